@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(replsim VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+option(REPLSIM_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+# Linked statically, since loading them would take longer than a typical run.
+find_library(ICU_I18N libicui18n.a REQUIRED)
+find_library(ICU_COMMON libicuuc.a REQUIRED)
+find_library(ICU_DATA libicudata.a REQUIRED)
+find_library(DIGESTS libmd.a REQUIRED)
+
+# Aggregates are often initialised in part, on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
+                    -Wno-missing-field-initializers $<$<BOOL:${REPLSIM_WERROR}>:-Werror>)
+
+# Dependencies run one way: sim -> reports -> model.
+foreach(layer model reports sim)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "sim/main.cpp$")
+  add_library(replsim_${layer} STATIC ${sources})
+endforeach()
+target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
+                      PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
+target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(replsim_sim PUBLIC replsim_reports PRIVATE CLI11::CLI11 TBB::tbb)
+target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <deque> <functional> <map> <memory>
+                          <optional> <set> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h>)
+
+add_executable(replsim sim/main.cpp)
+target_link_libraries(replsim PRIVATE replsim_sim)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/base/error.hpp"
+
+namespace replsim {
+
+/// What becomes of a warning about bad data.
+enum class Strictness : std::uint8_t {
+  lenient,
+  until_irreversible,  // STRICT_TRANS_TABLES: an error, unless the statement has changed a non-transactional table
+  always,
+};
+
+/// The warnings of the running statement.
+struct Diagnostics {
+  std::vector<Condition> warnings;
+  Strictness strictness = Strictness::lenient;
+  bool irreversible = false;
+
+  bool is_strict() const {
+    return strictness == Strictness::always || (strictness == Strictness::until_irreversible && !irreversible);
+  }
+
+  /// A warning that is never turned into an error.
+  void warn(ErrorCode code, std::string message) {
+    constexpr std::size_t max_error_count = 1024;
+    if (warnings.size() < max_error_count) warnings.push_back({code, std::move(message)});
+  }
+
+  /// A warning about data, which strict mode turns into an error.
+  void complain(ErrorCode code, std::string message) {
+    if (is_strict()) throw SqlError({code, std::move(message)});
+    warn(code, std::move(message));
+  }
+};
+
+}  // namespace replsim

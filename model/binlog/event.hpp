@@ -1,0 +1,101 @@
+#pragma once
+
+#include <variant>
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/binlog/gtid.hpp"
+#include "model/exec/hooks.hpp"
+
+/// What a binary log holds. Events are immutable once logged, and shared with the relay logs that copy them.
+namespace replsim {
+
+/// The session variables that travel with every statement.
+inline constexpr std::array logged_variables{
+    Variable::pseudo_thread_id, Variable::sql_mode, Variable::time_zone, Variable::foreign_key_checks, Variable::unique_checks,
+    Variable::auto_increment_increment, Variable::auto_increment_offset, Variable::character_set_client,
+    Variable::collation_connection, Variable::collation_server};
+
+/// A statement, with the Intvar, Rand and User_var events that go before it.
+struct Query {
+  sql::Text text;
+  std::string database;
+  Microseconds time = 0;
+  std::array<std::int64_t, logged_variables.size()> variables{};
+  Inputs inputs;
+  ErrorCode error = ErrorCode::none;  // that it ended with on the source
+
+  // For explanations.
+  Hazards hazards;
+  std::vector<std::string> culprits;
+  std::vector<SchemaPtr> tables;
+
+  std::int64_t variable(Variable which) const { return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())]; }
+};
+using QueryPtr = std::shared_ptr<const Query>;
+
+/// Which columns the row images have, where that is not all.
+struct ImageColumns {
+  ColumnSet before;
+  ColumnSet after;
+};
+
+struct Rows {
+  struct Images {
+    Row before;
+    Row after;
+  };
+
+  SchemaPtr table;  // as on the source; the table map
+  std::shared_ptr<const ImageColumns> columns;
+  boost::container::small_vector<Images, 1> rows;
+  RowOperation operation = RowOperation::insert;
+  bool starts_statement = false;
+  bool checks_foreign_keys = true;
+
+  bool has_before(std::size_t column) const { return !columns || columns->before.empty() || columns->before[column]; }
+  bool has_after(std::size_t column) const { return !columns || columns->after.empty() || columns->after[column]; }
+};
+
+/// The decision that put an event where it is.
+enum class Placement : std::uint8_t {
+  at_once,                    // a definition, logged by itself
+  at_statement_end,           // non-transactional work, through the statement cache
+  with_transaction,           // transactional work, through the transaction cache
+  held_behind_transactional,  // non-transactional work, after transactional work in the same transaction
+  held_as_mixed,              // one statement that used both kinds of table
+};
+
+struct Event {
+  StepId step = 0;
+  Placement placement = Placement::at_once;
+  std::variant<QueryPtr, Rows> body;
+
+  const Query* query() const {
+    const auto* held = std::get_if<QueryPtr>(&body);
+    return held == nullptr ? nullptr : held->get();
+  }
+  const Rows* rows() const { return std::get_if<Rows>(&body); }
+};
+
+/// The unit that is logged, sent and applied: a transaction, or one statement outside any.
+struct Group {
+  enum class Ending : std::uint8_t { none, commit, rollback };
+
+  std::optional<Gtid> gtid;
+  std::uint32_t server_id = 0;
+  Ending ending = Ending::none;
+  StepId ended_at = 0;
+  Microseconds time = 0;
+  std::vector<Event> events;
+};
+using GroupPtr = std::shared_ptr<const Group>;
+
+/// One server's log.
+struct Binlog {
+  AppendLog<GroupPtr> groups;
+  GtidSet executed;
+  GtidSet purged;
+};
+
+}  // namespace replsim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/exec/facts.hpp"
+#include "model/exec/settings.hpp"
+
+/// Whether a statement is logged as itself or as rows, decided before it runs. A pure function of its inputs.
+namespace replsim {
+
+/// The kinds of table that a statement touches. A table that is written counts as read too.
+enum class Touch : std::uint8_t {
+  reads_t,
+  reads_n,
+  reads_temporary_t,
+  reads_temporary_n,
+  writes_t,
+  writes_n,
+  writes_temporary_t,
+  writes_temporary_n,
+};
+using Touches = EnumSet<Touch>;
+
+Touches touches_of(std::span<const TableUse> tables);
+
+struct LoggingState {
+  BinlogFormat format = BinlogFormat::row;
+  Isolation isolation = Isolation::repeatable_read;
+  bool in_transaction = false;
+  bool has_cached_transaction = false;  // whether the transaction cache holds anything
+  bool direct = false;                  // binlog_direct_non_transactional_updates
+  bool enforces_gtids = false;
+};
+
+struct FormatChoice {
+  bool as_rows = false;
+  Hazards hazards;  // under STATEMENT, the reasons for warning 1592
+};
+
+/// Whether the statement mixes the two kinds of table in a way that no place in the log can do justice to.
+bool mixes_unsafely(Touches touches, const LoggingState& state);
+
+/// Raises 1665 or 1785 where no format will do.
+FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy);
+
+/// The name of the reason, for reports, and why it makes a statement unsafe.
+std::string_view name_of(Hazard hazard);
+std::string_view describe(Hazard hazard);
+
+}  // namespace replsim

@@ -1,0 +1,92 @@
+#include "model/binlog/gtid.hpp"
+
+#include <map>
+
+#include <boost/icl/interval_set.hpp>
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+
+using Numbers = boost::icl::interval_set<std::int64_t>;
+
+struct GtidSet::Intervals {
+  std::map<std::string, Numbers> by_source;
+
+  const Numbers& of(const std::string& source) const {
+    static const Numbers none;
+    const auto found = by_source.find(source);
+    return found == by_source.end() ? none : found->second;
+  }
+};
+
+bool is_uuid(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '-');
+  return std::ranges::equal(parts, std::array<std::size_t, 5>{8, 4, 4, 4, 12},
+                            [](std::string_view part, std::size_t size) { return part.size() == size && std::ranges::all_of(part, is_hex_digit); });
+}
+
+const GtidSet::Intervals& GtidSet::intervals() const {
+  static const Intervals none;
+  return intervals_ ? *intervals_ : none;
+}
+
+GtidSet::Intervals& GtidSet::edit() {
+  if (intervals_.use_count() != 1) intervals_ = std::make_shared<Intervals>(intervals());
+  return *intervals_;
+}
+
+std::optional<GtidSet> GtidSet::parse(std::string_view text) {
+  GtidSet set;
+  for (const std::string_view item : split(text, ',')) {
+    const std::vector<std::string_view> parts = split(trim(item), ':');
+    if (!parts.empty() && !is_uuid(trim(parts.front()))) return std::nullopt;
+    for (std::size_t at = 1; at < parts.size(); ++at) {
+      const std::vector<std::string_view> ends = split(parts[at], '-');
+      const auto first = ends.empty() || ends.size() > 2 ? std::nullopt : parse_integer(trim(ends.front()));
+      const auto last = first ? parse_integer(trim(ends.back())) : std::nullopt;
+      if (!first || !last || *first < 1 || *last < *first || *last == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
+      set.edit().by_source[lower(trim(parts.front()))].add(Numbers::interval_type::closed(*first, *last));
+    }
+  }
+  return set;
+}
+
+bool GtidSet::contains(const Gtid& gtid) const { return boost::icl::contains(intervals().of(gtid.source), gtid.number); }
+
+bool GtidSet::intersects(const GtidSet& other) const {
+  return std::ranges::any_of(intervals().by_source, [&other](const auto& own) { return boost::icl::intersects(own.second, other.intervals().of(own.first)); });
+}
+
+Gtid GtidSet::next_for(const std::string& source) const {
+  const Numbers& numbers = intervals().of(source);
+  const bool starts_at_one = !numbers.empty() && boost::icl::first(*numbers.begin()) == 1;
+  return {source, starts_at_one ? boost::icl::last(*numbers.begin()) + 1 : 1};
+}
+
+void GtidSet::add(const Gtid& gtid) { edit().by_source[gtid.source].add(gtid.number); }
+
+void GtidSet::add(const GtidSet& other) {
+  for (const auto& [source, numbers] : other.intervals().by_source) edit().by_source[source] += numbers;
+}
+
+GtidSet GtidSet::without(const GtidSet& other) const {
+  GtidSet rest = *this;
+  for (auto& [source, numbers] : rest.edit().by_source) numbers -= other.intervals().of(source);
+  return rest;
+}
+
+std::string GtidSet::to_string() const {
+  std::vector<std::string> items;
+  for (const auto& [source, numbers] : intervals().by_source) {
+    if (numbers.empty()) continue;
+    items.push_back(source);
+    for (const auto& interval : numbers) {
+      items.back() += ':' + std::to_string(boost::icl::first(interval));
+      if (boost::icl::last(interval) != boost::icl::first(interval)) items.back() += '-' + std::to_string(boost::icl::last(interval));
+    }
+  }
+  return join(items, ",");
+}
+
+}  // namespace replsim

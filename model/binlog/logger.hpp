@@ -1,0 +1,80 @@
+#pragma once
+
+#include "model/binlog/event.hpp"
+#include "model/binlog/format_choice.hpp"
+#include "model/exec/context.hpp"
+
+/// Turns what a session does into groups in the binary log.
+///
+/// Each session has two caches. Non-transactional work goes through the statement cache, which is written when the
+/// statement ends, whether or not it failed. The transaction cache is written at commit, and at rollback only if it
+/// holds something that the rollback cannot undo.
+namespace replsim {
+
+/// A session's unlogged work.
+struct LogSession {
+  std::vector<Event> statement_cache;
+  std::vector<Event> transaction_cache;
+  std::size_t statement_start = 0;  // in the transaction cache
+  bool is_enlisted = false;         // whether the transaction has logged anything, through either cache
+  bool must_log_rollback = false;
+  FormatChoice choice;              // for the running statement
+  std::optional<TableId> filling;   // by CREATE ... SELECT
+  std::set<TableId> logged_temporary_tables;
+
+  /// While an applier works on a group: whose it is.
+  struct Relayed {
+    std::optional<Gtid> gtid;
+    std::uint32_t server_id = 0;
+  };
+  std::optional<Relayed> relayed;
+};
+
+class Logger final : public LogHooks {
+ public:
+  Logger(const Instance& server, Session& session, LogSession& state, Binlog& binlog) : server_(server), session_(session), state_(state), binlog_(binlog) {}
+
+  void open_statement() override;
+  void open_row_event() override;
+  void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
+  void ran(const sql::Text& text, ErrorCode error) override;
+  void close_statement(bool succeeded) override;
+
+  void open_definition(const sql::Definition& definition) override;
+  void defined(const sql::Text& text) override;
+  void redefined_table(const Table& table, const sql::Text& text) override;
+  void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) override;
+  void filling_table(const Table& table) override;
+  void abandoned_table() override;
+  void dropped_tables(const DroppedTables& dropped) override;
+
+  void commit() override;
+  void roll_back() override;
+  std::optional<std::size_t> set_savepoint(const std::string& name) override;
+  void roll_back_to(const SavepointMark& savepoint) override;
+
+  /// Ends the applier's group. Its GTID is logged even if applying it logged nothing.
+  void finish_relayed_group();
+
+ private:
+  bool is_logging() const;
+  LoggingState logging_state() const;
+  bool logs_temporary_tables() const;
+  std::shared_ptr<Query> make_query(const sql::Text& text) const;
+  /// The running statement, with what it read and the warnings that it earns.
+  QueryPtr running_statement(const sql::Text& text, ErrorCode error);
+  void cache_query(QueryPtr query, bool is_transactional);
+  void cache(Event event);
+  void write_alone(QueryPtr query);
+  void write(std::vector<Event>& events, Group::Ending ending);
+  void log_temporary_definition(QueryPtr query, bool is_transactional);
+  void log_temporary_drop(const DroppedTables& dropped, bool transactional);
+  void forget_transaction();
+
+  const Instance& server_;
+  Session& session_;
+  LogSession& state_;
+  Binlog& binlog_;
+};
+
+}  // namespace replsim

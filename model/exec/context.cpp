@@ -1,0 +1,116 @@
+#include "model/exec/context.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+namespace {
+
+void check_locked_tables(const Session& session, const ObjectName& name, std::string_view alias, TableHold hold) {
+  if (session.locked_tables.empty() || session.in_substatement()) return;
+  const auto item = std::ranges::find_if(session.locked_tables, [&](const sql::LockTables::Item& locked) {
+    return locked.name == name && (locked.alias == alias || hold == TableHold::exclusive);
+  });
+  const std::string_view shown = alias.empty() ? name.name : alias;
+  if (item == session.locked_tables.end()) fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", shown);
+  if (hold != TableHold::reading && !item->write) {
+    fail(ErrorCode::table_locked_for_read, "Table '{}' was locked with a READ lock and can't be updated", shown);
+  }
+}
+
+void check_writable(const Context& context, const Table& table) {
+  const Session& session = context.session;
+  const auto callers = std::span(session.statement.open_tables).first(session.statement.callers_tables);
+  if (std::ranges::find(callers, table.id()) != callers.end()) {
+    fail(ErrorCode::table_used_by_caller, "Can't update table '{}' in stored function/trigger because the invoking statement uses it.",
+         table.schema().name.name);
+  }
+  if (table.schema().temporary || session.is_applier) return;
+  if (session.transaction.read_only.value_or(session.settings.is_on(Variable::transaction_read_only))) {
+    fail(ErrorCode::read_only_transaction, "Cannot execute statement in a READ ONLY transaction.");
+  }
+  if (context.server.globals.is_on(Variable::super_read_only)) {
+    fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
+  }
+}
+
+void refuse_system_database(const std::string& name) {
+  if (is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"})) not_modelled("the system database " + name);
+}
+
+constexpr std::int64_t random_modulus = 0x3FFFFFFF;
+
+}  // namespace
+
+RandomState RandomState::seeded(std::uint32_t seed) {
+  return {(seed * 0x10001U + 55555555U) % random_modulus, seed * 0x10000001U % random_modulus};
+}
+
+double RandomState::next() {
+  seed1 = (seed1 * 3 + seed2) % random_modulus;
+  seed2 = (seed1 + seed2 + 33) % random_modulus;
+  return static_cast<double>(seed1) / static_cast<double>(random_modulus);
+}
+
+sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
+  return {policy.comment_version(), mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat), !mode.has(Mode::no_backslash_escapes)};
+}
+
+sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
+
+Provenance Context::cause() const {
+  Provenance result = session.cause;
+  const bool logs = settings().is_on(Variable::sql_log_bin) && server.globals.is_on(Variable::log_bin);
+  if (result.route == Route::client && !logs) result.route = Route::unlogged_client;
+  if (std::ranges::any_of(session.activations, [](const Activation& running) { return running.table != nullptr; })) {
+    result.agent = Agent::trigger;
+  }
+  return result;
+}
+
+ObjectName Context::resolve(ObjectName name) const {
+  if (name.database.empty()) name.database = session.database;
+  if (name.database.empty()) fail(ErrorCode::no_database_selected, "No database selected");
+  return name;
+}
+
+Table* Context::find_table(const ObjectName& resolved) const {
+  if (!session.temporary_tables.empty()) {
+    const auto found = session.temporary_tables.find(session.temporary_name(resolved));
+    if (found != session.temporary_tables.end()) return &store().table(found->second);
+  }
+  const TableId* id = store().catalog().find(&Database::tables, resolved.database, resolved.name);
+  return id == nullptr ? nullptr : &store().table(*id);
+}
+
+Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::string_view alias) const {
+  Table* table = find_table(resolved);
+  const bool temporary = table != nullptr && table->schema().temporary;
+  if (!temporary) check_locked_tables(session, resolved, alias, hold);
+  if (table == nullptr) {
+    database(resolved.database);
+    fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
+  }
+  std::vector<TableId>& open = session.statement.open_tables;
+  if (temporary && std::ranges::find(open, table->id()) != open.end()) fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
+  if (hold == TableHold::exclusive) check_writable(*this, *table);
+  store().hold_table(transaction, *table, hold);
+  open.push_back(table->id());
+  return *table;
+}
+
+Table& Context::open_for_writing(TableId id, std::string_view alias) const {
+  Table& table = store().table(id);
+  if (!table.schema().temporary) check_locked_tables(session, table.schema().name, alias, TableHold::writing);
+  check_writable(*this, table);
+  store().hold_table(transaction, table, TableHold::writing);
+  return table;
+}
+
+const Database& Context::database(const std::string& name) const {
+  const Database* found = store().catalog().find_database(name);
+  if (found != nullptr) return *found;
+  refuse_system_database(name);
+  fail(ErrorCode::unknown_database, "Unknown database '{}'", name);
+}
+
+}  // namespace replsim

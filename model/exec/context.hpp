@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/exec/hooks.hpp"
+#include "model/sql/lexer.hpp"
+#include "model/value/convert.hpp"
+
+namespace replsim {
+
+/// The part of a server that its sessions share.
+struct Instance {
+  std::string name;
+  Policy policy;
+  Settings globals;
+  Store store;
+  std::string uuid;
+  std::uint32_t node = 0;  // stands for the machine, in UUIDs
+  Microseconds clock = 0;
+  RandomState entropy;  // behind RANDOM_BYTES() and the seeds of new sessions
+  std::uint64_t identifiers_issued = 0;
+  std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
+};
+
+/// What a running statement can reach. It holds no state of its own, and is made afresh for each action.
+struct Context {
+  Instance& server;
+  Session& session;
+  Transaction& transaction;
+  LogHooks& log;
+  Host& host;
+
+  Store& store() const { return server.store; }
+  Settings& settings() const { return session.settings; }
+  Diagnostics& diagnostics() const { return session.diagnostics; }
+  Conversion conversion() const { return {session.diagnostics, settings().mode(), settings().zone(), session.statement.now}; }
+  TextRules literal_rules() const { return {settings().connection_collation(), Derivation::literal}; }
+  sql::Dialect dialect() const;
+  /// Who is writing, for the history of rows and definitions.
+  Provenance cause() const;
+
+  /// Adds the current database. Raises 1046 if there is none.
+  ObjectName resolve(ObjectName name) const;
+  /// A temporary table hides a permanent one.
+  Table* find_table(const ObjectName& resolved) const;
+  /// Finds a table for the running statement and holds it. Raises the server's error if it is missing or off limits.
+  Table& open_table(const ObjectName& resolved, TableHold hold, std::string_view alias = {}) const;
+  /// Claims for writing a table that the statement has opened.
+  Table& open_for_writing(TableId id, std::string_view alias) const;
+  const Database& database(const std::string& name) const;
+};
+
+sql::Dialect dialect_of(const Policy& policy, SqlMode mode);
+
+}  // namespace replsim

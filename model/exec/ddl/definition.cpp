@@ -1,0 +1,122 @@
+#include "model/exec/ddl/definition.hpp"
+
+#include "model/base/overloaded.hpp"
+#include "model/exec/ddl/objects.hpp"
+#include "model/exec/ddl/tables.hpp"
+#include "model/exec/dml/dml.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/exec/statement.hpp"
+
+namespace replsim {
+namespace {
+
+bool concerns_temporary_tables(const sql::Definition& definition) {
+  const auto* create = std::get_if<sql::CreateTable>(&definition.node);
+  const auto* drop = std::get_if<sql::DropTables>(&definition.node);
+  return (create != nullptr && create->temporary) || (drop != nullptr && drop->temporary);
+}
+
+class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
+ public:
+  explicit DefinitionFrame(sql::StatementPtr statement) : statement_(std::move(statement)), definition_(**statement_->as<sql::DefinitionPtr>()) {}
+
+  FramePtr resume(Context& context) override {
+    if (!filling_) {
+      if (FramePtr fill = start(context)) return fill;
+    } else {
+      finish_creation(context, context.store().table(*filling_));
+    }
+    context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
+    bracket_.close(context, true);
+    if (commits_) commit(context);
+    return nullptr;
+  }
+
+  bool recover(Context& context, const Condition& /*error*/) override {
+    if (before_) {
+      context.store().restore_definitions(*before_);
+      context.transaction.undo.clear();
+    }
+    if (filling_) {
+      context.log.abandoned_table();
+      remove_table(context, *filling_);
+    }
+    bracket_.close(context, false);
+    if (commits_) roll_back(context);
+    return false;
+  }
+
+ private:
+  FramePtr start(Context& context) {
+    const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
+    if (!concerns_temporary_tables(definition_)) {
+      commit_implicitly(context);
+      commits_ = create == nullptr || !create->starts_transaction;
+      if (!commits_) context.session.transaction.begun = true;
+      if (context.server.globals.is_on(Variable::super_read_only) && !context.session.is_applier) {
+        fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
+      }
+    }
+    context.session.result = {};
+    bracket_.open(context, create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    context.log.open_definition(definition_);
+    if (create != nullptr) return start_creation(context, *create);
+    run(context);
+    return nullptr;
+  }
+
+  void run(Context& context) {
+    const sql::Text& text = statement_->text;
+    // These work in several steps, and must do all of them or none.
+    if (std::holds_alternative<sql::AlterTable>(definition_.node) || std::holds_alternative<sql::RenameTables>(definition_.node)) before_ = context.store();
+    std::visit(Overloaded{
+                   [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
+                   [&](const sql::AlterTable& alter) { context.log.redefined_table(alter_table(context, alter), text); },
+                   [&](const sql::Truncate& truncate) { context.log.redefined_table(truncate_table(context, truncate), text); },
+                   [&](const sql::DropTables& drop) { drop_tables(context, drop); },
+                   [&](const sql::RenameTables& rename) {
+                     rename_tables(context, rename);
+                     context.log.defined(text);
+                   },
+                   [&](const auto& object) { define(context, object, text); },
+               },
+               definition_.node);
+    before_.reset();
+  }
+
+  FramePtr start_creation(Context& context, const sql::CreateTable& create) {
+    const QueryPlanPtr query = create.query ? Binder(context, read_lock_for_change(context)).bind_query(*create.query) : nullptr;
+    const Table* table = create_table(context, create, query.get());
+    if (table == nullptr) {
+      if (!query && !create.temporary) context.log.defined(statement_->text);
+      return nullptr;
+    }
+    if (!query) {
+      finish_creation(context, *table);
+      return nullptr;
+    }
+    filling_ = table->id();
+    bracket_.announce(context, statement_->mentions);
+    context.session.statement.changes_rows_itself = true;
+    context.log.filling_table(*table);
+    return fill_frame(context, *table, query, create);
+  }
+
+  void finish_creation(Context& context, const Table& table) const {
+    if (table.schema().temporary) leave_residue(context.session, Residue::created_temporary);
+    context.log.created_table(table, std::get<sql::CreateTable>(definition_.node), logged_text(*statement_, context.session));
+  }
+
+  sql::StatementPtr statement_;
+  const sql::Definition& definition_;
+  StatementBracket bracket_;
+  bool commits_ = false;
+  std::optional<Store> before_;
+  std::optional<TableId> filling_;
+};
+
+}  // namespace
+
+FramePtr definition_frame(sql::StatementPtr statement) { return std::make_unique<DefinitionFrame>(std::move(statement)); }
+
+}  // namespace replsim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/exec/context.hpp"
+
+namespace replsim {
+
+/// A table's definition while CREATE or ALTER works on it. Keys name their columns, so columns can come and go.
+struct Draft {
+  struct Key {
+    sql::KeyDefinition definition;
+    bool implied = false;
+  };
+
+  static Draft of(const TableSchema& schema);
+
+  TableSchema table;  // all but its indexes and foreign keys
+  std::vector<Key> keys;
+  std::vector<sql::ForeignKeyDefinition> foreign_keys;
+
+  /// Adds keys, foreign keys and checks, naming those that have no name as the server does.
+  void add(const sql::Constraints& constraints);
+  void add_column(Column column, std::size_t position);
+};
+
+Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation);
+/// Null leaves the column with no default of its own.
+void set_default(Context& context, Column& column, const sql::StoredExprPtr& value);
+
+/// Raises the server's error if the definition does not hold together.
+SchemaPtr finish_draft(Context& context, Draft draft);
+
+}  // namespace replsim

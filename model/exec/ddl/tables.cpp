@@ -1,0 +1,211 @@
+#include "model/exec/ddl/tables.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/ddl/draft.hpp"
+#include "model/exec/dml/row_writer.hpp"
+#include "model/exec/resolve_type.hpp"
+#include "model/exec/transaction.hpp"
+
+namespace replsim {
+namespace {
+
+Draft draft_like(Context& context, const ObjectName& original, const ObjectName& name) {
+  Draft draft = Draft::of(context.open_table(original, TableHold::reading).schema());
+  draft.foreign_keys.clear();
+  draft.table.triggers.clear();
+  draft.table.name = name;
+  sql::Constraints checks{.checks = std::exchange(draft.table.checks, {})};
+  for (sql::CheckDefinition& check : checks.checks) check.name.clear();
+  draft.add(checks);
+  return draft;
+}
+
+/// Declared columns come first, but one that the query also gives stands in the query's order.
+void add_query_columns(Draft& draft, const QueryPlan& query) {
+  std::vector<Column>& columns = draft.table.columns;
+  std::size_t declared = columns.size();
+  for (Column column : query.columns) {
+    if (const auto at = draft.table.find_column(column.name); at && *at < declared) {
+      column = columns[*at];
+      columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(*at));
+      --declared;
+    }
+    if (column.type.kind == Type::Kind::null) column.type = Type::text({}, 0);
+    if (column.type.has_collation()) column.type.rules.derivation = Derivation::column;
+    if (column.type.is_floating() && column.type.length > 0 && column.type.scale == Value::any_scale) column.type.length = 0;
+    draft.add_column(std::move(column), columns.size());
+  }
+}
+
+Draft draft_declared(Context& context, const sql::CreateTable& create, const ObjectName& name, const QueryPlan* query) {
+  const Variable default_engine = create.temporary ? Variable::default_tmp_storage_engine : Variable::default_storage_engine;
+  Draft draft{{.name = name,
+               .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine) : engine_named(create.options.engine),
+               .collation = resolve_collation(create.options.text, context.database(name.database).collation)}};
+  for (const sql::ColumnDefinition& column : create.columns) draft.add_column(define_column(context, column, draft.table.collation), draft.table.columns.size());
+  if (query != nullptr) add_query_columns(draft, *query);
+  draft.add(create.constraints);
+  return draft;
+}
+
+bool exists(const Context& context, const ObjectName& name, bool temporary) {
+  if (temporary) return context.session.temporary_tables.contains(context.session.temporary_name(name));
+  const Database& database = context.database(name.database);
+  return database.tables.contains(name.name) || database.views.contains(name.name);
+}
+
+/// A table that has a foreign key to this one, other than those listed.
+const TableSchema* referencing_table(const Context& context, const ObjectName& parent, std::span<const ObjectName> excepted) {
+  if (!context.settings().is_on(Variable::foreign_key_checks)) return nullptr;
+  for (const Reference& reference : references_to(context.store(), parent)) {
+    const TableSchema& child = context.store().table(reference.child).schema();
+    if (std::ranges::find(excepted, child.name) == excepted.end()) return &child;
+  }
+  return nullptr;
+}
+
+void forget_name(Context& context, const TableSchema& schema) {
+  if (schema.temporary) {
+    context.session.temporary_tables.erase(context.session.temporary_name(schema.name));
+    return;
+  }
+  Catalog& catalog = context.store().edit_catalog();
+  catalog.databases.at(schema.name.database).tables.erase(schema.name.name);
+  catalog.dropped[schema.name] = context.cause();
+}
+
+void register_name(Context& context, const Table& table) {
+  const ObjectName& name = table.schema().name;
+  if (table.schema().temporary) {
+    context.session.temporary_tables[context.session.temporary_name(name)] = table.id();
+  } else {
+    context.store().edit_catalog().databases.at(name.database).tables[name.name] = table.id();
+  }
+}
+
+void rename_view(Context& context, const ObjectName& from, const ObjectName& to) {
+  if (from.database != to.database) not_modelled("moving a view to another database");
+  check_name_free(context, to);
+  auto& views = context.store().edit_catalog().databases.at(from.database).views;
+  View view = *views.extract(from.name).mapped();
+  view.name = to;
+  views[to.name] = std::make_shared<const View>(std::move(view));
+}
+
+/// Generated names, such as t_ibfk_1, follow the table's.
+void follow_table_name(std::string& constraint, const std::string& from, const std::string& to) {
+  if (constraint.starts_with(from + "_ibfk_") || constraint.starts_with(from + "_chk_")) constraint.replace(0, from.size(), to);
+}
+
+}  // namespace
+
+void check_name_free(const Context& context, const ObjectName& name) {
+  if (exists(context, name, false)) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);
+}
+
+void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints) {
+  if (options.partitioned) session.notes.emplace_back("the partition clause has no effect here");
+  if (std::ranges::count(constraints.keys, KeyKind::fulltext, &sql::KeyDefinition::kind) > 0) session.notes.emplace_back("the FULLTEXT index has no effect here");
+}
+
+Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query) {
+  const ObjectName name = context.resolve(create.name);
+  context.database(name.database);
+  if (exists(context, name, create.temporary)) {
+    if (!create.if_not_exists) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);
+    context.diagnostics().warn(ErrorCode::table_exists, fmt::format("Table '{}' already exists", name.name));
+    return nullptr;
+  }
+  if (!create.temporary && !context.session.locked_tables.empty()) fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", name.name);
+  Draft draft = create.like ? draft_like(context, context.resolve(*create.like), name) : draft_declared(context, create, name, query);
+  draft.table.temporary = create.temporary;
+  Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
+  table.set_next_auto_value(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
+  register_name(context, table);
+  note_table_options(context.session, create.options, create.constraints);
+  return &table;
+}
+
+void remove_table(Context& context, TableId id) {
+  forget_name(context, context.store().table(id).schema());
+  context.store().remove_table(id);
+}
+
+void drop_tables(Context& context, const sql::DropTables& drop) {
+  DroppedTables dropped{.if_exists = drop.if_exists, .temporary_only = drop.temporary};
+  std::vector<TableId> doomed;
+  for (const ObjectName& given : drop.names) {
+    const ObjectName name = context.resolve(given);
+    const Table* table = context.find_table(name);
+    const bool is_temporary = table != nullptr && table->schema().temporary;
+    if (table == nullptr || (drop.temporary && !is_temporary)) {
+      if (!drop.if_exists) fail(ErrorCode::unknown_table, "Unknown table '{}'", name.qualified());
+      (drop.temporary ? dropped.missing_temporary : dropped.permanent).push_back(name);
+      continue;
+    }
+    if (std::ranges::count(doomed, table->id()) > 0) fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", name.name);
+    doomed.push_back(context.open_table(name, TableHold::exclusive).id());
+    if (is_temporary) {
+      dropped.temporary.push_back({name, table->id(), table->schema().is_transactional()});
+    } else {
+      dropped.permanent.push_back(name);
+    }
+  }
+  for (const ObjectName& name : dropped.permanent) {
+    if (const TableSchema* child = context.find_table(name) != nullptr ? referencing_table(context, name, dropped.permanent) : nullptr) {
+      fail(ErrorCode::table_is_referenced, "Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", name.name, child->name.name);
+    }
+  }
+  for (const TableId id : doomed) remove_table(context, id);
+  if (!dropped.temporary.empty()) leave_residue(context.session, Residue::dropped_temporary);
+  context.log.dropped_tables(dropped);
+}
+
+void rename_table(Context& context, TableId id, const ObjectName& to) {
+  Table& table = context.store().table(id);
+  const ObjectName from = table.schema().name;
+  if (exists(context, to, table.schema().temporary)) fail(ErrorCode::table_exists, "Table '{}' already exists", to.name);
+  if (from.database != to.database && !table.schema().triggers.empty()) not_modelled("moving a table with triggers to another database");
+  forget_name(context, table.schema());
+  edit_schema(table, [&](TableSchema& schema) {
+    schema.name = to;
+    schema.defined = context.cause();
+    for (ForeignKey& key : schema.foreign_keys) follow_table_name(key.name, from.name, to.name);
+    for (sql::CheckDefinition& check : schema.checks) follow_table_name(check.name, from.name, to.name);
+  });
+  register_name(context, table);
+  if (table.schema().temporary) return;
+  for (const Reference& reference : references_to(context.store(), from)) {
+    edit_schema(context.store().table(reference.child), [&](TableSchema& schema) {
+      for (ForeignKey& key : schema.foreign_keys) key.parent = key.parent == from ? to : key.parent;
+    });
+  }
+}
+
+void rename_tables(Context& context, const sql::RenameTables& rename) {
+  for (const auto& [given_from, given_to] : rename.pairs) {
+    const ObjectName from = context.resolve(given_from);
+    const ObjectName to = context.resolve(given_to);
+    if (context.database(from.database).views.contains(from.name)) {
+      rename_view(context, from, to);
+      continue;
+    }
+    const Table* table = context.store().find_table(from);
+    if (table == nullptr) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", from.qualified());
+    if (!context.session.locked_tables.empty()) not_modelled("RENAME TABLE under LOCK TABLES");
+    context.store().hold_table(context.transaction, *table, TableHold::exclusive);
+    rename_table(context, table->id(), to);
+  }
+}
+
+Table& truncate_table(Context& context, const sql::Truncate& truncate) {
+  Table& table = context.open_table(context.resolve(truncate.name), TableHold::exclusive);
+  const ObjectName& name = table.schema().name;
+  if (const TableSchema* child = table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {
+    fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})", child->name.qualified());
+  }
+  context.store().rebuild(table, table.shared_schema(), context.cause());
+  return table;
+}
+
+}  // namespace replsim

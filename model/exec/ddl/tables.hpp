@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/exec/query/plan.hpp"
+
+/// Making, changing and removing tables.
+namespace replsim {
+
+/// Null if the table exists and the statement allows that. `query` is that of CREATE ... SELECT.
+Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query);
+/// Takes the table and its name away.
+void remove_table(Context& context, TableId id);
+void drop_tables(Context& context, const sql::DropTables& drop);
+void rename_tables(Context& context, const sql::RenameTables& rename);
+void rename_table(Context& context, TableId id, const ObjectName& to);
+Table& truncate_table(Context& context, const sql::Truncate& truncate);
+Table& alter_table(Context& context, const sql::AlterTable& alter);
+
+/// Raises 1050 if a table or view has the name, and 1049 if its database is missing.
+void check_name_free(const Context& context, const ObjectName& name);
+void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints);
+
+/// Replaces the table's schema by a changed copy with the same columns and indexes.
+template <typename Edit>
+void edit_schema(Table& table, Edit edit) {
+  TableSchema changed = table.schema();
+  edit(changed);
+  table.redefine(std::make_shared<const TableSchema>(std::move(changed)));
+}
+
+}  // namespace replsim

@@ -1,0 +1,63 @@
+#include "model/exec/dml/auto_increment.hpp"
+
+namespace replsim {
+namespace {
+
+constexpr WideInteger largest_counter = ~std::uint64_t{0};
+
+/// The first value from `least` on that fits auto_increment_increment and auto_increment_offset.
+WideInteger first_fitting(WideInteger least, const Settings& settings) {
+  const WideInteger step = settings.number(Variable::auto_increment_increment);
+  const WideInteger offset = settings.number(Variable::auto_increment_offset);
+  if (step == 1) return least;
+  return least <= offset ? offset : (least - offset + step - 1) / step * step + offset;
+}
+
+}  // namespace
+
+void AutoIncrement::reserve(Context& context, Table& table) {
+  constexpr unsigned most_doublings = 16;
+  Settings& settings = context.settings();
+  if (const auto forced = settings.as<std::uint64_t>(Variable::insert_id); forced != 0) {
+    settings.set(Variable::insert_id, 0);
+    next_ = forced;
+    reserved_end_ = largest_counter;
+    return;
+  }
+  const TableSchema& schema = table.schema();
+  if (!schema.index_starting_with(std::array{*schema.auto_column()})) not_modelled("AUTO_INCREMENT on a later column of a key");
+  next_ = first_fitting(std::max<WideInteger>(table.next_auto_value(), next_), settings);
+  reserved_end_ = next_ + 1;
+  if (!schema.is_transactional()) return;
+  if (rows_left_ == 0) {
+    rows_left_ = reservations_ == 0 && expected_rows_ > 0 ? expected_rows_ : std::min(1U << std::min(reservations_, most_doublings), 65535U);
+  }
+  ++reservations_;
+  reserved_end_ = next_ + WideInteger{rows_left_} * settings.number(Variable::auto_increment_increment);
+  table.set_next_auto_value(static_cast<std::uint64_t>(std::min(reserved_end_, largest_counter)));
+}
+
+std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Value>& row) {
+  const std::optional<std::size_t> column = table.schema().auto_column();
+  if (!column) return 0;
+  const Type& type = table.schema().columns[*column].type;
+  Value& value = row[*column];
+  before_row_ = next_;
+  given_ = 0;
+  if (!value.is_null() && (value.as_integer() != 0 || context.settings().mode().has(Mode::no_auto_value_on_zero))) {
+    if (next_ != 0 && value.as_integer() >= next_) next_ = first_fitting(value.as_integer() + 1, context.settings());
+  } else {
+    if (next_ == 0 || next_ >= reserved_end_) reserve(context, table);
+    // A full column gives its largest value again, which then is a duplicate.
+    given_ = std::min(next_, type.largest());
+    next_ = first_fitting(next_ + 1, context.settings());
+    value = type.is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(given_), type.zerofill ? static_cast<int>(type.length) : 0)
+                             : Value::integer(static_cast<std::int64_t>(given_));
+    std::optional<std::uint64_t>& first = context.session.statement.inputs.insert_id;
+    if (!first) first = static_cast<std::uint64_t>(given_);
+  }
+  if (rows_left_ > 0) --rows_left_;
+  return static_cast<std::uint64_t>(given_);
+}
+
+}  // namespace replsim

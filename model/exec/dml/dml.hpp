@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/exec/frame.hpp"
+#include "model/exec/query/plan.hpp"
+
+/// Statements that change rows.
+namespace replsim {
+
+struct BoundChange {
+  FramePtr frame;  // leaves the count of affected rows in the session's result
+  std::vector<sql::TableMention> written;
+};
+
+BoundChange bind_change(Context& context, const sql::Insert& insert);
+BoundChange bind_change(Context& context, const sql::Update& update);
+BoundChange bind_change(Context& context, const sql::Delete& erase);
+
+/// The second half of CREATE ... SELECT: the query's columns go to the columns of the same names.
+FramePtr fill_frame(Context& context, const Table& table, const QueryPlanPtr& query, const sql::CreateTable& create);
+
+/// What a statement that changes rows takes on the tables that it only reads.
+std::optional<LockMode> read_lock_for_change(const Context& context);
+
+}  // namespace replsim

@@ -1,0 +1,192 @@
+// Runs INSERT and REPLACE, one row at a time.
+
+#include "model/exec/dml/auto_increment.hpp"
+#include "model/exec/dml/insert_plan.hpp"
+#include "model/exec/dml/row_writer.hpp"
+#include "model/exec/query/select.hpp"
+
+namespace replsim {
+namespace {
+
+class InsertFrame : public CopyableFrame<InsertFrame> {
+ public:
+  explicit InsertFrame(InsertPlan plan) : plan_(std::make_shared<const InsertPlan>(std::move(plan))), ids_(plan_->rows.size()) {}
+
+  FramePtr resume(Context& context) override {
+    while (true) {
+      FramePtr trigger;
+      switch (phase_) {
+        case Phase::start: start(context); break;
+        case Phase::next_row:
+          if (!fill_next_row(context)) return finish(context);
+          break;
+        case Phase::before_triggers: trigger = run_triggers(context, sql::TriggerTiming::before, Phase::complete); break;
+        case Phase::complete:
+        case Phase::store: store_or_skip(context); break;
+        case Phase::edit_duplicate: trigger = edit_duplicate(context); break;
+        case Phase::after_triggers: trigger = run_triggers(context, sql::TriggerTiming::after, Phase::next_row); break;
+      }
+      if (trigger) return trigger;
+    }
+  }
+
+  bool recover(Context& context, const Condition& /*error*/) override {
+    publish_id(context);
+    return false;
+  }
+
+ private:
+  enum class Phase : std::uint8_t { start, next_row, before_triggers, complete, store, edit_duplicate, after_triggers };
+
+  const Target& target() const { return plan_->target; }
+  bool is_given(std::size_t column) const { return target().written.empty() || target().written[column]; }
+
+  /// A BEFORE trigger may still supply what the statement leaves out.
+  bool checks_defaults_late() const { return target().has_trigger(RowOperation::insert); }
+
+  void start(Context& context) {
+    for (std::size_t column = 0; column < target().schema().columns.size() && !checks_defaults_late(); ++column) {
+      if (!is_given(column)) target().check_has_default(context, column);
+    }
+    if (plan_->query) selected_ = std::make_shared<const std::vector<Row>>(run_query(*plan_->query, context, nullptr));
+    phase_ = Phase::next_row;
+  }
+
+  bool fill_next_row(Context& context) {
+    if (next_row_ == (selected_ ? selected_->size() : plan_->rows.size())) return false;
+    const std::vector<Column>& columns = target().schema().columns;
+    row_.assign(columns.size(), {});
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      if (columns[at].default_value) row_[at] = *columns[at].default_value;
+    }
+    if (selected_) {
+      for (std::size_t at = 0; at < plan_->columns.size(); ++at) target().put(context, row_, plan_->columns[at], (*selected_)[next_row_][at]);
+    } else {
+      const std::array<const Value*, 1> rows{row_.data()};
+      run_assignments(target(), plan_->rows[next_row_], row_, {context, rows});
+    }
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      if (!is_given(at) && columns[at].default_expression) target().put_default(context, row_, at);
+    }
+    auto_value_omitted_ = hide_missing_auto_value();
+    ++next_row_;
+    phase_ = Phase::before_triggers;
+    return true;
+  }
+
+  /// A BEFORE trigger sees zero for a value that is yet to be generated.
+  bool hide_missing_auto_value() {
+    const std::optional<std::size_t> column = target().schema().auto_column();
+    if (!column || !row_[*column].is_null()) return false;
+    row_[*column] = zero_value(target().schema().columns[*column].type);
+    return true;
+  }
+
+  FramePtr run_triggers(Context& context, sql::TriggerTiming timing, Phase then) {
+    FramePtr trigger = triggers_.next(context, target(), timing, RowOperation::insert, {}, row_);
+    if (!trigger) phase_ = then;
+    return trigger;
+  }
+
+  void complete(Context& context) {
+    const std::vector<Column>& columns = target().schema().columns;
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      if (is_given(at) || !row_[at].is_null() || columns[at].nullable || columns[at].generated) continue;
+      if (checks_defaults_late()) target().check_has_default(context, at);
+      row_[at] = zero_value(columns[at].type);
+    }
+    auto_value_omitted_ |= hide_missing_auto_value();
+    target().generate(context, row_);
+    target().check_nulls(context, row_, plan_->rows.size() == 1 && !plan_->ignore);
+    target().check_constraints(context, row_);
+    if (const auto column = target().schema().auto_column(); auto_value_omitted_ && row_[*column].as_integer() == 0) row_[*column] = {};
+    row_id_ = ids_.fill(context, context.store().table(target().id()), row_);
+    phase_ = Phase::store;
+  }
+
+  void store_or_skip(Context& context) {
+    try {
+      if (phase_ == Phase::complete) complete(context);
+      store(context);
+    } catch (const SqlError& error) {
+      if (!plan_->ignore || !is_ignorable(error.code())) throw;
+      context.diagnostics().warn(error.code(), error.what());
+      if (phase_ == Phase::store) ids_.give_back();
+      phase_ = Phase::next_row;
+    }
+  }
+
+  void store(Context& context) {
+    Table& table = context.store().table(target().id());
+    const auto duplicate = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written);
+    if (!duplicate) return inserted();
+    if (plan_->on_duplicate == sql::OnDuplicate::fail) fail_duplicate(table.schema(), *duplicate);
+    context.store().lock_record(context.transaction, table, {&duplicate->record_key, duplicate->record_key, table.find(duplicate->record_key)}, LockMode::exclusive);
+    if (plan_->on_duplicate == sql::OnDuplicate::update) return start_update(context, *duplicate);
+    if (!target().has_trigger(RowOperation::erase) && can_replace_in_place(context.store(), table.schema(), *duplicate)) return replace_in_place(context, table, *duplicate);
+    edit_.emplace(duplicate->record_key, duplicate->row);
+    phase_ = Phase::edit_duplicate;
+  }
+
+  void inserted() {
+    ++affected_;
+    if (first_id_ == 0) first_id_ = row_id_;
+    phase_ = Phase::after_triggers;
+  }
+
+  void replace_in_place(Context& context, Table& table, const Store::Duplicate& duplicate) {
+    // InnoDB notices that the row is the same and does nothing.
+    if (!table.schema().is_transactional() || !same_row(duplicate.row, row_)) {
+      const auto other = try_write_row(context, table, duplicate.record_key, duplicate.row, Row(row_.begin(), row_.end()), {});
+      if (other) fail_duplicate(table.schema(), *other);
+      ++affected_;
+    }
+    inserted();
+  }
+
+  void start_update(Context& context, const Store::Duplicate& duplicate) {
+    std::vector<Value> values(duplicate.row.begin(), duplicate.row.end());
+    const std::array<const Value*, 3> rows{values.data(), row_.data(), selected_ ? (*selected_)[next_row_ - 1].data() : nullptr};
+    run_assignments(*plan_->update_target, plan_->updates, values, {context, rows});
+    ids_.give_back();
+    edit_.emplace(duplicate.record_key, duplicate.row, std::move(values));
+    phase_ = Phase::edit_duplicate;
+  }
+
+  FramePtr edit_duplicate(Context& context) {
+    const bool replaces = plan_->on_duplicate == sql::OnDuplicate::replace;
+    if (FramePtr trigger = edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces)) return trigger;
+    if (edit_->changed()) affected_ += replaces ? 1 : 2;
+    phase_ = replaces ? Phase::store : Phase::next_row;
+    return nullptr;
+  }
+
+  void publish_id(Context& context) const {
+    if (first_id_ != 0) context.settings().set(Variable::last_insert_id, first_id_);
+  }
+
+  FramePtr finish(Context& context) const {
+    publish_id(context);
+    context.session.result.affected = affected_;
+    return nullptr;
+  }
+
+  std::shared_ptr<const InsertPlan> plan_;
+  std::shared_ptr<const std::vector<Row>> selected_;
+  Phase phase_ = Phase::start;
+  std::size_t next_row_ = 0;
+  std::vector<Value> row_;
+  bool auto_value_omitted_ = false;
+  AutoIncrement ids_;
+  std::uint64_t row_id_ = 0;
+  std::uint64_t first_id_ = 0;
+  TriggerCursor triggers_;
+  std::optional<RowEdit> edit_;
+  std::uint64_t affected_ = 0;
+};
+
+}  // namespace
+
+FramePtr insert_frame(InsertPlan plan) { return std::make_unique<InsertFrame>(std::move(plan)); }
+
+}  // namespace replsim

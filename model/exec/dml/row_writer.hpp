@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/exec/context.hpp"
+
+/// The last step of every change, whoever makes it: keys, foreign keys, the engine, and word to the log.
+namespace replsim {
+
+/// Inserts (no `before`), updates, or deletes (no `after`) one row. Gives the row in the way, if a unique key forbids it.
+[[nodiscard]] std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after,
+                                                            const ColumnSet& written);
+
+[[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
+
+/// Whether updating the row in the way cannot be told from deleting it and inserting, triggers aside.
+bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate);
+
+bool same_row(std::span<const Value> a, std::span<const Value> b);
+
+/// A foreign key, with the table that has it.
+struct Reference {
+  TableId child = 0;
+  const ForeignKey* key = nullptr;
+};
+std::vector<Reference> references_to(const Store& store, const ObjectName& parent);
+
+/// Raises 1452 unless the row's parent exists.
+void check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row);
+
+}  // namespace replsim

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "model/exec/frame.hpp"
+#include "model/exec/node.hpp"
+
+namespace replsim {
+
+/// A table that a statement changes, with its defaults, generated columns and checks bound.
+class Target {
+ public:
+  Target(Context& context, const Table& table);
+
+  TableId id() const { return id_; }
+  const TableSchema& schema() const { return *schema_; }
+  const SchemaPtr& shared_schema() const { return schema_; }
+
+  /// Converts the value and puts it in the row.
+  void put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const;
+  /// The column's default. One that has none gets its type's zero.
+  void put_default(Context& context, std::vector<Value>& row, std::size_t column) const;
+  /// Warns, or fails in strict mode, if the column has no default to fall back on.
+  void check_has_default(Context& context, std::size_t column) const;
+  void generate(Context& context, std::vector<Value>& row) const;
+  /// Deals with NULL in NOT NULL columns. Only a single-row INSERT `always_fails`.
+  void check_nulls(Context& context, std::vector<Value>& row, bool always_fails) const;
+  void check_constraints(Context& context, std::span<const Value> row) const;
+  bool has_trigger(RowOperation operation) const;
+
+  ColumnSet written;
+  std::vector<Node> view_checks;
+
+ private:
+  TableId id_;
+  SchemaPtr schema_;
+  std::map<std::size_t, Node> expressions_;  // of defaults and generated columns
+  std::vector<std::pair<std::string, Node>> checks_;
+};
+
+struct ColumnAssignment {
+  std::size_t column = 0;
+  std::optional<Node> value;  // none for DEFAULT
+};
+
+/// Runs assignments from left to right. `env` reads `row`, so each sees those before it.
+void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row, const Env& env);
+
+/// Under IGNORE these errors skip the row.
+bool is_ignorable(ErrorCode code);
+
+/// A place in the list of a table's triggers.
+class TriggerCursor {
+ public:
+  /// The next trigger to run, or null after the last. It takes back the NEW row that the one before left.
+  FramePtr next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation, const Row& old_row, std::vector<Value>& new_row);
+
+ private:
+  std::size_t next_ = 0;
+  bool running_ = false;
+};
+
+/// The update or deletion of one row, with its triggers.
+class RowEdit {
+ public:
+  /// `values` is the row after the statement's assignments; none to delete it.
+  RowEdit(Key record_key, Row old_row, std::vector<Value> values = {})
+      : record_key_(std::move(record_key)), old_row_(std::move(old_row)), values_(std::move(values)),
+        operation_(values_.empty() ? RowOperation::erase : RowOperation::update) {}
+
+  /// Gives a trigger to run, or null when it is done.
+  FramePtr resume(Context& context, const Target& target, bool ignore);
+  bool changed() const { return changed_; }
+
+ private:
+  void store(Context& context, const Target& target);
+  bool finish_row(Context& context, const Target& target);
+
+  Key record_key_;
+  Row old_row_;
+  std::vector<Value> values_;
+  RowOperation operation_;
+  TriggerCursor triggers_;
+  bool stored_ = false;
+  bool changed_ = false;
+};
+
+}  // namespace replsim

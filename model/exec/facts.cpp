@@ -1,0 +1,135 @@
+#include "model/exec/facts.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/context.hpp"
+#include "model/exec/functions/function.hpp"
+
+namespace replsim {
+namespace {
+
+Hazards hazards_of(EnumSet<sql::Form> forms) {
+  constexpr std::array<std::pair<sql::Form, Hazard>, 6> pairs{{
+      {sql::Form::limit, Hazard::limit},
+      {sql::Form::skip_locked, Hazard::skip_locked},
+      {sql::Form::insert_ignore_select, Hazard::insert_ignore_select},
+      {sql::Form::insert_select_update, Hazard::insert_select_update},
+      {sql::Form::replace_select, Hazard::replace_select},
+      {sql::Form::update_ignore, Hazard::update_ignore},
+  }};
+  Hazards hazards;
+  for (const auto& [form, hazard] : pairs) {
+    if (forms.has(form)) hazards.add(hazard);
+  }
+  return hazards;
+}
+
+class Gatherer {
+ public:
+  explicit Gatherer(const Context& context) : context_(context), catalog_(context.store().catalog()) {}
+
+  Facts run(const sql::Mentions& mentions, std::span<const sql::TableMention> written) {
+    const std::string& database = context_.session.database;
+    for (const sql::TableMention& table : written) add_table(table, database, false);
+    for (const sql::TableMention& table : mentions.tables) add_table({table.name}, database, false);
+    add_names(mentions, database);
+    if (mentions.forms.has(sql::Form::upsert) && !facts_.tables.empty() &&
+        std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1) {
+      facts_.hazards.add(Hazard::upsert_on_several_keys);
+    }
+    
+    const bool writes_counter = std::ranges::any_of(facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
+    if (writes_counter && selects_rows_) facts_.hazards.add(Hazard::auto_increment_from_select);
+    return std::move(facts_);
+  }
+
+ private:
+  bool first_visit(const void* object) {
+    if (std::ranges::find(visited_, object) != visited_.end()) return false;
+    visited_.push_back(object);
+    return true;
+  }
+
+  void blame(Hazard hazard, std::string culprit) {
+    facts_.hazards.add(hazard);
+    if (std::ranges::find(facts_.culprits, culprit) == facts_.culprits.end()) facts_.culprits.push_back(std::move(culprit));
+  }
+
+  void add_routine(const RoutinePtr* routine) {
+    if (routine == nullptr || !first_visit(routine->get())) return;
+    const sql::Mentions& mentions = (*routine)->body->mentions;
+    for (const sql::TableMention& table : mentions.tables) add_table(table, (*routine)->name.database, true);
+    add_names(mentions, (*routine)->name.database);
+  }
+
+  void add_names(const sql::Mentions& mentions, const std::string& database) {
+    facts_.hazards.add(hazards_of(mentions.forms));
+    selects_rows_ |= mentions.forms.has(sql::Form::select_from_table);
+    for (const sql::SystemVariable& variable : mentions.variables) {
+      if (variable.scope == sql::VariableScope::global || !variable_named(variable.name).travels_with_statements) {
+        blame(Hazard::system_variable, "@@" + variable.name);
+      }
+    }
+    for (const ObjectName& name : mentions.functions) {
+      if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
+        if (function->nature == Nature::unsafe) blame(Hazard::system_function, upper(name.name) + "()");
+      } else if (const auto* routine = catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
+        facts_.calls_stored_function = true;
+        add_routine(routine);
+      }
+    }
+    for (const ObjectName& name : mentions.procedures) {
+      add_routine(catalog_.find(&Database::procedures, name.database.empty() ? database : name.database, lower(name.name)));
+    }
+  }
+
+  void add_view(const View& view, EnumSet<RowOperation> writes, bool in_substatement) {
+    if (std::ranges::find(open_views_, &view) != open_views_.end()) return;
+    open_views_.push_back(&view);
+    for (const sql::TableMention& table : view.definition.mentions->tables) add_table({table.name, writes}, view.home, in_substatement);
+    add_names(*view.definition.mentions, view.home);
+    open_views_.pop_back();
+  }
+
+  void add_table(const sql::TableMention& mention, const std::string& database, bool in_substatement) {
+    const ObjectName name{mention.name.database.empty() ? database : mention.name.database, mention.name.name};
+    const Table* table = context_.find_table(name);
+    if (table == nullptr) {
+      if (const auto* view = catalog_.find(&Database::views, name.database, name.name)) add_view(**view, mention.writes, in_substatement);
+      return;
+    }
+    auto use = std::ranges::find(facts_.tables, table->id(), &TableUse::id);
+    if (use == facts_.tables.end()) use = facts_.tables.insert(use, {table->id(), table->shared_schema()});
+    if (mention.writes.empty()) return;
+    use->written = true;
+    add_written(table->schema(), mention.writes, in_substatement);
+  }
+
+  void add_written(const TableSchema& schema, EnumSet<RowOperation> writes, bool in_substatement) {
+    if (const auto column = schema.auto_column()) {
+      if (in_substatement) facts_.hazards.add(Hazard::auto_increment_in_substatement);
+      if (!schema.index_starting_with(std::array{*column})) facts_.hazards.add(Hazard::auto_increment_not_first);
+    }
+    for (const Trigger& trigger : schema.triggers) {
+      if (writes.has(trigger.operation)) add_routine(&trigger.routine);
+    }
+    if (!in_substatement) return;
+    for (const Column& column : schema.columns) {
+      if (column.default_expression && calls_unsafe_function(*column.default_expression->mentions)) facts_.hazards.add(Hazard::volatile_default);
+    }
+  }
+
+  const Context& context_;
+  const Catalog& catalog_;
+  Facts facts_;
+  bool selects_rows_ = false;
+  std::vector<const void*> visited_;
+  std::vector<const View*> open_views_;
+};
+
+}  // namespace
+
+Facts gather_facts(const Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written) {
+  return Gatherer(context).run(mentions, written);
+}
+
+}  // namespace replsim

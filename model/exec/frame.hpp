@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/exec/context.hpp"
+
+/// A running statement is a stack of frames, not a stack of calls: a frame keeps its place in data, so the whole can be
+/// stopped between steps and copied with the world.
+namespace replsim {
+
+class Frame;
+using FramePtr = std::unique_ptr<Frame>;
+
+class Frame {
+ public:
+  virtual ~Frame() = default;
+  Frame& operator=(const Frame&) = delete;
+
+  virtual FramePtr clone() const = 0;
+  /// Goes on until it is done, which gives null, or needs another frame run first.
+  virtual FramePtr resume(Context& context) = 0;
+  /// It or a frame above it failed. Returns whether it can be resumed; if not, it has cleaned up.
+  virtual bool recover(Context& /*context*/, const Condition& /*error*/) { return false; }
+
+ protected:
+  Frame() = default;
+  Frame(const Frame&) = default;
+};
+
+template <typename Derived>
+class CopyableFrame : public Frame {
+ public:
+  FramePtr clone() const override { return std::make_unique<Derived>(static_cast<const Derived&>(*this)); }
+};
+
+class FrameStack {
+ public:
+  FrameStack() = default;
+  FrameStack(const FrameStack& other);
+  FrameStack(FrameStack&&) noexcept = default;
+  FrameStack& operator=(FrameStack other) noexcept;
+  ~FrameStack() = default;
+
+  void push(FramePtr frame) { frames_.push_back(std::move(frame)); }
+  /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they are.
+  std::optional<Condition> run(Context& context);
+
+ private:
+  bool unwind(Context& context, const Condition& error);
+
+  std::vector<FramePtr> frames_;
+};
+
+}  // namespace replsim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/exec/functions/function.hpp"
+
+/// What the date functions share.
+namespace replsim {
+
+/// The argument as a day that exists, or nothing after a warning.
+std::optional<DateTime> real_date(const Call& call, std::size_t index);
+
+struct Week {
+  int year = 0;
+  int number = 0;
+};
+/// `mode` is that of WEEK(), from 0 to 7.
+Week week_of(const DateTime& date, int mode);
+
+/// The digits of a second's fraction that a value of the type can have.
+int fraction_digits(const Type& type);
+
+}  // namespace replsim

@@ -1,0 +1,322 @@
+// Parts of dates and times, and arithmetic on them.
+
+#include "model/base/text.hpp"
+#include "model/exec/functions/calendar.hpp"
+
+namespace replsim {
+namespace {
+
+using Kind = Type::Kind;
+
+constexpr std::int64_t days_before_1970 = 719528;
+
+Microseconds span_of(std::string_view unit) {
+  return unit == "week" ? 7 * one_day : unit == "day" ? one_day : unit == "hour" ? one_hour : unit == "minute" ? one_minute : unit == "second" ? one_second : 1;
+}
+int months_of(std::string_view unit) { return unit == "year" ? 12 : unit == "quarter" ? 3 : unit == "month" ? 1 : 0; }
+
+/// DAY_SECOND is days, hours, minutes and seconds.
+std::vector<std::string_view> parts_of(std::string_view unit) {
+  constexpr std::array<std::string_view, 6> order{"year", "month", "day", "hour", "minute", "second"};
+  const std::vector<std::string_view> ends = split(unit, '_');
+  if (ends.size() == 1) return ends;
+  return {std::ranges::find(order, ends[0]), std::ranges::find(order, ends[1]) + 1};
+}
+
+bool is_whole_days(std::string_view unit) { return is_one_of(unit, {"year", "quarter", "month", "week", "day", "year_month"}); }
+
+struct Interval {
+  WideInteger months = 0;
+  WideInteger span = 0;
+};
+
+std::optional<Interval> read_interval(const Call& call, std::string_view unit) {
+  if (unit == "second") return Interval{0, (to_decimal(call[1], call.diagnostics()) * Decimal(one_second)).to_integer()};
+  const std::vector<std::string_view> parts = parts_of(unit);
+  std::vector<WideInteger> amounts;
+  std::string text = call[1].to_string();
+  const int sign = parts.size() > 1 && trim(text).starts_with('-') ? -1 : 1;
+  std::ranges::replace_if(text, [](char c) { return !is_digit(c); }, ' ');
+  for (const std::string_view digits : split(text, ' ')) {
+    if (!digits.empty()) amounts.push_back(parse_integer(digits).value_or(0));
+  }
+  if (parts.size() == 1) amounts = {call.integer(1)};
+  if (amounts.size() > parts.size()) return std::nullopt;
+  Interval interval;
+  for (std::size_t at = 0; at < amounts.size(); ++at) {
+    const std::string_view part = parts[parts.size() - amounts.size() + at];
+    (months_of(part) != 0 ? interval.months : interval.span) += sign * amounts[at] * (months_of(part) != 0 ? months_of(part) : span_of(part));
+  }
+  return interval;
+}
+
+Type shifted_type(const Signature& call) {
+  const std::string_view unit = call.arguments[2].as<Value>()->as_text();
+  if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
+  const int digits = std::max<int>(call[0].scale, unit == "microsecond" ? max_fraction_digits : unit == "second" && call[1].is_number() ? fraction_digits(call[1]) : 0);
+  if (call[0].kind == Kind::time && !is_whole_days(unit)) return Type::temporal(Kind::time, digits);
+  return call[0].kind == Kind::date && is_whole_days(unit) ? call[0] : Type::temporal(Kind::datetime, digits);
+}
+
+Value clamped_time(const Call& call, WideInteger span, int digits) {
+  const auto kept = static_cast<Microseconds>(std::clamp<WideInteger>(span, -longest_time, longest_time));
+  if (kept != span) call.diagnostics().complain(ErrorCode::wrong_value, "Truncated incorrect time value");
+  return Value::time(kept, digits);
+}
+
+Value shifted(const Call& call, Interval interval, bool whole_days) {
+  constexpr WideInteger too_far = WideInteger{1} << 60;
+  if (call.type().kind == Kind::time) return clamped_time(call, call[0].as_time() + interval.span, call.type().scale);
+  const Value start = to_datetime(call[0], call.conversion());
+  if (start.is_null() || start.as_datetime().has_zero_part()) return {};
+  std::optional<DateTime> moment = add_months(start.as_datetime(), static_cast<std::int64_t>(std::clamp(interval.months, -too_far, too_far)));
+  if (moment) moment = DateTime::from_epoch(moment->to_epoch() + static_cast<Microseconds>(std::clamp(interval.span, -too_far, too_far)));
+  if (!moment) {
+    call.diagnostics().complain(ErrorCode::datetime_overflow, "Datetime function: datetime field overflow");
+    return {};
+  }
+  if (start.kind() == Value::Kind::date && whole_days) return call.widened(Value::date(*moment));
+  return call.widened(Value::datetime(*moment, moment->time_of_day % one_second == 0 ? 0 : max_fraction_digits));
+}
+
+template <int Sign>
+Value add_interval(const Call& call) {
+  const std::optional<Interval> interval = read_interval(call, call[2].as_text());
+  return interval ? shifted(call, {Sign * interval->months, Sign * interval->span}, is_whole_days(call[2].as_text())) : Value{};
+}
+
+Type time_added_type(const Signature& call) {
+  if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
+  const auto* amount = call.arguments[1].as<Value>();
+  const int digits = amount != nullptr && !amount->is_null() ? read_time(*amount).value_or(ParsedTime{}).fraction_digits : fraction_digits(call[1]);
+  return Type::temporal(call[0].kind == Kind::time ? Kind::time : Kind::datetime, std::max<int>(call[0].scale, digits));
+}
+
+bool holds_date(const Call& call, std::size_t index) {
+  constexpr std::size_t shortest_datetime = 12;
+  const Value& value = call[index];
+  if (value.is_date() || value.kind() == Value::Kind::time) return value.is_date();
+  const auto parsed = value.to_string().size() >= shortest_datetime ? parse_datetime(value.to_string()) : std::nullopt;
+  return parsed && parsed->has_time;
+}
+
+template <int Sign>
+Value add_time(const Call& call) {
+  const Value amount = to_time(call[1], call.conversion());
+  if (amount.is_null() || holds_date(call, 1)) return {};
+  if (holds_date(call, 0)) return shifted(call, {0, Sign * WideInteger{amount.as_time()}}, false);
+  const Value start = to_time(call[0], call.conversion());
+  if (start.is_null()) return {};
+  const Microseconds sum = start.as_time() + Sign * amount.as_time();
+  return call.widened(clamped_time(call, sum, sum % one_second == 0 ? 0 : max_fraction_digits));
+}
+
+/// Digits of a fraction: a constant's own, or else as many as its type allows.
+int digits_of_argument(const Signature& call, std::size_t index) {
+  const auto* value = call.arguments[index].as<Value>();
+  if (value == nullptr || value->kind() != Value::Kind::text) return fraction_digits(call[index]);
+  return read_time(*value).value_or(ParsedTime{}).fraction_digits;
+}
+
+template <Kind Result>
+Type keeping_fraction(const Signature& call) {
+  int digits = 0;
+  for (std::size_t at = 0; at < call.arguments.size(); ++at) digits = std::max(digits, digits_of_argument(call, at));
+  return Type::temporal(Result, digits);
+}
+
+Value time_difference(const Call& call) {
+  if (holds_date(call, 0) != holds_date(call, 1)) return {};
+  if (holds_date(call, 0)) {
+    const auto a = real_date(call, 0);
+    const auto b = real_date(call, 1);
+    return a && b ? clamped_time(call, a->to_epoch() - b->to_epoch(), call.type().scale) : Value{};
+  }
+  const Value a = to_time(call[0], call.conversion());
+  const Value b = to_time(call[1], call.conversion());
+  return a.is_null() || b.is_null() ? Value{} : clamped_time(call, a.as_time() - b.as_time(), call.type().scale);
+}
+
+Value date_difference(const Call& call) {
+  const auto a = real_date(call, 0);
+  const auto b = real_date(call, 1);
+  return a && b ? Value::integer((a->date().to_epoch() - b->date().to_epoch()) / one_day) : Value{};
+}
+
+Value timestamp_difference(const Call& call) {
+  const auto from = real_date(call, 0);
+  const auto to = real_date(call, 1);
+  if (!from || !to) return {};
+  const std::string_view unit = call[2].as_text();
+  if (months_of(unit) == 0) return Value::integer((to->to_epoch() - from->to_epoch()) / span_of(unit));
+  const auto place = [](const DateTime& date) { return ((date.year * 12 + date.month) * 32 + date.day) * one_day + date.time_of_day; };
+  return Value::integer((place(*to) - place(*from)) / (32 * one_day) / months_of(unit));
+}
+
+std::optional<std::int64_t> part_value(const Call& call, std::string_view unit) {
+  if (!is_whole_days(unit)) {
+    const Value time = to_time(call[0], call.conversion());
+    if (time.is_null()) return std::nullopt;
+    const Microseconds count = std::abs(time.as_time()) / span_of(unit);
+    return unit == "hour" ? count : count % (unit == "microsecond" ? one_second : 60);
+  }
+  const Value value = to_datetime(call[0], {call.diagnostics(), {}, call.conversion().zone, call.conversion().now});
+  if (value.is_null()) return std::nullopt;
+  const DateTime date = value.as_datetime();
+  if (unit == "week") return date.has_zero_part() ? std::nullopt : std::optional(week_of(date, 0).number);
+  return unit == "year" ? date.year : unit == "quarter" ? (date.month + 2) / 3 : unit == "month" ? date.month : date.day;
+}
+
+Value extract(const Call& call, std::string_view unit) {
+  std::int64_t digits = 0;
+  for (const std::string_view part : parts_of(unit)) {
+    const std::optional<std::int64_t> value = part_value(call, part);
+    if (!value) return {};
+    digits = digits * 100 + *value;
+  }
+  return Value::integer(digits);
+}
+
+/// YEAR(), HOUR() and the like are named after the unit that they extract.
+Value named_part(const Call& call) { return extract(call, call.node().as<Node::BuiltIn>()->function->name); }
+
+template <auto Measure>
+Value of_date(const Call& call) {
+  const std::optional<DateTime> date = real_date(call, 0);
+  return date ? Measure(*date, call) : Value{};
+}
+
+int week_mode(const Call& call) { return call.size() > 1 ? static_cast<int>(call.integer(1) & 7) : 0; }
+Value week(const DateTime& date, const Call& call) { return Value::integer(week_of(date, week_mode(call)).number); }
+Value iso_week(const DateTime& date, const Call& /*call*/) { return Value::integer(week_of(date, 3).number); }
+Value year_week(const DateTime& date, const Call& call) {
+  const Week found = week_of(date, week_mode(call) | 2);
+  return Value::integer(found.year * 100 + found.number);
+}
+Value weekday(const DateTime& date, const Call& /*call*/) { return Value::integer(date.weekday()); }
+Value day_of_week(const DateTime& date, const Call& /*call*/) { return Value::integer((date.weekday() + 1) % 7 + 1); }
+Value day_of_year(const DateTime& date, const Call& /*call*/) { return Value::integer(date.day_of_year()); }
+Value to_days(const DateTime& date, const Call& /*call*/) { return Value::integer(date.date().to_epoch() / one_day + days_before_1970); }
+Value last_day(const DateTime& date, const Call& /*call*/) { return Value::date({date.year, date.month, days_in_month(date.year, date.month)}); }
+
+Value date_after(Microseconds start, std::int64_t days) {
+  constexpr std::int64_t too_many = 4'000'000;
+  const auto date = DateTime::from_epoch(start + std::clamp(days, -too_many, too_many) * one_day);
+  return date ? Value::date(*date) : Value{};
+}
+
+Value make_date(const Call& call) {
+  const std::int64_t year = call.integer(0);
+  if (year < 0 || year > 9999 || call.integer(1) < 1) return {};
+  return date_after(DateTime{static_cast<int>(year < 70 ? year + 2000 : year < 100 ? year + 1900 : year), 1, 1}.to_epoch(), call.integer(1) - 1);
+}
+
+WideInteger microseconds_of(const Call& call, std::size_t index) { return (to_decimal(call[index], call.diagnostics()) * Decimal(one_second)).to_integer(); }
+
+Value make_time(const Call& call) {
+  const WideInteger seconds = microseconds_of(call, 2);
+  if (call.integer(1) < 0 || call.integer(1) > 59 || seconds < 0 || seconds >= one_minute) return {};
+  const WideInteger span = WideInteger{std::abs(call.integer(0))} * one_hour + WideInteger{call.integer(1)} * one_minute + seconds;
+  return clamped_time(call, call.integer(0) < 0 ? -span : span, call.type().scale);
+}
+
+Value time_to_seconds(const Call& call) {
+  const Value time = to_time(call[0], call.conversion());
+  return time.is_null() ? time : Value::integer(time.as_time() / one_second);
+}
+
+Type epoch_type(const Signature& call) {
+  const int digits = call.arguments.empty() ? 0 : digits_of_argument(call, 0);
+  return digits == 0 ? Type::integer() : Type::decimal(12 + digits, digits);
+}
+
+Value unix_timestamp(const Call& call) {
+  if (call.size() == 0) return Value::integer(call.conversion().now / one_second);
+  const std::optional<DateTime> date = real_date(call, 0);
+  const Microseconds since = date ? std::max<Microseconds>(date->to_epoch() - call.conversion().zone, 0) : 0;
+  if (call.type().is_integral()) return Value::integer(since / one_second);
+  return Value::decimal(Decimal(std::to_string(since), max_fraction_digits, call.type().scale));
+}
+
+Value convert_zone(const Call& call) {
+  const auto date = real_date(call, 0);
+  const auto from = parse_time_zone(call.text(1));
+  const auto to = parse_time_zone(call.text(2));
+  if (!date || !from || !to) return {};
+  const auto offset = [](Microseconds zone) { return zone == Settings::unset ? 0 : zone; };
+  const Microseconds utc = date->to_epoch() - offset(*from);
+  return Value::datetime(utc < 0 ? *date : DateTime::from_epoch(utc + offset(*to)).value_or(*date), call.type().scale);
+}
+
+Value to_timestamp(const Call& call) { return call.size() == 2 ? add_time<1>(call) : cast(call[0], call.type(), call.conversion()); }
+Value cast_to_result(const Call& call) { return cast(call[0], call.type(), call.conversion()); }
+Type converted_type(const Signature& call) { return Type::temporal(Kind::datetime, digits_of_argument(call, 0)); }
+
+constexpr auto functions = std::to_array<Function>({
+    {"date_add", 3, 3, shifted_type, add_interval<1>},
+    {"date_sub", 3, 3, shifted_type, add_interval<-1>},
+    {"addtime", 2, 2, time_added_type, add_time<1>},
+    {"subtime", 2, 2, time_added_type, add_time<-1>},
+    {"timediff", 2, 2, keeping_fraction<Kind::time>, time_difference},
+    {"datediff", 2, 2, yields::integer, date_difference},
+    {"timestampdiff", 3, 3, yields::integer, timestamp_difference},
+    {"extract", 2, 2, yields::integer, [](const Call& call) { return extract(call, call[1].as_text()); }},
+    {"year", 1, 1, yields::integer, named_part},
+    {"quarter", 1, 1, yields::integer, named_part},
+    {"month", 1, 1, yields::integer, named_part},
+    {"day", 1, 1, yields::integer, named_part},
+    {"hour", 1, 1, yields::integer, named_part},
+    {"minute", 1, 1, yields::integer, named_part},
+    {"second", 1, 1, yields::integer, named_part},
+    {"microsecond", 1, 1, yields::integer, named_part},
+    {"week", 1, 2, yields::integer, of_date<week>},
+    {"weekofyear", 1, 1, yields::integer, of_date<iso_week>},
+    {"yearweek", 1, 2, yields::integer, of_date<year_week>},
+    {"weekday", 1, 1, yields::integer, of_date<weekday>},
+    {"dayofweek", 1, 1, yields::integer, of_date<day_of_week>},
+    {"dayofyear", 1, 1, yields::integer, of_date<day_of_year>},
+    {"to_days", 1, 1, yields::integer, of_date<to_days>},
+    {"last_day", 1, 1, yields::date, of_date<last_day>},
+    {"from_days", 1, 1, yields::date, [](const Call& call) { return date_after(-days_before_1970 * one_day, call.integer(0)); }},
+    {"makedate", 2, 2, yields::date, make_date},
+    {"maketime", 3, 3, keeping_fraction<Kind::time>, make_time},
+    {"sec_to_time", 1, 1, keeping_fraction<Kind::time>, [](const Call& call) { return clamped_time(call, microseconds_of(call, 0), call.type().scale); }},
+    {"time_to_sec", 1, 1, yields::integer, time_to_seconds},
+    {"date", 1, 1, yields::date, cast_to_result},
+    {"time", 1, 1, keeping_fraction<Kind::time>, cast_to_result},
+    {"timestamp", 1, 2, keeping_fraction<Kind::datetime>, to_timestamp},
+    {"unix_timestamp", 0, 1, epoch_type, unix_timestamp, Passing::strict, Nature::contextual},
+    {"convert_tz", 3, 3, converted_type, convert_zone},
+});
+
+}  // namespace
+
+int fraction_digits(const Type& type) {
+  return type.is_number() || type.is_temporal() ? std::min<int>(type.scale, max_fraction_digits) : max_fraction_digits;
+}
+
+std::optional<DateTime> real_date(const Call& call, std::size_t index) {
+  const Value value = to_datetime(call[index], call.conversion());
+  if (value.is_null() || value.as_datetime().has_zero_part()) return std::nullopt;
+  return value.as_datetime();
+}
+
+Week week_of(const DateTime& date, int mode) {
+  const bool monday_first = (mode & 1) != 0;
+  const bool counts_from_one = (mode & 2) != 0;
+  const bool needs_four_days = monday_first != ((mode & 4) != 0);
+  const auto first_week_start = [&](int year) {
+    const DateTime new_year{year, 1, 1};
+    const int days_into_week = (new_year.weekday() + (monday_first ? 0 : 1)) % 7;
+    const bool counts = needs_four_days ? days_into_week < 4 : days_into_week == 0;
+    return new_year.to_epoch() / one_day - days_into_week + (counts ? 0 : 7);
+  };
+  const std::int64_t day = date.date().to_epoch() / one_day;
+  int year = date.year;
+  if (counts_from_one) year += day >= first_week_start(year + 1) ? 1 : day < first_week_start(year) ? -1 : 0;
+  return {year, day < first_week_start(year) ? 0 : static_cast<int>((day - first_week_start(year)) / 7) + 1};
+}
+
+std::span<const Function> date_functions() { return functions; }
+
+}  // namespace replsim

@@ -1,0 +1,184 @@
+// Functions whose value comes from the session or the server: the ones that replication has to worry about.
+
+#include "model/exec/functions/function.hpp"
+
+namespace replsim {
+namespace {
+
+using Kind = Type::Kind;
+
+template <Kind Result>
+Type clock_type(const Signature& call) {
+  const std::int64_t digits = call.constant(0).value_or(0);
+  if (digits < 0 || digits > max_fraction_digits) fail(ErrorCode::precision_too_big, "Too-big precision {} specified. Maximum is 6.", digits);
+  return Type::temporal(Result, static_cast<int>(digits));
+}
+
+Value reading(const Call& call, Microseconds instant) {
+  const int digits = call.type().scale;
+  const DateTime moment = DateTime::from_epoch(truncate_fraction(instant, digits)).value_or(DateTime{});
+  if (call.type().kind == Kind::date) return Value::date(moment);
+  return call.type().kind == Kind::time ? Value::time(moment.time_of_day, digits) : Value::datetime(moment, digits);
+}
+
+Value local_now(const Call& call) { return reading(call, call.conversion().now + call.conversion().zone); }
+Value utc_now(const Call& call) { return reading(call, call.conversion().now); }
+/// Unlike NOW(), this reads the server's own clock, not the time that came with the statement.
+Value sysdate(const Call& call) { return reading(call, ++call.context().server.clock + call.conversion().zone); }
+
+Value sleep(const Call& call) {
+  constexpr double longest = 1e8;
+  if (call[0].is_null() || call.real(0) < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to sleep.");
+  call.context().server.clock += static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
+  return Value::integer(0);
+}
+
+Value random_number(const Call& call) {
+  Session& session = call.context().session;
+  if (call.size() == 1) {
+    RandomState fresh = RandomState::seeded(static_cast<std::uint32_t>(call[0].is_null() ? 0 : call.integer(0)));
+    if (call.node().arguments[0].sources != 0) return Value::real(fresh.next());
+    auto& generators = session.statement.seeded_generators;
+    const auto& identity = call.node().as<Node::BuiltIn>()->identity;
+    auto own = std::ranges::find_if(generators, [&identity](const auto& entry) { return entry.first == identity; });
+    if (own == generators.end()) own = generators.emplace(own, identity, fresh);
+    return Value::real(own->second.next());
+  }
+  RandomState state{session.settings.number(Variable::rand_seed1), session.settings.number(Variable::rand_seed2)};
+  if (!session.statement.inputs.random) session.statement.inputs.random = state;
+  const double number = state.next();
+  session.settings.set(Variable::rand_seed1, state.seed1);
+  session.settings.set(Variable::rand_seed2, state.seed2);
+  return Value::real(number);
+}
+
+/// A version 1 UUID: the server's time and node. The counter keeps them apart within one tick.
+Value uuid(const Call& call) {
+  constexpr std::uint64_t ticks_before_1970 = 0x01B21DD213814000;
+  Instance& server = call.context().server;
+  const std::uint64_t ticks = static_cast<std::uint64_t>(server.clock) * 10 + ticks_before_1970 + ++server.identifiers_issued;
+  return call.result(fmt::format("{:08x}-{:04x}-1{:03x}-8000-0242{:08x}", ticks & 0xFFFFFFFFU, (ticks >> 32U) & 0xFFFFU, (ticks >> 48U) & 0xFFFU, server.node));
+}
+
+Value uuid_short(const Call& call) {
+  constexpr std::uint64_t started_at = 1'700'000'000;
+  Instance& server = call.context().server;
+  const std::uint64_t id = server.globals.as<std::uint64_t>(Variable::server_id) & 255U;
+  return Value::unsigned_integer((id << 56U) + ((started_at + server.node) << 24U) + server.identifiers_issued++);
+}
+
+Value random_bytes(const Call& call) {
+  if (call.integer(0) < 1 || call.integer(0) > 1024) fail(ErrorCode::value_out_of_range, "length value is out of range in 'random_bytes'");
+  std::string bytes(static_cast<std::size_t>(call.integer(0)), '\0');
+  for (char& byte : bytes) byte = static_cast<char>(static_cast<int>(call.context().server.entropy.next() * 256));
+  return call.result(bytes);
+}
+
+Value last_insert_id(const Call& call) {
+  Session& session = call.context().session;
+  if (call.size() == 1) {
+    session.settings.set(Variable::last_insert_id, call[0].is_null() ? 0 : call.integer(0));
+    return call[0].is_null() ? Value{} : Value::unsigned_integer(static_cast<std::uint64_t>(call.integer(0)));
+  }
+  const auto id = session.settings.as<std::uint64_t>(Variable::last_insert_id);
+  if (!session.statement.inputs.last_insert_id) session.statement.inputs.last_insert_id = id;
+  return Value::unsigned_integer(id);
+}
+
+Value assign_variable(const Call& call) {
+  Value value = call.evaluate_argument(1);
+  write_user_variable(call.context().session, call.node().arguments[0].as<Node::UserVariableRead>()->name, value);
+  return value;
+}
+
+Value get_lock(const Call& call) {
+  const SessionId self = call.context().session.id;
+  auto& [holder, count] = call.context().server.named_locks.try_emplace(call[0].to_string(), self, 0).first->second;
+  if (holder != self && call.integer(1) != 0) throw LockWait("the named lock " + call[0].to_string());
+  count += holder == self ? 1 : 0;
+  return Value::integer(holder == self ? 1 : 0);
+}
+
+Value release_lock(const Call& call) {
+  auto& locks = call.context().server.named_locks;
+  const auto lock = locks.find(call[0].to_string());
+  if (lock == locks.end()) return {};
+  if (lock->second.first != call.context().session.id) return Value::integer(0);
+  if (--lock->second.second == 0) locks.erase(lock);
+  return Value::integer(1);
+}
+
+Value release_all_locks(const Call& call) {
+  std::int64_t released = 0;
+  std::erase_if(call.context().server.named_locks, [&](const auto& lock) {
+    const bool own = lock.second.first == call.context().session.id;
+    released += own ? lock.second.second : 0;
+    return own;
+  });
+  return Value::integer(released);
+}
+
+Value lock_holder(const Call& call) {
+  const auto& locks = call.context().server.named_locks;
+  const auto lock = locks.find(call[0].to_string());
+  return lock == locks.end() ? Value{} : Value::integer(lock->second.first);
+}
+
+/// An applier has no client and runs without an account.
+Value user(const Call& call) { return call.result(call.context().session.is_applier ? "" : "root@localhost"); }
+
+Value current_user(const Call& call) {
+  const Session& session = call.context().session;
+  return call.result(session.is_applier && session.activations.empty() ? "skip-grants user@skip-grants host" : "root@localhost");
+}
+
+Value database(const Call& call) {
+  const std::string& name = call.context().session.database;
+  return name.empty() ? Value{} : call.result(name);
+}
+
+template <std::uint64_t Length>
+Type system_text(const Signature& /*call*/) {
+  return Type::text({Collation::utf8mb3_general_ci, Derivation::system}, Length);
+}
+
+using enum Passing;
+using enum Nature;
+
+constexpr auto functions = std::to_array<Function>({
+    {"now", 0, 1, clock_type<Kind::datetime>, local_now, strict, contextual},
+    {"curdate", 0, 0, yields::date, local_now, strict, contextual},
+    {"curtime", 0, 1, clock_type<Kind::time>, local_now, strict, contextual},
+    {"utc_timestamp", 0, 1, clock_type<Kind::datetime>, utc_now, strict, contextual},
+    {"utc_date", 0, 0, yields::date, utc_now, strict, contextual},
+    {"utc_time", 0, 1, clock_type<Kind::time>, utc_now, strict, contextual},
+    {"database", 0, 0, system_text<64>, database, strict, contextual},
+    {"connection_id", 0, 0, yields::unsigned_integer,
+     [](const Call& call) { return Value::unsigned_integer(call.context().settings().as<std::uint64_t>(Variable::pseudo_thread_id)); }, strict, contextual},
+    {"last_insert_id", 0, 1, yields::unsigned_integer, last_insert_id, eager, contextual},
+    {":=", 2, 2, [](const Signature& call) { return call[1]; }, assign_variable, lazy, stateful},
+    {"sysdate", 0, 1, clock_type<Kind::datetime>, sysdate, strict, unsafe},
+    {"sleep", 1, 1, yields::integer, sleep, eager, unsafe},
+    {"rand", 0, 1, yields::real, random_number, eager, unsafe},
+    {"random_bytes", 1, 1, yields::bytes, random_bytes, strict, unsafe},
+    {"uuid", 0, 0, [](const Signature&) { return Type::text({Collation::utf8mb3_general_ci, Derivation::literal}, 36); }, uuid, strict, unsafe},
+    {"uuid_short", 0, 0, yields::unsigned_integer, uuid_short, strict, unsafe},
+    {"user", 0, 0, system_text<288>, user, strict, unsafe},
+    {"current_user", 0, 0, system_text<288>, current_user, strict, unsafe},
+    {"version", 0, 0, system_text<32>, [](const Call& call) { return call.result(call.context().server.policy.value(Rule::server_version)); }, strict, unsafe},
+    {"found_rows", 0, 0, yields::integer, [](const Call& call) { return Value::unsigned_integer(call.context().session.found_rows); }, strict, unsafe},
+    {"row_count", 0, 0, yields::integer, [](const Call& call) { return Value::integer(call.context().session.row_count); }, strict, unsafe},
+    {"get_lock", 2, 2, yields::integer, get_lock, strict, unsafe},
+    {"release_lock", 1, 1, yields::integer, release_lock, strict, unsafe},
+    {"release_all_locks", 0, 0, yields::integer, release_all_locks, strict, unsafe},
+    {"is_used_lock", 1, 1, yields::integer, lock_holder, strict, unsafe},
+    {"is_free_lock", 1, 1, yields::integer, [](const Call& call) { return Value::integer(lock_holder(call).is_null() ? 1 : 0); }, strict, unsafe},
+    // A simulated server has no files, and a file that cannot be read gives NULL.
+    {"load_file", 1, 1, yields::bytes, [](const Call&) { return Value{}; }, strict, unsafe},
+});
+
+}  // namespace
+
+std::span<const Function> session_functions() { return functions; }
+
+}  // namespace replsim

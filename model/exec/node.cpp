@@ -1,0 +1,121 @@
+#include "model/exec/node.hpp"
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/base/overloaded.hpp"
+#include "model/exec/functions/function.hpp"
+#include "model/exec/program.hpp"
+#include "model/exec/query/subquery.hpp"
+#include "model/value/assign.hpp"
+
+namespace replsim {
+namespace {
+
+Value read_column(const Node& node, Node::ColumnRead column, const Env& env) {
+  const Env* owner = &env;
+  for (std::uint32_t depth = 0; depth < column.depth; ++depth) owner = owner->outer;
+  const Value* row = owner->rows[column.source];
+  if (row == nullptr) return {};
+  if (node.type.kind == Type::Kind::timestamp) return timestamp_in_zone(row[column.column], env.context.settings().zone());
+  return row[column.column];
+}
+
+Value apply(const Function& function, const Node& node, const Env& env) {
+  boost::container::small_vector<Value, 4> values;
+  if (function.passing != Passing::lazy) {
+    for (const Node& argument : node.arguments) values.push_back(evaluate(argument, env));
+    if (function.passing == Passing::strict && std::ranges::any_of(values, &Value::is_null)) return {};
+  }
+  return function.apply(Call(node, env, {values.data(), values.size()}));
+}
+
+}  // namespace
+
+Node Node::constant(Value value) {
+  Type type = Type::of(value);
+  return {std::move(value), std::move(type)};
+}
+
+Node Node::over(decltype(what) operation, Type type, std::vector<Node> arguments) {
+  Node node{std::move(operation), std::move(type), std::move(arguments)};
+  for (const Node& argument : node.arguments) {
+    node.sources |= argument.sources;
+    node.is_volatile |= argument.is_volatile;
+  }
+  return node;
+}
+
+const Node::ColumnRead* Node::own_column() const {
+  const auto* column = as<ColumnRead>();
+  return column != nullptr && column->depth == 0 ? column : nullptr;
+}
+
+bool Node::calls(std::string_view function) const {
+  const auto* call = as<BuiltIn>();
+  return call != nullptr && call->function->name == function;
+}
+
+bool same_expression(const Node& a, const Node& b) {
+  if (a.what.index() != b.what.index() || !std::ranges::equal(a.arguments, b.arguments, same_expression)) return false;
+  return std::visit(Overloaded{
+                        [&](const Value& value) { return value.is_identical(*b.as<Value>()); },
+                        [&](const Node::ColumnRead& column) { return column == *b.as<Node::ColumnRead>(); },
+                        [&](const Node::UserVariableRead& variable) { return variable.name == b.as<Node::UserVariableRead>()->name; },
+                        [&](const Node::AggregateRead& aggregate) { return aggregate.index == b.as<Node::AggregateRead>()->index; },
+                        [&](const Node::BuiltIn& call) { return call.function == b.as<Node::BuiltIn>()->function; },
+                        [&](const RoutinePtr& routine) { return routine == *b.as<RoutinePtr>(); },
+                        [&](const Node::Subquery& subquery) { return subquery.plan == b.as<Node::Subquery>()->plan; },
+                        [&](const Node::Cast&) { return a.type == b.type; },
+                    },
+                    a.what);
+}
+
+Value evaluate(const Node& node, const Env& env) {
+  return std::visit(Overloaded{
+                        [](const Value& value) { return value; },
+                        [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
+                        [&](const Node::UserVariableRead& variable) { return read_user_variable(env.context.session, variable.name); },
+                        [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
+                        [&](const Node::BuiltIn& call) { return apply(*call.function, node, env); },
+                        [&](const RoutinePtr& routine) {
+                          std::vector<Value> arguments;
+                          for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));
+                          return call_function(env.context, routine, std::move(arguments));
+                        },
+                        [&](const Node::Subquery& subquery) { return evaluate_subquery(node, subquery, env); },
+                        [&](const Node::Cast&) { return cast(evaluate(node.arguments.front(), env), node.type, env.context.conversion()); },
+                    },
+                    node.what);
+}
+
+bool holds(const Node& condition, const Env& env) { return is_true(evaluate(condition, env), env.context.diagnostics()); }
+
+bool all_hold(std::span<const Node> conditions, const Env& env) {
+  return std::ranges::all_of(conditions, [&env](const Node& condition) { return holds(condition, env); });
+}
+
+Value read_user_variable(Session& session, const std::string& name) {
+  const auto found = session.user_variables.find(name);
+  Value value = found == session.user_variables.end() ? Value{} : found->second;
+  auto& read = session.statement.inputs.user_variables;
+  if (std::ranges::find(read, name, &std::pair<std::string, Value>::first) == read.end()) read.emplace_back(name, value);
+  return value;
+}
+
+void write_user_variable(Session& session, const std::string& name, const Value& value) {
+  Value& held = session.user_variables[name];
+  switch (value.kind()) {
+    case Value::Kind::null:
+    case Value::Kind::decimal: held = value; break;
+    case Value::Kind::integer:
+      held = value.is_unsigned() ? Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()))
+                                 : Value::integer(static_cast<std::int64_t>(value.as_integer()));
+      break;
+    case Value::Kind::real: held = Value::real(value.as_real()); break;
+    case Value::Kind::text:
+    case Value::Kind::json: held = value.with_rules({value.rules().collation, Derivation::column}); break;
+    default: held = Value::text(value.to_string(), {Collation::latin1_swedish_ci, Derivation::column});
+  }
+}
+
+}  // namespace replsim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/exec/context.hpp"
+
+/// Expressions once their names are resolved and their types known. A statement is bound afresh each time it runs,
+/// so a routine's variables and a prepared statement's parameters are constants here.
+namespace replsim {
+
+struct Function;
+
+struct Node {
+  struct ColumnRead {
+    std::uint32_t depth = 0;  // how many queries out
+    std::uint32_t source = 0;
+    std::uint32_t column = 0;
+    bool operator==(const ColumnRead&) const = default;
+  };
+  struct UserVariableRead {
+    std::string name;
+  };
+  struct AggregateRead {
+    std::size_t index = 0;
+  };
+  struct BuiltIn {
+    const Function* function = nullptr;
+    std::shared_ptr<const void> identity;  // tells apart calls that keep state, such as RAND(1)
+  };
+  /// The arguments are what each row is compared with.
+  struct Subquery {
+    sql::Subquery::Kind kind;
+    std::shared_ptr<const QueryPlan> plan;
+    const Function* comparison = nullptr;
+    bool runs_once = false;
+  };
+  struct Cast {};
+
+  std::variant<Value, ColumnRead, UserVariableRead, AggregateRead, BuiltIn, RoutinePtr, Subquery, Cast> what;
+  Type type;
+  std::vector<Node> arguments;
+  std::uint64_t sources = 0;  // a bit for each table of its own query that it reads
+  bool is_volatile = false;   // whether evaluating it twice for one row can differ
+
+  static Node constant(Value value);
+  /// Takes its sources and volatility from its arguments.
+  static Node over(decltype(what) operation, Type type, std::vector<Node> arguments);
+
+  template <typename What>
+  const What* as() const {
+    return std::get_if<What>(&what);
+  }
+  /// The column, if this is just a column of its own query.
+  const ColumnRead* own_column() const;
+  bool calls(std::string_view function) const;
+};
+
+bool same_expression(const Node& a, const Node& b);
+
+/// The rows that an expression sees. A null row is one that an outer join made up.
+struct Env {
+  Context& context;
+  std::span<const Value* const> rows;
+  const Env* outer = nullptr;
+  std::span<const Value> aggregates;
+};
+
+Value evaluate(const Node& node, const Env& env);
+bool holds(const Node& condition, const Env& env);
+bool all_hold(std::span<const Node> conditions, const Env& env);
+
+Value read_user_variable(Session& session, const std::string& name);
+void write_user_variable(Session& session, const std::string& name, const Value& value);
+
+}  // namespace replsim

@@ -1,0 +1,311 @@
+// Binding of expressions.
+
+#include "model/base/overloaded.hpp"
+#include "model/base/text.hpp"
+#include "model/exec/functions/function.hpp"
+#include "model/exec/query/aggregate.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/exec/resolve_type.hpp"
+#include "model/exec/variables.hpp"
+#include "model/value/assign.hpp"
+
+namespace replsim {
+namespace {
+
+Value integer_literal(const std::string& digits) {
+  if (const auto small = parse_integer(digits)) return Value::integer(*small);
+  const Decimal number = Decimal::parse(digits);
+  const bool fits = number.to_integer() <= ~std::uint64_t{0};
+  return fits ? Value::unsigned_integer(static_cast<std::uint64_t>(number.to_integer())) : Value::decimal(number);
+}
+
+Value string_literal(const sql::Literal& literal, std::string_view source, const Context& context) {
+  const bool introduced = !literal.charset.empty();
+  const TextRules rules = introduced ? TextRules{default_collation(charset_named(literal.charset, source)), Derivation::literal}
+                                     : context.literal_rules();
+  const Charset sent = charset_of(introduced ? rules.collation : context.settings().as<Collation>(Variable::character_set_client));
+  if (sent != Charset::latin1) return Value::text(literal.text, rules);
+  return Value::text(decode(literal.text, sent).value_or(literal.text), rules);
+}
+
+Value temporal_literal(const sql::Literal& literal, const Context& context) {
+  const Value text = Value::system_text(literal.text);
+  const Value value = literal.kind == sql::Literal::Kind::time ? to_time(text, context.conversion()) : to_datetime(text, context.conversion());
+  if (value.is_null() || (literal.kind == sql::Literal::Kind::date) != (value.kind() == Value::Kind::date)) {
+    fail(ErrorCode::wrong_date_literal, "Incorrect temporal value: '{}'", literal.text);
+  }
+  return value;
+}
+
+Node typed_constant(Value value, const Type& type) {
+  if (type.kind == Type::Kind::null) return Node::constant(std::move(value));
+  return {std::move(value), type};
+}
+
+Node bind_local(const Context& context, std::size_t slot) {
+  const Activation& running = context.session.activations.back();
+  return typed_constant(timestamp_in_zone(running.locals[slot], running.routine->local_types[slot].kind == Type::Kind::timestamp ? context.settings().zone() : 0),
+                        running.routine->local_types[slot]);
+}
+
+Node bind_trigger_column(const Context& context, const sql::TriggerColumn& reference) {
+  const Activation& running = context.session.activations.back();
+  const auto column = running.table->find_column(reference.name);
+  if (!column) fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", reference.name, reference.is_new ? "NEW" : "OLD");
+  const Type& type = running.table->columns[*column].type;
+  const Value& value = reference.is_new ? running.new_row[*column] : running.old_row[*column];
+  return typed_constant(type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.settings().zone()) : value, type);
+}
+
+Node bind_user_variable(const Session& session, const std::string& name) {
+  const auto found = session.user_variables.find(name);
+  const Type type = found == session.user_variables.end() ? Type{} : Type::of(found->second);
+  // The statement may assign it something larger than it holds now.
+  const Type roomy = type.is_text() ? Type::text(type.rules, ~0U)
+                     : type.is_integral() ? Type::integer(type.is_unsigned)
+                     : type.is_exact()    ? Type::decimal(Decimal::max_precision, type.scale) : type;
+  return {Node::UserVariableRead{name}, roomy};
+}
+
+Type cast_type(const sql::TypeSpec& spec, const Type& operand, const Context& context) {
+  if (spec.name != "char" && spec.name != "binary") return resolve_type(spec, Collation::binary);
+  const Collation collation = spec.name == "binary" ? Collation::binary
+                                                    : resolve_collation({spec.charset, spec.collation}, context.settings().connection_collation(), spec.source);
+  const TextRules rules{collation, Derivation::column};
+  if (spec.name == "binary" && spec.length) return {.kind = Type::Kind::fixed_text, .rules = rules, .length = *spec.length};
+  return Type::text(rules, spec.length ? *spec.length : operand.text_length() * 4);
+}
+
+void move_outwards(Node& node, std::uint32_t levels) {
+  if (node.as<Node::Subquery>() != nullptr || node.as<Node::AggregateRead>() != nullptr) {
+    not_modelled("a subquery that refers to an outer query's aggregate or subquery");
+  }
+  if (auto* column = std::get_if<Node::ColumnRead>(&node.what)) column->depth += levels;
+  node.sources = 0;
+  for (Node& argument : node.arguments) move_outwards(argument, levels);
+}
+
+std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope) {
+  std::optional<Node> found;
+  for (const Relation& relation : scope.relations) {
+    const bool named = column.table.name.empty()
+                           ? !relation.needs_qualifier && std::ranges::none_of(relation.merged_away, [&](const std::string& name) { return same_word(name, column.name); })
+                           : column.table.name == relation.name.name && (column.table.database.empty() || column.table.database == relation.name.database);
+    std::optional<Node> match = named ? find_column(relation, column.name, scope.block) : std::nullopt;
+    if (!match) continue;
+    if (found) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column.name);
+    found = std::move(match);
+  }
+  return found;
+}
+
+std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope) {
+  const auto alias = std::ranges::find_if(scope.aliases, [&](const NamedNode& item) { return column.table.name.empty() && same_word(item.name, column.name); });
+  if (alias != scope.aliases.end() && scope.prefers_aliases) return alias->node;
+  std::optional<Node> found = find_in_relations(column, scope);
+  return found || alias == scope.aliases.end() ? found : alias->node;
+}
+
+void add_terms(Node condition, std::vector<Node>& terms) {
+  if (!condition.calls("and")) return terms.push_back(std::move(condition));
+  for (Node& term : condition.arguments) add_terms(std::move(term), terms);
+}
+
+}  // namespace
+
+Value literal_value(const sql::Literal& literal, std::string_view source, const Context& context) {
+  switch (literal.kind) {
+    case sql::Literal::Kind::null: return {};
+    case sql::Literal::Kind::integer: return integer_literal(literal.text);
+    case sql::Literal::Kind::decimal: return Value::decimal(Decimal::parse(literal.text));
+    case sql::Literal::Kind::real: return Value::real(parse_real(literal.text));
+    case sql::Literal::Kind::string: return string_literal(literal, source, context);
+    case sql::Literal::Kind::bytes: return Value::bits(literal.text);
+    default: return temporal_literal(literal, context);
+  }
+}
+
+Node read_of(std::uint32_t source, std::size_t column, const Type& type) {
+  return {Node::ColumnRead{0, source, static_cast<std::uint32_t>(column)}, type, {}, std::uint64_t{1} << source};
+}
+
+std::optional<Node> find_column(const Relation& relation, std::string_view name, Block& block) {
+  if (!relation.schema) {
+    const auto found = std::ranges::find_if(relation.columns, [name](const NamedNode& column) { return same_word(column.name, name); });
+    return found == relation.columns.end() ? std::nullopt : std::optional(found->node);
+  }
+  const auto column = relation.schema->find_column(name);
+  if (!column) return std::nullopt;
+  if (relation.source < block.join.sources.size()) {
+    block.join.sources[relation.source].columns_read |= std::uint64_t{1} << std::min<std::size_t>(*column, 63);
+  }
+  return read_of(relation.source, *column, relation.schema->columns[*column].type);
+}
+
+Node Binder::bind_column(const sql::ColumnRef& column, Scope& scope, const sql::Expr* written) {
+  std::uint32_t depth = 0;
+  for (Scope* owner = &scope; owner != nullptr; owner = owner->outer, ++depth) {
+    std::optional<Node> found = find_in_scope(column, *owner);
+    if (!found) continue;
+    if (depth > 0) {
+      owner->block.read_by_subqueries |= found->sources;
+      for (Scope* inner = &scope; inner != owner; inner = inner->outer) ++inner->block.outer_reads;
+      move_outwards(*found, depth);
+    }
+    return std::move(*found);
+  }
+  if (scope.last_resort && written != nullptr) return scope.last_resort(*written);
+  fail(ErrorCode::unknown_column, "Unknown column '{}{}'", column.table.name.empty() ? "" : column.table.name + '.', column.name);
+}
+
+Node Binder::bind(const sql::Expr& expression, Scope& scope) {
+  const std::string_view source = expression.source;
+  Node node = std::visit(
+      Overloaded{
+          [&](const sql::Literal& literal) { return Node::constant(literal_value(literal, source, context_)); },
+          [&](const sql::ColumnRef& column) { return bind_column(column, scope, &expression); },
+          [&](const sql::UserVariable& variable) { return bind_user_variable(context_.session, variable.name); },
+          [&](const sql::SystemVariable& variable) { return Node::constant(read_system_variable(context_, variable, source)); },
+          [&](const sql::LocalVariable& local) { return bind_local(context_, local.slot); },
+          [&](const sql::TriggerColumn& column) { return bind_trigger_column(context_, column); },
+          [&](const sql::Parameter& parameter) { return Node::constant(context_.session.parameters.at(parameter.index)); },
+          [&](const sql::Call& call) { return bind_call(call, source, scope); },
+          [&](const sql::Aggregate& aggregate) { return bind_aggregate(aggregate, scope); },
+          [&](const sql::Subquery& subquery) { return bind_subquery(subquery, scope); },
+          [&](const sql::Cast& conversion) {
+            std::vector<Node> operand = bind_all(conversion.operand, scope);
+            Type type = cast_type(*conversion.type, operand.front().type, context_);
+            return Node::over(Node::Cast{}, std::move(type), std::move(operand));
+          },
+          [&](const auto&) -> Node { throw Refusal(fmt::format("syntax error: {} cannot stand here", source), source); },
+      },
+      expression.node);
+  scope.block.is_volatile |= node.is_volatile;
+  return node;
+}
+
+std::vector<Node> Binder::bind_all(std::span<const sql::Expr> expressions, Scope& scope) {
+  std::vector<Node> nodes;
+  nodes.reserve(expressions.size());
+  for (const sql::Expr& expression : expressions) nodes.push_back(bind(expression, scope));
+  return nodes;
+}
+
+Value Binder::evaluate_alone(const sql::Expr& expression) {
+  Block block;
+  Scope scope{block};
+  return evaluate(bind(expression, scope), {context_});
+}
+
+void Binder::bind_condition(const sql::Expr& condition, Scope& scope, std::vector<Node>& terms) { add_terms(bind(condition, scope), terms); }
+
+std::uint64_t Binder::bind_count(const sql::Expr& count) {
+  const WideInteger number = to_integer(evaluate_alone(count), context_.diagnostics());
+  if (number < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to LIMIT");
+  return static_cast<std::uint64_t>(std::min<WideInteger>(number, ~std::uint64_t{0}));
+}
+
+Node Binder::call(std::string_view function, std::vector<Node> arguments) const {
+  const Function& found = *find_function(function);
+  if (arguments.size() < found.least_arguments || arguments.size() > found.most_arguments) {
+    fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function '{}'", function);
+  }
+  Type type = found.type({arguments, context_});
+  const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
+  Node node = Node::over(Node::BuiltIn{&found, is_volatile ? std::make_shared<char>() : nullptr}, std::move(type), std::move(arguments));
+  node.is_volatile |= is_volatile;
+  return node;
+}
+
+Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
+  const std::string& name = call_site.function.name;
+  if (call_site.function.database.empty()) {
+    if (find_function(name) != nullptr) return call(name, bind_all(call_site.arguments, scope));
+    if (name == "values" || name == "default") return bind_column_function(call_site, scope);
+    if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
+  }
+  return bind_stored_call(call_site, source, scope);
+}
+
+Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
+  const ObjectName& name = call_site.function;
+  const std::string& database = !name.database.empty() ? name.database : view_home_.empty() ? context_.session.database : view_home_;
+  const RoutinePtr* routine = context_.store().catalog().find(&Database::functions, database, name.name);
+  if (routine == nullptr) {
+    // It may be a built-in one that the model lacks, unless it was dropped or the source had it.
+    const bool known = context_.session.is_applier || !name.database.empty() ||
+                       context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
+    if (known) fail(ErrorCode::does_not_exist, "FUNCTION {}.{} does not exist", database, name.name);
+    not_modelled(fmt::format("the function {}()", upper(name.name)), source, suggest_function(name.name));
+  }
+  if (call_site.arguments.size() != (*routine)->body->parameter_count) {
+    fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for FUNCTION {}", (*routine)->name.qualified());
+  }
+  Node node = Node::over(*routine, (*routine)->result, bind_all(call_site.arguments, scope));
+  node.is_volatile = true;
+  return node;
+}
+
+/// VALUES(column) and DEFAULT(column).
+Node Binder::bind_column_function(const sql::Call& call_site, Scope& scope) {
+  const auto* reference = call_site.arguments.size() == 1 ? call_site.arguments.front().as<sql::ColumnRef>() : nullptr;
+  if (reference == nullptr) throw Refusal(fmt::format("syntax error: {}() takes one column", upper(call_site.function.name)));
+  const Node read = bind_column(*reference, scope);
+  const Node::ColumnRead* place = read.own_column();
+  if (call_site.function.name == "values") {
+    return scope.inserted_source && place != nullptr ? read_of(*scope.inserted_source, place->column, read.type) : Node::constant({});
+  }
+  const bool of_table = place != nullptr && place->source < scope.block.join.sources.size() && scope.block.join.sources[place->source].schema;
+  if (!of_table) not_modelled("DEFAULT() of anything but a table's column", call_site.arguments.front().source);
+  const Column& column = scope.block.join.sources[place->source].schema->columns[place->column];
+  if (!column.default_value) fail(ErrorCode::no_default, "Field '{}' doesn't have a default value", column.name);
+  return typed_constant(*column.default_value, column.type);
+}
+
+Node Binder::bind_aggregate(const sql::Aggregate& aggregate, Scope& scope) {
+  Block& block = scope.block;
+  if (!block.allows_aggregates) fail(ErrorCode::invalid_group_function, "Invalid use of group function");
+  block.allows_aggregates = false;
+  const bool prefers_aliases = std::exchange(scope.prefers_aliases, false);
+  const std::size_t outer_reads = block.outer_reads;
+  AggregatePlan plan{aggregate.name, bind_all(aggregate.arguments, scope), {}, aggregate.distinct, {}, aggregate.separator};
+  if (block.outer_reads > outer_reads && plan.arguments.front().sources == 0) not_modelled("an aggregate over an outer query's column alone");
+  for (const sql::OrderItem& item : aggregate.order) {
+    const bool by_position = item.expression.as<sql::Literal>() != nullptr;
+    plan.order.push_back({by_position ? plan.arguments.front() : bind(item.expression, scope), item.descending});
+  }
+  plan.type = aggregate_type(plan, context_);
+  scope.prefers_aliases = prefers_aliases;
+  block.allows_aggregates = true;
+  block.aggregates.push_back(std::move(plan));
+  return {Node::AggregateRead{block.aggregates.size() - 1}, block.aggregates.back().type};
+}
+
+Node Binder::bind_subquery(const sql::Subquery& subquery, Scope& scope) {
+  using Kind = sql::Subquery::Kind;
+  Block& block = scope.block;
+  std::vector<Node> operands = bind_all(subquery.operands, scope);
+  const std::uint64_t read_before = std::exchange(block.read_by_subqueries, 0);
+  const std::size_t outer_reads = block.outer_reads;
+  ++subquery_depth_;
+  QueryPlanPtr plan = bind_query(*subquery.query, &scope);
+  --subquery_depth_;
+  const std::size_t wanted = std::max<std::size_t>(operands.size(), 1);
+  if (subquery.kind != Kind::exists && plan->columns.size() != wanted) fail(ErrorCode::operand_columns, "Operand should contain {} column(s)", wanted);
+  if (!operands.empty() && subquery.query->limit) fail(ErrorCode::not_supported_yet, "MySQL doesn't yet support 'LIMIT & IN/ALL/ANY/SOME subquery'");
+  const bool runs_once = block.read_by_subqueries == 0 && block.outer_reads == outer_reads && !plan->is_volatile;
+  Node node = Node::over(Node::Subquery{subquery.kind, plan, find_function(subquery.comparison), runs_once},
+                         subquery.kind == Kind::scalar ? plan->columns.front().type : Type::integer(false, 1), std::move(operands));
+  node.sources |= block.read_by_subqueries;
+  node.is_volatile |= plan->is_volatile;
+  block.read_by_subqueries |= read_before;
+  return node;
+}
+
+Node bind_stored(Context& context, const sql::StoredExpr& expression, const SchemaPtr& schema) {
+  Block block;
+  Scope scope{block, nullptr, {{schema->name, schema}}};
+  return Binder(context).bind(expression.expression, scope);
+}
+
+}  // namespace replsim

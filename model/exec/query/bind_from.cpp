@@ -1,0 +1,196 @@
+// Binding of FROM clauses: tables, views and joins.
+
+#include "model/base/limits.hpp"
+#include "model/base/text.hpp"
+#include "model/exec/query/binder.hpp"
+
+namespace replsim {
+namespace {
+
+bool has_aggregate(const sql::Expr& expression) {
+  if (const auto* call = expression.as<sql::Call>()) return std::ranges::any_of(call->arguments, has_aggregate);
+  if (const auto* cast = expression.as<sql::Cast>()) return has_aggregate(cast->operand.front());
+  return expression.as<sql::Aggregate>() != nullptr;
+}
+
+/// The view's SELECT, if each of its rows is one row of its tables, so that it can be read as part of a query.
+const sql::Select* mergeable_select(const sql::CreateView& view) {
+  const auto* select = std::get_if<sql::Select>(&view.query->body);
+  if (select == nullptr || view.materialized || view.query->limit || select->distinct || select->from.empty() ||
+      !select->group_by.empty() || select->having) {
+    return nullptr;
+  }
+  return std::ranges::any_of(select->items, has_aggregate, &sql::SelectItem::expression) ? nullptr : select;
+}
+
+bool is_merged_away(const Relation& relation, std::string_view column) {
+  return std::ranges::any_of(relation.merged_away, [column](const std::string& name) { return same_word(name, column); });
+}
+
+std::string label_of(const sql::SelectItem& item) {
+  if (!item.alias.empty()) return item.alias;
+  if (const auto* column = item.expression.as<sql::ColumnRef>()) return column->name;
+  const auto* literal = item.expression.as<sql::Literal>();
+  return literal != nullptr && literal->kind == sql::Literal::Kind::string ? literal->text : std::string(item.expression.source);
+}
+
+void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items) {
+  const std::size_t first = items.size();
+  const bool all = star.table.name.empty();
+  for (const Relation& relation : scope.relations) {
+    if (!all && relation.name.name != star.table.name) continue;
+    for (std::string& name : visible_columns(relation)) {
+      if (all && is_merged_away(relation, name)) continue;
+      Node node = *find_column(relation, name, scope.block);
+      items.push_back({std::move(name), std::move(node)});
+    }
+    // The columns that USING joins on come first.
+    std::stable_partition(items.begin() + static_cast<std::ptrdiff_t>(first), items.end(),
+                          [&](const NamedNode& item) { return all && is_merged_away(relation, item.name); });
+  }
+  if (items.size() > first) return;
+  if (all) fail(ErrorCode::no_tables_used, "No tables used");
+  fail(ErrorCode::unknown_table, "Unknown table '{}'", star.table.name);
+}
+
+}  // namespace
+
+std::vector<std::string> visible_columns(const Relation& relation) {
+  std::vector<std::string> names;
+  for (const NamedNode& column : relation.columns) names.push_back(column.name);
+  if (!relation.schema) return names;
+  for (const Column& column : relation.schema->columns) {
+    if (!column.invisible) names.push_back(column.name);
+  }
+  return names;
+}
+
+std::vector<NamedNode> Binder::bind_items(std::span<const sql::SelectItem> items, Scope& scope) {
+  std::vector<NamedNode> bound;
+  for (const sql::SelectItem& item : items) {
+    if (const auto* star = item.expression.as<sql::Star>()) {
+      expand_star(*star, scope, bound);
+    } else {
+      bound.push_back({label_of(item), bind(item.expression, scope)});
+    }
+  }
+  return bound;
+}
+
+void Binder::bind_from(std::span<const sql::TableRef> tables, Scope& scope) {
+  using Join = sql::TableRef::Join;
+  for (std::size_t at = 0; at < tables.size(); ++at) {
+    // A RIGHT JOIN is read as the LEFT JOIN of the same two tables the other way round.
+    const bool swapped = at + 1 < tables.size() && tables[at + 1].join == Join::right;
+    if (swapped) add_table(tables[at + 1], false, scope);
+    const sql::TableRef& joint = tables[swapped ? at + 1 : at];
+    const bool is_outer = joint.join != Join::inner;
+    add_table(tables[at], is_outer, scope);
+    std::vector<Node> terms;
+    join_using(joint, scope, terms);
+    if (joint.on) bind_condition(*joint.on, scope, terms);
+    Source& joined = scope.block.join.sources.back();
+    joined.is_outer |= is_outer;
+    std::ranges::move(terms, std::back_inserter(is_outer ? joined.on : scope.block.conditions));
+    if (swapped) {
+      if (scope.relations.back().merged_away.empty()) std::swap(scope.relations[0], scope.relations[1]);
+      ++at;
+    }
+  }
+}
+
+void Binder::join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const {
+  Relation& joined = scope.relations.back();
+  for (const std::string& name : table.natural ? visible_columns(joined) : table.using_columns) {
+    std::optional<Node> left;
+    for (std::size_t earlier = 0; !left && earlier + 1 < scope.relations.size(); ++earlier) {
+      left = find_column(scope.relations[earlier], name, scope.block);
+    }
+    std::optional<Node> right = find_column(joined, name, scope.block);
+    if (!left && table.natural) continue;
+    if (!left || !right) fail(ErrorCode::unknown_column, "Unknown column '{}' in 'from clause'", name);
+    terms.push_back(call("=", {std::move(*left), std::move(*right)}));
+    joined.merged_away.push_back(name);
+  }
+}
+
+void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) {
+  std::vector<Source>& sources = scope.block.join.sources;
+  if (sources.size() == limits::join_tables) past_limit("tables in a join", limits::join_tables, table.source);
+  const bool in_view = table.name.database.empty() && !view_home_.empty();
+  const ObjectName name = table.derived ? ObjectName{} : in_view ? ObjectName{view_home_, table.name.name} : context_.resolve(table.name);
+  ObjectName known_as{name.database, table.alias.empty() ? name.name : table.alias};
+  if (std::ranges::count(scope.relations, known_as, &Relation::name) > 0) fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", known_as.name);
+  if (table.derived) return add_derived(*table.derived, std::move(known_as), table.column_names, scope.outer, scope);
+  const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
+  if (view != nullptr && context_.find_table(name) == nullptr) return add_view(**view, table, is_outer, scope);
+
+  const Table& opened = context_.open_table(name, TableHold::reading, table.alias);
+  for (const sql::IndexHint& hint : table.hints) {
+    for (const std::string& index : hint.indexes) {
+      if (!opened.schema().find_index(index)) fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", index, name.name);
+    }
+  }
+  if (subquery_depth_ > 0 && derived_depth_ == 0) read_by_subqueries_.push_back(opened.id());
+  scope.relations.push_back({std::move(known_as), opened.shared_schema(), static_cast<std::uint32_t>(sources.size())});
+  sources.push_back({.table = opened.id(), .schema = opened.shared_schema(), .hints = table.hints, .lock = lock_});
+}
+
+void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer, Scope& scope) {
+  // It cannot see the tables beside it, but what it reads from further out is read by this query too.
+  Scope beside{scope.block, outer};
+  ++derived_depth_;
+  const QueryPlanPtr plan = bind_query(query, &beside);
+  --derived_depth_;
+  if (!columns.empty() && columns.size() > plan->columns.size()) fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
+  const auto source = static_cast<std::uint32_t>(scope.block.join.sources.size());
+  Relation relation{std::move(name)};
+  for (std::size_t at = 0; at < (columns.empty() ? plan->columns.size() : columns.size()); ++at) {
+    const std::string& label = columns.empty() ? plan->columns[at].name : columns[at];
+    if (find_column(relation, label, scope.block)) fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", label);
+    Type type = plan->columns[at].type;
+    if (type.kind == Type::Kind::timestamp) type.kind = Type::Kind::datetime;  // already in the session's zone
+    relation.columns.push_back({label, read_of(source, at, type)});
+  }
+  scope.block.is_volatile |= plan->is_volatile;
+  scope.relations.push_back(std::move(relation));
+  scope.block.join.sources.push_back({.derived = plan});
+}
+
+void Binder::add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope) {
+  if (std::ranges::count(open_views_, &view) > 0) fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
+  if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
+  open_views_.push_back(&view);
+  const std::string outer_home = std::exchange(view_home_, view.home);
+  ObjectName name{view.name.database, table.alias.empty() ? view.name.name : table.alias};
+  const sql::Select* select = is_outer ? nullptr : mergeable_select(view.definition);
+  try {
+    if (select == nullptr || !view.definition.query->order.empty()) {
+      add_derived(*view.definition.query, std::move(name), view.columns, nullptr, scope);
+    } else {
+      Scope inside{scope.block};
+      bind_from(select->from, inside);
+      Relation relation{.name = std::move(name), .columns = bind_items(select->items, inside)};
+      if (relation.columns.size() < view.columns.size()) fail(ErrorCode::unknown_column, "Unknown column");
+      relation.columns.resize(view.columns.size());
+      for (std::size_t at = 0; at < view.columns.size(); ++at) relation.columns[at].name = view.columns[at];
+      if (select->where) bind_condition(*select->where, inside, scope.block.conditions);
+      if (select->where && view.definition.check_option) bind_condition(*select->where, inside, scope.block.view_checks);
+      scope.relations.push_back(std::move(relation));
+    }
+  } catch (const SqlError& error) {
+    const ErrorCode code = error.code();
+    if (code != ErrorCode::no_such_table && code != ErrorCode::unknown_column && code != ErrorCode::does_not_exist) throw;
+    fail(ErrorCode::view_invalid, "View '{}' references invalid table(s) or column(s) or function(s)", view.name.qualified());
+  }
+  view_home_ = outer_home;
+  open_views_.pop_back();
+}
+
+void Binder::check_not_read_by_subquery(const Table& target) const {
+  if (std::ranges::count(read_by_subqueries_, target.id()) > 0) {
+    fail(ErrorCode::update_table_used, "You can't specify target table '{}' for update in FROM clause", target.schema().name.name);
+  }
+}
+
+}  // namespace replsim

@@ -1,0 +1,121 @@
+// Binding of whole queries.
+
+#include "model/base/text.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/exec/query/grouping.hpp"
+#include "model/exec/query/planner.hpp"
+
+namespace replsim {
+namespace {
+
+/// The column of the select list that ORDER BY 2 or ORDER BY alias names.
+std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<const NamedNode> outputs) {
+  const auto* literal = expression.as<sql::Literal>();
+  if (literal != nullptr && literal->kind == sql::Literal::Kind::integer) {
+    const auto position = static_cast<std::size_t>(parse_integer(literal->text).value_or(0));
+    if (position < 1 || position > outputs.size()) fail(ErrorCode::unknown_column, "Unknown column '{}'", literal->text);
+    return position - 1;
+  }
+  const auto* column = expression.as<sql::ColumnRef>();
+  if (column == nullptr || !column->table.name.empty()) return std::nullopt;
+  std::optional<std::size_t> found;
+  for (std::size_t at = 0; at < outputs.size(); ++at) {
+    if (!same_word(outputs[at].name, column->name)) continue;
+    if (found && !same_expression(outputs[*found].node, outputs[at].node)) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column->name);
+    found = at;
+  }
+  return found;
+}
+
+/// A column that is merely selected keeps its default and NOT NULL.
+Column result_column(const NamedNode& item, const JoinPlan& join) {
+  Column column{.name = item.name, .type = item.node.type, .default_value = Value{}};
+  const Node::ColumnRead* read = item.node.own_column();
+  if (read == nullptr || !join.sources[read->source].schema || join.sources[read->source].is_outer) return column;
+  const Column& original = join.sources[read->source].schema->columns[read->column];
+  column.nullable = original.nullable;
+  column.default_value = original.auto_increment ? zero_value(original.type) : original.default_value;
+  column.default_expression = original.default_expression;
+  column.on_update_now = original.on_update_now;
+  return column;
+}
+
+bool reads_aggregate(const Node& node) { return node.as<Node::AggregateRead>() != nullptr || std::ranges::any_of(node.arguments, reads_aggregate); }
+
+}  // namespace
+
+std::vector<SortKey> Binder::bind_order(std::span<const sql::OrderItem> order, Scope& scope) {
+  std::vector<SortKey> keys;
+  for (const sql::OrderItem& item : order) {
+    const std::optional<std::size_t> output = named_output(item.expression, scope.aliases);
+    keys.push_back({output ? scope.aliases[*output].node : bind(item.expression, scope), item.descending, output});
+  }
+  return keys;
+}
+
+QueryPlanPtr Binder::bind_query(const sql::Query& query, Scope* outer) {
+  return std::holds_alternative<sql::Select>(query.body) ? bind_select(query, outer) : bind_set_operation(query, outer);
+}
+
+QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
+  const auto& select = std::get<sql::Select>(query.body);
+  Block block;
+  Scope scope{block, outer};
+  bind_from(select.from, scope);
+  for (Source& source : block.join.sources) {
+    if (select.locking != sql::RowLocking::none) source.lock = select.locking == sql::RowLocking::shared ? LockMode::shared : LockMode::exclusive;
+  }
+  SelectPlan plan{.distinct = select.distinct};
+  block.allows_aggregates = true;
+  const std::vector<NamedNode> items = bind_items(select.items, scope);
+  block.allows_aggregates = false;
+  if (select.where) bind_condition(*select.where, scope, block.conditions);
+  scope.aliases = items;
+  for (const sql::Expr& key : select.group_by) {
+    const auto position = key.as<sql::Literal>() != nullptr ? named_output(key, items) : std::nullopt;
+    plan.group_by.push_back(position ? items[*position].node : bind(key, scope));
+    if (reads_aggregate(plan.group_by.back())) fail(ErrorCode::cannot_group_on, "Can't group on '{}'", key.source);
+  }
+  block.allows_aggregates = true;
+  plan.order = bind_order(query.order, scope);
+  scope.prefers_aliases = true;
+  if (select.having) bind_condition(*select.having, scope, plan.having);
+  if (query.limit) plan.limit = bind_count(query.limit->count);
+  if (query.limit && query.limit->offset) plan.offset = bind_count(*query.limit->offset);
+
+  auto result = std::make_shared<QueryPlan>();
+  for (const NamedNode& item : items) {
+    result->columns.push_back(result_column(item, block.join));
+    plan.outputs.push_back(item.node);
+  }
+  plan.aggregates = std::move(block.aggregates);
+  plan.is_grouped = !plan.group_by.empty() || !plan.aggregates.empty();
+  if (context_.settings().mode().has(Mode::only_full_group_by)) check_full_group_by(plan, block);
+  std::vector<SortKey> grouping;
+  for (const Node& key : plan.group_by) grouping.push_back({key});
+  plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped});
+  result->is_volatile = block.is_volatile;
+  result->body = std::move(plan);
+  return result;
+}
+
+QueryPlanPtr Binder::bind_set_operation(const sql::Query& query, Scope* outer) {
+  if (!query.order.empty() || query.limit) {
+    sql::Select all{.items = {{{sql::Star{}}}}};
+    all.from.push_back({.derived = std::make_shared<const sql::Query>(sql::Query{query.body}), .alias = "(union)"});
+    return bind_select({std::move(all), query.order, query.limit}, outer);
+  }
+  const auto& operation = std::get<sql::SetOperation>(query.body);
+  const SetPlan plan{operation.kind, operation.distinct, bind_query(*operation.left, outer), bind_query(*operation.right, outer)};
+  if (plan.left->columns.size() != plan.right->columns.size()) {
+    fail(ErrorCode::different_column_counts, "The used SELECT statements have a different number of columns");
+  }
+  std::vector<Column> columns;
+  for (std::size_t at = 0; at < plan.left->columns.size(); ++at) {
+    const Column& left = plan.left->columns[at];
+    columns.push_back({.name = left.name, .type = common_type(left.type, plan.right->columns[at].type), .default_value = Value{}});
+  }
+  return std::make_shared<const QueryPlan>(QueryPlan{std::move(columns), plan, plan.left->is_volatile || plan.right->is_volatile});
+}
+
+}  // namespace replsim

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <functional>
+
+#include "model/exec/query/plan.hpp"
+
+/// Resolves the names in a statement against the server as it is now, and opens its tables.
+namespace replsim {
+
+struct NamedNode {
+  std::string name;
+  Node node;
+};
+
+/// Something with columns in a FROM clause: a table, a derived table, or a view merged into the query.
+struct Relation {
+  ObjectName name;  // its alias, if it has one
+  SchemaPtr schema;
+  std::uint32_t source = 0;        // where there is a schema
+  std::vector<NamedNode> columns;  // where there is none
+  std::vector<std::string> merged_away;  // by USING, in favour of an earlier relation's column
+  bool needs_qualifier = false;
+};
+
+/// One level of query while it is being bound.
+struct Block {
+  JoinPlan join;
+  std::vector<Node> conditions;
+  std::vector<Node> view_checks;  // WITH CHECK OPTION
+  std::vector<AggregatePlan> aggregates;
+  bool allows_aggregates = false;
+  std::uint64_t read_by_subqueries = 0;  // a bit for each source
+  std::size_t outer_reads = 0;
+  bool is_volatile = false;
+};
+
+struct Scope {
+  Block& block;
+  Scope* outer = nullptr;
+  std::vector<Relation> relations;
+  std::span<const NamedNode> aliases;  // of the select list, where the clause may use them
+  bool prefers_aliases = false;
+  std::optional<std::uint32_t> inserted_source;  // what VALUES(column) reads
+  std::function<Node(const sql::Expr&)> last_resort;
+};
+
+class Binder {
+ public:
+  /// `lock` is what reading a table takes, where the query itself asks for none.
+  explicit Binder(Context& context, std::optional<LockMode> lock = std::nullopt) : context_(context), lock_(lock) {}
+
+  Context& context() const { return context_; }
+
+  Node bind(const sql::Expr& expression, Scope& scope);
+  /// An expression that reads no table but through subqueries.
+  Value evaluate_alone(const sql::Expr& expression);
+  Node bind_column(const sql::ColumnRef& column, Scope& scope, const sql::Expr* written = nullptr);
+  /// Adds each of the terms that AND joins.
+  void bind_condition(const sql::Expr& condition, Scope& scope, std::vector<Node>& terms);
+  std::vector<SortKey> bind_order(std::span<const sql::OrderItem> order, Scope& scope);
+  std::uint64_t bind_count(const sql::Expr& count);
+  Node call(std::string_view function, std::vector<Node> arguments) const;
+
+  void bind_from(std::span<const sql::TableRef> tables, Scope& scope);
+  std::vector<NamedNode> bind_items(std::span<const sql::SelectItem> items, Scope& scope);
+  QueryPlanPtr bind_query(const sql::Query& query, Scope* outer = nullptr);
+
+  /// Raises 1093 if a subquery reads this table other than through a derived table.
+  void check_not_read_by_subquery(const Table& target) const;
+
+ private:
+  Node bind_call(const sql::Call& call, std::string_view source, Scope& scope);
+  Node bind_stored_call(const sql::Call& call, std::string_view source, Scope& scope);
+  Node bind_column_function(const sql::Call& call, Scope& scope);
+  Node bind_aggregate(const sql::Aggregate& aggregate, Scope& scope);
+  Node bind_subquery(const sql::Subquery& subquery, Scope& scope);
+  std::vector<Node> bind_all(std::span<const sql::Expr> expressions, Scope& scope);
+
+  void add_table(const sql::TableRef& table, bool is_outer, Scope& scope);
+  void add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope);
+  void add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer, Scope& scope);
+  void join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const;
+
+  QueryPlanPtr bind_select(const sql::Query& query, Scope* outer);
+  QueryPlanPtr bind_set_operation(const sql::Query& query, Scope* outer);
+
+  Context& context_;
+  std::optional<LockMode> lock_;
+  std::string view_home_;  // the database for bare names while a view's text is being bound
+  std::vector<const View*> open_views_;
+  std::vector<TableId> read_by_subqueries_;
+  std::size_t subquery_depth_ = 0;
+  std::size_t derived_depth_ = 0;
+};
+
+/// A column of a relation by name, or nothing.
+std::optional<Node> find_column(const Relation& relation, std::string_view name, Block& block);
+std::vector<std::string> visible_columns(const Relation& relation);
+Node read_of(std::uint32_t source, std::size_t column, const Type& type);
+Value literal_value(const sql::Literal& literal, std::string_view source, const Context& context);
+
+/// Binds a default, generated column or check. The table's row is source 0.
+Node bind_stored(Context& context, const sql::StoredExpr& expression, const SchemaPtr& schema);
+
+}  // namespace replsim

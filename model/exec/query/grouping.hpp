@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/exec/query/binder.hpp"
+
+namespace replsim {
+
+/// ONLY_FULL_GROUP_BY: raises the server's error if a result would depend on which row of a group is picked.
+void check_full_group_by(const SelectPlan& plan, const Block& block);
+
+}  // namespace replsim

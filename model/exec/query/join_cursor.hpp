@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/exec/query/plan.hpp"
+
+namespace replsim {
+
+/// One row from each source, with where each is stored.
+struct Tuple {
+  std::vector<Row> rows;
+  std::vector<Key> record_keys;
+
+  std::vector<const Value*> pointers() const;
+};
+
+/// A position in the nested loops of a join. It is a value, so a statement can be parked in mid-scan.
+class JoinCursor {
+ public:
+  explicit JoinCursor(const JoinPlan& plan) : levels_(plan.sources.size()), rows_(plan.sources.size()) {}
+
+  /// Moves to the next combination of rows that meets the conditions.
+  bool next(const JoinPlan& plan, Context& context, const Env* outer);
+
+  std::span<const Value* const> rows() const { return rows_; }
+  const Row& row(std::size_t source) const { return levels_[source].row; }
+  const Key& record_key(std::size_t source) const { return levels_[source].scan->record_key(); }
+  Tuple tuple() const;
+
+ private:
+  struct Level {
+    bool is_open = false;
+    bool has_matched = false;
+    std::optional<Scan> scan;
+    std::shared_ptr<const std::vector<Row>> derived;
+    std::size_t next_derived = 0;
+    Row row;
+  };
+
+  bool advance(const Source& source, std::size_t depth, const Env& env);
+  static void open(const Source& source, Level& level, const Env& env);
+  static Row read(const Source& source, Level& level, Context& context);
+
+  std::vector<Level> levels_;
+  std::vector<const Value*> rows_;  // into the immutable rows that `levels_` holds
+  std::size_t depth_ = 0;
+  bool started_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace replsim

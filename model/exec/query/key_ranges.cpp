@@ -1,0 +1,89 @@
+// Turns the bounds of an access path into ranges of index keys.
+
+#include "model/exec/query/planner.hpp"
+#include "model/value/assign.hpp"
+
+namespace replsim {
+namespace {
+
+/// The value as the column would store it, if that loses nothing.
+std::optional<Value> exactly_stored(const Value& value, const Type& type, const Context& context) {
+  if (value.is_null() || (type.kind == Type::Kind::integer && value.kind() == Value::Kind::integer)) return value;
+  if (type.is_text()) {
+    if (value.kind() != Value::Kind::text) return std::nullopt;
+    return Value::text(to_text(value, type.charset()), type.rules);
+  }
+  Diagnostics unheard;
+  const Conversion conversion{unheard, {}, context.settings().zone(), context.session.statement.now};
+  const Value stored = assign(value, type, {}, conversion);
+  const Value seen = type.kind == Type::Kind::timestamp ? timestamp_in_zone(stored, conversion.zone) : stored;
+  return unheard.warnings.empty() && compare(seen, value, conversion) == 0 ? std::optional(stored) : std::nullopt;
+}
+
+class RangeBuilder {
+ public:
+  RangeBuilder(const TableSchema& schema, const Access& access, const Env& env)
+      : schema_(schema), index_(schema.indexes[access.index]), access_(access), env_(env) {}
+
+  std::vector<KeyRange> run() {
+    add({}, 0, index_.is_unique());
+    if (ranges_.size() > 1) {
+      std::ranges::sort(ranges_, {}, &KeyRange::low);
+      ranges_.erase(std::ranges::unique(ranges_, {}, &KeyRange::low).begin(), ranges_.end());
+    }
+    return std::move(ranges_);
+  }
+
+ private:
+  std::optional<Value> probe(const Node& value, std::size_t part) const {
+    return exactly_stored(evaluate(value, env_), schema_.columns[index_.parts[part].column].type, env_.context);
+  }
+
+  Key extended(Key key, std::size_t part, const Value& value) const {
+    index_.append_part(key, part, value);
+    return key;
+  }
+
+  void add(const Key& prefix, std::size_t part, bool is_unique) {
+    if (part == access_.equal.size()) return add_last(prefix, part, is_unique && part == index_.parts.size());
+    std::vector<Value> values;
+    for (const Node& alternative : access_.equal[part]) {
+      std::optional<Value> value = probe(alternative, part);
+      if (!value) return ranges_.push_back(KeyRange::starting_with(prefix));
+      values.push_back(std::move(*value));
+    }
+    for (const Value& value : values) add(extended(prefix, part, value), part + 1, is_unique && !value.is_null());
+  }
+
+  void add_last(const Key& prefix, std::size_t part, bool is_unique) {
+    KeyRange range = KeyRange::starting_with(prefix, is_unique);
+    for (const bool is_low : {true, false}) {
+      const std::optional<Access::Bound>& bound = is_low ? access_.low : access_.high;
+      const std::optional<Value> value = bound ? probe(bound->value, part) : std::nullopt;
+      if (!value) continue;
+      if (value->is_null()) return;
+      const Key key = extended(prefix, part, *value);
+      if (is_low != index_.parts[part].descending) {
+        range.low = bound->inclusive ? key : past(key);
+      } else {
+        range.high = bound->inclusive ? past(key) : key;
+      }
+    }
+    ranges_.push_back(std::move(range));
+  }
+
+  const TableSchema& schema_;
+  const Index& index_;
+  const Access& access_;
+  const Env& env_;
+  std::vector<KeyRange> ranges_;
+};
+
+}  // namespace
+
+Scan open_scan(const Table& table, const Access& access, const Env& env) {
+  if (access.index == Table::storage_order) return {Table::storage_order, {KeyRange{}}};
+  return {table.physical(access.index), RangeBuilder(table.schema(), access, env).run(), access.backwards};
+}
+
+}  // namespace replsim

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "model/exec/node.hpp"
+#include "model/storage/scan.hpp"
+
+/// How a query will be run. Plans are immutable, so a parked statement shares its plan with its copies.
+namespace replsim {
+
+/// The way into one table. It decides both the order of the rows and what is locked.
+struct Access {
+  struct Bound {
+    Node value;
+    bool inclusive = false;
+  };
+
+  std::size_t index = Table::storage_order;  // into the schema's indexes
+  std::vector<std::vector<Node>> equal;      // for each leading part, the values that it may have
+  std::optional<Bound> low;                  // these two are on the part after those
+  std::optional<Bound> high;
+  bool backwards = false;
+  bool gives_order = false;  // whether the rows come in the order that the query asks for
+};
+
+struct Source {
+  TableId table = 0;
+  SchemaPtr schema;
+  std::shared_ptr<const QueryPlan> derived;  // in place of a table
+  std::vector<sql::IndexHint> hints;
+  std::optional<LockMode> lock;
+  std::uint64_t columns_read = 0;  // a bit each; the last stands for all from there on
+  bool is_outer = false;
+  std::vector<Node> on;       // what a row must meet to join
+  std::vector<Node> filters;  // what is tested once it has, or once an outer join has made one up
+  Access access;
+};
+
+/// Nested loops over the sources, in this order.
+struct JoinPlan {
+  std::vector<Source> sources;
+  std::vector<Node> preconditions;  // conditions that read no table
+};
+
+struct SortKey {
+  Node value;
+  bool descending = false;
+  std::optional<std::size_t> output;  // where it names a column of the result
+};
+
+struct AggregatePlan {
+  std::string name;
+  std::vector<Node> arguments;
+  Type type;
+  bool distinct = false;
+  std::vector<SortKey> order;
+  std::string separator;
+};
+
+struct SelectPlan {
+  JoinPlan join;
+  bool is_grouped = false;
+  std::vector<Node> group_by;
+  std::vector<AggregatePlan> aggregates;
+  std::vector<Node> having;
+  std::vector<Node> outputs;
+  bool distinct = false;
+  std::vector<SortKey> order;
+  std::uint64_t offset = 0;
+  std::uint64_t limit = ~std::uint64_t{0};
+};
+
+struct SetPlan {
+  sql::SetOperation::Kind kind;
+  bool distinct = true;
+  std::shared_ptr<const QueryPlan> left;
+  std::shared_ptr<const QueryPlan> right;
+};
+
+struct QueryPlan {
+  std::vector<Column> columns;  // as CREATE ... SELECT would define them
+  std::variant<SelectPlan, SetPlan> body;
+  bool is_volatile = false;
+};
+using QueryPlanPtr = std::shared_ptr<const QueryPlan>;
+
+}  // namespace replsim

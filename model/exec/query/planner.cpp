@@ -1,0 +1,182 @@
+#include "model/exec/query/planner.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/functions/function.hpp"
+
+namespace replsim {
+namespace {
+
+/// Whether an index on the column is in the order in which the two are compared.
+bool can_probe(const Type& column, const Type& value) {
+  if (column.has_members() || column.kind == Type::Kind::bit || column.kind == Type::Kind::single) return false;
+  if (!column.is_text()) return value.kind != Type::Kind::json && (column.is_temporal() || !value.is_temporal());
+  return value.has_collation() && merge(column.rules, value.rules).collation == column.rules.collation;
+}
+
+/// What the conditions say of one column of one table.
+class ColumnFilter {
+ public:
+  ColumnFilter(std::uint32_t source, std::size_t column, std::span<const Node> terms)
+      : column_{0, source, static_cast<std::uint32_t>(column)} {
+    for (const Node& term : terms) add(term);
+  }
+
+  std::vector<Node> equal;
+  std::optional<Access::Bound> low;
+  std::optional<Access::Bound> high;
+
+ private:
+  bool is_column(const Node& node) const { return node.own_column() != nullptr && *node.own_column() == column_; }
+  bool is_known(const Node& value, const Type& column) const {
+    return !value.is_volatile && (value.sources >> column_.source) == 0 && can_probe(column, value.type);
+  }
+
+  /// The values, if the term says that the column is one of them.
+  std::vector<Node> alternatives(const Node& term) const {
+    const std::vector<Node>& sides = term.arguments;
+    if (term.calls("is null") && is_column(sides[0])) return {Node::constant({})};
+    if (term.calls("=") || term.calls("<=>")) {
+      if (is_column(sides[0]) && is_known(sides[1], sides[0].type)) return {sides[1]};
+      if (is_column(sides[1]) && is_known(sides[0], sides[1].type)) return {sides[0]};
+    }
+    if (term.calls("in") && is_column(sides[0]) &&
+        std::all_of(sides.begin() + 1, sides.end(), [&](const Node& value) { return is_known(value, sides[0].type); })) {
+      return {sides.begin() + 1, sides.end()};
+    }
+    std::vector<Node> values;
+    for (std::size_t at = 0; term.calls("or") && at < sides.size(); ++at) {
+      std::vector<Node> more = alternatives(sides[at]);
+      if (more.empty()) return {};
+      std::ranges::move(more, std::back_inserter(values));
+    }
+    return values;
+  }
+
+  void add_bound(const Node& column, const Node& value, bool is_low, bool inclusive) {
+    if (is_column(column) && is_known(value, column.type)) (is_low ? low : high) = Access::Bound{value, inclusive};
+  }
+
+  void add(const Node& term) {
+    const auto* call = term.as<Node::BuiltIn>();
+    if (call == nullptr) return;
+    const std::vector<Node>& sides = term.arguments;
+    const std::string_view name = call->function->name;
+    if (name == "between") {
+      add_bound(sides[0], sides[1], true, true);
+      add_bound(sides[0], sides[2], false, true);
+    } else if (is_one_of(name, {"<", "<=", ">", ">="})) {
+      add_bound(sides[0], sides[1], name.front() == '>', name.back() == '=');
+      add_bound(sides[1], sides[0], name.front() == '<', name.back() == '=');
+    } else if (std::vector<Node> values = alternatives(term); !values.empty() && (equal.empty() || values.size() < equal.size())) {
+      equal = std::move(values);
+    }
+  }
+
+  Node::ColumnRead column_;
+};
+
+bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints) {
+  return index.kind != KeyKind::fulltext && !index.invisible && std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
+    const bool named = std::ranges::any_of(hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
+    return named == (hint.kind == sql::IndexHint::Kind::use);
+  });
+}
+
+/// An InnoDB index ends with the columns of the clustered key.
+std::vector<IndexPart> stored_parts(const TableSchema& schema, std::size_t index) {
+  std::vector<IndexPart> parts = schema.indexes[index].parts;
+  if (index > 0 && schema.is_clustered()) parts.insert(parts.end(), schema.indexes[0].parts.begin(), schema.indexes[0].parts.end());
+  return parts;
+}
+
+void match_order(const TableSchema& schema, std::span<const SortKey> keys, Access& access) {
+  if (keys.empty() || schema.indexes[access.index].hashed) return;
+  const std::vector<IndexPart> parts = stored_parts(schema, access.index);
+  std::size_t part = 0;
+  std::optional<bool> backwards;
+  for (const SortKey& key : keys) {
+    const Node::ColumnRead* column = key.value.own_column();
+    if (column == nullptr || column->source != 0) return;
+    while (part < access.equal.size() && access.equal[part].size() == 1 && parts[part].column != column->column) ++part;
+    if (part == parts.size() || parts[part].column != column->column || parts[part].prefix != 0) return;
+    const bool reversed = key.descending != parts[part++].descending;
+    if (backwards.value_or(reversed) != reversed) return;
+    backwards = reversed;
+  }
+  access.backwards = backwards.value_or(false);
+  access.gives_order = true;
+}
+
+Access narrow(const Index& index, std::size_t position, std::uint32_t source, std::span<const Node> terms) {
+  Access access{position};
+  std::size_t lists = 0;
+  for (const IndexPart& part : index.parts) {
+    ColumnFilter filter(source, part.column, terms);
+    lists += filter.equal.size() > 1 ? 1U : 0U;
+    if (filter.equal.empty() || lists > 1) {
+      if (part.prefix != 0) break;
+      access.low = std::move(filter.low);
+      access.high = std::move(filter.high);
+      break;
+    }
+    access.equal.push_back(std::move(filter.equal));
+  }
+  return index.hashed && access.equal.size() < index.parts.size() ? Access{position} : access;
+}
+
+bool covers(const TableSchema& schema, std::size_t index, std::uint64_t columns_read) {
+  for (const IndexPart& part : stored_parts(schema, index)) {
+    if (part.prefix == 0 && part.column < 63) columns_read &= ~(std::uint64_t{1} << part.column);
+  }
+  return columns_read == 0 && !schema.indexes[index].hashed;
+}
+
+/// Larger is better; all zeros is no better than storage order.
+using Merit = std::array<std::size_t, 5>;
+
+Merit merit_of(const Source& source, const Access& access, const WantedOrder& wanted) {
+  const TableSchema& schema = *source.schema;
+  const Index& index = schema.indexes[access.index];
+  const bool is_clustered = access.index == 0 && schema.is_clustered();
+  const bool is_bounded = access.low || access.high;
+  const bool is_narrowed = is_bounded || !access.equal.empty();
+  const bool is_covering = !is_narrowed && !is_clustered && covers(schema, access.index, source.columns_read) &&
+                           !(schema.is_clustered() && index.parts.size() == schema.columns.size());
+  return {index.is_unique() && access.equal.size() == index.parts.size(), access.equal.size(), is_bounded,
+          access.gives_order && (wanted.is_worth_an_index || is_clustered || is_narrowed || is_covering),
+          is_covering ? 64 - index.parts.size() : 0};
+}
+
+Access choose_access(const Source& source, std::uint32_t position, const WantedOrder& wanted) {
+  const std::vector<Index>& indexes = source.schema->indexes;
+  Access best;
+  Merit best_merit{};
+  for (std::size_t index = 0; index < indexes.size() && best_merit[0] == 0; ++index) {
+    if (!is_allowed(indexes[index], source.hints)) continue;
+    Access access = narrow(indexes[index], index, position, source.is_outer ? source.on : source.filters);
+    if (position == 0) match_order(*source.schema, wanted.keys, access);
+    if (const Merit merit = merit_of(source, access, wanted); merit > best_merit) {
+      best = std::move(access);
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
+  JoinPlan plan = std::move(block.join);
+  for (Node& term : block.conditions) {
+    // A term is tested as soon as its tables are joined; one with side effects, for each whole row.
+    const std::size_t ready = term.is_volatile ? plan.sources.size() : static_cast<std::size_t>(std::bit_width(term.sources));
+    (ready == 0 ? plan.preconditions : plan.sources[ready - 1].filters).push_back(std::move(term));
+  }
+  for (std::uint32_t position = 0; position < plan.sources.size(); ++position) {
+    Source& source = plan.sources[position];
+    if (source.schema) source.access = choose_access(source, position, wanted);
+  }
+  return plan;
+}
+
+}  // namespace replsim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/exec/query/binder.hpp"
+
+/// The one place that settles what SQL leaves open: which index is read, and so in what order rows come. It chooses
+/// by rule what a server usually chooses by cost: the index that the conditions narrow most, else one that gives the
+/// wanted order or covers the query, else storage order. Tables are joined in the order written.
+namespace replsim {
+
+struct WantedOrder {
+  std::span<const SortKey> keys;
+  bool is_worth_an_index = false;  // as it is under LIMIT or GROUP BY
+};
+
+/// Takes the block's sources and conditions.
+JoinPlan plan_join(Block& block, const WantedOrder& wanted);
+
+/// Evaluates the access path's bounds and starts a scan within them.
+Scan open_scan(const Table& table, const Access& access, const Env& env);
+
+}  // namespace replsim

@@ -1,0 +1,179 @@
+#include "model/exec/query/select.hpp"
+
+#include "model/base/limits.hpp"
+#include "model/exec/query/aggregate.hpp"
+#include "model/exec/query/join_cursor.hpp"
+
+namespace replsim {
+namespace {
+
+void check_size(std::size_t rows) {
+  if (rows > limits::result_rows) past_limit("rows in the result of a query", limits::result_rows);
+}
+
+class Selection {
+ public:
+  Selection(const SelectPlan& plan, Context& context, const Env* outer, const QueryOptions& options)
+      : plan_(plan), context_(context), outer_(outer), options_(options) {
+    const bool index_orders = !plan.is_grouped && !plan.join.sources.empty() && plan.join.sources.front().access.gives_order;
+    sorts_ = !plan.order.empty() && !index_orders;
+    // A server sorts first and evaluates the select list afterwards, which shows where that list has side effects.
+    outputs_first_ = !sorts_ || plan.distinct ||
+                     std::ranges::any_of(plan.order, [](const SortKey& key) { return key.output && key.value.is_volatile; });
+  }
+
+  std::vector<Row> run() {
+    if (plan_.is_grouped) {
+      run_groups();
+    } else {
+      for (JoinCursor cursor(plan_.join); !has_enough() && cursor.next(plan_.join, context_, outer_);) {
+        offer({context_, cursor.rows(), outer_}, [&cursor] { return cursor.tuple(); });
+      }
+    }
+    return finish();
+  }
+
+ private:
+  struct Candidate {
+    Key order;
+    Row outputs;
+    Tuple tuple;  // these two are kept until the outputs are evaluated
+    std::vector<Value> aggregates;
+  };
+  struct Group {
+    Tuple first;
+    std::vector<Accumulator> accumulators;
+  };
+
+  bool has_enough() const {
+    return !sorts_ && options_.found_rows == nullptr && candidates_.size() >= WideInteger{plan_.offset} + std::min(plan_.limit, options_.enough);
+  }
+
+  Row outputs(const Env& env) const {
+    std::vector<Value> values;
+    values.reserve(plan_.outputs.size());
+    for (const Node& output : plan_.outputs) values.push_back(evaluate(output, env));
+    return Row::moved_from(values);
+  }
+
+  template <typename MakeTuple>
+  void offer(const Env& env, MakeTuple make_tuple) {
+    if (!all_hold(plan_.having, env)) return;
+    Candidate candidate;
+    if (outputs_first_) {
+      candidate.outputs = outputs(env);
+      if (plan_.distinct && !seen_.insert(key_of(candidate.outputs)).second) return;
+    } else {
+      candidate.tuple = make_tuple();
+      candidate.aggregates.assign(env.aggregates.begin(), env.aggregates.end());
+    }
+    if (sorts_) candidate.order = sort_key_of(plan_.order, env, candidate.outputs);
+    candidates_.push_back(std::move(candidate));
+    check_size(candidates_.size());
+  }
+
+  std::vector<Group> gather_groups() {
+    std::vector<Group> groups;
+    std::map<Key, std::size_t> positions;
+    for (JoinCursor cursor(plan_.join); cursor.next(plan_.join, context_, outer_);) {
+      const Env env{context_, cursor.rows(), outer_};
+      Key key;
+      for (const Node& part : plan_.group_by) append_key(key, evaluate(part, env));
+      const auto [position, is_new] = positions.try_emplace(std::move(key), groups.size());
+      if (is_new) groups.push_back({cursor.tuple(), std::vector<Accumulator>(plan_.aggregates.size())});
+      check_size(groups.size());
+      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at) groups[position->second].accumulators[at].add(plan_.aggregates[at], env);
+    }
+    if (groups.empty() && plan_.group_by.empty()) {
+      groups.push_back({{std::vector<Row>(plan_.join.sources.size())}, std::vector<Accumulator>(plan_.aggregates.size())});
+    }
+    return groups;
+  }
+
+  void run_groups() {
+    for (Group& group : gather_groups()) {
+      std::vector<Value> results;
+      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at) results.push_back(group.accumulators[at].result(plan_.aggregates[at], context_));
+      const std::vector<const Value*> rows = group.first.pointers();
+      offer({context_, rows, outer_, results}, [&group] { return std::move(group.first); });
+    }
+  }
+
+  std::vector<Row> finish() {
+    if (sorts_) std::ranges::stable_sort(candidates_, {}, &Candidate::order);
+    if (options_.found_rows != nullptr) *options_.found_rows = candidates_.size();
+    std::vector<Row> result;
+    for (std::size_t at = plan_.offset; at < candidates_.size() && result.size() < plan_.limit; ++at) {
+      Candidate& candidate = candidates_[at];
+      const std::vector<const Value*> rows = candidate.tuple.pointers();
+      result.push_back(outputs_first_ ? std::move(candidate.outputs) : outputs({context_, rows, outer_, candidate.aggregates}));
+    }
+    return result;
+  }
+
+  const SelectPlan& plan_;
+  Context& context_;
+  const Env* outer_;
+  const QueryOptions& options_;
+  bool sorts_ = false;
+  bool outputs_first_ = false;
+  std::vector<Candidate> candidates_;
+  std::set<Key> seen_;
+};
+
+std::vector<Row> run_operand(const QueryPlan& operand, std::span<const Column> columns, Context& context, const Env* outer) {
+  std::vector<Row> rows = run_query(operand, context, outer);
+  for (Row& row : rows) {
+    std::vector<Value> values;
+    for (std::size_t at = 0; at < columns.size(); ++at) values.push_back(widen(row[at], columns[at].type, context.conversion()));
+    row = Row::moved_from(values);
+  }
+  return rows;
+}
+
+std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context, const Env* outer) {
+  using Kind = sql::SetOperation::Kind;
+  std::vector<Row> rows = run_operand(*plan.left, columns, context, outer);
+  std::multiset<Key> others;
+  for (Row& row : run_operand(*plan.right, columns, context, outer)) {
+    if (plan.kind == Kind::unite) {
+      rows.push_back(std::move(row));
+    } else {
+      others.insert(key_of(row));
+    }
+  }
+  check_size(rows.size());
+  std::vector<Row> result;
+  std::set<Key> seen;
+  for (Row& row : rows) {
+    const Key key = key_of(row);
+    if (plan.distinct && !seen.insert(key).second) continue;
+    const auto other = others.find(key);
+    if ((other != others.end()) == (plan.kind == Kind::intersect)) result.push_back(std::move(row));
+    if (other != others.end()) others.erase(other);
+  }
+  return result;
+}
+
+}  // namespace
+
+Key key_of(std::span<const Value> values) {
+  Key key;
+  for (const Value& value : values) append_key(key, value);
+  return key;
+}
+
+Key sort_key_of(std::span<const SortKey> order, const Env& env, const Row& outputs) {
+  Key key;
+  for (const SortKey& part : order) append_key(key, outputs && part.output ? outputs[*part.output] : evaluate(part.value, env), part.descending);
+  return key;
+}
+
+std::vector<Row> run_query(const QueryPlan& plan, Context& context, const Env* outer, const QueryOptions& options) {
+  if (const auto* select = std::get_if<SelectPlan>(&plan.body)) return Selection(*select, context, outer, options).run();
+  std::vector<Row> rows = run_set_operation(std::get<SetPlan>(plan.body), plan.columns, context, outer);
+  if (options.found_rows != nullptr) *options.found_rows = rows.size();
+  return rows;
+}
+
+}  // namespace replsim

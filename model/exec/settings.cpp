@@ -1,0 +1,169 @@
+#include "model/exec/settings.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
+#include "model/storage/schema.hpp"
+#include "model/value/convert.hpp"
+
+namespace replsim {
+namespace {
+
+using Domain = VariableInfo::Domain;
+
+[[noreturn]] void wrong_value(const VariableInfo& variable, std::string_view value) {
+  fail(ErrorCode::wrong_value_for_variable, "Variable '{}' can't be set to the value of '{}'", variable.name, value);
+}
+
+[[noreturn]] void wrong_type(const VariableInfo& variable) {
+  fail(ErrorCode::wrong_type_for_variable, "Incorrect argument type to variable '{}'", variable.name);
+}
+
+std::int64_t parse_choice(const VariableInfo& variable, const Value& value, std::string_view list) {
+  const std::vector<std::string_view> choices = split(list, ',');
+  if (value.kind() == Value::Kind::integer && value.as_integer() >= 0 && value.as_integer() < choices.size()) {
+    return static_cast<std::int64_t>(value.as_integer());
+  }
+  const std::string word = value.to_string();
+  if (variable.id == Variable::gtid_mode && upper(word).ends_with("_PERMISSIVE")) not_modelled("gtid_mode=" + word);
+  const auto index = index_of_word(same_word(word, "TRUE") ? "ON" : same_word(word, "FALSE") ? "OFF" : word, choices);
+  if (!index) wrong_value(variable, word);
+  return static_cast<std::int64_t>(*index);
+}
+
+std::uint64_t parse_flags(const VariableInfo& variable, const Value& value, std::span<const std::string_view> names) {
+  if (value.kind() == Value::Kind::integer) return static_cast<std::uint64_t>(value.as_integer());
+  std::uint64_t bits = 0;
+  for (const std::string_view word : split(value.as_text(), ',')) {
+    if (word.empty()) continue;
+    const auto index = index_of_word(trim_trailing_spaces(word), names);
+    if (!index) wrong_value(variable, word);
+    bits |= std::uint64_t{1} << *index;
+  }
+  return bits;
+}
+
+std::string format_flags(std::int64_t bits, std::span<const std::string_view> names) {
+  std::vector<std::string> words;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (((bits >> index) & 1) != 0) words.emplace_back(names[index]);
+  }
+  return join(words, ",");
+}
+
+SqlMode parse_mode(const VariableInfo& variable, const Value& value) {
+  SqlMode mode = SqlMode::from_bits(parse_flags(variable, value, mode_names));
+  if (mode.has(Mode::ansi)) {
+    mode.add({Mode::real_as_float, Mode::pipes_as_concat, Mode::ansi_quotes, Mode::ignore_space, Mode::only_full_group_by});
+  }
+  if (mode.has(Mode::traditional)) {
+    mode.add({Mode::strict_trans_tables, Mode::strict_all_tables, Mode::no_zero_in_date, Mode::no_zero_date,
+              Mode::error_for_division_by_zero, Mode::no_engine_substitution});
+  }
+  for (const Mode gap : {Mode::high_not_precedence, Mode::pad_char_to_full_length}) {
+    if (mode.has(gap)) not_modelled(fmt::format("sql_mode {}", mode_names[static_cast<std::size_t>(gap)]));
+  }
+  return mode;
+}
+
+std::int64_t parse_bounded(const VariableInfo& variable, const Value& value) {
+  if (value.kind() != Value::Kind::integer) wrong_type(variable);
+  const std::vector<std::string_view> bounds = split(variable.choices, ',');
+  return static_cast<std::int64_t>(std::clamp<WideInteger>(value.as_integer(), *parse_integer(bounds[0]), *parse_integer(bounds[1])));
+}
+
+std::int64_t parse_instant(const VariableInfo& variable, const Value& value) {
+  if (value.kind() == Value::Kind::text) wrong_type(variable);
+  Diagnostics unused;
+  const WideInteger instant = (to_decimal(value, unused) * Decimal(one_second)).to_integer();
+  if (instant < 0 || instant >= WideInteger{one_second} << 35) wrong_value(variable, value.to_string());
+  return static_cast<std::int64_t>(instant);
+}
+
+std::int64_t parse_number(const VariableInfo& variable, const Value& value) {
+  if (value.is_null() && variable.id == Variable::character_set_results) return Settings::unset;
+  if (value.is_null()) wrong_value(variable, "NULL");
+  switch (variable.domain) {
+    case Domain::boolean: return parse_choice(variable, value, "OFF,ON");
+    case Domain::choice: return parse_choice(variable, value, variable.choices);
+    case Domain::flags: return static_cast<std::int64_t>(parse_flags(variable, value, split(variable.choices, ',')));
+    case Domain::mode: return static_cast<std::int64_t>(parse_mode(variable, value).bits());
+    case Domain::instant: return parse_instant(variable, value);
+    case Domain::engine: return static_cast<std::int64_t>(engine_named(value.to_string()));
+    case Domain::charset: return static_cast<std::int64_t>(default_collation(charset_named(value.to_string())));
+    case Domain::collation: return static_cast<std::int64_t>(collation_named(value.to_string()));
+    case Domain::zone:
+      if (const auto zone = parse_time_zone(value.to_string())) return *zone;
+      fail(ErrorCode::unknown_time_zone, "Unknown or incorrect time zone: '{}'", value.to_string());
+    default: return parse_bounded(variable, value);
+  }
+}
+
+Value option_value(std::string_view text) {
+  const std::optional<std::int64_t> number = parse_integer(text);
+  return number ? Value::integer(*number) : Value::system_text(text);
+}
+
+}  // namespace
+
+Settings::Settings(const Policy& policy) {
+  for (const VariableInfo& variable : all_variables()) {
+    if (variable.id != Variable::none && !variable.initial.empty()) configure(variable, variable.initial);
+  }
+  configure(variable_named("binlog_format"), policy.value(Rule::default_binlog_format));
+  configure(variable_named("sql_mode"), policy.value(Rule::default_sql_mode));
+  set(Variable::collation_server, collation_named(policy.value(Rule::default_collation)));
+  set(Variable::collation_connection, default_collation(Charset::utf8mb4));
+}
+
+std::string Settings::text(std::string_view name) const { return read(variable_named(name)).to_string(); }
+
+Value Settings::read(const VariableInfo& variable) const {
+  if (variable.id == Variable::none) {
+    if (const auto found = others_->find(variable.name); found != others_->end()) return found->second;
+    if (variable.initial.empty() && variable.domain == Domain::inert) not_modelled(fmt::format("the initial value of {}", variable.name));
+    return option_value(variable.initial);
+  }
+  const std::int64_t held = number(variable.id);
+  switch (variable.domain) {
+    case Domain::choice: return Value::system_text(split(variable.choices, ',')[static_cast<std::size_t>(held)]);
+    case Domain::flags: return Value::system_text(format_flags(held, split(variable.choices, ',')));
+    case Domain::mode: return Value::system_text(format_flags(held, mode_names));
+    case Domain::zone: return Value::system_text(format_time_zone(held));
+    case Domain::engine: return Value::system_text(name_of(static_cast<Engine>(held)));
+    case Domain::charset: return held == unset ? Value{} : Value::system_text(name_of(charset_of(static_cast<Collation>(held))));
+    case Domain::collation: return Value::system_text(name_of(static_cast<Collation>(held)));
+    default: return Value::integer(held);
+  }
+}
+
+void Settings::write(const VariableInfo& variable, const Value& value) {
+  if (variable.id != Variable::none) return set(variable.id, parse_number(variable, value));
+  const std::string word = value.to_string();
+  const bool covered = variable.domain == Domain::fixed
+                           ? word == variable.initial || index_of_word(word, split(variable.choices, ',')).has_value()
+                           : variable.domain != Domain::derived;
+  if (!covered) not_modelled(fmt::format("{} = {}", variable.name, word));
+  const bool is_switch = variable.domain != Domain::text && is_one_of(word, {"ON", "OFF"});
+  others_.edit()[std::string(variable.name)] = is_switch ? Value::integer(same_word(word, "ON") ? 1 : 0) : value;
+}
+
+void Settings::configure(const VariableInfo& variable, std::string_view value) {
+  // Any value of log_bin but a refusal is the base name of the log files.
+  if (variable.id == Variable::log_bin) return set(variable.id, !is_one_of(value, {"OFF", "0", "FALSE"}));
+  write(variable, option_value(value));
+}
+
+std::optional<Microseconds> parse_time_zone(std::string_view name) {
+  if (same_word(name, "SYSTEM")) return Settings::unset;
+  if (!name.empty() && is_letter(name.front())) {
+    not_modelled(fmt::format("the named time zone {}", name), {}, "use an offset such as '+00:00'");
+  }
+  return parse_zone_offset(name);
+}
+
+std::string format_time_zone(Microseconds zone) {
+  if (zone == Settings::unset) return "SYSTEM";
+  return (zone < 0 ? "-" : "+") + format_time(zone < 0 ? -zone : zone, 0).substr(0, 5);
+}
+
+}  // namespace replsim

@@ -1,0 +1,189 @@
+#include "model/exec/statement.hpp"
+
+#include "model/base/overloaded.hpp"
+#include "model/base/text.hpp"
+#include "model/exec/ddl/definition.hpp"
+#include "model/exec/dml/dml.hpp"
+#include "model/exec/program.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/exec/simple_statements.hpp"
+#include "model/exec/variables.hpp"
+
+namespace replsim {
+namespace {
+
+RoutinePtr find_procedure(const Context& context, const sql::CallProcedure& call) {
+  const ObjectName name = context.resolve(call.name);
+  const RoutinePtr* procedure = context.store().catalog().find(&Database::procedures, name.database, lower(name.name));
+  if (procedure == nullptr) fail(ErrorCode::does_not_exist, "PROCEDURE {} does not exist", name.qualified());
+  if ((*procedure)->body->parameter_count != call.arguments.size()) {
+    fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for PROCEDURE {}", name.qualified());
+  }
+  return *procedure;
+}
+
+class StatementFrame : public CopyableFrame<StatementFrame> {
+ public:
+  explicit StatementFrame(sql::StatementPtr statement) : statement_(std::move(statement)) {}
+
+  FramePtr resume(Context& context) override {
+    if (!std::exchange(started_, true)) {
+      if (FramePtr body = start(context)) return body;
+    }
+    if (procedure_) return_arguments(context);
+    if (changes_rows_) {
+      context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
+      report_run(context, ErrorCode::none);
+    }
+    bracket_.close(context, true);
+    return nullptr;
+  }
+
+  bool recover(Context& context, const Condition& error) override {
+    if (changes_rows_) report_run(context, error.code);
+    context.session.row_count = -1;
+    bracket_.close(context, false);
+    return false;
+  }
+
+ private:
+  void report_run(Context& context, ErrorCode error) {
+    changes_rows_ = false;
+    if (context.session.in_substatement()) {
+      ++context.session.statement.changing_substatements;
+    } else {
+      context.log.ran(logged_text(*statement_, context.session), error);
+    }
+  }
+
+  void open_for_reading(Context& context) {
+    bracket_.open(context, Strictness::lenient);
+    bracket_.announce(context, statement_->mentions);
+  }
+
+  template <typename Statement>
+  FramePtr start_change(Context& context, const Statement& statement) {
+    bracket_.open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    BoundChange bound = bind_change(context, statement);
+    bracket_.announce(context, statement_->mentions, bound.written);
+    changes_rows_ = true;
+    return std::move(bound.frame);
+  }
+
+  FramePtr start_call(Context& context, const sql::CallProcedure& call) {
+    const RoutinePtr procedure = find_procedure(context, call);
+    sql::Mentions in_arguments = statement_->mentions;
+    in_arguments.procedures.clear();  // the body's statements are logged one by one
+    bracket_.open(context, Strictness::lenient);
+    bracket_.announce(context, in_arguments);
+    std::vector<Value> arguments;
+    for (const sql::Expr& argument : call.arguments) {
+      const sql::Local::Mode mode = procedure->body->locals[arguments.size()].mode;
+      const bool receives = argument.as<sql::UserVariable>() != nullptr || argument.as<sql::LocalVariable>() != nullptr || argument.as<sql::TriggerColumn>() != nullptr;
+      if (mode != sql::Local::Mode::in && !receives) fail(ErrorCode::out_argument_not_variable, "OUT or INOUT argument is not a variable");
+      arguments.push_back(mode == sql::Local::Mode::out ? Value{} : Binder(context).evaluate_alone(argument));
+    }
+    bracket_.close(context, true);
+    FramePtr body = procedure_frame(context, procedure, std::move(arguments));
+    procedure_ = procedure;
+    return body;
+  }
+
+  void return_arguments(Context& context) const {
+    const std::vector<sql::Expr>& arguments = statement_->as<sql::CallProcedure>()->arguments;
+    const std::vector<Value> locals = std::move(context.session.returned);
+    for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
+      if (procedure_->body->locals[slot].mode != sql::Local::Mode::in) assign_to(context, arguments[slot], locals[slot]);
+    }
+    context.session.result.affected = static_cast<std::uint64_t>(std::max<std::int64_t>(context.session.row_count, 0));
+  }
+
+  void evaluate_all(Context& context, const sql::Evaluate& evaluation) {
+    open_for_reading(context);
+    std::vector<Value> values;
+    for (const sql::Expr& expression : evaluation.expressions) values.push_back(Binder(context).evaluate_alone(expression));
+    context.session.returned = std::move(values);
+  }
+
+  void set(Context& context, const sql::Set& assignments) {
+    open_for_reading(context);
+    run_set(context, assignments);
+    if (assignments.assignments.front().target.as<sql::LocalVariable>() == nullptr) context.session.row_count = 0;
+  }
+
+  /// Gives the frame that does the rest, if the statement is not over yet.
+  FramePtr start(Context& context) {
+    FramePtr body;
+    std::visit(Overloaded{
+                   [&](const sql::Insert& insert) { body = start_change(context, insert); },
+                   [&](const sql::Update& update) { body = start_change(context, update); },
+                   [&](const sql::Delete& erase) { body = start_change(context, erase); },
+                   [&](const sql::CallProcedure& call) { body = start_call(context, call); },
+                   [&](const sql::Execute& execute) { body = statement_frame(prepared_to_execute(context, execute)); },
+                   [&](const sql::DefinitionPtr&) { body = definition_frame(statement_); },
+                   [&](const sql::Evaluate& evaluation) { evaluate_all(context, evaluation); },
+                   [&](const sql::Set& assignments) { set(context, assignments); },
+                   [&](const sql::SelectStatement& select) {
+                     open_for_reading(context);
+                     run_select(context, select);
+                   },
+                   [&](const sql::GetDiagnostics& get) { get_diagnostics(context, get); },
+                   [&](const auto& simple) {
+                     run_simple(context, simple);
+                     context.session.row_count = 0;
+                   },
+               },
+               statement_->node);
+    return body;
+  }
+
+  sql::StatementPtr statement_;
+  StatementBracket bracket_;
+  RoutinePtr procedure_;
+  bool started_ = false;
+  bool changes_rows_ = false;
+};
+
+}  // namespace
+
+void start_step(Session& session, Provenance cause) {
+  session.cause = cause;
+  session.previous_warnings = std::exchange(session.diagnostics, {}).warnings;
+  session.notes.clear();
+  session.result = {};
+  session.routine_steps = 0;
+  session.rows_examined = 0;
+}
+
+FramePtr statement_frame(sql::StatementPtr statement) { return std::make_unique<StatementFrame>(std::move(statement)); }
+
+std::string logged_literal(const Value& value) {
+  if (value.is_date()) return (value.kind() == Value::Kind::date ? "DATE " : "TIMESTAMP ") + value.to_literal();
+  if (value.kind() == Value::Kind::time) return "TIME " + value.to_literal();
+  if (value.kind() == Value::Kind::json) return fmt::format("CAST({} AS JSON)", logged_literal(value.with_rules(value.rules())));
+  if (value.kind() != Value::Kind::text || value.flavor() == Value::Flavor::bits) return value.to_literal();
+  // Hexadecimal means the same whatever sql_mode says of backslashes.
+  const std::string bytes = encode(value.as_text(), value.charset());
+  const bool is_plain = std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c != '\\' && c != '\''; });
+  return fmt::format("_{} {}", name_of(value.charset()), is_plain ? quote_string(bytes) : "X'" + to_hex(bytes) + '\'');
+}
+
+sql::Text logged_text(const sql::Statement& statement, const Session& session) {
+  if (statement.placeholders.empty()) return statement.text;
+  std::string text;
+  const char* done = statement.text.view.data();
+  for (const sql::Placeholder& placeholder : statement.placeholders) {
+    text.append(done, placeholder.source.data());
+    done = placeholder.source.data() + placeholder.source.size();
+    const Value& value = (placeholder.is_parameter ? session.parameters : session.activations.back().locals)[placeholder.index];
+    std::string literal = logged_literal(value);
+    if (!placeholder.is_parameter && !placeholder.is_bare) {
+      if (value.kind() == Value::Kind::text && value.charset() != Charset::binary) literal += fmt::format(" COLLATE '{}'", name_of(value.rules().collation));
+      literal = fmt::format("NAME_CONST({},{})", quote_string(placeholder.source), literal);
+    }
+    text += literal;
+  }
+  return sql::Text::of(text.append(done, statement.text.view.data() + statement.text.view.size()));
+}
+
+}  // namespace replsim

@@ -1,0 +1,178 @@
+#include "model/exec/transaction.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+namespace {
+
+void warn_of_residue(Session& session) {
+  const Residues left = session.transaction.residues;
+  if (left.has(Residue::changed_nontransactional)) {
+    session.diagnostics.warn(ErrorCode::incomplete_rollback, "Some non-transactional changed tables couldn't be rolled back");
+  }
+  if (left.has(Residue::created_temporary)) {
+    session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back, "The creation of some temporary tables could not be rolled back.");
+  }
+  if (left.has(Residue::dropped_temporary)) {
+    session.diagnostics.warn(ErrorCode::dropped_temporary_not_rolled_back, "Some temporary tables were dropped, but these operations could not be rolled back.");
+  }
+}
+
+void unlock_tables(Context& context) {
+  context.session.locked_tables.clear();
+  context.transaction.locks.unlock_tables();
+}
+
+void reset_statement(Context& context) {
+  StatementState& statement = context.session.statement;
+  std::vector<TableId> open_tables = std::move(statement.open_tables);  // for its capacity
+  open_tables.clear();
+  const Microseconds fixed_time = context.settings().number(Variable::timestamp);
+  statement = {.now = fixed_time != 0 ? fixed_time : context.server.clock, .open_tables = std::move(open_tables)};
+  context.diagnostics().irreversible = false;
+}
+
+}  // namespace
+
+Strictness strictness_of(SqlMode mode) {
+  return mode.has(Mode::strict_all_tables) ? Strictness::always : mode.has(Mode::strict_trans_tables) ? Strictness::until_irreversible : Strictness::lenient;
+}
+
+void leave_residue(Session& session, Residue residue) {
+  session.statement.residues.add(residue);
+  session.transaction.residues.add(residue);
+  session.diagnostics.irreversible = true;
+}
+
+void commit(Context& context) {
+  context.log.commit();
+  context.store().commit(context.transaction);
+  context.session.transaction = {};
+}
+
+void roll_back(Context& context) {
+  context.store().roll_back(context.transaction);
+  context.log.roll_back();
+  warn_of_residue(context.session);
+  context.session.transaction = {};
+}
+
+void commit_implicitly(Context& context) {
+  if (context.session.in_substatement()) {
+    fail(ErrorCode::commit_in_substatement, "Explicit or implicit commit is not allowed in stored function or trigger.");
+  }
+  commit(context);
+}
+
+void begin_transaction(Context& context, const sql::Begin& begin) {
+  Session& session = context.session;
+  // SET TRANSACTION applies to the next transaction, which is this one.
+  TransactionState next = session.in_active_transaction() ? TransactionState{} : session.transaction;
+  commit_implicitly(context);
+  unlock_tables(context);
+  session.transaction = {.begun = true, .isolation = next.isolation, .read_only = begin.read_only ? begin.read_only : next.read_only};
+  if (begin.consistent_snapshot && session.isolation() == Isolation::repeatable_read) context.transaction.snapshot = context.store().take_snapshot();
+}
+
+void end_transaction(Context& context, const sql::EndTransaction& end) {
+  const TransactionState ended = context.session.transaction;
+  if (end.commit || context.session.in_substatement()) {
+    commit_implicitly(context);
+  } else {
+    roll_back(context);
+  }
+  if (end.chain) context.session.transaction = {.begun = true, .isolation = ended.isolation, .read_only = ended.read_only};
+}
+
+void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
+  Session& session = context.session;
+  std::vector<SavepointMark>& marks = session.transaction.savepoints;
+  const auto found = std::ranges::find_if(marks, [&savepoint](const SavepointMark& mark) { return same_word(mark.name, savepoint.name); });
+  if (savepoint.action == sql::Savepoint::Action::set) {
+    if (!session.in_multi_statement_transaction() && !session.in_substatement()) return;
+    if (found != marks.end()) marks.erase(found);
+    marks.push_back({savepoint.name, context.transaction.undo.size(), context.log.set_savepoint(savepoint.name)});
+    return;
+  }
+  if (found == marks.end()) fail(ErrorCode::does_not_exist, "SAVEPOINT {} does not exist", savepoint.name);
+  const bool rolls_back = savepoint.action == sql::Savepoint::Action::roll_back;
+  if (rolls_back) {
+    context.store().roll_back_to(context.transaction, found->changes);
+    context.log.roll_back_to(*found);
+    warn_of_residue(session);
+  }
+  marks.erase(rolls_back ? found + 1 : found, marks.end());
+}
+
+void lock_tables(Context& context, const sql::LockTables& lock) {
+  if (lock.items.empty() && context.session.locked_tables.empty()) return;
+  commit_implicitly(context);
+  unlock_tables(context);
+  reset_statement(context);
+  std::vector<sql::LockTables::Item> items = lock.items;
+  for (sql::LockTables::Item& item : items) {
+    item.name = context.resolve(item.name);
+    if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr) not_modelled("LOCK TABLES on a view");
+    context.open_table(item.name, item.write ? TableHold::exclusive : TableHold::locked_for_read);
+  }
+  context.session.locked_tables = std::move(items);
+  context.transaction.locks.pin_tables();
+}
+
+void close_session(Context& context) {
+  Session& session = context.session;
+  roll_back(context);
+  unlock_tables(context);
+  reset_statement(context);
+  DroppedTables dropped{.if_exists = true, .on_disconnect = true};
+  for (const auto& [name, id] : session.temporary_tables) {
+    dropped.temporary.push_back({name.second, id, context.store().table(id).schema().is_transactional()});
+    context.store().remove_table(id);
+  }
+  session.temporary_tables.clear();
+  context.log.dropped_tables(dropped);
+  std::erase_if(context.server.named_locks, [&session](const auto& lock) { return lock.second.first == session.id; });
+}
+
+void StatementBracket::open(Context& context, Strictness strictness) {
+  StatementState& statement = context.session.statement;
+  is_top_level_ = !context.session.in_substatement();
+  if (is_top_level_) reset_statement(context);
+  outer_strictness_ = std::exchange(context.diagnostics().strictness, strictness);
+  outer_callers_tables_ = std::exchange(statement.callers_tables, statement.open_tables.size());
+  outer_subqueries_ = statement.subqueries.size();
+  changes_ = context.transaction.undo.size();
+  is_open_ = true;
+}
+
+void StatementBracket::announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written) const {
+  if (!is_top_level_) return;
+  Session& session = context.session;
+  session.statement.facts = gather_facts(context, mentions, written);
+  session.statement.changes_rows_itself = !written.empty();
+  context.log.open_statement();
+  session.transaction.has_used_tables |= session.in_multi_statement_transaction() && !session.statement.facts.tables.empty();
+}
+
+void StatementBracket::close(Context& context, bool succeeded) {
+  if (!std::exchange(is_open_, false)) return;
+  Session& session = context.session;
+  StatementState& statement = session.statement;
+  session.diagnostics.strictness = outer_strictness_;
+  statement.open_tables.resize(std::exchange(statement.callers_tables, outer_callers_tables_));
+  statement.subqueries.resize(outer_subqueries_);
+  if (!is_top_level_) return;
+  if (!succeeded) context.store().roll_back_to(context.transaction, changes_);
+  context.log.close_statement(succeeded);
+  if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
+  if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();
+  // A statement that uses no table starts no transaction, so SET TRANSACTION still waits for one.
+  if (session.in_multi_statement_transaction() || (statement.facts.tables.empty() && succeeded && statement.residues.empty())) return;
+  if (succeeded) {
+    commit(context);
+  } else {
+    roll_back(context);
+  }
+}
+
+}  // namespace replsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/exec/context.hpp"
+
+/// Transactions, and the bracket that makes one statement atomic within them.
+namespace replsim {
+
+void begin_transaction(Context& context, const sql::Begin& begin);
+void end_transaction(Context& context, const sql::EndTransaction& end);
+void commit(Context& context);
+void roll_back(Context& context);
+/// What DDL and a few other statements do first.
+void commit_implicitly(Context& context);
+void run_savepoint(Context& context, const sql::Savepoint& savepoint);
+void lock_tables(Context& context, const sql::LockTables& lock);
+/// Rolls back, and gives up everything that the session holds.
+void close_session(Context& context);
+
+/// Records something that a rollback cannot undo.
+void leave_residue(Session& session, Residue residue);
+Strictness strictness_of(SqlMode mode);
+
+/// Opened before a statement is bound and closed when it ends. Closing a top-level one undoes it if it failed, and ends
+/// the transaction under autocommit. One inside a trigger or function is part of its caller's.
+class StatementBracket {
+ public:
+  void open(Context& context, Strictness strictness);
+  /// Tells the log what is about to run. Throws if it cannot be logged.
+  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {}) const;
+  /// Does nothing unless it is open.
+  void close(Context& context, bool succeeded);
+
+ private:
+  bool is_open_ = false;
+  bool is_top_level_ = false;
+  Strictness outer_strictness_ = Strictness::lenient;
+  std::size_t changes_ = 0;
+  std::size_t outer_callers_tables_ = 0;
+  std::size_t outer_subqueries_ = 0;
+};
+
+}  // namespace replsim

@@ -1,0 +1,162 @@
+#include "model/exec/variable_table.hpp"
+
+#include "model/base/error.hpp"
+#include "model/base/text.hpp"
+
+namespace replsim {
+namespace {
+
+using enum VariableInfo::Scope;
+using enum VariableInfo::Domain;
+using V = Variable;
+
+constexpr bool logged = true;
+constexpr std::string_view any_count = "0,9223372036854775807";
+
+/// Where a profile decides the initial value, there is none here.
+constexpr auto modelled = std::to_array<VariableInfo>({
+    {"autocommit", V::autocommit, both, boolean, "ON"},
+    {"auto_increment_increment", V::auto_increment_increment, both, number, "1", "1,65535", logged},
+    {"auto_increment_offset", V::auto_increment_offset, both, number, "1", "1,65535", logged},
+    {"binlog_direct_non_transactional_updates", V::binlog_direct, both, boolean, "OFF"},
+    {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
+    {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
+    {"character_set_client", V::character_set_client, both, charset, "utf8mb4", "", logged},
+    {"character_set_connection", V::collation_connection, both, charset, "", "", logged},
+    {"character_set_database", V::none, both, derived, "", "", logged},
+    {"character_set_results", V::character_set_results, both, charset, "utf8mb4"},
+    {"character_set_server", V::collation_server, both, charset, "", "", logged},
+    {"collation_connection", V::collation_connection, both, collation, "", "", logged},
+    {"collation_database", V::none, both, derived, "", "", logged},
+    {"collation_server", V::collation_server, both, collation, "", "", logged},
+    {"default_storage_engine", V::default_storage_engine, both, engine, "InnoDB"},
+    {"default_time_zone", V::time_zone, startup, zone},
+    {"default_tmp_storage_engine", V::default_tmp_storage_engine, both, engine, "InnoDB"},
+    {"div_precision_increment", V::div_precision_increment, both, number, "4", "0,30"},
+    {"enforce_gtid_consistency", V::enforce_gtid_consistency, global, choice, "OFF", "OFF,ON,WARN"},
+    {"foreign_key_checks", V::foreign_key_checks, both, boolean, "ON", "", logged},
+    {"group_concat_max_len", V::group_concat_max_len, both, number, "1024", "4,9223372036854775807"},
+    {"gtid_executed", V::none, startup, derived},
+    {"gtid_mode", V::gtid_mode, global, choice, "OFF", "OFF,ON"},
+    {"gtid_purged", V::none, global, derived},
+    {"hostname", V::none, startup, derived},
+    {"identity", V::last_insert_id, session, number, "0", any_count, logged},
+    {"insert_id", V::insert_id, session, number, "0", any_count},
+    {"last_insert_id", V::last_insert_id, session, number, "0", any_count, logged},
+    {"log_bin", V::log_bin, startup, boolean, "ON"},
+    {"log_bin_trust_function_creators", V::trust_function_creators, global, boolean, "OFF"},
+    {"log_replica_updates", V::log_replica_updates, startup, boolean, "ON"},
+    {"max_sp_recursion_depth", V::max_sp_recursion_depth, both, number, "0", "0,255"},
+    {"pseudo_thread_id", V::pseudo_thread_id, session, number, "0", "0,4294967295", logged},
+    {"rand_seed1", V::rand_seed1, session, number, "0", "0,1073741822"},
+    {"rand_seed2", V::rand_seed2, session, number, "0", "0,1073741822"},
+    {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
+    {"replica_skip_errors", V::none, startup, text, "OFF"},
+    {"replica_type_conversions", V::replica_type_conversions, global, flags, "", "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
+    {"server_id", V::server_id, global, number, "1", "0,4294967295"},
+    {"server_uuid", V::none, startup, text},
+    {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
+    {"sql_mode", V::sql_mode, both, mode, "", "", logged},
+    {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
+    {"super_read_only", V::super_read_only, global, boolean, "OFF"},
+    {"time_zone", V::time_zone, both, zone, "SYSTEM", "", logged},
+    {"timestamp", V::timestamp, session, instant, "0", "", logged},
+    {"transaction_isolation", V::transaction_isolation, both, choice, "REPEATABLE-READ",
+     "READ-UNCOMMITTED,READ-COMMITTED,REPEATABLE-READ,SERIALIZABLE"},
+    {"transaction_read_only", V::transaction_read_only, both, boolean, "OFF"},
+    {"unique_checks", V::unique_checks, both, boolean, "ON", "", logged},
+    {"version", V::none, startup, derived},
+    {"warning_count", V::none, session, derived},
+
+    {"binlog_row_value_options", V::none, both, fixed, "", ""},
+    {"completion_type", V::none, both, fixed, "NO_CHAIN", "NO_CHAIN,0"},
+    {"default_collation_for_utf8mb4", V::none, both, fixed, "utf8mb4_0900_ai_ci", "utf8mb4_0900_ai_ci,255", logged},
+    {"default_week_format", V::none, both, fixed, "0", "0"},
+    {"explicit_defaults_for_timestamp", V::none, both, fixed, "1", "ON,1"},
+    {"gtid_next", V::none, session, fixed, "AUTOMATIC", "AUTOMATIC"},
+    {"innodb_autoinc_lock_mode", V::none, startup, fixed, "2", "1,2"},
+    {"lc_time_names", V::none, both, fixed, "en_US", "en_US,0", logged},
+    {"lower_case_table_names", V::none, startup, fixed, "0", "0"},
+    {"sql_auto_is_null", V::none, both, fixed, "0", "OFF,0", logged},
+    {"sql_generate_invisible_primary_key", V::none, both, fixed, "0", "OFF,0"},
+    {"sql_require_primary_key", V::none, both, fixed, "0", "OFF,0", logged},
+    {"sql_safe_updates", V::none, both, fixed, "0", "OFF,0"},
+    {"sql_select_limit", V::none, both, fixed, "18446744073709551615", "18446744073709551615"},
+    {"system_time_zone", V::none, startup, fixed, "UTC", "UTC"},
+
+    // Every client is root, whom read_only does not stop.
+    {"read_only", V::none, global, inert, "0"},
+    {"sql_notes", V::none, both, inert, "1"},
+    {"sql_warnings", V::none, both, inert, "0"},
+    {"sql_quote_show_create", V::none, both, inert, "1"},
+    {"max_allowed_packet", V::none, both, inert, "67108864"},
+    {"innodb_lock_wait_timeout", V::none, both, inert, "50"},
+    {"lock_wait_timeout", V::none, both, inert, "31536000"},
+    {"wait_timeout", V::none, both, inert, "28800"},
+    {"interactive_timeout", V::none, both, inert, "28800"},
+    {"net_read_timeout", V::none, both, inert, "30"},
+    {"net_write_timeout", V::none, both, inert, "60"},
+    {"sync_binlog", V::none, global, inert, "1"},
+    {"innodb_flush_log_at_trx_commit", V::none, global, inert, "1"},
+    {"version_comment", V::none, startup, inert, "replsim"},
+});
+
+constexpr std::string_view inert_in_sessions =
+    "big_tables binlog_row_metadata binlog_rows_query_log_events binlog_transaction_compression bulk_insert_buffer_size "
+    "information_schema_stats_expiry innodb_strict_mode join_buffer_size lc_messages long_query_time max_error_count "
+    "max_execution_time max_heap_table_size myisam_sort_buffer_size net_buffer_length profiling read_buffer_size "
+    "read_rnd_buffer_size session_track_gtids session_track_schema session_track_state_change "
+    "session_track_system_variables sort_buffer_size sql_big_selects sql_buffer_result sql_log_off tmp_table_size";
+
+constexpr std::string_view inert_in_servers =
+    "basedir bind_address binlog_cache_size binlog_checksum binlog_expire_logs_seconds binlog_group_commit_sync_delay "
+    "binlog_stmt_cache_size datadir event_scheduler expire_logs_days general_log general_log_file innodb_buffer_pool_instances "
+    "innodb_buffer_pool_size innodb_doublewrite innodb_file_per_table innodb_flush_method innodb_io_capacity "
+    "innodb_log_buffer_size innodb_log_file_size innodb_print_all_deadlocks innodb_redo_log_capacity "
+    "innodb_stats_on_metadata key_buffer_size local_infile log_error log_error_verbosity log_output "
+    "log_queries_not_using_indexes log_statements_unsafe_for_binlog max_binlog_size max_connect_errors max_connections "
+    "open_files_limit performance_schema pid_file port relay_log relay_log_purge replica_net_timeout report_host "
+    "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache table_open_cache "
+    "thread_cache_size tmpdir";
+
+/// Known to matter, so named as a gap rather than as a slip.
+constexpr std::string_view uncovered =
+    "binlog_do_db binlog_ignore_db init_connect innodb_rollback_on_timeout max_binlog_cache_size max_binlog_stmt_cache_size "
+    "optimizer_switch pseudo_replica_mode replica_parallel_workers replica_preserve_commit_order replicate_do_db "
+    "replicate_do_table replicate_ignore_db replicate_ignore_table replicate_rewrite_db replicate_same_server_id "
+    "replicate_wild_do_table replicate_wild_ignore_table skip_replica_start";
+
+std::vector<VariableInfo> list_variables() {
+  std::vector<VariableInfo> variables(modelled.begin(), modelled.end());
+  for (const std::string_view name : split(inert_in_sessions, ' ')) variables.push_back({name, V::none, both});
+  for (const std::string_view name : split(inert_in_servers, ' ')) variables.push_back({name, V::none, global});
+  return variables;
+}
+
+std::string modern_spelling(std::string_view name) {
+  std::string spelling = lower(name);
+  std::ranges::replace(spelling, '-', '_');
+  if (const std::size_t at = spelling.find("slave"); at != std::string::npos) spelling.replace(at, 5, "replica");
+  if (spelling.starts_with("tx_")) spelling.replace(0, 2, "transaction");
+  return spelling;
+}
+
+}  // namespace
+
+std::span<const VariableInfo> all_variables() {
+  static const std::vector<VariableInfo> variables = list_variables();
+  return variables;
+}
+
+const VariableInfo& variable_named(std::string_view name, std::string_view near) {
+  const std::string spelling = modern_spelling(name);
+  const std::span<const VariableInfo> variables = all_variables();
+  const auto found = std::ranges::find(variables, spelling, &VariableInfo::name);
+  if (found != variables.end()) return *found;
+  std::vector<std::string_view> names = split(uncovered, ' ');
+  if (index_of_word(spelling, names)) not_modelled(fmt::format("the variable {}", name), near);
+  for (const VariableInfo& variable : variables) names.push_back(variable.name);
+  throw Refusal(fmt::format("unknown variable {}", name), near, suggest(spelling, names));
+}
+
+}  // namespace replsim

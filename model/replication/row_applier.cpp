@@ -1,0 +1,188 @@
+#include "model/replication/row_applier.hpp"
+
+#include "model/exec/dml/auto_increment.hpp"
+#include "model/exec/dml/row_writer.hpp"
+#include "model/exec/dml/target.hpp"
+#include "model/replication/column_mapping.hpp"
+#include "model/storage/scan.hpp"
+
+namespace replsim {
+namespace {
+
+class RowApplier {
+ public:
+  RowApplier(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates)
+      : context_(context), event_(event), tolerates_(tolerates), table_(*context.find_table(event.table->name)), schema_(table_.schema()),
+        target_(context, table_), shared_columns_(std::min(event.table->columns.size(), schema_.columns.size())) {
+    takes_rows_as_they_are_ = !event.columns && std::ranges::equal(event.table->columns, schema_.columns, [](const Column& source, const Column& own) {
+      return source.type == own.type && source.nullable == own.nullable && !own.generated;
+    });
+    for (std::size_t at = 0; event.columns && at < schema_.columns.size(); ++at) target_.written.push_back(at < shared_columns_ && event.has_after(at));
+  }
+
+  void run() {
+    const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
+    const bool is_blackhole = schema_.engine == Engine::blackhole;
+    if (event_.operation != RowOperation::insert && !is_blackhole && (!index || !schema_.identifies_rows(schema_.indexes[*index]))) return match_whole_rows(index);
+    for (const Rows::Images& images : event_.rows) {
+      attempt([&] {
+        if (!images.before) return insert(images.after);
+        // BLACKHOLE pretends to find every row, so that the event reaches its log.
+        if (is_blackhole) return change({}, before_image(images.before), images);
+        find_by_key(*index, images);
+      });
+    }
+  }
+
+ private:
+  template <typename Action>
+  void attempt(Action action) {
+    try {
+      action();
+    } catch (const SqlError& error) {
+      const bool is_about_row = error.code() == ErrorCode::key_not_found || (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated);
+      if (!is_about_row || !tolerates_(error.condition())) throw;
+    }
+  }
+
+  [[noreturn]] void fail_not_found() const { fail(ErrorCode::key_not_found, "Can't find record in '{}'", schema_.name.name); }
+  bool in_before_image(std::size_t column) const { return column < shared_columns_ && event_.has_before(column); }
+
+  Value incoming(const Row& image, std::size_t column) const {
+    return reinterpret(image[column], event_.table->columns[column].type, schema_.columns[column].type, context_.server.globals);
+  }
+
+  Row before_image(const Row& image) const {
+    if (takes_rows_as_they_are_) return image;
+    std::vector<Value> values(schema_.columns.size());
+    for (std::size_t at = 0; at < shared_columns_; ++at) values[at] = incoming(image, at);
+    return Row::moved_from(values);
+  }
+
+  /// `existing` gives what the image leaves out; without it, the defaults do.
+  Row after_image(const Row& image, const Row& existing) {
+    if (takes_rows_as_they_are_) return image;
+    std::vector<Value> values(schema_.columns.size());
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      if (at < shared_columns_ && event_.has_after(at)) {
+        values[at] = incoming(image, at);
+        if (values[at].is_null() && !schema_.columns[at].nullable) target_.put_default(context_, values, at);
+      } else if (existing) {
+        values[at] = existing[at];
+      } else if (!schema_.columns[at].auto_increment) {
+        target_.put_default(context_, values, at);
+      }
+    }
+    if (const auto counted = schema_.auto_column(); counted && values[*counted].is_null()) AutoIncrement(1).fill(context_, table_, values);
+    target_.generate(context_, values);
+    return Row::moved_from(values);
+  }
+
+  void insert(const Row& image) {
+    const Row row = after_image(image, {});
+    target_.check_constraints(context_, row);
+    while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written)) {
+      if (!context_.server.globals.is_on(Variable::replica_exec_mode)) fail_duplicate(schema_, *duplicate);
+      // IDEMPOTENT overwrites the row in the way, as REPLACE does.
+      const bool in_place = can_replace_in_place(context_.store(), schema_, *duplicate);
+      write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
+      if (in_place) return;
+    }
+  }
+
+  void write(const Key& record_key, const Row& before, const Row& after) {
+    if (after && schema_.is_transactional() && same_row(before, after)) return;
+    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written)) fail_duplicate(schema_, *duplicate);
+  }
+
+  void change(const Key& record_key, const Row& existing, const Rows::Images& images) {
+    const Row after = images.after ? after_image(images.after, existing) : Row{};
+    if (after) target_.check_constraints(context_, after);
+    write(record_key, existing, after);
+  }
+
+  /// The first whose columns are all in the before image. Unique ones come first.
+  std::optional<std::size_t> usable_index() const {
+    for (std::size_t at = 0; at < schema_.indexes.size(); ++at) {
+      const Index& index = schema_.indexes[at];
+      if (index.kind != KeyKind::fulltext && std::ranges::all_of(index.parts, [this](const IndexPart& part) { return in_before_image(part.column); })) return at;
+    }
+    return std::nullopt;
+  }
+
+  Row next(Scan& scan) const { return scan.next(context_.store(), context_.transaction, table_, {nullptr, LockMode::exclusive}); }
+
+  /// With a key, the other columns are not compared, so a row that has drifted is changed without a word.
+  void find_by_key(std::size_t index, const Rows::Images& images) {
+    Scan scan(table_.physical(index), {KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
+    const Row existing = next(scan);
+    if (!existing) fail_not_found();
+    change(scan.record_key(), existing, images);
+  }
+
+  std::string fingerprint(const Row& row) const {
+    std::string bytes;
+    for (std::size_t at = 0; at < shared_columns_; ++at) {
+      if (in_before_image(at)) bytes += row[at].to_literal() + ',';
+    }
+    return bytes;
+  }
+
+  Scan scan_for(std::optional<std::size_t> index) const {
+    if (!index) return {Table::storage_order, {KeyRange{}}};
+    std::set<Key> keys;
+    for (const Rows::Images& images : event_.rows) keys.insert(schema_.indexes[*index].key_of(before_image(images.before)));
+    std::vector<KeyRange> ranges;
+    ranges.reserve(keys.size());
+    for (const Key& key : keys) ranges.push_back(KeyRange::starting_with(key));
+    return {table_.physical(*index), std::move(ranges)};
+  }
+
+  /// Without a key, one pass over the table finds the rows that equal a before image in every column.
+  void match_whole_rows(std::optional<std::size_t> index) {
+    std::multimap<std::string, const Rows::Images*> wanted;
+    for (const Rows::Images& images : event_.rows) wanted.emplace(fingerprint(before_image(images.before)), &images);
+    Scan scan = scan_for(index);
+    for (Row row; !wanted.empty() && (row = next(scan));) {
+      // An event can change one row several times.
+      for (auto match = wanted.lower_bound(fingerprint(row)); row && match != wanted.end() && match->first == fingerprint(row);) {
+        attempt([&] { change(scan.record_key(), row, *match->second); });
+        wanted.erase(match);
+        const Record* record = table_.find(scan.record_key());
+        row = record == nullptr ? Row{} : record->newest.row;
+        match = row ? wanted.lower_bound(fingerprint(row)) : wanted.end();
+      }
+    }
+    if (!wanted.empty()) attempt([this] { fail_not_found(); });
+  }
+
+  Context& context_;
+  const Rows& event_;
+  const std::function<bool(const Condition&)>& tolerates_;
+  Table& table_;
+  const TableSchema& schema_;
+  Target target_;
+  std::size_t shared_columns_;
+  bool takes_rows_as_they_are_ = false;
+};
+
+}  // namespace
+
+void open_tables_for(Context& context, std::span<const Event> events) {
+  StatementState& statement = context.session.statement;
+  for (const Event& event : events) {
+    const TableSchema& source = *event.rows()->table;
+    const Table& table = context.open_table(source.name, TableHold::writing);
+    statement.facts.tables.push_back({table.id(), table.shared_schema(), true});
+  }
+  context.log.open_row_event();
+  for (std::size_t at = 0; at < events.size(); ++at) check_column_types(*events[at].rows()->table, *statement.facts.tables[at].schema, context.server.globals);
+}
+
+void apply_rows(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates) {
+  context.settings().set(Variable::foreign_key_checks, event.checks_foreign_keys);
+  context.settings().set(Variable::sql_mode, SqlMode{Mode::no_auto_value_on_zero}.bits());
+  RowApplier(context, event, tolerates).run();
+}
+
+}  // namespace replsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace replsim::sql {
+
+/// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
+struct Dialect {
+  int version = 0;
+  bool ansi_quotes = false;
+  bool pipes_as_concat = false;
+  bool backslash_escapes = true;
+
+  bool operator==(const Dialect&) const = default;
+};
+
+enum class TokenKind : std::uint8_t { word, quoted_name, string, integer, decimal, real, hex, bits, symbol, end };
+
+struct Token {
+  TokenKind kind = TokenKind::end;
+  std::string_view text;  // as written, quotes included
+};
+
+/// The last token is always TokenKind::end. Throws Refusal.
+std::vector<Token> tokenize(std::string_view text, const Dialect& dialect);
+
+/// The content of a string or quoted name.
+std::string unquote(const Token& token, const Dialect& dialect);
+
+/// The position after the quoted text that opens at `start`, or npos if it is never closed.
+std::size_t skip_quoted(std::string_view text, std::size_t start, bool backslash_escapes);
+
+/// Whether a comment that runs to the end of the line opens at `at`.
+bool starts_line_comment(std::string_view text, std::size_t at);
+
+bool is_reserved(std::string_view word);
+
+/// A hint naming the keyword that `word` resembles, or nothing.
+std::string suggest_keyword(std::string_view word);
+
+}  // namespace replsim::sql

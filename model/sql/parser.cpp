@@ -1,0 +1,189 @@
+#include "model/sql/parser.hpp"
+
+#include <charconv>
+
+#include "model/base/limits.hpp"
+#include "model/sql/parse.hpp"
+
+namespace replsim::sql {
+namespace {
+
+StatementPtr parse_whole(Parser& parser) {
+  auto statement = std::make_shared<Statement>();
+  if (!parser.at_end()) statement->node = parse_statement_node(parser);
+  while (parser.accept(";")) {
+  }
+  if (!parser.at_end()) parser.unexpected("the end of the statement");
+  statement->text = std::move(parser.text);
+  statement->mentions = std::move(parser.mentions);
+  statement->placeholders = std::move(parser.placeholders);
+  return statement;
+}
+
+template <typename T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+void Mentions::add(const Mentions& other) {
+  append(tables, other.tables);
+  append(functions, other.functions);
+  append(procedures, other.procedures);
+  append(variables, other.variables);
+  forms.add(other.forms);
+}
+
+Parser::Parser(Text sql, const Dialect& sql_dialect) : text(std::move(sql)), dialect(sql_dialect) {
+  if (text.view.size() > limits::statement_bytes) {
+    past_limit("bytes in one statement", limits::statement_bytes, text.view);
+  }
+  tokens_ = tokenize(text.view, dialect);
+}
+
+const Token& Parser::take() {
+  const Token& token = peek();
+  if (token.kind == TokenKind::end) unexpected("more");
+  ++at_;
+  return token;
+}
+
+bool Parser::accept_any(std::initializer_list<std::string_view> words) {
+  if (!at_any(words)) return false;
+  ++at_;
+  return true;
+}
+
+bool Parser::at_name(std::size_t ahead) const {
+  const Token& token = peek(ahead);
+  return token.kind == TokenKind::quoted_name || (token.kind == TokenKind::word && !is_reserved(token.text));
+}
+
+std::string Parser::name() {
+  if (at_name()) return loose_name();
+  if (peek().kind != TokenKind::word) unexpected("a name");
+  throw Refusal(fmt::format("syntax error: expected a name, found the reserved word {}", peek().text), peek().text,
+                fmt::format("if it is meant as a name, write {}", quote_identifier(peek().text)));
+}
+
+std::string Parser::loose_name() {
+  if (peek().kind == TokenKind::word) return std::string(take().text);
+  if (peek().kind != TokenKind::quoted_name && peek().kind != TokenKind::string) unexpected("a name");
+  return unquote(take(), dialect);
+}
+
+ObjectName Parser::object_name() {
+  std::string first = at(".", 1) ? loose_name() : name();
+  if (at(".") && !at("*", 1)) {
+    take();
+    return {std::move(first), loose_name()};
+  }
+  return {{}, std::move(first)};
+}
+
+std::vector<std::string> Parser::name_list() {
+  expect("(");
+  std::vector<std::string> names = list_of(&Parser::name);
+  expect(")");
+  return names;
+}
+
+std::string Parser::string() {
+  if (peek().kind != TokenKind::string) unexpected("a string");
+  return unquote(take(), dialect);
+}
+
+std::uint64_t Parser::number() {
+  std::uint64_t value = 0;
+  const std::string_view digits = peek().text;
+  if (peek().kind != TokenKind::integer ||
+      std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc{}) {
+    unexpected("a number");
+  }
+  take();
+  return value;
+}
+
+std::string_view Parser::since(std::size_t start) const {
+  if (at_ == start) return tokens_[start].text.substr(0, 0);
+  const std::string_view last = tokens_[at_ - 1].text;
+  return {tokens_[start].text.data(), last.data() + last.size()};
+}
+
+void Parser::skip_parenthesized() {
+  expect("(");
+  for (int open = 1; open > 0; take()) {
+    if (peek().kind == TokenKind::end) unexpected(")");
+    open += static_cast<int>(at("(")) - static_cast<int>(at(")"));
+  }
+}
+
+void Parser::unexpected(std::string_view expected) const {
+  constexpr std::size_t longest_quote = 40;
+  const Token& token = peek();
+  std::string hint = token.kind == TokenKind::word ? suggest_keyword(token.text) : std::string{};
+  // A misspelt keyword is often taken for an alias, and the error then comes one token late.
+  if (hint.empty() && at_ > 0 && tokens_[at_ - 1].kind == TokenKind::word) hint = suggest_keyword(tokens_[at_ - 1].text);
+  if (hint.empty() && at_any({"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "DROP", "ALTER", "COMMIT"})) {
+    hint = "is a ; missing before it?";
+  }
+  if (token.kind == TokenKind::end && program != nullptr) hint = "a body that holds ; needs another DELIMITER";
+  const std::string found =
+      token.kind == TokenKind::end ? "the end of the statement" : fmt::format("'{}'", token.text.substr(0, longest_quote));
+  throw Refusal(fmt::format("syntax error: expected {}, found {}", expected, found), token.text, hint);
+}
+
+void Parser::Nesting::deepen() {
+  if (++parser_.depth_ > limits::nesting) past_limit("levels of nesting", limits::nesting, parser_.peek().text);
+}
+
+std::optional<std::size_t> Parser::find_local(std::string_view name) const {
+  if (program == nullptr) return std::nullopt;
+  for (auto variable = program->variables.rbegin(); variable != program->variables.rend(); ++variable) {
+    if (same_word(variable->first, name)) return variable->second;
+  }
+  return std::nullopt;
+}
+
+StatementPtr parse_statement(Parser& parser, const std::function<StatementNode(Parser&)>& rule) {
+  Mentions outer = std::exchange(parser.mentions, {});
+  const std::size_t start = parser.position();
+  auto statement = std::make_shared<Statement>();
+  statement->node = rule(parser);
+  statement->text = {parser.text.buffer, parser.since(start)};
+  statement->mentions = std::exchange(parser.mentions, std::move(outer));
+  statement->placeholders = std::exchange(parser.placeholders, {});
+  parser.common_tables.clear();
+  return statement;
+}
+
+StoredExprPtr parse_stored(Parser& parser, Expr (*rule)(Parser&)) {
+  Mentions outer = std::exchange(parser.mentions, {});
+  const std::size_t start = parser.position();
+  Expr expression = rule(parser);
+  return std::make_shared<const StoredExpr>(
+      StoredExpr{std::move(expression),
+                 {parser.text.buffer, parser.since(start)},
+                 std::make_shared<const Mentions>(std::exchange(parser.mentions, std::move(outer)))});
+}
+
+StatementPtr parse(Text text, const Dialect& dialect) {
+  Parser parser(std::move(text), dialect);
+  return parse_whole(parser);
+}
+
+StatementPtr parse_prepared(Text text, const Dialect& dialect) {
+  Parser parser(std::move(text), dialect);
+  parser.parameter_count = 0;
+  return parse_whole(parser);
+}
+
+StoredExprPtr parse_stored_expression(Text text, const Dialect& dialect) {
+  Parser parser(std::move(text), dialect);
+  StoredExprPtr expression = parse_stored(parser, parse_expression);
+  if (!parser.at_end()) parser.unexpected("the end of the expression");
+  return expression;
+}
+
+}  // namespace replsim::sql

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "model/base/error.hpp"
+#include "model/base/text.hpp"
+#include "model/sql/lexer.hpp"
+#include "model/sql/statement.hpp"
+
+/// The inside of the recursive-descent parser: a cursor over tokens, and the grammar rules that its files share.
+namespace replsim::sql {
+
+/// The names that a program's declarations have brought into scope, innermost last.
+struct ProgramScope {
+  std::vector<std::pair<std::string, std::size_t>> variables;
+  bool has_new = false;
+  bool has_old = false;
+  bool can_set_new = false;
+  std::vector<std::string> trigger_columns;
+};
+
+struct CommonTable {
+  std::string name;
+  std::vector<std::string> columns;
+  QueryPtr query;
+};
+
+class Parser {
+ public:
+  Parser(Text text, const Dialect& dialect);
+
+  const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
+  const Token& take();
+  bool at_end() const { return peek().kind == TokenKind::end || at(";"); }
+  /// Whether that token is the keyword or symbol.
+  bool at(std::string_view word, std::size_t ahead = 0) const { return same_word(peek(ahead).text, word); }
+  bool at_any(std::initializer_list<std::string_view> words) const { return is_one_of(peek().text, words); }
+
+  /// Takes the whole sequence of keywords or symbols, or nothing.
+  template <typename... Words>
+  bool accept(Words... words) {
+    std::size_t ahead = 0;
+    if (!(at(words, ahead++) && ...)) return false;
+    at_ += ahead;
+    return true;
+  }
+  bool accept_any(std::initializer_list<std::string_view> words);
+  template <typename... Words>
+  void expect(Words... words) {
+    ((accept(words) ? void() : unexpected(words)), ...);
+  }
+
+  bool at_name(std::size_t ahead = 0) const;
+  std::string name();
+  /// A name, a reserved word or a string, where nothing else could be meant.
+  std::string loose_name();
+  ObjectName object_name();
+  std::vector<std::string> name_list();
+  std::string string();
+  std::uint64_t number();
+
+  template <typename Rule>
+  auto list_of(Rule rule) {
+    std::vector<std::invoke_result_t<Rule, Parser&>> items;
+    do {
+      items.push_back(std::invoke(rule, *this));
+    } while (accept(","));
+    return items;
+  }
+
+  std::size_t position() const { return at_; }
+  /// The text from the token at `start` to the last one taken.
+  std::string_view since(std::size_t start) const;
+  void skip_parenthesized();
+  [[noreturn]] void unexpected(std::string_view expected) const;
+  [[noreturn]] void refuse(std::string_view feature) const { not_modelled(feature, peek().text); }
+
+  /// Counts towards the limit on nesting while it lives.
+  class Nesting {
+   public:
+    explicit Nesting(Parser& parser) : parser_(parser), outer_(parser.depth_) { deepen(); }
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { parser_.depth_ = outer_; }
+    void deepen();
+
+   private:
+    Parser& parser_;
+    std::size_t outer_;
+  };
+
+  std::optional<std::size_t> find_local(std::string_view name) const;
+
+  Text text;
+  Dialect dialect;
+  Mentions mentions;                      // of the statement being read
+  std::vector<Placeholder> placeholders;  // likewise
+  ProgramScope* program = nullptr;
+  std::optional<std::size_t> parameter_count;  // set in a prepared statement
+  std::vector<CommonTable> common_tables;
+  std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
+
+ private:
+  std::vector<Token> tokens_;
+  std::size_t at_ = 0;
+  std::size_t depth_ = 0;
+};
+
+Expr make_call(std::string name, std::vector<Expr> arguments, std::string_view source);
+Expr make_call(std::string name, Expr operand, std::string_view source);
+Expr make_call(std::string name, Expr left, Expr right, std::string_view source);
+Expr make_literal(Literal::Kind kind, std::string text, std::string_view source);
+
+Expr parse_expression(Parser& parser);
+/// An expression without comparison or logic at its top.
+Expr parse_arithmetic(Parser& parser);
+Expr parse_primary(Parser& parser);
+Expr parse_function(Parser& parser);
+Expr parse_value_or_default(Parser& parser);
+/// A user variable or local variable that receives a value.
+Expr parse_receiver(Parser& parser);
+SystemVariable parse_system_variable(Parser& parser);
+ColumnRef parse_column_ref(Parser& parser);
+Expr parse_interval_unit(Parser& parser);
+StoredExprPtr parse_stored(Parser& parser, Expr (*rule)(Parser&));
+TypeSpec parse_type(Parser& parser);
+bool accept_charset_keyword(Parser& parser);
+
+bool at_query(const Parser& parser);
+QueryPtr parse_query(Parser& parser);
+void parse_common_tables(Parser& parser);
+std::vector<TableRef> parse_tables(Parser& parser);
+std::vector<OrderItem> parse_order_by(Parser& parser);
+std::optional<Limit> parse_limit(Parser& parser);
+
+Insert parse_insert(Parser& parser);
+Update parse_update(Parser& parser);
+Delete parse_delete(Parser& parser);
+Set parse_set(Parser& parser);
+
+CreateTable parse_create_table(Parser& parser);
+AlterTable parse_alter_table(Parser& parser);
+AlterTable parse_create_index(Parser& parser);
+AlterTable parse_drop_index(Parser& parser);
+bool accept_charset_option(Parser& parser, CharsetSpec& spec);
+/// Null if no definition starts here.
+DefinitionPtr parse_definition(Parser& parser);
+
+/// Reads a body. `program` arrives holding the parameters.
+std::shared_ptr<const Program> parse_program(Parser& parser, Program program, ProgramScope scope, ObjectKind kind);
+Signal parse_signal_items(Parser& parser, Signal signal);
+std::string parse_sqlstate(Parser& parser);
+
+StatementNode parse_statement_node(Parser& parser);
+/// Wraps what `rule` reads as a statement, with its own text and mentions.
+StatementPtr parse_statement(Parser& parser, const std::function<StatementNode(Parser&)>& rule);
+
+}  // namespace replsim::sql

@@ -1,0 +1,257 @@
+#pragma once
+
+#include "model/base/enum_set.hpp"
+#include "model/sql/definition.hpp"
+
+/// The syntax tree of whole statements and of stored programs.
+namespace replsim::sql {
+
+/// Forms of statement that bear on how it may be logged.
+enum class Form : std::uint8_t {
+  limit,
+  select_from_table,
+  skip_locked,
+  insert_ignore_select,
+  insert_select_update,
+  replace_select,
+  update_ignore,
+  upsert,
+};
+
+struct TableMention {
+  ObjectName name;
+  EnumSet<RowOperation> writes;
+};
+
+/// What a statement or program names. A server decides how to log from this, before it runs anything.
+struct Mentions {
+  std::vector<TableMention> tables;
+  std::vector<ObjectName> functions;  // built-in and stored alike
+  std::vector<ObjectName> procedures;
+  std::vector<SystemVariable> variables;
+  EnumSet<Form> forms;
+
+  void add(const Mentions& other);
+};
+
+struct SelectStatement {
+  QueryPtr query;
+  std::vector<Expr> into;
+};
+
+struct Assignment {
+  ColumnRef column;
+  Expr value;
+};
+
+struct Insert {
+  ObjectName table;
+  std::optional<std::vector<std::string>> columns;
+  std::vector<std::vector<Expr>> rows;
+  QueryPtr query;
+  bool ignore = false;
+  OnDuplicate on_duplicate = OnDuplicate::fail;
+  std::string row_alias;
+  std::vector<std::string> column_aliases;
+  std::vector<Assignment> updates;
+};
+
+/// The rows that an UPDATE or DELETE works on.
+struct RowSelection {
+  std::vector<TableRef> tables;
+  std::optional<Expr> where;
+  std::vector<OrderItem> order;
+  std::unique_ptr<const Limit> limit;
+};
+
+struct Update {
+  RowSelection rows;
+  std::vector<Assignment> assignments;
+  bool ignore = false;
+};
+
+struct Delete {
+  RowSelection rows;
+  std::vector<ObjectName> targets;  // empty in the single-table form
+  bool ignore = false;
+};
+
+struct SetVariable {
+  Expr target;  // a user, system or local variable, or NEW.column
+  Expr value;
+};
+
+struct Set {
+  std::vector<SetVariable> assignments;
+};
+
+struct Use {
+  std::string database;
+};
+
+struct Begin {
+  bool consistent_snapshot = false;
+  std::optional<bool> read_only;
+};
+
+struct EndTransaction {
+  bool commit = true;
+  bool chain = false;
+};
+
+struct Savepoint {
+  enum class Action : std::uint8_t { set, roll_back, release };
+  Action action = Action::set;
+  std::string name;
+};
+
+struct LockTables {
+  struct Item {
+    ObjectName name;
+    std::string alias;
+    bool write = false;
+  };
+  std::vector<Item> items;  // none for UNLOCK TABLES
+};
+
+struct CallProcedure {
+  ObjectName name;
+  std::vector<Expr> arguments;
+};
+
+struct Prepare {
+  std::string name;
+  std::optional<Expr> text;  // none for DEALLOCATE
+};
+
+struct Execute {
+  std::string name;
+  std::vector<Expr> arguments;
+};
+
+/// DO, and in a program the test of an IF or the value of a RETURN.
+struct Evaluate {
+  std::vector<Expr> expressions;
+};
+
+struct Signal {
+  bool resignal = false;
+  std::string sqlstate;
+  std::optional<Expr> message;
+  std::optional<Expr> number;
+};
+
+struct GetDiagnostics {
+  enum class Item : std::uint8_t { row_count, number, sqlstate, error_number, message };
+  std::vector<std::pair<Expr, Item>> items;
+};
+
+struct ControlReplica {
+  bool start = true;
+  bool receiver = true;
+  bool applier = true;
+};
+
+/// ANALYZE, OPTIMIZE and FLUSH: logged, but without effect on rows.
+struct Maintenance {
+  std::string operation;  // in lower case
+  std::vector<ObjectName> tables;
+  bool logged = true;
+};
+
+struct Show {
+  enum class Subject : std::uint8_t { databases, tables, warnings, create_table };
+  Subject subject = Subject::tables;
+  ObjectName name;
+};
+
+/// Nothing but comments, such as a versioned one for a later server.
+struct Empty {};
+
+/// Definitions are large and rare, so they are held apart from the statements that run by the million.
+struct Definition {
+  std::variant<CreateTable, AlterTable, DropTables, RenameTables, Truncate, CreateDatabase, AlterDatabase, CreateView,
+               CreateTrigger, CreateRoutine, CreateEvent, DropObjects, Maintenance>
+      node;
+};
+using DefinitionPtr = std::shared_ptr<const Definition>;
+
+using StatementNode = std::variant<Empty, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use, Begin,
+                                   EndTransaction, Savepoint, LockTables, CallProcedure, Prepare, Execute, Evaluate,
+                                   Signal, GetDiagnostics, ControlReplica, Show>;
+
+/// A local variable or `?` in a statement's text. The log has its value in its place.
+struct Placeholder {
+  std::string_view source;
+  std::size_t index = 0;
+  bool is_parameter = false;
+  bool is_bare = false;  // in LIMIT, where only a number may stand
+};
+
+struct Statement {
+  StatementNode node;
+  Text text;
+  Mentions mentions;
+  std::vector<Placeholder> placeholders;
+
+  template <typename Node>
+  const Node* as() const {
+    return std::get_if<Node>(&node);
+  }
+};
+
+struct Instruction {
+  enum class Kind : std::uint8_t {
+    run,          // `statement`
+    jump,         // to `target`
+    jump_unless,  // to `target`, unless the statement before gave true
+    give_back,    // return what the statement before gave
+    open_cursor,  // cursor `target` takes the rows of the statement before
+    fetch,        // from cursor `target` into `slots`
+    close_cursor,
+    discard_cursor,  // at its declaration, as a block may be entered again
+    leave_handler,   // `target` is where an EXIT handler goes on
+    case_not_found,
+  };
+  Kind kind = Kind::run;
+  StatementPtr statement;
+  std::size_t target = 0;
+  std::size_t continue_at = 0;  // where a CONTINUE handler goes on if this fails
+  std::vector<std::size_t> slots;
+};
+
+struct HandledCondition {
+  enum class Kind : std::uint8_t { number, sqlstate, warning, not_found, exception };  // the most specific first
+  Kind kind = Kind::exception;
+  int number = 0;
+  std::string sqlstate;
+};
+
+struct Handler {
+  std::vector<HandledCondition> conditions;
+  bool exits = false;
+  std::size_t body_begin = 0;
+  std::size_t body_end = 0;
+  std::size_t scope_begin = 0;  // the instructions that it covers
+  std::size_t scope_end = 0;
+};
+
+struct Local {
+  enum class Mode : std::uint8_t { declared, in, out, inout };
+  std::string name;
+  std::optional<TypeSpec> type;  // none for the hidden operand of a CASE
+  Mode mode = Mode::declared;
+};
+
+/// The body of a routine or trigger, flattened so that a running one is a position and its variables.
+struct Program {
+  std::vector<Instruction> code;
+  std::vector<Handler> handlers;
+  std::vector<Local> locals;  // the parameters first
+  std::size_t parameter_count = 0;
+  std::size_t cursor_count = 0;
+  std::vector<std::string> trigger_columns;
+  Mentions mentions;
+};
+
+}  // namespace replsim::sql

@@ -1,0 +1,103 @@
+#include "model/storage/table.hpp"
+
+#include <limits>
+
+namespace replsim {
+namespace {
+
+Table::Entry as_entry(KeyMap<Record>::Entry entry) { return entry ? Table::Entry{entry.key, *entry.key, entry.value} : Table::Entry{}; }
+
+}  // namespace
+
+Table::Table(TableId id, SchemaPtr schema) : id_(id) { reset(std::move(schema), {}); }
+
+void Table::redefine(SchemaPtr schema) {
+  if (schema != schema_) definitions_.push_back(schema->defined);
+  schema_ = std::move(schema);
+}
+
+void Table::reset(SchemaPtr schema, Provenance cause) {
+  records_.for_each([this, cause](const Key&, const Record& record) {
+    if (record.newest.row) remember({record.newest.row, {}, cause});
+  });
+  redefine(std::move(schema));
+  clustered_ = schema_->is_clustered();
+  auto_column_ = schema_->auto_column();
+  records_ = {};
+  indexes_.assign(schema_->indexes.size(), {});
+  free_slots_ = {};
+  next_slot_ = 0;
+  next_auto_value_ = 1;
+  history_.push_back({schema_});
+}
+
+Table::Entry Table::resolve(IndexTree::Entry entry) const {
+  if (!entry) return {};
+  const std::string_view record_key = std::string_view(*entry.key).substr(entry.key->size() - *entry.value);
+  const Record* record = records_.find(record_key);
+  ensure(record != nullptr, "an index entry has its record");
+  return {entry.key, record_key, record};
+}
+
+Table::Entry Table::first_from(std::size_t index, std::string_view key) const {
+  return index == storage_order ? as_entry(records_.first_from(key)) : resolve(indexes_[index].first_from(key));
+}
+
+Table::Entry Table::last_before(std::size_t index, std::string_view key) const {
+  return index == storage_order ? as_entry(records_.last_before(key)) : resolve(indexes_[index].last_before(key));
+}
+
+bool Table::belongs_to(std::size_t index, const Entry& entry, const Row& row) const {
+  if (!row) return false;
+  return index == storage_order || entry.record->older.empty() || entry.key->starts_with(schema_->indexes[index].key_of(row));
+}
+
+Key Table::place_for(const Row& row) {
+  if (clustered_) return schema_->indexes.front().key_of(row);
+  Key slot;
+  if (free_slots_->empty()) {
+    append_key(slot, Value::integer(next_slot_++));
+  } else {
+    slot = free_slots_->back();
+    free_slots_.edit().pop_back();
+  }
+  return slot;
+}
+
+bool Table::moves(std::string_view record_key, const Row& changed) const {
+  return clustered_ && schema_->indexes.front().key_of(changed) != record_key;
+}
+
+std::vector<Table::IndexEntry> Table::entries_of(const Key& record_key, const Record& record) const {
+  std::vector<IndexEntry> entries;
+  for (std::size_t index = clustered_ ? 1 : 0; index < indexes_.size(); ++index) {
+    const Index& definition = schema_->indexes[index];
+    if (definition.kind == KeyKind::fulltext) continue;
+    if (record.newest.row) entries.emplace_back(index, definition.key_of(record.newest.row) + record_key);
+    for (const Version& version : record.older) {
+      if (version.row) entries.emplace_back(index, definition.key_of(version.row) + record_key);
+    }
+  }
+  return entries;
+}
+
+void Table::finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before) {
+  const std::vector<IndexEntry> after = entries_of(record_key, record);
+  for (const IndexEntry& entry : before) {
+    if (std::ranges::find(after, entry) == after.end()) indexes_[entry.first].erase(entry.second);
+  }
+  for (const IndexEntry& entry : after) {
+    if (std::ranges::find(before, entry) == before.end()) indexes_[entry.first][entry.second] = static_cast<std::uint32_t>(record_key.size());
+  }
+  if (record.newest.row || !record.older.empty() || record.newest.writer != long_committed) return;
+  records_.erase(record_key);
+  if (!schema_->is_transactional()) free_slots_.edit().push_back(record_key);
+}
+
+void Table::note_auto_value(std::span<const Value> row) {
+  if (!auto_column_ || row[*auto_column_].kind() != Value::Kind::integer) return;
+  const WideInteger next = std::min<WideInteger>(row[*auto_column_].as_integer() + 1, std::numeric_limits<std::uint64_t>::max());
+  if (next > next_auto_value_) next_auto_value_ = static_cast<std::uint64_t>(next);
+}
+
+}  // namespace replsim

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <variant>
+
+#include "model/base/cow.hpp"
+#include "model/storage/key_map.hpp"
+#include "model/storage/schema.hpp"
+
+namespace replsim {
+
+using TableId = std::uint32_t;
+using TransactionId = std::uint64_t;
+/// The writer of a version that every transaction sees.
+inline constexpr TransactionId long_committed = 0;
+
+struct Version {
+  Row row;  // empty where the row is deleted or not yet inserted
+  TransactionId writer = long_committed;
+};
+
+/// One row through time. Non-transactional engines have only the newest version.
+struct Record {
+  Version newest;
+  std::vector<Version> older;  // newest first
+};
+
+/// A change that lasted. These are what explanations are read from.
+struct Change {
+  Row before;
+  Row after;
+  Provenance cause;
+};
+
+/// The changes made while a table had one set of columns.
+struct Era {
+  SchemaPtr schema;
+  AppendLog<Change> changes;
+};
+
+/// The rows of a table and its indexes. It knows nothing of transactions beyond who wrote each version.
+///
+/// A record's key is its place in storage order: the clustered key for InnoDB, or else a slot number. An entry of any
+/// other index is that index's key followed by the record's. Entries exist for every version of a record, so a
+/// reader checks that the entry belongs to the version it sees.
+class Table {
+ public:
+  /// Stands for storage order where an index's position is expected.
+  static constexpr std::size_t storage_order = ~std::size_t{0};
+
+  struct Entry {
+    const Key* key = nullptr;
+    std::string_view record_key;
+    const Record* record = nullptr;
+    explicit operator bool() const { return key != nullptr; }
+  };
+
+  Table(TableId id, SchemaPtr schema);
+
+  TableId id() const { return id_; }
+  const TableSchema& schema() const { return *schema_; }
+  const SchemaPtr& shared_schema() const { return schema_; }
+  std::size_t record_count() const { return records_.size(); }
+  /// For a new schema with the same columns and indexes.
+  void redefine(SchemaPtr schema);
+  /// Empties the table for rows of another schema. Its history goes on.
+  void reset(SchemaPtr schema, Provenance cause);
+
+  /// `storage_order` for the clustered index, and otherwise the index itself.
+  std::size_t physical(std::size_t index) const { return index == 0 && clustered_ ? storage_order : index; }
+  const Record* find(std::string_view record_key) const { return records_.find(record_key); }
+  Entry first_from(std::size_t index, std::string_view key) const;
+  Entry last_before(std::size_t index, std::string_view key) const;
+  /// Whether the entry is the one that `row` has in the index.
+  bool belongs_to(std::size_t index, const Entry& entry, const Row& row) const;
+  template <typename Visitor>
+  void for_each(Visitor&& visit) const {
+    records_.for_each(visit);
+  }
+
+  /// Where a new row goes. MyISAM and MEMORY reuse the slot that was freed last.
+  Key place_for(const Row& row);
+  /// Whether changing the row moves its record.
+  bool moves(std::string_view record_key, const Row& changed) const;
+
+  /// Changes a record's versions and keeps the indexes in step. A record with no row in any version is removed.
+  template <typename Edit>
+  void edit(const Key& record_key, Edit&& change) {
+    Record& record = records_[record_key];
+    const std::vector<IndexEntry> before = entries_of(record_key, record);
+    change(record);
+    finish_edit(record_key, record, before);
+  }
+
+  std::uint64_t next_auto_value() const { return next_auto_value_; }
+  void set_next_auto_value(std::uint64_t value) { next_auto_value_ = value; }
+  /// Moves the counter past the row's value.
+  void note_auto_value(std::span<const Value> row);
+
+  /// Snapshots older than this cannot read the table.
+  TransactionId rebuilt_at() const { return rebuilt_at_; }
+  void set_rebuilt_at(TransactionId first_unseen) { rebuilt_at_ = first_unseen; }
+
+  void remember(Change change) { history_.back().changes.push_back(std::move(change)); }
+  const std::vector<Era>& history() const { return history_; }
+  /// The statements that have defined it, the first one first.
+  const std::vector<Provenance>& definitions() const { return definitions_; }
+
+ private:
+  using IndexEntry = std::pair<std::size_t, Key>;
+  /// Each entry holds the length of the record key that ends it.
+  using IndexTree = KeyMap<std::uint32_t>;
+
+  Entry resolve(IndexTree::Entry entry) const;
+  std::vector<IndexEntry> entries_of(const Key& record_key, const Record& record) const;
+  void finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before);
+
+  TableId id_;
+  SchemaPtr schema_;
+  bool clustered_ = false;
+  std::optional<std::size_t> auto_column_;
+  KeyMap<Record> records_;
+  std::vector<IndexTree> indexes_;
+  Cow<std::vector<Key>> free_slots_;
+  std::int64_t next_slot_ = 0;
+  std::uint64_t next_auto_value_ = 1;
+  TransactionId rebuilt_at_ = long_committed;
+  std::vector<Era> history_;
+  std::vector<Provenance> definitions_;
+};
+
+}  // namespace replsim

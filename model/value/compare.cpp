@@ -1,0 +1,141 @@
+#include "model/value/compare.hpp"
+
+#include <array>
+
+#include "model/base/text.hpp"
+#include "model/value/json.hpp"
+
+namespace replsim {
+namespace {
+
+using Kind = Value::Kind;
+
+template <typename T>
+int three_way(const T& a, const T& b) {
+  return a < b ? -1 : b < a ? 1 : 0;
+}
+
+int compare_text(const Value& a, const Value& b) {
+  const Collation collation = merge(a.rules(), b.rules()).collation;
+  const Charset charset = collation == Collation::binary ? Charset::binary : Charset::utf8mb4;
+  if (a.charset() == b.charset() && a.as_text() == b.as_text()) return 0;
+  return three_way(sort_key(to_text(a, charset), collation), sort_key(to_text(b, charset), collation));
+}
+
+int compare_with_date(const Value& date, const Value& other, const Conversion& conversion) {
+  const auto parsed = read_datetime(other, conversion);
+  if (parsed && parsed->value.day_exists()) return three_way(date.as_datetime().pack(), parsed->value.pack());
+  if (other.kind() == Kind::text) {
+    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'", date.kind() == Kind::date ? "DATE" : "DATETIME", other.as_text());
+  }
+  return compare(to_number(date, conversion.diagnostics), other, conversion);
+}
+
+/// Text that spells an integer is compared exactly, so that long ids in quotes stay apart.
+Value comparable_number(const Value& value, Diagnostics& diagnostics) {
+  if (value.kind() == Kind::text && !value.has_number()) {
+    if (const auto number = parse_integer(value.as_text())) return Value::integer(*number);
+  }
+  return to_number(value, diagnostics);
+}
+
+int compare_numbers(const Value& a, const Value& b, Diagnostics& diagnostics) {
+  if (a.kind() == Kind::integer && b.kind() == Kind::integer) return three_way(a.as_integer(), b.as_integer());
+  if (a.kind() == Kind::real || b.kind() == Kind::real) return three_way(to_real(a, diagnostics), to_real(b, diagnostics));
+  const auto shown = [&diagnostics](const Value& value) {
+    const Decimal number = to_decimal(value, diagnostics);
+    return number.rounded(number.shown_scale());
+  };
+  return shown(a).compare(shown(b));
+}
+
+void append_word(Key& key, std::uint64_t word) {
+  std::array<char, 8> bytes{};
+  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, word >>= 8U) *byte = static_cast<char>(word);
+  key.append(bytes.data(), bytes.size());
+}
+
+void append_integer(Key& key, WideInteger number) {
+  key += number < 0 ? '\2' : '\3';
+  append_word(key, static_cast<std::uint64_t>(number));
+}
+
+void append_bytes(Key& key, std::string_view bytes) {
+  key += '\3';
+  for (const char byte : bytes) {
+    key += byte;
+    if (byte == '\0') key += '\1';
+  }
+  key.append(2, '\0');
+}
+
+void invert_from(Key& key, std::size_t start) {
+  for (std::size_t at = start; at < key.size(); ++at) key[at] = static_cast<char>(~key[at]);
+}
+
+void append_decimal(Key& key, const Decimal& exact) {
+  const Decimal number = exact.rounded(exact.shown_scale());
+  key += number.is_negative() ? '\2' : '\3';
+  const std::size_t start = key.size();
+  std::string_view digits = std::string_view(number.digits()).substr(number.is_negative() ? 1 : 0);
+  key += static_cast<char>(number.is_zero() ? 0 : 128 + static_cast<int>(digits.size()) - number.scale());
+  key += digits.substr(0, digits.find_last_not_of('0') + 1);
+  key += '\0';
+  if (number.is_negative()) invert_from(key, start);
+}
+
+void append_real(Key& key, double number) {
+  const auto bits = std::bit_cast<std::uint64_t>(number == 0 ? 0.0 : number);
+  key += number < 0 ? '\2' : '\3';
+  append_word(key, number < 0 ? ~bits : bits);
+}
+
+/// JSON sorts by kind first: null, numbers, strings, objects, arrays, booleans.
+void append_json(Key& key, std::string_view document) {
+  const std::size_t kind = std::string_view("n0\"{[ft").find(document.front());
+  const bool is_number = kind == std::string_view::npos || kind == 1;
+  key += static_cast<char>(2 + (is_number ? 1 : kind));
+  if (is_number) return append_decimal(key, Decimal::parse(document));
+  append_bytes(key, json::unquote(document));
+}
+
+}  // namespace
+
+int compare(const Value& a, const Value& b, const Conversion& conversion) {
+  if (a.kind() == Kind::integer && b.kind() == Kind::integer) return three_way(a.as_integer(), b.as_integer());
+  if (a.kind() == Kind::text && b.kind() == Kind::text) return compare_text(a, b);
+  if (a.kind() == Kind::json || b.kind() == Kind::json) {
+    Key left;
+    Key right;
+    append_json(left, json::from_value(a));
+    append_json(right, json::from_value(b));
+    return three_way(left, right);
+  }
+  if (a.is_date()) return compare_with_date(a, b, conversion);
+  if (b.is_date()) return -compare_with_date(b, a, conversion);
+  if (a.kind() == Kind::time || b.kind() == Kind::time) {
+    return three_way(read_time(a).value_or(ParsedTime{}).value, read_time(b).value_or(ParsedTime{}).value);
+  }
+  Diagnostics& diagnostics = conversion.diagnostics;
+  return compare_numbers(comparable_number(a, diagnostics), comparable_number(b, diagnostics), diagnostics);
+}
+
+void append_key(Key& key, const Value& value, bool descending) {
+  const std::size_t start = key.size();
+  switch (value.kind()) {
+    case Kind::null: key += '\1'; break;
+    case Kind::decimal: append_decimal(key, value.as_decimal()); break;
+    case Kind::real: append_real(key, value.as_real()); break;
+    case Kind::json: append_json(key, value.as_text()); break;
+    case Kind::text:
+      if (value.flavor() != Value::Flavor::member) {
+        append_bytes(key, sort_key(value.as_text(), value.rules().collation));
+        break;
+      }
+      [[fallthrough]];
+    default: append_integer(key, value.as_integer());
+  }
+  if (descending) invert_from(key, start);
+}
+
+}  // namespace replsim

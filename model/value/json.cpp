@@ -1,0 +1,255 @@
+#include "model/value/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "model/base/error.hpp"
+#include "model/base/limits.hpp"
+#include "model/base/text.hpp"
+
+namespace replsim::json {
+namespace {
+
+using Json = nlohmann::json;
+
+Json parse(std::string_view text) {
+  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+    if (static_cast<std::size_t>(depth) > limits::json_depth) past_limit("levels in a JSON document", limits::json_depth);
+    return true;
+  };
+  return Json::parse(text, limit_depth, false);
+}
+
+std::string quote(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string print_real(double number) {
+  const std::string digits = format_real(number);
+  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+std::vector<std::string> sorted_keys(const Json& object) {
+  std::vector<std::string> names;
+  for (const auto& item : object.items()) names.push_back(item.key());
+  std::ranges::stable_sort(names, {}, &std::string::size);
+  return names;
+}
+
+std::string print(const Json& value) {
+  std::vector<std::string> parts;
+  if (value.is_array()) {
+    for (const Json& item : value) parts.push_back(print(item));
+    return '[' + join(parts, ", ") + ']';
+  }
+  if (value.is_object()) {
+    for (const std::string& name : sorted_keys(value)) parts.push_back(quote(name) + ": " + print(value[name]));
+    return '{' + join(parts, ", ") + '}';
+  }
+  return value.is_number_float() ? print_real(value.get<double>()) : value.dump();
+}
+
+struct Leg {
+  bool is_index = false;
+  bool is_wildcard = false;
+  std::string name;
+  std::size_t index = 0;
+};
+
+[[noreturn]] void bad_path() { fail(ErrorCode::invalid_json_path, "Invalid JSON path expression."); }
+
+Leg parse_index(std::string_view& path) {
+  const std::size_t close = path.find(']');
+  if (close == std::string_view::npos) bad_path();
+  const std::string_view inside = trim(path.substr(1, close - 1));
+  path.remove_prefix(close + 1);
+  if (inside.find("last") != std::string_view::npos || inside.find(" to ") != std::string_view::npos) not_modelled("ranges in a JSON path");
+  const std::int64_t index = parse_integer(inside).value_or(-1);
+  if (inside != "*" && index < 0) bad_path();
+  return {true, inside == "*", {}, static_cast<std::size_t>(index)};
+}
+
+Leg parse_member(std::string_view& path) {
+  path.remove_prefix(1);
+  const bool quoted = path.starts_with('"');
+  const std::size_t end = quoted ? path.find('"', 1) + 1 : std::min(path.find_first_of(".["), path.size());
+  const std::string_view name = path.substr(0, end);
+  if (name.empty() || (!quoted && name.find_first_of(" -") != std::string_view::npos)) bad_path();
+  path.remove_prefix(end);
+  return {false, name == "*", std::string(quoted ? name.substr(1, name.size() - 2) : name)};
+}
+
+std::vector<Leg> parse_path(std::string_view path) {
+  path = trim(path);
+  if (!path.starts_with('$')) bad_path();
+  if (path.find("**") != std::string_view::npos) not_modelled("** in a JSON path");
+  std::vector<Leg> legs;
+  for (path.remove_prefix(1); !path.empty();) {
+    if (path.front() != '[' && path.front() != '.') bad_path();
+    legs.push_back(path.front() == '[' ? parse_index(path) : parse_member(path));
+  }
+  return legs;
+}
+
+void follow(Json& value, std::span<const Leg> legs, std::vector<Json*>& found) {
+  if (legs.empty()) return found.push_back(&value);
+  const Leg& leg = legs.front();
+  if (!leg.is_index) {
+    for (const std::string& name : value.is_object() ? sorted_keys(value) : std::vector<std::string>{}) {
+      if (leg.is_wildcard || name == leg.name) follow(value[name], legs.subspan(1), found);
+    }
+  } else if (value.is_array()) {
+    for (std::size_t index = 0; index < value.size(); ++index) {
+      if (leg.is_wildcard || index == leg.index) follow(value[index], legs.subspan(1), found);
+    }
+  } else if (!leg.is_wildcard && leg.index == 0) {
+    follow(value, legs.subspan(1), found);  // anything else counts as an array of one
+  }
+}
+
+Json* find_one(Json& value, std::span<const Leg> legs) {
+  std::vector<Json*> found;
+  follow(value, legs, found);
+  return found.empty() ? nullptr : found.front();
+}
+
+void append_to(Json& target, Json item) {
+  if (!target.is_array()) target = Json::array({target});
+  target.push_back(std::move(item));
+}
+
+bool holds(const Json& target, const Json& candidate) {
+  if (target.is_object() && candidate.is_object()) {
+    const std::vector<std::string> names = sorted_keys(candidate);
+    return std::ranges::all_of(names, [&](const std::string& name) { return target.contains(name) && holds(target[name], candidate[name]); });
+  }
+  if (!target.is_array()) return target == candidate;
+  const auto held = [&target](const Json& wanted) {
+    return std::any_of(target.begin(), target.end(), [&wanted](const Json& item) { return holds(item, wanted); });
+  };
+  return candidate.is_array() ? std::all_of(candidate.begin(), candidate.end(), held) : held(candidate);
+}
+
+}  // namespace
+
+std::optional<std::string> normalize(std::string_view text) {
+  const Json value = parse(text);
+  return value.is_discarded() ? std::nullopt : std::optional(print(value));
+}
+
+std::string from_value(const Value& value) {
+  switch (value.kind()) {
+    case Value::Kind::null: return "null";
+    case Value::Kind::integer:
+      if (value.flavor() == Value::Flavor::boolean) return value.as_integer() != 0 ? "true" : "false";
+      return fmt::format("{}", value.as_integer());
+    case Value::Kind::decimal:
+    case Value::Kind::json: return value.to_string();
+    case Value::Kind::real: return print_real(value.as_real());
+    case Value::Kind::datetime: return quote(format_datetime(value.as_datetime(), max_fraction_digits));
+    case Value::Kind::time: return quote(format_time(value.as_time(), max_fraction_digits));
+    default:
+      if (value.kind() == Value::Kind::text && value.charset() == Charset::binary) not_modelled("binary strings in JSON");
+      return quote(value.to_string());
+  }
+}
+
+Value to_scalar(std::string_view document) {
+  const Json value = parse(document);
+  if (value.is_number_unsigned()) return Value::unsigned_integer(value.get<std::uint64_t>());
+  if (value.is_number_integer()) return Value::integer(value.get<std::int64_t>());
+  if (value.is_number()) return Value::real(value.get<double>());
+  if (value.is_boolean()) return Value::boolean(value.get<bool>());
+  if (value.is_string()) return Value::text(value.get<std::string>(), {Collation::utf8mb4_bin, Derivation::literal});
+  return Value::json(document);
+}
+
+std::string unquote(std::string_view document) {
+  const Json value = document.starts_with('"') ? parse(document) : Json();
+  return value.is_string() ? value.get<std::string>() : std::string(document);
+}
+
+std::string make_array(std::span<const Value> items) {
+  std::vector<std::string> parts;
+  for (const Value& item : items) parts.push_back(from_value(item));
+  return '[' + join(parts, ", ") + ']';
+}
+
+std::string make_object(std::span<const Value> items) {
+  std::map<std::pair<std::size_t, std::string>, std::string> members;
+  for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i].is_null()) fail(ErrorCode::json_null_key, "JSON documents may not contain NULL member names.");
+    const std::string name = items[i].to_string();
+    members[{name.size(), name}] = quote(name) + ": " + from_value(items[i + 1]);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(members.size());
+  for (auto& member : members) parts.push_back(std::move(member.second));
+  return '{' + join(parts, ", ") + '}';
+}
+
+std::optional<std::string> extract(std::string_view document, std::span<const std::string> paths) {
+  Json value = parse(document);
+  std::vector<Json*> found;
+  bool several = paths.size() > 1;
+  for (const std::string& path : paths) {
+    const std::vector<Leg> legs = parse_path(path);
+    several |= std::ranges::any_of(legs, &Leg::is_wildcard);
+    follow(value, legs, found);
+  }
+  if (found.empty()) return std::nullopt;
+  Json matches = Json::array();
+  for (const Json* match : found) matches.push_back(*match);
+  return print(several ? matches : matches.front());
+}
+
+std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value) {
+  Json root = parse(document);
+  const std::vector<Leg> legs = parse_path(path);
+  if (std::ranges::any_of(legs, &Leg::is_wildcard)) not_modelled("a wildcard in a path that changes JSON");
+  Json item = parse(from_value(value));
+  Json* existing = find_one(root, legs);
+  Json* parent = legs.empty() ? nullptr : find_one(root, std::span(legs).first(legs.size() - 1));
+  if (existing == nullptr && parent != nullptr && (kind == Edit::set || kind == Edit::insert)) {
+    if (legs.back().is_index) {
+      append_to(*parent, std::move(item));
+    } else if (parent->is_object()) {
+      (*parent)[legs.back().name] = std::move(item);
+    }
+  } else if (existing != nullptr && (kind == Edit::set || kind == Edit::replace)) {
+    *existing = std::move(item);
+  } else if (existing != nullptr && kind == Edit::append) {
+    append_to(*existing, std::move(item));
+  } else if (existing != nullptr && kind == Edit::remove && parent != nullptr && parent != existing) {
+    if (legs.back().is_index) {
+      parent->erase(legs.back().index);
+    } else {
+      parent->erase(legs.back().name);
+    }
+  }
+  return print(root);
+}
+
+std::string merge_patch(std::string_view document, std::string_view patch) {
+  Json root = parse(document);
+  root.merge_patch(parse(patch));
+  return print(root);
+}
+
+bool contains(std::string_view document, std::string_view candidate) { return holds(parse(document), parse(candidate)); }
+
+std::size_t length(std::string_view document) {
+  const Json value = parse(document);
+  return value.is_structured() ? value.size() : 1;
+}
+
+std::string_view type_name(std::string_view document) {
+  const Json value = parse(document);
+  if (value.is_number()) return value.is_number_float() ? "DOUBLE" : "INTEGER";
+  if (value.is_structured()) return value.is_array() ? "ARRAY" : "OBJECT";
+  return value.is_string() ? "STRING" : value.is_boolean() ? "BOOLEAN" : "NULL";
+}
+
+std::optional<std::string> keys(std::string_view document) {
+  const Json value = parse(document);
+  return value.is_object() ? std::optional(print(Json(sorted_keys(value)))) : std::nullopt;
+}
+
+}  // namespace replsim::json

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/value/value.hpp"
+
+/// JSON documents, held as the text that MySQL prints: keys sorted by length, a space after each , and :
+namespace replsim::json {
+
+/// Nothing if the text is not JSON.
+std::optional<std::string> normalize(std::string_view text);
+std::string from_value(const Value& value);
+/// A number, string or boolean as an SQL value; anything else stays JSON.
+Value to_scalar(std::string_view document);
+/// The content of a string; any other document as it is.
+std::string unquote(std::string_view document);
+
+std::string make_array(std::span<const Value> items);
+/// From keys and values in turn.
+std::string make_object(std::span<const Value> items);
+
+/// Several paths, or a wildcard, give an array of what they match.
+std::optional<std::string> extract(std::string_view document, std::span<const std::string> paths);
+
+enum class Edit : std::uint8_t { set, insert, replace, remove, append };
+std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value);
+std::string merge_patch(std::string_view document, std::string_view patch);
+bool contains(std::string_view document, std::string_view candidate);
+std::size_t length(std::string_view document);
+std::string_view type_name(std::string_view document);
+std::optional<std::string> keys(std::string_view document);
+
+}  // namespace replsim::json

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "model/base/enum_set.hpp"
+
+namespace replsim {
+
+/// Each flag's value is the number of its bit in the binary log.
+enum class Mode : std::uint8_t {
+  real_as_float = 0,
+  pipes_as_concat = 1,
+  ansi_quotes = 2,
+  ignore_space = 3,
+  only_full_group_by = 5,
+  no_unsigned_subtraction = 6,
+  no_dir_in_create = 7,
+  ansi = 18,
+  no_auto_value_on_zero = 19,
+  no_backslash_escapes = 20,
+  strict_trans_tables = 21,
+  strict_all_tables = 22,
+  no_zero_in_date = 23,
+  no_zero_date = 24,
+  allow_invalid_dates = 25,
+  error_for_division_by_zero = 26,
+  traditional = 27,
+  high_not_precedence = 29,
+  no_engine_substitution = 30,
+  pad_char_to_full_length = 31,
+  time_truncate_fractional = 32,
+};
+
+using SqlMode = EnumSet<Mode>;
+
+/// By bit; an unused bit has no name.
+inline constexpr std::array<std::string_view, 33> mode_names{
+    "REAL_AS_FLOAT", "PIPES_AS_CONCAT", "ANSI_QUOTES", "IGNORE_SPACE", "", "ONLY_FULL_GROUP_BY",
+    "NO_UNSIGNED_SUBTRACTION", "NO_DIR_IN_CREATE", "", "", "", "", "", "", "", "", "", "", "ANSI",
+    "NO_AUTO_VALUE_ON_ZERO", "NO_BACKSLASH_ESCAPES", "STRICT_TRANS_TABLES", "STRICT_ALL_TABLES", "NO_ZERO_IN_DATE",
+    "NO_ZERO_DATE", "ALLOW_INVALID_DATES", "ERROR_FOR_DIVISION_BY_ZERO", "TRADITIONAL", "", "HIGH_NOT_PRECEDENCE",
+    "NO_ENGINE_SUBSTITUTION", "PAD_CHAR_TO_FULL_LENGTH", "TIME_TRUNCATE_FRACTIONAL"};
+
+}  // namespace replsim

@@ -1,0 +1,137 @@
+#include "reports/events.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/statement.hpp"
+
+namespace replsim {
+namespace {
+
+std::string_view kind_of(const Rows& rows) {
+  return rows.operation == RowOperation::insert ? "Write_rows" : rows.operation == RowOperation::update ? "Update_rows" : "Delete_rows";
+}
+
+
+
+/// Keeps a name inside the comment line that it is written on.
+std::string on_one_line(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
+}
+
+class BinlogWriter {
+ public:
+  explicit BinlogWriter(std::ostream& out) : out_(out) {}
+
+  void write(const Group& group) {
+    group_ = &group;
+    header(group.gtid ? "GTID" : "Anonymous_GTID");
+    statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid ? group.gtid->to_string() : "ANONYMOUS"));
+    if (group.ending != Group::Ending::none) marker("BEGIN");
+    for (const Event& event : group.events) {
+      if (event.query() != nullptr) {
+        write(*event.query());
+      } else {
+        write(*event.rows());
+      }
+    }
+    if (group.ending != Group::Ending::none) marker(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
+  }
+
+ private:
+  void header(std::string_view description) {
+    const DateTime time = DateTime::from_epoch(group_->time).value_or(DateTime{});
+    out_ << fmt::format("#{:02}{:02}{:02} {} server id {}\t{}\n", time.year % 100, time.month, time.day, format_time(time.time_of_day, 0), group_->server_id, description);
+  }
+  void statement(std::string_view sql) { out_ << sql << "/*!*/;\n"; }
+  void marker(std::string_view word) {
+    header("Query");
+    statement(word);
+  }
+
+  void write(const Inputs& inputs) {
+    if (inputs.last_insert_id) context_event("Intvar", fmt::format("SET LAST_INSERT_ID={}", *inputs.last_insert_id));
+    if (inputs.insert_id) context_event("Intvar", fmt::format("SET INSERT_ID={}", *inputs.insert_id));
+    if (inputs.random) context_event("Rand", fmt::format("SET @@RAND_SEED1={}, @@RAND_SEED2={}", inputs.random->seed1, inputs.random->seed2));
+    for (const auto& [name, value] : inputs.user_variables) context_event("User_var", fmt::format("SET @{}:={}", quote_identifier(name), logged_literal(value)));
+  }
+  void context_event(std::string_view kind, std::string_view sql) {
+    header(kind);
+    statement(sql);
+  }
+
+  /// A setting is written only where it changes.
+  void setting(std::string_view name, std::string sql) {
+    if (std::exchange(settings_[name], sql) != sql) statement(sql);
+  }
+
+  void write(const Query& query) {
+    write(query.inputs);
+    const auto number = [&query](Variable variable) { return query.variable(variable); };
+    header(fmt::format("Query\tthread_id={}\texec_time=0\terror_code={}", number(Variable::pseudo_thread_id), static_cast<int>(query.error)));
+    if (!query.database.empty()) setting("database", "use " + quote_identifier(query.database));
+    statement(fmt::format("SET TIMESTAMP={}.{:06}", query.time / one_second, query.time % one_second));
+    setting("thread", fmt::format("SET @@session.pseudo_thread_id={}", number(Variable::pseudo_thread_id)));
+    setting("checks", fmt::format("SET @@session.foreign_key_checks={}, @@session.unique_checks={}", number(Variable::foreign_key_checks), number(Variable::unique_checks)));
+    setting("mode", fmt::format("SET @@session.sql_mode={}", number(Variable::sql_mode)));
+    setting("increment", fmt::format("SET @@session.auto_increment_increment={}, @@session.auto_increment_offset={}", number(Variable::auto_increment_increment), number(Variable::auto_increment_offset)));
+    setting("zone", fmt::format("SET @@session.time_zone='{}'", format_time_zone(number(Variable::time_zone))));
+    out_ << query.text.view << '\n';
+    statement("");
+  }
+
+  void write_image(std::string_view clause, const Rows& rows, const Row& row, bool (Rows::*has)(std::size_t) const) {
+    if (!row) return;
+    out_ << "### " << clause << '\n';
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      if ((rows.*has)(at)) out_ << fmt::format("###   @{}={}\n", at + 1, row[at].to_literal());
+    }
+  }
+
+  void write(const Rows& rows) {
+    const std::string table = on_one_line(quoted(rows.table->name));
+    header("Table_map: " + table);
+    header(kind_of(rows));
+    for (const Rows::Images& images : rows.rows) {
+      out_ << "### " << (!images.before ? "INSERT INTO " : images.after ? "UPDATE " : "DELETE FROM ") << table << '\n';
+      write_image("WHERE", rows, images.before, &Rows::has_before);
+      write_image("SET", rows, images.after, &Rows::has_after);
+    }
+  }
+
+  std::ostream& out_;
+  const Group* group_ = nullptr;
+  std::map<std::string_view, std::string> settings_;
+};
+
+}  // namespace
+
+std::string event_name(const Event& event) {
+  if (const Query* query = event.query()) return fmt::format("Query: {}", query->text.view);
+  return fmt::format("{}: {}", kind_of(*event.rows()), event.rows()->table->name.qualified());
+}
+
+std::vector<std::string> event_names(const Group& group) {
+  std::vector<std::string> names;
+  if (group.ending != Group::Ending::none) names.emplace_back("BEGIN");
+  for (const Event& event : group.events) {
+    if (const Query* query = event.query()) {
+      const Inputs& inputs = query->inputs;
+      if (inputs.last_insert_id) names.push_back(fmt::format("Intvar: LAST_INSERT_ID={}", *inputs.last_insert_id));
+      if (inputs.insert_id) names.push_back(fmt::format("Intvar: INSERT_ID={}", *inputs.insert_id));
+      if (inputs.random) names.emplace_back("Rand");
+      for (const auto& variable : inputs.user_variables) names.push_back("User_var: " + variable.first);
+    }
+    names.push_back(event_name(event));
+  }
+  if (group.ending != Group::Ending::none) names.emplace_back(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
+  return names;
+}
+
+void write_binlog(std::ostream& out, const Server& server) {
+  out << "# Binary log of " << server.instance.name << "\nDELIMITER /*!*/;\n";
+  BinlogWriter writer(out);
+  for (std::size_t at = 0; at < server.binlog.groups.size(); ++at) writer.write(*server.binlog.groups[at]);
+  out << "DELIMITER ;\n# End of log file\n";
+}
+
+}  // namespace replsim

@@ -1,0 +1,144 @@
+#include "reports/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "reports/events.hpp"
+
+namespace replsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+/// Steps, rows and groups come by the million, so they are written one at a time and never held as one document.
+template <typename Item>
+void write_list(std::ostream& out, std::size_t count, Item item) {
+  out << '[';
+  for (std::size_t at = 0; at < count; ++at) out << (at == 0 ? "" : ",") << dump(item(at));
+  out << ']';
+}
+
+Json row_json(const Row& row) {
+  Json cells = Json::array();
+  for (const Value& value : row) cells.push_back(value.is_null() ? Json() : Json(value.to_string()));
+  return cells;
+}
+
+Json step_json(const RunReport& report, const StepReport& step) {
+  static const StepReport::Details none;
+  const StepReport::Details& details = step.details ? *step.details : none;
+  Json result{{"line", step.line}, {"error", details.error.number()}, {"warnings", Json::array()}, {"waited", false}};
+  if (step.file != 0) result["file"] = report.files[step.file];
+  for (const Condition& warning : details.warnings) {
+    if (std::count(result["warnings"].begin(), result["warnings"].end(), warning.number()) == 0) result["warnings"].push_back(warning.number());
+  }
+  if (details.error.code != ErrorCode::none) {
+    result["message"] = details.error.message;
+  } else if (details.rows) {
+    result["columns"] = details.rows->columns;
+    result["rows"] = Json::array();
+    for (const Row& row : details.rows->rows) result["rows"].push_back(row_json(row));
+  } else {
+    result["affected"] = step.affected;
+  }
+  return result;
+}
+
+void write_tables(std::ostream& out, const Store& store) {
+  std::string_view separator;
+  out << '{';
+  for (const auto& database : store.catalog().databases) {
+    for (const auto& entry : database.second.tables) {
+      const Table& table = store.table(entry.second);
+      std::vector<std::string> columns;
+      std::vector<bool> hidden;
+      for (const Column& column : table.schema().columns) {
+        if (!column.invisible) columns.push_back(column.name);
+        hidden.push_back(column.invisible);
+      }
+      out << std::exchange(separator, ",") << dump(table.schema().name.qualified()) << R"(:{"columns":)" << dump(columns) << R"(,"rows":)";
+      const std::vector<Row> rows = store.committed_rows(table);
+      write_list(out, rows.size(), [&](std::size_t at) {
+        Json cells = row_json(rows[at]);
+        for (std::size_t column = hidden.size(); column-- > 0;) {
+          if (hidden[column]) cells.erase(column);
+        }
+        return cells;
+      });
+      out << '}';
+    }
+  }
+  out << '}';
+}
+
+void write_server(std::ostream& out, const World& world, const Server& server) {
+  out << dump(server.instance.name) << R"(:{"running":true,"tables":)";
+  write_tables(out, server.instance.store);
+  out << R"(,"binlog":)";
+  write_list(out, server.binlog.groups.size(), [&server](std::size_t at) {
+    const Group& group = *server.binlog.groups[at];
+    return Json{{"gtid", group.gtid ? Json(group.gtid->to_string()) : Json()}, {"server_id", group.server_id}, {"events", event_names(group)}};
+  });
+  out << R"(,"channels":)";
+  write_list(out, server.channels.size(), [&](std::size_t at) {
+    const Channel& channel = server.channels[at];
+    return Json{{"name", channel.name}, {"source", world.server(channel.source).instance.name},
+                {"io_errno", channel.receiver_error.number()}, {"sql_errno", channel.stop ? channel.stop->error.number() : 0}};
+  });
+  out << R"(,"gtid":)" << dump({{"gtid_executed", server.binlog.executed.to_string()}, {"gtid_purged", server.binlog.purged.to_string()}}) << '}';
+}
+
+Json cells_json(const std::optional<Difference::Cells>& cells) {
+  if (!cells) return {};
+  Json result = Json::array();
+  for (const std::optional<std::string>& cell : *cells) result.push_back(cell ? Json(*cell) : Json());
+  return result;
+}
+
+Json finding_json(const Finding& finding) {
+  Json result{{"kind", name_of(finding.kind)}, {"servers", finding.servers}};
+  if (!finding.table.empty()) result["table"] = finding.table;
+  if (finding.place) result.update({{"line", finding.place->line}, {"file", finding.place->file}});
+  if (finding.error != 0) result["error"] = finding.error;
+  if (!finding.event.empty()) result["event"] = finding.event;
+  result.update({{"fault", finding.is_fault}, {"expected", finding.expected}, {"summary", finding.summary},
+                 {"rule", finding.cause.rule}, {"why", finding.cause.why}, {"fix", finding.cause.fix}});
+  if (!finding.difference) return result;
+  Json pairs = Json::array();
+  for (const Difference::Pair& pair : finding.difference->pairs) pairs.push_back({{"source", cells_json(pair.source)}, {"replica", cells_json(pair.replica)}});
+  result["difference"] = {{"columns", finding.difference->columns}, {"total", finding.difference->total}, {"rows", std::move(pairs)}};
+  return result;
+}
+
+Json located(const Place& place, const Json& fields) {
+  Json result{{"file", place.file}, {"line", place.line}};
+  result.update(fields);
+  return result;
+}
+
+}  // namespace
+
+void write_json(std::ostream& out, const RunReport& report) {
+  out << R"({"schema":1,"file":)" << dump(report.file) << R"(,"status":)" << static_cast<int>(report.status());
+  if (const std::optional<Diagnostic>& refusal = report.refusal) {
+    out << R"(,"refusal":)" << dump(located(refusal->place, {{"column", refusal->place.column}, {"message", refusal->message}, {"hint", refusal->hint}})) << "}\n";
+    return;
+  }
+  out << R"(,"title":)" << dump(report.title) << R"(,"verdict":)" << dump(report.verdict()) << R"(,"loop":false,"steps":)";
+  write_list(out, report.steps.size(), [&report](std::size_t at) { return step_json(report, report.steps[at]); });
+  out << R"(,"servers":{)";
+  for (ServerId id = 0; id < report.world.server_count(); ++id) write_server(out << (id == 0 ? "" : ","), report.world, report.world.server(id));
+  out << R"(},"findings":)";
+  write_list(out, report.findings.size(), [&report](std::size_t at) { return finding_json(report.findings[at]); });
+  out << R"(,"checks":)";
+  write_list(out, report.checks.size(), [&report](std::size_t at) {
+    const Check& check = report.checks[at];
+    return located(check.place, {{"held", check.failure.empty()}, {"failure", check.failure}});
+  });
+  out << R"(,"notes":)";
+  write_list(out, report.notes.size(), [&report](std::size_t at) { return located(report.notes[at].place, {{"text", report.notes[at].text}}); });
+  out << "}\n";
+}
+
+}  // namespace replsim

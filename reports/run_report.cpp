@@ -1,0 +1,51 @@
+#include "reports/run_report.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+namespace {
+
+bool is_unexpected_fault(const Finding& finding) { return finding.is_fault && !finding.expected; }
+bool has_failed(const Check& check) { return !check.failure.empty(); }
+
+std::string_view headline(FindingKind kind) {
+  switch (kind) {
+    case FindingKind::divergence: return "DIVERGED";
+    case FindingKind::replication_stopped: return "STOPPED";
+    case FindingKind::schema_difference: return "SCHEMAS DIFFER";
+    default: return "AT RISK";
+  }
+}
+
+}  // namespace
+
+std::string count_of(std::size_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+
+ExitStatus RunReport::status() const {
+  if (refusal) return ExitStatus::bad_input;
+  return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed) ? ExitStatus::fault : ExitStatus::ok;
+}
+
+std::string RunReport::verdict() const {
+  if (refusal) return "NO VERDICT: " + refusal->message;
+  if (const auto failed = static_cast<std::size_t>(std::ranges::count_if(checks, has_failed)); failed > 0) {
+    return fmt::format("FAILED: {} of {}", failed, count_of(checks.size(), "check"));
+  }
+  if (const auto fault = std::ranges::find_if(findings, is_unexpected_fault); fault != findings.end()) {
+    const auto more = static_cast<std::size_t>(std::ranges::count_if(findings, is_unexpected_fault)) - 1;
+    return fmt::format("{}: {}{}", headline(fault->kind), fault->summary, more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")));
+  }
+  const std::string work = count_of(steps.size(), "statement");
+  if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
+  if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0) return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);
+  std::vector<std::string> agreements;
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    for (const Channel& channel : world.server(id).channels) {
+      agreements.push_back(fmt::format("{} agrees with {}", world.server(id).instance.name, world.server(channel.source).instance.name));
+    }
+  }
+  if (agreements.empty()) return fmt::format("OK: ran {}; there is no replica to compare", work);
+  return fmt::format("OK: {} after {}", agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work);
+}
+
+}  // namespace replsim

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/cluster/world.hpp"
+
+/// The result of running one scenario, as plain data for the renderers.
+namespace replsim {
+
+/// A place in a script. Lines and columns count from 1; a line of 0 is the file as a whole.
+struct Place {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string text;  // of the line
+};
+
+/// Bad input, or input that the model does not cover.
+struct Diagnostic {
+  Place place;
+  std::string message;
+  std::string hint;
+};
+
+struct StepReport {
+  struct Details {
+    Condition error;
+    std::vector<Condition> warnings;
+    std::shared_ptr<const ResultSet> rows;
+  };
+
+  std::uint32_t file = 0;  // into RunReport::files
+  std::uint32_t line = 0;
+  std::uint64_t affected = 0;
+  std::shared_ptr<const Details> details;  // null for the great majority, which have none
+};
+
+enum class FindingKind : std::uint8_t { divergence, replication_stopped, schema_difference, auto_increment_collision, unsafe_statement, behind };
+inline constexpr std::array<std::string_view, 6> finding_names{"divergence", "replication-stopped", "schema-difference", "auto-increment-collision", "unsafe-statement", "behind"};
+inline std::string_view name_of(FindingKind kind) { return finding_names[static_cast<std::size_t>(kind)]; }
+
+/// Why something happened, and what to do about it.
+struct Cause {
+  std::string rule;
+  std::string why;
+  std::string fix;
+};
+
+/// What two servers hold differently, side by side.
+struct Difference {
+  using Cells = std::vector<std::optional<std::string>>;
+  struct Pair {
+    std::optional<Cells> source;
+    std::optional<Cells> replica;
+  };
+
+  std::vector<std::string> columns;
+  std::vector<Pair> pairs;  // the first few
+  std::size_t total = 0;
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::divergence;
+  bool is_fault = true;
+  std::vector<std::string> servers;  // the source first
+  std::string table;
+  std::string summary;
+  std::optional<Place> place;
+  std::string event;
+  Cause cause;
+  std::optional<Difference> difference;
+  int error = 0;
+  bool expected = false;
+};
+
+/// An .expect that applied, or something that one should have expected.
+struct Check {
+  Place place;
+  std::string failure;  // empty if it held
+};
+
+/// A statement's error, or a note on something that has no effect.
+struct Remark {
+  Place place;
+  std::string text;
+};
+
+enum class ExitStatus : std::uint8_t { ok = 0, fault = 1, bad_input = 2, internal_error = 70 };
+
+struct RunReport {
+  std::string file;
+  std::string title;
+  std::optional<Diagnostic> refusal;  // with one, there is no verdict and nothing below is filled in
+
+  std::vector<std::string> files;
+  std::vector<StepReport> steps;
+  World world;
+  std::vector<Finding> findings;
+  std::vector<Check> checks;
+  std::vector<Remark> errors;  // the first few that nothing expected
+  std::size_t error_count = 0;
+  std::vector<Remark> notes;
+  bool has_expectations = false;
+
+  ExitStatus status() const;
+  /// One line that says how it went.
+  std::string verdict() const;
+};
+
+std::string count_of(std::size_t count, std::string_view noun);
+
+}  // namespace replsim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/check/parting.hpp"
+
+/// Explanations. Each is read from what the model recorded as it ran: who wrote a row, where the logger put an event
+/// and why, and what an applier passed over.
+namespace replsim {
+
+struct Logged {
+  const Group* group = nullptr;
+  const Event* event = nullptr;
+  std::size_t position = 0;  // of the group in the log
+
+  explicit operator bool() const { return event != nullptr; }
+};
+
+std::vector<ObjectName> tables_of(const Event& event);
+bool uses_table(const Event& event, const ObjectName& table);
+/// The step's event for that table, or else its first.
+Logged find_event(const Server& server, StepId step, const ObjectName& table);
+
+Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting);
+Cause explain_stop(const Link& link, const Event& event, const Condition& error);
+/// Why a change that was made on one server only never reached the other, if the records say.
+std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source);
+/// Why the statement is unsafe, and how to make it safe.
+Cause explain_hazard(const Query& query, Hazard hazard);
+
+struct DefinitionChange {
+  Provenance cause;
+  bool on_source = false;
+};
+/// The statement after which two definitions of an object were no longer the same.
+DefinitionChange last_unshared_change(const Link& link, const ObjectName& name, const Provenance& on_source, const Provenance& on_replica);
+/// The statement that left an object on one server only.
+DefinitionChange why_missing(const Link& link, const ObjectName& name, const Provenance& defined, bool exists_on_source);
+Cause explain_definition(const Link& link, const DefinitionChange& change);
+
+}  // namespace replsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/check/link.hpp"
+
+/// Compares the rows of one table on two servers, and finds in its history where they parted.
+namespace replsim {
+
+/// The same table on a source and a replica, seen through the columns that both have.
+class TablePair {
+ public:
+  TablePair(const Link& link, const Table& source, const Table& replica);
+
+  /// Nothing if they hold the same rows.
+  std::optional<Difference> difference() const;
+
+  /// The step from which the rows that differ now have differed, and what each server did to them in it.
+  struct Parting {
+    StepId step = 0;
+    std::optional<Provenance> on_source;
+    std::optional<Provenance> on_replica;
+  };
+  std::optional<Parting> parting() const;
+
+ private:
+  struct Side {
+    const Store& store;
+    const Table& table;
+    std::vector<std::uint32_t> column_ids;
+  };
+  using Cells = Difference::Cells;
+
+  static std::vector<std::optional<std::size_t>> positions(const Side& side, const TableSchema& schema);
+  static Cells project(const Row& row, std::span<const std::optional<std::size_t>> positions);
+  Cells key_of(const Cells& cells) const;
+  bool are_plainly_equal() const;
+  /// Positive for rows that the source has more of, and negative for the replica's.
+  std::map<Cells, int> surplus() const;
+
+  std::array<Side, 2> sides_;
+  std::vector<std::string> columns_;
+  std::vector<std::size_t> key_;  // into `columns_`; empty without a primary key
+};
+
+}  // namespace replsim

@@ -1,0 +1,126 @@
+// Findings that definitions differ: databases, tables, views and routines.
+
+#include "model/base/text.hpp"
+#include "sim/check/causes.hpp"
+
+namespace replsim {
+namespace {
+
+struct Definition {
+  std::string_view kind;
+  Provenance defined;
+  std::set<std::string> parts;
+  std::set<std::string> plain_indexes;  // these change speed and row order, but no result by themselves
+};
+using Definitions = std::map<ObjectName, Definition>;
+
+Definition describe(const TableSchema& table) {
+  Definition definition{"table", table.defined, {fmt::format("ENGINE={}", name_of(table.engine))}};
+  for (const Column& column : table.columns) definition.parts.insert(describe_column(column, default_collation(Charset::utf8mb4)));
+  for (const Index& index : table.indexes) (index.is_unique() ? definition.parts : definition.plain_indexes).insert(describe_index(index, table));
+  for (const ForeignKey& key : table.foreign_keys) definition.parts.insert(describe_foreign_key(key, table));
+  for (const sql::CheckDefinition& check : table.checks) definition.parts.insert(describe_check(check));
+  for (const Trigger& trigger : table.triggers) definition.parts.emplace(trigger.routine->text.view);
+  return definition;
+}
+
+Definitions definitions_of(const Store& store) {
+  Definitions all;
+  for (const auto& [name, database] : store.catalog().databases) {
+    all[{name}] = {"database", database.defined, {fmt::format("COLLATE {}", name_of(database.collation))}};
+    for (const auto& table : database.tables) all[{name, table.first}] = describe(store.table(table.second).schema());
+    for (const auto& view : database.views) all[{name, view.first}] = {"view", view.second->defined, {std::string(view.second->text.view)}};
+    for (const auto& routine : database.functions) all[distinct_name(sql::ObjectKind::function, {name, routine.first})] = {"function", routine.second->defined, {std::string(routine.second->text.view)}};
+    for (const auto& routine : database.procedures) all[distinct_name(sql::ObjectKind::procedure, {name, routine.first})] = {"procedure", routine.second->defined, {std::string(routine.second->text.view)}};
+  }
+  return all;
+}
+
+std::string shown(const ObjectName& name) {
+  if (name.name.empty()) return name.database;
+  return name.database + '.' + name.name.substr(0, name.name.find('\0'));
+}
+
+/// Row events go by position, so the order of the columns is part of a table's definition.
+void note_column_order(const Link& link, const ObjectName& name, Definition& ours, Definition& theirs) {
+  const Table* source = link.source.instance.store.find_table(name);
+  const Table* replica = link.replica.instance.store.find_table(name);
+  if (source == nullptr || replica == nullptr) return;
+  const auto order = [](const TableSchema& table, const TableSchema& other) {
+    std::vector<std::string> names;
+    for (const Column& column : table.columns) {
+      if (other.find_column(column.name)) names.push_back(lower(column.name));
+    }
+    return "order: " + join(names, ", ");
+  };
+  ours.parts.insert(order(source->schema(), replica->schema()));
+  theirs.parts.insert(order(replica->schema(), source->schema()));
+}
+
+Difference difference_of(Definition ours, Definition theirs) {
+  ours.parts.merge(ours.plain_indexes);
+  theirs.parts.merge(theirs.plain_indexes);
+  Difference difference{{""}};
+  std::size_t row = 0;
+  for (const std::string& part : ours.parts) {
+    if (!theirs.parts.contains(part)) difference.pairs.push_back({Difference::Cells{part}});
+  }
+  for (const std::string& part : theirs.parts) {
+    if (ours.parts.contains(part)) continue;
+    if (row == difference.pairs.size()) difference.pairs.emplace_back();
+    difference.pairs[row++].replica = Difference::Cells{part};
+  }
+  difference.total = difference.pairs.size();
+  return difference;
+}
+
+void blame(const Link& link, Finding& finding, const DefinitionChange& change) {
+  finding.place = link.scenario.place_of(change.cause.step);
+  finding.cause = explain_definition(link, change);
+}
+
+std::optional<Finding> compare(const Link& link, const ObjectName& name, Definition ours, Definition theirs) {
+  note_column_order(link, name, ours, theirs);
+  if (ours.parts == theirs.parts && ours.plain_indexes == theirs.plain_indexes) return std::nullopt;
+  Finding finding = link.finding(FindingKind::schema_difference, shown(name), {});
+  finding.is_fault = ours.parts != theirs.parts && ours.kind != "database";
+  const std::string_view how = finding.is_fault ? "is defined differently" : ours.kind == "database" ? "has another default collation" : "has other non-unique indexes";
+  finding.summary = fmt::format("{} {} {} on {} than on {}", ours.kind, shown(name), how, link.replica_name(), link.source_name());
+  finding.difference = difference_of(ours, theirs);
+  if (ours.kind == "database") {
+    finding.cause = {"different-defaults", "Tables that name no collation take their database's.", "Give both servers the same character_set_server."};
+  } else {
+    blame(link, finding, last_unshared_change(link, name, ours.defined, theirs.defined));
+  }
+  return finding;
+}
+
+Finding missing(const Link& link, const ObjectName& name, const Definition& definition, bool on_source) {
+  const Server& lacking = on_source ? link.replica : link.source;
+  Finding finding = link.finding(FindingKind::schema_difference, shown(name),
+                                 fmt::format("{} lacks {} {}, which {} has", lacking.instance.name, definition.kind, shown(name), on_source ? link.source_name() : link.replica_name()));
+  blame(link, finding, why_missing(link, name, definition.defined, on_source));
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> check_schemas(const Link& link) {
+  const Definitions ours = definitions_of(link.source.instance.store);
+  const Definitions theirs = definitions_of(link.replica.instance.store);
+  std::vector<Finding> findings;
+  for (const auto& [name, definition] : ours) {
+    const auto other = theirs.find(name);
+    if (other == theirs.end()) {
+      findings.push_back(missing(link, name, definition, true));
+    } else if (std::optional<Finding> finding = compare(link, name, definition, other->second)) {
+      findings.push_back(std::move(*finding));
+    }
+  }
+  for (const auto& [name, definition] : theirs) {
+    if (!ours.contains(name)) findings.push_back(missing(link, name, definition, false));
+  }
+  return findings;
+}
+
+}  // namespace replsim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <ostream>
+
+namespace replsim {
+
+/// The stack that a thread needs for input at the limits on nesting.
+inline constexpr std::size_t stack_bytes = std::size_t{120} << 20U;
+
+/// Where a command writes, and what is at the other end.
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool colours_output = false;
+  bool colours_errors = false;
+  bool shows_progress = false;
+};
+
+}  // namespace replsim

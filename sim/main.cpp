@@ -1,0 +1,29 @@
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "sim/command_line.hpp"
+
+namespace {
+
+void enlarge_stack() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_STACK, &limit) != 0) return;
+  limit.rlim_cur = std::clamp<rlim_t>(replsim::stack_bytes, limit.rlim_cur, limit.rlim_max);
+  setrlimit(RLIMIT_STACK, &limit);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::ios::sync_with_stdio(false);
+  enlarge_stack();
+  const char* no_colour = std::getenv("NO_COLOR");
+  const bool colours = no_colour == nullptr || *no_colour == '\0';
+  const bool out_is_terminal = isatty(STDOUT_FILENO) != 0;
+  const bool err_is_terminal = isatty(STDERR_FILENO) != 0;
+  return replsim::run_command_line({argv + 1, argv + argc}, {std::cout, std::cerr, colours && out_is_terminal, colours && err_is_terminal, err_is_terminal});
+}

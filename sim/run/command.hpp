@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/console.hpp"
+#include "sim/run/setup.hpp"
+
+namespace replsim {
+
+struct RunOptions {
+  std::vector<std::string> files;
+  Overrides overrides;
+  bool json = false;
+  bool binlog = false;
+  std::string junit;
+};
+
+/// `replsim run`. Files run in parallel, and are reported in the order given.
+ExitStatus run_command(const RunOptions& options, const Console& console);
+
+}  // namespace replsim

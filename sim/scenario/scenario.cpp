@@ -1,0 +1,177 @@
+#include "sim/scenario/scenario.hpp"
+
+#include "model/base/text.hpp"
+#include "sim/scenario/script_reader.hpp"
+
+namespace replsim {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+constexpr std::size_t most_includes = 1000;
+constexpr std::size_t most_servers = 10'000;
+
+Client parse_client(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  return slash == std::string_view::npos ? Client{text} : Client{text.substr(0, slash), text.substr(slash + 1)};
+}
+
+void require(bool holds, std::string_view directive, std::string_view usage) {
+  if (!holds) throw Refusal(fmt::format("malformed {}", directive), directive, fmt::format("it is written {} {}", lower(directive), usage));
+}
+
+bool is_server_name(std::string_view name) {
+  return (is_letter(name.front()) || name.front() == '_') &&
+         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-'; });
+}
+
+Replicate parse_replicate(std::string_view directive, Words words) {
+  constexpr std::string_view usage = "a -> b [using=file] [channel=NAME]";
+  Replicate link;
+  bool wants_name = true;
+  for (std::string_view word : words) {
+    if (word.find('=') != std::string_view::npos) {
+      const Option option = parse_option(word);
+      require(same_word(option.name, "channel") || (same_word(option.name, "using") && is_one_of(option.value, {"file", "gtid"})), directive, usage);
+      if (same_word(option.name, "channel")) link.channel = option.value;
+      if (same_word(option.name, "using")) link.by_file = same_word(option.value, "file");
+      continue;
+    }
+    for (std::size_t size = 0; !word.empty(); word.remove_prefix(size), wants_name = !wants_name) {
+      require(word.starts_with("->") != wants_name, directive, usage);
+      size = wants_name ? std::min(word.find("->"), word.size()) : 2;
+      if (wants_name) link.chain.push_back(word.substr(0, size));
+    }
+  }
+  require(link.chain.size() >= 2 && !wants_name, directive, usage);
+  return link;
+}
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(Scenario& scenario) : scenario_(scenario) {}
+
+  void read_file(std::string name, std::string text, std::uint32_t client) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw Refusal(fmt::format("{} is UTF-16", name), {}, "save it as UTF-8");
+    const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text));
+    blank_client_noise(*scenario_.sources.text(file));
+    open_files_.push_back(file);
+    ScriptReader reader(*scenario_.sources.text(file));
+    while (const std::optional<ScriptReader::Item> item = reader.next()) {
+      const Step step{item->text, file, item->line, client};
+      switch (item->kind) {
+        case ScriptReader::Item::Kind::prompt: client = client_index(parse_client(item->text)); break;
+        case ScriptReader::Item::Kind::directive: read_directive(step); break;
+        case ScriptReader::Item::Kind::statement: scenario_.steps.push_back(step);
+      }
+    }
+    open_files_.pop_back();
+  }
+
+ private:
+  std::uint32_t client_index(const Client& client) {
+    const auto [entry, is_new] = known_clients_.try_emplace({client.server, client.connection}, static_cast<std::uint32_t>(scenario_.clients.size()));
+    if (is_new) scenario_.clients.push_back(client);
+    return entry->second;
+  }
+
+  void add(Step step, Directive directive) {
+    step.directive = std::make_shared<const Directive>(std::move(directive));
+    scenario_.steps.push_back(std::move(step));
+  }
+
+  void read_directive(const Step& step) {
+    const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t"));
+    const std::string_view rest = step.text.substr(name.size());
+    if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
+    if (is_one_of(name, {".title", ".note", ".concurrent", ".end"})) return;
+    if (same_word(name, ".expect")) return add(step, parse_expectation(rest));
+    read_directive(step, name, directive_words(rest));
+  }
+
+  void read_directive(const Step& step, std::string_view name, Words words) {
+    if (same_word(name, ".profile")) {
+      require(words.size() == 1, name, "NAME");
+      scenario_.profile = unquoted(words[0]);
+    } else if (same_word(name, ".defaults")) {
+      std::ranges::transform(words, std::back_inserter(scenario_.defaults), parse_option);
+    } else if (same_word(name, ".server")) {
+      declare_server(name, words);
+    } else if (same_word(name, ".replicate")) {
+      add(step, parse_replicate(name, words));
+    } else if (same_word(name, ".mark")) {
+      require(words.size() == 2, name, "NAME SERVER");
+      add(step, Mark{words[0], words[1]});
+    } else if (same_word(name, ".disconnect")) {
+      require(words.size() == 1, name, "SERVER[/CONNECTION]");
+      add(step, Disconnect{parse_client(words[0])});
+    } else if (same_word(name, ".include")) {
+      include(step, name, words);
+    } else if (is_one_of(name, {".replay", ".crash", ".start"})) {
+      not_modelled(lower(name), name);
+    } else {
+      constexpr std::array<std::string_view, 12> names{".title", ".note", ".profile", ".defaults", ".server", ".replicate", ".mark", ".disconnect", ".include", ".expect", ".concurrent", ".end"};
+      throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, names));
+    }
+  }
+
+  void declare_server(std::string_view directive, Words words) {
+    require(!words.empty() && is_server_name(words[0]), directive, "NAME [OPTION=VALUE...]");
+    if (scenario_.find_server(words[0])) throw Refusal(fmt::format("the server {} is declared twice", words[0]), words[0]);
+    if (scenario_.servers.size() == most_servers) past_limit("servers", most_servers, words[0]);
+    ServerDeclaration& server = scenario_.servers.emplace_back(ServerDeclaration{words[0]});
+    std::ranges::transform(words.subspan(1), std::back_inserter(server.options), parse_option);
+  }
+
+  void include(const Step& step, std::string_view directive, Words words) {
+    require(words.size() == 1 || (words.size() > 2 && same_word(words[1], "on")), directive, "FILE [on SERVER...]");
+    const std::filesystem::path path = (std::filesystem::path(scenario_.sources.name(step.file)).parent_path() / unquoted(words[0])).lexically_normal();
+    for (const std::uint32_t open : open_files_) {
+      std::error_code missing;
+      if (std::filesystem::equivalent(path, scenario_.sources.name(open), missing)) throw Refusal(fmt::format("{} includes itself", path.string()), words[0]);
+    }
+    if (++includes_ > most_includes) past_limit("included files", most_includes, words[0]);
+    const std::string text = Sources::read(path, words[0]);
+    if (words.size() == 1) return read_file(path.string(), text, step.client);
+    for (const std::string_view server : words.subspan(2)) read_file(path.string(), text, client_index(parse_client(server)));
+  }
+
+  Scenario& scenario_;
+  std::vector<std::uint32_t> open_files_;
+  std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> known_clients_;
+  std::size_t includes_ = 0;
+};
+
+}  // namespace
+
+Option parse_option(std::string_view word) {
+  const std::size_t equals = word.find('=');
+  if (equals == std::string_view::npos || equals == 0) throw Refusal(fmt::format("expected OPTION=VALUE, found '{}'", word), word, "there are no spaces around the =");
+  return {word.substr(0, equals), unquoted(word.substr(equals + 1))};
+}
+
+std::optional<ServerId> Scenario::find_server(std::string_view name) const {
+  const auto found = std::ranges::find_if(servers, [name](const ServerDeclaration& server) { return same_word(server.name, name); });
+  return found == servers.end() ? std::nullopt : std::optional(static_cast<ServerId>(found - servers.begin()));
+}
+
+ServerId Scenario::server_named(std::string_view name) const {
+  if (name.empty()) return 0;
+  if (const std::optional<ServerId> found = find_server(name)) return *found;
+  std::vector<std::string> names;
+  for (const ServerDeclaration& server : servers) names.emplace_back(server.name);
+  throw Refusal(fmt::format("unknown server {}", name), name, "the servers are: " + join(names, ", "));
+}
+
+Place Scenario::place_of(StepId step) const {
+  return (step < steps.size() ? sources.locate(steps[step].text.data()) : std::nullopt).value_or(Place{sources.name(0)});
+}
+
+void read_scenario(Scenario& scenario, std::string name, std::string text) {
+  ScenarioReader(scenario).read_file(std::move(name), std::move(text), 0);
+  if (!scenario.servers.empty()) return;
+  scenario.servers = {{"source"}, {"replica"}};
+  scenario.steps.insert(scenario.steps.begin(), {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
+}
+
+}  // namespace replsim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "sim/scenario/expectation.hpp"
+#include "sim/scenario/sources.hpp"
+
+/// A scenario as it was read. Names are views into its sources.
+namespace replsim {
+
+struct Option {
+  std::string_view name;
+  std::string_view value;
+};
+/// From NAME=VALUE. Throws Refusal.
+Option parse_option(std::string_view word);
+
+struct ServerDeclaration {
+  std::string_view name;
+  std::vector<Option> options;
+};
+
+/// As in a prompt. With no server, it is the first one declared.
+struct Client {
+  std::string_view server;
+  std::string_view connection = "default";
+};
+
+struct Replicate {
+  std::vector<std::string_view> chain;
+  bool by_file = false;
+  std::string_view channel;
+};
+struct Mark {
+  std::string_view name;
+  std::string_view server;
+};
+struct Disconnect {
+  Client client;
+};
+using Directive = std::variant<Replicate, Mark, Disconnect, Expectation>;
+
+struct Step {
+  std::string_view text;
+  std::uint32_t file = 0;
+  std::uint32_t line = 0;
+  std::uint32_t client = 0;
+  std::shared_ptr<const Directive> directive;  // null for a statement
+};
+
+struct Scenario {
+  Sources sources;
+  std::string_view title;
+  std::string_view profile;
+  std::vector<Option> defaults;
+  std::vector<ServerDeclaration> servers;
+  std::vector<Client> clients{{}};
+  std::vector<Step> steps;
+
+  /// Refuses a name that is not declared.
+  ServerId server_named(std::string_view name) const;
+  std::optional<ServerId> find_server(std::string_view name) const;
+  Place place_of(StepId step) const;
+};
+
+/// Fills the scenario from a script. It is passed in so that, after a Refusal, its sources can say where.
+void read_scenario(Scenario& scenario, std::string name, std::string text);
+
+}  // namespace replsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace replsim {
+
+/// Splits a script as the mysql client would, into prompts, directives and statements.
+class ScriptReader {
+ public:
+  struct Item {
+    enum class Kind : std::uint8_t { prompt, directive, statement };
+    Kind kind;
+    std::string_view text;  // of a prompt, without its >
+    std::uint32_t line = 0;
+  };
+
+  explicit ScriptReader(std::string_view text) : text_(text) {}
+
+  /// Throws Refusal.
+  std::optional<Item> next();
+
+ private:
+  std::string_view rest() const { return text_.substr(at_); }
+  std::string_view take(std::size_t size);
+  std::string_view take_line();
+  std::size_t comment_size(std::size_t at) const;
+  std::size_t prompt_size() const;
+  bool at_bare_use() const;
+  void change_delimiter();
+  std::string_view take_statement();
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  std::uint32_t line_ = 1;
+  std::string_view delimiter_ = ";";
+};
+
+/// In a session pasted from the mysql client, overwrites its prompts and output with spaces, so that lines and columns
+/// stay where they were. Other text is left alone.
+void blank_client_noise(std::string& text);
+
+}  // namespace replsim

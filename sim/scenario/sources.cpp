@@ -1,0 +1,62 @@
+#include "sim/scenario/sources.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+
+namespace replsim {
+
+std::string Sources::read(const std::filesystem::path& path, std::string_view near) {
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  std::istream& in = path == "-" ? std::cin : file;
+  std::string text;
+  std::error_code unknown_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
+  if (!unknown_size && size > largest_file) past_limit("bytes in one file", largest_file, near);
+  if (!unknown_size) text.reserve(size);
+  for (std::array<char, 1U << 16U> block{}; in.read(block.data(), block.size()), in.gcount() > 0;) {
+    text.append(block.data(), static_cast<std::size_t>(in.gcount()));
+    if (text.size() > largest_file) past_limit("bytes in one file", largest_file, near);
+  }
+  if (!in.eof()) {
+    const std::string cause = unknown_size ? unknown_size.message() : std::generic_category().message(errno);
+    throw Refusal(fmt::format("cannot read {}: {}", path.string(), cause), near);
+  }
+  return text;
+}
+
+std::uint32_t Sources::add(std::string name, std::string text) {
+  std::size_t kept = 0;
+  std::vector<std::uint32_t> line_starts{0};
+  for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[kept++] = text[at];
+    if (text[at] == '\n') line_starts.push_back(static_cast<std::uint32_t>(kept));
+  }
+  text.resize(kept);
+  files_.push_back({std::move(name), std::make_shared<std::string>(std::move(text)), std::move(line_starts)});
+  return static_cast<std::uint32_t>(files_.size() - 1);
+}
+
+std::vector<std::string> Sources::names() const {
+  std::vector<std::string> result;
+  for (const File& file : files_) result.push_back(file.name);
+  return result;
+}
+
+std::optional<Place> Sources::locate(const char* position) const {
+  for (const File& file : files_) {
+    const std::string_view text = *file.text;
+    if (std::less{}(position, text.data()) || std::greater{}(position, text.data() + text.size())) continue;
+    const auto offset = static_cast<std::size_t>(position - text.data());
+    const auto next_line = std::ranges::upper_bound(file.line_starts, offset);
+    const std::size_t start = *std::prev(next_line);
+    return Place{file.name, static_cast<std::uint32_t>(next_line - file.line_starts.begin()),
+                 static_cast<std::uint32_t>(character_count(text.substr(start, offset - start), Charset::utf8mb4) + 1),
+                 std::string(text.substr(start, text.find('\n', start) - start))};
+  }
+  return std::nullopt;
+}
+
+}  // namespace replsim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reports/run_report.hpp"
+
+namespace replsim {
+
+/// The text of a scenario and of what it includes. Everything parsed from it is a view into it, so any such view can
+/// be turned back into a file, line and column.
+class Sources {
+ public:
+  static constexpr std::size_t largest_file = std::size_t{1} << 30U;
+
+  /// Drops a byte order mark and the CR of each CRLF. Gives the file's index.
+  std::uint32_t add(std::string name, std::string text);
+  /// "-" is standard input. Throws Refusal, blaming `near`.
+  static std::string read(const std::filesystem::path& path, std::string_view near = {});
+
+  const std::string& name(std::uint32_t file) const { return files_[file].name; }
+  const std::shared_ptr<std::string>& text(std::uint32_t file) const { return files_[file].text; }
+  std::vector<std::string> names() const;
+  /// Nothing if the position is in none of the files.
+  std::optional<Place> locate(const char* position) const;
+
+ private:
+  struct File {
+    std::string name;
+    std::shared_ptr<std::string> text;
+    std::vector<std::uint32_t> line_starts;
+  };
+  std::vector<File> files_;
+};
+
+}  // namespace replsim
