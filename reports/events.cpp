@@ -7,14 +7,15 @@ namespace replsim {
 namespace {
 
 std::string_view kind_of(const Rows& rows) {
-  return rows.operation == RowOperation::insert ? "Write_rows" : rows.operation == RowOperation::update ? "Update_rows" : "Delete_rows";
+  return rows.operation == RowOperation::insert   ? "Write_rows"
+         : rows.operation == RowOperation::update ? "Update_rows"
+                                                  : "Delete_rows";
 }
-
-
 
 /// Keeps a name inside the comment line that it is written on.
 std::string on_one_line(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return text;
 }
 
@@ -40,7 +41,8 @@ class BinlogWriter {
  private:
   void header(std::string_view description) {
     const DateTime time = DateTime::from_epoch(group_->time).value_or(DateTime{});
-    out_ << fmt::format("#{:02}{:02}{:02} {} server id {}\t{}\n", time.year % 100, time.month, time.day, format_time(time.time_of_day, 0), group_->server_id, description);
+    out_ << fmt::format("#{:02}{:02}{:02} {} server id {}\t{}\n", time.year % 100, time.month, time.day,
+                        format_time(time.time_of_day, 0), group_->server_id, description);
   }
   void statement(std::string_view sql) { out_ << sql << "/*!*/;\n"; }
   void marker(std::string_view word) {
@@ -51,8 +53,11 @@ class BinlogWriter {
   void write(const Inputs& inputs) {
     if (inputs.last_insert_id) context_event("Intvar", fmt::format("SET LAST_INSERT_ID={}", *inputs.last_insert_id));
     if (inputs.insert_id) context_event("Intvar", fmt::format("SET INSERT_ID={}", *inputs.insert_id));
-    if (inputs.random) context_event("Rand", fmt::format("SET @@RAND_SEED1={}, @@RAND_SEED2={}", inputs.random->seed1, inputs.random->seed2));
-    for (const auto& [name, value] : inputs.user_variables) context_event("User_var", fmt::format("SET @{}:={}", quote_identifier(name), logged_literal(value)));
+    if (inputs.random)
+      context_event("Rand",
+                    fmt::format("SET @@RAND_SEED1={}, @@RAND_SEED2={}", inputs.random->seed1, inputs.random->seed2));
+    for (const auto& [name, value] : inputs.user_variables)
+      context_event("User_var", fmt::format("SET @{}:={}", quote_identifier(name), logged_literal(value)));
   }
   void context_event(std::string_view kind, std::string_view sql) {
     header(kind);
@@ -67,13 +72,17 @@ class BinlogWriter {
   void write(const Query& query) {
     write(query.inputs);
     const auto number = [&query](Variable variable) { return query.variable(variable); };
-    header(fmt::format("Query\tthread_id={}\texec_time=0\terror_code={}", number(Variable::pseudo_thread_id), static_cast<int>(query.error)));
+    header(fmt::format("Query\tthread_id={}\texec_time=0\terror_code={}", number(Variable::pseudo_thread_id),
+                       static_cast<int>(query.error)));
     if (!query.database.empty()) setting("database", "use " + quote_identifier(query.database));
     statement(fmt::format("SET TIMESTAMP={}.{:06}", query.time / one_second, query.time % one_second));
     setting("thread", fmt::format("SET @@session.pseudo_thread_id={}", number(Variable::pseudo_thread_id)));
-    setting("checks", fmt::format("SET @@session.foreign_key_checks={}, @@session.unique_checks={}", number(Variable::foreign_key_checks), number(Variable::unique_checks)));
+    setting("checks", fmt::format("SET @@session.foreign_key_checks={}, @@session.unique_checks={}",
+                                  number(Variable::foreign_key_checks), number(Variable::unique_checks)));
     setting("mode", fmt::format("SET @@session.sql_mode={}", number(Variable::sql_mode)));
-    setting("increment", fmt::format("SET @@session.auto_increment_increment={}, @@session.auto_increment_offset={}", number(Variable::auto_increment_increment), number(Variable::auto_increment_offset)));
+    setting("increment",
+            fmt::format("SET @@session.auto_increment_increment={}, @@session.auto_increment_offset={}",
+                        number(Variable::auto_increment_increment), number(Variable::auto_increment_offset)));
     setting("zone", fmt::format("SET @@session.time_zone='{}'", format_time_zone(number(Variable::time_zone))));
     out_ << query.text.view << '\n';
     statement("");
@@ -123,7 +132,8 @@ std::vector<std::string> event_names(const Group& group) {
     }
     names.push_back(event_name(event));
   }
-  if (group.ending != Group::Ending::none) names.emplace_back(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
+  if (group.ending != Group::Ending::none)
+    names.emplace_back(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
   return names;
 }
 

@@ -31,7 +31,8 @@ Json step_json(const RunReport& report, const StepReport& step) {
   Json result{{"line", step.line}, {"error", details.error.number()}, {"warnings", Json::array()}, {"waited", false}};
   if (step.file != 0) result["file"] = report.files[step.file];
   for (const Condition& warning : details.warnings) {
-    if (std::count(result["warnings"].begin(), result["warnings"].end(), warning.number()) == 0) result["warnings"].push_back(warning.number());
+    if (std::count(result["warnings"].begin(), result["warnings"].end(), warning.number()) == 0)
+      result["warnings"].push_back(warning.number());
   }
   if (details.error.code != ErrorCode::none) {
     result["message"] = details.error.message;
@@ -57,7 +58,8 @@ void write_tables(std::ostream& out, const Store& store) {
         if (!column.invisible) columns.push_back(column.name);
         hidden.push_back(column.invisible);
       }
-      out << std::exchange(separator, ",") << dump(table.schema().name.qualified()) << R"(:{"columns":)" << dump(columns) << R"(,"rows":)";
+      out << std::exchange(separator, ",") << dump(table.schema().name.qualified()) << R"(:{"columns":)"
+          << dump(columns) << R"(,"rows":)";
       const std::vector<Row> rows = store.committed_rows(table);
       write_list(out, rows.size(), [&](std::size_t at) {
         Json cells = row_json(rows[at]);
@@ -78,15 +80,22 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
   out << R"(,"binlog":)";
   write_list(out, server.binlog.groups.size(), [&server](std::size_t at) {
     const Group& group = *server.binlog.groups[at];
-    return Json{{"gtid", group.gtid ? Json(group.gtid->to_string()) : Json()}, {"server_id", group.server_id}, {"events", event_names(group)}};
+    return Json{{"gtid", group.gtid ? Json(group.gtid->to_string()) : Json()},
+                {"server_id", group.server_id},
+                {"events", event_names(group)}};
   });
   out << R"(,"channels":)";
   write_list(out, server.channels.size(), [&](std::size_t at) {
     const Channel& channel = server.channels[at];
-    return Json{{"name", channel.name}, {"source", world.server(channel.source).instance.name},
-                {"io_errno", channel.receiver_error.number()}, {"sql_errno", channel.stop ? channel.stop->error.number() : 0}};
+    return Json{{"name", channel.name},
+                {"source", world.server(channel.source).instance.name},
+                {"io_errno", channel.receiver_error.number()},
+                {"sql_errno", channel.stop ? channel.stop->error.number() : 0}};
   });
-  out << R"(,"gtid":)" << dump({{"gtid_executed", server.binlog.executed.to_string()}, {"gtid_purged", server.binlog.purged.to_string()}}) << '}';
+  out << R"(,"gtid":)"
+      << dump(
+             {{"gtid_executed", server.binlog.executed.to_string()}, {"gtid_purged", server.binlog.purged.to_string()}})
+      << '}';
 }
 
 Json cells_json(const std::optional<Difference::Cells>& cells) {
@@ -102,12 +111,18 @@ Json finding_json(const Finding& finding) {
   if (finding.place) result.update({{"line", finding.place->line}, {"file", finding.place->file}});
   if (finding.error != 0) result["error"] = finding.error;
   if (!finding.event.empty()) result["event"] = finding.event;
-  result.update({{"fault", finding.is_fault}, {"expected", finding.expected}, {"summary", finding.summary},
-                 {"rule", finding.cause.rule}, {"why", finding.cause.why}, {"fix", finding.cause.fix}});
+  result.update({{"fault", finding.is_fault},
+                 {"expected", finding.expected},
+                 {"summary", finding.summary},
+                 {"rule", finding.cause.rule},
+                 {"why", finding.cause.why},
+                 {"fix", finding.cause.fix}});
   if (!finding.difference) return result;
   Json pairs = Json::array();
-  for (const Difference::Pair& pair : finding.difference->pairs) pairs.push_back({{"source", cells_json(pair.source)}, {"replica", cells_json(pair.replica)}});
-  result["difference"] = {{"columns", finding.difference->columns}, {"total", finding.difference->total}, {"rows", std::move(pairs)}};
+  for (const Difference::Pair& pair : finding.difference->pairs)
+    pairs.push_back({{"source", cells_json(pair.source)}, {"replica", cells_json(pair.replica)}});
+  result["difference"] = {
+      {"columns", finding.difference->columns}, {"total", finding.difference->total}, {"rows", std::move(pairs)}};
   return result;
 }
 
@@ -122,13 +137,18 @@ Json located(const Place& place, const Json& fields) {
 void write_json(std::ostream& out, const RunReport& report) {
   out << R"({"schema":1,"file":)" << dump(report.file) << R"(,"status":)" << static_cast<int>(report.status());
   if (const std::optional<Diagnostic>& refusal = report.refusal) {
-    out << R"(,"refusal":)" << dump(located(refusal->place, {{"column", refusal->place.column}, {"message", refusal->message}, {"hint", refusal->hint}})) << "}\n";
+    out << R"(,"refusal":)"
+        << dump(located(refusal->place,
+                        {{"column", refusal->place.column}, {"message", refusal->message}, {"hint", refusal->hint}}))
+        << "}\n";
     return;
   }
-  out << R"(,"title":)" << dump(report.title) << R"(,"verdict":)" << dump(report.verdict()) << R"(,"loop":false,"steps":)";
+  out << R"(,"title":)" << dump(report.title) << R"(,"verdict":)" << dump(report.verdict())
+      << R"(,"loop":false,"steps":)";
   write_list(out, report.steps.size(), [&report](std::size_t at) { return step_json(report, report.steps[at]); });
   out << R"(,"servers":{)";
-  for (ServerId id = 0; id < report.world.server_count(); ++id) write_server(out << (id == 0 ? "" : ","), report.world, report.world.server(id));
+  for (ServerId id = 0; id < report.world.server_count(); ++id)
+    write_server(out << (id == 0 ? "" : ","), report.world, report.world.server(id));
   out << R"(},"findings":)";
   write_list(out, report.findings.size(), [&report](std::size_t at) { return finding_json(report.findings[at]); });
   out << R"(,"checks":)";
@@ -137,7 +157,9 @@ void write_json(std::ostream& out, const RunReport& report) {
     return located(check.place, {{"held", check.failure.empty()}, {"failure", check.failure}});
   });
   out << R"(,"notes":)";
-  write_list(out, report.notes.size(), [&report](std::size_t at) { return located(report.notes[at].place, {{"text", report.notes[at].text}}); });
+  write_list(out, report.notes.size(), [&report](std::size_t at) {
+    return located(report.notes[at].place, {{"text", report.notes[at].text}});
+  });
   out << "}\n";
 }
 

@@ -33,7 +33,8 @@ void write_case(std::ostream& out, const RunReport& report) {
   } else {
     write_report(text, report, {});
   }
-  out << fmt::format(">\n    <{0} message=\"{1}\">{2}</{0}>\n  </testcase>\n", report.refusal ? "error" : "failure", escaped(report.verdict()), escaped(text.str()));
+  out << fmt::format(">\n    <{0} message=\"{1}\">{2}</{0}>\n  </testcase>\n", report.refusal ? "error" : "failure",
+                     escaped(report.verdict()), escaped(text.str()));
 }
 
 }  // namespace
@@ -41,7 +42,8 @@ void write_case(std::ostream& out, const RunReport& report) {
 void write_junit(std::ostream& out, std::span<const RunReport> reports) {
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       << fmt::format("<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", reports.size(),
-                     std::ranges::count(reports, ExitStatus::fault, &RunReport::status), std::ranges::count(reports, ExitStatus::bad_input, &RunReport::status));
+                     std::ranges::count(reports, ExitStatus::fault, &RunReport::status),
+                     std::ranges::count(reports, ExitStatus::bad_input, &RunReport::status));
   for (const RunReport& report : reports) write_case(out, report);
   out << "</testsuite>\n";
 }

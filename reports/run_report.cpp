@@ -19,11 +19,15 @@ std::string_view headline(FindingKind kind) {
 
 }  // namespace
 
-std::string count_of(std::size_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
-  return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed) ? ExitStatus::fault : ExitStatus::ok;
+  return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed)
+             ? ExitStatus::fault
+             : ExitStatus::ok;
 }
 
 std::string RunReport::verdict() const {
@@ -33,19 +37,23 @@ std::string RunReport::verdict() const {
   }
   if (const auto fault = std::ranges::find_if(findings, is_unexpected_fault); fault != findings.end()) {
     const auto more = static_cast<std::size_t>(std::ranges::count_if(findings, is_unexpected_fault)) - 1;
-    return fmt::format("{}: {}{}", headline(fault->kind), fault->summary, more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")));
+    return fmt::format("{}: {}{}", headline(fault->kind), fault->summary,
+                       more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")));
   }
   const std::string work = count_of(steps.size(), "statement");
   if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
-  if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0) return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);
+  if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0)
+    return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);
   std::vector<std::string> agreements;
   for (ServerId id = 0; id < world.server_count(); ++id) {
     for (const Channel& channel : world.server(id).channels) {
-      agreements.push_back(fmt::format("{} agrees with {}", world.server(id).instance.name, world.server(channel.source).instance.name));
+      agreements.push_back(
+          fmt::format("{} agrees with {}", world.server(id).instance.name, world.server(channel.source).instance.name));
     }
   }
   if (agreements.empty()) return fmt::format("OK: ran {}; there is no replica to compare", work);
-  return fmt::format("OK: {} after {}", agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work);
+  return fmt::format("OK: {} after {}",
+                     agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work);
 }
 
 }  // namespace replsim

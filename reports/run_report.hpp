@@ -37,8 +37,16 @@ struct StepReport {
   std::shared_ptr<const Details> details;  // null for the great majority, which have none
 };
 
-enum class FindingKind : std::uint8_t { divergence, replication_stopped, schema_difference, auto_increment_collision, unsafe_statement, behind };
-inline constexpr std::array<std::string_view, 6> finding_names{"divergence", "replication-stopped", "schema-difference", "auto-increment-collision", "unsafe-statement", "behind"};
+enum class FindingKind : std::uint8_t {
+  divergence,
+  replication_stopped,
+  schema_difference,
+  auto_increment_collision,
+  unsafe_statement,
+  behind
+};
+inline constexpr std::array<std::string_view, 6> finding_names{
+    "divergence", "replication-stopped", "schema-difference", "auto-increment-collision", "unsafe-statement", "behind"};
 inline std::string_view name_of(FindingKind kind) { return finding_names[static_cast<std::size_t>(kind)]; }
 
 /// Why something happened, and what to do about it.

@@ -18,7 +18,9 @@ std::string one_line(std::string_view text, std::size_t width) {
   return width_of(line) <= width ? line : line.substr(0, character_offset(line, width - 3, Charset::utf8mb4)) + "...";
 }
 
-std::string padded(const std::string& text, std::size_t width) { return text + std::string(width - std::min(width, width_of(text)), ' '); }
+std::string padded(const std::string& text, std::size_t width) {
+  return text + std::string(width - std::min(width, width_of(text)), ' ');
+}
 
 class Writer {
  public:
@@ -27,11 +29,15 @@ class Writer {
   void write() {
     const bool ok = report_.status() == ExitStatus::ok;
     if (style_.names_file) out_ << printable(report_.file) << ": ";
-    out_ << paint(printable(report_.verdict()), fmt::emphasis::bold | fg(ok ? fmt::terminal_color::green : fmt::terminal_color::red)) << '\n';
+    out_ << paint(printable(report_.verdict()),
+                  fmt::emphasis::bold | fg(ok ? fmt::terminal_color::green : fmt::terminal_color::red))
+         << '\n';
     if (ok && style_.names_file) return;
     for (const Check& check : report_.checks) {
       if (check.failure.empty()) continue;
-      out_ << '\n' << paint("failed", fg(fmt::terminal_color::red)) << ' ' << where(check.place) << ": " << one_line(trim(check.place.text), page_width) << '\n';
+      out_ << '\n'
+           << paint("failed", fg(fmt::terminal_color::red)) << ' ' << where(check.place) << ": "
+           << one_line(trim(check.place.text), page_width) << '\n';
       field("", check.failure);
     }
     for (const Finding& finding : report_.findings) {
@@ -41,10 +47,13 @@ class Writer {
   }
 
  private:
-  std::string paint(const std::string& text, fmt::text_style style) const { return style_.colour ? fmt::format(style, "{}", text) : text; }
+  std::string paint(const std::string& text, fmt::text_style style) const {
+    return style_.colour ? fmt::format(style, "{}", text) : text;
+  }
 
   std::string where(const Place& place) const {
-    return place.file == report_.file ? fmt::format("line {}", place.line) : fmt::format("{} line {}", printable(place.file), place.line);
+    return place.file == report_.file ? fmt::format("line {}", place.line)
+                                      : fmt::format("{} line {}", printable(place.file), place.line);
   }
 
   void field(std::string_view label, std::string_view text) {
@@ -52,7 +61,8 @@ class Writer {
     std::string line = padded(fmt::format("  {}", label), indent - 1);
     const std::string clean = printable(text);
     for (const std::string_view word : split(clean, ' ')) {
-      if (width_of(line) > indent && width_of(line) + width_of(word) >= page_width) out_ << std::exchange(line, std::string(indent - 1, ' ')) << '\n';
+      if (width_of(line) > indent && width_of(line) + width_of(word) >= page_width)
+        out_ << std::exchange(line, std::string(indent - 1, ' ')) << '\n';
       line.append(" ").append(word);
     }
     out_ << line << '\n';
@@ -60,9 +70,13 @@ class Writer {
 
   void write_fault(const Finding& finding) {
     const auto colour = finding.expected ? fmt::terminal_color::cyan : fmt::terminal_color::red;
-    out_ << '\n' << paint(fmt::format("{}{}", finding.expected ? "expected " : "", name_of(finding.kind)), fg(colour)) << ": " << printable(finding.summary) << '\n';
+    out_ << '\n'
+         << paint(fmt::format("{}{}", finding.expected ? "expected " : "", name_of(finding.kind)), fg(colour)) << ": "
+         << printable(finding.summary) << '\n';
     if (finding.difference) write_difference(*finding.difference, finding.servers);
-    if (finding.place) out_ << "  Where  " << where(*finding.place) << ": " << one_line(trim(finding.place->text), page_width - 20) << '\n';
+    if (finding.place)
+      out_ << "  Where  " << where(*finding.place) << ": " << one_line(trim(finding.place->text), page_width - 20)
+           << '\n';
     if (!finding.event.empty()) out_ << "  Event  " << one_line(finding.event, page_width - 10) << '\n';
     field("Why", fmt::format("{} [{}]", finding.cause.why, finding.cause.rule));
     field("Fix", finding.cause.fix);
@@ -73,26 +87,36 @@ class Writer {
     constexpr std::size_t most = 4;
     std::vector<std::size_t> shown;
     for (std::size_t at = 0; at < difference.columns.size() && shown.size() < most; ++at) {
-      const auto differs = [at](const Difference::Pair& pair) { return !pair.source || !pair.replica || (*pair.source)[at] != (*pair.replica)[at]; };
-      const auto differs_in_pair = [&](const Difference::Pair& pair) { return pair.source && pair.replica && differs(pair); };
-      const bool has_pairs = std::ranges::any_of(difference.pairs, [](const Difference::Pair& pair) { return pair.source && pair.replica; });
-      if (at == 0 || difference.columns.size() <= 3 || !has_pairs || std::ranges::any_of(difference.pairs, differs_in_pair)) shown.push_back(at);
+      const auto differs = [at](const Difference::Pair& pair) {
+        return !pair.source || !pair.replica || (*pair.source)[at] != (*pair.replica)[at];
+      };
+      const auto differs_in_pair = [&](const Difference::Pair& pair) {
+        return pair.source && pair.replica && differs(pair);
+      };
+      const bool has_pairs = std::ranges::any_of(
+          difference.pairs, [](const Difference::Pair& pair) { return pair.source && pair.replica; });
+      if (at == 0 || difference.columns.size() <= 3 || !has_pairs ||
+          std::ranges::any_of(difference.pairs, differs_in_pair))
+        shown.push_back(at);
     }
     return shown;
   }
 
   /// One server's half of the table, a line for each row, all of one width.
-  static std::vector<std::string> half(const Difference& difference, const std::string& server, std::optional<Difference::Cells> Difference::Pair::*side) {
+  static std::vector<std::string> half(const Difference& difference, const std::string& server,
+                                       std::optional<Difference::Cells> Difference::Pair::*side) {
     constexpr std::size_t widest_cell = 44;
     std::vector<std::string> lines(difference.pairs.size() + 1);
     const auto align = [&lines](std::size_t gap) {
-      const std::size_t width = width_of(std::ranges::max(lines, {}, [](const std::string& line) { return width_of(line); }));
+      const std::size_t width =
+          width_of(std::ranges::max(lines, {}, [](const std::string& line) { return width_of(line); }));
       for (std::string& line : lines) line = padded(line, width + gap);
     };
     for (const std::size_t column : shown_columns(difference)) {
       lines[0] += one_line(difference.columns[column], widest_cell);
       for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
-        if (const auto& cells = difference.pairs[at].*side) lines[at + 1] += one_line((*cells)[column].value_or("NULL"), widest_cell);
+        if (const auto& cells = difference.pairs[at].*side)
+          lines[at + 1] += one_line((*cells)[column].value_or("NULL"), widest_cell);
       }
       align(2);
     }
@@ -113,26 +137,33 @@ class Writer {
       const std::string line = fmt::format("    {}|  {}", left[at], trim_trailing_spaces(right[at]));
       out_ << (at < 2 ? paint(line, fmt::emphasis::bold) : line) << '\n';
     }
-    if (difference.total > difference.pairs.size()) out_ << fmt::format("    ... and {} more\n", difference.total - difference.pairs.size());
+    if (difference.total > difference.pairs.size())
+      out_ << fmt::format("    ... and {} more\n", difference.total - difference.pairs.size());
     out_ << '\n';
   }
 
   void remark(std::string_view label, const std::optional<Place>& place, std::string_view text) {
     if (!std::exchange(has_remarks_, true)) out_ << '\n';
-    out_ << paint(std::string(label), fg(fmt::terminal_color::yellow)) << ": " << (place && place->line != 0 ? where(*place) + ": " : "") << one_line(text, 2 * page_width) << '\n';
+    out_ << paint(std::string(label), fg(fmt::terminal_color::yellow)) << ": "
+         << (place && place->line != 0 ? where(*place) + ": " : "") << one_line(text, 2 * page_width) << '\n';
   }
 
   void write_remarks() {
     std::size_t warnings = 0;
     for (const Finding& finding : report_.findings) {
       const bool is_explained = std::ranges::any_of(report_.findings, [&finding](const Finding& fault) {
-        return fault.is_fault && fault.place && finding.place && fault.place->line == finding.place->line && fault.place->file == finding.place->file;
+        return fault.is_fault && fault.place && finding.place && fault.place->line == finding.place->line &&
+               fault.place->file == finding.place->file;
       });
-      if (!finding.is_fault && !finding.expected && !is_explained && ++warnings <= most_warnings) remark("warning", finding.place, finding.summary);
+      if (!finding.is_fault && !finding.expected && !is_explained && ++warnings <= most_warnings)
+        remark("warning", finding.place, finding.summary);
     }
-    if (warnings > most_warnings) remark("warning", std::nullopt, fmt::format("and {} more; --json lists them", warnings - most_warnings));
+    if (warnings > most_warnings)
+      remark("warning", std::nullopt, fmt::format("and {} more; --json lists them", warnings - most_warnings));
     for (const Remark& error : report_.errors) remark("error", error.place, error.text);
-    if (report_.error_count > report_.errors.size()) remark("error", std::nullopt, fmt::format("and {} more; --json lists them", report_.error_count - report_.errors.size()));
+    if (report_.error_count > report_.errors.size())
+      remark("error", std::nullopt,
+             fmt::format("and {} more; --json lists them", report_.error_count - report_.errors.size()));
     for (const Remark& note : report_.notes) remark("note", note.place, note.text);
   }
 
@@ -149,8 +180,9 @@ std::string printable(std::string_view text) {
   for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
     size = is_ascii(text.front()) ? 1 : std::max<std::size_t>(character_offset(text, 1, Charset::utf8mb4), 1);
     const std::string_view character = text.substr(0, size);
-    const bool is_control = (is_ascii(character[0]) && (character[0] < ' ' || character[0] == '\x7F')) || (character >= "\xC2\x80" && character < "\xC2\xA0") ||
-                            character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF";
+    const bool is_control = (is_ascii(character[0]) && (character[0] < ' ' || character[0] == '\x7F')) ||
+                            (character >= "\xC2\x80" && character < "\xC2\xA0") || character == "\xEF\xBF\xBE" ||
+                            character == "\xEF\xBF\xBF";
     if (character == "\t") {
       result += ' ';
     } else if (character == "\n" || (!is_control && decode(character, Charset::utf8mb4))) {
@@ -162,18 +194,24 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-void write_report(std::ostream& out, const RunReport& report, TerminalStyle style) { Writer(out, report, style).write(); }
+void write_report(std::ostream& out, const RunReport& report, TerminalStyle style) {
+  Writer(out, report, style).write();
+}
 
 void write_diagnostic(std::ostream& out, const Diagnostic& diagnostic, TerminalStyle style) {
   const Place& place = diagnostic.place;
   const std::string position = place.line == 0 ? "" : fmt::format(":{}:{}", place.line, place.column);
   const std::string message = printable(diagnostic.message);
-  out << printable(place.file) << position << ": " << (style.colour ? fmt::format(fmt::emphasis::bold | fg(fmt::terminal_color::red), "{}", message) : message) << '\n';
+  out << printable(place.file) << position << ": "
+      << (style.colour ? fmt::format(fmt::emphasis::bold | fg(fmt::terminal_color::red), "{}", message) : message)
+      << '\n';
   if (place.line != 0) {
     // A dump's line can be megabytes long, so only the part around the column is shown.
     const std::size_t skipped = place.column > page_width ? place.column - page_width / 2 : 0;
-    const std::string_view rest = std::string_view(place.text).substr(character_offset(place.text, skipped, Charset::utf8mb4));
-    const std::size_t caret = width_of(printable(rest.substr(0, character_offset(rest, place.column - 1 - skipped, Charset::utf8mb4))));
+    const std::string_view rest =
+        std::string_view(place.text).substr(character_offset(place.text, skipped, Charset::utf8mb4));
+    const std::size_t caret =
+        width_of(printable(rest.substr(0, character_offset(rest, place.column - 1 - skipped, Charset::utf8mb4))));
     out << "  " << one_line(rest, page_width + page_width / 2) << "\n  " << std::string(caret, ' ') << "^\n";
   }
   if (!diagnostic.hint.empty()) out << "  " << printable(diagnostic.hint) << '\n';

@@ -9,13 +9,21 @@ namespace replsim {
 namespace {
 
 void describe_run(CLI::App& command, RunOptions& options) {
-  command.add_option("files", options.files, "Scenarios or plain SQL files; - is standard input")->required()->type_name("FILE");
-  command.add_option("--profile", options.overrides.profile, "The release to model, in place of .profile")->type_name("NAME");
-  command.add_option("--set", options.overrides.options, "A server option, in place of .defaults; may be repeated")->type_name("OPTION=VALUE")->allow_extra_args(false);
+  command.add_option("files", options.files, "Scenarios or plain SQL files; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--profile", options.overrides.profile, "The release to model, in place of .profile")
+      ->type_name("NAME");
+  command.add_option("--set", options.overrides.options, "A server option, in place of .defaults; may be repeated")
+      ->type_name("OPTION=VALUE")
+      ->allow_extra_args(false);
   CLI::Option* json = command.add_flag("--json", options.json, "Print each result as one line of JSON");
-  command.add_flag("--binlog", options.binlog, "Also print each server's binary log, as mysqlbinlog would")->excludes(json);
+  command.add_flag("--binlog", options.binlog, "Also print each server's binary log, as mysqlbinlog would")
+      ->excludes(json);
   command.add_option("--junit", options.junit, "Also write the results as JUnit XML")->type_name("FILE");
-  command.footer("Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not modelled.");
+  command.footer(
+      "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
+      "modelled.");
 }
 
 }  // namespace
@@ -40,7 +48,8 @@ int run_command_line(std::vector<std::string> arguments, const Console& console)
   } catch (const std::bad_alloc&) {
     console.err << "replsim: out of memory\n";
   } catch (const std::exception& error) {
-    console.err << "replsim: internal error: " << error.what() << "\nThis is a fault in replsim, not in the scenario.\n";
+    console.err << "replsim: internal error: " << error.what()
+                << "\nThis is a fault in replsim, not in the scenario.\n";
     status = ExitStatus::internal_error;
   }
   return static_cast<int>(status);

@@ -11,10 +11,16 @@
 namespace replsim {
 
 /// The session variables that travel with every statement.
-inline constexpr std::array logged_variables{
-    Variable::pseudo_thread_id, Variable::sql_mode, Variable::time_zone, Variable::foreign_key_checks, Variable::unique_checks,
-    Variable::auto_increment_increment, Variable::auto_increment_offset, Variable::character_set_client,
-    Variable::collation_connection, Variable::collation_server};
+inline constexpr std::array logged_variables{Variable::pseudo_thread_id,
+                                             Variable::sql_mode,
+                                             Variable::time_zone,
+                                             Variable::foreign_key_checks,
+                                             Variable::unique_checks,
+                                             Variable::auto_increment_increment,
+                                             Variable::auto_increment_offset,
+                                             Variable::character_set_client,
+                                             Variable::collation_connection,
+                                             Variable::collation_server};
 
 /// A statement, with the Intvar, Rand and User_var events that go before it.
 struct Query {
@@ -30,7 +36,9 @@ struct Query {
   std::vector<std::string> culprits;
   std::vector<SchemaPtr> tables;
 
-  std::int64_t variable(Variable which) const { return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())]; }
+  std::int64_t variable(Variable which) const {
+    return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];
+  }
 };
 using QueryPtr = std::shared_ptr<const Query>;
 

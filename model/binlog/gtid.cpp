@@ -23,7 +23,9 @@ struct GtidSet::Intervals {
 bool is_uuid(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, '-');
   return std::ranges::equal(parts, std::array<std::size_t, 5>{8, 4, 4, 4, 12},
-                            [](std::string_view part, std::size_t size) { return part.size() == size && std::ranges::all_of(part, is_hex_digit); });
+                            [](std::string_view part, std::size_t size) {
+                              return part.size() == size && std::ranges::all_of(part, is_hex_digit);
+                            });
 }
 
 const GtidSet::Intervals& GtidSet::intervals() const {
@@ -45,17 +47,22 @@ std::optional<GtidSet> GtidSet::parse(std::string_view text) {
       const std::vector<std::string_view> ends = split(parts[at], '-');
       const auto first = ends.empty() || ends.size() > 2 ? std::nullopt : parse_integer(trim(ends.front()));
       const auto last = first ? parse_integer(trim(ends.back())) : std::nullopt;
-      if (!first || !last || *first < 1 || *last < *first || *last == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
+      if (!first || !last || *first < 1 || *last < *first || *last == std::numeric_limits<std::int64_t>::max())
+        return std::nullopt;
       set.edit().by_source[lower(trim(parts.front()))].add(Numbers::interval_type::closed(*first, *last));
     }
   }
   return set;
 }
 
-bool GtidSet::contains(const Gtid& gtid) const { return boost::icl::contains(intervals().of(gtid.source), gtid.number); }
+bool GtidSet::contains(const Gtid& gtid) const {
+  return boost::icl::contains(intervals().of(gtid.source), gtid.number);
+}
 
 bool GtidSet::intersects(const GtidSet& other) const {
-  return std::ranges::any_of(intervals().by_source, [&other](const auto& own) { return boost::icl::intersects(own.second, other.intervals().of(own.first)); });
+  return std::ranges::any_of(intervals().by_source, [&other](const auto& own) {
+    return boost::icl::intersects(own.second, other.intervals().of(own.first));
+  });
 }
 
 Gtid GtidSet::next_for(const std::string& source) const {
@@ -83,7 +90,8 @@ std::string GtidSet::to_string() const {
     items.push_back(source);
     for (const auto& interval : numbers) {
       items.back() += ':' + std::to_string(boost::icl::first(interval));
-      if (boost::icl::last(interval) != boost::icl::first(interval)) items.back() += '-' + std::to_string(boost::icl::last(interval));
+      if (boost::icl::last(interval) != boost::icl::first(interval))
+        items.back() += '-' + std::to_string(boost::icl::last(interval));
     }
   }
   return join(items, ",");

@@ -7,36 +7,51 @@
 namespace replsim {
 namespace {
 
-bool is_large(const Column& column) { return column.type.kind == Type::Kind::long_text || column.type.kind == Type::Kind::json; }
+bool is_large(const Column& column) {
+  return column.type.kind == Type::Kind::long_text || column.type.kind == Type::Kind::json;
+}
 
 /// Null under binlog_row_image=FULL.
-std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowImage image, const Change& change, const ColumnSet& written) {
+std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowImage image, const Change& change,
+                                                  const ColumnSet& written) {
   if (image == RowImage::full) return nullptr;
   ImageColumns columns;
   for (std::size_t at = 0; at < table.columns.size(); ++at) {
     const Column& column = table.columns[at];
     const bool kept_anyway = image == RowImage::noblob && !is_large(column);
-    const bool set_by_server = column.generated || (change.before ? change.after && !change.before[at].is_identical(change.after[at])
-                                                                   : column.auto_increment || column.default_expression || !table.triggers.empty());
-    columns.before.push_back(kept_anyway || !table.has_primary_key() || std::ranges::count(table.indexes.front().parts, at, &IndexPart::column) > 0);
+    const bool set_by_server =
+        column.generated ||
+        (change.before ? change.after && !change.before[at].is_identical(change.after[at])
+                       : column.auto_increment || column.default_expression || !table.triggers.empty());
+    columns.before.push_back(kept_anyway || !table.has_primary_key() ||
+                             std::ranges::count(table.indexes.front().parts, at, &IndexPart::column) > 0);
     columns.after.push_back(kept_anyway || written.empty() || written[at] || set_by_server);
   }
   return std::make_shared<const ImageColumns>(std::move(columns));
 }
 
-bool same_columns(const ImageColumns* a, const ImageColumns* b) { return a == b || (a != nullptr && b != nullptr && a->after == b->after); }
+bool same_columns(const ImageColumns* a, const ImageColumns* b) {
+  return a == b || (a != nullptr && b != nullptr && a->after == b->after);
+}
 
 }  // namespace
 
-bool Logger::is_logging() const { return server_.globals.is_on(Variable::log_bin) && session_.settings.is_on(Variable::sql_log_bin); }
+bool Logger::is_logging() const {
+  return server_.globals.is_on(Variable::log_bin) && session_.settings.is_on(Variable::sql_log_bin);
+}
 
 LoggingState Logger::logging_state() const {
-  return {session_.settings.format(), session_.isolation(), session_.in_multi_statement_transaction(), !state_.transaction_cache.empty(),
-          session_.settings.is_on(Variable::binlog_direct), server_.globals.number(Variable::enforce_gtid_consistency) == 1};
+  return {session_.settings.format(),
+          session_.isolation(),
+          session_.in_multi_statement_transaction(),
+          !state_.transaction_cache.empty(),
+          session_.settings.is_on(Variable::binlog_direct),
+          server_.globals.number(Variable::enforce_gtid_consistency) == 1};
 }
 
 void Logger::open_statement() {
-  state_.choice = is_logging() ? choose_format(session_.statement.facts, logging_state(), server_.policy) : FormatChoice{};
+  state_.choice =
+      is_logging() ? choose_format(session_.statement.facts, logging_state(), server_.policy) : FormatChoice{};
 }
 
 void Logger::open_row_event() {
@@ -49,32 +64,44 @@ void Logger::open_row_event() {
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
   if (!state_.choice.as_rows || table->temporary) return;
-  const bool transactional = table->is_transactional();
+  const bool transactional = table->can_roll_back();
   std::vector<Event>& events = transactional ? state_.transaction_cache : state_.statement_cache;
-  const RowOperation operation = !change.before ? RowOperation::insert : change.after ? RowOperation::update : RowOperation::erase;
+  const RowOperation operation = !change.before ? RowOperation::insert
+                                 : change.after ? RowOperation::update
+                                                : RowOperation::erase;
   auto columns = image_columns(*table, session_.settings.as<RowImage>(Variable::binlog_row_image), change, written);
-  Rows* open = events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
-  if (open != nullptr && open->table == table && open->operation == operation && same_columns(open->columns.get(), columns.get())) {
+  Rows* open =
+      events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
+  if (open != nullptr && open->table == table && open->operation == operation &&
+      same_columns(open->columns.get(), columns.get())) {
     open->rows.push_back({change.before, change.after});
     return;
   }
   cache({session_.cause.step, transactional ? Placement::with_transaction : Placement::at_statement_end,
-         Rows{table, std::move(columns), {{change.before, change.after}}, operation, open == nullptr, session_.settings.is_on(Variable::foreign_key_checks)}});
+         Rows{table,
+              std::move(columns),
+              {{change.before, change.after}},
+              operation,
+              open == nullptr,
+              session_.settings.is_on(Variable::foreign_key_checks)}});
 }
 
 void Logger::ran(const sql::Text& text, ErrorCode error) {
   const StatementState& statement = session_.statement;
+  if (statement.matches_nothing) return;
   // A failed statement that can be undone in full is as if it never ran.
   if (!is_logging() || state_.choice.as_rows || (error != ErrorCode::none && statement.residues.empty())) return;
   const Touches touches = touches_of(statement.facts.tables);
-  const bool targets_transactional = statement.changes_rows_itself ? statement.facts.tables.front().schema->is_transactional()
-                                                                   : touches.intersects({Touch::writes_t, Touch::writes_temporary_t});
+  const bool targets_transactional = statement.changes_rows_itself
+                                         ? statement.facts.tables.front().schema->can_roll_back()
+                                         : touches.intersects({Touch::writes_t, Touch::writes_temporary_t});
   cache_query(running_statement(text, error), targets_transactional || statement.changed_transactional);
 }
 
 std::shared_ptr<Query> Logger::make_query(const sql::Text& text) const {
   auto query = std::make_shared<Query>(Query{text, session_.database, session_.statement.now});
-  std::ranges::transform(logged_variables, query->variables.begin(), [this](Variable variable) { return session_.settings.number(variable); });
+  std::ranges::transform(logged_variables, query->variables.begin(),
+                         [this](Variable variable) { return session_.settings.number(variable); });
   return query;
 }
 
@@ -87,7 +114,9 @@ QueryPtr Logger::running_statement(const sql::Text& text, ErrorCode error) {
   query->culprits = facts.culprits;
   for (const TableUse& table : facts.tables) query->tables.push_back(table.schema);
   for (const Hazard hazard : query->hazards.members()) {
-    session_.diagnostics.warn(ErrorCode::unsafe_statement, fmt::format("Unsafe statement written to the binary log as a statement: {}.", describe(hazard)));
+    session_.diagnostics.warn(
+        ErrorCode::unsafe_statement,
+        fmt::format("Unsafe statement written to the binary log as a statement: {}.", describe(hazard)));
   }
   return query;
 }
@@ -109,7 +138,8 @@ void Logger::cache_query(QueryPtr query, bool is_transactional) {
 
 void Logger::cache(Event event) {
   state_.is_enlisted = true;
-  (event.placement == Placement::at_statement_end ? state_.statement_cache : state_.transaction_cache).push_back(std::move(event));
+  (event.placement == Placement::at_statement_end ? state_.statement_cache : state_.transaction_cache)
+      .push_back(std::move(event));
 }
 
 void Logger::write_alone(QueryPtr query) {
@@ -122,7 +152,8 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
   group.server_id = state_.relayed ? state_.relayed->server_id : server_.globals.as<std::uint32_t>(Variable::server_id);
   if (server_.globals.is_on(Variable::gtid_mode)) {
     group.gtid = state_.relayed ? state_.relayed->gtid : binlog_.executed.next_for(server_.uuid);
-    if (!group.gtid || binlog_.executed.contains(*group.gtid)) not_modelled("one GTID's group becoming two on a replica");
+    if (!group.gtid || binlog_.executed.contains(*group.gtid))
+      not_modelled("one GTID's group becoming two on a replica");
     binlog_.executed.add(*group.gtid);
   }
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
@@ -133,7 +164,8 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
 void Logger::close_statement(bool succeeded) {
   if (!state_.statement_cache.empty()) write(state_.statement_cache, Group::Ending::commit);
   const Residues left = session_.statement.residues;
-  const bool must_keep = left.intersects({Residue::created_temporary, Residue::dropped_temporary}) || (!left.empty() && !state_.choice.as_rows);
+  const bool must_keep = left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+                         (!left.empty() && !state_.choice.as_rows);
   if (!succeeded && !must_keep) state_.transaction_cache.resize(state_.statement_start);
   state_.statement_start = state_.transaction_cache.size();
   state_.choice = {};
@@ -153,14 +185,16 @@ void Logger::commit() {
 }
 
 void Logger::roll_back() {
-  if (state_.must_log_rollback && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
+  if (state_.must_log_rollback && !state_.transaction_cache.empty())
+    write(state_.transaction_cache, Group::Ending::rollback);
   forget_transaction();
 }
 
 std::optional<std::size_t> Logger::set_savepoint(const std::string& name) {
   if (!state_.is_enlisted) return std::nullopt;
   if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
-  cache({session_.cause.step, Placement::with_transaction, make_query(sql::Text::of("SAVEPOINT " + quote_identifier(name)))});
+  cache({session_.cause.step, Placement::with_transaction,
+         make_query(sql::Text::of("SAVEPOINT " + quote_identifier(name)))});
   state_.statement_start = state_.transaction_cache.size();
   return state_.statement_start;
 }
@@ -169,7 +203,8 @@ void Logger::roll_back_to(const SavepointMark& savepoint) {
   // A savepoint from before the first event is not in the log, so all that is there ends.
   if (!savepoint.log_position) return roll_back();
   if (state_.must_log_rollback) {
-    cache({session_.cause.step, Placement::with_transaction, make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
+    cache({session_.cause.step, Placement::with_transaction,
+           make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
   } else {
     state_.transaction_cache.resize(*savepoint.log_position);
   }

@@ -18,8 +18,8 @@ struct LogSession {
   std::size_t statement_start = 0;  // in the transaction cache
   bool is_enlisted = false;         // whether the transaction has logged anything, through either cache
   bool must_log_rollback = false;
-  FormatChoice choice;              // for the running statement
-  std::optional<TableId> filling;   // by CREATE ... SELECT
+  FormatChoice choice;             // for the running statement
+  std::optional<TableId> filling;  // by CREATE ... SELECT
   std::set<TableId> logged_temporary_tables;
 
   /// While an applier works on a group: whose it is.
@@ -32,10 +32,12 @@ struct LogSession {
 
 class Logger final : public LogHooks {
  public:
-  Logger(const Instance& server, Session& session, LogSession& state, Binlog& binlog) : server_(server), session_(session), state_(state), binlog_(binlog) {}
+  Logger(const Instance& server, Session& session, LogSession& state, Binlog& binlog)
+      : server_(server), session_(session), state_(state), binlog_(binlog) {}
 
   void open_statement() override;
   void open_row_event() override;
+  bool wants_rows() const override { return state_.choice.as_rows; }
   void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
   void ran(const sql::Text& text, ErrorCode error) override;
   void close_statement(bool succeeded) override;
@@ -44,6 +46,7 @@ class Logger final : public LogHooks {
   void defined(const sql::Text& text) override;
   void redefined_table(const Table& table, const sql::Text& text) override;
   void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) override;
+  void kept_table(const Table& table, const sql::Text& text) override;
   void filling_table(const Table& table) override;
   void abandoned_table() override;
   void dropped_tables(const DroppedTables& dropped) override;

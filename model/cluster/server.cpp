@@ -12,7 +12,8 @@ class ServerHost final : public Host {
   explicit ServerHost(Server& server) : server_(server) {}
 
   void control_replica(const sql::ControlReplica& control) override {
-    if (server_.channels.empty() && control.start) fail(ErrorCode::not_a_replica, "The server is not configured as replica");
+    if (server_.channels.empty() && control.start)
+      fail(ErrorCode::not_a_replica, "The server is not configured as replica");
     for (Channel& channel : server_.channels) {
       if (control.receiver) channel.receiving = control.start;
       channel.connected = channel.connected && channel.receiving;
@@ -33,7 +34,8 @@ class ServerHost final : public Host {
     if (!set) not_modelled(fmt::format("the GTID set '{}'", text));
     const bool drops_some = !adds && !binlog.purged.without(*set).to_string().empty();
     if (drops_some || set->intersects(adds ? binlog.executed : binlog.executed.without(binlog.purged))) {
-      fail(ErrorCode::gtid_purged_overlap, "@@GLOBAL.GTID_PURGED cannot be changed: the new set must extend it and not overlap with gtid_executed");
+      fail(ErrorCode::gtid_purged_overlap,
+           "@@GLOBAL.GTID_PURGED cannot be changed: the new set must extend it and not overlap with gtid_executed");
     }
     binlog.purged.add(*set);
     binlog.executed.add(*set);
@@ -47,7 +49,8 @@ template <typename Work>
 void with_context(Server& server, Connection& connection, StepId step, Work work) {
   Logger logger(server.instance, connection.session, connection.log, server.binlog);
   ServerHost host(server);
-  Context context{server.instance, connection.session, server.instance.store.transaction(connection.session.id), logger, host};
+  Context context{server.instance, connection.session, server.instance.store.transaction(connection.session.id), logger,
+                  host};
   start_step(connection.session, {step});
   work(context);
 }
@@ -55,31 +58,39 @@ void with_context(Server& server, Connection& connection, StepId step, Work work
 Session new_session(Server& server) {
   constexpr double seed_range = 0x3FFFFFFE;
   Session session(server.next_session++, server.instance.globals);
-  for (const Variable seed : {Variable::rand_seed1, Variable::rand_seed2}) session.settings.set(seed, server.instance.entropy.next() * seed_range);
+  for (const Variable seed : {Variable::rand_seed1, Variable::rand_seed2})
+    session.settings.set(seed, server.instance.entropy.next() * seed_range);
   return session;
 }
 
 }  // namespace
 
 Server::Server(std::string name, std::uint32_t number, const Policy& policy)
-    : instance{.name = std::move(name), .policy = policy, .globals = Settings(policy), .node = number, .entropy = RandomState::seeded(number * 7919)} {
+    : instance{.name = std::move(name),
+               .policy = policy,
+               .globals = Settings(policy),
+               .node = number,
+               .entropy = RandomState::seeded(number * 7919)} {
   configure("server_id", std::to_string(number));
   configure("server_uuid", fmt::format("00000000-0000-0000-0000-{:012}", number));
 }
 
 void Server::configure(std::string_view option, std::string_view value) {
   const VariableInfo& variable = variable_named(option);
-  if (variable.scope == VariableInfo::Scope::session) throw Refusal(fmt::format("{} belongs to a session, not to a server", option), {}, "use SET");
+  if (variable.scope == VariableInfo::Scope::session)
+    throw Refusal(fmt::format("{} belongs to a session, not to a server", option), {}, "use SET");
   if (variable.name == "server_uuid" && !is_uuid(value)) throw Refusal(fmt::format("'{}' is not a UUID", value));
   if (variable.name == "replica_skip_errors") {
     for (const std::string_view item : split(value, ',')) {
-      if (!parse_integer(trim(item)) && !is_one_of(trim(item), {"off", "all", "ddl_exist_errors"})) throw Refusal(fmt::format("'{}' is not an error number", item));
+      if (!parse_integer(trim(item)) && !is_one_of(trim(item), {"off", "all", "ddl_exist_errors"}))
+        throw Refusal(fmt::format("'{}' is not an error number", item));
     }
   }
   try {
     instance.globals.configure(variable, value);
   } catch (const SqlError& error) {
-    const bool has_list = variable.domain == VariableInfo::Domain::choice || variable.domain == VariableInfo::Domain::flags;
+    const bool has_list =
+        variable.domain == VariableInfo::Domain::choice || variable.domain == VariableInfo::Domain::flags;
     throw Refusal(error.what(), {}, has_list ? fmt::format("it takes {}", variable.choices) : "");
   }
 }
@@ -120,7 +131,8 @@ void Server::disconnect(std::string_view connection_name, StepId step) {
 }
 
 Channel& Server::add_channel(std::string name, ServerId source) {
-  Channel& channel = channels.emplace_back(Channel{.name = std::move(name), .source = source, .session = new_session(*this)});
+  Channel& channel =
+      channels.emplace_back(Channel{.name = std::move(name), .source = source, .session = new_session(*this)});
   start_applier(channel, instance);
   return channel;
 }

@@ -9,9 +9,12 @@ constexpr Microseconds time_per_statement = 1000;
 Condition handshake(const Server& source, const Server& replica, bool by_gtid) {
   const Settings& theirs = source.instance.globals;
   const Settings& ours = replica.instance.globals;
-  if (theirs.number(Variable::server_id) == ours.number(Variable::server_id)) return {ErrorCode::receiver_fatal, "The source and the replica have the same server_id"};
-  if (source.instance.uuid == replica.instance.uuid) return {ErrorCode::receiver_fatal, "The source and the replica have the same server_uuid"};
-  if (theirs.is_on(Variable::gtid_mode) != ours.is_on(Variable::gtid_mode)) return {ErrorCode::receiver_fatal, "gtid_mode is ON on only one of the source and the replica"};
+  if (theirs.number(Variable::server_id) == ours.number(Variable::server_id))
+    return {ErrorCode::receiver_fatal, "The source and the replica have the same server_id"};
+  if (source.instance.uuid == replica.instance.uuid)
+    return {ErrorCode::receiver_fatal, "The source and the replica have the same server_uuid"};
+  if (theirs.is_on(Variable::gtid_mode) != ours.is_on(Variable::gtid_mode))
+    return {ErrorCode::receiver_fatal, "gtid_mode is ON on only one of the source and the replica"};
   if (!theirs.is_on(Variable::log_bin)) return {ErrorCode::source_log_unreadable, "The source has no binary log"};
   if (by_gtid && !source.binlog.purged.without(replica.binlog.executed).to_string().empty()) {
     return {ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks"};
@@ -50,12 +53,15 @@ Outcome World::execute(ServerId id, std::string_view connection, sql::StatementP
   return outcome;
 }
 
-void World::disconnect(ServerId id, std::string_view connection, StepId step) { servers_[id].edit().disconnect(connection, step); }
+void World::disconnect(ServerId id, std::string_view connection, StepId step) {
+  servers_[id].edit().disconnect(connection, step);
+}
 
 bool World::is_enabled(const ReplicationAction& action) const {
   const Channel& channel = server(action.replica).channels[action.channel];
   if (action.kind == ReplicationAction::Kind::apply) return channel.applying && !channel.relay_log.empty();
-  return channel.receiving && (!channel.connected || channel.next_to_fetch < server(channel.source).binlog.groups.size());
+  return channel.receiving &&
+         (!channel.connected || channel.next_to_fetch < server(channel.source).binlog.groups.size());
 }
 
 void World::perform(const ReplicationAction& action) {
@@ -72,7 +78,8 @@ void World::fetch(Server& replica, Channel& channel) const {
     return;
   }
   const GroupPtr& group = source.binlog.groups[channel.next_to_fetch++];
-  if (group->server_id == replica.instance.globals.number(Variable::server_id)) not_modelled("a replica receiving events with its own server_id");
+  if (group->server_id == replica.instance.globals.number(Variable::server_id))
+    not_modelled("a replica receiving events with its own server_id");
   channel.relay_log.push_back(group);
 }
 

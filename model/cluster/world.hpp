@@ -21,7 +21,8 @@ class World {
   ServerId add_server(Server server);
   std::size_t server_count() const { return servers_.size(); }
   const Server& server(ServerId id) const { return *servers_[id]; }
-  /// Starts the replica on the source: by GTID where it has them, unless `by_file`, else from the source's present position.
+  /// Starts the replica on the source: by GTID where it has them, unless `by_file`, else from the source's present
+  /// position.
   void link(ServerId source, ServerId replica, std::string channel, bool by_file);
 
   /// How the connection reads SQL now. This opens it.

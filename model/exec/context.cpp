@@ -11,7 +11,8 @@ void check_locked_tables(const Session& session, const ObjectName& name, std::st
     return locked.name == name && (locked.alias == alias || hold == TableHold::exclusive);
   });
   const std::string_view shown = alias.empty() ? name.name : alias;
-  if (item == session.locked_tables.end()) fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", shown);
+  if (item == session.locked_tables.end())
+    fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", shown);
   if (hold != TableHold::reading && !item->write) {
     fail(ErrorCode::table_locked_for_read, "Table '{}' was locked with a READ lock and can't be updated", shown);
   }
@@ -21,7 +22,8 @@ void check_writable(const Context& context, const Table& table) {
   const Session& session = context.session;
   const auto callers = std::span(session.statement.open_tables).first(session.statement.callers_tables);
   if (std::ranges::find(callers, table.id()) != callers.end()) {
-    fail(ErrorCode::table_used_by_caller, "Can't update table '{}' in stored function/trigger because the invoking statement uses it.",
+    fail(ErrorCode::table_used_by_caller,
+         "Can't update table '{}' in stored function/trigger because the invoking statement uses it.",
          table.schema().name.name);
   }
   if (table.schema().temporary || session.is_applier) return;
@@ -34,7 +36,8 @@ void check_writable(const Context& context, const Table& table) {
 }
 
 void refuse_system_database(const std::string& name) {
-  if (is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"})) not_modelled("the system database " + name);
+  if (is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"}))
+    not_modelled("the system database " + name);
 }
 
 constexpr std::int64_t random_modulus = 0x3FFFFFFF;
@@ -52,7 +55,8 @@ double RandomState::next() {
 }
 
 sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
-  return {policy.comment_version(), mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat), !mode.has(Mode::no_backslash_escapes)};
+  return {policy.comment_version(), mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat),
+          !mode.has(Mode::no_backslash_escapes)};
 }
 
 sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
@@ -91,7 +95,8 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
   }
   std::vector<TableId>& open = session.statement.open_tables;
-  if (temporary && std::ranges::find(open, table->id()) != open.end()) fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
+  if (temporary && std::ranges::find(open, table->id()) != open.end())
+    fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
   if (hold == TableHold::exclusive) check_writable(*this, *table);
   store().hold_table(transaction, *table, hold);
   open.push_back(table->id());

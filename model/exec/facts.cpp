@@ -36,8 +36,9 @@ class Gatherer {
         std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1) {
       facts_.hazards.add(Hazard::upsert_on_several_keys);
     }
-    
-    const bool writes_counter = std::ranges::any_of(facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
+
+    const bool writes_counter = std::ranges::any_of(
+        facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
     if (writes_counter && selects_rows_) facts_.hazards.add(Hazard::auto_increment_from_select);
     return std::move(facts_);
   }
@@ -51,7 +52,8 @@ class Gatherer {
 
   void blame(Hazard hazard, std::string culprit) {
     facts_.hazards.add(hazard);
-    if (std::ranges::find(facts_.culprits, culprit) == facts_.culprits.end()) facts_.culprits.push_back(std::move(culprit));
+    if (std::ranges::find(facts_.culprits, culprit) == facts_.culprits.end())
+      facts_.culprits.push_back(std::move(culprit));
   }
 
   void add_routine(const RoutinePtr* routine) {
@@ -72,20 +74,23 @@ class Gatherer {
     for (const ObjectName& name : mentions.functions) {
       if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
         if (function->nature == Nature::unsafe) blame(Hazard::system_function, upper(name.name) + "()");
-      } else if (const auto* routine = catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
+      } else if (const auto* routine =
+                     catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
         facts_.calls_stored_function = true;
         add_routine(routine);
       }
     }
     for (const ObjectName& name : mentions.procedures) {
-      add_routine(catalog_.find(&Database::procedures, name.database.empty() ? database : name.database, lower(name.name)));
+      add_routine(
+          catalog_.find(&Database::procedures, name.database.empty() ? database : name.database, lower(name.name)));
     }
   }
 
   void add_view(const View& view, EnumSet<RowOperation> writes, bool in_substatement) {
     if (std::ranges::find(open_views_, &view) != open_views_.end()) return;
     open_views_.push_back(&view);
-    for (const sql::TableMention& table : view.definition.mentions->tables) add_table({table.name, writes}, view.home, in_substatement);
+    for (const sql::TableMention& table : view.definition.mentions->tables)
+      add_table({table.name, writes}, view.home, in_substatement);
     add_names(*view.definition.mentions, view.home);
     open_views_.pop_back();
   }
@@ -94,7 +99,8 @@ class Gatherer {
     const ObjectName name{mention.name.database.empty() ? database : mention.name.database, mention.name.name};
     const Table* table = context_.find_table(name);
     if (table == nullptr) {
-      if (const auto* view = catalog_.find(&Database::views, name.database, name.name)) add_view(**view, mention.writes, in_substatement);
+      if (const auto* view = catalog_.find(&Database::views, name.database, name.name))
+        add_view(**view, mention.writes, in_substatement);
       return;
     }
     auto use = std::ranges::find(facts_.tables, table->id(), &TableUse::id);
@@ -114,7 +120,8 @@ class Gatherer {
     }
     if (!in_substatement) return;
     for (const Column& column : schema.columns) {
-      if (column.default_expression && calls_unsafe_function(*column.default_expression->mentions)) facts_.hazards.add(Hazard::volatile_default);
+      if (column.default_expression && calls_unsafe_function(*column.default_expression->mentions))
+        facts_.hazards.add(Hazard::volatile_default);
     }
   }
 

@@ -23,7 +23,7 @@ enum class Hazard : std::uint8_t {
   auto_increment_from_select,
   auto_increment_not_first,
   volatile_default,
-  mixed_engines,                  // these two depend on the transaction,
+  mixed_engines,                         // these two depend on the transaction,
   nontransactional_after_transactional,  // so the log adds them
 };
 using Hazards = EnumSet<Hazard>;

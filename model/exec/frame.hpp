@@ -43,7 +43,8 @@ class FrameStack {
   ~FrameStack() = default;
 
   void push(FramePtr frame) { frames_.push_back(std::move(frame)); }
-  /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they are.
+  /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they
+  /// are.
   std::optional<Condition> run(Context& context);
 
  private:

@@ -16,7 +16,7 @@ struct DroppedTables {
   };
   std::vector<ObjectName> permanent;  // with IF EXISTS, those that were missing too
   std::vector<Temporary> temporary;
-  std::vector<ObjectName> missing_temporary;
+
   bool if_exists = false;
   bool temporary_only = false;  // DROP TEMPORARY, which causes no commit
   bool on_disconnect = false;
@@ -33,6 +33,8 @@ class LogHooks {
   virtual void open_statement() = 0;
   /// As open_statement, for a statement that is a row event.
   virtual void open_row_event() = 0;
+  /// Whether the statement must hand over each row that it changes.
+  virtual bool wants_rows() const = 0;
   virtual void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) = 0;
   /// A statement that changes rows has ended, or a stored function that did so for a SELECT, SET or DO.
   virtual void ran(const sql::Text& text, ErrorCode error) = 0;
@@ -44,6 +46,8 @@ class LogHooks {
   /// ALTER or TRUNCATE.
   virtual void redefined_table(const Table& table, const sql::Text& text) = 0;
   virtual void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) = 0;
+  /// CREATE TEMPORARY TABLE IF NOT EXISTS found it there.
+  virtual void kept_table(const Table& table, const sql::Text& text) = 0;
   /// CREATE ... SELECT has made its table. Its rows follow, and then created_table.
   virtual void filling_table(const Table& table) = 0;
   /// It failed instead.

@@ -16,7 +16,8 @@ Value read_column(const Node& node, Node::ColumnRead column, const Env& env) {
   for (std::uint32_t depth = 0; depth < column.depth; ++depth) owner = owner->outer;
   const Value* row = owner->rows[column.source];
   if (row == nullptr) return {};
-  if (node.type.kind == Type::Kind::timestamp) return timestamp_in_zone(row[column.column], env.context.settings().zone());
+  if (node.type.kind == Type::Kind::timestamp)
+    return timestamp_in_zone(row[column.column], env.context.settings().zone());
   return row[column.column];
 }
 
@@ -57,24 +58,27 @@ bool Node::calls(std::string_view function) const {
 
 bool same_expression(const Node& a, const Node& b) {
   if (a.what.index() != b.what.index() || !std::ranges::equal(a.arguments, b.arguments, same_expression)) return false;
-  return std::visit(Overloaded{
-                        [&](const Value& value) { return value.is_identical(*b.as<Value>()); },
-                        [&](const Node::ColumnRead& column) { return column == *b.as<Node::ColumnRead>(); },
-                        [&](const Node::UserVariableRead& variable) { return variable.name == b.as<Node::UserVariableRead>()->name; },
-                        [&](const Node::AggregateRead& aggregate) { return aggregate.index == b.as<Node::AggregateRead>()->index; },
-                        [&](const Node::BuiltIn& call) { return call.function == b.as<Node::BuiltIn>()->function; },
-                        [&](const RoutinePtr& routine) { return routine == *b.as<RoutinePtr>(); },
-                        [&](const Node::Subquery& subquery) { return subquery.plan == b.as<Node::Subquery>()->plan; },
-                        [&](const Node::Cast&) { return a.type == b.type; },
-                    },
-                    a.what);
+  return std::visit(
+      Overloaded{
+          [&](const Value& value) { return value.is_identical(*b.as<Value>()); },
+          [&](const Node::ColumnRead& column) { return column == *b.as<Node::ColumnRead>(); },
+          [&](const Node::UserVariableRead& variable) { return variable.name == b.as<Node::UserVariableRead>()->name; },
+          [&](const Node::AggregateRead& aggregate) { return aggregate.index == b.as<Node::AggregateRead>()->index; },
+          [&](const Node::BuiltIn& call) { return call.function == b.as<Node::BuiltIn>()->function; },
+          [&](const RoutinePtr& routine) { return routine == *b.as<RoutinePtr>(); },
+          [&](const Node::Subquery& subquery) { return subquery.plan == b.as<Node::Subquery>()->plan; },
+          [&](const Node::Cast&) { return a.type == b.type; },
+      },
+      a.what);
 }
 
 Value evaluate(const Node& node, const Env& env) {
   return std::visit(Overloaded{
                         [](const Value& value) { return value; },
                         [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
-                        [&](const Node::UserVariableRead& variable) { return read_user_variable(env.context.session, variable.name); },
+                        [&](const Node::UserVariableRead& variable) {
+                          return read_user_variable(env.context.session, variable.name);
+                        },
                         [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
                         [&](const Node::BuiltIn& call) { return apply(*call.function, node, env); },
                         [&](const RoutinePtr& routine) {
@@ -83,12 +87,16 @@ Value evaluate(const Node& node, const Env& env) {
                           return call_function(env.context, routine, std::move(arguments));
                         },
                         [&](const Node::Subquery& subquery) { return evaluate_subquery(node, subquery, env); },
-                        [&](const Node::Cast&) { return cast(evaluate(node.arguments.front(), env), node.type, env.context.conversion()); },
+                        [&](const Node::Cast&) {
+                          return cast(evaluate(node.arguments.front(), env), node.type, env.context.conversion());
+                        },
                     },
                     node.what);
 }
 
-bool holds(const Node& condition, const Env& env) { return is_true(evaluate(condition, env), env.context.diagnostics()); }
+bool holds(const Node& condition, const Env& env) {
+  return is_true(evaluate(condition, env), env.context.diagnostics());
+}
 
 bool all_hold(std::span<const Node> conditions, const Env& env) {
   return std::ranges::all_of(conditions, [&env](const Node& condition) { return holds(condition, env); });
@@ -98,7 +106,8 @@ Value read_user_variable(Session& session, const std::string& name) {
   const auto found = session.user_variables.find(name);
   Value value = found == session.user_variables.end() ? Value{} : found->second;
   auto& read = session.statement.inputs.user_variables;
-  if (std::ranges::find(read, name, &std::pair<std::string, Value>::first) == read.end()) read.emplace_back(name, value);
+  if (std::ranges::find(read, name, &std::pair<std::string, Value>::first) == read.end())
+    read.emplace_back(name, value);
   return value;
 }
 

@@ -13,13 +13,16 @@ using Kind = sql::Instruction::Kind;
 
 /// Assignments to a routine's variables are strict under any strict mode.
 Value as_variable(const Context& context, const Value& value, const Type& type, std::string_view name) {
-  Diagnostics own{.strictness = strictness_of(context.settings().mode()) == Strictness::lenient ? Strictness::lenient : Strictness::always};
-  return assign(value, type, name, {own, context.settings().mode(), context.settings().zone(), context.session.statement.now});
+  Diagnostics own{.strictness = strictness_of(context.settings().mode()) == Strictness::lenient ? Strictness::lenient
+                                                                                                : Strictness::always};
+  return assign(value, type, name,
+                {own, context.settings().mode(), context.settings().zone(), context.session.statement.now});
 }
 
 void assign_local(Context& context, std::size_t slot, const Value& value) {
   Activation& running = context.session.activations.back();
-  running.locals[slot] = as_variable(context, value, running.routine->local_types[slot], running.routine->body->locals[slot].name);
+  running.locals[slot] =
+      as_variable(context, value, running.routine->local_types[slot], running.routine->body->locals[slot].name);
 }
 
 bool matches(const sql::HandledCondition& handled, const Condition& condition, bool is_error) {
@@ -35,7 +38,8 @@ bool matches(const sql::HandledCondition& handled, const Condition& condition, b
 }
 
 /// The innermost block's, and within it the most specific.
-const sql::Handler* find_handler(const sql::Program& program, std::size_t at, const Condition& condition, bool is_error) {
+const sql::Handler* find_handler(const sql::Program& program, std::size_t at, const Condition& condition,
+                                 bool is_error) {
   const sql::Handler* best = nullptr;
   std::pair<std::size_t, sql::HandledCondition::Kind> best_rank;
   for (const sql::Handler& handler : program.handlers) {
@@ -53,14 +57,18 @@ const sql::Handler* find_handler(const sql::Program& program, std::size_t at, co
 class ProgramFrame : public CopyableFrame<ProgramFrame> {
  public:
   ProgramFrame(Activation activation, sql::ObjectKind kind)
-      : routine_(activation.routine), kind_(kind), pending_(std::move(activation)), cursors_(routine_->body->cursor_count) {}
+      : routine_(activation.routine),
+        kind_(kind),
+        pending_(std::move(activation)),
+        cursors_(routine_->body->cursor_count) {}
 
   FramePtr resume(Context& context) override {
     if (pending_) enter(context);
     if (std::exchange(statement_running_, false) && !handle_warnings(context)) ++next_;
     const std::vector<sql::Instruction>& code = routine_->body->code;
     while (next_ < code.size()) {
-      if (++context.session.routine_steps > limits::routine_steps) past_limit("steps in routines; does a loop never end?", limits::routine_steps);
+      if (++context.session.routine_steps > limits::routine_steps)
+        past_limit("steps in routines; does a loop never end?", limits::routine_steps);
       if (code[next_].kind == Kind::run) return start_statement(context, code[next_].statement);
       step(context, code[next_]);
     }
@@ -105,9 +113,15 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
 
   void enter(Context& context) {
     Session& session = context.session;
-    if (session.activations.size() == limits::call_depth) past_limit("routines and triggers inside each other", limits::call_depth);
-    saved_ = {session.settings.mode(), session.settings.connection_collation(), std::exchange(session.database, routine_->name.database),
-              session.settings.number(Variable::last_insert_id), session.found_rows, {}, session.diagnostics.warnings.size()};
+    if (session.activations.size() == limits::call_depth)
+      past_limit("routines and triggers inside each other", limits::call_depth);
+    saved_ = {session.settings.mode(),
+              session.settings.connection_collation(),
+              std::exchange(session.database, routine_->name.database),
+              session.settings.number(Variable::last_insert_id),
+              session.found_rows,
+              {},
+              session.diagnostics.warnings.size()};
     session.settings.set(Variable::sql_mode, routine_->mode.bits());
     session.settings.set(Variable::collation_connection, routine_->connection_collation);
     if (is_substatement()) {
@@ -135,7 +149,9 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
   FramePtr start_statement(Context& context, const sql::StatementPtr& statement) {
     std::vector<Condition>& warnings = context.diagnostics().warnings;
     const auto own = warnings.begin() + static_cast<std::ptrdiff_t>(std::min(saved_.warnings, warnings.size()));
-    warnings.erase(std::remove_if(own, warnings.end(), [](const Condition& one) { return one.code != ErrorCode::unsafe_statement; }), warnings.end());
+    warnings.erase(std::remove_if(own, warnings.end(),
+                                  [](const Condition& one) { return one.code != ErrorCode::unsafe_statement; }),
+                   warnings.end());
     warnings_seen_ = warnings.size();
     statement_running_ = true;
     return statement_frame(statement);
@@ -144,7 +160,8 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
   bool handle_warnings(Context& context) {
     const std::vector<Condition>& warnings = context.diagnostics().warnings;
     for (std::size_t at = warnings.size(); at > warnings_seen_; --at) {
-      if (warnings[at - 1].code != ErrorCode::unsafe_statement && start_handler(context, warnings[at - 1], false)) return true;
+      if (warnings[at - 1].code != ErrorCode::unsafe_statement && start_handler(context, warnings[at - 1], false))
+        return true;
     }
     return false;
   }
@@ -173,8 +190,10 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
 
   void fetch(Context& context, const sql::Instruction& instruction) {
     Cursor& cursor = open_cursor(instruction.target);
-    if (cursor.rows->columns.size() != instruction.slots.size()) fail(ErrorCode::wrong_fetch_count, "Incorrect number of FETCH variables");
-    if (cursor.next == cursor.rows->rows.size()) fail(ErrorCode::no_data, "No data - zero rows fetched, selected, or processed");
+    if (cursor.rows->columns.size() != instruction.slots.size())
+      fail(ErrorCode::wrong_fetch_count, "Incorrect number of FETCH variables");
+    if (cursor.next == cursor.rows->rows.size())
+      fail(ErrorCode::no_data, "No data - zero rows fetched, selected, or processed");
     const Row row = cursor.rows->rows[cursor.next++];
     for (std::size_t at = 0; at < row.size(); ++at) assign_local(context, instruction.slots[at], row[at]);
   }
@@ -224,40 +243,54 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
 
 Activation activate(const Context& context, const RoutinePtr& routine, std::vector<Value> arguments) {
   for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
-    arguments[slot] = as_variable(context, arguments[slot], routine->local_types[slot], routine->body->locals[slot].name);
+    arguments[slot] =
+        as_variable(context, arguments[slot], routine->local_types[slot], routine->body->locals[slot].name);
   }
   arguments.resize(routine->local_types.size());
   return {routine, std::move(arguments)};
 }
 
-std::int64_t times_running(const Session& session, const RoutinePtr& routine) { return std::ranges::count(session.activations, routine, &Activation::routine); }
+std::int64_t times_running(const Session& session, const RoutinePtr& routine) {
+  return std::ranges::count(session.activations, routine, &Activation::routine);
+}
 
 /// The statement that stands in the log for a function's changes, when the caller is not logged itself.
 sql::Text call_text(const Activation& call) {
   const Routine& function = *call.routine;
   std::vector<std::string> arguments;
-  for (std::size_t slot = 0; slot < function.body->parameter_count; ++slot) arguments.push_back(logged_literal(call.locals[slot]));
-  return sql::Text::of(fmt::format("SELECT {}.{}({})", quote_identifier(function.name.database), quote_identifier(function.name.name), join(arguments, ",")));
+  for (std::size_t slot = 0; slot < function.body->parameter_count; ++slot)
+    arguments.push_back(logged_literal(call.locals[slot]));
+  return sql::Text::of(fmt::format("SELECT {}.{}({})", quote_identifier(function.name.database),
+                                   quote_identifier(function.name.name), join(arguments, ",")));
 }
 
 }  // namespace
 
 FramePtr procedure_frame(const Context& context, const RoutinePtr& procedure, std::vector<Value> arguments) {
   if (times_running(context.session, procedure) > context.settings().number(Variable::max_sp_recursion_depth)) {
-    fail(ErrorCode::recursion_limit, "Recursive limit (max_sp_recursion_depth) was exceeded for routine {}", procedure->name.name);
+    fail(ErrorCode::recursion_limit, "Recursive limit (max_sp_recursion_depth) was exceeded for routine {}",
+         procedure->name.name);
   }
   return std::make_unique<ProgramFrame>(activate(context, procedure, std::move(arguments)), sql::ObjectKind::procedure);
 }
 
 FramePtr trigger_frame(const RoutinePtr& trigger, SchemaPtr table, Row old_row, std::vector<Value> new_row) {
-  return std::make_unique<ProgramFrame>(
-      Activation{trigger, std::vector<Value>(trigger->local_types.size()), std::move(table), std::move(old_row), std::move(new_row)},
-      sql::ObjectKind::trigger);
+  return std::make_unique<ProgramFrame>(Activation{trigger, std::vector<Value>(trigger->local_types.size()),
+                                                   std::move(table), std::move(old_row), std::move(new_row)},
+                                        sql::ObjectKind::trigger);
 }
 
 Value call_function(Context& context, const RoutinePtr& function, std::vector<Value> arguments) {
   Session& session = context.session;
-  if (times_running(session, function) > 0) fail(ErrorCode::recursive_function, "Recursive stored functions and triggers are not allowed.");
+  if (times_running(session, function) > 0)
+    fail(ErrorCode::recursive_function, "Recursive stored functions and triggers are not allowed.");
+  const Settings& globals = context.server.globals;
+  if (!function->declared_harmless && globals.is_on(Variable::log_bin) &&
+      !globals.is_on(Variable::trust_function_creators) && session.settings.format() == BinlogFormat::statement) {
+    fail(ErrorCode::unsafe_routine,
+         "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is "
+         "enabled");
+  }
   const Activation call = activate(context, function, std::move(arguments));
   const bool stands_alone = !session.statement.changes_rows_itself && !session.in_substatement();
   if (stands_alone) session.statement.inputs = {};
@@ -265,13 +298,17 @@ Value call_function(Context& context, const RoutinePtr& function, std::vector<Va
   FrameStack stack;
   stack.push(std::make_unique<ProgramFrame>(call, sql::ObjectKind::function));
   const std::optional<Condition> error = stack.run(context);
-  if (stands_alone && session.statement.changing_substatements > changes_before) context.log.ran(call_text(call), error ? error->code : ErrorCode::none);
+  if (stands_alone && session.statement.changing_substatements > changes_before)
+    context.log.ran(call_text(call), error ? error->code : ErrorCode::none);
   if (error) throw SqlError(*error);
-  return function->result.kind == Type::Kind::timestamp ? timestamp_in_zone(session.returned.front(), session.settings.zone()) : session.returned.front();
+  return function->result.kind == Type::Kind::timestamp
+             ? timestamp_in_zone(session.returned.front(), session.settings.zone())
+             : session.returned.front();
 }
 
 void assign_to(Context& context, const sql::Expr& receiver, const Value& value) {
-  if (const auto* variable = receiver.as<sql::UserVariable>()) return write_user_variable(context.session, variable->name, value);
+  if (const auto* variable = receiver.as<sql::UserVariable>())
+    return write_user_variable(context.session, variable->name, value);
   if (const auto* local = receiver.as<sql::LocalVariable>()) return assign_local(context, local->slot, value);
   Activation& trigger = context.session.activations.back();
   const std::string& name = receiver.as<sql::TriggerColumn>()->name;

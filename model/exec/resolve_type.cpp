@@ -13,7 +13,11 @@ void check_size(std::uint32_t size, std::uint32_t most, ErrorCode code) {
 }
 
 Type integer_type(const sql::TypeSpec& spec) {
-  const std::uint8_t bytes = spec.name == "tinyint" ? 1 : spec.name == "smallint" ? 2 : spec.name == "mediumint" ? 3 : spec.name == "int" ? 4 : 8;
+  const std::uint8_t bytes = spec.name == "tinyint"     ? 1
+                             : spec.name == "smallint"  ? 2
+                             : spec.name == "mediumint" ? 3
+                             : spec.name == "int"       ? 4
+                                                        : 8;
   Type type{.kind = Kind::integer, .bytes = bytes, .is_unsigned = spec.is_unsigned, .zerofill = spec.zerofill};
   const auto digits = static_cast<std::uint32_t>(fmt::formatted_size("{}", type.largest()));
   type.length = spec.zerofill ? std::min(spec.length.value_or(digits), 255U) : digits;
@@ -28,7 +32,8 @@ Type fractional_type(const sql::TypeSpec& spec) {
   const std::uint32_t scale = spec.scale.value_or(0);
   check_size(scale, Decimal::max_scale, ErrorCode::scale_too_big);
   if (exact) check_size(precision, Decimal::max_precision, ErrorCode::precision_too_big);
-  if (scale > precision) fail(ErrorCode::scale_above_precision, "For float(M,D), double(M,D) or decimal(M,D), M must be >= D");
+  if (scale > precision)
+    fail(ErrorCode::scale_above_precision, "For float(M,D), double(M,D) or decimal(M,D), M must be >= D");
   Type type = exact ? Type::decimal(static_cast<int>(precision), static_cast<int>(scale)) : Type::real();
   if (spec.name == "float" && (spec.scale || precision <= bits_of_float)) type.kind = Kind::single;
   if (!exact && spec.scale) {
@@ -42,7 +47,8 @@ Type fractional_type(const sql::TypeSpec& spec) {
 Type member_type(const sql::TypeSpec& spec, TextRules rules) {
   constexpr std::size_t largest_set = 64;
   Type type{.kind = spec.name == "enum" ? Kind::enumeration : Kind::set, .rules = rules};
-  if (type.kind == Kind::set && spec.members.size() > largest_set) throw Refusal("a SET has at most 64 members", spec.source);
+  if (type.kind == Kind::set && spec.members.size() > largest_set)
+    throw Refusal("a SET has at most 64 members", spec.source);
   std::vector<std::string> members;
   for (const std::string& member : spec.members) {
     members.emplace_back(trim_trailing_spaces(member));
@@ -57,8 +63,8 @@ std::uint32_t long_text_bytes(const sql::TypeSpec& spec, Charset charset) {
   const std::uint64_t wanted = spec.name.starts_with("tiny")     ? 1
                                : spec.name.starts_with("medium") ? 1U << 16U
                                : spec.name.starts_with("long")   ? 1U << 24U
-                               : spec.length                     ? std::uint64_t{*spec.length} * max_bytes_per_character(charset)
-                                                                 : 1U << 8U;
+                               : spec.length ? std::uint64_t{*spec.length} * max_bytes_per_character(charset)
+                                             : 1U << 8U;
   for (const std::uint32_t size : {0xFFU, 0xFFFFU, 0xFFFFFFU}) {
     if (wanted <= size) return size;
   }
@@ -67,7 +73,8 @@ std::uint32_t long_text_bytes(const sql::TypeSpec& spec, Charset charset) {
 
 Type string_type(const sql::TypeSpec& spec, Collation default_collation) {
   const bool binary = spec.name.ends_with("binary") || spec.name.ends_with("blob");
-  Collation collation = binary ? Collation::binary : resolve_collation({spec.charset, spec.collation}, default_collation, spec.source);
+  Collation collation =
+      binary ? Collation::binary : resolve_collation({spec.charset, spec.collation}, default_collation, spec.source);
   if (spec.binary_collation) collation = binary_collation(charset_of(collation));
   const TextRules rules{collation, Derivation::column};
   if (!spec.members.empty()) return member_type(spec, rules);
@@ -75,17 +82,20 @@ Type string_type(const sql::TypeSpec& spec, Collation default_collation) {
     return {.kind = Kind::long_text, .rules = rules, .length = long_text_bytes(spec, charset_of(collation))};
   }
   const bool varying = spec.name.starts_with("var");
-  check_size(spec.length.value_or(1), varying ? 65535 / max_bytes_per_character(charset_of(collation)) : 255, ErrorCode::column_too_long);
+  check_size(spec.length.value_or(1), varying ? 65535 / max_bytes_per_character(charset_of(collation)) : 255,
+             ErrorCode::column_too_long);
   return {.kind = varying ? Kind::varying_text : Kind::fixed_text, .rules = rules, .length = spec.length.value_or(1)};
 }
 
 }  // namespace
 
 Collation resolve_collation(const sql::CharsetSpec& spec, Collation otherwise, std::string_view near) {
-  if (spec.collation.empty()) return spec.charset.empty() ? otherwise : default_collation(charset_named(spec.charset, near));
+  if (spec.collation.empty())
+    return spec.charset.empty() ? otherwise : default_collation(charset_named(spec.charset, near));
   const Collation collation = collation_named(spec.collation, near);
   if (!spec.charset.empty() && charset_named(spec.charset, near) != charset_of(collation)) {
-    fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", spec.collation, spec.charset);
+    fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", spec.collation,
+         spec.charset);
   }
   return collation;
 }
@@ -103,7 +113,9 @@ Type resolve_type(const sql::TypeSpec& spec, Collation default_collation) {
   }
   if (!is_one_of(name, {"time", "datetime", "timestamp"})) return string_type(spec, default_collation);
   check_size(spec.length.value_or(0), max_fraction_digits, ErrorCode::precision_too_big);
-  return Type::temporal(name == "time" ? Kind::time : name == "datetime" ? Kind::datetime : Kind::timestamp,
+  return Type::temporal(name == "time"       ? Kind::time
+                        : name == "datetime" ? Kind::datetime
+                                             : Kind::timestamp,
                         static_cast<int>(spec.length.value_or(0)));
 }
 

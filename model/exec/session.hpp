@@ -59,7 +59,8 @@ struct StatementState {
   Inputs inputs;
   Residues residues;
   bool changed_transactional = false;
-  bool changes_rows_itself = false;       // as opposed to a SELECT, SET or DO that calls a function
+  bool changes_rows_itself = false;        // as opposed to a SELECT, SET or DO that calls a function
+  bool matches_nothing = false;            // as the planner saw before reading a row; the server then ends it early
   std::size_t changing_substatements = 0;  // how many have run
   std::vector<TableId> open_tables;
   std::size_t callers_tables = 0;  // how many of those belong to enclosing statements
@@ -99,12 +100,16 @@ struct Session {
 
   /// Temporary tables belong to a thread id, so that one applier keeps those of many source sessions apart.
   using TemporaryName = std::pair<std::int64_t, ObjectName>;
-  TemporaryName temporary_name(ObjectName name) const { return {settings.number(Variable::pseudo_thread_id), std::move(name)}; }
+  TemporaryName temporary_name(ObjectName name) const {
+    return {settings.number(Variable::pseudo_thread_id), std::move(name)};
+  }
 
   bool in_multi_statement_transaction() const { return transaction.begun || !settings.is_on(Variable::autocommit); }
   bool in_active_transaction() const { return transaction.begun || transaction.has_used_tables; }
   bool in_substatement() const { return substatement_depth > 0; }
-  Isolation isolation() const { return transaction.isolation.value_or(settings.as<Isolation>(Variable::transaction_isolation)); }
+  Isolation isolation() const {
+    return transaction.isolation.value_or(settings.as<Isolation>(Variable::transaction_isolation));
+  }
 
   SessionId id;
   Settings settings;

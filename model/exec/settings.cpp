@@ -53,7 +53,8 @@ std::string format_flags(std::int64_t bits, std::span<const std::string_view> na
 SqlMode parse_mode(const VariableInfo& variable, const Value& value) {
   SqlMode mode = SqlMode::from_bits(parse_flags(variable, value, mode_names));
   if (mode.has(Mode::ansi)) {
-    mode.add({Mode::real_as_float, Mode::pipes_as_concat, Mode::ansi_quotes, Mode::ignore_space, Mode::only_full_group_by});
+    mode.add(
+        {Mode::real_as_float, Mode::pipes_as_concat, Mode::ansi_quotes, Mode::ignore_space, Mode::only_full_group_by});
   }
   if (mode.has(Mode::traditional)) {
     mode.add({Mode::strict_trans_tables, Mode::strict_all_tables, Mode::no_zero_in_date, Mode::no_zero_date,
@@ -68,7 +69,8 @@ SqlMode parse_mode(const VariableInfo& variable, const Value& value) {
 std::int64_t parse_bounded(const VariableInfo& variable, const Value& value) {
   if (value.kind() != Value::Kind::integer) wrong_type(variable);
   const std::vector<std::string_view> bounds = split(variable.choices, ',');
-  return static_cast<std::int64_t>(std::clamp<WideInteger>(value.as_integer(), *parse_integer(bounds[0]), *parse_integer(bounds[1])));
+  return static_cast<std::int64_t>(
+      std::clamp<WideInteger>(value.as_integer(), *parse_integer(bounds[0]), *parse_integer(bounds[1])));
 }
 
 std::int64_t parse_instant(const VariableInfo& variable, const Value& value) {
@@ -120,7 +122,8 @@ std::string Settings::text(std::string_view name) const { return read(variable_n
 Value Settings::read(const VariableInfo& variable) const {
   if (variable.id == Variable::none) {
     if (const auto found = others_->find(variable.name); found != others_->end()) return found->second;
-    if (variable.initial.empty() && variable.domain == Domain::inert) not_modelled(fmt::format("the initial value of {}", variable.name));
+    if (variable.initial.empty() && variable.domain == Domain::inert)
+      not_modelled(fmt::format("the initial value of {}", variable.name));
     return option_value(variable.initial);
   }
   const std::int64_t held = number(variable.id);
@@ -130,7 +133,8 @@ Value Settings::read(const VariableInfo& variable) const {
     case Domain::mode: return Value::system_text(format_flags(held, mode_names));
     case Domain::zone: return Value::system_text(format_time_zone(held));
     case Domain::engine: return Value::system_text(name_of(static_cast<Engine>(held)));
-    case Domain::charset: return held == unset ? Value{} : Value::system_text(name_of(charset_of(static_cast<Collation>(held))));
+    case Domain::charset:
+      return held == unset ? Value{} : Value::system_text(name_of(charset_of(static_cast<Collation>(held))));
     case Domain::collation: return Value::system_text(name_of(static_cast<Collation>(held)));
     default: return Value::integer(held);
   }

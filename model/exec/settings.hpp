@@ -64,19 +64,19 @@ struct VariableInfo {
   enum class Scope : std::uint8_t { session, global, both, startup };
   enum class Domain : std::uint8_t {
     boolean,
-    number,   // `choices` is "least,most"
-    choice,   // one of `choices`
-    flags,    // any of `choices`
+    number,  // `choices` is "least,most"
+    choice,  // one of `choices`
+    flags,   // any of `choices`
     mode,
     zone,
     instant,
     engine,
     charset,
     collation,
-    text,      // acted on, but not a number
-    inert,     // cannot affect a result, so any value is accepted
-    fixed,     // could affect a result, and only the values in `choices` are modelled
-    derived,   // worked out when it is read
+    text,     // acted on, but not a number
+    inert,    // cannot affect a result, so any value is accepted
+    fixed,    // could affect a result, and only the values in `choices` are modelled
+    derived,  // worked out when it is read
   };
 
   std::string_view name;

@@ -11,20 +11,25 @@ namespace replsim {
 namespace {
 
 void select_into(Context& context, std::span<const sql::Expr> receivers, std::span<const Row> rows) {
-  if (rows.empty()) context.diagnostics().warn(ErrorCode::no_data, "No data - zero rows fetched, selected, or processed");
-  for (std::size_t at = 0; at < receivers.size() && !rows.empty(); ++at) assign_to(context, receivers[at], rows.front()[at]);
+  if (rows.empty())
+    context.diagnostics().warn(ErrorCode::no_data, "No data - zero rows fetched, selected, or processed");
+  for (std::size_t at = 0; at < receivers.size() && !rows.empty(); ++at)
+    assign_to(context, receivers[at], rows.front()[at]);
   if (rows.size() > 1) fail(ErrorCode::too_many_rows, "Result consisted of more than one row");
   context.session.result.affected = rows.size();
   context.session.row_count = std::ssize(rows);
 }
 
 const Condition* condition_being_handled(const Session& session) {
-  return session.activations.empty() || session.activations.back().handled.empty() ? nullptr : &session.activations.back().handled.back();
+  return session.activations.empty() || session.activations.back().handled.empty()
+             ? nullptr
+             : &session.activations.back().handled.back();
 }
 
 const sql::StatementPtr& find_prepared(const Session& session, const std::string& name) {
   const auto found = session.prepared.find(name);
-  if (found == session.prepared.end()) fail(ErrorCode::unknown_prepared_statement, "Unknown prepared statement handler ({})", name);
+  if (found == session.prepared.end())
+    fail(ErrorCode::unknown_prepared_statement, "Unknown prepared statement handler ({})", name);
   return found->second;
 }
 
@@ -48,7 +53,8 @@ ResultSet show_rows(const Context& context, const sql::Show& show) {
   }
   if (show.subject == sql::Show::Subject::warnings) {
     ResultSet result{{"Code", "Message"}};
-    for (const Condition& warning : context.session.previous_warnings) result.rows.push_back(text_row({std::to_string(warning.number()), warning.message}));
+    for (const Condition& warning : context.session.previous_warnings)
+      result.rows.push_back(text_row({std::to_string(warning.number()), warning.message}));
     return result;
   }
   const ObjectName name = context.resolve(show.name);
@@ -59,7 +65,8 @@ ResultSet show_rows(const Context& context, const sql::Show& show) {
   }
   const Table* table = context.find_table(name);
   if (table == nullptr) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
-  return {{"Table", "Create Table"}, {text_row({name.name, describe_table(table->schema(), quote_identifier(name.name))})}};
+  return {{"Table", "Create Table"},
+          {text_row({name.name, describe_table(table->schema(), quote_identifier(name.name))})}};
 }
 
 }  // namespace
@@ -67,14 +74,18 @@ ResultSet show_rows(const Context& context, const sql::Show& show) {
 void run_select(Context& context, const sql::SelectStatement& select) {
   Session& session = context.session;
   const bool locks = session.isolation() == Isolation::serializable && session.in_multi_statement_transaction();
-  const QueryPlanPtr plan = Binder(context, locks ? std::optional(LockMode::shared) : std::nullopt).bind_query(*select.query);
+  const QueryPlanPtr plan =
+      Binder(context, locks ? std::optional(LockMode::shared) : std::nullopt).bind_query(*select.query);
   if (!select.into.empty() && select.into.size() != plan->columns.size()) {
     fail(ErrorCode::different_column_counts, "The used SELECT statements have a different number of columns");
   }
   std::uint64_t found = 0;
-  ResultSet result{{}, run_query(*plan, context, nullptr, {.found_rows = select.query->counts_found_rows ? &found : nullptr})};
+  ResultSet result{
+      {}, run_query(*plan, context, nullptr, {.found_rows = select.query->counts_found_rows ? &found : nullptr})};
   const auto* simple = std::get_if<SelectPlan>(&plan->body);
-  session.found_rows = select.query->counts_found_rows ? found : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
+  session.found_rows = select.query->counts_found_rows
+                           ? found
+                           : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
   if (!select.into.empty()) return select_into(context, select.into, result.rows);
   for (const Column& column : plan->columns) result.columns.push_back(column.name);
   session.result.rows = std::make_shared<const ResultSet>(std::move(result));
@@ -85,22 +96,26 @@ void get_diagnostics(Context& context, const sql::GetDiagnostics& get) {
   using Item = sql::GetDiagnostics::Item;
   const Condition* condition = condition_being_handled(context.session);
   for (const auto& [receiver, item] : get.items) {
-    if (item != Item::row_count && condition == nullptr) not_modelled("GET DIAGNOSTICS of a condition outside a handler", receiver.source);
+    if (item != Item::row_count && condition == nullptr)
+      not_modelled("GET DIAGNOSTICS of a condition outside a handler", receiver.source);
     assign_to(context, receiver,
-              item == Item::row_count      ? Value::integer(context.session.row_count)
-              : item == Item::number       ? Value::integer(1)
-              : item == Item::error_number ? Value::integer(condition->number())
-                                           : Value::system_text(item == Item::sqlstate ? condition->sqlstate() : condition->message));
+              item == Item::row_count ? Value::integer(context.session.row_count)
+              : item == Item::number  ? Value::integer(1)
+              : item == Item::error_number
+                  ? Value::integer(condition->number())
+                  : Value::system_text(item == Item::sqlstate ? condition->sqlstate() : condition->message));
   }
 }
 
 sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute) {
   sql::StatementPtr statement = find_prepared(context.session, execute.name);
-  if (statement->placeholders.size() != execute.arguments.size()) fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
+  if (statement->placeholders.size() != execute.arguments.size())
+    fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
   context.session.parameters.clear();
   for (const sql::Expr& argument : execute.arguments) {
     const Value value = Binder(context).evaluate_alone(argument);
-    context.session.parameters.push_back(value.kind() == Value::Kind::text ? value.with_rules({value.rules().collation, Derivation::literal}) : value);
+    context.session.parameters.push_back(
+        value.kind() == Value::Kind::text ? value.with_rules({value.rules().collation, Derivation::literal}) : value);
   }
   return statement;
 }
@@ -123,9 +138,10 @@ void run_simple(Context& context, const sql::Prepare& prepare) {
   if (!prepare.text) find_prepared(session, prepare.name);
   session.prepared.erase(prepare.name);
   if (!prepare.text) return;
-  sql::StatementPtr statement = sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(*prepare.text).to_string()), context.dialect());
-  if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr || statement->as<sql::Use>() != nullptr ||
-      statement->as<sql::LockTables>() != nullptr) {
+  sql::StatementPtr statement =
+      sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(*prepare.text).to_string()), context.dialect());
+  if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr ||
+      statement->as<sql::Use>() != nullptr || statement->as<sql::LockTables>() != nullptr) {
     fail(ErrorCode::not_preparable, "This command is not supported in the prepared statement protocol yet");
   }
   for (const sql::TableMention& table : statement->mentions.tables) {
@@ -139,15 +155,21 @@ void run_simple(Context& context, const sql::Prepare& prepare) {
 
 void run_simple(Context& context, const sql::Signal& signal) {
   const Condition* handled = condition_being_handled(context.session);
-  if (signal.resignal && handled == nullptr) fail(ErrorCode::resignal_without_handler, "RESIGNAL when handler not active");
+  if (signal.resignal && handled == nullptr)
+    fail(ErrorCode::resignal_without_handler, "RESIGNAL when handler not active");
   const bool is_warning = signal.sqlstate.starts_with("01");
-  const ErrorCode usual = is_warning ? ErrorCode::signal_warning : signal.sqlstate.starts_with("02") ? ErrorCode::signal_not_found : ErrorCode::signal_exception;
-  Condition condition = signal.sqlstate.empty() && handled != nullptr ? *handled : Condition{usual, "Unhandled user-defined condition", signal.sqlstate};
+  const ErrorCode usual = is_warning                          ? ErrorCode::signal_warning
+                          : signal.sqlstate.starts_with("02") ? ErrorCode::signal_not_found
+                                                              : ErrorCode::signal_exception;
+  Condition condition = signal.sqlstate.empty() && handled != nullptr
+                            ? *handled
+                            : Condition{usual, "Unhandled user-defined condition", signal.sqlstate};
   condition.signalled_state = std::string(condition.sqlstate());
   if (signal.message) condition.message = Binder(context).evaluate_alone(*signal.message).to_string();
   if (signal.number) {
     const WideInteger number = to_integer(Binder(context).evaluate_alone(*signal.number), context.diagnostics());
-    if (number < 1 || number > 65535) fail(ErrorCode::wrong_value_for_variable, "Variable 'MYSQL_ERRNO' can't be set to that value");
+    if (number < 1 || number > 65535)
+      fail(ErrorCode::wrong_value_for_variable, "Variable 'MYSQL_ERRNO' can't be set to that value");
     condition.code = static_cast<ErrorCode>(number);
   }
   if (!is_warning) throw SqlError(std::move(condition));
@@ -156,12 +178,15 @@ void run_simple(Context& context, const sql::Signal& signal) {
 
 void run_simple(Context& context, const sql::ControlReplica& control) {
   if (!control.start && (context.session.in_active_transaction() || !context.session.locked_tables.empty())) {
-    fail(ErrorCode::locked_or_active_transaction, "Can't execute the given command because you have active locked tables or an active transaction");
+    fail(ErrorCode::locked_or_active_transaction,
+         "Can't execute the given command because you have active locked tables or an active transaction");
   }
   commit_implicitly(context);
   context.host.control_replica(control);
 }
 
-void run_simple(Context& context, const sql::Show& show) { context.session.result.rows = std::make_shared<const ResultSet>(show_rows(context, show)); }
+void run_simple(Context& context, const sql::Show& show) {
+  context.session.result.rows = std::make_shared<const ResultSet>(show_rows(context, show));
+}
 
 }  // namespace replsim

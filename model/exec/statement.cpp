@@ -79,8 +79,11 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     std::vector<Value> arguments;
     for (const sql::Expr& argument : call.arguments) {
       const sql::Local::Mode mode = procedure->body->locals[arguments.size()].mode;
-      const bool receives = argument.as<sql::UserVariable>() != nullptr || argument.as<sql::LocalVariable>() != nullptr || argument.as<sql::TriggerColumn>() != nullptr;
-      if (mode != sql::Local::Mode::in && !receives) fail(ErrorCode::out_argument_not_variable, "OUT or INOUT argument is not a variable");
+      const bool receives = argument.as<sql::UserVariable>() != nullptr ||
+                            argument.as<sql::LocalVariable>() != nullptr ||
+                            argument.as<sql::TriggerColumn>() != nullptr;
+      if (mode != sql::Local::Mode::in && !receives)
+        fail(ErrorCode::out_argument_not_variable, "OUT or INOUT argument is not a variable");
       arguments.push_back(mode == sql::Local::Mode::out ? Value{} : Binder(context).evaluate_alone(argument));
     }
     bracket_.close(context, true);
@@ -93,7 +96,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     const std::vector<sql::Expr>& arguments = statement_->as<sql::CallProcedure>()->arguments;
     const std::vector<Value> locals = std::move(context.session.returned);
     for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
-      if (procedure_->body->locals[slot].mode != sql::Local::Mode::in) assign_to(context, arguments[slot], locals[slot]);
+      if (procedure_->body->locals[slot].mode != sql::Local::Mode::in)
+        assign_to(context, arguments[slot], locals[slot]);
     }
     context.session.result.affected = static_cast<std::uint64_t>(std::max<std::int64_t>(context.session.row_count, 0));
   }
@@ -101,13 +105,16 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   void evaluate_all(Context& context, const sql::Evaluate& evaluation) {
     open_for_reading(context);
     std::vector<Value> values;
-    for (const sql::Expr& expression : evaluation.expressions) values.push_back(Binder(context).evaluate_alone(expression));
+    for (const sql::Expr& expression : evaluation.expressions)
+      values.push_back(Binder(context).evaluate_alone(expression));
     context.session.returned = std::move(values);
+    context.session.result.affected = 0;
   }
 
   void set(Context& context, const sql::Set& assignments) {
     open_for_reading(context);
     run_set(context, assignments);
+    context.session.result.affected = 0;
     if (assignments.assignments.front().target.as<sql::LocalVariable>() == nullptr) context.session.row_count = 0;
   }
 
@@ -149,6 +156,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
 void start_step(Session& session, Provenance cause) {
   session.cause = cause;
   session.previous_warnings = std::exchange(session.diagnostics, {}).warnings;
+  if (!session.in_multi_statement_transaction()) session.transaction.residues = {};
   session.notes.clear();
   session.result = {};
   session.routine_steps = 0;
@@ -160,7 +168,8 @@ FramePtr statement_frame(sql::StatementPtr statement) { return std::make_unique<
 std::string logged_literal(const Value& value) {
   if (value.is_date()) return (value.kind() == Value::Kind::date ? "DATE " : "TIMESTAMP ") + value.to_literal();
   if (value.kind() == Value::Kind::time) return "TIME " + value.to_literal();
-  if (value.kind() == Value::Kind::json) return fmt::format("CAST({} AS JSON)", logged_literal(value.with_rules(value.rules())));
+  if (value.kind() == Value::Kind::json)
+    return fmt::format("CAST({} AS JSON)", logged_literal(value.with_rules(value.rules())));
   if (value.kind() != Value::Kind::text || value.flavor() == Value::Flavor::bits) return value.to_literal();
   // Hexadecimal means the same whatever sql_mode says of backslashes.
   const std::string bytes = encode(value.as_text(), value.charset());
@@ -175,10 +184,12 @@ sql::Text logged_text(const sql::Statement& statement, const Session& session) {
   for (const sql::Placeholder& placeholder : statement.placeholders) {
     text.append(done, placeholder.source.data());
     done = placeholder.source.data() + placeholder.source.size();
-    const Value& value = (placeholder.is_parameter ? session.parameters : session.activations.back().locals)[placeholder.index];
+    const Value& value =
+        (placeholder.is_parameter ? session.parameters : session.activations.back().locals)[placeholder.index];
     std::string literal = logged_literal(value);
     if (!placeholder.is_parameter && !placeholder.is_bare) {
-      if (value.kind() == Value::Kind::text && value.charset() != Charset::binary) literal += fmt::format(" COLLATE '{}'", name_of(value.rules().collation));
+      if (value.kind() == Value::Kind::text && value.charset() != Charset::binary)
+        literal += fmt::format(" COLLATE '{}'", name_of(value.rules().collation));
       literal = fmt::format("NAME_CONST({},{})", quote_string(placeholder.source), literal);
     }
     text += literal;

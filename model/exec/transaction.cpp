@@ -8,13 +8,16 @@ namespace {
 void warn_of_residue(Session& session) {
   const Residues left = session.transaction.residues;
   if (left.has(Residue::changed_nontransactional)) {
-    session.diagnostics.warn(ErrorCode::incomplete_rollback, "Some non-transactional changed tables couldn't be rolled back");
+    session.diagnostics.warn(ErrorCode::incomplete_rollback,
+                             "Some non-transactional changed tables couldn't be rolled back");
   }
   if (left.has(Residue::created_temporary)) {
-    session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back, "The creation of some temporary tables could not be rolled back.");
+    session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
+                             "The creation of some temporary tables could not be rolled back.");
   }
   if (left.has(Residue::dropped_temporary)) {
-    session.diagnostics.warn(ErrorCode::dropped_temporary_not_rolled_back, "Some temporary tables were dropped, but these operations could not be rolled back.");
+    session.diagnostics.warn(ErrorCode::dropped_temporary_not_rolled_back,
+                             "Some temporary tables were dropped, but these operations could not be rolled back.");
   }
 }
 
@@ -35,7 +38,9 @@ void reset_statement(Context& context) {
 }  // namespace
 
 Strictness strictness_of(SqlMode mode) {
-  return mode.has(Mode::strict_all_tables) ? Strictness::always : mode.has(Mode::strict_trans_tables) ? Strictness::until_irreversible : Strictness::lenient;
+  return mode.has(Mode::strict_all_tables)     ? Strictness::always
+         : mode.has(Mode::strict_trans_tables) ? Strictness::until_irreversible
+                                               : Strictness::lenient;
 }
 
 void leave_residue(Session& session, Residue residue) {
@@ -59,7 +64,8 @@ void roll_back(Context& context) {
 
 void commit_implicitly(Context& context) {
   if (context.session.in_substatement()) {
-    fail(ErrorCode::commit_in_substatement, "Explicit or implicit commit is not allowed in stored function or trigger.");
+    fail(ErrorCode::commit_in_substatement,
+         "Explicit or implicit commit is not allowed in stored function or trigger.");
   }
   commit(context);
 }
@@ -70,8 +76,10 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
   TransactionState next = session.in_active_transaction() ? TransactionState{} : session.transaction;
   commit_implicitly(context);
   unlock_tables(context);
-  session.transaction = {.begun = true, .isolation = next.isolation, .read_only = begin.read_only ? begin.read_only : next.read_only};
-  if (begin.consistent_snapshot && session.isolation() == Isolation::repeatable_read) context.transaction.snapshot = context.store().take_snapshot();
+  session.transaction = {
+      .begun = true, .isolation = next.isolation, .read_only = begin.read_only ? begin.read_only : next.read_only};
+  if (begin.consistent_snapshot && session.isolation() == Isolation::repeatable_read)
+    context.transaction.snapshot = context.store().take_snapshot();
 }
 
 void end_transaction(Context& context, const sql::EndTransaction& end) {
@@ -81,13 +89,15 @@ void end_transaction(Context& context, const sql::EndTransaction& end) {
   } else {
     roll_back(context);
   }
-  if (end.chain) context.session.transaction = {.begun = true, .isolation = ended.isolation, .read_only = ended.read_only};
+  if (end.chain)
+    context.session.transaction = {.begun = true, .isolation = ended.isolation, .read_only = ended.read_only};
 }
 
 void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   Session& session = context.session;
   std::vector<SavepointMark>& marks = session.transaction.savepoints;
-  const auto found = std::ranges::find_if(marks, [&savepoint](const SavepointMark& mark) { return same_word(mark.name, savepoint.name); });
+  const auto found = std::ranges::find_if(
+      marks, [&savepoint](const SavepointMark& mark) { return same_word(mark.name, savepoint.name); });
   if (savepoint.action == sql::Savepoint::Action::set) {
     if (!session.in_multi_statement_transaction() && !session.in_substatement()) return;
     if (found != marks.end()) marks.erase(found);
@@ -112,7 +122,8 @@ void lock_tables(Context& context, const sql::LockTables& lock) {
   std::vector<sql::LockTables::Item> items = lock.items;
   for (sql::LockTables::Item& item : items) {
     item.name = context.resolve(item.name);
-    if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr) not_modelled("LOCK TABLES on a view");
+    if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr)
+      not_modelled("LOCK TABLES on a view");
     context.open_table(item.name, item.write ? TableHold::exclusive : TableHold::locked_for_read);
   }
   context.session.locked_tables = std::move(items);
@@ -145,13 +156,15 @@ void StatementBracket::open(Context& context, Strictness strictness) {
   is_open_ = true;
 }
 
-void StatementBracket::announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written) const {
+void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
+                                std::span<const sql::TableMention> written) const {
   if (!is_top_level_) return;
   Session& session = context.session;
   session.statement.facts = gather_facts(context, mentions, written);
   session.statement.changes_rows_itself = !written.empty();
   context.log.open_statement();
-  session.transaction.has_used_tables |= session.in_multi_statement_transaction() && !session.statement.facts.tables.empty();
+  session.transaction.has_used_tables |=
+      session.in_multi_statement_transaction() && !session.statement.facts.tables.empty();
 }
 
 void StatementBracket::close(Context& context, bool succeeded) {
@@ -167,12 +180,17 @@ void StatementBracket::close(Context& context, bool succeeded) {
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
   if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();
   // A statement that uses no table starts no transaction, so SET TRANSACTION still waits for one.
-  if (session.in_multi_statement_transaction() || (statement.facts.tables.empty() && succeeded && statement.residues.empty())) return;
+  if (session.in_multi_statement_transaction() || (statement.facts.tables.empty() && statement.residues.empty()))
+    return;
+  // A procedure's statements remember what the earlier ones left, so a later ROLLBACK in it still warns.
+  const Residues residues = session.transaction.residues;
   if (succeeded) {
     commit(context);
   } else {
+    session.transaction.residues = statement.residues;
     roll_back(context);
   }
+  if (!session.activations.empty()) session.transaction.residues = residues;
 }
 
 }  // namespace replsim

@@ -52,7 +52,8 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"rand_seed2", V::rand_seed2, session, number, "0", "0,1073741822"},
     {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
-    {"replica_type_conversions", V::replica_type_conversions, global, flags, "", "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
+    {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
+     "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
     {"server_id", V::server_id, global, number, "1", "0,4294967295"},
     {"server_uuid", V::none, startup, text},
     {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
@@ -102,7 +103,8 @@ constexpr auto modelled = std::to_array<VariableInfo>({
 });
 
 constexpr std::string_view inert_in_sessions =
-    "big_tables binlog_row_metadata binlog_rows_query_log_events binlog_transaction_compression bulk_insert_buffer_size "
+    "big_tables binlog_row_metadata binlog_rows_query_log_events binlog_transaction_compression "
+    "bulk_insert_buffer_size "
     "information_schema_stats_expiry innodb_strict_mode join_buffer_size lc_messages long_query_time max_error_count "
     "max_execution_time max_heap_table_size myisam_sort_buffer_size net_buffer_length profiling read_buffer_size "
     "read_rnd_buffer_size session_track_gtids session_track_schema session_track_state_change "
@@ -110,18 +112,21 @@ constexpr std::string_view inert_in_sessions =
 
 constexpr std::string_view inert_in_servers =
     "basedir bind_address binlog_cache_size binlog_checksum binlog_expire_logs_seconds binlog_group_commit_sync_delay "
-    "binlog_stmt_cache_size datadir event_scheduler expire_logs_days general_log general_log_file innodb_buffer_pool_instances "
+    "binlog_stmt_cache_size datadir event_scheduler expire_logs_days general_log general_log_file "
+    "innodb_buffer_pool_instances "
     "innodb_buffer_pool_size innodb_doublewrite innodb_file_per_table innodb_flush_method innodb_io_capacity "
     "innodb_log_buffer_size innodb_log_file_size innodb_print_all_deadlocks innodb_redo_log_capacity "
     "innodb_stats_on_metadata key_buffer_size local_infile log_error log_error_verbosity log_output "
     "log_queries_not_using_indexes log_statements_unsafe_for_binlog max_binlog_size max_connect_errors max_connections "
     "open_files_limit performance_schema pid_file port relay_log relay_log_purge replica_net_timeout report_host "
-    "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache table_open_cache "
+    "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache "
+    "table_open_cache "
     "thread_cache_size tmpdir";
 
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
-    "binlog_do_db binlog_ignore_db init_connect innodb_rollback_on_timeout max_binlog_cache_size max_binlog_stmt_cache_size "
+    "binlog_do_db binlog_ignore_db init_connect innodb_rollback_on_timeout max_binlog_cache_size "
+    "max_binlog_stmt_cache_size "
     "optimizer_switch pseudo_replica_mode replica_parallel_workers replica_preserve_commit_order replicate_do_db "
     "replicate_do_table replicate_ignore_db replicate_ignore_table replicate_rewrite_db replicate_same_server_id "
     "replicate_wild_do_table replicate_wild_ignore_table skip_replica_start";

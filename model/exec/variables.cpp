@@ -1,5 +1,6 @@
 #include "model/exec/variables.hpp"
 
+#include "model/exec/dml/dml.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/transaction.hpp"
@@ -9,7 +10,9 @@ namespace {
 
 using Reach = VariableInfo::Scope;
 
-bool has_session_value(const VariableInfo& variable) { return variable.scope == Reach::session || variable.scope == Reach::both; }
+bool has_session_value(const VariableInfo& variable) {
+  return variable.scope == Reach::session || variable.scope == Reach::both;
+}
 
 Value read_derived(const Context& context, std::string_view name) {
   if (name == "version") return Value::system_text(context.server.policy.value(Rule::server_version));
@@ -18,7 +21,8 @@ Value read_derived(const Context& context, std::string_view name) {
   if (name == "gtid_purged") return Value::system_text(context.host.purged_gtids());
   if (name == "warning_count") return Value::unsigned_integer(context.session.previous_warnings.size());
   const Database* current = context.store().catalog().find_database(context.session.database);
-  const Collation collation = current != nullptr ? current->collation : context.settings().as<Collation>(Variable::collation_server);
+  const Collation collation =
+      current != nullptr ? current->collation : context.settings().as<Collation>(Variable::collation_server);
   return Value::system_text(name == "collation_database" ? name_of(collation) : name_of(charset_of(collation)));
 }
 
@@ -29,13 +33,15 @@ void check_session_change(const Session& session, const VariableInfo& variable) 
   };
   if (variable.id == Variable::binlog_format) {
     if (!session.temporary_tables.empty()) {
-      fail(ErrorCode::format_with_temporary_tables, "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
+      fail(ErrorCode::format_with_temporary_tables,
+           "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
     }
     refuse_inside(ErrorCode::format_inside_transaction);
   }
   if (variable.id == Variable::binlog_direct) refuse_inside(ErrorCode::direct_inside_transaction);
   if (variable.id == Variable::sql_log_bin) refuse_inside(ErrorCode::log_bin_inside_transaction);
-  if (variable.id == Variable::autocommit && session.in_substatement()) not_modelled("setting autocommit in a function or trigger");
+  if (variable.id == Variable::autocommit && session.in_substatement())
+    not_modelled("setting autocommit in a function or trigger");
 }
 
 /// One assignment, checked and ready. A SET does all of its assignments or none.
@@ -45,7 +51,8 @@ class Setting {
     const auto* named = target_.as<sql::SystemVariable>();
     if (named != nullptr) variable_ = &variable_named(named->name, target_.source);
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
-    value_ = is_default ? default_value(context) : Binder(context, read_lock(context)).evaluate_alone(assignment.value);
+    value_ = is_default ? default_value(context)
+                        : Binder(context, read_lock_for_change(context)).evaluate_alone(assignment.value);
     if (named != nullptr) check(context);
   }
 
@@ -67,43 +74,45 @@ class Setting {
   }
 
  private:
-  static std::optional<LockMode> read_lock(const Context& context) {
-    return context.session.isolation() >= Isolation::repeatable_read ? std::optional(LockMode::shared) : std::nullopt;
-  }
-
   sql::VariableScope scope() const { return target_.as<sql::SystemVariable>()->scope; }
   bool is_global() const { return scope() == sql::VariableScope::global; }
   bool is_for_next_transaction() const {
-    return scope() == sql::VariableScope::unspecified && (variable_->id == Variable::transaction_isolation || variable_->id == Variable::transaction_read_only);
+    return scope() == sql::VariableScope::unspecified &&
+           (variable_->id == Variable::transaction_isolation || variable_->id == Variable::transaction_read_only);
   }
 
   Value default_value(const Context& context) const {
     if (variable_->domain == VariableInfo::Domain::inert) return Value::system_text(variable_->initial);
-    return (is_global() || variable_->scope == Reach::session ? Settings(context.server.policy) : context.server.globals).read(*variable_);
+    return (is_global() || variable_->scope == Reach::session ? Settings(context.server.policy)
+                                                              : context.server.globals)
+        .read(*variable_);
   }
 
   void check(const Context& context) const {
     const std::string_view name = variable_->name;
-    if (variable_->scope == Reach::startup) fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
-    if (is_global() && variable_->scope == Reach::session) fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
-    if (!is_global() && !has_session_value(*variable_)) fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);
+    if (variable_->scope == Reach::startup)
+      fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
+    if (is_global() && variable_->scope == Reach::session)
+      fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
+    if (!is_global() && !has_session_value(*variable_))
+      fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);
     if (name == "gtid_purged") return;
     Settings changed = context.server.globals;
     changed.write(*variable_, value_);
-    if (variable_->id == Variable::gtid_mode && changed.number(Variable::gtid_mode) != context.server.globals.number(Variable::gtid_mode)) {
+    if (variable_->id == Variable::gtid_mode &&
+        changed.number(Variable::gtid_mode) != context.server.globals.number(Variable::gtid_mode)) {
       not_modelled("changing gtid_mode on a running server", target_.source, "set it in .defaults");
     }
-    if (is_global()) return check_global_change(context);
+    if (is_global() && variable_->id == Variable::binlog_format && context.host.is_applying()) {
+      fail(ErrorCode::format_with_running_applier,
+           "Changing @@global.binlog_format is disallowed while an applier is running.");
+    }
+    if (is_global()) return;
     check_session_change(context.session, *variable_);
     if (is_for_next_transaction() && context.session.in_active_transaction()) {
-      fail(ErrorCode::transaction_in_progress, "Transaction characteristics can't be changed while a transaction is in progress");
+      fail(ErrorCode::transaction_in_progress,
+           "Transaction characteristics can't be changed while a transaction is in progress");
     }
-  }
-
-  void check_global_change(const Context& context) const {
-    if (!context.host.is_applying()) return;
-    if (variable_->id == Variable::binlog_format) fail(ErrorCode::format_with_running_applier, "Changing @@global.binlog_format is disallowed when any replication channel applier thread is running.");
-    if (variable_->id == Variable::replica_skip_counter) not_modelled("setting the skip counter while the applier runs", target_.source, "STOP REPLICA first");
   }
 
   const sql::Expr& target_;
@@ -116,11 +125,13 @@ class Setting {
 Value read_system_variable(const Context& context, const sql::SystemVariable& variable, std::string_view source) {
   const VariableInfo& known = variable_named(variable.name, source);
   const bool global = variable.scope == sql::VariableScope::global;
-  if ((global && known.scope == Reach::session) || (variable.scope == sql::VariableScope::session && !has_session_value(known))) {
+  if ((global && known.scope == Reach::session) ||
+      (variable.scope == sql::VariableScope::session && !has_session_value(known))) {
     fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a {} variable", known.name, global ? "SESSION" : "GLOBAL");
   }
   if (known.domain == VariableInfo::Domain::derived) return read_derived(context, known.name);
-  if (known.id == Variable::timestamp) return Value::real(static_cast<double>(context.session.statement.now) / one_second, max_fraction_digits);
+  if (known.id == Variable::timestamp)
+    return Value::real(static_cast<double>(context.session.statement.now) / one_second, max_fraction_digits);
   const Value value = (global || !has_session_value(known) ? context.server.globals : context.settings()).read(known);
   std::optional<std::uint64_t>& read_id = context.session.statement.inputs.last_insert_id;
   if (known.id == Variable::last_insert_id && !read_id) read_id = static_cast<std::uint64_t>(value.as_integer());

@@ -22,7 +22,8 @@ std::int64_t event_count(const Group& group) {
       continue;
     }
     const Inputs& inputs = query->inputs;
-    count += 1 + std::ssize(inputs.user_variables) + (inputs.insert_id ? 1 : 0) + (inputs.last_insert_id ? 1 : 0) + (inputs.random ? 1 : 0);
+    count += 1 + std::ssize(inputs.user_variables) + (inputs.insert_id ? 1 : 0) + (inputs.last_insert_id ? 1 : 0) +
+             (inputs.random ? 1 : 0);
   }
   return count;
 }
@@ -43,7 +44,8 @@ void adopt_context(Session& session, const Query& query) {
 
 class GroupApplier {
  public:
-  GroupApplier(Channel& channel, Context& context) : channel_(channel), context_(context), group_(channel.relay_log.front()) {}
+  GroupApplier(Channel& channel, Context& context)
+      : channel_(channel), context_(context), group_(channel.relay_log.front()) {}
 
   /// Returns whether the whole group was applied.
   bool run() {
@@ -51,7 +53,8 @@ class GroupApplier {
     for (at_ = 0; at_ < group_->events.size(); ++at_) {
       const Event& event = group_->events[at_];
       start_step(context_.session, {event.step, event.query() != nullptr ? Route::statement_event : Route::row_event});
-      if (const std::optional<Condition> error = event.query() != nullptr ? apply_query(*event.query()) : apply_row_statement()) {
+      if (const std::optional<Condition> error =
+              event.query() != nullptr ? apply_query(*event.query()) : apply_row_statement()) {
         channel_.stop = Incident{Incident::Kind::stopped, *error, group_, at_};
         // What the group has logged so far does not count: it will be tried again.
         channel_.log.must_log_rollback = channel_.log.must_log_rollback && !group_->gtid;
@@ -81,14 +84,17 @@ class GroupApplier {
     if (query.error == ErrorCode::none) return outcome;
     if (skips_error(context_.server.globals, query.error)) return std::nullopt;
     return Condition{ErrorCode::inconsistent_error,
-                     fmt::format("The statement ended with error {} on the source, but with {} on the replica", static_cast<int>(query.error),
+                     fmt::format("The statement ended with error {} on the source, but with {} on the replica",
+                                 static_cast<int>(query.error),
                                  outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))};
   }
 
   /// The row events of one statement are applied as one statement. Leaves `at_` on the last one that it reached.
   std::optional<Condition> apply_row_statement() {
     const std::span<const Event> rest = std::span(group_->events).subspan(at_);
-    const auto end = std::find_if(rest.begin() + 1, rest.end(), [](const Event& event) { return event.rows() == nullptr || event.rows()->starts_statement; });
+    const auto end = std::find_if(rest.begin() + 1, rest.end(), [](const Event& event) {
+      return event.rows() == nullptr || event.rows()->starts_statement;
+    });
     const std::span<const Event> events(rest.begin(), end);
     const std::size_t first = at_;
     context_.settings().set(Variable::timestamp, group_->time);
@@ -122,11 +128,10 @@ class GroupApplier {
 };
 
 /// The counter counts events, but a group is never cut in two. It has no effect on groups with a GTID.
-bool skip_by_counter(Channel& channel, Settings& globals) {
+bool skip_by_counter(Channel& channel) {
   const GroupPtr& group = channel.relay_log.front();
-  const std::int64_t counter = globals.number(Variable::replica_skip_counter);
-  if (counter == 0 || group->gtid) return false;
-  globals.set(Variable::replica_skip_counter, std::max<std::int64_t>(counter - event_count(*group), 0));
+  if (channel.events_to_skip <= 0 || group->gtid) return false;
+  channel.events_to_skip -= event_count(*group);
   channel.incidents.push_back({Incident::Kind::skipped_by_counter, {}, group});
   return true;
 }
@@ -138,11 +143,14 @@ bool skips_error(const Settings& globals, ErrorCode code) {
   const std::string list = globals.text("replica_skip_errors");
   return std::ranges::any_of(split(list, ','), [code](std::string_view item) {
     return same_word(trim(item), "all") || parse_integer(trim(item)) == static_cast<int>(code) ||
-           (same_word(trim(item), "ddl_exist_errors") && std::ranges::count(ddl_exist_errors, static_cast<int>(code)) > 0);
+           (same_word(trim(item), "ddl_exist_errors") &&
+            std::ranges::count(ddl_exist_errors, static_cast<int>(code)) > 0);
   });
 }
 
-void start_applier(Channel& channel, const Instance& server) {
+void start_applier(Channel& channel, Instance& server) {
+  channel.events_to_skip = server.globals.number(Variable::replica_skip_counter);
+  server.globals.set(Variable::replica_skip_counter, 0);
   Settings& settings = channel.session.settings;
   settings = server.globals;
   settings.set(Variable::autocommit, true);
@@ -157,7 +165,7 @@ void apply_next_group(Channel& channel, Instance& server, Binlog& binlog, Host& 
   const GroupPtr group = channel.relay_log.front();
   server.clock = std::max(server.clock, group->time + replication_delay);
   const bool already_applied = group->gtid && binlog.executed.contains(*group->gtid);
-  if (!already_applied && !skip_by_counter(channel, server.globals)) {
+  if (!already_applied && !skip_by_counter(channel)) {
     Logger logger(server, channel.session, channel.log, binlog);
     Context context{server, channel.session, server.store.transaction(channel.session.id), logger, host};
     channel.log.relayed = {group->gtid, group->server_id};

@@ -18,7 +18,8 @@ struct Incident {
   std::size_t event = 0;  // in the group
 };
 
-/// A replica's link to one source. The receiver copies the source's log to the relay log; the applier works through that.
+/// A replica's link to one source. The receiver copies the source's log to the relay log; the applier works through
+/// that.
 struct Channel {
   std::string name;
   ServerId source = 0;
@@ -32,6 +33,7 @@ struct Channel {
   std::deque<GroupPtr> relay_log;
 
   bool applying = true;
+  std::int64_t events_to_skip = 0;
   std::optional<Incident> stop;  // why the applier stopped by itself
   AppendLog<Incident> incidents;
   Session session;

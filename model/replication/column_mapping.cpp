@@ -13,7 +13,9 @@ Fit by_size(Size source, Size replica) {
   return source == replica ? Fit::same : source < replica ? Fit::wider : Fit::narrower;
 }
 
-std::size_t member_bytes(const Type& type) { return type.kind == Kind::set ? (type.members.size() + 7) / 8 : type.members.size() < 256 ? 1 : 2; }
+std::size_t member_bytes(const Type& type) {
+  return type.kind == Kind::set ? (type.members.size() + 7) / 8 : type.members.size() < 256 ? 1 : 2;
+}
 
 Fit fit_of(const Type& source, const Type& replica) {
   if (source.is_text() && replica.is_text()) {
@@ -33,14 +35,19 @@ Fit fit_of(const Type& source, const Type& replica) {
   return source.is_temporal() ? by_size(source.scale, replica.scale) : by_size(source.bytes, replica.bytes);
 }
 
-EnumSet<TypeConversion> conversions(const Settings& globals) { return EnumSet<TypeConversion>::from_bits(globals.as<std::uint64_t>(Variable::replica_type_conversions)); }
+EnumSet<TypeConversion> conversions(const Settings& globals) {
+  return EnumSet<TypeConversion>::from_bits(globals.as<std::uint64_t>(Variable::replica_type_conversions));
+}
 
 Value reinterpret_integer(const Value& value, const Type& source, const Type& replica, const Settings& globals) {
   const EnumSet<TypeConversion> allowed = conversions(globals);
-  const bool as_unsigned = source.bytes == replica.bytes ? replica.is_unsigned : allowed.has(TypeConversion::all_unsigned) && !allowed.has(TypeConversion::all_signed);
+  const bool as_unsigned = source.bytes == replica.bytes
+                               ? replica.is_unsigned
+                               : allowed.has(TypeConversion::all_unsigned) && !allowed.has(TypeConversion::all_signed);
   const WideInteger range = WideInteger{1} << (source.bytes * 8);
   const WideInteger bits = (value.as_integer() + range) % range;
-  return as_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(bits)) : Value::integer(static_cast<std::int64_t>(bits < range / 2 ? bits : bits - range));
+  return as_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(bits))
+                     : Value::integer(static_cast<std::int64_t>(bits < range / 2 ? bits : bits - range));
 }
 
 Value reinterpret_text(const Value& value, const Type& replica) {
@@ -56,16 +63,22 @@ void check_column_types(const TableSchema& source, const TableSchema& replica, c
     const Type& from = source.columns[at].type;
     const Type& to = replica.columns[at].type;
     const Fit fit = fit_of(from, to);
-    if (fit == Fit::same || (fit != Fit::impossible && conversions(globals).has(fit == Fit::wider ? TypeConversion::non_lossy : TypeConversion::lossy))) continue;
-    fail(ErrorCode::replica_conversion_failed, "Column {} of table '{}' cannot be converted from type '{}' to type '{}'", at, replica.name.qualified(), from.to_string(), to.to_string());
+    if (fit == Fit::same ||
+        (fit != Fit::impossible &&
+         conversions(globals).has(fit == Fit::wider ? TypeConversion::non_lossy : TypeConversion::lossy)))
+      continue;
+    fail(ErrorCode::replica_conversion_failed,
+         "Column {} of table '{}' cannot be converted from type '{}' to type '{}'", at, replica.name.qualified(),
+         from.to_string(), to.to_string());
   }
 }
 
 Value reinterpret(const Value& value, const Type& source, const Type& replica, const Settings& globals) {
   if (value.is_null() || source == replica) return value;
   const Value read = source.kind == Kind::integer ? reinterpret_integer(value, source, replica, globals)
-                     : source.has_members()       ? Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()))
-                     : source.is_text()           ? reinterpret_text(value, replica) : value;
+                     : source.has_members() ? Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()))
+                     : source.is_text()     ? reinterpret_text(value, replica)
+                                            : value;
   Diagnostics unheard;
   return assign(read, replica, {}, {unheard, {}});
 }

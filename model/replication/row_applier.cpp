@@ -12,18 +12,28 @@ namespace {
 class RowApplier {
  public:
   RowApplier(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates)
-      : context_(context), event_(event), tolerates_(tolerates), table_(*context.find_table(event.table->name)), schema_(table_.schema()),
-        target_(context, table_), shared_columns_(std::min(event.table->columns.size(), schema_.columns.size())) {
-    takes_rows_as_they_are_ = !event.columns && std::ranges::equal(event.table->columns, schema_.columns, [](const Column& source, const Column& own) {
-      return source.type == own.type && source.nullable == own.nullable && !own.generated;
-    });
-    for (std::size_t at = 0; event.columns && at < schema_.columns.size(); ++at) target_.written.push_back(at < shared_columns_ && event.has_after(at));
+      : context_(context),
+        event_(event),
+        tolerates_(tolerates),
+        table_(*context.find_table(event.table->name)),
+        schema_(table_.schema()),
+        target_(context, table_),
+        shared_columns_(std::min(event.table->columns.size(), schema_.columns.size())) {
+    takes_rows_as_they_are_ =
+        !event.columns &&
+        std::ranges::equal(event.table->columns, schema_.columns, [](const Column& source, const Column& own) {
+          return source.type == own.type && source.nullable == own.nullable && !own.generated;
+        });
+    for (std::size_t at = 0; event.columns && at < schema_.columns.size(); ++at)
+      target_.written.push_back(at < shared_columns_ && event.has_after(at));
   }
 
   void run() {
     const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
     const bool is_blackhole = schema_.engine == Engine::blackhole;
-    if (event_.operation != RowOperation::insert && !is_blackhole && (!index || !schema_.identifies_rows(schema_.indexes[*index]))) return match_whole_rows(index);
+    if (event_.operation != RowOperation::insert && !is_blackhole &&
+        (!index || !schema_.identifies_rows(schema_.indexes[*index])))
+      return match_whole_rows(index);
     for (const Rows::Images& images : event_.rows) {
       attempt([&] {
         if (!images.before) return insert(images.after);
@@ -40,16 +50,20 @@ class RowApplier {
     try {
       action();
     } catch (const SqlError& error) {
-      const bool is_about_row = error.code() == ErrorCode::key_not_found || (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated);
+      const bool is_about_row = error.code() == ErrorCode::key_not_found ||
+                                (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated);
       if (!is_about_row || !tolerates_(error.condition())) throw;
     }
   }
 
-  [[noreturn]] void fail_not_found() const { fail(ErrorCode::key_not_found, "Can't find record in '{}'", schema_.name.name); }
+  [[noreturn]] void fail_not_found() const {
+    fail(ErrorCode::key_not_found, "Can't find record in '{}'", schema_.name.name);
+  }
   bool in_before_image(std::size_t column) const { return column < shared_columns_ && event_.has_before(column); }
 
   Value incoming(const Row& image, std::size_t column) const {
-    return reinterpret(image[column], event_.table->columns[column].type, schema_.columns[column].type, context_.server.globals);
+    return reinterpret(image[column], event_.table->columns[column].type, schema_.columns[column].type,
+                       context_.server.globals);
   }
 
   Row before_image(const Row& image) const {
@@ -73,7 +87,8 @@ class RowApplier {
         target_.put_default(context_, values, at);
       }
     }
-    if (const auto counted = schema_.auto_column(); counted && values[*counted].is_null()) AutoIncrement(1).fill(context_, table_, values);
+    if (const auto counted = schema_.auto_column(); counted && values[*counted].is_null())
+      AutoIncrement(1).fill(context_, table_, values);
     target_.generate(context_, values);
     return Row::moved_from(values);
   }
@@ -92,7 +107,8 @@ class RowApplier {
 
   void write(const Key& record_key, const Row& before, const Row& after) {
     if (after && schema_.is_transactional() && same_row(before, after)) return;
-    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written)) fail_duplicate(schema_, *duplicate);
+    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written))
+      fail_duplicate(schema_, *duplicate);
   }
 
   void change(const Key& record_key, const Row& existing, const Rows::Images& images) {
@@ -105,16 +121,21 @@ class RowApplier {
   std::optional<std::size_t> usable_index() const {
     for (std::size_t at = 0; at < schema_.indexes.size(); ++at) {
       const Index& index = schema_.indexes[at];
-      if (index.kind != KeyKind::fulltext && std::ranges::all_of(index.parts, [this](const IndexPart& part) { return in_before_image(part.column); })) return at;
+      if (index.kind != KeyKind::fulltext &&
+          std::ranges::all_of(index.parts, [this](const IndexPart& part) { return in_before_image(part.column); }))
+        return at;
     }
     return std::nullopt;
   }
 
-  Row next(Scan& scan) const { return scan.next(context_.store(), context_.transaction, table_, {nullptr, LockMode::exclusive}); }
+  Row next(Scan& scan) const {
+    return scan.next(context_.store(), context_.transaction, table_, {nullptr, LockMode::exclusive});
+  }
 
   /// With a key, the other columns are not compared, so a row that has drifted is changed without a word.
   void find_by_key(std::size_t index, const Rows::Images& images) {
-    Scan scan(table_.physical(index), {KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
+    Scan scan(table_.physical(index),
+              {KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
     const Row existing = next(scan);
     if (!existing) fail_not_found();
     change(scan.record_key(), existing, images);
@@ -131,7 +152,8 @@ class RowApplier {
   Scan scan_for(std::optional<std::size_t> index) const {
     if (!index) return {Table::storage_order, {KeyRange{}}};
     std::set<Key> keys;
-    for (const Rows::Images& images : event_.rows) keys.insert(schema_.indexes[*index].key_of(before_image(images.before)));
+    for (const Rows::Images& images : event_.rows)
+      keys.insert(schema_.indexes[*index].key_of(before_image(images.before)));
     std::vector<KeyRange> ranges;
     ranges.reserve(keys.size());
     for (const Key& key : keys) ranges.push_back(KeyRange::starting_with(key));
@@ -145,7 +167,8 @@ class RowApplier {
     Scan scan = scan_for(index);
     for (Row row; !wanted.empty() && (row = next(scan));) {
       // An event can change one row several times.
-      for (auto match = wanted.lower_bound(fingerprint(row)); row && match != wanted.end() && match->first == fingerprint(row);) {
+      for (auto match = wanted.lower_bound(fingerprint(row));
+           row && match != wanted.end() && match->first == fingerprint(row);) {
         attempt([&] { change(scan.record_key(), row, *match->second); });
         wanted.erase(match);
         const Record* record = table_.find(scan.record_key());
@@ -176,7 +199,8 @@ void open_tables_for(Context& context, std::span<const Event> events) {
     statement.facts.tables.push_back({table.id(), table.shared_schema(), true});
   }
   context.log.open_row_event();
-  for (std::size_t at = 0; at < events.size(); ++at) check_column_types(*events[at].rows()->table, *statement.facts.tables[at].schema, context.server.globals);
+  for (std::size_t at = 0; at < events.size(); ++at)
+    check_column_types(*events[at].rows()->table, *statement.facts.tables[at].schema, context.server.globals);
 }
 
 void apply_rows(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates) {

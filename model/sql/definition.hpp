@@ -191,7 +191,7 @@ struct CreateRoutine {
   ObjectName name;
   bool if_not_exists = false;
   std::optional<TypeSpec> returns;
-  bool deterministic = false;
+
   bool declared_harmless = false;  // DETERMINISTIC, NO SQL or READS SQL DATA
   std::shared_ptr<const Program> body;
 };

@@ -50,7 +50,7 @@ struct Query;
 using QueryPtr = std::shared_ptr<const Query>;
 
 struct Literal {
-  enum class Kind : std::uint8_t { null, integer, decimal, real, string, bytes, date, time, timestamp };
+  enum class Kind : std::uint8_t { null, boolean, integer, decimal, real, string, bytes, date, time, timestamp };
   Kind kind = Kind::null;
   std::string text;
   std::string charset;  // the introducer, as in _latin1'a'

@@ -124,7 +124,8 @@ class Lexer {
   TokenKind symbol() {
     std::size_t length = 1;
     if (std::string_view("<>!:|&-@").find(peek()) != std::string_view::npos) {
-      for (const std::string_view wide : {"<=>", "->>", "<=", ">=", "<>", "!=", ":=", "||", "&&", "<<", ">>", "->", "@@"}) {
+      for (const std::string_view wide :
+           {"<=>", "->>", "<=", ">=", "<>", "!=", ":=", "||", "&&", "<<", ">>", "->", "@@"}) {
         if (text_.substr(at_).starts_with(wide)) length = std::max(length, wide.size());
       }
     }

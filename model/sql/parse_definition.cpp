@@ -96,7 +96,6 @@ Local parse_parameter(Parser& parser) {
 }
 
 bool parse_characteristic(Parser& parser, CreateRoutine& routine) {
-  routine.deterministic |= parser.at("DETERMINISTIC");
   if (parser.accept("DETERMINISTIC") || parser.accept("NO", "SQL") || parser.accept("READS", "SQL", "DATA")) {
     routine.declared_harmless = true;
     return true;
@@ -105,8 +104,8 @@ bool parse_characteristic(Parser& parser, CreateRoutine& routine) {
     parser.take();
     return true;
   }
-  return parser.accept("NOT", "DETERMINISTIC") || parser.accept("LANGUAGE", "SQL") || parser.accept("CONTAINS", "SQL") ||
-         parser.accept("MODIFIES", "SQL", "DATA");
+  return parser.accept("NOT", "DETERMINISTIC") || parser.accept("LANGUAGE", "SQL") ||
+         parser.accept("CONTAINS", "SQL") || parser.accept("MODIFIES", "SQL", "DATA");
 }
 
 CreateRoutine parse_routine(Parser& parser, ObjectKind kind) {
@@ -137,8 +136,8 @@ CreateEvent parse_event(Parser& parser) {
 }
 
 [[noreturn]] void refuse_object(Parser& parser, std::string_view verb) {
-  if (parser.at_any({"USER", "ROLE", "TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "SEQUENCE", "EVENT",
-                     "PROCEDURE", "FUNCTION"})) {
+  if (parser.at_any({"USER", "ROLE", "TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "SEQUENCE",
+                     "EVENT", "PROCEDURE", "FUNCTION"})) {
     parser.refuse(fmt::format("{} {}", verb, upper(parser.peek().text)));
   }
   parser.unexpected("TABLE or another kind of object");
@@ -152,7 +151,8 @@ Node parse_create(Parser& parser) {
     return CreateDatabase{parser.name(), if_not_exists, parse_database_options(parser)};
   }
   const bool replaces = parser.accept("OR", "REPLACE");
-  CreateView view = parse_object_prefix(parser, replaces ? CreateView::Mode::create_or_replace : CreateView::Mode::create);
+  CreateView view =
+      parse_object_prefix(parser, replaces ? CreateView::Mode::create_or_replace : CreateView::Mode::create);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));
   if (replaces) parser.unexpected("VIEW");
   if (parser.accept("TRIGGER")) return parse_trigger(parser);

@@ -129,7 +129,8 @@ Update parse_update(Parser& parser) {
 Delete parse_delete(Parser& parser) {
   Delete statement;
   parser.expect("DELETE");
-  while (parser.at_any({"LOW_PRIORITY", "QUICK", "IGNORE"})) statement.ignore |= same_word(parser.take().text, "IGNORE");
+  while (parser.at_any({"LOW_PRIORITY", "QUICK", "IGNORE"}))
+    statement.ignore |= same_word(parser.take().text, "IGNORE");
   const bool from_first = parser.accept("FROM");
   if (!from_first || names_targets_first(parser)) {
     statement.targets = parser.list_of(parse_delete_target);

@@ -40,8 +40,8 @@ Cast parse_cast(Parser& parser) {
       type = {.name = "bigint", .is_unsigned = parser.at("UNSIGNED")};
       parser.take();
       parser.accept_any({"INTEGER", "INT"});
-    } else if (parser.at_any({"CHAR", "NCHAR", "BINARY", "DATE", "DATETIME", "TIME", "DECIMAL", "DOUBLE", "FLOAT", "REAL",
-                              "JSON", "YEAR"})) {
+    } else if (parser.at_any({"CHAR", "NCHAR", "BINARY", "DATE", "DATETIME", "TIME", "DECIMAL", "DOUBLE", "FLOAT",
+                              "REAL", "JSON", "YEAR"})) {
       type = parse_type(parser);
     } else {
       parser.unexpected("a type that CAST accepts, such as SIGNED or CHAR");
@@ -115,9 +115,9 @@ Arguments parse_arguments(Parser& parser, std::string& name) {
 }
 
 bool is_aggregate(std::string_view name) {
-  return is_one_of(name, {"count", "sum", "avg", "min", "max", "group_concat", "bit_and", "bit_or", "bit_xor", "std",
-                          "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "json_arrayagg",
-                          "json_objectagg"});
+  return is_one_of(
+      name, {"count", "sum", "avg", "min", "max", "group_concat", "bit_and", "bit_or", "bit_xor", "std", "stddev",
+             "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "json_arrayagg", "json_objectagg"});
 }
 
 void refuse_uncovered(const Parser& parser, std::string_view name) {

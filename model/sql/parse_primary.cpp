@@ -17,7 +17,8 @@ std::string hex_bytes(const Token& token) {
 
 std::string bit_bytes(const Token& token) {
   const std::string_view digits = digits_of(token.text);
-  if (digits.find_first_not_of("01") != std::string_view::npos) throw Refusal("syntax error: not a bit literal", token.text);
+  if (digits.find_first_not_of("01") != std::string_view::npos)
+    throw Refusal("syntax error: not a bit literal", token.text);
   std::string bytes((digits.size() + 7) / 8, '\0');
   for (std::size_t bit = 0; bit < digits.size(); ++bit) {
     char& byte = bytes[bytes.size() - 1 - bit / 8];
@@ -46,7 +47,9 @@ std::optional<Literal> parse_introduced(Parser& parser) {
     return Literal{Literal::Kind::string, parse_string_like(parser).text, word == "n" ? "utf8mb3" : word.substr(1)};
   }
   if (!parser.accept_any({"DATE", "TIME", "TIMESTAMP"})) return std::nullopt;
-  const auto kind = word == "date" ? Literal::Kind::date : word == "time" ? Literal::Kind::time : Literal::Kind::timestamp;
+  const auto kind = word == "date"   ? Literal::Kind::date
+                    : word == "time" ? Literal::Kind::time
+                                     : Literal::Kind::timestamp;
   return Literal{kind, parser.string()};
 }
 
@@ -149,7 +152,7 @@ Expr parse_word(Parser& parser) {
   if (parser.at("NULL")) return {Literal{}, parser.take().text};
   if (parser.at_any({"TRUE", "FALSE"})) {
     const bool truth = parser.at("TRUE");
-    return make_literal(Literal::Kind::integer, truth ? "1" : "0", parser.take().text);
+    return make_literal(Literal::Kind::boolean, truth ? "1" : "0", parser.take().text);
   }
   if (parser.at("CASE")) return parse_case(parser);
   if (parser.at("INTERVAL")) return parse_leading_interval(parser);

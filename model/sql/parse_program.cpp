@@ -9,7 +9,8 @@ using Kind = Instruction::Kind;
 
 template <typename T>
 const T* find_innermost(const std::vector<T>& declared, std::string_view name) {
-  const auto found = std::find_if(declared.rbegin(), declared.rend(), [name](const T& one) { return same_word(one.name, name); });
+  const auto found =
+      std::find_if(declared.rbegin(), declared.rend(), [name](const T& one) { return same_word(one.name, name); });
   return found == declared.rend() ? nullptr : &*found;
 }
 
@@ -102,14 +103,16 @@ class ProgramParser {
     if (statement.as<LockTables>() != nullptr || statement.as<Use>() != nullptr) {
       throw Refusal("a stored program cannot hold this statement", statement.text.view);
     }
-    if (statement.as<ControlReplica>() != nullptr) not_modelled("controlling replication from a routine", statement.text.view);
+    if (statement.as<ControlReplica>() != nullptr)
+      not_modelled("controlling replication from a routine", statement.text.view);
     if (kind_ == ObjectKind::procedure) return;
     const auto* select = statement.as<SelectStatement>();
     if (select != nullptr && select->into.empty()) {
       fail(ErrorCode::result_from_substatement, "Not allowed to return a result set from a function or trigger");
     }
     if (statement.as<Begin>() != nullptr || statement.as<EndTransaction>() != nullptr) {
-      fail(ErrorCode::commit_in_substatement, "Explicit or implicit commit is not allowed in stored function or trigger.");
+      fail(ErrorCode::commit_in_substatement,
+           "Explicit or implicit commit is not allowed in stored function or trigger.");
     }
   }
 
@@ -240,7 +243,8 @@ class ProgramParser {
     if (parser_.accept("CONDITION", "FOR")) return conditions_.push_back({names.front(), condition()});
     if (parser_.accept("CURSOR", "FOR")) {
       emit(Kind::discard_cursor, program_.cursor_count);
-      StatementPtr query = parse_statement(parser_, [](Parser& parser) { return SelectStatement{parse_query(parser)}; });
+      StatementPtr query =
+          parse_statement(parser_, [](Parser& parser) { return SelectStatement{parse_query(parser)}; });
       return cursors_.push_back({names.front(), program_.cursor_count++, std::move(query)});
     }
     const TypeSpec type = parse_type(parser_);

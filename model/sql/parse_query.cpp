@@ -77,7 +77,8 @@ bool parse_join(Parser& parser, std::vector<TableRef>& tables) {
   parse_table_factor(parser, tables);
   TableRef& table = tables.back();
   const bool nested = tables.size() > first + 1;
-  if (nested && (natural || join != TableRef::Join::inner || table.join != TableRef::Join::inner || parser.at("USING"))) {
+  if (nested &&
+      (natural || join != TableRef::Join::inner || table.join != TableRef::Join::inner || parser.at("USING"))) {
     not_modelled("an outer join nested on the right of another join", table.source);
   }
   table.join = join;
@@ -264,7 +265,8 @@ QueryPtr parse_query(Parser& parser) {
   if (parser.at("ORDER")) query.order = parse_order_by(parser);
   if (parser.at("LIMIT")) query.limit = parse_limit(parser);
   parse_into(parser, into);
-  if (auto* select = std::get_if<Select>(&query.body)) select->locking = std::max(select->locking, parse_locking(parser));
+  if (auto* select = std::get_if<Select>(&query.body))
+    select->locking = std::max(select->locking, parse_locking(parser));
   parse_into(parser, into);
   parser.common_tables.resize(outer_tables);
   return std::make_shared<const Query>(std::move(query));

@@ -44,7 +44,8 @@ void parse_names(Parser& parser, bool sets_connection, Set& set) {
     return;
   }
   assign(set, VariableScope::session, "character_set_connection", charset, source);
-  if (parser.accept("COLLATE")) assign(set, VariableScope::session, "collation_connection", parser.loose_name(), source);
+  if (parser.accept("COLLATE"))
+    assign(set, VariableScope::session, "collation_connection", parser.loose_name(), source);
 }
 
 /// A bare word is text here: SET binlog_format = ROW.
@@ -64,7 +65,8 @@ Expr parse_target(Parser& parser, VariableScope scope) {
   if (parser.at("@@")) return {parse_system_variable(parser), parser.since(start)};
   if (parser.program != nullptr && parser.at_any({"NEW", "OLD"}) && parser.at(".", 1)) {
     if (parser.at("OLD") || !parser.program->can_set_new) {
-      throw Refusal("only a BEFORE INSERT or BEFORE UPDATE trigger can change its row, through NEW", parser.peek().text);
+      throw Refusal("only a BEFORE INSERT or BEFORE UPDATE trigger can change its row, through NEW",
+                    parser.peek().text);
     }
     return parse_primary(parser);
   }
@@ -85,7 +87,8 @@ std::optional<VariableScope> parse_scope(Parser& parser) {
 
 Set parse_set(Parser& parser) {
   parser.expect("SET");
-  if (parser.at_any({"PASSWORD", "ROLE", "STATEMENT", "RESOURCE", "DEFAULT"}) && !parser.find_local(parser.peek().text)) {
+  if (parser.at_any({"PASSWORD", "ROLE", "STATEMENT", "RESOURCE", "DEFAULT"}) &&
+      !parser.find_local(parser.peek().text)) {
     parser.refuse("SET " + upper(parser.peek().text));
   }
   Set set;

@@ -105,8 +105,11 @@ ControlReplica parse_control_replica(Parser& parser) {
 /// Names a statement by its first words.
 [[noreturn]] void refuse_statement(const Parser& parser) {
   std::string name = upper(parser.peek().text);
-  const std::size_t words = parser.at_any({"SHOW", "CHANGE"}) ? 3 : parser.at_any({"LOAD", "RESET", "PURGE", "LOCK"}) ? 2 : 1;
-  for (std::size_t i = 1; i < words && parser.peek(i).kind == TokenKind::word; ++i) name += ' ' + upper(parser.peek(i).text);
+  const std::size_t words = parser.at_any({"SHOW", "CHANGE"})                   ? 3
+                            : parser.at_any({"LOAD", "RESET", "PURGE", "LOCK"}) ? 2
+                                                                                : 1;
+  for (std::size_t i = 1; i < words && parser.peek(i).kind == TokenKind::word; ++i)
+    name += ' ' + upper(parser.peek(i).text);
   parser.refuse(name);
 }
 
@@ -129,7 +132,8 @@ std::optional<StatementNode> parse_transaction_statement(Parser& parser) {
   if (parser.accept("START", "TRANSACTION")) return parse_start_transaction(parser);
   if (parser.accept("SAVEPOINT")) return Savepoint{Savepoint::Action::set, parser.name()};
   if (parser.accept("RELEASE", "SAVEPOINT")) return Savepoint{Savepoint::Action::release, parser.name()};
-  if (parser.accept("LOCK", "TABLES") || parser.accept("LOCK", "TABLE")) return LockTables{parser.list_of(parse_lock_item)};
+  if (parser.accept("LOCK", "TABLES") || parser.accept("LOCK", "TABLE"))
+    return LockTables{parser.list_of(parse_lock_item)};
   if (parser.accept("UNLOCK", "TABLES") || parser.accept("UNLOCK", "TABLE")) return LockTables{};
   return std::nullopt;
 }
@@ -141,7 +145,8 @@ std::string parse_sqlstate(Parser& parser) {
   parser.accept("VALUE");
   const std::string_view source = parser.peek().text;
   std::string state = parser.string();
-  if (state.size() != 5 || state.starts_with("00")) throw Refusal("not a SQLSTATE that can be signalled or handled", source);
+  if (state.size() != 5 || state.starts_with("00"))
+    throw Refusal("not a SQLSTATE that can be signalled or handled", source);
   return state;
 }
 
@@ -179,9 +184,10 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("GET")) return parse_get_diagnostics(parser);
   if (parser.at_any({"START", "STOP"})) return parse_control_replica(parser);
   if (parser.at("SHOW")) return parse_show(parser);
-  if (parser.at_any({"XA", "LOAD", "CHANGE", "RESET", "PURGE", "GRANT", "REVOKE", "KILL", "HANDLER", "EXPLAIN", "DESCRIBE",
-                     "DESC", "BINLOG", "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "REPAIR", "SHUTDOWN", "RESTART",
-                     "CLONE", "TABLE", "VALUES", "LOCK", "CACHE", "IMPORT", "HELP", "SOURCE"})) {
+  if (parser.at_any({"XA",        "LOAD",    "CHANGE",   "RESET",    "PURGE",    "GRANT",   "REVOKE",
+                     "KILL",      "HANDLER", "EXPLAIN",  "DESCRIBE", "DESC",     "BINLOG",  "INSTALL",
+                     "UNINSTALL", "CHECK",   "CHECKSUM", "REPAIR",   "SHUTDOWN", "RESTART", "CLONE",
+                     "TABLE",     "VALUES",  "LOCK",     "CACHE",    "IMPORT",   "HELP",    "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

@@ -148,7 +148,8 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
   } else if (parser.accept("AUTO_INCREMENT")) {
     column.auto_increment = true;
   } else if (parser.accept("ON", "UPDATE")) {
-    if (!parser.at_any({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"})) parser.unexpected("CURRENT_TIMESTAMP");
+    if (!parser.at_any({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"}))
+      parser.unexpected("CURRENT_TIMESTAMP");
     parse_stored(parser, parse_primary);
     column.on_update_now = true;
   } else if (parser.accept("COLLATE")) {
@@ -197,9 +198,10 @@ bool parse_table_option(Parser& parser, TableOptions& options) {
     options.partitioned = true;
     return true;
   }
-  if (!parser.at_any({"ENGINE", "AUTO_INCREMENT", "COMMENT", "ROW_FORMAT", "KEY_BLOCK_SIZE", "AVG_ROW_LENGTH", "CHECKSUM",
-                      "COMPRESSION", "DELAY_KEY_WRITE", "ENCRYPTION", "MAX_ROWS", "MIN_ROWS", "PACK_KEYS",
-                      "STATS_AUTO_RECALC", "STATS_PERSISTENT", "STATS_SAMPLE_PAGES", "TABLESPACE", "AUTOEXTEND_SIZE"})) {
+  if (!parser.at_any({"ENGINE", "AUTO_INCREMENT", "COMMENT", "ROW_FORMAT", "KEY_BLOCK_SIZE", "AVG_ROW_LENGTH",
+                      "CHECKSUM", "COMPRESSION", "DELAY_KEY_WRITE", "ENCRYPTION", "MAX_ROWS", "MIN_ROWS", "PACK_KEYS",
+                      "STATS_AUTO_RECALC", "STATS_PERSISTENT", "STATS_SAMPLE_PAGES", "TABLESPACE",
+                      "AUTOEXTEND_SIZE"})) {
     return false;
   }
   const std::string option = lower(parser.take().text);
@@ -255,7 +257,8 @@ void parse_rename(Parser& parser, AlterTable& alter) {
 }
 
 SetDefault parse_set_default(Parser& parser) {
-  if (parser.at_any({"INDEX", "CHECK", "CONSTRAINT"})) parser.refuse("ALTER TABLE ... ALTER " + upper(parser.peek().text));
+  if (parser.at_any({"INDEX", "CHECK", "CONSTRAINT"}))
+    parser.refuse("ALTER TABLE ... ALTER " + upper(parser.peek().text));
   parser.accept("COLUMN");
   SetDefault change{parser.name()};
   if (parser.accept("DROP", "DEFAULT")) return change;
@@ -310,7 +313,8 @@ bool parse_alteration(Parser& parser, AlterTable& alter) {
 void parse_table_elements(Parser& parser, CreateTable& create) {
   parser.expect("(");
   do {
-    if (!parse_constraint(parser, create.constraints)) create.columns.push_back(parse_column(parser, create.constraints));
+    if (!parse_constraint(parser, create.constraints))
+      create.columns.push_back(parse_column(parser, create.constraints));
   } while (parser.accept(","));
   parser.expect(")");
 }

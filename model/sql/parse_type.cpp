@@ -22,17 +22,18 @@ std::string parse_type_name(Parser& parser) {
   if (parser.accept_any({"REAL", "FLOAT8"})) return "double";
   if (parser.accept_any({"CHARACTER", "NCHAR"})) return "char";
   if (parser.accept("NVARCHAR")) return "varchar";
-  if (!parser.at_any({"TINYINT",   "SMALLINT",   "MEDIUMINT", "INT",      "BIGINT",     "DECIMAL",  "FLOAT",     "DOUBLE",
-                      "BIT",       "YEAR",       "DATE",      "TIME",     "DATETIME",   "TIMESTAMP", "CHAR",     "VARCHAR",
-                      "BINARY",    "VARBINARY",  "TINYTEXT",  "TEXT",     "MEDIUMTEXT", "LONGTEXT", "TINYBLOB",  "BLOB",
-                      "MEDIUMBLOB", "LONGBLOB",  "ENUM",      "SET",      "JSON"})) {
+  if (!parser.at_any({"TINYINT",    "SMALLINT",  "MEDIUMINT", "INT",  "BIGINT",     "DECIMAL",   "FLOAT",    "DOUBLE",
+                      "BIT",        "YEAR",      "DATE",      "TIME", "DATETIME",   "TIMESTAMP", "CHAR",     "VARCHAR",
+                      "BINARY",     "VARBINARY", "TINYTEXT",  "TEXT", "MEDIUMTEXT", "LONGTEXT",  "TINYBLOB", "BLOB",
+                      "MEDIUMBLOB", "LONGBLOB",  "ENUM",      "SET",  "JSON"})) {
     parser.unexpected("a data type");
   }
   return lower(parser.take().text);
 }
 
 std::uint32_t parse_size(Parser& parser) {
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(parser.number(), std::numeric_limits<std::uint32_t>::max()));
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(parser.number(), std::numeric_limits<std::uint32_t>::max()));
 }
 
 bool parse_type_attribute(Parser& parser, TypeSpec& type) {

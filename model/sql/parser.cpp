@@ -124,13 +124,14 @@ void Parser::unexpected(std::string_view expected) const {
   const Token& token = peek();
   std::string hint = token.kind == TokenKind::word ? suggest_keyword(token.text) : std::string{};
   // A misspelt keyword is often taken for an alias, and the error then comes one token late.
-  if (hint.empty() && at_ > 0 && tokens_[at_ - 1].kind == TokenKind::word) hint = suggest_keyword(tokens_[at_ - 1].text);
+  if (hint.empty() && at_ > 0 && tokens_[at_ - 1].kind == TokenKind::word)
+    hint = suggest_keyword(tokens_[at_ - 1].text);
   if (hint.empty() && at_any({"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "DROP", "ALTER", "COMMIT"})) {
     hint = "is a ; missing before it?";
   }
   if (token.kind == TokenKind::end && program != nullptr) hint = "a body that holds ; needs another DELIMITER";
-  const std::string found =
-      token.kind == TokenKind::end ? "the end of the statement" : fmt::format("'{}'", token.text.substr(0, longest_quote));
+  const std::string found = token.kind == TokenKind::end ? "the end of the statement"
+                                                         : fmt::format("'{}'", token.text.substr(0, longest_quote));
   throw Refusal(fmt::format("syntax error: expected {}, found {}", expected, found), token.text, hint);
 }
 

@@ -99,7 +99,8 @@ class KeyMap {
 
   static void split_child(Node& parent, std::size_t at) {
     Node& child = own(parent.children[at]);
-    auto sibling = std::make_shared<Node>(Node{take_upper_half(child.keys), take_upper_half(child.values), take_upper_half(child.children)});
+    auto sibling = std::make_shared<Node>(
+        Node{take_upper_half(child.keys), take_upper_half(child.values), take_upper_half(child.children)});
     parent.keys.insert(parent.keys.begin() + offset(at + 1), sibling->keys.front());
     parent.children.insert(parent.children.begin() + offset(at + 1), std::move(sibling));
   }

@@ -22,12 +22,15 @@ void LockSet::release() {
 
 bool LockSet::blocks_record(TableId table, std::string_view record_key, LockMode mode) const {
   return std::ranges::any_of(records_, [&](const RecordLock& lock) {
-    return lock.table == table && (mode == LockMode::exclusive || lock.mode == LockMode::exclusive) && lock.key == record_key;
+    return lock.table == table && (mode == LockMode::exclusive || lock.mode == LockMode::exclusive) &&
+           lock.key == record_key;
   });
 }
 
 bool LockSet::blocks_insert(TableId table, std::size_t index, std::string_view key) const {
-  return std::ranges::any_of(gaps_, [&](const GapLock& gap) { return gap.table == table && gap.index == index && gap.after < key && key < gap.before; });
+  return std::ranges::any_of(gaps_, [&](const GapLock& gap) {
+    return gap.table == table && gap.index == index && gap.after < key && key < gap.before;
+  });
 }
 
 bool LockSet::blocks_table(TableId table, TableHold hold) const {

@@ -27,7 +27,9 @@ class LockWait : public std::exception {
 /// The locks of one transaction. A row that it has changed is locked by that version alone.
 class LockSet {
  public:
-  void lock_record(TableId table, std::string_view record_key, LockMode mode) { records_.push_back({table, mode, Key(record_key)}); }
+  void lock_record(TableId table, std::string_view record_key, LockMode mode) {
+    records_.push_back({table, mode, Key(record_key)});
+  }
   /// Keeps others from inserting strictly between two keys of an index.
   void lock_gap(TableId table, std::size_t index, Key after, Key before) {
     gaps_.push_back({table, index, std::move(after), std::move(before)});

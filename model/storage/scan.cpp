@@ -2,7 +2,8 @@
 
 namespace replsim {
 
-Scan::Scan(std::size_t index, std::vector<KeyRange> ranges, bool backwards) : index_(index), ranges_(std::move(ranges)), backwards_(backwards) {
+Scan::Scan(std::size_t index, std::vector<KeyRange> ranges, bool backwards)
+    : index_(index), ranges_(std::move(ranges)), backwards_(backwards) {
   if (!backwards) std::ranges::reverse(ranges_);
 }
 
@@ -27,8 +28,9 @@ Row Scan::next(const Store& store, Transaction& transaction, const Table& table,
       continue;
     }
     if (method.lock) store.lock_record(transaction, table, entry, *method.lock);
-    const Row& row = versioned && method.snapshot != nullptr ? Store::visible_row(*entry.record, *method.snapshot, transaction.id)
-                                                             : entry.record->newest.row;
+    const Row& row = versioned && method.snapshot != nullptr
+                         ? Store::visible_row(*entry.record, *method.snapshot, transaction.id)
+                         : entry.record->newest.row;
     const bool found = table.belongs_to(index_, entry, row);
     if (found && range.is_unique) {
       ranges_.pop_back();

@@ -28,6 +28,10 @@ class Scan {
 
   /// The next row, or an empty one at the end. After a LockWait, calling it again tries the same row.
   Row next(const Store& store, Transaction& transaction, const Table& table, const ReadMethod& method);
+  /// Whether no key at all could lie in what is left to read.
+  bool is_empty() const {
+    return std::ranges::all_of(ranges_, [](const KeyRange& range) { return range.low >= range.high; });
+  }
   /// Of the row last returned.
   const Key& record_key() const { return record_key_; }
 

@@ -33,14 +33,16 @@ std::string describe_default(const Column& column) {
 std::string_view name_of(Engine engine) { return engine_names[static_cast<std::size_t>(engine)]; }
 
 Engine engine_named(std::string_view name) {
-  if (const auto index = index_of_word(same_word(name, "HEAP") ? "MEMORY" : name, engine_names)) return static_cast<Engine>(*index);
+  if (const auto index = index_of_word(same_word(name, "HEAP") ? "MEMORY" : name, engine_names))
+    return static_cast<Engine>(*index);
   not_modelled(fmt::format("storage engine {}", name), {}, suggest(name, engine_names));
 }
 
 bool Index::starts_with(std::span<const std::size_t> columns) const {
   return kind != KeyKind::fulltext && parts.size() >= columns.size() &&
-         std::equal(columns.begin(), columns.end(), parts.begin(),
-                    [](std::size_t column, const IndexPart& part) { return part.column == column && part.prefix == 0; });
+         std::equal(columns.begin(), columns.end(), parts.begin(), [](std::size_t column, const IndexPart& part) {
+           return part.column == column && part.prefix == 0;
+         });
 }
 
 bool Index::has_null(std::span<const Value> row) const {
@@ -57,7 +59,8 @@ void Index::append_part(Key& key, std::size_t part, const Value& value) const {
   const IndexPart& how = parts[part];
   if (how.prefix == 0 || value.is_null()) return append_key(key, value, how.descending);
   const std::string_view text = value.as_text();
-  append_key(key, Value::text(text.substr(0, character_offset(text, how.prefix, value.charset())), value.rules()), how.descending);
+  append_key(key, Value::text(text.substr(0, character_offset(text, how.prefix, value.charset())), value.rules()),
+             how.descending);
 }
 
 std::optional<std::size_t> TableSchema::find_column(std::string_view column) const {
@@ -81,7 +84,9 @@ bool TableSchema::identifies_rows(const Index& index) const {
           }));
 }
 
-std::string quoted(const ObjectName& name) { return quote_identifier(name.database) + '.' + quote_identifier(name.name); }
+std::string quoted(const ObjectName& name) {
+  return quote_identifier(name.database) + '.' + quote_identifier(name.name);
+}
 
 std::string describe_column(const Column& column, Collation table_collation) {
   std::string text = quote_identifier(column.name) + ' ' + column.type.to_string();
@@ -89,11 +94,14 @@ std::string describe_column(const Column& column, Collation table_collation) {
   if (column.type.has_collation() && collation != Collation::binary && collation != table_collation) {
     text += fmt::format(" CHARACTER SET {} COLLATE {}", name_of(charset_of(collation)), name_of(collation));
   }
-  if (column.generated) text += fmt::format(" GENERATED ALWAYS AS ({}) {}", column.generated->text.view, column.stored ? "STORED" : "VIRTUAL");
+  if (column.generated)
+    text +=
+        fmt::format(" GENERATED ALWAYS AS ({}) {}", column.generated->text.view, column.stored ? "STORED" : "VIRTUAL");
   if (!column.nullable) text += " NOT NULL";
   if (column.nullable && column.type.kind == Type::Kind::timestamp) text += " NULL";
   text += describe_default(column);
-  if (column.on_update_now) text += " ON UPDATE CURRENT_TIMESTAMP" + (column.type.scale == 0 ? "" : fmt::format("({})", column.type.scale));
+  if (column.on_update_now)
+    text += " ON UPDATE CURRENT_TIMESTAMP" + (column.type.scale == 0 ? "" : fmt::format("({})", column.type.scale));
   if (column.auto_increment) text += " AUTO_INCREMENT";
   return column.invisible ? text + " INVISIBLE" : text;
 }
@@ -101,11 +109,13 @@ std::string describe_column(const Column& column, Collation table_collation) {
 std::string describe_index(const Index& index, const TableSchema& schema) {
   std::vector<std::string> parts;
   for (const IndexPart& part : index.parts) {
-    parts.push_back(quote_identifier(schema.columns[part.column].name) + (part.prefix == 0 ? "" : fmt::format("({})", part.prefix)) +
-                    (part.descending ? " DESC" : ""));
+    parts.push_back(quote_identifier(schema.columns[part.column].name) +
+                    (part.prefix == 0 ? "" : fmt::format("({})", part.prefix)) + (part.descending ? " DESC" : ""));
   }
   if (index.kind == KeyKind::primary) return fmt::format("PRIMARY KEY ({})", join(parts, ","));
-  const std::string_view kind = index.kind == KeyKind::unique ? "UNIQUE " : index.kind == KeyKind::fulltext ? "FULLTEXT " : "";
+  const std::string_view kind = index.kind == KeyKind::unique     ? "UNIQUE "
+                                : index.kind == KeyKind::fulltext ? "FULLTEXT "
+                                                                  : "";
   return fmt::format("{}KEY {} ({})", kind, quote_identifier(index.name), join(parts, ","));
 }
 
@@ -116,14 +126,16 @@ std::string describe_foreign_key(const ForeignKey& key, const TableSchema& schem
     own.push_back(quote_identifier(schema.columns[key.columns[i]].name));
     referenced.push_back(quote_identifier(key.parent_columns[i]));
   }
-  const std::string database = key.parent.database == schema.name.database ? "" : quote_identifier(key.parent.database) + '.';
-  return fmt::format("CONSTRAINT {} FOREIGN KEY ({}) REFERENCES {}{} ({}){}{}", quote_identifier(key.name), join(own, ", "), database,
-                     quote_identifier(key.parent.name), join(referenced, ", "), describe_action("DELETE", key.on_delete),
-                     describe_action("UPDATE", key.on_update));
+  const std::string database =
+      key.parent.database == schema.name.database ? "" : quote_identifier(key.parent.database) + '.';
+  return fmt::format("CONSTRAINT {} FOREIGN KEY ({}) REFERENCES {}{} ({}){}{}", quote_identifier(key.name),
+                     join(own, ", "), database, quote_identifier(key.parent.name), join(referenced, ", "),
+                     describe_action("DELETE", key.on_delete), describe_action("UPDATE", key.on_update));
 }
 
 std::string describe_check(const sql::CheckDefinition& check) {
-  return fmt::format("CONSTRAINT {} CHECK ({}){}", quote_identifier(check.name), check.condition->text.view, check.enforced ? "" : " NOT ENFORCED");
+  return fmt::format("CONSTRAINT {} CHECK ({}){}", quote_identifier(check.name), check.condition->text.view,
+                     check.enforced ? "" : " NOT ENFORCED");
 }
 
 std::string describe_table(const TableSchema& schema, std::string_view quoted_name) {
@@ -132,8 +144,9 @@ std::string describe_table(const TableSchema& schema, std::string_view quoted_na
   for (const Index& index : schema.indexes) lines.push_back(describe_index(index, schema));
   for (const ForeignKey& key : schema.foreign_keys) lines.push_back(describe_foreign_key(key, schema));
   for (const sql::CheckDefinition& check : schema.checks) lines.push_back(describe_check(check));
-  return fmt::format("CREATE {}TABLE {} (\n  {}\n) ENGINE={} DEFAULT CHARSET={} COLLATE={}", schema.temporary ? "TEMPORARY " : "", quoted_name,
-                     join(lines, ",\n  "), name_of(schema.engine), name_of(charset_of(schema.collation)), name_of(schema.collation));
+  return fmt::format("CREATE {}TABLE {} (\n  {}\n) ENGINE={} DEFAULT CHARSET={} COLLATE={}",
+                     schema.temporary ? "TEMPORARY " : "", quoted_name, join(lines, ",\n  "), name_of(schema.engine),
+                     name_of(charset_of(schema.collation)), name_of(schema.collation));
 }
 
 }  // namespace replsim

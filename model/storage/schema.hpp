@@ -78,7 +78,7 @@ struct Routine {
   std::shared_ptr<const sql::Program> body;
   std::vector<Type> local_types;
   Type result;
-  bool deterministic = false;
+
   bool declared_harmless = false;
   SqlMode mode;
   Collation connection_collation = Collation::binary;
@@ -98,6 +98,7 @@ struct View {
   sql::Text text;
   sql::CreateView definition;
   std::vector<std::string> columns;
+  std::vector<std::string> selected;  // what its select list gave when it was made, which fixes what * means
   Provenance defined;
 };
 
@@ -108,13 +109,15 @@ struct TableSchema {
   Collation collation = Collation::binary;
   std::vector<Column> columns;
   std::uint32_t columns_ever = 0;  // the last id given to a column
-  std::vector<Index> indexes;  // in the order in which the server checks them
+  std::vector<Index> indexes;      // in the order in which the server checks them
   std::vector<ForeignKey> foreign_keys;
   std::vector<sql::CheckDefinition> checks;
   std::vector<Trigger> triggers;  // in firing order
   Provenance defined;             // by the last statement that changed any of this
 
   bool is_transactional() const { return replsim::is_transactional(engine); }
+  /// As the log sees it. BLACKHOLE has nothing that a rollback could fail to undo.
+  bool can_roll_back() const { return is_transactional() || engine == Engine::blackhole; }
   std::optional<std::size_t> find_column(std::string_view column) const;
   std::optional<std::size_t> find_index(std::string_view index) const;
   std::optional<std::size_t> index_starting_with(std::span<const std::size_t> key_columns) const;

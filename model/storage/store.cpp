@@ -9,7 +9,8 @@ const Row no_row;
 
 template <typename Predicate>
 bool Store::any_other(const Transaction& transaction, Predicate matches) const {
-  return std::ranges::any_of(transactions_, [&](const auto& other) { return other.first != transaction.session && matches(other.second); });
+  return std::ranges::any_of(
+      transactions_, [&](const auto& other) { return other.first != transaction.session && matches(other.second); });
 }
 
 const Table* Store::find_table(const ObjectName& name) const {
@@ -50,7 +51,8 @@ Snapshot Store::take_snapshot() const {
 
 const Row& Store::visible_row(const Record& record, const Snapshot& snapshot, TransactionId reader) {
   if (record.newest.writer == reader || snapshot.sees(record.newest.writer)) return record.newest.row;
-  const auto version = std::ranges::find_if(record.older, [&](const Version& one) { return snapshot.sees(one.writer); });
+  const auto version =
+      std::ranges::find_if(record.older, [&](const Version& one) { return snapshot.sees(one.writer); });
   return version == record.older.end() ? no_row : version->row;
 }
 
@@ -71,10 +73,12 @@ void Store::hold_table(Transaction& transaction, const Table& table, TableHold h
   transaction.locks.hold_table(table.id(), hold);
 }
 
-bool Store::is_locked(const Transaction& transaction, const Table& table, const Table::Entry& entry, LockMode mode) const {
+bool Store::is_locked(const Transaction& transaction, const Table& table, const Table::Entry& entry,
+                      LockMode mode) const {
   const TransactionId writer = entry.record->newest.writer;
   return any_other(transaction, [&](const Transaction& other) {
-    return (writer != long_committed && other.id == writer) || other.locks.blocks_record(table.id(), entry.record_key, mode);
+    return (writer != long_committed && other.id == writer) ||
+           other.locks.blocks_record(table.id(), entry.record_key, mode);
   });
 }
 
@@ -84,8 +88,8 @@ void Store::lock_record(Transaction& transaction, const Table& table, const Tabl
   transaction.locks.lock_record(table.id(), entry.record_key, mode);
 }
 
-std::optional<Store::Duplicate> Store::find_duplicate(Transaction& transaction, const Table& table, std::span<const Value> row,
-                                                      std::string_view self) const {
+std::optional<Store::Duplicate> Store::find_duplicate(Transaction& transaction, const Table& table,
+                                                      std::span<const Value> row, std::string_view self) const {
   const std::vector<Index>& indexes = table.schema().indexes;
   for (std::size_t index = 0; index < indexes.size() && indexes[index].is_unique(); ++index) {
     if (indexes[index].has_null(row)) continue;
@@ -103,7 +107,8 @@ std::optional<Store::Duplicate> Store::find_duplicate(Transaction& transaction, 
   return std::nullopt;
 }
 
-void Store::check_gaps(const Transaction& transaction, const Table& table, const Key& record_key, const Change& change) const {
+void Store::check_gaps(const Transaction& transaction, const Table& table, const Key& record_key,
+                       const Change& change) const {
   const bool blocked = any_other(transaction, [&](const Transaction& other) {
     if (!other.locks.has_gaps()) return false;
     if (!change.before && other.locks.blocks_insert(table.id(), Table::storage_order, record_key)) return true;
@@ -127,7 +132,8 @@ void Store::write(Transaction& transaction, Table& table, const Key& record_key,
     check_gaps(transaction, table, place, relocates ? Change{{}, after} : change);
     table.note_auto_value(after);
   }
-  if (relocates && change.before) put(transaction, table, record_key, {}, {std::exchange(change.before, {}), {}, change.cause});
+  if (relocates && change.before)
+    put(transaction, table, record_key, {}, {std::exchange(change.before, {}), {}, change.cause});
   put(transaction, table, place, after, std::move(change));
 }
 
@@ -197,7 +203,8 @@ void Store::finish(Transaction& transaction) {
   transaction.snapshot.reset();
   transaction.undo.clear();
   transaction.locks.release();
-  if (to_purge_.empty() || any_other(transaction, [](const Transaction& other) { return other.snapshot.has_value(); })) return;
+  if (to_purge_.empty() || any_other(transaction, [](const Transaction& other) { return other.snapshot.has_value(); }))
+    return;
   const Snapshot now = take_snapshot();
   std::erase_if(to_purge_, [&](const std::pair<TableId, Key>& entry) {
     if (!has_table(entry.first)) return true;

@@ -14,7 +14,9 @@ struct Snapshot {
   TransactionId first_unseen = 0;
   std::vector<TransactionId> active;
 
-  bool sees(TransactionId writer) const { return writer < first_unseen && std::ranges::find(active, writer) == active.end(); }
+  bool sees(TransactionId writer) const {
+    return writer < first_unseen && std::ranges::find(active, writer) == active.end();
+  }
 };
 
 struct Undo {
@@ -87,7 +89,8 @@ class Store {
  private:
   template <typename Predicate>
   bool any_other(const Transaction& transaction, Predicate matches) const;
-  void check_gaps(const Transaction& transaction, const Table& table, const Key& record_key, const Change& change) const;
+  void check_gaps(const Transaction& transaction, const Table& table, const Key& record_key,
+                  const Change& change) const;
   void put(Transaction& transaction, Table& table, const Key& record_key, const Row& row, Change change);
   void drop_unseen_versions(Record& record) const;
   void finish(Transaction& transaction);

@@ -5,7 +5,9 @@
 namespace replsim {
 namespace {
 
-Table::Entry as_entry(KeyMap<Record>::Entry entry) { return entry ? Table::Entry{entry.key, *entry.key, entry.value} : Table::Entry{}; }
+Table::Entry as_entry(KeyMap<Record>::Entry entry) {
+  return entry ? Table::Entry{entry.key, *entry.key, entry.value} : Table::Entry{};
+}
 
 }  // namespace
 
@@ -49,7 +51,8 @@ Table::Entry Table::last_before(std::size_t index, std::string_view key) const {
 
 bool Table::belongs_to(std::size_t index, const Entry& entry, const Row& row) const {
   if (!row) return false;
-  return index == storage_order || entry.record->older.empty() || entry.key->starts_with(schema_->indexes[index].key_of(row));
+  return index == storage_order || entry.record->older.empty() ||
+         entry.key->starts_with(schema_->indexes[index].key_of(row));
 }
 
 Key Table::place_for(const Row& row) {
@@ -87,7 +90,8 @@ void Table::finish_edit(const Key& record_key, const Record& record, const std::
     if (std::ranges::find(after, entry) == after.end()) indexes_[entry.first].erase(entry.second);
   }
   for (const IndexEntry& entry : after) {
-    if (std::ranges::find(before, entry) == before.end()) indexes_[entry.first][entry.second] = static_cast<std::uint32_t>(record_key.size());
+    if (std::ranges::find(before, entry) == before.end())
+      indexes_[entry.first][entry.second] = static_cast<std::uint32_t>(record_key.size());
   }
   if (record.newest.row || !record.older.empty() || record.newest.writer != long_committed) return;
   records_.erase(record_key);
@@ -96,7 +100,8 @@ void Table::finish_edit(const Key& record_key, const Record& record, const std::
 
 void Table::note_auto_value(std::span<const Value> row) {
   if (!auto_column_ || row[*auto_column_].kind() != Value::Kind::integer) return;
-  const WideInteger next = std::min<WideInteger>(row[*auto_column_].as_integer() + 1, std::numeric_limits<std::uint64_t>::max());
+  const WideInteger next =
+      std::min<WideInteger>(row[*auto_column_].as_integer() + 1, std::numeric_limits<std::uint64_t>::max());
   if (next > next_auto_value_) next_auto_value_ = static_cast<std::uint64_t>(next);
 }
 

@@ -79,6 +79,8 @@ class Table {
 
   /// Where a new row goes. MyISAM and MEMORY reuse the slot that was freed last.
   Key place_for(const Row& row);
+  /// For an empty table: new rows go from the start again.
+  void forget_free_slots() { free_slots_ = {}; }
   /// Whether changing the row moves its record.
   bool moves(std::string_view record_key, const Row& changed) const;
 

@@ -40,7 +40,9 @@ class Assignment {
   bool given_text() const { return value_.kind() == Value::Kind::text && value_.flavor() != Value::Flavor::bits; }
   bool given_plain_text() const { return given_text() && !value_.has_number(); }
 
-  void out_of_range() const { diagnostics_.complain(ErrorCode::out_of_range, fmt::format("Out of range value for column '{}'", column_)); }
+  void out_of_range() const {
+    diagnostics_.complain(ErrorCode::out_of_range, fmt::format("Out of range value for column '{}'", column_));
+  }
   std::string truncation() const { return fmt::format("Data truncated for column '{}'", column_); }
   void truncated() const { diagnostics_.complain(ErrorCode::data_truncated, truncation()); }
   void too_long() const {
@@ -48,7 +50,8 @@ class Assignment {
     truncated();
   }
   void incorrect(ErrorCode code, std::string_view type) const {
-    diagnostics_.complain(code, fmt::format("Incorrect {} value: '{}' for column '{}'", type, value_.to_string(), column_));
+    diagnostics_.complain(code,
+                          fmt::format("Incorrect {} value: '{}' for column '{}'", type, value_.to_string(), column_));
   }
 
   WideInteger whole_number() const {
@@ -69,7 +72,8 @@ class Assignment {
     const WideInteger kept = std::clamp(number, type_.smallest(), type_.largest());
     if (kept != number) out_of_range();
     if (!type_.is_unsigned) return Value::integer(static_cast<std::int64_t>(kept));
-    return Value::unsigned_integer(static_cast<std::uint64_t>(kept), type_.zerofill ? static_cast<int>(type_.length) : 0);
+    return Value::unsigned_integer(static_cast<std::uint64_t>(kept),
+                                   type_.zerofill ? static_cast<int>(type_.length) : 0);
   }
 
   Value year() const {
@@ -98,7 +102,8 @@ class Assignment {
 
   Value decimal() const {
     const NumberPrefix prefix = given_plain_text() ? number_prefix(value_.as_text()) : NumberPrefix{};
-    if (given_plain_text() && (prefix.digits.empty() || !prefix.is_whole_text)) incorrect(ErrorCode::wrong_value_for_column, "decimal");
+    if (given_plain_text() && (prefix.digits.empty() || !prefix.is_whole_text))
+      incorrect(ErrorCode::wrong_value_for_column, "decimal");
     const Decimal exact = given_plain_text() ? Decimal::parse(prefix.digits) : to_decimal(value_, diagnostics_);
     const Decimal number = exact.rounded(type_.scale);
     if (type_.is_unsigned && exact.is_negative()) {
@@ -110,7 +115,8 @@ class Assignment {
       const Decimal largest = Decimal::largest(static_cast<int>(type_.length), type_.scale);
       return Value::decimal(number.is_negative() ? -largest : largest);
     }
-    if (exact.scale() > type_.scale && number.compare(exact) != 0) diagnostics_.warn(ErrorCode::data_truncated, truncation());
+    if (exact.scale() > type_.scale && number.compare(exact) != 0)
+      diagnostics_.warn(ErrorCode::data_truncated, truncation());
     return Value::decimal(number);
   }
 
@@ -118,7 +124,8 @@ class Assignment {
     const NumberPrefix prefix = given_plain_text() ? number_prefix(value_.as_text()) : NumberPrefix{};
     if (given_plain_text() && (prefix.digits.empty() || !prefix.is_whole_text)) truncated();
     double number = given_plain_text() ? parse_real(prefix.digits) : to_real(value_, diagnostics_);
-    double largest = type_.kind == Kind::single ? double{std::numeric_limits<float>::max()} : std::numeric_limits<double>::max();
+    double largest =
+        type_.kind == Kind::single ? double{std::numeric_limits<float>::max()} : std::numeric_limits<double>::max();
     if (type_.scale != Value::any_scale) {
       const double unit = std::pow(10.0, type_.scale);
       largest = std::min(largest, std::pow(10.0, static_cast<int>(type_.length) - type_.scale) - 1 / unit);
@@ -126,39 +133,48 @@ class Assignment {
     }
     const double kept = std::clamp(number, type_.is_unsigned ? 0.0 : -largest, largest);
     if (kept != number) out_of_range();
-    return type_.kind == Kind::single ? Value::single(static_cast<float>(kept), type_.scale) : Value::real(kept, type_.scale);
+    return type_.kind == Kind::single ? Value::single(static_cast<float>(kept), type_.scale)
+                                      : Value::real(kept, type_.scale);
   }
 
   Microseconds fit_fraction(Microseconds time) const {
-    return conversion_.mode.has(Mode::time_truncate_fractional) ? truncate_fraction(time, type_.scale) : round_fraction(time, type_.scale);
+    return conversion_.mode.has(Mode::time_truncate_fractional) ? truncate_fraction(time, type_.scale)
+                                                                : round_fraction(time, type_.scale);
   }
 
   std::optional<DateTime> fit_moment(DateTime moment) const {
     constexpr Microseconds end_of_timestamps = (Microseconds{1} << 31) * one_second;
     if (moment.is_zero()) return moment;
     moment.time_of_day = fit_fraction(moment.time_of_day);
-    if (type_.kind != Kind::timestamp) return moment.time_of_day < one_day ? moment : DateTime::from_epoch(moment.to_epoch());
+    if (type_.kind != Kind::timestamp)
+      return moment.time_of_day < one_day ? moment : DateTime::from_epoch(moment.to_epoch());
     const Microseconds utc = moment.to_epoch() - conversion_.zone;
-    if (moment.has_zero_part() || !moment.day_exists() || utc < one_second || utc >= end_of_timestamps) return std::nullopt;
+    if (moment.has_zero_part() || !moment.day_exists() || utc < one_second || utc >= end_of_timestamps)
+      return std::nullopt;
     return DateTime::from_epoch(utc);
   }
 
   Value date() const {
     const auto parsed = read_datetime(value_, conversion_);
-    const auto moment = parsed && is_allowed(parsed->value, conversion_.mode) ? fit_moment(parsed->value) : std::nullopt;
-    if (!moment || parsed->has_trailing_text) incorrect(ErrorCode::wrong_value, type_.kind == Kind::date ? "date" : "datetime");
+    const auto moment =
+        parsed && is_allowed(parsed->value, conversion_.mode) ? fit_moment(parsed->value) : std::nullopt;
+    if (!moment || parsed->has_trailing_text)
+      incorrect(ErrorCode::wrong_value, type_.kind == Kind::date ? "date" : "datetime");
     if (!moment) return zero_value(type_);
     return type_.kind == Kind::date ? Value::date(*moment) : Value::datetime(*moment, type_.scale);
   }
 
   Value time() const {
-    const auto parsed = value_.kind() == Value::Kind::text && value_.as_text().empty() ? ParsedTime{} : read_time(value_);
-    if (!parsed || parsed->has_trailing_text || std::abs(parsed->value) > longest_time) incorrect(ErrorCode::wrong_value, "time");
+    const auto parsed =
+        value_.kind() == Value::Kind::text && value_.as_text().empty() ? ParsedTime{} : read_time(value_);
+    if (!parsed || parsed->has_trailing_text || std::abs(parsed->value) > longest_time)
+      incorrect(ErrorCode::wrong_value, "time");
     return Value::time(parsed ? std::clamp(fit_fraction(parsed->value), -longest_time, longest_time) : 0, type_.scale);
   }
 
   std::string in_own_charset() const {
-    if (value_.kind() != Value::Kind::text || type_.charset() == Charset::binary) return to_text(value_, type_.charset());
+    if (value_.kind() != Value::Kind::text || type_.charset() == Charset::binary)
+      return to_text(value_, type_.charset());
     const std::string_view given = value_.as_text();
     const Charset source = value_.charset() == Charset::binary ? type_.charset() : Charset::utf8mb4;
     const std::optional<std::string> valid = decode(given, source);
@@ -173,7 +189,8 @@ class Assignment {
       return character_offset(text, type_.length, type_.charset());
     }
     if (text.size() <= type_.length) return text.size();
-    return character_offset(text, character_count(text.substr(0, type_.length + 1), type_.charset()) - 1, type_.charset());
+    return character_offset(text, character_count(text.substr(0, type_.length + 1), type_.charset()) - 1,
+                            type_.charset());
   }
 
   Value text() const {
@@ -186,7 +203,8 @@ class Assignment {
     }
     if (type_.kind == Kind::fixed_text) text.resize(binary ? type_.length : trim_trailing_spaces(text).size(), '\0');
     const TextRules rules{type_.rules.collation, Derivation::column};
-    return value_.kind() == Value::Kind::text && text == value_.as_text() ? value_.with_rules(rules) : Value::text(text, rules);
+    return value_.kind() == Value::Kind::text && text == value_.as_text() ? value_.with_rules(rules)
+                                                                          : Value::text(text, rules);
   }
 
   std::optional<std::size_t> find_member(std::string_view name) const {
@@ -265,7 +283,8 @@ Value assign(const Value& value, const Type& type, std::string_view column, cons
 
 Value timestamp_in_zone(const Value& stored, Microseconds zone) {
   if (zone == 0 || stored.is_null() || stored.as_datetime().is_zero()) return stored;
-  return Value::datetime(DateTime::from_epoch(stored.as_datetime().to_epoch() + zone).value_or(DateTime{}), stored.scale());
+  return Value::datetime(DateTime::from_epoch(stored.as_datetime().to_epoch() + zone).value_or(DateTime{}),
+                         stored.scale());
 }
 
 }  // namespace replsim

@@ -81,7 +81,9 @@ UChar32 swedish_weight(UChar32 character) {
   constexpr std::u32string_view weighed = U"[\\\\]YDØßÞ";
   const std::size_t at = special.find(static_cast<char32_t>(u_toupper(character)));
   if (at != std::u32string_view::npos) return static_cast<UChar32>(weighed[at]);
-  return character >= 0xC0 && character < 0xFF ? general_weight(character) : character < 0x80 ? u_toupper(character) : character;
+  return character >= 0xC0 && character < 0xFF ? general_weight(character)
+         : character < 0x80                    ? u_toupper(character)
+                                               : character;
 }
 
 std::unique_ptr<const icu::Collator> make_collator(icu::Collator::ECollationStrength strength) {
@@ -98,8 +100,8 @@ std::string uca_weights(std::string_view text) {
   const icu::UnicodeString source = to_unicode(text);
   std::string key(text.size() * 2 + 8, '\0');
   while (true) {
-    const auto size = static_cast<std::size_t>(
-        collator->getSortKey(source, reinterpret_cast<std::uint8_t*>(key.data()), static_cast<std::int32_t>(key.size())));
+    const auto size = static_cast<std::size_t>(collator->getSortKey(source, reinterpret_cast<std::uint8_t*>(key.data()),
+                                                                    static_cast<std::int32_t>(key.size())));
     const bool fits = size <= key.size();
     key.resize(fits ? size - 1 : size);
     if (fits) return key;
@@ -166,9 +168,11 @@ TextRules merge(TextRules a, TextRules b) {
   }
   if (a.collation == b.collation || a.collation == Collation::binary) return a;
   if (b.collation == Collation::binary) return b;
-  if (charset_of(a.collation) != charset_of(b.collation)) return charset_of(a.collation) > charset_of(b.collation) ? a : b;
+  if (charset_of(a.collation) != charset_of(b.collation))
+    return charset_of(a.collation) > charset_of(b.collation) ? a : b;
   if (a.derivation == Derivation::explicit_clause) {
-    fail(ErrorCode::illegal_collation_mix, "Illegal mix of collations ({}) and ({})", name_of(a.collation), name_of(b.collation));
+    fail(ErrorCode::illegal_collation_mix, "Illegal mix of collations ({}) and ({})", name_of(a.collation),
+         name_of(b.collation));
   }
   if (info(a.collation).weighing == Weighing::bytes) return a;
   if (info(b.collation).weighing == Weighing::bytes) return b;
@@ -188,16 +192,19 @@ std::string weights(std::string_view text, Collation collation) {
 }
 
 std::string sort_key(std::string_view text, Collation collation) {
-  if (collation != Collation::utf8mb4_unicode_ci) return weights(info(collation).pads ? trim_trailing_spaces(text) : text, collation);
+  if (collation != Collation::utf8mb4_unicode_ci)
+    return weights(info(collation).pads ? trim_trailing_spaces(text) : text, collation);
   // This collation is older than emoji: all that lies past the basic plane weighs the same.
-  return weights(all_ascii(text) ? std::string(trim_trailing_spaces(text))
-                                 : map_characters(trim_trailing_spaces(text),
-                                                  [](UChar32 c) { return c > last_of_basic_plane ? replacement_character : c; }),
+  return weights(all_ascii(text)
+                     ? std::string(trim_trailing_spaces(text))
+                     : map_characters(trim_trailing_spaces(text),
+                                      [](UChar32 c) { return c > last_of_basic_plane ? replacement_character : c; }),
                  collation);
 }
 
 std::size_t character_count(std::string_view text, Charset charset) {
-  return charset == Charset::binary ? text.size() : static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  return charset == Charset::binary ? text.size()
+                                    : static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
 std::size_t character_offset(std::string_view text, std::size_t characters, Charset charset) {
@@ -234,7 +241,8 @@ std::optional<std::string> decode(std::string_view bytes, Charset charset) {
   icu::UnicodeString characters;
   for (const char byte : bytes) {
     const auto code = static_cast<unsigned char>(byte);
-    characters.append(code >= 0x80 && code < 0xA0 ? static_cast<UChar32>(latin1_from_0x80[code - 0x80U]) : UChar32{code});
+    characters.append(code >= 0x80 && code < 0xA0 ? static_cast<UChar32>(latin1_from_0x80[code - 0x80U])
+                                                  : UChar32{code});
   }
   return characters.toUTF8String(text);
 }

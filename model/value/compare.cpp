@@ -26,7 +26,8 @@ int compare_with_date(const Value& date, const Value& other, const Conversion& c
   const auto parsed = read_datetime(other, conversion);
   if (parsed && parsed->value.day_exists()) return three_way(date.as_datetime().pack(), parsed->value.pack());
   if (other.kind() == Kind::text) {
-    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'", date.kind() == Kind::date ? "DATE" : "DATETIME", other.as_text());
+    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'", date.kind() == Kind::date ? "DATE" : "DATETIME",
+         other.as_text());
   }
   return compare(to_number(date, conversion.diagnostics), other, conversion);
 }
@@ -41,12 +42,9 @@ Value comparable_number(const Value& value, Diagnostics& diagnostics) {
 
 int compare_numbers(const Value& a, const Value& b, Diagnostics& diagnostics) {
   if (a.kind() == Kind::integer && b.kind() == Kind::integer) return three_way(a.as_integer(), b.as_integer());
-  if (a.kind() == Kind::real || b.kind() == Kind::real) return three_way(to_real(a, diagnostics), to_real(b, diagnostics));
-  const auto shown = [&diagnostics](const Value& value) {
-    const Decimal number = to_decimal(value, diagnostics);
-    return number.rounded(number.shown_scale());
-  };
-  return shown(a).compare(shown(b));
+  if (a.kind() == Kind::real || b.kind() == Kind::real)
+    return three_way(to_real(a, diagnostics), to_real(b, diagnostics));
+  return to_decimal(a, diagnostics).compare(to_decimal(b, diagnostics));
 }
 
 void append_word(Key& key, std::uint64_t word) {

@@ -71,7 +71,8 @@ NumberPrefix number_prefix(std::string_view text) {
 double parse_real(std::string_view digits) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
   double number = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc::result_out_of_range) return number;
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc::result_out_of_range)
+    return number;
   if (digits.find("e-") != std::string_view::npos || digits.find("E-") != std::string_view::npos) return 0;
   return digits.starts_with('-') ? std::numeric_limits<double>::lowest() : std::numeric_limits<double>::max();
 }
@@ -104,7 +105,8 @@ Decimal to_decimal(const Value& value, Diagnostics& diagnostics) {
   if (value.kind() == Kind::integer) return Decimal(value.as_integer());
   if (value.kind() == Kind::real) return Decimal::parse(format_real(value.as_real()));
   if (is_plain_text(value)) return Decimal::parse(checked_prefix(value, "DECIMAL", diagnostics));
-  if (value.kind() == Kind::json && !number_prefix(value.as_text()).digits.empty()) return Decimal::parse(value.as_text());
+  if (value.kind() == Kind::json && !number_prefix(value.as_text()).digits.empty())
+    return Decimal::parse(value.as_text());
   return value.is_null() ? Decimal() : to_decimal(to_number(value, diagnostics), diagnostics);
 }
 
@@ -114,7 +116,8 @@ WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
   if (!is_plain_text(value)) return to_decimal(value, diagnostics).to_integer();
   const NumberPrefix prefix = number_prefix(value.as_text());
   const std::string_view digits = prefix.digits.substr(0, prefix.digits.find_first_of(".eE"));
-  if (!prefix.is_whole_text || digits.empty() || digits != prefix.digits) complain_truncated(diagnostics, "INTEGER", value.as_text());
+  if (!prefix.is_whole_text || digits.empty() || digits != prefix.digits)
+    complain_truncated(diagnostics, "INTEGER", value.as_text());
   return Decimal::parse(digits).to_integer();
 }
 
@@ -163,7 +166,8 @@ Value to_datetime(const Value& value, const Conversion& conversion) {
   if (value.is_date()) return value;
   const auto parsed = read_datetime(value, conversion);
   if (!parsed || !is_allowed(parsed->value, conversion.mode)) {
-    conversion.diagnostics.complain(ErrorCode::wrong_value, fmt::format("Incorrect datetime value: '{}'", value.to_string()));
+    conversion.diagnostics.complain(ErrorCode::wrong_value,
+                                    fmt::format("Incorrect datetime value: '{}'", value.to_string()));
     return {};
   }
   if (parsed->has_trailing_text) complain_truncated(conversion.diagnostics, "datetime", value.to_string());
@@ -176,7 +180,8 @@ Value to_time(const Value& value, const Conversion& conversion) {
   if (!parsed || parsed->has_trailing_text || std::abs(parsed->value) > longest_time) {
     complain_truncated(conversion.diagnostics, "time", value.to_string());
   }
-  return parsed ? Value::time(std::clamp(parsed->value, -longest_time, longest_time), parsed->fraction_digits) : Value{};
+  return parsed ? Value::time(std::clamp(parsed->value, -longest_time, longest_time), parsed->fraction_digits)
+                : Value{};
 }
 
 Value widen(const Value& value, const Type& type, const Conversion& conversion) {
@@ -184,7 +189,8 @@ Value widen(const Value& value, const Type& type, const Conversion& conversion) 
   if (type.has_collation()) return Value::text(to_text(value, type.charset()), type.rules);
   if (type.kind == Type::Kind::decimal) {
     const Decimal number = to_decimal(value, conversion.diagnostics);
-    return Value::decimal(number.scale() < type.scale ? number.rounded(type.scale) : Decimal(number.digits(), number.scale(), type.scale));
+    return Value::decimal(number.scale() < type.scale ? number.rounded(type.scale)
+                                                      : Decimal(number.digits(), number.scale(), type.scale));
   }
   if (type.kind == Type::Kind::real) return Value::real(to_real(value, conversion.diagnostics), type.scale);
   if (type.kind == Type::Kind::time && value.kind() == Kind::time) return Value::time(value.as_time(), type.scale);

@@ -22,7 +22,8 @@ Integer unscaled(const Decimal& number, int scale) {
 
 Decimal from_unscaled(const Integer& digits, int scale, int shown_scale) {
   const bool small = abs(digits) < std::numeric_limits<std::int64_t>::max();
-  return {small ? std::to_string(digits.convert_to<std::int64_t>()) : digits.str(), scale, std::min(shown_scale, Decimal::max_scale)};
+  return {small ? std::to_string(digits.convert_to<std::int64_t>()) : digits.str(), scale,
+          std::min(shown_scale, Decimal::max_scale)};
 }
 
 /// The server computes in words of nine digits.
@@ -50,18 +51,24 @@ Decimal Decimal::parse(std::string_view text) {
   scale -= static_cast<int>(std::clamp(exponent, -largest_exponent, largest_exponent));
   if (scale < 0 && !digits.empty()) digits.append(static_cast<std::size_t>(-scale), '0');
   scale = std::max(scale, 0);
-  const Decimal number{digits.empty() ? "0" : text.starts_with('-') ? '-' + digits : digits, scale, std::min(scale, max_scale)};
+  const Decimal number{digits.empty()          ? "0"
+                       : text.starts_with('-') ? '-' + digits
+                                               : digits,
+                       scale, std::min(scale, max_scale)};
   return scale > most_places ? number.rounded(most_places) : number;
 }
 
-Decimal Decimal::largest(int precision, int scale) { return {std::string(static_cast<std::size_t>(precision), '9'), scale, scale}; }
+Decimal Decimal::largest(int precision, int scale) {
+  return {std::string(static_cast<std::size_t>(precision), '9'), scale, scale};
+}
 
 int Decimal::integer_digits() const {
   return is_zero() ? 0 : std::max(0, static_cast<int>(digits_.size()) - (is_negative() ? 1 : 0) - scale_);
 }
 
 Decimal Decimal::rounded(int scale, Rounding rounding) const {
-  if (scale >= scale_) return {is_zero() ? digits_ : digits_ + std::string(static_cast<std::size_t>(scale - scale_), '0'), scale, scale};
+  if (scale >= scale_)
+    return {is_zero() ? digits_ : digits_ + std::string(static_cast<std::size_t>(scale - scale_), '0'), scale, scale};
   const Integer unit = power_of_ten(scale_ - scale);
   const Integer exact = unscaled(*this, scale_);
   Integer kept = exact / unit;
@@ -99,7 +106,8 @@ Decimal Decimal::operator-() const {
 
 Decimal Decimal::operator+(const Decimal& other) const {
   const int scale = std::max(scale_, other.scale_);
-  return from_unscaled(unscaled(*this, scale) + unscaled(other, scale), scale, std::max(shown_scale_, other.shown_scale_));
+  return from_unscaled(unscaled(*this, scale) + unscaled(other, scale), scale,
+                       std::max(shown_scale_, other.shown_scale_));
 }
 
 Decimal Decimal::operator*(const Decimal& other) const {
@@ -112,14 +120,17 @@ Decimal Decimal::operator*(const Decimal& other) const {
 
 Decimal Decimal::operator%(const Decimal& other) const {
   const int scale = std::max(scale_, other.scale_);
-  return from_unscaled(unscaled(*this, scale) % unscaled(other, scale), scale, std::max(shown_scale_, other.shown_scale_));
+  return from_unscaled(unscaled(*this, scale) % unscaled(other, scale), scale,
+                       std::max(shown_scale_, other.shown_scale_));
 }
 
 Decimal Decimal::divided_by(const Decimal& other, int extra_scale) const {
   constexpr int most_places = 72;
   const int padded = whole_words(scale_) + whole_words(other.scale_);
-  const int scale = std::min(whole_words(std::max(padded, scale_ + other.scale_ + extra_scale)), std::max(most_places, scale_));
-  return from_unscaled(unscaled(*this, scale + other.scale_) / unscaled(other, other.scale_), scale, shown_scale_ + extra_scale);
+  const int scale =
+      std::min(whole_words(std::max(padded, scale_ + other.scale_ + extra_scale)), std::max(most_places, scale_));
+  return from_unscaled(unscaled(*this, scale + other.scale_) / unscaled(other, other.scale_), scale,
+                       shown_scale_ + extra_scale);
 }
 
 int Decimal::compare(const Decimal& other) const {

@@ -20,7 +20,8 @@ class Decimal {
 
   Decimal() = default;
   explicit Decimal(WideInteger integer);
-  Decimal(std::string digits, int scale, int shown_scale) : digits_(std::move(digits)), scale_(scale), shown_scale_(shown_scale) {}
+  Decimal(std::string digits, int scale, int shown_scale)
+      : digits_(std::move(digits)), scale_(scale), shown_scale_(shown_scale) {}
   /// `text` is a well-formed number, perhaps with an exponent.
   static Decimal parse(std::string_view text);
   static Decimal largest(int precision, int scale);

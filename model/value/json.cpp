@@ -13,7 +13,8 @@ using Json = nlohmann::json;
 
 Json parse(std::string_view text) {
   const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (static_cast<std::size_t>(depth) > limits::json_depth) past_limit("levels in a JSON document", limits::json_depth);
+    if (static_cast<std::size_t>(depth) > limits::json_depth)
+      past_limit("levels in a JSON document", limits::json_depth);
     return true;
   };
   return Json::parse(text, limit_depth, false);
@@ -60,7 +61,8 @@ Leg parse_index(std::string_view& path) {
   if (close == std::string_view::npos) bad_path();
   const std::string_view inside = trim(path.substr(1, close - 1));
   path.remove_prefix(close + 1);
-  if (inside.find("last") != std::string_view::npos || inside.find(" to ") != std::string_view::npos) not_modelled("ranges in a JSON path");
+  if (inside.find("last") != std::string_view::npos || inside.find(" to ") != std::string_view::npos)
+    not_modelled("ranges in a JSON path");
   const std::int64_t index = parse_integer(inside).value_or(-1);
   if (inside != "*" && index < 0) bad_path();
   return {true, inside == "*", {}, static_cast<std::size_t>(index)};
@@ -118,7 +120,8 @@ void append_to(Json& target, Json item) {
 bool holds(const Json& target, const Json& candidate) {
   if (target.is_object() && candidate.is_object()) {
     const std::vector<std::string> names = sorted_keys(candidate);
-    return std::ranges::all_of(names, [&](const std::string& name) { return target.contains(name) && holds(target[name], candidate[name]); });
+    return std::ranges::all_of(
+        names, [&](const std::string& name) { return target.contains(name) && holds(target[name], candidate[name]); });
   }
   if (!target.is_array()) return target == candidate;
   const auto held = [&target](const Json& wanted) {
@@ -146,7 +149,8 @@ std::string from_value(const Value& value) {
     case Value::Kind::datetime: return quote(format_datetime(value.as_datetime(), max_fraction_digits));
     case Value::Kind::time: return quote(format_time(value.as_time(), max_fraction_digits));
     default:
-      if (value.kind() == Value::Kind::text && value.charset() == Charset::binary) not_modelled("binary strings in JSON");
+      if (value.kind() == Value::Kind::text && value.charset() == Charset::binary)
+        not_modelled("binary strings in JSON");
       return quote(value.to_string());
   }
 }
@@ -233,7 +237,9 @@ std::string merge_patch(std::string_view document, std::string_view patch) {
   return print(root);
 }
 
-bool contains(std::string_view document, std::string_view candidate) { return holds(parse(document), parse(candidate)); }
+bool contains(std::string_view document, std::string_view candidate) {
+  return holds(parse(document), parse(candidate));
+}
 
 std::size_t length(std::string_view document) {
   const Json value = parse(document);

@@ -35,7 +35,8 @@ class Reader {
   }
   /// Takes one separator if a digit follows it.
   bool accept_separator() {
-    const bool found = !rest_.empty() && !is_digit(rest_[0]) && (!is_letter(rest_[0]) || rest_[0] == 'T') && digits_ahead(1) > 0;
+    const bool found =
+        !rest_.empty() && !is_digit(rest_[0]) && (!is_letter(rest_[0]) || rest_[0] == 'T') && digits_ahead(1) > 0;
     if (found) rest_.remove_prefix(1);
     return found;
   }
@@ -61,7 +62,8 @@ class Reader {
 }  // namespace
 
 std::optional<DateTime> DateTime::from_epoch(Microseconds since_1970) {
-  if (since_1970 < DateTime{0, 1, 1}.to_epoch() || since_1970 >= DateTime{last_year + 1, 1, 1}.to_epoch()) return std::nullopt;
+  if (since_1970 < DateTime{0, 1, 1}.to_epoch() || since_1970 >= DateTime{last_year + 1, 1, 1}.to_epoch())
+    return std::nullopt;
   const auto days = std::chrono::floor<std::chrono::days>(std::chrono::microseconds(since_1970));
   const std::chrono::year_month_day date{std::chrono::sys_days(days)};
   return DateTime{static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
@@ -83,10 +85,14 @@ Microseconds DateTime::to_epoch() const {
 bool DateTime::day_exists() const { return month == 0 || day <= days_in_month(year, month); }
 
 int DateTime::weekday() const {
-  return static_cast<int>(std::chrono::weekday(std::chrono::sys_days(std::chrono::year(year) / month / day)).iso_encoding()) - 1;
+  return static_cast<int>(
+             std::chrono::weekday(std::chrono::sys_days(std::chrono::year(year) / month / day)).iso_encoding()) -
+         1;
 }
 
-int DateTime::day_of_year() const { return static_cast<int>((date().to_epoch() - DateTime{year, 1, 1}.to_epoch()) / one_day) + 1; }
+int DateTime::day_of_year() const {
+  return static_cast<int>((date().to_epoch() - DateTime{year, 1, 1}.to_epoch()) / one_day) + 1;
+}
 
 int days_in_month(int year, int month) {
   return static_cast<int>(static_cast<unsigned>((std::chrono::year(year) / month / std::chrono::last).day()));
@@ -121,7 +127,8 @@ std::optional<ParsedDateTime> parse_datetime(std::string_view text) {
     parts[count] = reader.number(compact ? 2 : 4);
   }
   auto [year, month, day, hour, minute, second] = parts;
-  if (leading == 0 || count < 3 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  if (leading == 0 || count < 3 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59)
+    return std::nullopt;
   if (year_digits == 2 && year + month + day > 0) year += year < 70 ? 2000 : 1900;
   ParsedDateTime parsed{{year, month, day, hour * one_hour + minute * one_minute + second * one_second}, count > 3};
   if (count == parts.size()) parsed.value.time_of_day += reader.fraction(parsed.fraction_digits);
@@ -134,7 +141,8 @@ std::optional<ParsedDateTime> parse_datetime(std::string_view text) {
 std::optional<ParsedTime> parse_time(std::string_view text) {
   constexpr std::size_t shortest_datetime = 12;
   if (const auto date = text.size() >= shortest_datetime ? parse_datetime(text) : std::nullopt;
-      date && date->has_time && (text.find_first_of(" T") != std::string_view::npos || text.find(':') == std::string_view::npos)) {
+      date && date->has_time &&
+      (text.find_first_of(" T") != std::string_view::npos || text.find(':') == std::string_view::npos)) {
     return ParsedTime{date->value.time_of_day, date->fraction_digits, date->has_trailing_text};
   }
   Reader reader(text);
@@ -155,7 +163,8 @@ std::optional<ParsedTime> parse_time(std::string_view text) {
   }
   if (minutes > 59 || seconds > 59) return std::nullopt;
   ParsedTime parsed;
-  parsed.value = hours * one_hour + minutes * one_minute + seconds * one_second + reader.fraction(parsed.fraction_digits);
+  parsed.value =
+      hours * one_hour + minutes * one_minute + seconds * one_second + reader.fraction(parsed.fraction_digits);
   if (negative) parsed.value = -parsed.value;
   parsed.has_trailing_text = !reader.rest().empty();
   return parsed;
@@ -173,13 +182,16 @@ std::optional<Microseconds> parse_zone_offset(std::string_view text) {
   return negative ? -offset : offset;
 }
 
-std::string format_date(const DateTime& date) { return fmt::format("{:04}-{:02}-{:02}", date.year, date.month, date.day); }
+std::string format_date(const DateTime& date) {
+  return fmt::format("{:04}-{:02}-{:02}", date.year, date.month, date.day);
+}
 
 std::string format_time(Microseconds time, int fraction_digits) {
   const Microseconds span = time < 0 ? -time : time;
-  std::string text =
-      fmt::format("{}{:02}:{:02}:{:02}", time < 0 ? "-" : "", span / one_hour, span / one_minute % 60, span / one_second % 60);
-  if (fraction_digits > 0) text += fmt::format(".{:0{}}", span % one_second / fraction_unit(fraction_digits), fraction_digits);
+  std::string text = fmt::format("{}{:02}:{:02}:{:02}", time < 0 ? "-" : "", span / one_hour, span / one_minute % 60,
+                                 span / one_second % 60);
+  if (fraction_digits > 0)
+    text += fmt::format(".{:0{}}", span % one_second / fraction_unit(fraction_digits), fraction_digits);
   return text;
 }
 

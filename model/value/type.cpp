@@ -28,7 +28,11 @@ std::string number_name(const Type& type) {
     const std::string name = type.kind == Kind::single ? "float" : "double";
     return type.scale == Value::any_scale ? name : fmt::format("{}({},{})", name, type.length, type.scale);
   }
-  const std::string name = type.bytes == 1 ? "tinyint" : type.bytes == 2 ? "smallint" : type.bytes == 3 ? "mediumint" : type.bytes == 4 ? "int" : "bigint";
+  const std::string name = type.bytes == 1   ? "tinyint"
+                           : type.bytes == 2 ? "smallint"
+                           : type.bytes == 3 ? "mediumint"
+                           : type.bytes == 4 ? "int"
+                                             : "bigint";
   return type.zerofill ? fmt::format("{}({})", name, type.length) : name;
 }
 
@@ -38,7 +42,8 @@ Type common_number(const Type& a, const Type& b) {
   const bool needs_both_ranges = a.is_unsigned != b.is_unsigned && (a.is_unsigned ? a : b).bytes == 8;
   if (a.is_integral() && b.is_integral() && !needs_both_ranges) {
     Type type = Type::integer(a.is_unsigned && b.is_unsigned, static_cast<std::uint32_t>(digits));
-    if (a.is_unsigned == b.is_unsigned && a.kind == Kind::integer && b.kind == Kind::integer) type.bytes = std::max(a.bytes, b.bytes);
+    if (a.is_unsigned == b.is_unsigned && a.kind == Kind::integer && b.kind == Kind::integer)
+      type.bytes = std::max(a.bytes, b.bytes);
     return type;
   }
   const int scale = std::max(a.scale, b.scale);
@@ -54,7 +59,10 @@ TextRules rules_as_text(const Type& type) {
 
 Type Type::integer(bool is_unsigned, std::uint32_t digits) {
   constexpr std::uint32_t digits_that_fit_int = 8;
-  return {.kind = Kind::integer, .bytes = static_cast<std::uint8_t>(digits <= digits_that_fit_int ? 4 : 8), .is_unsigned = is_unsigned, .length = digits};
+  return {.kind = Kind::integer,
+          .bytes = static_cast<std::uint8_t>(digits <= digits_that_fit_int ? 4 : 8),
+          .is_unsigned = is_unsigned,
+          .length = digits};
 }
 
 Type Type::decimal(int precision, int scale) {
@@ -65,8 +73,10 @@ Type Type::decimal(int precision, int scale) {
 }
 
 Type Type::text(TextRules rules, std::uint64_t characters) {
-  if (characters <= longest_varchar) return {.kind = Kind::varying_text, .rules = rules, .length = static_cast<std::uint32_t>(characters)};
-  return {.kind = Kind::long_text, .rules = rules, .length = characters <= medium_text_bytes / 4 ? medium_text_bytes : ~0U};
+  if (characters <= longest_varchar)
+    return {.kind = Kind::varying_text, .rules = rules, .length = static_cast<std::uint32_t>(characters)};
+  return {
+      .kind = Kind::long_text, .rules = rules, .length = characters <= medium_text_bytes / 4 ? medium_text_bytes : ~0U};
 }
 
 Type Type::of(const Value& value) {
@@ -76,7 +86,8 @@ Type Type::of(const Value& value) {
       for (WideInteger rest = value.as_integer(); rest >= 10 || rest <= -10; rest /= 10) ++digits;
       return integer(value.is_unsigned(), digits);
     }
-    case Value::Kind::decimal: return decimal(std::max(value.as_decimal().integer_digits(), 1) + value.scale(), value.scale());
+    case Value::Kind::decimal:
+      return decimal(std::max(value.as_decimal().integer_digits(), 1) + value.scale(), value.scale());
     case Value::Kind::real: return real();
     case Value::Kind::text: return text(value.rules(), character_count(value.as_text(), value.charset()));
     case Value::Kind::date: return temporal(Kind::date);
@@ -135,7 +146,8 @@ Type common_type(const Type& a, const Type& b) {
   if (a.kind == Kind::null) return b;
   if (b.kind == Kind::null || (a == b && !a.has_collation() && a.kind != Kind::integer)) return a;
   if (a.is_number() && b.is_number()) return common_number(a, b);
-  if (a.is_temporal() && b.is_temporal()) return Type::temporal(a.kind == b.kind ? a.kind : Kind::datetime, std::max(a.scale, b.scale));
+  if (a.is_temporal() && b.is_temporal())
+    return Type::temporal(a.kind == b.kind ? a.kind : Kind::datetime, std::max(a.scale, b.scale));
   return Type::text(merge(rules_as_text(a), rules_as_text(b)), std::max(a.text_length(), b.text_length()));
 }
 
@@ -143,7 +155,8 @@ Value zero_value(const Type& type) {
   switch (type.kind) {
     case Kind::null: return {};
     case Kind::integer:
-      return type.is_unsigned ? Value::unsigned_integer(0, type.zerofill ? static_cast<int>(type.length) : 0) : Value::integer(0);
+      return type.is_unsigned ? Value::unsigned_integer(0, type.zerofill ? static_cast<int>(type.length) : 0)
+                              : Value::integer(0);
     case Kind::year: return Value::unsigned_integer(0, 4);
     case Kind::bit: return Value::bits(std::string((type.length + 7) / 8, '\0'));
     case Kind::decimal: return Value::decimal(Decimal().rounded(type.scale));
@@ -157,7 +170,9 @@ Value zero_value(const Type& type) {
     case Kind::set: return Value::member("", 0, type.rules.collation);
     case Kind::json: return Value::json("null");
     default:
-      return Value::text(std::string(type.kind == Kind::fixed_text && type.charset() == Charset::binary ? type.length : 0, '\0'), type.rules);
+      return Value::text(
+          std::string(type.kind == Kind::fixed_text && type.charset() == Charset::binary ? type.length : 0, '\0'),
+          type.rules);
   }
 }
 

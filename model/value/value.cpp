@@ -52,16 +52,20 @@ Value Value::decimal(const Decimal& number) {
   return Value(Kind::decimal, Flavor::plain, number.scale(), number.shown_scale()).holding(number.digits(), {});
 }
 
-Value Value::text(std::string_view content, TextRules rules) { return Value(Kind::text, Flavor::plain, 0).holding(content, rules); }
+Value Value::text(std::string_view content, TextRules rules) {
+  return Value(Kind::text, Flavor::plain, 0).holding(content, rules);
+}
 
 Value Value::member(std::string_view name, std::uint64_t number, Collation collation) {
-  return Value(Kind::text, Flavor::member, static_cast<std::int64_t>(number)).holding(name, {collation, Derivation::column});
+  return Value(Kind::text, Flavor::member, static_cast<std::int64_t>(number))
+      .holding(name, {collation, Derivation::column});
 }
 
 Value Value::bits(std::string_view bytes) {
   std::uint64_t number = 0;
   for (const char byte : bytes) number = number << 8U | static_cast<unsigned char>(byte);
-  return Value(Kind::text, Flavor::bits, static_cast<std::int64_t>(number)).holding(bytes, {Collation::binary, Derivation::literal});
+  return Value(Kind::text, Flavor::bits, static_cast<std::int64_t>(number))
+      .holding(bytes, {Collation::binary, Derivation::literal});
 }
 
 Value Value::json(std::string_view normalized) {
@@ -78,7 +82,8 @@ Value Value::with_rules(TextRules rules) const {
 std::string Value::to_string() const {
   switch (kind_) {
     case Kind::null: return "NULL";
-    case Kind::integer: return scale_ == 0 ? fmt::format("{}", as_integer()) : fmt::format("{:0{}}", as_integer(), scale());
+    case Kind::integer:
+      return scale_ == 0 ? fmt::format("{}", as_integer()) : fmt::format("{:0{}}", as_integer(), scale());
     case Kind::decimal: return as_decimal().to_string();
     case Kind::real:
       if (scale_ != any_scale) return fmt::format("{:.{}f}", as_real(), scale());

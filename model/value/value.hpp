@@ -44,11 +44,15 @@ class Value {
   }
   static Value text(std::string_view content, TextRules rules);
   /// Text that the server itself supplies.
-  static Value system_text(std::string_view content) { return text(content, {Collation::utf8mb3_general_ci, Derivation::system}); }
+  static Value system_text(std::string_view content) {
+    return text(content, {Collation::utf8mb3_general_ci, Derivation::system});
+  }
   static Value member(std::string_view name, std::uint64_t number, Collation collation);
   static Value bits(std::string_view bytes);
   static Value date(const DateTime& day) { return {Kind::date, Flavor::plain, day.date().pack()}; }
-  static Value datetime(const DateTime& moment, int digits) { return {Kind::datetime, Flavor::plain, moment.pack(), digits}; }
+  static Value datetime(const DateTime& moment, int digits) {
+    return {Kind::datetime, Flavor::plain, moment.pack(), digits};
+  }
   static Value time(Microseconds span, int digits) { return {Kind::time, Flavor::plain, span, digits}; }
   /// `normalized` is as model/value/json.hpp writes it.
   static Value json(std::string_view normalized);
@@ -64,7 +68,9 @@ class Value {
   TextRules rules() const { return rules_; }
   Charset charset() const { return charset_of(rules_.collation); }
 
-  WideInteger as_integer() const { return is_unsigned() ? WideInteger{static_cast<std::uint64_t>(bits_)} : WideInteger{bits_}; }
+  WideInteger as_integer() const {
+    return is_unsigned() ? WideInteger{static_cast<std::uint64_t>(bits_)} : WideInteger{bits_};
+  }
   Decimal as_decimal() const { return {std::string(as_text()), static_cast<int>(bits_), scale_}; }
   double as_real() const { return std::bit_cast<double>(bits_); }
   std::string_view as_text() const { return {bytes_.data(), bytes_.size()}; }

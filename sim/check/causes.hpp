@@ -31,9 +31,11 @@ struct DefinitionChange {
   bool on_source = false;
 };
 /// The statement after which two definitions of an object were no longer the same.
-DefinitionChange last_unshared_change(const Link& link, const ObjectName& name, const Provenance& on_source, const Provenance& on_replica);
+DefinitionChange last_unshared_change(const Link& link, const ObjectName& name, const Provenance& on_source,
+                                      const Provenance& on_replica);
 /// The statement that left an object on one server only.
-DefinitionChange why_missing(const Link& link, const ObjectName& name, const Provenance& defined, bool exists_on_source);
+DefinitionChange why_missing(const Link& link, const ObjectName& name, const Provenance& defined,
+                             bool exists_on_source);
 Cause explain_definition(const Link& link, const DefinitionChange& change);
 
 }  // namespace replsim

@@ -12,7 +12,10 @@ std::string show_rows(std::span<const Difference::Cells> rows) {
   std::vector<std::string> shown;
   for (const Difference::Cells& row : rows.first(std::min(rows.size(), most))) {
     std::vector<std::string> cells;
-    for (const std::optional<std::string>& cell : row) cells.push_back(!cell ? "NULL" : number_prefix(*cell).digits == *cell && !cell->empty() ? *cell : quote_string(*cell));
+    for (const std::optional<std::string>& cell : row)
+      cells.push_back(!cell                                                    ? "NULL"
+                      : number_prefix(*cell).digits == *cell && !cell->empty() ? *cell
+                                                                               : quote_string(*cell));
     shown.push_back('(' + join(cells, ", ") + ')');
   }
   return rows.empty() ? "no rows" : join(shown, ", ") + (rows.size() > most ? ", ..." : "");
@@ -22,12 +25,15 @@ std::vector<Difference::Cells> cells_of(const ResultSet& result) {
   std::vector<Difference::Cells> rows;
   for (const Row& row : result.rows) {
     rows.emplace_back();
-    for (const Value& value : row) rows.back().push_back(value.is_null() ? std::nullopt : std::optional(value.to_string()));
+    for (const Value& value : row)
+      rows.back().push_back(value.is_null() ? std::nullopt : std::optional(value.to_string()));
   }
   return rows;
 }
 
-bool names_table(std::string_view given, std::string_view table) { return given.empty() || given == table || table.ends_with('.' + std::string(given)); }
+bool names_table(std::string_view given, std::string_view table) {
+  return given.empty() || given == table || table.ends_with('.' + std::string(given));
+}
 
 /// An event is matched by the start of its name, and a statement may leave out "Query: ".
 bool matches_event(const std::string& given, std::string_view name) {
@@ -44,7 +50,8 @@ bool has_value(const Server& server, std::string_view option, std::string_view v
   } catch (const Refusal& refusal) {
     throw Refusal(refusal.what(), value, refusal.hint());
   }
-  return same_word(probe.instance.globals.read(variable).to_string(), server.instance.globals.read(variable).to_string());
+  return same_word(probe.instance.globals.read(variable).to_string(),
+                   server.instance.globals.read(variable).to_string());
 }
 
 }  // namespace
@@ -59,7 +66,8 @@ bool Judge::applies(const Expectation& expectation) const {
   bool all = true;
   for (const Expectation::When& condition : expectation.conditions) {
     const Server& server = started_.server(scenario_.server_named(condition.server));
-    const auto matching = std::ranges::count_if(condition.values, [&](std::string_view value) { return has_value(server, condition.option, value); });
+    const auto matching = std::ranges::count_if(
+        condition.values, [&](std::string_view value) { return has_value(server, condition.option, value); });
     all &= (matching > 0) == condition.equal;
   }
   return all;
@@ -76,21 +84,23 @@ void Judge::accept(Finding finding) {
 
 bool Judge::in_scope(const Expectation& expectation, std::span<const std::string> servers) const {
   return expectation.servers.empty() || std::ranges::any_of(expectation.servers, [&](std::string_view name) {
-    return std::ranges::count(servers, scenario_.servers[scenario_.server_named(name)].name) > 0;
-  });
+           return std::ranges::count(servers, scenario_.servers[scenario_.server_named(name)].name) > 0;
+         });
 }
 
 Judge::Observation Judge::observe_findings(const Expectation& expectation, std::vector<Finding> findings) {
   const auto* wanted = std::get_if<Expectation::Found>(&expectation.claim);
   std::erase_if(findings, [&](const Finding& finding) { return !in_scope(expectation, finding.servers); });
   const auto is_relevant = [wanted](const Finding& finding) {
-    return wanted != nullptr ? finding.kind == wanted->kind && names_table(wanted->table, finding.table) : finding.is_fault || finding.kind == FindingKind::behind;
+    return wanted != nullptr ? finding.kind == wanted->kind && names_table(wanted->table, finding.table)
+                             : finding.is_fault || finding.kind == FindingKind::behind;
   };
   const bool wants_some = (wanted != nullptr) != expectation.negated;
   const bool has_some = std::ranges::any_of(findings, is_relevant);
   std::vector<std::string> found;
   for (const Finding& finding : findings) {
-    if (has_some ? is_relevant(finding) : finding.is_fault || finding.kind == FindingKind::behind) found.push_back(finding.summary);
+    if (has_some ? is_relevant(finding) : finding.is_fault || finding.kind == FindingKind::behind)
+      found.push_back(finding.summary);
     if (wants_some && is_relevant(finding)) accept(finding);
   }
   return {has_some == (wanted != nullptr), found.empty() ? "the servers agree" : join(found, "; ")};
@@ -101,18 +111,24 @@ Judge::Observation Judge::observe_statement(const Expectation& expectation, cons
   const std::string server(scenario_.servers[last.server].name);
   if (!in_scope(expectation, std::array{server})) return {expectation.negated, "the statement before ran on " + server};
   const bool failed = outcome.error.code != ErrorCode::none;
-  const std::string error = failed ? fmt::format("error {}: {}", outcome.error.number(), outcome.error.message) : "no error";
+  const std::string error =
+      failed ? fmt::format("error {}: {}", outcome.error.number(), outcome.error.message) : "no error";
   if (const auto* raised = std::get_if<Expectation::Raised>(&expectation.claim)) {
-    const auto matches = [raised](const Condition& condition) { return raised->number.value_or(condition.number()) == condition.number(); };
-    if (raised->is_error && failed && matches(outcome.error) && !expectation.negated) expected_errors_.insert(last.step);
+    const auto matches = [raised](const Condition& condition) {
+      return raised->number.value_or(condition.number()) == condition.number();
+    };
+    if (raised->is_error && failed && matches(outcome.error) && !expectation.negated)
+      expected_errors_.insert(last.step);
     if (raised->is_error) return {failed && matches(outcome.error), "the statement gave " + error};
     std::vector<std::string> numbers;
     for (const Condition& warning : outcome.warnings) numbers.push_back(std::to_string(warning.number()));
-    return {std::ranges::any_of(outcome.warnings, matches), numbers.empty() ? "the statement gave no warning" : "the statement gave warning " + join(numbers, ", ")};
+    return {std::ranges::any_of(outcome.warnings, matches),
+            numbers.empty() ? "the statement gave no warning" : "the statement gave warning " + join(numbers, ", ")};
   }
   if (failed) return {expectation.negated, "the statement gave " + error};
   if (const auto* affected = std::get_if<Expectation::Affected>(&expectation.claim)) {
-    return {affected->count == outcome.result.affected, "the statement affected " + count_of(outcome.result.affected, "row")};
+    return {affected->count == outcome.result.affected,
+            "the statement affected " + count_of(outcome.result.affected, "row")};
   }
   if (!outcome.result.rows) return {expectation.negated, "the statement is not a query"};
   const std::vector<Difference::Cells> rows = cells_of(*outcome.result.rows);
@@ -124,7 +140,8 @@ Judge::Observation Judge::observe_logs(const Expectation& expectation, const Wor
   const auto& wanted = std::get<Expectation::Logged>(expectation.claim).groups;
   Observation observation;
   for (std::size_t named = 0; named < std::max<std::size_t>(expectation.servers.size(), 1); ++named) {
-    const Server& server = world.server(expectation.servers.empty() ? by_default : scenario_.server_named(expectation.servers[named]));
+    const Server& server =
+        world.server(expectation.servers.empty() ? by_default : scenario_.server_named(expectation.servers[named]));
     const AppendLog<GroupPtr>& log = server.binlog.groups;
     const std::size_t first = log.size() - std::min(log.size(), wanted.size());
     observation.holds = log.size() >= wanted.size();
@@ -134,7 +151,8 @@ Judge::Observation Judge::observe_logs(const Expectation& expectation, const Wor
       observation.holds &= std::ranges::equal(wanted[at - first], names, matches_event);
       shown.push_back(quote_string(join(names, " | ")));
     }
-    observation.found = fmt::format("the log of {} {}", server.instance.name, shown.empty() ? "is empty" : "ends with " + join(shown, ", "));
+    observation.found = fmt::format("the log of {} {}", server.instance.name,
+                                    shown.empty() ? "is empty" : "ends with " + join(shown, ", "));
     if (observation.holds == expectation.negated) break;
   }
   return observation;
@@ -152,15 +170,21 @@ Judge::Observation Judge::observe_replicas(const Expectation& expectation, const
     const bool running = channel.receiving && channel.applying;
     const std::size_t behind = groups_behind(world.server(channel.source), channel);
     const int error = stop ? stop->error : 0;
-    observation.holds = wanted.kind == Kind::running ? running : wanted.kind == Kind::behind ? behind > 0 : !running && wanted.error.value_or(error) == error;
-    observation.found = stop ? stop->summary : fmt::format("{} is {}, {} behind", replica.instance.name, running ? "running" : "stopped without an error", count_of(behind, "transaction"));
+    observation.holds = wanted.kind == Kind::running  ? running
+                        : wanted.kind == Kind::behind ? behind > 0
+                                                      : !running && wanted.error.value_or(error) == error;
+    observation.found =
+        stop ? stop->summary
+             : fmt::format("{} is {}, {} behind", replica.instance.name,
+                           running ? "running" : "stopped without an error", count_of(behind, "transaction"));
     if (observation.holds == expectation.negated) break;
     if (stop && wanted.kind != Kind::behind) accept(*stop);
   }
   return observation;
 }
 
-std::string Judge::judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last, std::span<const Finding> warnings) {
+std::string Judge::judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last,
+                         std::span<const Finding> warnings) {
   const auto& claim = expectation.claim;
   Observation observation;
   if (std::holds_alternative<Expectation::Found>(claim) || std::holds_alternative<Expectation::Consistent>(claim)) {

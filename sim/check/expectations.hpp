@@ -20,7 +20,8 @@ class Judge {
   /// Whether its conditions hold. Throws Refusal if it names an unknown server or option.
   bool applies(const Expectation& expectation) const;
   /// What is wrong, or nothing. `warnings` are the findings that statements have raised so far.
-  std::string judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last, std::span<const Finding> warnings);
+  std::string judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last,
+                    std::span<const Finding> warnings);
 
   bool expects(const Finding& finding) const;
   bool expects_error_of(StepId step) const { return expected_errors_.contains(step); }

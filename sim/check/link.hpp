@@ -19,7 +19,10 @@ struct Link {
     return fmt::format("{}line {}", place.file == scenario.sources.name(0) ? "" : place.file + ' ', place.line);
   }
   Finding finding(FindingKind kind, std::string table, std::string summary) const {
-    return {.kind = kind, .servers = {source_name(), replica_name()}, .table = std::move(table), .summary = std::move(summary)};
+    return {.kind = kind,
+            .servers = {source_name(), replica_name()},
+            .table = std::move(table),
+            .summary = std::move(summary)};
   }
 };
 

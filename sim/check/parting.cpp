@@ -15,7 +15,9 @@ void add(std::map<Difference::Cells, int>& balance, Difference::Cells cells, int
 
 /// Shorter first, so that numbers come in their order.
 bool in_reading_order(const Difference::Cells& a, const Difference::Cells& b) {
-  return std::ranges::lexicographical_compare(a, b, [](const auto& x, const auto& y) { return std::pair{x ? x->size() : 0, x} < std::pair{y ? y->size() : 0, y}; });
+  return std::ranges::lexicographical_compare(a, b, [](const auto& x, const auto& y) {
+    return std::pair{x ? x->size() : 0, x} < std::pair{y ? y->size() : 0, y};
+  });
 }
 
 }  // namespace
@@ -31,7 +33,8 @@ TablePair::TablePair(const Link& link, const Table& source, const Table& replica
     sides_[1].column_ids.push_back(replica.schema().columns[*other].id);
   }
   for (const IndexPart& part : schema.has_primary_key() ? schema.indexes.front().parts : std::vector<IndexPart>{}) {
-    key_.push_back(static_cast<std::size_t>(std::ranges::find(columns_, schema.columns[part.column].name) - columns_.begin()));
+    key_.push_back(
+        static_cast<std::size_t>(std::ranges::find(columns_, schema.columns[part.column].name) - columns_.begin()));
   }
   if (std::ranges::count(key_, columns_.size()) > 0) key_.clear();
 }
@@ -40,14 +43,16 @@ std::vector<std::optional<std::size_t>> TablePair::positions(const Side& side, c
   std::vector<std::optional<std::size_t>> found;
   for (const std::uint32_t id : side.column_ids) {
     const auto column = std::ranges::find(schema.columns, id, &Column::id);
-    found.push_back(column == schema.columns.end() ? std::nullopt : std::optional<std::size_t>(column - schema.columns.begin()));
+    found.push_back(column == schema.columns.end() ? std::nullopt
+                                                   : std::optional<std::size_t>(column - schema.columns.begin()));
   }
   return found;
 }
 
 TablePair::Cells TablePair::project(const Row& row, std::span<const std::optional<std::size_t>> positions) {
   Cells cells;
-  for (const std::optional<std::size_t>& at : positions) cells.push_back(!at || row[*at].is_null() ? std::nullopt : std::optional(row[*at].to_string()));
+  for (const std::optional<std::size_t>& at : positions)
+    cells.push_back(!at || row[*at].is_null() ? std::nullopt : std::optional(row[*at].to_string()));
   return cells;
 }
 
@@ -61,7 +66,8 @@ TablePair::Cells TablePair::key_of(const Cells& cells) const {
 bool TablePair::are_plainly_equal() const {
   const auto same_column = [](const Column& a, const Column& b) { return a.name == b.name && a.type == b.type; };
   return std::ranges::equal(sides_[0].table.schema().columns, sides_[1].table.schema().columns, same_column) &&
-         std::ranges::equal(sides_[0].store.committed_rows(sides_[0].table), sides_[1].store.committed_rows(sides_[1].table),
+         std::ranges::equal(sides_[0].store.committed_rows(sides_[0].table),
+                            sides_[1].store.committed_rows(sides_[1].table),
                             [](const Row& a, const Row& b) { return a.data() == b.data() || same_row(a, b); });
 }
 
@@ -70,7 +76,8 @@ std::map<TablePair::Cells, int> TablePair::surplus() const {
   if (are_plainly_equal()) return balance;
   for (const Side& side : sides_) {
     const auto at = positions(side, side.table.schema());
-    for (const Row& row : side.store.committed_rows(side.table)) add(balance, project(row, at), &side == sides_.data() ? 1 : -1);
+    for (const Row& row : side.store.committed_rows(side.table))
+      add(balance, project(row, at), &side == sides_.data() ? 1 : -1);
   }
   return balance;
 }
@@ -87,7 +94,9 @@ std::optional<Difference> TablePair::difference() const {
   for (const auto& entry : by_key) {
     const auto& rows = entry.second;
     for (std::size_t at = 0; at < std::max(rows[0].size(), rows[1].size()); ++at) {
-      const auto cells = [&](std::size_t side) { return at < rows[side].size() ? std::optional(rows[side][at]) : std::nullopt; };
+      const auto cells = [&](std::size_t side) {
+        return at < rows[side].size() ? std::optional(rows[side][at]) : std::nullopt;
+      };
       if (++result.total <= most_rows_shown) result.pairs.push_back({cells(0), cells(1)});
     }
   }

@@ -11,17 +11,27 @@ constexpr std::string_view use_rows = "Set binlog_format to ROW or MIXED";
 class PartingExplainer {
  public:
   PartingExplainer(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting)
-      : link_(link), source_(source.schema()), replica_(replica.schema()), parting_(parting), logged_(find_event(link.source, parting.step, source_.name)) {}
+      : link_(link),
+        source_(source.schema()),
+        replica_(replica.schema()),
+        parting_(parting),
+        logged_(find_event(link.source, parting.step, source_.name)) {}
 
   /// The explanations that rest on the plainest evidence come first.
   Cause run() const {
-    for (const auto explanation : {&PartingExplainer::one_sided, &PartingExplainer::engines, &PartingExplainer::side_effects, &PartingExplainer::server_values,
-                                   &PartingExplainer::reordering, &PartingExplainer::diverged_input, &PartingExplainer::definitions, &PartingExplainer::hazards}) {
+    for (const auto explanation :
+         {&PartingExplainer::one_sided, &PartingExplainer::engines, &PartingExplainer::side_effects,
+          &PartingExplainer::server_values, &PartingExplainer::reordering, &PartingExplainer::diverged_input,
+          &PartingExplainer::definitions, &PartingExplainer::hazards}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
-    if (query() == nullptr) return {"row-event-on-other-rows", "The row event met other rows on the replica than those that it was made from.", "Copy the table from the source again."};
+    if (query() == nullptr)
+      return {"row-event-on-other-rows",
+              "The row event met other rows on the replica than those that it was made from.",
+              "Copy the table from the source again."};
     return {"statement-run-again",
-            "The replica ran the statement again and got another result, though no server would warn of it. It depends on something that the log does not carry: the order in which rows are "
+            "The replica ran the statement again and got another result, though no server would warn of it. It depends "
+            "on something that the log does not carry: the order in which rows are "
             "stored, or a setting such as div_precision_increment.",
             "Set binlog_format to ROW, or order the rows by a unique key and give both servers the same settings."};
   }
@@ -30,16 +40,21 @@ class PartingExplainer {
   const Query* query() const { return logged_ ? logged_.event->query() : nullptr; }
 
   std::optional<Cause> one_sided() const {
-    if (std::optional<Cause> local = parting_.on_replica ? explain_one_sided(link_, *parting_.on_replica, false) : std::nullopt) return local;
+    if (std::optional<Cause> local =
+            parting_.on_replica ? explain_one_sided(link_, *parting_.on_replica, false) : std::nullopt)
+      return local;
     return parting_.on_source ? explain_one_sided(link_, *parting_.on_source, true) : std::nullopt;
   }
 
   std::optional<Cause> engines() const {
     if (source_.engine == replica_.engine) return std::nullopt;
-    const std::string fact = fmt::format("The table is {} on {} and {} on {}", name_of(source_.engine), link_.source_name(), name_of(replica_.engine), link_.replica_name());
+    const std::string fact = fmt::format("The table is {} on {} and {} on {}", name_of(source_.engine),
+                                         link_.source_name(), name_of(replica_.engine), link_.replica_name());
     const std::string fix = "Use the same engine on both servers.";
-    if (source_.engine == Engine::blackhole || replica_.engine == Engine::blackhole) return Cause{"blackhole", fact + ", and BLACKHOLE keeps no rows.", fix};
-    const bool undone = logged_ && (logged_.group->ending == Group::Ending::rollback || (query() != nullptr && query()->error != ErrorCode::none));
+    if (source_.engine == Engine::blackhole || replica_.engine == Engine::blackhole)
+      return Cause{"blackhole", fact + ", and BLACKHOLE keeps no rows.", fix};
+    const bool undone = logged_ && (logged_.group->ending == Group::Ending::rollback ||
+                                    (query() != nullptr && query()->error != ErrorCode::none));
     if (!undone || source_.is_transactional() == replica_.is_transactional()) return std::nullopt;
     return Cause{"engines-differ", fact + ", so only one of them undid the change when it was rolled back.", fix};
   }
@@ -49,22 +64,36 @@ class PartingExplainer {
     const Provenance& cause = parting_.on_source ? *parting_.on_source : *parting_.on_replica;
     const std::string& server = parting_.on_source ? link_.source_name() : link_.replica_name();
     if (cause.agent == Agent::cascade) {
-      return Cause{"cascade-not-logged", fmt::format("A foreign key's action changed these rows on {} only. Such changes are not logged: each server makes its own.", server),
+      return Cause{"cascade-not-logged",
+                   fmt::format("A foreign key's action changed these rows on {} only. Such changes are not logged: "
+                               "each server makes its own.",
+                               server),
                    "Give the tables the same engine, foreign keys and rows on both servers."};
     }
-    const bool triggers_differ = query() != nullptr && std::ranges::any_of(query()->tables, [this](const SchemaPtr& table) {
-      const Table* copy = link_.replica.instance.store.find_table(table->name);
-      return copy != nullptr && !std::ranges::equal(table->triggers, copy->schema().triggers, [](const Trigger& a, const Trigger& b) { return a.routine->text.view == b.routine->text.view; });
-    });
+    const bool triggers_differ =
+        query() != nullptr && std::ranges::any_of(query()->tables, [this](const SchemaPtr& table) {
+          const Table* copy = link_.replica.instance.store.find_table(table->name);
+          return copy != nullptr &&
+                 !std::ranges::equal(table->triggers, copy->schema().triggers, [](const Trigger& a, const Trigger& b) {
+                   return a.routine->text.view == b.routine->text.view;
+                 });
+        });
     if (cause.agent != Agent::trigger || !triggers_differ) return std::nullopt;
-    return Cause{"triggers-differ", fmt::format("A statement fires the triggers of each server that runs it, and only one on {} wrote these rows.", server),
-                 "Give both servers the same triggers, or set binlog_format to ROW, under which a replica fires none."};
+    return Cause{
+        "triggers-differ",
+        fmt::format("A statement fires the triggers of each server that runs it, and only one on {} wrote these rows.",
+                    server),
+        "Give both servers the same triggers, or set binlog_format to ROW, under which a replica fires none."};
   }
 
   /// RAND() is called unsafe, but its seed is logged, so it differs only if the rows come in another order.
   std::optional<Cause> server_values() const {
-    if (query() == nullptr || std::ranges::all_of(query()->culprits, [](const std::string& name) { return is_one_of(name, {"RAND()", "SLEEP()"}); })) return std::nullopt;
-    return explain_hazard(*query(), query()->hazards.has(Hazard::system_function) ? Hazard::system_function : Hazard::system_variable);
+    if (query() == nullptr || std::ranges::all_of(query()->culprits, [](const std::string& name) {
+          return is_one_of(name, {"RAND()", "SLEEP()"});
+        }))
+      return std::nullopt;
+    return explain_hazard(
+        *query(), query()->hazards.has(Hazard::system_function) ? Hazard::system_function : Hazard::system_variable);
   }
 
   /// Another statement on the same tables, which the log has on the other side of this one than the source did.
@@ -73,22 +102,32 @@ class PartingExplainer {
     for (std::size_t at = 0; logged_ && at < link_.source.binlog.groups.size(); ++at) {
       const Group& group = *link_.source.binlog.groups[at];
       for (const Event& event : group.events) {
-        if (at == logged_.position || event.step == parting_.step || (at < logged_.position) == (event.step < parting_.step)) continue;
+        if (at == logged_.position || event.step == parting_.step ||
+            (at < logged_.position) == (event.step < parting_.step))
+          continue;
         if (event.query() == nullptr && query() == nullptr) continue;
-        if (std::ranges::none_of(tables, [&event](const ObjectName& table) { return uses_table(event, table); })) continue;
-        return at < logged_.position ? overtaken(*logged_.group, *logged_.event, event) : overtaken(group, event, *logged_.event);
+        if (std::ranges::none_of(tables, [&event](const ObjectName& table) { return uses_table(event, table); }))
+          continue;
+        return at < logged_.position ? overtaken(*logged_.group, *logged_.event, event)
+                                     : overtaken(group, event, *logged_.event);
       }
     }
     return std::nullopt;
   }
 
   Cause overtaken(const Group& held_group, const Event& held, const Event& overtaker) const {
-    const std::string_view reason = held.placement == Placement::held_behind_transactional ? "Its change to a non-transactional table took effect at once, but came after transactional work, so it"
-                                    : held.placement == Placement::held_as_mixed           ? "It used a non-transactional table, which others can change at once, together with a transactional one, so it"
-                                                                                           : "It";
-    const std::string end = held_group.ended_at < link_.scenario.steps.size() ? fmt::format("at {}", link_.line_of(held_group.ended_at)) : "with its connection";
+    const std::string_view reason =
+        held.placement == Placement::held_behind_transactional
+            ? "Its change to a non-transactional table took effect at once, but came after transactional work, so it"
+        : held.placement == Placement::held_as_mixed ? "It used a non-transactional table, which others can change at "
+                                                       "once, together with a transactional one, so it"
+                                                     : "It";
+    const std::string end = held_group.ended_at < link_.scenario.steps.size()
+                                ? fmt::format("at {}", link_.line_of(held_group.ended_at))
+                                : "with its connection";
     return {"held-in-transaction-cache",
-            fmt::format("The source ran {0} before {1}, but the replica ran it after. {2} waited in the transaction cache until its transaction ended {3}, and {1} was logged first.",
+            fmt::format("The source ran {0} before {1}, but the replica ran it after. {2} waited in the transaction "
+                        "cache until its transaction ended {3}, and {1} was logged first.",
                         link_.line_of(held.step), link_.line_of(overtaker.step), reason, end),
             fmt::format("{}, or make the tables InnoDB.", use_rows)};
   }
@@ -97,21 +136,31 @@ class PartingExplainer {
     for (const ObjectName& name : query() != nullptr ? tables_of(*logged_.event) : std::vector<ObjectName>{}) {
       const Table* source = link_.source.instance.store.find_table(name);
       const Table* replica = link_.replica.instance.store.find_table(name);
-      const auto earlier = name == source_.name || source == nullptr || replica == nullptr ? std::nullopt : TablePair(link_, *source, *replica).parting();
+      const auto earlier = name == source_.name || source == nullptr || replica == nullptr
+                               ? std::nullopt
+                               : TablePair(link_, *source, *replica).parting();
       if (!earlier || earlier->step >= parting_.step) continue;
-      return Cause{"reads-diverged-table", fmt::format("The replica ran the statement again, and it reads {}, which has differed since {}.", name.qualified(), link_.line_of(earlier->step)),
-                   fmt::format("Repair {} first. Under binlog_format=ROW a difference does not spread like this.", name.qualified())};
+      return Cause{"reads-diverged-table",
+                   fmt::format("The replica ran the statement again, and it reads {}, which has differed since {}.",
+                               name.qualified(), link_.line_of(earlier->step)),
+                   fmt::format("Repair {} first. Under binlog_format=ROW a difference does not spread like this.",
+                               name.qualified())};
     }
     return std::nullopt;
   }
 
   std::optional<Cause> definitions() const {
-    const auto same = [](const Column& a, const Column& b) { return describe_column(a, Collation::binary) == describe_column(b, Collation::binary); };
+    const auto same = [](const Column& a, const Column& b) {
+      return describe_column(a, Collation::binary) == describe_column(b, Collation::binary);
+    };
     if (std::ranges::equal(source_.columns, replica_.columns, same)) return std::nullopt;
-    return Cause{"columns-differ",
-                 query() != nullptr ? "The table's columns are defined differently on the replica, so the same statement stored other values."
-                                    : "Row events match columns by position and convert what they must, and the table's columns are defined differently on the replica.",
-                 "Give the table the same definition on both servers."};
+    return Cause{
+        "columns-differ",
+        query() != nullptr
+            ? "The table's columns are defined differently on the replica, so the same statement stored other values."
+            : "Row events match columns by position and convert what they must, and the table's columns are defined "
+              "differently on the replica.",
+        "Give the table the same definition on both servers."};
   }
 
   std::optional<Cause> hazards() const {
@@ -131,14 +180,22 @@ class PartingExplainer {
 Cause explain_hazard(const Query& query, Hazard hazard) {
   const std::string rule(name_of(hazard));
   if (hazard == Hazard::system_function || hazard == Hazard::system_variable) {
-    return {rule, fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.", join(query.culprits, " and ")),
-            fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
+    return {
+        rule,
+        fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.",
+                    join(query.culprits, " and ")),
+        fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
   }
-  const std::string_view other_way = hazard == Hazard::upsert_on_several_keys             ? "define the unique keys in the same order on both servers"
-                                     : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
-                                     : hazard >= Hazard::mixed_engines                  ? "make the tables InnoDB"
-                                     : hazard == Hazard::volatile_default               ? "give the column a value" : "order the rows by a unique key";
-  return {rule, fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.", describe(hazard)), fmt::format("{}, or {}.", use_rows, other_way)};
+  const std::string_view other_way =
+      hazard == Hazard::upsert_on_several_keys           ? "define the unique keys in the same order on both servers"
+      : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
+      : hazard >= Hazard::mixed_engines                  ? "make the tables InnoDB"
+      : hazard == Hazard::volatile_default               ? "give the column a value"
+                                                         : "order the rows by a unique key";
+  return {rule,
+          fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.",
+                      describe(hazard)),
+          fmt::format("{}, or {}.", use_rows, other_way)};
 }
 
 Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting) {

@@ -16,8 +16,10 @@ using Definitions = std::map<ObjectName, Definition>;
 
 Definition describe(const TableSchema& table) {
   Definition definition{"table", table.defined, {fmt::format("ENGINE={}", name_of(table.engine))}};
-  for (const Column& column : table.columns) definition.parts.insert(describe_column(column, default_collation(Charset::utf8mb4)));
-  for (const Index& index : table.indexes) (index.is_unique() ? definition.parts : definition.plain_indexes).insert(describe_index(index, table));
+  for (const Column& column : table.columns)
+    definition.parts.insert(describe_column(column, default_collation(Charset::utf8mb4)));
+  for (const Index& index : table.indexes)
+    (index.is_unique() ? definition.parts : definition.plain_indexes).insert(describe_index(index, table));
   for (const ForeignKey& key : table.foreign_keys) definition.parts.insert(describe_foreign_key(key, table));
   for (const sql::CheckDefinition& check : table.checks) definition.parts.insert(describe_check(check));
   for (const Trigger& trigger : table.triggers) definition.parts.emplace(trigger.routine->text.view);
@@ -29,9 +31,14 @@ Definitions definitions_of(const Store& store) {
   for (const auto& [name, database] : store.catalog().databases) {
     all[{name}] = {"database", database.defined, {fmt::format("COLLATE {}", name_of(database.collation))}};
     for (const auto& table : database.tables) all[{name, table.first}] = describe(store.table(table.second).schema());
-    for (const auto& view : database.views) all[{name, view.first}] = {"view", view.second->defined, {std::string(view.second->text.view)}};
-    for (const auto& routine : database.functions) all[distinct_name(sql::ObjectKind::function, {name, routine.first})] = {"function", routine.second->defined, {std::string(routine.second->text.view)}};
-    for (const auto& routine : database.procedures) all[distinct_name(sql::ObjectKind::procedure, {name, routine.first})] = {"procedure", routine.second->defined, {std::string(routine.second->text.view)}};
+    for (const auto& view : database.views)
+      all[{name, view.first}] = {"view", view.second->defined, {std::string(view.second->text.view)}};
+    for (const auto& routine : database.functions)
+      all[distinct_name(sql::ObjectKind::function, {name, routine.first})] = {
+          "function", routine.second->defined, {std::string(routine.second->text.view)}};
+    for (const auto& routine : database.procedures)
+      all[distinct_name(sql::ObjectKind::procedure, {name, routine.first})] = {
+          "procedure", routine.second->defined, {std::string(routine.second->text.view)}};
   }
   return all;
 }
@@ -84,11 +91,15 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
   if (ours.parts == theirs.parts && ours.plain_indexes == theirs.plain_indexes) return std::nullopt;
   Finding finding = link.finding(FindingKind::schema_difference, shown(name), {});
   finding.is_fault = ours.parts != theirs.parts && ours.kind != "database";
-  const std::string_view how = finding.is_fault ? "is defined differently" : ours.kind == "database" ? "has another default collation" : "has other non-unique indexes";
-  finding.summary = fmt::format("{} {} {} on {} than on {}", ours.kind, shown(name), how, link.replica_name(), link.source_name());
+  const std::string_view how = finding.is_fault          ? "is defined differently"
+                               : ours.kind == "database" ? "has another default collation"
+                                                         : "has other non-unique indexes";
+  finding.summary =
+      fmt::format("{} {} {} on {} than on {}", ours.kind, shown(name), how, link.replica_name(), link.source_name());
   finding.difference = difference_of(ours, theirs);
   if (ours.kind == "database") {
-    finding.cause = {"different-defaults", "Tables that name no collation take their database's.", "Give both servers the same character_set_server."};
+    finding.cause = {"different-defaults", "Tables that name no collation take their database's.",
+                     "Give both servers the same character_set_server."};
   } else {
     blame(link, finding, last_unshared_change(link, name, ours.defined, theirs.defined));
   }
@@ -98,7 +109,8 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
 Finding missing(const Link& link, const ObjectName& name, const Definition& definition, bool on_source) {
   const Server& lacking = on_source ? link.replica : link.source;
   Finding finding = link.finding(FindingKind::schema_difference, shown(name),
-                                 fmt::format("{} lacks {} {}, which {} has", lacking.instance.name, definition.kind, shown(name), on_source ? link.source_name() : link.replica_name()));
+                                 fmt::format("{} lacks {} {}, which {} has", lacking.instance.name, definition.kind,
+                                             shown(name), on_source ? link.source_name() : link.replica_name()));
   blame(link, finding, why_missing(link, name, definition.defined, on_source));
   return finding;
 }

@@ -44,7 +44,8 @@ std::vector<RunReport> run_all(const RunOptions& options, const Console& console
   std::vector<RunReport> reports(files.size());
   ProgressLine progress(console);
   if (files.size() == 1) {
-    reports[0] = run_file(files[0], options.overrides, [&progress](std::size_t done, std::size_t total) { progress.show(done, total, "steps"); });
+    reports[0] = run_file(files[0], options.overrides,
+                          [&progress](std::size_t done, std::size_t total) { progress.show(done, total, "steps"); });
   } else {
     const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
     std::atomic<std::size_t> done = 0;
@@ -77,7 +78,8 @@ void print(const RunReport& report, const RunOptions& options, const Console& co
   if (options.json) return write_json(console.out, report);
   if (report.refusal) return;
   write_report(console.out, report, {console.colours_output, options.files.size() > 1});
-  for (ServerId id = 0; options.binlog && id < report.world.server_count(); ++id) write_binlog(console.out << '\n', report.world.server(id));
+  for (ServerId id = 0; options.binlog && id < report.world.server_count(); ++id)
+    write_binlog(console.out << '\n', report.world.server(id));
 }
 
 }  // namespace
@@ -92,8 +94,11 @@ ExitStatus run_command(const RunOptions& options, const Console& console) {
     status = std::max(status, report.status());
   }
   if (reports.size() > 1 && !options.json) {
-    const auto count = [&reports](ExitStatus wanted) { return std::ranges::count(reports, wanted, &RunReport::status); };
-    console.out << fmt::format("\n{} scenarios: {} ok, {} with faults, {} without a verdict\n", reports.size(), count(ExitStatus::ok), count(ExitStatus::fault), count(ExitStatus::bad_input));
+    const auto count = [&reports](ExitStatus wanted) {
+      return std::ranges::count(reports, wanted, &RunReport::status);
+    };
+    console.out << fmt::format("\n{} scenarios: {} ok, {} with faults, {} without a verdict\n", reports.size(),
+                               count(ExitStatus::ok), count(ExitStatus::fault), count(ExitStatus::bad_input));
   }
   if (!options.junit.empty()) save_junit(options.junit, reports);
   return status;

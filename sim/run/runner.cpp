@@ -17,7 +17,11 @@ constexpr std::size_t most_unsafe_findings = 1000;
 class Runner {
  public:
   Runner(const Scenario& scenario, const Overrides& overrides, RunReport& report, StepId& step)
-      : scenario_(scenario), report_(report), world_(report.world = build_world(scenario, overrides, report.notes)), judge_(scenario, world_), step_(step) {
+      : scenario_(scenario),
+        report_(report),
+        world_(report.world = build_world(scenario, overrides, report.notes)),
+        judge_(scenario, world_),
+        step_(step) {
     for (const Client& client : scenario.clients) client_servers_.push_back(scenario.server_named(client.server));
   }
 
@@ -48,11 +52,13 @@ class Runner {
     for (const ServerId replica : order_) {
       for (std::size_t channel = 0; channel < world_.server(replica).channels.size(); ++channel) {
         const bool was_stopped = world_.server(replica).channels[channel].stop.has_value();
-        for (const ReplicationAction action : {ReplicationAction{Kind::fetch, replica, channel}, {Kind::apply, replica, channel}}) {
+        for (const ReplicationAction action :
+             {ReplicationAction{Kind::fetch, replica, channel}, {Kind::apply, replica, channel}}) {
           while (world_.is_enabled(action)) world_.perform(action);
         }
         const Channel& after = world_.server(replica).channels[channel];
-        if (after.stop && !was_stopped) stops_.push_back(*check_stopped({scenario_, world_.server(after.source), world_.server(replica), after}));
+        if (after.stop && !was_stopped)
+          stops_.push_back(*check_stopped({scenario_, world_.server(after.source), world_.server(replica), after}));
       }
     }
   }
@@ -61,7 +67,8 @@ class Runner {
   sql::Text substituted(const Step& step) const {
     if (step.text.find("${") == std::string_view::npos) return {scenario_.sources.text(step.file), step.text};
     std::string text(step.text);
-    for (std::size_t at = 0, end = 0; (at = text.find("${", at)) != std::string::npos && (end = text.find('}', at)) != std::string::npos; ++at) {
+    for (std::size_t at = 0, end = 0;
+         (at = text.find("${", at)) != std::string::npos && (end = text.find('}', at)) != std::string::npos; ++at) {
       const std::size_t dot = text.rfind('.', end);
       if (dot == std::string::npos || dot < at) continue;
       const std::string name = text.substr(at + 2, dot - at - 2);
@@ -79,10 +86,12 @@ class Runner {
   void execute(const Step& step) {
     const ServerId server = client_servers_[step.client];
     const std::string_view connection = scenario_.clients[step.client].connection;
-    if (std::ranges::count(open_connections_, ConnectionName{server, connection}) == 0) open_connections_.emplace_back(server, connection);
+    if (std::ranges::count(open_connections_, ConnectionName{server, connection}) == 0)
+      open_connections_.emplace_back(server, connection);
     Outcome outcome;
     try {
-      outcome = world_.execute(server, connection, sql::parse(substituted(step), world_.dialect(server, connection)), step_);
+      outcome =
+          world_.execute(server, connection, sql::parse(substituted(step), world_.dialect(server, connection)), step_);
     } catch (const SqlError& error) {
       outcome.error = error.condition();  // a server rejects some programs as it parses them
     }
@@ -94,14 +103,18 @@ class Runner {
     StepReport& entry = report_.steps.emplace_back(StepReport{step.file, step.line, outcome.result.affected});
     const bool failed = outcome.error.code != ErrorCode::none;
     if (failed || !outcome.warnings.empty() || outcome.result.rows) {
-      entry.details = std::make_shared<const StepReport::Details>(StepReport::Details{outcome.error, outcome.warnings, outcome.result.rows});
+      entry.details = std::make_shared<const StepReport::Details>(
+          StepReport::Details{outcome.error, outcome.warnings, outcome.result.rows});
     }
     if (failed) errors_.emplace_back(step_, entry.details);
     for (const std::string& note : outcome.notes) report_.notes.push_back({scenario_.place_of(step_), note});
     const auto unsafe = std::ranges::find(outcome.warnings, ErrorCode::unsafe_statement, &Condition::code);
     if (unsafe == outcome.warnings.end() || warnings_.size() == most_unsafe_findings) return;
-    warnings_.push_back({.kind = FindingKind::unsafe_statement, .is_fault = false, .servers = {world_.server(server).instance.name},
-                         .summary = fmt::format("{} ({})", unsafe->message, unsafe->number()), .place = scenario_.place_of(step_),
+    warnings_.push_back({.kind = FindingKind::unsafe_statement,
+                         .is_fault = false,
+                         .servers = {world_.server(server).instance.name},
+                         .summary = fmt::format("{} ({})", unsafe->message, unsafe->number()),
+                         .place = scenario_.place_of(step_),
                          .cause = {"unsafe-statement", unsafe->message, "Set binlog_format to ROW or MIXED."}});
   }
 
@@ -120,18 +133,22 @@ class Runner {
     std::string uuid;
     std::string gtids;
   };
-  Coordinates coordinates(ServerId id) const { return {world_.server(id).instance.uuid, world_.server(id).binlog.executed.to_string()}; }
+  Coordinates coordinates(ServerId id) const {
+    return {world_.server(id).instance.uuid, world_.server(id).binlog.executed.to_string()};
+  }
   void perform(const Mark& mark) { marks_[std::string(mark.name)] = coordinates(scenario_.server_named(mark.server)); }
 
   void perform(const Disconnect& disconnect) {
     const ConnectionName name{scenario_.server_named(disconnect.client.server), disconnect.client.connection};
-    if (std::erase(open_connections_, name) == 0) throw Refusal("this connection is not open", disconnect.client.server);
+    if (std::erase(open_connections_, name) == 0)
+      throw Refusal("this connection is not open", disconnect.client.server);
     world_.disconnect(name.first, name.second, step_);
   }
 
   void perform(const Expectation& expectation) {
     report_.has_expectations = true;
-    if (judge_.applies(expectation)) report_.checks.push_back({scenario_.place_of(step_), judge_.judge(expectation, world_, last_, warnings_)});
+    if (judge_.applies(expectation))
+      report_.checks.push_back({scenario_.place_of(step_), judge_.judge(expectation, world_, last_, warnings_)});
   }
 
   void report_errors() {
@@ -199,7 +216,9 @@ RunReport run_scenario(std::string name, std::string text, const Overrides& over
     Runner(scenario, overrides, report, step).run(progress);
     return report;
   } catch (const LockWait& wait) {
-    return refuse(Refusal("not modelled: waiting for a lock", {}, fmt::format("another connection holds a lock on {} that this may have to wait for", wait.table())));
+    return refuse(
+        Refusal("not modelled: waiting for a lock", {},
+                fmt::format("another connection holds a lock on {} that this may have to wait for", wait.table())));
   } catch (const Refusal& refusal) {
     return refuse(refusal);
   }

@@ -11,7 +11,8 @@ using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
 /// Runs a scenario in the order written, letting replication catch up after every step. Bad input gives a report
 /// that holds only its refusal. `name` is the file's path, from which .include is resolved.
-RunReport run_scenario(std::string name, std::string text, const Overrides& overrides = {}, const Progress& progress = {});
+RunReport run_scenario(std::string name, std::string text, const Overrides& overrides = {},
+                       const Progress& progress = {});
 /// "-" is standard input.
 RunReport run_file(const std::string& path, const Overrides& overrides = {}, const Progress& progress = {});
 

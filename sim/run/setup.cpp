@@ -24,7 +24,9 @@ bool is_overridden(const Option& own, const Overrides& overrides) {
 }
 
 Policy policy_of(const Scenario& scenario, const Overrides& overrides, const ServerDeclaration& server) {
-  std::string_view profile = !overrides.profile.empty() ? overrides.profile : !scenario.profile.empty() ? scenario.profile : Policy::default_profile;
+  std::string_view profile = !overrides.profile.empty()  ? overrides.profile
+                             : !scenario.profile.empty() ? scenario.profile
+                                                         : Policy::default_profile;
   for (const Option& option : server.options) profile = is_profile(option) ? option.value : profile;
   return Policy::named(profile, profile);
 }
@@ -39,14 +41,16 @@ void check_overrides(const Overrides& overrides) {
 World build_world(const Scenario& scenario, const Overrides& overrides, std::vector<Remark>& notes) {
   World world;
   for (const ServerDeclaration& declared : scenario.servers) {
-    Server server(std::string(declared.name), static_cast<std::uint32_t>(world.server_count() + 1), policy_of(scenario, overrides, declared));
+    Server server(std::string(declared.name), static_cast<std::uint32_t>(world.server_count() + 1),
+                  policy_of(scenario, overrides, declared));
     for (const Option& option : scenario.defaults) configure(server, option);
     for (const std::string& word : overrides.options) configure(server, parse_option(word));
     for (const Option& option : declared.options) {
       if (!is_profile(option)) configure(server, option);
       if (!is_overridden(option, overrides)) continue;
-      notes.push_back({scenario.sources.locate(option.name.data()).value_or(Place{}),
-                       fmt::format("{}={} on {} overrides the command line", option.name, option.value, declared.name)});
+      notes.push_back(
+          {scenario.sources.locate(option.name.data()).value_or(Place{}),
+           fmt::format("{}={} on {} overrides the command line", option.name, option.value, declared.name)});
     }
     world.add_server(std::move(server));
   }

@@ -16,18 +16,22 @@ std::optional<int> parse_number(Words words) {
   expect_at_most(words, 1);
   if (words.empty()) return std::nullopt;
   const std::optional<std::int64_t> number = parse_integer(words[0]);
-  if (!number || *number < 0 || *number > std::numeric_limits<int>::max()) throw Refusal(fmt::format("expected a number, found '{}'", words[0]), words[0]);
+  if (!number || *number < 0 || *number > std::numeric_limits<int>::max())
+    throw Refusal(fmt::format("expected a number, found '{}'", words[0]), words[0]);
   return static_cast<int>(*number);
 }
 
-sql::Parser parser_for(Words words) { return {{nullptr, {words.front().data(), words.back().data() + words.back().size()}}, {}}; }
+sql::Parser parser_for(Words words) {
+  return {{nullptr, {words.front().data(), words.back().data() + words.back().size()}}, {}};
+}
 
 std::optional<std::string> parse_cell(sql::Parser& parser) {
   if (parser.accept("NULL")) return std::nullopt;
   if (parser.peek().kind == sql::TokenKind::string) return parser.string();
   const std::string sign = parser.accept("-") ? "-" : "";
   const sql::TokenKind kind = parser.peek().kind;
-  if (kind != sql::TokenKind::integer && kind != sql::TokenKind::decimal && kind != sql::TokenKind::real) parser.unexpected("a number, a string or NULL");
+  if (kind != sql::TokenKind::integer && kind != sql::TokenKind::decimal && kind != sql::TokenKind::real)
+    parser.unexpected("a number, a string or NULL");
   return sign + std::string(parser.take().text);
 }
 
@@ -45,7 +49,9 @@ Expectation::Returned parse_rows(Words words) {
 }
 
 Expectation::Logged parse_groups(Words words, std::string_view kind) {
-  if (words.empty()) throw Refusal(".expect binlog needs the groups that the log ends with", kind, "as in: .expect binlog 'BEGIN | Write_rows | COMMIT'");
+  if (words.empty())
+    throw Refusal(".expect binlog needs the groups that the log ends with", kind,
+                  "as in: .expect binlog 'BEGIN | Write_rows | COMMIT'");
   sql::Parser parser = parser_for(words);
   Expectation::Logged logged;
   for (const std::string& group : parser.list_of(&sql::Parser::string)) {
@@ -82,7 +88,8 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
     expect_at_most(words, 0);
     return Expectation::Consistent{};
   }
-  if (is_one_of(kind, {"loop", "dropped-events", "errant-gtid", "replay-failed", "lost-write"})) not_modelled(fmt::format("findings of the kind {}", kind), kind);
+  if (is_one_of(kind, {"loop", "dropped-events", "errant-gtid", "replay-failed", "lost-write"}))
+    not_modelled(fmt::format("findings of the kind {}", kind), kind);
   std::vector<std::string_view> kinds{"error", "warning", "rows", "binlog", "replica", "affected", "consistent"};
   kinds.insert(kinds.end(), finding_names.begin(), finding_names.end());
   throw Refusal(fmt::format("unknown kind of expectation '{}'", kind), kind, suggest(kind, kinds));
@@ -90,8 +97,10 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
 
 Expectation::When parse_condition(std::string_view word) {
   const std::size_t equals = word.find('=');
-  if (equals == std::string_view::npos || equals == 0) throw Refusal("a condition is OPTION=VALUE or OPTION!=VALUE", word);
-  Expectation::When condition{.equal = word[equals - 1] != '!', .values = split(unquoted(word.substr(equals + 1)), ',')};
+  if (equals == std::string_view::npos || equals == 0)
+    throw Refusal("a condition is OPTION=VALUE or OPTION!=VALUE", word);
+  Expectation::When condition{.equal = word[equals - 1] != '!',
+                              .values = split(unquoted(word.substr(equals + 1)), ',')};
   condition.option = word.substr(0, condition.equal ? equals : equals - 1);
   if (const std::size_t dot = condition.option.rfind('.'); dot != std::string_view::npos) {
     condition.server = condition.option.substr(0, dot);
@@ -131,7 +140,8 @@ std::vector<std::string_view> directive_words(std::string_view text) {
 }
 
 std::string_view unquoted(std::string_view word) {
-  const bool is_quoted = word.size() >= 2 && (word.front() == '\'' || word.front() == '"') && word.back() == word.front();
+  const bool is_quoted =
+      word.size() >= 2 && (word.front() == '\'' || word.front() == '"') && word.back() == word.front();
   return is_quoted ? word.substr(1, word.size() - 2) : word;
 }
 
@@ -139,7 +149,8 @@ Expectation parse_expectation(std::string_view text) {
   const std::vector<std::string_view> all = directive_words(text);
   Words words = all;
   Expectation expectation;
-  for (const std::string_view condition : take_clause(words, "when")) expectation.conditions.push_back(parse_condition(condition));
+  for (const std::string_view condition : take_clause(words, "when"))
+    expectation.conditions.push_back(parse_condition(condition));
   const Words servers = take_clause(words, "on");
   expectation.servers.assign(servers.begin(), servers.end());
   expectation.negated = !words.empty() && is_one_of(words.front(), {"no", "not"});

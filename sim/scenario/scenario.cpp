@@ -17,12 +17,15 @@ Client parse_client(std::string_view text) {
 }
 
 void require(bool holds, std::string_view directive, std::string_view usage) {
-  if (!holds) throw Refusal(fmt::format("malformed {}", directive), directive, fmt::format("it is written {} {}", lower(directive), usage));
+  if (!holds)
+    throw Refusal(fmt::format("malformed {}", directive), directive,
+                  fmt::format("it is written {} {}", lower(directive), usage));
 }
 
 bool is_server_name(std::string_view name) {
-  return (is_letter(name.front()) || name.front() == '_') &&
-         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-'; });
+  return (is_letter(name.front()) || name.front() == '_') && std::ranges::all_of(name, [](char c) {
+           return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-';
+         });
 }
 
 Replicate parse_replicate(std::string_view directive, Words words) {
@@ -32,7 +35,9 @@ Replicate parse_replicate(std::string_view directive, Words words) {
   for (std::string_view word : words) {
     if (word.find('=') != std::string_view::npos) {
       const Option option = parse_option(word);
-      require(same_word(option.name, "channel") || (same_word(option.name, "using") && is_one_of(option.value, {"file", "gtid"})), directive, usage);
+      require(same_word(option.name, "channel") ||
+                  (same_word(option.name, "using") && is_one_of(option.value, {"file", "gtid"})),
+              directive, usage);
       if (same_word(option.name, "channel")) link.channel = option.value;
       if (same_word(option.name, "using")) link.by_file = same_word(option.value, "file");
       continue;
@@ -52,7 +57,8 @@ class ScenarioReader {
   explicit ScenarioReader(Scenario& scenario) : scenario_(scenario) {}
 
   void read_file(std::string name, std::string text, std::uint32_t client) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw Refusal(fmt::format("{} is UTF-16", name), {}, "save it as UTF-8");
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+      throw Refusal(fmt::format("{} is UTF-16", name), {}, "save it as UTF-8");
     const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text));
     blank_client_noise(*scenario_.sources.text(file));
     open_files_.push_back(file);
@@ -70,7 +76,8 @@ class ScenarioReader {
 
  private:
   std::uint32_t client_index(const Client& client) {
-    const auto [entry, is_new] = known_clients_.try_emplace({client.server, client.connection}, static_cast<std::uint32_t>(scenario_.clients.size()));
+    const auto [entry, is_new] = known_clients_.try_emplace({client.server, client.connection},
+                                                            static_cast<std::uint32_t>(scenario_.clients.size()));
     if (is_new) scenario_.clients.push_back(client);
     return entry->second;
   }
@@ -110,14 +117,17 @@ class ScenarioReader {
     } else if (is_one_of(name, {".replay", ".crash", ".start"})) {
       not_modelled(lower(name), name);
     } else {
-      constexpr std::array<std::string_view, 12> names{".title", ".note", ".profile", ".defaults", ".server", ".replicate", ".mark", ".disconnect", ".include", ".expect", ".concurrent", ".end"};
+      constexpr std::array<std::string_view, 12> names{".title",   ".note",      ".profile",    ".defaults",
+                                                       ".server",  ".replicate", ".mark",       ".disconnect",
+                                                       ".include", ".expect",    ".concurrent", ".end"};
       throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, names));
     }
   }
 
   void declare_server(std::string_view directive, Words words) {
     require(!words.empty() && is_server_name(words[0]), directive, "NAME [OPTION=VALUE...]");
-    if (scenario_.find_server(words[0])) throw Refusal(fmt::format("the server {} is declared twice", words[0]), words[0]);
+    if (scenario_.find_server(words[0]))
+      throw Refusal(fmt::format("the server {} is declared twice", words[0]), words[0]);
     if (scenario_.servers.size() == most_servers) past_limit("servers", most_servers, words[0]);
     ServerDeclaration& server = scenario_.servers.emplace_back(ServerDeclaration{words[0]});
     std::ranges::transform(words.subspan(1), std::back_inserter(server.options), parse_option);
@@ -125,15 +135,19 @@ class ScenarioReader {
 
   void include(const Step& step, std::string_view directive, Words words) {
     require(words.size() == 1 || (words.size() > 2 && same_word(words[1], "on")), directive, "FILE [on SERVER...]");
-    const std::filesystem::path path = (std::filesystem::path(scenario_.sources.name(step.file)).parent_path() / unquoted(words[0])).lexically_normal();
+    const std::filesystem::path path =
+        (std::filesystem::path(scenario_.sources.name(step.file)).parent_path() / unquoted(words[0]))
+            .lexically_normal();
     for (const std::uint32_t open : open_files_) {
       std::error_code missing;
-      if (std::filesystem::equivalent(path, scenario_.sources.name(open), missing)) throw Refusal(fmt::format("{} includes itself", path.string()), words[0]);
+      if (std::filesystem::equivalent(path, scenario_.sources.name(open), missing))
+        throw Refusal(fmt::format("{} includes itself", path.string()), words[0]);
     }
     if (++includes_ > most_includes) past_limit("included files", most_includes, words[0]);
     const std::string text = Sources::read(path, words[0]);
     if (words.size() == 1) return read_file(path.string(), text, step.client);
-    for (const std::string_view server : words.subspan(2)) read_file(path.string(), text, client_index(parse_client(server)));
+    for (const std::string_view server : words.subspan(2))
+      read_file(path.string(), text, client_index(parse_client(server)));
   }
 
   Scenario& scenario_;
@@ -146,12 +160,14 @@ class ScenarioReader {
 
 Option parse_option(std::string_view word) {
   const std::size_t equals = word.find('=');
-  if (equals == std::string_view::npos || equals == 0) throw Refusal(fmt::format("expected OPTION=VALUE, found '{}'", word), word, "there are no spaces around the =");
+  if (equals == std::string_view::npos || equals == 0)
+    throw Refusal(fmt::format("expected OPTION=VALUE, found '{}'", word), word, "there are no spaces around the =");
   return {word.substr(0, equals), unquoted(word.substr(equals + 1))};
 }
 
 std::optional<ServerId> Scenario::find_server(std::string_view name) const {
-  const auto found = std::ranges::find_if(servers, [name](const ServerDeclaration& server) { return same_word(server.name, name); });
+  const auto found =
+      std::ranges::find_if(servers, [name](const ServerDeclaration& server) { return same_word(server.name, name); });
   return found == servers.end() ? std::nullopt : std::optional(static_cast<ServerId>(found - servers.begin()));
 }
 
@@ -164,14 +180,16 @@ ServerId Scenario::server_named(std::string_view name) const {
 }
 
 Place Scenario::place_of(StepId step) const {
-  return (step < steps.size() ? sources.locate(steps[step].text.data()) : std::nullopt).value_or(Place{sources.name(0)});
+  return (step < steps.size() ? sources.locate(steps[step].text.data()) : std::nullopt)
+      .value_or(Place{sources.name(0)});
 }
 
 void read_scenario(Scenario& scenario, std::string name, std::string text) {
   ScenarioReader(scenario).read_file(std::move(name), std::move(text), 0);
   if (!scenario.servers.empty()) return;
   scenario.servers = {{"source"}, {"replica"}};
-  scenario.steps.insert(scenario.steps.begin(), {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
+  scenario.steps.insert(scenario.steps.begin(),
+                        {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }
 
 }  // namespace replsim

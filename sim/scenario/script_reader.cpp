@@ -14,7 +14,8 @@ bool starts_with_word(std::string_view text, std::string_view word) {
 /// The size of "mysql>" or "MariaDB [test]>" at the start of the line, or zero.
 std::size_t client_prompt_size(std::string_view line) {
   if (line.starts_with("mysql>")) return 6;
-  const std::size_t close = line.starts_with("MariaDB [") || line.starts_with("MySQL [") ? line.find("]>") : std::string_view::npos;
+  const std::size_t close =
+      line.starts_with("MariaDB [") || line.starts_with("MySQL [") ? line.find("]>") : std::string_view::npos;
   return close == std::string_view::npos ? 0 : close + 2;
 }
 
@@ -24,7 +25,8 @@ std::size_t continuation_size(std::string_view line) {
 }
 
 bool is_client_output(std::string_view line) {
-  constexpr std::array<std::string_view, 9> starts{"Query OK", "Empty set", "Database changed", "Records: ", "Rows matched: ", "ERROR ", "+-", "|", "Bye"};
+  constexpr std::array<std::string_view, 9> starts{
+      "Query OK", "Empty set", "Database changed", "Records: ", "Rows matched: ", "ERROR ", "+-", "|", "Bye"};
   return std::ranges::any_of(starts, [line](std::string_view start) { return line.starts_with(start); }) ||
          (!line.empty() && is_digit(line.front()) && line.find(" in set") != std::string_view::npos);
 }
@@ -39,8 +41,10 @@ void blank_client_noise(std::string& text) {
     if (starts_with_word(line, ".server") && starts_with_word(std::string(trim(line.substr(7))) + ' ', "mysql")) return;
     std::size_t noise = client_prompt_size(line);
     in_session |= noise > 0;
-    in_vertical_output = noise == 0 && in_session && (line.starts_with("*****") || (in_vertical_output && !line.empty()));
-    if (in_session && noise == 0) noise = in_vertical_output || is_client_output(line) ? line.size() : continuation_size(line);
+    in_vertical_output =
+        noise == 0 && in_session && (line.starts_with("*****") || (in_vertical_output && !line.empty()));
+    if (in_session && noise == 0)
+      noise = in_vertical_output || is_client_output(line) ? line.size() : continuation_size(line);
     std::fill_n(text.begin() + static_cast<std::ptrdiff_t>(start), noise, ' ');
     start += line.size() + 1;
   }
@@ -68,7 +72,9 @@ std::size_t ScriptReader::comment_size(std::size_t at) const {
 std::size_t ScriptReader::prompt_size() const {
   const std::string_view text = rest();
   std::size_t size = 0;
-  while (size < text.size() && (is_letter(text[size]) || is_digit(text[size]) || std::string_view("_.-/").find(text[size]) != std::string_view::npos)) ++size;
+  while (size < text.size() && (is_letter(text[size]) || is_digit(text[size]) ||
+                                std::string_view("_.-/").find(text[size]) != std::string_view::npos))
+    ++size;
   return (is_letter(text[0]) || text[0] == '_') && text.substr(size, 1) == ">" ? size : 0;
 }
 
@@ -97,7 +103,8 @@ std::string_view ScriptReader::take_statement() {
       terminator = 2;
     } else if (c == '\'' || c == '"' || c == '`') {
       const std::size_t closed = sql::skip_quoted(text_, end, c != '`');
-      if (closed == std::string_view::npos) throw Refusal("syntax error: this quote is never closed", text_.substr(end));
+      if (closed == std::string_view::npos)
+        throw Refusal("syntax error: this quote is never closed", text_.substr(end));
       end = closed;
     } else {
       end += c == '/' || c == '-' || c == '#' ? std::max<std::size_t>(comment_size(end), 1) : 1;

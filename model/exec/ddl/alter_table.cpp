@@ -34,28 +34,42 @@ class DraftEditor {
       rename_column(position, column.name);
       columns_.erase(columns_.begin() + static_cast<std::ptrdiff_t>(position));
     }
-    draft_.add_column(std::move(column), placed.first ? 0 : placed.after.empty() ? position : existing(placed.after) + 1);
+    draft_.add_column(std::move(column), placed.first           ? 0
+                                         : placed.after.empty() ? position
+                                                                : existing(placed.after) + 1);
   }
 
-  void operator()(const sql::SetDefault& change) { set_default(context_, columns_[existing(change.column)], change.value); }
+  void operator()(const sql::SetDefault& change) {
+    set_default(context_, columns_[existing(change.column)], change.value);
+  }
 
   void operator()(const sql::RenamePart& rename) {
     if (rename.part == sql::TablePart::column) return rename_column(existing(rename.from), rename.to);
-    const auto key = std::ranges::find_if(draft_.keys, [&rename](const Draft::Key& one) { return same_word(one.definition.name, rename.from); });
-    if (key == draft_.keys.end()) fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", rename.from, draft_.table.name.name);
+    const auto key = std::ranges::find_if(
+        draft_.keys, [&rename](const Draft::Key& one) { return same_word(one.definition.name, rename.from); });
+    if (key == draft_.keys.end())
+      fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", rename.from, draft_.table.name.name);
     key->definition.name = rename.to;
   }
 
   void operator()(const sql::DropPart& drop) {
     using Part = sql::TablePart;
-    const auto applies = [&drop](Part part, std::string_view name) { return (drop.part == part || drop.part == Part::constraint) && same_word(name, drop.name); };
-    const bool found = drop.part == Part::column
-                           ? drop_column(drop.name)
-                           : std::erase_if(draft_.foreign_keys, [&](const auto& key) { return applies(Part::foreign_key, key.name); }) > 0 ||
-                                 std::erase_if(draft_.table.checks, [&](const auto& check) { return applies(Part::check, check.name); }) > 0 ||
-                                 std::erase_if(draft_.keys, [&](const auto& key) { return applies(Part::key, key.definition.name); }) > 0;
+    const auto applies = [&drop](Part part, std::string_view name) {
+      return (drop.part == part || drop.part == Part::constraint) && same_word(name, drop.name);
+    };
+    const bool found =
+        drop.part == Part::column
+            ? drop_column(drop.name)
+            : std::erase_if(draft_.foreign_keys,
+                            [&](const auto& key) { return applies(Part::foreign_key, key.name); }) > 0 ||
+                  std::erase_if(draft_.table.checks,
+                                [&](const auto& check) { return applies(Part::check, check.name); }) > 0 ||
+                  std::erase_if(draft_.keys, [&](const auto& key) { return applies(Part::key, key.definition.name); }) >
+                      0;
     if (found) return;
-    fail(drop.part == Part::check ? ErrorCode::no_such_check : drop.part == Part::constraint ? ErrorCode::no_such_constraint : ErrorCode::cannot_drop_column_or_key,
+    fail(drop.part == Part::check        ? ErrorCode::no_such_check
+         : drop.part == Part::constraint ? ErrorCode::no_such_constraint
+                                         : ErrorCode::cannot_drop_column_or_key,
          "Can't DROP '{}'; check that it exists", drop.name);
   }
 
@@ -68,10 +82,12 @@ class DraftEditor {
 
   void check_no_expression_needs(const std::string& name) const {
     for (const Column& column : columns_) {
-      if (column.generated && mentions_column(column.generated->expression, name)) fail(ErrorCode::generated_column_dependency, "Column '{}' has a generated column dependency.", name);
+      if (column.generated && mentions_column(column.generated->expression, name))
+        fail(ErrorCode::generated_column_dependency, "Column '{}' has a generated column dependency.", name);
     }
     for (const sql::CheckDefinition& check : draft_.table.checks) {
-      if (mentions_column(check.condition->expression, name)) fail(ErrorCode::column_needed_by_check, "Check constraint '{}' uses column '{}'", check.name, name);
+      if (mentions_column(check.condition->expression, name))
+        fail(ErrorCode::column_needed_by_check, "Check constraint '{}' uses column '{}'", check.name, name);
     }
   }
 
@@ -95,13 +111,18 @@ class DraftEditor {
     // A check on this column alone goes with it.
     std::erase_if(draft_.table.checks, [&](const sql::CheckDefinition& check) {
       return mentions_column(check.condition->expression, name) &&
-             std::ranges::none_of(columns_, [&check](const Column& other) { return mentions_column(check.condition->expression, other.name); });
+             std::ranges::none_of(columns_, [&check](const Column& other) {
+               return mentions_column(check.condition->expression, other.name);
+             });
     });
     check_no_expression_needs(name);
     for (const sql::ForeignKeyDefinition& key : draft_.foreign_keys) {
-      if (std::ranges::any_of(key.columns, is_it)) fail(ErrorCode::column_needed_by_foreign_key, "Cannot drop column '{}': needed in a foreign key constraint", name);
+      if (std::ranges::any_of(key.columns, is_it))
+        fail(ErrorCode::column_needed_by_foreign_key, "Cannot drop column '{}': needed in a foreign key constraint",
+             name);
     }
-    for (Draft::Key& key : draft_.keys) std::erase_if(key.definition.parts, [&](const sql::KeyPart& part) { return is_it(part.column); });
+    for (Draft::Key& key : draft_.keys)
+      std::erase_if(key.definition.parts, [&](const sql::KeyPart& part) { return is_it(part.column); });
     std::erase_if(draft_.keys, [](const Draft::Key& key) { return key.definition.parts.empty(); });
     return true;
   }
@@ -122,15 +143,19 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
     return drop != nullptr && drop->part != sql::TablePart::column;
   });
   for (const sql::Alteration& alteration : alterations) std::visit(DraftEditor(context, draft), alteration);
-  if (draft.table.columns.empty()) fail(ErrorCode::cannot_drop_all_columns, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
+  if (draft.table.columns.empty())
+    fail(ErrorCode::cannot_drop_all_columns, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
   for (Column& column : draft.table.columns) {
     if (!alter.convert_to || !column.type.has_collation() || column.type.charset() == Charset::binary) continue;
     column.type.rules.collation = draft.table.collation;
-    if (column.default_value) column.default_value = assign(*column.default_value, column.type, column.name, context.conversion());
+    if (column.default_value)
+      column.default_value = assign(*column.default_value, column.type, column.name, context.conversion());
   }
   draft.add(alter.added);
   const bool has_references = !schema.foreign_keys.empty() || !references_to(context.store(), schema.name).empty();
-  if (has_references && draft.table.engine != schema.engine) fail(ErrorCode::engine_change_with_foreign_key, "Cannot change table's storage engine because the table participates in a foreign key constraint.");
+  if (has_references && draft.table.engine != schema.engine)
+    fail(ErrorCode::engine_change_with_foreign_key,
+         "Cannot change table's storage engine because the table participates in a foreign key constraint.");
   return draft;
 }
 
@@ -150,8 +175,12 @@ void follow_in_children(Context& context, const TableSchema& before, const Table
           const std::optional<std::size_t> old = before.find_column(key.parent_columns[at]);
           if (!old) continue;
           const Column* now = same_column(after, before.columns[*old]);
-          if (now == nullptr) fail(ErrorCode::column_needed_by_child, "Cannot drop column '{}': needed in a foreign key constraint", key.parent_columns[at]);
-          if (now->type.bytes != before.columns[*old].type.bytes) fail(ErrorCode::incompatible_foreign_key_columns, "The columns of foreign key constraint '{}' are incompatible.", key.name);
+          if (now == nullptr)
+            fail(ErrorCode::column_needed_by_child, "Cannot drop column '{}': needed in a foreign key constraint",
+                 key.parent_columns[at]);
+          if (now->type.bytes != before.columns[*old].type.bytes)
+            fail(ErrorCode::incompatible_foreign_key_columns,
+                 "The columns of foreign key constraint '{}' are incompatible.", key.name);
           key.parent_columns[at] = now->name;
         }
       }
@@ -159,41 +188,59 @@ void follow_in_children(Context& context, const TableSchema& before, const Table
   }
 }
 
+/// Whether both are VARCHARs of one collation, with a length prefix of one size.
+bool are_stored_alike(const Type& a, const Type& b) {
+  return a.kind == Type::Kind::varying_text && b.kind == a.kind && a.rules.collation == b.rules.collation &&
+         (a.max_bytes() < 256) == (b.max_bytes() < 256);
+}
+
 /// Whether existing values stay as they are stored.
 bool is_compatible(const Type& before, const Type& after) {
   if (before.kind != after.kind || before.rules.collation != after.rules.collation) return false;
-  if (before.kind == Type::Kind::varying_text) return after.length >= before.length && (before.max_bytes() < 256) == (after.max_bytes() < 256);
+  if (before.kind == Type::Kind::varying_text) return after.length >= before.length && are_stored_alike(before, after);
   if (!before.has_members()) return before == after;
-  return after.members.size() >= before.members.size() && std::equal(before.members.begin(), before.members.end(), after.members.begin());
+  return after.members.size() >= before.members.size() &&
+         std::equal(before.members.begin(), before.members.end(), after.members.begin());
 }
 
 bool has_same_layout(const TableSchema& before, const TableSchema& after) {
   return before.engine == after.engine && before.is_clustered() == after.is_clustered() &&
-         std::ranges::equal(before.columns, after.columns, [](const Column& a, const Column& b) {
-           return a.id == b.id && is_compatible(a.type, b.type) && a.nullable == b.nullable && a.generated == b.generated && a.auto_increment == b.auto_increment;
-         }) &&
-         std::ranges::equal(before.indexes, after.indexes, [](const Index& a, const Index& b) { return a.kind == b.kind && a.parts == b.parts; });
+         std::ranges::equal(before.columns, after.columns,
+                            [](const Column& a, const Column& b) {
+                              return a.id == b.id && is_compatible(a.type, b.type) && a.nullable == b.nullable &&
+                                     a.generated == b.generated && a.auto_increment == b.auto_increment;
+                            }) &&
+         std::ranges::equal(before.indexes, after.indexes,
+                            [](const Index& a, const Index& b) { return a.kind == b.kind && a.parts == b.parts; });
 }
 
 /// Whether the server would copy the rows, which is what it counts as affected.
-bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after, const sql::AlterTable& alter) {
-  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" || !alter.added.checks.empty() || alter.options.partitioned) return true;
+bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after,
+                 const sql::AlterTable& alter) {
+  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" || !alter.added.checks.empty() ||
+      alter.options.partitioned)
+    return true;
   if (!before.is_transactional()) {
-    return !has_same_layout(before, after) || !alter.options.engine.empty() || alter.options.rebuilds || alter.options.auto_increment || alter.convert_to;
+    return !has_same_layout(before, after) || !alter.options.engine.empty() || alter.options.rebuilds ||
+           alter.options.auto_increment || alter.convert_to;
   }
   if (before.has_primary_key() && !after.has_primary_key()) return true;
   if (!alter.added.foreign_keys.empty() && context.settings().is_on(Variable::foreign_key_checks)) return true;
   return std::ranges::any_of(after.columns, [&](const Column& column) {
     const Column* old = same_column(before, column);
-    if (old == nullptr) return (column.generated && column.stored) || (column.default_expression && column.default_expression->text.view.starts_with('('));
-    return !is_compatible(old->type, column.type) || (column.auto_increment && !old->auto_increment) || (column.stored && old->generated != column.generated) ||
+    if (old == nullptr)
+      return (column.generated && column.stored) ||
+             (column.default_expression && column.default_expression->text.view.starts_with('('));
+    return !is_compatible(old->type, column.type) || (column.auto_increment && !old->auto_increment) ||
+           (column.stored && old->generated != column.generated) ||
            (old->nullable && !column.nullable && !context.diagnostics().is_strict());
   });
 }
 
 class Rebuild {
  public:
-  Rebuild(Context& context, Table& table, SchemaPtr before, bool copies) : context_(context), table_(table), before_(std::move(before)), target_(context, table), copies_(copies) {}
+  Rebuild(Context& context, Table& table, SchemaPtr before, bool copies)
+      : context_(context), table_(table), before_(std::move(before)), target_(context, table), copies_(copies) {}
 
   void add(const Row& old_row) {
     const TableSchema& schema = table_.schema();
@@ -202,7 +249,8 @@ class Rebuild {
     ids_.fill(context_, table_, row);
     target_.generate(context_, row);
     target_.check_constraints(context_, row);
-    if (const auto duplicate = context_.store().find_duplicate(context_.transaction, table_, row)) fail_duplicate(schema, *duplicate);
+    if (const auto duplicate = context_.store().find_duplicate(context_.transaction, table_, row))
+      fail_duplicate(schema, *duplicate);
     context_.store().write(context_.transaction, table_, {}, {{}, Row::moved_from(row), context_.cause()});
   }
 
@@ -213,17 +261,19 @@ class Rebuild {
     if (column.generated) return;
     if (old == nullptr) {
       if (!column.auto_increment) target_.put_default(context_, row, at);
-      if (column.type.has_date() && !row[at].is_null()) target_.put(context_, row, at, row[at].as_datetime().is_zero() ? row[at] : seen(row[at], column));
+      if (column.type.has_date() && !row[at].is_null())
+        target_.put(context_, row, at, row[at].as_datetime().is_zero() ? row[at] : seen(row[at], column));
       return;
     }
     const Value& value = old_row[static_cast<std::size_t>(old - before_->columns.data())];
     if (value.is_null() && !column.nullable && !column.auto_increment) {
-      context_.diagnostics().complain(copies_ ? ErrorCode::data_truncated : ErrorCode::invalid_use_of_null, fmt::format("Invalid use of NULL value in column '{}'", column.name));
+      context_.diagnostics().complain(copies_ ? ErrorCode::data_truncated : ErrorCode::invalid_use_of_null,
+                                      fmt::format("Invalid use of NULL value in column '{}'", column.name));
       row[at] = zero_value(column.type);
     } else if (old->type == column.type) {
       row[at] = value;
     } else {
-      convert(row, at, seen(value, *old));
+      convert(row, at, seen(value, *old), old->type);
     }
   }
 
@@ -231,12 +281,12 @@ class Rebuild {
     return column.type.kind == Type::Kind::timestamp ? timestamp_in_zone(stored, context_.settings().zone()) : stored;
   }
 
-  /// ALTER reports a VARCHAR that no longer fits as truncated.
-  void convert(std::vector<Value>& row, std::size_t at, const Value& value) {
+  /// Between two VARCHARs that are stored alike, the server copies bytes, and reports what does not fit as truncated.
+  void convert(std::vector<Value>& row, std::size_t at, const Value& value, const Type& from) {
     try {
       target_.put(context_, row, at, value);
     } catch (const SqlError& error) {
-      if (error.code() != ErrorCode::data_too_long || value.kind() != Value::Kind::text) throw;
+      if (error.code() != ErrorCode::data_too_long || !are_stored_alike(from, table_.schema().columns[at].type)) throw;
       fail(ErrorCode::data_truncated, "Data truncated for column '{}'", table_.schema().columns[at].name);
     }
   }
@@ -275,20 +325,27 @@ Table& alter_table(Context& context, const sql::AlterTable& alter) {
   const SchemaPtr after = finish_draft(context, altered_draft(context, *before, alter));
   const bool only_renames = alter.new_name && alter.alterations.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
-  if (copies && is_one_of(alter.algorithm, {"inplace", "instant"})) fail(ErrorCode::alter_algorithm_not_supported, "ALGORITHM={} is not supported. Try ALGORITHM=COPY.", upper(alter.algorithm));
+  if (copies && is_one_of(alter.algorithm, {"inplace", "instant"}))
+    fail(ErrorCode::alter_algorithm_not_supported, "ALGORITHM={} is not supported. Try ALGORITHM=COPY.",
+         upper(alter.algorithm));
   follow_in_children(context, *before, *after);
-  const std::uint64_t counter = std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
+  const std::uint64_t counter =
+      std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
   if (copies || !has_same_layout(*before, *after)) {
     const std::size_t rows = rebuild(context, table, after, copies, counter);
     context.session.result.affected = copies ? rows : 0;
   } else {
     table.redefine(after);
     table.set_next_auto_value(counter);
-    if (alter.options.auto_increment) table.for_each([&table](const Key&, const Record& record) { if (record.newest.row) table.note_auto_value(record.newest.row); });
+    if (alter.options.auto_increment)
+      table.for_each([&table](const Key&, const Record& record) {
+        if (record.newest.row) table.note_auto_value(record.newest.row);
+      });
   }
   check_new_foreign_keys(context, table, alter.added.foreign_keys.size());
   note_table_options(context.session, alter.options, alter.added);
-  if (alter.new_name && context.resolve(*alter.new_name) != before->name) rename_table(context, table.id(), context.resolve(*alter.new_name));
+  if (alter.new_name && context.resolve(*alter.new_name) != before->name)
+    rename_table(context, table.id(), context.resolve(*alter.new_name));
   return table;
 }
 

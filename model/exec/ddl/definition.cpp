@@ -18,7 +18,8 @@ bool concerns_temporary_tables(const sql::Definition& definition) {
 
 class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
  public:
-  explicit DefinitionFrame(sql::StatementPtr statement) : statement_(std::move(statement)), definition_(**statement_->as<sql::DefinitionPtr>()) {}
+  explicit DefinitionFrame(sql::StatementPtr statement)
+      : statement_(std::move(statement)), definition_(**statement_->as<sql::DefinitionPtr>()) {}
 
   FramePtr resume(Context& context) override {
     if (!filling_) {
@@ -58,7 +59,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       }
     }
     context.session.result = {};
-    bracket_.open(context, create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    bracket_.open(context,
+                  create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
     context.log.open_definition(definition_);
     if (create != nullptr) return start_creation(context, *create);
     run(context);
@@ -68,26 +70,34 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   void run(Context& context) {
     const sql::Text& text = statement_->text;
     // These work in several steps, and must do all of them or none.
-    if (std::holds_alternative<sql::AlterTable>(definition_.node) || std::holds_alternative<sql::RenameTables>(definition_.node)) before_ = context.store();
-    std::visit(Overloaded{
-                   [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
-                   [&](const sql::AlterTable& alter) { context.log.redefined_table(alter_table(context, alter), text); },
-                   [&](const sql::Truncate& truncate) { context.log.redefined_table(truncate_table(context, truncate), text); },
-                   [&](const sql::DropTables& drop) { drop_tables(context, drop); },
-                   [&](const sql::RenameTables& rename) {
-                     rename_tables(context, rename);
-                     context.log.defined(text);
-                   },
-                   [&](const auto& object) { define(context, object, text); },
-               },
-               definition_.node);
+    if (std::holds_alternative<sql::AlterTable>(definition_.node) ||
+        std::holds_alternative<sql::RenameTables>(definition_.node))
+      before_ = context.store();
+    std::visit(
+        Overloaded{
+            [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
+            [&](const sql::AlterTable& alter) { context.log.redefined_table(alter_table(context, alter), text); },
+            [&](const sql::Truncate& truncate) {
+              context.log.redefined_table(truncate_table(context, truncate), text);
+            },
+            [&](const sql::DropTables& drop) { drop_tables(context, drop); },
+            [&](const sql::RenameTables& rename) {
+              rename_tables(context, rename);
+              context.log.defined(text);
+            },
+            [&](const auto& object) { define(context, object, text); },
+        },
+        definition_.node);
     before_.reset();
   }
 
   FramePtr start_creation(Context& context, const sql::CreateTable& create) {
-    const QueryPlanPtr query = create.query ? Binder(context, read_lock_for_change(context)).bind_query(*create.query) : nullptr;
+    const QueryPlanPtr query =
+        create.query ? Binder(context, read_lock_for_change(context)).bind_query(*create.query) : nullptr;
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
+      if (!query && create.temporary)
+        context.log.kept_table(*context.find_table(context.resolve(create.name)), statement_->text);
       if (!query && !create.temporary) context.log.defined(statement_->text);
       return nullptr;
     }
@@ -96,15 +106,16 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       return nullptr;
     }
     filling_ = table->id();
-    bracket_.announce(context, statement_->mentions);
-    context.session.statement.changes_rows_itself = true;
+    bracket_.announce(context, statement_->mentions,
+                      std::array{sql::TableMention{table->schema().name, {RowOperation::insert}}});
     context.log.filling_table(*table);
     return fill_frame(context, *table, query, create);
   }
 
   void finish_creation(Context& context, const Table& table) const {
     if (table.schema().temporary) leave_residue(context.session, Residue::created_temporary);
-    context.log.created_table(table, std::get<sql::CreateTable>(definition_.node), logged_text(*statement_, context.session));
+    context.log.created_table(table, std::get<sql::CreateTable>(definition_.node),
+                              logged_text(*statement_, context.session));
   }
 
   sql::StatementPtr statement_;
@@ -117,6 +128,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
 }  // namespace
 
-FramePtr definition_frame(sql::StatementPtr statement) { return std::make_unique<DefinitionFrame>(std::move(statement)); }
+FramePtr definition_frame(sql::StatementPtr statement) {
+  return std::make_unique<DefinitionFrame>(std::move(statement));
+}
 
 }  // namespace replsim

@@ -20,13 +20,17 @@ std::string first_free(std::string_view stem, int from, Taken is_taken) {
 bool serves(const sql::KeyDefinition& key, const sql::KeyDefinition& needed) {
   return key.kind != KeyKind::fulltext && key.parts.size() >= needed.parts.size() &&
          std::equal(needed.parts.begin(), needed.parts.end(), key.parts.begin(),
-                    [](const sql::KeyPart& a, const sql::KeyPart& b) { return same_word(a.column, b.column) && b.prefix == 0; });
+                    [](const sql::KeyPart& a, const sql::KeyPart& b) {
+                      return same_word(a.column, b.column) && b.prefix == 0;
+                    });
 }
 
 /// Drops the keys made for foreign keys that another key can serve, and names those without a name.
 void settle_keys(std::vector<Draft::Key>& keys) {
   for (std::size_t at = keys.size(); at-- > 0;) {
-    const bool redundant = keys[at].implied && std::ranges::any_of(keys, [&](const Draft::Key& other) { return &other != &keys[at] && serves(other.definition, keys[at].definition); });
+    const bool redundant = keys[at].implied && std::ranges::any_of(keys, [&](const Draft::Key& other) {
+                             return &other != &keys[at] && serves(other.definition, keys[at].definition);
+                           });
     if (redundant) keys.erase(keys.begin() + static_cast<std::ptrdiff_t>(at));
   }
   const auto is_taken = [&keys](std::string_view name) {
@@ -35,7 +39,8 @@ void settle_keys(std::vector<Draft::Key>& keys) {
   for (Draft::Key& key : keys) {
     const std::string& column = key.definition.parts.front().column;
     if (key.definition.kind == KeyKind::primary) key.definition.name = "PRIMARY";
-    if (key.definition.name.empty()) key.definition.name = is_taken(column) ? first_free(column + '_', 2, is_taken) : column;
+    if (key.definition.name.empty())
+      key.definition.name = is_taken(column) ? first_free(column + '_', 2, is_taken) : column;
   }
 }
 
@@ -51,25 +56,32 @@ Index build_index(TableSchema& table, const Draft::Key& key) {
     if (definition.kind == KeyKind::primary) fail(ErrorCode::multiple_primary_keys, "Multiple primary key defined");
     fail(ErrorCode::duplicate_key_name, "Duplicate key name '{}'", definition.name);
   }
-  Index index{definition.name, definition.kind, {}, table.engine == Engine::memory && !definition.btree, definition.invisible, key.implied};
+  Index index{definition.name,      definition.kind, {}, table.engine == Engine::memory && !definition.btree,
+              definition.invisible, key.implied};
   std::uint64_t bytes = 0;
   for (const sql::KeyPart& part : definition.parts) {
     const std::size_t position = key_column(table, part.column);
     Column& column = table.columns[position];
-    if (column.type.kind == Type::Kind::json) fail(ErrorCode::json_used_as_key, "JSON column '{}' cannot be indexed", column.name);
+    if (column.type.kind == Type::Kind::json)
+      fail(ErrorCode::json_used_as_key, "JSON column '{}' cannot be indexed", column.name);
     if (is_large(column.type) && part.prefix == 0 && index.kind != KeyKind::fulltext) {
-      fail(ErrorCode::blob_key_without_length, "BLOB/TEXT column '{}' used in key specification without a key length", column.name);
+      fail(ErrorCode::blob_key_without_length, "BLOB/TEXT column '{}' used in key specification without a key length",
+           column.name);
     }
-    if (part.prefix > 0 && (!column.type.is_text() || part.prefix > column.type.length)) fail(ErrorCode::wrong_prefix_key, "Incorrect prefix key");
+    if (part.prefix > 0 && (!column.type.is_text() || part.prefix > column.type.length))
+      fail(ErrorCode::wrong_prefix_key, "Incorrect prefix key");
     if (index.kind == KeyKind::primary) {
       column.nullable = false;
       if (column.default_value && column.default_value->is_null()) column.default_value.reset();
     }
     index.parts.push_back({position, part.prefix == column.type.length ? 0 : part.prefix, part.descending});
-    if (column.type.is_text()) bytes += std::uint64_t{part.prefix > 0 ? part.prefix : column.type.length} * max_bytes_per_character(column.type.charset());
+    if (column.type.is_text())
+      bytes += std::uint64_t{part.prefix > 0 ? part.prefix : column.type.length} *
+               max_bytes_per_character(column.type.charset());
   }
   const std::uint64_t longest = table.engine == Engine::myisam ? 1000 : 3072;
-  if (bytes > longest && index.kind != KeyKind::fulltext) fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", longest);
+  if (bytes > longest && index.kind != KeyKind::fulltext)
+    fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", longest);
   return index;
 }
 
@@ -95,35 +107,49 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
   std::vector<std::size_t> columns;
   for (const std::string& name : key.parent_columns) {
     const std::optional<std::size_t> column = parent->find_column(name);
-    if (!column) fail(ErrorCode::missing_referenced_column, "Missing column '{}' in the referenced table '{}'", name, key.parent.name);
+    if (!column)
+      fail(ErrorCode::missing_referenced_column, "Missing column '{}' in the referenced table '{}'", name,
+           key.parent.name);
     if (!can_refer_to(table.columns[key.columns[columns.size()]].type, parent->columns[*column].type)) {
-      fail(ErrorCode::incompatible_foreign_key_columns, "The columns of foreign key constraint '{}' are incompatible.", key.name);
+      fail(ErrorCode::incompatible_foreign_key_columns, "The columns of foreign key constraint '{}' are incompatible.",
+           key.name);
     }
     columns.push_back(*column);
   }
-  if (std::ranges::none_of(parent->indexes, [&](const Index& index) { return index.is_unique() && index.parts.size() == columns.size() && index.starts_with(columns); })) {
-    fail(ErrorCode::missing_referenced_unique_key, "Missing unique key for constraint '{}' in the referenced table '{}'", key.name, key.parent.name);
+  if (std::ranges::none_of(parent->indexes, [&](const Index& index) {
+        return index.is_unique() && index.parts.size() == columns.size() && index.starts_with(columns);
+      })) {
+    fail(ErrorCode::missing_referenced_unique_key,
+         "Missing unique key for constraint '{}' in the referenced table '{}'", key.name, key.parent.name);
   }
 }
 
-ForeignKey build_foreign_key(const Context& context, const TableSchema& table, const sql::ForeignKeyDefinition& definition) {
+ForeignKey build_foreign_key(const Context& context, const TableSchema& table,
+                             const sql::ForeignKeyDefinition& definition) {
   if (table.temporary) fail(ErrorCode::cannot_add_foreign_key, "Cannot add foreign key constraint");
-  if (definition.columns.size() != definition.parent_columns.size()) fail(ErrorCode::foreign_key_mismatch, "Key reference and table reference don't match");
-  ForeignKey key{definition.name, {}, definition.parent, definition.parent_columns, definition.on_delete, definition.on_update};
+  if (definition.columns.size() != definition.parent_columns.size())
+    fail(ErrorCode::foreign_key_mismatch, "Key reference and table reference don't match");
+  ForeignKey key{definition.name,     {}, definition.parent, definition.parent_columns, definition.on_delete,
+                 definition.on_update};
   if (key.parent.database.empty()) key.parent.database = table.name.database;
   for (const std::string& name : definition.columns) {
     key.columns.push_back(key_column(table, name));
-    const bool sets_null = key.on_delete == sql::ReferenceAction::set_null || key.on_update == sql::ReferenceAction::set_null;
-    if (sets_null && !table.columns[key.columns.back()].nullable) fail(ErrorCode::foreign_key_column_not_null, "Column '{}' cannot be NOT NULL: a foreign key sets it to NULL", name);
+    const bool sets_null =
+        key.on_delete == sql::ReferenceAction::set_null || key.on_update == sql::ReferenceAction::set_null;
+    if (sets_null && !table.columns[key.columns.back()].nullable)
+      fail(ErrorCode::foreign_key_column_not_null, "Column '{}' cannot be NOT NULL: a foreign key sets it to NULL",
+           name);
   }
-  if (!table.index_starting_with(key.columns)) fail(ErrorCode::index_needed_by_foreign_key, "Cannot drop an index that is needed in a foreign key constraint");
+  if (!table.index_starting_with(key.columns))
+    fail(ErrorCode::index_needed_by_foreign_key, "Cannot drop an index that is needed in a foreign key constraint");
   check_parent_table(context, table, key);
   return key;
 }
 
 /// Names of foreign keys and checks are unique in a whole database.
 template <typename Constraint>
-void check_unique_names(const Context& context, const TableSchema& table, std::vector<Constraint> TableSchema::*list, ErrorCode code) {
+void check_unique_names(const Context& context, const TableSchema& table, std::vector<Constraint> TableSchema::*list,
+                        ErrorCode code) {
   if ((table.*list).empty() || table.temporary) return;
   std::set<std::string> names;
   for (const auto& [name, id] : context.database(table.name.database).tables) {
@@ -139,18 +165,22 @@ void check_columns(const TableSchema& table) {
   constexpr std::uint64_t largest_row = 65535;
   std::uint64_t row_bytes = 0;
   for (const Column& column : table.columns) {
-    if (&table.columns[*table.find_column(column.name)] != &column) fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column.name);
-    if (is_large(column.type) && table.engine == Engine::memory) fail(ErrorCode::engine_lacks_blobs, "The used table type doesn't support BLOB/TEXT columns");
+    if (&table.columns[*table.find_column(column.name)] != &column)
+      fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column.name);
+    if (is_large(column.type) && table.engine == Engine::memory)
+      fail(ErrorCode::engine_lacks_blobs, "The used table type doesn't support BLOB/TEXT columns");
     if (column.type.is_text() && !is_large(column.type)) row_bytes += column.type.max_bytes();
   }
   if (row_bytes > largest_row) fail(ErrorCode::row_too_large, "Row size too large.");
   const std::optional<std::size_t> counted = table.auto_column();
   if (!counted) return;
   const bool is_keyed = std::ranges::any_of(table.indexes, [&](const Index& index) {
-    return index.parts.front().column == *counted || (table.engine == Engine::myisam && std::ranges::count(index.parts, *counted, &IndexPart::column) > 0);
+    return index.parts.front().column == *counted ||
+           (table.engine == Engine::myisam && std::ranges::count(index.parts, *counted, &IndexPart::column) > 0);
   });
   if (!is_keyed || std::ranges::count_if(table.columns, &Column::auto_increment) > 1) {
-    fail(ErrorCode::wrong_auto_key, "Incorrect table definition; there can be only one auto column and it must be defined as a key");
+    fail(ErrorCode::wrong_auto_key,
+         "Incorrect table definition; there can be only one auto column and it must be defined as a key");
   }
 }
 
@@ -166,7 +196,8 @@ void check_pure(const sql::StoredExpr& expression, ErrorCode code) {
 void check_expressions(Context& context, const SchemaPtr& schema) {
   for (const Column& column : schema->columns) {
     if (column.generated) check_pure(*column.generated, ErrorCode::generated_function_not_allowed);
-    if (const auto& expression = column.generated ? column.generated : column.default_expression) bind_stored(context, *expression, schema);
+    if (const auto& expression = column.generated ? column.generated : column.default_expression)
+      bind_stored(context, *expression, schema);
   }
   for (const sql::CheckDefinition& check : schema->checks) {
     check_pure(*check.condition, ErrorCode::check_function_not_allowed);
@@ -176,11 +207,14 @@ void check_expressions(Context& context, const SchemaPtr& schema) {
 
 bool is_datetime(const Type& type) { return type.kind == Type::Kind::datetime || type.kind == Type::Kind::timestamp; }
 
-[[noreturn]] void invalid_default(const Column& column) { fail(ErrorCode::invalid_default, "Invalid default value for '{}'", column.name); }
+[[noreturn]] void invalid_default(const Column& column) {
+  fail(ErrorCode::invalid_default, "Invalid default value for '{}'", column.name);
+}
 
 Value constant_default(Context& context, const Column& column, const Value& value) {
   if (value.is_null() && !column.nullable && !column.auto_increment) invalid_default(column);
-  if (!value.is_null() && is_large(column.type)) fail(ErrorCode::blob_cannot_have_default, "BLOB, TEXT or JSON column '{}' can't have a default value", column.name);
+  if (!value.is_null() && is_large(column.type))
+    fail(ErrorCode::blob_cannot_have_default, "BLOB, TEXT or JSON column '{}' can't have a default value", column.name);
   Diagnostics strict{.strictness = Strictness::always};
   const SqlMode mode = context.diagnostics().is_strict() ? context.settings().mode() : SqlMode{};
   try {
@@ -212,7 +246,8 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
 
 Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation) {
   constexpr std::size_t longest_name = 64;
-  if (character_count(definition.name, Charset::utf8mb4) > longest_name) fail(ErrorCode::name_too_long, "Identifier name '{}' is too long", definition.name);
+  if (character_count(definition.name, Charset::utf8mb4) > longest_name)
+    fail(ErrorCode::name_too_long, "Identifier name '{}' is too long", definition.name);
   Column column{.name = definition.name,
                 .type = resolve_type(definition.type, table_collation),
                 .nullable = definition.nullable.value_or(true) && !definition.auto_increment,
@@ -221,8 +256,10 @@ Column define_column(Context& context, const sql::ColumnDefinition& definition, 
                 .invisible = definition.invisible,
                 .generated = definition.generated,
                 .stored = definition.stored};
-  if (column.auto_increment && column.type.kind != Type::Kind::integer) fail(ErrorCode::wrong_column_specifier, "Incorrect column specifier for column '{}'", column.name);
-  if (column.on_update_now && !is_datetime(column.type)) fail(ErrorCode::invalid_on_update, "Invalid ON UPDATE clause for '{}' column", column.name);
+  if (column.auto_increment && column.type.kind != Type::Kind::integer)
+    fail(ErrorCode::wrong_column_specifier, "Incorrect column specifier for column '{}'", column.name);
+  if (column.on_update_now && !is_datetime(column.type))
+    fail(ErrorCode::invalid_on_update, "Invalid ON UPDATE clause for '{}' column", column.name);
   set_default(context, column, definition.default_value);
   if (column.auto_increment && column.default_value && !column.default_value->is_null()) invalid_default(column);
   if (column.auto_increment) column.default_value.reset();
@@ -235,13 +272,16 @@ Draft Draft::of(const TableSchema& schema) {
   draft.table.indexes.clear();
   draft.table.foreign_keys.clear();
   for (const Index& index : schema.indexes) {
-    sql::KeyDefinition key{index.kind, index.name, {}, !index.hashed && schema.engine == Engine::memory, index.invisible};
-    for (const IndexPart& part : index.parts) key.parts.push_back({schema.columns[part.column].name, part.prefix, part.descending});
+    sql::KeyDefinition key{
+        index.kind, index.name, {}, !index.hashed && schema.engine == Engine::memory, index.invisible};
+    for (const IndexPart& part : index.parts)
+      key.parts.push_back({schema.columns[part.column].name, part.prefix, part.descending});
     draft.keys.push_back({std::move(key), index.implied});
   }
   for (const ForeignKey& key : schema.foreign_keys) {
     draft.foreign_keys.push_back({key.name, {}, {}, key.parent, key.parent_columns, key.on_delete, key.on_update});
-    for (const std::size_t column : key.columns) draft.foreign_keys.back().columns.push_back(schema.columns[column].name);
+    for (const std::size_t column : key.columns)
+      draft.foreign_keys.back().columns.push_back(schema.columns[column].name);
   }
   return draft;
 }
@@ -257,12 +297,16 @@ void Draft::add(const sql::Constraints& constraints) {
     Key implied{{KeyKind::plain, key.name.empty() ? key.index_name : key.name}, true};
     for (const std::string& column : key.columns) implied.definition.parts.push_back({column});
     keys.push_back(std::move(implied));
-    const auto is_taken = [this](const std::string& name) { return std::ranges::count(foreign_keys, name, &sql::ForeignKeyDefinition::name) > 0; };
+    const auto is_taken = [this](const std::string& name) {
+      return std::ranges::count(foreign_keys, name, &sql::ForeignKeyDefinition::name) > 0;
+    };
     if (key.name.empty()) key.name = first_free(table.name.name + "_ibfk_", 1, is_taken);
     foreign_keys.push_back(std::move(key));
   }
   for (sql::CheckDefinition check : constraints.checks) {
-    const auto is_taken = [this](const std::string& name) { return std::ranges::count(table.checks, name, &sql::CheckDefinition::name) > 0; };
+    const auto is_taken = [this](const std::string& name) {
+      return std::ranges::count(table.checks, name, &sql::CheckDefinition::name) > 0;
+    };
     if (check.name.empty()) check.name = first_free(table.name.name + "_chk_", 1, is_taken);
     table.checks.push_back(std::move(check));
   }
@@ -276,7 +320,8 @@ SchemaPtr finish_draft(Context& context, Draft draft) {
   check_columns(table);
   // Other engines read a foreign key, make its index, and forget it.
   if (!table.is_transactional()) draft.foreign_keys.clear();
-  for (const sql::ForeignKeyDefinition& key : draft.foreign_keys) table.foreign_keys.push_back(build_foreign_key(context, table, key));
+  for (const sql::ForeignKeyDefinition& key : draft.foreign_keys)
+    table.foreign_keys.push_back(build_foreign_key(context, table, key));
   check_unique_names(context, table, &TableSchema::foreign_keys, ErrorCode::duplicate_foreign_key_name);
   check_unique_names(context, table, &TableSchema::checks, ErrorCode::duplicate_check_name);
   table.defined = context.cause();

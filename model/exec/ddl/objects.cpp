@@ -21,16 +21,23 @@ void fail_unless(Context& context, bool tolerated, ErrorCode code, std::string m
   context.diagnostics().warn(code, std::move(message));
 }
 
-Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body, const sql::Text& text) {
-  Routine routine{.name = name, .text = text, .body = body, .mode = context.settings().mode(),
-                  .connection_collation = context.settings().connection_collation(), .defined = context.cause()};
+Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
+                     const sql::Text& text) {
+  Routine routine{.name = name,
+                  .text = text,
+                  .body = body,
+                  .mode = context.settings().mode(),
+                  .connection_collation = context.settings().connection_collation(),
+                  .defined = context.cause()};
   const Collation collation = context.database(name.database).collation;
-  for (const sql::Local& local : body->locals) routine.local_types.push_back(local.type ? resolve_type(*local.type, collation) : Type{});
+  for (const sql::Local& local : body->locals)
+    routine.local_types.push_back(local.type ? resolve_type(*local.type, collation) : Type{});
   return routine;
 }
 
 bool has_trigger(const TableSchema& schema, const std::string& name) {
-  return std::ranges::any_of(schema.triggers, [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name); });
+  return std::ranges::any_of(schema.triggers,
+                             [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name); });
 }
 
 Table* table_with_trigger(const Context& context, const ObjectName& trigger) {
@@ -60,7 +67,8 @@ bool drop_trigger(Context& context, const ObjectName& name) {
   if (table == nullptr) return false;
   context.store().hold_table(context.transaction, *table, TableHold::exclusive);
   edit_schema(*table, [&](TableSchema& schema) {
-    std::erase_if(schema.triggers, [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name.name); });
+    std::erase_if(schema.triggers,
+                  [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name.name); });
     schema.defined = context.cause();
   });
   return true;
@@ -72,7 +80,8 @@ bool drop_object(Context& context, Kind kind, const ObjectName& name) {
   if (kind == Kind::trigger) return drop_trigger(context, name);
   Database& database = edit_database(context, name.database);
   if (kind == Kind::event) return database.events.erase(lower(name.name)) > 0;
-  if (kind != Kind::view) return (kind == Kind::function ? database.functions : database.procedures).erase(lower(name.name)) > 0;
+  if (kind != Kind::view)
+    return (kind == Kind::function ? database.functions : database.procedures).erase(lower(name.name)) > 0;
   if (database.tables.contains(name.name)) fail(ErrorCode::wrong_object, "'{}' is not VIEW", name.qualified());
   return database.views.erase(name.name) > 0;
 }
@@ -90,9 +99,11 @@ ErrorCode missing_code(Kind kind) {
 }  // namespace
 
 void define(Context& context, const sql::CreateDatabase& create, const sql::Text& text) {
-  const Database database{resolve_collation(create.text, context.settings().as<Collation>(Variable::collation_server)), context.cause()};
+  const Database database{resolve_collation(create.text, context.settings().as<Collation>(Variable::collation_server)),
+                          context.cause()};
   if (!context.store().edit_catalog().databases.emplace(create.name, database).second) {
-    fail_unless(context, create.if_not_exists, ErrorCode::database_exists, fmt::format("Can't create database '{}'; database exists", create.name));
+    fail_unless(context, create.if_not_exists, ErrorCode::database_exists,
+                fmt::format("Can't create database '{}'; database exists", create.name));
   }
   context.session.result.affected = 1;
   context.log.defined(text);
@@ -109,17 +120,25 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
   const ObjectName name = context.resolve(create.name);
   const QueryPlanPtr plan = Binder(context).bind_query(*create.query);
   for (const TableId id : context.session.statement.open_tables) {
-    if (context.store().table(id).schema().temporary) fail(ErrorCode::view_selects_temporary, "View's SELECT refers to a temporary table");
+    if (context.store().table(id).schema().temporary)
+      fail(ErrorCode::view_selects_temporary, "View's SELECT refers to a temporary table");
   }
   const Database& database = context.database(name.database);
   if (create.mode == sql::CreateView::Mode::create) check_name_free(context, name);
   if (database.tables.contains(name.name)) fail(ErrorCode::wrong_object, "'{}' is not VIEW", name.qualified());
-  if (create.mode == sql::CreateView::Mode::alter && !database.views.contains(name.name)) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
-  if (!create.columns.empty() && create.columns.size() != plan->columns.size()) fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
-  View view{name, context.session.database.empty() ? name.database : context.session.database, text, create, create.columns, context.cause()};
+  if (create.mode == sql::CreateView::Mode::alter && !database.views.contains(name.name))
+    fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
+  if (!create.columns.empty() && create.columns.size() != plan->columns.size())
+    fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
+  View view{name,           context.session.database.empty() ? name.database : context.session.database,
+            text,           create,
+            create.columns, {},
+            context.cause()};
+  for (const Column& column : plan->columns) view.selected.push_back(column.name);
   for (std::size_t at = 0; create.columns.empty() && at < plan->columns.size(); ++at) {
     const std::string& column = plan->columns[at].name;
-    if (std::ranges::any_of(view.columns, [&column](const std::string& other) { return same_word(other, column); })) fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column);
+    if (std::ranges::any_of(view.columns, [&column](const std::string& other) { return same_word(other, column); }))
+      fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column);
     view.columns.push_back(column);
   }
   edit_database(context, name.database).views[name.name] = std::make_shared<const View>(std::move(view));
@@ -128,11 +147,15 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
 
 void define(Context& context, const sql::CreateTrigger& create, const sql::Text& text) {
   const ObjectName name = context.resolve(create.name);
-  Table& table = context.open_table({create.table.database.empty() ? name.database : create.table.database, create.table.name}, TableHold::exclusive);
-  if (table.schema().temporary) fail(ErrorCode::trigger_on_view_or_temporary, "Trigger's '{}' is view or temporary table", create.table.name);
-  if (table.schema().name.database != name.database) fail(ErrorCode::trigger_in_wrong_schema, "Trigger in wrong schema");
+  Table& table = context.open_table(
+      {create.table.database.empty() ? name.database : create.table.database, create.table.name}, TableHold::exclusive);
+  if (table.schema().temporary)
+    fail(ErrorCode::trigger_on_view_or_temporary, "Trigger's '{}' is view or temporary table", create.table.name);
+  if (table.schema().name.database != name.database)
+    fail(ErrorCode::trigger_in_wrong_schema, "Trigger in wrong schema");
   for (const std::string& column : create.body->trigger_columns) {
-    if (!table.schema().find_column(column)) fail(ErrorCode::unknown_column, "Unknown column '{}' in the trigger's row", column);
+    if (!table.schema().find_column(column))
+      fail(ErrorCode::unknown_column, "Unknown column '{}' in the trigger's row", column);
   }
   if (table_with_trigger(context, name) != nullptr) {
     fail_unless(context, create.if_not_exists, ErrorCode::trigger_exists, "Trigger already exists");
@@ -140,11 +163,14 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
   }
   edit_schema(table, [&](TableSchema& schema) {
     auto place = std::ranges::find_if(schema.triggers, [&create](const Trigger& other) {
-      return other.timing == create.timing && other.operation == create.operation && same_word(other.routine->name.name, create.neighbour);
+      return other.timing == create.timing && other.operation == create.operation &&
+             same_word(other.routine->name.name, create.neighbour);
     });
-    if (place == schema.triggers.end() && !create.neighbour.empty()) fail(ErrorCode::no_such_referenced_trigger, "Referenced trigger '{}' does not exist", create.neighbour);
+    if (place == schema.triggers.end() && !create.neighbour.empty())
+      fail(ErrorCode::no_such_referenced_trigger, "Referenced trigger '{}' does not exist", create.neighbour);
     if (place != schema.triggers.end() && !create.precedes) ++place;
-    schema.triggers.insert(place, {create.timing, create.operation, std::make_shared<const Routine>(make_routine(context, name, create.body, text))});
+    schema.triggers.insert(place, {create.timing, create.operation,
+                                   std::make_shared<const Routine>(make_routine(context, name, create.body, text))});
     schema.defined = context.cause();
   });
   context.log.defined(text);
@@ -154,16 +180,20 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
   const ObjectName name = context.resolve(create.name);
   Routine routine = make_routine(context, name, create.body, text);
   if (create.returns) routine.result = resolve_type(*create.returns, context.database(name.database).collation);
-  routine.deterministic = create.deterministic;
+
   routine.declared_harmless = create.declared_harmless;
   const Settings& globals = context.server.globals;
-  if (create.kind == Kind::function && !create.declared_harmless && globals.is_on(Variable::log_bin) && !globals.is_on(Variable::trust_function_creators)) {
-    fail(ErrorCode::unsafe_routine, "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is enabled");
+  if (create.kind == Kind::function && !create.declared_harmless && globals.is_on(Variable::log_bin) &&
+      !globals.is_on(Variable::trust_function_creators)) {
+    fail(ErrorCode::unsafe_routine,
+         "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is "
+         "enabled");
   }
   Database& database = edit_database(context, name.database);
   auto& routines = create.kind == Kind::function ? database.functions : database.procedures;
   if (!routines.emplace(lower(name.name), std::make_shared<const Routine>(std::move(routine))).second) {
-    fail_unless(context, create.if_not_exists, ErrorCode::routine_exists, fmt::format("Routine {} already exists", name.name));
+    fail_unless(context, create.if_not_exists, ErrorCode::routine_exists,
+                fmt::format("Routine {} already exists", name.name));
   }
   context.log.defined(text);
 }
@@ -171,7 +201,8 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
 void define(Context& context, const sql::CreateEvent& create, const sql::Text& text) {
   const ObjectName name = context.resolve(create.name);
   if (!edit_database(context, name.database).events.insert(lower(name.name)).second) {
-    fail_unless(context, create.if_not_exists, ErrorCode::event_exists, fmt::format("Event '{}' already exists", name.name));
+    fail_unless(context, create.if_not_exists, ErrorCode::event_exists,
+                fmt::format("Event '{}' already exists", name.name));
   }
   context.session.notes.push_back(fmt::format("the scheduled event {} never runs here", name.name));
   context.log.defined(text);
@@ -184,6 +215,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
       context.store().edit_catalog().dropped[distinct_name(drop.kind, name)] = context.cause();
     } else {
       fail_unless(context, drop.if_exists, missing_code(drop.kind), fmt::format("'{}' does not exist", given.name));
+      // An applier filters a trigger by its table, and passes over one that has none.
+      if (drop.kind == Kind::trigger && context.session.is_applier) return;
     }
   }
   context.log.defined(text);

@@ -32,17 +32,33 @@ void add_query_columns(Draft& draft, const QueryPlan& query) {
     }
     if (column.type.kind == Type::Kind::null) column.type = Type::text({}, 0);
     if (column.type.has_collation()) column.type.rules.derivation = Derivation::column;
-    if (column.type.is_floating() && column.type.length > 0 && column.type.scale == Value::any_scale) column.type.length = 0;
+    if (column.type.is_floating() && column.type.length > 0 && column.type.scale == Value::any_scale)
+      column.type.length = 0;
     draft.add_column(std::move(column), columns.size());
   }
 }
 
+void check_not_declared_null(const sql::KeyDefinition& key, std::span<const sql::ColumnDefinition> columns) {
+  for (const sql::ColumnDefinition& column : columns) {
+    const bool in_key = std::ranges::any_of(
+        key.parts, [&column](const sql::KeyPart& part) { return same_word(part.column, column.name); });
+    if (in_key && column.nullable == true)
+      fail(ErrorCode::nullable_primary_key, "All parts of a PRIMARY KEY must be NOT NULL");
+  }
+}
+
 Draft draft_declared(Context& context, const sql::CreateTable& create, const ObjectName& name, const QueryPlan* query) {
-  const Variable default_engine = create.temporary ? Variable::default_tmp_storage_engine : Variable::default_storage_engine;
+  const Variable default_engine =
+      create.temporary ? Variable::default_tmp_storage_engine : Variable::default_storage_engine;
   Draft draft{{.name = name,
-               .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine) : engine_named(create.options.engine),
+               .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine)
+                                                       : engine_named(create.options.engine),
                .collation = resolve_collation(create.options.text, context.database(name.database).collation)}};
-  for (const sql::ColumnDefinition& column : create.columns) draft.add_column(define_column(context, column, draft.table.collation), draft.table.columns.size());
+  for (const sql::ColumnDefinition& column : create.columns)
+    draft.add_column(define_column(context, column, draft.table.collation), draft.table.columns.size());
+  for (const sql::KeyDefinition& key : create.constraints.keys) {
+    if (key.kind == KeyKind::primary) check_not_declared_null(key, create.columns);
+  }
   if (query != nullptr) add_query_columns(draft, *query);
   draft.add(create.constraints);
   return draft;
@@ -55,7 +71,8 @@ bool exists(const Context& context, const ObjectName& name, bool temporary) {
 }
 
 /// A table that has a foreign key to this one, other than those listed.
-const TableSchema* referencing_table(const Context& context, const ObjectName& parent, std::span<const ObjectName> excepted) {
+const TableSchema* referencing_table(const Context& context, const ObjectName& parent,
+                                     std::span<const ObjectName> excepted) {
   if (!context.settings().is_on(Variable::foreign_key_checks)) return nullptr;
   for (const Reference& reference : references_to(context.store(), parent)) {
     const TableSchema& child = context.store().table(reference.child).schema();
@@ -94,7 +111,8 @@ void rename_view(Context& context, const ObjectName& from, const ObjectName& to)
 
 /// Generated names, such as t_ibfk_1, follow the table's.
 void follow_table_name(std::string& constraint, const std::string& from, const std::string& to) {
-  if (constraint.starts_with(from + "_ibfk_") || constraint.starts_with(from + "_chk_")) constraint.replace(0, from.size(), to);
+  if (constraint.starts_with(from + "_ibfk_") || constraint.starts_with(from + "_chk_"))
+    constraint.replace(0, from.size(), to);
 }
 
 }  // namespace
@@ -105,7 +123,8 @@ void check_name_free(const Context& context, const ObjectName& name) {
 
 void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints) {
   if (options.partitioned) session.notes.emplace_back("the partition clause has no effect here");
-  if (std::ranges::count(constraints.keys, KeyKind::fulltext, &sql::KeyDefinition::kind) > 0) session.notes.emplace_back("the FULLTEXT index has no effect here");
+  if (std::ranges::count(constraints.keys, KeyKind::fulltext, &sql::KeyDefinition::kind) > 0)
+    session.notes.emplace_back("the FULLTEXT index has no effect here");
 }
 
 Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query) {
@@ -116,8 +135,10 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
     context.diagnostics().warn(ErrorCode::table_exists, fmt::format("Table '{}' already exists", name.name));
     return nullptr;
   }
-  if (!create.temporary && !context.session.locked_tables.empty()) fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", name.name);
-  Draft draft = create.like ? draft_like(context, context.resolve(*create.like), name) : draft_declared(context, create, name, query);
+  if (!create.temporary && !context.session.locked_tables.empty())
+    fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", name.name);
+  Draft draft = create.like ? draft_like(context, context.resolve(*create.like), name)
+                            : draft_declared(context, create, name, query);
   draft.table.temporary = create.temporary;
   Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
   table.set_next_auto_value(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
@@ -140,10 +161,11 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
     const bool is_temporary = table != nullptr && table->schema().temporary;
     if (table == nullptr || (drop.temporary && !is_temporary)) {
       if (!drop.if_exists) fail(ErrorCode::unknown_table, "Unknown table '{}'", name.qualified());
-      (drop.temporary ? dropped.missing_temporary : dropped.permanent).push_back(name);
+      if (!drop.temporary) dropped.permanent.push_back(name);
       continue;
     }
-    if (std::ranges::count(doomed, table->id()) > 0) fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", name.name);
+    if (std::ranges::count(doomed, table->id()) > 0)
+      fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", name.name);
     doomed.push_back(context.open_table(name, TableHold::exclusive).id());
     if (is_temporary) {
       dropped.temporary.push_back({name, table->id(), table->schema().is_transactional()});
@@ -152,8 +174,10 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
     }
   }
   for (const ObjectName& name : dropped.permanent) {
-    if (const TableSchema* child = context.find_table(name) != nullptr ? referencing_table(context, name, dropped.permanent) : nullptr) {
-      fail(ErrorCode::table_is_referenced, "Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", name.name, child->name.name);
+    if (const TableSchema* child =
+            context.find_table(name) != nullptr ? referencing_table(context, name, dropped.permanent) : nullptr) {
+      fail(ErrorCode::table_is_referenced,
+           "Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", name.name, child->name.name);
     }
   }
   for (const TableId id : doomed) remove_table(context, id);
@@ -164,8 +188,10 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
 void rename_table(Context& context, TableId id, const ObjectName& to) {
   Table& table = context.store().table(id);
   const ObjectName from = table.schema().name;
-  if (exists(context, to, table.schema().temporary)) fail(ErrorCode::table_exists, "Table '{}' already exists", to.name);
-  if (from.database != to.database && !table.schema().triggers.empty()) not_modelled("moving a table with triggers to another database");
+  if (exists(context, to, table.schema().temporary))
+    fail(ErrorCode::table_exists, "Table '{}' already exists", to.name);
+  if (from.database != to.database && !table.schema().triggers.empty())
+    not_modelled("moving a table with triggers to another database");
   forget_name(context, table.schema());
   edit_schema(table, [&](TableSchema& schema) {
     schema.name = to;
@@ -201,8 +227,10 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
 Table& truncate_table(Context& context, const sql::Truncate& truncate) {
   Table& table = context.open_table(context.resolve(truncate.name), TableHold::exclusive);
   const ObjectName& name = table.schema().name;
-  if (const TableSchema* child = table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {
-    fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})", child->name.qualified());
+  if (const TableSchema* child =
+          table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {
+    fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})",
+         child->name.qualified());
   }
   context.store().rebuild(table, table.shared_schema(), context.cause());
   return table;

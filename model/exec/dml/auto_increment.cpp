@@ -25,12 +25,15 @@ void AutoIncrement::reserve(Context& context, Table& table) {
     return;
   }
   const TableSchema& schema = table.schema();
-  if (!schema.index_starting_with(std::array{*schema.auto_column()})) not_modelled("AUTO_INCREMENT on a later column of a key");
+  if (!schema.index_starting_with(std::array{*schema.auto_column()}))
+    not_modelled("AUTO_INCREMENT on a later column of a key");
   next_ = first_fitting(std::max<WideInteger>(table.next_auto_value(), next_), settings);
   reserved_end_ = next_ + 1;
   if (!schema.is_transactional()) return;
   if (rows_left_ == 0) {
-    rows_left_ = reservations_ == 0 && expected_rows_ > 0 ? expected_rows_ : std::min(1U << std::min(reservations_, most_doublings), 65535U);
+    rows_left_ = reservations_ == 0 && expected_rows_ > 0
+                     ? expected_rows_
+                     : std::min(1U << std::min(reservations_, most_doublings), 65535U);
   }
   ++reservations_;
   reserved_end_ = next_ + WideInteger{rows_left_} * settings.number(Variable::auto_increment_increment);
@@ -51,7 +54,8 @@ std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Va
     // A full column gives its largest value again, which then is a duplicate.
     given_ = std::min(next_, type.largest());
     next_ = first_fitting(next_ + 1, context.settings());
-    value = type.is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(given_), type.zerofill ? static_cast<int>(type.length) : 0)
+    value = type.is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(given_),
+                                                       type.zerofill ? static_cast<int>(type.length) : 0)
                              : Value::integer(static_cast<std::int64_t>(given_));
     std::optional<std::uint64_t>& first = context.session.statement.inputs.insert_id;
     if (!first) first = static_cast<std::uint64_t>(given_);

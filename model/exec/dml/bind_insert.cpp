@@ -17,17 +17,20 @@ ColumnSet as_set(std::span<const std::size_t> columns, const TableSchema& schema
 }
 
 [[noreturn]] void fail_generated(const Column& column) {
-  fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.", column.name);
+  fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
+       column.name);
 }
 
 class InsertBinder {
  public:
-  InsertBinder(Context& context, const sql::Insert& insert) : context_(context), insert_(insert), binder_(context, read_lock_for_change(context)) {}
+  InsertBinder(Context& context, const sql::Insert& insert)
+      : context_(context), insert_(insert), binder_(context, read_lock_for_change(context)) {}
 
   BoundChange run() {
     const Table& table = open_target();
     InsertPlan plan{.target = Target(context_, table), .ignore = insert_.ignore, .on_duplicate = insert_.on_duplicate};
     plan.target.view_checks = block_.view_checks;
+    plan.target.null_always_fails = insert_.rows.size() == 1 && !insert_.ignore;
     plan.columns = bind_columns(table.schema());
     if (plan.columns.size() < table.schema().columns.size()) plan.target.written = as_set(plan.columns, table.schema());
     plan.rows.reserve(insert_.rows.size());
@@ -36,17 +39,19 @@ class InsertBinder {
     if (insert_.query) bind_query(plan);
     if (!insert_.updates.empty()) bind_updates(plan, table);
     EnumSet<RowOperation> writes{RowOperation::insert};
-    if (insert_.on_duplicate != sql::OnDuplicate::fail) writes.add(insert_.updates.empty() ? RowOperation::erase : RowOperation::update);
+    if (insert_.on_duplicate != sql::OnDuplicate::fail)
+      writes.add(insert_.updates.empty() ? RowOperation::erase : RowOperation::update);
     return {insert_frame(std::move(plan)), {{table.schema().name, writes}}};
   }
 
  private:
   const Table& open_target() {
     const std::array<sql::TableRef, 1> target{{{.name = insert_.table}}};
-    binder_.bind_from(target, scope_);
+    binder_.bind_targets(target, scope_);
     const std::vector<Source>& sources = block_.join.sources;
     if (sources.size() > 1) not_modelled("INSERT into a view of several tables");
-    if (!sources.front().schema) fail(ErrorCode::not_insertable, "The target table {} of the INSERT is not insertable-into", insert_.table.name);
+    if (!sources.front().schema)
+      fail(ErrorCode::not_insertable, "The target table {} of the INSERT is not insertable-into", insert_.table.name);
     return context_.open_for_writing(sources.front().table, {});
   }
 
@@ -68,7 +73,8 @@ class InsertBinder {
     }
     for (const std::string& name : names_them ? *insert_.columns : visible_columns(scope_.relations.front())) {
       const std::size_t column = column_named({{}, name});
-      if (std::ranges::count(columns, column) > 0) fail(ErrorCode::column_specified_twice, "Column '{}' specified twice", name);
+      if (std::ranges::count(columns, column) > 0)
+        fail(ErrorCode::column_specified_twice, "Column '{}' specified twice", name);
       columns.push_back(column);
     }
     return columns;
@@ -76,7 +82,8 @@ class InsertBinder {
 
   ColumnAssignment bind_value(const TableSchema& schema, std::size_t column, const sql::Expr& value) {
     if (value.as<sql::Default>() != nullptr) {
-      return schema.columns[column].auto_increment ? ColumnAssignment{column, Node::constant({})} : ColumnAssignment{column};
+      return schema.columns[column].auto_increment ? ColumnAssignment{column, Node::constant({})}
+                                                   : ColumnAssignment{column};
     }
     if (schema.columns[column].generated) fail_generated(schema.columns[column]);
     return {column, binder_.bind(value, scope_)};
@@ -88,7 +95,8 @@ class InsertBinder {
     }
     std::vector<ColumnAssignment> row;
     row.reserve(values.size());
-    for (std::size_t at = 0; at < values.size(); ++at) row.push_back(bind_value(plan.target.schema(), plan.columns[at], values[at]));
+    for (std::size_t at = 0; at < values.size(); ++at)
+      row.push_back(bind_value(plan.target.schema(), plan.columns[at], values[at]));
     return row;
   }
 
@@ -102,12 +110,15 @@ class InsertBinder {
         ++borrowed_columns_;
         return Node::constant({});
       };
+      // This first binding is thrown away, and with it the tables that it opened.
       const std::size_t tables = context_.session.statement.open_tables.size();
-      for (const sql::Assignment& update : insert_.updates) bind_value(plan.target.schema(), column_named(update.column), update.value);
+      for (const sql::Assignment& update : insert_.updates)
+        bind_value(plan.target.schema(), column_named(update.column), update.value);
       context_.session.statement.open_tables.resize(tables);
     }
     plan.query = binder_.bind_query(query);
-    if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_) fail(ErrorCode::wrong_value_count, "Column count doesn't match value count at row 1");
+    if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)
+      fail(ErrorCode::wrong_value_count, "Column count doesn't match value count at row 1");
     for (const std::size_t column : plan.columns) {
       if (plan.target.schema().columns[column].generated) fail_generated(plan.target.schema().columns[column]);
     }
@@ -115,11 +126,13 @@ class InsertBinder {
 
   void add_row_alias(const InsertPlan& plan) {
     const std::vector<std::string>& names = insert_.column_aliases;
-    if (!names.empty() && names.size() != plan.columns.size()) fail(ErrorCode::view_column_count, "The column list and the row differ in length");
+    if (!names.empty() && names.size() != plan.columns.size())
+      fail(ErrorCode::view_column_count, "The column list and the row differ in length");
     Relation alias{.name = {{}, insert_.row_alias}, .needs_qualifier = names.empty()};
     for (std::size_t at = 0; at < plan.columns.size(); ++at) {
       const Column& column = plan.target.schema().columns[plan.columns[at]];
-      alias.columns.push_back({names.empty() ? column.name : names[at], read_of(inserted_source, plan.columns[at], column.type)});
+      alias.columns.push_back(
+          {names.empty() ? column.name : names[at], read_of(inserted_source, plan.columns[at], column.type)});
     }
     scope_.relations.push_back(std::move(alias));
   }
@@ -138,7 +151,8 @@ class InsertBinder {
         return read_of(selected_source, at, type);
       };
     }
-    for (std::size_t at = 0; at < columns.size(); ++at) plan.updates.push_back(bind_value(table.schema(), columns[at], insert_.updates[at].value));
+    for (std::size_t at = 0; at < columns.size(); ++at)
+      plan.updates.push_back(bind_value(table.schema(), columns[at], insert_.updates[at].value));
     plan.update_target = plan.target;
     plan.update_target->written = as_set(columns, table.schema());
   }
@@ -160,7 +174,8 @@ std::optional<LockMode> read_lock_for_change(const Context& context) {
 BoundChange bind_change(Context& context, const sql::Insert& insert) { return InsertBinder(context, insert).run(); }
 
 FramePtr fill_frame(Context& context, const Table& table, const QueryPlanPtr& query, const sql::CreateTable& create) {
-  InsertPlan plan{.target = Target(context, table), .query = query, .ignore = create.ignore, .on_duplicate = create.on_duplicate};
+  InsertPlan plan{
+      .target = Target(context, table), .query = query, .ignore = create.ignore, .on_duplicate = create.on_duplicate};
   for (const Column& column : query->columns) plan.columns.push_back(*table.schema().find_column(column.name));
   plan.target.written = as_set(plan.columns, table.schema());
   return insert_frame(std::move(plan));

@@ -10,7 +10,8 @@ namespace {
 
 class InsertFrame : public CopyableFrame<InsertFrame> {
  public:
-  explicit InsertFrame(InsertPlan plan) : plan_(std::make_shared<const InsertPlan>(std::move(plan))), ids_(plan_->rows.size()) {}
+  explicit InsertFrame(InsertPlan plan)
+      : plan_(std::make_shared<const InsertPlan>(std::move(plan))), ids_(plan_->rows.size()) {}
 
   FramePtr resume(Context& context) override {
     while (true) {
@@ -20,7 +21,9 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
         case Phase::next_row:
           if (!fill_next_row(context)) return finish(context);
           break;
-        case Phase::before_triggers: trigger = run_triggers(context, sql::TriggerTiming::before, Phase::complete); break;
+        case Phase::before_triggers:
+          trigger = run_triggers(context, sql::TriggerTiming::before, Phase::complete);
+          break;
         case Phase::complete:
         case Phase::store: store_or_skip(context); break;
         case Phase::edit_duplicate: trigger = edit_duplicate(context); break;
@@ -60,7 +63,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       if (columns[at].default_value) row_[at] = *columns[at].default_value;
     }
     if (selected_) {
-      for (std::size_t at = 0; at < plan_->columns.size(); ++at) target().put(context, row_, plan_->columns[at], (*selected_)[next_row_][at]);
+      for (std::size_t at = 0; at < plan_->columns.size(); ++at)
+        target().put(context, row_, plan_->columns[at], (*selected_)[next_row_][at]);
     } else {
       const std::array<const Value*, 1> rows{row_.data()};
       run_assignments(target(), plan_->rows[next_row_], row_, {context, rows});
@@ -97,9 +101,10 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     }
     auto_value_omitted_ |= hide_missing_auto_value();
     target().generate(context, row_);
-    target().check_nulls(context, row_, plan_->rows.size() == 1 && !plan_->ignore);
+    target().check_nulls(context, row_);
     target().check_constraints(context, row_);
-    if (const auto column = target().schema().auto_column(); auto_value_omitted_ && row_[*column].as_integer() == 0) row_[*column] = {};
+    if (const auto column = target().schema().auto_column(); auto_value_omitted_ && row_[*column].as_integer() == 0)
+      row_[*column] = {};
     row_id_ = ids_.fill(context, context.store().table(target().id()), row_);
     phase_ = Phase::store;
   }
@@ -121,9 +126,12 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     const auto duplicate = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written);
     if (!duplicate) return inserted();
     if (plan_->on_duplicate == sql::OnDuplicate::fail) fail_duplicate(table.schema(), *duplicate);
-    context.store().lock_record(context.transaction, table, {&duplicate->record_key, duplicate->record_key, table.find(duplicate->record_key)}, LockMode::exclusive);
+    context.store().lock_record(context.transaction, table,
+                                {&duplicate->record_key, duplicate->record_key, table.find(duplicate->record_key)},
+                                LockMode::exclusive);
     if (plan_->on_duplicate == sql::OnDuplicate::update) return start_update(context, *duplicate);
-    if (!target().has_trigger(RowOperation::erase) && can_replace_in_place(context.store(), table.schema(), *duplicate)) return replace_in_place(context, table, *duplicate);
+    if (!target().has_trigger(RowOperation::erase) && can_replace_in_place(context.store(), table.schema(), *duplicate))
+      return replace_in_place(context, table, *duplicate);
     edit_.emplace(duplicate->record_key, duplicate->row);
     phase_ = Phase::edit_duplicate;
   }
@@ -137,7 +145,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void replace_in_place(Context& context, Table& table, const Store::Duplicate& duplicate) {
     // InnoDB notices that the row is the same and does nothing.
     if (!table.schema().is_transactional() || !same_row(duplicate.row, row_)) {
-      const auto other = try_write_row(context, table, duplicate.record_key, duplicate.row, Row(row_.begin(), row_.end()), {});
+      const auto other =
+          try_write_row(context, table, duplicate.record_key, duplicate.row, Row(row_.begin(), row_.end()), {});
       if (other) fail_duplicate(table.schema(), *other);
       ++affected_;
     }
@@ -146,7 +155,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   void start_update(Context& context, const Store::Duplicate& duplicate) {
     std::vector<Value> values(duplicate.row.begin(), duplicate.row.end());
-    const std::array<const Value*, 3> rows{values.data(), row_.data(), selected_ ? (*selected_)[next_row_ - 1].data() : nullptr};
+    const std::array<const Value*, 3> rows{values.data(), row_.data(),
+                                           selected_ ? (*selected_)[next_row_ - 1].data() : nullptr};
     run_assignments(*plan_->update_target, plan_->updates, values, {context, rows});
     ids_.give_back();
     edit_.emplace(duplicate.record_key, duplicate.row, std::move(values));
@@ -155,7 +165,9 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   FramePtr edit_duplicate(Context& context) {
     const bool replaces = plan_->on_duplicate == sql::OnDuplicate::replace;
-    if (FramePtr trigger = edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces)) return trigger;
+    if (FramePtr trigger =
+            edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces))
+      return trigger;
     if (edit_->changed()) affected_ += replaces ? 1 : 2;
     phase_ = replaces ? Phase::store : Phase::next_row;
     return nullptr;

@@ -26,29 +26,35 @@ std::vector<std::size_t> parent_columns(const ForeignKey& key, const TableSchema
   return columns;
 }
 
-Found find_rows(Context& context, const Table& table, std::span<const std::size_t> columns, std::span<const Value> values) {
+Found find_rows(Context& context, const Table& table, std::span<const std::size_t> columns,
+                std::span<const Value> values) {
   const std::optional<std::size_t> index = columns.empty() ? std::nullopt : table.schema().index_starting_with(columns);
   if (!index) return {};
   const Index& definition = table.schema().indexes[*index];
   Key prefix;
   for (std::size_t part = 0; part < values.size(); ++part) definition.append_part(prefix, part, values[part]);
-  Scan scan(table.physical(*index), {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
+  Scan scan(table.physical(*index),
+            {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
   const ReadMethod method{nullptr, LockMode::shared, true};
   Found found;
-  while (Row row = scan.next(context.store(), context.transaction, table, method)) found.emplace_back(scan.record_key(), std::move(row));
+  while (Row row = scan.next(context.store(), context.transaction, table, method))
+    found.emplace_back(scan.record_key(), std::move(row));
   return found;
 }
 
 bool enforces_foreign_keys(const Context& context, const Table& table) {
-  return table.schema().is_transactional() && !table.schema().temporary && context.settings().is_on(Variable::foreign_key_checks);
+  return table.schema().is_transactional() && !table.schema().temporary &&
+         context.settings().is_on(Variable::foreign_key_checks);
 }
 
 void act_on_children(Context& context, const Table& parent, const Change& change, int depth);
 
 /// InnoDB does this itself: no trigger fires and no event is logged.
-void cascade(Context& context, const Reference& reference, const Key& record_key, const std::vector<Value>* new_values, int depth) {
+void cascade(Context& context, const Reference& reference, const Key& record_key, const std::vector<Value>* new_values,
+             int depth) {
   constexpr int deepest = 15;
-  if (depth >= deepest) fail(ErrorCode::cascade_too_deep, "Foreign key cascade delete/update exceeds max depth of {}.", deepest);
+  if (depth >= deepest)
+    fail(ErrorCode::cascade_too_deep, "Foreign key cascade delete/update exceeds max depth of {}.", deepest);
   Table& child = context.store().table(reference.child);
   const Record* record = child.find(record_key);
   if (record == nullptr || !record->newest.row) return;  // another path of the cascade came first
@@ -57,8 +63,10 @@ void cascade(Context& context, const Reference& reference, const Key& record_key
   change.cause.agent = Agent::cascade;
   if (new_values != nullptr) {
     std::vector<Value> values(change.before.begin(), change.before.end());
-    for (std::size_t part = 0; part < new_values->size(); ++part) values[reference.key->columns[part]] = (*new_values)[part];
-    if (context.store().find_duplicate(context.transaction, child, values, record_key)) not_modelled("a cascade that meets a duplicate key");
+    for (std::size_t part = 0; part < new_values->size(); ++part)
+      values[reference.key->columns[part]] = (*new_values)[part];
+    if (context.store().find_duplicate(context.transaction, child, values, record_key))
+      not_modelled("a cascade that meets a duplicate key");
     change.after = Row::moved_from(values);
   }
   context.store().write(context.transaction, child, record_key, change);
@@ -70,14 +78,20 @@ void act_on_children(Context& context, const Table& parent, const Change& change
     const ForeignKey& key = *reference.key;
     const std::vector<std::size_t> columns = parent_columns(key, parent.schema());
     const std::vector<Value> old_values = values_at(change.before, columns);
-    std::vector<Value> new_values = change.after ? values_at(change.after, columns) : std::vector<Value>(columns.size());
-    if (columns.empty() || std::ranges::any_of(old_values, &Value::is_null) || (change.after && same_row(old_values, new_values))) continue;
+    std::vector<Value> new_values =
+        change.after ? values_at(change.after, columns) : std::vector<Value>(columns.size());
+    if (columns.empty() || std::ranges::any_of(old_values, &Value::is_null) ||
+        (change.after && same_row(old_values, new_values)))
+      continue;
     const Table& child = context.store().table(reference.child);
     const Found children = find_rows(context, child, key.columns, old_values);
     const sql::ReferenceAction action = change.after ? key.on_update : key.on_delete;
     // An update never cascades back into its own table.
-    if (!children.empty() && (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))) {
-      fail(ErrorCode::row_is_referenced, "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})", child.schema().name.qualified(), key.name);
+    if (!children.empty() &&
+        (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))) {
+      fail(ErrorCode::row_is_referenced,
+           "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})",
+           child.schema().name.qualified(), key.name);
     }
     if (action == sql::ReferenceAction::set_null) new_values.assign(columns.size(), {});
     const bool deletes = !change.after && action == sql::ReferenceAction::cascade;
@@ -86,10 +100,12 @@ void act_on_children(Context& context, const Table& parent, const Change& change
 }
 
 /// InnoDB goes index by index, so a foreign key is checked before the duplicates of later indexes are.
-void check_parents(Context& context, const Table& table, const Change& change, const std::optional<Store::Duplicate>& duplicate) {
+void check_parents(Context& context, const Table& table, const Change& change,
+                   const std::optional<Store::Duplicate>& duplicate) {
   for (const ForeignKey& key : table.schema().foreign_keys) {
     if (duplicate && table.schema().index_starting_with(key.columns) > duplicate->index) continue;
-    if (!change.before || !same_row(values_at(change.before, key.columns), values_at(change.after, key.columns))) check_parent(context, table, key, change.after);
+    if (!change.before || !same_row(values_at(change.before, key.columns), values_at(change.after, key.columns)))
+      check_parent(context, table, key, change.after);
   }
 }
 
@@ -117,15 +133,18 @@ void check_parent(Context& context, const Table& child, const ForeignKey& key, s
     const bool is_own_parent = parent->id() == child.id() && same_row(values, values_at(row, columns));
     if (is_own_parent || !find_rows(context, *parent, columns, values).empty()) return;
   }
-  fail(ErrorCode::no_referenced_row, "Cannot add or update a child row: a foreign key constraint fails ({}, {})", child.schema().name.qualified(), key.name);
+  fail(ErrorCode::no_referenced_row, "Cannot add or update a child row: a foreign key constraint fails ({}, {})",
+       child.schema().name.qualified(), key.name);
 }
 
-std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after, const ColumnSet& written) {
+std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before,
+                                              Row after, const ColumnSet& written) {
   Store& store = context.store();
   const Change change{std::move(before), std::move(after), context.cause()};
   const bool checks_references = enforces_foreign_keys(context, table);
   if (change.after) {
-    std::optional<Store::Duplicate> duplicate = store.find_duplicate(context.transaction, table, change.after, change.before ? record_key : std::string_view{});
+    std::optional<Store::Duplicate> duplicate =
+        store.find_duplicate(context.transaction, table, change.after, change.before ? record_key : std::string_view{});
     if (checks_references) check_parents(context, table, change, duplicate);
     if (duplicate) return duplicate;
   }
@@ -137,7 +156,7 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
     store.roll_back_to(context.transaction, changes);  // IGNORE, a handler or a wait goes on without this row
     throw;
   }
-  if (table.schema().is_transactional()) {
+  if (table.schema().can_roll_back()) {
     context.session.statement.changed_transactional = true;
   } else {
     leave_residue(context.session, Residue::changed_nontransactional);
@@ -147,7 +166,8 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
 }
 
 bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate) {
-  const bool is_last_unique_key = duplicate.index + 1 == schema.indexes.size() || !schema.indexes[duplicate.index + 1].is_unique();
+  const bool is_last_unique_key =
+      duplicate.index + 1 == schema.indexes.size() || !schema.indexes[duplicate.index + 1].is_unique();
   return is_last_unique_key && references_to(store, schema.name).empty();
 }
 
@@ -155,7 +175,8 @@ void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate
   const Index& index = schema.indexes[duplicate.index];
   std::vector<std::string> values;
   for (const IndexPart& part : index.parts) values.push_back(duplicate.row[part.column].to_string());
-  fail(ErrorCode::duplicate_entry, "Duplicate entry '{}' for key '{}.{}'", join(values, "-"), schema.name.name, index.name);
+  fail(ErrorCode::duplicate_entry, "Duplicate entry '{}' for key '{}.{}'", join(values, "-"), schema.name.name,
+       index.name);
 }
 
 }  // namespace replsim

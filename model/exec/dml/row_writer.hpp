@@ -5,9 +5,10 @@
 /// The last step of every change, whoever makes it: keys, foreign keys, the engine, and word to the log.
 namespace replsim {
 
-/// Inserts (no `before`), updates, or deletes (no `after`) one row. Gives the row in the way, if a unique key forbids it.
-[[nodiscard]] std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after,
-                                                            const ColumnSet& written);
+/// Inserts (no `before`), updates, or deletes (no `after`) one row. Gives the row in the way, if a unique key forbids
+/// it.
+[[nodiscard]] std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key,
+                                                            Row before, Row after, const ColumnSet& written);
 
 [[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
 

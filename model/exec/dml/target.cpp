@@ -33,7 +33,8 @@ void Target::put(Context& context, std::vector<Value>& row, std::size_t column, 
 
 void Target::put_default(Context& context, std::vector<Value>& row, std::size_t column) const {
   const Column& definition = schema_->columns[column];
-  if (definition.default_expression) return put(context, row, column, evaluate_on(expressions_.at(column), context, row));
+  if (definition.default_expression)
+    return put(context, row, column, evaluate_on(expressions_.at(column), context, row));
   row[column] = definition.default_value ? *definition.default_value : zero_value(definition.type);
 }
 
@@ -43,7 +44,8 @@ void Target::check_has_default(Context& context, std::size_t column) const {
       definition.type.kind == Type::Kind::enumeration) {
     return;
   }
-  context.diagnostics().complain(ErrorCode::no_default, fmt::format("Field '{}' doesn't have a default value", definition.name));
+  context.diagnostics().complain(ErrorCode::no_default,
+                                 fmt::format("Field '{}' doesn't have a default value", definition.name));
 }
 
 void Target::generate(Context& context, std::vector<Value>& row) const {
@@ -52,33 +54,43 @@ void Target::generate(Context& context, std::vector<Value>& row) const {
   }
 }
 
-void Target::check_nulls(Context& context, std::vector<Value>& row, bool always_fails) const {
-  for (std::size_t at = 0; at < row.size(); ++at) {
-    const Column& column = schema_->columns[at];
-    if (column.nullable || !row[at].is_null()) continue;
-    std::string message = fmt::format("Column '{}' cannot be null", column.name);
-    if (always_fails) throw SqlError({ErrorCode::bad_null, std::move(message)});
-    context.diagnostics().complain(ErrorCode::bad_null, std::move(message));
-    row[at] = zero_value(column.type);
-  }
+void Target::check_null(Context& context, std::vector<Value>& row, std::size_t column) const {
+  const Column& definition = schema_->columns[column];
+  if (definition.nullable || !row[column].is_null()) return;
+  std::string message = fmt::format("Column '{}' cannot be null", definition.name);
+  if (null_always_fails) throw SqlError({ErrorCode::bad_null, std::move(message)});
+  context.diagnostics().complain(ErrorCode::bad_null, std::move(message));
+  row[column] = zero_value(definition.type);
+}
+
+void Target::check_nulls(Context& context, std::vector<Value>& row) const {
+  for (std::size_t column = 0; column < row.size(); ++column) check_null(context, row, column);
 }
 
 void Target::check_constraints(Context& context, std::span<const Value> row) const {
   for (const Node& condition : view_checks) {
-    if (!is_true(evaluate_on(condition, context, row), context.diagnostics())) fail(ErrorCode::view_check_failed, "CHECK OPTION failed");
+    if (!is_true(evaluate_on(condition, context, row), context.diagnostics()))
+      fail(ErrorCode::view_check_failed, "CHECK OPTION failed");
   }
   for (const auto& check : checks_) {
     const Value outcome = evaluate_on(check.second, context, row);
-    if (!outcome.is_null() && !is_true(outcome, context.diagnostics())) fail(ErrorCode::check_violated, "Check constraint '{}' is violated.", check.first);
+    if (!outcome.is_null() && !is_true(outcome, context.diagnostics()))
+      fail(ErrorCode::check_violated, "Check constraint '{}' is violated.", check.first);
   }
 }
 
-bool Target::has_trigger(RowOperation operation) const { return std::ranges::count(schema_->triggers, operation, &Trigger::operation) > 0; }
+bool Target::has_trigger(RowOperation operation) const {
+  return std::ranges::count(schema_->triggers, operation, &Trigger::operation) > 0;
+}
 
-void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row, const Env& env) {
+void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row,
+                     const Env& env) {
   for (const ColumnAssignment& assignment : assignments) {
     if (assignment.value) {
       target.put(env.context, row, assignment.column, evaluate(*assignment.value, env));
+      // A trigger may yet replace a NULL, and AUTO_INCREMENT will.
+      if (target.schema().triggers.empty() && !target.schema().columns[assignment.column].auto_increment)
+        target.check_null(env.context, row, assignment.column);
     } else {
       target.check_has_default(env.context, assignment.column);
       target.put_default(env.context, row, assignment.column);
@@ -87,12 +99,13 @@ void run_assignments(const Target& target, std::span<const ColumnAssignment> ass
 }
 
 bool is_ignorable(ErrorCode code) {
-  return code == ErrorCode::duplicate_entry || code == ErrorCode::row_is_referenced || code == ErrorCode::no_referenced_row ||
-         code == ErrorCode::check_violated || code == ErrorCode::view_check_failed;
+  return code == ErrorCode::duplicate_entry || code == ErrorCode::row_is_referenced ||
+         code == ErrorCode::no_referenced_row || code == ErrorCode::check_violated ||
+         code == ErrorCode::view_check_failed;
 }
 
-FramePtr TriggerCursor::next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation, const Row& old_row,
-                             std::vector<Value>& new_row) {
+FramePtr TriggerCursor::next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation,
+                             const Row& old_row, std::vector<Value>& new_row) {
   if (std::exchange(running_, false)) new_row = std::move(context.session.returned);
   for (const std::vector<Trigger>& triggers = target.schema().triggers; next_ < triggers.size();) {
     const Trigger& trigger = triggers[next_++];
@@ -107,13 +120,14 @@ FramePtr TriggerCursor::next(Context& context, const Target& target, sql::Trigge
 /// Returns whether the row differs from the old one.
 bool RowEdit::finish_row(Context& context, const Target& target) {
   target.generate(context, values_);
-  target.check_nulls(context, values_, false);
+  target.check_nulls(context, values_);
   if (same_row(old_row_, values_)) return false;
   const std::vector<Column>& columns = target.schema().columns;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const bool assigned = (!target.written.empty() && target.written[at]) || !values_[at].is_identical(old_row_[at]);
     if (!columns[at].on_update_now || assigned) continue;
-    const Microseconds now = truncate_fraction(context.session.statement.now + context.settings().zone(), columns[at].type.scale);
+    const Microseconds now =
+        truncate_fraction(context.session.statement.now + context.settings().zone(), columns[at].type.scale);
     target.put(context, values_, at, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
     target.generate(context, values_);
   }
@@ -124,7 +138,8 @@ bool RowEdit::finish_row(Context& context, const Target& target) {
 void RowEdit::store(Context& context, const Target& target) {
   if (operation_ == RowOperation::update && !finish_row(context, target)) return;
   const Row after = operation_ == RowOperation::update ? Row(values_.begin(), values_.end()) : Row{};
-  if (const auto duplicate = try_write_row(context, context.store().table(target.id()), record_key_, old_row_, after, target.written)) {
+  if (const auto duplicate =
+          try_write_row(context, context.store().table(target.id()), record_key_, old_row_, after, target.written)) {
     fail_duplicate(target.schema(), *duplicate);
   }
   changed_ = true;
@@ -132,7 +147,8 @@ void RowEdit::store(Context& context, const Target& target) {
 
 FramePtr RowEdit::resume(Context& context, const Target& target, bool ignore) {
   if (!stored_) {
-    if (FramePtr trigger = triggers_.next(context, target, sql::TriggerTiming::before, operation_, old_row_, values_)) return trigger;
+    if (FramePtr trigger = triggers_.next(context, target, sql::TriggerTiming::before, operation_, old_row_, values_))
+      return trigger;
     try {
       store(context, target);
     } catch (const SqlError& error) {

@@ -21,12 +21,14 @@ class Target {
   /// Warns, or fails in strict mode, if the column has no default to fall back on.
   void check_has_default(Context& context, std::size_t column) const;
   void generate(Context& context, std::vector<Value>& row) const;
-  /// Deals with NULL in NOT NULL columns. Only a single-row INSERT `always_fails`.
-  void check_nulls(Context& context, std::vector<Value>& row, bool always_fails) const;
+  /// Fails, or warns and puts the type's zero, if a NOT NULL column holds NULL.
+  void check_null(Context& context, std::vector<Value>& row, std::size_t column) const;
+  void check_nulls(Context& context, std::vector<Value>& row) const;
   void check_constraints(Context& context, std::span<const Value> row) const;
   bool has_trigger(RowOperation operation) const;
 
   ColumnSet written;
+  bool null_always_fails = false;  // as in a single-row INSERT, whatever sql_mode says
   std::vector<Node> view_checks;
 
  private:
@@ -42,7 +44,8 @@ struct ColumnAssignment {
 };
 
 /// Runs assignments from left to right. `env` reads `row`, so each sees those before it.
-void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row, const Env& env);
+void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row,
+                     const Env& env);
 
 /// Under IGNORE these errors skip the row.
 bool is_ignorable(ErrorCode code);
@@ -51,7 +54,8 @@ bool is_ignorable(ErrorCode code);
 class TriggerCursor {
  public:
   /// The next trigger to run, or null after the last. It takes back the NEW row that the one before left.
-  FramePtr next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation, const Row& old_row, std::vector<Value>& new_row);
+  FramePtr next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation,
+                const Row& old_row, std::vector<Value>& new_row);
 
  private:
   std::size_t next_ = 0;
@@ -63,7 +67,9 @@ class RowEdit {
  public:
   /// `values` is the row after the statement's assignments; none to delete it.
   RowEdit(Key record_key, Row old_row, std::vector<Value> values = {})
-      : record_key_(std::move(record_key)), old_row_(std::move(old_row)), values_(std::move(values)),
+      : record_key_(std::move(record_key)),
+        old_row_(std::move(old_row)),
+        values_(std::move(values)),
         operation_(values_.empty() ? RowOperation::erase : RowOperation::update) {}
 
   /// Gives a trigger to run, or null when it is done.

@@ -21,6 +21,7 @@ struct EditPlan {
   std::vector<SortKey> order;       // left to sort by
   std::uint64_t limit = ~std::uint64_t{0};
   bool ignore = false;
+  bool deletes_all = false;
   bool collects_first = false;  // where changing rows in mid-scan would disturb the scan
 };
 
@@ -29,25 +30,41 @@ class EditFrame : public CopyableFrame<EditFrame> {
   explicit EditFrame(EditPlan plan) : plan_(std::make_shared<const EditPlan>(std::move(plan))), cursor_(plan_->join) {}
 
   FramePtr resume(Context& context) override {
+    if (!std::exchange(started_, true) && matches_nothing(context)) return finish(context);
     if (plan_->collects_first && !collected_) collect(context);
     while (edit_ || start_next_edit(context)) {
       if (FramePtr trigger = edit_->resume(context, plan_->tables[table_].target, plan_->ignore)) return trigger;
       if (edit_->changed()) ++affected_;
       edit_.reset();
     }
-    context.session.result.affected = affected_;
-    return nullptr;
+    return finish(context);
   }
 
  private:
+  bool matches_nothing(Context& context) const {
+    const bool nothing =
+        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_plainly_empty(plan_->join, context));
+    if (!context.session.in_substatement()) context.session.statement.matches_nothing = nothing;
+    return nothing;
+  }
+
+  FramePtr finish(Context& context) const {
+    // Unless it must log each row, the server empties the file, and leaves no holes to reuse.
+    if (plan_->deletes_all && !context.log.wants_rows())
+      context.store().table(plan_->tables.front().target.id()).forget_free_slots();
+    context.session.result.affected = affected_;
+    return nullptr;
+  }
   void collect(Context& context) {
     std::vector<std::pair<Key, Tuple>> found;
-    for (JoinCursor cursor(plan_->join); (!plan_->order.empty() || found.size() < plan_->limit) && cursor.next(plan_->join, context, nullptr);) {
+    for (JoinCursor cursor(plan_->join);
+         (!plan_->order.empty() || found.size() < plan_->limit) && cursor.next(plan_->join, context, nullptr);) {
       found.emplace_back(sort_key_of(plan_->order, {context, cursor.rows()}), cursor.tuple());
     }
     std::ranges::stable_sort(found, {}, &std::pair<Key, Tuple>::first);
     std::vector<Tuple> tuples;
-    for (std::size_t at = 0; at < found.size() && at < plan_->limit; ++at) tuples.push_back(std::move(found[at].second));
+    for (std::size_t at = 0; at < found.size() && at < plan_->limit; ++at)
+      tuples.push_back(std::move(found[at].second));
     collected_ = std::make_shared<const std::vector<Tuple>>(std::move(tuples));
   }
 
@@ -75,9 +92,11 @@ class EditFrame : public CopyableFrame<EditFrame> {
     if (record == nullptr || !record->newest.row) return false;
     std::vector<const Value*> rows = tuple.pointers();
     // The first table of the join is changed while it is read, so the others see its new values.
-    if (edited.source > 0 && plan_->tables.front().source == 0 && !edited.assignments.empty() && plan_->tables.front().target.id() != edited.target.id()) {
-      const Record* first = context.store().table(plan_->tables.front().target.id()).find(tuple.record_keys[0]);
-      if (first != nullptr && first->newest.row) rows[0] = first->newest.row.data();
+    const std::size_t outermost = plan_->join.nesting.front();
+    if (table_ > 0 && plan_->tables.front().source == outermost && !edited.assignments.empty() &&
+        plan_->tables.front().target.id() != edited.target.id()) {
+      const Record* first = context.store().table(plan_->tables.front().target.id()).find(tuple.record_keys[outermost]);
+      if (first != nullptr && first->newest.row) rows[outermost] = first->newest.row.data();
     }
     start_edit(context, record_key, record->newest.row, std::move(rows));
     return true;
@@ -88,7 +107,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
     std::vector<Value> values;
     if (!edited.assignments.empty()) {
       values.assign(row.begin(), row.end());
-      rows[edited.source] = edited.source == 0 ? values.data() : row.data();
+      rows[edited.source] = edited.source == plan_->join.nesting.front() ? values.data() : row.data();
       run_assignments(edited.target, edited.assignments, values, {context, rows});
     }
     edit_.emplace(record_key, std::move(row), std::move(values));
@@ -97,6 +116,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
   std::shared_ptr<const EditPlan> plan_;
   JoinCursor cursor_;
   std::shared_ptr<const std::vector<Tuple>> collected_;
+  bool started_ = false;
   std::set<Key> done_;
   std::size_t table_ = 0;
   std::size_t next_ = 0;
@@ -106,20 +126,23 @@ class EditFrame : public CopyableFrame<EditFrame> {
 
 class EditBinder {
  public:
-  EditBinder(Context& context, const sql::RowSelection& rows, bool ignore) : context_(context), rows_(rows), binder_(context, read_lock_for_change(context)) {
+  EditBinder(Context& context, const sql::RowSelection& rows, bool ignore)
+      : context_(context), rows_(rows), binder_(context, read_lock_for_change(context)) {
     plan_.ignore = ignore;
-    binder_.bind_from(rows.tables, scope_);
+    binder_.bind_targets(rows.tables, scope_);
   }
 
   void add_assignment(const sql::Assignment& assignment) {
     const Node read = binder_.bind_column(assignment.column, scope_);
-    if (read.own_column() == nullptr) fail(ErrorCode::column_not_updatable, "Column '{}' is not updatable", assignment.column.name);
+    if (read.own_column() == nullptr)
+      fail(ErrorCode::column_not_updatable, "Column '{}' is not updatable", assignment.column.name);
     const std::size_t column = read.own_column()->column;
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
     std::optional<Node> value = is_default ? std::nullopt : std::optional(binder_.bind(assignment.value, scope_));
     EditedTable& edited = edited_table(read.own_column()->source);
     if (edited.target.schema().columns[column].generated && !is_default) {
-      fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.", assignment.column.name);
+      fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
+           assignment.column.name);
     }
     edited.target.written.resize(edited.target.schema().columns.size());
     edited.target.written[column] = true;
@@ -128,23 +151,28 @@ class EditBinder {
 
   void add_deletion(const ObjectName& name) {
     const auto relation = std::ranges::find_if(scope_.relations, [&name](const Relation& one) {
-      return name.name.empty() || (one.name.name == name.name && (name.database.empty() || one.name.database == name.database));
+      return name.name.empty() ||
+             (one.name.name == name.name && (name.database.empty() || one.name.database == name.database));
     });
-    if (relation == scope_.relations.end()) fail(ErrorCode::unknown_table_in_delete, "Unknown table '{}' in MULTI DELETE", name.name);
+    if (relation == scope_.relations.end())
+      fail(ErrorCode::unknown_table_in_delete, "Unknown table '{}' in MULTI DELETE", name.name);
     std::uint64_t sources = relation->schema ? std::uint64_t{1} << relation->source : 0;
     for (const NamedNode& column : relation->columns) sources |= column.node.sources;
-    if (!std::has_single_bit(sources)) fail(ErrorCode::view_delete_join, "Can not delete from join view '{}'", relation->name.qualified());
+    if (!std::has_single_bit(sources))
+      fail(ErrorCode::view_delete_join, "Can not delete from join view '{}'", relation->name.qualified());
     edited_table(static_cast<std::size_t>(std::countr_zero(sources)));
   }
 
   BoundChange finish(RowOperation operation) {
     const bool joins = block_.join.sources.size() > 1;
-    if (joins && (rows_.limit || !rows_.order.empty())) fail(ErrorCode::wrong_usage, "Incorrect usage of a multi-table statement and ORDER BY or LIMIT");
+    if (joins && (rows_.limit || !rows_.order.empty()))
+      fail(ErrorCode::wrong_usage, "Incorrect usage of a multi-table statement and ORDER BY or LIMIT");
     if (joins && !block_.view_checks.empty()) not_modelled("WITH CHECK OPTION in a statement on several tables");
     if (rows_.where) binder_.bind_condition(*rows_.where, scope_, block_.conditions);
     plan_.order = binder_.bind_order(rows_.order, scope_);
     if (rows_.limit) plan_.limit = binder_.bind_count(rows_.limit->count);
-    std::ranges::sort(plan_.tables, {}, &EditedTable::source);
+    plan_.deletes_all = operation == RowOperation::erase && !joins && block_.conditions.empty() && !rows_.limit &&
+                        !plan_.tables.front().target.has_trigger(operation);
     std::vector<sql::TableMention> written;
     for (EditedTable& edited : plan_.tables) {
       binder_.check_not_read_by_subquery(context_.store().table(edited.target.id()));
@@ -152,6 +180,9 @@ class EditBinder {
       written.push_back({edited.target.schema().name, {operation}});
     }
     plan_.join = plan_join(block_, {plan_.order, rows_.limit != nullptr});
+    std::ranges::sort(plan_.tables, {}, [this](const EditedTable& edited) {
+      return std::ranges::find(plan_.join.nesting, edited.source);
+    });
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
     plan_.collects_first = joins || !plan_.order.empty() || changes_scanned_key();
     return {std::make_unique<EditFrame>(std::move(plan_)), std::move(written)};
@@ -165,9 +196,11 @@ class EditBinder {
     if (!source.schema) fail(ErrorCode::not_updatable, "The target table of the statement is not updatable");
     source.lock = LockMode::exclusive;
     source.columns_read = ~std::uint64_t{0};
-    const auto relation = std::ranges::find_if(scope_.relations, [position](const Relation& one) { return one.schema && one.source == position; });
+    const auto relation = std::ranges::find_if(
+        scope_.relations, [position](const Relation& one) { return one.schema && one.source == position; });
     const bool has_alias = relation != scope_.relations.end() && relation->name.name != source.schema->name.name;
-    return plan_.tables.emplace_back(EditedTable{position, Target(context_, context_.open_for_writing(source.table, has_alias ? relation->name.name : ""))});
+    return plan_.tables.emplace_back(EditedTable{
+        position, Target(context_, context_.open_for_writing(source.table, has_alias ? relation->name.name : ""))});
   }
 
   bool changes_scanned_key() const {
@@ -176,11 +209,13 @@ class EditBinder {
     const auto is_changed = [&](std::size_t index) {
       return std::ranges::any_of(schema.indexes[index].parts, [&](const IndexPart& part) {
         const Column& column = schema.columns[part.column];
-        return target.written[part.column] || column.generated || column.on_update_now || target.has_trigger(RowOperation::update);
+        return target.written[part.column] || column.generated || column.on_update_now ||
+               target.has_trigger(RowOperation::update);
       });
     };
     const std::size_t scanned = plan_.join.sources.front().access.index;
-    return !target.written.empty() && ((schema.is_clustered() && is_changed(0)) || (scanned != Table::storage_order && is_changed(scanned)));
+    return !target.written.empty() &&
+           ((schema.is_clustered() && is_changed(0)) || (scanned != Table::storage_order && is_changed(scanned)));
   }
 
   Context& context_;

@@ -11,7 +11,12 @@ using Kind = Type::Kind;
 constexpr std::int64_t days_before_1970 = 719528;
 
 Microseconds span_of(std::string_view unit) {
-  return unit == "week" ? 7 * one_day : unit == "day" ? one_day : unit == "hour" ? one_hour : unit == "minute" ? one_minute : unit == "second" ? one_second : 1;
+  return unit == "week"     ? 7 * one_day
+         : unit == "day"    ? one_day
+         : unit == "hour"   ? one_hour
+         : unit == "minute" ? one_minute
+         : unit == "second" ? one_second
+                            : 1;
 }
 int months_of(std::string_view unit) { return unit == "year" ? 12 : unit == "quarter" ? 3 : unit == "month" ? 1 : 0; }
 
@@ -23,7 +28,9 @@ std::vector<std::string_view> parts_of(std::string_view unit) {
   return {std::ranges::find(order, ends[0]), std::ranges::find(order, ends[1]) + 1};
 }
 
-bool is_whole_days(std::string_view unit) { return is_one_of(unit, {"year", "quarter", "month", "week", "day", "year_month"}); }
+bool is_whole_days(std::string_view unit) {
+  return is_one_of(unit, {"year", "quarter", "month", "week", "day", "year_month"});
+}
 
 struct Interval {
   WideInteger months = 0;
@@ -31,12 +38,14 @@ struct Interval {
 };
 
 std::optional<Interval> read_interval(const Call& call, std::string_view unit) {
-  if (unit == "second") return Interval{0, (to_decimal(call[1], call.diagnostics()) * Decimal(one_second)).to_integer()};
+  if (unit == "second")
+    return Interval{0, (to_decimal(call[1], call.diagnostics()) * Decimal(one_second)).to_integer()};
   const std::vector<std::string_view> parts = parts_of(unit);
   std::vector<WideInteger> amounts;
   std::string text = call[1].to_string();
   const int sign = parts.size() > 1 && trim(text).starts_with('-') ? -1 : 1;
-  std::ranges::replace_if(text, [](char c) { return !is_digit(c); }, ' ');
+  std::ranges::replace_if(
+      text, [](char c) { return !is_digit(c); }, ' ');
   for (const std::string_view digits : split(text, ' ')) {
     if (!digits.empty()) amounts.push_back(parse_integer(digits).value_or(0));
   }
@@ -45,7 +54,8 @@ std::optional<Interval> read_interval(const Call& call, std::string_view unit) {
   Interval interval;
   for (std::size_t at = 0; at < amounts.size(); ++at) {
     const std::string_view part = parts[parts.size() - amounts.size() + at];
-    (months_of(part) != 0 ? interval.months : interval.span) += sign * amounts[at] * (months_of(part) != 0 ? months_of(part) : span_of(part));
+    (months_of(part) != 0 ? interval.months : interval.span) +=
+        sign * amounts[at] * (months_of(part) != 0 ? months_of(part) : span_of(part));
   }
   return interval;
 }
@@ -53,7 +63,9 @@ std::optional<Interval> read_interval(const Call& call, std::string_view unit) {
 Type shifted_type(const Signature& call) {
   const std::string_view unit = call.arguments[2].as<Value>()->as_text();
   if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
-  const int digits = std::max<int>(call[0].scale, unit == "microsecond" ? max_fraction_digits : unit == "second" && call[1].is_number() ? fraction_digits(call[1]) : 0);
+  const int digits = std::max<int>(call[0].scale, unit == "microsecond"                     ? max_fraction_digits
+                                                  : unit == "second" && call[1].is_number() ? fraction_digits(call[1])
+                                                                                            : 0);
   if (call[0].kind == Kind::time && !is_whole_days(unit)) return Type::temporal(Kind::time, digits);
   return call[0].kind == Kind::date && is_whole_days(unit) ? call[0] : Type::temporal(Kind::datetime, digits);
 }
@@ -69,8 +81,11 @@ Value shifted(const Call& call, Interval interval, bool whole_days) {
   if (call.type().kind == Kind::time) return clamped_time(call, call[0].as_time() + interval.span, call.type().scale);
   const Value start = to_datetime(call[0], call.conversion());
   if (start.is_null() || start.as_datetime().has_zero_part()) return {};
-  std::optional<DateTime> moment = add_months(start.as_datetime(), static_cast<std::int64_t>(std::clamp(interval.months, -too_far, too_far)));
-  if (moment) moment = DateTime::from_epoch(moment->to_epoch() + static_cast<Microseconds>(std::clamp(interval.span, -too_far, too_far)));
+  std::optional<DateTime> moment =
+      add_months(start.as_datetime(), static_cast<std::int64_t>(std::clamp(interval.months, -too_far, too_far)));
+  if (moment)
+    moment = DateTime::from_epoch(moment->to_epoch() +
+                                  static_cast<Microseconds>(std::clamp(interval.span, -too_far, too_far)));
   if (!moment) {
     call.diagnostics().complain(ErrorCode::datetime_overflow, "Datetime function: datetime field overflow");
     return {};
@@ -82,13 +97,15 @@ Value shifted(const Call& call, Interval interval, bool whole_days) {
 template <int Sign>
 Value add_interval(const Call& call) {
   const std::optional<Interval> interval = read_interval(call, call[2].as_text());
-  return interval ? shifted(call, {Sign * interval->months, Sign * interval->span}, is_whole_days(call[2].as_text())) : Value{};
+  return interval ? shifted(call, {Sign * interval->months, Sign * interval->span}, is_whole_days(call[2].as_text()))
+                  : Value{};
 }
 
 Type time_added_type(const Signature& call) {
   if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
   const auto* amount = call.arguments[1].as<Value>();
-  const int digits = amount != nullptr && !amount->is_null() ? read_time(*amount).value_or(ParsedTime{}).fraction_digits : fraction_digits(call[1]);
+  const int digits = amount != nullptr && !amount->is_null() ? read_time(*amount).value_or(ParsedTime{}).fraction_digits
+                                                             : fraction_digits(call[1]);
   return Type::temporal(call[0].kind == Kind::time ? Kind::time : Kind::datetime, std::max<int>(call[0].scale, digits));
 }
 
@@ -149,7 +166,9 @@ Value timestamp_difference(const Call& call) {
   if (!from || !to) return {};
   const std::string_view unit = call[2].as_text();
   if (months_of(unit) == 0) return Value::integer((to->to_epoch() - from->to_epoch()) / span_of(unit));
-  const auto place = [](const DateTime& date) { return ((date.year * 12 + date.month) * 32 + date.day) * one_day + date.time_of_day; };
+  const auto place = [](const DateTime& date) {
+    return ((date.year * 12 + date.month) * 32 + date.day) * one_day + date.time_of_day;
+  };
   return Value::integer((place(*to) - place(*from)) / (32 * one_day) / months_of(unit));
 }
 
@@ -164,7 +183,10 @@ std::optional<std::int64_t> part_value(const Call& call, std::string_view unit) 
   if (value.is_null()) return std::nullopt;
   const DateTime date = value.as_datetime();
   if (unit == "week") return date.has_zero_part() ? std::nullopt : std::optional(week_of(date, 0).number);
-  return unit == "year" ? date.year : unit == "quarter" ? (date.month + 2) / 3 : unit == "month" ? date.month : date.day;
+  return unit == "year"      ? date.year
+         : unit == "quarter" ? (date.month + 2) / 3
+         : unit == "month"   ? date.month
+                             : date.day;
 }
 
 Value extract(const Call& call, std::string_view unit) {
@@ -196,8 +218,12 @@ Value year_week(const DateTime& date, const Call& call) {
 Value weekday(const DateTime& date, const Call& /*call*/) { return Value::integer(date.weekday()); }
 Value day_of_week(const DateTime& date, const Call& /*call*/) { return Value::integer((date.weekday() + 1) % 7 + 1); }
 Value day_of_year(const DateTime& date, const Call& /*call*/) { return Value::integer(date.day_of_year()); }
-Value to_days(const DateTime& date, const Call& /*call*/) { return Value::integer(date.date().to_epoch() / one_day + days_before_1970); }
-Value last_day(const DateTime& date, const Call& /*call*/) { return Value::date({date.year, date.month, days_in_month(date.year, date.month)}); }
+Value to_days(const DateTime& date, const Call& /*call*/) {
+  return Value::integer(date.date().to_epoch() / one_day + days_before_1970);
+}
+Value last_day(const DateTime& date, const Call& /*call*/) {
+  return Value::date({date.year, date.month, days_in_month(date.year, date.month)});
+}
 
 Value date_after(Microseconds start, std::int64_t days) {
   constexpr std::int64_t too_many = 4'000'000;
@@ -208,15 +234,23 @@ Value date_after(Microseconds start, std::int64_t days) {
 Value make_date(const Call& call) {
   const std::int64_t year = call.integer(0);
   if (year < 0 || year > 9999 || call.integer(1) < 1) return {};
-  return date_after(DateTime{static_cast<int>(year < 70 ? year + 2000 : year < 100 ? year + 1900 : year), 1, 1}.to_epoch(), call.integer(1) - 1);
+  return date_after(DateTime{static_cast<int>(year < 70    ? year + 2000
+                                              : year < 100 ? year + 1900
+                                                           : year),
+                             1, 1}
+                        .to_epoch(),
+                    call.integer(1) - 1);
 }
 
-WideInteger microseconds_of(const Call& call, std::size_t index) { return (to_decimal(call[index], call.diagnostics()) * Decimal(one_second)).to_integer(); }
+WideInteger microseconds_of(const Call& call, std::size_t index) {
+  return (to_decimal(call[index], call.diagnostics()) * Decimal(one_second)).to_integer();
+}
 
 Value make_time(const Call& call) {
   const WideInteger seconds = microseconds_of(call, 2);
   if (call.integer(1) < 0 || call.integer(1) > 59 || seconds < 0 || seconds >= one_minute) return {};
-  const WideInteger span = WideInteger{std::abs(call.integer(0))} * one_hour + WideInteger{call.integer(1)} * one_minute + seconds;
+  const WideInteger span =
+      WideInteger{std::abs(call.integer(0))} * one_hour + WideInteger{call.integer(1)} * one_minute + seconds;
   return clamped_time(call, call.integer(0) < 0 ? -span : span, call.type().scale);
 }
 
@@ -248,7 +282,9 @@ Value convert_zone(const Call& call) {
   return Value::datetime(utc < 0 ? *date : DateTime::from_epoch(utc + offset(*to)).value_or(*date), call.type().scale);
 }
 
-Value to_timestamp(const Call& call) { return call.size() == 2 ? add_time<1>(call) : cast(call[0], call.type(), call.conversion()); }
+Value to_timestamp(const Call& call) {
+  return call.size() == 2 ? add_time<1>(call) : cast(call[0], call.type(), call.conversion());
+}
 Value cast_to_result(const Call& call) { return cast(call[0], call.type(), call.conversion()); }
 Type converted_type(const Signature& call) { return Type::temporal(Kind::datetime, digits_of_argument(call, 0)); }
 
@@ -277,10 +313,12 @@ constexpr auto functions = std::to_array<Function>({
     {"dayofyear", 1, 1, yields::integer, of_date<day_of_year>},
     {"to_days", 1, 1, yields::integer, of_date<to_days>},
     {"last_day", 1, 1, yields::date, of_date<last_day>},
-    {"from_days", 1, 1, yields::date, [](const Call& call) { return date_after(-days_before_1970 * one_day, call.integer(0)); }},
+    {"from_days", 1, 1, yields::date,
+     [](const Call& call) { return date_after(-days_before_1970 * one_day, call.integer(0)); }},
     {"makedate", 2, 2, yields::date, make_date},
     {"maketime", 3, 3, keeping_fraction<Kind::time>, make_time},
-    {"sec_to_time", 1, 1, keeping_fraction<Kind::time>, [](const Call& call) { return clamped_time(call, microseconds_of(call, 0), call.type().scale); }},
+    {"sec_to_time", 1, 1, keeping_fraction<Kind::time>,
+     [](const Call& call) { return clamped_time(call, microseconds_of(call, 0), call.type().scale); }},
     {"time_to_sec", 1, 1, yields::integer, time_to_seconds},
     {"date", 1, 1, yields::date, cast_to_result},
     {"time", 1, 1, keeping_fraction<Kind::time>, cast_to_result},

@@ -6,8 +6,11 @@
 namespace replsim {
 namespace {
 
-constexpr std::array<std::string_view, 12> month_names{"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"};
-constexpr std::array<std::string_view, 7> day_names{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
+constexpr std::array<std::string_view, 12> month_names{"January",   "February", "March",    "April",
+                                                       "May",       "June",     "July",     "August",
+                                                       "September", "October",  "November", "December"};
+constexpr std::array<std::string_view, 7> day_names{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                                    "Friday", "Saturday", "Sunday"};
 
 std::string two_digits(std::int64_t number) { return fmt::format("{:02}", number); }
 
@@ -42,7 +45,8 @@ std::optional<std::string> format_calendar_part(char letter, const DateTime& dat
 std::optional<std::string> format_part(char letter, const DateTime& date) {
   const Microseconds time = date.time_of_day;
   const std::int64_t hour = time / one_hour;
-  if (std::string_view("MbWawjXxUuVv").find(letter) != std::string_view::npos) return format_calendar_part(letter, date);
+  if (std::string_view("MbWawjXxUuVv").find(letter) != std::string_view::npos)
+    return format_calendar_part(letter, date);
   switch (letter) {
     case 'Y': return fmt::format("{:04}", date.year);
     case 'y': return two_digits(date.year % 100);
@@ -50,7 +54,11 @@ std::optional<std::string> format_part(char letter, const DateTime& date) {
     case 'c': return std::to_string(date.month);
     case 'd': return two_digits(date.day);
     case 'e': return std::to_string(date.day);
-    case 'D': return std::to_string(date.day) + (date.day / 10 == 1 || date.day % 10 > 3 || date.day % 10 == 0 ? "th" : date.day % 10 == 1 ? "st" : date.day % 10 == 2 ? "nd" : "rd");
+    case 'D':
+      return std::to_string(date.day) + (date.day / 10 == 1 || date.day % 10 > 3 || date.day % 10 == 0 ? "th"
+                                         : date.day % 10 == 1                                          ? "st"
+                                         : date.day % 10 == 2                                          ? "nd"
+                                                                                                       : "rd");
     case 'H': return two_digits(hour);
     case 'k': return std::to_string(hour);
     case 'h':
@@ -68,7 +76,8 @@ std::optional<std::string> format_part(char letter, const DateTime& date) {
 Value format(const Call& call, const DateTime& date, std::string_view pattern, std::string text = {}) {
   const std::string items = expand(pattern);
   for (std::size_t at = 0; at < items.size(); ++at) {
-    const auto piece = items[at] == '%' && at + 1 < items.size() ? format_part(items[++at], date) : std::string(1, items[at]);
+    const auto piece =
+        items[at] == '%' && at + 1 < items.size() ? format_part(items[++at], date) : std::string(1, items[at]);
     if (!piece) return {};
     text += *piece;
   }
@@ -82,11 +91,14 @@ Value format_date_value(const Call& call, std::string_view pattern) {
 
 Value time_format(const Call& call) {
   const Value time = to_time(call[0], call.conversion());
-  return time.is_null() ? time : format(call, {0, 0, 0, std::abs(time.as_time())}, call.text(1), time.as_time() < 0 ? "-" : "");
+  return time.is_null()
+             ? time
+             : format(call, {0, 0, 0, std::abs(time.as_time())}, call.text(1), time.as_time() < 0 ? "-" : "");
 }
 
 Type from_epoch_type(const Signature& call) {
-  return call.arguments.size() == 2 ? yields::short_text(call) : Type::temporal(Type::Kind::datetime, fraction_digits(call[0]));
+  return call.arguments.size() == 2 ? yields::short_text(call)
+                                    : Type::temporal(Type::Kind::datetime, fraction_digits(call[0]));
 }
 
 Value from_unixtime(const Call& call) {
@@ -103,7 +115,9 @@ class DateReader {
 
   std::optional<DateTime> read(std::string_view items) {
     for (std::size_t at = 0; at < items.size() && !(rest_ = trim(rest_)).empty(); ++at) {
-      const bool understood = items[at] == '%' && at + 1 < items.size() ? read_part(items[++at]) : is_space(items[at]) || literal(items.substr(at, 1));
+      const bool understood = items[at] == '%' && at + 1 < items.size()
+                                  ? read_part(items[++at])
+                                  : is_space(items[at]) || literal(items.substr(at, 1));
       if (!understood) return std::nullopt;
     }
     if (date_.month > 12 || date_.day > 31 || hour_ > 23 || minute_ > 59 || second_ > 59) return std::nullopt;
@@ -180,9 +194,13 @@ Type read_type(const Signature& call) {
   if (pattern == nullptr) return Type::temporal(Type::Kind::datetime, max_fraction_digits);
   const std::string items = expand(pattern->to_string());
   const auto has = [&items](std::string_view letters) {
-    return std::ranges::any_of(letters, [&items](char letter) { return items.find(std::string{'%', letter}) != std::string::npos; });
+    return std::ranges::any_of(letters, [&items](char letter) {
+      return items.find(std::string{'%', letter}) != std::string::npos;
+    });
   };
-  const Type::Kind kind = !has("HkhIlisSf") ? Type::Kind::date : has("YymcMbde") ? Type::Kind::datetime : Type::Kind::time;
+  const Type::Kind kind = !has("HkhIlisSf") ? Type::Kind::date
+                          : has("YymcMbde") ? Type::Kind::datetime
+                                            : Type::Kind::time;
   return Type::temporal(kind, has("f") ? max_fraction_digits : 0);
 }
 
@@ -190,7 +208,8 @@ Value str_to_date(const Call& call) {
   const std::optional<DateTime> date = DateReader(call.text(0)).read(expand(call.text(1)));
   if (date && call.type().kind == Type::Kind::time) return Value::time(date->time_of_day, call.type().scale);
   if (!date || !is_allowed(*date, call.conversion().mode)) {
-    call.diagnostics().complain(ErrorCode::wrong_value_for_function, fmt::format("Incorrect datetime value: '{}' for function str_to_date", call.text(0)));
+    call.diagnostics().complain(ErrorCode::wrong_value_for_function,
+                                fmt::format("Incorrect datetime value: '{}' for function str_to_date", call.text(0)));
     return {};
   }
   return call.type().kind == Type::Kind::date ? Value::date(*date) : Value::datetime(*date, call.type().scale);

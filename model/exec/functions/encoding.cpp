@@ -40,7 +40,8 @@ Value crc32(const Call& call) {
 
 std::string in_base(WideInteger number, int base) {
   std::array<char, 65> digits{};
-  return upper({digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<std::uint64_t>(number), base).ptr});
+  return upper(
+      {digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<std::uint64_t>(number), base).ptr});
 }
 
 Value hex(const Call& call) {
@@ -50,7 +51,8 @@ Value hex(const Call& call) {
 
 Value unhex(const Call& call) {
   const std::optional<std::string> bytes = from_hex(call.bytes(0));
-  if (!bytes) call.diagnostics().complain(ErrorCode::wrong_value_for_function, "Incorrect string value for function unhex");
+  if (!bytes)
+    call.diagnostics().complain(ErrorCode::wrong_value_for_function, "Incorrect string value for function unhex");
   return bytes ? call.result(*bytes) : Value{};
 }
 
@@ -62,7 +64,8 @@ Value convert_base(const Call& call) {
   if (std::min(from, to) < 2 || std::max(from, to) > 36 || text.empty()) return {};
   std::uint64_t number = 0;
   const bool negative = text.starts_with('-');
-  if (std::from_chars(text.data() + (negative ? 1 : 0), text.data() + text.size(), number, static_cast<int>(from)).ec == std::errc::result_out_of_range) {
+  if (std::from_chars(text.data() + (negative ? 1 : 0), text.data() + text.size(), number, static_cast<int>(from)).ec ==
+      std::errc::result_out_of_range) {
     number = ~std::uint64_t{0};
   }
   return call.result(in_base(negative ? -WideInteger{number} : WideInteger{number}, static_cast<int>(to)));
@@ -105,13 +108,15 @@ bool swaps_time(const Call& call) { return call.size() > 1 && call.integer(1) !=
 Value uuid_to_bin(const Call& call) {
   const std::optional<std::string> bytes = uuid_bytes(call.bytes(0));
   if (!bytes) fail(ErrorCode::wrong_value_for_function, "Incorrect string value for function uuid_to_bin");
-  return call.result(swaps_time(call) ? bytes->substr(6, 2) + bytes->substr(4, 2) + bytes->substr(0, 4) + bytes->substr(8) : *bytes);
+  return call.result(
+      swaps_time(call) ? bytes->substr(6, 2) + bytes->substr(4, 2) + bytes->substr(0, 4) + bytes->substr(8) : *bytes);
 }
 
 Value bin_to_uuid(const Call& call) {
   const std::string bytes = call.bytes(0);
   if (bytes.size() != 16) fail(ErrorCode::wrong_value_for_function, "Incorrect string value for function bin_to_uuid");
-  std::string text = lower(to_hex(swaps_time(call) ? bytes.substr(4, 4) + bytes.substr(2, 2) + bytes.substr(0, 2) + bytes.substr(8) : bytes));
+  std::string text = lower(to_hex(
+      swaps_time(call) ? bytes.substr(4, 4) + bytes.substr(2, 2) + bytes.substr(0, 2) + bytes.substr(8) : bytes));
   for (const std::size_t at : {20U, 16U, 12U, 8U}) text.insert(at, "-");
   return call.result(text);
 }
@@ -144,15 +149,23 @@ constexpr auto functions = std::to_array<Function>({
     {"crc32", 1, 1, yields::unsigned_integer, crc32},
     {"hex", 1, 1, yields::long_text, hex},
     {"unhex", 1, 1, yields::bytes, unhex},
-    {"bin", 1, 1, yields::short_text, [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 2)); }},
-    {"oct", 1, 1, yields::short_text, [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 8)); }},
+    {"bin", 1, 1, yields::short_text,
+     [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 2)); }},
+    {"oct", 1, 1, yields::short_text,
+     [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 8)); }},
     {"conv", 3, 3, yields::short_text, convert_base},
-    {"ascii", 1, 1, yields::integer, [](const Call& call) { return Value::integer(static_cast<unsigned char>(call.bytes(0)[0])); }},
+    {"ascii", 1, 1, yields::integer,
+     [](const Call& call) { return Value::integer(static_cast<unsigned char>(call.bytes(0)[0])); }},
     {"char", 1, many, yields::bytes, characters, Passing::eager},
     {"to_base64", 1, 1, yields::long_text, to_base64},
     {"from_base64", 1, 1, yields::bytes, from_base64},
-    {"is_uuid", 1, 1, yields::boolean, [](const Call& call) { return Value::boolean(uuid_bytes(call.bytes(0)).has_value()); }},
-    {"uuid_to_bin", 1, 2, [](const Signature&) { return Type::text({Collation::binary, Derivation::literal}, 16); }, uuid_to_bin},
+    {"is_uuid", 1, 1, yields::boolean,
+     [](const Call& call) { return Value::boolean(uuid_bytes(call.bytes(0)).has_value()); }},
+    {"uuid_to_bin", 1, 2,
+     [](const Signature&) {
+       return Type::text({Collation::binary, Derivation::literal}, 16);
+     },
+     uuid_to_bin},
     {"bin_to_uuid", 1, 2, yields::short_text, bin_to_uuid},
     {"inet_aton", 1, 1, yields::unsigned_integer, inet_aton},
     {"inet_ntoa", 1, 1, yields::short_text, inet_ntoa},

@@ -12,17 +12,34 @@ namespace {
 using Registry = std::unordered_map<std::string_view, const Function*>;
 
 constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"ceiling", "ceil"}, {"character_length", "char_length"}, {"current_date", "curdate"}, {"current_time", "curtime"},
-    {"current_timestamp", "now"}, {"dayofmonth", "day"}, {"ifnull", "coalesce"}, {"isnull", "is null"}, {"lcase", "lower"},
-    {"localtime", "now"}, {"localtimestamp", "now"}, {"mid", "substring"}, {"octet_length", "length"}, {"power", "pow"},
-    {"schema", "database"}, {"session_user", "user"}, {"sha", "sha1"}, {"substr", "substring"}, {"system_user", "user"},
-    {"ucase", "upper"}, {"atan2", "atan"},
+    {"ceiling", "ceil"},
+    {"character_length", "char_length"},
+    {"current_date", "curdate"},
+    {"current_time", "curtime"},
+    {"current_timestamp", "now"},
+    {"dayofmonth", "day"},
+    {"ifnull", "coalesce"},
+    {"isnull", "is null"},
+    {"lcase", "lower"},
+    {"localtime", "now"},
+    {"localtimestamp", "now"},
+    {"mid", "substring"},
+    {"octet_length", "length"},
+    {"power", "pow"},
+    {"schema", "database"},
+    {"session_user", "user"},
+    {"sha", "sha1"},
+    {"substr", "substring"},
+    {"system_user", "user"},
+    {"ucase", "upper"},
+    {"atan2", "atan"},
 });
 
 Registry build_registry() {
   Registry registry;
-  for (const auto family : {logic_functions(), numeric_functions(), string_functions(), pattern_functions(), encoding_functions(),
-                            date_functions(), date_format_functions(), json_functions(), session_functions()}) {
+  for (const auto family :
+       {logic_functions(), numeric_functions(), string_functions(), pattern_functions(), encoding_functions(),
+        date_functions(), date_format_functions(), json_functions(), session_functions()}) {
     for (const Function& function : family) registry.emplace(function.name, &function);
   }
   for (const auto& [synonym, name] : synonyms) registry.emplace(synonym, registry.at(name));
@@ -38,15 +55,20 @@ Value cast_to_integer(const Value& value, const Type& type, Diagnostics& diagnos
   const Value source = value.kind() == Value::Kind::json ? json::to_scalar(value.as_text()) : value;
   const bool wraps = source.kind() == Value::Kind::integer || source.kind() == Value::Kind::text;
   const WideInteger largest = wraps ? WideInteger{~std::uint64_t{0}} : type.largest();
-  const auto bits = static_cast<std::uint64_t>(std::clamp<WideInteger>(to_integer(source, diagnostics), std::numeric_limits<std::int64_t>::min(), largest));
+  const auto bits = static_cast<std::uint64_t>(
+      std::clamp<WideInteger>(to_integer(source, diagnostics), std::numeric_limits<std::int64_t>::min(), largest));
   return type.is_unsigned ? Value::unsigned_integer(bits) : Value::integer(static_cast<std::int64_t>(bits));
 }
 
 Value cast_to_text(const Value& value, const Type& type, Diagnostics& diagnostics) {
-  if (value.kind() == Value::Kind::text && value.charset() == Charset::binary && !decode(value.as_text(), type.charset())) return {};
+  if (value.kind() == Value::Kind::text && value.charset() == Charset::binary &&
+      !decode(value.as_text(), type.charset()))
+    return {};
   std::string text = to_text(value, type.charset());
   const std::size_t fits = character_offset(text, type.length, type.charset());
-  if (fits < text.size()) diagnostics.complain(ErrorCode::wrong_value, fmt::format("Truncated incorrect CHAR({}) value: '{}'", type.length, text));
+  if (fits < text.size())
+    diagnostics.complain(ErrorCode::wrong_value,
+                         fmt::format("Truncated incorrect CHAR({}) value: '{}'", type.length, text));
   text.resize(type.kind == Type::Kind::fixed_text ? type.length : fits, '\0');
   return Value::text(text, type.rules);
 }
@@ -82,7 +104,8 @@ bool calls_unsafe_function(const sql::Mentions& mentions) {
 TextRules Signature::merged_rules() const {
   TextRules rules{context.settings().connection_collation(), Derivation::number};
   for (const Node& argument : arguments) {
-    if (argument.type.has_collation() || argument.type.kind == Type::Kind::json) rules = merge(rules, argument.type.rules);
+    if (argument.type.has_collation() || argument.type.kind == Type::Kind::json)
+      rules = merge(rules, argument.type.rules);
   }
   return rules;
 }

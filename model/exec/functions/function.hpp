@@ -41,7 +41,9 @@ class Call {
   std::int64_t integer(std::size_t index) const;
   double real(std::size_t index) const { return to_real(values_[index], diagnostics()); }
   /// In the result's character set.
-  std::string text(std::size_t index) const { return to_text(values_[index], type().has_collation() ? type().charset() : Charset::utf8mb4); }
+  std::string text(std::size_t index) const {
+    return to_text(values_[index], type().has_collation() ? type().charset() : Charset::utf8mb4);
+  }
   std::string bytes(std::size_t index) const { return to_text(values_[index], Charset::binary); }
   int compare_values(const Value& a, const Value& b) const { return compare(a, b, conversion()); }
 

@@ -7,7 +7,9 @@
 namespace replsim {
 namespace {
 
-std::string document(const Call& call, std::size_t index) { return cast(call[index], Type::json(), call.conversion()).to_string(); }
+std::string document(const Call& call, std::size_t index) {
+  return cast(call[index], Type::json(), call.conversion()).to_string();
+}
 
 /// The first argument, or the part of it that the paths from argument `first_path` on select.
 std::optional<std::string> selected(const Call& call, std::size_t first_path) {
@@ -21,7 +23,8 @@ Value maybe_json(const std::optional<std::string>& text) { return text ? Value::
 template <json::Edit Kind>
 Value edit(const Call& call) {
   constexpr std::size_t step = Kind == json::Edit::remove ? 1 : 2;
-  if ((call.size() - 1) % step != 0) fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to a JSON function");
+  if ((call.size() - 1) % step != 0)
+    fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to a JSON function");
   if (call[0].is_null()) return {};
   std::string text = document(call, 0);
   for (std::size_t at = 1; at < call.size(); at += step) {
@@ -32,7 +35,8 @@ Value edit(const Call& call) {
 }
 
 Value make_object(const Call& call) {
-  if (call.size() % 2 != 0) fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function 'json_object'");
+  if (call.size() % 2 != 0)
+    fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function 'json_object'");
   return Value::json(json::make_object(call.values()));
 }
 
@@ -58,7 +62,8 @@ Value keys(const Call& call) {
 }
 
 Value is_valid(const Call& call) {
-  return Value::boolean(call[0].kind() == Value::Kind::json || (call[0].kind() == Value::Kind::text && json::normalize(call[0].as_text())));
+  return Value::boolean(call[0].kind() == Value::Kind::json ||
+                        (call[0].kind() == Value::Kind::text && json::normalize(call[0].as_text())));
 }
 
 Type json_text(const Signature& /*call*/) { return Type::text({Collation::utf8mb4_bin, Derivation::literal}, ~0U); }
@@ -67,7 +72,8 @@ constexpr auto functions = std::to_array<Function>({
     {"json_extract", 2, many, yields::json, [](const Call& call) { return maybe_json(selected(call, 1)); }},
     {"json_unquote", 1, 1, json_text, [](const Call& call) { return call.result(json::unquote(call[0].to_string())); }},
     {"json_quote", 1, 1, json_text, [](const Call& call) { return call.result(json::from_value(call[0])); }},
-    {"json_array", 0, many, yields::json, [](const Call& call) { return Value::json(json::make_array(call.values())); }, Passing::eager},
+    {"json_array", 0, many, yields::json, [](const Call& call) { return Value::json(json::make_array(call.values())); },
+     Passing::eager},
     {"json_object", 0, many, yields::json, make_object, Passing::eager},
     {"json_set", 3, many, yields::json, edit<json::Edit::set>, Passing::eager},
     {"json_insert", 3, many, yields::json, edit<json::Edit::insert>, Passing::eager},

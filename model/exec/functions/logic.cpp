@@ -8,8 +8,10 @@ namespace replsim {
 namespace {
 
 Type comparison(const Signature& call) {
-  const bool all_text = std::ranges::all_of(call.arguments, [](const Node& argument) { return argument.type.has_collation(); });
-  if (all_text && call.merged_rules().derivation == Derivation::conflict) fail(ErrorCode::illegal_collation_mix, "Illegal mix of collations");
+  const bool all_text =
+      std::ranges::all_of(call.arguments, [](const Node& argument) { return argument.type.has_collation(); });
+  if (all_text && call.merged_rules().derivation == Derivation::conflict)
+    fail(ErrorCode::illegal_collation_mix, "Illegal mix of collations");
   return yields::boolean(call);
 }
 
@@ -44,7 +46,11 @@ Value connective(const Call& call) {
 }
 
 Value exclusive_or(const Call& call) {
-  return Value::boolean(std::ranges::count_if(call.values(), [&call](const Value& operand) { return is_true(operand, call.diagnostics()); }) % 2 == 1);
+  return Value::boolean(
+      std::ranges::count_if(call.values(),
+                            [&call](const Value& operand) { return is_true(operand, call.diagnostics()); }) %
+          2 ==
+      1);
 }
 
 Value is_in(const Call& call) {
@@ -72,11 +78,20 @@ Value searched_case(const Call& call) {
   return call.widened(call.evaluate_argument(std::min(at + 1, call.size() - 1)));
 }
 
+/// Unlike CASE, IF shows a number with its own scale.
+Value choose(const Call& call) {
+  const Value value = call.evaluate_argument(is_true(call.evaluate_argument(0), call.diagnostics()) ? 1 : 2);
+  return call.type().kind == Type::Kind::decimal && !value.is_null()
+             ? Value::decimal(to_decimal(value, call.diagnostics()))
+             : call.widened(value);
+}
+
 Value simple_case(const Call& call) {
   const Value operand = call.evaluate_argument(0);
   for (std::size_t at = 1; at + 1 < call.size() && !operand.is_null(); at += 2) {
     const Value candidate = call.evaluate_argument(at);
-    if (!candidate.is_null() && call.compare_values(operand, candidate) == 0) return call.widened(call.evaluate_argument(at + 1));
+    if (!candidate.is_null() && call.compare_values(operand, candidate) == 0)
+      return call.widened(call.evaluate_argument(at + 1));
   }
   return call.widened(call.evaluate_argument(call.size() - 1));
 }
@@ -119,12 +134,16 @@ constexpr auto functions = std::to_array<Function>({
     {"and", 1, many, yields::boolean, connective<false>, Passing::lazy},
     {"or", 1, many, yields::boolean, connective<true>, Passing::lazy},
     {"xor", 2, many, yields::boolean, exclusive_or},
-    {"not", 1, 1, yields::boolean, [](const Call& call) { return Value::boolean(!is_true(call[0], call.diagnostics())); }},
-    {"is null", 1, 1, yields::boolean, [](const Call& call) { return Value::boolean(call[0].is_null()); }, Passing::eager},
-    {"is true", 1, 1, yields::boolean, [](const Call& call) { return Value::boolean(is_true(call[0], call.diagnostics())); }, Passing::eager},
+    {"not", 1, 1, yields::boolean,
+     [](const Call& call) { return Value::boolean(!is_true(call[0], call.diagnostics())); }},
+    {"is null", 1, 1, yields::boolean, [](const Call& call) { return Value::boolean(call[0].is_null()); },
+     Passing::eager},
+    {"is true", 1, 1, yields::boolean,
+     [](const Call& call) { return Value::boolean(is_true(call[0], call.diagnostics())); }, Passing::eager},
     {"is false", 1, 1, yields::boolean,
-     [](const Call& call) { return Value::boolean(!call[0].is_null() && !is_true(call[0], call.diagnostics())); }, Passing::eager},
-    {"if", 3, 3, common<1>, searched_case, Passing::lazy},
+     [](const Call& call) { return Value::boolean(!call[0].is_null() && !is_true(call[0], call.diagnostics())); },
+     Passing::eager},
+    {"if", 3, 3, common<1>, choose, Passing::lazy},
     {"case", 3, many, common<1, 2>, searched_case, Passing::lazy},
     {"simple case", 4, many, common<2, 2>, simple_case, Passing::lazy},
     {"coalesce", 1, many, common<0>, coalesce, Passing::lazy},

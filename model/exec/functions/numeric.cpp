@@ -13,7 +13,8 @@ using Kind = Value::Kind;
 
 /// What a value of the type is in arithmetic.
 Type numeric(const Type& type) {
-  if (type.is_temporal()) return type.scale == 0 ? Type::integer(false, 14) : Type::decimal(14 + type.scale, type.scale);
+  if (type.is_temporal())
+    return type.scale == 0 ? Type::integer(false, 14) : Type::decimal(14 + type.scale, type.scale);
   return type.is_number() ? type : Type::real();
 }
 
@@ -21,9 +22,12 @@ template <bool Multiplies>
 Type arithmetic_type(const Signature& call) {
   const Type a = numeric(call[0]);
   const Type b = numeric(call[1]);
-  const int digits = Multiplies ? a.integer_digits() + b.integer_digits() : std::max(a.integer_digits(), b.integer_digits()) + 1;
-  if (a.is_integral() && b.is_integral()) return Type::integer(a.is_unsigned || b.is_unsigned, static_cast<std::uint32_t>(std::min(digits, 20)));
-  if (a.is_floating() || b.is_floating()) return {.kind = Type::Kind::real, .scale = std::max(a.scale, b.scale), .length = 53};
+  const int digits =
+      Multiplies ? a.integer_digits() + b.integer_digits() : std::max(a.integer_digits(), b.integer_digits()) + 1;
+  if (a.is_integral() && b.is_integral())
+    return Type::integer(a.is_unsigned || b.is_unsigned, static_cast<std::uint32_t>(std::min(digits, 20)));
+  if (a.is_floating() || b.is_floating())
+    return {.kind = Type::Kind::real, .scale = std::max(a.scale, b.scale), .length = 53};
   const int scale = Multiplies ? a.scale + b.scale : std::max(a.scale, b.scale);
   return Type::decimal(digits + scale, scale);
 }
@@ -32,27 +36,36 @@ Type quotient_type(const Signature& call) {
   const Type a = numeric(call[0]);
   const Type b = numeric(call[1]);
   const int extra = call.context.settings().as<int>(Variable::div_precision_increment);
-  if (!a.is_floating() && !b.is_floating()) return Type::decimal(a.integer_digits() + b.scale + a.scale + extra, a.scale + extra);
-  return {.kind = Type::Kind::real, .scale = static_cast<std::uint8_t>(std::min(std::max(a.scale, b.scale) + extra, Value::any_scale)), .length = 53};
+  if (!a.is_floating() && !b.is_floating())
+    return Type::decimal(a.integer_digits() + b.scale + a.scale + extra, a.scale + extra);
+  return {.kind = Type::Kind::real,
+          .scale = static_cast<std::uint8_t>(std::min(std::max(a.scale, b.scale) + extra, Value::any_scale)),
+          .length = 53};
 }
 
 Type same_number(const Signature& call) {
   const Type type = numeric(call[0]);
-  return type.is_integral() ? Type::integer(false, type.length + 1) : type.is_floating() ? Type::real() : Type::decimal(static_cast<int>(type.length), type.scale);
+  return type.is_integral()   ? Type::integer(false, type.length + 1)
+         : type.is_floating() ? Type::real()
+                              : Type::decimal(static_cast<int>(type.length), type.scale);
 }
 
 Type rounded_type(const Signature& call) {
   const Type type = numeric(call[0]);
   if (type.kind != Type::Kind::decimal) return type.is_integral() ? Type::integer(type.is_unsigned) : Type::real();
-  const auto scale = static_cast<int>(std::clamp<std::int64_t>(call.arguments.size() == 1 ? 0 : call.constant(1).value_or(type.scale), 0, type.scale));
+  const auto scale = static_cast<int>(
+      std::clamp<std::int64_t>(call.arguments.size() == 1 ? 0 : call.constant(1).value_or(type.scale), 0, type.scale));
   return Type::decimal(type.integer_digits() + 1 + scale, scale);
 }
 
 Value checked_integer(WideInteger number, bool is_unsigned) {
   const WideInteger least = is_unsigned ? 0 : WideInteger{std::numeric_limits<std::int64_t>::min()};
-  const WideInteger most = is_unsigned ? WideInteger{~std::uint64_t{0}} : WideInteger{std::numeric_limits<std::int64_t>::max()};
-  if (number < least || number > most) fail(ErrorCode::value_out_of_range, "BIGINT{} value is out of range", is_unsigned ? " UNSIGNED" : "");
-  return is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(number)) : Value::integer(static_cast<std::int64_t>(number));
+  const WideInteger most =
+      is_unsigned ? WideInteger{~std::uint64_t{0}} : WideInteger{std::numeric_limits<std::int64_t>::max()};
+  if (number < least || number > most)
+    fail(ErrorCode::value_out_of_range, "BIGINT{} value is out of range", is_unsigned ? " UNSIGNED" : "");
+  return is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(number))
+                     : Value::integer(static_cast<std::int64_t>(number));
 }
 
 Value checked_real(double number, int scale = Value::any_scale) {
@@ -87,19 +100,24 @@ template <typename Operation>
 Value arithmetic(const Call& call) {
   const Operands x(call);
   Diagnostics& diagnostics = call.diagnostics();
-  if (x.has_real()) return checked_real(Operation{}(to_real(x.a, diagnostics), to_real(x.b, diagnostics)), real_scale(call));
-  if (!x.are_integers()) return checked_decimal(Operation{}(to_decimal(x.a, diagnostics), to_decimal(x.b, diagnostics)));
+  if (x.has_real())
+    return checked_real(Operation{}(to_real(x.a, diagnostics), to_real(x.b, diagnostics)), real_scale(call));
+  if (!x.are_integers())
+    return checked_decimal(Operation{}(to_decimal(x.a, diagnostics), to_decimal(x.b, diagnostics)));
   WideInteger product = 0;
-  if (std::is_same_v<Operation, std::multiplies<>> && __builtin_mul_overflow(x.a.as_integer(), x.b.as_integer(), &product)) {
+  if (std::is_same_v<Operation, std::multiplies<>> &&
+      __builtin_mul_overflow(x.a.as_integer(), x.b.as_integer(), &product)) {
     return checked_integer(-1, true);
   }
-  const bool forced_signed = std::is_same_v<Operation, std::minus<>> && call.context().settings().mode().has(Mode::no_unsigned_subtraction);
+  const bool forced_signed =
+      std::is_same_v<Operation, std::minus<>> && call.context().settings().mode().has(Mode::no_unsigned_subtraction);
   return checked_integer(Operation{}(x.a.as_integer(), x.b.as_integer()), x.has_unsigned() && !forced_signed);
 }
 
 bool divides_by_zero(const Call& call, const Operands& x) {
   if (to_real(x.b, call.diagnostics()) != 0) return false;
-  if (call.context().settings().mode().has(Mode::error_for_division_by_zero)) call.diagnostics().complain(ErrorCode::division_by_zero, "Division by 0");
+  if (call.context().settings().mode().has(Mode::error_for_division_by_zero))
+    call.diagnostics().complain(ErrorCode::division_by_zero, "Division by 0");
   return true;
 }
 
@@ -108,7 +126,9 @@ Value divide(const Call& call) {
   Diagnostics& diagnostics = call.diagnostics();
   if (divides_by_zero(call, x)) return {};
   if (x.has_real()) return checked_real(to_real(x.a, diagnostics) / to_real(x.b, diagnostics), real_scale(call));
-  return checked_decimal(to_decimal(x.a, diagnostics).divided_by(to_decimal(x.b, diagnostics), call.context().settings().as<int>(Variable::div_precision_increment)));
+  return checked_decimal(to_decimal(x.a, diagnostics)
+                             .divided_by(to_decimal(x.b, diagnostics),
+                                         call.context().settings().as<int>(Variable::div_precision_increment)));
 }
 
 Value divide_whole(const Call& call) {
@@ -117,7 +137,11 @@ Value divide_whole(const Call& call) {
   if (x.are_integers()) return checked_integer(x.a.as_integer() / x.b.as_integer(), x.has_unsigned());
   const Decimal divisor = to_decimal(x.b, call.diagnostics());
   if (divisor.is_zero()) return {};
-  return checked_integer(to_decimal(x.a, call.diagnostics()).divided_by(divisor, 0).rounded(0, Decimal::Rounding::towards_zero).to_integer(), x.has_unsigned());
+  return checked_integer(to_decimal(x.a, call.diagnostics())
+                             .divided_by(divisor, 0)
+                             .rounded(0, Decimal::Rounding::towards_zero)
+                             .to_integer(),
+                         x.has_unsigned());
 }
 
 Value remainder(const Call& call) {
@@ -125,14 +149,16 @@ Value remainder(const Call& call) {
   Diagnostics& diagnostics = call.diagnostics();
   if (divides_by_zero(call, x)) return {};
   if (x.are_integers()) return checked_integer(x.a.as_integer() % x.b.as_integer(), x.a.is_unsigned());
-  if (x.has_real()) return Value::real(std::fmod(to_real(x.a, diagnostics), to_real(x.b, diagnostics)), real_scale(call));
+  if (x.has_real())
+    return Value::real(std::fmod(to_real(x.a, diagnostics), to_real(x.b, diagnostics)), real_scale(call));
   return Value::decimal(to_decimal(x.a, diagnostics) % to_decimal(x.b, diagnostics));
 }
 
 Value negate(const Call& call) {
   const Value number = to_number(call[0], call.diagnostics());
   if (number.kind() == Kind::real) return Value::real(-number.as_real(), number.scale());
-  if (number.kind() == Kind::integer && -number.as_integer() >= std::numeric_limits<std::int64_t>::min()) return checked_integer(-number.as_integer(), false);
+  if (number.kind() == Kind::integer && -number.as_integer() >= std::numeric_limits<std::int64_t>::min())
+    return checked_integer(-number.as_integer(), false);
   return Value::decimal(-to_decimal(number, call.diagnostics()));
 }
 
@@ -147,7 +173,8 @@ double round_real(double number, int places, Decimal::Rounding rounding) {
   if (!std::isfinite(scaled)) return number;
   const double whole = rounding == Decimal::Rounding::half_away ? std::rint(scaled)
                        : rounding == Decimal::Rounding::down    ? std::floor(scaled)
-                       : rounding == Decimal::Rounding::up      ? std::ceil(scaled) : std::trunc(scaled);
+                       : rounding == Decimal::Rounding::up      ? std::ceil(scaled)
+                                                                : std::trunc(scaled);
   return places < 0 ? whole * unit : whole / unit;
 }
 
@@ -158,13 +185,16 @@ Value round_number(const Call& call) {
   if (number.kind() == Kind::real) return Value::real(round_real(number.as_real(), places, Rounding));
   const Decimal exact = to_decimal(number, call.diagnostics());
   const Decimal result = exact.rounded(std::min(places, exact.shown_scale()), Rounding);
-  return number.kind() == Kind::integer ? checked_integer(result.to_integer(), number.is_unsigned()) : call.widened(Value::decimal(result));
+  return number.kind() == Kind::integer ? checked_integer(result.to_integer(), number.is_unsigned())
+                                        : call.widened(Value::decimal(result));
 }
 
 std::uint64_t bits_of(const Call& call, std::size_t index) {
-  const bool is_bytes = call[index].kind() == Kind::text && !call[index].has_number() && call[index].charset() == Charset::binary;
+  const bool is_bytes =
+      call[index].kind() == Kind::text && !call[index].has_number() && call[index].charset() == Charset::binary;
   if (is_bytes) not_modelled("bit operations on binary strings");
-  return static_cast<std::uint64_t>(std::clamp<WideInteger>(to_integer(call[index], call.diagnostics()), std::numeric_limits<std::int64_t>::min(), ~std::uint64_t{0}));
+  return static_cast<std::uint64_t>(std::clamp<WideInteger>(
+      to_integer(call[index], call.diagnostics()), std::numeric_limits<std::int64_t>::min(), ~std::uint64_t{0}));
 }
 
 template <typename Operation>
@@ -221,7 +251,7 @@ constexpr auto functions = std::to_array<Function>({
     {"pow", 2, 2, yields::real, [](const Call& call) { return checked_real(std::pow(call.real(0), call.real(1))); }},
     {"atan", 1, 2, yields::real,
      [](const Call& call) { return Value::real(call.size() == 2 ? std::atan2(call.real(0), call.real(1)) : std::atan(call.real(0))); }},
-    {"pi", 0, 0, yields::real, [](const Call&) { return Value::real(std::numbers::pi); }},
+    {"pi", 0, 0, yields::real, [](const Call&) { return Value::real(std::numbers::pi, 6); }},
     {"degrees", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (180 / std::numbers::pi)); }},
     {"radians", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (std::numbers::pi / 180)); }},
     {"sqrt", 1, 1, yields::real, mathematical<std::sqrt>},

@@ -13,7 +13,8 @@ Collation collation_of_operands(const Call& call) {
 
 std::vector<std::string_view> characters_of(std::string_view text, Charset charset) {
   std::vector<std::string_view> characters;
-  for (; !text.empty(); text.remove_prefix(characters.back().size())) characters.push_back(text.substr(0, character_offset(text, 1, charset)));
+  for (; !text.empty(); text.remove_prefix(characters.back().size()))
+    characters.push_back(text.substr(0, character_offset(text, 1, charset)));
   return characters;
 }
 
@@ -29,7 +30,10 @@ std::vector<PatternItem> compile_like(std::string_view pattern, std::string_view
   for (std::size_t at = 0; at < characters.size(); ++at) {
     const bool escaped = characters[at] == escape && at + 1 < characters.size();
     const std::string_view character = characters[escaped ? ++at : at];
-    const auto kind = escaped ? PatternItem::Kind::literal : character == "%" ? PatternItem::Kind::any : character == "_" ? PatternItem::Kind::one : PatternItem::Kind::literal;
+    const auto kind = escaped            ? PatternItem::Kind::literal
+                      : character == "%" ? PatternItem::Kind::any
+                      : character == "_" ? PatternItem::Kind::one
+                                         : PatternItem::Kind::literal;
     items.push_back({kind, weights(character, collation)});
   }
   return items;
@@ -42,7 +46,8 @@ bool matches_like(std::span<const std::string> text, std::span<const PatternItem
   for (std::size_t at = 0; at < text.size();) {
     if (item < pattern.size() && pattern[item].kind == PatternItem::Kind::any) {
       retry = {++item, at};
-    } else if (item < pattern.size() && (pattern[item].kind == PatternItem::Kind::one || pattern[item].weight == text[at])) {
+    } else if (item < pattern.size() &&
+               (pattern[item].kind == PatternItem::Kind::one || pattern[item].weight == text[at])) {
       ++item;
       ++at;
     } else if (retry) {
@@ -52,15 +57,18 @@ bool matches_like(std::span<const std::string> text, std::span<const PatternItem
       return false;
     }
   }
-  return std::ranges::all_of(pattern.subspan(item), [](const PatternItem& rest) { return rest.kind == PatternItem::Kind::any; });
+  return std::ranges::all_of(pattern.subspan(item),
+                             [](const PatternItem& rest) { return rest.kind == PatternItem::Kind::any; });
 }
 
 Value like(const Call& call) {
   const Collation collation = collation_of_operands(call);
   const std::string subject = to_text(call[0], charset_of(collation));
   std::vector<std::string> text;
-  for (const std::string_view character : characters_of(subject, charset_of(collation))) text.push_back(weights(character, collation));
-  return Value::boolean(matches_like(text, compile_like(to_text(call[1], charset_of(collation)), call.size() > 2 ? call.text(2) : "\\", collation)));
+  for (const std::string_view character : characters_of(subject, charset_of(collation)))
+    text.push_back(weights(character, collation));
+  return Value::boolean(matches_like(
+      text, compile_like(to_text(call[1], charset_of(collation)), call.size() > 2 ? call.text(2) : "\\", collation)));
 }
 
 class Regex {
@@ -80,18 +88,23 @@ class Regex {
   }
   std::string matched() { return finish(matcher_.group(status_)); }
   std::int64_t position() { return subject_.countChar32(0, matcher_.start(status_)) + 1; }
-  std::string replace_all(const std::string& with) { return finish(matcher_.replaceAll(icu::UnicodeString::fromUTF8(with), status_)); }
+  std::string replace_all(const std::string& with) {
+    return finish(matcher_.replaceAll(icu::UnicodeString::fromUTF8(with), status_));
+  }
 
  private:
   static std::uint32_t flags(const Call& call, std::string_view options) {
     const std::size_t last_case = options.find_last_of("ci");
-    const bool sensitive = last_case == std::string_view::npos ? is_case_sensitive(collation_of_operands(call)) : options[last_case] == 'c';
+    const bool sensitive = last_case == std::string_view::npos ? is_case_sensitive(collation_of_operands(call))
+                                                               : options[last_case] == 'c';
     const auto flag = [](bool wanted, URegexpFlag value) { return wanted ? static_cast<std::uint32_t>(value) : 0U; };
-    return flag(!sensitive, UREGEX_CASE_INSENSITIVE) | flag(options.find('m') != std::string_view::npos, UREGEX_MULTILINE) |
+    return flag(!sensitive, UREGEX_CASE_INSENSITIVE) |
+           flag(options.find('m') != std::string_view::npos, UREGEX_MULTILINE) |
            flag(options.find('n') != std::string_view::npos, UREGEX_DOTALL);
   }
   void check() const {
-    if (U_FAILURE(status_) != 0) not_modelled(fmt::format("a regular expression that fails ({})", u_errorName(status_)));
+    if (U_FAILURE(status_) != 0)
+      not_modelled(fmt::format("a regular expression that fails ({})", u_errorName(status_)));
   }
   std::string finish(const icu::UnicodeString& result) const {
     check();
@@ -122,10 +135,12 @@ Value regexp_position(const Call& call) {
 
 constexpr auto functions = std::to_array<Function>({
     {"like", 2, 3, yields::boolean, like},
-    {"regexp_like", 2, 3, yields::boolean, [](const Call& call) { return Value::boolean(Regex(call, call.size() > 2 ? call.text(2) : "").find()); }},
+    {"regexp_like", 2, 3, yields::boolean,
+     [](const Call& call) { return Value::boolean(Regex(call, call.size() > 2 ? call.text(2) : "").find()); }},
     {"regexp_substr", 2, 5, yields::part_of_first, regexp_substring},
     {"regexp_instr", 2, 6, yields::integer, regexp_position},
-    {"regexp_replace", 3, 6, yields::grown_first, [](const Call& call) { return call.result(plain_regex(call, 3).replace_all(call.text(2))); }},
+    {"regexp_replace", 3, 6, yields::grown_first,
+     [](const Call& call) { return call.result(plain_regex(call, 3).replace_all(call.text(2))); }},
 });
 
 }  // namespace

@@ -10,7 +10,8 @@ using Kind = Type::Kind;
 template <Kind Result>
 Type clock_type(const Signature& call) {
   const std::int64_t digits = call.constant(0).value_or(0);
-  if (digits < 0 || digits > max_fraction_digits) fail(ErrorCode::precision_too_big, "Too-big precision {} specified. Maximum is 6.", digits);
+  if (digits < 0 || digits > max_fraction_digits)
+    fail(ErrorCode::precision_too_big, "Too-big precision {} specified. Maximum is 6.", digits);
   return Type::temporal(Result, static_cast<int>(digits));
 }
 
@@ -56,8 +57,10 @@ Value random_number(const Call& call) {
 Value uuid(const Call& call) {
   constexpr std::uint64_t ticks_before_1970 = 0x01B21DD213814000;
   Instance& server = call.context().server;
-  const std::uint64_t ticks = static_cast<std::uint64_t>(server.clock) * 10 + ticks_before_1970 + ++server.identifiers_issued;
-  return call.result(fmt::format("{:08x}-{:04x}-1{:03x}-8000-0242{:08x}", ticks & 0xFFFFFFFFU, (ticks >> 32U) & 0xFFFFU, (ticks >> 48U) & 0xFFFU, server.node));
+  const std::uint64_t ticks =
+      static_cast<std::uint64_t>(server.clock) * 10 + ticks_before_1970 + ++server.identifiers_issued;
+  return call.result(fmt::format("{:08x}-{:04x}-1{:03x}-8000-0242{:08x}", ticks & 0xFFFFFFFFU, (ticks >> 32U) & 0xFFFFU,
+                                 (ticks >> 48U) & 0xFFFU, server.node));
 }
 
 Value uuid_short(const Call& call) {
@@ -68,7 +71,8 @@ Value uuid_short(const Call& call) {
 }
 
 Value random_bytes(const Call& call) {
-  if (call.integer(0) < 1 || call.integer(0) > 1024) fail(ErrorCode::value_out_of_range, "length value is out of range in 'random_bytes'");
+  if (call.integer(0) < 1 || call.integer(0) > 1024)
+    fail(ErrorCode::value_out_of_range, "length value is out of range in 'random_bytes'");
   std::string bytes(static_cast<std::size_t>(call.integer(0)), '\0');
   for (char& byte : bytes) byte = static_cast<char>(static_cast<int>(call.context().server.entropy.next() * 256));
   return call.result(bytes);
@@ -129,7 +133,8 @@ Value user(const Call& call) { return call.result(call.context().session.is_appl
 
 Value current_user(const Call& call) {
   const Session& session = call.context().session;
-  return call.result(session.is_applier && session.activations.empty() ? "skip-grants user@skip-grants host" : "root@localhost");
+  return call.result(session.is_applier && session.activations.empty() ? "skip-grants user@skip-grants host"
+                                                                       : "root@localhost");
 }
 
 Value database(const Call& call) {
@@ -154,25 +159,37 @@ constexpr auto functions = std::to_array<Function>({
     {"utc_time", 0, 1, clock_type<Kind::time>, utc_now, strict, contextual},
     {"database", 0, 0, system_text<64>, database, strict, contextual},
     {"connection_id", 0, 0, yields::unsigned_integer,
-     [](const Call& call) { return Value::unsigned_integer(call.context().settings().as<std::uint64_t>(Variable::pseudo_thread_id)); }, strict, contextual},
+     [](const Call& call) {
+       return Value::unsigned_integer(call.context().settings().as<std::uint64_t>(Variable::pseudo_thread_id));
+     },
+     strict, contextual},
     {"last_insert_id", 0, 1, yields::unsigned_integer, last_insert_id, eager, contextual},
     {":=", 2, 2, [](const Signature& call) { return call[1]; }, assign_variable, lazy, stateful},
     {"sysdate", 0, 1, clock_type<Kind::datetime>, sysdate, strict, unsafe},
     {"sleep", 1, 1, yields::integer, sleep, eager, unsafe},
     {"rand", 0, 1, yields::real, random_number, eager, unsafe},
     {"random_bytes", 1, 1, yields::bytes, random_bytes, strict, unsafe},
-    {"uuid", 0, 0, [](const Signature&) { return Type::text({Collation::utf8mb3_general_ci, Derivation::literal}, 36); }, uuid, strict, unsafe},
+    {"uuid", 0, 0,
+     [](const Signature&) {
+       return Type::text({Collation::utf8mb3_general_ci, Derivation::literal}, 36);
+     },
+     uuid, strict, unsafe},
     {"uuid_short", 0, 0, yields::unsigned_integer, uuid_short, strict, unsafe},
     {"user", 0, 0, system_text<288>, user, strict, unsafe},
     {"current_user", 0, 0, system_text<288>, current_user, strict, unsafe},
-    {"version", 0, 0, system_text<32>, [](const Call& call) { return call.result(call.context().server.policy.value(Rule::server_version)); }, strict, unsafe},
-    {"found_rows", 0, 0, yields::integer, [](const Call& call) { return Value::unsigned_integer(call.context().session.found_rows); }, strict, unsafe},
-    {"row_count", 0, 0, yields::integer, [](const Call& call) { return Value::integer(call.context().session.row_count); }, strict, unsafe},
+    {"version", 0, 0, system_text<32>,
+     [](const Call& call) { return call.result(call.context().server.policy.value(Rule::server_version)); }, strict,
+     unsafe},
+    {"found_rows", 0, 0, yields::integer,
+     [](const Call& call) { return Value::unsigned_integer(call.context().session.found_rows); }, strict, unsafe},
+    {"row_count", 0, 0, yields::integer,
+     [](const Call& call) { return Value::integer(call.context().session.row_count); }, strict, unsafe},
     {"get_lock", 2, 2, yields::integer, get_lock, strict, unsafe},
     {"release_lock", 1, 1, yields::integer, release_lock, strict, unsafe},
     {"release_all_locks", 0, 0, yields::integer, release_all_locks, strict, unsafe},
     {"is_used_lock", 1, 1, yields::integer, lock_holder, strict, unsafe},
-    {"is_free_lock", 1, 1, yields::integer, [](const Call& call) { return Value::integer(lock_holder(call).is_null() ? 1 : 0); }, strict, unsafe},
+    {"is_free_lock", 1, 1, yields::integer,
+     [](const Call& call) { return Value::integer(lock_holder(call).is_null() ? 1 : 0); }, strict, unsafe},
     // A simulated server has no files, and a file that cannot be read gives NULL.
     {"load_file", 1, 1, yields::bytes, [](const Call&) { return Value{}; }, strict, unsafe},
 });

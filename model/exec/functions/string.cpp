@@ -7,9 +7,13 @@
 namespace replsim {
 namespace {
 
-Charset charset_of_argument(const Value& value) { return value.kind() == Value::Kind::text ? value.charset() : Charset::utf8mb4; }
+Charset charset_of_argument(const Value& value) {
+  return value.kind() == Value::Kind::text ? value.charset() : Charset::utf8mb4;
+}
 
-std::int64_t length_of(std::string_view text, Charset charset) { return static_cast<std::int64_t>(character_count(text, charset)); }
+std::int64_t length_of(std::string_view text, Charset charset) {
+  return static_cast<std::int64_t>(character_count(text, charset));
+}
 
 /// `count` characters from the zero-based `start`. Neither is negative.
 std::string_view slice(std::string_view text, std::int64_t start, std::int64_t count, Charset charset) {
@@ -21,7 +25,8 @@ constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
 
 std::string repeated(std::string_view text, std::int64_t times) {
   if (text.empty() || times <= 0) return {};
-  if (static_cast<std::size_t>(times) > limits::value_bytes / text.size()) past_limit("bytes in one value", limits::value_bytes);
+  if (static_cast<std::size_t>(times) > limits::value_bytes / text.size())
+    past_limit("bytes in one value", limits::value_bytes);
   std::string result;
   for (std::int64_t i = 0; i < times; ++i) result += text;
   return result;
@@ -50,12 +55,15 @@ Value substring(const Call& call) {
   return call.result(start < 0 || count < 0 ? "" : slice(text, start, count, call.type().charset()));
 }
 
-Value left(const Call& call) { return call.result(slice(call.text(0), 0, std::max<std::int64_t>(call.integer(1), 0), call.type().charset())); }
+Value left(const Call& call) {
+  return call.result(slice(call.text(0), 0, std::max<std::int64_t>(call.integer(1), 0), call.type().charset()));
+}
 
 Value right(const Call& call) {
   const std::string text = call.text(0);
   const std::int64_t length = length_of(text, call.type().charset());
-  return call.result(slice(text, length - std::clamp<std::int64_t>(call.integer(1), 0, length), all, call.type().charset()));
+  return call.result(
+      slice(text, length - std::clamp<std::int64_t>(call.integer(1), 0, length), all, call.type().charset()));
 }
 
 Value substring_index(const Call& call) {
@@ -64,10 +72,12 @@ Value substring_index(const Call& call) {
   const std::int64_t count = call.integer(2);
   if (count == 0 || delimiter.empty()) return call.result("");
   std::vector<std::size_t> places;
-  for (std::size_t at = text.find(delimiter); at != std::string::npos; at = text.find(delimiter, at + delimiter.size())) places.push_back(at);
+  for (std::size_t at = text.find(delimiter); at != std::string::npos; at = text.find(delimiter, at + delimiter.size()))
+    places.push_back(at);
   const auto wanted = static_cast<std::size_t>(std::abs(count));
   if (wanted > places.size()) return call.result(text);
-  return call.result(count > 0 ? text.substr(0, places[wanted - 1]) : text.substr(places[places.size() - wanted] + delimiter.size()));
+  return call.result(count > 0 ? text.substr(0, places[wanted - 1])
+                               : text.substr(places[places.size() - wanted] + delimiter.size()));
 }
 
 Value trimmed(const Call& call, std::string_view unwanted, std::string_view side) {
@@ -84,7 +94,8 @@ Value replace(const Call& call) {
   const std::string to = call.text(2);
   std::string result;
   std::size_t done = 0;
-  for (std::size_t at = 0; !from.empty() && (at = text.find(from, done)) != std::string::npos; done = at + from.size()) {
+  for (std::size_t at = 0; !from.empty() && (at = text.find(from, done)) != std::string::npos;
+       done = at + from.size()) {
     result.append(text, done, at - done).append(to);
     if (result.size() > limits::value_bytes) past_limit("bytes in one value", limits::value_bytes);
   }
@@ -98,7 +109,8 @@ Value insert(const Call& call) {
   const std::int64_t start = call.integer(1) - 1;
   if (start < 0 || start >= length) return call.result(text);
   const std::int64_t count = call.integer(2) < 0 ? length : std::min(call.integer(2), length);
-  return call.result(std::string(slice(text, 0, start, charset)) + call.text(3) + std::string(slice(text, start + count, all, charset)));
+  return call.result(std::string(slice(text, 0, start, charset)) + call.text(3) +
+                     std::string(slice(text, start + count, all, charset)));
 }
 
 template <bool OnLeft>
@@ -126,7 +138,8 @@ Value reverse(const Call& call) {
 }
 
 Value locate(const Call& call, std::size_t needle_at, std::size_t text_at) {
-  const Collation collation = Signature{std::span(call.node().arguments).first(2), call.context()}.merged_rules().collation;
+  const Collation collation =
+      Signature{std::span(call.node().arguments).first(2), call.context()}.merged_rules().collation;
   const Charset charset = charset_of(collation);
   const std::string needle = to_text(call[needle_at], charset);
   const std::string text = to_text(call[text_at], charset);
@@ -143,12 +156,15 @@ Value locate(const Call& call, std::size_t needle_at, std::size_t text_at) {
 
 Value as_string(const Call& call, std::size_t index) {
   const Value& value = call[index];
-  return value.kind() == Value::Kind::text ? value : Value::text(value.to_string(), {Collation::utf8mb4_0900_ai_ci, Derivation::number});
+  return value.kind() == Value::Kind::text
+             ? value
+             : Value::text(value.to_string(), {Collation::utf8mb4_0900_ai_ci, Derivation::number});
 }
 
 Value field(const Call& call) {
   for (std::size_t at = 1; at < call.size() && !call[0].is_null(); ++at) {
-    if (!call[at].is_null() && call.compare_values(call[0], call[at]) == 0) return Value::integer(static_cast<std::int64_t>(at));
+    if (!call[at].is_null() && call.compare_values(call[0], call[at]) == 0)
+      return Value::integer(static_cast<std::int64_t>(at));
   }
   return Value::integer(0);
 }
@@ -158,7 +174,8 @@ Value find_in_set(const Call& call) {
   std::int64_t position = 0;
   for (const std::string_view member : split(list.as_text(), ',')) {
     ++position;
-    if (call.compare_values(as_string(call, 0), Value::text(member, list.rules())) == 0) return Value::integer(position);
+    if (call.compare_values(as_string(call, 0), Value::text(member, list.rules())) == 0)
+      return Value::integer(position);
   }
   return Value::integer(0);
 }
@@ -179,17 +196,23 @@ Value format_number(const Call& call) {
 Type collated(const Signature& call) {
   const Collation collation = collation_named(call.arguments[1].as<Value>()->as_text());
   if (call[0].has_collation() && call[0].charset() != charset_of(collation)) {
-    fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", name_of(collation), name_of(call[0].charset()));
+    fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", name_of(collation),
+         name_of(call[0].charset()));
   }
   return Type::text({collation, Derivation::explicit_clause}, call[0].text_length());
 }
 
-Type as_binary(const Signature& call) { return Type::text({Collation::binary, Derivation::column}, call[0].text_length() * 4); }
-Type separated(const Signature& call) { return Type::text(call.merged_rules(), yields::joined_text(call).text_length() * call.arguments.size()); }
+Type as_binary(const Signature& call) {
+  return Type::text({Collation::binary, Derivation::column}, call[0].text_length() * 4);
+}
+Type separated(const Signature& call) {
+  return Type::text(call.merged_rules(), yields::joined_text(call).text_length() * call.arguments.size());
+}
 
 Type padded(const Signature& call) {
   const std::optional<std::int64_t> length = call.constant(1);
-  return length && *length >= 0 ? Type::text(yields::part_of_first(call).rules, static_cast<std::uint64_t>(*length)) : yields::grown_first(call);
+  return length && *length >= 0 ? Type::text(yields::part_of_first(call).rules, static_cast<std::uint64_t>(*length))
+                                : yields::grown_first(call);
 }
 
 Value unchanged(const Call& call) { return call.result(call.text(0)); }
@@ -201,33 +224,45 @@ constexpr auto functions = std::to_array<Function>({
     {"left", 2, 2, yields::part_of_first, left},
     {"right", 2, 2, yields::part_of_first, right},
     {"substring_index", 3, 3, yields::part_of_first, substring_index},
-    {"trim", 3, 3, yields::part_of_first, [](const Call& call) { return trimmed(call, call.text(1), call[2].as_text()); }},
+    {"trim", 3, 3, yields::part_of_first,
+     [](const Call& call) { return trimmed(call, call.text(1), call[2].as_text()); }},
     {"ltrim", 1, 1, yields::part_of_first, [](const Call& call) { return trimmed(call, " ", "leading"); }},
     {"rtrim", 1, 1, yields::part_of_first, [](const Call& call) { return trimmed(call, " ", "trailing"); }},
-    {"upper", 1, 1, yields::part_of_first, [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), true)); }},
-    {"lower", 1, 1, yields::part_of_first, [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), false)); }},
+    {"upper", 1, 1, yields::part_of_first,
+     [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), true)); }},
+    {"lower", 1, 1, yields::part_of_first,
+     [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), false)); }},
     {"replace", 3, 3, yields::grown_first, replace},
     {"insert", 4, 4, yields::joined_text, insert},
     {"lpad", 3, 3, padded, pad<true>},
     {"rpad", 3, 3, padded, pad<false>},
-    {"repeat", 2, 2, yields::grown_first, [](const Call& call) { return call.result(repeated(call.text(0), call.integer(1))); }},
+    {"repeat", 2, 2, yields::grown_first,
+     [](const Call& call) { return call.result(repeated(call.text(0), call.integer(1))); }},
     {"space", 1, 1, yields::long_text, [](const Call& call) { return call.result(repeated(" ", call.integer(0))); }},
     {"reverse", 1, 1, yields::part_of_first, reverse},
     {"length", 1, 1, yields::integer, [](const Call& call) { return Value::integer(std::ssize(call.bytes(0))); }},
-    {"bit_length", 1, 1, yields::integer, [](const Call& call) { return Value::integer(std::ssize(call.bytes(0)) * 8); }},
-    {"char_length", 1, 1, yields::integer, [](const Call& call) { return Value::integer(length_of(call[0].to_string(), charset_of_argument(call[0]))); }},
+    {"bit_length", 1, 1, yields::integer,
+     [](const Call& call) { return Value::integer(std::ssize(call.bytes(0)) * 8); }},
+    {"char_length", 1, 1, yields::integer,
+     [](const Call& call) { return Value::integer(length_of(call[0].to_string(), charset_of_argument(call[0]))); }},
     {"locate", 2, 3, yields::integer, [](const Call& call) { return locate(call, 0, 1); }},
     {"instr", 2, 2, yields::integer, [](const Call& call) { return locate(call, 1, 0); }},
-    {"strcmp", 2, 2, yields::integer, [](const Call& call) { return Value::integer(call.compare_values(as_string(call, 0), as_string(call, 1))); }},
+    {"strcmp", 2, 2, yields::integer,
+     [](const Call& call) { return Value::integer(call.compare_values(as_string(call, 0), as_string(call, 1))); }},
     {"field", 2, many, yields::integer, field, Passing::eager},
     {"find_in_set", 2, 2, yields::integer, find_in_set},
     {"elt", 2, many, yields::joined_text, element, Passing::eager},
     {"format", 2, 2, yields::short_text, format_number},
-    {"quote", 1, 1, yields::grown_first, [](const Call& call) { return call.result(call[0].is_null() ? "NULL" : quote_string(call.text(0))); }, Passing::eager},
+    {"quote", 1, 1, yields::grown_first,
+     [](const Call& call) { return call.result(call[0].is_null() ? "NULL" : quote_string(call.text(0))); },
+     Passing::eager},
     {"collate", 2, 2, collated, unchanged},
     {"binary", 1, 1, as_binary, unchanged},
-    {"charset", 1, 1, yields::short_text, [](const Call& call) { return call.result(name_of(call.node().arguments[0].type.charset())); }, Passing::lazy},
-    {"collation", 1, 1, yields::short_text, [](const Call& call) { return call.result(name_of(call.node().arguments[0].type.rules.collation)); }, Passing::lazy},
+    {"charset", 1, 1, yields::short_text,
+     [](const Call& call) { return call.result(name_of(call.node().arguments[0].type.charset())); }, Passing::lazy},
+    {"collation", 1, 1, yields::short_text,
+     [](const Call& call) { return call.result(name_of(call.node().arguments[0].type.rules.collation)); },
+     Passing::lazy},
 });
 
 }  // namespace

@@ -32,14 +32,16 @@ Type aggregate_type(const AggregatePlan& plan, const Context& context) {
   if (name.starts_with("json_")) return Type::json();
   if (name == "group_concat") return Type::text(Signature{plan.arguments, context}.merged_rules(), ~0U);
   const Type& argument = plan.arguments.front().type;
-  if (name == "min" || name == "max") return argument.has_members() ? Type::text(argument.rules, argument.length) : argument;
+  if (name == "min" || name == "max")
+    return argument.has_members() ? Type::text(argument.rules, argument.length) : argument;
   if (name != "sum" && name != "avg") return Type::real();
   const int extra = name == "avg" ? context.settings().as<int>(Variable::div_precision_increment) : 0;
   if (argument.is_exact() || argument.is_temporal()) {
     return Type::decimal(static_cast<int>(argument.length) + digits_gained_by_sum, argument.scale + extra);
   }
   Type type = Type::real();
-  if (argument.is_floating()) type.scale = static_cast<std::uint8_t>(std::min(argument.scale + extra, Value::any_scale));
+  if (argument.is_floating())
+    type.scale = static_cast<std::uint8_t>(std::min(argument.scale + extra, Value::any_scale));
   return type;
 }
 
@@ -56,7 +58,8 @@ void Accumulator::add(const AggregatePlan& plan, const Env& env) {
     running_ = add_to_sum(running_, values.front(), plan.type, diagnostics);
   } else if (name == "min" || name == "max") {
     const int sign = name == "min" ? -1 : 1;
-    if (running_.is_null() || sign * compare(values.front(), running_, env.context.conversion()) > 0) running_ = values.front();
+    if (running_.is_null() || sign * compare(values.front(), running_, env.context.conversion()) > 0)
+      running_ = values.front();
   } else if (name.starts_with("bit_")) {
     running_ = combine_bits(name, running_, values.front(), diagnostics);
   } else if (name != "count") {
@@ -76,7 +79,8 @@ Value Accumulator::concatenation(const AggregatePlan& plan, Context& context) {
   if (text.size() > most) {
     context.diagnostics().complain(ErrorCode::group_concat_cut, "A row was cut by GROUP_CONCAT()");
     const Charset charset = plan.type.charset();
-    text.resize(character_offset(text, character_count(std::string_view(text).substr(0, most + 1), charset) - 1, charset));
+    text.resize(
+        character_offset(text, character_count(std::string_view(text).substr(0, most + 1), charset) - 1, charset));
   }
   return Value::text(text, plan.type.rules);
 }
@@ -99,12 +103,15 @@ Value Accumulator::spread(const AggregatePlan& plan, Diagnostics& diagnostics) c
 Value Accumulator::result(const AggregatePlan& plan, Context& context) {
   const std::string& name = plan.name;
   if (name == "count") return Value::integer(count_);
-  if (count_ == 0) return name.starts_with("bit_") ? Value::unsigned_integer(name == "bit_and" ? ~std::uint64_t{0} : 0) : Value{};
+  if (count_ == 0)
+    return name.starts_with("bit_") ? Value::unsigned_integer(name == "bit_and" ? ~std::uint64_t{0} : 0) : Value{};
   if (name == "avg") {
     if (plan.type.is_floating()) return Value::real(running_.as_real() / static_cast<double>(count_), plan.type.scale);
-    return Value::decimal(running_.as_decimal().divided_by(Decimal(count_), context.settings().as<int>(Variable::div_precision_increment)));
+    return Value::decimal(running_.as_decimal().divided_by(
+        Decimal(count_), context.settings().as<int>(Variable::div_precision_increment)));
   }
-  if (kept_.empty()) return running_.flavor() == Value::Flavor::member ? running_.with_rules(running_.rules()) : running_;
+  if (kept_.empty())
+    return running_.flavor() == Value::Flavor::member ? running_.with_rules(running_.rules()) : running_;
   if (name == "group_concat") return concatenation(plan, context);
   if (!name.starts_with("json_")) return spread(plan, context.diagnostics());
   std::vector<Value> items;

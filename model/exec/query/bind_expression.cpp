@@ -21,16 +21,19 @@ Value integer_literal(const std::string& digits) {
 
 Value string_literal(const sql::Literal& literal, std::string_view source, const Context& context) {
   const bool introduced = !literal.charset.empty();
-  const TextRules rules = introduced ? TextRules{default_collation(charset_named(literal.charset, source)), Derivation::literal}
-                                     : context.literal_rules();
-  const Charset sent = charset_of(introduced ? rules.collation : context.settings().as<Collation>(Variable::character_set_client));
+  const TextRules rules =
+      introduced ? TextRules{default_collation(charset_named(literal.charset, source)), Derivation::literal}
+                 : context.literal_rules();
+  const Charset sent =
+      charset_of(introduced ? rules.collation : context.settings().as<Collation>(Variable::character_set_client));
   if (sent != Charset::latin1) return Value::text(literal.text, rules);
   return Value::text(decode(literal.text, sent).value_or(literal.text), rules);
 }
 
 Value temporal_literal(const sql::Literal& literal, const Context& context) {
   const Value text = Value::system_text(literal.text);
-  const Value value = literal.kind == sql::Literal::Kind::time ? to_time(text, context.conversion()) : to_datetime(text, context.conversion());
+  const Value value = literal.kind == sql::Literal::Kind::time ? to_time(text, context.conversion())
+                                                               : to_datetime(text, context.conversion());
   if (value.is_null() || (literal.kind == sql::Literal::Kind::date) != (value.kind() == Value::Kind::date)) {
     fail(ErrorCode::wrong_date_literal, "Incorrect temporal value: '{}'", literal.text);
   }
@@ -44,35 +47,44 @@ Node typed_constant(Value value, const Type& type) {
 
 Node bind_local(const Context& context, std::size_t slot) {
   const Activation& running = context.session.activations.back();
-  return typed_constant(timestamp_in_zone(running.locals[slot], running.routine->local_types[slot].kind == Type::Kind::timestamp ? context.settings().zone() : 0),
-                        running.routine->local_types[slot]);
+  return typed_constant(
+      timestamp_in_zone(running.locals[slot], running.routine->local_types[slot].kind == Type::Kind::timestamp
+                                                  ? context.settings().zone()
+                                                  : 0),
+      running.routine->local_types[slot]);
 }
 
 Node bind_trigger_column(const Context& context, const sql::TriggerColumn& reference) {
   const Activation& running = context.session.activations.back();
   const auto column = running.table->find_column(reference.name);
-  if (!column) fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", reference.name, reference.is_new ? "NEW" : "OLD");
+  if (!column)
+    fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", reference.name, reference.is_new ? "NEW" : "OLD");
   const Type& type = running.table->columns[*column].type;
   const Value& value = reference.is_new ? running.new_row[*column] : running.old_row[*column];
-  return typed_constant(type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.settings().zone()) : value, type);
+  return typed_constant(
+      type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.settings().zone()) : value, type);
 }
 
 Node bind_user_variable(const Session& session, const std::string& name) {
   const auto found = session.user_variables.find(name);
   const Type type = found == session.user_variables.end() ? Type{} : Type::of(found->second);
   // The statement may assign it something larger than it holds now.
-  const Type roomy = type.is_text() ? Type::text(type.rules, ~0U)
+  const Type roomy = type.is_text()       ? Type::text(type.rules, ~0U)
                      : type.is_integral() ? Type::integer(type.is_unsigned)
-                     : type.is_exact()    ? Type::decimal(Decimal::max_precision, type.scale) : type;
+                     : type.is_exact()    ? Type::decimal(Decimal::max_precision, type.scale)
+                                          : type;
   return {Node::UserVariableRead{name}, roomy};
 }
 
 Type cast_type(const sql::TypeSpec& spec, const Type& operand, const Context& context) {
   if (spec.name != "char" && spec.name != "binary") return resolve_type(spec, Collation::binary);
-  const Collation collation = spec.name == "binary" ? Collation::binary
-                                                    : resolve_collation({spec.charset, spec.collation}, context.settings().connection_collation(), spec.source);
+  const Collation collation =
+      spec.name == "binary"
+          ? Collation::binary
+          : resolve_collation({spec.charset, spec.collation}, context.settings().connection_collation(), spec.source);
   const TextRules rules{collation, Derivation::column};
-  if (spec.name == "binary" && spec.length) return {.kind = Type::Kind::fixed_text, .rules = rules, .length = *spec.length};
+  if (spec.name == "binary" && spec.length)
+    return {.kind = Type::Kind::fixed_text, .rules = rules, .length = *spec.length};
   return Type::text(rules, spec.length ? *spec.length : operand.text_length() * 4);
 }
 
@@ -89,8 +101,12 @@ std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope
   std::optional<Node> found;
   for (const Relation& relation : scope.relations) {
     const bool named = column.table.name.empty()
-                           ? !relation.needs_qualifier && std::ranges::none_of(relation.merged_away, [&](const std::string& name) { return same_word(name, column.name); })
-                           : column.table.name == relation.name.name && (column.table.database.empty() || column.table.database == relation.name.database);
+                           ? !relation.needs_qualifier && std::ranges::none_of(relation.merged_away,
+                                                                               [&](const std::string& name) {
+                                                                                 return same_word(name, column.name);
+                                                                               })
+                           : column.table.name == relation.name.name &&
+                                 (column.table.database.empty() || column.table.database == relation.name.database);
     std::optional<Node> match = named ? find_column(relation, column.name, scope.block) : std::nullopt;
     if (!match) continue;
     if (found) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column.name);
@@ -100,7 +116,9 @@ std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope
 }
 
 std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope) {
-  const auto alias = std::ranges::find_if(scope.aliases, [&](const NamedNode& item) { return column.table.name.empty() && same_word(item.name, column.name); });
+  const auto alias = std::ranges::find_if(scope.aliases, [&](const NamedNode& item) {
+    return column.table.name.empty() && same_word(item.name, column.name);
+  });
   if (alias != scope.aliases.end() && scope.prefers_aliases) return alias->node;
   std::optional<Node> found = find_in_relations(column, scope);
   return found || alias == scope.aliases.end() ? found : alias->node;
@@ -116,6 +134,7 @@ void add_terms(Node condition, std::vector<Node>& terms) {
 Value literal_value(const sql::Literal& literal, std::string_view source, const Context& context) {
   switch (literal.kind) {
     case sql::Literal::Kind::null: return {};
+    case sql::Literal::Kind::boolean: return Value::boolean(literal.text == "1");
     case sql::Literal::Kind::integer: return integer_literal(literal.text);
     case sql::Literal::Kind::decimal: return Value::decimal(Decimal::parse(literal.text));
     case sql::Literal::Kind::real: return Value::real(parse_real(literal.text));
@@ -131,7 +150,8 @@ Node read_of(std::uint32_t source, std::size_t column, const Type& type) {
 
 std::optional<Node> find_column(const Relation& relation, std::string_view name, Block& block) {
   if (!relation.schema) {
-    const auto found = std::ranges::find_if(relation.columns, [name](const NamedNode& column) { return same_word(column.name, name); });
+    const auto found = std::ranges::find_if(relation.columns,
+                                            [name](const NamedNode& column) { return same_word(column.name, name); });
     return found == relation.columns.end() ? std::nullopt : std::optional(found->node);
   }
   const auto column = relation.schema->find_column(name);
@@ -155,7 +175,8 @@ Node Binder::bind_column(const sql::ColumnRef& column, Scope& scope, const sql::
     return std::move(*found);
   }
   if (scope.last_resort && written != nullptr) return scope.last_resort(*written);
-  fail(ErrorCode::unknown_column, "Unknown column '{}{}'", column.table.name.empty() ? "" : column.table.name + '.', column.name);
+  fail(ErrorCode::unknown_column, "Unknown column '{}{}'", column.table.name.empty() ? "" : column.table.name + '.',
+       column.name);
 }
 
 Node Binder::bind(const sql::Expr& expression, Scope& scope) {
@@ -165,10 +186,14 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
           [&](const sql::Literal& literal) { return Node::constant(literal_value(literal, source, context_)); },
           [&](const sql::ColumnRef& column) { return bind_column(column, scope, &expression); },
           [&](const sql::UserVariable& variable) { return bind_user_variable(context_.session, variable.name); },
-          [&](const sql::SystemVariable& variable) { return Node::constant(read_system_variable(context_, variable, source)); },
+          [&](const sql::SystemVariable& variable) {
+            return Node::constant(read_system_variable(context_, variable, source));
+          },
           [&](const sql::LocalVariable& local) { return bind_local(context_, local.slot); },
           [&](const sql::TriggerColumn& column) { return bind_trigger_column(context_, column); },
-          [&](const sql::Parameter& parameter) { return Node::constant(context_.session.parameters.at(parameter.index)); },
+          [&](const sql::Parameter& parameter) {
+            return Node::constant(context_.session.parameters.at(parameter.index));
+          },
           [&](const sql::Call& call) { return bind_call(call, source, scope); },
           [&](const sql::Aggregate& aggregate) { return bind_aggregate(aggregate, scope); },
           [&](const sql::Subquery& subquery) { return bind_subquery(subquery, scope); },
@@ -177,7 +202,9 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
             Type type = cast_type(*conversion.type, operand.front().type, context_);
             return Node::over(Node::Cast{}, std::move(type), std::move(operand));
           },
-          [&](const auto&) -> Node { throw Refusal(fmt::format("syntax error: {} cannot stand here", source), source); },
+          [&](const auto&) -> Node {
+            throw Refusal(fmt::format("syntax error: {} cannot stand here", source), source);
+          },
       },
       expression.node);
   scope.block.is_volatile |= node.is_volatile;
@@ -197,7 +224,9 @@ Value Binder::evaluate_alone(const sql::Expr& expression) {
   return evaluate(bind(expression, scope), {context_});
 }
 
-void Binder::bind_condition(const sql::Expr& condition, Scope& scope, std::vector<Node>& terms) { add_terms(bind(condition, scope), terms); }
+void Binder::bind_condition(const sql::Expr& condition, Scope& scope, std::vector<Node>& terms) {
+  add_terms(bind(condition, scope), terms);
+}
 
 std::uint64_t Binder::bind_count(const sql::Expr& count) {
   const WideInteger number = to_integer(evaluate_alone(count), context_.diagnostics());
@@ -212,7 +241,8 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
   }
   Type type = found.type({arguments, context_});
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
-  Node node = Node::over(Node::BuiltIn{&found, is_volatile ? std::make_shared<char>() : nullptr}, std::move(type), std::move(arguments));
+  Node node = Node::over(Node::BuiltIn{&found, is_volatile ? std::make_shared<char>() : nullptr}, std::move(type),
+                         std::move(arguments));
   node.is_volatile |= is_volatile;
   return node;
 }
@@ -229,17 +259,21 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
 
 Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
   const ObjectName& name = call_site.function;
-  const std::string& database = !name.database.empty() ? name.database : view_home_.empty() ? context_.session.database : view_home_;
+  const std::string& database = !name.database.empty() ? name.database
+                                : view_home_.empty()   ? context_.session.database
+                                                       : view_home_;
   const RoutinePtr* routine = context_.store().catalog().find(&Database::functions, database, name.name);
   if (routine == nullptr) {
     // It may be a built-in one that the model lacks, unless it was dropped or the source had it.
-    const bool known = context_.session.is_applier || !name.database.empty() ||
-                       context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
+    const bool known =
+        context_.session.is_applier || !name.database.empty() ||
+        context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
     if (known) fail(ErrorCode::does_not_exist, "FUNCTION {}.{} does not exist", database, name.name);
     not_modelled(fmt::format("the function {}()", upper(name.name)), source, suggest_function(name.name));
   }
   if (call_site.arguments.size() != (*routine)->body->parameter_count) {
-    fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for FUNCTION {}", (*routine)->name.qualified());
+    fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for FUNCTION {}",
+         (*routine)->name.qualified());
   }
   Node node = Node::over(*routine, (*routine)->result, bind_all(call_site.arguments, scope));
   node.is_volatile = true;
@@ -249,13 +283,16 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
 /// VALUES(column) and DEFAULT(column).
 Node Binder::bind_column_function(const sql::Call& call_site, Scope& scope) {
   const auto* reference = call_site.arguments.size() == 1 ? call_site.arguments.front().as<sql::ColumnRef>() : nullptr;
-  if (reference == nullptr) throw Refusal(fmt::format("syntax error: {}() takes one column", upper(call_site.function.name)));
+  if (reference == nullptr)
+    throw Refusal(fmt::format("syntax error: {}() takes one column", upper(call_site.function.name)));
   const Node read = bind_column(*reference, scope);
   const Node::ColumnRead* place = read.own_column();
   if (call_site.function.name == "values") {
-    return scope.inserted_source && place != nullptr ? read_of(*scope.inserted_source, place->column, read.type) : Node::constant({});
+    return scope.inserted_source && place != nullptr ? read_of(*scope.inserted_source, place->column, read.type)
+                                                     : Node::constant({});
   }
-  const bool of_table = place != nullptr && place->source < scope.block.join.sources.size() && scope.block.join.sources[place->source].schema;
+  const bool of_table = place != nullptr && place->source < scope.block.join.sources.size() &&
+                        scope.block.join.sources[place->source].schema;
   if (!of_table) not_modelled("DEFAULT() of anything but a table's column", call_site.arguments.front().source);
   const Column& column = scope.block.join.sources[place->source].schema->columns[place->column];
   if (!column.default_value) fail(ErrorCode::no_default, "Field '{}' doesn't have a default value", column.name);
@@ -268,8 +305,10 @@ Node Binder::bind_aggregate(const sql::Aggregate& aggregate, Scope& scope) {
   block.allows_aggregates = false;
   const bool prefers_aliases = std::exchange(scope.prefers_aliases, false);
   const std::size_t outer_reads = block.outer_reads;
-  AggregatePlan plan{aggregate.name, bind_all(aggregate.arguments, scope), {}, aggregate.distinct, {}, aggregate.separator};
-  if (block.outer_reads > outer_reads && plan.arguments.front().sources == 0) not_modelled("an aggregate over an outer query's column alone");
+  AggregatePlan plan{aggregate.name,     bind_all(aggregate.arguments, scope), {}, aggregate.distinct, {},
+                     aggregate.separator};
+  if (block.outer_reads > outer_reads && plan.arguments.front().sources == 0)
+    not_modelled("an aggregate over an outer query's column alone");
   for (const sql::OrderItem& item : aggregate.order) {
     const bool by_position = item.expression.as<sql::Literal>() != nullptr;
     plan.order.push_back({by_position ? plan.arguments.front() : bind(item.expression, scope), item.descending});
@@ -291,11 +330,14 @@ Node Binder::bind_subquery(const sql::Subquery& subquery, Scope& scope) {
   QueryPlanPtr plan = bind_query(*subquery.query, &scope);
   --subquery_depth_;
   const std::size_t wanted = std::max<std::size_t>(operands.size(), 1);
-  if (subquery.kind != Kind::exists && plan->columns.size() != wanted) fail(ErrorCode::operand_columns, "Operand should contain {} column(s)", wanted);
-  if (!operands.empty() && subquery.query->limit) fail(ErrorCode::not_supported_yet, "MySQL doesn't yet support 'LIMIT & IN/ALL/ANY/SOME subquery'");
+  if (subquery.kind != Kind::exists && plan->columns.size() != wanted)
+    fail(ErrorCode::operand_columns, "Operand should contain {} column(s)", wanted);
+  if (!operands.empty() && subquery.query->limit)
+    fail(ErrorCode::not_supported_yet, "MySQL doesn't yet support 'LIMIT & IN/ALL/ANY/SOME subquery'");
   const bool runs_once = block.read_by_subqueries == 0 && block.outer_reads == outer_reads && !plan->is_volatile;
   Node node = Node::over(Node::Subquery{subquery.kind, plan, find_function(subquery.comparison), runs_once},
-                         subquery.kind == Kind::scalar ? plan->columns.front().type : Type::integer(false, 1), std::move(operands));
+                         subquery.kind == Kind::scalar ? plan->columns.front().type : Type::integer(false, 1),
+                         std::move(operands));
   node.sources |= block.read_by_subqueries;
   node.is_volatile |= plan->is_volatile;
   block.read_by_subqueries |= read_before;

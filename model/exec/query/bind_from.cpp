@@ -24,14 +24,16 @@ const sql::Select* mergeable_select(const sql::CreateView& view) {
 }
 
 bool is_merged_away(const Relation& relation, std::string_view column) {
-  return std::ranges::any_of(relation.merged_away, [column](const std::string& name) { return same_word(name, column); });
+  return std::ranges::any_of(relation.merged_away,
+                             [column](const std::string& name) { return same_word(name, column); });
 }
 
 std::string label_of(const sql::SelectItem& item) {
   if (!item.alias.empty()) return item.alias;
   if (const auto* column = item.expression.as<sql::ColumnRef>()) return column->name;
   const auto* literal = item.expression.as<sql::Literal>();
-  return literal != nullptr && literal->kind == sql::Literal::Kind::string ? literal->text : std::string(item.expression.source);
+  return literal != nullptr && literal->kind == sql::Literal::Kind::string ? literal->text
+                                                                           : std::string(item.expression.source);
 }
 
 void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items) {
@@ -51,6 +53,19 @@ void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& it
   if (items.size() > first) return;
   if (all) fail(ErrorCode::no_tables_used, "No tables used");
   fail(ErrorCode::unknown_table, "Unknown table '{}'", star.table.name);
+}
+
+/// The view's own columns among what its select list gives now, as a table under its * may have been altered.
+std::vector<NamedNode> view_columns(const View& view, std::vector<NamedNode> items) {
+  const bool is_unchanged = std::ranges::equal(items, view.selected, {}, &NamedNode::name);
+  std::vector<NamedNode> columns;
+  for (std::size_t at = 0; at < view.columns.size(); ++at) {
+    const auto item = is_unchanged ? items.begin() + static_cast<std::ptrdiff_t>(at)
+                                   : std::ranges::find(items, view.selected[at], &NamedNode::name);
+    if (item == items.end()) fail(ErrorCode::unknown_column, "Unknown column '{}'", view.selected[at]);
+    columns.push_back({view.columns[at], item->node});
+  }
+  return columns;
 }
 
 }  // namespace
@@ -99,6 +114,11 @@ void Binder::bind_from(std::span<const sql::TableRef> tables, Scope& scope) {
   }
 }
 
+void Binder::bind_targets(std::span<const sql::TableRef> tables, Scope& scope) {
+  target_block_ = &scope.block;
+  bind_from(tables, scope);
+}
+
 void Binder::join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const {
   Relation& joined = scope.relations.back();
   for (const std::string& name : table.natural ? visible_columns(joined) : table.using_columns) {
@@ -118,9 +138,12 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   std::vector<Source>& sources = scope.block.join.sources;
   if (sources.size() == limits::join_tables) past_limit("tables in a join", limits::join_tables, table.source);
   const bool in_view = table.name.database.empty() && !view_home_.empty();
-  const ObjectName name = table.derived ? ObjectName{} : in_view ? ObjectName{view_home_, table.name.name} : context_.resolve(table.name);
+  const ObjectName name = table.derived ? ObjectName{}
+                          : in_view     ? ObjectName{view_home_, table.name.name}
+                                        : context_.resolve(table.name);
   ObjectName known_as{name.database, table.alias.empty() ? name.name : table.alias};
-  if (std::ranges::count(scope.relations, known_as, &Relation::name) > 0) fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", known_as.name);
+  if (std::ranges::count(scope.relations, known_as, &Relation::name) > 0)
+    fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", known_as.name);
   if (table.derived) return add_derived(*table.derived, std::move(known_as), table.column_names, scope.outer, scope);
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
   if (view != nullptr && context_.find_table(name) == nullptr) return add_view(**view, table, is_outer, scope);
@@ -128,7 +151,8 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   const Table& opened = context_.open_table(name, TableHold::reading, table.alias);
   for (const sql::IndexHint& hint : table.hints) {
     for (const std::string& index : hint.indexes) {
-      if (!opened.schema().find_index(index)) fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", index, name.name);
+      if (!opened.schema().find_index(index))
+        fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", index, name.name);
     }
   }
   if (subquery_depth_ > 0 && derived_depth_ == 0) read_by_subqueries_.push_back(opened.id());
@@ -136,18 +160,21 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   sources.push_back({.table = opened.id(), .schema = opened.shared_schema(), .hints = table.hints, .lock = lock_});
 }
 
-void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer, Scope& scope) {
+void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
+                         Scope& scope) {
   // It cannot see the tables beside it, but what it reads from further out is read by this query too.
   Scope beside{scope.block, outer};
   ++derived_depth_;
   const QueryPlanPtr plan = bind_query(query, &beside);
   --derived_depth_;
-  if (!columns.empty() && columns.size() > plan->columns.size()) fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
+  if (!columns.empty() && columns.size() > plan->columns.size())
+    fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
   const auto source = static_cast<std::uint32_t>(scope.block.join.sources.size());
   Relation relation{std::move(name)};
   for (std::size_t at = 0; at < (columns.empty() ? plan->columns.size() : columns.size()); ++at) {
     const std::string& label = columns.empty() ? plan->columns[at].name : columns[at];
-    if (find_column(relation, label, scope.block)) fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", label);
+    if (find_column(relation, label, scope.block))
+      fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", label);
     Type type = plan->columns[at].type;
     if (type.kind == Type::Kind::timestamp) type.kind = Type::Kind::datetime;  // already in the session's zone
     relation.columns.push_back({label, read_of(source, at, type)});
@@ -158,30 +185,34 @@ void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<con
 }
 
 void Binder::add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope) {
-  if (std::ranges::count(open_views_, &view) > 0) fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
+  if (std::ranges::count(open_views_, &view) > 0)
+    fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
   if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
   open_views_.push_back(&view);
   const std::string outer_home = std::exchange(view_home_, view.home);
   ObjectName name{view.name.database, table.alias.empty() ? view.name.name : table.alias};
   const sql::Select* select = is_outer ? nullptr : mergeable_select(view.definition);
   try {
-    if (select == nullptr || !view.definition.query->order.empty()) {
+    if (select == nullptr || (!view.definition.query->order.empty() && &scope.block != target_block_)) {
       add_derived(*view.definition.query, std::move(name), view.columns, nullptr, scope);
+      if (!std::ranges::equal(scope.block.join.sources.back().derived->columns, view.selected, {}, &Column::name)) {
+        not_modelled("this view's * after its table was altered", table.source);
+      }
     } else {
       Scope inside{scope.block};
       bind_from(select->from, inside);
-      Relation relation{.name = std::move(name), .columns = bind_items(select->items, inside)};
-      if (relation.columns.size() < view.columns.size()) fail(ErrorCode::unknown_column, "Unknown column");
-      relation.columns.resize(view.columns.size());
-      for (std::size_t at = 0; at < view.columns.size(); ++at) relation.columns[at].name = view.columns[at];
+      Relation relation{.name = std::move(name), .columns = view_columns(view, bind_items(select->items, inside))};
       if (select->where) bind_condition(*select->where, inside, scope.block.conditions);
-      if (select->where && view.definition.check_option) bind_condition(*select->where, inside, scope.block.view_checks);
+      if (select->where && view.definition.check_option)
+        bind_condition(*select->where, inside, scope.block.view_checks);
       scope.relations.push_back(std::move(relation));
     }
   } catch (const SqlError& error) {
     const ErrorCode code = error.code();
-    if (code != ErrorCode::no_such_table && code != ErrorCode::unknown_column && code != ErrorCode::does_not_exist) throw;
-    fail(ErrorCode::view_invalid, "View '{}' references invalid table(s) or column(s) or function(s)", view.name.qualified());
+    if (code != ErrorCode::no_such_table && code != ErrorCode::unknown_column && code != ErrorCode::does_not_exist)
+      throw;
+    fail(ErrorCode::view_invalid, "View '{}' references invalid table(s) or column(s) or function(s)",
+         view.name.qualified());
   }
   view_home_ = outer_home;
   open_views_.pop_back();
@@ -189,7 +220,8 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
 
 void Binder::check_not_read_by_subquery(const Table& target) const {
   if (std::ranges::count(read_by_subqueries_, target.id()) > 0) {
-    fail(ErrorCode::update_table_used, "You can't specify target table '{}' for update in FROM clause", target.schema().name.name);
+    fail(ErrorCode::update_table_used, "You can't specify target table '{}' for update in FROM clause",
+         target.schema().name.name);
   }
 }
 

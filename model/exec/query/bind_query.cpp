@@ -13,7 +13,8 @@ std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<c
   const auto* literal = expression.as<sql::Literal>();
   if (literal != nullptr && literal->kind == sql::Literal::Kind::integer) {
     const auto position = static_cast<std::size_t>(parse_integer(literal->text).value_or(0));
-    if (position < 1 || position > outputs.size()) fail(ErrorCode::unknown_column, "Unknown column '{}'", literal->text);
+    if (position < 1 || position > outputs.size())
+      fail(ErrorCode::unknown_column, "Unknown column '{}'", literal->text);
     return position - 1;
   }
   const auto* column = expression.as<sql::ColumnRef>();
@@ -21,7 +22,8 @@ std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<c
   std::optional<std::size_t> found;
   for (std::size_t at = 0; at < outputs.size(); ++at) {
     if (!same_word(outputs[at].name, column->name)) continue;
-    if (found && !same_expression(outputs[*found].node, outputs[at].node)) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column->name);
+    if (found && !same_expression(outputs[*found].node, outputs[at].node))
+      fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column->name);
     found = at;
   }
   return found;
@@ -40,7 +42,9 @@ Column result_column(const NamedNode& item, const JoinPlan& join) {
   return column;
 }
 
-bool reads_aggregate(const Node& node) { return node.as<Node::AggregateRead>() != nullptr || std::ranges::any_of(node.arguments, reads_aggregate); }
+bool reads_aggregate(const Node& node) {
+  return node.as<Node::AggregateRead>() != nullptr || std::ranges::any_of(node.arguments, reads_aggregate);
+}
 
 }  // namespace
 
@@ -63,7 +67,8 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   Scope scope{block, outer};
   bind_from(select.from, scope);
   for (Source& source : block.join.sources) {
-    if (select.locking != sql::RowLocking::none) source.lock = select.locking == sql::RowLocking::shared ? LockMode::shared : LockMode::exclusive;
+    if (select.locking != sql::RowLocking::none)
+      source.lock = select.locking == sql::RowLocking::shared ? LockMode::shared : LockMode::exclusive;
   }
   SelectPlan plan{.distinct = select.distinct};
   block.allows_aggregates = true;
@@ -106,16 +111,19 @@ QueryPlanPtr Binder::bind_set_operation(const sql::Query& query, Scope* outer) {
     return bind_select({std::move(all), query.order, query.limit}, outer);
   }
   const auto& operation = std::get<sql::SetOperation>(query.body);
-  const SetPlan plan{operation.kind, operation.distinct, bind_query(*operation.left, outer), bind_query(*operation.right, outer)};
+  const SetPlan plan{operation.kind, operation.distinct, bind_query(*operation.left, outer),
+                     bind_query(*operation.right, outer)};
   if (plan.left->columns.size() != plan.right->columns.size()) {
     fail(ErrorCode::different_column_counts, "The used SELECT statements have a different number of columns");
   }
   std::vector<Column> columns;
   for (std::size_t at = 0; at < plan.left->columns.size(); ++at) {
     const Column& left = plan.left->columns[at];
-    columns.push_back({.name = left.name, .type = common_type(left.type, plan.right->columns[at].type), .default_value = Value{}});
+    columns.push_back(
+        {.name = left.name, .type = common_type(left.type, plan.right->columns[at].type), .default_value = Value{}});
   }
-  return std::make_shared<const QueryPlan>(QueryPlan{std::move(columns), plan, plan.left->is_volatile || plan.right->is_volatile});
+  return std::make_shared<const QueryPlan>(
+      QueryPlan{std::move(columns), plan, plan.left->is_volatile || plan.right->is_volatile});
 }
 
 }  // namespace replsim

@@ -16,8 +16,8 @@ struct NamedNode {
 struct Relation {
   ObjectName name;  // its alias, if it has one
   SchemaPtr schema;
-  std::uint32_t source = 0;        // where there is a schema
-  std::vector<NamedNode> columns;  // where there is none
+  std::uint32_t source = 0;              // where there is a schema
+  std::vector<NamedNode> columns;        // where there is none
   std::vector<std::string> merged_away;  // by USING, in favour of an earlier relation's column
   bool needs_qualifier = false;
 };
@@ -62,6 +62,8 @@ class Binder {
   Node call(std::string_view function, std::vector<Node> arguments) const;
 
   void bind_from(std::span<const sql::TableRef> tables, Scope& scope);
+  /// The tables of a statement that changes rows. A view's ORDER BY does not keep it from being changed.
+  void bind_targets(std::span<const sql::TableRef> tables, Scope& scope);
   std::vector<NamedNode> bind_items(std::span<const sql::SelectItem> items, Scope& scope);
   QueryPlanPtr bind_query(const sql::Query& query, Scope* outer = nullptr);
 
@@ -78,7 +80,8 @@ class Binder {
 
   void add_table(const sql::TableRef& table, bool is_outer, Scope& scope);
   void add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope);
-  void add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer, Scope& scope);
+  void add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
+                   Scope& scope);
   void join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const;
 
   QueryPlanPtr bind_select(const sql::Query& query, Scope* outer);
@@ -89,6 +92,7 @@ class Binder {
   std::string view_home_;  // the database for bare names while a view's text is being bound
   std::vector<const View*> open_views_;
   std::vector<TableId> read_by_subqueries_;
+  const Block* target_block_ = nullptr;
   std::size_t subquery_depth_ = 0;
   std::size_t derived_depth_ = 0;
 };

@@ -20,7 +20,8 @@ class Determined {
   bool covers(const Node& node) const {
     if (std::ranges::any_of(keys_, [&node](const Node& key) { return same_expression(key, node); })) return true;
     if (const Node::ColumnRead* column = node.own_column()) return columns_.contains({column->source, column->column});
-    return node.calls("any_value") || std::ranges::all_of(node.arguments, [this](const Node& argument) { return covers(argument); });
+    return node.calls("any_value") ||
+           std::ranges::all_of(node.arguments, [this](const Node& argument) { return covers(argument); });
   }
 
  private:
@@ -36,14 +37,17 @@ class Determined {
   bool has_key(const Source& source, std::uint32_t position) const {
     if (source.schema) {
       return std::ranges::any_of(source.schema->indexes, [&](const Index& index) {
-        return source.schema->identifies_rows(index) &&
-               std::ranges::all_of(index.parts, [&](const IndexPart& part) { return covers(read_of(position, part.column, {})); });
+        return source.schema->identifies_rows(index) && std::ranges::all_of(index.parts, [&](const IndexPart& part) {
+                 return covers(read_of(position, part.column, {}));
+               });
       });
     }
     const auto* inner = std::get_if<SelectPlan>(&source.derived->body);
     return inner != nullptr && inner->is_grouped && std::ranges::all_of(inner->group_by, [&](const Node& key) {
-             const auto output = std::ranges::find_if(inner->outputs, [&key](const Node& node) { return same_expression(node, key); });
-             return output != inner->outputs.end() && covers(read_of(position, static_cast<std::size_t>(output - inner->outputs.begin()), {}));
+             const auto output =
+                 std::ranges::find_if(inner->outputs, [&key](const Node& node) { return same_expression(node, key); });
+             return output != inner->outputs.end() &&
+                    covers(read_of(position, static_cast<std::size_t>(output - inner->outputs.begin()), {}));
            });
   }
 
@@ -63,7 +67,9 @@ void check_full_group_by(const SelectPlan& plan, const Block& block) {
   if (plan.distinct) {
     const Determined selected(plan.outputs, {});
     for (const SortKey& key : plan.order) {
-      if (!selected.covers(key.value)) fail(ErrorCode::order_not_in_distinct, "An ORDER BY expression is not in the SELECT list; this is incompatible with DISTINCT");
+      if (!selected.covers(key.value))
+        fail(ErrorCode::order_not_in_distinct,
+             "An ORDER BY expression is not in the SELECT list; this is incompatible with DISTINCT");
     }
   }
   if (!plan.is_grouped) return;
@@ -71,7 +77,8 @@ void check_full_group_by(const SelectPlan& plan, const Block& block) {
   const auto check = [&](const Node& node) {
     if (determined.covers(node)) return;
     fail(plan.group_by.empty() ? ErrorCode::aggregate_without_group_by : ErrorCode::not_in_group_by,
-         "A column is neither aggregated nor determined by GROUP BY; this is incompatible with sql_mode=only_full_group_by");
+         "A column is neither aggregated nor determined by GROUP BY; this is incompatible with "
+         "sql_mode=only_full_group_by");
   };
   for (const Node& output : plan.outputs) check(output);
   for (const SortKey& key : plan.order) {

@@ -49,21 +49,24 @@ void JoinCursor::open(const Source& source, Level& level, const Env& env) {
 }
 
 Row JoinCursor::read(const Source& source, Level& level, Context& context) {
-  if (++context.session.rows_examined > limits::rows_examined) past_limit("rows examined by one statement", limits::rows_examined);
-  if (source.derived) return level.next_derived < level.derived->size() ? (*level.derived)[level.next_derived++] : Row{};
-  return level.scan->next(context.store(), context.transaction, context.store().table(source.table), read_method(source, context));
+  if (++context.session.rows_examined > limits::rows_examined)
+    past_limit("rows examined by one statement", limits::rows_examined);
+  if (source.derived)
+    return level.next_derived < level.derived->size() ? (*level.derived)[level.next_derived++] : Row{};
+  return level.scan->next(context.store(), context.transaction, context.store().table(source.table),
+                          read_method(source, context));
 }
 
-bool JoinCursor::advance(const Source& source, std::size_t depth, const Env& env) {
-  Level& level = levels_[depth];
+bool JoinCursor::advance(const Source& source, std::size_t position, const Env& env) {
+  Level& level = levels_[position];
   if (!level.is_open) open(source, level, env);
   while ((level.row = read(source, level, env.context))) {
-    rows_[depth] = level.row.data();
+    rows_[position] = level.row.data();
     if (!all_hold(source.on, env)) continue;
     level.has_matched = true;
     if (all_hold(source.filters, env)) return true;
   }
-  rows_[depth] = nullptr;
+  rows_[position] = nullptr;
   if (source.is_outer && !std::exchange(level.has_matched, true) && all_hold(source.filters, env)) return true;
   level.is_open = false;
   return false;
@@ -77,7 +80,7 @@ bool JoinCursor::next(const JoinPlan& plan, Context& context, const Env* outer) 
     if (finished_) return possible;
   }
   while (!finished_) {
-    if (advance(plan.sources[depth_], depth_, env)) {
+    if (advance(plan.sources[plan.nesting[depth_]], plan.nesting[depth_], env)) {
       if (depth_ + 1 == levels_.size()) return true;
       ++depth_;
     } else if (depth_ == 0) {

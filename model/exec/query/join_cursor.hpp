@@ -35,7 +35,7 @@ class JoinCursor {
     Row row;
   };
 
-  bool advance(const Source& source, std::size_t depth, const Env& env);
+  bool advance(const Source& source, std::size_t position, const Env& env);
   static void open(const Source& source, Level& level, const Env& env);
   static Row read(const Source& source, Level& level, Context& context);
 

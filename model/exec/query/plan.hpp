@@ -34,10 +34,10 @@ struct Source {
   Access access;
 };
 
-/// Nested loops over the sources, in this order.
 struct JoinPlan {
-  std::vector<Source> sources;
-  std::vector<Node> preconditions;  // conditions that read no table
+  std::vector<Source> sources;       // as written
+  std::vector<std::size_t> nesting;  // their positions, from the outermost loop inwards
+  std::vector<Node> preconditions;   // conditions that read no table
 };
 
 struct SortKey {

@@ -1,5 +1,7 @@
 #include "model/exec/query/planner.hpp"
 
+#include <numeric>
+
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
 
@@ -8,6 +10,7 @@ namespace {
 
 /// Whether an index on the column is in the order in which the two are compared.
 bool can_probe(const Type& column, const Type& value) {
+  if (value.kind == Type::Kind::null) return true;
   if (column.has_members() || column.kind == Type::Kind::bit || column.kind == Type::Kind::single) return false;
   if (!column.is_text()) return value.kind != Type::Kind::json && (column.is_temporal() || !value.is_temporal());
   return value.has_collation() && merge(column.rules, value.rules).collation == column.rules.collation;
@@ -16,8 +19,9 @@ bool can_probe(const Type& column, const Type& value) {
 /// What the conditions say of one column of one table.
 class ColumnFilter {
  public:
-  ColumnFilter(std::uint32_t source, std::size_t column, std::span<const Node> terms)
-      : column_{0, source, static_cast<std::uint32_t>(column)} {
+  /// `outer` has a bit for each table whose row is at hand already.
+  ColumnFilter(std::uint32_t source, std::size_t column, std::span<const Node> terms, std::uint64_t outer)
+      : column_{0, source, static_cast<std::uint32_t>(column)}, outer_(outer) {
     for (const Node& term : terms) add(term);
   }
 
@@ -28,7 +32,7 @@ class ColumnFilter {
  private:
   bool is_column(const Node& node) const { return node.own_column() != nullptr && *node.own_column() == column_; }
   bool is_known(const Node& value, const Type& column) const {
-    return !value.is_volatile && (value.sources >> column_.source) == 0 && can_probe(column, value.type);
+    return !value.is_volatile && (value.sources & ~outer_) == 0 && can_probe(column, value.type);
   }
 
   /// The values, if the term says that the column is one of them.
@@ -39,8 +43,9 @@ class ColumnFilter {
       if (is_column(sides[0]) && is_known(sides[1], sides[0].type)) return {sides[1]};
       if (is_column(sides[1]) && is_known(sides[0], sides[1].type)) return {sides[0]};
     }
-    if (term.calls("in") && is_column(sides[0]) &&
-        std::all_of(sides.begin() + 1, sides.end(), [&](const Node& value) { return is_known(value, sides[0].type); })) {
+    if (term.calls("in") && is_column(sides[0]) && std::all_of(sides.begin() + 1, sides.end(), [&](const Node& value) {
+          return is_known(value, sides[0].type);
+        })) {
       return {sides.begin() + 1, sides.end()};
     }
     std::vector<Node> values;
@@ -67,36 +72,41 @@ class ColumnFilter {
     } else if (is_one_of(name, {"<", "<=", ">", ">="})) {
       add_bound(sides[0], sides[1], name.front() == '>', name.back() == '=');
       add_bound(sides[1], sides[0], name.front() == '<', name.back() == '=');
-    } else if (std::vector<Node> values = alternatives(term); !values.empty() && (equal.empty() || values.size() < equal.size())) {
+    } else if (std::vector<Node> values = alternatives(term);
+               !values.empty() && (equal.empty() || values.size() < equal.size())) {
       equal = std::move(values);
     }
   }
 
   Node::ColumnRead column_;
+  std::uint64_t outer_;
 };
 
 bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints) {
-  return index.kind != KeyKind::fulltext && !index.invisible && std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
-    const bool named = std::ranges::any_of(hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
-    return named == (hint.kind == sql::IndexHint::Kind::use);
-  });
+  return index.kind != KeyKind::fulltext && !index.invisible &&
+         std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
+           const bool named = std::ranges::any_of(
+               hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
+           return named == (hint.kind == sql::IndexHint::Kind::use);
+         });
 }
 
 /// An InnoDB index ends with the columns of the clustered key.
 std::vector<IndexPart> stored_parts(const TableSchema& schema, std::size_t index) {
   std::vector<IndexPart> parts = schema.indexes[index].parts;
-  if (index > 0 && schema.is_clustered()) parts.insert(parts.end(), schema.indexes[0].parts.begin(), schema.indexes[0].parts.end());
+  if (index > 0 && schema.is_clustered())
+    parts.insert(parts.end(), schema.indexes[0].parts.begin(), schema.indexes[0].parts.end());
   return parts;
 }
 
-void match_order(const TableSchema& schema, std::span<const SortKey> keys, Access& access) {
+void match_order(const TableSchema& schema, std::uint32_t source, std::span<const SortKey> keys, Access& access) {
   if (keys.empty() || schema.indexes[access.index].hashed) return;
   const std::vector<IndexPart> parts = stored_parts(schema, access.index);
   std::size_t part = 0;
   std::optional<bool> backwards;
   for (const SortKey& key : keys) {
     const Node::ColumnRead* column = key.value.own_column();
-    if (column == nullptr || column->source != 0) return;
+    if (column == nullptr || column->source != source) return;
     while (part < access.equal.size() && access.equal[part].size() == 1 && parts[part].column != column->column) ++part;
     if (part == parts.size() || parts[part].column != column->column || parts[part].prefix != 0) return;
     const bool reversed = key.descending != parts[part++].descending;
@@ -107,11 +117,12 @@ void match_order(const TableSchema& schema, std::span<const SortKey> keys, Acces
   access.gives_order = true;
 }
 
-Access narrow(const Index& index, std::size_t position, std::uint32_t source, std::span<const Node> terms) {
+Access narrow(const Index& index, std::size_t position, std::uint32_t source, std::span<const Node> terms,
+              std::uint64_t outer) {
   Access access{position};
   std::size_t lists = 0;
   for (const IndexPart& part : index.parts) {
-    ColumnFilter filter(source, part.column, terms);
+    ColumnFilter filter(source, part.column, terms, outer);
     lists += filter.equal.size() > 1 ? 1U : 0U;
     if (filter.equal.empty() || lists > 1) {
       if (part.prefix != 0) break;
@@ -147,36 +158,93 @@ Merit merit_of(const Source& source, const Access& access, const WantedOrder& wa
           is_covering ? 64 - index.parts.size() : 0};
 }
 
-Access choose_access(const Source& source, std::uint32_t position, const WantedOrder& wanted) {
-  const std::vector<Index>& indexes = source.schema->indexes;
-  Access best;
-  Merit best_merit{};
-  for (std::size_t index = 0; index < indexes.size() && best_merit[0] == 0; ++index) {
-    if (!is_allowed(indexes[index], source.hints)) continue;
-    Access access = narrow(indexes[index], index, position, source.is_outer ? source.on : source.filters);
-    if (position == 0) match_order(*source.schema, wanted.keys, access);
-    if (const Merit merit = merit_of(source, access, wanted); merit > best_merit) {
-      best = std::move(access);
-      best_merit = merit;
-    }
+struct Choice {
+  Access access;
+  Merit merit{};
+};
+
+Choice choose_access(const Source& source, std::size_t position, std::span<const Node> terms, std::uint64_t outer,
+                     const WantedOrder& wanted) {
+  Choice best;
+  const auto number = static_cast<std::uint32_t>(position);
+  for (std::size_t index = 0; source.schema && index < source.schema->indexes.size() && best.merit[0] == 0; ++index) {
+    if (!is_allowed(source.schema->indexes[index], source.hints)) continue;
+    Access access = narrow(source.schema->indexes[index], index, number, terms, outer);
+    if (outer == 0) match_order(*source.schema, number, wanted.keys, access);
+    if (const Merit merit = merit_of(source, access, wanted); merit > best.merit) best = {std::move(access), merit};
   }
   return best;
+}
+
+std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << position; }
+
+/// Only the tables before the first outer join can change places.
+std::vector<std::size_t> choose_nesting(std::span<const Source> sources, std::span<const Node> conditions) {
+  std::vector<std::size_t> nesting(sources.size());
+  std::iota(nesting.begin(), nesting.end(), 0);
+  const auto movable_end = nesting.begin() + (std::ranges::find_if(sources, &Source::is_outer) - sources.begin());
+  const auto reach = [&](std::size_t position, std::uint64_t outer) {
+    const Merit merit = choose_access(sources[position], position, conditions, outer, {}).merit;
+    return std::array{merit[0], merit[1], merit[2]};
+  };
+  std::uint64_t placed = 0;
+  for (auto next = nesting.begin(); movable_end - next > 1; placed |= bit(*next++)) {
+    const auto best = std::min_element(next, movable_end, [&](std::size_t a, std::size_t b) {
+      return reach(a, placed) != reach(b, placed) ? reach(a, placed) > reach(b, placed)
+                                                  : reach(a, ~bit(a)) < reach(b, ~bit(b));
+    });
+    std::rotate(next, best, best + 1);
+  }
+  return nesting;
+}
+
+bool is_constant(const Node& node) {
+  return node.as<Value>() != nullptr ||
+         (node.as<Node::BuiltIn>() != nullptr && !node.is_volatile && std::ranges::all_of(node.arguments, is_constant));
+}
+
+bool is_never_true(const Node& term, const TableSchema& schema) {
+  const Node::ColumnRead* column = term.arguments.empty() ? nullptr : term.arguments.front().own_column();
+  if (column == nullptr) return false;
+  if (term.calls("is null"))
+    return !schema.columns[column->column].nullable && !schema.columns[column->column].type.has_date();
+  const bool with_null =
+      term.calls("=") && term.arguments[1].as<Value>() != nullptr && term.arguments[1].as<Value>()->is_null();
+  return with_null && schema.index_starting_with(std::array<std::size_t, 1>{column->column});
 }
 
 }  // namespace
 
 JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
   JoinPlan plan = std::move(block.join);
+  plan.nesting = choose_nesting(plan.sources, block.conditions);
   for (Node& term : block.conditions) {
     // A term is tested as soon as its tables are joined; one with side effects, for each whole row.
-    const std::size_t ready = term.is_volatile ? plan.sources.size() : static_cast<std::size_t>(std::bit_width(term.sources));
-    (ready == 0 ? plan.preconditions : plan.sources[ready - 1].filters).push_back(std::move(term));
+    const auto last = std::find_if(plan.nesting.rbegin(), plan.nesting.rend(), [&term](std::size_t position) {
+      return term.is_volatile || (term.sources & bit(position)) != 0;
+    });
+    (last == plan.nesting.rend() ? plan.preconditions : plan.sources[*last].filters).push_back(std::move(term));
   }
-  for (std::uint32_t position = 0; position < plan.sources.size(); ++position) {
+  std::uint64_t outer = 0;
+  for (const std::size_t position : plan.nesting) {
     Source& source = plan.sources[position];
-    if (source.schema) source.access = choose_access(source, position, wanted);
+    source.access = choose_access(source, position, source.is_outer ? source.on : source.filters, outer, wanted).access;
+    outer |= bit(position);
   }
   return plan;
+}
+
+bool is_plainly_empty(const JoinPlan& plan, Context& context) {
+  const Source& source = plan.sources.front();
+  const Env env{context};
+  if (std::ranges::any_of(plan.preconditions,
+                          [&env](const Node& term) { return is_constant(term) && !holds(term, env); }))
+    return true;
+  if (std::ranges::any_of(source.filters, [&source](const Node& term) { return is_never_true(term, *source.schema); }))
+    return true;
+  const Access& access = source.access;
+  return access.equal.empty() && access.low && access.high && is_constant(access.low->value) &&
+         is_constant(access.high->value) && open_scan(context.store().table(source.table), access, env).is_empty();
 }
 
 }  // namespace replsim

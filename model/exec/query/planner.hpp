@@ -4,7 +4,8 @@
 
 /// The one place that settles what SQL leaves open: which index is read, and so in what order rows come. It chooses
 /// by rule what a server usually chooses by cost: the index that the conditions narrow most, else one that gives the
-/// wanted order or covers the query, else storage order. Tables are joined in the order written.
+/// wanted order or covers the query, else storage order. A join starts from the table that gains least
+/// from coming later, and goes on to those that an index can reach.
 namespace replsim {
 
 struct WantedOrder {
@@ -14,6 +15,9 @@ struct WantedOrder {
 
 /// Takes the block's sources and conditions.
 JoinPlan plan_join(Block& block, const WantedOrder& wanted);
+
+/// Whether a server's optimiser would see, before reading a row, that this one-table plan gives none.
+bool is_plainly_empty(const JoinPlan& plan, Context& context);
 
 /// Evaluates the access path's bounds and starts a scan within them.
 Scan open_scan(const Table& table, const Access& access, const Env& env);

@@ -15,11 +15,13 @@ class Selection {
  public:
   Selection(const SelectPlan& plan, Context& context, const Env* outer, const QueryOptions& options)
       : plan_(plan), context_(context), outer_(outer), options_(options) {
-    const bool index_orders = !plan.is_grouped && !plan.join.sources.empty() && plan.join.sources.front().access.gives_order;
+    const bool index_orders = !plan.is_grouped && !plan.join.sources.empty() &&
+                              plan.join.sources[plan.join.nesting.front()].access.gives_order;
     sorts_ = !plan.order.empty() && !index_orders;
     // A server sorts first and evaluates the select list afterwards, which shows where that list has side effects.
-    outputs_first_ = !sorts_ || plan.distinct ||
-                     std::ranges::any_of(plan.order, [](const SortKey& key) { return key.output && key.value.is_volatile; });
+    outputs_first_ = !sorts_ || plan.distinct || std::ranges::any_of(plan.order, [](const SortKey& key) {
+      return key.output && key.value.is_volatile;
+    });
   }
 
   std::vector<Row> run() {
@@ -46,7 +48,8 @@ class Selection {
   };
 
   bool has_enough() const {
-    return !sorts_ && options_.found_rows == nullptr && candidates_.size() >= WideInteger{plan_.offset} + std::min(plan_.limit, options_.enough);
+    return !sorts_ && options_.found_rows == nullptr &&
+           candidates_.size() >= WideInteger{plan_.offset} + std::min(plan_.limit, options_.enough);
   }
 
   Row outputs(const Env& env) const {
@@ -82,10 +85,12 @@ class Selection {
       const auto [position, is_new] = positions.try_emplace(std::move(key), groups.size());
       if (is_new) groups.push_back({cursor.tuple(), std::vector<Accumulator>(plan_.aggregates.size())});
       check_size(groups.size());
-      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at) groups[position->second].accumulators[at].add(plan_.aggregates[at], env);
+      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at)
+        groups[position->second].accumulators[at].add(plan_.aggregates[at], env);
     }
     if (groups.empty() && plan_.group_by.empty()) {
-      groups.push_back({{std::vector<Row>(plan_.join.sources.size())}, std::vector<Accumulator>(plan_.aggregates.size())});
+      groups.push_back(
+          {{std::vector<Row>(plan_.join.sources.size())}, std::vector<Accumulator>(plan_.aggregates.size())});
     }
     return groups;
   }
@@ -93,7 +98,8 @@ class Selection {
   void run_groups() {
     for (Group& group : gather_groups()) {
       std::vector<Value> results;
-      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at) results.push_back(group.accumulators[at].result(plan_.aggregates[at], context_));
+      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at)
+        results.push_back(group.accumulators[at].result(plan_.aggregates[at], context_));
       const std::vector<const Value*> rows = group.first.pointers();
       offer({context_, rows, outer_, results}, [&group] { return std::move(group.first); });
     }
@@ -106,7 +112,8 @@ class Selection {
     for (std::size_t at = plan_.offset; at < candidates_.size() && result.size() < plan_.limit; ++at) {
       Candidate& candidate = candidates_[at];
       const std::vector<const Value*> rows = candidate.tuple.pointers();
-      result.push_back(outputs_first_ ? std::move(candidate.outputs) : outputs({context_, rows, outer_, candidate.aggregates}));
+      result.push_back(outputs_first_ ? std::move(candidate.outputs)
+                                      : outputs({context_, rows, outer_, candidate.aggregates}));
     }
     return result;
   }
@@ -121,17 +128,26 @@ class Selection {
   std::set<Key> seen_;
 };
 
-std::vector<Row> run_operand(const QueryPlan& operand, std::span<const Column> columns, Context& context, const Env* outer) {
+std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context,
+                                   const Env* outer);
+
+/// Values go straight to the types of the whole chain of operations, not through those of each link.
+std::vector<Row> run_operand(const QueryPlan& operand, std::span<const Column> columns, Context& context,
+                             const Env* outer) {
+  if (const auto* nested = std::get_if<SetPlan>(&operand.body))
+    return run_set_operation(*nested, columns, context, outer);
   std::vector<Row> rows = run_query(operand, context, outer);
   for (Row& row : rows) {
     std::vector<Value> values;
-    for (std::size_t at = 0; at < columns.size(); ++at) values.push_back(widen(row[at], columns[at].type, context.conversion()));
+    for (std::size_t at = 0; at < columns.size(); ++at)
+      values.push_back(widen(row[at], columns[at].type, context.conversion()));
     row = Row::moved_from(values);
   }
   return rows;
 }
 
-std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context, const Env* outer) {
+std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context,
+                                   const Env* outer) {
   using Kind = sql::SetOperation::Kind;
   std::vector<Row> rows = run_operand(*plan.left, columns, context, outer);
   std::multiset<Key> others;
@@ -165,12 +181,14 @@ Key key_of(std::span<const Value> values) {
 
 Key sort_key_of(std::span<const SortKey> order, const Env& env, const Row& outputs) {
   Key key;
-  for (const SortKey& part : order) append_key(key, outputs && part.output ? outputs[*part.output] : evaluate(part.value, env), part.descending);
+  for (const SortKey& part : order)
+    append_key(key, outputs && part.output ? outputs[*part.output] : evaluate(part.value, env), part.descending);
   return key;
 }
 
 std::vector<Row> run_query(const QueryPlan& plan, Context& context, const Env* outer, const QueryOptions& options) {
-  if (const auto* select = std::get_if<SelectPlan>(&plan.body)) return Selection(*select, context, outer, options).run();
+  if (const auto* select = std::get_if<SelectPlan>(&plan.body))
+    return Selection(*select, context, outer, options).run();
   std::vector<Row> rows = run_set_operation(std::get<SetPlan>(plan.body), plan.columns, context, outer);
   if (options.found_rows != nullptr) *options.found_rows = rows.size();
   return rows;

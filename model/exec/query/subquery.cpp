@@ -10,12 +10,16 @@ using Kind = sql::Subquery::Kind;
 
 /// Whether values of the two types are equal just when their keys are.
 bool share_keys(const Type& a, const Type& b) {
-  return (a.kind == Type::Kind::integer && b.kind == Type::Kind::integer) || (a.is_text() && b.is_text() && a.rules.collation == b.rules.collation);
+  return (a.kind == Type::Kind::integer && b.kind == Type::Kind::integer) ||
+         (a.is_text() && b.is_text() && a.rules.collation == b.rules.collation);
 }
 
 CachedRows run(const Node& node, const Node::Subquery& subquery, const Env& env) {
-  const std::uint64_t enough = subquery.kind == Kind::exists ? 1 : subquery.kind == Kind::scalar ? 2 : ~std::uint64_t{0};
-  CachedRows result{subquery.plan, std::make_shared<const std::vector<Row>>(run_query(*subquery.plan, env.context, &env, {enough}))};
+  const std::uint64_t enough = subquery.kind == Kind::exists   ? 1
+                               : subquery.kind == Kind::scalar ? 2
+                                                               : ~std::uint64_t{0};
+  CachedRows result{subquery.plan,
+                    std::make_shared<const std::vector<Row>>(run_query(*subquery.plan, env.context, &env, {enough}))};
   const bool is_in = subquery.kind == Kind::any && subquery.comparison->name == "=" && node.arguments.size() == 1;
   if (subquery.runs_once && is_in && share_keys(node.arguments.front().type, subquery.plan->columns.front().type)) {
     std::set<Key> keys;
@@ -36,7 +40,8 @@ CachedRows rows_of(const Node& node, const Node::Subquery& subquery, const Env& 
 }
 
 /// True, false or unknown.
-std::optional<bool> compare_row(const Node& node, const Function& comparison, std::span<const Value> operands, const Row& row, const Env& env) {
+std::optional<bool> compare_row(const Node& node, const Function& comparison, std::span<const Value> operands,
+                                const Row& row, const Env& env) {
   std::optional<bool> all = true;
   for (std::size_t at = 0; at < operands.size(); ++at) {
     if (operands[at].is_null() || row[at].is_null()) {
@@ -51,7 +56,8 @@ std::optional<bool> compare_row(const Node& node, const Function& comparison, st
 Value quantify(const Node& node, const Node::Subquery& subquery, const CachedRows& result, const Env& env) {
   std::vector<Value> operands;
   for (const Node& argument : node.arguments) operands.push_back(evaluate(argument, env));
-  if (operands.size() > 1 && (subquery.kind != Kind::any || subquery.comparison->name != "=")) not_modelled("ANY or ALL over several columns");
+  if (operands.size() > 1 && (subquery.kind != Kind::any || subquery.comparison->name != "="))
+    not_modelled("ANY or ALL over several columns");
   if (result.keys && !operands.front().is_null()) {
     if (result.keys->contains(key_of(operands))) return Value::boolean(true);
     return result.keys->contains(key_of(std::array{Value{}})) ? Value{} : Value::boolean(false);

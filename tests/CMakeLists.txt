@@ -1,0 +1,23 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+find_package(benchmark REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/bench/[^/]*$")
+add_executable(replsim_tests ${test_sources})
+target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json ${RAPIDCHECK})
+# The tests spend their time in the libraries, so optimising them would only slow the build.
+target_compile_options(replsim_tests PRIVATE -O0)
+
+add_executable(replsim_bench bench/bench.cpp)
+target_link_libraries(replsim_bench PRIVATE benchmark::benchmark fmt::fmt)
+target_compile_definitions(replsim_bench PRIVATE REPLSIM_PROGRAM="$<TARGET_FILE:replsim>")
+
+foreach(target replsim_tests replsim_bench)
+  target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}")
+endforeach()
+
+foreach(suite values storage syntax binlog world scenario_language findings commands lessons recordings)
+  add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
+endforeach()

@@ -1,0 +1,59 @@
+#include <rapidcheck.h>
+
+#include "model/binlog/gtid.hpp"
+#include "tests/support.hpp"
+
+namespace replsim::test {
+namespace {
+
+constexpr const char* uuid = "00000000-0000-0000-0000-00000000000a";
+
+/// A statement on an InnoDB or MyISAM table, or the start or end of a transaction, picked by a number.
+std::string random_statement(std::uint16_t pick) {
+  const std::string table = pick % 2 == 0 ? "t" : "n";
+  const int id = pick / 32 % 5;
+  switch (pick / 2 % 9) {
+    case 0: return "BEGIN;";
+    case 1: return "COMMIT;";
+    case 2: return "ROLLBACK;";
+    case 3: return fmt::format("INSERT INTO {} VALUES ({}, UUID()), ({}, 'x');", table, id + 5, id);
+    case 4: return fmt::format("REPLACE INTO {} VALUES ({}, SYSDATE(6));", table, id);
+    case 5: return fmt::format("UPDATE {} SET id = id + 1 WHERE id >= {};", table, id);
+    case 6: return fmt::format("DELETE FROM {} LIMIT 1;", table);
+    case 7: return fmt::format("INSERT IGNORE INTO {} SELECT * FROM {};", table, table == "t" ? "n" : "t");
+    default: return table == "t" ? "SAVEPOINT p;" : "ROLLBACK TO p;";
+  }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(binlog)
+
+BOOST_AUTO_TEST_CASE(a_gtid_set_is_a_set) {
+  BOOST_TEST(rc::check([](const std::vector<std::uint8_t>& numbers) {
+    GtidSet set;
+    std::set<std::int64_t> plain;
+    for (const std::uint8_t number : numbers) {
+      set.add({uuid, number % 40 + 1});
+      plain.insert(number % 40 + 1);
+    }
+    const GtidSet read = GtidSet::parse(set.to_string()).value();
+    for (std::int64_t number = 1; number <= 41; ++number)
+      RC_ASSERT(read.contains({uuid, number}) == plain.contains(number));
+    RC_ASSERT(!plain.contains(read.next_for(uuid).number));
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(row_logging_keeps_any_workload_consistent) {
+  BOOST_TEST(rc::check([](const std::vector<std::uint16_t>& picks) {
+    std::string script =
+        "CREATE TABLE t (id INT PRIMARY KEY, v TEXT); CREATE TABLE n (id INT PRIMARY KEY, v TEXT) ENGINE=MyISAM;";
+    for (const std::uint16_t pick : picks) script += random_statement(pick);
+    const RunReport report = run_on_pair(script, "ROW");
+    RC_ASSERT(report.verdict().starts_with("OK: s agrees with m"));
+  }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace replsim::test

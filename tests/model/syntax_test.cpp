@@ -1,0 +1,72 @@
+#include <rapidcheck.h>
+
+#include "model/base/text.hpp"
+#include "model/sql/parse.hpp"
+#include "tests/support.hpp"
+
+namespace replsim::test {
+namespace {
+
+Diagnostic refusal_of(std::string script) {
+  const RunReport report = run_scenario("test.sql", std::move(script));
+  BOOST_TEST_REQUIRE(report.refusal.has_value(), report.verdict());
+  return *report.refusal;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(syntax)
+
+BOOST_AUTO_TEST_CASE(an_error_has_its_place_and_a_suggestion) {
+  const Diagnostic error = refusal_of("SELECT 1;\n\nSELECT 'é' AS a\n  FORM t;");
+  BOOST_TEST(error.place.line == 4U);
+  BOOST_TEST(error.place.column == 3U);
+  BOOST_TEST(error.place.text == "  FORM t;");
+  BOOST_TEST(error.hint == "did you mean FROM?");
+  BOOST_TEST(refusal_of("SELECT CONCTA('a');").hint == "did you mean concat?");
+  BOOST_TEST(refusal_of("SET binlog_fromat = ROW;").hint == "did you mean binlog_format?");
+}
+
+BOOST_AUTO_TEST_CASE(what_is_not_covered_is_refused_by_name) {
+  for (const auto& [sql, name] :
+       std::vector<std::pair<std::string, std::string>>{{"XA START 'a'", "XA"},
+                                                        {"LOAD DATA INFILE 'f' INTO TABLE t", "LOAD DATA"},
+                                                        {"SELECT ROW_NUMBER() OVER ()", "window functions"},
+                                                        {"CREATE TABLE t (p POINT)", "spatial types"},
+                                                        {"SELECT MATCH (a) AGAINST ('b')", "full-text search"},
+                                                        {"SET sql_safe_updates = 1", "sql_safe_updates = 1"},
+                                                        {"SELECT * FROM mysql.user", "the system database mysql"}}) {
+    BOOST_TEST(refusal_of(sql).message == "not modelled: " + name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(input_past_a_limit_is_refused) {
+  BOOST_TEST(contains(refusal_of("SELECT " + std::string(100'000, '(') + "1").message, "levels of nesting"));
+  BOOST_TEST(contains(refusal_of("SELECT REPEAT('a', 1e12)").message, "bytes in one value"));
+  BOOST_TEST(
+      contains(refusal_of("DELIMITER //\nCREATE PROCEDURE p() l: LOOP ITERATE l; END LOOP//\nCALL p()//").message,
+               "steps in routines"));
+}
+
+BOOST_AUTO_TEST_CASE(quoted_text_reads_back_as_it_was) {
+  BOOST_TEST(rc::check([](const std::string& text) {
+    const auto value = sql::parse_stored_expression(sql::Text::of(quote_string(text)), {});
+    const auto name = sql::parse_stored_expression(sql::Text::of(quote_identifier(text)), {});
+    return value->expression.as<sql::Literal>()->text == text && name->expression.as<sql::ColumnRef>()->name == text;
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(any_soup_of_tokens_runs_or_is_refused) {
+  const std::vector<std::string_view> words = split(
+      "SELECT FROM t ( ) , * a 1 'x' = + NULL WHERE JOIN ON AS IN NOT @v COUNT UNION ORDER BY LIMIT SET VALUES", ' ');
+  BOOST_TEST(rc::check([&words](const std::vector<std::uint8_t>& picks) {
+    std::string sql = "CREATE TABLE t (a INT); SELECT";
+    for (const std::uint8_t pick : std::span(picks).first(std::min<std::size_t>(picks.size(), 7)))
+      sql.append(" ").append(words[pick % words.size()]);
+    return run_scenario("test.sql", sql).status() != ExitStatus::fault;
+  }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace replsim::test

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <boost/test/unit_test.hpp>
+
+#include "sim/run/runner.hpp"
+
+namespace replsim::test {
+
+inline const std::filesystem::path root = REPLSIM_ROOT;
+
+/// Runs the script on a source m and a replica s.
+inline RunReport run_on_pair(const std::string& script, const std::string& format = "STATEMENT",
+                             const std::string& replica_options = "") {
+  return run_scenario("test.sql", ".defaults binlog_format=" + format + "\n.server m\n.server s " + replica_options +
+                                      "\n.replicate m -> s\n" + script);
+}
+
+/// The first finding of that kind. The test ends if there is none.
+inline Finding finding_of(const RunReport& report, FindingKind kind) {
+  const auto found = std::ranges::find(report.findings, kind, &Finding::kind);
+  BOOST_TEST_REQUIRE((found != report.findings.end()), "no " << name_of(kind) << " in: " << report.verdict());
+  return *found;
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+}  // namespace replsim::test
