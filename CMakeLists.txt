@@ -10,6 +10,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+
 option(REPLSIM_WERROR "Treat warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
@@ -18,6 +20,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_library(MIMALLOC mimalloc REQUIRED)  # a run is mostly small allocations
 # Linked statically, since loading them would take longer than a typical run.
 find_library(ICU_I18N libicui18n.a REQUIRED)
 find_library(ICU_COMMON libicuuc.a REQUIRED)
@@ -44,7 +47,7 @@ target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <de
                           <optional> <set> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h>)
 
 add_executable(replsim sim/main.cpp)
-target_link_libraries(replsim PRIVATE replsim_sim)
+target_link_libraries(replsim PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state replsim_sim)
 
 if(BUILD_TESTING)
   enable_testing()

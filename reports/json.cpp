@@ -113,6 +113,7 @@ Json finding_json(const Finding& finding) {
   if (!finding.event.empty()) result["event"] = finding.event;
   result.update({{"fault", finding.is_fault},
                  {"expected", finding.expected},
+                 {"resolved", finding.is_resolved},
                  {"summary", finding.summary},
                  {"rule", finding.cause.rule},
                  {"why", finding.cause.why},

@@ -40,7 +40,8 @@ std::string RunReport::verdict() const {
     return fmt::format("{}: {}{}", headline(fault->kind), fault->summary,
                        more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")));
   }
-  const std::string work = count_of(steps.size(), "statement");
+  const std::string work =
+      count_of(steps.size(), "statement") + (error_count == 0 ? "" : fmt::format(" ({} failed)", error_count));
   if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
   if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0)
     return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);

@@ -81,6 +81,7 @@ struct Finding {
   std::optional<Difference> difference;
   int error = 0;
   bool expected = false;
+  bool is_resolved = false;  // it came and went before the end
 };
 
 /// An .expect that applied, or something that one should have expected.

@@ -78,6 +78,7 @@
   X(out_of_range, 1264, "22003")                      \
   X(data_truncated, 1265, "01000")                    \
   X(illegal_collation_mix, 1267, "HY000")             \
+  X(illegal_collation_mix_in_union, 1271, "HY000")    \
   X(not_updatable, 1288, "HY000")                     \
   X(option_prevents_statement, 1290, "HY000")         \
   X(duplicate_member, 1291, "HY000")                  \
@@ -159,13 +160,14 @@
   X(column_needed_by_foreign_key, 1828, "HY000")      \
   X(column_needed_by_child, 1829, "HY000")            \
   X(foreign_key_column_not_null, 1830, "HY000")       \
-  X(alter_algorithm_not_supported, 1846, "0A000")     \
+  X(alter_not_instant, 1845, "0A000")                 \
+  X(alter_needs_copy, 1846, "0A000")                  \
   X(inconsistent_error, 3002, "HY000")                \
   X(cascade_too_deep, 3008, "HY000")                  \
   X(no_such_referenced_trigger, 3011, "HY000")        \
   X(invalid_logarithm, 3020, "2201E")                 \
   X(order_not_in_distinct, 3065, "HY000")             \
-  X(generated_function_not_allowed, 3102, "HY000")    \
+  X(generated_function_not_allowed, 3763, "HY000")    \
   X(value_for_generated_column, 3105, "HY000")        \
   X(generated_column_dependency, 3108, "HY000")       \
   X(invalid_json, 3140, "22032")                      \
@@ -182,6 +184,7 @@
   X(engine_change_with_foreign_key, 3776, "HY000")    \
   X(incompatible_foreign_key_columns, 3780, "HY000")  \
   X(check_function_not_allowed, 3814, "HY000")        \
+  X(check_on_auto_increment, 3818, "HY000")           \
   X(check_violated, 3819, "HY000")                    \
   X(no_such_check, 3821, "HY000")                     \
   X(duplicate_check_name, 3822, "HY000")              \

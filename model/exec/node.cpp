@@ -21,6 +21,18 @@ Value read_column(const Node& node, Node::ColumnRead column, const Env& env) {
   return row[column.column];
 }
 
+bool is_accounted_for(const Inputs& inputs, const std::string& name) {
+  return std::ranges::count(inputs.assigned, name) > 0 ||
+         std::ranges::count(inputs.user_variables, name, &std::pair<std::string, Value>::first) > 0;
+}
+
+Value read_user_variable(Session& session, const std::string& name) {
+  Value value = user_variable(session, name);
+  if (!is_accounted_for(session.statement.inputs, name))
+    session.statement.inputs.user_variables.emplace_back(name, value);
+  return value;
+}
+
 Value apply(const Function& function, const Node& node, const Env& env) {
   boost::container::small_vector<Value, 4> values;
   if (function.passing != Passing::lazy) {
@@ -102,16 +114,13 @@ bool all_hold(std::span<const Node> conditions, const Env& env) {
   return std::ranges::all_of(conditions, [&env](const Node& condition) { return holds(condition, env); });
 }
 
-Value read_user_variable(Session& session, const std::string& name) {
+Value user_variable(const Session& session, const std::string& name) {
   const auto found = session.user_variables.find(name);
-  Value value = found == session.user_variables.end() ? Value{} : found->second;
-  auto& read = session.statement.inputs.user_variables;
-  if (std::ranges::find(read, name, &std::pair<std::string, Value>::first) == read.end())
-    read.emplace_back(name, value);
-  return value;
+  return found == session.user_variables.end() ? Value{} : found->second;
 }
 
 void write_user_variable(Session& session, const std::string& name, const Value& value) {
+  if (!is_accounted_for(session.statement.inputs, name)) session.statement.inputs.assigned.push_back(name);
   Value& held = session.user_variables[name];
   switch (value.kind()) {
     case Value::Kind::null:

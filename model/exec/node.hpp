@@ -67,7 +67,7 @@ Value evaluate(const Node& node, const Env& env);
 bool holds(const Node& condition, const Env& env);
 bool all_hold(std::span<const Node> conditions, const Env& env);
 
-Value read_user_variable(Session& session, const std::string& name);
+Value user_variable(const Session& session, const std::string& name);
 void write_user_variable(Session& session, const std::string& name, const Value& value);
 
 }  // namespace replsim

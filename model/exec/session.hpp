@@ -43,6 +43,7 @@ struct Inputs {
   std::optional<std::uint64_t> insert_id;
   std::optional<RandomState> random;
   std::vector<std::pair<std::string, Value>> user_variables;
+  std::vector<std::string> assigned;  // user variables that it set before reading them, which need no logging
 };
 
 /// The rows of a subquery that need be run only once in its statement.

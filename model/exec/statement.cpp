@@ -65,7 +65,9 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   FramePtr start_change(Context& context, const Statement& statement) {
     bracket_.open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
     BoundChange bound = bind_change(context, statement);
-    bracket_.announce(context, statement_->mentions, bound.written);
+    sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
+    for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
+    bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written);
     changes_rows_ = true;
     return std::move(bound.frame);
   }

@@ -157,14 +157,14 @@ void StatementBracket::open(Context& context, Strictness strictness) {
 }
 
 void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
-                                std::span<const sql::TableMention> written) const {
+                                std::span<const sql::TableMention> written) {
   if (!is_top_level_) return;
   Session& session = context.session;
   session.statement.facts = gather_facts(context, mentions, written);
   session.statement.changes_rows_itself = !written.empty();
   context.log.open_statement();
-  session.transaction.has_used_tables |=
-      session.in_multi_statement_transaction() && !session.statement.facts.tables.empty();
+  has_begun_ = !session.statement.facts.tables.empty();
+  session.transaction.has_used_tables |= session.in_multi_statement_transaction() && has_begun_;
 }
 
 void StatementBracket::close(Context& context, bool succeeded) {
@@ -179,9 +179,11 @@ void StatementBracket::close(Context& context, bool succeeded) {
   context.log.close_statement(succeeded);
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
   if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();
-  // A statement that uses no table starts no transaction, so SET TRANSACTION still waits for one.
-  if (session.in_multi_statement_transaction() || (statement.facts.tables.empty() && statement.residues.empty()))
+  // A statement that reaches no table starts no transaction, so SET TRANSACTION still waits for one.
+  if (session.in_multi_statement_transaction() || (!has_begun_ && statement.residues.empty())) {
+    if (!session.in_multi_statement_transaction()) context.transaction.locks.release();
     return;
+  }
   // A procedure's statements remember what the earlier ones left, so a later ROLLBACK in it still warns.
   const Residues residues = session.transaction.residues;
   if (succeeded) {

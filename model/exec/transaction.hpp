@@ -26,13 +26,14 @@ class StatementBracket {
  public:
   void open(Context& context, Strictness strictness);
   /// Tells the log what is about to run. Throws if it cannot be logged.
-  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {}) const;
+  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {});
   /// Does nothing unless it is open.
   void close(Context& context, bool succeeded);
 
  private:
   bool is_open_ = false;
   bool is_top_level_ = false;
+  bool has_begun_ = false;  // work on tables
   Strictness outer_strictness_ = Strictness::lenient;
   std::size_t changes_ = 0;
   std::size_t outer_callers_tables_ = 0;

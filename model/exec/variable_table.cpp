@@ -57,7 +57,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"server_id", V::server_id, global, number, "1", "0,4294967295"},
     {"server_uuid", V::none, startup, text},
     {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
-    {"sql_mode", V::sql_mode, both, mode, "", "", logged},
+    {"sql_mode", V::sql_mode, both, mode},
     {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
     {"super_read_only", V::super_read_only, global, boolean, "OFF"},
     {"time_zone", V::time_zone, both, zone, "SYSTEM", "", logged},
@@ -99,6 +99,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"net_write_timeout", V::none, both, inert, "60"},
     {"sync_binlog", V::none, global, inert, "1"},
     {"innodb_flush_log_at_trx_commit", V::none, global, inert, "1"},
+    {"license", V::none, startup, inert, "GPL"},
     {"version_comment", V::none, startup, inert, "replsim"},
 });
 

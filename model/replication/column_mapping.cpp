@@ -39,6 +39,12 @@ EnumSet<TypeConversion> conversions(const Settings& globals) {
   return EnumSet<TypeConversion>::from_bits(globals.as<std::uint64_t>(Variable::replica_type_conversions));
 }
 
+std::string describe(const Type& type) {
+  return type.is_text() && type.charset() != Charset::binary
+             ? fmt::format("{} {}", type.to_string(), name_of(type.charset()))
+             : type.to_string();
+}
+
 Value reinterpret_integer(const Value& value, const Type& source, const Type& replica, const Settings& globals) {
   const EnumSet<TypeConversion> allowed = conversions(globals);
   const bool as_unsigned = source.bytes == replica.bytes
@@ -69,7 +75,7 @@ void check_column_types(const TableSchema& source, const TableSchema& replica, c
       continue;
     fail(ErrorCode::replica_conversion_failed,
          "Column {} of table '{}' cannot be converted from type '{}' to type '{}'", at, replica.name.qualified(),
-         from.to_string(), to.to_string());
+         describe(from), describe(to));
   }
 }
 

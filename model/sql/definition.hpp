@@ -131,7 +131,8 @@ struct AlterTable {
   TableOptions options;
   std::optional<ObjectName> new_name;
   std::optional<CharsetSpec> convert_to;
-  std::string algorithm;  // in lower case
+  std::string algorithm;  // these two in lower case
+  std::string lock;
 };
 
 struct DropTables {

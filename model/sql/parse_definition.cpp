@@ -7,14 +7,13 @@ namespace {
 
 using Node = decltype(Definition::node);
 
-/// Every client is root, so a definer changes nothing.
-void skip_definer(Parser& parser) {
+void parse_definer(Parser& parser) {
   if (!parser.accept("DEFINER", "=")) return;
   if (parser.accept("CURRENT_USER")) {
     parser.accept("(", ")");
     return;
   }
-  parser.loose_name();
+  parser.definer = parser.loose_name();
   if (parser.accept("@")) parser.loose_name();
 }
 
@@ -34,7 +33,7 @@ CharsetSpec parse_database_options(Parser& parser) {
 CreateView parse_object_prefix(Parser& parser, CreateView::Mode mode) {
   CreateView view{.mode = mode};
   if (parser.accept("ALGORITHM", "=")) view.materialized = same_word(parser.take().text, "TEMPTABLE");
-  skip_definer(parser);
+  parse_definer(parser);
   if (parser.accept("SQL", "SECURITY")) parser.take();
   return view;
 }
@@ -224,7 +223,9 @@ Maintenance parse_maintenance(Parser& parser) {
 }  // namespace
 
 DefinitionPtr parse_definition(Parser& parser) {
-  const auto share = [](Node node) { return std::make_shared<const Definition>(Definition{std::move(node)}); };
+  const auto share = [&parser](Node node) {
+    return std::make_shared<const Definition>(Definition{std::move(node), parser.definer});
+  };
   if (parser.accept("CREATE")) return share(parse_create(parser));
   if (parser.accept("ALTER")) return share(parse_alter(parser));
   if (parser.accept("DROP")) return share(parse_drop(parser));

@@ -272,8 +272,7 @@ bool parse_alter_method(Parser& parser, AlterTable& alter) {
   if (!parser.at_any({"ALGORITHM", "LOCK"})) return false;
   const bool is_algorithm = same_word(parser.take().text, "ALGORITHM");
   parser.accept("=");
-  const std::string choice = lower(parser.loose_name());
-  if (is_algorithm) alter.algorithm = choice;
+  (is_algorithm ? alter.algorithm : alter.lock) = lower(parser.loose_name());
   return true;
 }
 

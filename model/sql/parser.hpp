@@ -99,6 +99,7 @@ class Parser {
   ProgramScope* program = nullptr;
   std::optional<std::size_t> parameter_count;  // set in a prepared statement
   std::vector<CommonTable> common_tables;
+  std::string definer;
   std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:

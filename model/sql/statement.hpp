@@ -173,6 +173,7 @@ struct Definition {
   std::variant<CreateTable, AlterTable, DropTables, RenameTables, Truncate, CreateDatabase, AlterDatabase, CreateView,
                CreateTrigger, CreateRoutine, CreateEvent, DropObjects, Maintenance>
       node;
+  std::string definer;  // the user name in a DEFINER clause
 };
 using DefinitionPtr = std::shared_ptr<const Definition>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -28,27 +29,32 @@ class KeyMap {
   }
 
   /// The first entry at or after `key`.
-  Entry first_from(std::string_view key) const { return root_ ? first_from(*root_, key) : Entry{}; }
+  Entry first_from(std::string_view key) const { return root_ ? first_from(*root_, Probe(key)) : Entry{}; }
   /// The last entry before `key`.
-  Entry last_before(std::string_view key) const { return root_ ? last_before(*root_, key) : Entry{}; }
+  Entry last_before(std::string_view key) const { return root_ ? last_before(*root_, Probe(key)) : Entry{}; }
 
   /// Adds the key if it is missing.
   T& operator[](std::string_view key) {
     if (!root_) root_ = std::make_shared<Node>();
     if (root_->keys.size() == capacity) {
       auto top = std::make_shared<Node>();
-      top->keys.emplace_back();
+      top->insert_key(0, {});
       top->children.push_back(std::move(root_));
       root_ = std::move(top);
     }
+    const Probe probe(key);
     Node* node = &own(root_);
     while (!node->is_leaf()) {
-      if (node->children[node->child_for(key)]->keys.size() == capacity) split_child(*node, node->child_for(key));
-      node = &own(node->children[node->child_for(key)]);
+      std::size_t child = node->child_for(probe);
+      if (node->children[child]->keys.size() == capacity) {
+        split_child(*node, child);
+        child = node->child_for(probe);
+      }
+      node = &own(node->children[child]);
     }
-    const std::size_t at = node->position_of(key);
+    const std::size_t at = node->position_of(probe);
     if (at == node->keys.size() || node->keys[at] != key) {
-      node->keys.emplace(node->keys.begin() + offset(at), key);
+      node->insert_key(at, key);
       node->values.emplace(node->values.begin() + offset(at));
       ++size_;
     }
@@ -56,7 +62,7 @@ class KeyMap {
   }
 
   void erase(std::string_view key) {
-    if (root_ && erase(own(root_), key)) root_.reset();
+    if (root_ && erase(own(root_), Probe(key))) root_.reset();
   }
 
   template <typename Visitor>
@@ -67,18 +73,46 @@ class KeyMap {
  private:
   static constexpr std::size_t capacity = 32;
 
+  /// A key with its first eight bytes as a number. Most comparisons need no more, and those numbers lie side by side.
+  struct Probe {
+    explicit Probe(std::string_view key) : whole(key) {
+      for (std::size_t at = 0; at < std::min<std::size_t>(key.size(), 8); ++at)
+        head |= std::uint64_t{static_cast<unsigned char>(key[at])} << (56 - 8 * at);
+    }
+    std::string_view whole;
+    std::uint64_t head = 0;
+  };
+
   /// In an inner node, keys[i] is at most every key under children[i]; keys[0] is not consulted.
   struct Node {
     std::vector<Key> keys;
     std::vector<T> values;
     std::vector<std::shared_ptr<Node>> children;
+    std::array<std::uint64_t, capacity> heads{};
 
     bool is_leaf() const { return children.empty(); }
-    std::size_t position_of(std::string_view key) const {
-      return static_cast<std::size_t>(std::lower_bound(keys.begin(), keys.end(), key) - keys.begin());
+
+    /// The first position from `first` on whose key is not before the probe, or, if `past_equal`, is after it.
+    std::size_t search(const Probe& probe, std::size_t first, bool past_equal) const {
+      const auto* found =
+          std::partition_point(heads.data() + first, heads.data() + keys.size(), [&](const std::uint64_t& head) {
+            if (head != probe.head) return head < probe.head;
+            const int order = keys[static_cast<std::size_t>(&head - heads.data())].compare(probe.whole);
+            return order < 0 || (order == 0 && past_equal);
+          });
+      return static_cast<std::size_t>(found - heads.data());
     }
-    std::size_t child_for(std::string_view key) const {
-      return static_cast<std::size_t>(std::upper_bound(keys.begin() + 1, keys.end(), key) - keys.begin()) - 1;
+    std::size_t position_of(const Probe& probe) const { return search(probe, 0, false); }
+    std::size_t child_for(const Probe& probe) const { return search(probe, 1, true) - 1; }
+
+    void insert_key(std::size_t at, std::string_view key) {
+      std::copy_backward(heads.begin() + at, heads.begin() + keys.size(), heads.begin() + keys.size() + 1);
+      heads[at] = Probe(key).head;
+      keys.emplace(keys.begin() + offset(at), key);
+    }
+    void erase_key(std::size_t at) {
+      std::copy(heads.begin() + at + 1, heads.begin() + keys.size(), heads.begin() + at);
+      keys.erase(keys.begin() + offset(at));
     }
   };
 
@@ -101,26 +135,27 @@ class KeyMap {
     Node& child = own(parent.children[at]);
     auto sibling = std::make_shared<Node>(
         Node{take_upper_half(child.keys), take_upper_half(child.values), take_upper_half(child.children)});
-    parent.keys.insert(parent.keys.begin() + offset(at + 1), sibling->keys.front());
+    std::copy(child.heads.begin() + child.keys.size(), child.heads.end(), sibling->heads.begin());
+    parent.insert_key(at + 1, sibling->keys.front());
     parent.children.insert(parent.children.begin() + offset(at + 1), std::move(sibling));
   }
 
   /// Returns whether the node is left empty. Nodes are dropped when empty, never merged.
-  bool erase(Node& node, std::string_view key) {
+  bool erase(Node& node, const Probe& key) {
     const std::size_t at = node.is_leaf() ? node.position_of(key) : node.child_for(key);
     if (node.is_leaf()) {
-      if (at == node.keys.size() || node.keys[at] != key) return false;
+      if (at == node.keys.size() || node.keys[at] != key.whole) return false;
       node.values.erase(node.values.begin() + offset(at));
       --size_;
     } else {
       if (!erase(own(node.children[at]), key)) return false;
       node.children.erase(node.children.begin() + offset(at));
     }
-    node.keys.erase(node.keys.begin() + offset(at));
+    node.erase_key(at);
     return node.keys.empty();
   }
 
-  static Entry first_from(const Node& node, std::string_view key) {
+  static Entry first_from(const Node& node, const Probe& key) {
     if (node.is_leaf()) {
       const std::size_t at = node.position_of(key);
       return at < node.keys.size() ? Entry{&node.keys[at], &node.values[at]} : Entry{};
@@ -131,7 +166,7 @@ class KeyMap {
     return {};
   }
 
-  static Entry last_before(const Node& node, std::string_view key) {
+  static Entry last_before(const Node& node, const Probe& key) {
     if (node.is_leaf()) {
       const std::size_t at = node.position_of(key);
       return at > 0 ? Entry{&node.keys[at - 1], &node.values[at - 1]} : Entry{};

@@ -173,10 +173,14 @@ class Assignment {
   }
 
   std::string in_own_charset() const {
+    // A quotient stored as text keeps the digits that it does not show.
+    if (value_.kind() == Value::Kind::decimal)
+      return value_.as_decimal().rounded(value_.as_decimal().scale()).to_string();
     if (value_.kind() != Value::Kind::text || type_.charset() == Charset::binary)
       return to_text(value_, type_.charset());
     const std::string_view given = value_.as_text();
-    const Charset source = value_.charset() == Charset::binary ? type_.charset() : Charset::utf8mb4;
+    const Charset source =
+        value_.charset() == Charset::binary ? type_.charset() : std::max(value_.charset(), Charset::utf8mb3);
     const std::optional<std::string> valid = decode(given, source);
     std::string text = valid ? restrict_to(*valid, type_.charset())
                              : std::string(given.begin(), std::ranges::find_if_not(given, is_ascii));

@@ -47,15 +47,18 @@ int compare_numbers(const Value& a, const Value& b, Diagnostics& diagnostics) {
   return to_decimal(a, diagnostics).compare(to_decimal(b, diagnostics));
 }
 
-void append_word(Key& key, std::uint64_t word) {
+void append_word(Key& key, std::uint64_t word, std::size_t size = 8) {
   std::array<char, 8> bytes{};
   for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, word >>= 8U) *byte = static_cast<char>(word);
-  key.append(bytes.data(), bytes.size());
+  key.append(bytes.end() - size, size);
 }
 
+/// The sign and size come first, so that a small number makes a short key.
 void append_integer(Key& key, WideInteger number) {
-  key += number < 0 ? '\2' : '\3';
-  append_word(key, static_cast<std::uint64_t>(number));
+  const auto word = static_cast<std::uint64_t>(number);
+  const std::size_t size = (std::bit_width(number < 0 ? ~word : word) + 7) / 8;
+  key += static_cast<char>(number < 0 ? 0x3F - size : 0x40 + size);
+  append_word(key, word, size);
 }
 
 void append_bytes(Key& key, std::string_view bytes) {

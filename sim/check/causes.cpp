@@ -150,10 +150,12 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
   const bool of_rows = error.code == ErrorCode::key_not_found || error.code == ErrorCode::duplicate_entry ||
                        error.code == ErrorCode::inconsistent_error || error.code == ErrorCode::no_referenced_row ||
                        error.code == ErrorCode::row_is_referenced;
-  Cause cause =
-      earlier_cause(link, event, of_rows)
-          .value_or(Cause{
-              "applier-error", {}, fmt::format("Make {} match {} again.", link.replica_name(), link.source_name())});
+  Cause cause = earlier_cause(link, event, of_rows)
+                    .value_or(Cause{"applier-error",
+                                    {},
+                                    fmt::format("Give {} the rows, definitions and settings that the statement had on "
+                                                "{}; most session variables are not logged.",
+                                                link.replica_name(), link.source_name())});
   cause.why = trim(fmt::format("{} {}", describe_stop(event, error.code), cause.why));
   if (error.code == ErrorCode::replica_conversion_failed)
     cause.fix = "Give the column the same type on both servers, or allow the conversion in replica_type_conversions.";

@@ -104,6 +104,11 @@ std::optional<Difference> TablePair::difference() const {
 }
 
 std::optional<TablePair::Parting> TablePair::parting() const {
+  const std::vector<Parting> steps = unequal_steps();
+  return steps.empty() ? std::nullopt : std::optional(steps.front());
+}
+
+std::vector<TablePair::Parting> TablePair::unequal_steps() const {
   struct Effect {
     Parting parting;
     std::map<Cells, int> balance;
@@ -129,13 +134,14 @@ std::optional<TablePair::Parting> TablePair::parting() const {
     }
   }
   // Add the steps up in order. The parting is the last one that turned agreement into difference.
-  std::optional<Parting> result;
+  std::vector<Parting> steps;
   std::map<Cells, int> balance;
   for (const auto& entry : effects) {
-    if (balance.empty()) result = entry.second.parting;
+    if (!entry.second.balance.empty()) steps.push_back(entry.second.parting);
     for (const auto& [cells, count] : entry.second.balance) add(balance, cells, count);
+    if (balance.empty()) steps.clear();
   }
-  return balance.empty() ? std::nullopt : result;
+  return steps;
 }
 
 }  // namespace replsim

@@ -20,6 +20,8 @@ class TablePair {
     std::optional<Provenance> on_replica;
   };
   std::optional<Parting> parting() const;
+  /// That step, and the later ones that did not do the same to those rows on both servers.
+  std::vector<Parting> unequal_steps() const;
 
  private:
   struct Side {

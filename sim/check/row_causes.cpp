@@ -22,7 +22,7 @@ class PartingExplainer {
     for (const auto explanation :
          {&PartingExplainer::one_sided, &PartingExplainer::engines, &PartingExplainer::side_effects,
           &PartingExplainer::server_values, &PartingExplainer::reordering, &PartingExplainer::diverged_input,
-          &PartingExplainer::definitions, &PartingExplainer::hazards}) {
+          &PartingExplainer::hazards, &PartingExplainer::definitions}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
@@ -60,10 +60,9 @@ class PartingExplainer {
   }
 
   std::optional<Cause> side_effects() const {
-    if (parting_.on_source.has_value() == parting_.on_replica.has_value()) return std::nullopt;
     const Provenance& cause = parting_.on_source ? *parting_.on_source : *parting_.on_replica;
     const std::string& server = parting_.on_source ? link_.source_name() : link_.replica_name();
-    if (cause.agent == Agent::cascade) {
+    if (cause.agent == Agent::cascade && parting_.on_source.has_value() != parting_.on_replica.has_value()) {
       return Cause{"cascade-not-logged",
                    fmt::format("A foreign key's action changed these rows on {} only. Such changes are not logged: "
                                "each server makes its own.",
@@ -78,12 +77,12 @@ class PartingExplainer {
                    return a.routine->text.view == b.routine->text.view;
                  });
         });
-    if (cause.agent != Agent::trigger || !triggers_differ) return std::nullopt;
-    return Cause{
-        "triggers-differ",
-        fmt::format("A statement fires the triggers of each server that runs it, and only one on {} wrote these rows.",
-                    server),
-        "Give both servers the same triggers, or set binlog_format to ROW, under which a replica fires none."};
+    if (!triggers_differ || !query()->hazards.empty() ||
+        (cause.agent != Agent::trigger && source_.triggers.empty() && replica_.triggers.empty()))
+      return std::nullopt;
+    return Cause{"triggers-differ",
+                 "A statement fires the triggers of each server that runs it, and the two servers have different ones.",
+                 "Give both servers the same triggers, or set binlog_format to ROW, under which a replica fires none."};
   }
 
   /// RAND() is called unsafe, but its seed is logged, so it differs only if the rows come in another order.
@@ -165,7 +164,9 @@ class PartingExplainer {
 
   std::optional<Cause> hazards() const {
     if (query() == nullptr || query()->hazards.empty()) return std::nullopt;
-    return explain_hazard(*query(), query()->hazards.members().front());
+    Cause cause = explain_hazard(*query(), query()->hazards.members().front());
+    if (definitions()) cause.why += " The table is also defined differently on the replica.";
+    return cause;
   }
 
   const Link& link_;

@@ -4,6 +4,21 @@
 #include "sim/check/causes.hpp"
 
 namespace replsim {
+namespace {
+
+/// Most later steps differ only because the rows already did. One that reached a single server is a cause of its own.
+void add_later_cause(const Link& link, std::span<const TablePair::Parting> steps, Cause& cause) {
+  constexpr std::size_t most_examined = 20;
+  for (const TablePair::Parting& step : steps.first(std::min(steps.size(), most_examined))) {
+    const std::optional<Cause> later =
+        explain_one_sided(link, step.on_source ? *step.on_source : *step.on_replica, step.on_source.has_value());
+    if (!later || later->rule == cause.rule) continue;
+    cause.why += fmt::format(" The difference grew at {}: {}", link.line_of(step.step), later->why);
+    return;
+  }
+}
+
+}  // namespace
 
 std::optional<Finding> check_rows(const Link& link, const Table& source, const Table& replica) {
   const TablePair pair(link, source, replica);
@@ -14,12 +29,14 @@ std::optional<Finding> check_rows(const Link& link, const Table& source, const T
                                  fmt::format("{} differs between {} and {} in {}", table, link.source_name(),
                                              link.replica_name(), count_of(difference->total, "row")));
   if (!difference->columns.empty()) finding.difference = std::move(difference);
-  const std::optional<TablePair::Parting> parting = pair.parting();
-  ensure(parting.has_value(), "rows that differ have histories that differ");
-  finding.place = link.scenario.place_of(parting->step);
-  if (const Logged logged = find_event(link.source, parting->step, source.schema().name))
+  const std::vector<TablePair::Parting> steps = pair.unequal_steps();
+  ensure(!steps.empty(), "rows that differ have histories that differ");
+  const TablePair::Parting& parting = steps.front();
+  finding.place = link.scenario.place_of(parting.step);
+  if (const Logged logged = find_event(link.source, parting.step, source.schema().name))
     finding.event = event_name(*logged.event);
-  finding.cause = explain_parting(link, source, replica, *parting);
+  finding.cause = explain_parting(link, source, replica, parting);
+  add_later_cause(link, std::span(steps).subspan(1), finding.cause);
   return finding;
 }
 

@@ -6,6 +6,7 @@
 #include "model/sql/parse.hpp"
 #include "sim/check/expectations.hpp"
 #include "sim/check/link.hpp"
+#include "sim/run/parse_ahead.hpp"
 
 namespace replsim {
 namespace {
@@ -90,8 +91,10 @@ class Runner {
       open_connections_.emplace_back(server, connection);
     Outcome outcome;
     try {
-      outcome =
-          world_.execute(server, connection, sql::parse(substituted(step), world_.dialect(server, connection)), step_);
+      const sql::Dialect dialect = world_.dialect(server, connection);
+      sql::StatementPtr statement = parsed_.statement(step_, dialect);
+      if (!statement) statement = sql::parse(substituted(step), dialect);
+      outcome = world_.execute(server, connection, std::move(statement), step_);
     } catch (const SqlError& error) {
       outcome.error = error.condition();  // a server rejects some programs as it parses them
     }
@@ -173,6 +176,7 @@ class Runner {
     const auto add_repaired = [&](Finding finding) {
       if (is_listed(finding)) return;
       finding.summary += " (no longer so at the end)";
+      finding.is_resolved = true;
       finding.is_fault = finding.is_fault && report_.has_expectations;
       findings.push_back(std::move(finding));
     };
@@ -187,6 +191,7 @@ class Runner {
   World& world_;
   Judge judge_;
   StepId& step_;
+  ParseAhead parsed_{scenario_};
   std::vector<ServerId> client_servers_;
   std::vector<ServerId> order_;
   std::vector<ConnectionName> open_connections_;  // in order of first use

@@ -97,7 +97,9 @@ std::string_view ScriptReader::take_statement() {
   std::size_t terminator = 0;
   while (end < text_.size() && terminator == 0) {
     const char c = text_[end];
-    if (c == delimiter_.front() && text_.substr(end).starts_with(delimiter_)) {
+    if (c != delimiter_.front() && (is_letter(c) || is_digit(c) || c == ' ')) {
+      ++end;
+    } else if (c == delimiter_.front() && text_.substr(end).starts_with(delimiter_)) {
       terminator = delimiter_.size();
     } else if (c == '\\' && same_word(text_.substr(end, 2), "\\g")) {
       terminator = 2;

@@ -83,7 +83,10 @@ std::set<std::string> differing_tables(const Json& servers) {
 
 void check_findings(const Json& real, const RunReport& report) {
   const bool stopped = real["s"]["channels"][0]["sql_errno"] != 0;
-  BOOST_TEST((std::ranges::count(report.findings, FindingKind::replication_stopped, &Finding::kind) > 0) == stopped);
+  const auto is_stop = [](const Finding& found) {
+    return found.kind == FindingKind::replication_stopped && !found.is_resolved;
+  };
+  BOOST_TEST(std::ranges::any_of(report.findings, is_stop) == stopped);
   if (stopped) return;
   if (real["m"]["tables"] == real["s"]["tables"])
     BOOST_TEST(std::ranges::count(report.findings, FindingKind::divergence, &Finding::kind) == 0);

@@ -45,6 +45,10 @@ BOOST_AUTO_TEST_CASE(a_divergence_names_its_line_and_mechanism) {
            {"blackhole", "s> ALTER TABLE n ENGINE=BLACKHOLE;\nm> INSERT INTO n VALUES (1); -- here", "ROW"},
            {"triggers-differ",
             "s> CREATE TRIGGER g AFTER DELETE ON t FOR EACH ROW INSERT INTO n VALUES (1);\nm> DELETE FROM t; -- here"},
+           {"triggers-differ",
+            "s> CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW SET NEW.v = 'x';\nm> UPDATE t SET v = 'b'; -- here"},
+           {"system-function",
+            "CREATE TABLE d (id INT, u CHAR(36) DEFAULT (UUID()));\nINSERT INTO d (id) VALUES (1); -- here"},
            {"columns-differ", "s> ALTER TABLE n MODIFY v TINYINT;\nm> INSERT INTO n VALUES (999); -- here", "ROW",
             "replica_type_conversions=ALL_LOSSY"},
            {"limit",
@@ -53,6 +57,12 @@ BOOST_AUTO_TEST_CASE(a_divergence_names_its_line_and_mechanism) {
            {"statement-run-again", "SET div_precision_increment = 1;\nUPDATE t SET v = 1/3; -- here"}}) {
     check_blame(story, FindingKind::divergence);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_second_cause_is_named_too) {
+  const RunReport report = run_on_pair(
+      "CREATE TABLE t (v INT); s> INSERT INTO t VALUES (1); m> SET sql_log_bin = 0; INSERT INTO t VALUES (2);");
+  BOOST_TEST(contains(finding_of(report, FindingKind::divergence).cause.why, "sql_log_bin off"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stop_names_its_event_and_the_earlier_cause) {

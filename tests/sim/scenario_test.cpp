@@ -69,6 +69,14 @@ BOOST_AUTO_TEST_CASE(with_any_expect_what_is_not_expected_fails) {
              0);
 }
 
+BOOST_AUTO_TEST_CASE(a_long_script_is_read_under_the_mode_of_the_moment) {
+  std::string script;
+  for (int filler = 0; filler < 5000; ++filler) script += "DO 1;\n";
+  script += "SET sql_mode = PIPES_AS_CONCAT;\nSELECT 1 || 2;\n.expect rows (12)\n";
+  BOOST_TEST(run_scenario("test.sql", script).verdict() == "AS EXPECTED: 1 check held over 5002 statements");
+  BOOST_TEST(run_scenario("test.sql", script + "SELEC 1;").refusal.value().place.line == 5004U);
+}
+
 BOOST_AUTO_TEST_CASE(bad_directives_are_refused_at_their_line) {
   for (const char* line :
        {".sever m", ".replicate source -> nowhere", "nowhere> SELECT 1;", ".defaults binlog_format=ROWS",

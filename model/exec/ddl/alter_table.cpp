@@ -222,7 +222,8 @@ bool copies_rows(const Context& context, const TableSchema& before, const TableS
     return true;
   if (!before.is_transactional()) {
     return !has_same_layout(before, after) || !alter.options.engine.empty() || alter.options.rebuilds ||
-           alter.options.auto_increment || alter.convert_to;
+           alter.options.auto_increment || alter.convert_to ||
+           !std::ranges::equal(before.columns, after.columns, {}, &Column::type, &Column::type);
   }
   if (before.has_primary_key() && !after.has_primary_key()) return true;
   if (!alter.added.foreign_keys.empty() && context.settings().is_on(Variable::foreign_key_checks)) return true;
@@ -235,6 +236,17 @@ bool copies_rows(const Context& context, const TableSchema& before, const TableS
            (column.stored && old->generated != column.generated) ||
            (old->nullable && !column.nullable && !context.diagnostics().is_strict());
   });
+}
+
+void check_method(const sql::AlterTable& alter, bool copies) {
+  if (copies && (is_one_of(alter.algorithm, {"inplace", "instant"}) || alter.lock == "none")) {
+    fail(ErrorCode::alter_needs_copy,
+         "This change copies the table, which the ALGORITHM or LOCK asked for does not allow");
+  }
+  if (alter.algorithm == "instant" &&
+      (!alter.added.keys.empty() || alter.options.rebuilds || !alter.options.engine.empty())) {
+    fail(ErrorCode::alter_not_instant, "ALGORITHM=INSTANT is not supported for this operation.");
+  }
 }
 
 class Rebuild {
@@ -283,12 +295,15 @@ class Rebuild {
 
   /// Between two VARCHARs that are stored alike, the server copies bytes, and reports what does not fit as truncated.
   void convert(std::vector<Value>& row, std::size_t at, const Value& value, const Type& from) {
-    try {
-      target_.put(context_, row, at, value);
-    } catch (const SqlError& error) {
-      if (error.code() != ErrorCode::data_too_long || !are_stored_alike(from, table_.schema().columns[at].type)) throw;
-      fail(ErrorCode::data_truncated, "Data truncated for column '{}'", table_.schema().columns[at].name);
+    const Column& column = table_.schema().columns[at];
+    if (!value.is_null() && are_stored_alike(from, column.type)) {
+      const std::string_view text = value.as_text();
+      const std::size_t fits = character_offset(text, column.type.length, column.type.charset());
+      if (fits < text.size())
+        context_.diagnostics().complain(ErrorCode::data_truncated,
+                                        fmt::format("Data truncated for column '{}'", column.name));
     }
+    target_.put(context_, row, at, value);
   }
 
   Context& context_;
@@ -325,9 +340,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter) {
   const SchemaPtr after = finish_draft(context, altered_draft(context, *before, alter));
   const bool only_renames = alter.new_name && alter.alterations.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
-  if (copies && is_one_of(alter.algorithm, {"inplace", "instant"}))
-    fail(ErrorCode::alter_algorithm_not_supported, "ALGORITHM={} is not supported. Try ALGORITHM=COPY.",
-         upper(alter.algorithm));
+  check_method(alter, copies);
   follow_in_children(context, *before, *after);
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);

@@ -69,6 +69,10 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
   void run(Context& context) {
     const sql::Text& text = statement_->text;
+    if (!definition_.definer.empty() && definition_.definer != "root") {
+      context.session.notes.push_back(
+          fmt::format("the definer {} is taken to exist, with every privilege, on every server", definition_.definer));
+    }
     // These work in several steps, and must do all of them or none.
     if (std::holds_alternative<sql::AlterTable>(definition_.node) ||
         std::holds_alternative<sql::RenameTables>(definition_.node))

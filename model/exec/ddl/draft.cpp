@@ -17,6 +17,21 @@ std::string first_free(std::string_view stem, int from, Taken is_taken) {
   return fmt::format("{}{}", stem, from);
 }
 
+void check_name_length(const std::string& name) {
+  constexpr std::size_t longest = 64;
+  if (character_count(name, Charset::utf8mb4) > longest)
+    fail(ErrorCode::name_too_long, "Identifier name '{}' is too long", name);
+}
+
+void check_members(Context& context, const Column& column) {
+  std::set<std::string> keys;
+  for (const std::string& member : column.type.members) {
+    if (keys.insert(sort_key(member, column.type.rules.collation)).second) continue;
+    context.diagnostics().complain(ErrorCode::duplicate_member,
+                                   fmt::format("Column '{}' has duplicated value '{}'", column.name, member));
+  }
+}
+
 bool serves(const sql::KeyDefinition& key, const sql::KeyDefinition& needed) {
   return key.kind != KeyKind::fulltext && key.parts.size() >= needed.parts.size() &&
          std::equal(needed.parts.begin(), needed.parts.end(), key.parts.begin(),
@@ -52,6 +67,7 @@ std::size_t key_column(const TableSchema& table, const std::string& name) {
 
 Index build_index(TableSchema& table, const Draft::Key& key) {
   const sql::KeyDefinition& definition = key.definition;
+  check_name_length(definition.name);
   if (table.find_index(definition.name)) {
     if (definition.kind == KeyKind::primary) fail(ErrorCode::multiple_primary_keys, "Multiple primary key defined");
     fail(ErrorCode::duplicate_key_name, "Duplicate key name '{}'", definition.name);
@@ -193,6 +209,11 @@ void check_pure(const sql::StoredExpr& expression, ErrorCode code) {
   if (!is_pure) fail(code, "The expression '{}' contains a disallowed function.", expression.text.view);
 }
 
+bool reads_column(const Node& node, std::optional<std::size_t> column) {
+  if (node.own_column() != nullptr) return node.own_column()->column == column;
+  return std::ranges::any_of(node.arguments, [column](const Node& argument) { return reads_column(argument, column); });
+}
+
 void check_expressions(Context& context, const SchemaPtr& schema) {
   for (const Column& column : schema->columns) {
     if (column.generated) check_pure(*column.generated, ErrorCode::generated_function_not_allowed);
@@ -201,7 +222,10 @@ void check_expressions(Context& context, const SchemaPtr& schema) {
   }
   for (const sql::CheckDefinition& check : schema->checks) {
     check_pure(*check.condition, ErrorCode::check_function_not_allowed);
-    bind_stored(context, *check.condition, schema);
+    if (reads_column(bind_stored(context, *check.condition, schema), schema->auto_column())) {
+      fail(ErrorCode::check_on_auto_increment, "Check constraint '{}' cannot refer to an auto-increment column.",
+           check.name);
+    }
   }
 }
 
@@ -245,9 +269,7 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
 }
 
 Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation) {
-  constexpr std::size_t longest_name = 64;
-  if (character_count(definition.name, Charset::utf8mb4) > longest_name)
-    fail(ErrorCode::name_too_long, "Identifier name '{}' is too long", definition.name);
+  check_name_length(definition.name);
   Column column{.name = definition.name,
                 .type = resolve_type(definition.type, table_collation),
                 .nullable = definition.nullable.value_or(true) && !definition.auto_increment,
@@ -260,6 +282,7 @@ Column define_column(Context& context, const sql::ColumnDefinition& definition, 
     fail(ErrorCode::wrong_column_specifier, "Incorrect column specifier for column '{}'", column.name);
   if (column.on_update_now && !is_datetime(column.type))
     fail(ErrorCode::invalid_on_update, "Invalid ON UPDATE clause for '{}' column", column.name);
+  check_members(context, column);
   set_default(context, column, definition.default_value);
   if (column.auto_increment && column.default_value && !column.default_value->is_null()) invalid_default(column);
   if (column.auto_increment) column.default_value.reset();

@@ -122,7 +122,8 @@ void check_name_free(const Context& context, const ObjectName& name) {
 }
 
 void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints) {
-  if (options.partitioned) session.notes.emplace_back("the partition clause has no effect here");
+  if (options.partitioned)
+    session.notes.emplace_back("the partition clause has no effect here, so no row is refused for lack of a partition");
   if (std::ranges::count(constraints.keys, KeyKind::fulltext, &sql::KeyDefinition::kind) > 0)
     session.notes.emplace_back("the FULLTEXT index has no effect here");
 }

@@ -21,6 +21,16 @@ ColumnSet as_set(std::span<const std::size_t> columns, const TableSchema& schema
        column.name);
 }
 
+std::vector<sql::StoredExprPtr> defaults_used(const InsertPlan& plan) {
+  std::vector<sql::StoredExprPtr> defaults;
+  for (std::size_t at = 0; at < plan.target.written.size(); ++at) {
+    if (!plan.target.written[at]) add_defaults_used(plan.target, std::array{ColumnAssignment{at}}, defaults);
+  }
+  for (const std::vector<ColumnAssignment>& row : plan.rows) add_defaults_used(plan.target, row, defaults);
+  add_defaults_used(plan.target, plan.updates, defaults);
+  return defaults;
+}
+
 class InsertBinder {
  public:
   InsertBinder(Context& context, const sql::Insert& insert)
@@ -41,7 +51,9 @@ class InsertBinder {
     EnumSet<RowOperation> writes{RowOperation::insert};
     if (insert_.on_duplicate != sql::OnDuplicate::fail)
       writes.add(insert_.updates.empty() ? RowOperation::erase : RowOperation::update);
-    return {insert_frame(std::move(plan)), {{table.schema().name, writes}}};
+    plan.reads_own_table = std::ranges::count(context_.session.statement.open_tables, table.id()) > 1;
+    std::vector<sql::StoredExprPtr> defaults = defaults_used(plan);
+    return {insert_frame(std::move(plan)), {{table.schema().name, writes}}, std::move(defaults)};
   }
 
  private:

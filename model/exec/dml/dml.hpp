@@ -9,6 +9,7 @@ namespace replsim {
 struct BoundChange {
   FramePtr frame;  // leaves the count of affected rows in the session's result
   std::vector<sql::TableMention> written;
+  std::vector<sql::StoredExprPtr> defaults;  // the default expressions that it evaluates
 };
 
 BoundChange bind_change(Context& context, const sql::Insert& insert);

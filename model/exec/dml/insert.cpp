@@ -55,6 +55,14 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     phase_ = Phase::next_row;
   }
 
+  /// A temporary table keeps only the digits of a quotient that it shows.
+  Value selected_value(std::size_t column) const {
+    const Value& value = (*selected_)[next_row_][column];
+    return plan_->reads_own_table && value.kind() == Value::Kind::decimal
+               ? Value::decimal(value.as_decimal().rounded(value.scale()))
+               : value;
+  }
+
   bool fill_next_row(Context& context) {
     if (next_row_ == (selected_ ? selected_->size() : plan_->rows.size())) return false;
     const std::vector<Column>& columns = target().schema().columns;
@@ -64,7 +72,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     }
     if (selected_) {
       for (std::size_t at = 0; at < plan_->columns.size(); ++at)
-        target().put(context, row_, plan_->columns[at], (*selected_)[next_row_][at]);
+        target().put(context, row_, plan_->columns[at], selected_value(at));
     } else {
       const std::array<const Value*, 1> rows{row_.data()};
       run_assignments(target(), plan_->rows[next_row_], row_, {context, rows});

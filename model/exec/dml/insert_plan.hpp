@@ -11,6 +11,7 @@ struct InsertPlan {
   std::vector<std::size_t> columns;
   std::vector<std::vector<ColumnAssignment>> rows;
   QueryPlanPtr query;
+  bool reads_own_table = false;  // so that the server passes the query's rows through a temporary table
   bool ignore = false;
   sql::OnDuplicate on_duplicate = sql::OnDuplicate::fail;
   std::optional<Target> update_target;

@@ -98,6 +98,15 @@ void run_assignments(const Target& target, std::span<const ColumnAssignment> ass
   }
 }
 
+void add_defaults_used(const Target& target, std::span<const ColumnAssignment> assignments,
+                       std::vector<sql::StoredExprPtr>& defaults) {
+  for (const ColumnAssignment& assignment : assignments) {
+    const sql::StoredExprPtr& expression = target.schema().columns[assignment.column].default_expression;
+    if (!assignment.value && expression && std::ranges::count(defaults, expression) == 0)
+      defaults.push_back(expression);
+  }
+}
+
 bool is_ignorable(ErrorCode code) {
   return code == ErrorCode::duplicate_entry || code == ErrorCode::row_is_referenced ||
          code == ErrorCode::no_referenced_row || code == ErrorCode::check_violated ||

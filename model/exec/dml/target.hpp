@@ -47,6 +47,10 @@ struct ColumnAssignment {
 void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row,
                      const Env& env);
 
+/// Adds the default expressions that the assignments ask for with DEFAULT.
+void add_defaults_used(const Target& target, std::span<const ColumnAssignment> assignments,
+                       std::vector<sql::StoredExprPtr>& defaults);
+
 /// Under IGNORE these errors skip the row.
 bool is_ignorable(ErrorCode code);
 

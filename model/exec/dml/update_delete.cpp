@@ -173,11 +173,12 @@ class EditBinder {
     if (rows_.limit) plan_.limit = binder_.bind_count(rows_.limit->count);
     plan_.deletes_all = operation == RowOperation::erase && !joins && block_.conditions.empty() && !rows_.limit &&
                         !plan_.tables.front().target.has_trigger(operation);
-    std::vector<sql::TableMention> written;
+    BoundChange bound;
     for (EditedTable& edited : plan_.tables) {
       binder_.check_not_read_by_subquery(context_.store().table(edited.target.id()));
       edited.target.view_checks = block_.view_checks;
-      written.push_back({edited.target.schema().name, {operation}});
+      bound.written.push_back({edited.target.schema().name, {operation}});
+      add_defaults_used(edited.target, edited.assignments, bound.defaults);
     }
     plan_.join = plan_join(block_, {plan_.order, rows_.limit != nullptr});
     std::ranges::sort(plan_.tables, {}, [this](const EditedTable& edited) {
@@ -185,7 +186,8 @@ class EditBinder {
     });
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
     plan_.collects_first = joins || !plan_.order.empty() || changes_scanned_key();
-    return {std::make_unique<EditFrame>(std::move(plan_)), std::move(written)};
+    bound.frame = std::make_unique<EditFrame>(std::move(plan_));
+    return bound;
   }
 
  private:

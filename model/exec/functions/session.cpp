@@ -34,6 +34,17 @@ Value sleep(const Call& call) {
   return Value::integer(0);
 }
 
+RandomState generator_of(const Session& session) {
+  return {session.settings.number(Variable::rand_seed1), session.settings.number(Variable::rand_seed2)};
+}
+
+/// The seeds are logged with any statement that names RAND(), whether or not a row calls it.
+Type random_type(const Signature& call) {
+  std::optional<RandomState>& seeds = call.context.session.statement.inputs.random;
+  if (call.arguments.empty() && !seeds) seeds = generator_of(call.context.session);
+  return Type::real();
+}
+
 Value random_number(const Call& call) {
   Session& session = call.context().session;
   if (call.size() == 1) {
@@ -45,8 +56,7 @@ Value random_number(const Call& call) {
     if (own == generators.end()) own = generators.emplace(own, identity, fresh);
     return Value::real(own->second.next());
   }
-  RandomState state{session.settings.number(Variable::rand_seed1), session.settings.number(Variable::rand_seed2)};
-  if (!session.statement.inputs.random) session.statement.inputs.random = state;
+  RandomState state = generator_of(session);
   const double number = state.next();
   session.settings.set(Variable::rand_seed1, state.seed1);
   session.settings.set(Variable::rand_seed2, state.seed2);
@@ -167,7 +177,7 @@ constexpr auto functions = std::to_array<Function>({
     {":=", 2, 2, [](const Signature& call) { return call[1]; }, assign_variable, lazy, stateful},
     {"sysdate", 0, 1, clock_type<Kind::datetime>, sysdate, strict, unsafe},
     {"sleep", 1, 1, yields::integer, sleep, eager, unsafe},
-    {"rand", 0, 1, yields::real, random_number, eager, unsafe},
+    {"rand", 0, 1, random_type, random_number, eager, unsafe},
     {"random_bytes", 1, 1, yields::bytes, random_bytes, strict, unsafe},
     {"uuid", 0, 0,
      [](const Signature&) {

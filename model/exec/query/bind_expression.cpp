@@ -66,8 +66,7 @@ Node bind_trigger_column(const Context& context, const sql::TriggerColumn& refer
 }
 
 Node bind_user_variable(const Session& session, const std::string& name) {
-  const auto found = session.user_variables.find(name);
-  const Type type = found == session.user_variables.end() ? Type{} : Type::of(found->second);
+  const Type type = Type::of(user_variable(session, name));
   // The statement may assign it something larger than it holds now.
   const Type roomy = type.is_text()       ? Type::text(type.rules, ~0U)
                      : type.is_integral() ? Type::integer(type.is_unsigned)

@@ -95,6 +95,7 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   }
   plan.aggregates = std::move(block.aggregates);
   plan.is_grouped = !plan.group_by.empty() || !plan.aggregates.empty();
+  check_having(plan);
   if (context_.settings().mode().has(Mode::only_full_group_by)) check_full_group_by(plan, block);
   std::vector<SortKey> grouping;
   for (const Node& key : plan.group_by) grouping.push_back({key});
@@ -121,6 +122,8 @@ QueryPlanPtr Binder::bind_set_operation(const sql::Query& query, Scope* outer) {
     const Column& left = plan.left->columns[at];
     columns.push_back(
         {.name = left.name, .type = common_type(left.type, plan.right->columns[at].type), .default_value = Value{}});
+    if (columns.back().type.rules.derivation == Derivation::conflict)
+      fail(ErrorCode::illegal_collation_mix_in_union, "Illegal mix of collations for operation 'UNION'");
   }
   return std::make_shared<const QueryPlan>(
       QueryPlan{std::move(columns), plan, plan.left->is_volatile || plan.right->is_volatile});

@@ -84,6 +84,9 @@ void check_full_group_by(const SelectPlan& plan, const Block& block) {
   for (const SortKey& key : plan.order) {
     if (!plan.group_by.empty()) check(key.value);
   }
+}
+
+void check_having(const SelectPlan& plan) {
   for (const Node& term : plan.having) {
     std::vector<Node> visible = plan.outputs;
     visible.insert(visible.end(), plan.group_by.begin(), plan.group_by.end());

@@ -1,0 +1,71 @@
+#include "sim/run/parse_ahead.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_group.h>
+
+#include "model/sql/parse.hpp"
+#include "sim/console.hpp"
+
+namespace replsim {
+namespace {
+
+constexpr std::size_t batch_steps = 1024;
+/// A dump's long INSERTs are left to their turn, so that their trees are not all in memory at once.
+constexpr std::size_t longest_statement = 4096;
+
+}  // namespace
+
+struct ParseAhead::Batch {
+  std::size_t first = 0;
+  sql::Dialect dialect;
+  std::vector<sql::StatementPtr> statements;
+};
+
+struct ParseAhead::Work {
+  tbb::global_control stack{tbb::global_control::thread_stack_size, stack_bytes};
+  Batch current;
+  Batch next;
+  std::size_t current_end = 0;
+  tbb::task_group tasks;
+};
+
+ParseAhead::ParseAhead(const Scenario& scenario)
+    : scenario_(scenario), work_(scenario.steps.size() > 4 * batch_steps ? std::make_unique<Work>() : nullptr) {}
+
+ParseAhead::~ParseAhead() {
+  if (work_) work_->tasks.wait();
+}
+
+void ParseAhead::fill(Batch& batch) const {
+  batch.statements.resize(
+      std::min(batch_steps, scenario_.steps.size() - std::min(batch.first, scenario_.steps.size())));
+  for (std::size_t at = 0; at < batch.statements.size(); ++at) {
+    const Step& step = scenario_.steps[batch.first + at];
+    batch.statements[at] = nullptr;
+    if (step.directive || step.text.size() > longest_statement || step.text.find("${") != std::string_view::npos)
+      continue;
+    try {
+      batch.statements[at] = sql::parse({scenario_.sources.text(step.file), step.text}, batch.dialect);
+    } catch (const std::exception&) {
+      continue;  // it is thrown again when the statement's turn comes
+    }
+  }
+}
+
+sql::StatementPtr ParseAhead::statement(StepId step, const sql::Dialect& dialect) {
+  if (!work_) return nullptr;
+  Work& work = *work_;
+  if (step >= work.current_end) {
+    work.tasks.wait();
+    std::swap(work.current, work.next);
+    work.current_end = (step / batch_steps + 1) * batch_steps;
+    work.next.first = work.current_end;
+    work.next.dialect = dialect;
+    work.tasks.run([this, &work] { fill(work.next); });
+  }
+  const Batch& batch = work.current;
+  const bool is_ready = batch.dialect == dialect && step - batch.first < batch.statements.size();
+  return is_ready ? batch.statements[step - batch.first] : nullptr;
+}
+
+}  // namespace replsim
