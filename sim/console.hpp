@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <ostream>
 
 namespace replsim {
@@ -15,6 +16,8 @@ struct Console {
   bool colours_output = false;
   bool colours_errors = false;
   bool shows_progress = false;
+  /// If set, a command leaves its results here, for a process that would rather exit than free them one by one.
+  std::shared_ptr<const void>* results = nullptr;
 };
 
 }  // namespace replsim

@@ -25,6 +25,10 @@ int main(int argc, char** argv) {
   const bool colours = no_colour == nullptr || *no_colour == '\0';
   const bool out_is_terminal = isatty(STDOUT_FILENO) != 0;
   const bool err_is_terminal = isatty(STDERR_FILENO) != 0;
-  return replsim::run_command_line({argv + 1, argv + argc}, {std::cout, std::cerr, colours && out_is_terminal,
-                                                             colours && err_is_terminal, err_is_terminal});
+  std::shared_ptr<const void> results;
+  const int status = replsim::run_command_line(
+      {argv + 1, argv + argc},
+      {std::cout, std::cerr, colours && out_is_terminal, colours && err_is_terminal, err_is_terminal, &results});
+  std::cout.flush();
+  std::quick_exit(status);
 }

@@ -20,7 +20,7 @@ constexpr bool is_hex_digit(char c) { return is_digit(c) || (to_lower(c) >= 'a' 
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 /// Equality without regard to letter case.
-constexpr bool same_word(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] constexpr bool same_word(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   for (std::size_t i = 0; i < a.size(); ++i) {
     if (to_lower(a[i]) != to_lower(b[i])) return false;
@@ -28,8 +28,12 @@ constexpr bool same_word(std::string_view a, std::string_view b) {
   return true;
 }
 
-constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(), [word](std::string_view other) { return same_word(word, other); });
+/// Inlined, so that the parser's many tests against literal words come down to comparing lengths.
+[[gnu::always_inline]] constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  for (const std::string_view other : words) {
+    if (same_word(word, other)) return true;
+  }
+  return false;
 }
 
 std::optional<std::size_t> index_of_word(std::string_view word, std::span<const std::string_view> words);

@@ -83,7 +83,8 @@ Type Type::of(const Value& value) {
   switch (value.kind()) {
     case Value::Kind::integer: {
       std::uint32_t digits = 1;
-      for (WideInteger rest = value.as_integer(); rest >= 10 || rest <= -10; rest /= 10) ++digits;
+      const WideInteger number = value.as_integer();
+      for (auto rest = static_cast<std::uint64_t>(number < 0 ? -number : number); rest >= 10; rest /= 10) ++digits;
       return integer(value.is_unsigned(), digits);
     }
     case Value::Kind::decimal:

@@ -87,7 +87,9 @@ void print(const RunReport& report, const RunOptions& options, const Console& co
 ExitStatus run_command(const RunOptions& options, const Console& console) {
   check_overrides(options.overrides);
   if (std::ranges::count(options.files, "-") > 1) throw Refusal("standard input can be read only once");
-  const std::vector<RunReport> reports = run_all(options, console);
+  const auto results = std::make_shared<const std::vector<RunReport>>(run_all(options, console));
+  if (console.results != nullptr) *console.results = results;
+  const std::vector<RunReport>& reports = *results;
   ExitStatus status = ExitStatus::ok;
   for (const RunReport& report : reports) {
     print(report, options, console);

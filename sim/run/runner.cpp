@@ -2,11 +2,11 @@
 
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
-#include "model/cluster/topology.hpp"
 #include "model/sql/parse.hpp"
 #include "sim/check/expectations.hpp"
 #include "sim/check/link.hpp"
 #include "sim/run/parse_ahead.hpp"
+#include "sim/run/replication_pump.hpp"
 
 namespace replsim {
 namespace {
@@ -35,12 +35,16 @@ class Runner {
       } else {
         execute(step);
       }
-      replicate();
+      if (is_statement_on_a_root(step_ + 1) && !step.directive) {
+        pump_.catch_up_unseen();
+      } else {
+        pump_.catch_up();
+      }
       if (progress && step_ % steps_between_progress == 0) progress(step_, scenario_.steps.size());
     }
     for (const auto& [server, connection] : open_connections_) {
       world_.disconnect(server, connection, step_);
-      replicate();
+      pump_.catch_up();
     }
     conclude();
   }
@@ -48,20 +52,12 @@ class Runner {
  private:
   using ConnectionName = std::pair<ServerId, std::string_view>;
 
-  void replicate() {
-    using Kind = ReplicationAction::Kind;
-    for (const ServerId replica : order_) {
-      for (std::size_t channel = 0; channel < world_.server(replica).channels.size(); ++channel) {
-        const bool was_stopped = world_.server(replica).channels[channel].stop.has_value();
-        for (const ReplicationAction action :
-             {ReplicationAction{Kind::fetch, replica, channel}, {Kind::apply, replica, channel}}) {
-          while (world_.is_enabled(action)) world_.perform(action);
-        }
-        const Channel& after = world_.server(replica).channels[channel];
-        if (after.stop && !was_stopped)
-          stops_.push_back(*check_stopped({scenario_, world_.server(after.source), world_.server(replica), after}));
-      }
-    }
+  /// Such a statement cannot tell how far any replica has got.
+  bool is_statement_on_a_root(StepId id) const {
+    if (id == scenario_.steps.size()) return false;
+    const Step& step = scenario_.steps[id];
+    return !step.directive && !replicas_.contains(client_servers_[step.client]) &&
+           step.text.find("${") == std::string_view::npos;
   }
 
   /// Replaces ${name.uuid} and ${name.gtids}.
@@ -124,12 +120,10 @@ class Runner {
   void perform(const Replicate& link) {
     for (std::size_t at = 1; at < link.chain.size(); ++at) {
       const ServerId replica = scenario_.server_named(link.chain[at]);
-      if (!world_.server(replica).channels.empty()) not_modelled("a replica with a second source", link.chain[at]);
+      if (!replicas_.insert(replica).second) not_modelled("a replica with a second source", link.chain[at]);
       world_.link(scenario_.server_named(link.chain[at - 1]), replica, std::string(link.channel), link.by_file);
     }
-    std::optional<std::vector<ServerId>> order = downstream_order(world_);
-    if (!order) not_modelled("circular replication");
-    order_ = std::move(*order);
+    pump_.follow_topology();
   }
 
   struct Coordinates {
@@ -181,7 +175,7 @@ class Runner {
       findings.push_back(std::move(finding));
     };
     std::ranges::for_each(judge_.seen(), add_repaired);
-    std::ranges::for_each(stops_, add_repaired);
+    std::ranges::for_each(pump_.stops(), add_repaired);
     for (Finding& finding : findings) finding.expected = judge_.expects(finding);
     report_errors();
   }
@@ -192,14 +186,14 @@ class Runner {
   Judge judge_;
   StepId& step_;
   ParseAhead parsed_{scenario_};
+  ReplicationPump pump_{scenario_, world_, step_};
   std::vector<ServerId> client_servers_;
-  std::vector<ServerId> order_;
+  std::set<ServerId> replicas_;
   std::vector<ConnectionName> open_connections_;  // in order of first use
   std::map<std::string, Coordinates> marks_;
   std::optional<Judge::Subject> last_;
   std::vector<std::pair<StepId, std::shared_ptr<const StepReport::Details>>> errors_;
   std::vector<Finding> warnings_;
-  std::vector<Finding> stops_;
 };
 
 RunReport refused(std::string file, Place place, const Refusal& refusal) {

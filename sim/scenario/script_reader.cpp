@@ -53,7 +53,7 @@ void blank_client_noise(std::string& text) {
 std::string_view ScriptReader::take(std::size_t size) {
   const std::string_view taken = text_.substr(at_, size);
   at_ += taken.size();
-  line_ += static_cast<std::uint32_t>(std::ranges::count(taken, '\n'));
+  for (std::size_t at = taken.find('\n'); at != std::string_view::npos; at = taken.find('\n', at + 1)) ++line_;
   return taken;
 }
 
@@ -90,6 +90,7 @@ void ScriptReader::change_delimiter() {
   const std::string_view argument = trim(line.substr(std::string_view("delimiter").size()));
   if (argument.empty()) throw Refusal("DELIMITER needs a delimiter", line);
   delimiter_ = argument.substr(0, argument.find_first_of(" \t"));
+  stops_[static_cast<unsigned char>(delimiter_.front())] = true;
 }
 
 std::string_view ScriptReader::take_statement() {
@@ -97,7 +98,7 @@ std::string_view ScriptReader::take_statement() {
   std::size_t terminator = 0;
   while (end < text_.size() && terminator == 0) {
     const char c = text_[end];
-    if (c != delimiter_.front() && (is_letter(c) || is_digit(c) || c == ' ')) {
+    if (!stops_[static_cast<unsigned char>(c)]) {
       ++end;
     } else if (c == delimiter_.front() && text_.substr(end).starts_with(delimiter_)) {
       terminator = delimiter_.size();

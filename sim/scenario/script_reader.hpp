@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +18,9 @@ class ScriptReader {
     std::uint32_t line = 0;
   };
 
-  explicit ScriptReader(std::string_view text) : text_(text) {}
+  explicit ScriptReader(std::string_view text) : text_(text) {
+    for (const char c : std::string_view(";\\'\"`/-#")) stops_[static_cast<unsigned char>(c)] = true;
+  }
 
   /// Throws Refusal.
   std::optional<Item> next();
@@ -35,6 +39,7 @@ class ScriptReader {
   std::size_t at_ = 0;
   std::uint32_t line_ = 1;
   std::string_view delimiter_ = ";";
+  std::array<bool, 256> stops_{};  // the bytes that may start a quote, comment or delimiter
 };
 
 /// In a session pasted from the mysql client, overwrites its prompts and output with spaces, so that lines and columns

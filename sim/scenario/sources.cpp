@@ -4,6 +4,8 @@
 #include <fstream>
 #include <iostream>
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace replsim {
 
 std::string Sources::read(const std::filesystem::path& path, std::string_view near) {
@@ -27,14 +29,11 @@ std::string Sources::read(const std::filesystem::path& path, std::string_view ne
 }
 
 std::uint32_t Sources::add(std::string name, std::string text) {
-  std::size_t kept = 0;
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\r') != std::string::npos) boost::algorithm::replace_all(text, "\r\n", "\n");
   std::vector<std::uint32_t> line_starts{0};
-  for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] == '\n') continue;
-    text[kept++] = text[at];
-    if (text[at] == '\n') line_starts.push_back(static_cast<std::uint32_t>(kept));
-  }
-  text.resize(kept);
+  for (std::size_t at = 0; (at = text.find('\n', at)) != std::string::npos;)
+    line_starts.push_back(static_cast<std::uint32_t>(++at));
   files_.push_back({std::move(name), std::make_shared<std::string>(std::move(text)), std::move(line_starts)});
   return static_cast<std::uint32_t>(files_.size() - 1);
 }

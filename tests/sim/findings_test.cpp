@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_divergence_names_its_line_and_mechanism) {
            {"limit",
             "INSERT INTO n VALUES (2), (1);\ns> CREATE INDEX i ON n (v);\nm> DELETE FROM n WHERE v > 0 LIMIT 1; -- "
             "here"},
-           {"statement-run-again", "SET div_precision_increment = 1;\nUPDATE t SET v = 1/3; -- here"}}) {
+           {"statement-run-again", "SET div_precision_increment = 1;\nUPDATE t SET v = CONCAT(1/3); -- here"}}) {
     check_blame(story, FindingKind::divergence);
   }
 }

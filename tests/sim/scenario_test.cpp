@@ -77,6 +77,15 @@ BOOST_AUTO_TEST_CASE(a_long_script_is_read_under_the_mode_of_the_moment) {
   BOOST_TEST(run_scenario("test.sql", script + "SELEC 1;").refusal.value().place.line == 5004U);
 }
 
+BOOST_AUTO_TEST_CASE(replicas_that_apply_in_batches_end_where_they_would_have) {
+  std::string script =
+      ".server r\n.replicate s -> r\nCREATE TABLE t (id INT PRIMARY KEY);\ns> INSERT INTO t VALUES (5500);\n";
+  for (int id = 1; id <= 7000; ++id) script += fmt::format("m> INSERT INTO t VALUES ({});\n", id);
+  const RunReport report = run_on_pair(script + "r> SELECT COUNT(*) FROM t;\n.expect rows (5500)", "ROW");
+  BOOST_TEST(report.checks.at(0).failure.empty());
+  BOOST_TEST(finding_of(report, FindingKind::replication_stopped).place->text == "m> INSERT INTO t VALUES (5500);");
+}
+
 BOOST_AUTO_TEST_CASE(bad_directives_are_refused_at_their_line) {
   for (const char* line :
        {".sever m", ".replicate source -> nowhere", "nowhere> SELECT 1;", ".defaults binlog_format=ROWS",
