@@ -1,16 +1,11 @@
 #include "reports/events.hpp"
 
 #include "model/base/text.hpp"
+#include "model/binlog/layout.hpp"
 #include "model/exec/statement.hpp"
 
 namespace replsim {
 namespace {
-
-std::string_view kind_of(const Rows& rows) {
-  return rows.operation == RowOperation::insert   ? "Write_rows"
-         : rows.operation == RowOperation::update ? "Update_rows"
-                                                  : "Delete_rows";
-}
 
 /// Keeps a name inside the comment line that it is written on.
 std::string on_one_line(std::string text) {
@@ -25,8 +20,16 @@ class BinlogWriter {
 
   void write(const Group& group) {
     group_ = &group;
-    header(group.gtid ? "GTID" : "Anonymous_GTID");
-    statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid ? group.gtid->to_string() : "ANONYMOUS"));
+    if (const DomainGtid* gtid = group.domain_gtid()) {
+      header("GTID " + gtid->to_string());
+      statement(
+          fmt::format("SET @@session.skip_replication={:d}, @@session.gtid_domain_id={}, @@session.server_id={}, "
+                      "@@session.gtid_seq_no={}",
+                      group.is_marked_for_skip, gtid->domain, gtid->server_id, gtid->sequence));
+    } else {
+      header(group.gtid() != nullptr ? "GTID" : "Anonymous_GTID");
+      statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid() != nullptr ? group.name() : "ANONYMOUS"));
+    }
     if (group.ending != Group::Ending::none) marker("BEGIN");
     for (const Event& event : group.events) {
       if (event.query() != nullptr) {
@@ -65,7 +68,7 @@ class BinlogWriter {
   }
 
   /// A setting is written only where it changes.
-  void setting(std::string_view name, std::string sql) {
+  void setting(std::string_view name, const std::string& sql) {
     if (std::exchange(settings_[name], sql) != sql) statement(sql);
   }
 
@@ -74,7 +77,8 @@ class BinlogWriter {
     const auto number = [&query](Variable variable) { return query.variable(variable); };
     header(fmt::format("Query\tthread_id={}\texec_time=0\terror_code={}", number(Variable::pseudo_thread_id),
                        static_cast<int>(query.error)));
-    if (!query.database.empty()) setting("database", "use " + quote_identifier(query.database));
+    if (!query.database.empty() && !query.defines_database)
+      setting("database", "use " + quote_identifier(query.database));
     statement(fmt::format("SET TIMESTAMP={}.{:06}", query.time / one_second, query.time % one_second));
     setting("thread", fmt::format("SET @@session.pseudo_thread_id={}", number(Variable::pseudo_thread_id)));
     setting("checks", fmt::format("SET @@session.foreign_key_checks={}, @@session.unique_checks={}",
@@ -99,7 +103,7 @@ class BinlogWriter {
   void write(const Rows& rows) {
     const std::string table = on_one_line(quoted(rows.table->name));
     header("Table_map: " + table);
-    header(kind_of(rows));
+    header(type_of(rows));
     for (const Rows::Images& images : rows.rows) {
       out_ << "### " << (!images.before ? "INSERT INTO " : images.after ? "UPDATE " : "DELETE FROM ") << table << '\n';
       write_image("WHERE", rows, images.before, &Rows::has_before);
@@ -116,7 +120,7 @@ class BinlogWriter {
 
 std::string event_name(const Event& event) {
   if (const Query* query = event.query()) return fmt::format("Query: {}", query->text.view);
-  return fmt::format("{}: {}", kind_of(*event.rows()), event.rows()->table->name.qualified());
+  return fmt::format("{}: {}", type_of(*event.rows()), event.rows()->table->name.qualified());
 }
 
 std::vector<std::string> event_names(const Group& group) {
@@ -140,7 +144,14 @@ std::vector<std::string> event_names(const Group& group) {
 void write_binlog(std::ostream& out, const Server& server) {
   out << "# Binary log of " << server.instance.name << "\nDELIMITER /*!*/;\n";
   BinlogWriter writer(out);
-  for (std::size_t at = 0; at < server.binlog.groups.size(); ++at) writer.write(*server.binlog.groups[at]);
+  const Binlog& log = server.binlog;
+  for (const LogFile& file : log.files) {
+    out << "# " << on_one_line(log.name_of(file.number)) << '\n';
+    for (std::size_t at = file.first_group; at < log.end_of(file); ++at) {
+      out << "# at " << log.offset_of(file, at) << '\n';
+      writer.write(*log.groups[at]);
+    }
+  }
   out << "DELIMITER ;\n# End of log file\n";
 }
 

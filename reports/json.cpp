@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/policy/rules.hpp"
 #include "reports/events.hpp"
 
 namespace replsim {
@@ -28,7 +29,8 @@ Json row_json(const Row& row) {
 Json step_json(const RunReport& report, const StepReport& step) {
   static const StepReport::Details none;
   const StepReport::Details& details = step.details ? *step.details : none;
-  Json result{{"line", step.line}, {"error", details.error.number()}, {"warnings", Json::array()}, {"waited", false}};
+  Json result{
+      {"line", step.line}, {"error", details.error.number()}, {"warnings", Json::array()}, {"waited", step.waited}};
   if (step.file != 0) result["file"] = report.files[step.file];
   for (const Condition& warning : details.warnings) {
     if (std::count(result["warnings"].begin(), result["warnings"].end(), warning.number()) == 0)
@@ -75,12 +77,14 @@ void write_tables(std::ostream& out, const Store& store) {
 }
 
 void write_server(std::ostream& out, const World& world, const Server& server) {
-  out << dump(server.instance.name) << R"(:{"running":true,"tables":)";
+  const Binlog& log = server.binlog;
+  out << dump(server.instance.name) << (server.is_running ? R"(:{"running":true,"tables":)" : R"(:{"running":false})");
+  if (!server.is_running) return;
   write_tables(out, server.instance.store);
   out << R"(,"binlog":)";
-  write_list(out, server.binlog.groups.size(), [&server](std::size_t at) {
-    const Group& group = *server.binlog.groups[at];
-    return Json{{"gtid", group.gtid ? Json(group.gtid->to_string()) : Json()},
+  write_list(out, log.groups.size() - log.first_kept(), [&log](std::size_t at) {
+    const Group& group = *log.groups[log.first_kept() + at];
+    return Json{{"gtid", group.name().empty() ? Json() : Json(group.name())},
                 {"server_id", group.server_id},
                 {"events", event_names(group)}};
   });
@@ -89,13 +93,14 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
     const Channel& channel = server.channels[at];
     return Json{{"name", channel.name},
                 {"source", world.server(channel.source).instance.name},
-                {"io_errno", channel.receiver_error.number()},
-                {"sql_errno", channel.stop ? channel.stop->error.number() : 0}};
+                {"io_errno", channel.receiver.error.number()},
+                {"sql_errno", channel.applier.stop ? channel.applier.stop->error.number() : 0}};
   });
-  out << R"(,"gtid":)"
-      << dump(
-             {{"gtid_executed", server.binlog.executed.to_string()}, {"gtid_purged", server.binlog.purged.to_string()}})
-      << '}';
+  const Json gtids =
+      server.instance.policy.is_on(Rule::domain_gtids)
+          ? Json{{"gtid_binlog_pos", log.domains.latest().to_string()}, {"gtid_slave_pos", log.applied.to_string()}}
+          : Json{{"gtid_executed", log.executed.to_string()}, {"gtid_purged", log.purged.to_string()}};
+  out << R"(,"gtid":)" << dump(gtids) << '}';
 }
 
 Json cells_json(const std::optional<Difference::Cells>& cells) {
@@ -118,6 +123,7 @@ Json finding_json(const Finding& finding) {
                  {"rule", finding.cause.rule},
                  {"why", finding.cause.why},
                  {"fix", finding.cause.fix}});
+  for (const auto& [label, text] : finding.details) result["details"][label] = text;
   if (!finding.difference) return result;
   Json pairs = Json::array();
   for (const Difference::Pair& pair : finding.difference->pairs)
@@ -144,8 +150,8 @@ void write_json(std::ostream& out, const RunReport& report) {
         << "}\n";
     return;
   }
-  out << R"(,"title":)" << dump(report.title) << R"(,"verdict":)" << dump(report.verdict())
-      << R"(,"loop":false,"steps":)";
+  out << R"(,"title":)" << dump(report.title) << R"(,"verdict":)" << dump(report.verdict()) << R"(,"loop":)"
+      << dump(report.loops) << R"(,"steps":)";
   write_list(out, report.steps.size(), [&report](std::size_t at) { return step_json(report, report.steps[at]); });
   out << R"(,"servers":{)";
   for (ServerId id = 0; id < report.world.server_count(); ++id)

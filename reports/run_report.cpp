@@ -13,6 +13,9 @@ std::string_view headline(FindingKind kind) {
     case FindingKind::divergence: return "DIVERGED";
     case FindingKind::replication_stopped: return "STOPPED";
     case FindingKind::schema_difference: return "SCHEMAS DIFFER";
+    case FindingKind::loop: return "LOOP";
+    case FindingKind::replay_failed: return "REPLAY FAILED";
+    case FindingKind::dropped_events: return "EVENTS DROPPED";
     default: return "AT RISK";
   }
 }
@@ -46,15 +49,13 @@ std::string RunReport::verdict() const {
   if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0)
     return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);
   std::vector<std::string> agreements;
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    for (const Channel& channel : world.server(id).channels) {
-      agreements.push_back(
-          fmt::format("{} agrees with {}", world.server(id).instance.name, world.server(channel.source).instance.name));
-    }
-  }
+  for (const auto& [source, replica] : compared)
+    agreements.push_back(fmt::format("{} agrees with {}", world.name_of(replica), world.name_of(source)));
+  const bool has_filters = std::ranges::count(findings, FindingKind::filtered, &Finding::kind) > 0;
   if (agreements.empty()) return fmt::format("OK: ran {}; there is no replica to compare", work);
-  return fmt::format("OK: {} after {}",
-                     agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work);
+  return fmt::format("OK: {} after {}{}",
+                     agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work,
+                     has_filters ? ", but for what is left out on purpose" : "");
 }
 
 }  // namespace replsim

@@ -34,19 +34,37 @@ struct StepReport {
   std::uint32_t file = 0;  // into RunReport::files
   std::uint32_t line = 0;
   std::uint64_t affected = 0;
+  bool waited = false;
   std::shared_ptr<const Details> details;  // null for the great majority, which have none
 };
 
+/// In the order in which they are reported: a cause before what follows from it.
 enum class FindingKind : std::uint8_t {
+  loop,
+  replay_failed,
+  dropped_events,
   divergence,
   replication_stopped,
+  gtid_reused,
+  errant_gtid,
   schema_difference,
   auto_increment_collision,
   unsafe_statement,
-  behind
+  behind,
+  filtered,
 };
-inline constexpr std::array<std::string_view, 6> finding_names{
-    "divergence", "replication-stopped", "schema-difference", "auto-increment-collision", "unsafe-statement", "behind"};
+inline constexpr std::array<std::string_view, 12> finding_names{"loop",
+                                                                "replay-failed",
+                                                                "dropped-events",
+                                                                "divergence",
+                                                                "replication-stopped",
+                                                                "gtid-reused",
+                                                                "errant-gtid",
+                                                                "schema-difference",
+                                                                "auto-increment-collision",
+                                                                "unsafe-statement",
+                                                                "behind",
+                                                                "filtered"};
 inline std::string_view name_of(FindingKind kind) { return finding_names[static_cast<std::size_t>(kind)]; }
 
 /// Why something happened, and what to do about it.
@@ -79,6 +97,7 @@ struct Finding {
   std::string event;
   Cause cause;
   std::optional<Difference> difference;
+  std::vector<std::pair<std::string, std::string>> details;  // each a word in lower case, and its text
   int error = 0;
   bool expected = false;
   bool is_resolved = false;  // it came and went before the end
@@ -107,6 +126,8 @@ struct RunReport {
   std::vector<StepReport> steps;
   World world;
   std::vector<Finding> findings;
+  std::vector<std::pair<ServerId, ServerId>> compared;  // sources and replicas
+  bool loops = false;
   std::vector<Check> checks;
   std::vector<Remark> errors;  // the first few that nothing expected
   std::size_t error_count = 0;

@@ -78,6 +78,7 @@ class Writer {
       out_ << "  Where  " << where(*finding.place) << ": " << one_line(trim(finding.place->text), page_width - 20)
            << '\n';
     if (!finding.event.empty()) out_ << "  Event  " << one_line(finding.event, page_width - 10) << '\n';
+    for (const auto& [label, text] : finding.details) field(upper(label.substr(0, 1)) + label.substr(1), text);
     field("Why", fmt::format("{} [{}]", finding.cause.why, finding.cause.rule));
     field("Fix", finding.cause.fix);
   }
@@ -156,7 +157,7 @@ class Writer {
                fault.place->file == finding.place->file;
       });
       if (!finding.is_fault && !finding.expected && !is_explained && ++warnings <= most_warnings)
-        remark("warning", finding.place, finding.summary);
+        remark(finding.kind == FindingKind::filtered ? "note" : "warning", finding.place, finding.summary);
     }
     if (warnings > most_warnings)
       remark("warning", std::nullopt, fmt::format("and {} more; --json lists them", warnings - most_warnings));

@@ -21,6 +21,7 @@ void describe_run(CLI::App& command, RunOptions& options) {
   command.add_flag("--binlog", options.binlog, "Also print each server's binary log, as mysqlbinlog would")
       ->excludes(json);
   command.add_option("--junit", options.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  command.add_option("--dot", options.dot, "Also draw the topology and its findings, for Graphviz")->type_name("FILE");
   command.footer(
       "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
       "modelled.");
@@ -29,7 +30,7 @@ void describe_run(CLI::App& command, RunOptions& options) {
 }  // namespace
 
 int run_command_line(std::vector<std::string> arguments, const Console& console) {
-  CLI::App app("Simulates MySQL replication, and says where replicas diverge and why.", "replsim");
+  CLI::App app("Simulates MySQL and MariaDB replication, and says where replicas diverge and why.", "replsim");
   app.set_version_flag("--version", "replsim " REPLSIM_VERSION);
   app.require_subcommand(1);
   RunOptions options;

@@ -4,8 +4,9 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "model/binlog/gtid.hpp"
 #include "model/exec/hooks.hpp"
+#include "model/gtid/domain_gtid.hpp"
+#include "model/gtid/gtid_set.hpp"
 
 /// What a binary log holds. Events are immutable once logged, and shared with the relay logs that copy them.
 namespace replsim {
@@ -20,7 +21,9 @@ inline constexpr std::array logged_variables{Variable::pseudo_thread_id,
                                              Variable::auto_increment_offset,
                                              Variable::character_set_client,
                                              Variable::collation_connection,
-                                             Variable::collation_server};
+                                             Variable::collation_server,
+                                             Variable::utf8mb4_collation,
+                                             Variable::explicit_defaults_for_timestamp};
 
 /// A statement, with the Intvar, Rand and User_var events that go before it.
 struct Query {
@@ -30,6 +33,7 @@ struct Query {
   std::array<std::int64_t, logged_variables.size()> variables{};
   Inputs inputs;
   ErrorCode error = ErrorCode::none;  // that it ended with on the source
+  bool defines_database = false;      // `database` is then the one defined, not the current one
 
   // For explanations.
   Hazards hazards;
@@ -86,24 +90,46 @@ struct Event {
   const Rows* rows() const { return std::get_if<Rows>(&body); }
 };
 
+/// A group in some server's log.
+struct GroupRef {
+  ServerId server = 0;
+  std::uint32_t index = 0;
+
+  bool operator==(const GroupRef&) const = default;
+};
+
+/// How a group came into its log.
+struct Trail {
+  std::optional<GroupRef> from;  // none where a client's statements made it
+  std::uint32_t hops = 0;        // appliers in a row that it has been through
+  bool is_replayed = false;
+};
+
+using GroupId = std::variant<std::monostate, Gtid, DomainGtid>;
+
 /// The unit that is logged, sent and applied: a transaction, or one statement outside any.
 struct Group {
   enum class Ending : std::uint8_t { none, commit, rollback };
 
-  std::optional<Gtid> gtid;
+  GroupId id;
   std::uint32_t server_id = 0;
   Ending ending = Ending::none;
+  bool is_marked_for_skip = false;
+  bool has_old_row_events = false;
   StepId ended_at = 0;
-  Microseconds time = 0;
+  Trail trail;
+  Microseconds time = 0;          // by its server's clock
+  Microseconds committed_at = 0;  // by the world's, where it was first logged
+  std::uint64_t end_offset = 0;
   std::vector<Event> events;
+
+  const Gtid* gtid() const { return std::get_if<Gtid>(&id); }
+  const DomainGtid* domain_gtid() const { return std::get_if<DomainGtid>(&id); }
+  /// Its GTID of either kind, or nothing.
+  std::string name() const {
+    return gtid() != nullptr ? gtid()->to_string() : domain_gtid() != nullptr ? domain_gtid()->to_string() : "";
+  }
 };
 using GroupPtr = std::shared_ptr<const Group>;
-
-/// One server's log.
-struct Binlog {
-  AppendLog<GroupPtr> groups;
-  GtidSet executed;
-  GtidSet purged;
-};
 
 }  // namespace replsim

@@ -1,5 +1,7 @@
 #include "model/binlog/format_choice.hpp"
 
+#include "model/policy/rules.hpp"
+
 namespace replsim {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "model/binlog/logger.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -40,6 +41,14 @@ bool Logger::is_logging() const {
   return server_.globals.is_on(Variable::log_bin) && session_.settings.is_on(Variable::sql_log_bin);
 }
 
+bool Logger::passes_filter(std::string_view database) {
+  if (binlog_.filter.passes(database)) return true;
+  const AppendLog<Omission>& omissions = binlog_.omissions;
+  if (omissions.size() == 0 || omissions[omissions.size() - 1].step != session_.cause.step)
+    binlog_.omissions.push_back({session_.cause.step});
+  return false;
+}
+
 LoggingState Logger::logging_state() const {
   return {session_.settings.format(),
           session_.isolation(),
@@ -50,11 +59,15 @@ LoggingState Logger::logging_state() const {
 }
 
 void Logger::open_statement() {
-  state_.choice =
-      is_logging() ? choose_format(session_.statement.facts, logging_state(), server_.policy) : FormatChoice{};
+  const bool is_filtered =
+      session_.settings.format() == BinlogFormat::statement && !binlog_.filter.passes(session_.database);
+  state_.choice = is_logging() && !is_filtered
+                      ? choose_format(session_.statement.facts, logging_state(), server_.policy)
+                      : FormatChoice{};
 }
 
 void Logger::open_row_event() {
+  check_not_spent();
   if (is_logging() && session_.settings.format() == BinlogFormat::statement) {
     fail(ErrorCode::row_event_with_statement_format, "Cannot log a row event while binlog_format is STATEMENT");
   }
@@ -63,7 +76,7 @@ void Logger::open_row_event() {
 }
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
-  if (!state_.choice.as_rows || table->temporary) return;
+  if (!state_.choice.as_rows || table->temporary || !passes_filter(table->name.database)) return;
   const bool transactional = table->can_roll_back();
   std::vector<Event>& events = transactional ? state_.transaction_cache : state_.statement_cache;
   const RowOperation operation = !change.before ? RowOperation::insert
@@ -91,6 +104,7 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
   if (statement.matches_nothing) return;
   // A failed statement that can be undone in full is as if it never ran.
   if (!is_logging() || state_.choice.as_rows || (error != ErrorCode::none && statement.residues.empty())) return;
+  if (!passes_filter(session_.database)) return;
   const Touches touches = touches_of(statement.facts.tables);
   const bool targets_transactional = statement.changes_rows_itself
                                          ? statement.facts.tables.front().schema->can_roll_back()
@@ -143,22 +157,25 @@ void Logger::cache(Event event) {
 }
 
 void Logger::write_alone(QueryPtr query) {
+  if (!passes_filter(query->database)) return;
   std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
   write(events, Group::Ending::none);
 }
 
 void Logger::write(std::vector<Event>& events, Group::Ending ending) {
-  Group group{.ending = ending, .ended_at = session_.cause.step, .time = server_.clock};
-  group.server_id = state_.relayed ? state_.relayed->server_id : server_.globals.as<std::uint32_t>(Variable::server_id);
-  if (server_.globals.is_on(Variable::gtid_mode)) {
-    group.gtid = state_.relayed ? state_.relayed->gtid : binlog_.executed.next_for(server_.uuid);
-    if (!group.gtid || binlog_.executed.contains(*group.gtid))
-      not_modelled("one GTID's group becoming two on a replica");
-    binlog_.executed.add(*group.gtid);
-  }
+  const Relayed relayed = state_.relayed.value_or(Relayed{});
+  Group group{.id = take_id(),
+              .server_id = server_id(),
+              .ending = ending,
+              .is_marked_for_skip = session_.settings.is_on(Variable::skip_replication),
+              .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
+              .ended_at = session_.cause.step,
+              .trail = relayed.trail,
+              .time = server_.clock,
+              .committed_at = relayed.committed_at.value_or(server_.world_time)};
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
-  binlog_.groups.push_back(std::make_shared<const Group>(std::move(group)));
+  binlog_.append(std::move(group));
 }
 
 void Logger::close_statement(bool succeeded) {
@@ -185,7 +202,10 @@ void Logger::commit() {
 }
 
 void Logger::roll_back() {
-  if (state_.must_log_rollback && !state_.transaction_cache.empty())
+  // An applier that fails will try the same GTID again.
+  const bool is_retried = session_.is_applier && state_.next.state == NextGtid::State::owned &&
+                          session_.cause.step != state_.relayed->ended_at;
+  if (state_.must_log_rollback && !state_.transaction_cache.empty() && !is_retried)
     write(state_.transaction_cache, Group::Ending::rollback);
   forget_transaction();
 }
@@ -209,17 +229,6 @@ void Logger::roll_back_to(const SavepointMark& savepoint) {
     state_.transaction_cache.resize(*savepoint.log_position);
   }
   state_.statement_start = state_.transaction_cache.size();
-}
-
-void Logger::finish_relayed_group() {
-  const std::optional<Gtid>& gtid = state_.relayed->gtid;
-  if (gtid && !binlog_.executed.contains(*gtid)) {
-    std::vector<Event> none;
-    if (is_logging()) write(none, Group::Ending::commit);
-    binlog_.executed.add(*gtid);
-    if (!server_.globals.is_on(Variable::log_bin)) binlog_.purged.add(*gtid);
-  }
-  state_.relayed.reset();
 }
 
 }  // namespace replsim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/binlog/event.hpp"
+#include "model/binlog/binlog.hpp"
 #include "model/binlog/format_choice.hpp"
 #include "model/exec/context.hpp"
 
@@ -10,6 +10,28 @@
 /// statement ends, whether or not it failed. The transaction cache is written at commit, and at rollback only if it
 /// holds something that the rollback cannot undo.
 namespace replsim {
+
+/// gtid_next.
+struct NextGtid {
+  enum class State : std::uint8_t {
+    automatic,  // `gtid.source` is then the tag, with its colon, if there is one
+    anonymous,
+    owned,
+    had,    // the server has it already, so its statements are passed over
+    spent,  // its transaction is over, and nothing may be logged until another is set
+  };
+  State state = State::automatic;
+  Gtid gtid;
+};
+
+/// What a group that is being run again takes over from the original.
+struct Relayed {
+  std::optional<std::uint32_t> server_id;
+  Trail trail;
+  std::optional<Microseconds> committed_at;
+  bool keeps_gtid = true;
+  StepId ended_at = 0;
+};
 
 /// A session's unlogged work.
 struct LogSession {
@@ -22,11 +44,7 @@ struct LogSession {
   std::optional<TableId> filling;  // by CREATE ... SELECT
   std::set<TableId> logged_temporary_tables;
 
-  /// While an applier works on a group: whose it is.
-  struct Relayed {
-    std::optional<Gtid> gtid;
-    std::uint32_t server_id = 0;
-  };
+  NextGtid next;
   std::optional<Relayed> relayed;
 };
 
@@ -34,6 +52,13 @@ class Logger final : public LogHooks {
  public:
   Logger(const Instance& server, Session& session, LogSession& state, Binlog& binlog)
       : server_(server), session_(session), state_(state), binlog_(binlog) {}
+
+  bool admits(const sql::Statement& statement) override;
+  void failed_alone() override;
+  void set_next_gtid(std::string_view text) override;
+  std::string next_gtid() const override;
+  void end_transaction(bool committed) override;
+  void found_emptied(const Table& table) override;
 
   void open_statement() override;
   void open_row_event() override;
@@ -44,6 +69,7 @@ class Logger final : public LogHooks {
 
   void open_definition(const sql::Definition& definition) override;
   void defined(const sql::Text& text) override;
+  void defined_database(const std::string& name, const sql::Text& text) override;
   void redefined_table(const Table& table, const sql::Text& text) override;
   void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) override;
   void kept_table(const Table& table, const sql::Text& text) override;
@@ -56,11 +82,21 @@ class Logger final : public LogHooks {
   std::optional<std::size_t> set_savepoint(const std::string& name) override;
   void roll_back_to(const SavepointMark& savepoint) override;
 
-  /// Ends the applier's group. Its GTID is logged even if applying it logged nothing.
-  void finish_relayed_group();
+  /// Raises the error of a GTID that the server cannot take.
+  void begin_relayed_group(const Relayed& relayed, const GroupId& id);
+  void end_relayed_group(bool is_done);
 
  private:
+  void check_not_spent() const;
+  void claim(NextGtid next);
+  void commit_gtid();
+  void give_up_gtid();
+  GroupId take_id();
+  std::uint32_t server_id() const;
+
   bool is_logging() const;
+  /// Whether binlog-do-db and binlog-ignore-db let it in.
+  bool passes_filter(std::string_view database);
   LoggingState logging_state() const;
   bool logs_temporary_tables() const;
   std::shared_ptr<Query> make_query(const sql::Text& text) const;
@@ -79,5 +115,8 @@ class Logger final : public LogHooks {
   LogSession& state_;
   Binlog& binlog_;
 };
+
+/// Raises 1950 if gtid_strict_mode forbids logging that sequence number next.
+void check_sequence(const Instance& server, const Binlog& binlog, std::uint32_t domain, std::uint64_t sequence);
 
 }  // namespace replsim

@@ -1,14 +1,20 @@
 #pragma once
 
-#include "model/exec/frame.hpp"
-#include "model/replication/channel.hpp"
+#include "model/cluster/configuration.hpp"
+#include "model/replication/receiver.hpp"
+#include "model/replication/replay.hpp"
 
 namespace replsim {
 
 struct Connection {
   Session session;
   LogSession log;
-  FrameStack running;
+  FrameStack running;            // not empty while its statement waits
+  std::optional<Replay> replay;  // likewise
+  Microseconds waiting_since = 0;
+  std::uint64_t wait_number = 0;  // lower for a wait that began earlier
+
+  bool is_busy() const { return !running.empty() || replay; }
 };
 
 /// What a client is told of its statement.
@@ -17,29 +23,79 @@ struct Outcome {
   std::vector<Condition> warnings;
   std::vector<std::string> notes;
   StatementResult result;
+  std::optional<Event> failed_event;  // of a replay
+  Microseconds slept = 0;             // for the caller to let pass
+};
+
+/// What a server can learn of the others.
+class Network {
+ public:
+  /// Refuses a name that no server has.
+  virtual ServerId server_named(std::string_view name) const = 0;
+  virtual const std::string& name_of(ServerId id) const = 0;
+  virtual Peer peer(ServerId id) const = 0;
+  /// The first of that server's log files that a connected receiver has yet to finish.
+  virtual std::optional<std::uint32_t> oldest_file_in_use(ServerId id) const = 0;
+
+ protected:
+  Network() = default;
+  Network(const Network&) = default;
+  Network& operator=(const Network&) = default;
+  ~Network() = default;
+};
+
+/// A server's committed data, with the GTIDs and log position that it had at that moment.
+struct Backup {
+  Policy policy;
+  Store store;
+  GtidSet gtids;
+  DomainPosition position;
+  StepId taken_at = 0;
 };
 
 struct Server {
-  /// `number` counts from 1 in order of declaration, and gives the default server_id and server_uuid.
-  Server(std::string name, std::uint32_t number, const Policy& policy);
-
-  /// Sets an option as my.cnf would. All come before `boot`.
-  void configure(std::string_view option, std::string_view value);
-  void boot();
+  /// It is not yet running.
+  Server(ServerId own_id, std::string name, const Configuration& configured);
 
   /// Opens the connection on first use.
   Connection& connection(std::string_view name);
-  /// The statement is parsed by the caller, under the dialect of the connection's session.
-  Outcome execute(std::string_view connection_name, sql::StatementPtr statement, StepId step);
-  void disconnect(std::string_view connection_name, StepId step);
-  Channel& add_channel(std::string name, ServerId source);
-  void apply(std::size_t channel);
+  /// Begins a statement or replay, which `resume` then runs. The caller has parsed it under the session's dialect.
+  void submit(std::string_view connection_name, sql::StatementPtr statement, StepId step);
+  void submit(std::string_view connection_name, Replay replay, StepId step);
+  bool can_resume(const Connection& client) const;
+  /// Nothing if the connection must wait.
+  std::optional<Outcome> resume(std::string_view connection_name, const Network& network);
+  /// How long that session would wait before it gave up, if it is waiting and ever would.
+  std::optional<Microseconds> patience(const Session& session) const;
+  /// Ends a wait. The statement fails when it is resumed.
+  void interrupt(const Session& session, Interruption why);
+  void disconnect(std::string_view connection_name, StepId step, const Network& network);
 
+  Session new_session();
+  Channel* find_channel(std::string_view name);
+  void apply(std::size_t channel, const Network& network);
+  Peer peer() const { return {instance, binlog}; }
+
+  // In lifecycle.cpp.
+  void start(const Configuration& configured);
+  /// The process ends at once. Connections that should end cleanly are closed first.
+  void halt(StepId step);
+  Backup back_up(StepId step) const;
+  /// For a server that is not running. It forgets its log and its sources.
+  void restore(const Backup& backup);
+
+  ServerId id;
+  bool is_running = false;
+  Configuration configuration;
   Instance instance;
   Binlog binlog;
   std::map<std::string, Connection, std::less<>> connections;
   std::vector<Channel> channels;
-  SessionId next_session = 8;  // a real server's own threads take the first ids
+  Incidents incidents;
+  AppendLog<StepId> applied_steps;  // once for each group that an applier has applied of that step
+  StepId restored_through = 0;      // when the backup that it was restored from was taken
+  std::uint32_t link_changes = 0;   // counts changes to which servers it follows
+  SessionId next_session = 8;       // a real server's own threads take the first ids
 };
 
 }  // namespace replsim

@@ -1,86 +1,257 @@
 #include "model/cluster/world.hpp"
 
+#include "model/base/text.hpp"
+#include "model/cluster/administration.hpp"
+#include "model/policy/rules.hpp"
+
 namespace replsim {
 namespace {
 
 constexpr Microseconds time_per_statement = 1000;
 
-/// What keeps a receiver from starting, if anything does.
-Condition handshake(const Server& source, const Server& replica, bool by_gtid) {
-  const Settings& theirs = source.instance.globals;
-  const Settings& ours = replica.instance.globals;
-  if (theirs.number(Variable::server_id) == ours.number(Variable::server_id))
-    return {ErrorCode::receiver_fatal, "The source and the replica have the same server_id"};
-  if (source.instance.uuid == replica.instance.uuid)
-    return {ErrorCode::receiver_fatal, "The source and the replica have the same server_uuid"};
-  if (theirs.is_on(Variable::gtid_mode) != ours.is_on(Variable::gtid_mode))
-    return {ErrorCode::receiver_fatal, "gtid_mode is ON on only one of the source and the replica"};
-  if (!theirs.is_on(Variable::log_bin)) return {ErrorCode::source_log_unreadable, "The source has no binary log"};
-  if (by_gtid && !source.binlog.purged.without(replica.binlog.executed).to_string().empty()) {
-    return {ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks"};
-  }
-  return {};
-}
-
 }  // namespace
 
-ServerId World::add_server(Server server) {
-  server.boot();
-  server.instance.clock = clock_;
-  servers_.emplace_back(std::move(server));
-  return servers_.size() - 1;
-}
-
-void World::link(ServerId source, ServerId replica, std::string channel, bool by_file) {
-  const bool by_gtid = !by_file && server(replica).instance.globals.is_on(Variable::gtid_mode);
-  Channel& added = servers_[replica].edit().add_channel(std::move(channel), source);
-  added.first_group = added.next_to_fetch = by_gtid ? 0 : server(source).binlog.groups.size();
-  added.by_gtid = by_gtid;
-}
-
-sql::Dialect World::dialect(ServerId id, std::string_view connection) {
+Server& World::edit(ServerId id) {
   Server& host = servers_[id].edit();
-  return dialect_of(host.instance.policy, host.connection(connection).session.settings.mode());
+  host.instance.world_time = clock_;
+  return host;
 }
 
-Outcome World::execute(ServerId id, std::string_view connection, sql::StatementPtr statement, StepId step) {
-  Server& host = servers_[id].edit();
+ServerId World::add_server(std::string name, const Configuration& configuration) {
+  const ServerId id = server_count();
+  names_.edit()[lower(name)] = id;
+  servers_.emplace_back(Server(id, std::move(name), configuration));
+  start(id, configuration);
+  return id;
+}
+
+ServerId World::server_named(std::string_view name) const {
+  constexpr std::size_t most_listed = 20;
+  if (const auto found = names_->find(lower(name)); found != names_->end()) return found->second;
+  std::vector<std::string> names;
+  for (ServerId id = 0; id < server_count() && id < most_listed; ++id) names.push_back(name_of(id));
+  throw Refusal(fmt::format("unknown server {}", name), name,
+                "the servers are: " + join(names, ", ") + (server_count() > most_listed ? "..." : ""));
+}
+
+std::optional<std::uint32_t> World::oldest_file_in_use(ServerId id) const {
+  std::optional<std::uint32_t> oldest;
+  for (const Cow<Server>& replica : servers_) {
+    for (const Channel& channel : replica->channels) {
+      if (channel.source != id || !channel.receiver.stream || is_stranded(channel, server(id).binlog)) continue;
+      oldest = std::min(oldest.value_or(channel.receiver.stream->file), channel.receiver.stream->file);
+    }
+  }
+  return oldest;
+}
+
+void World::link(ServerId source, ServerId replica, std::string channel, bool by_file, StepId step) {
+  Server& host = edit(replica);
+  Channel& added = add_channel(host, std::move(channel), source);
+  added.pointed_at = step;
+  if (by_file || (!added.uses_domains() && host.instance.globals.gtid_mode() != GtidMode::on)) {
+    added.positioning = sql::Positioning::by_file;
+    added.log_base = server(source).binlog.base_name;
+    added.receiver.position = added.applier.position = server(source).binlog.end();
+  } else if (!added.uses_domains()) {
+    added.positioning = sql::Positioning::auto_position;
+  }
+  start_threads(host, added, {});
+  ++link_changes_;
+}
+
+void World::unlink(ServerId replica) {
+  edit(replica).channels.clear();
+  ++link_changes_;
+}
+
+bool World::has_replicas(ServerId id) const {
+  return std::ranges::any_of(servers_, [id](const Cow<Server>& other) {
+    return std::ranges::count(other->channels, id, &Channel::source) > 0;
+  });
+}
+
+void World::set_cut(ServerId source, ServerId replica, bool is_cut) {
+  if (is_cut) {
+    cuts_.emplace(source, replica);
+  } else {
+    cuts_.erase({source, replica});
+  }
+}
+
+bool World::is_reachable(ServerId source, ServerId replica) const {
+  return server(source).is_running && !cuts_.contains({source, replica});
+}
+
+void World::set_held(const ReplicationAction& thread, bool held) {
+  Channel& channel = edit(thread.replica).channels[thread.channel];
+  (thread.kind == ReplicationAction::Kind::fetch ? channel.receiver.held : channel.applier.held) = held;
+}
+
+sql::Dialect World::dialect(ClientRef client) {
+  Server& host = edit(client.server);
+  return dialect_of(host.instance.policy, host.connection(client.connection).session.settings.mode());
+}
+
+void World::drop_privileges(ClientRef client) {
+  edit(client.server).connection(client.connection).session.is_privileged = false;
+}
+
+std::optional<Outcome> World::execute(ClientRef client, sql::StatementPtr statement, StepId step) {
   clock_ += time_per_statement;
+  edit(client.server).submit(client.connection, std::move(statement), step);
+  return resume(client);
+}
+
+std::optional<Outcome> World::replay(ServerId source, ClientRef client, ReplayOptions options, StepId step) {
+  Replay dump(source, server(source).instance, server(source).binlog, std::move(options));
+  edit(client.server).submit(client.connection, std::move(dump), step);
+  return resume(client);
+}
+
+std::optional<Outcome> World::resume(ClientRef client) {
+  Server& host = edit(client.server);
   host.instance.clock = std::max(host.instance.clock + 1, clock_);
-  const Microseconds started = host.instance.clock;
-  Outcome outcome = host.execute(connection, std::move(statement), step);
-  clock_ += host.instance.clock - started;  // as by SLEEP()
+  const std::uint32_t links = host.link_changes;
+  std::optional<Outcome> outcome = host.resume(client.connection, *this);
+  if (host.link_changes != links) ++link_changes_;
+  if (!outcome) {
+    host.connection(client.connection).waiting_since = waited_;
+    host.connection(client.connection).wait_number = ++waits_;
+  }
   return outcome;
 }
 
-void World::disconnect(ServerId id, std::string_view connection, StepId step) {
-  servers_[id].edit().disconnect(connection, step);
+const Connection& World::connection(ClientRef client) const {
+  return server(client.server).connections.find(client.connection)->second;
+}
+
+bool World::awaits_replication(ClientRef client) const {
+  const auto& waits = server(client.server).instance.event_waits;
+  const auto wait = waits.find(connection(client).session.id);
+  return wait != waits.end() && wait->second.awaited && wait->second.awaited->kind != Awaited::Kind::named_lock &&
+         wait->second.awaited->timeout;
+}
+
+void World::interrupt(ClientRef client, Interruption why) {
+  Server& host = edit(client.server);
+  host.interrupt(host.connection(client.connection).session, why);
+}
+
+void World::disconnect(ClientRef client, StepId step) {
+  edit(client.server).disconnect(client.connection, step, *this);
+}
+
+bool World::is_possible(const ReplicationAction& action) const {
+  const Server& replica = server(action.replica);
+  const Channel& channel = replica.channels[action.channel];
+  if (action.kind == ReplicationAction::Kind::apply)
+    return can_apply(channel, replica.peer(), channel.delay > 0 ? clock_ : 0);
+  const Receiver& receiver = channel.receiver;
+  if (!receiver.running) return false;
+  if (!is_reachable(channel.source, action.replica)) return receiver.error.code != ErrorCode::cannot_connect;
+  return !receiver.stream || has_more(*receiver.stream, server(channel.source).binlog);
 }
 
 bool World::is_enabled(const ReplicationAction& action) const {
   const Channel& channel = server(action.replica).channels[action.channel];
-  if (action.kind == ReplicationAction::Kind::apply) return channel.applying && !channel.relay_log.empty();
-  return channel.receiving &&
-         (!channel.connected || channel.next_to_fetch < server(channel.source).binlog.groups.size());
+  return !(action.kind == ReplicationAction::Kind::fetch ? channel.receiver.held : channel.applier.held) &&
+         is_possible(action);
 }
 
 void World::perform(const ReplicationAction& action) {
   Server& replica = servers_[action.replica].edit();
-  if (action.kind == ReplicationAction::Kind::apply) return replica.apply(action.channel);
-  fetch(replica, replica.channels[action.channel]);
+  Channel& channel = replica.channels[action.channel];
+  if (action.kind == ReplicationAction::Kind::fetch) return fetch(replica, channel);
+  replica.apply(action.channel, *this);
+  if (channel.applier.playback) channel.applier.waiting_since = waited_;
 }
 
-void World::fetch(Server& replica, Channel& channel) const {
-  const Server& source = server(channel.source);
-  if (!channel.connected) {
-    channel.receiver_error = handshake(source, replica, channel.by_gtid);
-    channel.receiving = channel.connected = channel.receiver_error.code == ErrorCode::none;
-    return;
+void World::fetch(Server& replica, Channel& channel) {
+  Receiver& receiver = channel.receiver;
+  if (!is_reachable(channel.source, replica.id)) {
+    receiver.stream.reset();
+    receiver.error = {ErrorCode::cannot_connect, "Cannot connect to " + name_of(channel.source)};
+  } else if (receiver.stream) {
+    fetch_next(channel, peer(channel.source), replica.peer(), replica.incidents);
+  } else {
+    connect(channel, peer(channel.source), replica.peer());
+    if (receiver.stream && !replica.instance.policy.is_on(Rule::domain_gtids)) evict_twins(replica, channel.source);
   }
-  const GroupPtr& group = source.binlog.groups[channel.next_to_fetch++];
-  if (group->server_id == replica.instance.globals.number(Variable::server_id))
-    not_modelled("a replica receiving events with its own server_id");
-  channel.relay_log.push_back(group);
+}
+
+/// A source takes a second connection under one server_uuid for the same replica come back.
+void World::evict_twins(const Server& replica, ServerId source) {
+  for (ServerId id = 0; id < server_count(); ++id) {
+    for (std::size_t at = 0; at < server(id).channels.size(); ++at) {
+      const Channel& channel = server(id).channels[at];
+      if (channel.source != source || id == replica.id || !channel.receiver.stream ||
+          server(id).instance.uuid != replica.instance.uuid)
+        continue;
+      Receiver& twin = edit(id).channels[at].receiver;
+      twin.running = false;
+      twin.stream.reset();
+      twin.error = server(id).instance.policy.shown(
+          {ErrorCode::source_log_unreadable,
+           replica.instance.name + " has connected to the source with the same server_uuid"});
+    }
+  }
+}
+
+void World::halt(ServerId id, StepId step) {
+  edit(id).halt(step);
+  for (ServerId replica = 0; replica < server_count(); ++replica) {
+    for (std::size_t at = 0; at < server(replica).channels.size(); ++at) {
+      if (server(replica).channels[at].source == id) edit(replica).channels[at].receiver.stream.reset();
+    }
+  }
+}
+
+void World::start(ServerId id, const Configuration& configuration) {
+  Server& host = edit(id);
+  host.instance.clock = std::max(host.instance.clock, clock_);
+  host.start(configuration);
+}
+
+void World::restore(ServerId id, const Backup& backup) {
+  edit(id).restore(backup);
+  ++link_changes_;
+}
+
+std::optional<Microseconds> World::time_left(const Server& host, const Session& session, Microseconds since) const {
+  const std::optional<Microseconds> patience = host.patience(session);
+  return patience ? std::optional(since + *patience - waited_) : std::nullopt;
+}
+
+std::optional<Microseconds> World::time_to_next_event() const {
+  std::optional<Microseconds> least;
+  const auto consider = [&least](std::optional<Microseconds> left) {
+    if (left > 0) least = std::min(least.value_or(*left), *left);
+  };
+  for (const Cow<Server>& host : servers_) {
+    for (const auto& entry : host->connections)
+      consider(time_left(*host, entry.second.session, entry.second.waiting_since));
+    for (const Channel& channel : host->channels) {
+      consider(time_left(*host, channel.applier.session, channel.applier.waiting_since));
+      if (channel.applier.running && !channel.relay_log.empty() && channel.relay_log.front().group)
+        consider(channel.relay_log.front().group->committed_at + channel.delay - clock_);
+    }
+  }
+  return least;
+}
+
+void World::pass_time(Microseconds duration) {
+  clock_ += duration;
+  waited_ += duration;
+  for (ServerId id = 0; id < server_count(); ++id) {
+    Server& host = edit(id);
+    const auto expire = [&](const Session& session, Microseconds since) {
+      if (time_left(host, session, since).value_or(1) <= 0) host.interrupt(session, Interruption::timeout);
+    };
+    for (const auto& entry : host.connections) expire(entry.second.session, entry.second.waiting_since);
+    for (const Channel& channel : host.channels) expire(channel.applier.session, channel.applier.waiting_since);
+    host.instance.clock = std::max(host.instance.clock, clock_);
+  }
 }
 
 }  // namespace replsim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "model/cluster/server.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
@@ -13,31 +15,82 @@ struct ReplicationAction {
   std::size_t channel = 0;
 };
 
-class World {
+struct ClientRef {
+  ServerId server = 0;
+  std::string_view connection;
+
+  bool operator==(const ClientRef&) const = default;
+};
+
+class World final : public Network {
  public:
   /// 2027-01-01 00:00:00 UTC: every run starts at the same time, so that it gives the same result.
   static constexpr Microseconds start_time = 1'798'761'600 * one_second;
 
-  ServerId add_server(Server server);
-  std::size_t server_count() const { return servers_.size(); }
+  ServerId add_server(std::string name, const Configuration& configuration);
+  ServerId server_count() const { return static_cast<ServerId>(servers_.size()); }
   const Server& server(ServerId id) const { return *servers_[id]; }
+  const Group& group(GroupRef reference) const { return *server(reference.server).binlog.groups[reference.index]; }
+  ServerId server_named(std::string_view name) const override;
+  const std::string& name_of(ServerId id) const override { return server(id).instance.name; }
+  Peer peer(ServerId id) const override { return server(id).peer(); }
+  std::optional<std::uint32_t> oldest_file_in_use(ServerId id) const override;
+
   /// Starts the replica on the source: by GTID where it has them, unless `by_file`, else from the source's present
   /// position.
-  void link(ServerId source, ServerId replica, std::string channel, bool by_file);
+  void link(ServerId source, ServerId replica, std::string channel, bool by_file, StepId step);
+  void unlink(ServerId replica);
+  bool is_root(ServerId id) const { return server(id).channels.empty(); }
+  bool has_replicas(ServerId id) const;
+  /// Changes whenever a replica is given a source or loses one.
+  std::uint64_t link_changes() const { return link_changes_; }
+  void set_cut(ServerId source, ServerId replica, bool is_cut);
+  bool is_reachable(ServerId source, ServerId replica) const;
+  /// A held thread shows as running, and does nothing unless its action is performed by name.
+  void set_held(const ReplicationAction& thread, bool held);
 
   /// How the connection reads SQL now. This opens it.
-  sql::Dialect dialect(ServerId id, std::string_view connection);
-  Outcome execute(ServerId id, std::string_view connection, sql::StatementPtr statement, StepId step);
-  void disconnect(ServerId id, std::string_view connection, StepId step);
+  sql::Dialect dialect(ClientRef client);
+  void drop_privileges(ClientRef client);
+  /// These give nothing if the connection must wait.
+  std::optional<Outcome> execute(ClientRef client, sql::StatementPtr statement, StepId step);
+  std::optional<Outcome> replay(ServerId source, ClientRef client, ReplayOptions options, StepId step);
+  std::optional<Outcome> resume(ClientRef client);
+  const Connection& connection(ClientRef client) const;
+  bool can_resume(ClientRef client) const { return server(client.server).can_resume(connection(client)); }
+  /// Whether it is waiting, with a timeout, for replication to reach some point.
+  bool awaits_replication(ClientRef client) const;
+  void interrupt(ClientRef client, Interruption why);
+  void disconnect(ClientRef client, StepId step);
 
+  /// Whether it could be performed, held or not.
+  bool is_possible(const ReplicationAction& action) const;
   bool is_enabled(const ReplicationAction& action) const;
+  /// Without a delay or a lock wait, an apply touches nothing but its replica.
   void perform(const ReplicationAction& action);
 
+  void halt(ServerId id, StepId step);
+  void start(ServerId id, const Configuration& configuration);
+  void restore(ServerId id, const Backup& backup);
+
+  /// How long until a wait times out or a delayed replica has work, if any will.
+  std::optional<Microseconds> time_to_next_event() const;
+  /// Waits that this outlasts are interrupted.
+  void pass_time(Microseconds duration);
+
  private:
-  void fetch(Server& replica, Channel& channel) const;
+  Server& edit(ServerId id);
+  void fetch(Server& replica, Channel& channel);
+  void evict_twins(const Server& replica, ServerId source);
+  std::optional<Microseconds> time_left(const Server& host, const Session& session, Microseconds since) const;
 
   std::vector<Cow<Server>> servers_;
+  Cow<std::map<std::string, ServerId>> names_;  // in lower case
+  std::set<std::pair<ServerId, ServerId>> cuts_;
+  std::uint64_t link_changes_ = 0;
+  std::uint64_t waits_ = 0;
   Microseconds clock_ = start_time;
+  Microseconds waited_ = 0;  // the part of the clock that timeouts count: statements themselves take no time
 };
 
 }  // namespace replsim

@@ -8,7 +8,7 @@ namespace {
 void check_locked_tables(const Session& session, const ObjectName& name, std::string_view alias, TableHold hold) {
   if (session.locked_tables.empty() || session.in_substatement()) return;
   const auto item = std::ranges::find_if(session.locked_tables, [&](const sql::LockTables::Item& locked) {
-    return locked.name == name && (locked.alias == alias || hold == TableHold::exclusive);
+    return locked.name == name && (locked.alias == alias || hold > TableHold::writing);
   });
   const std::string_view shown = alias.empty() ? name.name : alias;
   if (item == session.locked_tables.end())
@@ -26,13 +26,12 @@ void check_writable(const Context& context, const Table& table) {
          "Can't update table '{}' in stored function/trigger because the invoking statement uses it.",
          table.schema().name.name);
   }
-  if (table.schema().temporary || session.is_applier) return;
-  if (session.transaction.read_only.value_or(session.settings.is_on(Variable::transaction_read_only))) {
+  if (table.schema().temporary) return;
+  if (!session.is_applier &&
+      session.transaction.read_only.value_or(session.settings.is_on(Variable::transaction_read_only))) {
     fail(ErrorCode::read_only_transaction, "Cannot execute statement in a READ ONLY transaction.");
   }
-  if (context.server.globals.is_on(Variable::super_read_only)) {
-    fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
-  }
+  context.claim_changes();
 }
 
 void refuse_system_database(const std::string& name) {
@@ -55,8 +54,8 @@ double RandomState::next() {
 }
 
 sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
-  return {policy.comment_version(), mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat),
-          !mode.has(Mode::no_backslash_escapes)};
+  return {policy.dialect().version, mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat),
+          !mode.has(Mode::no_backslash_escapes), policy.dialect().missing};
 }
 
 sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
@@ -97,17 +96,46 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
   std::vector<TableId>& open = session.statement.open_tables;
   if (temporary && std::ranges::find(open, table->id()) != open.end())
     fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
-  if (hold == TableHold::exclusive) check_writable(*this, *table);
-  store().hold_table(transaction, *table, hold);
+  if (hold >= TableHold::writing && hold != TableHold::locked_for_read) check_writable(*this, *table);
+  hold_table(*table, hold);
+  if (server.emptied_tables.erase(table->id()) > 0) log.found_emptied(*table);
   open.push_back(table->id());
   return *table;
+}
+
+void Context::hold_table(const Table& table, TableHold hold) const {
+  if (table.schema().temporary || !session.locked_tables.empty()) return;
+  if (hold == TableHold::writing) claim_changes();
+  const bool is_explicit = hold == TableHold::locked_for_read || hold == TableHold::locked_for_write;
+  store().locks.lock(session.id,
+                     {ObjectLock::Object::definition, table.id(), hold,
+                      is_explicit ? ObjectLock::Duration::until_unlocked : ObjectLock::Duration::transaction});
+}
+
+void Context::check_not_read_only() const {
+  if (session.is_applier || !server.globals.is_on(Variable::read_only)) return;
+  if (server.globals.is_on(Variable::super_read_only))
+    fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
+  if (!session.is_privileged) fail(ErrorCode::option_prevents_statement, "The server is running with --read-only");
+}
+
+void Context::claim_changes() const {
+  check_not_read_only();
+  if (session.holds_global_read_lock)
+    fail(ErrorCode::conflicting_read_lock, "Can't execute the query because you have a conflicting read lock");
+  store().locks.lock(session.id, {ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::statement});
+}
+
+void Context::require_privilege() const {
+  if (!session.is_privileged)
+    fail(ErrorCode::access_denied, "Access denied; you need an administrative privilege for this operation");
 }
 
 Table& Context::open_for_writing(TableId id, std::string_view alias) const {
   Table& table = store().table(id);
   if (!table.schema().temporary) check_locked_tables(session, table.schema().name, alias, TableHold::writing);
   check_writable(*this, table);
-  store().hold_table(transaction, table, TableHold::writing);
+  hold_table(table, TableHold::writing);
   return table;
 }
 

@@ -1,10 +1,17 @@
 #pragma once
 
 #include "model/exec/hooks.hpp"
+#include "model/gtid/domain_gtid.hpp"
+#include "model/gtid/gtid_set.hpp"
 #include "model/sql/lexer.hpp"
 #include "model/value/convert.hpp"
 
 namespace replsim {
+
+struct EventWait {
+  std::optional<Awaited> awaited;
+  std::vector<std::string> expired;  // the subjects that the running statement has given up on
+};
 
 /// The part of a server that its sessions share.
 struct Instance {
@@ -15,9 +22,13 @@ struct Instance {
   std::string uuid;
   std::uint32_t node = 0;  // stands for the machine, in UUIDs
   Microseconds clock = 0;
-  RandomState entropy;  // behind RANDOM_BYTES() and the seeds of new sessions
+  Microseconds world_time = 0;  // a replica's own clock runs a little ahead of this
+  RandomState entropy;          // behind RANDOM_BYTES() and the seeds of new sessions
   std::uint64_t identifiers_issued = 0;
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
+  std::map<SessionId, EventWait> event_waits;
+  std::map<std::string_view, Value> persisted;  // by SET PERSIST
+  std::set<TableId> emptied_tables;             // MEMORY tables that nobody has used since a restart
 };
 
 /// What a running statement can reach. It holds no state of its own, and is made afresh for each action.
@@ -45,6 +56,13 @@ struct Context {
   Table* find_table(const ObjectName& resolved) const;
   /// Finds a table for the running statement and holds it. Raises the server's error if it is missing or off limits.
   Table& open_table(const ObjectName& resolved, TableHold hold, std::string_view alias = {}) const;
+  /// Takes the metadata lock alone. Under LOCK TABLES the session has what it may have already.
+  void hold_table(const Table& table, TableHold hold) const;
+  /// Raises the error of read_only, or waits for FLUSH TABLES WITH READ LOCK.
+  void claim_changes() const;
+  void check_not_read_only() const;
+  /// Raises 1227 for an unprivileged connection.
+  void require_privilege() const;
   /// Claims for writing a table that the statement has opened.
   Table& open_for_writing(TableId id, std::string_view alias) const;
   const Database& database(const std::string& name) const;

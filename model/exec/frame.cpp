@@ -25,7 +25,8 @@ std::optional<Condition> FrameStack::run(Context& context) {
         frames_.pop_back();
       }
     } catch (const SqlError& error) {
-      if (!unwind(context, error.condition())) return error.condition();
+      Condition shown = context.server.policy.shown(error.condition());
+      if (!unwind(context, shown)) return shown;
     }
   }
   return std::nullopt;

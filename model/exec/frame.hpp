@@ -42,6 +42,7 @@ class FrameStack {
   FrameStack& operator=(FrameStack other) noexcept;
   ~FrameStack() = default;
 
+  bool empty() const { return frames_.empty(); }
   void push(FramePtr frame) { frames_.push_back(std::move(frame)); }
   /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they
   /// are.

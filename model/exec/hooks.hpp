@@ -22,12 +22,32 @@ struct DroppedTables {
   bool on_disconnect = false;
 };
 
+/// What a function can wait for.
+struct Awaited {
+  enum class Kind : std::uint8_t { named_lock, gtids, domain_position, log_position };
+  Kind kind = Kind::named_lock;
+  std::string subject;
+  std::optional<Microseconds> timeout;
+};
+
 class LogHooks {
  public:
   LogHooks() = default;
   LogHooks(const LogHooks&) = delete;
   LogHooks& operator=(const LogHooks&) = delete;
   virtual ~LogHooks() = default;
+
+  /// Before any statement outside a trigger or function. False if it belongs to a GTID that the server has had, and so
+  /// is passed over. Throws if gtid_next forbids it.
+  virtual bool admits(const sql::Statement& statement) = 0;
+  /// Such a statement has failed outside a transaction.
+  virtual void failed_alone() = 0;
+  virtual void set_next_gtid(std::string_view text) = 0;
+  virtual std::string next_gtid() const = 0;
+  /// COMMIT or ROLLBACK, or the end of a statement that stands for one.
+  virtual void end_transaction(bool committed) = 0;
+  /// The first use of a MEMORY table since a restart emptied it.
+  virtual void found_emptied(const Table& table) = 0;
 
   /// The session's statement facts are known and nothing has run. Throws if the statement cannot be logged.
   virtual void open_statement() = 0;
@@ -43,6 +63,8 @@ class LogHooks {
   /// Throws if the definition may not be run in this logging state.
   virtual void open_definition(const sql::Definition& definition) = 0;
   virtual void defined(const sql::Text& text) = 0;
+  /// CREATE, ALTER or DROP DATABASE.
+  virtual void defined_database(const std::string& name, const sql::Text& text) = 0;
   /// ALTER or TRUNCATE.
   virtual void redefined_table(const Table& table, const sql::Text& text) = 0;
   virtual void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) = 0;
@@ -68,11 +90,15 @@ class Host {
   Host& operator=(const Host&) = delete;
   virtual ~Host() = default;
 
-  virtual void control_replica(const sql::ControlReplica& control) = 0;
+  virtual void administer(Context& context, const sql::Administration& statement) = 0;
+  virtual void rotate_log() = 0;
   virtual bool is_applying() const = 0;
-  virtual std::string executed_gtids() const = 0;
-  virtual std::string purged_gtids() const = 0;
-  virtual void set_purged_gtids(std::string_view text) = 0;
+  virtual bool has_happened(const Awaited& awaited, SessionId session) const = 0;
+  /// The variables that show the state of the log and of replication, such as gtid_executed.
+  virtual std::string read_state(std::string_view variable) const = 0;
+  virtual void write_state(std::string_view variable, std::string_view value) = 0;
+  /// Throws if that state forbids the value.
+  virtual void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const = 0;
 };
 
 }  // namespace replsim

@@ -3,6 +3,7 @@
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/node.hpp"
+#include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
 #include "model/value/assign.hpp"
 
@@ -84,7 +85,9 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
   bool recover(Context& context, const Condition& error) override {
     statement_running_ = false;
     if (pending_) return false;
-    if (start_handler(context, error, true)) return true;
+    // A deadlock ends the whole transaction, which only a procedure can outlive.
+    const bool is_fatal = error.code == ErrorCode::interrupted || context.transaction.is_doomed;
+    if (!is_fatal && start_handler(context, error, true)) return true;
     leave(context);
     return false;
   }
@@ -293,17 +296,19 @@ Value call_function(Context& context, const RoutinePtr& function, std::vector<Va
   }
   const Activation call = activate(context, function, std::move(arguments));
   const bool stands_alone = !session.statement.changes_rows_itself && !session.in_substatement();
-  if (stands_alone) session.statement.inputs = {};
   const std::size_t changes_before = session.statement.changing_substatements;
-  FrameStack stack;
-  stack.push(std::make_unique<ProgramFrame>(call, sql::ObjectKind::function));
-  const std::optional<Condition> error = stack.run(context);
-  if (stands_alone && session.statement.changing_substatements > changes_before)
-    context.log.ran(call_text(call), error ? error->code : ErrorCode::none);
-  if (error) throw SqlError(*error);
-  return function->result.kind == Type::Kind::timestamp
-             ? timestamp_in_zone(session.returned.front(), session.settings.zone())
-             : session.returned.front();
+  const auto start = [&] {
+    if (stands_alone) session.statement.inputs = {};
+    return std::make_unique<ProgramFrame>(call, sql::ObjectKind::function);
+  };
+  return journalled_call(context, start, [&](const std::optional<Condition>& error) {
+    if (stands_alone && session.statement.changing_substatements > changes_before)
+      context.log.ran(call_text(call), error ? error->code : ErrorCode::none);
+    if (error) throw SqlError(*error);
+    return function->result.kind == Type::Kind::timestamp
+               ? timestamp_in_zone(session.returned.front(), session.settings.zone())
+               : session.returned.front();
+  });
 }
 
 void assign_to(Context& context, const sql::Expr& receiver, const Value& value) {

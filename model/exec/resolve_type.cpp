@@ -2,6 +2,7 @@
 
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -71,10 +72,11 @@ std::uint32_t long_text_bytes(const sql::TypeSpec& spec, Charset charset) {
   return ~0U;
 }
 
-Type string_type(const sql::TypeSpec& spec, Collation default_collation) {
+Type string_type(const Context& context, const sql::TypeSpec& spec, Collation default_collation) {
   const bool binary = spec.name.ends_with("binary") || spec.name.ends_with("blob");
   Collation collation =
-      binary ? Collation::binary : resolve_collation({spec.charset, spec.collation}, default_collation, spec.source);
+      binary ? Collation::binary
+             : resolve_collation(context, {spec.charset, spec.collation}, default_collation, spec.source);
   if (spec.binary_collation) collation = binary_collation(charset_of(collation));
   const TextRules rules{collation, Derivation::column};
   if (!spec.members.empty()) return member_type(spec, rules);
@@ -89,10 +91,15 @@ Type string_type(const sql::TypeSpec& spec, Collation default_collation) {
 
 }  // namespace
 
-Collation resolve_collation(const sql::CharsetSpec& spec, Collation otherwise, std::string_view near) {
+Collation resolve_collation(const Context& context, const sql::CharsetSpec& spec, Collation otherwise,
+                            std::string_view near) {
   if (spec.collation.empty())
-    return spec.charset.empty() ? otherwise : default_collation(charset_named(spec.charset, near));
+    return spec.charset.empty() ? otherwise
+                                : context.settings().default_collation_of(charset_named(spec.charset, near));
   const Collation collation = collation_named(spec.collation, near);
+  if (name_of(collation).find("_0900_") != std::string_view::npos &&
+      !context.server.policy.is_on(Rule::unicode_9_collations))
+    fail(ErrorCode::unknown_collation, "Unknown collation: '{}'", spec.collation);
   if (!spec.charset.empty() && charset_named(spec.charset, near) != charset_of(collation)) {
     fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", spec.collation,
          spec.charset);
@@ -100,7 +107,7 @@ Collation resolve_collation(const sql::CharsetSpec& spec, Collation otherwise, s
   return collation;
 }
 
-Type resolve_type(const sql::TypeSpec& spec, Collation default_collation) {
+Type resolve_type(const Context& context, const sql::TypeSpec& spec, Collation default_collation) {
   const std::string& name = spec.name;
   if (name.ends_with("int")) return integer_type(spec);
   if (is_one_of(name, {"decimal", "float", "double"})) return fractional_type(spec);
@@ -111,7 +118,7 @@ Type resolve_type(const sql::TypeSpec& spec, Collation default_collation) {
     if (spec.length == 0U || spec.length > 64U) throw Refusal("a BIT has from 1 to 64 bits", spec.source);
     return {.kind = Kind::bit, .bytes = 8, .is_unsigned = true, .length = spec.length.value_or(1)};
   }
-  if (!is_one_of(name, {"time", "datetime", "timestamp"})) return string_type(spec, default_collation);
+  if (!is_one_of(name, {"time", "datetime", "timestamp"})) return string_type(context, spec, default_collation);
   check_size(spec.length.value_or(0), max_fraction_digits, ErrorCode::precision_too_big);
   return Type::temporal(name == "time"       ? Kind::time
                         : name == "datetime" ? Kind::datetime

@@ -6,7 +6,7 @@
 #include "model/base/diagnostics.hpp"
 #include "model/exec/facts.hpp"
 #include "model/exec/settings.hpp"
-#include "model/storage/store.hpp"
+#include "model/storage/scan.hpp"
 
 /// The state of one connection, as plain data.
 namespace replsim {
@@ -94,6 +94,20 @@ struct Activation {
   std::vector<Condition> handled;  // by the handlers that are running, innermost last
 };
 
+/// What a phase of a statement has read so far. restart.hpp says why.
+struct Journal {
+  struct Read {
+    Scan::Position position;
+    std::optional<Row> row;  // none where it waited
+  };
+  struct Call;
+  using Entry = std::variant<Read, std::shared_ptr<const Call>>;
+
+  std::vector<Entry> entries;
+  std::size_t next = 0;
+  bool is_open = false;
+};
+
 struct Session {
   Session(SessionId session_id, Settings initial) : id(session_id), settings(std::move(initial)) {
     settings.set(Variable::pseudo_thread_id, id);
@@ -115,6 +129,8 @@ struct Session {
   SessionId id;
   Settings settings;
   bool is_applier = false;
+  bool is_privileged = true;
+  bool holds_global_read_lock = false;
   std::string database;
   std::map<std::string, Value, std::less<>> user_variables;
   std::map<std::string, sql::StatementPtr, std::less<>> prepared;
@@ -137,6 +153,9 @@ struct Session {
   std::size_t substatement_depth = 0;
   std::size_t routine_steps = 0;
   std::size_t rows_examined = 0;
+  Microseconds slept = 0;
+  bool awaits_events = false;  // whether it calls a function that can wait
+  Journal journal;
 };
 
 }  // namespace replsim

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/variable_table.hpp"
+#include "model/policy/rules.hpp"
 #include "model/storage/schema.hpp"
 #include "model/value/convert.hpp"
 
@@ -24,7 +25,7 @@ std::int64_t parse_choice(const VariableInfo& variable, const Value& value, std:
     return static_cast<std::int64_t>(value.as_integer());
   }
   const std::string word = value.to_string();
-  if (variable.id == Variable::gtid_mode && upper(word).ends_with("_PERMISSIVE")) not_modelled("gtid_mode=" + word);
+
   const auto index = index_of_word(same_word(word, "TRUE") ? "ON" : same_word(word, "FALSE") ? "OFF" : word, choices);
   if (!index) wrong_value(variable, word);
   return static_cast<std::int64_t>(*index);
@@ -81,7 +82,7 @@ std::int64_t parse_instant(const VariableInfo& variable, const Value& value) {
   return static_cast<std::int64_t>(instant);
 }
 
-std::int64_t parse_number(const VariableInfo& variable, const Value& value) {
+std::int64_t parse_number(const Settings& settings, const VariableInfo& variable, const Value& value) {
   if (value.is_null() && variable.id == Variable::character_set_results) return Settings::unset;
   if (value.is_null()) wrong_value(variable, "NULL");
   switch (variable.domain) {
@@ -91,7 +92,8 @@ std::int64_t parse_number(const VariableInfo& variable, const Value& value) {
     case Domain::mode: return static_cast<std::int64_t>(parse_mode(variable, value).bits());
     case Domain::instant: return parse_instant(variable, value);
     case Domain::engine: return static_cast<std::int64_t>(engine_named(value.to_string()));
-    case Domain::charset: return static_cast<std::int64_t>(default_collation(charset_named(value.to_string())));
+    case Domain::charset:
+      return static_cast<std::int64_t>(settings.default_collation_of(charset_named(value.to_string())));
     case Domain::collation: return static_cast<std::int64_t>(collation_named(value.to_string()));
     case Domain::zone:
       if (const auto zone = parse_time_zone(value.to_string())) return *zone;
@@ -111,10 +113,12 @@ Settings::Settings(const Policy& policy) {
   for (const VariableInfo& variable : all_variables()) {
     if (variable.id != Variable::none && !variable.initial.empty()) configure(variable, variable.initial);
   }
-  configure(variable_named("binlog_format"), policy.value(Rule::default_binlog_format));
-  configure(variable_named("sql_mode"), policy.value(Rule::default_sql_mode));
-  set(Variable::collation_server, collation_named(policy.value(Rule::default_collation)));
-  set(Variable::collation_connection, default_collation(Charset::utf8mb4));
+  for (const std::string_view option : split(policy.value(Rule::defaults), ' '))
+    configure(variable_named(option.substr(0, option.find('='))), option.substr(option.find('=') + 1));
+}
+
+Collation Settings::default_collation_of(Charset charset) const {
+  return charset == Charset::utf8mb4 ? as<Collation>(Variable::utf8mb4_collation) : default_collation(charset);
 }
 
 std::string Settings::text(std::string_view name) const { return read(variable_named(name)).to_string(); }
@@ -141,20 +145,34 @@ Value Settings::read(const VariableInfo& variable) const {
 }
 
 void Settings::write(const VariableInfo& variable, const Value& value) {
-  if (variable.id != Variable::none) return set(variable.id, parse_number(variable, value));
+  if (variable.id != Variable::none) {
+    set(variable.id, parse_number(*this, variable, value));
+    // super_read_only is on only together with read_only.
+    if (variable.id == Variable::super_read_only && is_on(variable.id)) set(Variable::read_only, true);
+    if (variable.id == Variable::read_only && !is_on(variable.id)) set(Variable::super_read_only, false);
+    return;
+  }
   const std::string word = value.to_string();
   const bool covered = variable.domain == Domain::fixed
                            ? word == variable.initial || index_of_word(word, split(variable.choices, ',')).has_value()
-                           : variable.domain != Domain::derived;
+                           : variable.domain != Domain::derived && variable.domain != Domain::state;
   if (!covered) not_modelled(fmt::format("{} = {}", variable.name, word));
-  const bool is_switch = variable.domain != Domain::text && is_one_of(word, {"ON", "OFF"});
+  const bool is_switch =
+      variable.domain != Domain::text && variable.domain != Domain::list && is_one_of(word, {"ON", "OFF"});
   others_.edit()[std::string(variable.name)] = is_switch ? Value::integer(same_word(word, "ON") ? 1 : 0) : value;
 }
 
 void Settings::configure(const VariableInfo& variable, std::string_view value) {
   // Any value of log_bin but a refusal is the base name of the log files.
-  if (variable.id == Variable::log_bin) return set(variable.id, !is_one_of(value, {"OFF", "0", "FALSE"}));
-  write(variable, option_value(value));
+  if (variable.id == Variable::log_bin) {
+    const bool is_switch = is_one_of(value, {"OFF", "0", "FALSE", "ON", "1", "TRUE", ""});
+    write(variable_named("log_bin_basename"),
+          Value::system_text(is_switch ? "binlog" : value.substr(value.rfind('/') + 1)));
+    return set(variable.id, !is_one_of(value, {"OFF", "0", "FALSE"}));
+  }
+  if (variable.domain != Domain::list) return write(variable, option_value(value));
+  const std::string earlier = value.empty() ? "" : text(variable.name);
+  write(variable, Value::system_text(earlier + (earlier.empty() ? "" : ",") + std::string(value)));
 }
 
 std::optional<Microseconds> parse_time_zone(std::string_view name) {

@@ -28,21 +28,35 @@ enum class Variable : std::uint8_t {
   default_tmp_storage_engine,
   div_precision_increment,
   enforce_gtid_consistency,
+  explicit_defaults_for_timestamp,
   foreign_key_checks,
   group_concat_max_len,
+  gtid_domain_id,
   gtid_mode,
+  gtid_seq_no,
+  gtid_strict_mode,
+  innodb_autoinc_lock_mode,
+  innodb_lock_wait_timeout,
+  innodb_rollback_on_timeout,
   insert_id,
   last_insert_id,
+  lock_wait_timeout,
   log_bin,
   log_replica_updates,
   max_sp_recursion_depth,
   pseudo_thread_id,
   rand_seed1,
   rand_seed2,
+  read_only,
+  relay_log_recovery,
   replica_exec_mode,
   replica_skip_counter,
   replica_type_conversions,
+  replicate_marked_events,
+  replicate_same_server_id,
   server_id,
+  skip_replica_start,
+  skip_replication,
   sql_log_bin,
   sql_mode,
   super_read_only,
@@ -52,12 +66,14 @@ enum class Variable : std::uint8_t {
   transaction_read_only,
   trust_function_creators,
   unique_checks,
+  utf8mb4_collation,
   none,  // held as text, by name
 };
 
 enum class BinlogFormat : std::uint8_t { mixed, statement, row };
 enum class RowImage : std::uint8_t { minimal, noblob, full };
 enum class Isolation : std::uint8_t { read_uncommitted, read_committed, repeatable_read, serializable };
+enum class GtidMode : std::uint8_t { off, off_permissive, on_permissive, on };
 enum class TypeConversion : std::uint8_t { lossy, non_lossy, all_unsigned, all_signed };
 
 struct VariableInfo {
@@ -74,6 +90,8 @@ struct VariableInfo {
     charset,
     collation,
     text,     // acted on, but not a number
+    list,     // text whose repeated options add up, as filters do
+    state,    // text that the log or replication keeps
     inert,    // cannot affect a result, so any value is accepted
     fixed,    // could affect a result, and only the values in `choices` are modelled
     derived,  // worked out when it is read
@@ -113,6 +131,8 @@ class Settings {
   SqlMode mode() const { return SqlMode::from_bits(as<std::uint64_t>(Variable::sql_mode)); }
   Microseconds zone() const { return number(Variable::time_zone) == unset ? 0 : number(Variable::time_zone); }
   Collation connection_collation() const { return as<Collation>(Variable::collation_connection); }
+  GtidMode gtid_mode() const { return as<GtidMode>(Variable::gtid_mode); }
+  Collation default_collation_of(Charset charset) const;
   std::string text(std::string_view name) const;
 
   /// As SELECT @@name shows it.

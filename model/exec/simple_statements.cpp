@@ -176,13 +176,17 @@ void run_simple(Context& context, const sql::Signal& signal) {
   context.diagnostics().warnings.push_back(std::move(condition));
 }
 
-void run_simple(Context& context, const sql::ControlReplica& control) {
-  if (!control.start && (context.session.in_active_transaction() || !context.session.locked_tables.empty())) {
+void run_simple(Context& context, const sql::AdministrationPtr& statement) {
+  context.require_privilege();
+  if (context.session.in_substatement()) not_modelled("administration of replication in a function or trigger");
+  const auto* control = std::get_if<sql::ControlReplica>(&statement->node);
+  if (control != nullptr && !control->start &&
+      (context.session.in_active_transaction() || !context.session.locked_tables.empty())) {
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables or an active transaction");
   }
-  commit_implicitly(context);
-  context.host.control_replica(control);
+  if (!std::holds_alternative<sql::ShowReplication>(statement->node)) commit_implicitly(context);
+  context.host.administer(context, *statement);
 }
 
 void run_simple(Context& context, const sql::Show& show) {

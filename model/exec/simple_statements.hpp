@@ -18,7 +18,7 @@ void run_simple(Context& context, const sql::Savepoint& savepoint);
 void run_simple(Context& context, const sql::LockTables& lock);
 void run_simple(Context& context, const sql::Prepare& prepare);
 void run_simple(Context& context, const sql::Signal& signal);
-void run_simple(Context& context, const sql::ControlReplica& control);
+void run_simple(Context& context, const sql::AdministrationPtr& statement);
 void run_simple(Context& context, const sql::Show& show);
 
 }  // namespace replsim

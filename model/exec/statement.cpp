@@ -4,8 +4,10 @@
 #include "model/base/text.hpp"
 #include "model/exec/ddl/definition.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/functions/function.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/restart.hpp"
 #include "model/exec/simple_statements.hpp"
 #include "model/exec/variables.hpp"
 
@@ -22,14 +24,35 @@ RoutinePtr find_procedure(const Context& context, const sql::CallProcedure& call
   return *procedure;
 }
 
+std::vector<Value> evaluate_arguments(Context& context, const sql::CallProcedure& call, const Routine& procedure) {
+  std::vector<Value> arguments;
+  for (const sql::Expr& argument : call.arguments) {
+    const sql::Local::Mode mode = procedure.body->locals[arguments.size()].mode;
+    const bool receives = argument.as<sql::UserVariable>() != nullptr || argument.as<sql::LocalVariable>() != nullptr ||
+                          argument.as<sql::TriggerColumn>() != nullptr;
+    if (mode != sql::Local::Mode::in && !receives)
+      fail(ErrorCode::out_argument_not_variable, "OUT or INOUT argument is not a variable");
+    arguments.push_back(mode == sql::Local::Mode::out ? Value{} : Binder(context).evaluate_alone(argument));
+  }
+  return arguments;
+}
+
 class StatementFrame : public CopyableFrame<StatementFrame> {
  public:
   explicit StatementFrame(sql::StatementPtr statement) : statement_(std::move(statement)) {}
 
   FramePtr resume(Context& context) override {
-    if (!std::exchange(started_, true)) {
-      if (FramePtr body = start(context)) return body;
+    if (phase_ == Phase::arrived) {
+      if (!context.session.in_substatement() && !context.log.admits(*statement_)) return nullptr;
+      context.session.awaits_events = calls_waiting_function(statement_->mentions);
+      phase_ = Phase::admitted;
     }
+    if (phase_ != Phase::started) {
+      FramePtr body = start(context);
+      phase_ = Phase::started;
+      if (body) return body;
+    }
+    restore_settings(context);
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
@@ -43,10 +66,28 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (changes_rows_) report_run(context, error.code);
     context.session.row_count = -1;
     bracket_.close(context, false);
+    restore_settings(context);
+    if (context.session.in_substatement()) return false;
+    if (context.transaction.is_doomed) roll_back(context);
+    if (!context.session.in_active_transaction()) context.log.failed_alone();
     return false;
   }
 
  private:
+  /// A wait can bring `start` round again, so it notes how far it has got.
+  enum class Phase : std::uint8_t { arrived, admitted, opened, announced, started };
+
+  void open(Context& context, Strictness strictness) {
+    if (phase_ != Phase::admitted) return;
+    bracket_.open(context, strictness);
+    phase_ = Phase::opened;
+  }
+
+  void restore_settings(Context& context) {
+    if (outer_settings_)
+      restore_after_statement(context, statement_->as<sql::SetStatement>()->settings,
+                              *std::exchange(outer_settings_, nullptr));
+  }
   void report_run(Context& context, ErrorCode error) {
     changes_rows_ = false;
     if (context.session.in_substatement()) {
@@ -56,38 +97,42 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     }
   }
 
-  void open_for_reading(Context& context) {
-    bracket_.open(context, Strictness::lenient);
-    bracket_.announce(context, statement_->mentions);
+  /// Runs a statement that has no frame of its own.
+  template <typename Body>
+  void read(Context& context, const sql::Mentions& mentions, Body body) {
+    open(context, Strictness::lenient);
+    if (phase_ == Phase::opened) bracket_.announce(context, mentions);
+    phase_ = Phase::announced;
+    restartable(context, body);
   }
 
   template <typename Statement>
   FramePtr start_change(Context& context, const Statement& statement) {
-    bracket_.open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
-    BoundChange bound = bind_change(context, statement);
-    sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
-    for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
-    bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written);
+    open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    BoundChange bound;
+    restartable(context, [&] {
+      bound = bind_change(context, statement);
+      sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
+      for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
+      bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written);
+    });
     changes_rows_ = true;
     return std::move(bound.frame);
+  }
+
+  FramePtr start_with_settings(Context& context, const sql::SetStatement& scoped) {
+    auto before = std::make_shared<const Settings>(context.settings());
+    restartable(context, [&] { set_for_statement(context, scoped.settings); });
+    outer_settings_ = std::move(before);
+    return statement_frame(scoped.statement);
   }
 
   FramePtr start_call(Context& context, const sql::CallProcedure& call) {
     const RoutinePtr procedure = find_procedure(context, call);
     sql::Mentions in_arguments = statement_->mentions;
     in_arguments.procedures.clear();  // the body's statements are logged one by one
-    bracket_.open(context, Strictness::lenient);
-    bracket_.announce(context, in_arguments);
     std::vector<Value> arguments;
-    for (const sql::Expr& argument : call.arguments) {
-      const sql::Local::Mode mode = procedure->body->locals[arguments.size()].mode;
-      const bool receives = argument.as<sql::UserVariable>() != nullptr ||
-                            argument.as<sql::LocalVariable>() != nullptr ||
-                            argument.as<sql::TriggerColumn>() != nullptr;
-      if (mode != sql::Local::Mode::in && !receives)
-        fail(ErrorCode::out_argument_not_variable, "OUT or INOUT argument is not a variable");
-      arguments.push_back(mode == sql::Local::Mode::out ? Value{} : Binder(context).evaluate_alone(argument));
-    }
+    read(context, in_arguments, [&] { arguments = evaluate_arguments(context, call, *procedure); });
     bracket_.close(context, true);
     FramePtr body = procedure_frame(context, procedure, std::move(arguments));
     procedure_ = procedure;
@@ -105,17 +150,17 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   }
 
   void evaluate_all(Context& context, const sql::Evaluate& evaluation) {
-    open_for_reading(context);
-    std::vector<Value> values;
-    for (const sql::Expr& expression : evaluation.expressions)
-      values.push_back(Binder(context).evaluate_alone(expression));
-    context.session.returned = std::move(values);
+    read(context, statement_->mentions, [&] {
+      std::vector<Value> values;
+      for (const sql::Expr& expression : evaluation.expressions)
+        values.push_back(Binder(context).evaluate_alone(expression));
+      context.session.returned = std::move(values);
+    });
     context.session.result.affected = 0;
   }
 
   void set(Context& context, const sql::Set& assignments) {
-    open_for_reading(context);
-    run_set(context, assignments);
+    read(context, statement_->mentions, [&] { run_set(context, assignments); });
     context.session.result.affected = 0;
     if (assignments.assignments.front().target.as<sql::LocalVariable>() == nullptr) context.session.row_count = 0;
   }
@@ -133,9 +178,9 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
                    [&](const sql::Evaluate& evaluation) { evaluate_all(context, evaluation); },
                    [&](const sql::Set& assignments) { set(context, assignments); },
                    [&](const sql::SelectStatement& select) {
-                     open_for_reading(context);
-                     run_select(context, select);
+                     read(context, statement_->mentions, [&] { run_select(context, select); });
                    },
+                   [&](const sql::SetStatement& scoped) { body = start_with_settings(context, scoped); },
                    [&](const sql::GetDiagnostics& get) { get_diagnostics(context, get); },
                    [&](const auto& simple) {
                      run_simple(context, simple);
@@ -149,7 +194,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   sql::StatementPtr statement_;
   StatementBracket bracket_;
   RoutinePtr procedure_;
-  bool started_ = false;
+  std::shared_ptr<const Settings> outer_settings_;  // from before SET STATEMENT
+  Phase phase_ = Phase::arrived;
   bool changes_rows_ = false;
 };
 
@@ -163,6 +209,7 @@ void start_step(Session& session, Provenance cause) {
   session.result = {};
   session.routine_steps = 0;
   session.rows_examined = 0;
+  session.journal = {};
 }
 
 FramePtr statement_frame(sql::StatementPtr statement) { return std::make_unique<StatementFrame>(std::move(statement)); }

@@ -23,7 +23,22 @@ void warn_of_residue(Session& session) {
 
 void unlock_tables(Context& context) {
   context.session.locked_tables.clear();
-  context.transaction.locks.unlock_tables();
+  context.store().locks.release(context.session.id, ObjectLock::Duration::until_unlocked);
+}
+
+constexpr std::array<ObjectLock, 2> global_read_lock{{
+    {ObjectLock::Object::changes, 0, TableHold::global_read, ObjectLock::Duration::until_released},
+    {ObjectLock::Object::commits, 0, TableHold::global_read, ObjectLock::Duration::until_released},
+}};
+
+void take_global_read_lock(Context& context) {
+  context.require_privilege();
+  if (!context.session.locked_tables.empty())
+    fail(ErrorCode::locked_or_active_transaction,
+         "Can't execute the given command because you have active locked tables");
+  commit_implicitly(context);
+  for (const ObjectLock& lock : global_read_lock) context.store().locks.lock(context.session.id, lock);
+  context.session.holds_global_read_lock = true;
 }
 
 void reset_statement(Context& context) {
@@ -41,6 +56,14 @@ Strictness strictness_of(SqlMode mode) {
   return mode.has(Mode::strict_all_tables)     ? Strictness::always
          : mode.has(Mode::strict_trans_tables) ? Strictness::until_irreversible
                                                : Strictness::lenient;
+}
+
+void hold_for_statement(Context& context, const TableUse& use) {
+  context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading);
+  if (use.schema->can_roll_back() || use.schema->temporary) return;
+  context.store().locks.lock(
+      context.session.id, {ObjectLock::Object::table_data, use.id,
+                           use.written ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement});
 }
 
 void leave_residue(Session& session, Residue residue) {
@@ -67,6 +90,16 @@ void commit_implicitly(Context& context) {
     fail(ErrorCode::commit_in_substatement,
          "Explicit or implicit commit is not allowed in stored function or trigger.");
   }
+  if (!context.transaction.undo.empty()) {
+    context.store().locks.pass(context.session.id,
+                               {ObjectLock::Object::commits, 0, TableHold::writing, ObjectLock::Duration::statement});
+    try {
+      context.check_not_read_only();
+    } catch (const SqlError&) {
+      roll_back(context);
+      throw;
+    }
+  }
   commit(context);
 }
 
@@ -89,6 +122,7 @@ void end_transaction(Context& context, const sql::EndTransaction& end) {
   } else {
     roll_back(context);
   }
+  context.log.end_transaction(end.commit);
   if (end.chain)
     context.session.transaction = {.begun = true, .isolation = ended.isolation, .read_only = ended.read_only};
 }
@@ -115,25 +149,46 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
 }
 
 void lock_tables(Context& context, const sql::LockTables& lock) {
-  if (lock.items.empty() && context.session.locked_tables.empty()) return;
-  commit_implicitly(context);
-  unlock_tables(context);
+  Session& session = context.session;
+  if (lock.global) return take_global_read_lock(context);
+  if (!lock.items.empty() || !session.locked_tables.empty()) commit_implicitly(context);
+  if (!session.locked_tables.empty()) unlock_tables(context);
+  if (lock.items.empty()) {
+    context.store().locks.release(session.id, ObjectLock::Duration::until_released);
+    session.holds_global_read_lock = false;
+    return;
+  }
   reset_statement(context);
   std::vector<sql::LockTables::Item> items = lock.items;
-  for (sql::LockTables::Item& item : items) {
-    item.name = context.resolve(item.name);
-    if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr)
-      not_modelled("LOCK TABLES on a view");
-    context.open_table(item.name, item.write ? TableHold::exclusive : TableHold::locked_for_read);
+  try {
+    for (sql::LockTables::Item& item : items) {
+      item.name = context.resolve(item.name);
+      if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr)
+        not_modelled("LOCK TABLES on a view");
+      context.open_table(item.name, item.write ? TableHold::locked_for_write : TableHold::locked_for_read);
+      if (item.write)
+        context.store().locks.lock(
+            session.id, {ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::until_unlocked});
+    }
+  } catch (const SqlError&) {
+    unlock_tables(context);
+    throw;
   }
-  context.session.locked_tables = std::move(items);
-  context.transaction.locks.pin_tables();
+  session.locked_tables = std::move(items);
 }
 
 void close_session(Context& context) {
   Session& session = context.session;
   roll_back(context);
-  unlock_tables(context);
+  context.log.end_transaction(false);
+  context.log.set_next_gtid("AUTOMATIC");
+  drop_temporary_tables(context);
+  std::erase_if(context.server.named_locks, [&session](const auto& lock) { return lock.second.first == session.id; });
+  context.server.event_waits.erase(session.id);
+}
+
+void drop_temporary_tables(Context& context) {
+  Session& session = context.session;
   reset_statement(context);
   DroppedTables dropped{.if_exists = true, .on_disconnect = true};
   for (const auto& [name, id] : session.temporary_tables) {
@@ -142,13 +197,15 @@ void close_session(Context& context) {
   }
   session.temporary_tables.clear();
   context.log.dropped_tables(dropped);
-  std::erase_if(context.server.named_locks, [&session](const auto& lock) { return lock.second.first == session.id; });
 }
 
 void StatementBracket::open(Context& context, Strictness strictness) {
   StatementState& statement = context.session.statement;
   is_top_level_ = !context.session.in_substatement();
-  if (is_top_level_) reset_statement(context);
+  if (is_top_level_) {
+    reset_statement(context);
+    context.store().locks.of(context.session.id).locks_gaps = context.session.isolation() >= Isolation::repeatable_read;
+  }
   outer_strictness_ = std::exchange(context.diagnostics().strictness, strictness);
   outer_callers_tables_ = std::exchange(statement.callers_tables, statement.open_tables.size());
   outer_subqueries_ = statement.subqueries.size();
@@ -162,6 +219,7 @@ void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
   Session& session = context.session;
   session.statement.facts = gather_facts(context, mentions, written);
   session.statement.changes_rows_itself = !written.empty();
+  for (const TableUse& use : session.statement.facts.tables) hold_for_statement(context, use);
   context.log.open_statement();
   has_begun_ = !session.statement.facts.tables.empty();
   session.transaction.has_used_tables |= session.in_multi_statement_transaction() && has_begun_;
@@ -179,9 +237,12 @@ void StatementBracket::close(Context& context, bool succeeded) {
   context.log.close_statement(succeeded);
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
   if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();
+  context.store().locks.release(session.id, ObjectLock::Duration::statement);
+  if (context.transaction.is_doomed) return roll_back(context);
   // A statement that reaches no table starts no transaction, so SET TRANSACTION still waits for one.
   if (session.in_multi_statement_transaction() || (!has_begun_ && statement.residues.empty())) {
-    if (!session.in_multi_statement_transaction()) context.transaction.locks.release();
+    if (!session.in_multi_statement_transaction())
+      context.store().locks.release(session.id, ObjectLock::Duration::transaction);
     return;
   }
   // A procedure's statements remember what the earlier ones left, so a later ROLLBACK in it still warns.

@@ -15,6 +15,10 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint);
 void lock_tables(Context& context, const sql::LockTables& lock);
 /// Rolls back, and gives up everything that the session holds.
 void close_session(Context& context);
+void drop_temporary_tables(Context& context);
+
+/// Every table that a statement can reach is held before it starts, so a trigger never waits for one half-way.
+void hold_for_statement(Context& context, const TableUse& use);
 
 /// Records something that a rollback cannot undo.
 void leave_residue(Session& session, Residue residue);

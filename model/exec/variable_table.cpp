@@ -15,10 +15,13 @@ constexpr std::string_view any_count = "0,9223372036854775807";
 
 /// Where a profile decides the initial value, there is none here.
 constexpr auto modelled = std::to_array<VariableInfo>({
+    {"default_collation_for_utf8mb4", V::utf8mb4_collation, both, collation, "utf8mb4_0900_ai_ci", "", logged},
     {"autocommit", V::autocommit, both, boolean, "ON"},
     {"auto_increment_increment", V::auto_increment_increment, both, number, "1", "1,65535", logged},
     {"auto_increment_offset", V::auto_increment_offset, both, number, "1", "1,65535", logged},
     {"binlog_direct_non_transactional_updates", V::binlog_direct, both, boolean, "OFF"},
+    {"binlog_do_db", V::none, startup, list},
+    {"binlog_ignore_db", V::none, startup, list},
     {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
     {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
     {"character_set_client", V::character_set_client, both, charset, "utf8mb4", "", logged},
@@ -34,28 +37,56 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"default_tmp_storage_engine", V::default_tmp_storage_engine, both, engine, "InnoDB"},
     {"div_precision_increment", V::div_precision_increment, both, number, "4", "0,30"},
     {"enforce_gtid_consistency", V::enforce_gtid_consistency, global, choice, "OFF", "OFF,ON,WARN"},
+    {"explicit_defaults_for_timestamp", V::explicit_defaults_for_timestamp, both, boolean, "ON", "", logged},
     {"foreign_key_checks", V::foreign_key_checks, both, boolean, "ON", "", logged},
     {"group_concat_max_len", V::group_concat_max_len, both, number, "1024", "4,9223372036854775807"},
-    {"gtid_executed", V::none, startup, derived},
-    {"gtid_mode", V::gtid_mode, global, choice, "OFF", "OFF,ON"},
-    {"gtid_purged", V::none, global, derived},
+    {"gtid_binlog_pos", V::none, startup, state},
+    {"gtid_binlog_state", V::none, global, state},
+    {"gtid_current_pos", V::none, startup, state},
+    {"gtid_domain_id", V::gtid_domain_id, both, number, "0", "0,4294967295"},
+    {"gtid_executed", V::none, startup, state},
+    {"gtid_mode", V::gtid_mode, global, choice, "OFF", "OFF,OFF_PERMISSIVE,ON_PERMISSIVE,ON"},
+    {"gtid_next", V::none, session, state, "AUTOMATIC"},
+    {"gtid_purged", V::none, global, state},
+    {"gtid_replica_pos", V::none, global, state},
+    {"gtid_seq_no", V::gtid_seq_no, session, number, "0", any_count},
+    {"gtid_strict_mode", V::gtid_strict_mode, global, boolean, "OFF"},
     {"hostname", V::none, startup, derived},
+    {"innodb_autoinc_lock_mode", V::innodb_autoinc_lock_mode, startup, number, "", "0,2"},
+    {"innodb_lock_wait_timeout", V::innodb_lock_wait_timeout, both, number, "50", "1,1073741824"},
+    {"innodb_rollback_on_timeout", V::innodb_rollback_on_timeout, startup, boolean, "OFF"},
     {"identity", V::last_insert_id, session, number, "0", any_count, logged},
     {"insert_id", V::insert_id, session, number, "0", any_count},
     {"last_insert_id", V::last_insert_id, session, number, "0", any_count, logged},
+    {"lock_wait_timeout", V::lock_wait_timeout, both, number, "31536000", "1,31536000"},
     {"log_bin", V::log_bin, startup, boolean, "ON"},
+    {"log_bin_basename", V::none, startup, text, "binlog"},
     {"log_bin_trust_function_creators", V::trust_function_creators, global, boolean, "OFF"},
     {"log_replica_updates", V::log_replica_updates, startup, boolean, "ON"},
     {"max_sp_recursion_depth", V::max_sp_recursion_depth, both, number, "0", "0,255"},
     {"pseudo_thread_id", V::pseudo_thread_id, session, number, "0", "0,4294967295", logged},
     {"rand_seed1", V::rand_seed1, session, number, "0", "0,1073741822"},
     {"rand_seed2", V::rand_seed2, session, number, "0", "0,1073741822"},
+    {"read_only", V::read_only, global, boolean, "OFF"},
+    {"relay_log_recovery", V::relay_log_recovery, startup, boolean, "OFF"},
     {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
     {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
      "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
-    {"server_id", V::server_id, global, number, "1", "0,4294967295"},
+    {"replicate_do_db", V::none, global, list},
+    {"replicate_do_table", V::none, global, list},
+    {"replicate_events_marked_for_skip", V::replicate_marked_events, global, choice, "REPLICATE",
+     "REPLICATE,FILTER_ON_SLAVE,FILTER_ON_MASTER"},
+    {"replicate_ignore_db", V::none, global, list},
+    {"replicate_ignore_table", V::none, global, list},
+    {"replicate_rewrite_db", V::none, global, list},
+    {"replicate_same_server_id", V::replicate_same_server_id, startup, boolean, "OFF"},
+    {"replicate_wild_do_table", V::none, global, list},
+    {"replicate_wild_ignore_table", V::none, global, list},
+    {"server_id", V::server_id, both, number, "1", "0,4294967295"},
     {"server_uuid", V::none, startup, text},
+    {"skip_replica_start", V::skip_replica_start, startup, boolean, "OFF"},
+    {"skip_replication", V::skip_replication, session, boolean, "OFF"},
     {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
     {"sql_mode", V::sql_mode, both, mode},
     {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
@@ -71,13 +102,14 @@ constexpr auto modelled = std::to_array<VariableInfo>({
 
     {"binlog_row_value_options", V::none, both, fixed, "", ""},
     {"completion_type", V::none, both, fixed, "NO_CHAIN", "NO_CHAIN,0"},
-    {"default_collation_for_utf8mb4", V::none, both, fixed, "utf8mb4_0900_ai_ci", "utf8mb4_0900_ai_ci,255", logged},
+
     {"default_week_format", V::none, both, fixed, "0", "0"},
-    {"explicit_defaults_for_timestamp", V::none, both, fixed, "1", "ON,1"},
-    {"gtid_next", V::none, session, fixed, "AUTOMATIC", "AUTOMATIC"},
-    {"innodb_autoinc_lock_mode", V::none, startup, fixed, "2", "1,2"},
+    {"gtid_ignore_duplicates", V::none, global, fixed, "0", "OFF,0"},
+    {"innodb_deadlock_detect", V::none, global, fixed, "1", "ON,1"},
+    {"innodb_snapshot_isolation", V::none, both, fixed, "0", "OFF,0"},
     {"lc_time_names", V::none, both, fixed, "en_US", "en_US,0", logged},
     {"lower_case_table_names", V::none, startup, fixed, "0", "0"},
+    {"replica_parallel_workers", V::none, global, fixed, "0", "0,1"},
     {"sql_auto_is_null", V::none, both, fixed, "0", "OFF,0", logged},
     {"sql_generate_invisible_primary_key", V::none, both, fixed, "0", "OFF,0"},
     {"sql_require_primary_key", V::none, both, fixed, "0", "OFF,0", logged},
@@ -85,14 +117,11 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"sql_select_limit", V::none, both, fixed, "18446744073709551615", "18446744073709551615"},
     {"system_time_zone", V::none, startup, fixed, "UTC", "UTC"},
 
-    // Every client is root, whom read_only does not stop.
-    {"read_only", V::none, global, inert, "0"},
     {"sql_notes", V::none, both, inert, "1"},
     {"sql_warnings", V::none, both, inert, "0"},
     {"sql_quote_show_create", V::none, both, inert, "1"},
     {"max_allowed_packet", V::none, both, inert, "67108864"},
-    {"innodb_lock_wait_timeout", V::none, both, inert, "50"},
-    {"lock_wait_timeout", V::none, both, inert, "31536000"},
+
     {"wait_timeout", V::none, both, inert, "28800"},
     {"interactive_timeout", V::none, both, inert, "28800"},
     {"net_read_timeout", V::none, both, inert, "30"},
@@ -126,11 +155,8 @@ constexpr std::string_view inert_in_servers =
 
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
-    "binlog_do_db binlog_ignore_db init_connect innodb_rollback_on_timeout max_binlog_cache_size "
-    "max_binlog_stmt_cache_size "
-    "optimizer_switch pseudo_replica_mode replica_parallel_workers replica_preserve_commit_order replicate_do_db "
-    "replicate_do_table replicate_ignore_db replicate_ignore_table replicate_rewrite_db replicate_same_server_id "
-    "replicate_wild_do_table replicate_wild_ignore_table skip_replica_start";
+    "init_connect last_gtid max_binlog_cache_size max_binlog_stmt_cache_size optimizer_switch pseudo_replica_mode "
+    "replica_parallel_threads replica_preserve_commit_order replica_transaction_retries";
 
 std::vector<VariableInfo> list_variables() {
   std::vector<VariableInfo> variables(modelled.begin(), modelled.end());

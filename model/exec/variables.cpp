@@ -4,21 +4,37 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
 using Reach = VariableInfo::Scope;
 
-bool has_session_value(const VariableInfo& variable) {
+bool has_session_value(const Context& context, const VariableInfo& variable) {
+  if (variable.id == Variable::server_id) return context.server.policy.is_on(Rule::server_id_per_session);
   return variable.scope == Reach::session || variable.scope == Reach::both;
+}
+
+const VariableInfo& known_variable(const Context& context, std::string_view name, std::string_view source) {
+  const VariableInfo& variable = variable_named(name, source);
+  if (context.server.policy.lists(Rule::missing_variables, variable.name))
+    fail(ErrorCode::unknown_variable, "Unknown system variable '{}'", name);
+  return variable;
+}
+
+bool is_restricted(const VariableInfo& variable) {
+  using enum Variable;
+  return variable.name == "gtid_next" ||
+         std::ranges::count(std::array{binlog_direct, binlog_format, binlog_row_image, gtid_domain_id, gtid_seq_no,
+                                       pseudo_thread_id, server_id, sql_log_bin},
+                            variable.id) > 0;
 }
 
 Value read_derived(const Context& context, std::string_view name) {
   if (name == "version") return Value::system_text(context.server.policy.value(Rule::server_version));
   if (name == "hostname") return Value::system_text(context.server.name);
-  if (name == "gtid_executed") return Value::system_text(context.host.executed_gtids());
-  if (name == "gtid_purged") return Value::system_text(context.host.purged_gtids());
+
   if (name == "warning_count") return Value::unsigned_integer(context.session.previous_warnings.size());
   const Database* current = context.store().catalog().find_database(context.session.database);
   const Collation collation =
@@ -40,6 +56,10 @@ void check_session_change(const Session& session, const VariableInfo& variable) 
   }
   if (variable.id == Variable::binlog_direct) refuse_inside(ErrorCode::direct_inside_transaction);
   if (variable.id == Variable::sql_log_bin) refuse_inside(ErrorCode::log_bin_inside_transaction);
+  if (variable.id == Variable::skip_replication) refuse_inside(ErrorCode::skip_replication_inside_transaction);
+  if (variable.id == Variable::gtid_domain_id || variable.id == Variable::gtid_seq_no)
+    refuse_inside(ErrorCode::domain_inside_transaction);
+  if (variable.name == "gtid_next") refuse_inside(ErrorCode::variable_inside_transaction);
   if (variable.id == Variable::autocommit && session.in_substatement())
     not_modelled("setting autocommit in a function or trigger");
 }
@@ -49,7 +69,7 @@ class Setting {
  public:
   Setting(Context& context, const sql::SetVariable& assignment) : target_(assignment.target) {
     const auto* named = target_.as<sql::SystemVariable>();
-    if (named != nullptr) variable_ = &variable_named(named->name, target_.source);
+    if (named != nullptr) variable_ = &known_variable(context, named->name, target_.source);
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
     value_ = is_default ? default_value(context)
                         : Binder(context, read_lock_for_change(context)).evaluate_alone(assignment.value);
@@ -58,7 +78,10 @@ class Setting {
 
   void apply(Context& context) const {
     if (variable_ == nullptr) return assign_to(context, target_, value_);
-    if (variable_->name == "gtid_purged") return context.host.set_purged_gtids(value_.to_string());
+    if (variable_->name == "gtid_next") return context.log.set_next_gtid(value_.to_string());
+    if (variable_->domain == VariableInfo::Domain::state)
+      return context.host.write_state(variable_->name, value_.to_string());
+    if (variable_->id == Variable::server_id) context.settings().write(*variable_, value_);
     if (is_global()) return context.server.globals.write(*variable_, value_);
     Settings changed = context.settings();
     changed.write(*variable_, value_);
@@ -71,6 +94,10 @@ class Setting {
     if (context.session.in_active_transaction()) context.session.transaction.isolation = context.session.isolation();
     if (changed.is_on(Variable::autocommit) && !context.settings().is_on(Variable::autocommit)) commit(context);
     context.settings() = std::move(changed);
+  }
+
+  void persist(Context& context) const {
+    if (variable_ != nullptr && is_global()) context.server.persisted[variable_->name] = value_;
   }
 
  private:
@@ -92,20 +119,15 @@ class Setting {
     const std::string_view name = variable_->name;
     if (variable_->scope == Reach::startup)
       fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
+    if (is_global() || is_restricted(*variable_)) context.require_privilege();
     if (is_global() && variable_->scope == Reach::session)
       fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
-    if (!is_global() && !has_session_value(*variable_))
+    if (!is_global() && !has_session_value(context, *variable_))
       fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);
-    if (name == "gtid_purged") return;
-    Settings changed = context.server.globals;
-    changed.write(*variable_, value_);
-    if (variable_->id == Variable::gtid_mode &&
-        changed.number(Variable::gtid_mode) != context.server.globals.number(Variable::gtid_mode)) {
-      not_modelled("changing gtid_mode on a running server", target_.source, "set it in .defaults");
-    }
-    if (is_global() && variable_->id == Variable::binlog_format && context.host.is_applying()) {
-      fail(ErrorCode::format_with_running_applier,
-           "Changing @@global.binlog_format is disallowed while an applier is running.");
+    if (variable_->domain != VariableInfo::Domain::state) {
+      Settings changed = is_global() ? context.server.globals : context.settings();
+      changed.write(*variable_, value_);
+      context.host.check_setting(*variable_, changed, is_global());
     }
     if (is_global()) return;
     check_session_change(context.session, *variable_);
@@ -123,19 +145,44 @@ class Setting {
 }  // namespace
 
 Value read_system_variable(const Context& context, const sql::SystemVariable& variable, std::string_view source) {
-  const VariableInfo& known = variable_named(variable.name, source);
+  const VariableInfo& known = known_variable(context, variable.name, source);
   const bool global = variable.scope == sql::VariableScope::global;
   if ((global && known.scope == Reach::session) ||
-      (variable.scope == sql::VariableScope::session && !has_session_value(known))) {
+      (variable.scope == sql::VariableScope::session && !has_session_value(context, known))) {
     fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a {} variable", known.name, global ? "SESSION" : "GLOBAL");
   }
   if (known.domain == VariableInfo::Domain::derived) return read_derived(context, known.name);
+  if (known.domain == VariableInfo::Domain::state)
+    return Value::system_text(known.name == "gtid_next" ? context.log.next_gtid()
+                                                        : context.host.read_state(known.name));
   if (known.id == Variable::timestamp)
     return Value::real(static_cast<double>(context.session.statement.now) / one_second, max_fraction_digits);
-  const Value value = (global || !has_session_value(known) ? context.server.globals : context.settings()).read(known);
+  Value value =
+      (global || !has_session_value(context, known) ? context.server.globals : context.settings()).read(known);
   std::optional<std::uint64_t>& read_id = context.session.statement.inputs.last_insert_id;
   if (known.id == Variable::last_insert_id && !read_id) read_id = static_cast<std::uint64_t>(value.as_integer());
   return value;
+}
+
+void set_for_statement(Context& context, const sql::Set& set) {
+  using enum Variable;
+  for (const sql::SetVariable& assignment : set.assignments) {
+    const VariableInfo& variable =
+        known_variable(context, assignment.target.as<sql::SystemVariable>()->name, assignment.target.source);
+    if (std::ranges::count(std::array{autocommit, character_set_client, character_set_results, collation_connection,
+                                      gtid_domain_id, gtid_seq_no, last_insert_id, pseudo_thread_id, rand_seed1,
+                                      rand_seed2, skip_replication, transaction_isolation},
+                           variable.id) > 0)
+      fail(ErrorCode::not_in_set_statement, "The system variable {} cannot be set in SET STATEMENT.", variable.name);
+  }
+  run_set(context, set);
+}
+
+void restore_after_statement(Context& context, const sql::Set& set, const Settings& before) {
+  for (const sql::SetVariable& assignment : set.assignments) {
+    const Variable id = variable_named(assignment.target.as<sql::SystemVariable>()->name).id;
+    if (id != Variable::none) context.settings().set(id, before.number(id));
+  }
 }
 
 void run_set(Context& context, const sql::Set& set) {
@@ -150,6 +197,9 @@ void run_set(Context& context, const sql::Set& set) {
     }
   }
   for (const Setting& setting : settings) setting.apply(context);
+  for (const Setting& setting : settings) {
+    if (set.persists) setting.persist(context);
+  }
 }
 
 }  // namespace replsim

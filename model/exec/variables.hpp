@@ -7,5 +7,8 @@ namespace replsim {
 
 Value read_system_variable(const Context& context, const sql::SystemVariable& variable, std::string_view source);
 void run_set(Context& context, const sql::Set& set);
+/// The two ends of SET STATEMENT ... FOR.
+void set_for_statement(Context& context, const sql::Set& set);
+void restore_after_statement(Context& context, const sql::Set& set, const Settings& before);
 
 }  // namespace replsim

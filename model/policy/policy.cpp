@@ -1,55 +1,62 @@
 #include "model/policy/policy.hpp"
 
-#include "model/base/error.hpp"
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
-constexpr std::array<RuleInfo, rule_count> rules{{
-    {"server-version", "a release number", "What VERSION() gives, and which versioned comments are run.",
-     "The release"},
-    {"default-binlog-format", "STATEMENT, ROW, MIXED", "The format where none is configured.", "ROW from MySQL 5.7.7"},
-    {"default-collation", "a collation", "The collation of new databases and connections.", "utf8mb4 from MySQL 8.0"},
-    {"default-sql-mode", "a list of modes", "The sql_mode where none is configured.", "Strict from MySQL 5.7"},
-    {"mixed-keeps-temporary-tables-out", "on, off",
-     "Under MIXED, nothing done to a temporary table is logged, and a statement that reads one is logged as rows.",
-     "MySQL 8.0"},
-    {"create-select-is-atomic", "on, off",
-     "Logged as rows, CREATE TABLE ... SELECT into InnoDB is one transaction, and so is allowed with GTIDs.",
-     "MySQL 8.0.21"},
-}};
+/// 8.4.2 is 80402.
+int comment_version(std::string_view release) {
+  int version = 0;
+  for (const std::string_view part : split(release.substr(0, release.find('-')), '.'))
+    version = version * 100 + static_cast<int>(parse_integer(part).value_or(0));
+  return version;
+}
 
-struct Profile {
-  std::string_view name;
-  std::array<std::string_view, rule_count> values;
-};
-
-constexpr std::array<Profile, 1> profiles{{
-    {"mysql-8.4",
-     {"8.4.2", "ROW", "utf8mb4_0900_ai_ci",
-      "ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_"
-      "SUBSTITUTION",
-      "on", "on"}},
-}};
+ErrorCode as_code(std::string_view digits) { return static_cast<ErrorCode>(parse_integer(digits).value_or(0)); }
 
 }  // namespace
 
-const RuleInfo& info(Rule rule) { return rules[static_cast<std::size_t>(rule)]; }
-
-Policy::Policy(std::string_view profile, const Values& values) : profile_(profile), values_(&values) {
-  for (const std::string_view part : split(value(Rule::server_version), '.')) {
-    comment_version_ = comment_version_ * 100 + static_cast<int>(parse_integer(part).value_or(0));
+Policy::Policy(std::string_view profile, std::vector<std::string> values) {
+  const auto resolved = std::make_shared<Resolved>(Resolved{std::string(profile), std::move(values)});
+  resolved_ = resolved;
+  for (const std::string& text : resolved->values) {
+    resolved->on[resolved->numbers.size()] = text == "on";
+    resolved->numbers.push_back(parse_integer(text).value_or(0));
   }
+  resolved->dialect.version = comment_version(value(Rule::server_version));
+  for (const std::string_view name : split(value(Rule::missing_syntax), ',')) {
+    if (const auto feature = index_of_word(name, sql::feature_names))
+      resolved->dialect.missing.add(static_cast<sql::Feature>(*feature));
+  }
+  for (const std::string_view pair : split(value(Rule::error_numbers), ' '))
+    resolved->error_numbers[as_code(pair.substr(0, pair.find('=')))] = as_code(pair.substr(pair.find('=') + 1));
 }
 
 Policy Policy::named(std::string_view profile, std::string_view near) {
   std::vector<std::string> names;
-  for (const Profile& known : profiles) {
-    if (same_word(known.name, profile)) return {known.name, known.values};
+  for (const Profile& known : all_profiles()) {
     names.emplace_back(known.name);
+    if (!same_word(known.name, profile)) continue;
+    std::vector<std::string> values;
+    for (const RuleInfo& rule : all_rules()) values.emplace_back(rule.usual);
+    for (const auto& [rule, value] : known.differences) values[static_cast<std::size_t>(rule)] = value;
+    return {known.name, std::move(values)};
   }
   not_modelled(fmt::format("profile {}", profile), near, "the profiles are: " + join(names, ", "));
+}
+
+bool Policy::lists(Rule rule, std::string_view word) const {
+  const std::string_view list = value(rule);
+  return list.find(word) != std::string_view::npos && index_of_word(word, split(list, ',')).has_value();
+}
+
+Condition Policy::shown(Condition condition) const {
+  const auto other = resolved_->error_numbers.find(condition.code);
+  if (other == resolved_->error_numbers.end() || !condition.signalled_state.empty()) return condition;
+  condition.code = other->second;
+  return condition;
 }
 
 }  // namespace replsim

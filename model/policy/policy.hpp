@@ -1,33 +1,20 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <bitset>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
-#include <string_view>
+#include <vector>
+
+#include "model/base/error.hpp"
+#include "model/sql/lexer.hpp"
 
 /// Where releases differ, the difference is a named rule. A profile is a value for each, and no other code asks
 /// which release it is modelling.
 namespace replsim {
 
-enum class Rule : std::uint8_t {
-  server_version,
-  default_binlog_format,
-  default_collation,
-  default_sql_mode,
-  mixed_keeps_temporary_tables_out,
-  create_select_is_atomic,
-};
-inline constexpr std::size_t rule_count = 6;
-
-struct RuleInfo {
-  std::string_view name;
-  std::string_view values;
-  std::string_view explanation;
-  std::string_view origin;
-};
-
-const RuleInfo& info(Rule rule);
+enum class Rule : std::uint8_t;
 
 class Policy {
  public:
@@ -36,19 +23,29 @@ class Policy {
   /// Refuses a profile that is not modelled.
   static Policy named(std::string_view profile, std::string_view near = {});
 
-  std::string_view profile() const { return profile_; }
-  std::string_view value(Rule rule) const { return (*values_)[static_cast<std::size_t>(rule)]; }
-  bool is_on(Rule rule) const { return value(rule) == "on"; }
-  /// What versioned comments are compared with: 8.4.2 is 80402.
-  int comment_version() const { return comment_version_; }
+  std::string_view profile() const { return resolved_->profile; }
+  std::string_view value(Rule rule) const { return resolved_->values[static_cast<std::size_t>(rule)]; }
+  bool is_on(Rule rule) const { return resolved_->on[static_cast<std::size_t>(rule)]; }
+  std::int64_t number(Rule rule) const { return resolved_->numbers[static_cast<std::size_t>(rule)]; }
+  /// Whether the rule's list has the word.
+  bool lists(Rule rule, std::string_view word) const;
+  /// Before sql_mode has its say.
+  const sql::Dialect& dialect() const { return resolved_->dialect; }
+  /// The condition under the number that this release gives it.
+  Condition shown(Condition condition) const;
 
  private:
-  using Values = std::array<std::string_view, rule_count>;
-  Policy(std::string_view profile, const Values& values);
+  struct Resolved {
+    std::string profile;
+    std::vector<std::string> values;
+    std::vector<std::int64_t> numbers;
+    std::bitset<256> on;
+    sql::Dialect dialect;
+    std::map<ErrorCode, ErrorCode> error_numbers;
+  };
+  Policy(std::string_view profile, std::vector<std::string> values);
 
-  std::string_view profile_;
-  const Values* values_;
-  int comment_version_ = 0;
+  std::shared_ptr<const Resolved> resolved_;
 };
 
 }  // namespace replsim

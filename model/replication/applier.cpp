@@ -1,142 +1,15 @@
 #include "model/replication/applier.hpp"
 
+#include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
-#include "model/exec/node.hpp"
-#include "model/exec/statement.hpp"
-#include "model/replication/row_applier.hpp"
-#include "model/sql/parse.hpp"
+#include "model/binlog/layout.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
 /// So that SYSDATE() and the like show that a replica runs later than its source.
 constexpr Microseconds replication_delay = one_second;
-
-/// The events that the skip counter sees in a group.
-std::int64_t event_count(const Group& group) {
-  std::int64_t count = group.ending == Group::Ending::none ? 1 : 3;  // the GTID, and BEGIN and COMMIT
-  for (const Event& event : group.events) {
-    const Query* query = event.query();
-    if (query == nullptr) {
-      count += 2;  // with its table map
-      continue;
-    }
-    const Inputs& inputs = query->inputs;
-    count += 1 + std::ssize(inputs.user_variables) + (inputs.insert_id ? 1 : 0) + (inputs.last_insert_id ? 1 : 0) +
-             (inputs.random ? 1 : 0);
-  }
-  return count;
-}
-
-void adopt_context(Session& session, const Query& query) {
-  Settings& settings = session.settings;
-  session.database = query.database;
-  for (const Variable variable : logged_variables) settings.set(variable, query.variable(variable));
-  settings.set(Variable::timestamp, query.time);
-  settings.set(Variable::insert_id, query.inputs.insert_id.value_or(0));
-  if (query.inputs.last_insert_id) settings.set(Variable::last_insert_id, *query.inputs.last_insert_id);
-  if (query.inputs.random) {
-    settings.set(Variable::rand_seed1, query.inputs.random->seed1);
-    settings.set(Variable::rand_seed2, query.inputs.random->seed2);
-  }
-  for (const auto& [name, value] : query.inputs.user_variables) write_user_variable(session, name, value);
-}
-
-class GroupApplier {
- public:
-  GroupApplier(Channel& channel, Context& context)
-      : channel_(channel), context_(context), group_(channel.relay_log.front()) {}
-
-  /// Returns whether the whole group was applied.
-  bool run() {
-    if (group_->ending != Group::Ending::none) begin_transaction(context_, {});
-    for (at_ = 0; at_ < group_->events.size(); ++at_) {
-      const Event& event = group_->events[at_];
-      start_step(context_.session, {event.step, event.query() != nullptr ? Route::statement_event : Route::row_event});
-      if (const std::optional<Condition> error =
-              event.query() != nullptr ? apply_query(*event.query()) : apply_row_statement()) {
-        channel_.stop = Incident{Incident::Kind::stopped, *error, group_, at_};
-        // What the group has logged so far does not count: it will be tried again.
-        channel_.log.must_log_rollback = channel_.log.must_log_rollback && !group_->gtid;
-        roll_back(context_);
-        return false;
-      }
-    }
-    context_.session.cause.step = group_->ended_at;
-    end_transaction(context_, {group_->ending != Group::Ending::rollback});
-    return true;
-  }
-
- private:
-  bool skips(const Condition& error) {
-    const bool skipped = skips_error(context_.server.globals, error.code);
-    if (skipped) channel_.incidents.push_back({Incident::Kind::skipped_error, error, group_, at_});
-    return skipped;
-  }
-
-  /// A statement must end as it did on the source: with the same error, or none.
-  std::optional<Condition> apply_query(const Query& query) {
-    adopt_context(context_.session, query);
-    FrameStack stack;
-    stack.push(statement_frame(sql::parse(query.text, context_.dialect())));
-    const Condition outcome = stack.run(context_).value_or(Condition{});
-    if (outcome.code == query.error || (outcome.code != ErrorCode::none && skips(outcome))) return std::nullopt;
-    if (query.error == ErrorCode::none) return outcome;
-    if (skips_error(context_.server.globals, query.error)) return std::nullopt;
-    return Condition{ErrorCode::inconsistent_error,
-                     fmt::format("The statement ended with error {} on the source, but with {} on the replica",
-                                 static_cast<int>(query.error),
-                                 outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))};
-  }
-
-  /// The row events of one statement are applied as one statement. Leaves `at_` on the last one that it reached.
-  std::optional<Condition> apply_row_statement() {
-    const std::span<const Event> rest = std::span(group_->events).subspan(at_);
-    const auto end = std::find_if(rest.begin() + 1, rest.end(), [](const Event& event) {
-      return event.rows() == nullptr || event.rows()->starts_statement;
-    });
-    const std::span<const Event> events(rest.begin(), end);
-    const std::size_t first = at_;
-    context_.settings().set(Variable::timestamp, group_->time);
-    StatementBracket bracket;
-    bracket.open(context_, Strictness::lenient);
-    try {
-      open_tables_for(context_, events);
-      for (std::size_t index = 0; index < events.size(); ++index) {
-        at_ = first + index;
-        apply_rows(context_, *events[index].rows(), [this](const Condition& error) { return tolerates(error); });
-      }
-    } catch (const SqlError& error) {
-      bracket.close(context_, false);
-      if (!skips(error.condition())) return error.condition();
-      at_ = first + events.size() - 1;
-    }
-    bracket.close(context_, true);
-    return std::nullopt;
-  }
-
-  bool tolerates(const Condition& error) {
-    const bool idempotent = context_.server.globals.is_on(Variable::replica_exec_mode);
-    if (idempotent) channel_.incidents.push_back({Incident::Kind::skipped_as_idempotent, error, group_, at_});
-    return idempotent || skips(error);
-  }
-
-  Channel& channel_;
-  Context& context_;
-  GroupPtr group_;
-  std::size_t at_ = 0;
-};
-
-/// The counter counts events, but a group is never cut in two. It has no effect on groups with a GTID.
-bool skip_by_counter(Channel& channel) {
-  const GroupPtr& group = channel.relay_log.front();
-  if (channel.events_to_skip <= 0 || group->gtid) return false;
-  channel.events_to_skip -= event_count(*group);
-  channel.incidents.push_back({Incident::Kind::skipped_by_counter, {}, group});
-  return true;
-}
-
-}  // namespace
 
 bool skips_error(const Settings& globals, ErrorCode code) {
   static constexpr std::array ddl_exist_errors{1007, 1008, 1050, 1051, 1054, 1060, 1061, 1068, 1091, 1146};
@@ -148,32 +21,285 @@ bool skips_error(const Settings& globals, ErrorCode code) {
   });
 }
 
+bool is_about_locks(ErrorCode code) { return code == ErrorCode::deadlock || code == ErrorCode::lock_wait_timeout; }
+
+std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
+  using Names = std::vector<ObjectName>;
+  return std::visit(
+      Overloaded{
+          [](const sql::CreateTable& create) { return Names{create.name}; },
+          [](const sql::AlterTable& alter) { return Names{alter.name}; },
+          [](const sql::Truncate& truncate) { return Names{truncate.name}; },
+          [](const sql::CreateView& view) { return Names{view.name}; },
+          [](const sql::CreateTrigger& trigger) {
+            return Names{
+                {trigger.table.database.empty() ? trigger.name.database : trigger.table.database, trigger.table.name}};
+          },
+          [](const sql::DropTables& drop) { return drop.temporary && drop.if_exists ? Names{} : drop.names; },
+          [](const sql::DropObjects& drop) { return drop.kind == sql::ObjectKind::view ? drop.names : Names{}; },
+          [](const sql::Maintenance& maintenance) { return maintenance.tables; },
+          [](const sql::RenameTables& rename) {
+            Names names;
+            for (const auto& [from, to] : rename.pairs) names.insert(names.end(), {from, to});
+            return names;
+          },
+          [](const auto&) { return Names{}; },
+      },
+      definition.node);
+}
+
+/// The tables that the text itself changes. What its triggers and functions change is not looked at.
+std::vector<ObjectName> changed_tables(const sql::Statement& statement, const std::string& database) {
+  const auto* definition = statement.as<sql::DefinitionPtr>();
+  std::vector<ObjectName> names = definition != nullptr ? defined_tables(**definition) : std::vector<ObjectName>{};
+  for (const sql::TableMention& table : statement.mentions.tables) {
+    if (definition == nullptr && !table.writes.empty()) names.push_back(table.name);
+  }
+  for (ObjectName& name : names) name.database = name.database.empty() ? database : name.database;
+  return names;
+}
+
+class ApplierRules final : public PlaybackRules {
+ public:
+  ApplierRules(const Channel& channel, const ApplierHome& home)
+      : entry_(channel.relay_log.front()), filter_(channel.applier.filter), home_(home) {}
+
+  bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
+    const std::string& database = context.session.database = filter_.rewritten(query.database);
+    const bool passes = filter_.empty() || controls_transaction(statement) ||
+                        (query.defines_database ? filter_.passes_definition_of(database)
+                                                : filter_.passes_database(database) &&
+                                                      filter_.passes_tables(changed_tables(statement, database)));
+    return passes || !note(Incident::Kind::filtered, {}, event);
+  }
+
+  std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
+    ObjectName name{filter_.rewritten(rows.table->name.database), rows.table->name.name};
+    if (filter_.keeps(name)) return name;
+    note(Incident::Kind::filtered, {}, event);
+    return std::nullopt;
+  }
+
+  /// A statement must end as it did on the source: with the same error, or none.
+  std::optional<Condition> judge(const Query& query, const Condition& outcome, std::size_t event) override {
+    if (outcome.code == query.error || (outcome.code != ErrorCode::none && tolerates_statement(outcome, event)))
+      return std::nullopt;
+    if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
+    if (is_about_locks(query.error) || skips_error(home_.server.globals, query.error)) return std::nullopt;
+    return home_.server.policy.shown(
+        {ErrorCode::inconsistent_error,
+         fmt::format("The statement ended with error {} on the source, but with {} on the replica",
+                     static_cast<int>(query.error),
+                     outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))});
+  }
+
+  bool tolerates_row(const Condition& error, std::size_t event) override {
+    if (home_.server.globals.is_on(Variable::replica_exec_mode))
+      return note(Incident::Kind::skipped_as_idempotent, error, event);
+    return tolerates_statement(error, event);
+  }
+
+  bool tolerates_statement(const Condition& error, std::size_t event) override {
+    return error.code != ErrorCode::interrupted && skips_error(home_.server.globals, error.code) &&
+           note(Incident::Kind::skipped_error, error, event);
+  }
+
+ private:
+  bool note(Incident::Kind kind, const Condition& error, std::size_t event) {
+    home_.incidents.push_back({kind, error, entry_.group, entry_.origin, event});
+    return true;
+  }
+
+  const RelayEntry& entry_;
+  const ReplicaFilter& filter_;
+  const ApplierHome& home_;
+};
+
+class GroupApplier {
+ public:
+  GroupApplier(Channel& channel, const ApplierHome& home)
+      : channel_(channel),
+        applier_(channel.applier),
+        home_(home),
+        logger_(home.server, applier_.session, applier_.log, home.binlog),
+        context_{home.server, applier_.session, home.server.store.transaction(applier_.session.id), logger_,
+                 home.host} {}
+
+  /// Returns whether the relay log's first group is done with.
+  bool run() {
+    const RelayEntry& entry = channel_.relay_log.front();
+    std::optional<Condition> error;
+    try {
+      if (!applier_.playback) {
+        if (const std::optional<Incident::Kind> reason = reason_to_skip(*entry.group)) {
+          home_.incidents.push_back({*reason, {}, entry.group, entry.origin});
+          return true;
+        }
+        begin(entry);
+      }
+      ApplierRules rules(channel_, home_);
+      error = applier_.playback->resume(context_, rules);
+    } catch (const LockWait&) {
+      home_.server.store.break_deadlocks(applier_.session.id);
+      return false;
+    } catch (const SqlError& failure) {
+      error = home_.server.policy.shown(failure.condition());
+    }
+    logger_.end_relayed_group(!error);
+    const std::size_t event = applier_.playback ? applier_.playback->event() : 0;
+    applier_.playback.reset();
+    if (!error) note_applied(*entry.group);
+    // A deadlock's victim is tried again.
+    if (!error || error->code == ErrorCode::deadlock) return !error;
+    applier_.running = false;
+    if (error->code != ErrorCode::interrupted)
+      applier_.stop = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    return false;
+  }
+
+  void drop_temporary_tables() {
+    applier_.session.cause.route = Route::statement_event;
+    logger_.begin_relayed_group({.keeps_gtid = false}, {});
+    replsim::drop_temporary_tables(context_);
+    logger_.end_relayed_group(true);
+  }
+
+ private:
+  std::optional<Incident::Kind> reason_to_skip(const Group& group) {
+    const Settings& globals = home_.server.globals;
+    const Gtid* gtid = home_.server.policy.is_on(Rule::domain_gtids) ? nullptr : group.gtid();
+    if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
+      return Incident::Kind::own_server_id;
+    if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
+      return Incident::Kind::marked_for_skip;
+    if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return Incident::Kind::gtid_executed;
+    // The counter counts events, but a group is never cut in two. It has no effect on groups with a MySQL GTID.
+    if (applier_.events_to_skip <= 0 || gtid != nullptr) return std::nullopt;
+    applier_.events_to_skip -= std::ssize(file_events(group));
+    return Incident::Kind::skipped_by_counter;
+  }
+
+  void note_applied(const Group& group) const {
+    for (std::size_t at = 0; at < group.events.size(); ++at) {
+      if (at == 0 || group.events[at].step != group.events[at - 1].step)
+        home_.applied_steps.push_back(group.events[at].step);
+    }
+  }
+
+  void begin(const RelayEntry& entry) {
+    const Group& group = *entry.group;
+    const bool has_rows = std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr; });
+    if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
+      fail(ErrorCode::relay_log_unreadable,
+           "Relay log read failure: the source's row events are in a layout that this release cannot read");
+    home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
+    home_.server.store.purge();
+    logger_.begin_relayed_group(
+        {group.server_id, {entry.origin, group.trail.hops + 1}, group.committed_at, true, group.ended_at}, group.id);
+    applier_.playback.emplace(entry.group);
+  }
+
+  Channel& channel_;
+  Applier& applier_;
+  const ApplierHome& home_;
+  Logger logger_;
+  Context context_;
+};
+
+bool has_reached_until(const Channel& channel, const Binlog& binlog) {
+  using Kind = sql::Until::Kind;
+  if (!channel.applier.until || channel.applier.playback) return false;
+  const StopCondition& until = *channel.applier.until;
+  const Group* next = channel.relay_log.empty() ? nullptr : channel.relay_log.front().group.get();
+  switch (until.kind) {
+    case Kind::position: return !channel.applier.position.is_before(until.position);
+    case Kind::after_gtids: return binlog.executed.contains(until.gtids);
+    case Kind::domain_position: return binlog.applied.has_reached(until.domains);
+    case Kind::before_gtids: break;
+  }
+  return binlog.executed.intersects(until.gtids) ||
+         (next != nullptr && next->gtid() != nullptr && until.gtids.contains(*next->gtid()));
+}
+
+/// UNTIL master_gtid_pos takes nothing from a domain that it does not list, or past where it has one end.
+bool is_beyond_until(const Channel& channel, const Group& group) {
+  const std::optional<StopCondition>& until = channel.applier.until;
+  if (!until || until->kind != sql::Until::Kind::domain_position || group.domain_gtid() == nullptr) return false;
+  const DomainGtid* last = until->domains.find(group.domain_gtid()->domain);
+  return last == nullptr || last->sequence < group.domain_gtid()->sequence;
+}
+
+}  // namespace
+
+ReplicaFilter filter_of(const Channel& channel, const Instance& server) {
+  Settings options = server.globals;
+  for (const auto& [name, value] : channel.own_filters) options.write(variable_named(name), Value::system_text(value));
+  return {options, server.policy};
+}
+
 void start_applier(Channel& channel, Instance& server) {
-  channel.events_to_skip = server.globals.number(Variable::replica_skip_counter);
+  Applier& applier = channel.applier;
+  applier.events_to_skip = server.globals.number(Variable::replica_skip_counter);
   server.globals.set(Variable::replica_skip_counter, 0);
-  Settings& settings = channel.session.settings;
+  applier.filter = filter_of(channel, server);
+  Settings& settings = applier.session.settings;
   settings = server.globals;
   settings.set(Variable::autocommit, true);
   settings.set(Variable::sql_log_bin, server.globals.is_on(Variable::log_replica_updates));
-  channel.session.is_applier = true;
-  channel.session.user_variables.clear();
-  channel.applying = true;
-  channel.stop.reset();
+  applier.session.is_applier = true;
+  applier.session.user_variables.clear();
+  applier.running = true;
+  applier.until.reset();
+  applier.stop.reset();
 }
 
-void apply_next_group(Channel& channel, Instance& server, Binlog& binlog, Host& host) {
-  const GroupPtr group = channel.relay_log.front();
-  server.clock = std::max(server.clock, group->time + replication_delay);
-  const bool already_applied = group->gtid && binlog.executed.contains(*group->gtid);
-  if (!already_applied && !skip_by_counter(channel)) {
-    Logger logger(server, channel.session, channel.log, binlog);
-    Context context{server, channel.session, server.store.transaction(channel.session.id), logger, host};
-    channel.log.relayed = {group->gtid, group->server_id};
-    channel.applying = GroupApplier(channel, context).run();
-    if (!channel.applying) return;
-    logger.finish_relayed_group();
+void stop_applier(Channel& channel, const ApplierHome& home) {
+  Applier& applier = channel.applier;
+  if (applier.playback) {
+    if (!applier.session.transaction.residues.empty())
+      not_modelled("stopping an applier half-way through a group that cannot be rolled back");
+    home.server.store.locks.interrupt(applier.session.id, Interruption::killed);
+    apply_next(channel, home);
+    home.server.store.locks.of(applier.session.id).interruption = Interruption::none;
   }
+  applier.running = false;
+  applier.until.reset();
+}
+
+bool can_apply(const Channel& channel, const Peer& replica, Microseconds now) {
+  const auto& [server, binlog] = replica;
+  const Applier& applier = channel.applier;
+  if (!applier.running) return false;
+  if (applier.playback) return !server.store.locks.find(applier.session.id)->waiting;
+  if (has_reached_until(channel, binlog)) return true;
+  if (channel.relay_log.empty()) return false;
+  const RelayEntry& entry = channel.relay_log.front();
+  if (entry.kind != RelayEntry::Kind::group) return true;
+  if (channel.delay > 0 && now < entry.group->committed_at + channel.delay) return false;
+  return entry.group->gtid() == nullptr || !binlog.owned.contains(*entry.group->gtid());
+}
+
+void apply_next(Channel& channel, const ApplierHome& home) {
+  if (has_reached_until(channel, home.binlog)) {
+    if (channel.applier.until->kind == sql::Until::Kind::domain_position)
+      channel.receiver = {.held = channel.receiver.held, .position = channel.applier.position};
+    return stop_applier(channel, home);
+  }
+  const RelayEntry& entry = channel.relay_log.front();
+  const bool is_wanted = !entry.group || !is_beyond_until(channel, *entry.group);
+  if (entry.kind == RelayEntry::Kind::source_restart) drop_applier_temporary_tables(channel, home);
+  if (entry.kind == RelayEntry::Kind::group && is_wanted && !GroupApplier(channel, home).run()) return;
+  const DomainGtid* gtid = entry.group && is_wanted ? entry.group->domain_gtid() : nullptr;
+  if (gtid != nullptr && home.server.policy.is_on(Rule::domain_gtids)) {
+    home.binlog.applied.set(*gtid);
+    home.binlog.domains.count_past(*gtid);
+  }
+  channel.applier.position = entry.end;
   channel.relay_log.pop_front();
+}
+
+void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home) {
+  GroupApplier(channel, home).drop_temporary_tables();
 }
 
 }  // namespace replsim

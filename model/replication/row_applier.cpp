@@ -3,6 +3,7 @@
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
+#include "model/exec/transaction.hpp"
 #include "model/replication/column_mapping.hpp"
 #include "model/storage/scan.hpp"
 
@@ -11,11 +12,13 @@ namespace {
 
 class RowApplier {
  public:
-  RowApplier(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates)
+  RowApplier(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
+             const std::function<bool(const Condition&)>& tolerates)
       : context_(context),
         event_(event),
+        progress_(progress),
         tolerates_(tolerates),
-        table_(*context.find_table(event.table->name)),
+        table_(*context.find_table(table)),
         schema_(table_.schema()),
         target_(context, table_),
         shared_columns_(std::min(event.table->columns.size(), schema_.columns.size())) {
@@ -34,13 +37,15 @@ class RowApplier {
     if (event_.operation != RowOperation::insert && !is_blackhole &&
         (!index || !schema_.identifies_rows(schema_.indexes[*index])))
       return match_whole_rows(index);
-    for (const Rows::Images& images : event_.rows) {
+    for (; progress_.row < event_.rows.size(); ++progress_.row) {
+      const Rows::Images& images = event_.rows[progress_.row];
       attempt([&] {
         if (!images.before) return insert(images.after);
         // BLACKHOLE pretends to find every row, so that the event reaches its log.
         if (is_blackhole) return change({}, before_image(images.before), images);
         find_by_key(*index, images);
       });
+      progress_.found = {};
     }
   }
 
@@ -97,7 +102,9 @@ class RowApplier {
     const Row row = after_image(image, {});
     target_.check_constraints(context_, row);
     while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written)) {
-      if (!context_.server.globals.is_on(Variable::replica_exec_mode)) fail_duplicate(schema_, *duplicate);
+      if (!context_.session.is_applier || !context_.server.globals.is_on(Variable::replica_exec_mode))
+        fail_duplicate(schema_, *duplicate);
+      context_.store().lock_row(context_.transaction, table_, duplicate->record_key);
       // IDEMPOTENT overwrites the row in the way, as REPLACE does.
       const bool in_place = can_replace_in_place(context_.store(), schema_, *duplicate);
       write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
@@ -134,11 +141,14 @@ class RowApplier {
 
   /// With a key, the other columns are not compared, so a row that has drifted is changed without a word.
   void find_by_key(std::size_t index, const Rows::Images& images) {
-    Scan scan(table_.physical(index),
-              {KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
-    const Row existing = next(scan);
-    if (!existing) fail_not_found();
-    change(scan.record_key(), existing, images);
+    if (!progress_.found) {
+      progress_.scan.emplace(
+          table_.physical(index),
+          std::vector{KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
+      progress_.found = next(*progress_.scan);
+    }
+    if (!progress_.found) fail_not_found();
+    change(progress_.scan->record_key(), progress_.found, images);
   }
 
   std::string fingerprint(const Row& row) const {
@@ -162,25 +172,31 @@ class RowApplier {
 
   /// Without a key, one pass over the table finds the rows that equal a before image in every column.
   void match_whole_rows(std::optional<std::size_t> index) {
-    std::multimap<std::string, const Rows::Images*> wanted;
-    for (const Rows::Images& images : event_.rows) wanted.emplace(fingerprint(before_image(images.before)), &images);
-    Scan scan = scan_for(index);
-    for (Row row; !wanted.empty() && (row = next(scan));) {
-      // An event can change one row several times.
-      for (auto match = wanted.lower_bound(fingerprint(row));
-           row && match != wanted.end() && match->first == fingerprint(row);) {
-        attempt([&] { change(scan.record_key(), row, *match->second); });
-        wanted.erase(match);
-        const Record* record = table_.find(scan.record_key());
-        row = record == nullptr ? Row{} : record->newest.row;
-        match = row ? wanted.lower_bound(fingerprint(row)) : wanted.end();
+    auto& wanted = progress_.unmatched;
+    if (!progress_.scan) {
+      for (std::size_t at = 0; at < event_.rows.size(); ++at)
+        wanted.emplace(fingerprint(before_image(event_.rows[at].before)), at);
+      progress_.scan = scan_for(index);
+    }
+    Scan& scan = *progress_.scan;
+    for (Row& row = progress_.found; !wanted.empty() && (row || (row = next(scan)));) {
+      const auto match = wanted.lower_bound(fingerprint(row));
+      if (match == wanted.end() || match->first != fingerprint(row)) {
+        row = {};
+        continue;
       }
+      attempt([&] { change(scan.record_key(), row, event_.rows[match->second]); });
+      wanted.erase(match);
+      // An event can change one row several times.
+      const Record* record = table_.find(scan.record_key());
+      row = record == nullptr ? Row{} : record->newest.row;
     }
     if (!wanted.empty()) attempt([this] { fail_not_found(); });
   }
 
   Context& context_;
   const Rows& event_;
+  RowProgress& progress_;
   const std::function<bool(const Condition&)>& tolerates_;
   Table& table_;
   const TableSchema& schema_;
@@ -191,22 +207,27 @@ class RowApplier {
 
 }  // namespace
 
-void open_tables_for(Context& context, std::span<const Event> events) {
-  StatementState& statement = context.session.statement;
-  for (const Event& event : events) {
-    const TableSchema& source = *event.rows()->table;
-    const Table& table = context.open_table(source.name, TableHold::writing);
-    statement.facts.tables.push_back({table.id(), table.shared_schema(), true});
+void open_tables_for(Context& context, std::span<const Event> events,
+                     std::span<const std::optional<ObjectName>> tables) {
+  std::vector<TableUse>& uses = context.session.statement.facts.tables;
+  uses.clear();
+  for (const std::optional<ObjectName>& name : tables) {
+    if (!name) continue;
+    const Table& table = context.open_table(*name, TableHold::writing);
+    hold_for_statement(context, uses.emplace_back(TableUse{table.id(), table.shared_schema(), true}));
   }
+  if (uses.empty()) return;
   context.log.open_row_event();
-  for (std::size_t at = 0; at < events.size(); ++at)
-    check_column_types(*events[at].rows()->table, *statement.facts.tables[at].schema, context.server.globals);
+  for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
+    if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server.globals);
+  }
 }
 
-void apply_rows(Context& context, const Rows& event, const std::function<bool(const Condition&)>& tolerates) {
+void apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
+                const std::function<bool(const Condition&)>& tolerates) {
   context.settings().set(Variable::foreign_key_checks, event.checks_foreign_keys);
   context.settings().set(Variable::sql_mode, SqlMode{Mode::no_auto_value_on_zero}.bits());
-  RowApplier(context, event, tolerates).run();
+  RowApplier(context, event, table, progress, tolerates).run();
 }
 
 }  // namespace replsim

@@ -27,7 +27,7 @@ struct ObjectName {
   std::string database;
   std::string name;
 
-  auto operator<=>(const ObjectName&) const = default;
+  auto operator<=>(const ObjectName&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 misreads it
   std::string qualified() const { return database + '.' + name; }
 };
 
@@ -170,6 +170,7 @@ struct SelectItem {
   std::string alias;
 };
 
+enum class OnLocked : std::uint8_t { wait, fail, skip };
 enum class RowLocking : std::uint8_t { none, shared, exclusive };
 
 struct Select {
@@ -180,6 +181,7 @@ struct Select {
   std::vector<Expr> group_by;
   std::optional<Expr> having;
   RowLocking locking = RowLocking::none;
+  OnLocked on_locked = OnLocked::wait;
 };
 
 struct SetOperation {

@@ -50,9 +50,14 @@ class ReservedWords {
 
 }  // namespace
 
-bool is_reserved(std::string_view word) {
+bool is_reserved(std::string_view word, const Dialect& dialect) {
   static const ReservedWords words;
-  return words.contains(word);
+  return words.contains(word) &&
+         !(dialect.missing.has(Feature::window_keywords) &&
+           is_one_of(word,
+                     {"CUBE",   "CUME_DIST",  "DENSE_RANK",   "EMPTY",      "FIRST_VALUE", "FUNCTION", "GROUPING",
+                      "GROUPS", "JSON_TABLE", "LAG",          "LAST_VALUE", "LATERAL",     "LEAD",     "NTH_VALUE",
+                      "NTILE",  "OF",         "PERCENT_RANK", "RANK",       "ROW",         "SYSTEM"}));
 }
 
 std::string suggest_keyword(std::string_view word) {

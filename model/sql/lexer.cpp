@@ -55,13 +55,18 @@ class Lexer {
   /// The content of a versioned comment is SQL to a server of that version or later.
   void enter_comment() {
     const std::string_view rest = text_.substr(at_);
-    if (peek(2) == '!') {
+    const bool is_mariadb = !dialect_.missing.has(Feature::mariadb_comments);
+    const std::size_t opening = peek(2) == '!' ? 3 : is_mariadb && rest.starts_with("/*M!") ? 4 : 0;
+    if (opening > 0) {
       std::size_t digits = 0;
-      while (digits < 6 && is_digit(peek(3 + digits))) ++digits;
+      while (digits < 6 && is_digit(peek(opening + digits))) ++digits;
       if (digits < 5) digits = 0;
-      if (digits == 0 || parse_integer(rest.substr(3, digits)) <= dialect_.version) {
+      const std::int64_t version = parse_integer(rest.substr(opening, digits)).value_or(0);
+      // MariaDB parted from MySQL before 5.7, so it passes over what is meant for that and later releases.
+      const bool is_foreign = is_mariadb && opening == 3 && version >= 50700 && version <= 99999;
+      if (version <= dialect_.version && !is_foreign) {
         open_comment_ = rest;
-        at_ += 3 + digits;
+        at_ += opening + digits;
         return;
       }
     }

@@ -1,11 +1,33 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/base/enum_set.hpp"
+
 namespace replsim::sql {
+
+/// Syntax that only some releases have.
+enum class Feature : std::uint8_t {
+  set_statement,
+  mariadb_comments,
+  common_tables,
+  for_share,
+  skip_locked,
+  row_alias,
+  intersect,
+  default_expressions,
+  window_keywords,
+  rename_column,
+  invisible,
+  json_arrows
+};
+inline constexpr std::array<std::string_view, 12> feature_names{
+    "set-statement", "mariadb-comments",    "common-tables",   "for-share",     "skip-locked", "row-alias",
+    "intersect",     "default-expressions", "window-keywords", "rename-column", "invisible",   "json-arrows"};
 
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {
@@ -13,6 +35,7 @@ struct Dialect {
   bool ansi_quotes = false;
   bool pipes_as_concat = false;
   bool backslash_escapes = true;
+  EnumSet<Feature> missing;
 
   bool operator==(const Dialect&) const = default;
 };
@@ -36,7 +59,7 @@ std::size_t skip_quoted(std::string_view text, std::size_t start, bool backslash
 /// Whether a comment that runs to the end of the line opens at `at`.
 bool starts_line_comment(std::string_view text, std::size_t at);
 
-bool is_reserved(std::string_view word);
+bool is_reserved(std::string_view word, const Dialect& dialect);
 
 /// A hint naming the keyword that `word` resembles, or nothing.
 std::string suggest_keyword(std::string_view word);

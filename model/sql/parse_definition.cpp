@@ -205,6 +205,19 @@ RenameTables parse_rename(Parser& parser) {
   })};
 }
 
+void parse_flushed(Parser& parser, Maintenance& flush) {
+  if (parser.accept("LOGS") || parser.accept("BINARY", "LOGS")) {
+    flush.rotates_log = true;
+    flush.logged = false;
+  } else if (parser.accept("RELAY", "LOGS")) {
+    flush.rotates_relay_log = true;
+  } else if (parser.accept_any({"ENGINE", "ERROR", "GENERAL", "SLOW"})) {
+    parser.expect("LOGS");
+  } else if (!parser.accept_any({"PRIVILEGES", "STATUS", "HOSTS", "USER_RESOURCES"})) {
+    parser.refuse("FLUSH " + upper(parser.peek().text));
+  }
+}
+
 Maintenance parse_maintenance(Parser& parser) {
   Maintenance maintenance{lower(parser.take().text)};
   maintenance.logged = !parser.accept_any({"NO_WRITE_TO_BINLOG", "LOCAL"});
@@ -213,9 +226,11 @@ Maintenance parse_maintenance(Parser& parser) {
     maintenance.tables = parser.list_of(&Parser::object_name);
   } else if (parser.accept_any({"TABLES", "TABLE"})) {
     if (parser.at_name()) parser.list_of(&Parser::object_name);
-    if (parser.at_any({"WITH", "FOR"})) parser.refuse("FLUSH TABLES with a lock");
-  } else if (!parser.accept_any({"PRIVILEGES", "STATUS"})) {
-    parser.refuse("FLUSH " + upper(parser.peek().text));
+    if (parser.at_any({"WITH", "FOR"})) parser.refuse("FLUSH TABLES with a lock on some tables");
+  } else {
+    do {
+      parse_flushed(parser, maintenance);
+    } while (parser.accept(","));
   }
   return maintenance;
 }
@@ -230,7 +245,7 @@ DefinitionPtr parse_definition(Parser& parser) {
   if (parser.accept("ALTER")) return share(parse_alter(parser));
   if (parser.accept("DROP")) return share(parse_drop(parser));
   if (parser.accept("RENAME")) return share(parse_rename(parser));
-  if (parser.at_any({"ANALYZE", "OPTIMIZE", "FLUSH"})) return share(parse_maintenance(parser));
+  if (parser.at_any({"ANALYZE", "OPTIMIZE", "REPAIR", "FLUSH"})) return share(parse_maintenance(parser));
   if (!parser.accept("TRUNCATE")) return nullptr;
   parser.accept("TABLE");
   return share(Truncate{parser.object_name()});

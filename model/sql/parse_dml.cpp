@@ -46,6 +46,7 @@ void parse_insert_source(Parser& parser, Insert& insert) {
     parser.unexpected("VALUES, SET or SELECT");
   }
   if (!insert.query && parser.accept("AS")) {
+    parser.require(Feature::row_alias, "an alias for the inserted row");
     insert.row_alias = parser.name();
     if (parser.at("(")) insert.column_aliases = parser.name_list();
   }

@@ -42,6 +42,7 @@ Expr parse_postfix(Parser& parser) {
   Expr operand = parse_primary(parser);
   if (parser.at_any({"->", "->>"})) {
     const bool unquotes = parser.take().text == "->>";
+    parser.require(Feature::json_arrows, "-> and ->>");
     Expr path = parse_primary(parser);
     operand = make_call("json_extract", std::move(operand), std::move(path), parser.since(start));
     if (unquotes) operand = make_call("json_unquote", std::move(operand), parser.since(start));

@@ -103,8 +103,8 @@ class ProgramParser {
     if (statement.as<LockTables>() != nullptr || statement.as<Use>() != nullptr) {
       throw Refusal("a stored program cannot hold this statement", statement.text.view);
     }
-    if (statement.as<ControlReplica>() != nullptr)
-      not_modelled("controlling replication from a routine", statement.text.view);
+    if (statement.as<AdministrationPtr>() != nullptr)
+      not_modelled("administering replication in a stored program", statement.text.view);
     if (kind_ == ObjectKind::procedure) return;
     const auto* select = statement.as<SelectStatement>();
     if (select != nullptr && select->into.empty()) {

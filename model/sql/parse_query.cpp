@@ -117,9 +117,17 @@ RowLocking parse_locking(Parser& parser) {
   if (parser.accept("LOCK", "IN", "SHARE", "MODE")) return RowLocking::shared;
   const bool exclusive = parser.accept("FOR", "UPDATE");
   if (!exclusive && !parser.accept("FOR", "SHARE")) return RowLocking::none;
-  if (parser.accept("OF")) parser.list_of(&Parser::object_name);
-  if (parser.accept("NOWAIT") || parser.accept("SKIP", "LOCKED")) parser.mentions.forms.add(Form::skip_locked);
+  if (!exclusive) parser.require(Feature::for_share, "FOR SHARE");
+  if (parser.at("OF")) parser.refuse("locking only some tables, with OF");
   return exclusive ? RowLocking::exclusive : RowLocking::shared;
+}
+
+OnLocked parse_on_locked(Parser& parser) {
+  const bool skips = parser.accept("SKIP", "LOCKED");
+  if (!skips && !parser.accept("NOWAIT")) return OnLocked::wait;
+  parser.require(Feature::skip_locked, "NOWAIT and SKIP LOCKED");
+  parser.mentions.forms.add(Form::skip_locked);
+  return skips ? OnLocked::skip : OnLocked::fail;
 }
 
 Query parse_select(Parser& parser, std::vector<Expr>* into) {
@@ -168,6 +176,7 @@ Query parse_intersection(Parser& parser, std::vector<Expr>* into) {
   Parser::Nesting nesting(parser);
   Query query = parse_query_term(parser, into);
   for (; parser.accept("INTERSECT"); nesting.deepen()) {
+    parser.require(Feature::intersect, "INTERSECT");
     const bool distinct = parse_distinct(parser);
     query = combine(SetOperation::Kind::intersect, distinct, std::move(query), parse_query_term(parser, into));
   }
@@ -237,6 +246,7 @@ std::optional<Limit> parse_limit(Parser& parser) {
 
 void parse_common_tables(Parser& parser) {
   if (!parser.accept("WITH")) return;
+  parser.require(Feature::common_tables, "WITH");
   if (parser.at("RECURSIVE")) parser.refuse("WITH RECURSIVE");
   do {
     CommonTable table{parser.name()};
@@ -265,8 +275,10 @@ QueryPtr parse_query(Parser& parser) {
   if (parser.at("ORDER")) query.order = parse_order_by(parser);
   if (parser.at("LIMIT")) query.limit = parse_limit(parser);
   parse_into(parser, into);
-  if (auto* select = std::get_if<Select>(&query.body))
+  if (auto* select = std::get_if<Select>(&query.body)) {
     select->locking = std::max(select->locking, parse_locking(parser));
+    if (select->locking != RowLocking::none) select->on_locked = std::max(select->on_locked, parse_on_locked(parser));
+  }
   parse_into(parser, into);
   parser.common_tables.resize(outer_tables);
   return std::make_shared<const Query>(std::move(query));

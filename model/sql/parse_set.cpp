@@ -50,7 +50,8 @@ void parse_names(Parser& parser, bool sets_connection, Set& set) {
 
 /// A bare word is text here: SET binlog_format = ROW.
 Expr parse_setting(Parser& parser) {
-  const bool stands_alone = parser.at(",", 1) || parser.at(";", 1) || parser.peek(1).kind == TokenKind::end;
+  const bool stands_alone =
+      parser.at(",", 1) || parser.at(";", 1) || parser.at("FOR", 1) || parser.peek(1).kind == TokenKind::end;
   const bool is_word = parser.peek().kind == TokenKind::word || parser.peek().kind == TokenKind::quoted_name;
   if (stands_alone && is_word && !parser.at_any({"DEFAULT", "NULL", "TRUE", "FALSE"}) &&
       !parser.find_local(parser.peek().text)) {
@@ -87,13 +88,17 @@ std::optional<VariableScope> parse_scope(Parser& parser) {
 
 Set parse_set(Parser& parser) {
   parser.expect("SET");
-  if (parser.at_any({"PASSWORD", "ROLE", "STATEMENT", "RESOURCE", "DEFAULT"}) &&
-      !parser.find_local(parser.peek().text)) {
+  if (parser.at_any({"PASSWORD", "ROLE", "RESOURCE", "DEFAULT"}) && !parser.find_local(parser.peek().text)) {
     parser.refuse("SET " + upper(parser.peek().text));
   }
+  return parse_assignments(parser);
+}
+
+Set parse_assignments(Parser& parser) {
   Set set;
   VariableScope scope = VariableScope::session;
   do {
+    set.persists |= parser.at("PERSIST");
     const std::optional<VariableScope> named_scope = parse_scope(parser);
     scope = named_scope.value_or(scope);
     if (parser.accept("TRANSACTION")) {

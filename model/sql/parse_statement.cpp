@@ -90,16 +90,19 @@ GetDiagnostics parse_get_diagnostics(Parser& parser) {
   })};
 }
 
-ControlReplica parse_control_replica(Parser& parser) {
-  ControlReplica control{same_word(parser.take().text, "START")};
-  if (!parser.accept_any({"REPLICA", "SLAVE"})) parser.unexpected(control.start ? "TRANSACTION or REPLICA" : "REPLICA");
-  if (parser.at_any({"IO_THREAD", "SQL_THREAD"})) control.receiver = control.applier = false;
-  while (parser.at_any({"IO_THREAD", "SQL_THREAD"})) {
-    (same_word(parser.take().text, "IO_THREAD") ? control.receiver : control.applier) = true;
-    parser.accept(",");
+SetStatement parse_set_statement(Parser& parser) {
+  parser.require(Feature::set_statement, "SET STATEMENT");
+  SetStatement scoped{parse_assignments(parser)};
+  for (const SetVariable& assignment : scoped.settings.assignments) {
+    if (assignment.target.as<SystemVariable>() == nullptr)
+      throw Refusal("syntax error: SET STATEMENT takes only system variables", assignment.target.source);
   }
-  if (parser.at_any({"UNTIL", "FOR", "USER"})) parser.refuse("START or STOP REPLICA with " + upper(parser.peek().text));
-  return control;
+  if (parser.program != nullptr || parser.parameter_count)
+    parser.refuse("SET STATEMENT in a routine or prepared statement");
+  parser.expect("FOR");
+  const Parser::Nesting nesting(parser);
+  scoped.statement = parse_statement(parser, parse_statement_node);
+  return scoped;
 }
 
 /// Names a statement by its first words.
@@ -134,6 +137,7 @@ std::optional<StatementNode> parse_transaction_statement(Parser& parser) {
   if (parser.accept("RELEASE", "SAVEPOINT")) return Savepoint{Savepoint::Action::release, parser.name()};
   if (parser.accept("LOCK", "TABLES") || parser.accept("LOCK", "TABLE"))
     return LockTables{parser.list_of(parse_lock_item)};
+  if (parser.accept("FLUSH", "TABLES", "WITH", "READ", "LOCK")) return LockTables{.global = true};
   if (parser.accept("UNLOCK", "TABLES") || parser.accept("UNLOCK", "TABLE")) return LockTables{};
   return std::nullopt;
 }
@@ -172,6 +176,7 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.at("DELETE")) return parse_delete(parser);
   if (at_query(parser)) return parse_select_statement(parser);
   if (auto node = parse_transaction_statement(parser)) return std::move(*node);
+  if (!parser.at("=", 2) && parser.accept("SET", "STATEMENT")) return parse_set_statement(parser);
   if (parser.at("SET")) return parse_set(parser);
   if (parser.accept("DEALLOCATE", "PREPARE") || parser.accept("DROP", "PREPARE")) return Prepare{lower(parser.name())};
   if (DefinitionPtr definition = parse_definition(parser)) return definition;
@@ -182,12 +187,12 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("DO")) return Evaluate{parser.list_of(parse_expression)};
   if (parser.accept("SIGNAL")) return parse_signal_items(parser, {false, parse_sqlstate(parser)});
   if (parser.accept("GET")) return parse_get_diagnostics(parser);
-  if (parser.at_any({"START", "STOP"})) return parse_control_replica(parser);
+  if (AdministrationPtr administration = parse_administration(parser)) return administration;
   if (parser.at("SHOW")) return parse_show(parser);
-  if (parser.at_any({"XA",        "LOAD",    "CHANGE",   "RESET",    "PURGE",    "GRANT",   "REVOKE",
-                     "KILL",      "HANDLER", "EXPLAIN",  "DESCRIBE", "DESC",     "BINLOG",  "INSTALL",
-                     "UNINSTALL", "CHECK",   "CHECKSUM", "REPAIR",   "SHUTDOWN", "RESTART", "CLONE",
-                     "TABLE",     "VALUES",  "LOCK",     "CACHE",    "IMPORT",   "HELP",    "SOURCE"})) {
+  if (parser.at_any({"XA",        "LOAD",    "CHANGE",   "RESET",    "PURGE",   "GRANT",  "REVOKE",
+                     "KILL",      "HANDLER", "EXPLAIN",  "DESCRIBE", "DESC",    "BINLOG", "INSTALL",
+                     "UNINSTALL", "CHECK",   "CHECKSUM", "SHUTDOWN", "RESTART", "CLONE",  "TABLE",
+                     "VALUES",    "LOCK",    "CACHE",    "IMPORT",   "HELP",    "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

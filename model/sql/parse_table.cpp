@@ -41,6 +41,7 @@ void parse_key_options(Parser& parser, KeyDefinition& key) {
       key.btree = same_word(parser.take().text, "BTREE");
     } else if (parser.at_any({"VISIBLE", "INVISIBLE"})) {
       key.invisible = same_word(parser.take().text, "INVISIBLE");
+      parser.require(Feature::invisible, "invisible indexes");
     } else if (parser.accept_any({"COMMENT", "KEY_BLOCK_SIZE"}) || parser.accept("WITH", "PARSER")) {
       parser.accept("=");
       parser.take();
@@ -144,6 +145,7 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
   } else if (parser.accept("NULL")) {
     column.nullable = true;
   } else if (parser.accept("DEFAULT")) {
+    if (parser.at("(")) parser.require(Feature::default_expressions, "expressions as defaults");
     column.default_value = parse_stored(parser, parse_default_value);
   } else if (parser.accept("AUTO_INCREMENT")) {
     column.auto_increment = true;
@@ -159,6 +161,7 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
     column.stored = !parser.accept("VIRTUAL") && parser.accept("STORED");
   } else if (parser.at_any({"VISIBLE", "INVISIBLE"})) {
     column.invisible = same_word(parser.take().text, "INVISIBLE");
+    parser.require(Feature::invisible, "invisible columns");
   } else if (parser.accept_any({"COMMENT", "COLUMN_FORMAT", "STORAGE"})) {
     parser.take();
   } else {
@@ -251,6 +254,7 @@ void parse_rename(Parser& parser, AlterTable& alter) {
     return;
   }
   RenamePart rename{same_word(parser.take().text, "COLUMN") ? TablePart::column : TablePart::key, parser.name()};
+  if (rename.part == TablePart::column) parser.require(Feature::rename_column, "RENAME COLUMN");
   parser.expect("TO");
   rename.to = parser.name();
   alter.alterations.emplace_back(std::move(rename));

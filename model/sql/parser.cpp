@@ -57,7 +57,7 @@ bool Parser::accept_any(std::initializer_list<std::string_view> words) {
 
 bool Parser::at_name(std::size_t ahead) const {
   const Token& token = peek(ahead);
-  return token.kind == TokenKind::quoted_name || (token.kind == TokenKind::word && !is_reserved(token.text));
+  return token.kind == TokenKind::quoted_name || (token.kind == TokenKind::word && !is_reserved(token.text, dialect));
 }
 
 std::string Parser::name() {
@@ -133,6 +133,11 @@ void Parser::unexpected(std::string_view expected) const {
   const std::string found = token.kind == TokenKind::end ? "the end of the statement"
                                                          : fmt::format("'{}'", token.text.substr(0, longest_quote));
   throw Refusal(fmt::format("syntax error: expected {}, found {}", expected, found), token.text, hint);
+}
+
+void Parser::require(Feature feature, std::string_view name) const {
+  if (dialect.missing.has(feature))
+    throw Refusal(fmt::format("syntax error: this server's release does not have {}", name), tokens_[at_ - 1].text);
 }
 
 void Parser::Nesting::deepen() {

@@ -28,7 +28,7 @@ struct CommonTable {
 
 class Parser {
  public:
-  Parser(Text text, const Dialect& dialect);
+  Parser(Text sql, const Dialect& sql_dialect);
 
   const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
   const Token& take();
@@ -75,6 +75,9 @@ class Parser {
   void skip_parenthesized();
   [[noreturn]] void unexpected(std::string_view expected) const;
   [[noreturn]] void refuse(std::string_view feature) const { not_modelled(feature, peek().text); }
+
+  /// Refuses syntax that the release lacks, at the token last taken.
+  void require(Feature feature, std::string_view name) const;
 
   /// Counts towards the limit on nesting while it lives.
   class Nesting {
@@ -139,6 +142,9 @@ Insert parse_insert(Parser& parser);
 Update parse_update(Parser& parser);
 Delete parse_delete(Parser& parser);
 Set parse_set(Parser& parser);
+Set parse_assignments(Parser& parser);
+/// Null if no such statement starts here.
+AdministrationPtr parse_administration(Parser& parser);
 
 CreateTable parse_create_table(Parser& parser);
 AlterTable parse_alter_table(Parser& parser);

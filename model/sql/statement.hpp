@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/enum_set.hpp"
+#include "model/sql/administration.hpp"
 #include "model/sql/definition.hpp"
 
 /// The syntax tree of whole statements and of stored programs.
@@ -83,6 +84,7 @@ struct SetVariable {
 
 struct Set {
   std::vector<SetVariable> assignments;
+  bool persists = false;  // its global ones outlast a restart
 };
 
 struct Use {
@@ -112,6 +114,7 @@ struct LockTables {
     bool write = false;
   };
   std::vector<Item> items;  // none for UNLOCK TABLES
+  bool global = false;      // FLUSH TABLES WITH READ LOCK
 };
 
 struct CallProcedure {
@@ -146,17 +149,19 @@ struct GetDiagnostics {
   std::vector<std::pair<Expr, Item>> items;
 };
 
-struct ControlReplica {
-  bool start = true;
-  bool receiver = true;
-  bool applier = true;
+/// MariaDB's SET STATEMENT ... FOR.
+struct SetStatement {
+  Set settings;
+  StatementPtr statement;
 };
 
-/// ANALYZE, OPTIMIZE and FLUSH: logged, but without effect on rows.
+/// ANALYZE, OPTIMIZE, REPAIR and FLUSH: logged, but without effect on rows.
 struct Maintenance {
   std::string operation;  // in lower case
   std::vector<ObjectName> tables;
   bool logged = true;
+  bool rotates_log = false;
+  bool rotates_relay_log = false;
 };
 
 struct Show {
@@ -174,12 +179,19 @@ struct Definition {
                CreateTrigger, CreateRoutine, CreateEvent, DropObjects, Maintenance>
       node;
   std::string definer;  // the user name in a DEFINER clause
+
+  /// Such a statement causes no commit.
+  bool concerns_temporary_tables() const {
+    const auto* create = std::get_if<CreateTable>(&node);
+    const auto* drop = std::get_if<DropTables>(&node);
+    return (create != nullptr && create->temporary) || (drop != nullptr && drop->temporary);
+  }
 };
 using DefinitionPtr = std::shared_ptr<const Definition>;
 
 using StatementNode = std::variant<Empty, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use, Begin,
                                    EndTransaction, Savepoint, LockTables, CallProcedure, Prepare, Execute, Evaluate,
-                                   Signal, GetDiagnostics, ControlReplica, Show>;
+                                   Signal, GetDiagnostics, AdministrationPtr, SetStatement, Show>;
 
 /// A local variable or `?` in a statement's text. The log has its value in its place.
 struct Placeholder {

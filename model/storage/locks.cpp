@@ -1,41 +1,299 @@
 #include "model/storage/locks.hpp"
 
+#include "model/base/enum_set.hpp"
+#include "model/base/error.hpp"
+
 namespace replsim {
 namespace {
 
-bool conflict(TableHold a, TableHold b) {
-  const auto [weaker, stronger] = std::minmax(a, b);
-  return stronger == TableHold::exclusive || (stronger == TableHold::locked_for_read && weaker == TableHold::writing);
+using enum TableHold;
+using Holds = EnumSet<TableHold>;
+
+struct Compatibility {
+  Holds granted;  // what keeps a request waiting if another session has it
+  Holds pending;  // and if another session is itself waiting for it
+};
+
+constexpr std::array<Compatibility, 8> compatibilities{{
+    {{locked_for_write, exclusive}, {locked_for_write, exclusive}},
+    {{no_write, locked_for_read, locked_for_write, global_read, exclusive},
+     {no_write, locked_for_write, global_read, exclusive}},
+    {{upgradable, no_write, locked_for_write, exclusive}, {exclusive}},
+    {{writing, upgradable, no_write, locked_for_write, exclusive}, {exclusive}},
+    {{writing, locked_for_write, exclusive}, {writing, locked_for_write, exclusive}},
+    {{reading, writing, upgradable, no_write, locked_for_read, locked_for_write, exclusive}, {exclusive}},
+    {{writing}, {}},
+    {{reading, writing, upgradable, no_write, locked_for_read, locked_for_write, exclusive}, {}},
+}};
+
+const Compatibility& compatibility(TableHold hold) { return compatibilities[static_cast<std::size_t>(hold)]; }
+
+bool same_object(const ObjectLock& a, const ObjectLock& b) { return a.object == b.object && a.table == b.table; }
+
+bool covers(const ObjectLock& held, const ObjectLock& wanted) {
+  return same_object(held, wanted) &&
+         (compatibility(wanted.hold).granted.bits() & ~compatibility(held.hold).granted.bits()) == 0;
+}
+
+bool same_index(const RowLockKind& kind, TableId table, std::size_t index) {
+  return kind.table == table && kind.index == index;
+}
+
+bool has_gap(LockSpan span) { return span == LockSpan::gap || span == LockSpan::next_key; }
+bool has_record(LockSpan span) { return span == LockSpan::record || span == LockSpan::next_key; }
+
+/// Gap locks never exclude each other: they only keep inserts out.
+bool must_wait(const RowLockKind& wanted, const RowLockKind& other, std::string_view key) {
+  if (!same_index(wanted, other.table, other.index)) return false;
+  if (wanted.span == LockSpan::insert_intention) return has_gap(other.span);
+  return (wanted.mode == LockMode::exclusive || other.mode == LockMode::exclusive) && key != supremum &&
+         has_record(wanted.span) && has_record(other.span);
+}
+
+bool holds(const LockSet& set, const RowLockKind& wanted, std::string_view key) {
+  return std::ranges::any_of(set.rows, [&](const LockSet::Group& group) {
+    return same_index(group.kind, wanted.table, wanted.index) && group.kind.mode >= wanted.mode &&
+           (group.kind.span == wanted.span || group.kind.span == LockSpan::next_key) && group.keys.contains(key);
+  });
+}
+
+bool blocks(const LockSet& set, const RowLockKind& wanted, std::string_view key) {
+  return std::ranges::any_of(set.rows, [&](const LockSet::Group& group) {
+    return must_wait(wanted, group.kind, key) && group.keys.contains(key);
+  });
+}
+
+const RowLock* awaited_row(const LockSet& set, TableId table, std::size_t index, std::string_view key) {
+  const RowLock* row = set.waiting ? std::get_if<RowLock>(&set.waiting->lock) : nullptr;
+  return row != nullptr && same_index(row->kind, table, index) && row->key == key ? row : nullptr;
 }
 
 }  // namespace
 
-void LockSet::hold_table(TableId table, TableHold hold) {
-  if (std::ranges::find(tables_, TableLock{table, hold}) == tables_.end()) tables_.emplace_back(table, hold);
+const LockSet* LockTable::find(SessionId session) const {
+  const auto found = sets_.find(session);
+  return found == sets_.end() ? nullptr : &found->second;
 }
 
-void LockSet::release() {
-  records_.clear();
-  gaps_.clear();
-  tables_.clear();
+void LockTable::forget(SessionId session) {
+  sets_.erase(session);
+  grant_waiters();
 }
 
-bool LockSet::blocks_record(TableId table, std::string_view record_key, LockMode mode) const {
-  return std::ranges::any_of(records_, [&](const RecordLock& lock) {
-    return lock.table == table && (mode == LockMode::exclusive || lock.mode == LockMode::exclusive) &&
-           lock.key == record_key;
+bool LockTable::is_contended(SessionId session) const {
+  return std::ranges::any_of(sets_, [session](const auto& other) {
+    return other.first != session && (!other.second.objects.empty() || !other.second.rows.empty());
   });
 }
 
-bool LockSet::blocks_insert(TableId table, std::size_t index, std::string_view key) const {
-  return std::ranges::any_of(gaps_, [&](const GapLock& gap) {
-    return gap.table == table && gap.index == index && gap.after < key && key < gap.before;
+LockTable::Sessions LockTable::blockers(SessionId session, const RowLockKind& kind, std::string_view key,
+                                        std::uint64_t ticket) const {
+  Sessions found;
+  for (const auto& [other, set] : sets_) {
+    if (other == session) continue;
+    const RowLock* queued = awaited_row(set, kind.table, kind.index, key);
+    const bool is_ahead = queued != nullptr && set.waiting->ticket < ticket && must_wait(kind, queued->kind, key);
+    const bool is_passed = is_ahead && rules.upgrade_passes_waiters && kind.mode == LockMode::exclusive &&
+                           kind.span != LockSpan::insert_intention && queued->kind.mode == LockMode::exclusive &&
+                           blocks(sets_.at(session), queued->kind, key);
+    if ((is_ahead && !is_passed) || blocks(set, kind, key)) found.push_back(other);
+  }
+  return found;
+}
+
+/// Here it is rank, not arrival, that orders the queue.
+LockTable::Sessions LockTable::blockers(SessionId session, const ObjectLock& wanted) const {
+  Sessions found;
+  const Compatibility& row = compatibility(wanted.hold);
+  for (const auto& [other, set] : sets_) {
+    if (other == session) continue;
+    const ObjectLock* queued = set.waiting ? std::get_if<ObjectLock>(&set.waiting->lock) : nullptr;
+    const auto excludes = [&](const ObjectLock& held) {
+      return same_object(held, wanted) && row.granted.has(held.hold);
+    };
+    if (std::ranges::any_of(set.objects, excludes) ||
+        (queued != nullptr && same_object(*queued, wanted) && row.pending.has(queued->hold)))
+      found.push_back(other);
+  }
+  return found;
+}
+
+std::vector<SessionId> LockTable::blockers(SessionId session) const {
+  const std::optional<LockSet::Request>& request = sets_.at(session).waiting;
+  if (!request) return {};
+  const RowLock* row = std::get_if<RowLock>(&request->lock);
+  const Sessions found = row != nullptr ? blockers(session, row->kind, row->key, request->ticket)
+                                        : blockers(session, std::get<ObjectLock>(request->lock));
+  return {found.begin(), found.end()};
+}
+
+/// A lock joins a group of its kind, unless someone is waiting at that entry.
+void LockTable::add(SessionId session, RowLockKind kind, std::string_view key) {
+  if (key == supremum) kind.span = LockSpan::next_key;
+  std::vector<LockSet::Group>& groups = of(session).rows;
+  auto group = std::ranges::find(groups, kind, &LockSet::Group::kind);
+  if (group == groups.end() || std::ranges::any_of(sets_, [&](const auto& other) {
+        return awaited_row(other.second, kind.table, kind.index, key) != nullptr;
+      }))
+    group = groups.insert(groups.end(), {kind});
+  group->keys.emplace_hint(group->keys.end(), key);
+}
+
+RowLockKind LockTable::still_needed(const LockSet& own, RowLockKind kind, std::string_view key) const {
+  if (rules.next_key_reuses_record_lock && kind.span == LockSpan::next_key &&
+      holds(own, {kind.table, kind.index, kind.mode, LockSpan::record}, key))
+    kind.span = LockSpan::gap;
+  return kind;
+}
+
+LockTable::Grant LockTable::try_lock(SessionId session, const RowLockKind& kind, std::string_view key) {
+  const LockSet& own = of(session);
+  const RowLockKind needed = still_needed(own, kind, key);
+  if (holds(own, needed, key)) return Grant::had_it;
+  raise_interruption(session);
+  if (!blockers(session, needed, key, next_ticket_).empty()) return Grant::busy;
+  add(session, needed, key);
+  return Grant::granted;
+}
+
+LockTable::Grant LockTable::lock(SessionId session, const RowLockKind& kind, std::string_view key) {
+  const Grant grant = try_lock(session, kind, key);
+  if (grant == Grant::busy) wait(session, RowLock{kind, Key(key)});
+  return grant;
+}
+
+void LockTable::pass(SessionId session, const RowLockKind& kind, std::string_view key) {
+  raise_interruption(session);
+  if (kind.span != LockSpan::insert_intention && holds(of(session), kind, key)) return;
+  if (!blockers(session, kind, key, next_ticket_).empty()) wait(session, RowLock{kind, Key(key)});
+}
+
+void LockTable::pass(SessionId session, const ObjectLock& wanted) {
+  if (std::ranges::any_of(of(session).objects, [&wanted](const ObjectLock& held) { return covers(held, wanted); }))
+    return;
+  raise_interruption(session);
+  if (!blockers(session, wanted).empty()) wait(session, wanted);
+}
+
+void LockTable::lock(SessionId session, const ObjectLock& wanted) {
+  std::vector<ObjectLock>& own = of(session).objects;
+  if (std::ranges::any_of(
+          own, [&wanted](const ObjectLock& held) { return covers(held, wanted) && held.duration >= wanted.duration; }))
+    return;
+  pass(session, wanted);
+  own.push_back(wanted);
+}
+
+void LockTable::make_explicit(SessionId session, TableId table, std::size_t index, std::string_view key) {
+  const RowLockKind kind{table, index, LockMode::exclusive, LockSpan::record};
+  if (!holds(of(session), kind, key)) add(session, kind, key);
+}
+
+void LockTable::intend(SessionId session, TableId table, LockMode mode) {
+  auto& intentions = of(session).intentions;
+  if (std::ranges::none_of(intentions, [&](const auto& held) { return held.first == table && held.second >= mode; }))
+    intentions.emplace_back(table, mode);
+}
+
+void LockTable::wait(SessionId session, std::variant<RowLock, ObjectLock> wanted) {
+  of(session).waiting = {std::move(wanted), next_ticket_++};
+  throw LockWait();
+}
+
+void LockTable::grant_waiters() {
+  std::map<std::uint64_t, SessionId> queue;
+  for (const auto& [session, set] : sets_) {
+    if (set.waiting) queue.emplace(set.waiting->ticket, session);
+  }
+  for (const auto& [ticket, session] : queue) {
+    if (!blockers(session).empty()) continue;
+    LockSet& set = of(session);
+    if (const RowLock* row = std::get_if<RowLock>(&set.waiting->lock)) {
+      set.rows.push_back({row->kind, {row->key}});
+    } else {
+      set.objects.push_back(std::get<ObjectLock>(set.waiting->lock));
+    }
+    set.waiting.reset();
+  }
+}
+
+void LockTable::unlock(SessionId session, const RowLockKind& kind, std::string_view key) {
+  for (LockSet::Group& group : of(session).rows) {
+    if (group.kind == kind) group.keys.erase(Key(key));
+  }
+  grant_waiters();
+}
+
+void LockTable::unlock(SessionId session, const ObjectLock& held) {
+  std::erase_if(of(session).objects,
+                [&held](const ObjectLock& own) { return same_object(own, held) && own.hold == held.hold; });
+  grant_waiters();
+}
+
+void LockTable::release(SessionId session, ObjectLock::Duration duration) {
+  using enum ObjectLock::Duration;
+  LockSet& own = of(session);
+  std::erase_if(own.objects, [duration](const ObjectLock& held) {
+    return held.duration == duration || (duration == transaction && held.duration == statement);
+  });
+  if (duration == transaction) {
+    own.rows.clear();
+    own.intentions.clear();
+  }
+  grant_waiters();
+}
+
+bool LockTable::has_row_locks(TableId table, std::size_t index) const {
+  return std::ranges::any_of(sets_, [&](const auto& one) {
+    return std::ranges::any_of(one.second.rows,
+                               [&](const LockSet::Group& group) { return same_index(group.kind, table, index); });
   });
 }
 
-bool LockSet::blocks_table(TableId table, TableHold hold) const {
-  const auto blocks = [&](const TableLock& lock) { return lock.first == table && conflict(lock.second, hold); };
-  return std::ranges::any_of(tables_, blocks) || std::ranges::any_of(pinned_, blocks);
+void LockTable::entry_added(TableId table, std::size_t index, std::string_view key, std::string_view next) {
+  for (const auto& [session, set] : sets_) {
+    // By position, since `add` can grow the list.
+    for (std::size_t at = 0; at < set.rows.size(); ++at) {
+      const LockSet::Group& group = set.rows[at];
+      if (same_index(group.kind, table, index) && has_gap(group.kind.span) && group.keys.contains(next))
+        add(session, {table, index, group.kind.mode, LockSpan::gap}, key);
+    }
+  }
+}
+
+void LockTable::entry_removed(TableId table, std::size_t index, std::string_view key, std::string_view next) {
+  for (auto& [session, set] : sets_) {
+    if (const RowLock* awaited = awaited_row(set, table, index, key)) {
+      set.rows.push_back({awaited->kind, {awaited->key}});
+      set.waiting.reset();
+    }
+    for (std::size_t at = 0; at < set.rows.size(); ++at) {
+      const RowLockKind kind = set.rows[at].kind;
+      if (!same_index(kind, table, index) || set.rows[at].keys.erase(Key(key)) == 0) continue;
+      // Under READ COMMITTED, only the locks that guard a constraint live on.
+      if (kind.span != LockSpan::insert_intention &&
+          (set.locks_gaps || kind.mode == LockMode::shared || has_gap(kind.span)))
+        add(session, {table, index, kind.mode, LockSpan::gap}, next);
+    }
+  }
+}
+
+void LockTable::interrupt(SessionId session, Interruption why) {
+  LockSet& set = of(session);
+  set.waiting.reset();
+  set.interruption = why;
+  grant_waiters();
+}
+
+void LockTable::raise_interruption(SessionId session) {
+  switch (std::exchange(of(session).interruption, Interruption::none)) {
+    case Interruption::none: return;
+    case Interruption::deadlock:
+      fail(ErrorCode::deadlock, "Deadlock found when trying to get lock; try restarting transaction");
+    case Interruption::timeout:
+      fail(ErrorCode::lock_wait_timeout, "Lock wait timeout exceeded; try restarting transaction");
+    case Interruption::killed: fail(ErrorCode::interrupted, "Query execution was interrupted");
+  }
 }
 
 }  // namespace replsim

@@ -1,69 +1,172 @@
 #pragma once
 
 #include <exception>
-#include <string>
-#include <vector>
+#include <map>
+#include <set>
+#include <variant>
+
+#include <boost/container/small_vector.hpp>
 
 #include "model/storage/table.hpp"
 
+/// The locks of InnoDB and of the server above it: who holds what, who waits, and which waits can never end.
+///
+/// Row locks are kept as InnoDB keeps them, on index entries and in groups of one kind, because the number of groups
+/// decides a deadlock's victim. Every index is taken to fit in one page.
 namespace replsim {
 
-enum class LockMode : std::uint8_t { shared, exclusive };
+using SessionId = std::uint32_t;
 
-/// How a table is held as a whole, by use in a transaction, by LOCK TABLES, or to change its definition.
-enum class TableHold : std::uint8_t { reading, writing, locked_for_read, exclusive };
-
-/// Thrown where a real server would make the statement wait. Nothing has been changed by the step that throws it.
+/// Thrown where a statement must wait. The step that throws it is run again when the wait is over.
 class LockWait : public std::exception {
  public:
-  explicit LockWait(std::string table) : table_(std::move(table)) {}
-  const std::string& table() const { return table_; }
   const char* what() const noexcept override { return "lock wait"; }
-
- private:
-  std::string table_;
 };
 
-/// The locks of one transaction. A row that it has changed is locked by that version alone.
-class LockSet {
- public:
-  void lock_record(TableId table, std::string_view record_key, LockMode mode) {
-    records_.push_back({table, mode, Key(record_key)});
-  }
-  /// Keeps others from inserting strictly between two keys of an index.
-  void lock_gap(TableId table, std::size_t index, Key after, Key before) {
-    gaps_.push_back({table, index, std::move(after), std::move(before)});
-  }
-  void hold_table(TableId table, TableHold hold);
-  /// Ends everything but LOCK TABLES.
-  void release();
-  /// Keeps what is held of tables now until `unlock_tables`.
-  void pin_tables() { pinned_ = tables_; }
-  void unlock_tables() { pinned_.clear(); }
+enum class LockMode : std::uint8_t { shared, exclusive };
+/// A gap is the one before the entry.
+enum class LockSpan : std::uint8_t { record, gap, next_key, insert_intention };
 
-  bool blocks_record(TableId table, std::string_view record_key, LockMode mode) const;
-  bool blocks_insert(TableId table, std::size_t index, std::string_view key) const;
-  bool blocks_table(TableId table, TableHold hold) const;
-  bool has_gaps() const { return !gaps_.empty(); }
+struct RowLockKind {
+  TableId table = 0;
+  std::size_t index = Table::storage_order;
+  LockMode mode = LockMode::shared;
+  LockSpan span = LockSpan::record;
+
+  bool operator==(const RowLockKind&) const = default;
+};
+
+struct RowLock {
+  RowLockKind kind;
+  Key key;  // of the entry, or `supremum`
+};
+
+/// Stands after the last entry of an index, so that the last gap can be locked.
+inline constexpr std::string_view supremum = "\xFF";
+
+enum class TableHold : std::uint8_t {
+  reading,
+  writing,
+  upgradable,  // ALTER TABLE, while others may still read and write
+  no_write,    // ALTER TABLE, while it copies
+  locked_for_read,
+  locked_for_write,
+  global_read,  // FLUSH TABLES WITH READ LOCK
+  exclusive,
+};
+
+/// A lock on more than a row.
+struct ObjectLock {
+  enum class Object : std::uint8_t {
+    definition,      // a table's metadata
+    changes,         // of any table
+    commits,         // of any transaction
+    table_data,      // of a non-transactional table
+    auto_increment,  // an InnoDB table's counter
+  };
+  /// The last two are those of LOCK TABLES and of the global read lock, which outlasts a BEGIN.
+  enum class Duration : std::uint8_t { statement, transaction, until_unlocked, until_released };
+
+  Object object = Object::definition;
+  TableId table = 0;
+  TableHold hold = TableHold::reading;
+  Duration duration = Duration::transaction;
+};
+
+/// Why a wait ended without the lock.
+enum class Interruption : std::uint8_t { none, deadlock, timeout, killed };
+
+/// Where releases lock differently. model/policy has a rule for each.
+struct LockRules {
+  bool range_ends_at_gap = false;
+  bool unique_hit_locks_gap = false;
+  bool next_key_reuses_record_lock = false;
+  bool upgrade_passes_waiters = false;
+  bool own_rows_need_no_lock = false;
+  bool undone_insert_locks_gap = false;
+  bool key_check_locks_gap = false;
+  bool victim_from_whole_cycle = false;
+};
+
+/// What one session holds and waits for.
+struct LockSet {
+  struct Group {
+    RowLockKind kind;
+    std::set<Key, std::less<>> keys;
+  };
+  struct Request {
+    std::variant<RowLock, ObjectLock> lock;
+    std::uint64_t ticket = 0;  // its place in the queue
+  };
+
+  std::vector<Group> rows;
+  std::vector<std::pair<TableId, LockMode>> intentions;  // InnoDB's table locks, which only add weight
+  std::vector<ObjectLock> objects;
+  std::optional<Request> waiting;
+  Interruption interruption = Interruption::none;  // raised by its next request
+  bool locks_gaps = true;                          // whether its isolation level does
+
+  /// For one that is waiting: whether in InnoDB, or in the server above it.
+  bool waits_in_engine() const {
+    const auto* object = std::get_if<ObjectLock>(&waiting->lock);
+    return object == nullptr || object->object == ObjectLock::Object::auto_increment;
+  }
+};
+
+class LockTable {
+ public:
+  /// What became of a request for a row lock.
+  enum class Grant : std::uint8_t { had_it, granted, busy };
+
+  LockRules rules;
+
+  LockSet& of(SessionId session) { return sets_[session]; }
+  const LockSet* find(SessionId session) const;
+  void forget(SessionId session);
+  /// Whether any other session holds something, so that this one might have to wait.
+  bool is_contended(SessionId session) const;
+
+  /// Never waits.
+  Grant try_lock(SessionId session, const RowLockKind& kind, std::string_view key);
+  /// These throw LockWait, or the error of a wait that was interrupted.
+  Grant lock(SessionId session, const RowLockKind& kind, std::string_view key);
+  void lock(SessionId session, const ObjectLock& wanted);
+  /// Waits for whoever is in the way of a change, and otherwise takes nothing: the changed entry is its own lock.
+  void pass(SessionId session, const RowLockKind& kind, std::string_view key);
+  void pass(SessionId session, const ObjectLock& wanted);
+  /// Gives a session the lock that its change to an entry implies.
+  void make_explicit(SessionId session, TableId table, std::size_t index, std::string_view key);
+  void intend(SessionId session, TableId table, LockMode mode);
+
+  void unlock(SessionId session, const RowLockKind& kind, std::string_view key);
+  void unlock(SessionId session, const ObjectLock& held);
+  /// Gives up the locks of that duration. The end of a transaction is the end of a statement too.
+  void release(SessionId session, ObjectLock::Duration duration);
+
+  bool has_row_locks(TableId table, std::size_t index) const;
+  /// A new entry splits a gap, and whoever locked it has both halves.
+  void entry_added(TableId table, std::size_t index, std::string_view key, std::string_view next);
+  /// Locks on an entry that is gone become locks on the gap where it was. Its waiters try again.
+  void entry_removed(TableId table, std::size_t index, std::string_view key, std::string_view next);
+
+  /// The sessions that a waiting one waits for.
+  std::vector<SessionId> blockers(SessionId session) const;
+  const std::map<SessionId, LockSet>& sets() const { return sets_; }
+  void interrupt(SessionId session, Interruption why);
+  /// Raises the error of a wait that was interrupted, if there was one.
+  void raise_interruption(SessionId session);
 
  private:
-  struct RecordLock {
-    TableId table;
-    LockMode mode;
-    Key key;
-  };
-  struct GapLock {
-    TableId table;
-    std::size_t index;
-    Key after;
-    Key before;
-  };
-  using TableLock = std::pair<TableId, TableHold>;
+  using Sessions = boost::container::small_vector<SessionId, 4>;
+  Sessions blockers(SessionId session, const RowLockKind& kind, std::string_view key, std::uint64_t ticket) const;
+  Sessions blockers(SessionId session, const ObjectLock& wanted) const;
+  void add(SessionId session, RowLockKind kind, std::string_view key);
+  RowLockKind still_needed(const LockSet& own, RowLockKind kind, std::string_view key) const;
+  [[noreturn]] void wait(SessionId session, std::variant<RowLock, ObjectLock> wanted);
+  void grant_waiters();
 
-  std::vector<RecordLock> records_;
-  std::vector<GapLock> gaps_;
-  std::vector<TableLock> tables_;
-  std::vector<TableLock> pinned_;
+  std::map<SessionId, LockSet> sets_;
+  std::uint64_t next_ticket_ = 0;
 };
 
 }  // namespace replsim

@@ -7,26 +7,20 @@ const Row no_row;
 
 }  // namespace
 
-template <typename Predicate>
-bool Store::any_other(const Transaction& transaction, Predicate matches) const {
-  return std::ranges::any_of(
-      transactions_, [&](const auto& other) { return other.first != transaction.session && matches(other.second); });
-}
-
 const Table* Store::find_table(const ObjectName& name) const {
   const TableId* id = catalog_->find(&Database::tables, name.database, name.name);
   return id == nullptr ? nullptr : &table(*id);
 }
 
-Table& Store::add_table(SchemaPtr schema) {
+Table& Store::add_table(const SchemaPtr& schema) {
   const TableId id = next_table_++;
-  return tables_.try_emplace(id, id, std::move(schema)).first->second;
+  return tables_.try_emplace(id, id, schema).first->second;
 }
 
 void Store::rebuild(Table& table, SchemaPtr schema, Provenance cause) {
-  std::erase_if(to_purge_, [&table](const std::pair<TableId, Key>& entry) { return entry.first == table.id(); });
+  std::erase_if(to_purge_, [&table](const Purgeable& entry) { return entry.table == table.id(); });
   table.reset(std::move(schema), cause);
-  table.set_rebuilt_at(++next_transaction_);
+  table.set_rebuilt({++next_transaction_});
 }
 
 void Store::restore_definitions(const Store& earlier) {
@@ -39,6 +33,20 @@ Transaction& Store::transaction(SessionId session) {
   Transaction& found = transactions_[session];
   found.session = session;
   return found;
+}
+
+void Store::forget_session(SessionId session) {
+  transactions_.erase(session);
+  locks.forget(session);
+}
+
+void Store::forget_sessions() {
+  while (!transactions_.empty()) {
+    roll_back(transactions_.begin()->second);
+    forget_session(transactions_.begin()->first);
+  }
+  std::erase_if(tables_, [](const auto& entry) { return entry.second.schema().temporary; });
+  purge();
 }
 
 Snapshot Store::take_snapshot() const {
@@ -66,93 +74,47 @@ std::vector<Row> Store::committed_rows(const Table& table) const {
   return rows;
 }
 
-void Store::hold_table(Transaction& transaction, const Table& table, TableHold hold) const {
-  if (any_other(transaction, [&](const Transaction& other) { return other.locks.blocks_table(table.id(), hold); })) {
-    throw LockWait(table.schema().name.qualified());
-  }
-  transaction.locks.hold_table(table.id(), hold);
-}
-
-bool Store::is_locked(const Transaction& transaction, const Table& table, const Table::Entry& entry,
-                      LockMode mode) const {
-  const TransactionId writer = entry.record->newest.writer;
-  return any_other(transaction, [&](const Transaction& other) {
-    return (writer != long_committed && other.id == writer) ||
-           other.locks.blocks_record(table.id(), entry.record_key, mode);
-  });
-}
-
-void Store::lock_record(Transaction& transaction, const Table& table, const Table::Entry& entry, LockMode mode) const {
-  if (!table.schema().is_transactional()) return;
-  if (is_locked(transaction, table, entry, mode)) throw LockWait(table.schema().name.qualified());
-  transaction.locks.lock_record(table.id(), entry.record_key, mode);
-}
-
-std::optional<Store::Duplicate> Store::find_duplicate(Transaction& transaction, const Table& table,
-                                                      std::span<const Value> row, std::string_view self) const {
-  const std::vector<Index>& indexes = table.schema().indexes;
-  for (std::size_t index = 0; index < indexes.size() && indexes[index].is_unique(); ++index) {
-    if (indexes[index].has_null(row)) continue;
-    const Key key = indexes[index].key_of(row);
-    const std::size_t physical = table.physical(index);
-    if (physical == Table::storage_order && key == self) continue;
-    for (auto entry = table.first_from(physical, key); entry && entry.key->starts_with(key);
-         entry = table.first_from(physical, *entry.key + '\0')) {
-      if (entry.record_key == self) continue;
-      lock_record(transaction, table, entry, LockMode::shared);
-      const Row& current = entry.record->newest.row;
-      if (table.belongs_to(physical, entry, current)) return Duplicate{index, Key(entry.record_key), current};
-    }
-  }
-  return std::nullopt;
-}
-
-void Store::check_gaps(const Transaction& transaction, const Table& table, const Key& record_key,
-                       const Change& change) const {
-  const bool blocked = any_other(transaction, [&](const Transaction& other) {
-    if (!other.locks.has_gaps()) return false;
-    if (!change.before && other.locks.blocks_insert(table.id(), Table::storage_order, record_key)) return true;
-    for (std::size_t index = 0; index < table.schema().indexes.size(); ++index) {
-      const Index& definition = table.schema().indexes[index];
-      const Key key = definition.key_of(change.after);
-      if (change.before && definition.key_of(change.before) == key) continue;
-      if (other.locks.blocks_insert(table.id(), index, key + record_key)) return true;
-    }
-    return false;
-  });
-  if (blocked) throw LockWait(table.schema().name.qualified());
-}
-
-void Store::write(Transaction& transaction, Table& table, const Key& record_key, Change change) {
+void Store::write(Transaction& transaction, Table& table, const Key& record_key, const Change& change) {
   if (table.schema().engine == Engine::blackhole) return;
-  const Row after = change.after;
-  const bool relocates = after && (!change.before || table.moves(record_key, after));
-  const Key place = relocates ? table.place_for(after) : record_key;
-  if (after) {
-    check_gaps(transaction, table, place, relocates ? Change{{}, after} : change);
-    table.note_auto_value(after);
-  }
-  if (relocates && change.before)
-    put(transaction, table, record_key, {}, {std::exchange(change.before, {}), {}, change.cause});
-  put(transaction, table, place, after, std::move(change));
+  const bool relocates = change.after && (!change.before || table.moves(record_key, change.after));
+  put_row(transaction, table, record_key, relocates ? table.place_for(change.after) : record_key, change);
 }
 
-void Store::put(Transaction& transaction, Table& table, const Key& record_key, const Row& row, Change change) {
+void Store::put_row(Transaction& transaction, Table& table, const Key& record_key, const Key& place,
+                    const Change& change, std::uint16_t indexes) {
+  ++changes_made_;
+  if (change.after && indexes == Version::all_indexes) table.note_auto_value(change.after);
+  if (!change.before || place == record_key) return put(transaction, table, place, change, indexes);
+  put(transaction, table, record_key, {change.before, {}, change.cause}, indexes);
+  put(transaction, table, place, {{}, change.after, change.cause}, indexes);
+}
+
+void Store::put(Transaction& transaction, Table& table, const Key& record_key, Change change, std::uint16_t indexes) {
   if (!table.schema().is_transactional()) {
-    table.edit(record_key, [&row](Record& record) { record.newest.row = row; });
+    table.edit(record_key, [&change](Record& record) { record.newest.row = change.after; });
     table.remember(std::move(change));
+    transaction.changed_nontransactional = true;
     return;
   }
   if (transaction.id == long_committed) transaction.id = next_transaction_++;
   Undo& undo = transaction.undo.emplace_back(Undo{table.id(), record_key, std::move(change)});
-  table.edit(record_key, [&](Record& record) {
+  hand_over_locks(table, table.edit(record_key, [&](Record& record) {
     undo.added_version = record.newest.writer != transaction.id;
     if (undo.added_version && (record.newest.row || !record.older.empty())) {
       record.older.insert(record.older.begin(), std::move(record.newest));
       drop_unseen_versions(record);
     }
-    record.newest = {row, transaction.id};
-  });
+    record.newest = {undo.change.after, transaction.id, indexes};
+  }));
+}
+
+void Store::hand_over_locks(const Table& table, const Table::EntryChanges& changes) {
+  for (const auto& [index, key, added] : changes) {
+    if (!locks.has_row_locks(table.id(), index)) continue;
+    const Table::Entry next = table.first_after(index, key);
+    (locks.*(added ? &LockTable::entry_added : &LockTable::entry_removed))(
+        table.id(), index, key, next ? std::string_view(*next.key) : supremum);
+  }
 }
 
 /// Keeps the last committed version, and the one that each open snapshot sees.
@@ -171,23 +133,33 @@ void Store::commit(Transaction& transaction) {
   for (Undo& undo : transaction.undo) {
     if (!has_table(undo.table)) continue;  // a temporary table, dropped since
     table(undo.table).remember(std::move(undo.change));
-    if (undo.added_version) to_purge_.emplace_back(undo.table, std::move(undo.record_key));
+    if (undo.added_version) to_purge_.push_back({undo.table, transaction.id, std::move(undo.record_key)});
   }
   finish(transaction);
 }
 
 void Store::roll_back(Transaction& transaction) {
-  roll_back_to(transaction, 0);
+  undo_to(transaction, 0, LockHandover::to_neighbours);
   finish(transaction);
 }
 
 void Store::roll_back_to(Transaction& transaction, std::size_t kept) {
+  const bool keeps_gaps = locks.rules.undone_insert_locks_gap && locks.of(transaction.session).locks_gaps;
+  for (std::size_t at = kept; keeps_gaps && at < transaction.undo.size(); ++at) {
+    const Undo& undo = transaction.undo[at];
+    if (!undo.change.before)
+      locks.make_explicit(transaction.session, undo.table, Table::storage_order, undo.record_key);
+  }
+  undo_to(transaction, kept, LockHandover::to_neighbours);
+}
+
+void Store::undo_to(Transaction& transaction, std::size_t kept, LockHandover handover) {
   for (; transaction.undo.size() > kept; transaction.undo.pop_back()) {
     const Undo& undo = transaction.undo.back();
     if (!has_table(undo.table)) continue;
-    table(undo.table).edit(undo.record_key, [&undo](Record& record) {
+    const Table::EntryChanges changes = table(undo.table).edit(undo.record_key, [&undo](Record& record) {
       if (!undo.added_version) {
-        record.newest.row = undo.change.before;
+        record.newest = {undo.change.before, record.newest.writer};
       } else if (record.older.empty()) {
         record.newest = {};
       } else {
@@ -195,26 +167,38 @@ void Store::roll_back_to(Transaction& transaction, std::size_t kept) {
         record.older.erase(record.older.begin());
       }
     });
+    if (handover == LockHandover::to_neighbours) hand_over_locks(table(undo.table), changes);
   }
 }
 
 void Store::finish(Transaction& transaction) {
-  transaction.id = long_committed;
-  transaction.snapshot.reset();
   transaction.undo.clear();
-  transaction.locks.release();
-  if (to_purge_.empty() || any_other(transaction, [](const Transaction& other) { return other.snapshot.has_value(); }))
-    return;
+  transaction = {.session = transaction.session, .undo = std::move(transaction.undo)};
+  locks.release(transaction.session, ObjectLock::Duration::transaction);
+  // Those who were waiting wake before the purge thread does.
+  if (!locks.is_contended(transaction.session)) purge();
+}
+
+void Store::purge() {
+  if (to_purge_.empty()) return;
   const Snapshot now = take_snapshot();
-  std::erase_if(to_purge_, [&](const std::pair<TableId, Key>& entry) {
-    if (!has_table(entry.first)) return true;
-    bool purged = false;
-    table(entry.first).edit(entry.second, [&](Record& record) {
-      purged = now.sees(record.newest.writer);
-      if (purged) record = {{std::move(record.newest.row), long_committed}};
-    });
-    return purged;
-  });
+  const auto is_seen_by_all = [&](TransactionId writer) {
+    return now.sees(writer) && std::ranges::all_of(transactions_, [writer](const auto& one) {
+             return !one.second.snapshot || one.second.snapshot->sees(writer);
+           });
+  };
+  while (!to_purge_.empty() && is_seen_by_all(to_purge_.front().writer)) {
+    const Purgeable entry = std::move(to_purge_.front());
+    to_purge_.pop_front();
+    if (!has_table(entry.table)) continue;
+    hand_over_locks(table(entry.table), table(entry.table).edit(entry.record_key, [&entry](Record& record) {
+      if (record.newest.writer == entry.writer) record = {{std::move(record.newest.row)}};
+      const auto own = std::ranges::find(record.older, entry.writer, &Version::writer);
+      if (own == record.older.end()) return;
+      own->writer = long_committed;
+      record.older.erase(own + 1, record.older.end());
+    }));
+  }
 }
 
 }  // namespace replsim

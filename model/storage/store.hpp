@@ -1,13 +1,13 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <map>
 
 #include "model/storage/catalog.hpp"
 #include "model/storage/locks.hpp"
 
 namespace replsim {
-
-using SessionId = std::uint32_t;
 
 /// What a consistent read sees: the transactions that had committed when it was taken.
 struct Snapshot {
@@ -26,18 +26,28 @@ struct Undo {
   bool added_version = false;  // false where the transaction overwrote its own
 };
 
+/// A change to a row that has passed some of its table's indexes, and waits at the next.
+struct HalfWrite {
+  Key place;
+  std::size_t changes = 0;  // in the undo log before it
+  std::size_t stage = 0;
+};
+
 /// A session's work in the engines since it last committed or rolled back.
 struct Transaction {
   SessionId session = 0;
   TransactionId id = long_committed;  // until it writes to InnoDB
   std::optional<Snapshot> snapshot;
   std::vector<Undo> undo;
-  LockSet locks;
+  std::optional<HalfWrite> half_write;
+  bool changed_nontransactional = false;  // which spares it in a deadlock
+  bool is_doomed = false;                 // as a deadlock's victim, to be rolled back whole
 };
 
 /// The data of one server: its tables, and the transactions that are changing them.
 class Store {
  public:
+  LockTable locks;
   const Catalog& catalog() const { return *catalog_; }
   Catalog& edit_catalog() { return catalog_.edit(); }
 
@@ -46,7 +56,7 @@ class Store {
   bool has_table(TableId id) const { return tables_.contains(id); }
   const Table* find_table(const ObjectName& name) const;
   /// The caller gives it a name.
-  Table& add_table(SchemaPtr schema);
+  Table& add_table(const SchemaPtr& schema);
   void remove_table(TableId id) { tables_.erase(id); }
   /// Empties the table for rows of another schema.
   void rebuild(Table& table, SchemaPtr schema, Provenance cause);
@@ -56,7 +66,9 @@ class Store {
   void restore_definitions(const Store& earlier);
 
   Transaction& transaction(SessionId session);
-  void forget_session(SessionId session) { transactions_.erase(session); }
+  void forget_session(SessionId session);
+  /// What a restart leaves: no transaction, lock or temporary table.
+  void forget_sessions();
   Snapshot take_snapshot() const;
 
   /// The version that the snapshot sees, or that the reader wrote itself. Empty if there is none.
@@ -64,10 +76,15 @@ class Store {
   /// The table's rows as a new transaction would see them, in storage order.
   std::vector<Row> committed_rows(const Table& table) const;
 
+  /// Locks an index entry, or with none the end of the index. A row that is being changed is locked by that alone.
+  LockTable::Grant try_lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
+                                  const Table::Entry& entry);
   /// These throw LockWait where another transaction is in the way.
-  void hold_table(Transaction& transaction, const Table& table, TableHold hold) const;
-  void lock_record(Transaction& transaction, const Table& table, const Table::Entry& entry, LockMode mode) const;
-  bool is_locked(const Transaction& transaction, const Table& table, const Table::Entry& entry, LockMode mode) const;
+  LockTable::Grant lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
+                              const Table::Entry& entry);
+  void lock_row(const Transaction& transaction, const Table& table, const Key& record_key);
+  /// For a session that has just begun to wait: dooms a victim for each cycle that this closes.
+  void break_deadlocks(SessionId session);
 
   /// A row other than `self` that has the same key in a unique index, and that index.
   struct Duplicate {
@@ -75,30 +92,57 @@ class Store {
     Key record_key;
     Row row;
   };
-  std::optional<Duplicate> find_duplicate(Transaction& transaction, const Table& table, std::span<const Value> row,
-                                          std::string_view self = {}) const;
+  /// Takes no lock.
+  static std::optional<Duplicate> find_duplicate(const Table& table, std::span<const Value> row,
+                                                 std::string_view self = {});
 
-  /// Inserts (no `before`), updates, or deletes (no `after`). The caller has checked keys and locked the row.
-  void write(Transaction& transaction, Table& table, const Key& record_key, Change change);
+  struct WriteChecks {
+    LockMode duplicate_lock = LockMode::shared;  // exclusive if the statement goes on to overwrite the duplicate
+    std::function<void(std::size_t index)> before_index;
+  };
+  /// Inserts (no `before`), updates, or deletes (no `after`) a row that the caller has locked, unless a unique key
+  /// forbids it. After a LockWait, the same call goes on from where it was.
+  std::optional<Duplicate> try_write(Transaction& transaction, Table& table, const Key& record_key,
+                                     const Change& change, const WriteChecks& checks);
+  /// Without checks or waits.
+  void write(Transaction& transaction, Table& table, const Key& record_key, const Change& change);
 
   void commit(Transaction& transaction);
   void roll_back(Transaction& transaction);
   /// Undoes all but the first `kept` changes. Locks stay.
   void roll_back_to(Transaction& transaction, std::size_t kept);
 
+  /// Counts every write to a row, lasting or not.
+  std::uint64_t changes_made() const { return changes_made_; }
+  /// Removes the deleted rows and old versions that no snapshot needs.
+  void purge();
+
  private:
-  template <typename Predicate>
-  bool any_other(const Transaction& transaction, Predicate matches) const;
-  void check_gaps(const Transaction& transaction, const Table& table, const Key& record_key,
-                  const Change& change) const;
-  void put(Transaction& transaction, Table& table, const Key& record_key, const Row& row, Change change);
+  class IndexWrites;
+  /// Whether locks follow the entries that come and go. Not for a half write that is about to be made again.
+  enum class LockHandover : std::uint8_t { none, to_neighbours };
+
+  std::optional<SessionId> implicit_holder(const Table& table, std::size_t index, const Table::Entry& entry) const;
+  std::pair<bool, std::size_t> weight_of(SessionId session) const;
+  void hand_over_locks(const Table& table, const Table::EntryChanges& changes);
+  void put_row(Transaction& transaction, Table& table, const Key& record_key, const Key& place, const Change& change,
+               std::uint16_t indexes = Version::all_indexes);
+  void put(Transaction& transaction, Table& table, const Key& record_key, Change change, std::uint16_t indexes);
+  void undo_to(Transaction& transaction, std::size_t kept, LockHandover handover);
   void drop_unseen_versions(Record& record) const;
   void finish(Transaction& transaction);
 
   Cow<Catalog> catalog_;
   std::map<TableId, Table> tables_;
   std::map<SessionId, Transaction> transactions_;
-  std::vector<std::pair<TableId, Key>> to_purge_;  // records with versions that only snapshots still need
+  /// A committed version, behind which are some that only snapshots still need.
+  struct Purgeable {
+    TableId table = 0;
+    TransactionId writer = long_committed;
+    Key record_key;
+  };
+  std::deque<Purgeable> to_purge_;  // in order of commit
+  std::uint64_t changes_made_ = 0;
   TableId next_table_ = 1;
   TransactionId next_transaction_ = 1;
 };

@@ -76,7 +76,8 @@ std::vector<Table::IndexEntry> Table::entries_of(const Key& record_key, const Re
   for (std::size_t index = clustered_ ? 1 : 0; index < indexes_.size(); ++index) {
     const Index& definition = schema_->indexes[index];
     if (definition.kind == KeyKind::fulltext) continue;
-    if (record.newest.row) entries.emplace_back(index, definition.key_of(record.newest.row) + record_key);
+    if (record.newest.row && index < record.newest.indexes)
+      entries.emplace_back(index, definition.key_of(record.newest.row) + record_key);
     for (const Version& version : record.older) {
       if (version.row) entries.emplace_back(index, definition.key_of(version.row) + record_key);
     }
@@ -84,18 +85,26 @@ std::vector<Table::IndexEntry> Table::entries_of(const Key& record_key, const Re
   return entries;
 }
 
-void Table::finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before) {
+Table::EntryChanges Table::finish_edit(const Key& record_key, const Record& record,
+                                       const std::vector<IndexEntry>& before, bool is_new) {
+  EntryChanges changes;
   const std::vector<IndexEntry> after = entries_of(record_key, record);
   for (const IndexEntry& entry : before) {
-    if (std::ranges::find(after, entry) == after.end()) indexes_[entry.first].erase(entry.second);
+    if (std::ranges::find(after, entry) != after.end()) continue;
+    indexes_[entry.first].erase(entry.second);
+    changes.push_back({entry.first, entry.second, false});
   }
   for (const IndexEntry& entry : after) {
-    if (std::ranges::find(before, entry) == before.end())
-      indexes_[entry.first][entry.second] = static_cast<std::uint32_t>(record_key.size());
+    if (std::ranges::find(before, entry) != before.end()) continue;
+    indexes_[entry.first][entry.second] = static_cast<std::uint32_t>(record_key.size());
+    changes.push_back({entry.first, entry.second, true});
   }
-  if (record.newest.row || !record.older.empty() || record.newest.writer != long_committed) return;
-  records_.erase(record_key);
-  if (!schema_->is_transactional()) free_slots_.edit().push_back(record_key);
+  if (is_new != is_vacant(record)) changes.push_back({storage_order, record_key, is_new});
+  if (is_vacant(record)) {
+    records_.erase(record_key);
+    if (!schema_->is_transactional()) free_slots_.edit().push_back(record_key);
+  }
+  return changes;
 }
 
 void Table::note_auto_value(std::span<const Value> row) {

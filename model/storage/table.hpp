@@ -1,6 +1,6 @@
 #pragma once
 
-#include <variant>
+#include <boost/container/small_vector.hpp>
 
 #include "model/base/cow.hpp"
 #include "model/storage/key_map.hpp"
@@ -9,13 +9,16 @@
 namespace replsim {
 
 using TableId = std::uint32_t;
-using TransactionId = std::uint64_t;
+using TransactionId = std::uint32_t;
 /// The writer of a version that every transaction sees.
 inline constexpr TransactionId long_committed = 0;
 
 struct Version {
+  static constexpr std::uint16_t all_indexes = 0xFFFF;
+
   Row row;  // empty where the row is deleted or not yet inserted
   TransactionId writer = long_committed;
+  std::uint16_t indexes = all_indexes;  // how many it has reached, while its writer waits at the next
 };
 
 /// One row through time. Non-transactional engines have only the newest version.
@@ -69,7 +72,13 @@ class Table {
   std::size_t physical(std::size_t index) const { return index == 0 && clustered_ ? storage_order : index; }
   const Record* find(std::string_view record_key) const { return records_.find(record_key); }
   Entry first_from(std::size_t index, std::string_view key) const;
+  Entry first_after(std::size_t index, const Key& key) const { return first_from(index, key + '\0'); }
   Entry last_before(std::size_t index, std::string_view key) const;
+  /// The newest version that has reached the index.
+  static const Row& current_row(std::size_t index, const Record& record) {
+    const bool has_reached = index == storage_order || index < record.newest.indexes || record.older.empty();
+    return has_reached ? record.newest.row : record.older.front().row;
+  }
   /// Whether the entry is the one that `row` has in the index.
   bool belongs_to(std::size_t index, const Entry& entry, const Row& row) const;
   template <typename Visitor>
@@ -84,13 +93,22 @@ class Table {
   /// Whether changing the row moves its record.
   bool moves(std::string_view record_key, const Row& changed) const;
 
+  /// An entry that has come into an index, or gone from it.
+  struct EntryChange {
+    std::size_t index = storage_order;
+    Key key;
+    bool added = false;
+  };
+  using EntryChanges = boost::container::small_vector<EntryChange, 2>;
+
   /// Changes a record's versions and keeps the indexes in step. A record with no row in any version is removed.
   template <typename Edit>
-  void edit(const Key& record_key, Edit&& change) {
+  EntryChanges edit(const Key& record_key, Edit&& change) {
     Record& record = records_[record_key];
+    const bool is_new = is_vacant(record);
     const std::vector<IndexEntry> before = entries_of(record_key, record);
     change(record);
-    finish_edit(record_key, record, before);
+    return finish_edit(record_key, record, before, is_new);
   }
 
   std::uint64_t next_auto_value() const { return next_auto_value_; }
@@ -98,9 +116,13 @@ class Table {
   /// Moves the counter past the row's value.
   void note_auto_value(std::span<const Value> row);
 
-  /// Snapshots older than this cannot read the table.
-  TransactionId rebuilt_at() const { return rebuilt_at_; }
-  void set_rebuilt_at(TransactionId first_unseen) { rebuilt_at_ = first_unseen; }
+  /// When its rows were last written anew, which leaves nothing for an older snapshot to read.
+  struct Rebuilt {
+    TransactionId first_unseen = long_committed;
+    bool only_in_the_model = false;  // a server changes such a definition without touching the rows
+  };
+  Rebuilt rebuilt() const { return rebuilt_; }
+  void set_rebuilt(Rebuilt rebuilt) { rebuilt_ = rebuilt; }
 
   void remember(Change change) { history_.back().changes.push_back(std::move(change)); }
   const std::vector<Era>& history() const { return history_; }
@@ -114,7 +136,11 @@ class Table {
 
   Entry resolve(IndexTree::Entry entry) const;
   std::vector<IndexEntry> entries_of(const Key& record_key, const Record& record) const;
-  void finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before);
+  static bool is_vacant(const Record& record) {
+    return !record.newest.row && record.older.empty() && record.newest.writer == long_committed;
+  }
+  EntryChanges finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before,
+                           bool is_new);
 
   TableId id_;
   SchemaPtr schema_;
@@ -125,7 +151,7 @@ class Table {
   Cow<std::vector<Key>> free_slots_;
   std::int64_t next_slot_ = 0;
   std::uint64_t next_auto_value_ = 1;
-  TransactionId rebuilt_at_ = long_committed;
+  Rebuilt rebuilt_;
   std::vector<Era> history_;
   std::vector<Provenance> definitions_;
 };

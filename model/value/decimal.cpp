@@ -112,8 +112,8 @@ Decimal Decimal::operator+(const Decimal& other) const {
 
 Decimal Decimal::operator*(const Decimal& other) const {
   constexpr int most_places = 45;
-  const Decimal product = from_unscaled(unscaled(*this, scale_) * unscaled(other, other.scale_), scale_ + other.scale_,
-                                        shown_scale_ + other.shown_scale_);
+  Decimal product = from_unscaled(unscaled(*this, scale_) * unscaled(other, other.scale_), scale_ + other.scale_,
+                                  shown_scale_ + other.shown_scale_);
   if (product.scale_ <= most_places) return product;
   return {product.rounded(most_places, Rounding::towards_zero).digits_, most_places, product.shown_scale_};
 }

@@ -1,4 +1,4 @@
-// Causes that rows, definitions and stops have in common.
+// Why an applier stopped, and why definitions differ.
 
 #include "sim/check/causes.hpp"
 
@@ -6,31 +6,6 @@
 
 namespace replsim {
 namespace {
-
-std::optional<Cause> explain_skip(const Link& link, StepId step) {
-  const AppendLog<Incident>& incidents = link.channel.incidents;
-  const std::string repair = fmt::format("Copy what it missed from {}", link.source_name());
-  for (std::size_t at = 0; at < incidents.size(); ++at) {
-    const Incident& incident = incidents[at];
-    const std::vector<Event>& events = incident.group->events;
-    if (incident.kind == Incident::Kind::skipped_by_counter) {
-      if (std::ranges::count(events, step, &Event::step) == 0) continue;
-      return Cause{
-          "skip-counter",
-          fmt::format("{} skipped this statement's whole transaction, because sql_replica_skip_counter was set.",
-                      link.replica_name()),
-          repair + ". Repair the cause of a stop rather than skip it."};
-    }
-    if (events[incident.event].step != step) continue;
-    const bool listed = incident.kind == Incident::Kind::skipped_error;
-    const std::string_view option = listed ? "replica_skip_errors" : "replica_exec_mode=IDEMPOTENT";
-    return Cause{listed ? "skip-errors" : "idempotent",
-                 fmt::format("On {} this met error {} ({}), and {} made it go on without the change.",
-                             link.replica_name(), incident.error.number(), incident.error.message, option),
-                 fmt::format("{}, and run without {}.", repair, option)};
-  }
-  return std::nullopt;
-}
 
 /// The change to the table's definition that one server may have made alone.
 std::optional<DefinitionChange> suspect_definition(const Link& link, const ObjectName& name) {
@@ -65,6 +40,24 @@ std::optional<Cause> earlier_cause(const Link& link, const Event& event, bool of
     }
   }
   return std::nullopt;
+}
+
+/// A temporary table that a restart took, or a database that the replica already has.
+std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode code) {
+  const Query* query = event.query();
+  if (query == nullptr) return std::nullopt;
+  if (code == ErrorCode::no_such_table && std::ranges::any_of(query->tables, &TableSchema::temporary)) {
+    return Cause{
+        "temporary-table-lost",
+        "It uses a temporary table, and a replica has those only in its applier, until it restarts or is reset.",
+        "Set binlog_format to ROW, or restart a replica only while it has no temporary table open."};
+  }
+  const Database* database = link.replica.instance.store.catalog().find_database(query->database);
+  if (code != ErrorCode::database_exists || database == nullptr) return std::nullopt;
+  return Cause{
+      "database-exists",
+      fmt::format("{} has had that database since {}.", link.replica_name(), link.line_of(database->defined.step)),
+      "Skip the transaction; under GTIDs, by committing an empty one in its name."};
 }
 
 std::string_view describe_stop(const Event& event, ErrorCode code) {
@@ -104,42 +97,6 @@ Logged find_event(const Server& server, StepId step, const ObjectName& table) {
   return first;
 }
 
-std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source) {
-  const std::string& source = link.source_name();
-  const std::string& replica = link.replica_name();
-  if (!on_source) {
-    if (cause.is_replicated()) return std::nullopt;
-    return Cause{
-        "write-on-replica",
-        fmt::format("This was run on {} itself, and a replica's own changes never reach its source.", replica),
-        fmt::format(
-            "Undo it on {}, and make changes on {}. super_read_only=ON keeps clients from writing to a replica.",
-            replica, source)};
-  }
-  if (cause.route == Route::unlogged_client) {
-    return Cause{
-        "sql-log-bin-off",
-        fmt::format("This ran on {} with sql_log_bin off, so it was not logged and {} never saw it.", source, replica),
-        fmt::format("Run it on {} too (for a dump: .include FILE on {} {}), or leave sql_log_bin on.", replica, source,
-                    replica)};
-  }
-  if (std::optional<Cause> skipped = explain_skip(link, cause.step)) return skipped;
-  if (cause.is_replicated() && !link.source.instance.globals.is_on(Variable::log_replica_updates)) {
-    return Cause{
-        "log-replica-updates-off",
-        fmt::format("{} got this from its own source, and with log_replica_updates off it does not pass that on.",
-                    source),
-        fmt::format("Set log_replica_updates=ON on {}.", source)};
-  }
-  const Logged logged = find_event(link.source, cause.step, {});
-  if (logged && logged.position < link.channel.first_group) {
-    return Cause{"before-replication-began",
-                 fmt::format("This was logged before {} began to follow {}.", replica, source),
-                 fmt::format("Load the same data on {} first, or put .replicate earlier.", replica)};
-  }
-  return std::nullopt;
-}
-
 Cause explain_stop(const Link& link, const Event& event, const Condition& error) {
   const std::string resume = fmt::format("Then run START REPLICA on {}.", link.replica_name());
   if (error.code == ErrorCode::row_event_with_statement_format) {
@@ -147,10 +104,24 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
             "A replica that logs what it applies cannot turn a row event back into a statement.",
             fmt::format("Set binlog_format to ROW or MIXED on {}. {}", link.replica_name(), resume)};
   }
+  if (error.code == ErrorCode::out_of_order_gtid) {
+    return {"gtid-strict-mode",
+            fmt::format("{} has already logged that sequence number in that domain, so two servers have written there "
+                        "independently.",
+                        link.replica_name()),
+            fmt::format("Rebuild {} from {}, and give each server that takes writes its own gtid_domain_id.",
+                        link.replica_name(), link.source_name())};
+  }
+  if (error.code == ErrorCode::lock_wait_timeout)
+    return {"applier-lock-wait",
+            "A connection on the replica held a lock that the applier needed, through all its retries.",
+            "End that transaction. " + resume};
+  if (std::optional<Cause> repeated = explain_repeat(link, event.step, 1)) return *repeated;
   const bool of_rows = error.code == ErrorCode::key_not_found || error.code == ErrorCode::duplicate_entry ||
                        error.code == ErrorCode::inconsistent_error || error.code == ErrorCode::no_referenced_row ||
                        error.code == ErrorCode::row_is_referenced;
-  Cause cause = earlier_cause(link, event, of_rows)
+  const std::optional<Cause> earlier = earlier_cause(link, event, of_rows);
+  Cause cause = (earlier ? earlier : lost_object(link, event, error.code))
                     .value_or(Cause{"applier-error",
                                     {},
                                     fmt::format("Give {} the rows, definitions and settings that the statement had on "
@@ -196,7 +167,8 @@ DefinitionChange why_missing(const Link& link, const ObjectName& name, const Pro
 }
 
 Cause explain_definition(const Link& link, const DefinitionChange& change) {
-  return explain_one_sided(link, change.cause, change.on_source)
+  const std::optional<Cause> known = explain_one_sided(link, change.cause, change.on_source);
+  return (known || change.on_source ? known : explain_ahead(link, change.cause))
       .value_or(Cause{"definition-run-again",
                       "The replica ran the same statement, but what it leaves unsaid, such as the engine or collation, "
                       "came from the replica's own defaults.",

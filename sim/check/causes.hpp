@@ -23,6 +23,12 @@ Cause explain_parting(const Link& link, const Table& source, const Table& replic
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
 /// Why a change that was made on one server only never reached the other, if the records say.
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source);
+/// For a change that the replica was sent, and that its source never had.
+std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause);
+/// For a change that the replica has had more often than its source logged it, counting `attempts` that failed.
+std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t attempts = 0);
+/// What a replica lacks because it was marked with skip_replication is no fault.
+void excuse_if_marked(Finding& finding);
 /// Why the statement is unsafe, and how to make it safe.
 Cause explain_hazard(const Query& query, Hazard hazard);
 

@@ -2,7 +2,6 @@
 
 #include "model/base/text.hpp"
 #include "reports/events.hpp"
-#include "sim/check/link.hpp"
 
 namespace replsim {
 namespace {
@@ -44,14 +43,13 @@ bool matches_event(const std::string& given, std::string_view name) {
 bool has_value(const Server& server, std::string_view option, std::string_view value) {
   if (same_word(option, "profile")) return same_word(server.instance.policy.profile(), value);
   const VariableInfo& variable = variable_named(option, option);
-  Server probe(server.instance.name, 1, server.instance.policy);
+  Configuration probe(1, server.instance.policy);
   try {
-    probe.configure(option, value);
+    probe.set(option, value);
   } catch (const Refusal& refusal) {
     throw Refusal(refusal.what(), value, refusal.hint());
   }
-  return same_word(probe.instance.globals.read(variable).to_string(),
-                   server.instance.globals.read(variable).to_string());
+  return same_word(probe.options.read(variable).to_string(), server.instance.globals.read(variable).to_string());
 }
 
 }  // namespace
@@ -125,6 +123,8 @@ Judge::Observation Judge::observe_statement(const Expectation& expectation, cons
     return {std::ranges::any_of(outcome.warnings, matches),
             numbers.empty() ? "the statement gave no warning" : "the statement gave warning " + join(numbers, ", ")};
   }
+  if (std::holds_alternative<Expectation::Waited>(expectation.claim))
+    return {last.waited, last.waited ? "the statement waited" : "the statement did not wait"};
   if (failed) return {expectation.negated, "the statement gave " + error};
   if (const auto* affected = std::get_if<Expectation::Affected>(&expectation.claim)) {
     return {affected->count == outcome.result.affected,
@@ -143,8 +143,9 @@ Judge::Observation Judge::observe_logs(const Expectation& expectation, const Wor
     const Server& server =
         world.server(expectation.servers.empty() ? by_default : scenario_.server_named(expectation.servers[named]));
     const AppendLog<GroupPtr>& log = server.binlog.groups;
-    const std::size_t first = log.size() - std::min(log.size(), wanted.size());
-    observation.holds = log.size() >= wanted.size();
+    const std::size_t kept = log.size() - server.binlog.first_kept();
+    const std::size_t first = log.size() - std::min(kept, wanted.size());
+    observation.holds = kept >= wanted.size();
     std::vector<std::string> shown;
     for (std::size_t at = first; at < log.size(); ++at) {
       const std::vector<std::string> names = event_names(*log[at]);
@@ -158,48 +159,51 @@ Judge::Observation Judge::observe_logs(const Expectation& expectation, const Wor
   return observation;
 }
 
-Judge::Observation Judge::observe_replicas(const Expectation& expectation, const World& world) {
+Judge::Observation Judge::observe_link(const Expectation& expectation, const Link& link) {
   using Kind = Expectation::ReplicaState::Kind;
   const auto& wanted = std::get<Expectation::ReplicaState>(expectation.claim);
+  const std::optional<Finding> stop = check_stopped(link);
+  const bool running = link.channel.receiver.running && link.channel.applier.running;
+  const std::size_t behind = link.groups_behind();
+  const int error = stop ? stop->error : 0;
+  const bool holds = wanted.kind == Kind::running  ? running
+                     : wanted.kind == Kind::behind ? behind > 0
+                                                   : !running && wanted.error.value_or(error) == error;
+  if (holds != expectation.negated && stop && wanted.kind != Kind::behind) accept(*stop);
+  return {holds, stop ? stop->summary
+                      : fmt::format("{} is {}, {} behind", link.replica_name(),
+                                    running ? "running" : "stopped without an error", count_of(behind, "transaction"))};
+}
+
+/// A server with several sources is running if all its channels are, and stopped or behind if any is.
+Judge::Observation Judge::observe_replicas(const Expectation& expectation, const World& world) {
+  const bool needs_all =
+      std::get<Expectation::ReplicaState>(expectation.claim).kind == Expectation::ReplicaState::Kind::running;
   Observation observation{expectation.negated, "there is no such replica"};
   for (ServerId id = 0; id < world.server_count(); ++id) {
     const Server& replica = world.server(id);
     if (replica.channels.empty() || !in_scope(expectation, std::array{replica.instance.name})) continue;
-    const Channel& channel = replica.channels.front();
-    const std::optional<Finding> stop = check_stopped({scenario_, world.server(channel.source), replica, channel});
-    const bool running = channel.receiving && channel.applying;
-    const std::size_t behind = groups_behind(world.server(channel.source), channel);
-    const int error = stop ? stop->error : 0;
-    observation.holds = wanted.kind == Kind::running  ? running
-                        : wanted.kind == Kind::behind ? behind > 0
-                                                      : !running && wanted.error.value_or(error) == error;
-    observation.found =
-        stop ? stop->summary
-             : fmt::format("{} is {}, {} behind", replica.instance.name,
-                           running ? "running" : "stopped without an error", count_of(behind, "transaction"));
+    for (const Channel& channel : replica.channels) {
+      observation = observe_link(expectation, {scenario_, world, replica, channel});
+      if (observation.holds != needs_all) break;
+    }
     if (observation.holds == expectation.negated) break;
-    if (stop && wanted.kind != Kind::behind) accept(*stop);
   }
   return observation;
 }
 
-std::string Judge::judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last,
-                         std::span<const Finding> warnings) {
+std::string Judge::judge(const Expectation& expectation, const World& world,
+                         const std::function<std::vector<Finding>()>& findings, ServerId last) {
   const auto& claim = expectation.claim;
-  Observation observation;
-  if (std::holds_alternative<Expectation::Found>(claim) || std::holds_alternative<Expectation::Consistent>(claim)) {
-    std::vector<Finding> findings = check_replicas(scenario_, world);
-    findings.insert(findings.end(), warnings.begin(), warnings.end());
-    observation = observe_findings(expectation, std::move(findings));
-  } else if (std::holds_alternative<Expectation::ReplicaState>(claim)) {
-    observation = observe_replicas(expectation, world);
-  } else if (std::holds_alternative<Expectation::Logged>(claim)) {
-    observation = observe_logs(expectation, world, last ? last->server : 0);
-  } else if (last) {
-    observation = observe_statement(expectation, *last);
-  } else {
-    throw Refusal("this .expect is about the statement before it, and there is none");
-  }
+  const Observation observation =
+      std::holds_alternative<Expectation::ReplicaState>(claim) ? observe_replicas(expectation, world)
+      : std::holds_alternative<Expectation::Logged>(claim)     ? observe_logs(expectation, world, last)
+                                                               : observe_findings(expectation, findings());
+  return observation.holds == expectation.negated ? observation.found : std::string{};
+}
+
+std::string Judge::judge(const Expectation& expectation, const Subject& statement) {
+  const Observation observation = observe_statement(expectation, statement);
   return observation.holds == expectation.negated ? observation.found : std::string{};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/scenario/scenario.hpp"
+#include "sim/check/link.hpp"
 
 namespace replsim {
 
@@ -15,13 +15,16 @@ class Judge {
     StepId step = 0;
     ServerId server = 0;
     Outcome outcome;
+    bool waited = false;
   };
 
   /// Whether its conditions hold. Throws Refusal if it names an unknown server or option.
   bool applies(const Expectation& expectation) const;
-  /// What is wrong, or nothing. `warnings` are the findings that statements have raised so far.
-  std::string judge(const Expectation& expectation, const World& world, const std::optional<Subject>& last,
-                    std::span<const Finding> warnings);
+  /// What is wrong, or nothing. `findings` gives all that there are now, and `last` is the last statement's server.
+  std::string judge(const Expectation& expectation, const World& world,
+                    const std::function<std::vector<Finding>()>& findings, ServerId last);
+  /// For a claim about a statement, once that has ended.
+  std::string judge(const Expectation& expectation, const Subject& statement);
 
   bool expects(const Finding& finding) const;
   bool expects_error_of(StepId step) const { return expected_errors_.contains(step); }
@@ -40,6 +43,7 @@ class Judge {
   Observation observe_statement(const Expectation& expectation, const Subject& last);
   Observation observe_logs(const Expectation& expectation, const World& world, ServerId by_default) const;
   Observation observe_replicas(const Expectation& expectation, const World& world);
+  Observation observe_link(const Expectation& expectation, const Link& link);
   void accept(Finding finding);
 
   const Scenario& scenario_;

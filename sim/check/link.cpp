@@ -1,6 +1,6 @@
 #include "sim/check/link.hpp"
 
-#include "reports/events.hpp"
+#include "model/base/text.hpp"
 #include "sim/check/causes.hpp"
 
 namespace replsim {
@@ -45,65 +45,99 @@ std::optional<Finding> check_counter(const Link& link, const Table& source, cons
   return finding;
 }
 
-void check_link(const Link& link, std::vector<Finding>& findings) {
-  if (std::optional<Finding> stopped = check_stopped(link)) return findings.push_back(std::move(*stopped));
-  if (const std::size_t behind = groups_behind(link.source, link.channel); behind > 0) {
-    Finding& finding = findings.emplace_back(
-        link.finding(FindingKind::behind, {},
-                     fmt::format("{} is {} behind {}, so its data was not compared", link.replica_name(),
-                                 count_of(behind, "transaction"), link.source_name())));
-    finding.is_fault = false;
-    finding.cause = {"stopped-by-command", "STOP REPLICA is still in effect.", "Run START REPLICA."};
+/// The tables of the replica's sources that go into its table of that name, other than the one given.
+std::vector<Feed> other_feeds(const Link& link, const ObjectName& name, const Table& own) {
+  std::vector<Feed> feeds;
+  if (link.replica.channels.size() == 1 && link.channel.applier.filter.empty()) return feeds;
+  for (const Channel& channel : link.replica.channels) {
+    const Link other{link.scenario, link.world, link.replica, channel};
+    for (const auto& [id, table] : other.source.instance.store.tables()) {
+      if (&table != &own && !table.schema().temporary && other.counterpart(table.schema().name) == name)
+        feeds.push_back({&other.source, &table});
+    }
+  }
+  return feeds;
+}
+
+bool is_blackhole(const Server& server, const ObjectName& name) {
+  const Table* table = server.instance.store.find_table(name);
+  return table != nullptr && table->schema().engine == Engine::blackhole;
+}
+
+/// Past a relay that keeps nothing, a replica is held against the server that the rows came from.
+void check_past_relays(const Link& link, const ObjectName& name, const Table& copy, std::vector<Finding>& findings) {
+  const Server* holder = &link.source;
+  for (ServerId hops = 0; is_blackhole(*holder, name); ++hops) {
+    if (holder->channels.size() != 1 || hops == link.world.server_count()) return;
+    const Link upper{link.scenario, link.world, *holder, holder->channels.front()};
+    if (check_stopped(upper) || check_behind(upper) || upper.counterpart(name) != name) return;
+    holder = &upper.source;
+  }
+  const Table* original = holder->instance.store.find_table(name);
+  if (original == nullptr) return;
+  if (std::optional<Finding> rows =
+          check_rows({link.scenario, link.world, link.replica, link.channel, *holder}, *original, copy, {}))
+    findings.push_back(std::move(*rows));
+}
+
+void check_table(const Link& link, const Table& table, const Table& copy, std::vector<Finding>& findings) {
+  const ObjectName& name = table.schema().name;
+  // The first use of a MEMORY table after its source's restart will empty the copy too.
+  if (has_change_in_flight(link.source, table.schema()) || link.source.instance.emptied_tables.contains(table.id()))
     return;
-  }
-  for (const auto& entry : link.source.instance.store.tables()) {
-    const Table& table = entry.second;
-    const Table* copy =
-        table.schema().temporary ? nullptr : link.replica.instance.store.find_table(table.schema().name);
-    if (copy == nullptr || has_change_in_flight(link.source, table.schema())) continue;
-    if (std::optional<Finding> rows = check_rows(link, table, *copy)) findings.push_back(std::move(*rows));
-    if (std::optional<Finding> counter = check_counter(link, table, *copy)) findings.push_back(std::move(*counter));
-  }
-  std::ranges::move(check_schemas(link), std::back_inserter(findings));
+  if (link.is_relayed(name))
+    return copy.schema().engine == Engine::blackhole ? void() : check_past_relays(link, name, copy, findings);
+  const std::vector<Feed> others = other_feeds(link, copy.schema().name, table);
+  if (std::optional<Finding> rows = check_rows(link, table, copy, others)) findings.push_back(std::move(*rows));
+  if (std::optional<Finding> counter = check_counter(link, table, copy)) findings.push_back(std::move(*counter));
+}
+
+Finding left_out(const Link& link, std::vector<std::string> tables) {
+  constexpr std::size_t most_named = 5;
+  const std::size_t count = tables.size();
+  tables.resize(std::min(count, most_named));
+  Finding finding = link.finding(FindingKind::filtered, count == 1 ? tables.front() : "",
+                                 fmt::format("filters keep {}{} from {}, so {} not compared", join(tables, ", "),
+                                             count > most_named ? fmt::format(" and {} more", count - most_named) : "",
+                                             link.replica_name(), count == 1 ? "it was" : "they were"));
+  finding.is_fault = false;
+  finding.cause = {"filtered", "A binlog-* or replicate-* option excludes this on purpose.",
+                   "Nothing, but do not promote this replica."};
+  return finding;
 }
 
 }  // namespace
 
-std::size_t groups_behind(const Server& source, const Channel& channel) {
-  return source.binlog.groups.size() - channel.next_to_fetch + channel.relay_log.size();
+std::string line_of(const Scenario& scenario, StepId step) {
+  if (step >= scenario.steps.size()) return "the end of the script";
+  const Place place = scenario.place_of(step);
+  return fmt::format("{}line {}", place.file == scenario.sources.name(0) ? "" : place.file + ' ', place.line);
 }
 
-std::optional<Finding> check_stopped(const Link& link) {
-  const Channel& channel = link.channel;
-  const Condition& error = channel.stop ? channel.stop->error : channel.receiver_error;
-  if (error.code == ErrorCode::none) return std::nullopt;
-  Finding finding =
-      link.finding(FindingKind::replication_stopped, {},
-                   fmt::format("{} stopped with error {}: {}", link.replica_name(), error.number(), error.message));
-  finding.error = error.number();
-  if (!channel.stop) {
-    finding.cause = {"receiver-refused", error.message + ", so the replica cannot read its log.",
-                     "Correct that, and run START REPLICA."};
-    return finding;
-  }
-  const Event& event = channel.stop->group->events[channel.stop->event];
-  finding.place = link.scenario.place_of(event.step);
-  finding.event = event_name(event);
-  if (const std::vector<ObjectName> tables = tables_of(event); !tables.empty())
-    finding.table = tables.front().qualified();
-  finding.cause = explain_stop(link, event, error);
-  return finding;
+std::optional<ObjectName> Link::counterpart(const ObjectName& table) const {
+  const ReplicaFilter& filter = channel.applier.filter;
+  ObjectName copy{filter.rewritten(table.database), table.name};
+  if (!source.binlog.filter.passes(table.database) || !filter.keeps(copy)) return std::nullopt;
+  return copy;
 }
 
-std::vector<Finding> check_replicas(const Scenario& scenario, const World& world) {
-  std::vector<Finding> findings;
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    for (const Channel& channel : world.server(id).channels)
-      check_link({scenario, world.server(channel.source), world.server(id), channel}, findings);
+bool Link::is_relayed(const ObjectName& table) const {
+  if (is_blackhole(source, table)) return !source.channels.empty();
+  return is_blackhole(replica, table) && world.has_replicas(replica.id);
+}
+
+std::vector<Finding> check_contents(const Link& link) {
+  std::vector<Finding> findings = check_schemas(link);
+  std::vector<std::string> excluded;
+  for (const auto& entry : link.source.instance.store.tables()) {
+    const TableSchema& schema = entry.second.schema();
+    if (schema.temporary) continue;
+    const std::optional<ObjectName> name = link.counterpart(schema.name);
+    if (!name) excluded.push_back(schema.name.qualified());
+    if (const Table* copy = name ? link.replica.instance.store.find_table(*name) : nullptr)
+      check_table(link, entry.second, *copy, findings);
   }
-  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-    return std::pair{finding.kind, finding.place ? finding.place->line : 0};
-  });
+  if (!excluded.empty()) findings.push_back(left_out(link, std::move(excluded)));
   return findings;
 }
 

@@ -22,8 +22,8 @@ bool in_reading_order(const Difference::Cells& a, const Difference::Cells& b) {
 
 }  // namespace
 
-TablePair::TablePair(const Link& link, const Table& source, const Table& replica)
-    : sides_{{{link.source.instance.store, source}, {link.replica.instance.store, replica}}} {
+TablePair::TablePair(const Link& link, const Table& source, const Table& replica, std::span<const Feed> others)
+    : sides_{{{link.source.instance.store, source}, {link.replica.instance.store, replica}}}, others_(others) {
   const TableSchema& schema = source.schema();
   for (const Column& column : schema.columns) {
     const std::optional<std::size_t> other = replica.schema().find_column(column.name);
@@ -78,6 +78,14 @@ std::map<TablePair::Cells, int> TablePair::surplus() const {
     const auto at = positions(side, side.table.schema());
     for (const Row& row : side.store.committed_rows(side.table))
       add(balance, project(row, at), &side == sides_.data() ? 1 : -1);
+  }
+  for (const Feed& other : others_) {
+    std::vector<std::optional<std::size_t>> at;
+    for (const std::string& column : columns_) at.push_back(other.table->schema().find_column(column));
+    for (const Row& row : other.server->instance.store.committed_rows(*other.table)) {
+      const auto extra = balance.find(project(row, at));
+      if (extra != balance.end() && extra->second < 0) add(balance, extra->first, 1);
+    }
   }
   return balance;
 }

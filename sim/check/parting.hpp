@@ -8,7 +8,8 @@ namespace replsim {
 /// The same table on a source and a replica, seen through the columns that both have.
 class TablePair {
  public:
-  TablePair(const Link& link, const Table& source, const Table& replica);
+  /// `others` are the tables of other sources that feed the same one, and so account for some of its rows.
+  TablePair(const Link& link, const Table& source, const Table& replica, std::span<const Feed> others = {});
 
   /// Nothing if they hold the same rows.
   std::optional<Difference> difference() const;
@@ -39,6 +40,7 @@ class TablePair {
   std::map<Cells, int> surplus() const;
 
   std::array<Side, 2> sides_;
+  std::span<const Feed> others_;
   std::vector<std::string> columns_;
   std::vector<std::size_t> key_;  // into `columns_`; empty without a primary key
 };

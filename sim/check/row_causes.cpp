@@ -20,9 +20,9 @@ class PartingExplainer {
   /// The explanations that rest on the plainest evidence come first.
   Cause run() const {
     for (const auto explanation :
-         {&PartingExplainer::one_sided, &PartingExplainer::engines, &PartingExplainer::side_effects,
-          &PartingExplainer::server_values, &PartingExplainer::reordering, &PartingExplainer::diverged_input,
-          &PartingExplainer::hazards, &PartingExplainer::definitions}) {
+         {&PartingExplainer::one_sided, &PartingExplainer::delivery, &PartingExplainer::engines,
+          &PartingExplainer::side_effects, &PartingExplainer::server_values, &PartingExplainer::reordering,
+          &PartingExplainer::diverged_input, &PartingExplainer::hazards, &PartingExplainer::definitions}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
@@ -44,6 +44,43 @@ class PartingExplainer {
             parting_.on_replica ? explain_one_sided(link_, *parting_.on_replica, false) : std::nullopt)
       return local;
     return parting_.on_source ? explain_one_sided(link_, *parting_.on_source, true) : std::nullopt;
+  }
+
+  std::optional<Cause> delivery() const {
+    if (std::optional<Cause> repeated = explain_repeat(link_, parting_.step)) return repeated;
+    if (std::optional<Cause> ahead = parting_.on_source ? std::nullopt : explain_ahead(link_, *parting_.on_replica))
+      return ahead;
+    return crossing();
+  }
+
+  /// Two servers that follow each other apply their own writes first, and the other's after.
+  std::optional<Cause> crossing() const {
+    const std::vector<StepId> ours = steps_on_table(link_.source);
+    const std::vector<StepId> theirs = steps_on_table(link_.replica);
+    const auto [own, other] = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+    if (own == ours.end() || other == theirs.end() || std::find(own, ours.end(), *other) == ours.end() ||
+        std::find(other, theirs.end(), *own) == theirs.end())
+      return std::nullopt;
+    return Cause{"writes-crossed",
+                 fmt::format("{} ran {} before {}, and {} ran them the other way round. Replication does not order "
+                             "writes that are made on different servers.",
+                             link_.source_name(), link_.line_of(*own), link_.line_of(*other), link_.replica_name()),
+                 "Write to any one row on one server only, and let replicas catch up before moving writes to another."};
+  }
+
+  /// In the order of its log, and only those of groups that different servers made.
+  std::vector<StepId> steps_on_table(const Server& server) const {
+    std::vector<StepId> steps;
+    std::set<std::uint32_t> makers;
+    for (std::size_t at = 0; at < server.binlog.groups.size(); ++at) {
+      const Group& group = *server.binlog.groups[at];
+      const auto event =
+          std::ranges::find_if(group.events, [this](const Event& one) { return uses_table(one, source_.name); });
+      if (event == group.events.end()) continue;
+      steps.push_back(event->step);
+      makers.insert(group.server_id);
+    }
+    return makers.size() > 1 ? steps : std::vector<StepId>{};
   }
 
   std::optional<Cause> engines() const {

@@ -7,21 +7,23 @@ namespace replsim {
 namespace {
 
 /// Most later steps differ only because the rows already did. One that reached a single server is a cause of its own.
-void add_later_cause(const Link& link, std::span<const TablePair::Parting> steps, Cause& cause) {
+bool add_later_cause(const Link& link, std::span<const TablePair::Parting> steps, Cause& cause) {
   constexpr std::size_t most_examined = 20;
   for (const TablePair::Parting& step : steps.first(std::min(steps.size(), most_examined))) {
     const std::optional<Cause> later =
         explain_one_sided(link, step.on_source ? *step.on_source : *step.on_replica, step.on_source.has_value());
     if (!later || later->rule == cause.rule) continue;
     cause.why += fmt::format(" The difference grew at {}: {}", link.line_of(step.step), later->why);
-    return;
+    return true;
   }
+  return false;
 }
 
 }  // namespace
 
-std::optional<Finding> check_rows(const Link& link, const Table& source, const Table& replica) {
-  const TablePair pair(link, source, replica);
+std::optional<Finding> check_rows(const Link& link, const Table& source, const Table& replica,
+                                  std::span<const Feed> others) {
+  const TablePair pair(link, source, replica, others);
   std::optional<Difference> difference = pair.difference();
   if (!difference) return std::nullopt;
   const std::string table = source.schema().name.qualified();
@@ -36,7 +38,7 @@ std::optional<Finding> check_rows(const Link& link, const Table& source, const T
   if (const Logged logged = find_event(link.source, parting.step, source.schema().name))
     finding.event = event_name(*logged.event);
   finding.cause = explain_parting(link, source, replica, parting);
-  add_later_cause(link, std::span(steps).subspan(1), finding.cause);
+  if (!add_later_cause(link, std::span(steps).subspan(1), finding.cause)) excuse_if_marked(finding);
   return finding;
 }
 

@@ -51,7 +51,7 @@ std::string shown(const ObjectName& name) {
 /// Row events go by position, so the order of the columns is part of a table's definition.
 void note_column_order(const Link& link, const ObjectName& name, Definition& ours, Definition& theirs) {
   const Table* source = link.source.instance.store.find_table(name);
-  const Table* replica = link.replica.instance.store.find_table(name);
+  const Table* replica = link.replica.instance.store.find_table(link.counterpart(name).value_or(name));
   if (source == nullptr || replica == nullptr) return;
   const auto order = [](const TableSchema& table, const TableSchema& other) {
     std::vector<std::string> names;
@@ -84,10 +84,16 @@ Difference difference_of(Definition ours, Definition theirs) {
 void blame(const Link& link, Finding& finding, const DefinitionChange& change) {
   finding.place = link.scenario.place_of(change.cause.step);
   finding.cause = explain_definition(link, change);
+  excuse_if_marked(finding);
 }
 
 std::optional<Finding> compare(const Link& link, const ObjectName& name, Definition ours, Definition theirs) {
   note_column_order(link, name, ours, theirs);
+  // A relay keeps no rows on purpose.
+  if (link.is_relayed(name)) {
+    for (Definition* side : {&ours, &theirs})
+      std::erase_if(side->parts, [](const std::string& part) { return part.starts_with("ENGINE="); });
+  }
   if (ours.parts == theirs.parts && ours.plain_indexes == theirs.plain_indexes) return std::nullopt;
   Finding finding = link.finding(FindingKind::schema_difference, shown(name), {});
   finding.is_fault = ours.parts != theirs.parts && ours.kind != "database";
@@ -115,6 +121,27 @@ Finding missing(const Link& link, const ObjectName& name, const Definition& defi
   return finding;
 }
 
+/// What the object is called on the replica, unless a filter is there to keep it off.
+std::optional<ObjectName> counterpart(const Link& link, const ObjectName& name, const Definition& definition) {
+  if (is_one_of(definition.kind, {"table", "view"})) return link.counterpart(name);
+  const ReplicaFilter& filter = link.channel.applier.filter;
+  const std::string& database = filter.rewritten(name.database);
+  const bool passes = link.source.binlog.filter.passes(name.database) &&
+                      (name.name.empty() ? filter.passes_definition_of(database) : filter.passes_database(database));
+  return !passes ? std::nullopt : name.name.empty() ? std::optional(name) : ObjectName{database, name.name};
+}
+
+/// The replica's objects that some source accounts for.
+std::set<ObjectName> accounted_for(const Link& link) {
+  std::set<ObjectName> names;
+  for (const Channel& channel : link.replica.channels) {
+    const Link other{link.scenario, link.world, link.replica, channel};
+    for (const auto& [name, definition] : definitions_of(other.source.instance.store))
+      names.insert({name, counterpart(other, name, definition).value_or(name)});
+  }
+  return names;
+}
+
 }  // namespace
 
 std::vector<Finding> check_schemas(const Link& link) {
@@ -122,15 +149,22 @@ std::vector<Finding> check_schemas(const Link& link) {
   const Definitions theirs = definitions_of(link.replica.instance.store);
   std::vector<Finding> findings;
   for (const auto& [name, definition] : ours) {
-    const auto other = theirs.find(name);
-    if (other == theirs.end()) {
+    const std::optional<ObjectName> copy = counterpart(link, name, definition);
+    const auto other = copy ? theirs.find(*copy) : theirs.end();
+    if (other != theirs.end()) {
+      if (std::optional<Finding> finding = compare(link, name, definition, other->second))
+        findings.push_back(std::move(*finding));
+    } else if (copy && (!name.name.empty() || link.channel.applier.filter.rewritten(name.database) == name.database)) {
       findings.push_back(missing(link, name, definition, true));
-    } else if (std::optional<Finding> finding = compare(link, name, definition, other->second)) {
-      findings.push_back(std::move(*finding));
     }
   }
+  if (&link.channel != &link.replica.channels.front()) return findings;
+  const std::set<ObjectName> expected = accounted_for(link);
   for (const auto& [name, definition] : theirs) {
-    if (!ours.contains(name)) findings.push_back(missing(link, name, definition, false));
+    const bool is_rewritten_to =
+        name.name.empty() && std::ranges::count(expected, name.database, &ObjectName::database) > 0;
+    if (!expected.contains(name) && !is_rewritten_to && counterpart(link, name, definition))
+      findings.push_back(missing(link, name, definition, false));
   }
   return findings;
 }

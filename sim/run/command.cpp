@@ -6,6 +6,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include "reports/dot.hpp"
 #include "reports/events.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
@@ -59,11 +60,12 @@ std::vector<RunReport> run_all(const RunOptions& options, const Console& console
 }
 
 /// The file appears whole or not at all.
-void save_junit(const std::filesystem::path& path, std::span<const RunReport> reports) {
+void save(const std::filesystem::path& path, void (*write)(std::ostream&, std::span<const RunReport>),
+          std::span<const RunReport> reports) {
   const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
   const std::filesystem::path partial = is_special ? path : std::filesystem::path(path.string() + ".partial");
   std::ofstream file(partial, std::ios::binary);
-  write_junit(file, reports);
+  write(file, reports);
   file.close();
   std::error_code error(file ? 0 : errno, std::generic_category());
   if (!error && !is_special) std::filesystem::rename(partial, path, error);
@@ -102,7 +104,8 @@ ExitStatus run_command(const RunOptions& options, const Console& console) {
     console.out << fmt::format("\n{} scenarios: {} ok, {} with faults, {} without a verdict\n", reports.size(),
                                count(ExitStatus::ok), count(ExitStatus::fault), count(ExitStatus::bad_input));
   }
-  if (!options.junit.empty()) save_junit(options.junit, reports);
+  if (!options.junit.empty()) save(options.junit, write_junit, reports);
+  if (!options.dot.empty()) save(options.dot, write_dot, reports);
   return status;
 }
 

@@ -10,6 +10,7 @@ struct RunOptions {
   Overrides overrides;
   bool json = false;
   bool binlog = false;
+  std::string dot;
   std::string junit;
 };
 

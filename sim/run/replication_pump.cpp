@@ -3,15 +3,17 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_group.h>
 
-#include "model/cluster/topology.hpp"
-#include "sim/check/link.hpp"
+#include "sim/check/survey.hpp"
 #include "sim/console.hpp"
 
 namespace replsim {
 namespace {
 
-constexpr std::size_t steps_before_batching = 4096;
+using Kind = ReplicationAction::Kind;
+
+constexpr std::size_t work_before_batching = 4096;  // steps times channels
 constexpr std::size_t batch_steps = 1024;
+constexpr std::size_t all = ~std::size_t{0};
 
 }  // namespace
 
@@ -28,32 +30,29 @@ ReplicationPump::~ReplicationPump() {
   if (background_) background_->tasks.wait();
 }
 
-void ReplicationPump::follow_topology() {
-  const std::optional<std::vector<ServerId>> order = downstream_order(world_);
-  if (!order) not_modelled("circular replication");
-  fetches_.clear();
-  for (const ServerId replica : *order) {
-    for (std::size_t channel = 0; channel < world_.server(replica).channels.size(); ++channel)
-      fetches_.push_back({ReplicationAction::Kind::fetch, replica, channel});
-  }
+const Topology& ReplicationPump::topology() {
+  if (!topology_ || link_changes_ != world_.link_changes()) topology_.emplace(world_);
+  link_changes_ = world_.link_changes();
+  return *topology_;
 }
 
-void ReplicationPump::drain(const ReplicationAction& action) {
-  while (world_.is_enabled(action)) world_.perform(action);
+void ReplicationPump::forget_world() {
+  topology_.reset();
+  loop_.reset();
 }
 
-/// Touches nothing but that replica.
-void ReplicationPump::apply(ReplicationAction action) {
-  action.kind = ReplicationAction::Kind::apply;
-  if (!world_.is_enabled(action)) return;
+std::size_t ReplicationPump::perform(const ReplicationAction& action, std::size_t most) {
   const auto channel = [&]() -> const Channel& { return world_.server(action.replica).channels[action.channel]; };
+  std::size_t count = 0;
   try {
-    drain(action);
+    for (; count < most && world_.is_possible(action); ++count) world_.perform(action);
   } catch (...) {
-    refused_ = channel().session.cause.step;
+    refused_ = action.kind == Kind::apply ? channel().applier.session.cause.step : channel().pointed_at;
     throw;
   }
-  if (channel().stop) newly_stopped_.push_back(action);
+  if (count > 0 && !(action.kind == Kind::apply ? channel().applier.running : channel().receiver.running))
+    newly_stopped_.push_back(action);
+  return count;
 }
 
 void ReplicationPump::join() {
@@ -64,36 +63,65 @@ void ReplicationPump::join() {
   }
   for (const ReplicationAction& action : std::exchange(newly_stopped_, {})) {
     const Server& replica = world_.server(action.replica);
-    const Channel& channel = replica.channels[action.channel];
-    stops_.push_back(*check_stopped({scenario_, world_.server(channel.source), replica, channel}));
+    if (std::optional<Finding> stop = check_stopped({scenario_, world_, replica, replica.channels[action.channel]}))
+      troubles_.push_back(std::move(*stop));
   }
 }
 
 void ReplicationPump::catch_up() {
   join();
   unseen_steps_ = 0;
-  for (const ReplicationAction& fetch : fetches_) {
-    drain(fetch);
-    apply(fetch);
+  const bool was_looping = loop_.has_value();
+  try {
+    loop_ = settle(world_, topology(),
+                   {[this](const ReplicationAction& action) { return perform(action, all); }, was_looping});
+  } catch (const Refusal&) {
+    blamed_ = refused_.value_or(blamed_);
+    throw;
   }
+  if (loop_ && !was_looping) troubles_.push_back(describe_loop(scenario_, world_, *loop_));
   join();
+  can_batch_ =
+      topology_->is_forest() && std::ranges::none_of(topology_->channels(), [this](const ReplicationAction& one) {
+        const Server& replica = world_.server(one.replica);
+        const Channel& channel = replica.channels[one.channel];
+        return channel.delay > 0 || replica.instance.store.locks.is_contended(channel.applier.session.id);
+      });
 }
 
 void ReplicationPump::catch_up_unseen() {
   const std::size_t steps = unseen_steps_ + 1;
-  if (steps < steps_before_batching) catch_up();
+  const bool batches = steps > 1 && can_batch_ && steps * topology_->channels().size() >= work_before_batching;
+  if (!batches) catch_up();
   unseen_steps_ = steps;
-  if (steps < steps_before_batching || steps % batch_steps != 0) return;
+  if (!batches || steps % batch_steps != 0) return;
   join();
-  for (const ReplicationAction& fetch : fetches_) drain(fetch);
+  const auto work = [this](const ReplicationAction& action) {
+    return world_.is_enabled(action) ? perform(action, all) : 0;
+  };
+  for (const ReplicationAction& fetch : topology_->channels()) work(fetch);
   if (!background_) background_ = std::make_unique<Background>();
-  background_->tasks.run([this] {
+  background_->tasks.run([this, work] {
     try {
-      for (const ReplicationAction& channel : fetches_) apply(channel);
+      for (const ReplicationAction& fetch : topology_->channels()) work({Kind::apply, fetch.replica, fetch.channel});
     } catch (...) {
       background_->failure = std::current_exception();
     }
   });
+}
+
+bool ReplicationPump::step(const ReplicationAction& action) {
+  const auto relay_log = [&]() -> const std::deque<RelayEntry>& {
+    return world_.server(action.replica).channels[action.channel].relay_log;
+  };
+  while (world_.is_possible(action)) {
+    const std::size_t before = relay_log().size();
+    const bool applies_group =
+        action.kind == Kind::apply && before > 0 && relay_log().front().kind == RelayEntry::Kind::group;
+    perform(action, 1);
+    if (applies_group || (relay_log().size() > before && relay_log().back().group)) return true;
+  }
+  return false;
 }
 
 }  // namespace replsim

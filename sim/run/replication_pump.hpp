@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/cluster/settle.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace replsim {
@@ -14,27 +15,34 @@ class ReplicationPump {
   ReplicationPump& operator=(const ReplicationPump&) = delete;
   ~ReplicationPump();
 
-  /// After the links have changed.
-  void follow_topology();
   void catch_up();
-  /// In place of `catch_up`, where the next step is a statement on a server that follows no other. Nothing can see the
-  /// replicas until the next `catch_up`, so on a long stretch they apply in batches on another core.
+  /// In place of `catch_up`, before a plain statement on a server that follows no other. Nothing can see the replicas
+  /// until the next `catch_up`, so on a long stretch they apply in batches on another core.
   void catch_up_unseen();
+  /// Performs a held thread's actions, up to and including its next group. Returns whether there was one.
+  bool step(const ReplicationAction& action);
+  /// After the world has been replaced by another.
+  void forget_world();
 
-  /// Each time that an applier has stopped with an error.
-  const std::vector<Finding>& stops() const { return stops_; }
+  /// That was still going when it last caught up.
+  const std::optional<Loop>& loop() const { return loop_; }
+  /// Each loop that has begun, and each time that a thread has stopped with an error.
+  const std::vector<Finding>& troubles() const { return troubles_; }
 
  private:
   struct Background;
-  void drain(const ReplicationAction& action);
-  void apply(ReplicationAction action);
+  const Topology& topology();
+  std::size_t perform(const ReplicationAction& action, std::size_t most);
   void join();
 
   const Scenario& scenario_;
   World& world_;
   StepId& blamed_;
-  std::vector<ReplicationAction> fetches_;  // one for each channel
-  std::vector<Finding> stops_;
+  std::optional<Topology> topology_;
+  std::uint64_t link_changes_ = 0;
+  bool can_batch_ = false;
+  std::optional<Loop> loop_;
+  std::vector<Finding> troubles_;
   std::size_t unseen_steps_ = 0;
   std::vector<ReplicationAction> newly_stopped_;
   std::optional<StepId> refused_;

@@ -88,9 +88,13 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
     expect_at_most(words, 0);
     return Expectation::Consistent{};
   }
-  if (is_one_of(kind, {"loop", "dropped-events", "errant-gtid", "replay-failed", "lost-write"}))
-    not_modelled(fmt::format("findings of the kind {}", kind), kind);
-  std::vector<std::string_view> kinds{"error", "warning", "rows", "binlog", "replica", "affected", "consistent"};
+  if (same_word(kind, "wait")) {
+    expect_at_most(words, 0);
+    return Expectation::Waited{};
+  }
+  if (same_word(kind, "lost-write")) not_modelled("findings of the kind lost-write", kind);
+  std::vector<std::string_view> kinds{"error",   "warning",  "rows",       "binlog",
+                                      "replica", "affected", "consistent", "wait"};
   kinds.insert(kinds.end(), finding_names.begin(), finding_names.end());
   throw Refusal(fmt::format("unknown kind of expectation '{}'", kind), kind, suggest(kind, kinds));
 }

@@ -17,6 +17,7 @@ struct Expectation {
     bool is_error = true;
     std::optional<int> number;
   };
+  struct Waited {};
   struct Affected {
     std::uint64_t count = 0;
   };
@@ -39,10 +40,15 @@ struct Expectation {
     std::vector<std::string_view> values;
   };
 
-  std::variant<Found, Consistent, Raised, Affected, Returned, Logged, ReplicaState> claim;
+  std::variant<Found, Consistent, Raised, Waited, Affected, Returned, Logged, ReplicaState> claim;
   bool negated = false;
   std::vector<std::string_view> servers;
   std::vector<When> conditions;
+
+  bool is_about_statement() const {
+    return std::holds_alternative<Raised>(claim) || std::holds_alternative<Waited>(claim) ||
+           std::holds_alternative<Affected>(claim) || std::holds_alternative<Returned>(claim);
+  }
 };
 
 /// `text` is what follows ".expect". Throws Refusal.

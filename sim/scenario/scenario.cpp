@@ -11,45 +11,10 @@ using Words = std::span<const std::string_view>;
 constexpr std::size_t most_includes = 1000;
 constexpr std::size_t most_servers = 10'000;
 
-Client parse_client(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  return slash == std::string_view::npos ? Client{text} : Client{text.substr(0, slash), text.substr(slash + 1)};
-}
-
-void require(bool holds, std::string_view directive, std::string_view usage) {
-  if (!holds)
-    throw Refusal(fmt::format("malformed {}", directive), directive,
-                  fmt::format("it is written {} {}", lower(directive), usage));
-}
-
 bool is_server_name(std::string_view name) {
   return (is_letter(name.front()) || name.front() == '_') && std::ranges::all_of(name, [](char c) {
            return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-';
          });
-}
-
-Replicate parse_replicate(std::string_view directive, Words words) {
-  constexpr std::string_view usage = "a -> b [using=file] [channel=NAME]";
-  Replicate link;
-  bool wants_name = true;
-  for (std::string_view word : words) {
-    if (word.find('=') != std::string_view::npos) {
-      const Option option = parse_option(word);
-      require(same_word(option.name, "channel") ||
-                  (same_word(option.name, "using") && is_one_of(option.value, {"file", "gtid"})),
-              directive, usage);
-      if (same_word(option.name, "channel")) link.channel = option.value;
-      if (same_word(option.name, "using")) link.by_file = same_word(option.value, "file");
-      continue;
-    }
-    for (std::size_t size = 0; !word.empty(); word.remove_prefix(size), wants_name = !wants_name) {
-      require(word.starts_with("->") != wants_name, directive, usage);
-      size = wants_name ? std::min(word.find("->"), word.size()) : 2;
-      if (wants_name) link.chain.push_back(word.substr(0, size));
-    }
-  }
-  require(link.chain.size() >= 2 && !wants_name, directive, usage);
-  return link;
 }
 
 class ScenarioReader {
@@ -104,23 +69,10 @@ class ScenarioReader {
       std::ranges::transform(words, std::back_inserter(scenario_.defaults), parse_option);
     } else if (same_word(name, ".server")) {
       declare_server(name, words);
-    } else if (same_word(name, ".replicate")) {
-      add(step, parse_replicate(name, words));
-    } else if (same_word(name, ".mark")) {
-      require(words.size() == 2, name, "NAME SERVER");
-      add(step, Mark{words[0], words[1]});
-    } else if (same_word(name, ".disconnect")) {
-      require(words.size() == 1, name, "SERVER[/CONNECTION]");
-      add(step, Disconnect{parse_client(words[0])});
     } else if (same_word(name, ".include")) {
       include(step, name, words);
-    } else if (is_one_of(name, {".replay", ".crash", ".start"})) {
-      not_modelled(lower(name), name);
     } else {
-      constexpr std::array<std::string_view, 12> names{".title",   ".note",      ".profile",    ".defaults",
-                                                       ".server",  ".replicate", ".mark",       ".disconnect",
-                                                       ".include", ".expect",    ".concurrent", ".end"};
-      throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, names));
+      add(step, parse_directive(name, words));
     }
   }
 
@@ -129,6 +81,7 @@ class ScenarioReader {
     if (scenario_.find_server(words[0]))
       throw Refusal(fmt::format("the server {} is declared twice", words[0]), words[0]);
     if (scenario_.servers.size() == most_servers) past_limit("servers", most_servers, words[0]);
+    scenario_.server_ids[lower(words[0])] = static_cast<ServerId>(scenario_.servers.size());
     ServerDeclaration& server = scenario_.servers.emplace_back(ServerDeclaration{words[0]});
     std::ranges::transform(words.subspan(1), std::back_inserter(server.options), parse_option);
   }
@@ -158,17 +111,9 @@ class ScenarioReader {
 
 }  // namespace
 
-Option parse_option(std::string_view word) {
-  const std::size_t equals = word.find('=');
-  if (equals == std::string_view::npos || equals == 0)
-    throw Refusal(fmt::format("expected OPTION=VALUE, found '{}'", word), word, "there are no spaces around the =");
-  return {word.substr(0, equals), unquoted(word.substr(equals + 1))};
-}
-
 std::optional<ServerId> Scenario::find_server(std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(servers, [name](const ServerDeclaration& server) { return same_word(server.name, name); });
-  return found == servers.end() ? std::nullopt : std::optional(static_cast<ServerId>(found - servers.begin()));
+  const auto found = server_ids.find(lower(name));
+  return found == server_ids.end() ? std::nullopt : std::optional(found->second);
 }
 
 ServerId Scenario::server_named(std::string_view name) const {
@@ -188,6 +133,7 @@ void read_scenario(Scenario& scenario, std::string name, std::string text) {
   ScenarioReader(scenario).read_file(std::move(name), std::move(text), 0);
   if (!scenario.servers.empty()) return;
   scenario.servers = {{"source"}, {"replica"}};
+  scenario.server_ids = {{"source", 0}, {"replica", 1}};
   scenario.steps.insert(scenario.steps.begin(),
                         {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }

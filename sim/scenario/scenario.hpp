@@ -1,42 +1,15 @@
 #pragma once
 
-#include "sim/scenario/expectation.hpp"
+#include "sim/scenario/directive.hpp"
 #include "sim/scenario/sources.hpp"
 
 /// A scenario as it was read. Names are views into its sources.
 namespace replsim {
 
-struct Option {
-  std::string_view name;
-  std::string_view value;
-};
-/// From NAME=VALUE. Throws Refusal.
-Option parse_option(std::string_view word);
-
 struct ServerDeclaration {
   std::string_view name;
   std::vector<Option> options;
 };
-
-/// As in a prompt. With no server, it is the first one declared.
-struct Client {
-  std::string_view server;
-  std::string_view connection = "default";
-};
-
-struct Replicate {
-  std::vector<std::string_view> chain;
-  bool by_file = false;
-  std::string_view channel;
-};
-struct Mark {
-  std::string_view name;
-  std::string_view server;
-};
-struct Disconnect {
-  Client client;
-};
-using Directive = std::variant<Replicate, Mark, Disconnect, Expectation>;
 
 struct Step {
   std::string_view text;
@@ -52,6 +25,7 @@ struct Scenario {
   std::string_view profile;
   std::vector<Option> defaults;
   std::vector<ServerDeclaration> servers;
+  std::map<std::string, ServerId> server_ids;  // by name in lower case
   std::vector<Client> clients{{}};
   std::vector<Step> steps;
 

@@ -7,6 +7,7 @@
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
 namespace replsim {
@@ -135,10 +136,11 @@ class DraftEditor {
 Draft altered_draft(Context& context, const TableSchema& schema, const sql::AlterTable& alter) {
   Draft draft = Draft::of(schema);
   if (!alter.options.engine.empty()) draft.table.engine = engine_named(alter.options.engine);
-  draft.table.collation = resolve_collation(alter.convert_to.value_or(alter.options.text), draft.table.collation);
+  draft.table.collation =
+      resolve_collation(context, alter.convert_to.value_or(alter.options.text), draft.table.collation);
   // Constraints are dropped before the columns that they hold, whatever the order written.
   std::vector<sql::Alteration> alterations = alter.alterations;
-  std::ranges::stable_partition(alterations, [](const sql::Alteration& one) {
+  std::stable_partition(alterations.begin(), alterations.end(), [](const sql::Alteration& one) {
     const auto* drop = std::get_if<sql::DropPart>(&one);
     return drop != nullptr && drop->part != sql::TablePart::column;
   });
@@ -238,13 +240,29 @@ bool copies_rows(const Context& context, const TableSchema& before, const TableS
   });
 }
 
+bool touches_only_columns(const sql::AlterTable& alter) {
+  return alter.added.keys.empty() && !alter.options.rebuilds && alter.options.engine.empty();
+}
+
+/// In place, it needs the table to itself twice, and in between lets in those who queued behind it. `is_prepared`
+/// says that the first time is over.
+void lock_for_change(Context& context, const Table& table, bool copies, bool is_instant, bool& is_prepared) {
+  if (copies) context.hold_table(table, TableHold::no_write);
+  if (!copies && !is_instant && !is_prepared) {
+    context.hold_table(table, TableHold::exclusive);
+    is_prepared = true;
+    context.store().locks.unlock(context.session.id,
+                                 {ObjectLock::Object::definition, table.id(), TableHold::exclusive});
+  }
+  context.hold_table(table, TableHold::exclusive);
+}
+
 void check_method(const sql::AlterTable& alter, bool copies) {
   if (copies && (is_one_of(alter.algorithm, {"inplace", "instant"}) || alter.lock == "none")) {
     fail(ErrorCode::alter_needs_copy,
          "This change copies the table, which the ALGORITHM or LOCK asked for does not allow");
   }
-  if (alter.algorithm == "instant" &&
-      (!alter.added.keys.empty() || alter.options.rebuilds || !alter.options.engine.empty())) {
+  if (alter.algorithm == "instant" && !touches_only_columns(alter)) {
     fail(ErrorCode::alter_not_instant, "ALGORITHM=INSTANT is not supported for this operation.");
   }
 }
@@ -261,8 +279,7 @@ class Rebuild {
     ids_.fill(context_, table_, row);
     target_.generate(context_, row);
     target_.check_constraints(context_, row);
-    if (const auto duplicate = context_.store().find_duplicate(context_.transaction, table_, row))
-      fail_duplicate(schema, *duplicate);
+    if (const auto duplicate = Store::find_duplicate(table_, row)) fail_duplicate(schema, *duplicate);
     context_.store().write(context_.transaction, table_, {}, {{}, Row::moved_from(row), context_.cause()});
   }
 
@@ -334,19 +351,23 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
 
 }  // namespace
 
-Table& alter_table(Context& context, const sql::AlterTable& alter) {
-  Table& table = context.open_table(context.resolve(alter.name), TableHold::exclusive);
+Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared) {
+  Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
   const SchemaPtr before = table.shared_schema();
   const SchemaPtr after = finish_draft(context, altered_draft(context, *before, alter));
   const bool only_renames = alter.new_name && alter.alterations.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
   check_method(alter, copies);
+  const bool is_instant =
+      only_renames || (!copies && touches_only_columns(alter) && context.server.policy.is_on(Rule::instant_alter));
+  lock_for_change(context, table, copies, is_instant, is_prepared);
   follow_in_children(context, *before, *after);
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
   if (copies || !has_same_layout(*before, *after)) {
     const std::size_t rows = rebuild(context, table, after, copies, counter);
     context.session.result.affected = copies ? rows : 0;
+    table.set_rebuilt({table.rebuilt().first_unseen, !copies});
   } else {
     table.redefine(after);
     table.set_next_auto_value(counter);

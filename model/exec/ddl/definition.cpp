@@ -5,16 +5,11 @@
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
 
 namespace replsim {
 namespace {
-
-bool concerns_temporary_tables(const sql::Definition& definition) {
-  const auto* create = std::get_if<sql::CreateTable>(&definition.node);
-  const auto* drop = std::get_if<sql::DropTables>(&definition.node);
-  return (create != nullptr && create->temporary) || (drop != nullptr && drop->temporary);
-}
 
 class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
  public:
@@ -23,13 +18,19 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
   FramePtr resume(Context& context) override {
     if (!filling_) {
-      if (FramePtr fill = start(context)) return fill;
+      if (!is_open_) open(context);
+      FramePtr fill;
+      restartable(context, [&] { fill = start(context); });
+      if (fill) return fill;
     } else {
       finish_creation(context, context.store().table(*filling_));
     }
     context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
     bracket_.close(context, true);
-    if (commits_) commit(context);
+    if (commits_) {
+      commit(context);
+      context.log.end_transaction(true);
+    }
     return nullptr;
   }
 
@@ -48,20 +49,30 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   }
 
  private:
-  FramePtr start(Context& context) {
+  void open(Context& context) {
     const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
-    if (!concerns_temporary_tables(definition_)) {
+    if (!definition_.concerns_temporary_tables()) {
       commit_implicitly(context);
       commits_ = create == nullptr || !create->starts_transaction;
       if (!commits_) context.session.transaction.begun = true;
-      if (context.server.globals.is_on(Variable::super_read_only) && !context.session.is_applier) {
-        fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
-      }
     }
     context.session.result = {};
     bracket_.open(context,
                   create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    is_open_ = true;
     context.log.open_definition(definition_);
+  }
+
+  /// Every lock is taken before anything is changed, so this can start over.
+  FramePtr start(Context& context) {
+    const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
+    const auto* maintenance = std::get_if<sql::Maintenance>(&definition_.node);
+    before_.reset();
+    if (maintenance != nullptr && maintenance->operation == "flush") {
+      context.require_privilege();
+    } else if (!definition_.concerns_temporary_tables()) {
+      context.claim_changes();
+    }
     if (create != nullptr) return start_creation(context, *create);
     run(context);
     return nullptr;
@@ -77,27 +88,31 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     if (std::holds_alternative<sql::AlterTable>(definition_.node) ||
         std::holds_alternative<sql::RenameTables>(definition_.node))
       before_ = context.store();
-    std::visit(
-        Overloaded{
-            [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
-            [&](const sql::AlterTable& alter) { context.log.redefined_table(alter_table(context, alter), text); },
-            [&](const sql::Truncate& truncate) {
-              context.log.redefined_table(truncate_table(context, truncate), text);
-            },
-            [&](const sql::DropTables& drop) { drop_tables(context, drop); },
-            [&](const sql::RenameTables& rename) {
-              rename_tables(context, rename);
-              context.log.defined(text);
-            },
-            [&](const auto& object) { define(context, object, text); },
-        },
-        definition_.node);
+    std::visit(Overloaded{
+                   [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
+                   [&](const sql::AlterTable& alter) {
+                     context.log.redefined_table(alter_table(context, alter, is_prepared_), text);
+                   },
+                   [&](const sql::Truncate& truncate) {
+                     context.log.redefined_table(truncate_table(context, truncate), text);
+                   },
+                   [&](const sql::DropTables& drop) { drop_tables(context, drop); },
+                   [&](const sql::RenameTables& rename) {
+                     rename_tables(context, rename);
+                     context.log.defined(text);
+                   },
+                   [&](const auto& object) { define(context, object, text); },
+               },
+               definition_.node);
     before_.reset();
   }
 
   FramePtr start_creation(Context& context, const sql::CreateTable& create) {
     const QueryPlanPtr query =
         create.query ? Binder(context, read_lock_for_change(context)).bind_query(*create.query) : nullptr;
+    // A wait must come before the table exists.
+    for (const TableUse& use : query ? gather_facts(context, statement_->mentions, {}).tables : std::vector<TableUse>{})
+      hold_for_statement(context, use);
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
       if (!query && create.temporary)
@@ -125,7 +140,9 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   sql::StatementPtr statement_;
   const sql::Definition& definition_;
   StatementBracket bracket_;
+  bool is_open_ = false;
   bool commits_ = false;
+  bool is_prepared_ = false;
   std::optional<Store> before_;
   std::optional<TableId> filling_;
 };

@@ -271,7 +271,7 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
 Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation) {
   check_name_length(definition.name);
   Column column{.name = definition.name,
-                .type = resolve_type(definition.type, table_collation),
+                .type = resolve_type(context, definition.type, table_collation),
                 .nullable = definition.nullable.value_or(true) && !definition.auto_increment,
                 .auto_increment = definition.auto_increment,
                 .on_update_now = definition.on_update_now,

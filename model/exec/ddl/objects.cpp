@@ -4,6 +4,7 @@
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -31,7 +32,7 @@ Routine make_routine(const Context& context, const ObjectName& name, const std::
                   .defined = context.cause()};
   const Collation collation = context.database(name.database).collation;
   for (const sql::Local& local : body->locals)
-    routine.local_types.push_back(local.type ? resolve_type(*local.type, collation) : Type{});
+    routine.local_types.push_back(local.type ? resolve_type(context, *local.type, collation) : Type{});
   return routine;
 }
 
@@ -53,10 +54,8 @@ bool drop_database(Context& context, const std::string& name) {
   if (database == nullptr) return false;
   const Database doomed = *database;
   context.session.result.affected = doomed.tables.size() + doomed.views.size();
-  for (const auto& entry : doomed.tables) {
-    context.store().hold_table(context.transaction, context.store().table(entry.second), TableHold::exclusive);
-    remove_table(context, entry.second);
-  }
+  for (const auto& entry : doomed.tables) context.hold_table(context.store().table(entry.second), TableHold::exclusive);
+  for (const auto& entry : doomed.tables) remove_table(context, entry.second);
   context.store().edit_catalog().databases.erase(name);
   if (context.session.database == name) context.session.database.clear();
   return true;
@@ -65,7 +64,7 @@ bool drop_database(Context& context, const std::string& name) {
 bool drop_trigger(Context& context, const ObjectName& name) {
   Table* table = table_with_trigger(context, name);
   if (table == nullptr) return false;
-  context.store().hold_table(context.transaction, *table, TableHold::exclusive);
+  context.hold_table(*table, TableHold::exclusive);
   edit_schema(*table, [&](TableSchema& schema) {
     std::erase_if(schema.triggers,
                   [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name.name); });
@@ -99,21 +98,23 @@ ErrorCode missing_code(Kind kind) {
 }  // namespace
 
 void define(Context& context, const sql::CreateDatabase& create, const sql::Text& text) {
-  const Database database{resolve_collation(create.text, context.settings().as<Collation>(Variable::collation_server)),
-                          context.cause()};
+  const Database database{
+      resolve_collation(context, create.text, context.settings().as<Collation>(Variable::collation_server)),
+      context.cause()};
   if (!context.store().edit_catalog().databases.emplace(create.name, database).second) {
     fail_unless(context, create.if_not_exists, ErrorCode::database_exists,
                 fmt::format("Can't create database '{}'; database exists", create.name));
   }
   context.session.result.affected = 1;
-  context.log.defined(text);
+  context.log.defined_database(create.name, text);
 }
 
 void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& text) {
-  Database& database = edit_database(context, context.resolve({alter.name}).database);
-  database.collation = resolve_collation(alter.text, database.collation);
+  const std::string name = context.resolve({alter.name}).database;
+  Database& database = edit_database(context, name);
+  database.collation = resolve_collation(context, alter.text, database.collation);
   context.session.result.affected = 1;
-  context.log.defined(text);
+  context.log.defined_database(name, text);
 }
 
 void define(Context& context, const sql::CreateView& create, const sql::Text& text) {
@@ -179,7 +180,8 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
 void define(Context& context, const sql::CreateRoutine& create, const sql::Text& text) {
   const ObjectName name = context.resolve(create.name);
   Routine routine = make_routine(context, name, create.body, text);
-  if (create.returns) routine.result = resolve_type(*create.returns, context.database(name.database).collation);
+  if (create.returns)
+    routine.result = resolve_type(context, *create.returns, context.database(name.database).collation);
 
   routine.declared_harmless = create.declared_harmless;
   const Settings& globals = context.server.globals;
@@ -219,12 +221,15 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
       if (drop.kind == Kind::trigger && context.session.is_applier) return;
     }
   }
+  if (drop.kind == Kind::database) return context.log.defined_database(drop.names.front().name, text);
   context.log.defined(text);
 }
 
 void define(Context& context, const sql::Maintenance& maintenance, const sql::Text& text) {
   for (const ObjectName& given : maintenance.tables) {
     Table* table = context.find_table(context.resolve(given));
+    if (table != nullptr)
+      context.hold_table(*table, maintenance.operation == "analyze" ? TableHold::reading : TableHold::exclusive);
     if (table == nullptr || maintenance.operation != "optimize" || table->schema().engine != Engine::myisam) continue;
     // OPTIMIZE closes the holes that deletes left in a MyISAM table.
     const std::vector<Row> rows = context.store().committed_rows(*table);
@@ -233,7 +238,9 @@ void define(Context& context, const sql::Maintenance& maintenance, const sql::Te
     for (const Row& row : rows) context.store().write(context.transaction, *table, {}, {{}, row, context.cause()});
     table->set_next_auto_value(counter);
   }
-  if (maintenance.logged) context.log.defined(text);
+  if (maintenance.rotates_log) context.host.rotate_log();
+  const bool is_local = maintenance.rotates_relay_log && !context.server.policy.is_on(Rule::flush_relay_logs_is_logged);
+  if (maintenance.logged && !is_local) context.log.defined(text);
 }
 
 }  // namespace replsim

@@ -50,10 +50,11 @@ void check_not_declared_null(const sql::KeyDefinition& key, std::span<const sql:
 Draft draft_declared(Context& context, const sql::CreateTable& create, const ObjectName& name, const QueryPlan* query) {
   const Variable default_engine =
       create.temporary ? Variable::default_tmp_storage_engine : Variable::default_storage_engine;
-  Draft draft{{.name = name,
-               .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine)
-                                                       : engine_named(create.options.engine),
-               .collation = resolve_collation(create.options.text, context.database(name.database).collation)}};
+  Draft draft{
+      {.name = name,
+       .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine)
+                                               : engine_named(create.options.engine),
+       .collation = resolve_collation(context, create.options.text, context.database(name.database).collation)}};
   for (const sql::ColumnDefinition& column : create.columns)
     draft.add_column(define_column(context, column, draft.table.collation), draft.table.columns.size());
   for (const sql::KeyDefinition& key : create.constraints.keys) {
@@ -210,6 +211,10 @@ void rename_table(Context& context, TableId id, const ObjectName& to) {
 }
 
 void rename_tables(Context& context, const sql::RenameTables& rename) {
+  for (const auto& pair : rename.pairs) {
+    if (const Table* table = context.store().find_table(context.resolve(pair.first)))
+      context.hold_table(*table, TableHold::exclusive);
+  }
   for (const auto& [given_from, given_to] : rename.pairs) {
     const ObjectName from = context.resolve(given_from);
     const ObjectName to = context.resolve(given_to);
@@ -220,7 +225,7 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
     const Table* table = context.store().find_table(from);
     if (table == nullptr) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", from.qualified());
     if (!context.session.locked_tables.empty()) not_modelled("RENAME TABLE under LOCK TABLES");
-    context.store().hold_table(context.transaction, *table, TableHold::exclusive);
+
     rename_table(context, table->id(), to);
   }
 }

@@ -40,6 +40,16 @@ void AutoIncrement::reserve(Context& context, Table& table) {
   table.set_next_auto_value(static_cast<std::uint64_t>(std::min(reserved_end_, largest_counter)));
 }
 
+void AutoIncrement::lock_counter(Context& context, const Table& table) const {
+  const std::int64_t mode = context.server.globals.number(Variable::innodb_autoinc_lock_mode);
+  if (mode == 2 || !table.schema().is_transactional() || !table.schema().auto_column()) return;
+  const bool holds = mode == 0 || expected_rows_ == 0;
+  const ObjectLock lock{ObjectLock::Object::auto_increment, table.id(),
+                        holds ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement};
+  if (holds) return context.store().locks.lock(context.session.id, lock);
+  context.store().locks.pass(context.session.id, lock);
+}
+
 std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Value>& row) {
   const std::optional<std::size_t> column = table.schema().auto_column();
   if (!column) return 0;

@@ -3,7 +3,9 @@
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/insert_plan.hpp"
 #include "model/exec/dml/row_writer.hpp"
+#include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/select.hpp"
+#include "model/exec/restart.hpp"
 
 namespace replsim {
 namespace {
@@ -19,13 +21,15 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       switch (phase_) {
         case Phase::start: start(context); break;
         case Phase::next_row:
-          if (!fill_next_row(context)) return finish(context);
+          restartable(context, source_, [&] { fill_next_row(context); });
+          if (phase_ == Phase::next_row) return finish(context);
           break;
         case Phase::before_triggers:
           trigger = run_triggers(context, sql::TriggerTiming::before, Phase::complete);
           break;
         case Phase::complete:
-        case Phase::store: store_or_skip(context); break;
+        case Phase::store:
+        case Phase::overwrite: store_or_skip(context); break;
         case Phase::edit_duplicate: trigger = edit_duplicate(context); break;
         case Phase::after_triggers: trigger = run_triggers(context, sql::TriggerTiming::after, Phase::next_row); break;
       }
@@ -39,7 +43,23 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   }
 
  private:
-  enum class Phase : std::uint8_t { start, next_row, before_triggers, complete, store, edit_duplicate, after_triggers };
+  enum class Phase : std::uint8_t {
+    start,
+    next_row,
+    before_triggers,
+    complete,
+    store,
+    overwrite,
+    edit_duplicate,
+    after_triggers
+  };
+
+  /// Where the rows come from.
+  struct RowSource {
+    std::size_t taken = 0;
+    std::optional<JoinCursor> cursor;  // for a query whose rows are written as they are read
+    Row selected;
+  };
 
   const Target& target() const { return plan_->target; }
   bool is_given(std::size_t column) const { return target().written.empty() || target().written[column]; }
@@ -51,39 +71,55 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     for (std::size_t column = 0; column < target().schema().columns.size() && !checks_defaults_late(); ++column) {
       if (!is_given(column)) target().check_has_default(context, column);
     }
-    if (plan_->query) selected_ = std::make_shared<const std::vector<Row>>(run_query(*plan_->query, context, nullptr));
+    if (const SelectPlan* select = plan_->query && !plan_->reads_own_table ? streamable(*plan_->query) : nullptr) {
+      source_.cursor.emplace(select->join);
+    } else if (plan_->query) {
+      restartable(context, [&] {
+        selected_ = std::make_shared<const std::vector<Row>>(run_query(*plan_->query, context, nullptr));
+      });
+    }
     phase_ = Phase::next_row;
+  }
+
+  bool take_row(Context& context) {
+    if (source_.cursor) {
+      const SelectPlan& select = std::get<SelectPlan>(plan_->query->body);
+      source_.selected = source_.taken < select.limit ? next_streamed_row(select, *source_.cursor, context) : Row{};
+    } else if (selected_) {
+      source_.selected = source_.taken < selected_->size() ? (*selected_)[source_.taken] : Row{};
+    }
+    ++source_.taken;
+    return plan_->query ? static_cast<bool>(source_.selected) : source_.taken <= plan_->rows.size();
   }
 
   /// A temporary table keeps only the digits of a quotient that it shows.
   Value selected_value(std::size_t column) const {
-    const Value& value = (*selected_)[next_row_][column];
+    const Value& value = source_.selected[column];
     return plan_->reads_own_table && value.kind() == Value::Kind::decimal
                ? Value::decimal(value.as_decimal().rounded(value.scale()))
                : value;
   }
 
-  bool fill_next_row(Context& context) {
-    if (next_row_ == (selected_ ? selected_->size() : plan_->rows.size())) return false;
+  /// Leaves the phase as it is after the last.
+  void fill_next_row(Context& context) {
+    if (!take_row(context)) return;
     const std::vector<Column>& columns = target().schema().columns;
     row_.assign(columns.size(), {});
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (columns[at].default_value) row_[at] = *columns[at].default_value;
     }
-    if (selected_) {
+    if (plan_->query) {
       for (std::size_t at = 0; at < plan_->columns.size(); ++at)
         target().put(context, row_, plan_->columns[at], selected_value(at));
     } else {
       const std::array<const Value*, 1> rows{row_.data()};
-      run_assignments(target(), plan_->rows[next_row_], row_, {context, rows});
+      run_assignments(target(), plan_->rows[source_.taken - 1], row_, {context, rows});
     }
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (!is_given(at) && columns[at].default_expression) target().put_default(context, row_, at);
     }
     auto_value_omitted_ = hide_missing_auto_value();
-    ++next_row_;
     phase_ = Phase::before_triggers;
-    return true;
   }
 
   /// A BEFORE trigger sees zero for a value that is yet to be generated.
@@ -101,6 +137,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   }
 
   void complete(Context& context) {
+    ids_.lock_counter(context, context.store().table(target().id()));
     const std::vector<Column>& columns = target().schema().columns;
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (is_given(at) || !row_[at].is_null() || columns[at].nullable || columns[at].generated) continue;
@@ -120,27 +157,40 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void store_or_skip(Context& context) {
     try {
       if (phase_ == Phase::complete) complete(context);
-      store(context);
+      if (phase_ == Phase::store) store(context);
+      if (phase_ == Phase::overwrite) overwrite(context);
     } catch (const SqlError& error) {
       if (!plan_->ignore || !is_ignorable(error.code())) throw;
       context.diagnostics().warn(error.code(), error.what());
-      if (phase_ == Phase::store) ids_.give_back();
+      if (phase_ != Phase::complete) ids_.give_back();
       phase_ = Phase::next_row;
     }
   }
 
   void store(Context& context) {
     Table& table = context.store().table(target().id());
-    const auto duplicate = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written);
-    if (!duplicate) return inserted();
-    if (plan_->on_duplicate == sql::OnDuplicate::fail) fail_duplicate(table.schema(), *duplicate);
-    context.store().lock_record(context.transaction, table,
-                                {&duplicate->record_key, duplicate->record_key, table.find(duplicate->record_key)},
-                                LockMode::exclusive);
-    if (plan_->on_duplicate == sql::OnDuplicate::update) return start_update(context, *duplicate);
-    if (!target().has_trigger(RowOperation::erase) && can_replace_in_place(context.store(), table.schema(), *duplicate))
-      return replace_in_place(context, table, *duplicate);
-    edit_.emplace(duplicate->record_key, duplicate->row);
+    const bool fails = plan_->on_duplicate == sql::OnDuplicate::fail;
+    duplicate_ = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
+                               fails ? LockMode::shared : LockMode::exclusive);
+    if (!duplicate_) return inserted();
+    if (fails) fail_duplicate(table.schema(), *duplicate_);
+    phase_ = Phase::overwrite;
+  }
+
+  void overwrite(Context& context) {
+    Table& table = context.store().table(target().id());
+    if (!context.transaction.half_write) {
+      context.store().lock_row(context.transaction, table, duplicate_->record_key);
+      const Record* record = table.find(duplicate_->record_key);
+      // Its other columns may have changed while the lock was waited for.
+      if (record != nullptr && record->newest.row) duplicate_->row = record->newest.row;
+    }
+    if (plan_->on_duplicate == sql::OnDuplicate::update)
+      return restartable(context, [&] { start_update(context, *duplicate_); });
+    if (!target().has_trigger(RowOperation::erase) &&
+        can_replace_in_place(context.store(), table.schema(), *duplicate_))
+      return replace_in_place(context, table, *duplicate_);
+    edit_.emplace(duplicate_->record_key, duplicate_->row);
     phase_ = Phase::edit_duplicate;
   }
 
@@ -163,8 +213,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   void start_update(Context& context, const Store::Duplicate& duplicate) {
     std::vector<Value> values(duplicate.row.begin(), duplicate.row.end());
-    const std::array<const Value*, 3> rows{values.data(), row_.data(),
-                                           selected_ ? (*selected_)[next_row_ - 1].data() : nullptr};
+    const std::array<const Value*, 3> rows{values.data(), row_.data(), source_.selected.data()};
     run_assignments(*plan_->update_target, plan_->updates, values, {context, rows});
     ids_.give_back();
     edit_.emplace(duplicate.record_key, duplicate.row, std::move(values));
@@ -194,7 +243,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   std::shared_ptr<const InsertPlan> plan_;
   std::shared_ptr<const std::vector<Row>> selected_;
   Phase phase_ = Phase::start;
-  std::size_t next_row_ = 0;
+  RowSource source_;
+  std::optional<Store::Duplicate> duplicate_;
   std::vector<Value> row_;
   bool auto_value_omitted_ = false;
   AutoIncrement ids_;

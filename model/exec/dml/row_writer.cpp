@@ -27,7 +27,7 @@ std::vector<std::size_t> parent_columns(const ForeignKey& key, const TableSchema
 }
 
 Found find_rows(Context& context, const Table& table, std::span<const std::size_t> columns,
-                std::span<const Value> values) {
+                std::span<const Value> values, std::size_t enough) {
   const std::optional<std::size_t> index = columns.empty() ? std::nullopt : table.schema().index_starting_with(columns);
   if (!index) return {};
   const Index& definition = table.schema().indexes[*index];
@@ -35,9 +35,9 @@ Found find_rows(Context& context, const Table& table, std::span<const std::size_
   for (std::size_t part = 0; part < values.size(); ++part) definition.append_part(prefix, part, values[part]);
   Scan scan(table.physical(*index),
             {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
-  const ReadMethod method{nullptr, LockMode::shared, true};
+  const ReadMethod method{.lock = LockMode::shared, .needs_row = false};
   Found found;
-  while (Row row = scan.next(context.store(), context.transaction, table, method))
+  for (Row row; found.size() < enough && (row = scan.next(context.store(), context.transaction, table, method));)
     found.emplace_back(scan.record_key(), std::move(row));
   return found;
 }
@@ -58,15 +58,14 @@ void cascade(Context& context, const Reference& reference, const Key& record_key
   Table& child = context.store().table(reference.child);
   const Record* record = child.find(record_key);
   if (record == nullptr || !record->newest.row) return;  // another path of the cascade came first
-  context.store().lock_record(context.transaction, child, {&record_key, record_key, record}, LockMode::exclusive);
+  context.store().lock_row(context.transaction, child, record_key);
   Change change{record->newest.row, {}, context.cause()};
   change.cause.agent = Agent::cascade;
   if (new_values != nullptr) {
     std::vector<Value> values(change.before.begin(), change.before.end());
     for (std::size_t part = 0; part < new_values->size(); ++part)
       values[reference.key->columns[part]] = (*new_values)[part];
-    if (context.store().find_duplicate(context.transaction, child, values, record_key))
-      not_modelled("a cascade that meets a duplicate key");
+    if (Store::find_duplicate(child, values, record_key)) not_modelled("a cascade that meets a duplicate key");
     change.after = Row::moved_from(values);
   }
   context.store().write(context.transaction, child, record_key, change);
@@ -84,8 +83,9 @@ void act_on_children(Context& context, const Table& parent, const Change& change
         (change.after && same_row(old_values, new_values)))
       continue;
     const Table& child = context.store().table(reference.child);
-    const Found children = find_rows(context, child, key.columns, old_values);
     const sql::ReferenceAction action = change.after ? key.on_update : key.on_delete;
+    const Found children = find_rows(context, child, key.columns, old_values,
+                                     action == sql::ReferenceAction::restrict ? 1 : child.record_count());
     // An update never cascades back into its own table.
     if (!children.empty() &&
         (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))) {
@@ -100,10 +100,9 @@ void act_on_children(Context& context, const Table& parent, const Change& change
 }
 
 /// InnoDB goes index by index, so a foreign key is checked before the duplicates of later indexes are.
-void check_parents(Context& context, const Table& table, const Change& change,
-                   const std::optional<Store::Duplicate>& duplicate) {
+void check_parents(Context& context, const Table& table, const Change& change, std::size_t index) {
   for (const ForeignKey& key : table.schema().foreign_keys) {
-    if (duplicate && table.schema().index_starting_with(key.columns) > duplicate->index) continue;
+    if (table.schema().index_starting_with(key.columns) != index) continue;
     if (!change.before || !same_row(values_at(change.before, key.columns), values_at(change.after, key.columns)))
       check_parent(context, table, key, change.after);
   }
@@ -131,25 +130,23 @@ void check_parent(Context& context, const Table& child, const ForeignKey& key, s
   if (const Table* parent = context.store().find_table(key.parent)) {
     const std::vector<std::size_t> columns = parent_columns(key, parent->schema());
     const bool is_own_parent = parent->id() == child.id() && same_row(values, values_at(row, columns));
-    if (is_own_parent || !find_rows(context, *parent, columns, values).empty()) return;
+    if (is_own_parent || !find_rows(context, *parent, columns, values, 1).empty()) return;
   }
   fail(ErrorCode::no_referenced_row, "Cannot add or update a child row: a foreign key constraint fails ({}, {})",
        child.schema().name.qualified(), key.name);
 }
 
 std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before,
-                                              Row after, const ColumnSet& written) {
+                                              Row after, const ColumnSet& written, LockMode duplicate_lock) {
   Store& store = context.store();
   const Change change{std::move(before), std::move(after), context.cause()};
   const bool checks_references = enforces_foreign_keys(context, table);
-  if (change.after) {
-    std::optional<Store::Duplicate> duplicate =
-        store.find_duplicate(context.transaction, table, change.after, change.before ? record_key : std::string_view{});
-    if (checks_references) check_parents(context, table, change, duplicate);
-    if (duplicate) return duplicate;
-  }
-  const std::size_t changes = context.transaction.undo.size();
-  store.write(context.transaction, table, record_key, change);
+  Store::WriteChecks checks{duplicate_lock};
+  if (checks_references && !table.schema().foreign_keys.empty())
+    checks.before_index = [&](std::size_t index) { check_parents(context, table, change, index); };
+  const std::optional<HalfWrite>& begun = context.transaction.half_write;
+  const std::size_t changes = begun ? begun->changes : context.transaction.undo.size();
+  if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
   try {
     if (change.before && checks_references) act_on_children(context, table, change, 0);
   } catch (...) {

@@ -8,7 +8,8 @@ namespace replsim {
 /// Inserts (no `before`), updates, or deletes (no `after`) one row. Gives the row in the way, if a unique key forbids
 /// it.
 [[nodiscard]] std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key,
-                                                            Row before, Row after, const ColumnSet& written);
+                                                            Row before, Row after, const ColumnSet& written,
+                                                            LockMode duplicate_lock = LockMode::shared);
 
 [[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
 

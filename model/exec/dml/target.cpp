@@ -155,9 +155,12 @@ void RowEdit::store(Context& context, const Target& target) {
 }
 
 FramePtr RowEdit::resume(Context& context, const Target& target, bool ignore) {
-  if (!stored_) {
+  if (phase_ == Phase::before_triggers) {
     if (FramePtr trigger = triggers_.next(context, target, sql::TriggerTiming::before, operation_, old_row_, values_))
       return trigger;
+    phase_ = Phase::store;
+  }
+  if (phase_ == Phase::store) {
     try {
       store(context, target);
     } catch (const SqlError& error) {
@@ -165,7 +168,7 @@ FramePtr RowEdit::resume(Context& context, const Target& target, bool ignore) {
       context.diagnostics().warn(error.code(), error.what());
       return nullptr;
     }
-    stored_ = true;
+    phase_ = Phase::after_triggers;
   }
   return triggers_.next(context, target, sql::TriggerTiming::after, operation_, old_row_, values_);
 }

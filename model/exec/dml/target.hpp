@@ -81,6 +81,8 @@ class RowEdit {
   bool changed() const { return changed_; }
 
  private:
+  enum class Phase : std::uint8_t { before_triggers, store, after_triggers };
+
   void store(Context& context, const Target& target);
   bool finish_row(Context& context, const Target& target);
 
@@ -89,7 +91,7 @@ class RowEdit {
   std::vector<Value> values_;
   RowOperation operation_;
   TriggerCursor triggers_;
-  bool stored_ = false;
+  Phase phase_ = Phase::before_triggers;
   bool changed_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
+#include "model/exec/restart.hpp"
 
 namespace replsim {
 namespace {
@@ -27,20 +28,27 @@ struct EditPlan {
 
 class EditFrame : public CopyableFrame<EditFrame> {
  public:
-  explicit EditFrame(EditPlan plan) : plan_(std::make_shared<const EditPlan>(std::move(plan))), cursor_(plan_->join) {}
+  explicit EditFrame(EditPlan plan)
+      : plan_(std::make_shared<const EditPlan>(std::move(plan))), at_{JoinCursor(plan_->join)} {}
 
   FramePtr resume(Context& context) override {
     if (!std::exchange(started_, true) && matches_nothing(context)) return finish(context);
-    if (plan_->collects_first && !collected_) collect(context);
-    while (edit_ || start_next_edit(context)) {
-      if (FramePtr trigger = edit_->resume(context, plan_->tables[table_].target, plan_->ignore)) return trigger;
+    if (plan_->collects_first && !collected_) restartable(context, [&] { collect(context); });
+    while (true) {
+      if (!edit_) restartable(context, at_, [&] { start_next_edit(context); });
+      if (!edit_) return finish(context);
+      if (FramePtr trigger = edit_->resume(context, plan_->tables[at_.table].target, plan_->ignore)) return trigger;
       if (edit_->changed()) ++affected_;
       edit_.reset();
     }
-    return finish(context);
   }
 
  private:
+  struct Place {
+    JoinCursor cursor;
+    std::size_t table = 0;
+    std::size_t next = 0;
+  };
   bool matches_nothing(Context& context) const {
     const bool nothing =
         plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_plainly_empty(plan_->join, context));
@@ -68,42 +76,42 @@ class EditFrame : public CopyableFrame<EditFrame> {
     collected_ = std::make_shared<const std::vector<Tuple>>(std::move(tuples));
   }
 
-  bool start_next_edit(Context& context) {
+  /// Leaves `edit_` empty after the last.
+  void start_next_edit(Context& context) {
     if (!collected_) {
-      if (next_ == plan_->limit || !cursor_.next(plan_->join, context, nullptr)) return false;
-      ++next_;
-      start_edit(context, cursor_.record_key(0), cursor_.row(0), {nullptr});
-      return true;
+      if (at_.next == plan_->limit || !at_.cursor.next(plan_->join, context, nullptr)) return;
+      ++at_.next;
+      return start_edit(context, at_.cursor.record_key(0), at_.cursor.row(0), {nullptr});
     }
-    for (; table_ < plan_->tables.size(); ++table_, next_ = 0, done_.clear()) {
-      while (next_ < collected_->size()) {
-        if (start_collected_edit(context, (*collected_)[next_++])) return true;
+    for (; at_.table < plan_->tables.size(); ++at_.table, at_.next = 0) {
+      while (at_.next < collected_->size()) {
+        if (start_collected_edit(context, (*collected_)[at_.next++])) return;
       }
     }
-    return false;
   }
 
   /// A join can give a row many times, and a cascade can take it away; it is changed once at most.
   bool start_collected_edit(Context& context, const Tuple& tuple) {
-    const EditedTable& edited = plan_->tables[table_];
+    const EditedTable& edited = plan_->tables[at_.table];
     const Key& record_key = tuple.record_keys[edited.source];
-    if (!tuple.rows[edited.source] || !done_.insert(record_key).second) return false;
+    if (!tuple.rows[edited.source] || done_.contains({at_.table, record_key})) return false;
     const Record* record = context.store().table(edited.target.id()).find(record_key);
     if (record == nullptr || !record->newest.row) return false;
     std::vector<const Value*> rows = tuple.pointers();
     // The first table of the join is changed while it is read, so the others see its new values.
     const std::size_t outermost = plan_->join.nesting.front();
-    if (table_ > 0 && plan_->tables.front().source == outermost && !edited.assignments.empty() &&
+    if (at_.table > 0 && plan_->tables.front().source == outermost && !edited.assignments.empty() &&
         plan_->tables.front().target.id() != edited.target.id()) {
       const Record* first = context.store().table(plan_->tables.front().target.id()).find(tuple.record_keys[outermost]);
       if (first != nullptr && first->newest.row) rows[outermost] = first->newest.row.data();
     }
     start_edit(context, record_key, record->newest.row, std::move(rows));
+    done_.emplace(at_.table, record_key);
     return true;
   }
 
   void start_edit(Context& context, const Key& record_key, Row row, std::vector<const Value*> rows) {
-    const EditedTable& edited = plan_->tables[table_];
+    const EditedTable& edited = plan_->tables[at_.table];
     std::vector<Value> values;
     if (!edited.assignments.empty()) {
       values.assign(row.begin(), row.end());
@@ -114,12 +122,10 @@ class EditFrame : public CopyableFrame<EditFrame> {
   }
 
   std::shared_ptr<const EditPlan> plan_;
-  JoinCursor cursor_;
+  Place at_;
   std::shared_ptr<const std::vector<Tuple>> collected_;
   bool started_ = false;
-  std::set<Key> done_;
-  std::size_t table_ = 0;
-  std::size_t next_ = 0;
+  std::set<std::pair<std::size_t, Key>> done_;
   std::optional<RowEdit> edit_;
   std::uint64_t affected_ = 0;
 };
@@ -180,6 +186,7 @@ class EditBinder {
       bound.written.push_back({edited.target.schema().name, {operation}});
       add_defaults_used(edited.target, edited.assignments, bound.defaults);
     }
+    if (!joins) block_.join.sources.front().changed_by = operation;
     plan_.join = plan_join(block_, {plan_.order, rows_.limit != nullptr});
     std::ranges::sort(plan_.tables, {}, [this](const EditedTable& edited) {
       return std::ranges::find(plan_.join.nesting, edited.source);

@@ -23,7 +23,7 @@ int months_of(std::string_view unit) { return unit == "year" ? 12 : unit == "qua
 /// DAY_SECOND is days, hours, minutes and seconds.
 std::vector<std::string_view> parts_of(std::string_view unit) {
   constexpr std::array<std::string_view, 6> order{"year", "month", "day", "hour", "minute", "second"};
-  const std::vector<std::string_view> ends = split(unit, '_');
+  std::vector<std::string_view> ends = split(unit, '_');
   if (ends.size() == 1) return ends;
   return {std::ranges::find(order, ends[0]), std::ranges::find(order, ends[1]) + 1};
 }

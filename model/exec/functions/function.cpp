@@ -39,7 +39,7 @@ Registry build_registry() {
   Registry registry;
   for (const auto family :
        {logic_functions(), numeric_functions(), string_functions(), pattern_functions(), encoding_functions(),
-        date_functions(), date_format_functions(), json_functions(), session_functions()}) {
+        date_functions(), date_format_functions(), json_functions(), session_functions(), waiting_functions()}) {
     for (const Function& function : family) registry.emplace(function.name, &function);
   }
   for (const auto& [synonym, name] : synonyms) registry.emplace(synonym, registry.at(name));

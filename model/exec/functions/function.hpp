@@ -85,6 +85,7 @@ inline constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
 const Function* find_function(std::string_view name);
 std::string suggest_function(std::string_view name);
 bool calls_unsafe_function(const sql::Mentions& mentions);
+bool calls_waiting_function(const sql::Mentions& mentions);
 
 std::span<const Function> logic_functions();
 std::span<const Function> numeric_functions();
@@ -95,6 +96,7 @@ std::span<const Function> date_functions();
 std::span<const Function> date_format_functions();
 std::span<const Function> json_functions();
 std::span<const Function> session_functions();
+std::span<const Function> waiting_functions();
 
 Value cast(const Value& value, const Type& type, const Conversion& conversion);
 

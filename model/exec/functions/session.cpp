@@ -1,6 +1,7 @@
 // Functions whose value comes from the session or the server: the ones that replication has to worry about.
 
 #include "model/exec/functions/function.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -30,7 +31,9 @@ Value sysdate(const Call& call) { return reading(call, ++call.context().server.c
 Value sleep(const Call& call) {
   constexpr double longest = 1e8;
   if (call[0].is_null() || call.real(0) < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to sleep.");
-  call.context().server.clock += static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
+  const auto duration = static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
+  call.context().server.clock += duration;
+  call.context().session.slept += duration;
   return Value::integer(0);
 }
 
@@ -105,39 +108,6 @@ Value assign_variable(const Call& call) {
   return value;
 }
 
-Value get_lock(const Call& call) {
-  const SessionId self = call.context().session.id;
-  auto& [holder, count] = call.context().server.named_locks.try_emplace(call[0].to_string(), self, 0).first->second;
-  if (holder != self && call.integer(1) != 0) throw LockWait("the named lock " + call[0].to_string());
-  count += holder == self ? 1 : 0;
-  return Value::integer(holder == self ? 1 : 0);
-}
-
-Value release_lock(const Call& call) {
-  auto& locks = call.context().server.named_locks;
-  const auto lock = locks.find(call[0].to_string());
-  if (lock == locks.end()) return {};
-  if (lock->second.first != call.context().session.id) return Value::integer(0);
-  if (--lock->second.second == 0) locks.erase(lock);
-  return Value::integer(1);
-}
-
-Value release_all_locks(const Call& call) {
-  std::int64_t released = 0;
-  std::erase_if(call.context().server.named_locks, [&](const auto& lock) {
-    const bool own = lock.second.first == call.context().session.id;
-    released += own ? lock.second.second : 0;
-    return own;
-  });
-  return Value::integer(released);
-}
-
-Value lock_holder(const Call& call) {
-  const auto& locks = call.context().server.named_locks;
-  const auto lock = locks.find(call[0].to_string());
-  return lock == locks.end() ? Value{} : Value::integer(lock->second.first);
-}
-
 /// An applier has no client and runs without an account.
 Value user(const Call& call) { return call.result(call.context().session.is_applier ? "" : "root@localhost"); }
 
@@ -194,12 +164,6 @@ constexpr auto functions = std::to_array<Function>({
      [](const Call& call) { return Value::unsigned_integer(call.context().session.found_rows); }, strict, unsafe},
     {"row_count", 0, 0, yields::integer,
      [](const Call& call) { return Value::integer(call.context().session.row_count); }, strict, unsafe},
-    {"get_lock", 2, 2, yields::integer, get_lock, strict, unsafe},
-    {"release_lock", 1, 1, yields::integer, release_lock, strict, unsafe},
-    {"release_all_locks", 0, 0, yields::integer, release_all_locks, strict, unsafe},
-    {"is_used_lock", 1, 1, yields::integer, lock_holder, strict, unsafe},
-    {"is_free_lock", 1, 1, yields::integer,
-     [](const Call& call) { return Value::integer(lock_holder(call).is_null() ? 1 : 0); }, strict, unsafe},
     // A simulated server has no files, and a file that cannot be read gives NULL.
     {"load_file", 1, 1, yields::bytes, [](const Call&) { return Value{}; }, strict, unsafe},
 });

@@ -7,6 +7,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/variables.hpp"
+#include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
 namespace replsim {
@@ -22,7 +23,8 @@ Value integer_literal(const std::string& digits) {
 Value string_literal(const sql::Literal& literal, std::string_view source, const Context& context) {
   const bool introduced = !literal.charset.empty();
   const TextRules rules =
-      introduced ? TextRules{default_collation(charset_named(literal.charset, source)), Derivation::literal}
+      introduced ? TextRules{context.settings().default_collation_of(charset_named(literal.charset, source)),
+                             Derivation::literal}
                  : context.literal_rules();
   const Charset sent =
       charset_of(introduced ? rules.collation : context.settings().as<Collation>(Variable::character_set_client));
@@ -32,8 +34,8 @@ Value string_literal(const sql::Literal& literal, std::string_view source, const
 
 Value temporal_literal(const sql::Literal& literal, const Context& context) {
   const Value text = Value::system_text(literal.text);
-  const Value value = literal.kind == sql::Literal::Kind::time ? to_time(text, context.conversion())
-                                                               : to_datetime(text, context.conversion());
+  Value value = literal.kind == sql::Literal::Kind::time ? to_time(text, context.conversion())
+                                                         : to_datetime(text, context.conversion());
   if (value.is_null() || (literal.kind == sql::Literal::Kind::date) != (value.kind() == Value::Kind::date)) {
     fail(ErrorCode::wrong_date_literal, "Incorrect temporal value: '{}'", literal.text);
   }
@@ -76,11 +78,11 @@ Node bind_user_variable(const Session& session, const std::string& name) {
 }
 
 Type cast_type(const sql::TypeSpec& spec, const Type& operand, const Context& context) {
-  if (spec.name != "char" && spec.name != "binary") return resolve_type(spec, Collation::binary);
-  const Collation collation =
-      spec.name == "binary"
-          ? Collation::binary
-          : resolve_collation({spec.charset, spec.collation}, context.settings().connection_collation(), spec.source);
+  if (spec.name != "char" && spec.name != "binary") return resolve_type(context, spec, Collation::binary);
+  const Collation collation = spec.name == "binary"
+                                  ? Collation::binary
+                                  : resolve_collation(context, {spec.charset, spec.collation},
+                                                      context.settings().connection_collation(), spec.source);
   const TextRules rules{collation, Derivation::column};
   if (spec.name == "binary" && spec.length)
     return {.kind = Type::Kind::fixed_text, .rules = rules, .length = *spec.length};
@@ -249,7 +251,8 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
 Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
   const std::string& name = call_site.function.name;
   if (call_site.function.database.empty()) {
-    if (find_function(name) != nullptr) return call(name, bind_all(call_site.arguments, scope));
+    if (find_function(name) != nullptr && !context_.server.policy.lists(Rule::missing_functions, name))
+      return call(name, bind_all(call_site.arguments, scope));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
   }
@@ -265,7 +268,7 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
   if (routine == nullptr) {
     // It may be a built-in one that the model lacks, unless it was dropped or the source had it.
     const bool known =
-        context_.session.is_applier || !name.database.empty() ||
+        context_.session.is_applier || !name.database.empty() || find_function(name.name) != nullptr ||
         context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
     if (known) fail(ErrorCode::does_not_exist, "FUNCTION {}.{} does not exist", database, name.name);
     not_modelled(fmt::format("the function {}()", upper(name.name)), source, suggest_function(name.name));

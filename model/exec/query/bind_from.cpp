@@ -116,7 +116,9 @@ void Binder::bind_from(std::span<const sql::TableRef> tables, Scope& scope) {
 
 void Binder::bind_targets(std::span<const sql::TableRef> tables, Scope& scope) {
   target_block_ = &scope.block;
+  hold_ = tables.size() == 1 ? TableHold::writing : TableHold::reading;
   bind_from(tables, scope);
+  hold_ = TableHold::reading;
 }
 
 void Binder::join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const {
@@ -148,6 +150,9 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
   if (view != nullptr && context_.find_table(name) == nullptr) return add_view(**view, table, is_outer, scope);
 
+  // Asking for the weaker lock first could deadlock with a waiting ALTER where a server does not.
+  if (const Table* found = hold_ == TableHold::writing ? context_.find_table(name) : nullptr)
+    context_.hold_table(*found, hold_);
   const Table& opened = context_.open_table(name, TableHold::reading, table.alias);
   for (const sql::IndexHint& hint : table.hints) {
     for (const std::string& index : hint.indexes) {

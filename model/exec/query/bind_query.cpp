@@ -65,10 +65,14 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   const auto& select = std::get<sql::Select>(query.body);
   Block block;
   Scope scope{block, outer};
+  const TableHold outer_hold =
+      std::exchange(hold_, select.locking == sql::RowLocking::exclusive ? TableHold::writing : TableHold::reading);
   bind_from(select.from, scope);
+  hold_ = outer_hold;
   for (Source& source : block.join.sources) {
-    if (select.locking != sql::RowLocking::none)
-      source.lock = select.locking == sql::RowLocking::shared ? LockMode::shared : LockMode::exclusive;
+    if (select.locking == sql::RowLocking::none) break;
+    source.lock = select.locking == sql::RowLocking::shared ? LockMode::shared : LockMode::exclusive;
+    source.on_conflict = select.on_locked;
   }
   SelectPlan plan{.distinct = select.distinct};
   block.allows_aggregates = true;

@@ -89,7 +89,8 @@ class Binder {
 
   Context& context_;
   std::optional<LockMode> lock_;
-  std::string view_home_;  // the database for bare names while a view's text is being bound
+  TableHold hold_ = TableHold::reading;  // for the tables of the FROM clause that is being bound
+  std::string view_home_;                // the database for bare names while a view's text is being bound
   std::vector<const View*> open_views_;
   std::vector<TableId> read_by_subqueries_;
   const Block* target_block_ = nullptr;

@@ -3,20 +3,33 @@
 #include "model/base/limits.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
+#include "model/exec/restart.hpp"
 
 namespace replsim {
 namespace {
 
+void check_not_rebuilt(const Table& table, const Snapshot& snapshot, bool locks) {
+  if (table.rebuilt().first_unseen <= snapshot.first_unseen) return;
+  if (!table.rebuilt().only_in_the_model)
+    fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
+  if (!locks) not_modelled("reading a table whose columns were altered after the transaction's snapshot");
+}
+
 ReadMethod read_method(const Source& source, Context& context) {
-  const Isolation isolation = context.session.isolation();
-  if (source.lock) return {nullptr, source.lock, isolation >= Isolation::repeatable_read};
-  if (!source.schema->is_transactional() || isolation == Isolation::read_uncommitted) return {};
+  if (!source.schema->is_transactional()) return {};
   std::optional<Snapshot>& snapshot = context.transaction.snapshot;
-  if (!snapshot) snapshot = context.store().take_snapshot();
-  if (context.store().table(source.table).rebuilt_at() > snapshot->first_unseen) {
-    not_modelled("reading a table that was rebuilt after the transaction's snapshot");
-  }
-  return {&*snapshot};
+  const bool is_consistent = !source.lock && context.session.isolation() != Isolation::read_uncommitted;
+  if (is_consistent && !snapshot) snapshot = context.store().take_snapshot();
+  if (snapshot && !source.schema->temporary)
+    check_not_rebuilt(context.store().table(source.table), *snapshot, !is_consistent);
+  if (is_consistent) return {&*snapshot};
+  const Access& access = source.access;
+  const bool is_secondary =
+      access.index != Table::storage_order && !(access.index == 0 && source.schema->is_clustered());
+  return {.lock = source.lock,
+          .needs_row = !access.is_covering,
+          .engine_ends_range = is_secondary && !access.is_covering && !source.changed_by && !access.backwards,
+          .on_conflict = source.on_conflict};
 }
 
 }  // namespace
@@ -48,23 +61,32 @@ void JoinCursor::open(const Source& source, Level& level, const Env& env) {
   level.is_open = true;
 }
 
-Row JoinCursor::read(const Source& source, Level& level, Context& context) {
+Row JoinCursor::read(const Source& source, std::size_t position, const Env& env) {
+  Level& level = levels_[position];
+  Context& context = env.context;
   if (++context.session.rows_examined > limits::rows_examined)
     past_limit("rows examined by one statement", limits::rows_examined);
   if (source.derived)
     return level.next_derived < level.derived->size() ? (*level.derived)[level.next_derived++] : Row{};
-  return level.scan->next(context.store(), context.transaction, context.store().table(source.table),
-                          read_method(source, context));
+  const std::function<bool(const Row&)> is_wanted = [&](const Row& row) {
+    rows_[position] = row.data();
+    return all_hold(source.filters, env);
+  };
+  ReadMethod method = read_method(source, context);
+  if (source.changed_by == RowOperation::update) method.is_wanted = &is_wanted;
+  return journalled_read(context, *level.scan, context.store().table(source.table), method);
 }
 
 bool JoinCursor::advance(const Source& source, std::size_t position, const Env& env) {
   Level& level = levels_[position];
   if (!level.is_open) open(source, level, env);
-  while ((level.row = read(source, level, env.context))) {
+  while ((level.row = read(source, position, env))) {
     rows_[position] = level.row.data();
-    if (!all_hold(source.on, env)) continue;
-    level.has_matched = true;
-    if (all_hold(source.filters, env)) return true;
+    if (all_hold(source.on, env)) {
+      level.has_matched = true;
+      if (all_hold(source.filters, env)) return true;
+    }
+    if (level.scan) level.scan->reject_row(env.context.store(), env.context.transaction);
   }
   rows_[position] = nullptr;
   if (source.is_outer && !std::exchange(level.has_matched, true) && all_hold(source.filters, env)) return true;

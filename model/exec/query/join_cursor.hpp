@@ -37,7 +37,7 @@ class JoinCursor {
 
   bool advance(const Source& source, std::size_t position, const Env& env);
   static void open(const Source& source, Level& level, const Env& env);
-  static Row read(const Source& source, Level& level, Context& context);
+  Row read(const Source& source, std::size_t position, const Env& env);
 
   std::vector<Level> levels_;
   std::vector<const Value*> rows_;  // into the immutable rows that `levels_` holds

@@ -29,7 +29,8 @@ class RangeBuilder {
     add({}, 0, index_.is_unique());
     if (ranges_.size() > 1) {
       std::ranges::sort(ranges_, {}, &KeyRange::low);
-      ranges_.erase(std::ranges::unique(ranges_, {}, &KeyRange::low).begin(), ranges_.end());
+      const auto same = [](const KeyRange& a, const KeyRange& b) { return a.low == b.low; };
+      ranges_.erase(std::unique(ranges_.begin(), ranges_.end(), same), ranges_.end());
     }
     return std::move(ranges_);
   }
@@ -49,7 +50,7 @@ class RangeBuilder {
     std::vector<Value> values;
     for (const Node& alternative : access_.equal[part]) {
       std::optional<Value> value = probe(alternative, part);
-      if (!value) return ranges_.push_back(KeyRange::starting_with(prefix));
+      if (!value) return ranges_.push_back({prefix, past(prefix)});
       values.push_back(std::move(*value));
     }
     for (const Value& value : values) add(extended(prefix, part, value), part + 1, is_unique && !value.is_null());
@@ -57,6 +58,9 @@ class RangeBuilder {
 
   void add_last(const Key& prefix, std::size_t part, bool is_unique) {
     KeyRange range = KeyRange::starting_with(prefix, is_unique);
+    if (prefix.empty() || access_.low || access_.high) range.search = KeyRange::Search::range;
+    if (access_.high && !index_.parts[part].descending)
+      range.low = past(extended(prefix, part, {}));  // no NULL is in it
     for (const bool is_low : {true, false}) {
       const std::optional<Access::Bound>& bound = is_low ? access_.low : access_.high;
       const std::optional<Value> value = bound ? probe(bound->value, part) : std::nullopt;
@@ -69,6 +73,8 @@ class RangeBuilder {
         range.high = bound->inclusive ? past(key) : key;
       }
     }
+    if (access_.low && access_.high && range.high == past(range.low))
+      range = KeyRange::starting_with(range.low, index_.is_unique() && part + 1 == index_.parts.size());
     ranges_.push_back(std::move(range));
   }
 

@@ -18,6 +18,7 @@ struct Access {
   std::optional<Bound> low;                  // these two are on the part after those
   std::optional<Bound> high;
   bool backwards = false;
+  bool is_covering = false;  // whether the index has every column that is read
   bool gives_order = false;  // whether the rows come in the order that the query asks for
 };
 
@@ -27,7 +28,9 @@ struct Source {
   std::shared_ptr<const QueryPlan> derived;  // in place of a table
   std::vector<sql::IndexHint> hints;
   std::optional<LockMode> lock;
-  std::uint64_t columns_read = 0;  // a bit each; the last stands for all from there on
+  ReadMethod::OnConflict on_conflict = ReadMethod::OnConflict::wait;
+  std::optional<RowOperation> changed_by;  // where it is the one table of an UPDATE or DELETE
+  std::uint64_t columns_read = 0;          // a bit each; the last stands for all from there on
   bool is_outer = false;
   std::vector<Node> on;       // what a row must meet to join
   std::vector<Node> filters;  // what is tested once it has, or once an outer join has made one up

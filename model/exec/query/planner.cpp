@@ -229,6 +229,8 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
   for (const std::size_t position : plan.nesting) {
     Source& source = plan.sources[position];
     source.access = choose_access(source, position, source.is_outer ? source.on : source.filters, outer, wanted).access;
+    source.access.is_covering =
+        source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);
     outer |= bit(position);
   }
   return plan;

@@ -11,13 +11,23 @@ void check_size(std::size_t rows) {
   if (rows > limits::result_rows) past_limit("rows in the result of a query", limits::result_rows);
 }
 
+bool needs_sort(const SelectPlan& plan) {
+  const bool index_orders =
+      !plan.is_grouped && !plan.join.sources.empty() && plan.join.sources[plan.join.nesting.front()].access.gives_order;
+  return !plan.order.empty() && !index_orders;
+}
+
+Row output_row(const SelectPlan& plan, const Env& env) {
+  std::vector<Value> values;
+  values.reserve(plan.outputs.size());
+  for (const Node& output : plan.outputs) values.push_back(evaluate(output, env));
+  return Row::moved_from(values);
+}
+
 class Selection {
  public:
   Selection(const SelectPlan& plan, Context& context, const Env* outer, const QueryOptions& options)
-      : plan_(plan), context_(context), outer_(outer), options_(options) {
-    const bool index_orders = !plan.is_grouped && !plan.join.sources.empty() &&
-                              plan.join.sources[plan.join.nesting.front()].access.gives_order;
-    sorts_ = !plan.order.empty() && !index_orders;
+      : plan_(plan), context_(context), outer_(outer), options_(options), sorts_(needs_sort(plan)) {
     // A server sorts first and evaluates the select list afterwards, which shows where that list has side effects.
     outputs_first_ = !sorts_ || plan.distinct || std::ranges::any_of(plan.order, [](const SortKey& key) {
       return key.output && key.value.is_volatile;
@@ -52,19 +62,12 @@ class Selection {
            candidates_.size() >= WideInteger{plan_.offset} + std::min(plan_.limit, options_.enough);
   }
 
-  Row outputs(const Env& env) const {
-    std::vector<Value> values;
-    values.reserve(plan_.outputs.size());
-    for (const Node& output : plan_.outputs) values.push_back(evaluate(output, env));
-    return Row::moved_from(values);
-  }
-
   template <typename MakeTuple>
   void offer(const Env& env, MakeTuple make_tuple) {
     if (!all_hold(plan_.having, env)) return;
     Candidate candidate;
     if (outputs_first_) {
-      candidate.outputs = outputs(env);
+      candidate.outputs = output_row(plan_, env);
       if (plan_.distinct && !seen_.insert(key_of(candidate.outputs)).second) return;
     } else {
       candidate.tuple = make_tuple();
@@ -113,7 +116,7 @@ class Selection {
       Candidate& candidate = candidates_[at];
       const std::vector<const Value*> rows = candidate.tuple.pointers();
       result.push_back(outputs_first_ ? std::move(candidate.outputs)
-                                      : outputs({context_, rows, outer_, candidate.aggregates}));
+                                      : output_row(plan_, {context_, rows, outer_, candidate.aggregates}));
     }
     return result;
   }
@@ -172,6 +175,17 @@ std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> 
 }
 
 }  // namespace
+
+const SelectPlan* streamable(const QueryPlan& plan) {
+  const auto* select = std::get_if<SelectPlan>(&plan.body);
+  const bool must_gather = select == nullptr || select->is_grouped || select->distinct || select->offset > 0 ||
+                           !select->having.empty() || needs_sort(*select);
+  return must_gather ? nullptr : select;
+}
+
+Row next_streamed_row(const SelectPlan& plan, JoinCursor& cursor, Context& context) {
+  return cursor.next(plan.join, context, nullptr) ? output_row(plan, {context, cursor.rows()}) : Row{};
+}
 
 Key key_of(std::span<const Value> values) {
   Key key;

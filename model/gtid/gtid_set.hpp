@@ -1,17 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
+#include "model/policy/policy.hpp"
+
+/// MySQL's GTIDs.
 namespace replsim {
 
 struct Gtid {
-  std::string source;  // a server's UUID
+  std::string source;  // a server's UUID, and after a colon the tag, if there is one
   std::int64_t number = 0;
 
+  auto operator<=>(const Gtid&) const = default;
   std::string to_string() const { return source + ':' + std::to_string(number); }
 };
 
@@ -21,14 +23,23 @@ class GtidSet {
   /// Nothing if the text is not a set.
   static std::optional<GtidSet> parse(std::string_view text);
 
+  bool empty() const;
+  bool has_tags() const;
   bool contains(const Gtid& gtid) const;
+  bool contains(const GtidSet& other) const { return other.without(*this).empty(); }
   bool intersects(const GtidSet& other) const;
+  /// At most 2^64 - 1.
+  std::uint64_t count() const;
+  std::optional<Gtid> first() const;
   /// The first GTID of that source that the set lacks.
   Gtid next_for(const std::string& source) const;
+  /// Those that one server has made, under any tag.
+  GtidSet made_by(std::string_view uuid) const;
+
   void add(const Gtid& gtid);
   void add(const GtidSet& other);
   GtidSet without(const GtidSet& other) const;
-  std::string to_string() const;
+  std::string to_string(std::string_view separator = ",") const;
 
  private:
   struct Intervals;
@@ -39,5 +50,8 @@ class GtidSet {
 };
 
 bool is_uuid(std::string_view text);
+bool is_gtid_tag(std::string_view text);
+/// Raises 1772 if that release would not take the text.
+GtidSet parse_gtid_set(std::string_view text, const Policy& policy);
 
 }  // namespace replsim

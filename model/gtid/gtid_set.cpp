@@ -1,10 +1,11 @@
-#include "model/binlog/gtid.hpp"
+#include "model/gtid/gtid_set.hpp"
 
 #include <map>
 
 #include <boost/icl/interval_set.hpp>
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 
@@ -28,6 +29,19 @@ bool is_uuid(std::string_view text) {
                             });
 }
 
+bool is_gtid_tag(std::string_view text) {
+  constexpr std::size_t longest = 32;
+  return !text.empty() && text.size() <= longest && !is_digit(text.front()) &&
+         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+}
+
+GtidSet parse_gtid_set(std::string_view text, const Policy& policy) {
+  const std::optional<GtidSet> set = GtidSet::parse(text);
+  if (!set || (set->has_tags() && !policy.is_on(Rule::tagged_gtids)))
+    fail(ErrorCode::malformed_gtid_set, "Malformed GTID set specification '{}'.", text);
+  return *set;
+}
+
 const GtidSet::Intervals& GtidSet::intervals() const {
   static const Intervals none;
   return intervals_ ? *intervals_ : none;
@@ -43,16 +57,47 @@ std::optional<GtidSet> GtidSet::parse(std::string_view text) {
   for (const std::string_view item : split(text, ',')) {
     const std::vector<std::string_view> parts = split(trim(item), ':');
     if (!parts.empty() && !is_uuid(trim(parts.front()))) return std::nullopt;
+    std::string tag;
     for (std::size_t at = 1; at < parts.size(); ++at) {
+      if (is_gtid_tag(trim(parts[at]))) {
+        tag = ':' + lower(trim(parts[at]));
+        continue;
+      }
       const std::vector<std::string_view> ends = split(parts[at], '-');
       const auto first = ends.empty() || ends.size() > 2 ? std::nullopt : parse_integer(trim(ends.front()));
       const auto last = first ? parse_integer(trim(ends.back())) : std::nullopt;
       if (!first || !last || *first < 1 || *last < *first || *last == std::numeric_limits<std::int64_t>::max())
         return std::nullopt;
-      set.edit().by_source[lower(trim(parts.front()))].add(Numbers::interval_type::closed(*first, *last));
+      set.edit().by_source[lower(trim(parts.front())) + tag].add(Numbers::interval_type::closed(*first, *last));
     }
   }
   return set;
+}
+
+bool GtidSet::empty() const { return intervals().by_source.empty(); }
+
+bool GtidSet::has_tags() const {
+  return std::ranges::any_of(intervals().by_source,
+                             [](const auto& own) { return own.first.find(':') != std::string::npos; });
+}
+
+std::uint64_t GtidSet::count() const {
+  std::uint64_t total = 0;
+  for (const auto& own : intervals().by_source)
+    total += std::min<std::uint64_t>(boost::icl::cardinality(own.second), ~total);
+  return total;
+}
+
+std::optional<Gtid> GtidSet::first() const {
+  if (empty()) return std::nullopt;
+  const auto& [source, numbers] = *intervals().by_source.begin();
+  return Gtid{source, boost::icl::first(numbers)};
+}
+
+GtidSet GtidSet::made_by(std::string_view uuid) const {
+  GtidSet part = *this;
+  std::erase_if(part.edit().by_source, [uuid](const auto& own) { return !own.first.starts_with(uuid); });
+  return part;
 }
 
 bool GtidSet::contains(const Gtid& gtid) const {
@@ -80,21 +125,23 @@ void GtidSet::add(const GtidSet& other) {
 GtidSet GtidSet::without(const GtidSet& other) const {
   GtidSet rest = *this;
   for (auto& [source, numbers] : rest.edit().by_source) numbers -= other.intervals().of(source);
+  std::erase_if(rest.edit().by_source, [](const auto& own) { return own.second.empty(); });
   return rest;
 }
 
-std::string GtidSet::to_string() const {
+std::string GtidSet::to_string(std::string_view separator) const {
   std::vector<std::string> items;
   for (const auto& [source, numbers] : intervals().by_source) {
-    if (numbers.empty()) continue;
-    items.push_back(source);
+    const std::string uuid = source.substr(0, source.find(':'));
+    if (items.empty() || !items.back().starts_with(uuid)) items.push_back(uuid);
+    items.back() += source.substr(uuid.size());
     for (const auto& interval : numbers) {
       items.back() += ':' + std::to_string(boost::icl::first(interval));
       if (boost::icl::last(interval) != boost::icl::first(interval))
         items.back() += '-' + std::to_string(boost::icl::last(interval));
     }
   }
-  return join(items, ",");
+  return join(items, separator);
 }
 
 }  // namespace replsim

@@ -1,0 +1,65 @@
+#include "model/binlog/binlog.hpp"
+
+#include "model/base/text.hpp"
+#include "model/binlog/layout.hpp"
+
+namespace replsim {
+
+LogName LogName::parse(std::string_view name) {
+  name = name.substr(name.rfind('/') + 1);
+  const std::size_t dot = name.rfind('.');
+  const std::int64_t number = dot == std::string_view::npos ? 0 : parse_integer(name.substr(dot + 1)).value_or(0);
+  if (number <= 0 || number > std::numeric_limits<std::int32_t>::max()) return {std::string(name)};
+  return {std::string(name.substr(0, dot)), static_cast<std::uint32_t>(number)};
+}
+
+const LogFile* Binlog::find_file(std::uint32_t number) const {
+  if (files.empty() || number < files.front().number || number > files.back().number) return nullptr;
+  return &files[number - files.front().number];
+}
+
+LogPosition Binlog::end() const {
+  return files.empty() ? LogPosition{} : LogPosition{files.back().number, offset_of(files.back(), groups.size())};
+}
+
+std::optional<std::size_t> Binlog::group_at(const LogFile& file, std::uint64_t offset) const {
+  std::size_t group = end_of(file);
+  if (offset > offset_of(file, group)) return std::nullopt;
+  while (group > file.first_group && offset_of(file, group) > offset) --group;
+  if (offset > offset_of(file, group)) {
+    not_modelled(fmt::format("position {} of {}, which is inside a transaction here", offset, name_of(file.number)), {},
+                 "byte positions are the model's own: take one from .mark, as ${NAME.pos}");
+  }
+  return group;
+}
+
+void Binlog::append(Group group) {
+  group.end_offset = end().offset + bytes_of(group);
+  if (const Gtid* gtid = group.gtid()) executed.add(*gtid);
+  if (const DomainGtid* gtid = group.domain_gtid()) domains.add(*gtid);
+  files.back().last_written = group.time;
+  groups.push_back(std::make_shared<const Group>(std::move(group)));
+}
+
+void Binlog::rotate(Microseconds now) {
+  if (!files.empty()) files.back().last_written = now;
+  files.push_back({end().file + 1, groups.size(), run, domains, now});
+}
+
+void Binlog::purge_to(std::uint32_t number) {
+  const std::size_t first = first_kept();
+  std::erase_if(files, [number](const LogFile& file) { return file.number < number; });
+  for (std::size_t at = first; at < first_kept(); ++at) {
+    if (const Gtid* gtid = groups[at]->gtid()) purged.add(*gtid);
+  }
+}
+
+void Binlog::reset(std::uint32_t first_number, Microseconds now) {
+  executed = purged = {};
+  domains = {};
+  ++resets;
+  reset_at = groups.size();
+  if (!files.empty()) files = {{first_number, groups.size(), run, {}, now}};
+}
+
+}  // namespace replsim

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "model/binlog/event.hpp"
+#include "model/binlog/filter.hpp"
+
+namespace replsim {
+
+struct LogPosition {
+  static constexpr std::uint64_t start = 4;
+
+  std::uint32_t file = 0;  // 0 stands for the oldest that there is
+  std::uint64_t offset = start;
+
+  bool operator==(const LogPosition&) const = default;
+  bool is_before(const LogPosition& other) const {
+    return std::pair{file, offset} < std::pair{other.file, other.offset};
+  }
+};
+
+/// "binlog.000002" is that base and 2.
+struct LogName {
+  std::string base;
+  std::uint32_t number = 0;
+
+  /// A name without a number has 0.
+  static LogName parse(std::string_view name);
+  std::string to_string() const { return number == 0 ? base : fmt::format("{}.{:06}", base, number); }
+};
+
+struct LogFile {
+  std::uint32_t number = 0;
+  std::size_t first_group = 0;
+  std::uint32_t run = 0;  // which start of the server wrote it
+  DomainState before;
+  Microseconds last_written = 0;
+};
+
+/// Something that a session did and the log does not have.
+struct Omission {
+  enum class Reason : std::uint8_t { filter, crash };
+  StepId step = 0;
+  Reason reason = Reason::filter;
+};
+
+/// One server's log, and the GTIDs that it has had.
+struct Binlog {
+  /// Every group ever logged. Those before the first file are gone for the server, and kept for explanations.
+  AppendLog<GroupPtr> groups;
+  std::vector<LogFile> files;  // none if log_bin is off
+  std::string base_name;
+  std::uint64_t header_bytes = 0;
+  DatabaseFilter filter;
+  std::uint32_t run = 0;
+  std::uint32_t resets = 0;
+  std::size_t reset_at = 0;     // the first group since the last reset
+  std::size_t restored_at = 0;  // the groups before it belong to data that a backup has replaced
+  AppendLog<Omission> omissions;
+
+  GtidSet executed;
+  GtidSet purged;
+  std::map<Gtid, SessionId> owned;  // by sessions that are about to commit them
+  DomainState domains;
+  DomainPosition applied;  // gtid_slave_pos
+
+  std::size_t first_kept() const { return files.empty() ? groups.size() : files.front().first_group; }
+  const LogFile* find_file(std::uint32_t number) const;
+  std::string name_of(std::uint32_t number) const { return LogName{base_name, number}.to_string(); }
+  /// One past its last group.
+  std::size_t end_of(const LogFile& file) const {
+    return &file == &files.back() ? groups.size() : (&file + 1)->first_group;
+  }
+  /// Where that group starts, or would start.
+  std::uint64_t offset_of(const LogFile& file, std::size_t group) const {
+    return group == file.first_group ? header_bytes : groups[group - 1]->end_offset;
+  }
+  LogPosition end() const;
+  /// The group that starts there, or nothing if the file is shorter. Refuses an offset inside a group.
+  std::optional<std::size_t> group_at(const LogFile& file, std::uint64_t offset) const;
+
+  void append(Group group);
+  void rotate(Microseconds now);
+  /// Removes the files with lower numbers.
+  void purge_to(std::uint32_t number);
+  /// Forgets every file and GTID, as RESET MASTER does.
+  void reset(std::uint32_t first_number, Microseconds now);
+};
+
+}  // namespace replsim

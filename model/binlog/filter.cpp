@@ -1,0 +1,92 @@
+#include "model/binlog/filter.hpp"
+
+#include <fnmatch.h>
+
+#include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+std::vector<std::string> items_of(const Settings& options, const std::string& name, std::string_view must_have = {}) {
+  const std::string list = options.text(name);
+  std::vector<std::string> items;
+  for (const std::string_view item : split(list, ',')) {
+    if (trim(item).empty()) continue;
+    if (item.find(must_have) == std::string_view::npos)
+      throw Refusal(fmt::format("'{}' in {} lacks its '{}'", item, name, must_have));
+    items.emplace_back(trim(item));
+  }
+  return items;
+}
+
+/// From LIKE's wildcards to the shell's.
+std::vector<std::string> patterns_of(const Settings& options, const std::string& name) {
+  std::vector<std::string> patterns;
+  for (const std::string& item : items_of(options, name, ".")) {
+    std::string& pattern = patterns.emplace_back();
+    for (std::size_t at = 0; at < item.size(); ++at) {
+      if (item[at] == '%' || item[at] == '_') {
+        pattern += item[at] == '%' ? '*' : '?';
+      } else {
+        pattern += {'\\', item[item[at] == '\\' && at + 1 < item.size() ? ++at : at]};
+      }
+    }
+  }
+  return patterns;
+}
+
+bool has(std::span<const std::string> names, std::string_view name) { return std::ranges::count(names, name) > 0; }
+
+bool matches(std::span<const std::string> patterns, const std::string& name) {
+  return std::ranges::any_of(
+      patterns, [&name](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
+}
+
+}  // namespace
+
+DatabaseFilter DatabaseFilter::from(const Settings& options, const Policy& policy, std::string_view prefix) {
+  return {items_of(options, fmt::format("{}_do_db", prefix)), items_of(options, fmt::format("{}_ignore_db", prefix)),
+          policy.is_on(Rule::filters_drop_statements_without_database)};
+}
+
+bool DatabaseFilter::passes(std::string_view database) const {
+  if (empty()) return true;
+  if (database.empty()) return !needs_database;
+  return wanted.empty() ? !has(ignored, database) : has(wanted, database);
+}
+
+ReplicaFilter::ReplicaFilter(const Settings& options, const Policy& policy)
+    : databases_(DatabaseFilter::from(options, policy, "replicate")),
+      wanted_(items_of(options, "replicate_do_table", ".")),
+      ignored_(items_of(options, "replicate_ignore_table", ".")),
+      wild_wanted_(patterns_of(options, "replicate_wild_do_table")),
+      wild_ignored_(patterns_of(options, "replicate_wild_ignore_table")) {
+  for (const std::string_view item : items_of(options, "replicate_rewrite_db", "->"))
+    rewrites_.emplace_back(trim(item.substr(0, item.find("->"))), trim(item.substr(item.find("->") + 2)));
+}
+
+const std::string& ReplicaFilter::rewritten(const std::string& database) const {
+  const auto rule = std::ranges::find(rewrites_, database, &std::pair<std::string, std::string>::first);
+  return rule == rewrites_.end() ? database : rule->second;
+}
+
+bool ReplicaFilter::passes_definition_of(std::string_view database) const {
+  if (!databases_.empty()) return databases_.passes(database);
+  const std::string any_table = std::string(database) + '.';
+  return matches(wild_wanted_, any_table) || (wild_wanted_.empty() && !matches(wild_ignored_, any_table));
+}
+
+bool ReplicaFilter::passes_tables(std::span<const sql::ObjectName> changed) const {
+  if (!has_table_rules() || changed.empty()) return true;
+  for (const sql::ObjectName& table : changed) {
+    const std::string name = table.qualified();
+    if (has(wanted_, name)) return true;
+    if (has(ignored_, name)) return false;
+    if (matches(wild_wanted_, name)) return true;
+    if (matches(wild_ignored_, name)) return false;
+  }
+  return wanted_.empty() && wild_wanted_.empty();
+}
+
+}  // namespace replsim

@@ -1,0 +1,85 @@
+#include "model/binlog/layout.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/statement.hpp"
+
+namespace replsim {
+namespace {
+
+constexpr std::uint64_t gtid_bytes = 79;
+constexpr std::uint64_t begin_bytes = 75;
+constexpr std::uint64_t commit_bytes = 31;
+constexpr std::uint64_t context_bytes = 32;
+constexpr std::uint64_t table_map_bytes = 48;
+
+std::uint64_t bytes_of(const Query& query) { return 66 + query.database.size() + query.text.view.size(); }
+
+std::uint64_t bytes_of(const Rows& rows) {
+  const std::size_t images = rows.rows.size() * (rows.operation == RowOperation::update ? 2 : 1);
+  return 35 + images * (1 + 4 * rows.table->columns.size());
+}
+
+std::uint64_t context_events(const Inputs& inputs) {
+  return inputs.user_variables.size() + (inputs.insert_id ? 1 : 0) + (inputs.last_insert_id ? 1 : 0) +
+         (inputs.random ? 1 : 0);
+}
+
+void list(const Query& query, std::vector<FileEvent>& events) {
+  const Inputs& inputs = query.inputs;
+  if (inputs.last_insert_id)
+    events.push_back({"Intvar", fmt::format("LAST_INSERT_ID={}", *inputs.last_insert_id), context_bytes});
+  if (inputs.insert_id) events.push_back({"Intvar", fmt::format("INSERT_ID={}", *inputs.insert_id), context_bytes});
+  if (inputs.random)
+    events.push_back({"RAND", fmt::format("rand_seed1={},rand_seed2={}", inputs.random->seed1, inputs.random->seed2),
+                      context_bytes});
+  for (const auto& [name, value] : inputs.user_variables)
+    events.push_back({"User var", fmt::format("@{}={}", quote_identifier(name), logged_literal(value)), context_bytes});
+  const bool uses = !query.database.empty() && !query.defines_database;
+  events.push_back({"Query",
+                    (uses ? "use " + quote_identifier(query.database) + "; " : "") + std::string(query.text.view),
+                    bytes_of(query)});
+}
+
+}  // namespace
+
+std::string_view type_of(const Rows& rows) {
+  return rows.operation == RowOperation::insert   ? "Write_rows"
+         : rows.operation == RowOperation::update ? "Update_rows"
+                                                  : "Delete_rows";
+}
+
+std::vector<FileEvent> file_events(const Group& group) {
+  const bool is_transaction = group.ending != Group::Ending::none;
+  std::vector<FileEvent> events;
+  if (group.domain_gtid() != nullptr) {
+    events.push_back({"Gtid", (is_transaction ? "BEGIN GTID " : "GTID ") + group.name(),
+                      gtid_bytes + (is_transaction ? begin_bytes : 0)});
+  } else {
+    const bool has_gtid = group.gtid() != nullptr;
+    events.push_back({has_gtid ? "Gtid" : "Anonymous_Gtid",
+                      fmt::format("SET @@SESSION.GTID_NEXT= '{}'", has_gtid ? group.name() : "ANONYMOUS"), gtid_bytes});
+    if (is_transaction) events.push_back({"Query", "BEGIN", begin_bytes});
+  }
+  for (const Event& event : group.events) {
+    if (const Rows* rows = event.rows()) {
+      events.push_back({"Table_map", rows->table->name.qualified(), table_map_bytes});
+      events.push_back({type_of(*rows), rows->table->name.qualified(), bytes_of(*rows)});
+    } else {
+      list(*event.query(), events);
+    }
+  }
+  if (group.ending == Group::Ending::rollback) events.push_back({"Query", "ROLLBACK", commit_bytes});
+  if (group.ending == Group::Ending::commit) events.push_back({"Xid", "COMMIT", commit_bytes});
+  return events;
+}
+
+std::uint64_t bytes_of(const Group& group) {
+  std::uint64_t bytes = gtid_bytes + (group.ending == Group::Ending::none ? 0 : begin_bytes + commit_bytes);
+  for (const Event& event : group.events) {
+    bytes += event.rows() != nullptr ? table_map_bytes + bytes_of(*event.rows())
+                                     : bytes_of(*event.query()) + context_bytes * context_events(event.query()->inputs);
+  }
+  return bytes;
+}
+
+}  // namespace replsim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/binlog/event.hpp"
+
+/// A group as the events of a log file. Sizes are near a server's, not equal to them.
+namespace replsim {
+
+struct FileEvent {
+  std::string_view type;
+  std::string info;
+  std::uint64_t bytes = 0;
+};
+
+/// As SHOW BINLOG EVENTS lists them.
+std::vector<FileEvent> file_events(const Group& group);
+/// The sum of their sizes.
+std::uint64_t bytes_of(const Group& group);
+std::string_view type_of(const Rows& rows);
+
+}  // namespace replsim

@@ -1,0 +1,277 @@
+#include "model/cluster/administration.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+using sql::Positioning;
+
+StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
+  using Kind = sql::Until::Kind;
+  if (until.kind == Kind::position)
+    return {until.kind, {LogName::parse(*until.position.file).number, *until.position.offset}};
+  if ((until.kind == Kind::domain_position) != policy.is_on(Rule::domain_gtids))
+    throw Refusal(fmt::format("syntax error: {} does not have this kind of UNTIL", policy.profile()));
+  if (until.kind == Kind::domain_position) return {.kind = until.kind, .domains = DomainPosition::parse(until.gtids)};
+  return {.kind = until.kind, .gtids = parse_gtid_set(until.gtids, policy)};
+}
+
+class Administrator {
+ public:
+  Administrator(Server& server, const Network& network, const ApplierHome& home, Context& context,
+                const sql::Administration& statement)
+      : server_(server),
+        network_(network),
+        home_(home),
+        context_(context),
+        statement_(statement),
+        policy_(server.instance.policy) {}
+
+  void operator()(const sql::ControlReplica& control) {
+    if (control.start && chosen().empty() && !statement_.all_channels)
+      fail(ErrorCode::not_a_replica, "The server is not configured as replica");
+    for (Channel* channel : chosen()) {
+      if (control.start) {
+        start_threads(server_, *channel, control);
+        continue;
+      }
+      if (control.applier) stop_applier(*channel, home_);
+      if (!control.receiver) continue;
+      channel->receiver.running = false;
+      channel->receiver.stream.reset();
+    }
+  }
+
+  void operator()(const sql::ChangeSource& change) {
+    check_options(change);
+    Channel* channel = server_.find_channel(statement_.channel.value_or(""));
+    if (channel != nullptr) check_threads(*channel, change);
+    const bool names_position = change.position.file || change.position.offset;
+    if (names_position &&
+        change.auto_position.value_or(channel != nullptr && channel->positioning == Positioning::auto_position))
+      fail(ErrorCode::position_with_auto_position,
+           "A log file and position cannot be set when auto-positioning is on.");
+    if (channel == nullptr && !change.host)
+      not_modelled("a channel without a source", {}, "give MASTER_HOST or SOURCE_HOST");
+    const ServerId source = change.host ? network_.server_named(*change.host) : channel->source;
+    check_source_is_new(channel, source);
+    if (channel == nullptr) channel = &add_channel(server_, statement_.channel.value_or(""), source);
+    if (!channel->receiver.running && !channel->applier.running) {
+      discard_relay_log(*channel, server_.incidents);
+      channel->receiver.error = {};
+      channel->applier.stop.reset();
+    }
+    if (change.host || names_position) point(*channel, source, change);
+    channel->positioning = positioning(*channel, change);
+    if (change.delay) channel->delay = static_cast<Microseconds>(*change.delay) * one_second;
+    if (change.ignored_ids) channel->ignored_ids = *change.ignored_ids;
+    if (change.demotes) demote();
+  }
+
+  void operator()(const sql::ResetReplica& reset) {
+    const std::vector<Channel*> channels = chosen();
+    if (std::ranges::any_of(
+            channels, [](const Channel* channel) { return channel->receiver.running || channel->applier.running; }))
+      fail(ErrorCode::channel_must_stop,
+           "This operation cannot be performed with running replication threads; run STOP REPLICA first");
+    for (Channel* channel : channels) {
+      drop_applier_temporary_tables(*channel, home_);
+      channel->applier.position = {};
+      discard_relay_log(*channel, server_.incidents);
+      channel->receiver = {.held = channel->receiver.held};
+      channel->applier.stop.reset();
+      channel->delay = 0;
+      channel->pointed_at = context_.session.cause.step;
+      if (has_domains()) channel->positioning = Positioning::slave_pos;
+    }
+    for (std::size_t at = channels.size(); reset.all && at-- > 0; ++server_.link_changes) {
+      server_.instance.store.forget_session(channels[at]->applier.session.id);
+      server_.channels.erase(server_.channels.begin() + (channels[at] - server_.channels.data()));
+    }
+  }
+
+  void operator()(const sql::ChangeFilters& change) {
+    if (needs_both_stopped())
+      throw Refusal(fmt::format("syntax error: {} does not have CHANGE REPLICATION FILTER", policy_.profile()), {},
+                    "use SET GLOBAL");
+    if (std::ranges::any_of(chosen(), [](const Channel* channel) { return channel->applier.running; }))
+      fail(ErrorCode::applier_must_stop,
+           "This operation cannot be performed with a running applier; run STOP REPLICA SQL_THREAD first");
+    for (const auto& [name, value] : change.options) {
+      if (!statement_.channel) server_.instance.globals.write(variable_named(name), Value::system_text(value));
+      for (Channel* channel : chosen()) channel->own_filters[name] = value;
+    }
+    for (Channel* channel : chosen()) channel->applier.filter = filter_of(*channel, server_.instance);
+  }
+
+  void operator()(const sql::ResetLog& reset) {
+    if (server_.binlog.files.empty() && has_domains())
+      fail(ErrorCode::log_off_for_reset, "Binlog closed, cannot RESET MASTER");
+    server_.binlog.reset(reset.first_file, server_.instance.clock);
+  }
+
+  /// A file that a replica is reading stays, with all that follow it.
+  void operator()(const sql::PurgeLogs& purge) {
+    Binlog& log = server_.binlog;
+    if (log.files.empty()) return;
+    const LogName name =
+        purge.before ? LogName{log.base_name, first_file_from(*purge.before)} : LogName::parse(purge.to);
+    if (name.base != log.base_name || log.find_file(name.number) == nullptr)
+      fail(ErrorCode::unknown_log, "Target log not found in binlog index");
+    log.purge_to(std::min(name.number, network_.oldest_file_in_use(server_.id).value_or(name.number)));
+  }
+
+  void operator()(const sql::ShowReplication& show) {
+    context_.session.result.rows = std::make_shared<const ResultSet>(
+        show.subject == sql::ShowReplication::Subject::replica_status ? show_replica_status(server_, network_, chosen())
+                                                                      : show_log(server_, show));
+  }
+
+ private:
+  bool has_domains() const { return policy_.is_on(Rule::domain_gtids); }
+  bool needs_both_stopped() const { return policy_.is_on(Rule::changes_need_both_threads_stopped); }
+
+  /// With no name, MySQL means every channel, and MariaDB the unnamed one.
+  std::vector<Channel*> chosen() const {
+    const bool means_all = statement_.all_channels || (!statement_.channel && !has_domains());
+    const std::string name = statement_.channel.value_or("");
+    std::vector<Channel*> channels;
+    for (Channel& channel : server_.channels) {
+      if (means_all || channel.name == name) channels.push_back(&channel);
+    }
+    if (channels.empty() && !name.empty())
+      fail(ErrorCode::no_such_channel, "Replica channel '{}' does not exist.", name);
+    return channels;
+  }
+
+  void check_options(const sql::ChangeSource& change) const {
+    if (has_domains() ? change.auto_position.has_value() : change.use_gtid || change.demotes) {
+      throw Refusal(fmt::format("syntax error: {} does not have this kind of GTID positioning", policy_.profile()), {},
+                    has_domains() ? "use MASTER_USE_GTID=slave_pos" : "use SOURCE_AUTO_POSITION=1");
+    }
+    const GtidMode mode = server_.instance.globals.gtid_mode();
+    if (!statement_.channel && !has_domains() &&
+        std::ranges::any_of(server_.channels, [](const Channel& channel) { return !channel.name.empty(); }))
+      fail(ErrorCode::several_channels,
+           "Multiple channels exist on the replica. Please provide channel name as an argument.");
+    if (change.auto_position == true && mode == GtidMode::off)
+      fail(ErrorCode::auto_position_without_gtids, "Auto-positioning cannot be used because @@GLOBAL.GTID_MODE = OFF.");
+    if (change.ignored_ids && !change.ignored_ids->empty() && mode == GtidMode::on &&
+        policy_.is_on(Rule::ignore_ids_refused_under_gtids))
+      fail(ErrorCode::operation_not_allowed, "IGNORE_SERVER_IDS cannot be used when @@GLOBAL.GTID_MODE = ON.");
+  }
+
+  void check_threads(const Channel& channel, const sql::ChangeSource& change) const {
+    const bool needs_both = needs_both_stopped() || change.auto_position;
+    if (channel.receiver.running && (needs_both || change.host || change.position.file || change.position.offset ||
+                                     change.ignored_ids || change.sets_connection))
+      fail(change.auto_position ? ErrorCode::channel_must_stop : ErrorCode::receiver_must_stop,
+           "This operation cannot be performed with a running receiver; run STOP REPLICA first");
+    if (channel.applier.running && (needs_both || change.delay))
+      fail(change.auto_position ? ErrorCode::channel_must_stop : ErrorCode::applier_must_stop,
+           "This operation cannot be performed with a running applier; run STOP REPLICA first");
+  }
+
+  void check_source_is_new(const Channel* own, ServerId source) const {
+    if (std::ranges::none_of(server_.channels,
+                             [&](const Channel& other) { return &other != own && other.source == source; }))
+      return;
+    if (!has_domains()) not_modelled("two channels from one source");
+    fail(ErrorCode::connection_conflict, "Another connection already follows {}", network_.name_of(source));
+  }
+
+  /// Naming a host, even the same one, forgets the position.
+  void point(Channel& channel, ServerId source, const sql::ChangeSource& change) {
+    Receiver& receiver = channel.receiver;
+    if (change.host) {
+      if (source != channel.source) receiver.source_run.reset();
+      channel.source = source;
+      channel.log_base.clear();
+      receiver.position = {};
+      ++server_.link_changes;
+    }
+    if (change.position.file) {
+      const LogName name = LogName::parse(*change.position.file);
+      channel.log_base = name.base;
+      receiver.position.file = name.number;
+    }
+    if (change.position.offset) receiver.position.offset = std::max(*change.position.offset, LogPosition::start);
+    if (channel.relay_log.empty()) channel.applier.position = receiver.position;
+    channel.pointed_at = context_.session.cause.step;
+  }
+
+  Positioning positioning(const Channel& channel, const sql::ChangeSource& change) const {
+    if (change.auto_position) return *change.auto_position ? Positioning::auto_position : Positioning::by_file;
+    if (change.use_gtid) return *change.use_gtid;
+    if (change.demotes) return Positioning::slave_pos;
+    return change.position.file || change.position.offset ? Positioning::by_file : channel.positioning;
+  }
+
+  /// What the server logged as a source becomes part of where it starts as a replica.
+  void demote() {
+    Binlog& log = server_.binlog;
+    for (const auto& [domain, logged] : log.domains.latest().by_domain) {
+      if (log.applied.find(domain) == nullptr || log.applied.find(domain)->sequence < logged.sequence)
+        log.applied.set(logged);
+    }
+  }
+
+  std::uint32_t first_file_from(const sql::Expr& moment) const {
+    const Value value = to_datetime(Binder(context_).evaluate_alone(moment), context_.conversion());
+    if (value.is_null()) fail(ErrorCode::wrong_arguments, "Incorrect arguments to PURGE LOGS BEFORE");
+    const Microseconds time = value.as_datetime().to_epoch() - context_.settings().zone();
+    const std::vector<LogFile>& files = server_.binlog.files;
+    return std::find_if(files.begin(), files.end() - 1,
+                        [time](const LogFile& file) { return file.last_written >= time; })
+        ->number;
+  }
+
+  Server& server_;
+  const Network& network_;
+  const ApplierHome& home_;
+  Context& context_;
+  const sql::Administration& statement_;
+  const Policy& policy_;
+};
+
+}  // namespace
+
+void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
+                const sql::Administration& statement) {
+  std::visit(Administrator(server, network, home, context, statement), statement.node);
+}
+
+Channel& add_channel(Server& server, std::string name, ServerId source) {
+  ++server.link_changes;
+  const bool has_domains = server.instance.policy.is_on(Rule::domain_gtids);
+  Channel& channel =
+      server.channels.emplace_back(Channel{.name = std::move(name),
+                                           .applier = {server.new_session()},
+                                           .source = source,
+                                           .positioning = has_domains ? Positioning::slave_pos : Positioning::by_file});
+  channel.applier.filter = filter_of(channel, server.instance);
+  return channel;
+}
+
+void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control) {
+  const std::optional<StopCondition> until =
+      control.until ? std::optional(stop_condition(*control.until, server.instance.policy)) : std::nullopt;
+  // MariaDB trusts only its GTID position, so with both threads stopped it fetches everything again.
+  if (channel.uses_domains() && !channel.receiver.running && !channel.applier.running) {
+    discard_relay_log(channel, server.incidents);
+    const Binlog& log = server.binlog;
+    channel.receiver.received = channel.positioning == Positioning::slave_pos
+                                    ? log.applied
+                                    : current_position(log.applied, log.domains,
+                                                       server.instance.globals.as<std::uint32_t>(Variable::server_id));
+  }
+  if (control.receiver && !std::exchange(channel.receiver.running, true)) channel.receiver.error = {};
+  if (!control.applier || channel.applier.running) return;
+  start_applier(channel, server.instance);
+  channel.applier.until = until;
+}
+
+}  // namespace replsim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/cluster/server.hpp"
+#include "model/replication/applier.hpp"
+
+/// The statements that manage a server's log and its channels.
+namespace replsim {
+
+void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
+                const sql::Administration& statement);
+
+/// As START REPLICA does.
+void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control);
+/// A channel whose threads are stopped, and that will start from the source's oldest log.
+Channel& add_channel(Server& server, std::string name, ServerId source);
+
+/// In status.cpp.
+ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels);
+ResultSet show_log(const Server& server, const sql::ShowReplication& show);
+
+}  // namespace replsim

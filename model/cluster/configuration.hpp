@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/exec/settings.hpp"
+
+namespace replsim {
+
+/// What a server is started with: its release and its my.cnf.
+struct Configuration {
+  /// `number` counts from 1 in order of declaration, and gives the default server_id and server_uuid.
+  Configuration(std::uint32_t number, Policy release);
+
+  /// Refuses an unknown option or value.
+  void set(std::string_view option, std::string_view value);
+
+  Policy policy;
+  Settings options;
+};
+
+}  // namespace replsim

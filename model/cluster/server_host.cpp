@@ -1,0 +1,151 @@
+#include "model/cluster/server_host.hpp"
+
+#include "model/base/text.hpp"
+#include "model/cluster/administration.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+
+bool has_happened(const Server& server, const Awaited& awaited, SessionId session) {
+  const std::string& subject = awaited.subject;
+  switch (awaited.kind) {
+    case Awaited::Kind::gtids: return server.binlog.executed.contains(parse_gtid_set(subject, server.instance.policy));
+    case Awaited::Kind::domain_position: return server.binlog.applied.has_reached(DomainPosition::parse(subject));
+    case Awaited::Kind::named_lock: {
+      const auto lock = server.instance.named_locks.find(subject);
+      return lock == server.instance.named_locks.end() || lock->second.first == session;
+    }
+    case Awaited::Kind::log_position: break;
+  }
+  const std::size_t colon = subject.rfind(':');
+  const LogPosition wanted{LogName::parse(subject.substr(0, colon)).number,
+                           static_cast<std::uint64_t>(parse_integer(subject.substr(colon + 1)).value_or(0))};
+  return std::ranges::all_of(server.channels,
+                             [&wanted](const Channel& channel) { return !channel.applier.position.is_before(wanted); });
+}
+
+bool ServerHost::has_happened(const Awaited& awaited, SessionId session) const {
+  return replsim::has_happened(server_, awaited, session);
+}
+
+void ServerHost::administer(Context& context, const sql::Administration& statement) {
+  replsim::administer(server_, network_, applier_home(), context, statement);
+}
+
+void ServerHost::rotate_log() {
+  if (!server_.binlog.files.empty()) server_.binlog.rotate(server_.instance.clock);
+}
+
+bool ServerHost::is_applying() const {
+  return std::ranges::any_of(server_.channels, [](const Channel& channel) { return channel.applier.running; });
+}
+
+std::string ServerHost::read_state(std::string_view variable) const {
+  const Binlog& binlog = server_.binlog;
+  if (variable == "gtid_executed") return binlog.executed.to_string(",\n");
+  if (variable == "gtid_purged") return binlog.purged.to_string(",\n");
+  if (variable == "gtid_replica_pos") return binlog.applied.to_string();
+  if (variable == "gtid_binlog_pos") return binlog.domains.latest().to_string();
+  if (variable == "gtid_binlog_state") return binlog.domains.to_string();
+  return current_position(binlog.applied, binlog.domains,
+                          server_.instance.globals.as<std::uint32_t>(Variable::server_id))
+      .to_string();
+}
+
+void ServerHost::write_state(std::string_view variable, std::string_view value) {
+  if (variable == "gtid_purged") return set_purged_gtids(trim(value));
+  if (variable == "gtid_replica_pos") return set_applied_position(value);
+  Binlog& binlog = server_.binlog;
+  const std::vector<DomainGtid> gtids = parse_domain_gtids(value);
+  if (binlog.files.empty() || !binlog.domains.all().empty())
+    fail(ErrorCode::log_not_empty,
+         "This operation is not allowed if any GTID has been logged to the binary log. Run RESET MASTER first");
+  binlog.reset(1, server_.instance.clock);
+  for (const DomainGtid& gtid : gtids) binlog.domains.add(gtid);
+  binlog.files.front().before = binlog.domains;
+}
+
+/// With a leading +, the set is added; without, it must include what is purged already.
+void ServerHost::set_purged_gtids(std::string_view text) {
+  Binlog& binlog = server_.binlog;
+  const Policy& policy = server_.instance.policy;
+  const bool can_add = policy.is_on(Rule::purged_gtids_can_be_added);
+  const bool adds = can_add && text.starts_with('+');
+  const std::optional<GtidSet> set = GtidSet::parse(text.substr(adds ? 1 : 0));
+  if (!set || (set->has_tags() && !policy.is_on(Rule::tagged_gtids)))
+    fail(ErrorCode::wrong_value_for_variable, "Variable 'gtid_purged' can't be set to the value of '{}'", text);
+  if (!can_add && !binlog.executed.empty())
+    fail(ErrorCode::gtid_purged_overlap, "@@GLOBAL.GTID_PURGED can only be set when @@GLOBAL.GTID_EXECUTED is empty.");
+  if ((!adds && !set->contains(binlog.purged)) ||
+      set->intersects(adds ? binlog.executed : binlog.executed.without(binlog.purged))) {
+    fail(ErrorCode::gtid_purged_overlap,
+         "@@GLOBAL.GTID_PURGED cannot be changed: the new set must extend it and not overlap with gtid_executed");
+  }
+  binlog.purged.add(*set);
+  binlog.executed.add(*set);
+}
+
+void ServerHost::set_applied_position(std::string_view text) {
+  check_all_stopped();
+  const Settings& globals = server_.instance.globals;
+  const DomainPosition position = DomainPosition::parse(text);
+  for (const auto& [domain, logged] : server_.binlog.domains.latest().by_domain) {
+    if (!globals.is_on(Variable::gtid_strict_mode) || logged.server_id != globals.number(Variable::server_id)) continue;
+    const DomainGtid* given = position.find(domain);
+    if (given == nullptr)
+      fail(ErrorCode::position_lacks_domain, "The position lacks domain {}, in which the log has {}", domain,
+           logged.to_string());
+    if (given->sequence < logged.sequence)
+      fail(ErrorCode::position_behind_log, "GTID {} conflicts with the log, which has the more recent {}",
+           given->to_string(), logged.to_string());
+  }
+  server_.binlog.applied = position;
+}
+
+void ServerHost::check_all_stopped() const {
+  if (std::ranges::any_of(server_.channels,
+                          [](const Channel& channel) { return channel.applier.running || channel.receiver.running; }))
+    fail(ErrorCode::replica_must_stop,
+         "This operation cannot be performed as you have a running replica; run STOP SLAVE first");
+}
+
+void ServerHost::check_gtid_mode(GtidMode mode) const {
+  const Settings& globals = server_.instance.globals;
+  if (std::abs(static_cast<int>(mode) - static_cast<int>(globals.gtid_mode())) > 1)
+    fail(ErrorCode::gtid_mode_step, "The value of @@GLOBAL.GTID_MODE can only be changed one step at a time");
+  if (mode == GtidMode::on && globals.number(Variable::enforce_gtid_consistency) != 1)
+    fail(ErrorCode::gtid_mode_needs_consistency,
+         "SET @@GLOBAL.GTID_MODE = ON is not allowed because ENFORCE_GTID_CONSISTENCY is not ON.");
+  if (mode == GtidMode::off &&
+      std::ranges::count(server_.channels, sql::Positioning::auto_position, &Channel::positioning) > 0)
+    fail(ErrorCode::gtid_mode_needs_consistency,
+         "SET @@GLOBAL.GTID_MODE = OFF is not allowed because a channel uses auto-positioning.");
+}
+
+void ServerHost::check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const {
+  const Policy& policy = server_.instance.policy;
+  if (variable.id == Variable::gtid_mode) check_gtid_mode(changed.gtid_mode());
+  if (variable.id == Variable::gtid_seq_no && changed.is_on(variable.id))
+    check_sequence(server_.instance, server_.binlog, changed.as<std::uint32_t>(Variable::gtid_domain_id),
+                   changed.as<std::uint64_t>(variable.id));
+  if (variable.id == Variable::binlog_format && is_global && is_applying() &&
+      policy.is_on(Rule::format_fixed_while_applying))
+    fail(ErrorCode::format_with_running_applier,
+         "Changing @@global.binlog_format is disallowed while an applier is running.");
+  const bool is_skip = variable.id == Variable::replica_skip_counter;
+  if (is_skip && changed.is_on(variable.id) && changed.gtid_mode() == GtidMode::on &&
+      policy.is_on(Rule::skip_counter_refused_under_gtids))
+    fail(ErrorCode::skip_counter_with_gtids,
+         "sql_slave_skip_counter can not be set when the server is running with @@GLOBAL.GTID_MODE = ON.");
+  const bool is_filter = variable.domain == VariableInfo::Domain::list;
+  const bool needs_stop = policy.is_on(Rule::changes_need_both_threads_stopped);
+  if (is_filter && !needs_stop)
+    fail(ErrorCode::unknown_variable, "Unknown system variable '{}'; use CHANGE REPLICATION FILTER", variable.name);
+  if (needs_stop && (is_skip || is_filter || variable.id == Variable::replicate_marked_events)) {
+    if (server_.channels.size() > 1)
+      not_modelled(fmt::format("setting {} on a server with several sources", variable.name));
+    check_all_stopped();
+  }
+}
+
+}  // namespace replsim

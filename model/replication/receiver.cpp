@@ -1,0 +1,242 @@
+#include "model/replication/receiver.hpp"
+
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+using sql::Positioning;
+
+bool has_domains(const Peer& peer) { return peer.server.policy.is_on(Rule::domain_gtids); }
+
+void check_compatible(const Channel& channel, const Peer& source, const Peer& replica) {
+  const Settings& theirs = source.server.globals;
+  const Settings& ours = replica.server.globals;
+  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::log_generation))
+    not_modelled(
+        fmt::format("replication from {} to {}", source.server.policy.profile(), replica.server.policy.profile()));
+  if (theirs.number(Variable::server_id) == ours.number(Variable::server_id) &&
+      !ours.is_on(Variable::replicate_same_server_id))
+    fail(ErrorCode::receiver_fatal, "The source and the replica have the same server_id");
+  if (!has_domains(source) && !has_domains(replica) && source.server.uuid == replica.server.uuid)
+    fail(ErrorCode::receiver_fatal, "The source and the replica have the same server_uuid");
+  const auto [lower, higher] = std::minmax({theirs.gtid_mode(), ours.gtid_mode()});
+  if (!has_domains(replica) &&
+      (higher == GtidMode::on
+           ? lower < GtidMode::on_permissive && (lower == GtidMode::off || ours.gtid_mode() == GtidMode::on)
+           : higher == GtidMode::on_permissive && ours.gtid_mode() == GtidMode::off))
+    fail(ErrorCode::receiver_fatal, "The source's gtid_mode does not fit the replica's");
+  if (channel.positioning == Positioning::auto_position && theirs.gtid_mode() != GtidMode::on)
+    fail(ErrorCode::receiver_fatal, "Auto-positioning needs gtid_mode=ON on the source");
+  if (source.binlog.files.empty()) fail(ErrorCode::source_log_unreadable, "The source has no binary log");
+}
+
+Stream stream_from(const LogFile& file) { return {file.number, file.first_group}; }
+
+Stream by_file(const Channel& channel, const Binlog& log) {
+  const LogPosition position = channel.receiver.position;
+  const LogFile* file = channel.log_base.empty()            ? &log.files.front()
+                        : channel.log_base == log.base_name ? log.find_file(position.file)
+                                                            : nullptr;
+  if (file == nullptr)
+    fail(ErrorCode::source_log_unreadable, "The source has no log file {}",
+         LogName{channel.log_base, position.file}.to_string());
+  const std::optional<std::size_t> group = log.group_at(*file, position.offset);
+  if (!group)
+    fail(ErrorCode::source_log_unreadable, "Position {} is past the end of the source's {}", position.offset,
+         log.name_of(file->number));
+  return {file->number, *group};
+}
+
+/// The replica says all that it has, and is sent the rest, gaps included.
+Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& replica) {
+  GtidSet has = replica.binlog.executed;
+  has.add(channel.receiver.retrieved);
+  if (const GtidSet extra = has.made_by(source.server.uuid).without(source.binlog.executed); !extra.empty())
+    fail(ErrorCode::source_log_unreadable,
+         "The replica has transactions of the source's own that the source lacks ({})", extra.to_string());
+  if (const GtidSet lost = source.binlog.purged.without(has); !lost.empty())
+    fail(ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks ({})",
+         lost.to_string());
+  Stream stream = stream_from(source.binlog.files.front());
+  stream.unwanted = std::move(has);
+  return stream;
+}
+
+[[noreturn]] void fail_unknown(const DomainGtid& gtid) {
+  fail(ErrorCode::source_log_unreadable, "The replica asked to start after GTID {}, which is not in the source's log",
+       gtid.to_string());
+}
+
+Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log) {
+  if (log.domains.has_reached(asked)) return {asked};
+  const DomainGtid* latest = log.domains.latest().find(asked.domain);
+  if (latest == nullptr) return {asked, true};
+  // The source applied that GTID without logging it, so the replica is as far as the source is.
+  const DomainGtid* applied = log.applied.find(asked.domain);
+  if (applied == nullptr || *applied != asked) fail_unknown(asked);
+  return {*latest, false, true};
+}
+
+/// Whether the replica has all that was logged before the file.
+bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, Stream::DomainStart>& starts) {
+  return std::ranges::all_of(file.before.all(), [&](const DomainGtid& logged) {
+    const auto start = starts.find(logged.domain);
+    if (start == starts.end()) return false;
+    const DomainGtid& asked = start->second.after;
+    return asked.server_id != logged.server_id || asked.sequence > logged.sequence ||
+           asked == *file.before.latest().find(logged.domain);
+  });
+}
+
+/// The replica names the last GTID that it has in each domain, and is sent whatever the log has after that one.
+Stream by_domains(const Channel& channel, const Binlog& log) {
+  std::map<std::uint32_t, Stream::DomainStart> starts;
+  for (const auto& [domain, asked] : channel.receiver.received.by_domain) starts[domain] = domain_start(asked, log);
+  const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
+                                 [&](const LogFile& one) { return starts_early_enough(one, starts); });
+  if (file == log.files.rend())
+    fail(ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks");
+  for (const auto& [domain, latest] : file->before.latest().by_domain) {
+    if (starts.at(domain).after == latest) starts.erase(domain);
+  }
+  Stream stream = stream_from(*file);
+  stream.domains = std::move(starts);
+  return stream;
+}
+
+Stream open_stream(const Channel& channel, const Peer& source, const Peer& replica) {
+  check_compatible(channel, source, replica);
+  Stream stream = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
+                  : channel.uses_domains() && has_domains(source)   ? by_domains(channel, source.binlog)
+                                                                    : by_file(channel, source.binlog);
+  stream.resets = source.binlog.resets;
+  return stream;
+}
+
+bool is_before_start(Stream& stream, const DomainGtid& gtid, const Peer& source, const Peer& replica) {
+  const auto found = stream.domains.find(gtid.domain);
+  if (found == stream.domains.end()) return false;
+  const Stream::DomainStart start = found->second;
+  const DomainGtid* applied = source.binlog.applied.find(gtid.domain);
+  if (start.is_unknown_here && applied != nullptr && *applied == start.after) {
+    stream.domains.erase(found);
+    return false;
+  }
+  if (start.is_unknown_here && !source.binlog.domains.has_reached(start.after)) fail_unknown(start.after);
+  if (gtid.server_id != start.after.server_id || gtid.sequence < start.after.sequence) return true;
+  if (gtid.sequence > start.after.sequence && !start.may_be_missing &&
+      replica.server.globals.is_on(Variable::gtid_strict_mode))
+    fail_unknown(start.after);
+  stream.domains.erase(found);
+  return gtid.sequence == start.after.sequence;
+}
+
+bool is_sent(Stream& stream, const Group& group, const Channel& channel, const Peer& source, const Peer& replica) {
+  if (const DomainGtid* gtid = group.domain_gtid()) return !is_before_start(stream, *gtid, source, replica);
+  if (has_domains(replica)) return true;
+  const GtidMode mode = replica.server.globals.gtid_mode();
+  if (group.gtid() == nullptr ? mode == GtidMode::on || channel.positioning == Positioning::auto_position
+                              : mode == GtidMode::off) {
+    fail(ErrorCode::source_log_unreadable,
+         "The source's log has a transaction {} a GTID, which the replica's gtid_mode forbids",
+         group.gtid() == nullptr ? "without" : "with");
+  }
+  return group.gtid() == nullptr || !stream.unwanted.contains(*group.gtid());
+}
+
+std::optional<Incident::Kind> reason_to_discard(const Group& group, const Channel& channel, const Settings& globals) {
+  if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
+    return Incident::Kind::own_server_id;
+  if (std::ranges::count(channel.ignored_ids, group.server_id) > 0) return Incident::Kind::ignored_server_id;
+  return std::nullopt;
+}
+
+void stop_with(Receiver& receiver, const Policy& policy, const SqlError& error) {
+  receiver.error = policy.shown(error.condition());
+  receiver.running = false;
+  receiver.stream.reset();
+}
+
+void move_to(Channel& channel, const Binlog& log) {
+  Receiver& receiver = channel.receiver;
+  const LogFile& file = *log.find_file(receiver.stream->file);
+  receiver.position = {file.number, log.offset_of(file, receiver.stream->next_group)};
+  const bool has_restarted = file.run > receiver.source_run.value_or(file.run);
+  receiver.source_run = std::max(receiver.source_run.value_or(0), file.run);
+  if (!has_restarted && !channel.relay_log.empty() && channel.relay_log.back().kind == RelayEntry::Kind::position)
+    channel.relay_log.pop_back();
+  channel.relay_log.push_back(
+      {has_restarted ? RelayEntry::Kind::source_restart : RelayEntry::Kind::position, nullptr, {}, receiver.position});
+}
+
+}  // namespace
+
+void connect(Channel& channel, const Peer& source, const Peer& replica) {
+  try {
+    channel.receiver.stream = open_stream(channel, source, replica);
+  } catch (const SqlError& error) {
+    return stop_with(channel.receiver, replica.server.policy, error);
+  }
+  channel.receiver.error = {};
+  channel.log_base = source.binlog.base_name;
+  move_to(channel, source.binlog);
+}
+
+bool is_stranded(const Channel& channel, const Binlog& source) {
+  return channel.receiver.stream && channel.receiver.stream->resets != source.resets;
+}
+
+bool has_more(const Stream& stream, const Binlog& source) {
+  return stream.resets == source.resets &&
+         (stream.next_group < source.groups.size() || stream.file < source.files.back().number);
+}
+
+void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incidents& incidents) {
+  Receiver& receiver = channel.receiver;
+  Stream& stream = *receiver.stream;
+  if (stream.next_group == source.binlog.end_of(*source.binlog.find_file(stream.file))) {
+    ++stream.file;
+    return move_to(channel, source.binlog);
+  }
+  const GroupRef origin{channel.source, static_cast<std::uint32_t>(stream.next_group)};
+  const GroupPtr& group = source.binlog.groups[stream.next_group++];
+  try {
+    if (!is_sent(stream, *group, channel, source, replica)) return move_to(channel, source.binlog);
+  } catch (const SqlError& error) {
+    return stop_with(receiver, replica.server.policy, error);
+  }
+  receiver.position = {stream.file, group->end_offset};
+  const std::optional<Incident::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
+  if (reason) incidents.push_back({*reason, {}, group, origin});
+  if (!reason && group->gtid() != nullptr) receiver.retrieved.add(*group->gtid());
+  if (group->domain_gtid() != nullptr) receiver.received.set(*group->domain_gtid());
+  channel.relay_log.push_back(
+      {reason ? RelayEntry::Kind::discarded : RelayEntry::Kind::group, group, origin, receiver.position});
+}
+
+void discard_relay_log(Channel& channel, Incidents& incidents) {
+  for (const RelayEntry& entry : channel.relay_log) {
+    if (entry.kind == RelayEntry::Kind::group)
+      incidents.push_back({Incident::Kind::relay_log_discarded, {}, entry.group, entry.origin});
+  }
+  channel.relay_log.clear();
+  channel.receiver.retrieved = {};
+  channel.receiver.position = channel.applier.position;
+  if (channel.applier.position.file == 0) channel.log_base.clear();
+}
+
+std::size_t groups_behind(const Channel& channel, const Peer& source, const Peer& replica) {
+  const auto queued = [](const Channel& one) {
+    return static_cast<std::size_t>(std::ranges::count(one.relay_log, RelayEntry::Kind::group, &RelayEntry::kind));
+  };
+  if (channel.receiver.stream && !has_more(*channel.receiver.stream, source.binlog)) return queued(channel);
+  Channel trial = channel;
+  if (!trial.receiver.stream) connect(trial, source, replica);
+  if (!trial.receiver.stream) return queued(channel) + 1;  // it would be refused, so it has not got all
+  for (Incidents unused; trial.receiver.stream && has_more(*trial.receiver.stream, source.binlog);)
+    fetch_next(trial, source, replica, unused);
+  return queued(trial);
+}
+
+}  // namespace replsim

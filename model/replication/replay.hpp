@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/replication/playback.hpp"
+
+/// `mysqlbinlog | mysql`. Unlike an applier, the client heeds no replicate-* filter, does not discard events with the
+/// server's own id, and stops at any error, even one that the statement had the first time.
+namespace replsim {
+
+struct ReplayOptions {
+  std::optional<std::string> database;
+  bool skips_gtids = false;
+  bool disables_log = false;
+  /// --base64-output=NEVER refuses row events, and DECODE-ROWS turns them into comments.
+  enum class RowOutput : std::uint8_t { replayable, never, decoded };
+  RowOutput rows = RowOutput::replayable;
+  std::uint64_t start_position = 0;            // in the first file
+  std::optional<std::uint64_t> stop_position;  // in the last
+  std::optional<GtidSet> included;
+  GtidSet excluded;
+};
+
+class Replay {
+ public:
+  /// Reads the log as it is now.
+  Replay(ServerId source, const Instance& server, const Binlog& log, ReplayOptions options);
+
+  /// Goes on to the end, or gives the error that the client stopped at. Throws LockWait.
+  std::optional<Condition> resume(Context& context, Logger& logger, const Binlog& target);
+
+  /// The event that it stopped at, if it got as far as one.
+  const Event* reached() const;
+
+ private:
+  class Rules;
+  bool begin_group(Context& context, Logger& logger, const Binlog& target);
+
+  ServerId source_;
+  Policy policy_;
+  ReplayOptions options_;
+  AppendLog<GroupPtr> groups_;
+  std::size_t next_ = 0;
+  std::size_t end_ = 0;
+  std::string last_used_;  // the database of the last USE
+  std::optional<Playback> playback_;
+};
+
+}  // namespace replsim

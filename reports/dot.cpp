@@ -1,0 +1,91 @@
+#include "reports/dot.hpp"
+
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/graphviz.hpp>
+
+#include "model/base/text.hpp"
+#include "reports/terminal.hpp"
+
+namespace replsim {
+namespace {
+
+struct Drawn {
+  std::vector<std::string> lines;
+  bool is_faulty = false;
+  bool is_idle = false;
+
+  void add(const Finding& finding) {
+    std::string line(name_of(finding.kind));
+    if (finding.error != 0) line += fmt::format(" {}", finding.error);
+    if (!finding.table.empty()) line += ": " + finding.table;
+    lines.push_back(std::move(line));
+    is_faulty |= finding.is_fault;
+  }
+};
+using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, Drawn, Drawn>;
+
+/// Graphviz reads backslashes and HTML entities in a label.
+std::string label_of(std::span<const std::string> lines) {
+  std::string label = "\"";
+  for (const char c : printable(join(lines, "\n"))) {
+    label += c == '\n' ? "\\n" : c == '&' ? "&amp;" : c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  }
+  return label + '"';
+}
+
+void write_attributes(std::ostream& out, const Drawn& drawn) {
+  out << "[label=" << label_of(drawn.lines) << (drawn.is_faulty ? ", color=red, fontcolor=red, penwidth=2" : "")
+      << (drawn.is_idle ? ", style=dashed" : "") << ']';
+}
+
+Drawn draw(const Channel& channel) {
+  Drawn link{{channel.positioning == sql::Positioning::by_file ? "file position" : "GTID"}};
+  if (!channel.name.empty()) link.lines.front() = channel.name + ": " + link.lines.front();
+  link.is_idle = !channel.applier.running || !channel.receiver.stream;
+  return link;
+}
+
+/// A finding goes on the links between its servers, or if there is none, on the last of them.
+void place(Graph& graph, const World& world, const Finding& finding) {
+  const std::size_t count = finding.servers.size();
+  bool is_placed = false;
+  for (std::size_t at = 0;
+       at < (finding.kind == FindingKind::loop ? count : count - 1) && finding.kind != FindingKind::errant_gtid; ++at) {
+    const auto [link, exists] = boost::edge(world.server_named(finding.servers[at]),
+                                            world.server_named(finding.servers[(at + 1) % count]), graph);
+    if (exists) graph[link].add(finding);
+    is_placed |= exists;
+  }
+  if (!is_placed) graph[world.server_named(finding.servers.back())].add(finding);
+}
+
+void write_graph(std::ostream& out, const RunReport& report) {
+  const World& world = report.world;
+  Graph graph(world.server_count());
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    const Server& server = world.server(id);
+    graph[id] = {{server.instance.name, fmt::format("{}, server_id {}", server.instance.policy.profile(),
+                                                    server.instance.globals.number(Variable::server_id))},
+                 false,
+                 !server.is_running};
+    if (!server.is_running) graph[id].lines.emplace_back("not running");
+    for (const Channel& channel : server.channels) boost::add_edge(channel.source, id, draw(channel), graph);
+  }
+  for (const Finding& finding : report.findings) {
+    if (!finding.is_resolved && finding.kind != FindingKind::unsafe_statement) place(graph, world, finding);
+  }
+  const auto attributes = [&graph](std::ostream& stream, const auto& part) { write_attributes(stream, graph[part]); };
+  boost::write_graphviz(out, graph, attributes, attributes, [&report](std::ostream& stream) {
+    stream << "label=" << label_of(std::array{report.file, report.verdict()}) << ";\nlabelloc=t;\nnode [shape=box];\n";
+  });
+}
+
+}  // namespace
+
+void write_dot(std::ostream& out, std::span<const RunReport> reports) {
+  for (const RunReport& report : reports) {
+    if (!report.refusal) write_graph(out, report);
+  }
+}
+
+}  // namespace replsim

@@ -1,0 +1,223 @@
+// Why a change reached only one of two servers, or reached one of them twice.
+
+#include "sim/check/causes.hpp"
+
+namespace replsim {
+namespace {
+
+constexpr std::string_view marked_rule = "skip-replication";
+
+bool concerns(const Incident& incident, StepId step) {
+  const std::vector<Event>& events = incident.group->events;
+  return incident.event ? events[*incident.event].step == step : std::ranges::count(events, step, &Event::step) > 0;
+}
+
+std::size_t times_applied(const Server& server, StepId step) {
+  std::size_t times = 0;
+  for (std::size_t at = 0; at < server.applied_steps.size(); ++at) times += server.applied_steps[at] == step ? 1U : 0U;
+  return times;
+}
+
+/// How many of its groups have something of that step: all, or only those that a client or replay made there.
+std::size_t times_logged(const Server& server, StepId step, bool only_own) {
+  std::size_t times = 0;
+  for (std::size_t at = server.binlog.restored_at; at < server.binlog.groups.size(); ++at) {
+    const Group& group = *server.binlog.groups[at];
+    if ((!only_own || group.trail.hops == 0) && std::ranges::count(group.events, step, &Event::step) > 0) ++times;
+  }
+  return times;
+}
+
+bool has_had(const Server& server, StepId step) {
+  return step < server.restored_through || times_applied(server, step) > 0 || times_logged(server, step, true) > 0;
+}
+
+Cause explain_filtered(const std::string& replica, const Event& event) {
+  const std::string how = event.query() == nullptr
+                              ? "by its table"
+                              : fmt::format(
+                                    "by the database that was current ({}) and the first changed table that a rule "
+                                    "names, not by all that it changes",
+                                    event.query()->database.empty() ? "none" : event.query()->database);
+  return {"replication-filter",
+          fmt::format("The replicate-* filters of {} dropped this event. They judge it {}.", replica, how),
+          "Filter with replicate_wild_do_table or replicate_wild_ignore_table and log rows, or USE the table's own "
+          "database first."};
+}
+
+Cause explain_gtid_taken(const std::string& replica, const Group& group, const std::string& repair) {
+  return {"gtid-already-executed",
+          fmt::format("{} already had GTID {}, from an empty transaction, gtid_purged or another transaction under the "
+                      "same number, so it never ran this one.",
+                      replica, group.name()),
+          repair + ": a GTID that is used up is never sent again."};
+}
+
+Cause explain_incident(const Server& server, const Incident& incident, const std::string& repair) {
+  using enum Incident::Kind;
+  const std::string& name = server.instance.name;
+  const std::string_view option =
+      incident.kind == skipped_error ? "replica_skip_errors" : "replica_exec_mode=IDEMPOTENT";
+  switch (incident.kind) {
+    case skipped_by_counter:
+      return {"skip-counter",
+              name + " skipped this statement's whole transaction, because sql_replica_skip_counter was set.",
+              repair + ". Repair the cause of a stop rather than skip it."};
+    case filtered: return explain_filtered(name, incident.group->events[*incident.event]);
+    case marked_for_skip:
+      return {std::string(marked_rule),
+              fmt::format("This ran with skip_replication on, and {} filters such events.", name),
+              "Nothing, if that was meant."};
+    case own_server_id:
+      return {"same-server-id",
+              fmt::format("{} discarded this event, because it carries the same server_id, {}.", name,
+                          incident.group->server_id),
+              repair + ", and give every server an id of its own."};
+    case ignored_server_id:
+      return {
+          "ignore-server-ids",
+          fmt::format("{} discarded this event, because IGNORE_SERVER_IDS lists {}.", name, incident.group->server_id),
+          repair + "."};
+    case gtid_executed: return explain_gtid_taken(name, *incident.group, repair);
+    case relay_log_discarded:
+      return {"relay-log-discarded",
+              fmt::format("{} had received this, but discarded its relay log before applying it.", name),
+              repair + ". Let the applier finish before CHANGE MASTER or RESET REPLICA."};
+    default:
+      return {incident.kind == skipped_error ? "skip-errors" : "idempotent",
+              fmt::format("On {} this met error {} ({}), and {} made it go on without the change.", name,
+                          incident.error.number(), incident.error.message, option),
+              fmt::format("{}, and run without {}.", repair, option)};
+  }
+}
+
+/// A whole group that was passed over counts only if the server did not get it some other way.
+std::optional<Cause> explain_passed_over(const Server& server, StepId step, const std::string& holder) {
+  for (std::size_t at = server.incidents.size(); at-- > 0;) {
+    const Incident& incident = server.incidents[at];
+    if (concerns(incident, step) && (incident.event || !has_had(server, step)))
+      return explain_incident(server, incident, "Copy what it missed from " + holder);
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_omission(const Server& server, StepId step) {
+  const AppendLog<Omission>& omissions = server.binlog.omissions;
+  for (std::size_t at = 0; at < omissions.size(); ++at) {
+    if (omissions[at].step != step) continue;
+    if (omissions[at].reason == Omission::Reason::crash) {
+      return Cause{"lost-in-crash",
+                   fmt::format("The change to a non-transactional table stayed, but its event was still in the "
+                               "transaction cache when {} crashed.",
+                               server.instance.name),
+                   "Make the table InnoDB, or set binlog_format to ROW."};
+    }
+    return Cause{"binlog-filter",
+                 fmt::format("binlog_do_db or binlog_ignore_db kept this out of the log of {}. They judge a statement "
+                             "by the database that was current, not by the tables that it changes.",
+                             server.instance.name),
+                 "Log everything and filter on the replica by table, or USE the table's own database first."};
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
+  const Logged logged = find_event(link.source, step, {});
+  if (has_had(link.replica, step) || (!logged && step >= link.source.restored_through)) return std::nullopt;
+  const Gtid* gtid = logged ? logged.group->gtid() : nullptr;
+  if (gtid != nullptr && link.replica.binlog.executed.contains(*gtid))
+    return explain_gtid_taken(link.replica_name(), *logged.group, "Copy what it missed from " + link.source_name());
+  if (step > link.channel.pointed_at) return std::nullopt;
+  if (link.scenario.steps[link.channel.pointed_at].directive) {
+    return Cause{"before-replication-began",
+                 fmt::format("This was logged before {} began to follow {}.", link.replica_name(), link.source_name()),
+                 fmt::format("Load the same data on {} first, or put .replicate earlier.", link.replica_name())};
+  }
+  return Cause{
+      "position-skips-events",
+      fmt::format("At {}, {} was pointed at a place in the log of {} that comes after this, so it was never sent.",
+                  link.line_of(link.channel.pointed_at), link.replica_name(), link.source_name()),
+      "Copy what it missed. MySQL's auto-positioning sends whatever a replica lacks, gaps included."};
+}
+
+std::optional<Cause> explain_on_replica(const Link& link, const Provenance& cause) {
+  const std::string& source = link.source_name();
+  const std::string& replica = link.replica_name();
+  if (cause.is_replicated()) return std::nullopt;
+  if (std::optional<Cause> passed = explain_passed_over(link.source, cause.step, replica)) return passed;
+  if (has_had(link.source, cause.step) && cause.route != Route::replay && cause.route != Route::unlogged_replay)
+    return std::nullopt;
+  if (cause.step < link.replica.restored_through) return explain_ahead(link, cause);
+  return Cause{
+      "write-on-replica",
+      fmt::format("This was {} on {} itself, and never reached {}.", cause.route >= Route::replay ? "replayed" : "run",
+                  replica, source),
+      fmt::format("Undo it on {}, and make changes on {}. super_read_only=ON keeps clients from writing to a replica.",
+                  replica, source)};
+}
+
+}  // namespace
+
+std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source) {
+  const std::string& source = link.source_name();
+  const std::string& replica = link.replica_name();
+  if (cause.route == Route::restart)
+    return Cause{"memory-table-emptied",
+                 fmt::format("A MEMORY table loses its rows when its server stops, as {} did here.",
+                             on_source ? source : replica),
+                 "Make the table InnoDB, or copy its rows again."};
+  if (!on_source) return explain_on_replica(link, cause);
+  if (cause.route == Route::unlogged_client && cause.step >= link.replica.restored_through) {
+    return Cause{
+        "sql-log-bin-off",
+        fmt::format("This ran on {} with sql_log_bin off, so it was not logged and {} never saw it.", source, replica),
+        fmt::format("Run it on {} too (for a dump: .include FILE on {} {}), or leave sql_log_bin on.", replica, source,
+                    replica)};
+  }
+  if (cause.route == Route::unlogged_replay)
+    return Cause{"replay-not-logged",
+                 fmt::format("This was replayed on {} with --disable-log-bin, so {} never saw it.", source, replica),
+                 fmt::format("Replay it on {} too, or leave that flag out.", replica)};
+  if (std::optional<Cause> omitted = explain_omission(link.source, cause.step)) return omitted;
+  if (std::optional<Cause> passed = explain_passed_over(link.replica, cause.step, source)) return passed;
+  if (cause.is_replicated() && !find_event(link.source, cause.step, {}) && !has_had(link.replica, cause.step)) {
+    return Cause{
+        "log-replica-updates-off",
+        fmt::format("{} got this from its own source, and with log_replica_updates off it does not pass that on.",
+                    source),
+        fmt::format("Set log_replica_updates=ON on {}.", source)};
+  }
+  return explain_never_sent(link, cause.step);
+}
+
+std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause) {
+  if (has_had(link.source, cause.step)) return std::nullopt;
+  return Cause{"ahead-of-source",
+               fmt::format("{} had this before it followed {}, which never received it.", link.replica_name(),
+                           link.source_name()),
+               fmt::format("Promote the replica that is furthest ahead, or let {} catch up from {} first.",
+                           link.source_name(), link.replica_name())};
+}
+
+std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t attempts) {
+  const Server& replica = link.replica;
+  const std::size_t logged = times_logged(link.source, step, false);
+  const std::size_t had =
+      times_applied(replica, step) + times_logged(replica, step, true) + (step < replica.restored_through ? logged : 0);
+  if (logged == 0 || had + attempts <= logged) return std::nullopt;
+  return Cause{"applied-twice",
+               fmt::format("{} had this change already and was sent it again: by a position that is too early, by a "
+                           "second path, or round a ring.",
+                           link.replica_name()),
+               "Start it from the position or GTIDs that go with its data, and change a server_id only while no event "
+               "is in flight."};
+}
+
+void excuse_if_marked(Finding& finding) {
+  if (finding.cause.rule != marked_rule) return;
+  finding.kind = FindingKind::filtered;
+  finding.is_fault = false;
+  finding.summary += ", as skip_replication intends";
+}
+
+}  // namespace replsim

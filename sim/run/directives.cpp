@@ -1,0 +1,162 @@
+// What each directive does to a run.
+
+#include "model/base/text.hpp"
+#include "sim/run/performance.hpp"
+#include "sim/run/replay_flags.hpp"
+
+namespace replsim {
+
+ServerId Performance::running_server(std::string_view name) const {
+  const ServerId id = scenario_.server_named(name);
+  if (!world_.server(id).is_running)
+    throw Refusal(fmt::format("{} is not running", world_.name_of(id)), name, "use .start");
+  return id;
+}
+
+void Performance::perform(const Replicate& link) {
+  for (std::size_t at = 1; at < link.chain.size(); ++at) {
+    const ServerId source = scenario_.server_named(link.chain[at - 1]);
+    const ServerId replica = running_server(link.chain[at]);
+    if (source == replica) throw Refusal("a server cannot follow itself", link.chain[at]);
+    for (const Channel& channel : world_.server(replica).channels) {
+      if (channel.source != source && !same_word(channel.name, link.channel)) continue;
+      throw Refusal(fmt::format("{} already follows {}{}", world_.name_of(replica), world_.name_of(channel.source),
+                                channel.source == source ? "" : " on that channel"),
+                    link.chain[at], "a second source needs channel=NAME; to re-point a replica, use CHANGE MASTER TO");
+    }
+    world_.link(source, replica, lower(link.channel), link.by_file, step_);
+    if (at + 1 < link.chain.size()) pump_.catch_up();
+  }
+}
+
+void Performance::perform(const Mark& mark) {
+  stage_.marks[lower(mark.name)] = coordinates_of(world_.server(scenario_.server_named(mark.server)));
+}
+
+void Performance::perform(const Disconnect& disconnect) {
+  const ClientRef client{scenario_.server_named(disconnect.client.server), disconnect.client.connection};
+  if (stage_.find(client) == nullptr) throw Refusal("this connection is not open", disconnect.client.server);
+  close(client);
+}
+
+void Performance::perform(const Unprivileged& account) {
+  const ClientRef client{scenario_.server_named(account.client.server), account.client.connection};
+  stage_.unprivileged.push_back(client);
+  if (stage_.find(client) != nullptr) world_.drop_privileges(client);
+}
+
+void Performance::perform(const ReplayLog& replay) {
+  const ServerId source = scenario_.server_named(replay.source);
+  // The directive's text is a name that no prompt can give a connection.
+  const ClientRef client{running_server(replay.target), scenario_.steps[step_].text};
+  if (stage_.find(client) != nullptr) not_modelled("a replay while the same one is still waiting");
+  ReplayOptions options =
+      parse_replay_flags(replay.flags, [this](std::string_view text) { return stage_.expand(scenario_, text); });
+  minutes_.submitted(step_, client.server);
+  stage_.clients.push_back({.client = client, .running = step_, .is_replay = true});
+  take(client, world_.replay(source, client, std::move(options), step_));
+}
+
+void Performance::shut_down(ServerId id, bool cleanly) {
+  std::vector<ClientRef> own;
+  for (const OpenClient& open : stage_.clients) {
+    if (open.client.server == id) own.insert(open.running ? own.begin() : own.end(), open.client);
+  }
+  for (const ClientRef client : own) {
+    if (cleanly) {
+      close(client);
+    } else {
+      abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
+    }
+  }
+  std::erase_if(stage_.clients, [id](const OpenClient& open) { return open.client.server == id; });
+  if (cleanly) pump_.catch_up();
+  world_.halt(id, step_);
+}
+
+void Performance::boot(ServerId id) {
+  world_.start(id, configuration_of(scenario_, overrides_, id, stage_.changed_options[id]));
+}
+
+void Performance::perform(const Power& power) {
+  const ServerId id =
+      power.kind == Power::Kind::start ? scenario_.server_named(power.server) : running_server(power.server);
+  if (power.kind != Power::Kind::start) {
+    shut_down(id, power.kind != Power::Kind::crash);
+  } else if (world_.server(id).is_running) {
+    throw Refusal(fmt::format("{} is running already", power.server), power.server, "use .restart");
+  }
+  if (power.kind < Power::Kind::start) return;
+  replace_options(stage_.changed_options[id], power.options);
+  boot(id);
+}
+
+void Performance::perform(const Cut& cut) {
+  const ServerId source = scenario_.server_named(cut.source);
+  const ServerId replica = scenario_.server_named(cut.replica);
+  const std::vector<Channel>& channels = world_.server(replica).channels;
+  if (std::ranges::count(channels, source, &Channel::source) == 0 &&
+      (!cut.heals || world_.is_reachable(source, replica)))
+    throw Refusal(fmt::format("{} does not follow {}", cut.replica, cut.source), cut.replica,
+                  "the source comes first, as in .replicate");
+  world_.set_cut(source, replica, !cut.heals);
+}
+
+void Performance::perform(const Pace& pace) {
+  const ServerId id = scenario_.server_named(pace.server);
+  std::vector<ReplicationAction> threads;
+  for (std::size_t at = 0; at < world_.server(id).channels.size(); ++at) {
+    if (pace.channel && !same_word(*pace.channel, world_.server(id).channels[at].name)) continue;
+    for (const ReplicationAction::Kind kind : pace.threads) threads.push_back({kind, id, at});
+  }
+  if (threads.empty())
+    throw Refusal(fmt::format("{} has no {}", pace.server, pace.channel ? "such channel" : "source"), pace.server);
+  std::size_t steps = 0;
+  for (const ReplicationAction& thread : threads) {
+    if (pace.kind != Pace::Kind::step) world_.set_held(thread, pace.kind == Pace::Kind::hold);
+    for (std::size_t count = 0; pace.kind == Pace::Kind::step && count < pace.count && pump_.step(thread); ++count)
+      ++steps;
+  }
+  if (pace.kind == Pace::Kind::step && steps == 0) minutes_.note(step_, "there was nothing to step");
+}
+
+void Performance::perform(const Advance& advance) {
+  const StepId own = step_;
+  for (Microseconds left = advance.duration; left > 0; step_ = own) {
+    const Microseconds stride = std::min(left, world_.time_to_next_event().value_or(left));
+    world_.pass_time(stride);
+    left -= stride;
+    drain();
+  }
+}
+
+void Performance::perform(const BackupStep& backup) {
+  const ServerId id = scenario_.server_named(backup.server);
+  if (!backup.restores) {
+    stage_.backups.insert_or_assign(lower(backup.name), world_.server(id).back_up(step_));
+    return perform(Mark{backup.name, backup.server});
+  }
+  const auto found = stage_.backups.find(lower(backup.name));
+  if (found == stage_.backups.end()) throw Refusal(fmt::format("there is no backup {}", backup.name), backup.name);
+  if (world_.server(id).is_running) shut_down(id, true);
+  world_.restore(id, found->second);
+  boot(id);
+}
+
+void Performance::perform(const Checkpoint& checkpoint) {
+  if (has_waiters()) not_modelled("a checkpoint or rewind while a statement is waiting");
+  if (!checkpoint.rewinds) {
+    checkpoints_.insert_or_assign(lower(checkpoint.name), stage_);
+    return;
+  }
+  const auto found = checkpoints_.find(lower(checkpoint.name));
+  if (found == checkpoints_.end())
+    throw Refusal(fmt::format("there is no checkpoint {}", checkpoint.name), checkpoint.name);
+  minutes_.leave_behind(world_, pump_.loop());
+  stage_ = found->second;
+  pump_.forget_world();
+}
+
+void Performance::perform(const Expectation& expectation) { minutes_.expect(step_, expectation, world_, pump_.loop()); }
+
+}  // namespace replsim

@@ -1,0 +1,178 @@
+#include "sim/run/performance.hpp"
+
+#include "model/sql/parse.hpp"
+
+namespace replsim {
+namespace {
+
+/// Whether it could do something that depends on how far replicas have got, as PURGE does.
+bool may_see_replicas(const sql::Statement& statement) {
+  return statement.as<sql::AdministrationPtr>() != nullptr || statement.as<sql::CallProcedure>() != nullptr ||
+         statement.as<sql::Execute>() != nullptr || statement.as<sql::Set>() != nullptr ||
+         statement.as<sql::SetStatement>() != nullptr;
+}
+
+}  // namespace
+
+Performance::Performance(const Scenario& scenario, const Overrides& overrides, RunReport& report, StepId& step)
+    : scenario_(scenario),
+      overrides_(overrides),
+      step_(step),
+      stage_{build_world(scenario, overrides, report.notes)},
+      minutes_(scenario, world_, report) {
+  for (const Client& client : scenario.clients)
+    clients_.push_back({scenario.server_named(client.server), client.connection});
+}
+
+/// Replication catches up before the next step that could tell, which is the same as after every step.
+void Performance::play(StepId step) {
+  step_ = step;
+  if (const std::shared_ptr<const Directive>& directive = scenario_.steps[step].directive) {
+    pump_.catch_up();
+    std::visit([this](const auto& one) { perform(one); }, *directive);
+  } else {
+    submit(step);
+  }
+  if (has_waiters()) drain();
+}
+
+OpenClient& Performance::open(ClientRef client) {
+  if (OpenClient* known = stage_.find(client)) return *known;
+  if (std::ranges::count(stage_.unprivileged, client) > 0) world_.drop_privileges(client);
+  return stage_.clients.emplace_back(OpenClient{client});
+}
+
+void Performance::submit(StepId step) {
+  const ClientRef client = clients_[scenario_.steps[step].client];
+  minutes_.submitted(step, client.server);
+  const bool may_lag = world_.is_root(client.server) && !has_waiters() &&
+                       scenario_.steps[step].text.find("${") == std::string_view::npos;
+  if (!may_lag) pump_.catch_up();
+  if (!world_.server(client.server).is_running)
+    return minutes_.finished(
+        step, client.server,
+        {{ErrorCode::cannot_connect, "Can't connect to " + world_.name_of(client.server) + ", which is not running"}});
+  OpenClient& own = open(client);
+  if (own.running) return own.queued.push_back(step);
+  start(own, step, may_lag);
+}
+
+sql::StatementPtr Performance::parse(StepId step, ClientRef client) {
+  const Step& written = scenario_.steps[step];
+  const sql::Dialect dialect = world_.dialect(client);
+  if (sql::StatementPtr statement = parsed_.statement(step, dialect)) return statement;
+  const sql::Text text{scenario_.sources.text(written.file), written.text};
+  if (written.text.find("${") == std::string_view::npos) return sql::parse(text, dialect);
+  std::string expanded = stage_.expand(scenario_, written.text);
+  return sql::parse(expanded == written.text ? text : sql::Text::of(std::move(expanded)), dialect);
+}
+
+void Performance::start(OpenClient& own, StepId step, bool may_lag) {
+  own.running = step_ = step;
+  sql::StatementPtr statement;
+  try {
+    statement = parse(step, own.client);
+  } catch (const SqlError& error) {
+    return take(own.client, Outcome{error.condition()});  // a server rejects some programs as it parses them
+  }
+  if (may_lag && may_see_replicas(*statement)) {
+    pump_.catch_up();
+  } else if (may_lag) {
+    pump_.catch_up_unseen();
+  }
+  take(own.client, world_.execute(own.client, std::move(statement), step));
+}
+
+void Performance::take(ClientRef client, std::optional<Outcome> outcome) {
+  if (!outcome) return;
+  OpenClient& own = *stage_.find(client);
+  const Microseconds slept = outcome->slept;
+  minutes_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
+  if (own.is_replay) close(client);
+  if (slept == 0) return;
+  pump_.catch_up();
+  world_.pass_time(slept);
+}
+
+bool Performance::has_waiters() const {
+  return std::ranges::any_of(stage_.clients, [](const OpenClient& own) { return own.running || !own.queued.empty(); });
+}
+
+void Performance::drain() {
+  do {
+    while (resume_one()) continue;
+    for (const OpenClient& own : stage_.clients) {
+      if (own.running && !world_.awaits_replication(own.client)) minutes_.waited(*own.running);
+    }
+    pump_.catch_up();
+  } while (resume_one() || outwait_replication() || start_next_queued());
+}
+
+/// Of those whose wait is over, the one on the lowest line.
+bool Performance::resume_one() {
+  const OpenClient* first = nullptr;
+  for (const OpenClient& own : stage_.clients) {
+    if (own.running && world_.can_resume(own.client) && (first == nullptr || own.running < first->running))
+      first = &own;
+  }
+  if (first == nullptr) return false;
+  step_ = *first->running;
+  take(first->client, world_.resume(first->client));
+  return true;
+}
+
+/// A wait for replication that has a timeout holds up the script, and time passes until it is over.
+bool Performance::outwait_replication() {
+  const bool is_holding_up = std::ranges::any_of(
+      stage_.clients, [this](const OpenClient& own) { return own.running && world_.awaits_replication(own.client); });
+  if (is_holding_up) world_.pass_time(world_.time_to_next_event().value_or(0));
+  return is_holding_up;
+}
+
+bool Performance::start_next_queued() {
+  OpenClient* first = nullptr;
+  for (OpenClient& own : stage_.clients) {
+    if (!own.running && !own.queued.empty() && (first == nullptr || own.queued.front() < first->queued.front()))
+      first = &own;
+  }
+  if (first == nullptr) return false;
+  const StepId step = first->queued.front();
+  first->queued.pop_front();
+  start(*first, step, false);
+  return true;
+}
+
+/// Gives that error to whatever the connection was running or had queued.
+void Performance::abort(ClientRef client, const Condition& error) {
+  OpenClient& own = *stage_.find(client);
+  if (own.running) own.queued.push_front(*std::exchange(own.running, std::nullopt));
+  for (const StepId step : std::exchange(own.queued, {})) minutes_.finished(step, client.server, {error});
+}
+
+void Performance::close(ClientRef client) {
+  if (stage_.find(client)->running) {
+    world_.interrupt(client, Interruption::killed);
+    while (!world_.resume(client)) world_.interrupt(client, Interruption::killed);
+  }
+  abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
+  std::erase_if(stage_.clients, [client](const OpenClient& own) { return own.client == client; });
+  world_.disconnect(client, step_);
+}
+
+void Performance::finish() {
+  const auto end = static_cast<StepId>(scenario_.steps.size());
+  for (drain(); !stage_.clients.empty(); drain()) {
+    step_ = end;
+    const auto idle = std::ranges::find_if(stage_.clients, [](const OpenClient& own) { return !own.running; });
+    if (idle != stage_.clients.end()) {
+      close(idle->client);
+      continue;
+    }
+    const auto longest = std::ranges::min_element(
+        stage_.clients, {}, [this](const OpenClient& own) { return world_.connection(own.client).wait_number; });
+    world_.interrupt(longest->client, Interruption::timeout);
+  }
+  minutes_.conclude(world_, pump_.loop(), pump_.troubles());
+}
+
+}  // namespace replsim

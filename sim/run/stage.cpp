@@ -1,0 +1,39 @@
+#include "sim/run/stage.hpp"
+
+#include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+
+Coordinates coordinates_of(const Server& server) {
+  const Binlog& log = server.binlog;
+  const bool has_domains = server.instance.policy.is_on(Rule::domain_gtids);
+  return {server.instance.uuid, log.files.empty() ? "" : log.name_of(log.end().file), std::to_string(log.end().offset),
+          has_domains ? log.domains.latest().to_string() : log.executed.to_string()};
+}
+
+OpenClient* Stage::find(ClientRef client) {
+  const auto found = std::ranges::find(clients, client, &OpenClient::client);
+  return found == clients.end() ? nullptr : &*found;
+}
+
+std::string Stage::expand(const Scenario& scenario, std::string_view text) const {
+  constexpr std::array<std::string_view, 4> parts{"uuid", "file", "pos", "gtids"};
+  constexpr std::array members{&Coordinates::uuid, &Coordinates::file, &Coordinates::position, &Coordinates::gtids};
+  std::string result(text);
+  for (std::size_t at = 0, end = 0;
+       (at = result.find("${", at)) != std::string::npos && (end = result.find('}', at)) != std::string::npos; ++at) {
+    const std::size_t dot = result.rfind('.', end);
+    if (dot == std::string::npos || dot < at) continue;
+    const std::string name = result.substr(at + 2, dot - at - 2);
+    const std::optional<std::size_t> part = index_of_word(result.substr(dot + 1, end - dot - 1), parts);
+    const auto mark = marks.find(lower(name));
+    const std::optional<ServerId> server = scenario.find_server(name);
+    if (!part || (mark == marks.end() && !server)) continue;
+    result.replace(at, end + 1 - at,
+                   (mark != marks.end() ? mark->second : coordinates_of(world.server(*server))).*members[*part]);
+  }
+  return result;
+}
+
+}  // namespace replsim

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "sim/scenario/expectation.hpp"
+
+/// The directives that are steps of a run. Names are views into the scenario's text.
+namespace replsim {
+
+struct Option {
+  std::string_view name;
+  std::string_view value;
+};
+/// From NAME=VALUE. Throws Refusal.
+Option parse_option(std::string_view word);
+
+/// As in a prompt. With no server, it is the first one declared.
+struct Client {
+  std::string_view server;
+  std::string_view connection = "default";
+};
+Client parse_client(std::string_view text);
+
+struct Replicate {
+  std::vector<std::string_view> chain;
+  bool by_file = false;
+  std::string_view channel;
+};
+
+struct Mark {
+  std::string_view name;
+  std::string_view server;
+};
+
+struct Disconnect {
+  Client client;
+};
+
+struct Unprivileged {
+  Client client;
+};
+
+struct ReplayLog {
+  std::string_view source;
+  std::string_view target;
+  std::vector<std::string_view> flags;  // read when its turn comes, since they may name a mark
+};
+
+struct Power {
+  enum class Kind : std::uint8_t { crash, stop, start, restart };
+  Kind kind = Kind::crash;
+  std::string_view server;
+  std::vector<Option> options;
+};
+
+struct Cut {
+  std::string_view source;
+  std::string_view replica;
+  bool heals = false;
+};
+
+struct Pace {
+  enum class Kind : std::uint8_t { hold, release, step };
+  Kind kind = Kind::hold;
+  std::string_view server;
+  std::vector<ReplicationAction::Kind> threads;
+  std::optional<std::string_view> channel;
+  std::size_t count = 1;
+};
+
+struct Advance {
+  Microseconds duration = 0;
+};
+
+struct BackupStep {
+  std::string_view name;
+  std::string_view server;
+  bool restores = false;
+};
+
+struct Checkpoint {
+  std::string_view name;
+  bool rewinds = false;
+};
+
+using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Cut, Pace, Advance,
+                               BackupStep, Checkpoint, Expectation>;
+
+/// Throws Refusal for an unknown or malformed one.
+Directive parse_directive(std::string_view name, std::span<const std::string_view> words);
+/// Refuses the directive, with how it is written, unless that holds.
+void require(bool holds, std::string_view directive, std::string_view usage);
+
+}  // namespace replsim
