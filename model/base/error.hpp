@@ -39,7 +39,9 @@ class Refusal : public std::runtime_error {
   /// `near` points into the text at fault, so that whoever owns the text can give a line and column.
   explicit Refusal(const std::string& message, std::string_view near = {}, std::string hint = {})
       : std::runtime_error(message), position_(near.data()), hint_(std::move(hint)) {}
-  const char* position() const { return position_; }
+  /// Whether a server would answer the same text with 1064.
+  bool is_syntax_error() const { return std::string_view(what()).starts_with("syntax error"); }
+const char* position() const { return position_; }
   const std::string& hint() const { return hint_; }
 
  private:

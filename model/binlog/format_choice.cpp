@@ -104,8 +104,7 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
   } else {
     const bool uses_temporary = touches.intersects({reads_temporary_t, reads_temporary_n}) &&
                                 policy.is_on(Rule::mixed_keeps_temporary_tables_out);
-    choice.as_rows =
-        state.format == BinlogFormat::row || !hazards.empty() || needs_rows(facts, state) || uses_temporary;
+    choice.as_rows = state.is_in_rows || (state.format == BinlogFormat::mixed && (!hazards.empty() || needs_rows(facts, state) || uses_temporary));
   }
   check_gtid_consistency(touches, state, choice.as_rows);
   return choice;

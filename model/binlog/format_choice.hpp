@@ -28,6 +28,7 @@ struct LoggingState {
   bool has_cached_transaction = false;  // whether the transaction cache holds anything
   bool direct = false;                  // binlog_direct_non_transactional_updates
   bool enforces_gtids = false;
+  bool is_in_rows = false;  // before this statement has its say
 };
 
 struct FormatChoice {

@@ -91,10 +91,11 @@ std::string Logger::next_gtid() const {
 
 /// A GTID is used up even if its transaction logged nothing, so that it is never sent again.
 void Logger::commit_gtid() {
-  if (state_.next.state == State::owned && is_logging()) {
+  // A client's is logged even with sql_log_bin off.
+  if (state_.next.state == State::owned && (session_.is_applier ? is_logging() : server_.globals.is_on(Variable::log_bin))) {
     std::vector<Event> none;
     write(none, Group::Ending::commit);
-  } else if (state_.next.state == State::owned && (session_.is_applier || !server_.globals.is_on(Variable::log_bin))) {
+  } else if (state_.next.state == State::owned ) {
     binlog_.executed.add(state_.next.gtid);
     binlog_.purged.add(state_.next.gtid);
   }
@@ -156,7 +157,11 @@ void Logger::begin_relayed_group(const Relayed& relayed, const GroupId& id) {
 }
 
 void Logger::end_relayed_group(bool is_done) {
-  if (is_done) commit_gtid();
+  if (is_done && keeps_group_whole()) {
+    state_.relayed->is_transaction = false;
+    commit();
+  }
+if (is_done) commit_gtid();
   give_up_gtid();
   session_.settings.set(Variable::gtid_seq_no, 0);
   state_.next = {};

@@ -55,7 +55,16 @@ LoggingState Logger::logging_state() const {
           session_.in_multi_statement_transaction(),
           !state_.transaction_cache.empty(),
           session_.settings.is_on(Variable::binlog_direct),
-          server_.globals.number(Variable::enforce_gtid_consistency) == 1};
+          server_.globals.number(Variable::enforce_gtid_consistency) == 1, is_in_row_format()};
+}
+
+bool Logger::is_in_row_format() const {
+  const bool is_pinned = !session_.temporary_tables.empty() && server_.policy.is_on(Rule::temporary_tables_pin_format);
+  return is_pinned ? state_.is_in_rows : session_.settings.format() == BinlogFormat::row;
+}
+
+bool Logger::keeps_group_whole() const {
+  return session_.is_applier && state_.relayed && state_.relayed->is_transaction && server_.policy.is_on(Rule::applier_keeps_groups_whole);
 }
 
 void Logger::open_statement() {
@@ -64,20 +73,23 @@ void Logger::open_statement() {
   state_.choice = is_logging() && !is_filtered
                       ? choose_format(session_.statement.facts, logging_state(), server_.policy)
                       : FormatChoice{};
+  state_.is_in_rows = is_in_row_format() || state_.choice.as_rows;
 }
 
 void Logger::open_row_event() {
   check_not_spent();
-  if (is_logging() && session_.settings.format() == BinlogFormat::statement) {
+  const bool is_statement_format = session_.settings.format() == BinlogFormat::statement;
+  if (is_logging() && is_statement_format && !server_.policy.is_on(Rule::row_events_pass_statement_format)) {
     fail(ErrorCode::row_event_with_statement_format, "Cannot log a row event while binlog_format is STATEMENT");
   }
   session_.statement.facts.hazards = {Hazard::system_function};  // any hazard makes MIXED choose rows
-  open_statement();
+  if (!is_statement_format) open_statement();
+  state_.choice.as_rows = is_logging();
 }
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
   if (!state_.choice.as_rows || table->temporary || !passes_filter(table->name.database)) return;
-  const bool transactional = table->can_roll_back();
+  const bool transactional = table->can_roll_back() || keeps_group_whole() || (state_.filling && server_.policy.is_on(Rule::create_select_is_one_group));
   std::vector<Event>& events = transactional ? state_.transaction_cache : state_.statement_cache;
   const RowOperation operation = !change.before ? RowOperation::insert
                                  : change.after ? RowOperation::update
@@ -141,13 +153,14 @@ void Logger::cache_query(QueryPtr query, bool is_transactional) {
   Placement placement = Placement::at_statement_end;
   if (mixes_unsafely(touches, state)) {
     placement = Placement::held_as_mixed;
-  } else if (is_transactional) {
+  } else if (is_transactional || keeps_group_whole()) {
     placement = Placement::with_transaction;
   } else if (state.has_cached_transaction && !state.direct) {
     placement = Placement::held_behind_transactional;
   }
   if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
-  cache({session_.cause.step, placement, std::move(query)});
+  if (placement != Placement::at_statement_end && touches.has(Touch::writes_temporary_n) && !session_.statement.residues.empty()) state_.has_cached_temporary_change = true;
+cache({session_.cause.step, placement, std::move(query)});
 }
 
 void Logger::cache(Event event) {
@@ -158,7 +171,12 @@ void Logger::cache(Event event) {
 
 void Logger::write_alone(QueryPtr query) {
   if (!passes_filter(query->database)) return;
-  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
+  if (keeps_group_whole()) {
+    cache({session_.cause.step, Placement::with_transaction, std::move(query)});
+    state_.statement_start = state_.transaction_cache.size();
+    return;
+  }
+std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
   write(events, Group::Ending::none);
 }
 
@@ -178,12 +196,32 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
   binlog_.append(std::move(group));
 }
 
-void Logger::close_statement(bool succeeded) {
-  if (!state_.statement_cache.empty()) write(state_.statement_cache, Group::Ending::commit);
+bool Logger::must_keep_failed_statement() const {
   const Residues left = session_.statement.residues;
-  const bool must_keep = left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
-                         (!left.empty() && !state_.choice.as_rows);
-  if (!succeeded && !must_keep) state_.transaction_cache.resize(state_.statement_start);
+  if (left.intersects({Residue::created_temporary, Residue::dropped_temporary})) return true;
+  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
+  if (!session_.in_multi_statement_transaction()) return must_log_rollback();
+  const BinlogFormat format = session_.settings.format();
+  return session_.transaction.residues.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+         (format == BinlogFormat::statement ? !left.empty() : format == BinlogFormat::mixed && state_.has_cached_temporary_change);
+}
+
+bool Logger::must_log_rollback() const {
+  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return state_.must_log_rollback;
+  const Residues left = session_.transaction.residues;
+  const BinlogFormat format = session_.settings.format();
+  const bool stands_alone = !session_.in_multi_statement_transaction();
+  return left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+         (format == BinlogFormat::statement ? !left.empty() : format == BinlogFormat::mixed && (state_.has_cached_temporary_change || (stands_alone && !left.empty())));
+}
+
+void Logger::close_statement(bool succeeded) {
+  std::vector<Event>& own = state_.statement_cache;
+  const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() && !state_.transaction_cache.empty() && server_.policy.is_on(Rule::mixed_statement_is_one_group);
+  if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
+  if (!joins_commit && !own.empty()) write(own, Group::Ending::commit);
+  own.clear();
+  if (!succeeded && !must_keep_failed_statement()) state_.transaction_cache.resize(state_.statement_start);
   state_.statement_start = state_.transaction_cache.size();
   state_.choice = {};
   state_.filling.reset();
@@ -194,9 +232,11 @@ void Logger::forget_transaction() {
   state_.statement_start = 0;
   state_.is_enlisted = false;
   state_.must_log_rollback = false;
+  state_.has_cached_temporary_change = false;
 }
 
 void Logger::commit() {
+  if (keeps_group_whole()) return;
   if (!state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::commit);
   forget_transaction();
 }
@@ -205,7 +245,7 @@ void Logger::roll_back() {
   // An applier that fails will try the same GTID again.
   const bool is_retried = session_.is_applier && state_.next.state == NextGtid::State::owned &&
                           session_.cause.step != state_.relayed->ended_at;
-  if (state_.must_log_rollback && !state_.transaction_cache.empty() && !is_retried)
+  if (must_log_rollback() && !state_.transaction_cache.empty() && !is_retried)
     write(state_.transaction_cache, Group::Ending::rollback);
   forget_transaction();
 }
@@ -221,8 +261,12 @@ std::optional<std::size_t> Logger::set_savepoint(const std::string& name) {
 
 void Logger::roll_back_to(const SavepointMark& savepoint) {
   // A savepoint from before the first event is not in the log, so all that is there ends.
-  if (!savepoint.log_position) return roll_back();
-  if (state_.must_log_rollback) {
+  const bool left_something = server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.residues.empty();
+  if (!savepoint.log_position) {
+    if (left_something && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
+    return roll_back();
+  }
+  if (state_.must_log_rollback || left_something) {
     cache({session_.cause.step, Placement::with_transaction,
            make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
   } else {

@@ -31,6 +31,7 @@ struct Relayed {
   std::optional<Microseconds> committed_at;
   bool keeps_gtid = true;
   StepId ended_at = 0;
+  bool is_transaction = false;
 };
 
 /// A session's unlogged work.
@@ -40,6 +41,8 @@ struct LogSession {
   std::size_t statement_start = 0;  // in the transaction cache
   bool is_enlisted = false;         // whether the transaction has logged anything, through either cache
   bool must_log_rollback = false;
+  bool has_cached_temporary_change = false;  // to a non-transactional one
+  bool is_in_rows = false;  // as temporary tables have pinned it
   FormatChoice choice;             // for the running statement
   std::optional<TableId> filling;  // by CREATE ... SELECT
   std::set<TableId> logged_temporary_tables;
@@ -62,7 +65,8 @@ class Logger final : public LogHooks {
 
   void open_statement() override;
   void open_row_event() override;
-  bool wants_rows() const override { return state_.choice.as_rows; }
+  bool is_in_row_format() const override;
+bool wants_rows() const override { return state_.choice.as_rows; }
   void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
   void ran(const sql::Text& text, ErrorCode error) override;
   void close_statement(bool succeeded) override;
@@ -108,7 +112,10 @@ class Logger final : public LogHooks {
   void write(std::vector<Event>& events, Group::Ending ending);
   void log_temporary_definition(QueryPtr query, bool is_transactional);
   void log_temporary_drop(const DroppedTables& dropped, bool transactional);
-  void forget_transaction();
+  bool keeps_group_whole() const;
+  bool must_keep_failed_statement() const;
+  bool must_log_rollback() const;
+void forget_transaction();
 
   const Instance& server_;
   Session& session_;

@@ -1,6 +1,7 @@
 #include "model/exec/context.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -58,6 +59,12 @@ sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
           !mode.has(Mode::no_backslash_escapes), policy.dialect().missing};
 }
 
+Conversion Context::conversion() const {
+  SqlMode mode = settings().mode();
+  if (server.policy.is_on(Rule::fractions_are_truncated)) mode.add(Mode::time_truncate_fractional);
+  return {session.diagnostics, mode, settings().zone(), session.statement.now};
+}
+
 sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
 
 Provenance Context::cause() const {
@@ -90,7 +97,8 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
   const bool temporary = table != nullptr && table->schema().temporary;
   if (!temporary) check_locked_tables(session, resolved, alias, hold);
   if (table == nullptr) {
-    database(resolved.database);
+    refuse_system_database(resolved.database);
+    if (server.policy.is_on(Rule::missing_database_is_named)) database(resolved.database);
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
   }
   std::vector<TableId>& open = session.statement.open_tables;

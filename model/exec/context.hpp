@@ -42,9 +42,9 @@ struct Context {
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }
   Diagnostics& diagnostics() const { return session.diagnostics; }
-  Conversion conversion() const {
-    return {session.diagnostics, settings().mode(), settings().zone(), session.statement.now};
-  }
+  Conversion conversion() const;
+  /// MariaDB's applier creates what exists and drops what does not, without an error.
+  bool forgives_definitions() const { return session.is_applier && server.globals.is_on(Variable::replica_ddl_exec_mode); }
   TextRules literal_rules() const { return {settings().connection_collation(), Derivation::literal}; }
   sql::Dialect dialect() const;
   /// Who is writing, for the history of rows and definitions.

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/context.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -73,7 +74,7 @@ class Gatherer {
     }
     for (const ObjectName& name : mentions.functions) {
       if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
-        if (function->nature == Nature::unsafe) blame(Hazard::system_function, upper(name.name) + "()");
+        if (function->nature == Nature::unsafe && !context_.server.policy.lists(Rule::safe_functions, name.name)) blame(Hazard::system_function, upper(name.name) + "()");
       } else if (const auto* routine =
                      catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
         facts_.calls_stored_function = true;

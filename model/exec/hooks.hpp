@@ -15,7 +15,7 @@ struct DroppedTables {
     bool transactional = false;
   };
   std::vector<ObjectName> permanent;  // with IF EXISTS, those that were missing too
-  std::vector<Temporary> temporary;
+  std::vector<Temporary> temporary;  // likewise, with id 0
 
   bool if_exists = false;
   bool temporary_only = false;  // DROP TEMPORARY, which causes no commit
@@ -53,7 +53,9 @@ class LogHooks {
   virtual void open_statement() = 0;
   /// As open_statement, for a statement that is a row event.
   virtual void open_row_event() = 0;
-  /// Whether the statement must hand over each row that it changes.
+  /// Whether the session is logging rows now, between statements.
+  virtual bool is_in_row_format() const = 0;
+/// Whether the statement must hand over each row that it changes.
   virtual bool wants_rows() const = 0;
   virtual void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) = 0;
   /// A statement that changes rows has ended, or a stored function that did so for a SELECT, SET or DO.

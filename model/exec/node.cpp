@@ -26,12 +26,7 @@ bool is_accounted_for(const Inputs& inputs, const std::string& name) {
          std::ranges::count(inputs.user_variables, name, &std::pair<std::string, Value>::first) > 0;
 }
 
-Value read_user_variable(Session& session, const std::string& name) {
-  Value value = user_variable(session, name);
-  if (!is_accounted_for(session.statement.inputs, name))
-    session.statement.inputs.user_variables.emplace_back(name, value);
-  return value;
-}
+
 
 Value apply(const Function& function, const Node& node, const Env& env) {
   boost::container::small_vector<Value, 4> values;
@@ -117,6 +112,12 @@ bool all_hold(std::span<const Node> conditions, const Env& env) {
 Value user_variable(const Session& session, const std::string& name) {
   const auto found = session.user_variables.find(name);
   return found == session.user_variables.end() ? Value{} : found->second;
+}
+
+Value read_user_variable(Session& session, const std::string& name) {
+  Value value = user_variable(session, name);
+  if (!is_accounted_for(session.statement.inputs, name)) session.statement.inputs.user_variables.emplace_back(name, value);
+  return value;
 }
 
 void write_user_variable(Session& session, const std::string& name, const Value& value) {

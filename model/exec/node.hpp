@@ -68,6 +68,8 @@ bool holds(const Node& condition, const Env& env);
 bool all_hold(std::span<const Node> conditions, const Env& env);
 
 Value user_variable(const Session& session, const std::string& name);
+/// Reads it as an input of the statement, which the log must then carry.
+Value read_user_variable(Session& session, const std::string& name);
 void write_user_variable(Session& session, const std::string& name, const Value& value);
 
 }  // namespace replsim

@@ -10,6 +10,7 @@
 #include "model/exec/restart.hpp"
 #include "model/exec/simple_statements.hpp"
 #include "model/exec/variables.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -56,7 +57,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
-      report_run(context, ErrorCode::none);
+      if (!context.session.in_substatement()) context.session.affected_so_far += context.session.result.affected;
+report_run(context, ErrorCode::none);
     }
     bracket_.close(context, true);
     return nullptr;
@@ -146,7 +148,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
       if (procedure_->body->locals[slot].mode != sql::Local::Mode::in)
         assign_to(context, arguments[slot], locals[slot]);
     }
-    context.session.result.affected = static_cast<std::uint64_t>(std::max<std::int64_t>(context.session.row_count, 0));
+    Session& session = context.session;
+    session.result.affected = context.server.policy.is_on(Rule::call_sums_affected_rows) ? session.affected_so_far : static_cast<std::uint64_t>(std::max<std::int64_t>(session.row_count, 0));
   }
 
   void evaluate_all(Context& context, const sql::Evaluate& evaluation) {
@@ -209,6 +212,7 @@ void start_step(Session& session, Provenance cause) {
   session.result = {};
   session.routine_steps = 0;
   session.rows_examined = 0;
+  session.affected_so_far = 0;
   session.journal = {};
 }
 

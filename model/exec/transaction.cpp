@@ -1,17 +1,20 @@
 #include "model/exec/transaction.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
-void warn_of_residue(Session& session) {
+void warn_of_residue(Context& context) {
+  Session& session = context.session;
   const Residues left = session.transaction.residues;
   if (left.has(Residue::changed_nontransactional)) {
     session.diagnostics.warn(ErrorCode::incomplete_rollback,
                              "Some non-transactional changed tables couldn't be rolled back");
   }
-  if (left.has(Residue::created_temporary)) {
+  if (!context.server.policy.is_on(Rule::temporary_rollback_warns)) return;
+if (left.has(Residue::created_temporary)) {
     session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
                              "The creation of some temporary tables could not be rolled back.");
   }
@@ -60,7 +63,7 @@ Strictness strictness_of(SqlMode mode) {
 
 void hold_for_statement(Context& context, const TableUse& use) {
   context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading);
-  if (use.schema->can_roll_back() || use.schema->temporary) return;
+  if (use.schema->is_transactional() || use.schema->engine == Engine::blackhole || use.schema->temporary) return;
   context.store().locks.lock(
       context.session.id, {ObjectLock::Object::table_data, use.id,
                            use.written ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement});
@@ -81,7 +84,7 @@ void commit(Context& context) {
 void roll_back(Context& context) {
   context.store().roll_back(context.transaction);
   context.log.roll_back();
-  warn_of_residue(context.session);
+  warn_of_residue(context);
   context.session.transaction = {};
 }
 
@@ -143,7 +146,7 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   if (rolls_back) {
     context.store().roll_back_to(context.transaction, found->changes);
     context.log.roll_back_to(*found);
-    warn_of_residue(session);
+    warn_of_residue(context);
   }
   marks.erase(rolls_back ? found + 1 : found, marks.end());
 }
@@ -190,13 +193,17 @@ void close_session(Context& context) {
 void drop_temporary_tables(Context& context) {
   Session& session = context.session;
   reset_statement(context);
-  DroppedTables dropped{.if_exists = true, .on_disconnect = true};
-  for (const auto& [name, id] : session.temporary_tables) {
+  // An applier has those of many threads, and the log must say whose each was.
+  std::map<std::int64_t, DroppedTables> by_thread;
+  for (const auto& [name, id] : std::exchange(session.temporary_tables, {})) {
+    DroppedTables& dropped = by_thread.try_emplace(name.first, DroppedTables{.if_exists = true, .on_disconnect = true}).first->second;
     dropped.temporary.push_back({name.second, id, context.store().table(id).schema().is_transactional()});
     context.store().remove_table(id);
   }
-  session.temporary_tables.clear();
-  context.log.dropped_tables(dropped);
+  for (const auto& [thread, dropped] : by_thread) {
+    session.settings.set(Variable::pseudo_thread_id, thread);
+    context.log.dropped_tables(dropped);
+  }
 }
 
 void StatementBracket::open(Context& context, Strictness strictness) {

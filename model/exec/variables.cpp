@@ -42,13 +42,15 @@ Value read_derived(const Context& context, std::string_view name) {
   return Value::system_text(name == "collation_database" ? name_of(collation) : name_of(charset_of(collation)));
 }
 
-void check_session_change(const Session& session, const VariableInfo& variable) {
+void check_session_change(const Context& context, const VariableInfo& variable, const Settings& changed) {
+  const Session& session = context.session;
   const auto refuse_inside = [&](ErrorCode code) {
     if (session.in_substatement()) not_modelled(fmt::format("setting {} in a function or trigger", variable.name));
     if (session.in_active_transaction()) fail(code, "Cannot modify @@session.{} inside a transaction", variable.name);
   };
   if (variable.id == Variable::binlog_format) {
-    if (!session.temporary_tables.empty()) {
+    const bool leaves_rows = context.log.is_in_row_format() && changed.format() == BinlogFormat::statement;
+    if (!session.temporary_tables.empty() && (leaves_rows || context.server.policy.is_on(Rule::format_fixed_with_temporary_tables))) {
       fail(ErrorCode::format_with_temporary_tables,
            "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
     }
@@ -124,13 +126,15 @@ class Setting {
       fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
     if (!is_global() && !has_session_value(context, *variable_))
       fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);
+    Settings changed = is_global() ? context.server.globals : context.settings();
     if (variable_->domain != VariableInfo::Domain::state) {
-      Settings changed = is_global() ? context.server.globals : context.settings();
       changed.write(*variable_, value_);
       context.host.check_setting(*variable_, changed, is_global());
     }
+    if (variable_->id == Variable::sql_mode && changed.mode().has(Mode::no_auto_create_user) && !context.server.policy.is_on(Rule::accepts_no_auto_create_user))
+      fail(ErrorCode::wrong_value_for_variable, "Variable 'sql_mode' can't be set to the value of 'NO_AUTO_CREATE_USER'");
     if (is_global()) return;
-    check_session_change(context.session, *variable_);
+    check_session_change(context, *variable_, changed);
     if (is_for_next_transaction() && context.session.in_active_transaction()) {
       fail(ErrorCode::transaction_in_progress,
            "Transaction characteristics can't be changed while a transaction is in progress");

@@ -195,7 +195,7 @@ class GroupApplier {
     home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
     home_.server.store.purge();
     logger_.begin_relayed_group(
-        {group.server_id, {entry.origin, group.trail.hops + 1}, group.committed_at, true, group.ended_at}, group.id);
+        {group.server_id, {entry.origin, group.trail.hops + 1}, group.committed_at, true, group.ended_at, group.ending != Group::Ending::none}, group.id);
     applier_.playback.emplace(entry.group);
   }
 

@@ -13,6 +13,16 @@ Route route_of(const Context& context, const Event& event) {
   return event.query() != nullptr ? Route::statement_event : Route::row_event;
 }
 
+/// Its source took the text, so a syntax error is a difference between releases, such as a new reserved word.
+sql::StatementPtr parse_logged(const Query& query, const Context& context) {
+  try {
+    return sql::parse(query.text, context.dialect());
+  } catch (const Refusal& refusal) {
+    if (!refusal.is_syntax_error()) throw;
+    fail(ErrorCode::parse_error, "{}", refusal.what());
+  }
+}
+
 void adopt_context(Session& session, const Query& query) {
   Settings& settings = session.settings;
   settings.set(Variable::timestamp, query.time);
@@ -55,11 +65,12 @@ std::optional<Condition> Playback::run_query(Context& context, PlaybackRules& ru
   if (statement_.empty()) {
     start_step(context.session, {group_->events[at_].step, route_of(context, group_->events[at_])});
     for (const Variable variable : logged_variables) context.settings().set(variable, query.variable(variable));
-    sql::StatementPtr statement = sql::parse(query.text, context.dialect());
+    sql::StatementPtr statement;
     try {
+      statement = parse_logged(query, context);
       if (!rules.enter(context, query, *statement, at_)) return std::nullopt;
     } catch (const SqlError& error) {
-      return error.condition();
+      return rules.judge(query, error.condition(), at_);
     }
     adopt_context(context.session, query);
     statement_.push(statement_frame(std::move(statement)));

@@ -152,6 +152,13 @@ std::optional<Incident::Kind> reason_to_discard(const Group& group, const Channe
   return std::nullopt;
 }
 
+/// The GTID of a discarded group counts as applied only if nothing later in its domain arrives first.
+void forget_discarded(std::deque<RelayEntry>& relay_log, std::uint32_t domain) {
+  for (auto entry = relay_log.rbegin(); entry != relay_log.rend() && entry->kind != RelayEntry::Kind::group; ++entry) {
+    if (entry->group && entry->group->domain_gtid() != nullptr && entry->group->domain_gtid()->domain == domain) *entry = {RelayEntry::Kind::position, nullptr, {}, entry->end};
+  }
+}
+
 void stop_with(Receiver& receiver, const Policy& policy, const SqlError& error) {
   receiver.error = policy.shown(error.condition());
   receiver.running = false;
@@ -211,6 +218,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
   if (reason) incidents.push_back({*reason, {}, group, origin});
   if (!reason && group->gtid() != nullptr) receiver.retrieved.add(*group->gtid());
   if (group->domain_gtid() != nullptr) receiver.received.set(*group->domain_gtid());
+  if (group->domain_gtid() != nullptr && !reason) forget_discarded(channel.relay_log, group->domain_gtid()->domain);
   channel.relay_log.push_back(
       {reason ? RelayEntry::Kind::discarded : RelayEntry::Kind::group, group, origin, receiver.position});
 }

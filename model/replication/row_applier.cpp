@@ -4,6 +4,7 @@
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/policy/rules.hpp"
 #include "model/replication/column_mapping.hpp"
 #include "model/storage/scan.hpp"
 
@@ -34,16 +35,15 @@ class RowApplier {
   void run() {
     const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
     const bool is_blackhole = schema_.engine == Engine::blackhole;
-    if (event_.operation != RowOperation::insert && !is_blackhole &&
-        (!index || !schema_.identifies_rows(schema_.indexes[*index])))
-      return match_whole_rows(index);
+    const bool has_key = index && schema_.identifies_rows(schema_.indexes[*index]);
+    if (event_.operation != RowOperation::insert && !is_blackhole && !has_key && context_.server.policy.is_on(Rule::rows_found_by_hash)) return match_whole_rows(index);
     for (; progress_.row < event_.rows.size(); ++progress_.row) {
       const Rows::Images& images = event_.rows[progress_.row];
       attempt([&] {
         if (!images.before) return insert(images.after);
         // BLACKHOLE pretends to find every row, so that the event reaches its log.
         if (is_blackhole) return change({}, before_image(images.before), images);
-        find_by_key(*index, images);
+        find_and_change(index, has_key, images);
       });
       progress_.found = {};
     }
@@ -140,18 +140,28 @@ class RowApplier {
   }
 
   /// With a key, the other columns are not compared, so a row that has drifted is changed without a word.
-  void find_by_key(std::size_t index, const Rows::Images& images) {
+  void find_and_change(std::optional<std::size_t> index, bool has_key, const Rows::Images& images) {
     if (!progress_.found) {
-      progress_.scan.emplace(
-          table_.physical(index),
-          std::vector{KeyRange::starting_with(schema_.indexes[index].key_of(before_image(images.before)), true)});
-      progress_.found = next(*progress_.scan);
+      const Row wanted = before_image(images.before);
+      const bool is_unique = index && schema_.indexes[*index].is_unique() && (has_key || !schema_.indexes[*index].has_null(wanted));
+      Scan& scan = progress_.scan.emplace(index ? table_.physical(*index) : Table::storage_order,
+          std::vector{index ? KeyRange::starting_with(schema_.indexes[*index].key_of(wanted), is_unique) : KeyRange{}});
+      Row row = next(scan);
+      while (row && !is_unique && !is_same_before(row, wanted)) row = next(scan);
+      progress_.found = std::move(row);
     }
     if (!progress_.found) fail_not_found();
     change(progress_.scan->record_key(), progress_.found, images);
   }
 
-  std::string fingerprint(const Row& row) const {
+  bool is_same_before(const Row& a, const Row& b) const {
+    for (std::size_t at = 0; at < shared_columns_; ++at) {
+      if (in_before_image(at) && !a[at].is_identical(b[at])) return false;
+    }
+    return true;
+  }
+
+std::string fingerprint(const Row& row) const {
     std::string bytes;
     for (std::size_t at = 0; at < shared_columns_; ++at) {
       if (in_before_image(at)) bytes += row[at].to_literal() + ',';

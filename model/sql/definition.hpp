@@ -91,7 +91,8 @@ struct CreateTable {
   ObjectName name;
   bool temporary = false;
   bool if_not_exists = false;
-  std::optional<ObjectName> like;
+  bool replaces = false;
+std::optional<ObjectName> like;
   std::vector<ColumnDefinition> columns;
   Constraints constraints;
   TableOptions options;

@@ -150,6 +150,13 @@ Node parse_create(Parser& parser) {
     return CreateDatabase{parser.name(), if_not_exists, parse_database_options(parser)};
   }
   const bool replaces = parser.accept("OR", "REPLACE");
+  if (replaces && parser.at_any({"TABLE", "TEMPORARY"})) {
+    parser.require(Feature::replace_table, "CREATE OR REPLACE TABLE");
+    CreateTable create = parse_create_table(parser);
+    create.replaces = true;
+    return create;
+  }
+  if (replaces && parser.at_any({"TRIGGER", "PROCEDURE", "FUNCTION", "DATABASE", "INDEX", "EVENT"})) parser.refuse("CREATE OR REPLACE " + upper(parser.peek().text));
   CreateView view =
       parse_object_prefix(parser, replaces ? CreateView::Mode::create_or_replace : CreateView::Mode::create);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));

@@ -14,7 +14,9 @@ const Table* Store::find_table(const ObjectName& name) const {
 
 Table& Store::add_table(const SchemaPtr& schema) {
   const TableId id = next_table_++;
-  return tables_.try_emplace(id, id, schema).first->second;
+  Table& table = tables_.try_emplace(id, id, schema).first->second;
+  table.set_rebuilt({++next_transaction_});
+  return table;
 }
 
 void Store::rebuild(Table& table, SchemaPtr schema, Provenance cause) {

@@ -60,7 +60,8 @@ class Store {
   void remove_table(TableId id) { tables_.erase(id); }
   /// Empties the table for rows of another schema.
   void rebuild(Table& table, SchemaPtr schema, Provenance cause);
-  const std::map<TableId, Table>& tables() const { return tables_; }
+  void reindex(Table& table, SchemaPtr schema) { table.reindex(std::move(schema), ++next_transaction_); }
+const std::map<TableId, Table>& tables() const { return tables_; }
 
   /// Takes back the tables and names of an earlier copy, leaving transactions as they are.
   void restore_definitions(const Store& earlier);

@@ -18,6 +18,20 @@ void Table::redefine(SchemaPtr schema) {
   schema_ = std::move(schema);
 }
 
+void Table::reindex(SchemaPtr schema, TransactionId first_unseen) {
+  std::vector<TransactionId> built;
+  for (const Index& index : schema->indexes) {
+    const std::optional<std::size_t> old = schema_->find_index(index.name);
+    built.push_back(old && schema_->indexes[*old].parts == index.parts ? built_at(*old) : first_unseen);
+  }
+  built_at_ = std::move(built);
+  redefine(std::move(schema));
+  indexes_.assign(schema_->indexes.size(), {});
+  records_.for_each([this](const Key& record_key, const Record& record) {
+    for (const auto& [index, key] : entries_of(record_key, record)) indexes_[index][key] = static_cast<std::uint32_t>(record_key.size());
+  });
+}
+
 void Table::reset(SchemaPtr schema, Provenance cause) {
   records_.for_each([this, cause](const Key&, const Record& record) {
     if (record.newest.row) remember({record.newest.row, {}, cause});
@@ -27,7 +41,8 @@ void Table::reset(SchemaPtr schema, Provenance cause) {
   auto_column_ = schema_->auto_column();
   records_ = {};
   indexes_.assign(schema_->indexes.size(), {});
-  free_slots_ = {};
+  built_at_.clear();
+free_slots_ = {};
   next_slot_ = 0;
   next_auto_value_ = 1;
   history_.push_back({schema_});

@@ -65,7 +65,10 @@ class Table {
   std::size_t record_count() const { return records_.size(); }
   /// For a new schema with the same columns and indexes.
   void redefine(SchemaPtr schema);
-  /// Empties the table for rows of another schema. Its history goes on.
+  /// For a new schema with the same columns and storage order. Older snapshots can use the indexes that were there.
+  void reindex(SchemaPtr schema, TransactionId first_unseen);
+  TransactionId built_at(std::size_t index) const { return index < built_at_.size() ? built_at_[index] : long_committed; }
+/// Empties the table for rows of another schema. Its history goes on.
   void reset(SchemaPtr schema, Provenance cause);
 
   /// `storage_order` for the clustered index, and otherwise the index itself.
@@ -152,6 +155,7 @@ class Table {
   std::int64_t next_slot_ = 0;
   std::uint64_t next_auto_value_ = 1;
   Rebuilt rebuilt_;
+  std::vector<TransactionId> built_at_;  // for each index, if any is younger than the rows
   std::vector<Era> history_;
   std::vector<Provenance> definitions_;
 };

@@ -27,7 +27,7 @@ class DraftEditor {
   DraftEditor(Context& context, Draft& draft) : context_(context), draft_(draft), columns_(draft.table.columns) {}
 
   void operator()(const sql::PlaceColumn& placed) {
-    Column column = define_column(context_, placed.column, draft_.table.collation);
+    Column column = define_column(context_, placed.column, draft_.table);
     std::size_t position = columns_.size();
     if (!placed.replaces.empty()) {
       position = existing(placed.replaces);
@@ -219,7 +219,7 @@ bool has_same_layout(const TableSchema& before, const TableSchema& after) {
 /// Whether the server would copy the rows, which is what it counts as affected.
 bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after,
                  const sql::AlterTable& alter) {
-  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" || !alter.added.checks.empty() ||
+  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" || (!alter.added.checks.empty() && !after.checks.empty()) ||
       alter.options.partitioned)
     return true;
   if (!before.is_transactional()) {
@@ -341,6 +341,20 @@ std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool
   return rows.size();
 }
 
+bool differ_only_in_indexes(const TableSchema& before, const TableSchema& after) {
+  TableSchema old_with_new_indexes = before;
+  old_with_new_indexes.indexes = after.indexes;
+  return has_same_layout(old_with_new_indexes, after) && before.is_transactional() && before.is_clustered() == after.is_clustered() &&
+         (!before.is_clustered() || before.indexes.front().parts == after.indexes.front().parts);
+}
+
+void reindex(Context& context, Table& table, const SchemaPtr& after) {
+  context.store().reindex(table, after);
+  table.for_each([&](const Key& record_key, const Record& record) {
+    if (const auto duplicate = record.newest.row ? Store::find_duplicate(table, record.newest.row, record_key) : std::nullopt) fail_duplicate(*after, *duplicate);
+  });
+}
+
 void check_new_foreign_keys(Context& context, const Table& table, std::size_t count) {
   const std::vector<ForeignKey>& keys = table.schema().foreign_keys;
   if (count == 0 || keys.empty() || !context.settings().is_on(Variable::foreign_key_checks)) return;
@@ -364,11 +378,12 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   follow_in_children(context, *before, *after);
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
-  if (copies || !has_same_layout(*before, *after)) {
+  if (copies || (!has_same_layout(*before, *after) && !differ_only_in_indexes(*before, *after))) {
     const std::size_t rows = rebuild(context, table, after, copies, counter);
     context.session.result.affected = copies ? rows : 0;
-    table.set_rebuilt({table.rebuilt().first_unseen, !copies});
+    table.set_rebuilt({table.rebuilt().first_unseen, is_instant && !context.server.policy.is_on(Rule::instant_alter_ends_snapshots)});
   } else {
+    if (!has_same_layout(*before, *after)) reindex(context, table, after);
     table.redefine(after);
     table.set_next_auto_value(counter);
     if (alter.options.auto_increment)

@@ -7,6 +7,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -115,7 +116,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       hold_for_statement(context, use);
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
-      if (!query && create.temporary)
+      if (!context.server.policy.is_on(Rule::existing_create_is_logged)) return nullptr;
+if (!query && create.temporary)
         context.log.kept_table(*context.find_table(context.resolve(create.name)), statement_->text);
       if (!query && !create.temporary) context.log.defined(statement_->text);
       return nullptr;

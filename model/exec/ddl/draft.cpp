@@ -4,6 +4,8 @@
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/policy/rules.hpp"
+#include "model/sql/parse.hpp"
 #include "model/value/assign.hpp"
 
 namespace replsim {
@@ -132,7 +134,9 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
     }
     columns.push_back(*column);
   }
-  if (std::ranges::none_of(parent->indexes, [&](const Index& index) {
+  if (!context.server.policy.is_on(Rule::parent_key_must_be_unique)) {
+    if (!parent->index_starting_with(columns)) fail(ErrorCode::missing_referenced_index, "Missing index for constraint '{}' in the referenced table '{}'", key.name, key.parent.name);
+  } else if (std::ranges::none_of(parent->indexes, [&](const Index& index) {
         return index.is_unique() && index.parts.size() == columns.size() && index.starts_with(columns);
       })) {
     fail(ErrorCode::missing_referenced_unique_key,
@@ -235,9 +239,22 @@ bool is_datetime(const Type& type) { return type.kind == Type::Kind::datetime ||
   fail(ErrorCode::invalid_default, "Invalid default value for '{}'", column.name);
 }
 
+/// Without explicit_defaults_for_timestamp, a TIMESTAMP is NOT NULL, and the first one follows the clock.
+sql::ColumnDefinition with_implied_attributes(const Context& context, sql::ColumnDefinition column, const TableSchema& table) {
+  if (column.type.name != "timestamp" || context.settings().is_on(Variable::explicit_defaults_for_timestamp)) return column;
+  column.nullable = column.nullable.value_or(false);
+  if (*column.nullable || column.default_value || column.generated) return column;
+  const auto first = std::ranges::find_if(table.columns, [](const Column& other) { return other.type.kind == Type::Kind::timestamp; });
+  const bool follows_clock = !column.on_update_now && (first == table.columns.end() || same_word(first->name, column.name));
+  const std::string text = follows_clock ? fmt::format("CURRENT_TIMESTAMP({})", column.type.length.value_or(0)) : "'0000-00-00 00:00:00'";
+  column.default_value = sql::parse_stored_expression(sql::Text::of(text), context.dialect());
+  column.on_update_now |= follows_clock;
+  return column;
+}
+
 Value constant_default(Context& context, const Column& column, const Value& value) {
   if (value.is_null() && !column.nullable && !column.auto_increment) invalid_default(column);
-  if (!value.is_null() && is_large(column.type))
+  if (!value.is_null() && is_large(column.type) && !context.server.policy.is_on(Rule::text_can_have_default))
     fail(ErrorCode::blob_cannot_have_default, "BLOB, TEXT or JSON column '{}' can't have a default value", column.name);
   Diagnostics strict{.strictness = Strictness::always};
   const SqlMode mode = context.diagnostics().is_strict() ? context.settings().mode() : SqlMode{};
@@ -268,10 +285,11 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
   }
 }
 
-Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation) {
+Column define_column(Context& context, const sql::ColumnDefinition& written, const TableSchema& table) {
+  const sql::ColumnDefinition definition = with_implied_attributes(context, written, table);
   check_name_length(definition.name);
   Column column{.name = definition.name,
-                .type = resolve_type(context, definition.type, table_collation),
+                .type = resolve_type(context, definition.type, table.collation),
                 .nullable = definition.nullable.value_or(true) && !definition.auto_increment,
                 .auto_increment = definition.auto_increment,
                 .on_update_now = definition.on_update_now,
@@ -282,7 +300,11 @@ Column define_column(Context& context, const sql::ColumnDefinition& definition, 
     fail(ErrorCode::wrong_column_specifier, "Incorrect column specifier for column '{}'", column.name);
   if (column.on_update_now && !is_datetime(column.type))
     fail(ErrorCode::invalid_on_update, "Invalid ON UPDATE clause for '{}' column", column.name);
-  check_members(context, column);
+  if (column.type.kind == Type::Kind::json && context.server.policy.is_on(Rule::json_is_text)) {
+    column.type = resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, table.collation);
+    column.must_be_json = true;
+  }
+check_members(context, column);
   set_default(context, column, definition.default_value);
   if (column.auto_increment && column.default_value && !column.default_value->is_null()) invalid_default(column);
   if (column.auto_increment) column.default_value.reset();
@@ -337,7 +359,13 @@ void Draft::add(const sql::Constraints& constraints) {
 
 SchemaPtr finish_draft(Context& context, Draft draft) {
   TableSchema& table = draft.table;
-  settle_keys(draft.keys);
+  const Policy& policy = context.server.policy;
+  table.claims_transactions = table.engine == Engine::blackhole && policy.is_on(Rule::blackhole_is_transactional);
+  if (!policy.is_on(Rule::checks_are_enforced)) table.checks.clear();
+  for (Draft::Key& key : draft.keys) {
+    for (sql::KeyPart& part : key.definition.parts) part.descending &= policy.is_on(Rule::descending_indexes);
+  }
+settle_keys(draft.keys);
   for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(table, key));
   sort_indexes(table);
   check_columns(table);

@@ -22,7 +22,7 @@ struct Draft {
   void add_column(Column column, std::size_t position);
 };
 
-Column define_column(Context& context, const sql::ColumnDefinition& definition, Collation table_collation);
+Column define_column(Context& context, const sql::ColumnDefinition& written, const TableSchema& table);
 /// Null leaves the column with no default of its own.
 void set_default(Context& context, Column& column, const sql::StoredExprPtr& value);
 

@@ -88,7 +88,7 @@ bool drop_object(Context& context, Kind kind, const ObjectName& name) {
 ErrorCode missing_code(Kind kind) {
   switch (kind) {
     case Kind::database: return ErrorCode::cannot_drop_database;
-    case Kind::view: return ErrorCode::unknown_table;
+    case Kind::view: return ErrorCode::unknown_view;
     case Kind::trigger: return ErrorCode::no_such_trigger;
     case Kind::event: return ErrorCode::no_such_event;
     default: return ErrorCode::does_not_exist;
@@ -102,7 +102,7 @@ void define(Context& context, const sql::CreateDatabase& create, const sql::Text
       resolve_collation(context, create.text, context.settings().as<Collation>(Variable::collation_server)),
       context.cause()};
   if (!context.store().edit_catalog().databases.emplace(create.name, database).second) {
-    fail_unless(context, create.if_not_exists, ErrorCode::database_exists,
+    fail_unless(context, create.if_not_exists || context.forgives_definitions(), ErrorCode::database_exists,
                 fmt::format("Can't create database '{}'; database exists", create.name));
   }
   context.session.result.affected = 1;
@@ -216,7 +216,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
     if (drop_object(context, drop.kind, name)) {
       context.store().edit_catalog().dropped[distinct_name(drop.kind, name)] = context.cause();
     } else {
-      fail_unless(context, drop.if_exists, missing_code(drop.kind), fmt::format("'{}' does not exist", given.name));
+      const bool is_forgiven = drop.kind == Kind::database && context.forgives_definitions();
+fail_unless(context, drop.if_exists || is_forgiven, missing_code(drop.kind), fmt::format("'{}' does not exist", given.name));
       // An applier filters a trigger by its table, and passes over one that has none.
       if (drop.kind == Kind::trigger && context.session.is_applier) return;
     }

@@ -5,6 +5,7 @@
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -56,7 +57,7 @@ Draft draft_declared(Context& context, const sql::CreateTable& create, const Obj
                                                : engine_named(create.options.engine),
        .collation = resolve_collation(context, create.options.text, context.database(name.database).collation)}};
   for (const sql::ColumnDefinition& column : create.columns)
-    draft.add_column(define_column(context, column, draft.table.collation), draft.table.columns.size());
+    draft.add_column(define_column(context, column, draft.table), draft.table.columns.size());
   for (const sql::KeyDefinition& key : create.constraints.keys) {
     if (key.kind == KeyKind::primary) check_not_declared_null(key, create.columns);
   }
@@ -132,7 +133,13 @@ void note_table_options(Session& session, const sql::TableOptions& options, cons
 Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query) {
   const ObjectName name = context.resolve(create.name);
   context.database(name.database);
-  if (exists(context, name, create.temporary)) {
+  const bool replaces = create.replaces || (context.forgives_definitions() && !create.if_not_exists);
+  if (const Table* old = create.temporary ? context.find_table(name) : context.store().find_table(name); replaces && old != nullptr && old->schema().temporary == create.temporary) {
+    if (std::ranges::count(context.session.statement.open_tables, old->id()) > 0) fail(ErrorCode::update_table_used, "Table '{}' is both replaced and read", name.name);
+    context.hold_table(*old, TableHold::exclusive);
+    remove_table(context, old->id());
+  }
+if (exists(context, name, create.temporary)) {
     if (!create.if_not_exists) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);
     context.diagnostics().warn(ErrorCode::table_exists, fmt::format("Table '{}' already exists", name.name));
     return nullptr;
@@ -155,15 +162,21 @@ void remove_table(Context& context, TableId id) {
 }
 
 void drop_tables(Context& context, const sql::DropTables& drop) {
-  DroppedTables dropped{.if_exists = drop.if_exists, .temporary_only = drop.temporary};
+  DroppedTables dropped{.if_exists = drop.if_exists || context.forgives_definitions(), .temporary_only = drop.temporary};
+  std::optional<ObjectName> missing;
   std::vector<TableId> doomed;
   for (const ObjectName& given : drop.names) {
     const ObjectName name = context.resolve(given);
     const Table* table = context.find_table(name);
     const bool is_temporary = table != nullptr && table->schema().temporary;
     if (table == nullptr || (drop.temporary && !is_temporary)) {
-      if (!drop.if_exists) fail(ErrorCode::unknown_table, "Unknown table '{}'", name.qualified());
-      if (!drop.temporary) dropped.permanent.push_back(name);
+      if (!dropped.if_exists) {
+        missing = name;
+      } else if (drop.temporary) {
+        dropped.temporary.push_back({name, 0, true});
+      } else {
+        dropped.permanent.push_back(name);
+      }
       continue;
     }
     if (std::ranges::count(doomed, table->id()) > 0)
@@ -182,9 +195,12 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
            "Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", name.name, child->name.name);
     }
   }
-  for (const TableId id : doomed) remove_table(context, id);
-  if (!dropped.temporary.empty()) leave_residue(context.session, Residue::dropped_temporary);
-  context.log.dropped_tables(dropped);
+  if (!missing || !context.server.policy.is_on(Rule::drop_is_atomic)) {
+    for (const TableId id : doomed) remove_table(context, id);
+    if (std::ranges::any_of(dropped.temporary, [](const DroppedTables::Temporary& table) { return table.id != 0; })) leave_residue(context.session, Residue::dropped_temporary);
+    context.log.dropped_tables(dropped);
+  }
+  if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());
 }
 
 void rename_table(Context& context, TableId id, const ObjectName& to) {
@@ -238,7 +254,9 @@ Table& truncate_table(Context& context, const sql::Truncate& truncate) {
     fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})",
          child->name.qualified());
   }
-  context.store().rebuild(table, table.shared_schema(), context.cause());
+  const Table::Rebuilt before = table.rebuilt();
+context.store().rebuild(table, table.shared_schema(), context.cause());
+  if (!context.server.policy.is_on(Rule::truncate_ends_snapshots)) table.set_rebuilt(before);
   return table;
 }
 

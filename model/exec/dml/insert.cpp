@@ -6,6 +6,7 @@
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/select.hpp"
 #include "model/exec/restart.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -160,7 +161,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       if (phase_ == Phase::store) store(context);
       if (phase_ == Phase::overwrite) overwrite(context);
     } catch (const SqlError& error) {
-      if (!plan_->ignore || !is_ignorable(error.code())) throw;
+      const bool is_heeded = error.code() == ErrorCode::check_violated && plan_->rows.size() == 1 && context.server.policy.is_on(Rule::single_row_ignore_heeds_checks);
+      if (!plan_->ignore || !is_ignorable(error.code()) || is_heeded) throw;
       context.diagnostics().warn(error.code(), error.what());
       if (phase_ != Phase::complete) ids_.give_back();
       phase_ = Phase::next_row;

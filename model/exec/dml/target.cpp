@@ -4,6 +4,7 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/value/assign.hpp"
+#include "model/value/json.hpp"
 
 namespace replsim {
 namespace {
@@ -29,6 +30,11 @@ Target::Target(Context& context, const Table& table) : id_(table.id()), schema_(
 
 void Target::put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const {
   row[column] = assign(value, schema_->columns[column].type, schema_->columns[column].name, context.conversion());
+}
+
+void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
+  const Microseconds now = truncate_fraction(context.session.statement.now + context.settings().zone(), schema_->columns[column].type.scale);
+  put(context, row, column, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
 }
 
 void Target::put_default(Context& context, std::vector<Value>& row, std::size_t column) const {
@@ -57,7 +63,8 @@ void Target::generate(Context& context, std::vector<Value>& row) const {
 void Target::check_null(Context& context, std::vector<Value>& row, std::size_t column) const {
   const Column& definition = schema_->columns[column];
   if (definition.nullable || !row[column].is_null()) return;
-  std::string message = fmt::format("Column '{}' cannot be null", definition.name);
+  if (definition.type.kind == Type::Kind::timestamp && !context.settings().is_on(Variable::explicit_defaults_for_timestamp)) return put_now(context, row, column);
+std::string message = fmt::format("Column '{}' cannot be null", definition.name);
   if (null_always_fails) throw SqlError({ErrorCode::bad_null, std::move(message)});
   context.diagnostics().complain(ErrorCode::bad_null, std::move(message));
   row[column] = zero_value(definition.type);
@@ -72,7 +79,11 @@ void Target::check_constraints(Context& context, std::span<const Value> row) con
     if (!is_true(evaluate_on(condition, context, row), context.diagnostics()))
       fail(ErrorCode::view_check_failed, "CHECK OPTION failed");
   }
-  for (const auto& check : checks_) {
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (schema_->columns[at].must_be_json && !row[at].is_null() && !json::normalize(row[at].as_text()))
+      fail(ErrorCode::check_violated, "Column '{}' must hold valid JSON.", schema_->columns[at].name);
+  }
+for (const auto& check : checks_) {
     const Value outcome = evaluate_on(check.second, context, row);
     if (!outcome.is_null() && !is_true(outcome, context.diagnostics()))
       fail(ErrorCode::check_violated, "Check constraint '{}' is violated.", check.first);
@@ -135,9 +146,7 @@ bool RowEdit::finish_row(Context& context, const Target& target) {
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const bool assigned = (!target.written.empty() && target.written[at]) || !values_[at].is_identical(old_row_[at]);
     if (!columns[at].on_update_now || assigned) continue;
-    const Microseconds now =
-        truncate_fraction(context.session.statement.now + context.settings().zone(), columns[at].type.scale);
-    target.put(context, values_, at, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
+    target.put_now(context, values_, at);
     target.generate(context, values_);
   }
   target.check_constraints(context, values_);

@@ -6,6 +6,7 @@
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
 #include "model/exec/restart.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -96,7 +97,10 @@ class EditFrame : public CopyableFrame<EditFrame> {
     const Key& record_key = tuple.record_keys[edited.source];
     if (!tuple.rows[edited.source] || done_.contains({at_.table, record_key})) return false;
     const Record* record = context.store().table(edited.target.id()).find(record_key);
-    if (record == nullptr || !record->newest.row) return false;
+    if (record == nullptr || !record->newest.row) {
+      delete_again(context, edited, tuple);
+      return false;
+    }
     std::vector<const Value*> rows = tuple.pointers();
     // The first table of the join is changed while it is read, so the others see its new values.
     const std::size_t outermost = plan_->join.nesting.front();
@@ -110,7 +114,16 @@ class EditFrame : public CopyableFrame<EditFrame> {
     return true;
   }
 
-  void start_edit(Context& context, const Key& record_key, Row row, std::vector<const Value*> rows) {
+  void delete_again(Context& context, const EditedTable& edited, const Tuple& tuple) {
+    if (at_.table == 0 || !edited.assignments.empty() || plan_->tables.front().target.id() == edited.target.id() ||
+        !context.server.policy.is_on(Rule::cascaded_rows_logged_again))
+      return;
+    context.log.changed_row(edited.target.shared_schema(), {tuple.rows[edited.source], {}, context.cause()}, {});
+    done_.emplace(at_.table, tuple.record_keys[edited.source]);
+    ++affected_;
+  }
+
+void start_edit(Context& context, const Key& record_key, Row row, std::vector<const Value*> rows) {
     const EditedTable& edited = plan_->tables[at_.table];
     std::vector<Value> values;
     if (!edited.assignments.empty()) {
@@ -181,7 +194,9 @@ class EditBinder {
                         !plan_.tables.front().target.has_trigger(operation);
     BoundChange bound;
     for (EditedTable& edited : plan_.tables) {
-      binder_.check_not_read_by_subquery(context_.store().table(edited.target.id()));
+      const Table& table = context_.store().table(edited.target.id());
+      if (!context_.server.policy.is_on(Rule::subquery_may_read_target)) binder_.check_not_read_by_subquery(table);
+      if (binder_.is_read_by_subquery(table)) plan_.collects_first = true;
       edited.target.view_checks = block_.view_checks;
       bound.written.push_back({edited.target.schema().name, {operation}});
       add_defaults_used(edited.target, edited.assignments, bound.defaults);
@@ -192,7 +207,7 @@ class EditBinder {
       return std::ranges::find(plan_.join.nesting, edited.source);
     });
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
-    plan_.collects_first = joins || !plan_.order.empty() || changes_scanned_key();
+    plan_.collects_first |= joins || !plan_.order.empty() || changes_scanned_key();
     bound.frame = std::make_unique<EditFrame>(std::move(plan_));
     return bound;
   }

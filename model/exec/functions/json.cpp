@@ -3,6 +3,7 @@
 #include "model/value/json.hpp"
 
 #include "model/exec/functions/function.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -18,7 +19,12 @@ std::optional<std::string> selected(const Call& call, std::size_t first_path) {
   return paths.empty() ? document(call, 0) : json::extract(document(call, 0), paths);
 }
 
-Value maybe_json(const std::optional<std::string>& text) { return text ? Value::json(*text) : Value{}; }
+/// The model keeps an object's keys in MySQL's order, not in the order written.
+Value result(const Call& call, const std::optional<std::string>& text) {
+  if (text && call.context().server.policy.is_on(Rule::json_is_text) && text->find("\": ") != text->rfind("\": "))
+    not_modelled("a function that gives JSON with several keys, where JSON is text");
+  return text ? Value::json(*text) : Value{};
+}
 
 template <json::Edit Kind>
 Value edit(const Call& call) {
@@ -31,19 +37,19 @@ Value edit(const Call& call) {
     if (call[at].is_null()) return {};
     text = json::edit(text, Kind, call[at].to_string(), call[at + step - 1]);
   }
-  return Value::json(text);
+  return result(call, text);
 }
 
 Value make_object(const Call& call) {
   if (call.size() % 2 != 0)
     fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function 'json_object'");
-  return Value::json(json::make_object(call.values()));
+  return result(call, json::make_object(call.values()));
 }
 
 Value merge_patch(const Call& call) {
   std::string text = document(call, 0);
   for (std::size_t at = 1; at < call.size(); ++at) text = json::merge_patch(text, document(call, at));
-  return Value::json(text);
+  return result(call, text);
 }
 
 Value contains(const Call& call) {
@@ -58,7 +64,7 @@ Value length(const Call& call) {
 
 Value keys(const Call& call) {
   const std::optional<std::string> part = selected(call, 1);
-  return part ? maybe_json(json::keys(*part)) : Value{};
+  return part ? result(call, json::keys(result(call, part).to_string())) : Value{};
 }
 
 Value is_valid(const Call& call) {
@@ -69,7 +75,7 @@ Value is_valid(const Call& call) {
 Type json_text(const Signature& /*call*/) { return Type::text({Collation::utf8mb4_bin, Derivation::literal}, ~0U); }
 
 constexpr auto functions = std::to_array<Function>({
-    {"json_extract", 2, many, yields::json, [](const Call& call) { return maybe_json(selected(call, 1)); }},
+    {"json_extract", 2, many, yields::json, [](const Call& call) { return result(call, selected(call, 1)); }},
     {"json_unquote", 1, 1, json_text, [](const Call& call) { return call.result(json::unquote(call[0].to_string())); }},
     {"json_quote", 1, 1, json_text, [](const Call& call) { return call.result(json::from_value(call[0])); }},
     {"json_array", 0, many, yields::json, [](const Call& call) { return Value::json(json::make_array(call.values())); },

@@ -186,7 +186,9 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
       Overloaded{
           [&](const sql::Literal& literal) { return Node::constant(literal_value(literal, source, context_)); },
           [&](const sql::ColumnRef& column) { return bind_column(column, scope, &expression); },
-          [&](const sql::UserVariable& variable) { return bind_user_variable(context_.session, variable.name); },
+          [&](const sql::UserVariable& variable) {
+  if (context_.server.policy.is_on(Rule::variables_logged_when_named) && &expression != assigned_) read_user_variable(context_.session, variable.name);
+  return bind_user_variable(context_.session, variable.name); },
           [&](const sql::SystemVariable& variable) {
             return Node::constant(read_system_variable(context_, variable, source));
           },
@@ -250,6 +252,7 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
 
 Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
   const std::string& name = call_site.function.name;
+  if (name == ":=") assigned_ = &call_site.arguments.front();
   if (call_site.function.database.empty()) {
     if (find_function(name) != nullptr && !context_.server.policy.lists(Rule::missing_functions, name))
       return call(name, bind_all(call_site.arguments, scope));

@@ -224,7 +224,7 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
 }
 
 void Binder::check_not_read_by_subquery(const Table& target) const {
-  if (std::ranges::count(read_by_subqueries_, target.id()) > 0) {
+  if (is_read_by_subquery(target)) {
     fail(ErrorCode::update_table_used, "You can't specify target table '{}' for update in FROM clause",
          target.schema().name.name);
   }

@@ -4,6 +4,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/grouping.hpp"
 #include "model/exec/query/planner.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -103,7 +104,8 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   if (context_.settings().mode().has(Mode::only_full_group_by)) check_full_group_by(plan, block);
   std::vector<SortKey> grouping;
   for (const Node& key : plan.group_by) grouping.push_back({key});
-  plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped});
+  if (plan.order.empty() && context_.server.policy.is_on(Rule::group_by_sorts)) plan.order = grouping;
+plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped});
   result->is_volatile = block.is_volatile;
   result->body = std::move(plan);
   return result;

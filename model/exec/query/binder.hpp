@@ -67,7 +67,8 @@ class Binder {
   std::vector<NamedNode> bind_items(std::span<const sql::SelectItem> items, Scope& scope);
   QueryPlanPtr bind_query(const sql::Query& query, Scope* outer = nullptr);
 
-  /// Raises 1093 if a subquery reads this table other than through a derived table.
+  bool is_read_by_subquery(const Table& target) const { return std::ranges::count(read_by_subqueries_, target.id()) > 0; }
+/// Raises 1093 if a subquery reads this table other than through a derived table.
   void check_not_read_by_subquery(const Table& target) const;
 
  private:
@@ -94,6 +95,7 @@ class Binder {
   std::vector<const View*> open_views_;
   std::vector<TableId> read_by_subqueries_;
   const Block* target_block_ = nullptr;
+  const sql::Expr* assigned_ = nullptr;  // the variable on the left of the last :=
   std::size_t subquery_depth_ = 0;
   std::size_t derived_depth_ = 0;
 };

@@ -8,10 +8,10 @@
 namespace replsim {
 namespace {
 
-void check_not_rebuilt(const Table& table, const Snapshot& snapshot, bool locks) {
-  if (table.rebuilt().first_unseen <= snapshot.first_unseen) return;
-  if (!table.rebuilt().only_in_the_model)
-    fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
+void check_not_rebuilt(const Table& table, std::size_t index, const Snapshot& snapshot, bool locks) {
+  const bool is_index_new = table.built_at(index) > snapshot.first_unseen;
+  if (table.rebuilt().first_unseen <= snapshot.first_unseen && !is_index_new) return;
+  if (is_index_new || !table.rebuilt().only_in_the_model) fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
   if (!locks) not_modelled("reading a table whose columns were altered after the transaction's snapshot");
 }
 
@@ -21,7 +21,7 @@ ReadMethod read_method(const Source& source, Context& context) {
   const bool is_consistent = !source.lock && context.session.isolation() != Isolation::read_uncommitted;
   if (is_consistent && !snapshot) snapshot = context.store().take_snapshot();
   if (snapshot && !source.schema->temporary)
-    check_not_rebuilt(context.store().table(source.table), *snapshot, !is_consistent);
+    check_not_rebuilt(context.store().table(source.table), source.access.index, *snapshot, !is_consistent);
   if (is_consistent) return {&*snapshot};
   const Access& access = source.access;
   const bool is_secondary =
