@@ -41,7 +41,7 @@ class Refusal : public std::runtime_error {
       : std::runtime_error(message), position_(near.data()), hint_(std::move(hint)) {}
   /// Whether a server would answer the same text with 1064.
   bool is_syntax_error() const { return std::string_view(what()).starts_with("syntax error"); }
-const char* position() const { return position_; }
+  const char* position() const { return position_; }
   const std::string& hint() const { return hint_; }
 
  private:

@@ -95,7 +95,7 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
     hazards.add(Hazard::nontransactional_after_transactional);
   }
   FormatChoice choice;
-  if (state.format == BinlogFormat::statement) {
+  if (state.format == BinlogFormat::statement && !state.is_in_rows) {
     if (needs_rows(facts, state)) {
       fail(ErrorCode::statement_format_with_row_engine,
            "Cannot log this as a statement: InnoDB needs row logging under READ COMMITTED and READ UNCOMMITTED");
@@ -104,7 +104,8 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
   } else {
     const bool uses_temporary = touches.intersects({reads_temporary_t, reads_temporary_n}) &&
                                 policy.is_on(Rule::mixed_keeps_temporary_tables_out);
-    choice.as_rows = state.is_in_rows || (state.format == BinlogFormat::mixed && (!hazards.empty() || needs_rows(facts, state) || uses_temporary));
+    choice.as_rows = state.is_in_rows || (state.format == BinlogFormat::mixed &&
+                                          (!hazards.empty() || needs_rows(facts, state) || uses_temporary));
   }
   check_gtid_consistency(touches, state, choice.as_rows);
   return choice;

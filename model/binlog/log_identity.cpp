@@ -56,8 +56,9 @@ void Logger::give_up_gtid() {
   if (state_.next.state == State::owned || state_.next.state == State::had) state_.next.state = State::spent;
 }
 
-void Logger::failed_alone() {
-  if (!state_.relayed) give_up_gtid();
+void Logger::give_up() {
+  if (!state_.relayed) return give_up_gtid();
+  state_.relayed->has_failed = true;
 }
 
 void Logger::claim(NextGtid next) {
@@ -92,10 +93,11 @@ std::string Logger::next_gtid() const {
 /// A GTID is used up even if its transaction logged nothing, so that it is never sent again.
 void Logger::commit_gtid() {
   // A client's is logged even with sql_log_bin off.
-  if (state_.next.state == State::owned && (session_.is_applier ? is_logging() : server_.globals.is_on(Variable::log_bin))) {
+  if (state_.next.state == State::owned &&
+      (session_.is_applier ? is_logging() : server_.globals.is_on(Variable::log_bin))) {
     std::vector<Event> none;
     write(none, Group::Ending::commit);
-  } else if (state_.next.state == State::owned ) {
+  } else if (state_.next.state == State::owned) {
     binlog_.executed.add(state_.next.gtid);
     binlog_.purged.add(state_.next.gtid);
   }
@@ -161,7 +163,7 @@ void Logger::end_relayed_group(bool is_done) {
     state_.relayed->is_transaction = false;
     commit();
   }
-if (is_done) commit_gtid();
+  if (is_done) commit_gtid();
   give_up_gtid();
   session_.settings.set(Variable::gtid_seq_no, 0);
   state_.next = {};

@@ -55,16 +55,19 @@ LoggingState Logger::logging_state() const {
           session_.in_multi_statement_transaction(),
           !state_.transaction_cache.empty(),
           session_.settings.is_on(Variable::binlog_direct),
-          server_.globals.number(Variable::enforce_gtid_consistency) == 1, is_in_row_format()};
+          server_.globals.number(Variable::enforce_gtid_consistency) == 1,
+          is_in_row_format()};
 }
 
 bool Logger::is_in_row_format() const {
   const bool is_pinned = !session_.temporary_tables.empty() && server_.policy.is_on(Rule::temporary_tables_pin_format);
-  return is_pinned ? state_.is_in_rows : session_.settings.format() == BinlogFormat::row;
+  const bool is_row = session_.settings.format() == BinlogFormat::row;
+  return is_pinned ? state_.is_in_rows || (is_row && server_.policy.is_on(Rule::row_format_overrides_pin)) : is_row;
 }
 
 bool Logger::keeps_group_whole() const {
-  return session_.is_applier && state_.relayed && state_.relayed->is_transaction && server_.policy.is_on(Rule::applier_keeps_groups_whole);
+  return session_.is_applier && state_.relayed && state_.relayed->is_transaction &&
+         server_.policy.is_on(Rule::applier_keeps_groups_whole);
 }
 
 void Logger::open_statement() {
@@ -84,12 +87,13 @@ void Logger::open_row_event() {
   }
   session_.statement.facts.hazards = {Hazard::system_function};  // any hazard makes MIXED choose rows
   if (!is_statement_format) open_statement();
-  state_.choice.as_rows = is_logging();
+  state_.is_in_rows = state_.choice.as_rows = is_logging();
 }
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
   if (!state_.choice.as_rows || table->temporary || !passes_filter(table->name.database)) return;
-  const bool transactional = table->can_roll_back() || keeps_group_whole() || (state_.filling && server_.policy.is_on(Rule::create_select_is_one_group));
+  const bool transactional = table->can_roll_back() || keeps_group_whole() ||
+                             (state_.filling && server_.policy.is_on(Rule::create_select_is_one_group));
   std::vector<Event>& events = transactional ? state_.transaction_cache : state_.statement_cache;
   const RowOperation operation = !change.before ? RowOperation::insert
                                  : change.after ? RowOperation::update
@@ -159,8 +163,10 @@ void Logger::cache_query(QueryPtr query, bool is_transactional) {
     placement = Placement::held_behind_transactional;
   }
   if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
-  if (placement != Placement::at_statement_end && touches.has(Touch::writes_temporary_n) && !session_.statement.residues.empty()) state_.has_cached_temporary_change = true;
-cache({session_.cause.step, placement, std::move(query)});
+  if (placement != Placement::at_statement_end && touches.has(Touch::writes_temporary_n) &&
+      !session_.statement.residues.empty())
+    state_.has_cached_temporary_change = true;
+  cache({session_.cause.step, placement, std::move(query)});
 }
 
 void Logger::cache(Event event) {
@@ -176,7 +182,7 @@ void Logger::write_alone(QueryPtr query) {
     state_.statement_start = state_.transaction_cache.size();
     return;
   }
-std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
+  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
   write(events, Group::Ending::none);
 }
 
@@ -203,7 +209,8 @@ bool Logger::must_keep_failed_statement() const {
   if (!session_.in_multi_statement_transaction()) return must_log_rollback();
   const BinlogFormat format = session_.settings.format();
   return session_.transaction.residues.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
-         (format == BinlogFormat::statement ? !left.empty() : format == BinlogFormat::mixed && state_.has_cached_temporary_change);
+         (format == BinlogFormat::statement ? !left.empty()
+                                            : format == BinlogFormat::mixed && state_.has_cached_temporary_change);
 }
 
 bool Logger::must_log_rollback() const {
@@ -212,12 +219,16 @@ bool Logger::must_log_rollback() const {
   const BinlogFormat format = session_.settings.format();
   const bool stands_alone = !session_.in_multi_statement_transaction();
   return left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
-         (format == BinlogFormat::statement ? !left.empty() : format == BinlogFormat::mixed && (state_.has_cached_temporary_change || (stands_alone && !left.empty())));
+         (format == BinlogFormat::statement ? !left.empty()
+                                            : format == BinlogFormat::mixed && (state_.has_cached_temporary_change ||
+                                                                                (stands_alone && !left.empty())));
 }
 
 void Logger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
-  const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() && !state_.transaction_cache.empty() && server_.policy.is_on(Rule::mixed_statement_is_one_group);
+  const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
+                            !state_.transaction_cache.empty() &&
+                            server_.policy.is_on(Rule::mixed_statement_is_one_group);
   if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
   if (!joins_commit && !own.empty()) write(own, Group::Ending::commit);
   own.clear();
@@ -243,8 +254,9 @@ void Logger::commit() {
 
 void Logger::roll_back() {
   // An applier that fails will try the same GTID again.
-  const bool is_retried = session_.is_applier && state_.next.state == NextGtid::State::owned &&
-                          session_.cause.step != state_.relayed->ended_at;
+  const bool is_retried =
+      session_.is_applier && state_.next.state == NextGtid::State::owned && state_.relayed->has_failed;
+
   if (must_log_rollback() && !state_.transaction_cache.empty() && !is_retried)
     write(state_.transaction_cache, Group::Ending::rollback);
   forget_transaction();
@@ -261,7 +273,8 @@ std::optional<std::size_t> Logger::set_savepoint(const std::string& name) {
 
 void Logger::roll_back_to(const SavepointMark& savepoint) {
   // A savepoint from before the first event is not in the log, so all that is there ends.
-  const bool left_something = server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.residues.empty();
+  const bool left_something =
+      server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.residues.empty();
   if (!savepoint.log_position) {
     if (left_something && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
     return roll_back();

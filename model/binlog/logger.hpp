@@ -30,8 +30,9 @@ struct Relayed {
   Trail trail;
   std::optional<Microseconds> committed_at;
   bool keeps_gtid = true;
-  StepId ended_at = 0;
+
   bool is_transaction = false;
+  bool has_failed = false;
 };
 
 /// A session's unlogged work.
@@ -42,9 +43,9 @@ struct LogSession {
   bool is_enlisted = false;         // whether the transaction has logged anything, through either cache
   bool must_log_rollback = false;
   bool has_cached_temporary_change = false;  // to a non-transactional one
-  bool is_in_rows = false;  // as temporary tables have pinned it
-  FormatChoice choice;             // for the running statement
-  std::optional<TableId> filling;  // by CREATE ... SELECT
+  bool is_in_rows = false;                   // as temporary tables have pinned it
+  FormatChoice choice;                       // for the running statement
+  std::optional<TableId> filling;            // by CREATE ... SELECT
   std::set<TableId> logged_temporary_tables;
 
   NextGtid next;
@@ -57,7 +58,7 @@ class Logger final : public LogHooks {
       : server_(server), session_(session), state_(state), binlog_(binlog) {}
 
   bool admits(const sql::Statement& statement) override;
-  void failed_alone() override;
+  void give_up() override;
   void set_next_gtid(std::string_view text) override;
   std::string next_gtid() const override;
   void end_transaction(bool committed) override;
@@ -66,7 +67,7 @@ class Logger final : public LogHooks {
   void open_statement() override;
   void open_row_event() override;
   bool is_in_row_format() const override;
-bool wants_rows() const override { return state_.choice.as_rows; }
+  bool wants_rows() const override { return state_.choice.as_rows; }
   void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
   void ran(const sql::Text& text, ErrorCode error) override;
   void close_statement(bool succeeded) override;
@@ -115,7 +116,7 @@ bool wants_rows() const override { return state_.choice.as_rows; }
   bool keeps_group_whole() const;
   bool must_keep_failed_statement() const;
   bool must_log_rollback() const;
-void forget_transaction();
+  void forget_transaction();
 
   const Instance& server_;
   Session& session_;

@@ -78,7 +78,7 @@ class Administrator {
       fail(ErrorCode::channel_must_stop,
            "This operation cannot be performed with running replication threads; run STOP REPLICA first");
     for (Channel* channel : channels) {
-      drop_applier_temporary_tables(*channel, home_);
+      drop_applier_temporary_tables(*channel, home_, false);
       channel->applier.position = {};
       discard_relay_log(*channel, server_.incidents);
       channel->receiver = {.held = channel->receiver.held};
@@ -98,7 +98,7 @@ class Administrator {
       throw Refusal(fmt::format("syntax error: {} does not have CHANGE REPLICATION FILTER", policy_.profile()), {},
                     "use SET GLOBAL");
     if (std::ranges::any_of(chosen(), [](const Channel* channel) { return channel->applier.running; }))
-      fail(ErrorCode::applier_must_stop,
+      fail(ErrorCode::filter_needs_stop,
            "This operation cannot be performed with a running applier; run STOP REPLICA SQL_THREAD first");
     for (const auto& [name, value] : change.options) {
       if (!statement_.channel) server_.instance.globals.write(variable_named(name), Value::system_text(value));

@@ -11,7 +11,8 @@ LockRules lock_rules(const Policy& policy) {
   return {policy.is_on(Rule::range_ends_at_gap),           policy.is_on(Rule::unique_hit_locks_gap),
           policy.is_on(Rule::next_key_reuses_record_lock), policy.is_on(Rule::upgrade_passes_waiters),
           policy.is_on(Rule::own_rows_need_no_lock),       policy.is_on(Rule::undone_insert_locks_gap),
-          policy.is_on(Rule::key_check_locks_gap),         policy.is_on(Rule::victim_from_whole_cycle)};
+          policy.is_on(Rule::key_check_locks_gap),         policy.is_on(Rule::upsert_locks_unique_gaps),
+          policy.is_on(Rule::victim_from_whole_cycle)};
 }
 
 void check_can_open(const Policy& writer, const Policy& reader) {

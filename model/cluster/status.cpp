@@ -75,7 +75,7 @@ Fields channel_fields(const Server& server, const Channel& channel, const Peer& 
                 {"Last_SQL_Errno", Value::integer(failure.number())},
                 {"Last_SQL_Error", text(failure.message)},
                 {"Replicate_Ignore_Server_Ids", text(join(ignored, ", "))},
-                {from + "_Server_Id", Value::integer(source.server.globals.number(Variable::server_id))},
+                {from + "_Server_Id", number(receiver.source_id)},
                 {"SQL_Delay", Value::integer(channel.delay / one_second)}};
   std::ranges::move(gtid_fields(server, channel, source, from), std::back_inserter(fields));
   return fields;

@@ -44,7 +44,9 @@ struct Context {
   Diagnostics& diagnostics() const { return session.diagnostics; }
   Conversion conversion() const;
   /// MariaDB's applier creates what exists and drops what does not, without an error.
-  bool forgives_definitions() const { return session.is_applier && server.globals.is_on(Variable::replica_ddl_exec_mode); }
+  bool forgives_definitions() const {
+    return session.is_applier && server.globals.is_on(Variable::replica_ddl_exec_mode);
+  }
   TextRules literal_rules() const { return {settings().connection_collation(), Derivation::literal}; }
   sql::Dialect dialect() const;
   /// Who is writing, for the history of rows and definitions.

@@ -30,6 +30,9 @@ class Gatherer {
 
   Facts run(const sql::Mentions& mentions, std::span<const sql::TableMention> written) {
     const std::string& database = context_.session.database;
+    is_rand_safe_ = written.size() == 1 && written[0].writes.has(RowOperation::insert) &&
+                    !written[0].writes.has(RowOperation::erase) && !mentions.forms.has(sql::Form::select_from_table) &&
+                    context_.server.policy.is_on(Rule::rand_is_safe_in_insert);
     for (const sql::TableMention& table : written) add_table(table, database, false);
     for (const sql::TableMention& table : mentions.tables) add_table({table.name}, database, false);
     add_names(mentions, database);
@@ -74,7 +77,8 @@ class Gatherer {
     }
     for (const ObjectName& name : mentions.functions) {
       if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
-        if (function->nature == Nature::unsafe && !context_.server.policy.lists(Rule::safe_functions, name.name)) blame(Hazard::system_function, upper(name.name) + "()");
+        if (function->nature == Nature::unsafe && !(name.name == "rand" && is_rand_safe_))
+          blame(Hazard::system_function, upper(name.name) + "()");
       } else if (const auto* routine =
                      catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
         facts_.calls_stored_function = true;
@@ -130,6 +134,7 @@ class Gatherer {
   const Catalog& catalog_;
   Facts facts_;
   bool selects_rows_ = false;
+  bool is_rand_safe_ = false;
   std::vector<const void*> visited_;
   std::vector<const View*> open_views_;
 };

@@ -15,7 +15,7 @@ struct DroppedTables {
     bool transactional = false;
   };
   std::vector<ObjectName> permanent;  // with IF EXISTS, those that were missing too
-  std::vector<Temporary> temporary;  // likewise, with id 0
+  std::vector<Temporary> temporary;   // likewise, with id 0
 
   bool if_exists = false;
   bool temporary_only = false;  // DROP TEMPORARY, which causes no commit
@@ -40,8 +40,8 @@ class LogHooks {
   /// Before any statement outside a trigger or function. False if it belongs to a GTID that the server has had, and so
   /// is passed over. Throws if gtid_next forbids it.
   virtual bool admits(const sql::Statement& statement) = 0;
-  /// Such a statement has failed outside a transaction.
-  virtual void failed_alone() = 0;
+  /// Such a statement has failed outside a transaction, or a group that is being run again has failed.
+  virtual void give_up() = 0;
   virtual void set_next_gtid(std::string_view text) = 0;
   virtual std::string next_gtid() const = 0;
   /// COMMIT or ROLLBACK, or the end of a statement that stands for one.
@@ -55,7 +55,7 @@ class LogHooks {
   virtual void open_row_event() = 0;
   /// Whether the session is logging rows now, between statements.
   virtual bool is_in_row_format() const = 0;
-/// Whether the statement must hand over each row that it changes.
+  /// Whether the statement must hand over each row that it changes.
   virtual bool wants_rows() const = 0;
   virtual void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) = 0;
   /// A statement that changes rows has ended, or a stored function that did so for a SELECT, SET or DO.

@@ -26,8 +26,6 @@ bool is_accounted_for(const Inputs& inputs, const std::string& name) {
          std::ranges::count(inputs.user_variables, name, &std::pair<std::string, Value>::first) > 0;
 }
 
-
-
 Value apply(const Function& function, const Node& node, const Env& env) {
   boost::container::small_vector<Value, 4> values;
   if (function.passing != Passing::lazy) {
@@ -116,7 +114,8 @@ Value user_variable(const Session& session, const std::string& name) {
 
 Value read_user_variable(Session& session, const std::string& name) {
   Value value = user_variable(session, name);
-  if (!is_accounted_for(session.statement.inputs, name)) session.statement.inputs.user_variables.emplace_back(name, value);
+  if (!is_accounted_for(session.statement.inputs, name))
+    session.statement.inputs.user_variables.emplace_back(name, value);
   return value;
 }
 

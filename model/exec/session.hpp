@@ -154,7 +154,7 @@ struct Session {
   std::size_t routine_steps = 0;
   std::size_t rows_examined = 0;
   std::uint64_t affected_so_far = 0;  // by the statements of the procedures that it calls
-Microseconds slept = 0;
+  Microseconds slept = 0;
   bool awaits_events = false;  // whether it calls a function that can wait
   Journal journal;
 };

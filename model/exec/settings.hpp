@@ -50,7 +50,7 @@ enum class Variable : std::uint8_t {
   read_only,
   relay_log_recovery,
   replica_ddl_exec_mode,
-replica_exec_mode,
+  replica_exec_mode,
   replica_skip_counter,
   replica_type_conversions,
   replicate_marked_events,

@@ -58,7 +58,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
       if (!context.session.in_substatement()) context.session.affected_so_far += context.session.result.affected;
-report_run(context, ErrorCode::none);
+      report_run(context, ErrorCode::none);
     }
     bracket_.close(context, true);
     return nullptr;
@@ -71,7 +71,7 @@ report_run(context, ErrorCode::none);
     restore_settings(context);
     if (context.session.in_substatement()) return false;
     if (context.transaction.is_doomed) roll_back(context);
-    if (!context.session.in_active_transaction()) context.log.failed_alone();
+    if (!context.session.in_active_transaction()) context.log.give_up();
     return false;
   }
 
@@ -149,7 +149,9 @@ report_run(context, ErrorCode::none);
         assign_to(context, arguments[slot], locals[slot]);
     }
     Session& session = context.session;
-    session.result.affected = context.server.policy.is_on(Rule::call_sums_affected_rows) ? session.affected_so_far : static_cast<std::uint64_t>(std::max<std::int64_t>(session.row_count, 0));
+    session.result.affected = context.server.policy.is_on(Rule::call_sums_affected_rows)
+                                  ? session.affected_so_far
+                                  : static_cast<std::uint64_t>(std::max<std::int64_t>(session.row_count, 0));
   }
 
   void evaluate_all(Context& context, const sql::Evaluate& evaluation) {

@@ -6,15 +6,16 @@
 namespace replsim {
 namespace {
 
-void warn_of_residue(Context& context) {
+void warn_of_residue(Context& context, bool to_savepoint) {
   Session& session = context.session;
   const Residues left = session.transaction.residues;
-  if (left.has(Residue::changed_nontransactional)) {
+  const bool names_temporary = context.server.policy.is_on(Rule::temporary_rollback_warns);
+  if (left.has(Residue::changed_nontransactional) || (to_savepoint && !names_temporary && !left.empty())) {
     session.diagnostics.warn(ErrorCode::incomplete_rollback,
                              "Some non-transactional changed tables couldn't be rolled back");
   }
-  if (!context.server.policy.is_on(Rule::temporary_rollback_warns)) return;
-if (left.has(Residue::created_temporary)) {
+  if (!names_temporary) return;
+  if (left.has(Residue::created_temporary)) {
     session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
                              "The creation of some temporary tables could not be rolled back.");
   }
@@ -63,7 +64,7 @@ Strictness strictness_of(SqlMode mode) {
 
 void hold_for_statement(Context& context, const TableUse& use) {
   context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading);
-  if (use.schema->is_transactional() || use.schema->engine == Engine::blackhole || use.schema->temporary) return;
+  if (use.schema->can_roll_back() || use.schema->temporary) return;
   context.store().locks.lock(
       context.session.id, {ObjectLock::Object::table_data, use.id,
                            use.written ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement});
@@ -84,7 +85,7 @@ void commit(Context& context) {
 void roll_back(Context& context) {
   context.store().roll_back(context.transaction);
   context.log.roll_back();
-  warn_of_residue(context);
+  warn_of_residue(context, false);
   context.session.transaction = {};
 }
 
@@ -146,7 +147,7 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   if (rolls_back) {
     context.store().roll_back_to(context.transaction, found->changes);
     context.log.roll_back_to(*found);
-    warn_of_residue(context);
+    warn_of_residue(context, true);
   }
   marks.erase(rolls_back ? found + 1 : found, marks.end());
 }
@@ -196,7 +197,8 @@ void drop_temporary_tables(Context& context) {
   // An applier has those of many threads, and the log must say whose each was.
   std::map<std::int64_t, DroppedTables> by_thread;
   for (const auto& [name, id] : std::exchange(session.temporary_tables, {})) {
-    DroppedTables& dropped = by_thread.try_emplace(name.first, DroppedTables{.if_exists = true, .on_disconnect = true}).first->second;
+    DroppedTables& dropped =
+        by_thread.try_emplace(name.first, DroppedTables{.if_exists = true, .on_disconnect = true}).first->second;
     dropped.temporary.push_back({name.second, id, context.store().table(id).schema().is_transactional()});
     context.store().remove_table(id);
   }

@@ -70,7 +70,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"read_only", V::read_only, global, boolean, "OFF"},
     {"relay_log_recovery", V::relay_log_recovery, startup, boolean, "OFF"},
     {"replica_ddl_exec_mode", V::replica_ddl_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
-{"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
+    {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
     {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
      "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},

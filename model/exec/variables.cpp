@@ -50,7 +50,8 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
   };
   if (variable.id == Variable::binlog_format) {
     const bool leaves_rows = context.log.is_in_row_format() && changed.format() == BinlogFormat::statement;
-    if (!session.temporary_tables.empty() && (leaves_rows || context.server.policy.is_on(Rule::format_fixed_with_temporary_tables))) {
+    if (!session.temporary_tables.empty() &&
+        (leaves_rows || context.server.policy.is_on(Rule::format_fixed_with_temporary_tables))) {
       fail(ErrorCode::format_with_temporary_tables,
            "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
     }
@@ -131,8 +132,10 @@ class Setting {
       changed.write(*variable_, value_);
       context.host.check_setting(*variable_, changed, is_global());
     }
-    if (variable_->id == Variable::sql_mode && changed.mode().has(Mode::no_auto_create_user) && !context.server.policy.is_on(Rule::accepts_no_auto_create_user))
-      fail(ErrorCode::wrong_value_for_variable, "Variable 'sql_mode' can't be set to the value of 'NO_AUTO_CREATE_USER'");
+    if (variable_->id == Variable::sql_mode && changed.mode().has(Mode::no_auto_create_user) &&
+        !context.server.policy.is_on(Rule::accepts_no_auto_create_user))
+      fail(ErrorCode::wrong_value_for_variable,
+           "Variable 'sql_mode' can't be set to the value of 'NO_AUTO_CREATE_USER'");
     if (is_global()) return;
     check_session_change(context, *variable_, changed);
     if (is_for_next_transaction() && context.session.in_active_transaction()) {

@@ -157,11 +157,14 @@ class GroupApplier {
     return false;
   }
 
-  void drop_temporary_tables() {
-    applier_.session.cause.route = Route::statement_event;
-    logger_.begin_relayed_group({.keeps_gtid = false}, {});
+  void drop_temporary_tables(bool is_logged) {
+    Settings& settings = applier_.session.settings;
+    const bool logs = settings.is_on(Variable::sql_log_bin);
+    settings.set(Variable::sql_log_bin, logs && is_logged);
+    logger_.begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
     replsim::drop_temporary_tables(context_);
     logger_.end_relayed_group(true);
+    settings.set(Variable::sql_log_bin, logs);
   }
 
  private:
@@ -194,8 +197,12 @@ class GroupApplier {
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
     home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
     home_.server.store.purge();
-    logger_.begin_relayed_group(
-        {group.server_id, {entry.origin, group.trail.hops + 1}, group.committed_at, true, group.ended_at, group.ending != Group::Ending::none}, group.id);
+    logger_.begin_relayed_group({group.server_id,
+                                 {entry.origin, group.trail.hops + 1},
+                                 group.committed_at,
+                                 true,
+                                 group.ending != Group::Ending::none},
+                                group.id);
     applier_.playback.emplace(entry.group);
   }
 
@@ -287,7 +294,8 @@ void apply_next(Channel& channel, const ApplierHome& home) {
   }
   const RelayEntry& entry = channel.relay_log.front();
   const bool is_wanted = !entry.group || !is_beyond_until(channel, *entry.group);
-  if (entry.kind == RelayEntry::Kind::source_restart) drop_applier_temporary_tables(channel, home);
+  if (entry.kind == RelayEntry::Kind::source_restart)
+    drop_applier_temporary_tables(channel, home, home.server.policy.is_on(Rule::applier_logs_lost_temporaries));
   if (entry.kind == RelayEntry::Kind::group && is_wanted && !GroupApplier(channel, home).run()) return;
   const DomainGtid* gtid = entry.group && is_wanted ? entry.group->domain_gtid() : nullptr;
   if (gtid != nullptr && home.server.policy.is_on(Rule::domain_gtids)) {
@@ -298,8 +306,8 @@ void apply_next(Channel& channel, const ApplierHome& home) {
   channel.relay_log.pop_front();
 }
 
-void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home) {
-  GroupApplier(channel, home).drop_temporary_tables();
+void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged) {
+  GroupApplier(channel, home).drop_temporary_tables(is_logged);
 }
 
 }  // namespace replsim

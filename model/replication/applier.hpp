@@ -22,7 +22,7 @@ bool can_apply(const Channel& channel, const Peer& replica, Microseconds now);
 /// Applies or skips the first entry of the relay log. On an error it rolls the group back, keeps it, and stops. If it
 /// must wait for a lock, it goes on from there next time.
 void apply_next(Channel& channel, const ApplierHome& home);
-void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home);
+void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged);
 
 /// The server's replicate-* options, with those that the channel has of its own.
 ReplicaFilter filter_of(const Channel& channel, const Instance& server);

@@ -66,6 +66,7 @@ struct Receiver {
   LogPosition position;
   GtidSet retrieved;
   DomainPosition received;
+  std::uint32_t source_id = 0;  // its server_id when it was last reached
   std::optional<std::uint32_t> source_run;
   Condition error;
 };

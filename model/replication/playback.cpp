@@ -57,7 +57,9 @@ std::optional<Condition> Playback::resume(Context& context, PlaybackRules& rules
     error = failure.condition();
     at_ = std::max<std::size_t>(at_, 1) - 1;
   }
-  if (error) roll_back(context);
+  if (!error) return std::nullopt;
+  context.log.give_up();
+  roll_back(context);
   return error;
 }
 

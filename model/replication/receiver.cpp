@@ -155,7 +155,8 @@ std::optional<Incident::Kind> reason_to_discard(const Group& group, const Channe
 /// The GTID of a discarded group counts as applied only if nothing later in its domain arrives first.
 void forget_discarded(std::deque<RelayEntry>& relay_log, std::uint32_t domain) {
   for (auto entry = relay_log.rbegin(); entry != relay_log.rend() && entry->kind != RelayEntry::Kind::group; ++entry) {
-    if (entry->group && entry->group->domain_gtid() != nullptr && entry->group->domain_gtid()->domain == domain) *entry = {RelayEntry::Kind::position, nullptr, {}, entry->end};
+    if (entry->group && entry->group->domain_gtid() != nullptr && entry->group->domain_gtid()->domain == domain)
+      *entry = {RelayEntry::Kind::position, nullptr, {}, entry->end};
   }
 }
 
@@ -186,6 +187,7 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
     return stop_with(channel.receiver, replica.server.policy, error);
   }
   channel.receiver.error = {};
+  channel.receiver.source_id = source.server.globals.as<std::uint32_t>(Variable::server_id);
   channel.log_base = source.binlog.base_name;
   move_to(channel, source.binlog);
 }

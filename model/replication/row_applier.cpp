@@ -36,7 +36,9 @@ class RowApplier {
     const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
     const bool is_blackhole = schema_.engine == Engine::blackhole;
     const bool has_key = index && schema_.identifies_rows(schema_.indexes[*index]);
-    if (event_.operation != RowOperation::insert && !is_blackhole && !has_key && context_.server.policy.is_on(Rule::rows_found_by_hash)) return match_whole_rows(index);
+    if (event_.operation != RowOperation::insert && !is_blackhole && !has_key &&
+        context_.server.policy.is_on(Rule::rows_found_by_hash))
+      return match_whole_rows(index);
     for (; progress_.row < event_.rows.size(); ++progress_.row) {
       const Rows::Images& images = event_.rows[progress_.row];
       attempt([&] {
@@ -143,8 +145,10 @@ class RowApplier {
   void find_and_change(std::optional<std::size_t> index, bool has_key, const Rows::Images& images) {
     if (!progress_.found) {
       const Row wanted = before_image(images.before);
-      const bool is_unique = index && schema_.indexes[*index].is_unique() && (has_key || !schema_.indexes[*index].has_null(wanted));
-      Scan& scan = progress_.scan.emplace(index ? table_.physical(*index) : Table::storage_order,
+      const bool is_unique =
+          index && schema_.indexes[*index].is_unique() && (has_key || !schema_.indexes[*index].has_null(wanted));
+      Scan& scan = progress_.scan.emplace(
+          index ? table_.physical(*index) : Table::storage_order,
           std::vector{index ? KeyRange::starting_with(schema_.indexes[*index].key_of(wanted), is_unique) : KeyRange{}});
       Row row = next(scan);
       while (row && !is_unique && !is_same_before(row, wanted)) row = next(scan);
@@ -161,7 +165,7 @@ class RowApplier {
     return true;
   }
 
-std::string fingerprint(const Row& row) const {
+  std::string fingerprint(const Row& row) const {
     std::string bytes;
     for (std::size_t at = 0; at < shared_columns_; ++at) {
       if (in_before_image(at)) bytes += row[at].to_literal() + ',';

@@ -92,7 +92,7 @@ struct CreateTable {
   bool temporary = false;
   bool if_not_exists = false;
   bool replaces = false;
-std::optional<ObjectName> like;
+  std::optional<ObjectName> like;
   std::vector<ColumnDefinition> columns;
   Constraints constraints;
   TableOptions options;

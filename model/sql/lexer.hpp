@@ -23,11 +23,12 @@ enum class Feature : std::uint8_t {
   window_keywords,
   rename_column,
   invisible,
-  json_arrows, replace_table
+  json_arrows,
+  replace_table
 };
 inline constexpr std::array<std::string_view, 13> feature_names{
-    "set-statement", "mariadb-comments",    "common-tables",   "for-share",     "skip-locked", "row-alias",
-    "intersect",     "default-expressions", "window-keywords", "rename-column", "invisible",   "json-arrows", "replace-table"};
+    "set-statement",       "mariadb-comments", "common-tables", "for-share", "skip-locked", "row-alias",    "intersect",
+    "default-expressions", "window-keywords",  "rename-column", "invisible", "json-arrows", "replace-table"};
 
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {

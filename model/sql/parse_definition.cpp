@@ -156,7 +156,8 @@ Node parse_create(Parser& parser) {
     create.replaces = true;
     return create;
   }
-  if (replaces && parser.at_any({"TRIGGER", "PROCEDURE", "FUNCTION", "DATABASE", "INDEX", "EVENT"})) parser.refuse("CREATE OR REPLACE " + upper(parser.peek().text));
+  if (replaces && parser.at_any({"TRIGGER", "PROCEDURE", "FUNCTION", "DATABASE", "INDEX", "EVENT"}))
+    parser.refuse("CREATE OR REPLACE " + upper(parser.peek().text));
   CreateView view =
       parse_object_prefix(parser, replaces ? CreateView::Mode::create_or_replace : CreateView::Mode::create);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));

@@ -74,6 +74,7 @@ class Store::IndexWrites {
     std::optional<Duplicate> duplicate;
     try {
       while (progress_.stage <= table_.schema().indexes.size() && !(duplicate = check_stage())) ++progress_.stage;
+      if (duplicate && locks_unique_gaps()) lock_later_unique_keys();
     } catch (const LockWait&) {
       write_so_far();
       transaction_.half_write = std::move(progress_);
@@ -151,7 +152,10 @@ class Store::IndexWrites {
   /// If any entry has the values, even a deleted one, all such entries are locked, and the one after.
   std::optional<Duplicate> check_unique(std::size_t index, const Key& values) {
     Table::Entry entry = table_.first_from(index, values);
-    if (!entry || !entry.key->starts_with(values)) return std::nullopt;
+    if (!entry || !entry.key->starts_with(values)) {
+      if (locks_unique_gaps()) lock(index, LockSpan::gap, entry);
+      return std::nullopt;
+    }
     for (; entry && entry.key->starts_with(values); entry = table_.first_after(index, *entry.key)) {
       lock(index, LockSpan::next_key, entry);
       const Row& row = Table::current_row(index, *entry.record);
@@ -160,6 +164,19 @@ class Store::IndexWrites {
     }
     lock(index, LockSpan::next_key, entry);
     return std::nullopt;
+  }
+
+  bool locks_unique_gaps() const {
+    return checks_.duplicate_lock == LockMode::exclusive && store_.locks.rules.upsert_locks_unique_gaps &&
+           store_.locks.of(transaction_.session).locks_gaps;
+  }
+
+  void lock_later_unique_keys() {
+    const std::vector<Index>& indexes = table_.schema().indexes;
+    for (std::size_t index = progress_.stage; index < indexes.size() && indexes[index].is_unique(); ++index) {
+      if (table_.physical(index) != Table::storage_order && !indexes[index].has_null(change_.after))
+        check_unique(index, indexes[index].key_of(change_.after));
+    }
   }
 
   /// A deleted entry with the same key is reused, so no gap is entered.

@@ -85,6 +85,7 @@ struct LockRules {
   bool own_rows_need_no_lock = false;
   bool undone_insert_locks_gap = false;
   bool key_check_locks_gap = false;
+  bool upsert_locks_unique_gaps = false;
   bool victim_from_whole_cycle = false;
 };
 

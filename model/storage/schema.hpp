@@ -107,7 +107,7 @@ struct TableSchema {
   ObjectName name;
   Engine engine = Engine::innodb;
   bool temporary = false;
-  bool claims_transactions = false;  // as MySQL's BLACKHOLE does, having nothing that a rollback could fail to undo
+
   Collation collation = Collation::binary;
   std::vector<Column> columns;
   std::uint32_t columns_ever = 0;  // the last id given to a column
@@ -118,8 +118,8 @@ struct TableSchema {
   Provenance defined;             // by the last statement that changed any of this
 
   bool is_transactional() const { return replsim::is_transactional(engine); }
-  /// As the log sees it.
-  bool can_roll_back() const { return is_transactional() || claims_transactions; }
+  /// As the log sees it. BLACKHOLE has nothing that a rollback could fail to undo.
+  bool can_roll_back() const { return is_transactional() || engine == Engine::blackhole; }
   std::optional<std::size_t> find_column(std::string_view column) const;
   std::optional<std::size_t> find_index(std::string_view index) const;
   std::optional<std::size_t> index_starting_with(std::span<const std::size_t> key_columns) const;

@@ -61,7 +61,7 @@ class Store {
   /// Empties the table for rows of another schema.
   void rebuild(Table& table, SchemaPtr schema, Provenance cause);
   void reindex(Table& table, SchemaPtr schema) { table.reindex(std::move(schema), ++next_transaction_); }
-const std::map<TableId, Table>& tables() const { return tables_; }
+  const std::map<TableId, Table>& tables() const { return tables_; }
 
   /// Takes back the tables and names of an earlier copy, leaving transactions as they are.
   void restore_definitions(const Store& earlier);

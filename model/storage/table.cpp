@@ -28,7 +28,8 @@ void Table::reindex(SchemaPtr schema, TransactionId first_unseen) {
   redefine(std::move(schema));
   indexes_.assign(schema_->indexes.size(), {});
   records_.for_each([this](const Key& record_key, const Record& record) {
-    for (const auto& [index, key] : entries_of(record_key, record)) indexes_[index][key] = static_cast<std::uint32_t>(record_key.size());
+    for (const auto& [index, key] : entries_of(record_key, record))
+      indexes_[index][key] = static_cast<std::uint32_t>(record_key.size());
   });
 }
 
@@ -42,7 +43,7 @@ void Table::reset(SchemaPtr schema, Provenance cause) {
   records_ = {};
   indexes_.assign(schema_->indexes.size(), {});
   built_at_.clear();
-free_slots_ = {};
+  free_slots_ = {};
   next_slot_ = 0;
   next_auto_value_ = 1;
   history_.push_back({schema_});

@@ -67,8 +67,10 @@ class Table {
   void redefine(SchemaPtr schema);
   /// For a new schema with the same columns and storage order. Older snapshots can use the indexes that were there.
   void reindex(SchemaPtr schema, TransactionId first_unseen);
-  TransactionId built_at(std::size_t index) const { return index < built_at_.size() ? built_at_[index] : long_committed; }
-/// Empties the table for rows of another schema. Its history goes on.
+  TransactionId built_at(std::size_t index) const {
+    return index < built_at_.size() ? built_at_[index] : long_committed;
+  }
+  /// Empties the table for rows of another schema. Its history goes on.
   void reset(SchemaPtr schema, Provenance cause);
 
   /// `storage_order` for the clustered index, and otherwise the index itself.

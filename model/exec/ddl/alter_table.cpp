@@ -219,8 +219,8 @@ bool has_same_layout(const TableSchema& before, const TableSchema& after) {
 /// Whether the server would copy the rows, which is what it counts as affected.
 bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after,
                  const sql::AlterTable& alter) {
-  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" || (!alter.added.checks.empty() && !after.checks.empty()) ||
-      alter.options.partitioned)
+  if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" ||
+      (!alter.added.checks.empty() && !after.checks.empty()) || alter.options.partitioned)
     return true;
   if (!before.is_transactional()) {
     return !has_same_layout(before, after) || !alter.options.engine.empty() || alter.options.rebuilds ||
@@ -344,14 +344,17 @@ std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool
 bool differ_only_in_indexes(const TableSchema& before, const TableSchema& after) {
   TableSchema old_with_new_indexes = before;
   old_with_new_indexes.indexes = after.indexes;
-  return has_same_layout(old_with_new_indexes, after) && before.is_transactional() && before.is_clustered() == after.is_clustered() &&
+  return has_same_layout(old_with_new_indexes, after) && before.is_transactional() &&
+         before.is_clustered() == after.is_clustered() &&
          (!before.is_clustered() || before.indexes.front().parts == after.indexes.front().parts);
 }
 
 void reindex(Context& context, Table& table, const SchemaPtr& after) {
   context.store().reindex(table, after);
   table.for_each([&](const Key& record_key, const Record& record) {
-    if (const auto duplicate = record.newest.row ? Store::find_duplicate(table, record.newest.row, record_key) : std::nullopt) fail_duplicate(*after, *duplicate);
+    if (const auto duplicate =
+            record.newest.row ? Store::find_duplicate(table, record.newest.row, record_key) : std::nullopt)
+      fail_duplicate(*after, *duplicate);
   });
 }
 
@@ -381,7 +384,8 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   if (copies || (!has_same_layout(*before, *after) && !differ_only_in_indexes(*before, *after))) {
     const std::size_t rows = rebuild(context, table, after, copies, counter);
     context.session.result.affected = copies ? rows : 0;
-    table.set_rebuilt({table.rebuilt().first_unseen, is_instant && !context.server.policy.is_on(Rule::instant_alter_ends_snapshots)});
+    table.set_rebuilt(
+        {table.rebuilt().first_unseen, is_instant && !context.server.policy.is_on(Rule::instant_alter_ends_snapshots)});
   } else {
     if (!has_same_layout(*before, *after)) reindex(context, table, after);
     table.redefine(after);

@@ -117,7 +117,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
       if (!context.server.policy.is_on(Rule::existing_create_is_logged)) return nullptr;
-if (!query && create.temporary)
+      if (!query && create.temporary)
         context.log.kept_table(*context.find_table(context.resolve(create.name)), statement_->text);
       if (!query && !create.temporary) context.log.defined(statement_->text);
       return nullptr;

@@ -135,10 +135,12 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
     columns.push_back(*column);
   }
   if (!context.server.policy.is_on(Rule::parent_key_must_be_unique)) {
-    if (!parent->index_starting_with(columns)) fail(ErrorCode::missing_referenced_index, "Missing index for constraint '{}' in the referenced table '{}'", key.name, key.parent.name);
+    if (!parent->index_starting_with(columns))
+      fail(ErrorCode::missing_referenced_index, "Missing index for constraint '{}' in the referenced table '{}'",
+           key.name, key.parent.name);
   } else if (std::ranges::none_of(parent->indexes, [&](const Index& index) {
-        return index.is_unique() && index.parts.size() == columns.size() && index.starts_with(columns);
-      })) {
+               return index.is_unique() && index.parts.size() == columns.size() && index.starts_with(columns);
+             })) {
     fail(ErrorCode::missing_referenced_unique_key,
          "Missing unique key for constraint '{}' in the referenced table '{}'", key.name, key.parent.name);
   }
@@ -240,13 +242,18 @@ bool is_datetime(const Type& type) { return type.kind == Type::Kind::datetime ||
 }
 
 /// Without explicit_defaults_for_timestamp, a TIMESTAMP is NOT NULL, and the first one follows the clock.
-sql::ColumnDefinition with_implied_attributes(const Context& context, sql::ColumnDefinition column, const TableSchema& table) {
-  if (column.type.name != "timestamp" || context.settings().is_on(Variable::explicit_defaults_for_timestamp)) return column;
+sql::ColumnDefinition with_implied_attributes(const Context& context, sql::ColumnDefinition column,
+                                              const TableSchema& table) {
+  if (column.type.name != "timestamp" || context.settings().is_on(Variable::explicit_defaults_for_timestamp))
+    return column;
   column.nullable = column.nullable.value_or(false);
   if (*column.nullable || column.default_value || column.generated) return column;
-  const auto first = std::ranges::find_if(table.columns, [](const Column& other) { return other.type.kind == Type::Kind::timestamp; });
-  const bool follows_clock = !column.on_update_now && (first == table.columns.end() || same_word(first->name, column.name));
-  const std::string text = follows_clock ? fmt::format("CURRENT_TIMESTAMP({})", column.type.length.value_or(0)) : "'0000-00-00 00:00:00'";
+  const auto first =
+      std::ranges::find_if(table.columns, [](const Column& other) { return other.type.kind == Type::Kind::timestamp; });
+  const bool follows_clock =
+      !column.on_update_now && (first == table.columns.end() || same_word(first->name, column.name));
+  const std::string text =
+      follows_clock ? fmt::format("CURRENT_TIMESTAMP({})", column.type.length.value_or(0)) : "'0000-00-00 00:00:00'";
   column.default_value = sql::parse_stored_expression(sql::Text::of(text), context.dialect());
   column.on_update_now |= follows_clock;
   return column;
@@ -304,7 +311,7 @@ Column define_column(Context& context, const sql::ColumnDefinition& written, con
     column.type = resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, table.collation);
     column.must_be_json = true;
   }
-check_members(context, column);
+  check_members(context, column);
   set_default(context, column, definition.default_value);
   if (column.auto_increment && column.default_value && !column.default_value->is_null()) invalid_default(column);
   if (column.auto_increment) column.default_value.reset();
@@ -360,12 +367,12 @@ void Draft::add(const sql::Constraints& constraints) {
 SchemaPtr finish_draft(Context& context, Draft draft) {
   TableSchema& table = draft.table;
   const Policy& policy = context.server.policy;
-  table.claims_transactions = table.engine == Engine::blackhole && policy.is_on(Rule::blackhole_is_transactional);
+
   if (!policy.is_on(Rule::checks_are_enforced)) table.checks.clear();
   for (Draft::Key& key : draft.keys) {
     for (sql::KeyPart& part : key.definition.parts) part.descending &= policy.is_on(Rule::descending_indexes);
   }
-settle_keys(draft.keys);
+  settle_keys(draft.keys);
   for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(table, key));
   sort_indexes(table);
   check_columns(table);

@@ -217,7 +217,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
       context.store().edit_catalog().dropped[distinct_name(drop.kind, name)] = context.cause();
     } else {
       const bool is_forgiven = drop.kind == Kind::database && context.forgives_definitions();
-fail_unless(context, drop.if_exists || is_forgiven, missing_code(drop.kind), fmt::format("'{}' does not exist", given.name));
+      fail_unless(context, drop.if_exists || is_forgiven, missing_code(drop.kind),
+                  fmt::format("'{}' does not exist", given.name));
       // An applier filters a trigger by its table, and passes over one that has none.
       if (drop.kind == Kind::trigger && context.session.is_applier) return;
     }

@@ -134,12 +134,14 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
   const ObjectName name = context.resolve(create.name);
   context.database(name.database);
   const bool replaces = create.replaces || (context.forgives_definitions() && !create.if_not_exists);
-  if (const Table* old = create.temporary ? context.find_table(name) : context.store().find_table(name); replaces && old != nullptr && old->schema().temporary == create.temporary) {
-    if (std::ranges::count(context.session.statement.open_tables, old->id()) > 0) fail(ErrorCode::update_table_used, "Table '{}' is both replaced and read", name.name);
+  if (const Table* old = create.temporary ? context.find_table(name) : context.store().find_table(name);
+      replaces && old != nullptr && old->schema().temporary == create.temporary) {
+    if (std::ranges::count(context.session.statement.open_tables, old->id()) > 0)
+      fail(ErrorCode::update_table_used, "Table '{}' is both replaced and read", name.name);
     context.hold_table(*old, TableHold::exclusive);
     remove_table(context, old->id());
   }
-if (exists(context, name, create.temporary)) {
+  if (exists(context, name, create.temporary)) {
     if (!create.if_not_exists) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);
     context.diagnostics().warn(ErrorCode::table_exists, fmt::format("Table '{}' already exists", name.name));
     return nullptr;
@@ -162,7 +164,8 @@ void remove_table(Context& context, TableId id) {
 }
 
 void drop_tables(Context& context, const sql::DropTables& drop) {
-  DroppedTables dropped{.if_exists = drop.if_exists || context.forgives_definitions(), .temporary_only = drop.temporary};
+  DroppedTables dropped{.if_exists = drop.if_exists || context.forgives_definitions(),
+                        .temporary_only = drop.temporary};
   std::optional<ObjectName> missing;
   std::vector<TableId> doomed;
   for (const ObjectName& given : drop.names) {
@@ -197,7 +200,10 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
   }
   if (!missing || !context.server.policy.is_on(Rule::drop_is_atomic)) {
     for (const TableId id : doomed) remove_table(context, id);
-    if (std::ranges::any_of(dropped.temporary, [](const DroppedTables::Temporary& table) { return table.id != 0; })) leave_residue(context.session, Residue::dropped_temporary);
+    const bool counts_missing = context.server.policy.is_on(Rule::rollback_logged_by_format);
+    if (std::ranges::any_of(dropped.temporary,
+                            [&](const DroppedTables::Temporary& table) { return table.id != 0 || counts_missing; }))
+      leave_residue(context.session, Residue::dropped_temporary);
     context.log.dropped_tables(dropped);
   }
   if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());
@@ -255,7 +261,7 @@ Table& truncate_table(Context& context, const sql::Truncate& truncate) {
          child->name.qualified());
   }
   const Table::Rebuilt before = table.rebuilt();
-context.store().rebuild(table, table.shared_schema(), context.cause());
+  context.store().rebuild(table, table.shared_schema(), context.cause());
   if (!context.server.policy.is_on(Rule::truncate_ends_snapshots)) table.set_rebuilt(before);
   return table;
 }

@@ -161,7 +161,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       if (phase_ == Phase::store) store(context);
       if (phase_ == Phase::overwrite) overwrite(context);
     } catch (const SqlError& error) {
-      const bool is_heeded = error.code() == ErrorCode::check_violated && plan_->rows.size() == 1 && context.server.policy.is_on(Rule::single_row_ignore_heeds_checks);
+      const bool is_heeded = error.code() == ErrorCode::check_violated && plan_->rows.size() == 1 &&
+                             context.server.policy.is_on(Rule::single_row_ignore_heeds_checks);
       if (!plan_->ignore || !is_ignorable(error.code()) || is_heeded) throw;
       context.diagnostics().warn(error.code(), error.what());
       if (phase_ != Phase::complete) ids_.give_back();

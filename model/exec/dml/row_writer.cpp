@@ -148,8 +148,9 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
   const std::optional<HalfWrite>& begun = context.transaction.half_write;
   const std::size_t changes = begun ? begun->changes : context.transaction.undo.size();
   const std::uint64_t counter = table.next_auto_value();
-if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
-  if (change.before && table.schema().is_transactional() && !context.server.policy.is_on(Rule::update_moves_counter)) table.set_next_auto_value(counter);
+  if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
+  if (change.before && table.schema().is_transactional() && !context.server.policy.is_on(Rule::update_moves_counter))
+    table.set_next_auto_value(counter);
   try {
     if (change.before && checks_references) act_on_children(context, table, change, 0);
   } catch (...) {

@@ -33,7 +33,8 @@ void Target::put(Context& context, std::vector<Value>& row, std::size_t column, 
 }
 
 void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
-  const Microseconds now = truncate_fraction(context.session.statement.now + context.settings().zone(), schema_->columns[column].type.scale);
+  const Microseconds now =
+      truncate_fraction(context.session.statement.now + context.settings().zone(), schema_->columns[column].type.scale);
   put(context, row, column, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
 }
 
@@ -63,8 +64,10 @@ void Target::generate(Context& context, std::vector<Value>& row) const {
 void Target::check_null(Context& context, std::vector<Value>& row, std::size_t column) const {
   const Column& definition = schema_->columns[column];
   if (definition.nullable || !row[column].is_null()) return;
-  if (definition.type.kind == Type::Kind::timestamp && !context.settings().is_on(Variable::explicit_defaults_for_timestamp)) return put_now(context, row, column);
-std::string message = fmt::format("Column '{}' cannot be null", definition.name);
+  if (definition.type.kind == Type::Kind::timestamp &&
+      !context.settings().is_on(Variable::explicit_defaults_for_timestamp))
+    return put_now(context, row, column);
+  std::string message = fmt::format("Column '{}' cannot be null", definition.name);
   if (null_always_fails) throw SqlError({ErrorCode::bad_null, std::move(message)});
   context.diagnostics().complain(ErrorCode::bad_null, std::move(message));
   row[column] = zero_value(definition.type);
@@ -83,7 +86,7 @@ void Target::check_constraints(Context& context, std::span<const Value> row) con
     if (schema_->columns[at].must_be_json && !row[at].is_null() && !json::normalize(row[at].as_text()))
       fail(ErrorCode::check_violated, "Column '{}' must hold valid JSON.", schema_->columns[at].name);
   }
-for (const auto& check : checks_) {
+  for (const auto& check : checks_) {
     const Value outcome = evaluate_on(check.second, context, row);
     if (!outcome.is_null() && !is_true(outcome, context.diagnostics()))
       fail(ErrorCode::check_violated, "Check constraint '{}' is violated.", check.first);

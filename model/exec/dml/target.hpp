@@ -17,7 +17,7 @@ class Target {
   /// Converts the value and puts it in the row.
   void put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const;
   void put_now(Context& context, std::vector<Value>& row, std::size_t column) const;
-/// The column's default. One that has none gets its type's zero.
+  /// The column's default. One that has none gets its type's zero.
   void put_default(Context& context, std::vector<Value>& row, std::size_t column) const;
   /// Warns, or fails in strict mode, if the column has no default to fall back on.
   void check_has_default(Context& context, std::size_t column) const;

@@ -51,8 +51,13 @@ class EditFrame : public CopyableFrame<EditFrame> {
     std::size_t next = 0;
   };
   bool matches_nothing(Context& context) const {
+    const Source& source = plan_->join.sources.front();
+    const bool is_empty = source.schema && !source.schema->is_transactional() &&
+                          (!source.access.equal.empty() || source.access.low || source.access.high) &&
+                          context.store().table(source.table).record_count() == 0 &&
+                          context.server.policy.is_on(Rule::empty_table_ends_statement);
     const bool nothing =
-        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_plainly_empty(plan_->join, context));
+        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_empty || is_plainly_empty(plan_->join, context));
     if (!context.session.in_substatement()) context.session.statement.matches_nothing = nothing;
     return nothing;
   }
@@ -118,12 +123,15 @@ class EditFrame : public CopyableFrame<EditFrame> {
     if (at_.table == 0 || !edited.assignments.empty() || plan_->tables.front().target.id() == edited.target.id() ||
         !context.server.policy.is_on(Rule::cascaded_rows_logged_again))
       return;
+    // The parent goes as soon as its first child is read, so the join never reaches the others.
+    const std::size_t parent = plan_->tables.front().source;
+    if (at_.next > 1 && (*collected_)[at_.next - 2].record_keys[parent] == tuple.record_keys[parent]) return;
     context.log.changed_row(edited.target.shared_schema(), {tuple.rows[edited.source], {}, context.cause()}, {});
     done_.emplace(at_.table, tuple.record_keys[edited.source]);
     ++affected_;
   }
 
-void start_edit(Context& context, const Key& record_key, Row row, std::vector<const Value*> rows) {
+  void start_edit(Context& context, const Key& record_key, Row row, std::vector<const Value*> rows) {
     const EditedTable& edited = plan_->tables[at_.table];
     std::vector<Value> values;
     if (!edited.assignments.empty()) {

@@ -187,8 +187,10 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
           [&](const sql::Literal& literal) { return Node::constant(literal_value(literal, source, context_)); },
           [&](const sql::ColumnRef& column) { return bind_column(column, scope, &expression); },
           [&](const sql::UserVariable& variable) {
-  if (context_.server.policy.is_on(Rule::variables_logged_when_named) && &expression != assigned_) read_user_variable(context_.session, variable.name);
-  return bind_user_variable(context_.session, variable.name); },
+            if (context_.server.policy.is_on(Rule::variables_logged_when_named) && &expression != assigned_)
+              read_user_variable(context_.session, variable.name);
+            return bind_user_variable(context_.session, variable.name);
+          },
           [&](const sql::SystemVariable& variable) {
             return Node::constant(read_system_variable(context_, variable, source));
           },

@@ -67,8 +67,10 @@ class Binder {
   std::vector<NamedNode> bind_items(std::span<const sql::SelectItem> items, Scope& scope);
   QueryPlanPtr bind_query(const sql::Query& query, Scope* outer = nullptr);
 
-  bool is_read_by_subquery(const Table& target) const { return std::ranges::count(read_by_subqueries_, target.id()) > 0; }
-/// Raises 1093 if a subquery reads this table other than through a derived table.
+  bool is_read_by_subquery(const Table& target) const {
+    return std::ranges::count(read_by_subqueries_, target.id()) > 0;
+  }
+  /// Raises 1093 if a subquery reads this table other than through a derived table.
   void check_not_read_by_subquery(const Table& target) const;
 
  private:

@@ -11,7 +11,8 @@ namespace {
 void check_not_rebuilt(const Table& table, std::size_t index, const Snapshot& snapshot, bool locks) {
   const bool is_index_new = table.built_at(index) > snapshot.first_unseen;
   if (table.rebuilt().first_unseen <= snapshot.first_unseen && !is_index_new) return;
-  if (is_index_new || !table.rebuilt().only_in_the_model) fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
+  if (is_index_new || !table.rebuilt().only_in_the_model)
+    fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
   if (!locks) not_modelled("reading a table whose columns were altered after the transaction's snapshot");
 }
 
