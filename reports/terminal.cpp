@@ -22,6 +22,11 @@ std::string padded(const std::string& text, std::size_t width) {
   return text + std::string(width - std::min(width, width_of(text)), ' ');
 }
 
+std::string heading_for(const std::string& label) {
+  const std::size_t capitals = label.starts_with("gtid") ? 4 : 1;
+  return upper(label.substr(0, capitals)) + label.substr(capitals);
+}
+
 class Writer {
  public:
   Writer(std::ostream& out, const RunReport& report, TerminalStyle style) : out_(out), report_(report), style_(style) {}
@@ -78,7 +83,7 @@ class Writer {
       out_ << "  Where  " << where(*finding.place) << ": " << one_line(trim(finding.place->text), page_width - 20)
            << '\n';
     if (!finding.event.empty()) out_ << "  Event  " << one_line(finding.event, page_width - 10) << '\n';
-    for (const auto& [label, text] : finding.details) field(upper(label.substr(0, 1)) + label.substr(1), text);
+    for (const auto& [label, text] : finding.details) field(heading_for(label), text);
     field("Why", fmt::format("{} [{}]", finding.cause.why, finding.cause.rule));
     field("Fix", finding.cause.fix);
   }

@@ -43,7 +43,7 @@ void Binlog::append(Group group) {
 
 void Binlog::rotate(Microseconds now) {
   if (!files.empty()) files.back().last_written = now;
-  files.push_back({end().file + 1, groups.size(), run, domains, now});
+  files.push_back({end().file + 1, groups.size(), run, executed, domains, now});
 }
 
 void Binlog::purge_to(std::uint32_t number) {
@@ -59,7 +59,7 @@ void Binlog::reset(std::uint32_t first_number, Microseconds now) {
   domains = {};
   ++resets;
   reset_at = groups.size();
-  if (!files.empty()) files = {{first_number, groups.size(), run, {}, now}};
+  if (!files.empty()) files = {{first_number, groups.size(), run, {}, {}, now}};
 }
 
 }  // namespace replsim

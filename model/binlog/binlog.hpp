@@ -31,6 +31,7 @@ struct LogFile {
   std::uint32_t number = 0;
   std::size_t first_group = 0;
   std::uint32_t run = 0;  // which start of the server wrote it
+  GtidSet previous_gtids;
   DomainState before;
   Microseconds last_written = 0;
 };

@@ -61,8 +61,7 @@ LoggingState Logger::logging_state() const {
 
 bool Logger::is_in_row_format() const {
   const bool is_pinned = !session_.temporary_tables.empty() && server_.policy.is_on(Rule::temporary_tables_pin_format);
-  const bool is_row = session_.settings.format() == BinlogFormat::row;
-  return is_pinned ? state_.is_in_rows || (is_row && server_.policy.is_on(Rule::row_format_overrides_pin)) : is_row;
+  return session_.settings.format() == BinlogFormat::row || (is_pinned && state_.is_in_rows);
 }
 
 bool Logger::keeps_group_whole() const {

@@ -67,6 +67,15 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
     not_modelled("setting autocommit in a function or trigger");
 }
 
+/// read_only takes the global read lock for a moment, so it waits for whoever is changing a table.
+void wait_for_writers(const Context& context) {
+  if (!context.session.locked_tables.empty() || context.session.in_active_transaction())
+    fail(ErrorCode::locked_or_active_transaction,
+         "Can't execute the given command because you have active locked tables or an active transaction");
+  context.store().locks.pass(context.session.id,
+                             {ObjectLock::Object::changes, 0, TableHold::global_read, ObjectLock::Duration::statement});
+}
+
 /// One assignment, checked and ready. A SET does all of its assignments or none.
 class Setting {
  public:
@@ -85,6 +94,7 @@ class Setting {
     if (variable_->domain == VariableInfo::Domain::state)
       return context.host.write_state(variable_->name, value_.to_string());
     if (variable_->id == Variable::server_id) context.settings().write(*variable_, value_);
+    if (variable_->id == Variable::gtid_mode) return set_gtid_mode(context);
     if (is_global()) return context.server.globals.write(*variable_, value_);
     Settings changed = context.settings();
     changed.write(*variable_, value_);
@@ -104,6 +114,13 @@ class Setting {
   }
 
  private:
+  /// Each log file is written in one mode.
+  void set_gtid_mode(Context& context) const {
+    const GtidMode before = context.server.globals.gtid_mode();
+    context.server.globals.write(*variable_, value_);
+    if (context.server.globals.gtid_mode() != before) context.host.rotate_log();
+  }
+
   sql::VariableScope scope() const { return target_.as<sql::SystemVariable>()->scope; }
   bool is_global() const { return scope() == sql::VariableScope::global; }
   bool is_for_next_transaction() const {
@@ -136,6 +153,8 @@ class Setting {
         !context.server.policy.is_on(Rule::accepts_no_auto_create_user))
       fail(ErrorCode::wrong_value_for_variable,
            "Variable 'sql_mode' can't be set to the value of 'NO_AUTO_CREATE_USER'");
+    if (is_global() && changed.is_on(Variable::read_only) && !context.server.globals.is_on(Variable::read_only))
+      wait_for_writers(context);
     if (is_global()) return;
     check_session_change(context, *variable_, changed);
     if (is_for_next_transaction() && context.session.in_active_transaction()) {

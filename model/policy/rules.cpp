@@ -73,8 +73,6 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "While a session has temporary tables, it goes on logging as it last did. Once MIXED has chosen rows, it stays "
      "with them.",
      "Until MySQL 8.0"},
-    {row_format_overrides_pin, "row-format-overrides-pin", on_off, "off",
-     "Setting binlog_format to ROW takes effect at once, even while temporary tables pin the format.", "MariaDB"},
     {format_fixed_with_temporary_tables, "format-fixed-with-temporary-tables", on_off, "on",
      "A session with temporary tables cannot change binlog_format at all, and not just from rows to STATEMENT.",
      "MySQL 8.0.13"},
@@ -152,6 +150,9 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MariaDB"},
     {reads_old_row_events, "reads-old-row-events", on_off, "off",
      "An applier can read row events from a server that writes the first layout.", "Until MySQL 8.0"},
+    {base64_never_drops_rows, "base64-never-drops-rows", on_off, "off",
+     "mysqlbinlog --base64-output=NEVER leaves row events out without a word. Otherwise it fails at the first.",
+     "MariaDB"},
     {source_vocabulary, "source-vocabulary", on_off, "on",
      "Status output says Source and Replica, not Master and Slave.", "MySQL 8.0.22"},
     {counter_survives_restart, "counter-survives-restart", on_off, "on",

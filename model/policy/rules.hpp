@@ -31,7 +31,6 @@ enum class Rule : std::uint8_t {
   flush_relay_logs_is_logged,
   log_header_bytes,
   temporary_tables_pin_format,
-  row_format_overrides_pin,
   format_fixed_with_temporary_tables,
   drop_temporary_always_logged,
   disconnect_drops_by_engine,
@@ -61,6 +60,7 @@ enum class Rule : std::uint8_t {
   log_generation,
   writes_old_row_events,
   reads_old_row_events,
+  base64_never_drops_rows,
   source_vocabulary,
   // Storage and SQL
   counter_survives_restart,

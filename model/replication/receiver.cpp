@@ -58,7 +58,10 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
   if (const GtidSet lost = source.binlog.purged.without(has); !lost.empty())
     fail(ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks ({})",
          lost.to_string());
-  Stream stream = stream_from(source.binlog.files.front());
+  // The files that it has no need of are not read, so what they hold without a GTID does no harm.
+  const std::vector<LogFile>& files = source.binlog.files;
+  Stream stream = stream_from(*std::find_if(files.rbegin(), files.rend() - 1,
+                                            [&has](const LogFile& file) { return has.contains(file.previous_gtids); }));
   stream.unwanted = std::move(has);
   return stream;
 }

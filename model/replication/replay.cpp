@@ -59,7 +59,8 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
   const auto needs_base64 = [this](const Event& event) {
     return event.rows() != nullptr && Rules(*this).is_wanted(event.rows()->table->name.database);
   };
-  if (options_.rows == RowOutput::never && std::ranges::any_of(group->events, needs_base64))
+  if (options_.rows == RowOutput::never && !policy_.is_on(Rule::base64_never_drops_rows) &&
+      std::ranges::any_of(group->events, needs_base64))
     fail(ErrorCode::program_failed, "mysqlbinlog failed: --base64-output=NEVER cannot print a row event");
   if (gtid != nullptr && !options_.skips_gtids && target.executed.contains(*gtid)) return false;
   const bool keeps_id = policy_.is_on(Rule::server_id_per_session);

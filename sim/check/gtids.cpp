@@ -141,10 +141,11 @@ bool do_the_same(const Group& a, const Group& b) {
 Finding describe_reuse(const Scenario& scenario, const World& world, GroupRef first, GroupRef second,
                        std::size_t count) {
   const Group& group = world.group(second);
-  Finding finding{.kind = FindingKind::gtid_reused,
-                  .servers = {world.name_of(first.server), world.name_of(second.server)},
-                  .summary = fmt::format("GTID {} names two different transactions{}", group.name(),
-                                         count > 1 ? fmt::format(", as do {} more", count - 1) : "")};
+  Finding finding{
+      .kind = FindingKind::gtid_reused,
+      .servers = {world.name_of(first.server), world.name_of(second.server)},
+      .summary = fmt::format("GTID {} names two different transactions{}", group.name(),
+                             count > 1 ? fmt::format(", like {} after it", count_of(count - 1, "GTID")) : "")};
   blame(finding, scenario, group);
   finding.details = {{"gtids", group.name()},
                      {"first", fmt::format("On {}: {}", finding.servers[0], describe(scenario, world.group(first)))}};
