@@ -17,7 +17,7 @@ foreach(target replsim_tests replsim_bench)
   target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}")
 endforeach()
 
-foreach(suite values storage syntax binlog world scenario_language findings commands lessons recordings)
+foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands lessons recordings)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

@@ -22,6 +22,18 @@ inline Finding finding_of(const RunReport& report, FindingKind kind) {
   return *found;
 }
 
+/// Runs a script with .expect lines on the pair, and fails the test with each that does not hold.
+inline void check_holds(const std::string& script, const std::string& format = "STATEMENT") {
+  const RunReport report = run_on_pair(script, format);
+  for (const Check& check : report.checks) BOOST_TEST(check.failure.empty(), check.place.text << ": " << check.failure);
+  BOOST_TEST(report.verdict().starts_with("AS EXPECTED"), report.verdict());
+}
+
+inline std::string detail_of(const Finding& finding, std::string_view label) {
+  const auto found = std::ranges::find(finding.details, label, &std::pair<std::string, std::string>::first);
+  return found == finding.details.end() ? "" : found->second;
+}
+
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 }  // namespace replsim::test

@@ -19,6 +19,11 @@ bool uses_table(const Event& event, const ObjectName& table);
 /// The step's event for that table, or else its first.
 Logged find_event(const Server& server, StepId step, const ObjectName& table);
 
+/// In the order of its log.
+std::vector<StepId> steps_logged_on(const Server& server, const ObjectName& table);
+
+/// For a statement about a table that replicate_rewrite_db is meant to move.
+std::optional<Cause> explain_rewrite(const Link& link, const ObjectName& table);
 Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting);
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
 /// Why a change that was made on one server only never reached the other, if the records say.

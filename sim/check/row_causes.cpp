@@ -50,6 +50,9 @@ class PartingExplainer {
     if (std::optional<Cause> repeated = explain_repeat(link_, parting_.step)) return repeated;
     if (std::optional<Cause> ahead = parting_.on_source ? std::nullopt : explain_ahead(link_, *parting_.on_replica))
       return ahead;
+    if (std::optional<Cause> rewrite =
+            query() != nullptr && !parting_.on_replica ? explain_rewrite(link_, source_.name) : std::nullopt)
+      return rewrite;
     return crossing();
   }
 
@@ -141,7 +144,7 @@ class PartingExplainer {
         if (at == logged_.position || event.step == parting_.step ||
             (at < logged_.position) == (event.step < parting_.step))
           continue;
-        if (event.query() == nullptr && query() == nullptr) continue;
+        if ((event.query() == nullptr && query() == nullptr) || group.server_id != logged_.group->server_id) continue;
         if (std::ranges::none_of(tables, [&event](const ObjectName& table) { return uses_table(event, table); }))
           continue;
         return at < logged_.position ? overtaken(*logged_.group, *logged_.event, event)

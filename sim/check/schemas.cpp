@@ -81,9 +81,11 @@ Difference difference_of(Definition ours, Definition theirs) {
   return difference;
 }
 
-void blame(const Link& link, Finding& finding, const DefinitionChange& change) {
+void blame(const Link& link, Finding& finding, const ObjectName& name, const DefinitionChange& change) {
   finding.place = link.scenario.place_of(change.cause.step);
-  finding.cause = explain_definition(link, change);
+  const std::optional<Cause> rewrite =
+      explain_one_sided(link, change.cause, change.on_source) ? std::nullopt : explain_rewrite(link, name);
+  finding.cause = rewrite.value_or(explain_definition(link, change));
   excuse_if_marked(finding);
 }
 
@@ -107,17 +109,19 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
     finding.cause = {"different-defaults", "Tables that name no collation take their database's.",
                      "Give both servers the same character_set_server."};
   } else {
-    blame(link, finding, last_unshared_change(link, name, ours.defined, theirs.defined));
+    blame(link, finding, name, last_unshared_change(link, name, ours.defined, theirs.defined));
   }
   return finding;
 }
 
 Finding missing(const Link& link, const ObjectName& name, const Definition& definition, bool on_source) {
   const Server& lacking = on_source ? link.replica : link.source;
-  Finding finding = link.finding(FindingKind::schema_difference, shown(name),
-                                 fmt::format("{} lacks {} {}, which {} has", lacking.instance.name, definition.kind,
-                                             shown(name), on_source ? link.source_name() : link.replica_name()));
-  blame(link, finding, why_missing(link, name, definition.defined, on_source));
+  const ObjectName wanted = on_source ? link.counterpart(name).value_or(name) : name;
+  Finding finding = link.finding(
+      FindingKind::schema_difference, shown(name),
+      fmt::format("{} lacks {} {}, which {} has{}", lacking.instance.name, definition.kind, shown(wanted),
+                  on_source ? link.source_name() : link.replica_name(), wanted == name ? "" : " as " + shown(name)));
+  blame(link, finding, name, why_missing(link, name, definition.defined, on_source));
   return finding;
 }
 

@@ -1,4 +1,4 @@
-// Times whole processes: replsim on a small scenario, and replsim and sqlite3 on the same bulk workload.
+// Times whole processes: replsim on small and large scenarios, and sqlite3 on the same bulk workload.
 
 #include <filesystem>
 #include <fstream>
@@ -62,15 +62,48 @@ void write_ledger(std::ostream& out, std::int64_t statements) {
   }
 }
 
-void ledger(benchmark::State& state, const std::vector<std::string>& words) {
+/// Each server has up to four replicas.
+void write_tree(std::ostream& out, std::int64_t servers) {
+  out << ".defaults gtid_mode=ON\n.server s0\n";
+  for (std::int64_t at = 1; at < servers; ++at)
+    out << fmt::format(".server s{0}\n.replicate s{1} -> s{0}\n", at, (at - 1) / 4);
+  out << "CREATE TABLE t (id INT PRIMARY KEY, v INT);\n";
+  for (int at = 1; at < 1000; ++at) out << fmt::format("INSERT INTO t VALUES ({0}, {0});\n", at);
+}
+
+/// The event changes a row on every lap, which takes longer to call a loop than one that changes nothing.
+void write_looping_ring(std::ostream& out, std::int64_t servers) {
+  out << ".defaults binlog_format=STATEMENT\n";
+  for (std::int64_t at = 0; at < servers; ++at)
+    out << fmt::format(".server s{0}\n.replicate s{0} -> s{1}\n", at, (at + 1) % servers);
+  out << "CREATE TABLE t (v INT);\nINSERT INTO t VALUES (0);\n.hold s0\nUPDATE t SET v = v + 1;\n"
+         "SET GLOBAL server_id = 100000;\n.release s0\n.expect loop\n";
+}
+
+/// A thousand transactions on a pair that has had so many before.
+void write_long_history(std::ostream& out, std::int64_t past) {
+  out << ".defaults gtid_mode=ON\n.server m\n.server s\n";
+  for (const char* server : {"s", "m"})
+    out << fmt::format("{}> SET GLOBAL gtid_purged = '${{m.uuid}}:1-{}';\n", server, past);
+  out << ".replicate m -> s\nCREATE TABLE t (v INT);\n";
+  for (int at = 1; at < 1000; ++at) out << "INSERT INTO t VALUES (1);\n";
+}
+
+using Workload = void (*)(std::ostream&, std::int64_t);
+
+void time_workload(benchmark::State& state, const std::vector<std::string>& words, Workload write) {
   const std::filesystem::path path =
-      std::filesystem::temp_directory_path() / fmt::format("replsim-ledger-{}.sql", getpid());
+      std::filesystem::temp_directory_path() / fmt::format("replsim-bench-{}.sql", getpid());
   std::ofstream file(path);
-  write_ledger(file, state.range(0));
+  write(file, state.range(0));
   file.close();
   time_process(state, words, path);
   std::filesystem::remove(path);
 }
+
+void run(benchmark::State& state, Workload write) { time_workload(state, {REPLSIM_PROGRAM, "run", "-"}, write); }
+
+void sqlite3(benchmark::State& state, Workload write) { time_workload(state, {"sqlite3", ":memory:"}, write); }
 
 void small_scenario(benchmark::State& state) {
   time_process(state,
@@ -79,17 +112,20 @@ void small_scenario(benchmark::State& state) {
 }
 
 BENCHMARK(small_scenario)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(ledger, replsim, {REPLSIM_PROGRAM, "run", "-"})
+BENCHMARK_CAPTURE(run, tree, write_tree)->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(run, looping_ring, write_looping_ring)->Arg(100)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(run, long_history, write_long_history)
+    ->Arg(10)
+    ->Arg(10'000'000'000)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(run, ledger, write_ledger)
     ->Arg(100'000)
     ->Arg(1'000'000)
     ->MinTime(8)
     ->UseRealTime()
     ->Unit(benchmark::kSecond);
-BENCHMARK_CAPTURE(ledger, sqlite3, {"sqlite3", ":memory:"})
-    ->Arg(100'000)
-    ->Arg(1'000'000)
-    ->UseRealTime()
-    ->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(sqlite3, ledger, write_ledger)->Arg(100'000)->Arg(1'000'000)->UseRealTime()->Unit(benchmark::kSecond);
 
 }  // namespace
 

@@ -1,12 +1,9 @@
 #include <rapidcheck.h>
 
-#include "model/binlog/gtid.hpp"
 #include "tests/support.hpp"
 
 namespace replsim::test {
 namespace {
-
-constexpr const char* uuid = "00000000-0000-0000-0000-00000000000a";
 
 /// A statement on an InnoDB or MyISAM table, or the start or end of a transaction, picked by a number.
 std::string random_statement(std::uint16_t pick) {
@@ -28,21 +25,6 @@ std::string random_statement(std::uint16_t pick) {
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(binlog)
-
-BOOST_AUTO_TEST_CASE(a_gtid_set_is_a_set) {
-  BOOST_TEST(rc::check([](const std::vector<std::uint8_t>& numbers) {
-    GtidSet set;
-    std::set<std::int64_t> plain;
-    for (const std::uint8_t number : numbers) {
-      set.add({uuid, number % 40 + 1});
-      plain.insert(number % 40 + 1);
-    }
-    const GtidSet read = GtidSet::parse(set.to_string()).value();
-    for (std::int64_t number = 1; number <= 41; ++number)
-      RC_ASSERT(read.contains({uuid, number}) == plain.contains(number));
-    RC_ASSERT(!plain.contains(read.next_for(uuid).number));
-  }));
-}
 
 BOOST_AUTO_TEST_CASE(row_logging_keeps_any_workload_consistent) {
   BOOST_TEST(rc::check([](const std::vector<std::uint16_t>& picks) {

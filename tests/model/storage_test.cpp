@@ -62,18 +62,6 @@ BOOST_AUTO_TEST_CASE(a_snapshot_keeps_old_rows_in_every_index) {
   BOOST_TEST(report.verdict() == "AS EXPECTED: 2 checks held over 10 statements");
 }
 
-BOOST_AUTO_TEST_CASE(a_wait_for_a_lock_is_refused_not_ignored) {
-  const std::string setup =
-      "CREATE TABLE t (id INT PRIMARY KEY, v INT); INSERT INTO t VALUES (10, 0), (20, 0);\nm/a> BEGIN;";
-  for (const char* conflict : {"UPDATE t SET v = 1 WHERE id = 10; m/b> DELETE FROM t;",
-                               "DELETE FROM t WHERE id = 15; m/b> INSERT INTO t VALUES (16, 0);",
-                               "SELECT * FROM t; m/b> DROP TABLE t;", "LOCK TABLES t READ; m/b> DELETE FROM t;"}) {
-    BOOST_TEST(run_on_pair(setup + conflict).verdict() == "NO VERDICT: not modelled: waiting for a lock");
-  }
-  BOOST_TEST(contains(
-      run_on_pair(setup + "UPDATE t SET v = 1 WHERE id = 10; m/b> DELETE FROM t WHERE id = 20;").verdict(), "OK"));
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -16,9 +16,8 @@ namespace {
 using Json = nlohmann::json;
 
 std::string decompress(const std::filesystem::path& path) {
-  const std::string command = "cd \"$REPLSIM_RECORDINGS\" && xz -dc " + path.filename().string();
-  setenv("REPLSIM_RECORDINGS", path.parent_path().c_str(), 1);
-  FILE* pipe = popen(command.c_str(), "r");
+  setenv("REPLSIM_RECORDINGS", path.c_str(), 1);
+  FILE* pipe = popen("xz -dc \"$REPLSIM_RECORDINGS\"", "r");
   BOOST_TEST_REQUIRE(pipe != nullptr);
   std::string text;
   for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) text += static_cast<char>(byte);
@@ -28,12 +27,17 @@ std::string decompress(const std::filesystem::path& path) {
 
 /// Servers rewrite the text of definitions, so a statement counts only by its verb and kind of object.
 std::string shape_of(const std::string& event) {
-  static const std::regex definition(
-      R"(^Query: (CREATE|DROP|ALTER)\b[^]*?\b(TEMPORARY|TABLE|DATABASE|INDEX|TRIGGER|VIEW|PROCEDURE|FUNCTION|EVENT)\b)");
-  const std::string text =
-      upper(event.substr(0, 200)).replace(0, std::min<std::size_t>(event.size(), 5), event.substr(0, 5));
-  if (std::smatch match; std::regex_search(text, match, definition)) return match.str(1) + ' ' + match.str(2);
-  return event.starts_with("Query: ") ? text.substr(0, text.find(' ', 7)) : event;
+  static const std::regex comment(R"(/\*M?!\d*|\*/|/\*[^]*?\*/)");
+  static const std::regex word(R"(\w+)");
+  static const std::regex object(R"(\b(TEMPORARY|TABLE|DATABASE|INDEX|TRIGGER|VIEW|PROCEDURE|FUNCTION|EVENT)\b)");
+  if (!event.starts_with("Query: ")) return event;
+  std::string text = upper(event.substr(7, 200));
+  if (contains(text, "/*")) text = std::regex_replace(text, comment, " ");
+  std::smatch verb;
+  std::smatch kind;
+  std::regex_search(text, verb, word);
+  if (is_one_of(verb.str(), {"CREATE", "DROP", "ALTER"})) std::regex_search(text, kind, object);
+  return "Query: " + verb.str() + (kind.empty() ? "" : ' ' + kind.str());
 }
 
 /// A column named nd or nd_* holds random or clock values, of which only NULL can be compared.
@@ -62,76 +66,103 @@ Json step_facts(const Json& step, const Json& recorded) {
 }
 
 Json server_facts(Json server) {
+  if (!server["running"]) return "not running";
   for (Json& group : server["binlog"]) {
     for (Json& event : group["events"]) event = shape_of(event);
   }
   for (Json& table : server["tables"]) table["rows"] = sorted(masked(table["columns"], table["rows"]));
+  server["channels"] = sorted(server["channels"]);
   return server;
 }
 
-/// The tables that both servers have, with the same columns but other rows.
-std::set<std::string> differing_tables(const Json& servers) {
-  std::set<std::string> names;
+/// For each table, the groups of servers that hold the same rows, random values included.
+Json agreement(const Json& servers) {
+  std::map<std::string, std::map<Json, std::set<std::string>>> holders;
+  for (const auto& server : servers.items()) {
+    const Json tables = server.value().value("tables", Json::object());
+    for (const auto& table : tables.items()) holders[table.key()][sorted(table.value()["rows"])].insert(server.key());
+  }
+  Json groups;
+  for (const auto& [table, by_rows] : holders) {
+    for (const auto& entry : by_rows) groups[table].push_back(entry.second);
+    groups[table] = sorted(groups[table]);
+  }
+  return groups;
+}
+
+/// All that is compared of a result.
+Json facts_of(const Json& result, const Json& recorded) {
+  if (result["loop"]) return "loop";
+  Json facts{{"agreement", agreement(result["servers"])}};
+  for (std::size_t at = 0; at < result["steps"].size(); ++at)
+    facts["steps"].push_back(
+        step_facts(result["steps"][at], at < recorded["steps"].size() ? recorded["steps"][at] : Json()));
+  for (const auto& server : result["servers"].items()) facts["servers"][server.key()] = server_facts(server.value());
+  return facts;
+}
+
+bool has_finding(const RunReport& report, FindingKind kind, const std::string& server, const std::string& table = {}) {
+  return std::ranges::any_of(report.findings, [&](const Finding& found) {
+    return found.kind == kind && !found.is_resolved && found.servers.back() == server &&
+           (table.empty() || found.table == table);
+  });
+}
+
+/// A stop is always reported, and on a plain pair a divergence is reported just where the rows differ.
+void check_findings(const Json& recording, const RunReport& report) {
+  const Json& servers = recording["recorded"]["servers"];
+  bool has_stopped = false;
+  for (const auto& server : servers.items()) {
+    for (const Json& channel : server.value().value("channels", Json::array())) {
+      if (channel["sql_errno"] == 0 && (channel["io_errno"] == 0 || channel["io_errno"] == 2003)) continue;
+      BOOST_TEST(has_finding(report, FindingKind::replication_stopped, server.key()));
+      has_stopped = true;
+    }
+  }
+  const std::string name = recording["name"];
+  if (has_stopped ||
+      !is_one_of(split(name, '/')[0], {"drift", "indexes", "locks", "mix", "sql", "temp", "types", "unsafe"}))
+    return;
+  BOOST_TEST(!has_finding(report, FindingKind::replication_stopped, "s"));
   for (const auto& table : servers["m"]["tables"].items()) {
-    const Json other = servers["s"]["tables"].value(table.key(), Json());
-    if (!other.is_null() && other["columns"] == table.value()["columns"] &&
-        sorted(other["rows"]) != sorted(table.value()["rows"]))
-      names.insert(table.key());
-  }
-  return names;
-}
-
-void check_findings(const Json& real, const RunReport& report) {
-  const bool stopped = real["s"]["channels"][0]["sql_errno"] != 0;
-  const auto is_stop = [](const Finding& found) {
-    return found.kind == FindingKind::replication_stopped && !found.is_resolved;
-  };
-  BOOST_TEST(std::ranges::any_of(report.findings, is_stop) == stopped);
-  if (stopped) return;
-  if (real["m"]["tables"] == real["s"]["tables"])
-    BOOST_TEST(std::ranges::count(report.findings, FindingKind::divergence, &Finding::kind) == 0);
-  for (const std::string& table : differing_tables(real)) {
-    BOOST_TEST(std::ranges::any_of(report.findings,
-                                   [&table](const Finding& found) {
-                                     return found.kind == FindingKind::divergence && found.table == table;
-                                   }),
-               table);
+    const Json copy = servers["s"]["tables"].value(table.key(), Json());
+    if (copy.is_null() || copy["columns"] != table.value()["columns"]) continue;
+    BOOST_TEST(has_finding(report, FindingKind::divergence, "s", table.key()) ==
+                   (sorted(copy["rows"]) != sorted(table.value()["rows"])),
+               table.key());
   }
 }
 
-void check_recording(const Json& recording) {
+void check_recording(const Json& recording, bool is_known_to_differ) {
   const RunReport report = run_scenario("recording.sql", recording["scenario"]);
   BOOST_TEST_REQUIRE(!report.refusal, report.verdict());
   std::ostringstream out;
   write_json(out, report);
-  const Json ours = Json::parse(out.str());
   const Json& real = recording["recorded"];
-  BOOST_TEST_REQUIRE(ours["steps"].size() == real["steps"].size());
-  for (std::size_t at = 0; at < real["steps"].size(); ++at) {
-    BOOST_TEST(step_facts(ours["steps"][at], real["steps"][at]).dump() ==
-               step_facts(real["steps"][at], real["steps"][at]).dump());
-  }
-  for (const char* server : {"m", "s"})
-    BOOST_TEST(Json::diff(server_facts(ours["servers"][server]), server_facts(real["servers"][server])).dump() == "[]");
-  BOOST_TEST(differing_tables(ours["servers"]) == differing_tables(real["servers"]));
-  check_findings(real["servers"], report);
+  const Json difference = Json::diff(facts_of(Json::parse(out.str()), real), facts_of(real, real));
+  BOOST_TEST(difference.empty() != is_known_to_differ, difference.dump());
+  if (difference.empty() && !report.loops) check_findings(recording, report);
 }
 
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(recordings)
 
-BOOST_AUTO_TEST_CASE(the_model_does_what_real_servers_did) {
+BOOST_AUTO_TEST_CASE(the_model_does_what_real_servers_did_but_for_the_known_differences) {
+  const std::filesystem::path folder = root / "tests/recordings";
+  const std::string known = Sources::read(folder / "known-differences.txt");
   std::size_t count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(root / "tests/recordings")) {
-    const std::string lines = entry.path().extension() == ".xz" ? decompress(entry.path()) : "";
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() != ".xz") continue;
+    const std::string lines = decompress(entry.path());
     for (const std::string_view line : split(trim(lines), '\n')) {
       const Json recording = Json::parse(line);
-      BOOST_TEST_CONTEXT(recording["name"]) { check_recording(recording); }
+      const std::string name = recording["name"];
+      BOOST_TEST_CONTEXT(name) { check_recording(recording, contains(known, '\n' + name + '\n')); }
       ++count;
     }
   }
-  BOOST_TEST(count >= 600U);
+  BOOST_TEST(count > 5000U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -48,6 +48,7 @@ BOOST_AUTO_TEST_CASE(each_expectation_can_hold_fail_and_be_negated) {
            {unsafe, "binlog 'CREATE TABLE', 'BEGIN | INSERT | COMMIT' on m s", "binlog 'BEGIN | Write_rows | COMMIT'"},
            {"DROP TABLE nope;", "error 1051", "error 1146"},
            {"SELECT -1.50, 'on', NULL;", "rows (-1.50, 'on', NULL)", "rows (-1.5, 'on', NULL)"},
+           {"BEGIN; DELETE FROM t; m/b> DROP TABLE t;", "wait", "error"},
            {stop, "replica stopped 1062", "replica stopped 1032"},
            {"s> STOP REPLICA; m> DELETE FROM t;", "replica behind on s", "replica running"}}) {
     BOOST_TEST(holds(script, truth), truth);
@@ -90,7 +91,9 @@ BOOST_AUTO_TEST_CASE(bad_directives_are_refused_at_their_line) {
   for (const char* line :
        {".sever m", ".replicate source -> nowhere", "nowhere> SELECT 1;", ".defaults binlog_format=ROWS",
         ".expect divergance", ".include missing.sql", ".expect consistent when binlog_format=ROWS", ".profile mysql-9",
-        ".replicate replica -> source"}) {
+        ".replicate source -> replica", ".replicate source -> source", ".start source", ".cut replica -> source",
+        ".hold source", ".advance soon", ".rewind never", ".restore never replica",
+        ".replay source -> replica --databse=d", "CHANGE MASTER TO MASTER_HOST = 'nowhere';"}) {
     const RunReport report = run_scenario("test.sql", std::string("SELECT 1;\n") + line);
     BOOST_TEST_REQUIRE(report.refusal.has_value(), line);
     BOOST_TEST(report.refusal->place.line == 2U, line);
