@@ -22,7 +22,7 @@ struct Drawn {
     is_faulty |= finding.is_fault;
   }
 };
-using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, Drawn, Drawn>;
+using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS, Drawn, Drawn>;
 
 /// Graphviz reads backslashes and HTML entities in a label.
 std::string label_of(std::span<const std::string> lines) {
