@@ -12,6 +12,9 @@ endif()
 # At -O3, g++ 12 warns wrongly about std::string.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# A statement passes through many small functions in many files.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+
 option(REPLSIM_WERROR "Treat warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 

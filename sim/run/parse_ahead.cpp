@@ -9,7 +9,7 @@
 namespace replsim {
 namespace {
 
-constexpr std::size_t batch_steps = 1024;
+constexpr std::size_t batch_steps = 4096;
 /// A dump's long INSERTs are left to their turn, so that their trees are not all in memory at once.
 constexpr std::size_t longest_statement = 4096;
 
@@ -30,7 +30,7 @@ struct ParseAhead::Work {
 };
 
 ParseAhead::ParseAhead(const Scenario& scenario)
-    : scenario_(scenario), work_(scenario.steps.size() > 4 * batch_steps ? std::make_unique<Work>() : nullptr) {}
+    : scenario_(scenario), work_(scenario.steps.size() > batch_steps ? std::make_unique<Work>() : nullptr) {}
 
 ParseAhead::~ParseAhead() {
   if (work_) work_->tasks.wait();

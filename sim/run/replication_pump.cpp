@@ -12,7 +12,7 @@ namespace {
 using Kind = ReplicationAction::Kind;
 
 constexpr std::size_t work_before_batching = 4096;  // steps times channels
-constexpr std::size_t batch_steps = 1024;
+constexpr std::size_t batch_steps = 4096;
 constexpr std::size_t all = ~std::size_t{0};
 
 }  // namespace
