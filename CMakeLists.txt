@@ -23,6 +23,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_path(TOML_HEADERS toml++/toml.h REQUIRED)  # used as headers alone, since a shared library costs start-up time
 find_library(MIMALLOC mimalloc REQUIRED)  # a run is mostly small allocations
 # Linked statically, since loading them would take longer than a typical run.
 find_library(ICU_I18N libicui18n.a REQUIRED)
@@ -44,7 +45,8 @@ target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
                       PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(replsim_sim PUBLIC replsim_reports PRIVATE CLI11::CLI11 TBB::tbb)
+target_link_libraries(replsim_sim PUBLIC replsim_reports PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <deque> <functional> <map> <memory>
                           <optional> <set> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h>)

@@ -20,13 +20,14 @@ class BinlogWriter {
 
   void write(const Group& group) {
     group_ = &group;
+    if (group.is_incident) return header("Incident: LOST_EVENTS");
     if (const DomainGtid* gtid = group.domain_gtid()) {
       header("GTID " + gtid->to_string());
       statement(
           fmt::format("SET @@session.skip_replication={:d}, @@session.gtid_domain_id={}, @@session.server_id={}, "
                       "@@session.gtid_seq_no={}",
                       group.is_marked_for_skip, gtid->domain, gtid->server_id, gtid->sequence));
-    } else {
+    } else if (group.has_gtid_event) {
       header(group.gtid() != nullptr ? "GTID" : "Anonymous_GTID");
       statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid() != nullptr ? group.name() : "ANONYMOUS"));
     }
@@ -124,6 +125,7 @@ std::string event_name(const Event& event) {
 }
 
 std::vector<std::string> event_names(const Group& group) {
+  if (group.is_incident) return {"Incident"};
   std::vector<std::string> names;
   if (group.ending != Group::Ending::none) names.emplace_back("BEGIN");
   for (const Event& event : group.events) {

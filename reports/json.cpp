@@ -1,16 +1,11 @@
 #include "reports/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "model/policy/rules.hpp"
 #include "reports/events.hpp"
+#include "reports/json_text.hpp"
 
 namespace replsim {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 /// Steps, rows and groups come by the million, so they are written one at a time and never held as one document.
 template <typename Item>
@@ -85,7 +80,7 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
   write_list(out, log.groups.size() - log.first_kept(), [&log](std::size_t at) {
     const Group& group = *log.groups[log.first_kept() + at];
     return Json{{"gtid", group.name().empty() ? Json() : Json(group.name())},
-                {"server_id", group.server_id},
+                {"server_id", group.first_server_id()},
                 {"events", event_names(group)}};
   });
   out << R"(,"channels":)";
@@ -96,9 +91,14 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
                 {"io_errno", channel.receiver.error.number()},
                 {"sql_errno", channel.applier.stop ? channel.applier.stop->error.number() : 0}};
   });
+  out << R"(,"error_log":)";
+  const AppendLog<ErrorLogLine>& error_log = server.instance.error_log;
+  write_list(out, error_log.size(), [&error_log](std::size_t at) { return Json(error_log[at].to_string()); });
   const Json gtids =
       server.instance.policy.is_on(Rule::domain_gtids)
           ? Json{{"gtid_binlog_pos", log.domains.latest().to_string()}, {"gtid_slave_pos", log.applied.to_string()}}
+      : server.instance.policy.lists(Rule::missing_variables, "gtid_executed")
+          ? Json::object()
           : Json{{"gtid_executed", log.executed.to_string()}, {"gtid_purged", log.purged.to_string()}};
   out << R"(,"gtid":)" << dump(gtids) << '}';
 }

@@ -21,30 +21,34 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-void write_case(std::ostream& out, const RunReport& report) {
-  out << fmt::format(R"(  <testcase classname="replsim.run" name="{}")", escaped(report.file));
-  if (report.status() == ExitStatus::ok) {
+void write_case(std::ostream& out, const TestCase& test) {
+  out << fmt::format(R"(  <testcase classname="{}" name="{}")", test.suite, escaped(test.name));
+  if (test.status == ExitStatus::ok) {
     out << "/>\n";
     return;
   }
-  std::ostringstream text;
-  if (report.refusal) {
-    write_diagnostic(text, *report.refusal, {});
-  } else {
-    write_report(text, report, {});
-  }
-  out << fmt::format(">\n    <{0} message=\"{1}\">{2}</{0}>\n  </testcase>\n", report.refusal ? "error" : "failure",
-                     escaped(report.verdict()), escaped(text.str()));
+  out << fmt::format(">\n    <{0} message=\"{1}\">{2}</{0}>\n  </testcase>\n",
+                     test.status == ExitStatus::fault ? "failure" : "error", escaped(test.message), escaped(test.text));
 }
 
 }  // namespace
 
-void write_junit(std::ostream& out, std::span<const RunReport> reports) {
+std::vector<TestCase> test_cases_of(std::span<const RunReport> reports) {
+  std::vector<TestCase> cases;
+  for (const RunReport& report : reports) {
+    std::ostringstream text;
+    report.refusal ? write_diagnostic(text, *report.refusal, {}) : write_report(text, report, {});
+    cases.push_back({"replsim.run", report.file, report.status(), report.verdict(), text.str()});
+  }
+  return cases;
+}
+
+void write_junit(std::ostream& out, std::span<const TestCase> cases) {
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      << fmt::format("<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", reports.size(),
-                     std::ranges::count(reports, ExitStatus::fault, &RunReport::status),
-                     std::ranges::count(reports, ExitStatus::bad_input, &RunReport::status));
-  for (const RunReport& report : reports) write_case(out, report);
+      << fmt::format("<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", cases.size(),
+                     std::ranges::count(cases, ExitStatus::fault, &TestCase::status),
+                     std::ranges::count(cases, ExitStatus::bad_input, &TestCase::status));
+  for (const TestCase& test : cases) write_case(out, test);
   out << "</testsuite>\n";
 }
 

@@ -1,13 +1,21 @@
 #pragma once
 
 #include <ostream>
-#include <span>
 
 #include "reports/run_report.hpp"
 
 namespace replsim {
 
-/// One test case for each scenario: a fault is a failure, and bad input an error.
-void write_junit(std::ostream& out, std::span<const RunReport> reports);
+/// A fault is a failure, and bad input an error.
+struct TestCase {
+  std::string_view suite;
+  std::string name;
+  ExitStatus status = ExitStatus::ok;
+  std::string message;
+  std::string text;
+};
+
+std::vector<TestCase> test_cases_of(std::span<const RunReport> reports);
+void write_junit(std::ostream& out, std::span<const TestCase> cases);
 
 }  // namespace replsim

@@ -7,20 +7,7 @@
 namespace replsim {
 namespace {
 
-constexpr std::size_t page_width = 100;
 constexpr std::size_t most_warnings = 5;
-
-std::size_t width_of(std::string_view text) { return character_count(text, Charset::utf8mb4); }
-
-std::string one_line(std::string_view text, std::size_t width) {
-  std::string line = printable(text.substr(0, character_offset(text, width + 1, Charset::utf8mb4)));
-  std::ranges::replace(line, '\n', ' ');
-  return width_of(line) <= width ? line : line.substr(0, character_offset(line, width - 3, Charset::utf8mb4)) + "...";
-}
-
-std::string padded(const std::string& text, std::size_t width) {
-  return text + std::string(width - std::min(width, width_of(text)), ' ');
-}
 
 std::string heading_for(const std::string& label) {
   const std::size_t capitals = label.starts_with("gtid") ? 4 : 1;
@@ -34,9 +21,7 @@ class Writer {
   void write() {
     const bool ok = report_.status() == ExitStatus::ok;
     if (style_.names_file) out_ << printable(report_.file) << ": ";
-    out_ << paint(printable(report_.verdict()),
-                  fmt::emphasis::bold | fg(ok ? fmt::terminal_color::green : fmt::terminal_color::red))
-         << '\n';
+    out_ << headline(printable(report_.verdict()), ok, style_) << '\n';
     if (ok && style_.names_file) return;
     for (const Check& check : report_.checks) {
       if (check.failure.empty()) continue;
@@ -57,21 +42,12 @@ class Writer {
   }
 
   std::string where(const Place& place) const {
+    if (place.line == 0) return printable(place.file);
     return place.file == report_.file ? fmt::format("line {}", place.line)
                                       : fmt::format("{} line {}", printable(place.file), place.line);
   }
 
-  void field(std::string_view label, std::string_view text) {
-    constexpr std::size_t indent = 9;
-    std::string line = padded(fmt::format("  {}", label), indent - 1);
-    const std::string clean = printable(text);
-    for (const std::string_view word : split(clean, ' ')) {
-      if (width_of(line) > indent && width_of(line) + width_of(word) >= page_width)
-        out_ << std::exchange(line, std::string(indent - 1, ' ')) << '\n';
-      line.append(" ").append(word);
-    }
-    out_ << line << '\n';
-  }
+  void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }
 
   void write_fault(const Finding& finding) {
     const auto colour = finding.expected ? fmt::terminal_color::cyan : fmt::terminal_color::red;
@@ -180,25 +156,6 @@ class Writer {
 };
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::string result;
-  for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
-    size = is_ascii(text.front()) ? 1 : std::max<std::size_t>(character_offset(text, 1, Charset::utf8mb4), 1);
-    const std::string_view character = text.substr(0, size);
-    const bool is_control = (is_ascii(character[0]) && (character[0] < ' ' || character[0] == '\x7F')) ||
-                            (character >= "\xC2\x80" && character < "\xC2\xA0") || character == "\xEF\xBF\xBE" ||
-                            character == "\xEF\xBF\xBF";
-    if (character == "\t") {
-      result += ' ';
-    } else if (character == "\n" || (!is_control && decode(character, Charset::utf8mb4))) {
-      result += character;
-    } else {
-      for (const char byte : character) result += "\\x" + to_hex({&byte, 1});
-    }
-  }
-  return result;
-}
 
 void write_report(std::ostream& out, const RunReport& report, TerminalStyle style) {
   Writer(out, report, style).write();

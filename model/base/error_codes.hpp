@@ -37,6 +37,7 @@
   X(cannot_drop_all_columns, 1090, "42000")             \
   X(cannot_drop_column_or_key, 1091, "42000")           \
   X(update_table_used, 1093, "HY000")                   \
+  X(no_such_thread, 1094, "HY000")                      \
   X(no_tables_used, 1096, "HY000")                      \
   X(table_locked_for_read, 1099, "HY000")               \
   X(table_not_locked, 1100, "HY000")                    \
@@ -60,6 +61,7 @@
   X(locked_or_active_transaction, 1192, "HY000")        \
   X(unknown_variable, 1193, "HY000")                    \
   X(incomplete_rollback, 1196, "HY000")                 \
+  X(transaction_cache_full, 1197, "HY000")              \
   X(replica_must_stop, 1198, "HY000")                   \
   X(not_a_replica, 1200, "HY000")                       \
   X(lock_wait_timeout, 1205, "HY000")                   \
@@ -150,10 +152,12 @@
   X(transaction_in_progress, 1568, "25001")             \
   X(wrong_parameter_count, 1582, "42000")               \
   X(unsafe_statement, 1592, "HY000")                    \
+  X(delayed_not_supported, 1616, "HY000")               \
   X(signal_warning, 1642, "01000")                      \
   X(signal_not_found, 1643, "02000")                    \
   X(signal_exception, 1644, "HY000")                    \
   X(resignal_without_handler, 1645, "0K000")            \
+  X(row_format_with_statement_engine, 1662, "HY000")    \
   X(statement_format_with_row_engine, 1665, "HY000")    \
   X(row_event_with_statement_format, 1666, "HY000")     \
   X(format_inside_transaction, 1679, "HY000")           \
@@ -161,6 +165,7 @@
   X(value_out_of_range, 1690, "22003")                  \
   X(log_bin_inside_transaction, 1694, "HY000")          \
   X(truncate_referenced_table, 1701, "42000")           \
+  X(statement_cache_full, 1705, "HY000")                \
   X(created_temporary_not_rolled_back, 1751, "HY000")   \
   X(dropped_temporary_not_rolled_back, 1752, "HY000")   \
   X(variable_inside_transaction, 1766, "HY000")         \
@@ -198,6 +203,7 @@
   X(not_in_set_statement, 1971, "HY000")                \
   X(cannot_connect, 2003, "HY000")                      \
   X(connection_lost, 2013, "HY000")                     \
+  X(error_on_source, 3001, "HY000")                     \
   X(cascade_too_deep, 3008, "HY000")                    \
   X(no_such_referenced_trigger, 3011, "HY000")          \
   X(filter_needs_stop, 3017, "HY000")                   \
@@ -240,6 +246,7 @@
   X(inconsistent_error, 13113, "HY000")                 \
   X(source_log_unreadable, 13114, "HY000")              \
   X(receiver_fatal, 13117, "HY000")                     \
+  X(replica_incident, 13119, "HY000")                   \
   X(relay_log_unreadable, 13121, "HY000")               \
   X(replica_conversion_failed, 13146, "HY000")
 

@@ -120,6 +120,14 @@ std::string quote_string(std::string_view text) {
   return result + '\'';
 }
 
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
+  constexpr std::size_t longest_name = 64;
+  const std::string wanted = lower(word.substr(0, longest_name));
+  return *std::ranges::min_element(candidates, {}, [&wanted](std::string_view candidate) {
+    return std::pair{candidate.find(wanted) == std::string_view::npos, edit_distance(wanted, std::string(candidate))};
+  });
+}
+
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {
   constexpr std::size_t longest_name = 64;
   if (word.size() < 3 || word.size() > longest_name) return {};

@@ -52,6 +52,8 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 std::string quote_identifier(std::string_view name);
 std::string quote_string(std::string_view text);
 
+/// The candidate that takes the fewest edits to reach, or that has the word in it.
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 /// "did you mean X?" for the candidate that `word` is most likely a slip for, or nothing.
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
 

@@ -38,7 +38,7 @@ struct LogFile {
 
 /// Something that a session did and the log does not have.
 struct Omission {
-  enum class Reason : std::uint8_t { filter, crash };
+  enum class Reason : std::uint8_t { filter, crash, overflow, truncate_as_rows };
   StepId step = 0;
   Reason reason = Reason::filter;
 };

@@ -35,7 +35,11 @@ struct Query {
   ErrorCode error = ErrorCode::none;  // that it ended with on the source
   bool defines_database = false;      // `database` is then the one defined, not the current one
 
+  bool is_thread_specific = true;  // so mysqlbinlog sets pseudo_thread_id for it
+  bool is_marked_alone = false;    // with skip_replication, which its group is not
   // For explanations.
+  bool was_warned_of = false;
+  bool is_servers_own = false;  // no client ran it
   Hazards hazards;
   std::vector<std::string> culprits;
   std::vector<SchemaPtr> tables;
@@ -71,17 +75,20 @@ struct Rows {
 
 /// The decision that put an event where it is.
 enum class Placement : std::uint8_t {
-  at_once,                    // a definition, logged by itself
+  at_once,                    // by itself: a definition, or with a single cache any non-transactional statement
   at_statement_end,           // non-transactional work, through the statement cache
   with_transaction,           // transactional work, through the transaction cache
   held_behind_transactional,  // non-transactional work, after transactional work in the same transaction
   held_as_mixed,              // one statement that used both kinds of table
+  held_as_rows,               // non-transactional rows, for which a single cache has no other place
+  flushed_early,              // out of a single cache, before its transaction ended
 };
 
 struct Event {
   StepId step = 0;
   Placement placement = Placement::at_once;
   std::variant<QueryPtr, Rows> body;
+  std::uint64_t cached_bytes = 0;  // in its cache, itself included, if that has a limit
 
   const Query* query() const {
     const auto* held = std::get_if<QueryPtr>(&body);
@@ -113,16 +120,27 @@ struct Group {
 
   GroupId id;
   std::uint32_t server_id = 0;
+  std::uint32_t variables_server_id = 0;  // of its User_var events
   Ending ending = Ending::none;
   bool is_marked_for_skip = false;
+  bool has_gtid_event = true;
   bool has_old_row_events = false;
+  bool is_incident = false;  // it has no events, and says that some were lost
   StepId ended_at = 0;
   Trail trail;
   Microseconds time = 0;          // by its server's clock
   Microseconds committed_at = 0;  // by the world's, where it was first logged
+  std::string database;           // that was current for its BEGIN and COMMIT
   std::uint64_t end_offset = 0;
   std::vector<Event> events;
 
+  std::uint32_t first_server_id() const {
+    const Query* first =
+        ending == Ending::none && !has_gtid_event && !events.empty() ? events.front().query() : nullptr;
+    const bool opens_with_variable = first != nullptr && !first->inputs.user_variables.empty() &&
+                                     !first->inputs.last_insert_id && !first->inputs.insert_id && !first->inputs.random;
+    return opens_with_variable ? variables_server_id : server_id;
+  }
   const Gtid* gtid() const { return std::get_if<Gtid>(&id); }
   const DomainGtid* domain_gtid() const { return std::get_if<DomainGtid>(&id); }
   /// Its GTID of either kind, or nothing.

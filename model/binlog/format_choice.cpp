@@ -7,32 +7,6 @@ namespace {
 
 using enum Touch;
 
-struct HazardText {
-  std::string_view name;
-  std::string_view reason;
-};
-
-constexpr auto hazard_texts = std::to_array<HazardText>({
-    {"limit", "LIMIT takes whichever rows come first, and their order can differ between servers"},
-    {"system-function", "it calls a function whose value can differ between servers"},
-    {"system-variable", "it reads a system variable that the log does not carry"},
-    {"skip-locked", "which rows are locked differs between servers"},
-    {"insert-ignore-select", "the order of the selected rows decides which are ignored"},
-    {"insert-select-update", "the order of the selected rows decides which are updated"},
-    {"replace-select", "the order of the selected rows decides which are replaced"},
-    {"update-ignore", "the order of the rows decides which are ignored"},
-    {"upsert-on-several-keys",
-     "with several unique keys, the order in which they are checked decides which row is updated"},
-    {"auto-increment-in-substatement",
-     "a trigger or function writes an AUTO_INCREMENT table, and the log carries only one generated value"},
-    {"auto-increment-from-select", "the order of the selected rows decides which AUTO_INCREMENT value each gets"},
-    {"auto-increment-not-first", "its AUTO_INCREMENT column is not the first of a key"},
-    {"volatile-default", "a column's default expression can give another value on a replica"},
-    {"mixed-engines", "it uses transactional and non-transactional tables together inside a transaction"},
-    {"nontransactional-after-transactional",
-     "it changes a non-transactional table at once, but is logged only when its transaction ends"},
-});
-
 bool writes_any(Touches touches) {
   return touches.intersects({writes_t, writes_n, writes_temporary_t, writes_temporary_n});
 }
@@ -55,10 +29,23 @@ void check_gtid_consistency(Touches touches, const LoggingState& state, bool as_
   }
 }
 
-}  // namespace
+Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& state) {
+  Hazards hazards = facts.hazards;
+  if (mixes_unsafely(touches, state)) {
+    hazards.add(Hazard::mixed_engines);
+  } else if (state.in_transaction && state.has_cached_transaction && !state.direct && touches.has(writes_n)) {
+    hazards.add(Hazard::nontransactional_after_transactional);
+  }
+  return hazards;
+}
 
-std::string_view name_of(Hazard hazard) { return hazard_texts[static_cast<std::size_t>(hazard)].name; }
-std::string_view describe(Hazard hazard) { return hazard_texts[static_cast<std::size_t>(hazard)].reason; }
+void check_engines_log_rows(const Facts& facts, const Policy& policy) {
+  const auto is_blackhole = [](const TableUse& use) { return use.written && use.schema->engine == Engine::blackhole; };
+  if (!policy.is_on(Rule::blackhole_accepts_row_events) && std::ranges::any_of(facts.tables, is_blackhole))
+    fail(ErrorCode::row_format_with_statement_engine, "Cannot log this as rows: BLACKHOLE can log only statements");
+}
+
+}  // namespace
 
 Touches touches_of(std::span<const TableUse> tables) {
   Touches touches;
@@ -86,26 +73,34 @@ bool mixes_unsafely(Touches touches, const LoggingState& state) {
   return touches.has(writes_temporary_n) && (state.direct ? reads_transactional : touches.has(reads_n));
 }
 
+Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy) {
+  const Touches touches = touches_of(facts.tables);
+  if (state.format != BinlogFormat::statement || !writes_any(touches) || !policy.is_on(Rule::row_logging)) return {};
+  return without_listed(recognised(hazards_of(facts, touches, state), facts, policy), policy,
+                        Rule::unwarned_unsafe_reasons);
+}
+
 FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
-  Hazards hazards = facts.hazards;
-  if (mixes_unsafely(touches, state)) {
-    hazards.add(Hazard::mixed_engines);
-  } else if (state.in_transaction && state.has_cached_transaction && !state.direct && touches.has(writes_n)) {
-    hazards.add(Hazard::nontransactional_after_transactional);
-  }
+  const Hazards hazards = hazards_of(facts, touches, state);
   FormatChoice choice;
   if (state.format == BinlogFormat::statement && !state.is_in_rows) {
-    if (needs_rows(facts, state)) {
+    if (needs_rows(facts, state) && policy.is_on(Rule::row_logging)) {
       fail(ErrorCode::statement_format_with_row_engine,
            "Cannot log this as a statement: InnoDB needs row logging under READ COMMITTED and READ UNCOMMITTED");
     }
-    if (writes_any(touches)) choice.hazards = hazards;
+    if (!hazards.empty()) choice.warned = warned_reasons(facts, state, policy);
   } else {
     const bool uses_temporary = touches.intersects({reads_temporary_t, reads_temporary_n}) &&
                                 policy.is_on(Rule::mixed_keeps_temporary_tables_out);
-    choice.as_rows = state.is_in_rows || (state.format == BinlogFormat::mixed &&
-                                          (!hazards.empty() || needs_rows(facts, state) || uses_temporary));
+    choice.as_rows = state.is_in_rows ||
+                     (state.format == BinlogFormat::mixed &&
+                      (!recognised(hazards, facts, policy).empty() || needs_rows(facts, state) || uses_temporary));
+  }
+  if (choice.as_rows) {
+    check_engines_log_rows(facts, policy);
+  } else if (writes_any(touches)) {
+    choice.hazards = hazards;
   }
   check_gtid_consistency(touches, state, choice.as_rows);
   return choice;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/exec/facts.hpp"
+#include "model/binlog/unsafe_reasons.hpp"
 #include "model/exec/settings.hpp"
 
 /// Whether a statement is logged as itself or as rows, decided before it runs. A pure function of its inputs.
@@ -33,17 +33,17 @@ struct LoggingState {
 
 struct FormatChoice {
   bool as_rows = false;
-  Hazards hazards;  // under STATEMENT, the reasons for warning 1592
+  Hazards hazards;  // of a statement that is logged as text, whether or not the server knows
+  Hazards warned;   // the reasons for warning 1592
 };
 
 /// Whether the statement mixes the two kinds of table in a way that no place in the log can do justice to.
 bool mixes_unsafely(Touches touches, const LoggingState& state);
 
-/// Raises 1665 or 1785 where no format will do.
+/// Raises 1662, 1665 or 1785 where no format will do.
 FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy);
 
-/// The name of the reason, for reports, and why it makes a statement unsafe.
-std::string_view name_of(Hazard hazard);
-std::string_view describe(Hazard hazard);
+/// The reasons that a server gives when it warns of the statement.
+Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy);
 
 }  // namespace replsim

@@ -11,12 +11,19 @@ constexpr std::uint64_t begin_bytes = 75;
 constexpr std::uint64_t commit_bytes = 31;
 constexpr std::uint64_t context_bytes = 32;
 constexpr std::uint64_t table_map_bytes = 48;
+constexpr std::uint64_t rows_header_bytes = 35;
+
+std::uint64_t bytes_of(const Value& value, const Type& type) {
+  if (value.is_null()) return 0;
+  if (type.is_text() || type.kind == Type::Kind::json) return value.as_text().size() + 2;
+  return type.kind == Type::Kind::integer ? type.bytes : 6;
+}
 
 std::uint64_t bytes_of(const Query& query) { return 66 + query.database.size() + query.text.view.size(); }
 
 std::uint64_t bytes_of(const Rows& rows) {
   const std::size_t images = rows.rows.size() * (rows.operation == RowOperation::update ? 2 : 1);
-  return 35 + images * (1 + 4 * rows.table->columns.size());
+  return rows_header_bytes + images * (1 + 4 * rows.table->columns.size());
 }
 
 std::uint64_t context_events(const Inputs& inputs) {
@@ -51,13 +58,16 @@ std::string_view type_of(const Rows& rows) {
 std::vector<FileEvent> file_events(const Group& group) {
   const bool is_transaction = group.ending != Group::Ending::none;
   std::vector<FileEvent> events;
+  if (group.is_incident) return {{"Incident", "#1 (LOST_EVENTS)", gtid_bytes}};
   if (group.domain_gtid() != nullptr) {
     events.push_back({"Gtid", (is_transaction ? "BEGIN GTID " : "GTID ") + group.name(),
                       gtid_bytes + (is_transaction ? begin_bytes : 0)});
   } else {
     const bool has_gtid = group.gtid() != nullptr;
-    events.push_back({has_gtid ? "Gtid" : "Anonymous_Gtid",
-                      fmt::format("SET @@SESSION.GTID_NEXT= '{}'", has_gtid ? group.name() : "ANONYMOUS"), gtid_bytes});
+    if (group.has_gtid_event)
+      events.push_back({has_gtid ? "Gtid" : "Anonymous_Gtid",
+                        fmt::format("SET @@SESSION.GTID_NEXT= '{}'", has_gtid ? group.name() : "ANONYMOUS"),
+                        gtid_bytes});
     if (is_transaction) events.push_back({"Query", "BEGIN", begin_bytes});
   }
   for (const Event& event : group.events) {
@@ -73,8 +83,21 @@ std::vector<FileEvent> file_events(const Group& group) {
   return events;
 }
 
+std::uint64_t newest_bytes_of(const Event& event) {
+  if (const Query* query = event.query()) return bytes_of(*query) + context_bytes * context_events(query->inputs);
+  const Rows& rows = *event.rows();
+  std::uint64_t bytes = rows.rows.size() == 1 ? table_map_bytes + rows_header_bytes : 0;
+  for (const Row& image : {rows.rows.back().before, rows.rows.back().after}) {
+    for (std::size_t at = 0; image && at < image.size(); ++at)
+      bytes += bytes_of(image[at], rows.table->columns[at].type);
+    bytes += image ? (image.size() + 7) / 8 : 0;
+  }
+  return bytes;
+}
+
 std::uint64_t bytes_of(const Group& group) {
-  std::uint64_t bytes = gtid_bytes + (group.ending == Group::Ending::none ? 0 : begin_bytes + commit_bytes);
+  std::uint64_t bytes = (group.has_gtid_event || group.is_incident ? gtid_bytes : 0) +
+                        (group.ending == Group::Ending::none ? 0 : begin_bytes + commit_bytes);
   for (const Event& event : group.events) {
     bytes += event.rows() != nullptr ? table_map_bytes + bytes_of(*event.rows())
                                      : bytes_of(*event.query()) + context_bytes * context_events(event.query()->inputs);

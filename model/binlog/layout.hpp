@@ -15,6 +15,8 @@ struct FileEvent {
 std::vector<FileEvent> file_events(const Group& group);
 /// The sum of their sizes.
 std::uint64_t bytes_of(const Group& group);
+/// What the event's statement, or its last row, adds to a cache. This counts the values themselves.
+std::uint64_t newest_bytes_of(const Event& event);
 std::string_view type_of(const Rows& rows);
 
 }  // namespace replsim

@@ -112,6 +112,10 @@ void Logger::end_transaction(bool committed) {
 
 std::uint32_t Logger::server_id() const {
   if (state_.relayed && state_.relayed->server_id) return *state_.relayed->server_id;
+  return state_.adopted_server_id.value_or(own_server_id());
+}
+
+std::uint32_t Logger::own_server_id() const {
   return (server_.policy.is_on(Rule::server_id_per_session) ? session_.settings : server_.globals)
       .as<std::uint32_t>(Variable::server_id);
 }
@@ -155,6 +159,8 @@ void Logger::begin_relayed_group(const Relayed& relayed, const GroupId& id) {
   }
   if (relayed.server_id && server_.policy.is_on(Rule::server_id_per_session))
     session_.settings.set(Variable::server_id, *relayed.server_id);
+  if (!session_.is_applier && !server_.policy.is_on(Rule::server_id_per_session))
+    state_.adopted_server_id = relayed.server_id;
   state_.relayed = relayed;
 }
 

@@ -4,11 +4,8 @@
 #include "model/binlog/format_choice.hpp"
 #include "model/exec/context.hpp"
 
-/// Turns what a session does into groups in the binary log.
-///
-/// Each session has two caches. Non-transactional work goes through the statement cache, which is written when the
-/// statement ends, whether or not it failed. The transaction cache is written at commit, and at rollback only if it
-/// holds something that the rollback cannot undo.
+/// Turns what a session does into groups in the binary log. This is what all releases share; two_caches.cpp and
+/// single_cache.cpp each decide where an event waits, and when it is written.
 namespace replsim {
 
 /// gtid_next.
@@ -35,6 +32,18 @@ struct Relayed {
   bool has_failed = false;
 };
 
+/// What single_cache.cpp keeps beside the events.
+struct SingleCache {
+  std::optional<std::size_t> mark;  // where the statement that enlisted the log began
+  bool has_statement_enlisted = false;
+  bool has_earlier_statement = false;  // one that succeeded, and is still in the cache
+  bool keeps_log = false;              // the transaction made or dropped a temporary table, or applied row events
+  bool has_incident = false;
+};
+
+/// Which cache the running statement has found full.
+enum class Overflow : std::uint8_t { none, statement_cache, transaction_cache };
+
 /// A session's unlogged work.
 struct LogSession {
   std::vector<Event> statement_cache;
@@ -46,16 +55,26 @@ struct LogSession {
   bool is_in_rows = false;                   // as temporary tables have pinned it
   FormatChoice choice;                       // for the running statement
   std::optional<TableId> filling;            // by CREATE ... SELECT
+  Overflow overflow = Overflow::none;
+  SingleCache single;
   std::set<TableId> logged_temporary_tables;
 
   NextGtid next;
   std::optional<Relayed> relayed;
+  std::optional<std::uint32_t> adopted_server_id;  // from a BINLOG statement, for the rest of the session
 };
 
-class Logger final : public LogHooks {
+struct LoggerHome {
+  Instance& server;
+  Session& session;
+  LogSession& state;
+  Binlog& binlog;
+};
+
+class Logger : public LogHooks {
  public:
-  Logger(const Instance& server, Session& session, LogSession& state, Binlog& binlog)
-      : server_(server), session_(session), state_(state), binlog_(binlog) {}
+  explicit Logger(const LoggerHome& home)
+      : server_(home.server), session_(home.session), state_(home.state), binlog_(home.binlog) {}
 
   bool admits(const sql::Statement& statement) override;
   void give_up() override;
@@ -67,62 +86,88 @@ class Logger final : public LogHooks {
   void open_statement() override;
   void open_row_event() override;
   bool is_in_row_format() const override;
+  bool is_enlisted() const override { return state_.is_enlisted; }
   bool wants_rows() const override { return state_.choice.as_rows; }
   void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
   void ran(const sql::Text& text, ErrorCode error) override;
-  void close_statement(bool succeeded) override;
 
   void open_definition(const sql::Definition& definition) override;
   void defined(const sql::Text& text) override;
   void defined_database(const std::string& name, const sql::Text& text) override;
   void redefined_table(const Table& table, const sql::Text& text) override;
+  void truncating_table(const Table& table, const sql::Text& text) override;
   void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) override;
   void kept_table(const Table& table, const sql::Text& text) override;
   void filling_table(const Table& table) override;
   void abandoned_table() override;
   void dropped_tables(const DroppedTables& dropped) override;
 
-  void commit() override;
-  void roll_back() override;
-  std::optional<std::size_t> set_savepoint(const std::string& name) override;
-  void roll_back_to(const SavepointMark& savepoint) override;
-
   /// Raises the error of a GTID that the server cannot take.
   void begin_relayed_group(const Relayed& relayed, const GroupId& id);
   void end_relayed_group(bool is_done);
 
+ protected:
+  virtual Placement place_rows(const TableSchema& table) = 0;
+  virtual void log_change(QueryPtr query, bool targets_transactional) = 0;
+  virtual void log_definition(QueryPtr query) = 0;
+  virtual void log_temporary_definition(QueryPtr query, bool is_transactional) = 0;
+
+  bool is_logging() const;
+  /// Whether binlog-do-db and binlog-ignore-db let it in.
+  bool passes_filter(std::string_view database);
+  LoggingState logging_state() const;
+  bool keeps_group_whole() const;
+  std::shared_ptr<Query> make_query(const sql::Text& text) const;
+  void cache(Event event);
+  void write(std::vector<Event>& events, Group::Ending ending);
+  void forget_statement();
+
+  // In log_overflow.cpp.
+  /// Raises 1197 or 1705 if that cache holds too much.
+  void check_room(Placement placement);
+  /// For an overflow that leaves a change unlogged. Returns whether an incident event should say so.
+  bool loses_statement();
+  void write_incident();
+
+  Instance& server_;
+  Session& session_;
+  LogSession& state_;
+  Binlog& binlog_;
+
  private:
+  BinlogFormat format() const;
+  std::vector<Event>& cache_for(Placement placement);
+  void measure_newest(Placement placement);
+  Group open_group(Group::Ending ending);
+  /// The running statement, with what it read.
+  std::shared_ptr<Query> running_statement(const sql::Text& text, ErrorCode error) const;
+
+  // In log_warnings.cpp.
+  bool warns_though_unlogged(bool is_filtered) const;
+  /// Gives the error that strict mode makes of the warning, if it does.
+  std::optional<Condition> warn_if_unsafe(const sql::Text& text);
+
+  // In log_identity.cpp.
   void check_not_spent() const;
   void claim(NextGtid next);
   void commit_gtid();
   void give_up_gtid();
   GroupId take_id();
   std::uint32_t server_id() const;
+  std::uint32_t own_server_id() const;
 
-  bool is_logging() const;
-  /// Whether binlog-do-db and binlog-ignore-db let it in.
-  bool passes_filter(std::string_view database);
-  LoggingState logging_state() const;
+  // In log_definitions.cpp.
   bool logs_temporary_tables() const;
-  std::shared_ptr<Query> make_query(const sql::Text& text) const;
-  /// The running statement, with what it read and the warnings that it earns.
-  QueryPtr running_statement(const sql::Text& text, ErrorCode error);
-  void cache_query(QueryPtr query, bool is_transactional);
-  void cache(Event event);
-  void write_alone(QueryPtr query);
-  void write(std::vector<Event>& events, Group::Ending ending);
-  void log_temporary_definition(QueryPtr query, bool is_transactional);
+  bool logs_definitions_of(const Table& table) const;
+  void log_temporary(QueryPtr query, bool is_transactional);
   void log_temporary_drop(const DroppedTables& dropped, bool transactional);
-  bool keeps_group_whole() const;
-  bool must_keep_failed_statement() const;
-  bool must_log_rollback() const;
-  void forget_transaction();
-
-  const Instance& server_;
-  Session& session_;
-  LogSession& state_;
-  Binlog& binlog_;
+  void log_drop_as_written(const DroppedTables& dropped);
 };
+
+/// The one for the server's policy.
+std::unique_ptr<Logger> make_logger(const LoggerHome& home);
+std::unique_ptr<Logger> make_two_cache_logger(const LoggerHome& home);
+std::unique_ptr<Logger> make_single_cache_logger(const LoggerHome& home);
 
 /// Raises 1950 if gtid_strict_mode forbids logging that sequence number next.
 void check_sequence(const Instance& server, const Binlog& binlog, std::uint32_t domain, std::uint64_t sequence);

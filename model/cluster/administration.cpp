@@ -130,6 +130,20 @@ class Administrator {
                                                                       : show_log(server_, show));
   }
 
+  /// Statements take no time, so only one that is waiting can be caught.
+  void operator()(const sql::KillQuery& kill) {
+    const std::string id = Binder(context_).evaluate_alone(kill.connection).to_string();
+    const auto has_id = [&id](const Session& session) { return parse_integer(id) == session.id; };
+    if (has_id(context_.session)) fail(ErrorCode::interrupted, "Query execution was interrupted");
+    for (const auto& [name, connection] : server_.connections) {
+      if (has_id(connection.session))
+        return connection.is_busy() ? server_.interrupt(connection.session, Interruption::killed) : void();
+    }
+    if (std::ranges::any_of(server_.channels, [&](const Channel& channel) { return has_id(channel.applier.session); }))
+      not_modelled("KILL QUERY of an applier");
+    fail(ErrorCode::no_such_thread, "Unknown thread id: {}", id);
+  }
+
  private:
   bool has_domains() const { return policy_.is_on(Rule::domain_gtids); }
   bool needs_both_stopped() const { return policy_.is_on(Rule::changes_need_both_threads_stopped); }

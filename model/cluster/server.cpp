@@ -8,11 +8,12 @@ namespace {
 
 template <typename Work>
 auto with_context(Server& server, Connection& connection, const Network& network, Work work) {
-  Logger logger(server.instance, connection.session, connection.log, server.binlog);
+  const std::unique_ptr<Logger> logger =
+      make_logger({server.instance, connection.session, connection.log, server.binlog});
   ServerHost host(server, network);
-  Context context{server.instance, connection.session, server.instance.store.transaction(connection.session.id), logger,
-                  host};
-  return work(context, logger);
+  Context context{server.instance, connection.session, server.instance.store.transaction(connection.session.id),
+                  *logger, host};
+  return work(context, *logger);
 }
 
 const EventWait* event_wait(const Instance& server, SessionId session) {
@@ -112,7 +113,8 @@ void Server::interrupt(const Session& session, Interruption why) {
     if (why == Interruption::timeout) return;
   }
   const LockSet& locks = instance.store.locks.of(session.id);
-  if (locks.waiting && locks.waits_in_engine() && instance.globals.is_on(Variable::innodb_rollback_on_timeout))
+  if (why == Interruption::timeout && locks.waiting && locks.waits_in_engine() &&
+      instance.globals.is_on(Variable::innodb_rollback_on_timeout))
     instance.store.transaction(session.id).is_doomed = true;
   instance.store.locks.interrupt(session.id, why);
 }

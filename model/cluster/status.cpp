@@ -103,7 +103,8 @@ ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
         log.header_bytes - offset},
        server.instance.globals.number(Variable::server_id));
   for (std::size_t at = file->first_group; at < log.end_of(*file); ++at) {
-    for (const FileEvent& event : file_events(*log.groups[at])) list(event, log.groups[at]->server_id);
+    for (const FileEvent& event : file_events(*log.groups[at]))
+      list(event, event.type == "User var" ? log.groups[at]->variables_server_id : log.groups[at]->server_id);
   }
   return result;
 }

@@ -54,6 +54,11 @@ double RandomState::next() {
   return static_cast<double>(seed1) / static_cast<double>(random_modulus);
 }
 
+std::string ErrorLogLine::to_string() const {
+  return fmt::format("[{}] {} (error code {}){}{}", level == Level::error ? "ERROR" : "Warning", condition.message,
+                     condition.number(), statement.view.empty() ? "" : " Statement: ", statement.view);
+}
+
 sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
   return {policy.dialect().version, mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat),
           !mode.has(Mode::no_backslash_escapes), policy.dialect().missing};
@@ -115,9 +120,14 @@ void Context::hold_table(const Table& table, TableHold hold) const {
   if (table.schema().temporary || !session.locked_tables.empty()) return;
   if (hold == TableHold::writing) claim_changes();
   const bool is_explicit = hold == TableHold::locked_for_read || hold == TableHold::locked_for_write;
-  store().locks.lock(session.id,
-                     {ObjectLock::Object::definition, table.id(), hold,
-                      is_explicit ? ObjectLock::Duration::until_unlocked : ObjectLock::Duration::transaction});
+  // Without metadata locks, only InnoDB's own lock on a table that was written outlasts the statement.
+  const bool is_brief =
+      !server.policy.is_on(Rule::tables_held_until_commit) &&
+      (hold == TableHold::reading || (hold == TableHold::writing && !table.schema().is_transactional()));
+  store().locks.lock(session.id, {ObjectLock::Object::definition, table.id(), hold,
+                                  is_explicit ? ObjectLock::Duration::until_unlocked
+                                  : is_brief  ? ObjectLock::Duration::statement
+                                              : ObjectLock::Duration::transaction});
 }
 
 void Context::check_not_read_only() const {

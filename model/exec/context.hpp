@@ -13,6 +13,16 @@ struct EventWait {
   std::vector<std::string> expired;  // the subjects that the running statement has given up on
 };
 
+struct ErrorLogLine {
+  enum class Level : std::uint8_t { warning, error };
+  StepId step = 0;
+  Level level = Level::warning;
+  Condition condition;
+  sql::Text statement;
+
+  std::string to_string() const;
+};
+
 /// The part of a server that its sessions share.
 struct Instance {
   std::string name;
@@ -29,6 +39,7 @@ struct Instance {
   std::map<SessionId, EventWait> event_waits;
   std::map<std::string_view, Value> persisted;  // by SET PERSIST
   std::set<TableId> emptied_tables;             // MEMORY tables that nobody has used since a restart
+  AppendLog<ErrorLogLine> error_log;            // of unsafe statements, and of appliers that stop
 };
 
 /// What a running statement can reach. It holds no state of its own, and is made afresh for each action.

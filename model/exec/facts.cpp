@@ -9,8 +9,7 @@ namespace replsim {
 namespace {
 
 Hazards hazards_of(EnumSet<sql::Form> forms) {
-  constexpr std::array<std::pair<sql::Form, Hazard>, 6> pairs{{
-      {sql::Form::limit, Hazard::limit},
+  constexpr std::array<std::pair<sql::Form, Hazard>, 5> pairs{{
       {sql::Form::skip_locked, Hazard::skip_locked},
       {sql::Form::insert_ignore_select, Hazard::insert_ignore_select},
       {sql::Form::insert_select_update, Hazard::insert_select_update},
@@ -33,6 +32,8 @@ class Gatherer {
     is_rand_safe_ = written.size() == 1 && written[0].writes.has(RowOperation::insert) &&
                     !written[0].writes.has(RowOperation::erase) && !mentions.forms.has(sql::Form::select_from_table) &&
                     context_.server.policy.is_on(Rule::rand_is_safe_in_insert);
+    for (const sql::TableMention& table : written) add_table({table.name}, database, false);
+    facts_.own_targets = facts_.tables.size();
     for (const sql::TableMention& table : written) add_table(table, database, false);
     for (const sql::TableMention& table : mentions.tables) add_table({table.name}, database, false);
     add_names(mentions, database);
@@ -44,6 +45,8 @@ class Gatherer {
     const bool writes_counter = std::ranges::any_of(
         facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
     if (writes_counter && selects_rows_) facts_.hazards.add(Hazard::auto_increment_from_select);
+    if (facts_.limits > 0) facts_.hazards.add(Hazard::limit);
+    facts_.only_deletes = !written.empty() && written[0].writes == EnumSet<RowOperation>{RowOperation::erase};
     return std::move(facts_);
   }
 
@@ -69,6 +72,7 @@ class Gatherer {
 
   void add_names(const sql::Mentions& mentions, const std::string& database) {
     facts_.hazards.add(hazards_of(mentions.forms));
+    facts_.limits += mentions.limits;
     selects_rows_ |= mentions.forms.has(sql::Form::select_from_table);
     for (const sql::SystemVariable& variable : mentions.variables) {
       if (variable.scope == sql::VariableScope::global || !variable_named(variable.name).travels_with_statements) {
@@ -77,6 +81,7 @@ class Gatherer {
     }
     for (const ObjectName& name : mentions.functions) {
       if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
+        facts_.names_connection |= name.name == "connection_id";
         if (function->nature == Nature::unsafe && !(name.name == "rand" && is_rand_safe_))
           blame(Hazard::system_function, upper(name.name) + "()");
       } else if (const auto* routine =

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "model/exec/own_limit.hpp"
 #include "model/storage/table.hpp"
 
 namespace replsim {
@@ -23,6 +24,7 @@ enum class Hazard : std::uint8_t {
   auto_increment_from_select,
   auto_increment_not_first,
   volatile_default,
+  insert_delayed,
   mixed_engines,                         // these two depend on the transaction,
   nontransactional_after_transactional,  // so the log adds them
 };
@@ -37,9 +39,14 @@ struct TableUse {
 /// What can be known of a statement before it runs, through all the views, triggers and functions that it may reach.
 struct Facts {
   std::vector<TableUse> tables;
+  std::size_t own_targets = 0;  // the first of those, which the statement itself changes
   Hazards hazards;
   std::vector<std::string> culprits;  // the functions and variables behind system_function and system_variable
+  std::size_t limits = 0;
+  OwnLimit own_limit = OwnLimit::none;
   bool calls_stored_function = false;
+  bool names_connection = false;  // by CONNECTION_ID()
+  bool only_deletes = false;
 };
 
 /// `written` is the tables that binding showed the statement itself to change.

@@ -67,8 +67,9 @@ class LogHooks {
   virtual void defined(const sql::Text& text) = 0;
   /// CREATE, ALTER or DROP DATABASE.
   virtual void defined_database(const std::string& name, const sql::Text& text) = 0;
-  /// ALTER or TRUNCATE.
   virtual void redefined_table(const Table& table, const sql::Text& text) = 0;
+  /// Just before it is emptied. Throws if that cannot be logged.
+  virtual void truncating_table(const Table& table, const sql::Text& text) = 0;
   virtual void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) = 0;
   /// CREATE TEMPORARY TABLE IF NOT EXISTS found it there.
   virtual void kept_table(const Table& table, const sql::Text& text) = 0;
@@ -78,6 +79,8 @@ class LogHooks {
   virtual void abandoned_table() = 0;
   virtual void dropped_tables(const DroppedTables& dropped) = 0;
 
+  /// Whether the log takes part in the transaction.
+  virtual bool is_enlisted() const = 0;
   virtual void commit() = 0;
   virtual void roll_back() = 0;
   virtual std::optional<std::size_t> set_savepoint(const std::string& name) = 0;

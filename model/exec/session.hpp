@@ -60,6 +60,8 @@ struct StatementState {
   Inputs inputs;
   Residues residues;
   bool changed_transactional = false;
+  bool used_engine_transaction = false;  // it has tried to write a permanent InnoDB table
+  bool is_row_event = false;
   bool changes_rows_itself = false;        // as opposed to a SELECT, SET or DO that calls a function
   bool matches_nothing = false;            // as the planner saw before reading a row; the server then ends it early
   std::size_t changing_substatements = 0;  // how many have run
@@ -155,7 +157,9 @@ struct Session {
   std::size_t rows_examined = 0;
   std::uint64_t affected_so_far = 0;  // by the statements of the procedures that it calls
   Microseconds slept = 0;
-  bool awaits_events = false;  // whether it calls a function that can wait
+  ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
+  bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication
+  bool awaits_events = false;              // whether it calls a function that can wait
   Journal journal;
 };
 

@@ -102,6 +102,17 @@ std::int64_t parse_number(const Settings& settings, const VariableInfo& variable
   }
 }
 
+/// As 8K or 4G, or a number too large for us, which stands for no limit.
+std::optional<std::int64_t> parse_size(std::string_view text) {
+  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  if (!text.empty() && std::ranges::all_of(text, is_digit)) return parse_integer(text).value_or(most);
+  const std::size_t unit = text.empty() ? std::string_view::npos : std::string_view("kmg").find(to_lower(text.back()));
+  if (unit == std::string_view::npos) return std::nullopt;
+  const std::optional<std::int64_t> count = parse_integer(text.substr(0, text.size() - 1));
+  const std::int64_t factor = std::int64_t{1} << (10 * (unit + 1));
+  return count >= 0 ? std::optional(std::min(*count, most / factor) * factor) : std::nullopt;
+}
+
 Value option_value(std::string_view text) {
   const std::optional<std::int64_t> number = parse_integer(text);
   return number ? Value::integer(*number) : Value::system_text(text);
@@ -170,6 +181,8 @@ void Settings::configure(const VariableInfo& variable, std::string_view value) {
           Value::system_text(is_switch ? "binlog" : value.substr(value.rfind('/') + 1)));
     return set(variable.id, !is_one_of(value, {"OFF", "0", "FALSE"}));
   }
+  if (const auto size = variable.domain == Domain::number ? parse_size(value) : std::nullopt)
+    return write(variable, Value::integer(*size));
   if (variable.domain != Domain::list) return write(variable, option_value(value));
   const std::string earlier = value.empty() ? "" : text(variable.name);
   write(variable, Value::system_text(earlier + (earlier.empty() ? "" : ",") + std::string(value)));

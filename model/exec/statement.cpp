@@ -65,9 +65,11 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   }
 
   bool recover(Context& context, const Condition& error) override {
+    if (changes_rows_ && context.session.statement.facts.hazards.has(Hazard::insert_delayed))
+      not_modelled("an INSERT DELAYED that fails");
     if (changes_rows_) report_run(context, error.code);
     context.session.row_count = -1;
-    bracket_.close(context, false);
+    bracket_.close(context, error.code == context.session.kept_error);
     restore_settings(context);
     if (context.session.in_substatement()) return false;
     if (context.transaction.is_doomed) roll_back(context);
@@ -116,7 +118,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
       bound = bind_change(context, statement);
       sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
       for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
-      bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written);
+      bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written,
+                        statement_.get());
     });
     changes_rows_ = true;
     return std::move(bound.frame);
@@ -212,6 +215,7 @@ void start_step(Session& session, Provenance cause) {
   if (!session.in_multi_statement_transaction()) session.transaction.residues = {};
   session.notes.clear();
   session.result = {};
+  session.kept_error = ErrorCode::none;
   session.routine_steps = 0;
   session.rows_examined = 0;
   session.affected_so_far = 0;

@@ -1,6 +1,7 @@
 #include "model/exec/transaction.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/dml/dml.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -223,10 +224,14 @@ void StatementBracket::open(Context& context, Strictness strictness) {
 }
 
 void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
-                                std::span<const sql::TableMention> written) {
+                                std::span<const sql::TableMention> written, const sql::Statement* change) {
   if (!is_top_level_) return;
   Session& session = context.session;
-  session.statement.facts = gather_facts(context, mentions, written);
+  Facts& facts = session.statement.facts = gather_facts(context, mentions, written);
+  if (change != nullptr && facts.limits > 0) facts.own_limit = own_limit_of(context, *change);
+  if (const auto* insert = change != nullptr ? change->as<sql::Insert>() : nullptr;
+      insert != nullptr && is_delayed(context, *insert, facts))
+    facts.hazards.add(Hazard::insert_delayed);
   session.statement.changes_rows_itself = !written.empty();
   for (const TableUse& use : session.statement.facts.tables) hold_for_statement(context, use);
   context.log.open_statement();
@@ -259,7 +264,11 @@ void StatementBracket::close(Context& context, bool succeeded) {
   if (succeeded) {
     commit(context);
   } else {
-    session.transaction.residues = statement.residues;
+    // Where neither the log nor an engine takes part, there is no rollback to call incomplete.
+    const bool has_participant =
+        context.log.is_enlisted() ||
+        std::ranges::any_of(statement.facts.tables, [](const TableUse& use) { return use.schema->can_roll_back(); });
+    session.transaction.residues = has_participant ? statement.residues : Residues{};
     roll_back(context);
   }
   if (!session.activations.empty()) session.transaction.residues = residues;

@@ -29,8 +29,10 @@ Strictness strictness_of(SqlMode mode);
 class StatementBracket {
  public:
   void open(Context& context, Strictness strictness);
-  /// Tells the log what is about to run. Throws if it cannot be logged.
-  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {});
+  /// Tells the log what is about to run. `change` is the statement, if it is an INSERT, UPDATE or DELETE. Throws if it
+  /// cannot be logged.
+  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {},
+                const sql::Statement* change = nullptr);
   /// Does nothing unless it is open.
   void close(Context& context, bool succeeded);
 

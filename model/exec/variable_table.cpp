@@ -12,6 +12,8 @@ using V = Variable;
 
 constexpr bool logged = true;
 constexpr std::string_view any_count = "0,9223372036854775807";
+constexpr std::string_view cache_sizes = "4096,9223372036854775807";
+constexpr std::string_view no_limit = "9223372036854775807";
 
 /// Where a profile decides the initial value, there is none here.
 constexpr auto modelled = std::to_array<VariableInfo>({
@@ -19,11 +21,13 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"autocommit", V::autocommit, both, boolean, "ON"},
     {"auto_increment_increment", V::auto_increment_increment, both, number, "1", "1,65535", logged},
     {"auto_increment_offset", V::auto_increment_offset, both, number, "1", "1,65535", logged},
+    {"binlog_cache_size", V::binlog_cache_size, global, number, "32768", cache_sizes},
     {"binlog_direct_non_transactional_updates", V::binlog_direct, both, boolean, "OFF"},
     {"binlog_do_db", V::none, startup, list},
     {"binlog_ignore_db", V::none, startup, list},
     {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
     {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
+    {"binlog_stmt_cache_size", V::binlog_stmt_cache_size, global, number, "32768", cache_sizes},
     {"character_set_client", V::character_set_client, both, charset, "utf8mb4", "", logged},
     {"character_set_connection", V::collation_connection, both, charset, "", "", logged},
     {"character_set_database", V::none, both, derived, "", "", logged},
@@ -62,7 +66,12 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"log_bin", V::log_bin, startup, boolean, "ON"},
     {"log_bin_basename", V::none, startup, text, "binlog"},
     {"log_bin_trust_function_creators", V::trust_function_creators, global, boolean, "OFF"},
+    {"log_error_verbosity", V::log_error_verbosity, global, number, "2", "1,3"},
     {"log_replica_updates", V::log_replica_updates, startup, boolean, "ON"},
+    {"log_statements_unsafe_for_binlog", V::log_unsafe_statements, global, boolean, "ON"},
+    {"log_warnings", V::log_warnings, both, number, "1", any_count},
+    {"max_binlog_cache_size", V::max_binlog_cache_size, global, number, no_limit, cache_sizes},
+    {"max_binlog_stmt_cache_size", V::max_binlog_stmt_cache_size, global, number, no_limit, cache_sizes},
     {"max_sp_recursion_depth", V::max_sp_recursion_depth, both, number, "0", "0,255"},
     {"pseudo_thread_id", V::pseudo_thread_id, session, number, "0", "0,4294967295", logged},
     {"rand_seed1", V::rand_seed1, session, number, "0", "0,1073741822"},
@@ -142,13 +151,13 @@ constexpr std::string_view inert_in_sessions =
     "session_track_system_variables sort_buffer_size sql_big_selects sql_buffer_result sql_log_off tmp_table_size";
 
 constexpr std::string_view inert_in_servers =
-    "basedir bind_address binlog_cache_size binlog_checksum binlog_expire_logs_seconds binlog_group_commit_sync_delay "
-    "binlog_stmt_cache_size datadir event_scheduler expire_logs_days general_log general_log_file "
+    "basedir bind_address binlog_checksum binlog_expire_logs_seconds binlog_group_commit_sync_delay "
+    "datadir event_scheduler expire_logs_days general_log general_log_file "
     "innodb_buffer_pool_instances "
     "innodb_buffer_pool_size innodb_doublewrite innodb_file_per_table innodb_flush_method innodb_io_capacity "
     "innodb_log_buffer_size innodb_log_file_size innodb_print_all_deadlocks innodb_redo_log_capacity "
-    "innodb_stats_on_metadata key_buffer_size local_infile log_error log_error_verbosity log_output "
-    "log_queries_not_using_indexes log_statements_unsafe_for_binlog max_binlog_size max_connect_errors max_connections "
+    "innodb_stats_on_metadata key_buffer_size local_infile log_error log_output "
+    "log_queries_not_using_indexes max_binlog_size max_connect_errors max_connections "
     "open_files_limit performance_schema pid_file port relay_log relay_log_purge replica_net_timeout report_host "
     "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache "
     "table_open_cache "
@@ -156,7 +165,7 @@ constexpr std::string_view inert_in_servers =
 
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
-    "init_connect last_gtid max_binlog_cache_size max_binlog_stmt_cache_size optimizer_switch pseudo_replica_mode "
+    "init_connect last_gtid optimizer_switch pseudo_replica_mode "
     "replica_parallel_threads replica_preserve_commit_order replica_transaction_retries";
 
 std::vector<VariableInfo> list_variables() {

@@ -46,12 +46,17 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
   const Session& session = context.session;
   const auto refuse_inside = [&](ErrorCode code) {
     if (session.in_substatement()) not_modelled(fmt::format("setting {} in a function or trigger", variable.name));
-    if (session.in_active_transaction()) fail(code, "Cannot modify @@session.{} inside a transaction", variable.name);
+    const bool is_allowed = (variable.id == Variable::binlog_format || variable.id == Variable::sql_log_bin) &&
+                            !context.server.policy.is_on(Rule::logging_fixed_in_transaction);
+    if (session.in_active_transaction() && !is_allowed)
+      fail(code, "Cannot modify @@session.{} inside a transaction", variable.name);
   };
   if (variable.id == Variable::binlog_format) {
-    const bool leaves_rows = context.log.is_in_row_format() && changed.format() == BinlogFormat::statement;
-    if (!session.temporary_tables.empty() &&
-        (leaves_rows || context.server.policy.is_on(Rule::format_fixed_with_temporary_tables))) {
+    const std::string_view when = context.server.policy.value(Rule::format_fixed_with_temporary_tables);
+    const bool is_fixed = when == "under-row" ? context.settings().format() == BinlogFormat::row
+                                              : when == "always" || (context.log.is_in_row_format() &&
+                                                                     changed.format() == BinlogFormat::statement);
+    if (!session.temporary_tables.empty() && is_fixed) {
       fail(ErrorCode::format_with_temporary_tables,
            "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
     }
@@ -192,9 +197,14 @@ Value read_system_variable(const Context& context, const sql::SystemVariable& va
 
 void set_for_statement(Context& context, const sql::Set& set) {
   using enum Variable;
+  bool marks_alone = false;
   for (const sql::SetVariable& assignment : set.assignments) {
     const VariableInfo& variable =
         known_variable(context, assignment.target.as<sql::SystemVariable>()->name, assignment.target.source);
+    if (variable.id == skip_replication && !context.server.policy.is_on(Rule::skip_replication_not_per_statement)) {
+      marks_alone = !context.settings().is_on(skip_replication);
+      continue;
+    }
     if (std::ranges::count(std::array{autocommit, character_set_client, character_set_results, collation_connection,
                                       gtid_domain_id, gtid_seq_no, last_insert_id, pseudo_thread_id, rand_seed1,
                                       rand_seed2, skip_replication, transaction_isolation},
@@ -202,9 +212,11 @@ void set_for_statement(Context& context, const sql::Set& set) {
       fail(ErrorCode::not_in_set_statement, "The system variable {} cannot be set in SET STATEMENT.", variable.name);
   }
   run_set(context, set);
+  context.session.marks_statement_alone = marks_alone;
 }
 
 void restore_after_statement(Context& context, const sql::Set& set, const Settings& before) {
+  context.session.marks_statement_alone = false;
   for (const sql::SetVariable& assignment : set.assignments) {
     const Variable id = variable_named(assignment.target.as<sql::SystemVariable>()->name).id;
     if (id != Variable::none) context.settings().set(id, before.number(id));

@@ -14,7 +14,7 @@ struct DomainGtid {
   std::uint32_t server_id = 0;
   std::uint64_t sequence = 0;
 
-  auto operator<=>(const DomainGtid&) const = default;
+  auto operator<=>(const DomainGtid&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 misreads it
   std::string to_string() const;
 };
 

@@ -13,7 +13,7 @@ struct Gtid {
   std::string source;  // a server's UUID, and after a colon the tag, if there is one
   std::int64_t number = 0;
 
-  auto operator<=>(const Gtid&) const = default;
+  auto operator<=>(const Gtid&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 misreads it
   std::string to_string() const { return source + ':' + std::to_string(number); }
 };
 

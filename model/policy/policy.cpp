@@ -16,6 +16,17 @@ int comment_version(std::string_view release) {
 
 ErrorCode as_code(std::string_view digits) { return static_cast<ErrorCode>(parse_integer(digits).value_or(0)); }
 
+std::vector<std::string> values_of(const Profile& profile) {
+  std::vector<std::string> values;
+  if (profile.base.empty()) {
+    for (const RuleInfo& rule : all_rules()) values.emplace_back(rule.usual);
+  } else {
+    values = values_of(*find_profile(profile.base));
+  }
+  for (const auto& [rule, value] : profile.differences) values[static_cast<std::size_t>(rule)] = value;
+  return values;
+}
+
 }  // namespace
 
 Policy::Policy(std::string_view profile, std::vector<std::string> values) {
@@ -35,17 +46,20 @@ Policy::Policy(std::string_view profile, std::vector<std::string> values) {
 }
 
 Policy Policy::named(std::string_view profile, std::string_view near) {
+  if (const Profile* known = find_profile(profile)) return {known->name, values_of(*known)};
   std::vector<std::string> names;
-  for (const Profile& known : all_profiles()) {
-    names.emplace_back(known.name);
-    if (!same_word(known.name, profile)) continue;
-    std::vector<std::string> values;
-    for (const RuleInfo& rule : all_rules()) values.emplace_back(rule.usual);
-    for (const auto& [rule, value] : known.differences) values[static_cast<std::size_t>(rule)] = value;
-    return {known.name, std::move(values)};
-  }
+  for (const Profile& known : all_profiles()) names.emplace_back(known.name);
   not_modelled(fmt::format("profile {}", profile), near, "the profiles are: " + join(names, ", "));
 }
+
+Policy Policy::with(std::span<const RuleSetting> settings) const {
+  if (settings.empty()) return *this;
+  std::vector<std::string> values = resolved_->values;
+  for (const RuleSetting& setting : settings) values[static_cast<std::size_t>(setting.rule)] = setting.value;
+  return {profile(), std::move(values)};
+}
+
+bool Policy::is_idle(Rule rule) const { return info_of(rule).needs && !is_on(*info_of(rule).needs); }
 
 bool Policy::lists(Rule rule, std::string_view word) const {
   const std::string_view list = value(rule);

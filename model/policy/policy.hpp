@@ -16,6 +16,11 @@ namespace replsim {
 
 enum class Rule : std::uint8_t;
 
+struct RuleSetting {
+  Rule rule;
+  std::string value;
+};
+
 class Policy {
  public:
   static constexpr std::string_view default_profile = "mysql-8.4";
@@ -23,10 +28,16 @@ class Policy {
   /// Refuses a profile that is not modelled.
   static Policy named(std::string_view profile, std::string_view near = {});
 
+  /// With these values in place of its own. The caller has checked them.
+  Policy with(std::span<const RuleSetting> settings) const;
+
+  /// The profile that it started from.
   std::string_view profile() const { return resolved_->profile; }
   std::string_view value(Rule rule) const { return resolved_->values[static_cast<std::size_t>(rule)]; }
   bool is_on(Rule rule) const { return resolved_->on[static_cast<std::size_t>(rule)]; }
   std::int64_t number(Rule rule) const { return resolved_->numbers[static_cast<std::size_t>(rule)]; }
+  /// Whether another rule's value leaves it without effect.
+  bool is_idle(Rule rule) const;
   /// Whether the rule's list has the word.
   bool lists(Rule rule, std::string_view word) const;
   /// Before sql_mode has its say.

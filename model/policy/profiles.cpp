@@ -1,11 +1,14 @@
+#include <algorithm>
 #include <array>
 
+#include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
 using enum Rule;
+using Standing = Profile::Standing;
 
 constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {server_version, "5.7.20"},
@@ -13,9 +16,10 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "binlog_format=ROW collation_server=latin1_swedish_ci collation_connection=utf8mb4_general_ci "
      "sql_mode=ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_"
      "CREATE_USER,NO_ENGINE_SUBSTITUTION innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci "
-     "explicit_defaults_for_timestamp=OFF"},
+     "explicit_defaults_for_timestamp=OFF log_error_verbosity=3 log_warnings=2"},
     {error_numbers,
-     "4092=1051 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 1824=1215 "
+     "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
+     "1824=1215 "
      "1822=1215 3734=1215 3780=1215 3745=1559"},
     {missing_syntax,
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
@@ -23,6 +27,9 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {missing_functions,
      "master_gtid_wait,source_pos_wait,regexp_like,regexp_instr,regexp_replace,regexp_substr,bin_to_uuid,uuid_to_bin,"
      "is_uuid,json_arrayagg,json_objectagg,json_merge_patch"},
+    {missing_variables,
+     "gtid_domain_id,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,"
+     "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
     {range_ends_at_gap, "off"},
     {next_key_reuses_record_lock, "off"},
     {upgrade_passes_waiters, "off"},
@@ -36,7 +43,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {emptied_memory_table_logs_delete, "on"},
     {log_header_bytes, "154"},
     {temporary_tables_pin_format, "on"},
-    {format_fixed_with_temporary_tables, "off"},
+    {format_fixed_with_temporary_tables, "when-leaving-rows"},
     {drop_temporary_always_logged, "on"},
     {variables_logged_when_named, "on"},
     {rows_found_by_hash, "off"},
@@ -75,15 +82,18 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "binlog_format=MIXED collation_server=latin1_swedish_ci collation_connection=utf8mb4_general_ci "
      "sql_mode=STRICT_TRANS_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_CREATE_USER,NO_ENGINE_SUBSTITUTION "
      "innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci group_concat_max_len=1048576 "
-     "lock_wait_timeout=86400 replica_ddl_exec_mode=IDEMPOTENT"},
+     "lock_wait_timeout=86400 replica_ddl_exec_mode=IDEMPOTENT log_warnings=2"},
     {error_numbers,
-     "13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 3074=1617 13113=0 3572=1205 "
+     "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
+     "3074=1617 13113=0 3572=1205 "
      "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906"},
     {missing_syntax, "for-share,row-alias,json-arrows,window-keywords"},
     {missing_functions,
      "gtid_subset,gtid_subtract,wait_for_executed_gtid_set,source_pos_wait,regexp_like,bin_to_uuid,uuid_to_bin,is_uuid,"
      "any_value"},
-    {missing_variables, "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only"},
+    {missing_variables,
+     "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
+     "statements_unsafe_for_binlog"},
     {range_ends_at_gap, "off"},
     {unique_hit_locks_gap, "on"},
     {upgrade_passes_waiters, "off"},
@@ -94,7 +104,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {flush_relay_logs_is_logged, "off"},
     {log_header_bytes, "325"},
     {temporary_tables_pin_format, "on"},
-    {format_fixed_with_temporary_tables, "off"},
+    {format_fixed_with_temporary_tables, "when-leaving-rows"},
     {disconnect_drops_by_engine, "off"},
     {temporary_rollback_warns, "off"},
     {create_select_is_one_group, "on"},
@@ -136,15 +146,129 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {accepts_no_auto_create_user, "on"},
 });
 
+constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
+    {server_version, "5.1.41"},
+    {defaults,
+     "binlog_format=STATEMENT collation_server=latin1_swedish_ci collation_connection=utf8mb3_general_ci "
+     "innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci explicit_defaults_for_timestamp=OFF "
+     "default_storage_engine=MyISAM default_tmp_storage_engine=MyISAM"},
+    {error_numbers,
+     "4092=1051 3001=1317 13119=1590 13113=0 13114=1236 13117=1593 13146=1535 13121=1594 3730=1217 1824=1005 1822=1005 "
+     "3734=1005 3780=1005 3745=1559 1662=1598 1665=1598 3021=1198 3085=1198 3081=1198"},
+    {missing_variables,
+     "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
+     "statements_unsafe_for_binlog,binlog_direct_non_transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_"
+     "binlog_stmt_cache_size,replica_type_conversions,gtid_domain_id,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,"
+     "gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_"
+     "events_marked_for_skip"},
+    {tables_held_until_commit, "off"},
+    {flush_relay_logs_is_logged, "off"},
+    {log_header_bytes, "106"},
+    {drop_temporary_always_logged, "off"},
+    {temporary_rollback_warns, "off"},
+    {create_select_is_one_group, "on"},
+    {rollback_logged_by_format, "on"},
+    {gtid_events, "off"},
+    {user_variables_carry_own_id, "on"},
+    {format_fixed_with_temporary_tables, "under-row"},
+    {logging_fixed_in_transaction, "off"},
+    {drop_logged_as_written, "on"},
+    {truncate_deletes_rows, "on"},
+    {truncate_temporary_always_logged, "on"},
+    {insert_delayed, "on"},
+    {single_transaction_cache, "on"},
+    {unknown_unsafe_reasons,
+     "skip-locked,insert-ignore-select,insert-select-update,replace-select,update-ignore,upsert-on-several-keys,auto-"
+     "increment-from-select,auto-increment-not-first,volatile-default,mixed-engines,nontransactional-after-"
+     "transactional"},
+    {unwarned_unsafe_reasons, "auto-increment-in-substatement,insert-delayed"},
+    {functions_thought_safe,
+     "rand,version,sleep,sysdate,get_lock,release_lock,is_used_lock,is_free_lock,master_pos_wait"},
+    {only_own_limit_is_unsafe, "on"},
+    {applier_logs_lost_temporaries, "off"},
+    {row_events_pass_statement_format, "on"},
+    {changes_need_both_threads_stopped, "on"},
+    {log_generation, "4"},
+    {writes_old_row_events, "on"},
+});
+
+constexpr auto mysql_5_1_40 = std::to_array<RuleValue>({
+    {server_version, "5.1.40"},
+    {flush_early_failed_mixed_rows, "off"},
+    {flush_early_nontrans_rows, "off"},
+    {binlog_statement_keeps_server_id, "off"},
+});
+
+constexpr auto mysql_5_1_37 = std::to_array<RuleValue>({
+    {server_version, "5.1.37"},
+    {drop_temporary_not_logged_in_row, "off"},
+    {mixed_logs_temporary_drops, "on-disconnect"},
+    {mixed_statement_uses_cache, "off"},
+    {failed_statement_keeps_transaction, "off"},
+    {flush_early_failed_mixed_rows, "on"},
+    {nested_auto_increment_is_unsafe, "off"},
+    {unsafe_log_obeys_log_warnings, "off"},
+    {applier_undoes_expected_error, "off"},
+    {mysqlbinlog_spares_transaction_ends, "off"},
+});
+
+constexpr auto mysql_5_1_30 = std::to_array<RuleValue>({
+    {server_version, "5.1.30"},
+    {cache_overflow, "corrupt"},
+    {mixed_logs_temporary_drops, "never"},
+    {truncate_is_always_a_statement, "off"},
+    {create_procedure_keeps_sql_mode, "off"},
+    {first_mixed_statement_waits_for_commit, "off"},
+    {failed_statement_rows_discarded, "off"},
+    {every_write_enlists_log, "off"},
+    {flush_early_nontrans_rows, "on"},
+    {applied_rows_count_as_changes, "off"},
+    {functions_thought_safe,
+     "rand,version,sleep,sysdate,get_lock,release_lock,is_used_lock,is_free_lock,master_pos_wait,load_file"},
+    {unsafe_silent_when_log_bin_off, "off"},
+    {unsafe_silent_when_filtered, "off"},
+    {unsafe_never_becomes_error, "off"},
+    {filters_spare_transaction_ends, "off"},
+    {mysqlbinlog_database_filters_rows, "off"},
+    {temp_like_and_truncate_are_thread_specific, "off"},
+    {incident_stops_replay, "off"},
+});
+
+constexpr auto mysql_5_0 = std::to_array<RuleValue>({
+    {server_version, "5.0.67"},
+    {missing_variables,
+     "binlog_format,replica_exec_mode,innodb_autoinc_lock_mode,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"
+     "executed,gtid_purged,super_read_only,log_error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_"
+     "transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_binlog_stmt_cache_size,replica_type_"
+     "conversions,gtid_domain_id,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_"
+     "current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
+    {log_header_bytes, "98"},
+    {row_logging, "off"},
+    {first_mixed_statement_waits_for_commit, "on"},
+    {failed_statement_keeps_transaction, "on"},
+    {flush_early_nontrans_rows, "off"},
+    {reads_old_row_events, "off"},
+});
+
 constexpr auto profiles = std::to_array<Profile>({
-    {"mysql-5.7", mysql_5_7},
-    {"mysql-8.0", mysql_8_0},
-    {Policy::default_profile, {}},
-    {"mariadb-10.11", mariadb_10_11},
+    {"mysql-5.0", "mysql-5.1.30", mysql_5_0, Standing::unverified},
+    {"mysql-5.1.30", "mysql-5.1.37", mysql_5_1_30, Standing::historical},
+    {"mysql-5.1.37", "mysql-5.1.40", mysql_5_1_37, Standing::historical},
+    {"mysql-5.1.40", "mysql-5.1.41", mysql_5_1_40, Standing::historical},
+    {"mysql-5.1.41", "mysql-5.7", mysql_5_1_41, Standing::historical},
+    {"mysql-5.7", Policy::default_profile, mysql_5_7},
+    {"mysql-8.0", Policy::default_profile, mysql_8_0},
+    {Policy::default_profile},
+    {"mariadb-10.11", Policy::default_profile, mariadb_10_11},
 });
 
 }  // namespace
 
 std::span<const Profile> all_profiles() { return profiles; }
+
+const Profile* find_profile(std::string_view name) {
+  const auto* found = std::ranges::find_if(profiles, [name](const Profile& one) { return same_word(one.name, name); });
+  return found == profiles.end() ? nullptr : found;
+}
 
 }  // namespace replsim

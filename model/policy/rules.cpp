@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "model/base/text.hpp"
+
 namespace replsim {
 namespace {
 
@@ -24,7 +26,7 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "The built-in functions that other releases have and this one does not.", "The release"},
     {missing_variables, "missing-variables", "a list of names",
      "gtid_domain_id,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,"
-     "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip",
+     "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip,log_warnings",
      "The variables that other releases have and this one does not.", "The release"},
     {range_ends_at_gap, "range-ends-at-gap", on_off, "on",
      "A locking scan of a range of the primary key locks only the gap before the first row beyond it, not that row.",
@@ -55,6 +57,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MySQL 8.0.18"},
     {instant_alter, "instant-alter", on_off, "on",
      "ALTER TABLE adds, drops and renames columns without rewriting rows, under one exclusive lock.", "MySQL 8.0.12"},
+    {tables_held_until_commit, "tables-held-until-commit", on_off, "on",
+     "A transaction keeps others from redefining any table that it has used. Otherwise only InnoDB tables that it has "
+     "written are held.",
+     "MySQL 5.5.3"},
     {mixed_keeps_temporary_tables_out, "mixed-keeps-temporary-tables-out", on_off, "on",
      "Under MIXED, nothing done to a temporary table is logged, and a statement that reads one is logged as rows.",
      "MySQL 8.0"},
@@ -73,9 +79,11 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "While a session has temporary tables, it goes on logging as it last did. Once MIXED has chosen rows, it stays "
      "with them.",
      "Until MySQL 8.0"},
-    {format_fixed_with_temporary_tables, "format-fixed-with-temporary-tables", on_off, "on",
-     "A session with temporary tables cannot change binlog_format at all, and not just from rows to STATEMENT.",
-     "MySQL 8.0.13"},
+    {format_fixed_with_temporary_tables, "format-fixed-with-temporary-tables", "always, when-leaving-rows, under-row",
+     "always",
+     "When a session with temporary tables cannot set binlog_format: at all, from logging rows to STATEMENT, or while "
+     "it is ROW.",
+     "MySQL 8.0.13 always, 5.1 under ROW"},
     {drop_temporary_always_logged, "drop-temporary-always-logged", on_off, "off",
      "DROP TEMPORARY TABLE IF EXISTS is logged in every format, whether or not the table's creation was.",
      "Until MySQL 5.7.25"},
@@ -111,6 +119,115 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "A DELETE from several tables logs the child rows that its own cascade has removed, which stops a replica with "
      "1032.",
      "MySQL"},
+    {row_logging, "row-logging", on_off, "on",
+     "Rows can be logged, and the BINLOG statement exists. Otherwise every format is STATEMENT.", "MySQL 5.1.5"},
+    {gtid_events, "gtid-events", on_off, "on", "Every group opens with a GTID event, if only an anonymous one.",
+     "MySQL 5.7.6"},
+    {user_variables_carry_own_id, "user-variables-carry-own-id", on_off, "off",
+     "A replica logs the User_var events of a statement under its own server_id, and the statement under the "
+     "original's.",
+     "MySQL 5.1"},
+    {logging_fixed_in_transaction, "logging-fixed-in-transaction", on_off, "on",
+     "binlog_format and sql_log_bin cannot be set inside a transaction.", "MySQL 5.5"},
+    {cache_overflow, "cache-overflow", "incident, silent, corrupt", "incident",
+     "What a statement leaves in the log when it overflows its cache and cannot be undone: an incident event that "
+     "stops replicas, nothing, or damage that is not modelled.",
+     "MySQL 5.1.37"},
+    {drop_logged_as_written, "drop-logged-as-written", on_off, "off",
+     "DROP TABLE is logged as one statement, and not as one for each kind of table.", "Until MySQL 5.5"},
+    {drop_temporary_not_logged_in_row, "drop-temporary-not-logged-in-row", on_off, "on",
+     "While rows are logged, DROP TEMPORARY TABLE is left out even if it names a table that is missing.",
+     "Bug#46572, MySQL 5.1.40"},
+    {mixed_logs_temporary_drops, "mixed-logs-temporary-drops", "never, on-disconnect, always", "always",
+     "Whether the end of a temporary table is logged once MIXED has turned to rows.",
+     "MySQL 5.1.37 on disconnect, 5.1.40 always", drop_logged_as_written},
+    {truncate_deletes_rows, "truncate-deletes-rows", on_off, "off",
+     "InnoDB runs TRUNCATE as a DELETE, which STATEMENT refuses under READ COMMITTED.", "Bug#42643, until MySQL 5.5"},
+    {truncate_is_always_a_statement, "truncate-is-always-a-statement", on_off, "on",
+     "TRUNCATE is logged as a statement in every format. Otherwise InnoDB's is logged like a DELETE, and MIXED under "
+     "READ COMMITTED logs nothing.",
+     "Bug#36763, MySQL 5.1.32"},
+    {truncate_temporary_always_logged, "truncate-temporary-always-logged", on_off, "off",
+     "TRUNCATE of a temporary table is logged even while rows are, though the replica has no such table.", "MySQL 5.1"},
+    {create_procedure_keeps_sql_mode, "create-procedure-keeps-sql-mode", on_off, "on",
+     "CREATE PROCEDURE is logged with the session's sql_mode, and not an empty one.", "Bug#39526, MySQL 5.1.33"},
+    {blackhole_accepts_row_events, "blackhole-accepts-row-events", on_off, "on",
+     "BLACKHOLE can log rows, and pretends to an applier that it finds those to be changed.",
+     "Bug#38360, MySQL 5.1.29"},
+    {insert_delayed, "insert-delayed", on_off, "off",
+     "INSERT DELAYED hands its rows to a thread of its own, which MIXED logs as rows, and InnoDB refuses it. Otherwise "
+     "DELAYED means nothing.",
+     "Until MySQL 5.7"},
+    {skip_replication_not_per_statement, "skip-replication-not-per-statement", on_off, "on",
+     "SET STATEMENT refuses skip_replication with 1971. Otherwise it marks the statement but not its BEGIN, and a "
+     "replay fails with 1929.",
+     "MDEV-6957"},
+    {single_transaction_cache, "single-transaction-cache", on_off, "off",
+     "A session has one cache, for rows of any engine and for whatever follows them. Otherwise non-transactional work "
+     "has a cache of its own, which is written when each statement ends.",
+     "Until WL#2687, MySQL 5.5.3"},
+    {first_mixed_statement_waits_for_commit, "first-mixed-statement-waits-for-commit", on_off, "on",
+     "A transaction's first cached statement stays in the cache if it changed both kinds of table. Otherwise it is "
+     "logged at once as committed.",
+     "Bug#40116, MySQL 5.1.31", single_transaction_cache},
+    {failed_statement_rows_discarded, "failed-statement-rows-discarded", on_off, "on",
+     "Each statement marks its own start in the cache, so a failed one is cut off. Otherwise only the first does, and "
+     "the rows of later failures are logged.",
+     "Bug#40221, MySQL 5.1.31", single_transaction_cache},
+    {every_write_enlists_log, "every-write-enlists-log", on_off, "on",
+     "The cache is looked at after any statement that wrote to it. Otherwise only after one that found it empty, or "
+     "began with transactional rows.",
+     "Bug#43929, MySQL 5.1.37", single_transaction_cache},
+    {mixed_statement_uses_cache, "mixed-statement-uses-cache", on_off, "on",
+     "A statement is cached if it wrote to any transactional table, through a trigger too. Otherwise its own target "
+     "decides.",
+     "Bug#28976, MySQL 5.1.39", single_transaction_cache},
+    {failed_statement_keeps_transaction, "failed-statement-keeps-transaction", on_off, "on",
+     "A failed statement that changed a non-transactional table stays in the cache. Otherwise the whole cache is "
+     "logged at once as rolled back, though the transaction goes on.",
+     "Bug#46129, MySQL 5.1.38", single_transaction_cache},
+    {flush_early_failed_mixed_rows, "flush-early-failed-mixed-rows", on_off, "on",
+     "A failed statement whose rows are the first in the cache, and that changed a non-transactional table, is logged "
+     "at once between BEGIN and ROLLBACK. Otherwise its rows are committed with the rest.",
+     "Bug#47287, MySQL 5.1.41", single_transaction_cache},
+    {flush_early_nontrans_rows, "flush-early-nontrans-rows", on_off, "on",
+     "A transaction's first cached statement is logged at once if it changed only non-transactional tables. Otherwise "
+     "it waits, and other sessions can overtake it.",
+     "Bug#47678, MySQL 5.1.41", single_transaction_cache},
+    {applied_rows_count_as_changes, "applied-rows-count-as-changes", on_off, "on",
+     "Row events that change a non-transactional table count as a statement that does so, when a replica decides what "
+     "to log at once.",
+     "MySQL 5.1.37", single_transaction_cache},
+    {unknown_unsafe_reasons, "unknown-unsafe-reasons", "a list of reasons", "",
+     "The reasons that the release does not know, so that MIXED logs such a statement as text and STATEMENT gives no "
+     "warning.",
+     "The release"},
+    {unwarned_unsafe_reasons, "unwarned-unsafe-reasons", "a list of reasons", "",
+     "The reasons for which MIXED logs rows, but STATEMENT gives no warning.", "The release"},
+    {functions_thought_safe, "functions-thought-safe", "a list of names", "",
+     "The functions that the release does not call unsafe, though later ones do.", "The release"},
+    {only_own_limit_is_unsafe, "only-own-limit-is-unsafe", on_off, "off",
+     "LIMIT is unsafe only on an UPDATE, DELETE or INSERT ... SELECT itself, not in a subquery, trigger or CREATE ... "
+     "SELECT.",
+     "MySQL 5.1"},
+    {nested_auto_increment_is_unsafe, "nested-auto-increment-is-unsafe", on_off, "on",
+     "One AUTO_INCREMENT table that a trigger or function writes makes a statement unsafe. Otherwise the statement "
+     "must write two.",
+     "MySQL 5.1.40"},
+    {ordered_limit_is_safe, "ordered-limit-is-safe", on_off, "off",
+     "LIMIT is safe when ORDER BY and equalities in WHERE cover a unique key, and so fix the rows.", "No release"},
+    {unsafe_silent_when_log_bin_off, "unsafe-silent-when-log-bin-off", on_off, "on",
+     "There is no unsafe warning while sql_log_bin is off.", "Bug#41980, MySQL 5.1.33"},
+    {unsafe_silent_when_filtered, "unsafe-silent-when-filtered", on_off, "on",
+     "There is no unsafe warning for a statement that binlog_do_db or binlog_ignore_db leaves out.",
+     "Bug#42851, MySQL 5.1.37"},
+    {unsafe_never_becomes_error, "unsafe-never-becomes-error", on_off, "on",
+     "The unsafe warning is a note, which strict mode does not turn into error 1592.", "Bug#42640, MySQL 5.1.35"},
+    {unsafe_log_obeys_log_warnings, "unsafe-log-obeys-log-warnings", on_off, "on",
+     "Unsafe statements stay out of the error log when log_warnings is 0, or its successors say so.",
+     "Bug#46265, MySQL 5.1.38"},
+    {error_log_omits_reasons, "error-log-omits-reasons", "a list of reasons", "",
+     "The unsafe reasons that the client is warned of, but that stay out of the error log.", "No release"},
     {applier_keeps_groups_whole, "applier-keeps-groups-whole", on_off, "off",
      "An applier logs all of a group when it ends, as one, whatever engines its own tables have.", "MariaDB"},
     {applier_logs_lost_temporaries, "applier-logs-lost-temporaries", on_off, "on",
@@ -155,6 +272,29 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MariaDB"},
     {source_vocabulary, "source-vocabulary", on_off, "on",
      "Status output says Source and Replica, not Master and Slave.", "MySQL 8.0.22"},
+    {applier_undoes_expected_error, "applier-undoes-expected-error", on_off, "on",
+     "An applier rolls back a statement that fails as it did on the source. Otherwise it keeps the transactional half.",
+     "Bug#46864, MySQL 5.1.39"},
+    {filters_spare_transaction_ends, "filters-spare-transaction-ends", on_off, "on",
+     "replicate_do_db and replicate_ignore_db never drop BEGIN, COMMIT or ROLLBACK.", "MySQL 5.1.37"},
+    {mysqlbinlog_spares_transaction_ends, "mysqlbinlog-spares-transaction-ends", on_off, "on",
+     "mysqlbinlog --database never drops BEGIN, COMMIT or ROLLBACK.", "MySQL 5.1.40"},
+    {mysqlbinlog_database_filters_rows, "mysqlbinlog-database-filters-rows", on_off, "on",
+     "mysqlbinlog --database drops the row events of other databases. Otherwise it lets them all through.",
+     "Bug#42941, MySQL 5.1.37"},
+    {temp_like_and_truncate_are_thread_specific, "temp-like-and-truncate-are-thread-specific", on_off, "on",
+     "mysqlbinlog sets pseudo_thread_id for CREATE TEMPORARY TABLE ... LIKE and for TRUNCATE of a temporary table.",
+     "Bug#35583, MySQL 5.1.32"},
+    {incident_stops_replay, "incident-stops-replay", on_off, "on",
+     "mysqlbinlog follows an incident event with invalid SQL, so that a replay stops at the gap.",
+     "Bug#44442, MySQL 5.1.36"},
+    {binlog_statement_keeps_server_id, "binlog-statement-keeps-server-id", on_off, "on",
+     "What a replay logs has the target's server_id. Otherwise the BINLOG statement that opens a dump switches the "
+     "session to the original's.",
+     "Bug#46640, MySQL 5.1.41"},
+    {no_format_description_for_5_0_logs, "no-format-description-for-5-0-logs", on_off, "off",
+     "mysqlbinlog prints no BINLOG statement for the log of a release without row logging.",
+     "Proposed under Bug#46640"},
     {counter_survives_restart, "counter-survives-restart", on_off, "on",
      "InnoDB keeps an AUTO_INCREMENT counter over a restart, instead of starting again after the largest value.",
      "MySQL 8.0, MariaDB 10.2"},
@@ -204,5 +344,11 @@ static_assert(is_in_order());
 }  // namespace
 
 std::span<const RuleInfo> all_rules() { return rules; }
+
+std::vector<std::string_view> RuleInfo::choices() const {
+  std::vector<std::string_view> words = values.starts_with("a ") ? std::vector<std::string_view>{} : split(values, ',');
+  for (std::string_view& word : words) word = trim(word);
+  return words;
+}
 
 }  // namespace replsim

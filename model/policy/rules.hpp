@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "model/policy/policy.hpp"
 
 namespace replsim {
@@ -24,6 +26,7 @@ enum class Rule : std::uint8_t {
   upsert_locks_unique_gaps,
   victim_from_whole_cycle,
   instant_alter,
+  tables_held_until_commit,
   // Logging
   mixed_keeps_temporary_tables_out,
   create_select_is_atomic,
@@ -43,6 +46,43 @@ enum class Rule : std::uint8_t {
   empty_table_ends_statement,
   variables_logged_when_named,
   cascaded_rows_logged_again,
+  row_logging,
+  gtid_events,
+  user_variables_carry_own_id,
+  logging_fixed_in_transaction,
+  cache_overflow,
+  drop_logged_as_written,
+  drop_temporary_not_logged_in_row,
+  mixed_logs_temporary_drops,
+  truncate_deletes_rows,
+  truncate_is_always_a_statement,
+  truncate_temporary_always_logged,
+  create_procedure_keeps_sql_mode,
+  blackhole_accepts_row_events,
+  insert_delayed,
+  skip_replication_not_per_statement,
+  // The single cache
+  single_transaction_cache,
+  first_mixed_statement_waits_for_commit,
+  failed_statement_rows_discarded,
+  every_write_enlists_log,
+  mixed_statement_uses_cache,
+  failed_statement_keeps_transaction,
+  flush_early_failed_mixed_rows,
+  flush_early_nontrans_rows,
+  applied_rows_count_as_changes,
+  // Unsafe statements
+  unknown_unsafe_reasons,
+  unwarned_unsafe_reasons,
+  functions_thought_safe,
+  only_own_limit_is_unsafe,
+  nested_auto_increment_is_unsafe,
+  ordered_limit_is_safe,
+  unsafe_silent_when_log_bin_off,
+  unsafe_silent_when_filtered,
+  unsafe_never_becomes_error,
+  unsafe_log_obeys_log_warnings,
+  error_log_omits_reasons,
   // GTIDs and replicas
   applier_keeps_groups_whole,
   applier_logs_lost_temporaries,
@@ -62,6 +102,15 @@ enum class Rule : std::uint8_t {
   reads_old_row_events,
   base64_never_drops_rows,
   source_vocabulary,
+  applier_undoes_expected_error,
+  filters_spare_transaction_ends,
+  // Replay
+  mysqlbinlog_spares_transaction_ends,
+  mysqlbinlog_database_filters_rows,
+  temp_like_and_truncate_are_thread_specific,
+  incident_stops_replay,
+  binlog_statement_keeps_server_id,
+  no_format_description_for_5_0_logs,
   // Storage and SQL
   counter_survives_restart,
   unicode_9_collations,
@@ -90,22 +139,39 @@ struct RuleInfo {
   std::string_view usual;  // its value in the default profile
   std::string_view explanation;
   std::string_view origin;
+  std::optional<Rule> needs;  // it has no effect unless that rule is on
+
+  /// Its values, if it takes one of a few words.
+  std::vector<std::string_view> choices() const;
+  bool is_list() const { return values.starts_with("a list"); }
+  /// Of a list's items. An option's value may have commas of its own.
+  char separator() const { return values.find('=') == std::string_view::npos ? ',' : ' '; }
 };
 
 /// In the order of the enumeration.
 std::span<const RuleInfo> all_rules();
+inline const RuleInfo& info_of(Rule rule) { return all_rules()[static_cast<std::size_t>(rule)]; }
 
 struct RuleValue {
   Rule rule;
   std::string_view value;
 };
 
-/// A release, as the rules in which it differs from the default profile.
+/// A release, as the rules in which it differs from another.
 struct Profile {
+  enum class Standing : std::uint8_t {
+    current,     // held against servers that can still be installed
+    historical,  // held against recordings of its logging alone
+    unverified,
+  };
   std::string_view name;
+  std::string_view base;  // none for the default profile
   std::span<const RuleValue> differences;
+  Standing standing = Standing::current;
 };
 
+/// Oldest first.
 std::span<const Profile> all_profiles();
+const Profile* find_profile(std::string_view name);
 
 }  // namespace replsim

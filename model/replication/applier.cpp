@@ -64,13 +64,25 @@ class ApplierRules final : public PlaybackRules {
   ApplierRules(const Channel& channel, const ApplierHome& home)
       : entry_(channel.relay_log.front()), filter_(channel.applier.filter), home_(home) {}
 
+  bool keeps_ends(const Group& group) override {
+    return home_.server.policy.is_on(Rule::filters_spare_transaction_ends) ||
+           filter_.passes_database(filter_.rewritten(group.database));
+  }
+
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
     const std::string& database = context.session.database = filter_.rewritten(query.database);
     const bool passes = filter_.empty() || controls_transaction(statement) ||
                         (query.defines_database ? filter_.passes_definition_of(database)
                                                 : filter_.passes_database(database) &&
                                                       filter_.passes_tables(changed_tables(statement, database)));
-    return passes || !note(Incident::Kind::filtered, {}, event);
+    if (!passes) return !note(Incident::Kind::filtered, {}, event);
+    if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
+      return !note(Incident::Kind::marked_for_skip, {}, event);
+    // Nothing says how far it had got.
+    if (query.error == ErrorCode::interrupted)
+      fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
+    if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error)) context.session.kept_error = query.error;
+    return true;
   }
 
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
@@ -82,6 +94,7 @@ class ApplierRules final : public PlaybackRules {
 
   /// A statement must end as it did on the source: with the same error, or none.
   std::optional<Condition> judge(const Query& query, const Condition& outcome, std::size_t event) override {
+    if (outcome.code == ErrorCode::error_on_source) return outcome;
     if (outcome.code == query.error || (outcome.code != ErrorCode::none && tolerates_statement(outcome, event)))
       return std::nullopt;
     if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
@@ -121,8 +134,8 @@ class GroupApplier {
       : channel_(channel),
         applier_(channel.applier),
         home_(home),
-        logger_(home.server, applier_.session, applier_.log, home.binlog),
-        context_{home.server, applier_.session, home.server.store.transaction(applier_.session.id), logger_,
+        logger_(make_logger({home.server, applier_.session, applier_.log, home.binlog})),
+        context_{home.server, applier_.session, home.server.store.transaction(applier_.session.id), *logger_,
                  home.host} {}
 
   /// Returns whether the relay log's first group is done with.
@@ -145,15 +158,18 @@ class GroupApplier {
     } catch (const SqlError& failure) {
       error = home_.server.policy.shown(failure.condition());
     }
-    logger_.end_relayed_group(!error);
+    logger_->end_relayed_group(!error);
     const std::size_t event = applier_.playback ? applier_.playback->event() : 0;
     applier_.playback.reset();
     if (!error) note_applied(*entry.group);
     // A deadlock's victim is tried again.
     if (!error || error->code == ErrorCode::deadlock) return !error;
     applier_.running = false;
-    if (error->code != ErrorCode::interrupted)
-      applier_.stop = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    if (error->code == ErrorCode::interrupted) return false;
+    if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
+    applier_.stop = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    home_.server.error_log.push_back(
+        {entry.group->ended_at, ErrorLogLine::Level::error, {error->code, "The applier stopped: " + error->message}});
     return false;
   }
 
@@ -161,9 +177,9 @@ class GroupApplier {
     Settings& settings = applier_.session.settings;
     const bool logs = settings.is_on(Variable::sql_log_bin);
     settings.set(Variable::sql_log_bin, logs && is_logged);
-    logger_.begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
+    logger_->begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
     replsim::drop_temporary_tables(context_);
-    logger_.end_relayed_group(true);
+    logger_->end_relayed_group(true);
     settings.set(Variable::sql_log_bin, logs);
   }
 
@@ -195,21 +211,23 @@ class GroupApplier {
     if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
       fail(ErrorCode::relay_log_unreadable,
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
+    if (group.is_incident && !skips_error(home_.server.globals, ErrorCode{1590}))
+      fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
     home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
     home_.server.store.purge();
-    logger_.begin_relayed_group({group.server_id,
-                                 {entry.origin, group.trail.hops + 1},
-                                 group.committed_at,
-                                 true,
-                                 group.ending != Group::Ending::none},
-                                group.id);
+    logger_->begin_relayed_group({group.server_id,
+                                  {entry.origin, group.trail.hops + 1},
+                                  group.committed_at,
+                                  true,
+                                  group.ending != Group::Ending::none},
+                                 group.id);
     applier_.playback.emplace(entry.group);
   }
 
   Channel& channel_;
   Applier& applier_;
   const ApplierHome& home_;
-  Logger logger_;
+  std::unique_ptr<Logger> logger_;
   Context context_;
 };
 

@@ -42,7 +42,7 @@ bool controls_transaction(const sql::Statement& statement) { return statement.as
 std::optional<Condition> Playback::resume(Context& context, PlaybackRules& rules) {
   if (!std::exchange(has_begun_, true)) {
     context.settings().set(Variable::skip_replication, group_->is_marked_for_skip);
-    if (group_->ending != Group::Ending::none) begin_transaction(context, {});
+    if (group_->ending != Group::Ending::none && rules.keeps_ends(*group_)) begin_transaction(context, {});
   }
   std::optional<Condition> error;
   while (!error && at_ < group_->events.size()) {
@@ -110,6 +110,7 @@ std::optional<Condition> Playback::run_rows(Context& context, PlaybackRules& rul
     error = context.server.policy.shown(failure.condition());
   }
   rows.bracket.close(context, !error);
+  if (!error && !context.session.in_multi_statement_transaction()) commit(context);
   rows_.reset();
   if (error && !rules.tolerates_statement(*error, at_)) return error;
   at_ = end - 1;

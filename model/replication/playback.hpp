@@ -16,6 +16,8 @@ class PlaybackRules {
   PlaybackRules& operator=(const PlaybackRules&) = delete;
   virtual ~PlaybackRules() = default;
 
+  /// Whether the group's BEGIN, and its COMMIT or ROLLBACK, get past the filters.
+  virtual bool keeps_ends(const Group& group) = 0;
   /// Makes the statement's database current. False to pass the statement over.
   virtual bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) = 0;
   /// The table that the rows go to, or nothing to pass them over.

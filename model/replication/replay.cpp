@@ -4,14 +4,34 @@
 
 namespace replsim {
 
+namespace {
+
 using RowOutput = ReplayOptions::RowOutput;
+
+const LogFile& file_named(const Instance& server, const Binlog& log, const std::string& name) {
+  const LogName parsed = LogName::parse(name);
+  const LogFile* file = parsed.base == log.base_name ? log.find_file(parsed.number) : nullptr;
+  if (file == nullptr) throw Refusal(fmt::format("{} has no log file {}", server.name, name));
+  return *file;
+}
+
+}  // namespace
 
 class Replay::Rules final : public PlaybackRules {
  public:
   explicit Rules(Replay& replay) : replay_(replay), options_(replay.options_) {}
 
+  bool keeps_ends(const Group& group) override {
+    return replay_.policy_.is_on(Rule::mysqlbinlog_spares_transaction_ends) || is_wanted(group.database);
+  }
+
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t /*event*/) override {
     if (!controls_transaction(statement) && !is_wanted(query.database)) return false;
+    if (query.is_thread_specific || !replay_.thread_) replay_.thread_ = query.variable(Variable::pseudo_thread_id);
+    context.settings().set(Variable::pseudo_thread_id, *replay_.thread_);
+    if (query.is_marked_alone && context.session.in_active_transaction())
+      fail(ErrorCode::skip_replication_inside_transaction,
+           "Cannot modify @@session.skip_replication inside a transaction");
     if (query.defines_database || query.database.empty() || query.database == replay_.last_used_) return true;
     context.database(query.database);
     context.session.database = replay_.last_used_ = query.database;
@@ -19,9 +39,7 @@ class Replay::Rules final : public PlaybackRules {
   }
 
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t /*event*/) override {
-    return options_.rows == RowOutput::replayable && is_wanted(rows.table->name.database)
-               ? std::optional(rows.table->name)
-               : std::nullopt;
+    return options_.rows == RowOutput::replayable && is_wanted(rows) ? std::optional(rows.table->name) : std::nullopt;
   }
 
   std::optional<Condition> judge(const Query& /*query*/, const Condition& outcome, std::size_t /*event*/) override {
@@ -31,6 +49,9 @@ class Replay::Rules final : public PlaybackRules {
   bool tolerates_statement(const Condition& /*error*/, std::size_t /*event*/) override { return false; }
 
   bool is_wanted(const std::string& database) const { return options_.database.value_or(database) == database; }
+  bool is_wanted(const Rows& rows) const {
+    return is_wanted(rows.table->name.database) || !replay_.policy_.is_on(Rule::mysqlbinlog_database_filters_rows);
+  }
 
  private:
   Replay& replay_;
@@ -38,16 +59,35 @@ class Replay::Rules final : public PlaybackRules {
 };
 
 Replay::Replay(ServerId source, const Instance& server, const Binlog& log, ReplayOptions options)
-    : source_(source), policy_(server.policy), options_(std::move(options)), groups_(log.groups) {
+    : source_(source),
+      policy_(server.policy),
+      options_(std::move(options)),
+      groups_(log.groups),
+      binlog_statement_id_(server.globals.as<std::uint32_t>(Variable::server_id)),
+      describes_format_(
+          options_.rows == RowOutput::replayable &&
+          (policy_.is_on(Rule::row_logging) || !policy_.is_on(Rule::no_format_description_for_5_0_logs))) {
   if (log.files.empty()) throw Refusal(fmt::format("{} has no binary log to replay", server.name));
-  next_ = log.group_at(log.files.front(), options_.start_position).value_or(log.end_of(log.files.front()));
-  end_ = options_.stop_position ? log.group_at(log.files.back(), *options_.stop_position).value_or(groups_.size())
-                                : groups_.size();
+  const LogFile& first = options_.files.empty() ? log.files.front() : file_named(server, log, options_.files.front());
+  const LogFile& last = options_.files.empty() ? log.files.back() : file_named(server, log, options_.files.back());
+  if (!options_.files.empty() && std::ssize(options_.files) != &last - &first + 1)
+    not_modelled("a replay of log files that do not follow one another", {}, "name each from the first to the last");
+  next_ = log.group_at(first, options_.start_position).value_or(log.end_of(first));
+  end_ =
+      (options_.stop_position ? log.group_at(last, *options_.stop_position) : std::nullopt).value_or(log.end_of(last));
 }
 
 const Event* Replay::reached() const {
   if (next_ >= end_ || groups_[next_]->events.empty()) return nullptr;
   return &groups_[next_]->events[playback_ ? playback_->event() : 0];
+}
+
+std::optional<std::uint32_t> Replay::server_id_for(const Group& group, const Policy& target) {
+  if (policy_.is_on(Rule::server_id_per_session)) return group.server_id;
+  if (!describes_format_ || target.is_on(Rule::binlog_statement_keeps_server_id)) return std::nullopt;
+  if (std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr; }))
+    binlog_statement_id_ = group.server_id;
+  return binlog_statement_id_;
 }
 
 bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target) {
@@ -57,14 +97,19 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
                       : options_.excluded.contains(*gtid) || (options_.included && !options_.included->contains(*gtid)))
     return false;
   const auto needs_base64 = [this](const Event& event) {
-    return event.rows() != nullptr && Rules(*this).is_wanted(event.rows()->table->name.database);
+    return event.rows() != nullptr && Rules(*this).is_wanted(*event.rows());
   };
   if (options_.rows == RowOutput::never && !policy_.is_on(Rule::base64_never_drops_rows) &&
       std::ranges::any_of(group->events, needs_base64))
     fail(ErrorCode::program_failed, "mysqlbinlog failed: --base64-output=NEVER cannot print a row event");
   if (gtid != nullptr && !options_.skips_gtids && target.executed.contains(*gtid)) return false;
-  const bool keeps_id = policy_.is_on(Rule::server_id_per_session);
-  logger.begin_relayed_group({keeps_id ? std::optional(group->server_id) : std::nullopt,
+  if (group->is_incident) {
+    if (policy_.is_on(Rule::incident_stops_replay))
+      fail(ErrorCode::parse_error,
+           "syntax error near 'RELOAD DATABASE', which mysqlbinlog prints for an incident event");
+    return false;
+  }
+  logger.begin_relayed_group({server_id_for(*group, context.server.policy),
                               {GroupRef{source_, static_cast<std::uint32_t>(next_)}, 0, true},
                               context.server.world_time,
                               !options_.skips_gtids},
@@ -75,6 +120,9 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
 
 std::optional<Condition> Replay::resume(Context& context, Logger& logger, const Binlog& target) {
   const Policy& own = context.server.policy;
+  if (describes_format_ && !own.is_on(Rule::row_logging))
+    return Condition{ErrorCode::parse_error,
+                     "syntax error near 'BINLOG', which opens the dump and is unknown to this release"};
   if (own.is_on(Rule::domain_gtids) != policy_.is_on(Rule::domain_gtids) ||
       policy_.number(Rule::log_generation) > own.number(Rule::log_generation))
     not_modelled(fmt::format("replaying a log of {} on {}", policy_.profile(), own.profile()));

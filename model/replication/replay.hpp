@@ -13,6 +13,7 @@ struct ReplayOptions {
   /// --base64-output=NEVER refuses row events, and DECODE-ROWS turns them into comments.
   enum class RowOutput : std::uint8_t { replayable, never, decoded };
   RowOutput rows = RowOutput::replayable;
+  std::vector<std::string> files;              // from the first of these to the last; none for all
   std::uint64_t start_position = 0;            // in the first file
   std::optional<std::uint64_t> stop_position;  // in the last
   std::optional<GtidSet> included;
@@ -32,6 +33,7 @@ class Replay {
 
  private:
   class Rules;
+  std::optional<std::uint32_t> server_id_for(const Group& group, const Policy& target);
   bool begin_group(Context& context, Logger& logger, const Binlog& target);
 
   ServerId source_;
@@ -40,7 +42,10 @@ class Replay {
   AppendLog<GroupPtr> groups_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
-  std::string last_used_;  // the database of the last USE
+  std::string last_used_;               // the database of the last USE
+  std::optional<std::int64_t> thread_;  // of the last SET pseudo_thread_id
+  std::uint32_t binlog_statement_id_;   // the server_id in the last BINLOG statement
+  bool describes_format_ = false;       // whether the dump opens with one
   std::optional<Playback> playback_;
 };
 

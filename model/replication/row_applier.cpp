@@ -44,7 +44,8 @@ class RowApplier {
       attempt([&] {
         if (!images.before) return insert(images.after);
         // BLACKHOLE pretends to find every row, so that the event reaches its log.
-        if (is_blackhole) return change({}, before_image(images.before), images);
+        if (is_blackhole && context_.server.policy.is_on(Rule::blackhole_accepts_row_events))
+          return change({}, before_image(images.before), images);
         find_and_change(index, has_key, images);
       });
       progress_.found = {};

@@ -66,8 +66,14 @@ struct ShowReplication {
   std::uint64_t limit = ~std::uint64_t{0};
 };
 
+struct KillQuery {
+  Expr connection;
+};
+
 struct Administration {
-  std::variant<ControlReplica, ChangeSource, ResetReplica, ChangeFilters, ResetLog, PurgeLogs, ShowReplication> node;
+  std::variant<ControlReplica, ChangeSource, ResetReplica, ChangeFilters, ResetLog, PurgeLogs, ShowReplication,
+               KillQuery>
+      node;
   std::optional<std::string> channel;  // in lower case
   bool all_channels = false;
 };

@@ -188,6 +188,8 @@ std::optional<Node> parse_show(Parser& parser, Administration& statement) {
 }
 
 std::optional<Node> parse_node(Parser& parser, Administration& statement) {
+  if (parser.accept("KILL", "QUERY")) return KillQuery{parse_expression(parser)};
+  if (parser.at("KILL")) not_modelled("KILL of a connection", parser.peek().text, "use .disconnect, or KILL QUERY");
   if (parser.at_any({"START", "STOP"})) return parse_control(parser, statement);
   if (parser.at("SHOW")) return parse_show(parser, statement);
   if (parser.accept("CHANGE", "MASTER") || parser.accept("CHANGE", "REPLICATION", "SOURCE"))

@@ -96,7 +96,7 @@ bool names_targets_first(const Parser& parser) {
 Insert parse_insert(Parser& parser) {
   Insert insert;
   if (same_word(parser.take().text, "REPLACE")) insert.on_duplicate = OnDuplicate::replace;
-  parser.accept_any({"LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED"});
+  insert.delayed = !parser.accept_any({"LOW_PRIORITY", "HIGH_PRIORITY"}) && parser.accept("DELAYED");
   insert.ignore = parser.accept("IGNORE");
   parser.accept("INTO");
   insert.table = parser.object_name();

@@ -234,7 +234,7 @@ std::vector<OrderItem> parse_order_by(Parser& parser) {
 
 std::optional<Limit> parse_limit(Parser& parser) {
   if (!parser.accept("LIMIT")) return std::nullopt;
-  parser.mentions.forms.add(Form::limit);
+  ++parser.mentions.limits;
   Limit limit{parse_limit_value(parser)};
   if (parser.accept(",")) {
     limit.offset = std::exchange(limit.count, parse_limit_value(parser));

@@ -189,10 +189,9 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("GET")) return parse_get_diagnostics(parser);
   if (AdministrationPtr administration = parse_administration(parser)) return administration;
   if (parser.at("SHOW")) return parse_show(parser);
-  if (parser.at_any({"XA",        "LOAD",    "CHANGE",   "RESET",    "PURGE",   "GRANT",  "REVOKE",
-                     "KILL",      "HANDLER", "EXPLAIN",  "DESCRIBE", "DESC",    "BINLOG", "INSTALL",
-                     "UNINSTALL", "CHECK",   "CHECKSUM", "SHUTDOWN", "RESTART", "CLONE",  "TABLE",
-                     "VALUES",    "LOCK",    "CACHE",    "IMPORT",   "HELP",    "SOURCE"})) {
+  if (parser.at_any({"XA",       "LOAD",  "CHANGE", "RESET",   "PURGE",     "GRANT",  "REVOKE",   "HANDLER",  "EXPLAIN",
+                     "DESCRIBE", "DESC",  "BINLOG", "INSTALL", "UNINSTALL", "CHECK",  "CHECKSUM", "SHUTDOWN", "RESTART",
+                     "CLONE",    "TABLE", "VALUES", "LOCK",    "CACHE",     "IMPORT", "HELP",     "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

@@ -33,6 +33,7 @@ void Mentions::add(const Mentions& other) {
   append(procedures, other.procedures);
   append(variables, other.variables);
   forms.add(other.forms);
+  limits += other.limits;
 }
 
 Parser::Parser(Text sql, const Dialect& sql_dialect) : text(std::move(sql)), dialect(sql_dialect) {

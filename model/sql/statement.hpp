@@ -9,7 +9,6 @@ namespace replsim::sql {
 
 /// Forms of statement that bear on how it may be logged.
 enum class Form : std::uint8_t {
-  limit,
   select_from_table,
   skip_locked,
   insert_ignore_select,
@@ -31,6 +30,7 @@ struct Mentions {
   std::vector<ObjectName> procedures;
   std::vector<SystemVariable> variables;
   EnumSet<Form> forms;
+  std::size_t limits = 0;
 
   void add(const Mentions& other);
 };
@@ -50,6 +50,7 @@ struct Insert {
   std::optional<std::vector<std::string>> columns;
   std::vector<std::vector<Expr>> rows;
   QueryPtr query;
+  bool delayed = false;
   bool ignore = false;
   OnDuplicate on_duplicate = OnDuplicate::fail;
   std::string row_alias;

@@ -2,6 +2,8 @@
 
 #include "sim/check/causes.hpp"
 
+#include "model/policy/rules.hpp"
+
 namespace replsim {
 
 std::vector<ObjectName> tables_of(const Event& event) {
@@ -79,6 +81,12 @@ DefinitionChange why_missing(const Link& link, const ObjectName& name, const Pro
 
 Cause explain_definition(const Link& link, const DefinitionChange& change) {
   const std::optional<Cause> known = explain_one_sided(link, change.cause, change.on_source);
+  const Logged logged = find_event(link.source, change.cause.step, {});
+  if (!known && logged && logged.event->query() != nullptr && logged.event->query()->tables.empty() &&
+      !link.source.instance.policy.is_on(Rule::create_procedure_keeps_sql_mode))
+    return {"create-procedure-keeps-sql-mode",
+            "The definition was logged with an empty sql_mode, so the replica read it in another way.",
+            "Create it again on the replica under the right sql_mode, or use MySQL 5.1.33 or later."};
   return (known || change.on_source ? known : explain_ahead(link, change.cause))
       .value_or(Cause{"definition-run-again",
                       "The replica ran the same statement, but what it leaves unsaid, such as the engine or collation, "

@@ -34,6 +34,13 @@ std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause);
 std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t attempts = 0);
 /// What a replica lacks because it was marked with skip_replication is no fault.
 void excuse_if_marked(Finding& finding);
+// In cache_causes.cpp.
+/// For a change to a transactional table that one server kept and the other undid.
+std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged, const TablePair::Parting& parting);
+/// If the event was logged ahead of an earlier change to one of its tables.
+std::optional<Cause> explain_overtaking(const Link& link, const Event& overtaker);
+Cause explain_overtaken(const Link& link, const Group& held_group, const Event& held, const Event& overtaker);
+
 /// Why the statement is unsafe, and how to make it safe.
 Cause explain_hazard(const Query& query, Hazard hazard);
 

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "reports/events.hpp"
+#include "sim/scenario/rule_setting.hpp"
 
 namespace replsim {
 namespace {
@@ -42,6 +43,8 @@ bool matches_event(const std::string& given, std::string_view name) {
 
 bool has_value(const Server& server, std::string_view option, std::string_view value) {
   if (same_word(option, "profile")) return same_word(server.instance.policy.profile(), value);
+  if (const RuleInfo* rule = find_rule(option))
+    return server.instance.policy.value(rule->id) == rule_setting(*rule, value).value;
   const VariableInfo& variable = variable_named(option, option);
   Configuration probe(1, server.instance.policy);
   try {
@@ -136,12 +139,36 @@ Judge::Observation Judge::observe_statement(const Expectation& expectation, cons
   return {wanted.empty() ? !rows.empty() : rows == wanted, "the query gave " + show_rows(rows)};
 }
 
+std::vector<ServerId> Judge::servers_of(const Expectation& expectation, ServerId by_default) const {
+  std::vector<ServerId> servers(std::max<std::size_t>(expectation.servers.size(), 1), by_default);
+  std::ranges::transform(expectation.servers, servers.begin(),
+                         [this](std::string_view name) { return scenario_.server_named(name); });
+  return servers;
+}
+
+Judge::Observation Judge::observe_error_logs(const Expectation& expectation, const World& world,
+                                             ServerId by_default) const {
+  const auto& wanted = std::get<Expectation::ErrorLogged>(expectation.claim);
+  Observation observation;
+  for (const ServerId id : servers_of(expectation, by_default)) {
+    const AppendLog<ErrorLogLine>& log = world.server(id).instance.error_log;
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < log.size(); ++at) {
+      if (lower(log[at].to_string()).find(lower(wanted.text)) != std::string::npos) ++count;
+    }
+    observation = {wanted.lines ? std::cmp_equal(count, *wanted.lines) : count > 0,
+                   fmt::format("the error log of {} has {}, {} with that text", world.name_of(id),
+                               count_of(log.size(), "line"), count)};
+    if (observation.holds == expectation.negated) break;
+  }
+  return observation;
+}
+
 Judge::Observation Judge::observe_logs(const Expectation& expectation, const World& world, ServerId by_default) const {
   const auto& wanted = std::get<Expectation::Logged>(expectation.claim).groups;
   Observation observation;
-  for (std::size_t named = 0; named < std::max<std::size_t>(expectation.servers.size(), 1); ++named) {
-    const Server& server =
-        world.server(expectation.servers.empty() ? by_default : scenario_.server_named(expectation.servers[named]));
+  for (const ServerId id : servers_of(expectation, by_default)) {
+    const Server& server = world.server(id);
     const AppendLog<GroupPtr>& log = server.binlog.groups;
     const std::size_t kept = log.size() - server.binlog.first_kept();
     const std::size_t first = log.size() - std::min(kept, wanted.size());
@@ -196,9 +223,10 @@ std::string Judge::judge(const Expectation& expectation, const World& world,
                          const std::function<std::vector<Finding>()>& findings, ServerId last) {
   const auto& claim = expectation.claim;
   const Observation observation =
-      std::holds_alternative<Expectation::ReplicaState>(claim) ? observe_replicas(expectation, world)
-      : std::holds_alternative<Expectation::Logged>(claim)     ? observe_logs(expectation, world, last)
-                                                               : observe_findings(expectation, findings());
+      std::holds_alternative<Expectation::ReplicaState>(claim)  ? observe_replicas(expectation, world)
+      : std::holds_alternative<Expectation::ErrorLogged>(claim) ? observe_error_logs(expectation, world, last)
+      : std::holds_alternative<Expectation::Logged>(claim)      ? observe_logs(expectation, world, last)
+                                                                : observe_findings(expectation, findings());
   return observation.holds == expectation.negated ? observation.found : std::string{};
 }
 

@@ -42,6 +42,9 @@ class Judge {
   Observation observe_findings(const Expectation& expectation, std::vector<Finding> findings);
   Observation observe_statement(const Expectation& expectation, const Subject& last);
   Observation observe_logs(const Expectation& expectation, const World& world, ServerId by_default) const;
+  Observation observe_error_logs(const Expectation& expectation, const World& world, ServerId by_default) const;
+  /// Those that the claim names, or else the one.
+  std::vector<ServerId> servers_of(const Expectation& expectation, ServerId by_default) const;
   Observation observe_replicas(const Expectation& expectation, const World& world);
   Observation observe_link(const Expectation& expectation, const Link& link);
   void accept(Finding finding);

@@ -118,8 +118,8 @@ Cause explain_errant(const Errant& errant, const Server& replica, const std::str
           fmt::format("They were logged on {} itself. Replication shows no error until another server follows it, or "
                       "it is asked for what it has.",
                       name),
-          has_domains ? "Make local changes with sql_log_bin=0 or in a gtid_domain_id of their own, and keep replicas "
-                        "read_only with gtid_strict_mode=ON."
+          has_domains ? "Undo them with sql_log_bin=0 if they are unwanted. Make local changes with sql_log_bin=0, and "
+                        "keep replicas read_only."
                       : fmt::format("Undo them with sql_log_bin=0 if they are unwanted, and commit an empty "
                                     "transaction under each GTID on {}. Make local changes with sql_log_bin=0.",
                                     source)};

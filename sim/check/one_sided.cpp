@@ -23,7 +23,10 @@ std::size_t times_logged(const Server& server, StepId step, bool only_own) {
   std::size_t times = 0;
   for (std::size_t at = server.binlog.restored_at; at < server.binlog.groups.size(); ++at) {
     const Group& group = *server.binlog.groups[at];
-    if ((!only_own || group.trail.hops == 0) && std::ranges::count(group.events, step, &Event::step) > 0) ++times;
+    const auto is_of_step = [step](const Event& event) {
+      return event.step == step && (event.query() == nullptr || !event.query()->is_servers_own);
+    };
+    if ((!only_own || group.trail.hops == 0) && std::ranges::any_of(group.events, is_of_step)) ++times;
   }
   return times;
 }
@@ -41,8 +44,11 @@ Cause explain_filtered(const std::string& replica, const Event& event) {
                                     event.query()->database.empty() ? "none" : event.query()->database);
   return {"replication-filter",
           fmt::format("The replicate-* filters of {} dropped this event. They judge it {}.", replica, how),
-          "Filter with replicate_wild_do_table or replicate_wild_ignore_table and log rows, or USE the table's own "
-          "database first."};
+          event.query() != nullptr && event.query()->tables.empty()
+              ? "Run it on the replica too. Name only kept tables, or only excluded ones, in one definition, and USE "
+                "their database first."
+              : "Filter with replicate_wild_do_table or replicate_wild_ignore_table and log rows, or USE the table's "
+                "own database first."};
 }
 
 Cause explain_gtid_taken(const std::string& replica, const Group& group, const std::string& repair) {
@@ -105,6 +111,16 @@ std::optional<Cause> explain_omission(const Server& server, StepId step) {
   const AppendLog<Omission>& omissions = server.binlog.omissions;
   for (std::size_t at = 0; at < omissions.size(); ++at) {
     if (omissions[at].step != step) continue;
+    if (omissions[at].reason == Omission::Reason::overflow)
+      return Cause{
+          "cache-overflow",
+          "The change to a non-transactional table stayed, but its events outgrew their cache and were dropped.",
+          "Copy the table again, and raise the cache's limit."};
+    if (omissions[at].reason == Omission::Reason::truncate_as_rows)
+      return Cause{
+          "truncate-is-always-a-statement",
+          "Under READ COMMITTED, MIXED chose rows for this TRUNCATE, and InnoDB emptied the table without giving any.",
+          "Use DELETE, or MySQL 5.1.32 or later."};
     if (omissions[at].reason == Omission::Reason::crash) {
       return Cause{"lost-in-crash",
                    fmt::format("The change to a non-transactional table stayed, but its event was still in the "
@@ -143,11 +159,20 @@ std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
 std::optional<Cause> explain_on_replica(const Link& link, const Provenance& cause) {
   const std::string& source = link.source_name();
   const std::string& replica = link.replica_name();
-  if (cause.is_replicated()) return std::nullopt;
   if (std::optional<Cause> passed = explain_passed_over(link.source, cause.step, replica)) return passed;
+  if (cause.is_replicated()) return std::nullopt;
   if (has_had(link.source, cause.step) && cause.route != Route::replay && cause.route != Route::unlogged_replay)
     return std::nullopt;
   if (cause.step < link.replica.restored_through) return explain_ahead(link, cause);
+  if (cause.route == Route::client && cause.step < link.channel.pointed_at &&
+      link.channel.pointed_at < link.scenario.steps.size() && !link.scenario.steps[link.channel.pointed_at].directive)
+    return Cause{
+        "written-before-repointing",
+        fmt::format("{0} committed this before it was pointed at {1}, at {2}, and {1} never received it.", replica,
+                    source, link.line_of(link.channel.pointed_at)),
+        fmt::format("If {0} was the source then, a client was told that this is committed: make the change on {1}, "
+                    "and let a replica catch up before promoting it. Otherwise undo it on {0}.",
+                    replica, source)};
   return Cause{
       "write-on-replica",
       fmt::format("This was {} on {} itself, and never reached {}.", cause.route >= Route::replay ? "replayed" : "run",
@@ -192,6 +217,15 @@ std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause
 
 std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause) {
   if (has_had(link.source, cause.step)) return std::nullopt;
+  for (const Channel& other : link.replica.channels) {
+    if (!has_had(link.world.server(other.source), cause.step)) continue;
+    return Cause{
+        "sources-share-table",
+        fmt::format(
+            "{} had this from its other source, {}. Replication does not merge what two sources do to the same rows.",
+            link.replica_name(), link.world.name_of(other.source)),
+        "Give each source tables or keys of its own, and keep it from changing the other's rows."};
+  }
   return Cause{"ahead-of-source",
                fmt::format("{} had this before it followed {}, which never received it.", link.replica_name(),
                            link.source_name()),

@@ -116,31 +116,48 @@ std::optional<TablePair::Parting> TablePair::parting() const {
   return steps.empty() ? std::nullopt : std::optional(steps.front());
 }
 
-std::vector<TablePair::Parting> TablePair::unequal_steps() const {
-  struct Effect {
-    Parting parting;
-    std::map<Cells, int> balance;
-  };
-  std::set<Cells> keys;
-  for (const auto& entry : surplus()) keys.insert(key_of(entry.first));
-  std::map<StepId, Effect> effects;
-  const auto account = [&](bool on_source, const Provenance& cause, Cells cells, int count) {
-    if (!keys.contains(key_of(cells))) return;
-    Effect& effect = effects[cause.step];
-    effect.parting.step = cause.step;
-    (on_source ? effect.parting.on_source : effect.parting.on_replica) = cause;
-    add(effect.balance, std::move(cells), on_source ? count : -count);
-  };
+template <typename Visit>
+void TablePair::for_each_change(Visit visit) const {
   for (const Side& side : sides_) {
     for (const Era& era : side.table.history()) {
       const auto at = positions(side, *era.schema);
       for (std::size_t index = 0; index < era.changes.size(); ++index) {
         const Change& change = era.changes[index];
-        if (change.before) account(&side == sides_.data(), change.cause, project(change.before, at), -1);
-        if (change.after) account(&side == sides_.data(), change.cause, project(change.after, at), 1);
+        if (change.before) visit(&side == sides_.data(), change.cause, project(change.before, at), -1);
+        if (change.after) visit(&side == sides_.data(), change.cause, project(change.after, at), 1);
       }
     }
   }
+}
+
+std::optional<TablePair::Parting> TablePair::parting_before(StepId step) const {
+  std::set<Cells> keys;
+  for_each_change([&](bool on_source, const Provenance& cause, const Cells& cells, int /*count*/) {
+    if (on_source && cause.step == step) keys.insert(key_of(cells));
+  });
+  const std::vector<Parting> steps = unequal_steps(keys, step);
+  return steps.empty() ? std::nullopt : std::optional(steps.front());
+}
+
+std::vector<TablePair::Parting> TablePair::unequal_steps() const {
+  std::set<Cells> keys;
+  for (const auto& entry : surplus()) keys.insert(key_of(entry.first));
+  return unequal_steps(keys, ~StepId{0});
+}
+
+std::vector<TablePair::Parting> TablePair::unequal_steps(const std::set<Cells>& keys, StepId end) const {
+  struct Effect {
+    Parting parting;
+    std::map<Cells, int> balance;
+  };
+  std::map<StepId, Effect> effects;
+  for_each_change([&](bool on_source, const Provenance& cause, Cells cells, int count) {
+    if (cause.step >= end || !keys.contains(key_of(cells))) return;
+    Effect& effect = effects[cause.step];
+    effect.parting.step = cause.step;
+    (on_source ? effect.parting.on_source : effect.parting.on_replica) = cause;
+    add(effect.balance, std::move(cells), on_source ? count : -count);
+  });
   // Add the steps up in order. The parting is the last one that turned agreement into difference.
   std::vector<Parting> steps;
   std::map<Cells, int> balance;

@@ -21,6 +21,8 @@ class TablePair {
     std::optional<Provenance> on_replica;
   };
   std::optional<Parting> parting() const;
+  /// Likewise for the rows that a step changed on the source, as they were before it.
+  std::optional<Parting> parting_before(StepId step) const;
   /// That step, and the later ones that did not do the same to those rows on both servers.
   std::vector<Parting> unequal_steps() const;
 
@@ -36,6 +38,10 @@ class TablePair {
   static Cells project(const Row& row, std::span<const std::optional<std::size_t>> positions);
   Cells key_of(const Cells& cells) const;
   bool are_plainly_equal() const;
+  /// Calls `visit(on_source, cause, cells, count)` for each row that a change took away or put there.
+  template <typename Visit>
+  void for_each_change(Visit visit) const;
+  std::vector<Parting> unequal_steps(const std::set<Cells>& keys, StepId end) const;
   /// Positive for rows that the source has more of, and negative for the replica's.
   std::map<Cells, int> surplus() const;
 

@@ -14,6 +14,9 @@ Cause explain_refusal(const Link& link, const Condition& error) {
   if (mentions("purged") || mentions("no log file"))
     return {"source-log-purged", why,
             fmt::format("Point it at a server that still has those transactions, or {}.", rebuild)};
+  if (mentions("asked to start") && link.replica.channels.size() > 1)
+    return {"shared-gtid-domain", why + " It keeps one position for each domain, whichever source that came from.",
+            "Give each of its sources a gtid_domain_id of its own."};
   if (mentions("source's own") || mentions("asked to start")) {
     return {"replica-ahead-of-source", why,
             link.channel.positioning == sql::Positioning::current_pos
@@ -66,6 +69,7 @@ std::optional<Finding> check_stopped(const Link& link) {
   finding.error = error.number();
   if (!stop || stop->group->events.empty()) {
     if (link.channel.pointed_at > 0) finding.place = link.scenario.place_of(link.channel.pointed_at);
+    if (stop && stop->group->is_incident) finding.place = link.scenario.place_of(stop->group->ended_at);
     finding.cause = stop ? explain_stop(link, {stop->group->ended_at, {}, std::make_shared<const Query>()}, error)
                          : explain_refusal(link, error);
     return finding;

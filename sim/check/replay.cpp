@@ -15,6 +15,25 @@ Cause explain_failed_replay(const ReplayLog& replay, const Outcome& outcome) {
     return {"replay-gtid-mode",
             "The output sets gtid_next for each transaction, and the target's gtid_mode forbids that value.",
             "Add --skip-gtids."};
+  if (code == ErrorCode::parse_error && outcome.error.message.find("RELOAD DATABASE") != std::string::npos)
+    return {"incident-stops-replay",
+            "The log has an incident event, which says that changes are missing at this point.",
+            "Start from a backup that was taken after the incident."};
+  if (code == ErrorCode::parse_error && outcome.error.message.find("'BINLOG'") != std::string::npos)
+    return {"no-format-description-for-5-0-logs",
+            "mysqlbinlog opens its output with a BINLOG statement that describes the log, and MySQL 5.0 has no such "
+            "statement.",
+            "Add --base64-output=never."};
+  if (code == ErrorCode::skip_replication_inside_transaction)
+    return {"skip-replication-not-per-statement",
+            "SET STATEMENT marked the statement but not its BEGIN, so the output sets skip_replication inside a "
+            "transaction.",
+            "Use SET skip_replication before the statement, and again after it."};
+  if (code == ErrorCode::no_such_table && query != nullptr &&
+      std::ranges::any_of(query->tables, &TableSchema::temporary))
+    return {"replay-lacks-temporary-table",
+            "It uses a temporary table that the replay did not create, or created under another pseudo_thread_id.",
+            "Replay from before the table's creation, in one run. Before MySQL 5.1.32, create it without LIKE."};
   if (query != nullptr && query->error == code) {
     return {"replay-of-failed-statement",
             "The statement was logged although it failed. An applier expects the same error, but the mysql client "

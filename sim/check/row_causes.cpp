@@ -6,8 +6,6 @@
 namespace replsim {
 namespace {
 
-constexpr std::string_view use_rows = "Set binlog_format to ROW or MIXED";
-
 class PartingExplainer {
  public:
   PartingExplainer(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting)
@@ -21,8 +19,9 @@ class PartingExplainer {
   Cause run() const {
     for (const auto explanation :
          {&PartingExplainer::one_sided, &PartingExplainer::delivery, &PartingExplainer::engines,
-          &PartingExplainer::side_effects, &PartingExplainer::server_values, &PartingExplainer::reordering,
-          &PartingExplainer::diverged_input, &PartingExplainer::hazards, &PartingExplainer::definitions}) {
+          &PartingExplainer::wrong_ending, &PartingExplainer::side_effects, &PartingExplainer::server_values,
+          &PartingExplainer::reordering, &PartingExplainer::diverged_input, &PartingExplainer::hazards,
+          &PartingExplainer::definitions}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
@@ -99,6 +98,10 @@ class PartingExplainer {
     return Cause{"engines-differ", fact + ", so only one of them undid the change when it was rolled back.", fix};
   }
 
+  std::optional<Cause> wrong_ending() const {
+    return logged_ && source_.is_transactional() ? explain_wrong_ending(link_, logged_, parting_) : std::nullopt;
+  }
+
   std::optional<Cause> side_effects() const {
     const Provenance& cause = parting_.on_source ? *parting_.on_source : *parting_.on_replica;
     const std::string& server = parting_.on_source ? link_.source_name() : link_.replica_name();
@@ -144,31 +147,17 @@ class PartingExplainer {
         if (at == logged_.position || event.step == parting_.step ||
             (at < logged_.position) == (event.step < parting_.step))
           continue;
-        if ((event.query() == nullptr && query() == nullptr) || group.server_id != logged_.group->server_id) continue;
+        const bool are_rows_in_order = event.query() == nullptr && query() == nullptr &&
+                                       event.placement != Placement::held_as_rows &&
+                                       logged_.event->placement != Placement::held_as_rows;
+        if (are_rows_in_order || group.server_id != logged_.group->server_id) continue;
         if (std::ranges::none_of(tables, [&event](const ObjectName& table) { return uses_table(event, table); }))
           continue;
-        return at < logged_.position ? overtaken(*logged_.group, *logged_.event, event)
-                                     : overtaken(group, event, *logged_.event);
+        return at < logged_.position ? explain_overtaken(link_, *logged_.group, *logged_.event, event)
+                                     : explain_overtaken(link_, group, event, *logged_.event);
       }
     }
     return std::nullopt;
-  }
-
-  Cause overtaken(const Group& held_group, const Event& held, const Event& overtaker) const {
-    const std::string_view reason =
-        held.placement == Placement::held_behind_transactional
-            ? "Its change to a non-transactional table took effect at once, but came after transactional work, so it"
-        : held.placement == Placement::held_as_mixed ? "It used a non-transactional table, which others can change at "
-                                                       "once, together with a transactional one, so it"
-                                                     : "It";
-    const std::string end = held_group.ended_at < link_.scenario.steps.size()
-                                ? fmt::format("at {}", link_.line_of(held_group.ended_at))
-                                : "with its connection";
-    return {"held-in-transaction-cache",
-            fmt::format("The source ran {0} before {1}, but the replica ran it after. {2} waited in the transaction "
-                        "cache until its transaction ended {3}, and {1} was logged first.",
-                        link_.line_of(held.step), link_.line_of(overtaker.step), reason, end),
-            fmt::format("{}, or make the tables InnoDB.", use_rows)};
   }
 
   std::optional<Cause> diverged_input() const {
@@ -220,6 +209,9 @@ class PartingExplainer {
 
 Cause explain_hazard(const Query& query, Hazard hazard) {
   const std::string rule(name_of(hazard));
+  // MIXED turns to rows only for what the server knows to be unsafe.
+  const std::string_view use_rows =
+      query.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
   if (hazard == Hazard::system_function || hazard == Hazard::system_variable) {
     return {
         rule,

@@ -6,6 +6,15 @@
 namespace replsim {
 namespace {
 
+/// With the modes that change what its text means.
+std::string text_of(const Routine& routine) {
+  std::string text;
+  for (const Mode mode : {Mode::ansi_quotes, Mode::pipes_as_concat, Mode::no_backslash_escapes}) {
+    if (routine.mode.has(mode)) text += fmt::format("/* {} */ ", mode_names[static_cast<std::size_t>(mode)]);
+  }
+  return text.append(routine.text.view);
+}
+
 struct Definition {
   std::string_view kind;
   Provenance defined;
@@ -35,10 +44,10 @@ Definitions definitions_of(const Store& store) {
       all[{name, view.first}] = {"view", view.second->defined, {std::string(view.second->text.view)}};
     for (const auto& routine : database.functions)
       all[distinct_name(sql::ObjectKind::function, {name, routine.first})] = {
-          "function", routine.second->defined, {std::string(routine.second->text.view)}};
+          "function", routine.second->defined, {text_of(*routine.second)}};
     for (const auto& routine : database.procedures)
       all[distinct_name(sql::ObjectKind::procedure, {name, routine.first})] = {
-          "procedure", routine.second->defined, {std::string(routine.second->text.view)}};
+          "procedure", routine.second->defined, {text_of(*routine.second)}};
   }
   return all;
 }

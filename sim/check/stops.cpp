@@ -1,6 +1,7 @@
 // Why an applier stopped.
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 #include "sim/check/causes.hpp"
 
 namespace replsim {
@@ -27,9 +28,12 @@ std::optional<Cause> earlier_cause(const Link& link, const Event& event, ErrorCo
   for (const ObjectName& name : tables_of(event)) {
     const Table* source = link.source.instance.store.find_table(name);
     const Table* replica = link.replica.instance.store.find_table(name);
-    const auto parting = is_about_rows(code) && source != nullptr && replica != nullptr
-                             ? TablePair(link, *source, *replica).parting()
-                             : std::nullopt;
+    std::optional<TablePair::Parting> parting;
+    if (is_about_rows(code) && source != nullptr && replica != nullptr) {
+      const TablePair pair(link, *source, *replica);
+      parting = pair.parting_before(event.step);
+      if (!parting) parting = pair.parting();
+    }
     if (parting && parting->step < event.step) {
       Cause cause = explain_parting(link, *source, *replica, *parting);
       cause.why = fmt::format("{} has differed since {}. {}", name.qualified(), link.line_of(parting->step), cause.why);
@@ -107,6 +111,13 @@ std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode
   const Query* query = event.query();
   if (query == nullptr) return std::nullopt;
   if (code == ErrorCode::no_such_table && std::ranges::any_of(query->tables, &TableSchema::temporary)) {
+    const std::vector<StepId> earlier = steps_logged_on(link.source, query->tables.front()->name);
+    if (link.source.instance.policy.is_on(Rule::truncate_temporary_always_logged) && !earlier.empty() &&
+        earlier.front() == event.step && same_word(query->text.view.substr(0, 8), "TRUNCATE"))
+      return Cause{
+          "truncate-temporary-always-logged",
+          "Rows were being logged, so the replica never had this temporary table, yet its TRUNCATE was logged.",
+          "Use DELETE, and skip this event."};
     return Cause{
         "temporary-table-lost",
         "It uses a temporary table, and a replica has those only in its applier, until it restarts or is reset.",
@@ -118,6 +129,29 @@ std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode
       "database-exists",
       fmt::format("{} has had that database since {}.", link.replica_name(), link.line_of(database->defined.step)),
       "Skip the transaction; under GTIDs, by committing an empty one in its name."};
+}
+
+/// The log itself says that it lacks something, or the replica's engine cannot take it.
+std::optional<Cause> explain_gap(const Link& link, const Event& event) {
+  const std::string repair = fmt::format("Copy the table from {} again, skip the event, and run START REPLICA on {}.",
+                                         link.source_name(), link.replica_name());
+  if (link.channel.applier.stop->group->is_incident)
+    return Cause{"cache-overflow",
+                 "The statement changed a non-transactional table, but its events outgrew their cache. The source "
+                 "logged an incident in their place.",
+                 repair + " Raise the cache's limit."};
+  if (event.query() != nullptr && event.query()->error == ErrorCode::interrupted)
+    return Cause{"killed-statement",
+                 "The statement was killed after it had changed a non-transactional table. It is logged with error "
+                 "1317, and a replica cannot know how far to run it.",
+                 repair + " Under binlog_format=ROW the rows that it did change are logged."};
+  const Table* copy =
+      event.rows() != nullptr ? link.replica.instance.store.find_table(event.rows()->table->name) : nullptr;
+  if (copy == nullptr || copy->schema().engine != Engine::blackhole ||
+      link.replica.instance.policy.is_on(Rule::blackhole_accepts_row_events))
+    return std::nullopt;
+  return Cause{"blackhole-accepts-row-events", "The table is BLACKHOLE on the replica, which cannot take row events.",
+               "Use MySQL 5.1.29 or later there, or log statements."};
 }
 
 std::string_view describe_stop(const Event& event, ErrorCode code) {
@@ -137,6 +171,7 @@ std::string_view describe_stop(const Event& event, ErrorCode code) {
 }  // namespace
 
 Cause explain_stop(const Link& link, const Event& event, const Condition& error) {
+  if (std::optional<Cause> gap = explain_gap(link, event)) return *gap;
   const std::string resume = fmt::format("Then run START REPLICA on {}.", link.replica_name());
   if (error.code == ErrorCode::row_event_with_statement_format) {
     return {"row-event-under-statement-format",
@@ -158,6 +193,7 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
   if (std::optional<Cause> repeated = explain_repeat(link, event.step, 1)) return *repeated;
   std::optional<Cause> known =
       is_about_rows(error.code) ? conflicting_write(link, event) : misplaced_table(link, event, error.code);
+  if (!known && is_about_rows(error.code)) known = explain_overtaking(link, event);
   if (!known) known = earlier_cause(link, event, error.code);
   Cause cause = (known ? known : lost_object(link, event, error.code))
                     .value_or(Cause{"applier-error",
@@ -167,7 +203,9 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
                                                 link.replica_name(), link.source_name())});
   cause.why = trim(fmt::format("{} {}", describe_stop(event, error.code), cause.why));
   if (error.code == ErrorCode::replica_conversion_failed)
-    cause.fix = "Give the column the same type on both servers, or allow the conversion in replica_type_conversions.";
+    cause.fix =
+        "Give the column the same type on both servers. replica_type_conversions can allow another length or "
+        "width, but does not convert between character sets.";
   cause.fix += ' ' + resume;
   return cause;
 }

@@ -7,7 +7,7 @@ namespace replsim {
 
 struct RunOptions {
   std::vector<std::string> files;
-  Overrides overrides;
+
   bool json = false;
   bool binlog = false;
   std::string dot;
@@ -15,6 +15,6 @@ struct RunOptions {
 };
 
 /// `replsim run`. Files run in parallel, and are reported in the order given.
-ExitStatus run_command(const RunOptions& options, const Console& console);
+ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console);
 
 }  // namespace replsim

@@ -52,6 +52,11 @@ void Performance::perform(const ReplayLog& replay) {
   if (stage_.find(client) != nullptr) not_modelled("a replay while the same one is still waiting");
   ReplayOptions options =
       parse_replay_flags(replay.flags, [this](std::string_view text) { return stage_.expand(scenario_, text); });
+  if (options.files.empty() && world_.server(source).binlog.files.size() > 1 &&
+      (options.start_position > 0 || options.stop_position))
+    minutes_.note(step_,
+                  "there are several log files, and a start position is in the first and a stop position in the last; "
+                  "to choose others, name the files, as in ${mark.file}");
   minutes_.submitted(step_, client.server);
   stage_.clients.push_back({.client = client, .running = step_, .is_replay = true});
   take(client, world_.replay(source, client, std::move(options), step_));

@@ -52,6 +52,11 @@ ReplayOptions parse_replay_flags(std::span<const std::string_view> flags,
   ReplayOptions options;
   for (std::size_t at = 0; at < flags.size(); ++at) {
     const std::string_view flag = flags[at];
+    if (!flag.starts_with('-')) {
+      const std::string file = expand(unquoted(flag));
+      if (options.files.empty() || options.files.back() != file) options.files.push_back(file);
+      continue;
+    }
     const std::size_t equals = std::min(flag.find('='), flag.size());
     std::string name(flag.substr(0, equals));
     std::ranges::replace(name, '_', '-');

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t steps_between_progress = 4096;
 RunReport refused(std::string file, Place place, const Refusal& refusal) {
-  return {.file = std::move(file), .refusal = Diagnostic{std::move(place), refusal.what(), refusal.hint()}};
+  return {.file = std::move(file), .refusal = diagnostic_of(refusal, std::move(place))};
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "sim/run/setup.hpp"
 
 #include "model/base/text.hpp"
-#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -14,58 +13,95 @@ void configure(Configuration& server, const Option& option) {
   }
 }
 
-bool is_profile(const Option& option) { return same_word(option.name, "profile"); }
-
 bool is_overridden(const Option& own, const Overrides& overrides) {
-  if (is_profile(own)) return !overrides.profile.empty() && !same_word(overrides.profile, own.value);
-  return std::ranges::any_of(overrides.options, [&own](const std::string& word) {
-    const Option given = parse_option(word);
+  if (own.is_profile()) return overrides.profile && !same_word(overrides.profile->name, own.value);
+  return std::ranges::any_of(options_of(overrides), [&own](const Option& given) {
     return &variable_named(given.name) == &variable_named(own.name) && !same_word(given.value, own.value);
   });
 }
 
-bool is_same_option(const Option& a, const Option& b) {
-  if (is_profile(a) || is_profile(b)) return is_profile(a) && is_profile(b);
-  return &variable_named(a.name, a.name) == &variable_named(b.name, b.name);
+bool lacks(const Policy& policy, const Option& option) {
+  return policy.lists(Rule::missing_variables, variable_named(option.name, option.name).name);
 }
 
 /// An option that only other releases have would keep the server from starting. One that is given to all servers
 /// alike is passed over instead, so that a scenario can span releases.
 bool has_option(const Policy& policy, const Option& option, bool is_own) {
-  if (!policy.lists(Rule::missing_variables, variable_named(option.name, option.name).name)) return true;
+  if (!lacks(policy, option)) return true;
   if (is_own) throw Refusal(fmt::format("{} has no option {}", policy.profile(), option.name), option.name);
   return false;
 }
 
+/// A policy file's path is from the file that names it.
+NamedPolicy load_named(const Scenario& scenario, std::string_view name) {
+  if (find_profile(name) != nullptr) return load_policy(name);
+  const std::optional<Place> place = scenario.sources.locate(name.data());
+  return load_policy(name, place ? std::filesystem::path(place->file).parent_path() : "");
+}
+
+std::optional<std::string_view> profile_in(std::span<const Option> options) {
+  std::optional<std::string_view> name;
+  for (const Option& option : options) name = option.is_profile() ? option.value : name;
+  return name;
+}
+
+void add_note(std::vector<Remark>& notes, Place place, std::string text) {
+  if (std::ranges::count(notes, text, &Remark::text) == 0) notes.push_back({std::move(place), std::move(text)});
+}
+
+void note_policy(const Scenario& scenario, const Overrides& overrides, const Policy& policy,
+                 std::vector<Remark>& notes) {
+  const Place file{scenario.sources.name(0)};
+  if (find_profile(policy.profile())->standing == Profile::Standing::unverified)
+    add_note(notes, file, fmt::format("{} is unverified: no server of that release was recorded", policy.profile()));
+  for (const Option& option : parse_options(overrides.options)) {
+    if (lacks(policy, option))
+      add_note(notes, file, fmt::format("{} has no option {}, so it was passed over", policy.profile(), option.name));
+  }
+  for (const std::vector<RuleSetting>* settings : {&scenario.rules, &overrides.rules}) {
+    for (const RuleSetting& setting : *settings) {
+      const RuleInfo& rule = info_of(setting.rule);
+      if (policy.is_idle(rule.id))
+        add_note(notes, file, fmt::format("{} has no effect unless {} is on", rule.name, info_of(*rule.needs).name));
+    }
+  }
+}
+
+void note_commas(const Scenario& scenario, std::span<const Option> options, std::vector<Remark>& notes) {
+  for (const Option& option : options) {
+    if (option.is_profile() || option.value.find(',') == std::string_view::npos ||
+        variable_named(option.name).domain != VariableInfo::Domain::list)
+      continue;
+    add_note(
+        notes, scenario.sources.locate(option.name.data()).value_or(Place{scenario.sources.name(0)}),
+        fmt::format("{}={} is a list here, but my.cnf would read one name with a comma in it: repeat the option there",
+                    option.name, option.value));
+  }
+}
+
 }  // namespace
 
-void replace_options(std::vector<Option>& options, std::span<const Option> stronger) {
-  for (const Option& option : stronger)
-    std::erase_if(options, [&option](const Option& weaker) { return is_same_option(weaker, option); });
-  options.insert(options.end(), stronger.begin(), stronger.end());
-}
-
-void check_overrides(const Overrides& overrides) {
-  Configuration probe(1, Policy::named(overrides.profile.empty() ? Policy::default_profile : overrides.profile));
-  for (const std::string& word : overrides.options) configure(probe, parse_option(word));
-}
-
+/// A policy file's options rank just below those that are given in the same place as the file.
 Configuration configuration_of(const Scenario& scenario, const Overrides& overrides, ServerId id,
                                std::span<const Option> changes) {
   std::vector<Option> own = scenario.servers[id].options;
   replace_options(own, changes);
-  std::vector<Option> given;
-  std::ranges::transform(overrides.options, std::back_inserter(given), parse_option);
-  std::vector<Option> options = scenario.defaults;
-  replace_options(options, given);
+  const std::optional<std::string_view> own_name = profile_in(own);
+  const std::string_view shared_name =
+      profile_in(scenario.defaults).value_or(scenario.profile.empty() ? Policy::default_profile : scenario.profile);
+  const bool is_given = overrides.profile && !own_name;
+  const NamedPolicy policy = is_given ? *overrides.profile : load_named(scenario, own_name.value_or(shared_name));
+
+  std::vector<Option> options = is_given || own_name ? std::vector<Option>{} : parse_options(policy.options);
+  replace_options(options, scenario.defaults);
+  if (is_given) replace_options(options, parse_options(policy.options));
+  replace_options(options, parse_options(overrides.options));
+  if (own_name) replace_options(options, parse_options(policy.options));
   replace_options(options, own);
-  std::string_view profile = !overrides.profile.empty()  ? overrides.profile
-                             : !scenario.profile.empty() ? scenario.profile
-                                                         : Policy::default_profile;
-  for (const Option& option : options) profile = is_profile(option) ? option.value : profile;
-  Configuration configuration(id + 1, Policy::named(profile, profile));
+
+  Configuration configuration(id + 1, policy.rules.with(scenario.rules).with(overrides.rules));
   for (std::size_t at = 0; at < options.size(); ++at) {
-    if (!is_profile(options[at]) && has_option(configuration.policy, options[at], at + own.size() >= options.size()))
+    if (!options[at].is_profile() && has_option(configuration.policy, options[at], at + own.size() >= options.size()))
       configure(configuration, options[at]);
   }
   return configuration;
@@ -74,7 +110,10 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
 World build_world(const Scenario& scenario, const Overrides& overrides, std::vector<Remark>& notes) {
   World world;
   for (const ServerDeclaration& declared : scenario.servers) {
-    world.add_server(std::string(declared.name), configuration_of(scenario, overrides, world.server_count()));
+    const ServerId id =
+        world.add_server(std::string(declared.name), configuration_of(scenario, overrides, world.server_count()));
+    note_policy(scenario, overrides, world.server(id).instance.policy, notes);
+    note_commas(scenario, declared.options, notes);
     for (const Option& option : declared.options) {
       if (!is_overridden(option, overrides)) continue;
       notes.push_back(
@@ -82,6 +121,8 @@ World build_world(const Scenario& scenario, const Overrides& overrides, std::vec
            fmt::format("{}={} on {} overrides the command line", option.name, option.value, declared.name)});
     }
   }
+  note_commas(scenario, scenario.defaults, notes);
+  note_commas(scenario, options_of(overrides), notes);
   return world;
 }
 

@@ -17,6 +17,16 @@ OpenClient* Stage::find(ClientRef client) {
   return found == clients.end() ? nullptr : &*found;
 }
 
+std::optional<SessionId> Stage::connection_id(const Scenario& scenario, std::string_view name) const {
+  const std::size_t slash = name.find('/');
+  const std::optional<ServerId> server = scenario.find_server(name.substr(0, slash));
+  if (!server || slash == std::string_view::npos) return std::nullopt;
+  const auto& connections = world.server(*server).connections;
+  const auto found = connections.find(name.substr(slash + 1));
+  if (found == connections.end()) throw Refusal(fmt::format("the connection {} is not open", name));
+  return found->second.session.id;
+}
+
 std::string Stage::expand(const Scenario& scenario, std::string_view text) const {
   constexpr std::array<std::string_view, 4> parts{"uuid", "file", "pos", "gtids"};
   constexpr std::array members{&Coordinates::uuid, &Coordinates::file, &Coordinates::position, &Coordinates::gtids};
@@ -26,7 +36,12 @@ std::string Stage::expand(const Scenario& scenario, std::string_view text) const
     const std::size_t dot = result.rfind('.', end);
     if (dot == std::string::npos || dot < at) continue;
     const std::string name = result.substr(at + 2, dot - at - 2);
-    const std::optional<std::size_t> part = index_of_word(result.substr(dot + 1, end - dot - 1), parts);
+    const std::string word = result.substr(dot + 1, end - dot - 1);
+    if (const std::optional<SessionId> id = same_word(word, "id") ? connection_id(scenario, name) : std::nullopt) {
+      result.replace(at, end + 1 - at, std::to_string(*id));
+      continue;
+    }
+    const std::optional<std::size_t> part = index_of_word(word, parts);
     const auto mark = marks.find(lower(name));
     const std::optional<ServerId> server = scenario.find_server(name);
     if (!part || (mark == marks.end() && !server)) continue;

@@ -33,6 +33,8 @@ struct Stage {
   std::map<ServerId, std::vector<Option>> changed_options;  // by .start and .restart
 
   OpenClient* find(ClientRef client);
+  /// Of SERVER/CONNECTION.
+  std::optional<SessionId> connection_id(const Scenario& scenario, std::string_view name) const;
   /// Replaces each ${NAME.part} that names a mark or server.
   std::string expand(const Scenario& scenario, std::string_view text) const;
 };

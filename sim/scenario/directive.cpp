@@ -159,14 +159,22 @@ Option parse_option(std::string_view word) {
   return {word.substr(0, equals), unquoted(word.substr(equals + 1))};
 }
 
+std::vector<Option> parse_options(std::span<const std::string> words) {
+  std::vector<Option> options(words.size());
+  std::ranges::transform(words, options.begin(), parse_option);
+  return options;
+}
+
+bool Option::is_profile() const { return same_word(name, "profile"); }
+
 Client parse_client(std::string_view text) {
   const std::size_t slash = text.find('/');
   return slash == std::string_view::npos ? Client{text} : Client{text.substr(0, slash), text.substr(slash + 1)};
 }
 
 Directive parse_directive(std::string_view name, Words words) {
-  std::vector<std::string_view> names{".title",   ".note",   ".profile",    ".defaults", ".server",
-                                      ".include", ".expect", ".concurrent", ".end"};
+  std::vector<std::string_view> names{".title",  ".note",    ".profile", ".rule",       ".defaults",
+                                      ".server", ".include", ".expect",  ".concurrent", ".end"};
   for (const Form& form : forms) {
     if (same_word(name, form.name)) return form.parse({name, form.usage, words});
     names.push_back(form.name);

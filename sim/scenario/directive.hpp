@@ -8,9 +8,13 @@ namespace replsim {
 struct Option {
   std::string_view name;
   std::string_view value;
+
+  bool is_profile() const;
 };
 /// From NAME=VALUE. Throws Refusal.
 Option parse_option(std::string_view word);
+/// They view the words.
+std::vector<Option> parse_options(std::span<const std::string> words);
 
 /// As in a prompt. With no server, it is the first one declared.
 struct Client {

@@ -70,6 +70,11 @@ Expectation::ReplicaState parse_state(Words words, std::string_view kind) {
   return {static_cast<Expectation::ReplicaState::Kind>(*state), parse_number(words.subspan(1))};
 }
 
+Expectation::ErrorLogged parse_error_log(Words words) {
+  const bool has_text = !words.empty() && unquoted(words[0]) != words[0];
+  return {has_text ? parser_for(words.first(1)).string() : "", parse_number(words.subspan(has_text ? 1 : 0))};
+}
+
 decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
   if (const auto finding = index_of_word(kind, finding_names)) {
     expect_at_most(words, 1);
@@ -78,6 +83,7 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
   if (is_one_of(kind, {"error", "warning"})) return Expectation::Raised{same_word(kind, "error"), parse_number(words)};
   if (same_word(kind, "rows")) return parse_rows(words);
   if (same_word(kind, "binlog")) return parse_groups(words, kind);
+  if (same_word(kind, "errorlog")) return parse_error_log(words);
   if (same_word(kind, "replica")) return parse_state(words, kind);
   if (same_word(kind, "affected")) {
     const std::optional<int> count = parse_number(words);
@@ -93,8 +99,8 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
     return Expectation::Waited{};
   }
   if (same_word(kind, "lost-write")) not_modelled("findings of the kind lost-write", kind);
-  std::vector<std::string_view> kinds{"error",   "warning",  "rows",       "binlog",
-                                      "replica", "affected", "consistent", "wait"};
+  std::vector<std::string_view> kinds{"error",    "warning",    "rows", "binlog",  "replica",
+                                      "affected", "consistent", "wait", "errorlog"};
   kinds.insert(kinds.end(), finding_names.begin(), finding_names.end());
   throw Refusal(fmt::format("unknown kind of expectation '{}'", kind), kind, suggest(kind, kinds));
 }

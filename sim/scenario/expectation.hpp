@@ -27,6 +27,10 @@ struct Expectation {
   struct Logged {
     std::vector<std::vector<std::string>> groups;  // the start of each event's name
   };
+  struct ErrorLogged {
+    std::string text;
+    std::optional<int> lines;
+  };
   struct ReplicaState {
     enum class Kind : std::uint8_t { running, stopped, behind };
     Kind kind = Kind::running;
@@ -40,7 +44,7 @@ struct Expectation {
     std::vector<std::string_view> values;
   };
 
-  std::variant<Found, Consistent, Raised, Waited, Affected, Returned, Logged, ReplicaState> claim;
+  std::variant<Found, Consistent, Raised, Waited, Affected, Returned, Logged, ErrorLogged, ReplicaState> claim;
   bool negated = false;
   std::vector<std::string_view> servers;
   std::vector<When> conditions;

@@ -1,6 +1,7 @@
 #include "sim/scenario/scenario.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/scenario/rule_setting.hpp"
 #include "sim/scenario/script_reader.hpp"
 
 namespace replsim {
@@ -67,6 +68,9 @@ class ScenarioReader {
       scenario_.profile = unquoted(words[0]);
     } else if (same_word(name, ".defaults")) {
       std::ranges::transform(words, std::back_inserter(scenario_.defaults), parse_option);
+    } else if (same_word(name, ".rule")) {
+      require(!words.empty(), name, "NAME=VALUE...");
+      std::ranges::transform(words, std::back_inserter(scenario_.rules), parse_rule_setting);
     } else if (same_word(name, ".server")) {
       declare_server(name, words);
     } else if (same_word(name, ".include")) {

@@ -24,6 +24,7 @@ struct Scenario {
   std::string_view title;
   std::string_view profile;
   std::vector<Option> defaults;
+  std::vector<RuleSetting> rules;
   std::vector<ServerDeclaration> servers;
   std::map<std::string, ServerId> server_ids;  // by name in lower case
   std::vector<Client> clients{{}};

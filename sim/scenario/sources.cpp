@@ -8,18 +8,23 @@
 
 namespace replsim {
 
-std::string Sources::read(const std::filesystem::path& path, std::string_view near) {
+Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
+  if (const auto* placed = dynamic_cast<const PlacedRefusal*>(&refusal)) otherwise = placed->place;
+  return {std::move(otherwise), refusal.what(), refusal.hint()};
+}
+
+std::string Sources::read(const std::filesystem::path& path, std::string_view near, std::size_t most_bytes) {
   std::ifstream file;
   if (path != "-") file.open(path, std::ios::binary);
   std::istream& in = path == "-" ? std::cin : file;
   std::string text;
   std::error_code unknown_size;
   const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size && size > largest_file) past_limit("bytes in one file", largest_file, near);
+  if (!unknown_size && size > most_bytes) past_limit("bytes in one file", most_bytes, near);
   if (!unknown_size) text.reserve(size);
   for (std::array<char, 1U << 16U> block{}; in.read(block.data(), block.size()), in.gcount() > 0;) {
     text.append(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (text.size() > largest_file) past_limit("bytes in one file", largest_file, near);
+    if (text.size() > most_bytes) past_limit("bytes in one file", most_bytes, near);
   }
   if (!in.eof()) {
     const std::string cause = unknown_size ? unknown_size.message() : std::generic_category().message(errno);

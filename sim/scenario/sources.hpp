@@ -6,6 +6,20 @@
 
 namespace replsim {
 
+/// A refusal of something other than the scenario, such as a policy file, that knows its own place.
+class PlacedRefusal : public Refusal {
+ public:
+  PlacedRefusal(const Refusal& refusal, Place where)
+      : Refusal(refusal.what(), {}, refusal.hint()), place(std::move(where)) {}
+  explicit PlacedRefusal(const Diagnostic& diagnostic)
+      : Refusal(diagnostic.message, {}, diagnostic.hint), place(diagnostic.place) {}
+
+  Place place;
+};
+
+/// `otherwise` is its place, unless it has its own.
+Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise);
+
 /// The text of a scenario and of what it includes. Everything parsed from it is a view into it, so any such view can
 /// be turned back into a file, line and column.
 class Sources {
@@ -15,7 +29,8 @@ class Sources {
   /// Drops a byte order mark and the CR of each CRLF. Gives the file's index.
   std::uint32_t add(std::string name, std::string text);
   /// "-" is standard input. Throws Refusal, blaming `near`.
-  static std::string read(const std::filesystem::path& path, std::string_view near = {});
+  static std::string read(const std::filesystem::path& path, std::string_view near = {},
+                          std::size_t most_bytes = largest_file);
 
   const std::string& name(std::uint32_t file) const { return files_[file].name; }
   const std::shared_ptr<std::string>& text(std::uint32_t file) const { return files_[file].text; }

@@ -72,6 +72,7 @@ Json server_facts(Json server) {
   }
   for (Json& table : server["tables"]) table["rows"] = sorted(masked(table["columns"], table["rows"]));
   server["channels"] = sorted(server["channels"]);
+  server.erase("error_log");
   return server;
 }
 
@@ -114,7 +115,8 @@ void check_findings(const Json& recording, const RunReport& report) {
   bool has_stopped = false;
   for (const auto& server : servers.items()) {
     for (const Json& channel : server.value().value("channels", Json::array())) {
-      if (channel["sql_errno"] == 0 && (channel["io_errno"] == 0 || channel["io_errno"] == 2003)) continue;
+      const int io_errno = channel["io_errno"];
+      if (channel["sql_errno"] == 0 && (io_errno == 0 || io_errno == 2003)) continue;
       BOOST_TEST(has_finding(report, FindingKind::replication_stopped, server.key()));
       has_stopped = true;
     }

@@ -75,7 +75,15 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       context.claim_changes();
     }
     if (create != nullptr) return start_creation(context, *create);
-    run(context);
+    try {
+      run(context);
+    } catch (const LockWait&) {
+      const bool removes = std::holds_alternative<sql::DropTables>(definition_.node) ||
+                           std::holds_alternative<sql::RenameTables>(definition_.node);
+      if (removes && !context.server.policy.is_on(Rule::tables_held_until_commit))
+        not_modelled("dropping or renaming a table that is in use, in a release without metadata locks");
+      throw;
+    }
     return nullptr;
   }
 
@@ -94,9 +102,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                    [&](const sql::AlterTable& alter) {
                      context.log.redefined_table(alter_table(context, alter, is_prepared_), text);
                    },
-                   [&](const sql::Truncate& truncate) {
-                     context.log.redefined_table(truncate_table(context, truncate), text);
-                   },
+                   [&](const sql::Truncate& truncate) { truncate_table(context, truncate, text); },
                    [&](const sql::DropTables& drop) { drop_tables(context, drop); },
                    [&](const sql::RenameTables& rename) {
                      rename_tables(context, rename);

@@ -197,7 +197,12 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
     fail_unless(context, create.if_not_exists, ErrorCode::routine_exists,
                 fmt::format("Routine {} already exists", name.name));
   }
+  // A server writes its table of routines under an empty sql_mode, and once logged from there.
+  const std::int64_t mode = context.settings().number(Variable::sql_mode);
+  if (!context.server.policy.is_on(Rule::create_procedure_keeps_sql_mode))
+    context.settings().set(Variable::sql_mode, 0);
   context.log.defined(text);
+  context.settings().set(Variable::sql_mode, mode);
 }
 
 void define(Context& context, const sql::CreateEvent& create, const sql::Text& text) {

@@ -252,18 +252,20 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
   }
 }
 
-Table& truncate_table(Context& context, const sql::Truncate& truncate) {
+void truncate_table(Context& context, const sql::Truncate& truncate, const sql::Text& text) {
   Table& table = context.open_table(context.resolve(truncate.name), TableHold::exclusive);
   const ObjectName& name = table.schema().name;
   if (const TableSchema* child =
           table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {
+    if (context.server.policy.is_on(Rule::truncate_deletes_rows))
+      not_modelled("a TRUNCATE that deletes the rows of a parent table one by one");
     fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})",
          child->name.qualified());
   }
+  context.log.truncating_table(table, text);
   const Table::Rebuilt before = table.rebuilt();
   context.store().rebuild(table, table.shared_schema(), context.cause());
   if (!context.server.policy.is_on(Rule::truncate_ends_snapshots)) table.set_rebuilt(before);
-  return table;
 }
 
 }  // namespace replsim

@@ -12,7 +12,7 @@ void remove_table(Context& context, TableId id);
 void drop_tables(Context& context, const sql::DropTables& drop);
 void rename_tables(Context& context, const sql::RenameTables& rename);
 void rename_table(Context& context, TableId id, const ObjectName& to);
-Table& truncate_table(Context& context, const sql::Truncate& truncate);
+void truncate_table(Context& context, const sql::Truncate& truncate, const sql::Text& text);
 Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared);
 
 /// Raises 1050 if a table or view has the name, and 1049 if its database is missing.

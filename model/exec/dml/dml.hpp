@@ -16,6 +16,9 @@ BoundChange bind_change(Context& context, const sql::Insert& insert);
 BoundChange bind_change(Context& context, const sql::Update& update);
 BoundChange bind_change(Context& context, const sql::Delete& erase);
 
+/// Whether a thread of the server's own would insert the rows. Raises 1616 for an engine that has none.
+bool is_delayed(const Context& context, const sql::Insert& insert, const Facts& facts);
+
 /// The second half of CREATE ... SELECT: the query's columns go to the columns of the same names.
 FramePtr fill_frame(Context& context, const Table& table, const QueryPlanPtr& query, const sql::CreateTable& create);
 

@@ -39,7 +39,7 @@ Found find_rows(Context& context, const Table& table, std::span<const std::size_
   const ReadMethod method{.lock = LockMode::shared, .needs_row = false};
   Found found;
   for (Row row; found.size() < enough && (row = scan.next(context.store(), context.transaction, table, method));)
-    found.emplace_back(scan.record_key(), std::move(row));
+    found.emplace_back(scan.record_key(), row);
   return found;
 }
 
@@ -148,6 +148,7 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
   const std::optional<HalfWrite>& begun = context.transaction.half_write;
   const std::size_t changes = begun ? begun->changes : context.transaction.undo.size();
   const std::uint64_t counter = table.next_auto_value();
+  context.session.statement.used_engine_transaction |= table.schema().is_transactional() && !table.schema().temporary;
   if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
   if (change.before && table.schema().is_transactional() && !context.server.policy.is_on(Rule::update_moves_counter))
     table.set_next_auto_value(counter);

@@ -1,0 +1,214 @@
+// Until MySQL 5.5 a session has one cache. Rows of any engine go into it, and so does any statement once it holds
+// something; a statement on non-transactional tables alone otherwise goes straight to the log.
+//
+// What becomes of the cache is decided when a transaction ends, and when a statement ends that has *enlisted* the log.
+// The rules of that second decision changed with almost every release of 5.1.
+
+#include "model/base/text.hpp"
+#include "model/binlog/logger.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+class SingleCacheLogger final : public Logger {
+ public:
+  using Logger::Logger;
+
+  void open_row_event() override {
+    Logger::open_row_event();
+    state_.single.keeps_log = true;
+  }
+
+  void open_definition(const sql::Definition& definition) override {
+    Logger::open_definition(definition);
+    const auto* create = std::get_if<sql::CreateTable>(&definition.node);
+    if (definition.concerns_temporary_tables() && (create == nullptr || !create->query)) state_.single.keeps_log = true;
+  }
+
+  void close_statement(bool succeeded) override {
+    if (std::exchange(state_.single.has_statement_enlisted, false)) {
+      succeeded ? end_successful_statement() : end_failed_statement();
+      unmark();
+    }
+    if (!session_.in_multi_statement_transaction()) state_.single.keeps_log = false;
+    state_.statement_start = events().size();
+    forget_statement();
+  }
+
+  void commit() override {
+    flush(Group::Ending::commit);
+    forget_transaction();
+  }
+
+  void roll_back() override {
+    end_with_rollback();
+    forget_transaction();
+  }
+
+  std::optional<std::size_t> set_savepoint(const std::string& name) override {
+    if (!state_.is_enlisted) return std::nullopt;
+    if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
+    const std::size_t position = events().size();
+    log_savepoint("SAVEPOINT " + quote_identifier(name));
+    return position;
+  }
+
+  void roll_back_to(const SavepointMark& savepoint) override {
+    if (!savepoint.log_position) {
+      end_with_rollback();
+      state_.is_enlisted = false;
+    } else if (must_log_rollback()) {
+      log_savepoint("ROLLBACK TO " + quote_identifier(savepoint.name));
+    } else {
+      cut(*savepoint.log_position);
+    }
+  }
+
+ private:
+  std::vector<Event>& events() { return state_.transaction_cache; }
+  bool is_on(Rule rule) const { return server_.policy.is_on(rule); }
+
+  Placement place_rows(const TableSchema& table) override {
+    const bool is_first_table = events().size() == state_.statement_start;
+    enlist(is_first_table && table.can_roll_back());
+    return table.can_roll_back() ? Placement::with_transaction : Placement::held_as_rows;
+  }
+
+  void log_change(QueryPtr query, bool targets_transactional) override {
+    const bool is_transactional =
+        targets_transactional || has_other_transactional_target() ||
+        (session_.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
+    if (!is_transactional && events().empty()) {
+      std::vector<Event> alone{{session_.cause.step, Placement::at_once, std::move(query)}};
+      return write(alone, Group::Ending::none);
+    }
+    const Placement placement = !is_transactional                     ? Placement::held_behind_transactional
+                                : session_.statement.residues.empty() ? Placement::with_transaction
+                                                                      : Placement::held_as_mixed;
+    enlist(false);
+    cache({session_.cause.step, placement, std::move(query)});
+    check_room(placement);
+  }
+
+  /// A DELETE from several tables counts those that it names, and an UPDATE those that it changed.
+  bool has_other_transactional_target() const {
+    const Facts& facts = session_.statement.facts;
+    return (facts.only_deletes || session_.statement.changed_transactional) &&
+           std::ranges::any_of(std::span(facts.tables).first(facts.own_targets),
+                               [](const TableUse& use) { return use.written && use.schema->can_roll_back(); });
+  }
+
+  /// Only CREATE ... SELECT has a target.
+  void log_definition(QueryPtr query) override {
+    const StatementState& statement = session_.statement;
+    if (passes_filter(query->database))
+      log_change(std::move(query),
+                 statement.changes_rows_itself && statement.facts.tables.front().schema->can_roll_back());
+  }
+
+  void log_temporary_definition(QueryPtr query, bool /*is_transactional*/) override {
+    log_definition(std::move(query));
+  }
+
+  /// These run outside any statement's bracket, and change no table.
+  void log_savepoint(std::string text) {
+    if (!is_logging() || !passes_filter(session_.database)) return;
+    enlist(false);
+    cache({session_.cause.step, Placement::with_transaction, make_query(sql::Text::of(std::move(text)))});
+    if (std::exchange(state_.single.has_statement_enlisted, false)) state_.single.has_earlier_statement = true;
+    state_.statement_start = events().size();
+    unmark();
+  }
+
+  void enlist(bool begins_with_transactional_rows) {
+    SingleCache& single = state_.single;
+    if (single.mark || !(events().empty() || begins_with_transactional_rows || is_on(Rule::every_write_enlists_log)))
+      return;
+    single.mark = events().size();
+    single.has_statement_enlisted = true;
+    state_.is_enlisted = true;
+  }
+
+  /// A mark that is left keeps later statements from enlisting.
+  void unmark() {
+    if (is_on(Rule::failed_statement_rows_discarded)) state_.single.mark.reset();
+  }
+
+  bool statement_changed_nontransactional() const {
+    return session_.statement.residues.has(Residue::changed_nontransactional) &&
+           (!session_.statement.is_row_event || is_on(Rule::applied_rows_count_as_changes));
+  }
+
+  void end_successful_statement() {
+    const bool is_early =
+        !state_.single.has_earlier_statement && statement_changed_nontransactional() &&
+        (session_.statement.used_engine_transaction ? !is_on(Rule::first_mixed_statement_waits_for_commit)
+                                                    : is_on(Rule::flush_early_nontrans_rows));
+    if (!session_.in_multi_statement_transaction()) {
+      flush(Group::Ending::commit);
+    } else if (is_early) {
+      flush_early(Group::Ending::commit);
+    }
+    state_.single.has_earlier_statement = !events().empty();
+  }
+
+  void end_failed_statement() {
+    const bool is_lasting = statement_changed_nontransactional() || state_.single.keeps_log;
+    const bool in_transaction = session_.in_multi_statement_transaction();
+    if (state_.overflow != Overflow::none || !is_lasting) {
+      if (is_lasting && loses_statement()) state_.single.has_incident = true;
+      in_transaction ? cut(state_.single.mark.value_or(0)) : discard();
+      return;
+    }
+    const bool is_early_rows = !state_.single.has_earlier_statement && state_.choice.as_rows;
+    if (!in_transaction) {
+      flush(Group::Ending::rollback);
+    } else if (state_.single.keeps_log || (is_early_rows ? is_on(Rule::flush_early_failed_mixed_rows)
+                                                         : !is_on(Rule::failed_statement_keeps_transaction))) {
+      flush_early(Group::Ending::rollback);
+    }
+  }
+
+  bool must_log_rollback() const {
+    return state_.single.keeps_log || session_.transaction.residues.has(Residue::changed_nontransactional);
+  }
+
+  void end_with_rollback() { must_log_rollback() ? flush(Group::Ending::rollback) : discard(); }
+
+  void flush_early(Group::Ending ending) {
+    for (Event& event : events()) event.placement = Placement::flushed_early;
+    flush(ending);
+  }
+
+  void flush(Group::Ending ending) {
+    if (!events().empty()) write(events(), ending);
+    discard();
+  }
+
+  void discard() {
+    if (std::exchange(state_.single.has_incident, false)) write_incident();
+    cut(0);
+    state_.single.mark.reset();
+  }
+
+  void cut(std::size_t position) {
+    events().resize(std::min(position, events().size()));
+    if (position < state_.single.mark) state_.single.mark.reset();
+    state_.single.has_earlier_statement = !events().empty();
+    state_.statement_start = events().size();
+  }
+
+  void forget_transaction() {
+    state_.single = {};
+    state_.is_enlisted = false;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Logger> make_single_cache_logger(const LoggerHome& home) {
+  return std::make_unique<SingleCacheLogger>(home);
+}
+
+}  // namespace replsim

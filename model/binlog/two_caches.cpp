@@ -1,0 +1,176 @@
+// Since MySQL 5.5 a session has two caches. Non-transactional work goes through the statement cache, which is written
+// when the statement ends, whether or not it failed. The transaction cache is written at commit, and at rollback only
+// if it holds something that the rollback cannot undo.
+
+#include "model/base/text.hpp"
+#include "model/binlog/logger.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+class TwoCacheLogger final : public Logger {
+ public:
+  using Logger::Logger;
+
+  void close_statement(bool succeeded) override;
+  void commit() override;
+  void roll_back() override;
+  std::optional<std::size_t> set_savepoint(const std::string& name) override;
+  void roll_back_to(const SavepointMark& savepoint) override;
+
+ private:
+  Placement place_rows(const TableSchema& table) override;
+  void log_change(QueryPtr query, bool targets_transactional) override;
+  void log_definition(QueryPtr query) override;
+  void log_temporary_definition(QueryPtr query, bool is_transactional) override;
+
+  void discard_overflow();
+  bool must_keep_failed_statement() const;
+  bool must_log_rollback() const;
+  void forget_transaction();
+};
+
+Placement TwoCacheLogger::place_rows(const TableSchema& table) {
+  const bool transactional = table.can_roll_back() || keeps_group_whole() ||
+                             (state_.filling && server_.policy.is_on(Rule::create_select_is_one_group));
+  return transactional ? Placement::with_transaction : Placement::at_statement_end;
+}
+
+/// Inside a transaction these cause no commit, so they go through the caches like changes to rows.
+void TwoCacheLogger::log_temporary_definition(QueryPtr query, bool is_transactional) {
+  if (!session_.in_multi_statement_transaction()) return log_definition(std::move(query));
+  if (passes_filter(query->database)) log_change(std::move(query), is_transactional);
+}
+
+void TwoCacheLogger::discard_overflow() {
+  if (state_.overflow == Overflow::transaction_cache) {
+    if (must_keep_failed_statement()) not_modelled("a full transaction cache under a change that cannot be undone");
+    return;
+  }
+  state_.statement_cache.clear();
+  if (loses_statement()) write_incident();
+}
+
+void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
+  const bool is_transactional = targets_transactional || session_.statement.changed_transactional;
+  const LoggingState state = logging_state();
+  const Touches touches = touches_of(session_.statement.facts.tables);
+  Placement placement = Placement::at_statement_end;
+  if (mixes_unsafely(touches, state)) {
+    placement = Placement::held_as_mixed;
+  } else if (is_transactional || keeps_group_whole()) {
+    placement = Placement::with_transaction;
+  } else if (state.has_cached_transaction && !state.direct) {
+    placement = Placement::held_behind_transactional;
+  }
+  if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
+  if (placement != Placement::at_statement_end && touches.has(Touch::writes_temporary_n) &&
+      !session_.statement.residues.empty())
+    state_.has_cached_temporary_change = true;
+  cache({session_.cause.step, placement, std::move(query)});
+  check_room(placement);
+}
+
+void TwoCacheLogger::log_definition(QueryPtr query) {
+  if (!passes_filter(query->database)) return;
+  if (keeps_group_whole()) {
+    cache({session_.cause.step, Placement::with_transaction, std::move(query)});
+    state_.statement_start = state_.transaction_cache.size();
+    return;
+  }
+  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
+  write(events, Group::Ending::none);
+}
+
+bool TwoCacheLogger::must_keep_failed_statement() const {
+  const Residues left = session_.statement.residues;
+  if (left.intersects({Residue::created_temporary, Residue::dropped_temporary})) return true;
+  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
+  if (!session_.in_multi_statement_transaction()) return must_log_rollback();
+  const BinlogFormat format = session_.settings.format();
+  return session_.transaction.residues.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+         (format == BinlogFormat::statement ? !left.empty()
+                                            : format == BinlogFormat::mixed && state_.has_cached_temporary_change);
+}
+
+bool TwoCacheLogger::must_log_rollback() const {
+  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return state_.must_log_rollback;
+  const Residues left = session_.transaction.residues;
+  const BinlogFormat format = session_.settings.format();
+  const bool stands_alone = !session_.in_multi_statement_transaction();
+  return left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+         (format == BinlogFormat::statement ? !left.empty()
+                                            : format == BinlogFormat::mixed && (state_.has_cached_temporary_change ||
+                                                                                (stands_alone && !left.empty())));
+}
+
+void TwoCacheLogger::close_statement(bool succeeded) {
+  std::vector<Event>& own = state_.statement_cache;
+  if (state_.overflow != Overflow::none) discard_overflow();
+  const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
+                            !state_.transaction_cache.empty() &&
+                            server_.policy.is_on(Rule::mixed_statement_is_one_group);
+  if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
+  if (!joins_commit && !own.empty()) write(own, Group::Ending::commit);
+  own.clear();
+  if (!succeeded && !must_keep_failed_statement()) state_.transaction_cache.resize(state_.statement_start);
+  state_.statement_start = state_.transaction_cache.size();
+  forget_statement();
+}
+
+void TwoCacheLogger::forget_transaction() {
+  state_.transaction_cache.clear();
+  state_.statement_start = 0;
+  state_.is_enlisted = false;
+  state_.must_log_rollback = false;
+  state_.has_cached_temporary_change = false;
+}
+
+void TwoCacheLogger::commit() {
+  if (keeps_group_whole()) return;
+  if (!state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::commit);
+  forget_transaction();
+}
+
+void TwoCacheLogger::roll_back() {
+  // An applier that fails will try the same GTID again.
+  const bool is_retried =
+      session_.is_applier && state_.next.state == NextGtid::State::owned && state_.relayed->has_failed;
+
+  if (must_log_rollback() && !state_.transaction_cache.empty() && !is_retried)
+    write(state_.transaction_cache, Group::Ending::rollback);
+  forget_transaction();
+}
+
+std::optional<std::size_t> TwoCacheLogger::set_savepoint(const std::string& name) {
+  if (!state_.is_enlisted) return std::nullopt;
+  if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
+  cache({session_.cause.step, Placement::with_transaction,
+         make_query(sql::Text::of("SAVEPOINT " + quote_identifier(name)))});
+  state_.statement_start = state_.transaction_cache.size();
+  return state_.statement_start;
+}
+
+void TwoCacheLogger::roll_back_to(const SavepointMark& savepoint) {
+  // A savepoint from before the first event is not in the log, so all that is there ends.
+  const bool left_something =
+      server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.residues.empty();
+  if (!savepoint.log_position) {
+    if (left_something && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
+    return roll_back();
+  }
+  if (state_.must_log_rollback || left_something) {
+    cache({session_.cause.step, Placement::with_transaction,
+           make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
+  } else {
+    state_.transaction_cache.resize(*savepoint.log_position);
+  }
+  state_.statement_start = state_.transaction_cache.size();
+}
+
+}  // namespace
+
+std::unique_ptr<Logger> make_two_cache_logger(const LoggerHome& home) { return std::make_unique<TwoCacheLogger>(home); }
+
+}  // namespace replsim

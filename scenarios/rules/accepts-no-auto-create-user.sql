@@ -1,0 +1,4 @@
+.title MySQL 8 refuses the sql_mode that a MySQL 5.7 dump sets
+
+SET sql_mode = 'NO_AUTO_CREATE_USER';
+.expect error 1231

@@ -1,0 +1,14 @@
+.title A MariaDB replica logs a transaction whole, though its own table is MyISAM
+.profile mariadb-10.11
+.defaults binlog_format=ROW
+.include ../pair.topology
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+s> SET sql_log_bin = 0;
+s> ALTER TABLE t ENGINE=MyISAM;
+m> BEGIN;
+m> INSERT INTO t VALUES (1, 0);
+m> INSERT INTO t VALUES (2, 0);
+m> COMMIT;
+.expect binlog 'BEGIN | Write_rows | Write_rows | COMMIT' on s
+.expect schema-difference

@@ -1,0 +1,7 @@
+.title MySQL 5.7.20 logs the drop of a temporary table that it never logged
+.profile mysql-5.7
+.defaults binlog_format=ROW
+
+CREATE TEMPORARY TABLE x (id INT);
+DROP TEMPORARY TABLE x;
+.expect binlog 'DROP TEMPORARY TABLE IF EXISTS'

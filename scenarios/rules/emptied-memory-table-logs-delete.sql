@@ -1,0 +1,10 @@
+.title MySQL 5.7 tells replicas of an emptied MEMORY table by a DELETE
+.profile mysql-5.7
+.defaults binlog_format=STATEMENT
+.include ../pair.topology
+
+CREATE TABLE h (id INT) ENGINE=MEMORY;
+INSERT INTO h VALUES (1);
+.restart m
+m> SELECT COUNT(*) FROM h;
+.expect binlog 'BEGIN | DELETE FROM | COMMIT'

@@ -1,0 +1,7 @@
+.title MariaDB does not log a search of an empty MyISAM table
+.profile mariadb-10.11
+.defaults binlog_format=STATEMENT
+
+CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
+DELETE FROM n WHERE id = 1;
+.expect binlog 'CREATE TABLE n'

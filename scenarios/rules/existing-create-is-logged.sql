@@ -1,0 +1,5 @@
+.title CREATE TABLE IF NOT EXISTS is logged though it does nothing
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+CREATE TABLE IF NOT EXISTS t (id INT);
+.expect binlog 'CREATE TABLE IF NOT EXISTS'

@@ -1,0 +1,7 @@
+.title MySQL 5.1 logs SYSDATE() as text even under MIXED
+.profile mysql-5.1.41
+.defaults binlog_format=MIXED
+
+CREATE TABLE visits (at DATETIME);
+INSERT INTO visits VALUES (SYSDATE());
+.expect divergence visits

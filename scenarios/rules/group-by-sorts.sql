@@ -1,0 +1,7 @@
+.title On MySQL 5.7, GROUP BY orders its result
+.profile mysql-5.7
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+INSERT INTO t VALUES (1, 9), (2, 5);
+SELECT v FROM t GROUP BY v;
+.expect rows (5), (9)

@@ -1,0 +1,9 @@
+.title A name that MySQL 8 reserves stops an upgraded replica
+.profile mysql-5.7
+.defaults binlog_format=STATEMENT
+.server m
+.server s profile=mysql-8.0
+.replicate m -> s
+
+CREATE TABLE scores (rank INT);
+.expect replica stopped 1064

@@ -1,0 +1,9 @@
+.title MySQL 8.0 can follow MySQL 5.7
+.profile mysql-8.0
+.server m profile=mysql-5.7
+.server s
+.replicate m -> s
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);
+.expect consistent

@@ -1,0 +1,8 @@
+.title MySQL 5.0 logs UUID() as text, and gives no warning
+.profile mysql-5.0
+
+CREATE TABLE users (token CHAR(36));
+INSERT INTO users VALUES (UUID());
+.expect no warning when row-logging=off
+.expect warning 1592 when row-logging=on
+.expect divergence users

@@ -1,0 +1,11 @@
+.title Without a key, the applier deletes every row that it finds before it stops for a missing one
+.defaults binlog_format=ROW
+.include ../pair.topology
+
+CREATE TABLE n (v INT) ENGINE=MyISAM;
+INSERT INTO n VALUES (1), (2), (3);
+s> DELETE FROM n WHERE v = 2;
+m> DELETE FROM n WHERE v > 0;
+.expect replica stopped 1032
+s> SELECT COUNT(*) FROM n;
+.expect rows (0)

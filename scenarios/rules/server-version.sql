@@ -1,0 +1,7 @@
+.title A versioned comment runs only on a release that is new enough
+.profile mysql-5.7
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+INSERT INTO t VALUES (1, 1 /*!80000 + 1 */);
+SELECT v FROM t;
+.expect rows (1)

@@ -1,0 +1,10 @@
+.title A MySQL 5.1 replica logs a user variable under its own server_id, 2
+.profile mysql-5.1.41
+.defaults binlog_format=STATEMENT
+.include ../pair.topology
+
+CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
+SET @x = 1;
+INSERT INTO n VALUES (@x, 0);
+s> SHOW BINLOG EVENTS LIMIT 2, 1;
+.expect rows ('binlog.000001', 232, 'User var', 2, 264, '@`x`=1')

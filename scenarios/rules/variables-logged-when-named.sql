@@ -1,0 +1,8 @@
+.title MySQL 5.7 logs a user variable that no row needed
+.profile mysql-5.7
+.defaults binlog_format=STATEMENT
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+SET @x = 1;
+UPDATE t SET v = @x;
+.expect binlog 'BEGIN | User_var: x | UPDATE | COMMIT'

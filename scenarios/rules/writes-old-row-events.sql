@@ -1,0 +1,10 @@
+.title MySQL 8.4 cannot read MariaDB's row events
+.profile mariadb-10.11
+.defaults binlog_format=ROW
+.server m
+.server s profile=mysql-8.4
+.replicate m -> s using=file
+
+CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
+INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);
+.expect replica stopped 13121

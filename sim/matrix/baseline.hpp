@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reports/matrix_report.hpp"
+
+namespace replsim {
+
+/// The stored outcomes of a matrix. docs/policies.md gives the file's format.
+class Baseline {
+ public:
+  /// An empty one if there is no such file. Throws Refusal for a file that is not a baseline.
+  explicit Baseline(std::filesystem::path path);
+
+  bool exists() const { return exists_; }
+  /// Fills in the matrix's changes.
+  void compare(Matrix& matrix) const;
+  /// Cells that were not run stay as they were, unless their scenario is gone.
+  void store(const Matrix& matrix);
+
+ private:
+  std::filesystem::path folder() const;
+  /// From the baseline's folder, so that it means the same wherever the command is run.
+  std::string key_of(const std::string& file) const;
+
+  std::filesystem::path path_;
+  bool exists_ = false;
+  std::map<std::string, std::map<std::string, Outcomes>> results_;  // by file and cell
+};
+
+Outcomes outcomes_of(const RunReport& report);
+
+}  // namespace replsim

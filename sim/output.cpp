@@ -1,0 +1,40 @@
+#include "sim/output.hpp"
+
+#include <fstream>
+
+#include "model/base/error.hpp"
+
+namespace replsim {
+
+ProgressBar::~ProgressBar() {
+  if (shown_) console_.err << "\r\x1b[K" << std::flush;
+}
+
+void ProgressBar::show(std::size_t done, std::size_t total, std::string_view unit) {
+  constexpr std::size_t width = 30;
+  if (!console_.shows_progress) return;
+  const auto now = std::chrono::steady_clock::now();
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || now < next_) return;
+  console_.err << fmt::format("\r[{:<{}}] {} of {} {} ({}%)\x1b[K", std::string(width * done / total, '#'), width, done,
+                              total, unit, 100 * done / total)
+               << std::flush;
+  next_ = now + std::chrono::milliseconds(200);
+  shown_ = true;
+}
+
+void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
+  const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
+  const std::filesystem::path partial = is_special ? path : std::filesystem::path(path.string() + ".partial");
+  std::ofstream file(partial, std::ios::binary);
+  write(file);
+  file.close();
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (!error && !is_special) std::filesystem::rename(partial, path, error);
+  if (!error) return;
+  const std::string cause = error.message();
+  if (!is_special) std::filesystem::remove(partial, error);
+  throw Refusal(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+}  // namespace replsim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+
+#include "sim/console.hpp"
+
+namespace replsim {
+
+/// A bar on the terminal, once work has gone on long enough to make one wonder. Any thread may show it.
+class ProgressBar {
+ public:
+  explicit ProgressBar(const Console& console) : console_(console) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(std::size_t done, std::size_t total, std::string_view unit);
+
+ private:
+  const Console& console_;
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+  bool shown_ = false;
+};
+
+/// The file appears whole or not at all. Throws Refusal.
+void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+
+}  // namespace replsim

@@ -1,0 +1,103 @@
+// `replsim policy diff`.
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include "reports/junit.hpp"
+#include "sim/output.hpp"
+#include "sim/policy/commands.hpp"
+#include "sim/policy/rig.hpp"
+#include "sim/policy/shape_search.hpp"
+#include "sim/policy/statement_kinds.hpp"
+
+namespace replsim {
+namespace {
+
+/// A statement kind or a user's scenario, in one format.
+struct ScriptCase {
+  const NamedScript& script;
+  const Contrast& contrast;
+  bool is_file = false;
+  Tally tally;
+  std::optional<Diagnostic> refusal;
+
+  void compare() {
+    const RunReport old_run = run_scenario(script.name, script.text, contrast.hybrid({}));
+    const RunReport new_run = run_scenario(script.name, script.text, contrast.after());
+    refusal = old_run.refusal ? old_run.refusal : new_run.refusal;
+    if (refusal) return;
+    const Behaviour before = *behaviour_of(old_run);
+    const Behaviour after = *behaviour_of(new_run);
+    for (const ChangeKind kind : changes_between(before, after, is_file ? Grain::each_fault : Grain::whole_case)) {
+      const auto reproduces = [&](const Differences& taken) {
+        const std::optional<Behaviour> seen =
+            behaviour_of(run_scenario(script.name, script.text, contrast.hybrid(taken)));
+        return seen && shows_change(kind, *seen, after);
+      };
+      tally.add(kind, contrast, contrast.cause(reproduces, {}), script.name, [&] {
+        return ChangeExample{before, after, scenario(contrast.hybrid({})), scenario(contrast.after())};
+      });
+    }
+  }
+
+  /// A file's own directives would override what comes before them.
+  std::string scenario(const Overrides& overrides) const {
+    if (!is_file) return scenario_under(overrides, script.name, script.text);
+    const std::string path = std::filesystem::absolute(script.name).lexically_normal().string();
+    return fmt::format(".include \"{}\"\n{}", path, scenario_under(overrides, script.name, {}));
+  }
+};
+
+Tally compare_scripts(std::span<const NamedScript> scripts, bool are_files, std::span<const Contrast> contrasts,
+                      PolicyDiff& diff) {
+  std::vector<ScriptCase> cases;
+  for (const NamedScript& script : scripts) {
+    for (const Contrast& contrast : contrasts) cases.push_back({script, contrast, are_files});
+  }
+  tbb::parallel_for(std::size_t{0}, cases.size(), [&cases](std::size_t at) { cases[at].compare(); });
+  Tally tally;
+  for (ScriptCase& one : cases) {
+    if (one.refusal && are_files) throw PlacedRefusal(*one.refusal);
+    if (one.refusal) diff.left_out[one.script.name] = one.refusal->message;
+    diff.runs += one.refusal ? 0U : 2U;
+    tally.add(std::move(one.tally));
+  }
+  return tally;
+}
+
+}  // namespace
+
+ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console) {
+  if (options.depth > deepest_search) past_limit("statements in a shape", deepest_search);
+  const NamedPolicy after = load_policy(options.after);
+  const std::vector<Contrast> contrasts = contrasts_of(load_policy(options.before), after, overrides);
+  warn_of_idle_rules({after, {}, overrides.rules}, console);
+  std::vector<NamedScript> files(options.files.size());
+  std::ranges::transform(options.files, files.begin(), [](const std::string& path) {
+    return NamedScript{path, Sources::read(path)};
+  });
+  const std::vector<NamedScript> kinds = statement_kinds();
+  PolicyDiff diff{options.before, options.after, options.depth, count_shapes(options.depth),
+                  kinds.size(),   files.size()};
+  for (const RuleSetting& setting : overrides.rules)
+    diff.after += fmt::format(" {}={}", info_of(setting.rule).name, setting.value);
+  for (const Contrast& contrast : contrasts) diff.formats.push_back(contrast.format());
+  {
+    const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
+    ProgressBar bar(console);
+    Tally of_files = compare_scripts(files, true, contrasts, diff);  // first, since one may be refused
+    Tally tally = search_shapes(contrasts, options.depth,
+                                [&bar](std::size_t done, std::size_t total) { bar.show(done, total, "cases"); });
+    diff.runs += 2 * diff.shapes * contrasts.size();
+    tally.add(compare_scripts(kinds, false, contrasts, diff));
+    tally.add(std::move(of_files));
+    diff.changes = std::move(tally.changes());
+  }
+  std::ranges::stable_sort(diff.changes, {}, &PolicyChange::kind);
+  options.json ? write_diff_json(console.out, diff) : write_diff(console.out, diff, {console.colours_output});
+  if (!options.junit.empty())
+    save(options.junit, [&diff](std::ostream& out) { write_junit(out, test_cases_of(diff)); });
+  return diff.status();
+}
+
+}  // namespace replsim

@@ -1,0 +1,88 @@
+// `replsim policy trace`.
+
+#include "model/base/text.hpp"
+#include "sim/policy/commands.hpp"
+#include "sim/policy/rig.hpp"
+#include "sim/policy/tally.hpp"
+#include "sim/run/runner.hpp"
+
+namespace replsim {
+namespace {
+
+std::string_view describe(Placement placement) {
+  switch (placement) {
+    case Placement::at_once: return "went straight to the log";
+    case Placement::at_statement_end: return "went through the statement cache, and was logged when it ended";
+    case Placement::with_transaction: return "was logged with its transaction";
+    case Placement::held_behind_transactional: return "waited behind what the transaction had cached";
+    case Placement::held_as_mixed: return "waited for its transaction, as it used both kinds of table";
+    case Placement::held_as_rows: return "waited in the cache, as all rows do";
+    case Placement::flushed_early: break;
+  }
+  return "was flushed from the cache before its transaction ended";
+}
+
+std::vector<TracedMove> trace_moves(const Binlog& log, const Shape& shape) {
+  std::vector<TracedMove> moves;
+  for (std::size_t position = 0; position < shape.size(); ++position) {
+    if (shape[position].letter >= Move::Letter::begin) continue;
+    TracedMove& move =
+        moves.emplace_back(TracedMove{to_string({&shape[position], 1}), sql_of(shape[position], position)});
+    for (std::size_t at = 0; at < log.groups.size(); ++at) {
+      for (const Event& event : log.groups[at]->events) {
+        if (event.step != step_of_move(position)) continue;
+        move.events.push_back(fmt::format(
+            "{} {}", event.rows() != nullptr ? "its row event for " + event.rows()->table->name.name : "its text",
+            describe(event.placement)));
+      }
+    }
+  }
+  return moves;
+}
+
+Behaviour outcome_of(const RunReport& report, const Shape& shape) {
+  Behaviour behaviour = behaviour_of(report).value_or(Behaviour{});
+  if (!report.refusal) behaviour.log = notation_of(report.world.server(0).binlog, shape, RowLetters::upper);
+  return behaviour;
+}
+
+/// A rule has decided the outcome if another value of it alone gives another log or verdict.
+std::vector<DecidingRule> deciding_rules(const Trace& trace, const Shape& shape, const Overrides& overrides) {
+  const Behaviour actual = outcome_of(trace.run, shape);
+  const Policy& policy = trace.run.world.server(0).instance.policy;
+  std::vector<DecidingRule> rules;
+  for (const RuleInfo& rule : all_rules()) {
+    // These say what a release can do at all, and so would be named for every row event.
+    if (rule.id == Rule::row_logging || rule.id == Rule::reads_old_row_events) continue;
+    for (const std::string_view value : rule.choices()) {
+      if (value == policy.value(rule.id)) continue;
+      Overrides switched = overrides;
+      switched.rules.push_back({rule.id, std::string(value)});
+      const RunReport report = run_scenario("trace", script_of(shape), switched);
+      const Behaviour other = outcome_of(report, shape);
+      if (!report.refusal && (other.log != actual.log || other.faults != actual.faults))
+        rules.push_back({&rule, std::string(policy.value(rule.id)), std::string(value), other});
+    }
+  }
+  return rules;
+}
+
+}  // namespace
+
+ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& overrides, const Console& console) {
+  const Shape shape = read_argument("the shape", join(options.words, " "), parse_shape);
+  const std::string scenario = scenario_under(overrides, to_string(shape), script_of(shape));
+  if (options.sql) {
+    console.out << scenario;
+    return ExitStatus::ok;
+  }
+  Trace trace{.shape = to_string(shape), .scenario = scenario, .run = run_scenario("the scenario (--sql)", scenario)};
+  if (trace.run.refusal) throw PlacedRefusal(*trace.run.refusal);
+  trace.log = outcome_of(trace.run, shape).log;
+  trace.moves = trace_moves(trace.run.world.server(0).binlog, shape);
+  trace.rules = deciding_rules(trace, shape, overrides);
+  options.json ? write_trace_json(console.out, trace) : write_trace(console.out, trace, {console.colours_output});
+  return trace.run.status();
+}
+
+}  // namespace replsim

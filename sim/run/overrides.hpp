@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sim/console.hpp"
+#include "sim/scenario/directive.hpp"
+#include "sim/scenario/policy_file.hpp"
+#include "sim/scenario/sources.hpp"
+
+namespace replsim {
+
+/// What the command line says instead of the scenario.
+struct Overrides {
+  std::optional<NamedPolicy> profile;
+  std::vector<std::string> options;  // each OPTION=VALUE
+  std::vector<RuleSetting> rules;
+};
+
+/// --profile, --set and --rule, as they were typed.
+struct OverrideWords {
+  std::string profile;
+  std::vector<std::string> options;
+  std::vector<std::string> rules;
+};
+
+/// Throws Refusal for an unknown profile, option, rule or value.
+Overrides read_overrides(const OverrideWords& words);
+void check_option(const Option& option);
+
+/// The policy file's options, and then those that replace them. They view the overrides.
+std::vector<Option> options_of(const Overrides& overrides);
+/// Within one list a filter may be repeated, and its values add up.
+void replace_options(std::vector<Option>& options, std::span<const Option> stronger);
+
+/// Says so if a rule was switched that the policy's other rules leave without effect.
+void warn_of_idle_rules(const Overrides& overrides, const Console& console);
+
+/// Gives a Refusal that points into the argument the place of that argument.
+template <typename Read>
+auto read_argument(const std::string& name, const std::string& text, Read read) {
+  Sources sources;
+  const std::string_view own = *sources.text(sources.add(name, text));
+  try {
+    return read(own);
+  } catch (const Refusal& refusal) {
+    throw PlacedRefusal(refusal, sources.locate(refusal.position()).value_or(Place{name, 1, 1, text}));
+  }
+}
+
+}  // namespace replsim
