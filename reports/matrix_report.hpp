@@ -16,6 +16,7 @@ struct MatrixCell {
   bool exists = true;  // not where the release lacks an option that the cell sets
   ExitStatus status = ExitStatus::ok;
   std::string verdict;
+  std::optional<Diagnostic> refusal;
   Outcomes outcomes;
 
   std::string name() const { return row + ' ' + format; }

@@ -5,7 +5,8 @@ find_library(RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/bench/[^/]*$")
 add_executable(replsim_tests ${test_sources})
-target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json ${RAPIDCHECK})
+target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json TBB::tbb
+                      ${RAPIDCHECK})
 # The tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(replsim_tests PRIVATE -O0)
 
@@ -17,7 +18,8 @@ foreach(target replsim_tests replsim_bench)
   target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}")
 endforeach()
 
-foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands lessons recordings)
+foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
+        lessons recordings rules policy_files policy_commands matrices)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

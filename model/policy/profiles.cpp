@@ -53,6 +53,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {ignore_ids_refused_under_gtids, "off"},
     {format_fixed_while_applying, "off"},
     {log_generation, "5"},
+    {newest_log_read, "5"},
     {reads_old_row_events, "on"},
     {source_vocabulary, "off"},
     {counter_survives_restart, "off"},
@@ -127,6 +128,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {format_fixed_while_applying, "off"},
     {filters_drop_statements_without_database, "on"},
     {log_generation, "5"},
+    {newest_log_read, "5"},
     {writes_old_row_events, "on"},
     {reads_old_row_events, "on"},
     {base64_never_drops_rows, "on"},
@@ -189,6 +191,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {row_events_pass_statement_format, "on"},
     {changes_need_both_threads_stopped, "on"},
     {log_generation, "4"},
+    {newest_log_read, "4"},
     {writes_old_row_events, "on"},
 });
 

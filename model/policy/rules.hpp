@@ -98,6 +98,7 @@ enum class Rule : std::uint8_t {
   format_fixed_while_applying,
   filters_drop_statements_without_database,
   log_generation,
+  newest_log_read,
   writes_old_row_events,
   reads_old_row_events,
   base64_never_drops_rows,

@@ -12,7 +12,7 @@ bool has_domains(const Peer& peer) { return peer.server.policy.is_on(Rule::domai
 void check_compatible(const Channel& channel, const Peer& source, const Peer& replica) {
   const Settings& theirs = source.server.globals;
   const Settings& ours = replica.server.globals;
-  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::log_generation))
+  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::newest_log_read))
     not_modelled(
         fmt::format("replication from {} to {}", source.server.policy.profile(), replica.server.policy.profile()));
   if (theirs.number(Variable::server_id) == ours.number(Variable::server_id) &&

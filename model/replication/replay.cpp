@@ -124,7 +124,7 @@ std::optional<Condition> Replay::resume(Context& context, Logger& logger, const 
     return Condition{ErrorCode::parse_error,
                      "syntax error near 'BINLOG', which opens the dump and is unknown to this release"};
   if (own.is_on(Rule::domain_gtids) != policy_.is_on(Rule::domain_gtids) ||
-      policy_.number(Rule::log_generation) > own.number(Rule::log_generation))
+      policy_.number(Rule::log_generation) > own.number(Rule::newest_log_read))
     not_modelled(fmt::format("replaying a log of {} on {}", policy_.profile(), own.profile()));
   if (options_.skips_gtids && own.is_on(Rule::domain_gtids))
     return Condition{ErrorCode::program_failed, "mysqlbinlog failed: this release's has no --skip-gtids"};

@@ -47,7 +47,7 @@ class KeyMap {
     while (!node->is_leaf()) {
       std::size_t child = node->child_for(probe);
       if (node->children[child]->keys.size() == capacity) {
-        split_child(*node, child);
+        split_child(*node, child, probe);
         child = node->child_for(probe);
       }
       node = &own(node->children[child]);
@@ -124,17 +124,20 @@ class KeyMap {
   }
 
   template <typename Item>
-  static std::vector<Item> take_upper_half(std::vector<Item>& items) {
-    const auto middle = items.begin() + offset(items.size() / 2);
+  static std::vector<Item> take_from(std::vector<Item>& items, std::size_t kept) {
+    const auto middle = items.begin() + offset(std::min(kept, items.size()));
     std::vector<Item> upper(std::make_move_iterator(middle), std::make_move_iterator(items.end()));
     items.erase(middle, items.end());
     return upper;
   }
 
-  static void split_child(Node& parent, std::size_t at) {
+  /// Keys mostly come in rising order, and halving would then leave every node half empty.
+  static void split_child(Node& parent, std::size_t at, const Probe& coming) {
     Node& child = own(parent.children[at]);
+    const bool appends = at + 1 == parent.children.size() && child.keys.back() < coming.whole;
+    const std::size_t kept = appends ? capacity - 2 : capacity / 2;
     auto sibling = std::make_shared<Node>(
-        Node{take_upper_half(child.keys), take_upper_half(child.values), take_upper_half(child.children)});
+        Node{take_from(child.keys, kept), take_from(child.values, kept), take_from(child.children, kept)});
     std::copy(child.heads.begin() + child.keys.size(), child.heads.end(), sibling->heads.begin());
     parent.insert_key(at + 1, sibling->keys.front());
     parent.children.insert(parent.children.begin() + offset(at + 1), std::move(sibling));

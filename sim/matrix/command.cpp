@@ -110,6 +110,7 @@ void fill(MatrixCell& cell, const std::string& text, Overrides overrides) {
   cell.verdict = report.verdict();
   if (report.refusal)
     cell.verdict += fmt::format(" ({} line {})", report.refusal->place.file, report.refusal->place.line);
+  cell.refusal = report.refusal;
   cell.outcomes = outcomes_of(report);
 }
 
@@ -131,6 +132,15 @@ std::vector<MatrixCell> run_cells(std::span<const std::string> files, std::span<
   return cells;
 }
 
+/// That one release lacks some SQL is a result. A file that none can run is a mistake, and no baseline should bless it.
+void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t cells_per_file) {
+  for (; !cells.empty(); cells = cells.subspan(cells_per_file)) {
+    const std::span<const MatrixCell> own = cells.first(cells_per_file);
+    if (std::ranges::all_of(own, [](const MatrixCell& cell) { return !cell.exists || cell.refusal; }))
+      throw PlacedRefusal(*std::ranges::find_if(own, &MatrixCell::exists)->refusal);
+  }
+}
+
 }  // namespace
 
 ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrides, const Console& console) {
@@ -145,6 +155,7 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   matrix.cells = run_cells(files, rows, matrix.formats, console);
   if (std::ranges::none_of(matrix.cells, &MatrixCell::exists))
     throw Refusal("no profile has these options in these formats");
+  if (baseline) check_each_runs_somewhere(matrix.cells, rows.size() * matrix.formats.size());
   if (baseline) {
     const bool stores = options.updates || !baseline->exists();
     matrix.baseline = stores ? Matrix::Baseline::stored : Matrix::Baseline::compared;

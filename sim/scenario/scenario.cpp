@@ -28,6 +28,7 @@ class ScenarioReader {
     const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text));
     blank_client_noise(*scenario_.sources.text(file));
     open_files_.push_back(file);
+    if (file == 0) scenario_.steps.reserve(scenario_.sources.line_count(file) + 1);
     ScriptReader reader(*scenario_.sources.text(file));
     while (const std::optional<ScriptReader::Item> item = reader.next()) {
       const Step step{item->text, file, item->line, client};

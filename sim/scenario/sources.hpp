@@ -34,6 +34,7 @@ class Sources {
 
   const std::string& name(std::uint32_t file) const { return files_[file].name; }
   const std::shared_ptr<std::string>& text(std::uint32_t file) const { return files_[file].text; }
+  std::size_t line_count(std::uint32_t file) const { return files_[file].line_starts.size(); }
   std::vector<std::string> names() const;
   /// Nothing if the position is in none of the files.
   std::optional<Place> locate(const char* position) const;

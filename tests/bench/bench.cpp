@@ -1,5 +1,6 @@
 // Times whole processes: replsim on small and large scenarios, and sqlite3 on the same bulk workload.
 
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -105,6 +106,18 @@ void run(benchmark::State& state, Workload write) { time_workload(state, {REPLSI
 
 void sqlite3(benchmark::State& state, Workload write) { time_workload(state, {"sqlite3", ":memory:"}, write); }
 
+/// A policy against itself, on so many cores. A run is one shape under one policy in one format.
+void policy_diff(benchmark::State& state) {
+  constexpr std::array<double, 7> shapes_by_depth{8, 24, 168, 1448, 12'712, 111'016, 962'984};
+  const std::string cores = fmt::format("0-{}", state.range(1) - 1);
+  time_process(state,
+               {"taskset", "-c", cores, REPLSIM_PROGRAM, "policy", "diff", "mysql-8.4", "mysql-8.4", "--depth",
+                std::to_string(state.range(0))},
+               "/dev/null");
+  state.counters["runs"] = {6 * shapes_by_depth.at(static_cast<std::size_t>(state.range(0))),
+                            benchmark::Counter::kIsIterationInvariantRate};
+}
+
 void small_scenario(benchmark::State& state) {
   time_process(state,
                {REPLSIM_PROGRAM, "run", REPLSIM_ROOT "/scenarios/engines/rollback-reorders-myisam.sql", "--json"},
@@ -112,6 +125,13 @@ void small_scenario(benchmark::State& state) {
 }
 
 BENCHMARK(small_scenario)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(policy_diff)
+    ->ArgNames({"depth", "cores"})
+    ->Args({5, 1})
+    ->Args({5, 2})
+    ->Args({6, 2})
+    ->UseRealTime()
+    ->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, tree, write_tree)->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, looping_ring, write_looping_ring)->Arg(100)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(run, long_history, write_long_history)

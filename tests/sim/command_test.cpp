@@ -1,24 +1,9 @@
 #include <fstream>
-#include <sstream>
 
-#include "sim/command_line.hpp"
-#include "tests/support.hpp"
+#include "tests/commands.hpp"
 
 namespace replsim::test {
 namespace {
-
-struct Ran {
-  int status = 0;
-  std::string out;
-  std::string err;
-};
-
-Ran run(std::vector<std::string> arguments, bool colours = false) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const int status = run_command_line(std::move(arguments), {out, err, colours});
-  return {status, out.str(), err.str()};
-}
 
 std::string demo() { return root / "scenarios/demo.sql"; }
 

@@ -80,20 +80,36 @@ BOOST_AUTO_TEST_CASE(a_long_script_is_read_under_the_mode_of_the_moment) {
 
 BOOST_AUTO_TEST_CASE(replicas_that_apply_in_batches_end_where_they_would_have) {
   std::string script =
-      ".server r\n.replicate s -> r\nCREATE TABLE t (id INT PRIMARY KEY);\ns> INSERT INTO t VALUES (5500);\n";
-  for (int id = 1; id <= 7000; ++id) script += fmt::format("m> INSERT INTO t VALUES ({});\n", id);
-  const RunReport report = run_on_pair(script + "r> SELECT COUNT(*) FROM t;\n.expect rows (5500)", "ROW");
+      ".server r\n.replicate s -> r\nCREATE TABLE t (id INT PRIMARY KEY);\ns> INSERT INTO t VALUES (18000);\n";
+  for (int id = 1; id <= 34000; ++id) script += fmt::format("m> INSERT INTO t VALUES ({});\n", id);
+  const RunReport report = run_on_pair(script + "r> SELECT COUNT(*) FROM t;\n.expect rows (18000)", "ROW");
   BOOST_TEST(report.checks.at(0).failure.empty());
-  BOOST_TEST(finding_of(report, FindingKind::replication_stopped).place->text == "m> INSERT INTO t VALUES (5500);");
+  BOOST_TEST(finding_of(report, FindingKind::replication_stopped).place->text == "m> INSERT INTO t VALUES (18000);");
 }
 
 BOOST_AUTO_TEST_CASE(bad_directives_are_refused_at_their_line) {
-  for (const char* line :
-       {".sever m", ".replicate source -> nowhere", "nowhere> SELECT 1;", ".defaults binlog_format=ROWS",
-        ".expect divergance", ".include missing.sql", ".expect consistent when binlog_format=ROWS", ".profile mysql-9",
-        ".replicate source -> replica", ".replicate source -> source", ".start source", ".cut replica -> source",
-        ".hold source", ".advance soon", ".rewind never", ".restore never replica",
-        ".replay source -> replica --databse=d", "CHANGE MASTER TO MASTER_HOST = 'nowhere';"}) {
+  for (const char* line : {".sever m",
+                           ".replicate source -> nowhere",
+                           "nowhere> SELECT 1;",
+                           ".defaults binlog_format=ROWS",
+                           ".expect divergance",
+                           ".include missing.sql",
+                           ".expect consistent when binlog_format=ROWS",
+                           ".profile mysql-9",
+                           ".profile missing.toml",
+                           ".rule row-loging=off",
+                           ".rule row-logging=maybe",
+                           ".replay source -> replica binlog.000007",
+                           ".replicate source -> replica",
+                           ".replicate source -> source",
+                           ".start source",
+                           ".cut replica -> source",
+                           ".hold source",
+                           ".advance soon",
+                           ".rewind never",
+                           ".restore never replica",
+                           ".replay source -> replica --databse=d",
+                           "CHANGE MASTER TO MASTER_HOST = 'nowhere';"}) {
     const RunReport report = run_scenario("test.sql", std::string("SELECT 1;\n") + line);
     BOOST_TEST_REQUIRE(report.refusal.has_value(), line);
     BOOST_TEST(report.refusal->place.line == 2U, line);
@@ -121,6 +137,7 @@ BOOST_AUTO_TEST_SUITE(lessons)
 BOOST_AUTO_TEST_CASE(each_holds_in_every_format) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "scenarios")) {
     if (entry.path().extension() != ".sql" || entry.path().stem() == "demo") continue;
+    if (entry.path().parent_path().stem() == "rules") continue;  // each has a format of its own, and policy_test.cpp
     for (const std::string format : {"STATEMENT", "ROW", "MIXED"}) {
       const std::string verdict = run_file(entry.path(), {.options = {"binlog_format=" + format}}).verdict();
       BOOST_TEST(verdict.starts_with("AS EXPECTED"), entry.path() << " under " << format << ": " << verdict);
