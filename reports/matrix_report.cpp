@@ -33,6 +33,9 @@ void write_grid(std::ostream& out, Cells cells, std::span<const std::string> for
         << (is_last ? "\n" : "");
   }
   for (std::size_t at = 0; at < footnotes.size(); ++at) write_field(out, fmt::format("[{}]", at + 1), footnotes[at]);
+  std::set<std::string> notes;
+  for (const MatrixCell& cell : cells) notes.insert(cell.notes.begin(), cell.notes.end());
+  for (const std::string& note : notes) write_field(out, "note:", note);
 }
 
 std::string lines_of(const BaselineChange& change) {

@@ -18,6 +18,7 @@ struct MatrixCell {
   std::string verdict;
   std::optional<Diagnostic> refusal;
   Outcomes outcomes;
+  std::vector<std::string> notes;  // on what the scenario keeps the cell from setting
 
   std::string name() const { return row + ' ' + format; }
 };

@@ -118,7 +118,8 @@ void write_diff_json(std::ostream& out, const PolicyDiff& diff) {
               {"formats", diff.formats},
               {"shapes", diff.shapes},
               {"runs", diff.runs},
-              {"left_out", diff.left_out}};
+              {"left_out", diff.left_out},
+              {"notes", diff.notes}};
   for (const char* list : lists) fields[list] = Json::array();
   for (const PolicyChange& change : diff.changes)
     fields[lists[static_cast<std::size_t>(change.kind)]].push_back(json_of(change));

@@ -13,7 +13,21 @@ constexpr std::array<std::string_view, 5> kind_names{"regression", "fix", "chang
 
 std::string_view name_of(ChangeKind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
+std::string items_beyond(std::span<const std::string_view> items, std::span<const std::string_view> others,
+                         std::string_view sign) {
+  std::string text;
+  for (const std::string_view item : items) {
+    if (!item.empty() && !index_of_word(item, others)) text.append(sign).append(item);
+  }
+  return text;
+}
+
 std::string text_of(const PolicyDifference& difference) {
+  if (difference.rule != nullptr && difference.rule->is_list()) {
+    const std::vector<std::string_view> before = split(*difference.before, difference.rule->separator());
+    const std::vector<std::string_view> after = split(*difference.after, difference.rule->separator());
+    return fmt::format("{}{}{}", difference.name, items_beyond(after, before, " +"), items_beyond(before, after, " -"));
+  }
   const auto shown = [](const std::optional<std::string>& value) {
     return !value ? "(default)" : value->empty() ? "(none)" : one_line(*value, 30);
   };
@@ -74,7 +88,10 @@ void write_change(std::ostream& out, const PolicyChange& change) {
 
 }  // namespace
 
-std::string Behaviour::verdict() const { return faults.empty() ? "no fault" : join(faults, ", "); }
+std::string Behaviour::verdict() const {
+  if (faults.empty()) return "no fault";
+  return join(faults, ", ") + (rows_differing == 0 ? "" : fmt::format(" ({})", count_of(rows_differing, "row")));
+}
 
 std::size_t PolicyDiff::count(ChangeKind kind) const {
   std::size_t cases = 0;
@@ -115,6 +132,7 @@ void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style) 
                      count_of(diff.shapes, "shape"), diff.depth, diff.statement_kinds - diff.left_out.size(),
                      count_of(diff.files, "file"), join(diff.formats, ", "));
   for (const auto& [name, why] : diff.left_out) out << fmt::format("Left out {}: {}\n", name, printable(why));
+  for (const std::string& note : diff.notes) out << printable(fmt::format("note: {}\n", note));
   for (const PolicyChange& change : diff.changes) {
     out << '\n'
         << headline(title_of(change), change.kind != ChangeKind::regression,

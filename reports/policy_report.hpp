@@ -12,7 +12,9 @@ struct Behaviour {
   std::vector<std::string> faults;  // sorted
   std::string log;
   std::string warnings;
-  std::string results;  // on the source: errors, query results and rows
+  std::string results;  // errors, query results, and the source's rows
+
+  std::size_t rows_differing = 0;  // counted for scripts, not shapes
 
   std::string verdict() const;
 };
@@ -83,6 +85,7 @@ struct PolicyDiff {
   std::vector<std::string> formats;
   std::size_t runs = 0;
   std::map<std::string, std::string> left_out;  // kinds of statement, and why
+  std::set<std::string> notes;
   std::vector<PolicyChange> changes;
 
   std::size_t count(ChangeKind kind) const;

@@ -23,6 +23,8 @@ std::string text_of(const Place& place) {
 std::string outcome_of(const Finding& finding) {
   std::string text = fmt::format("{} on {}", name_of(finding.kind), join(finding.servers, " and "));
   if (!finding.table.empty()) text += " in " + finding.table;
+  if (finding.kind == FindingKind::divergence && finding.difference)
+    text += fmt::format(" ({})", count_of(finding.difference->total, "row"));
   if (finding.error != 0) text += fmt::format(" with error {}", finding.error);
   if (finding.is_resolved) text += ", since repaired";
   return finding.place ? text + " at: " + text_of(*finding.place) : text;

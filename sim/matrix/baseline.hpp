@@ -18,10 +18,11 @@ class Baseline {
   /// Cells that were not run stay as they were, unless their scenario is gone.
   void store(const Matrix& matrix);
 
+  /// The path from the baseline's folder, so that it means the same wherever the command is run.
+  std::string key_of(const std::string& file) const;
+
  private:
   std::filesystem::path folder() const;
-  /// From the baseline's folder, so that it means the same wherever the command is run.
-  std::string key_of(const std::string& file) const;
 
   std::filesystem::path path_;
   bool exists_ = false;

@@ -111,6 +111,9 @@ void fill(MatrixCell& cell, const std::string& text, Overrides overrides) {
   if (report.refusal)
     cell.verdict += fmt::format(" ({} line {})", report.refusal->place.file, report.refusal->place.line);
   cell.refusal = report.refusal;
+  for (const Remark& note : report.notes) {
+    if (note.text.ends_with("overrides the command line")) cell.notes.push_back(note.text);
+  }
   cell.outcomes = outcomes_of(report);
 }
 
@@ -145,12 +148,14 @@ void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t ce
 
 ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrides, const Console& console) {
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
+  std::optional<Baseline> baseline;
+  if (!options.baseline.empty()) baseline.emplace(options.baseline);
+  for (GridRow& row : rows)
+    row.name = baseline && find_profile(row.name) == nullptr ? baseline->key_of(row.name) : row.name;
   for (const std::string& word : options.varied)
     rows = read_argument("--vary", word, [&rows](std::string_view text) { return multiplied(rows, text); });
   std::vector<std::string> files;
   for (const std::string& file : options.files) add_once(files, std::filesystem::path(file).lexically_normal());
-  std::optional<Baseline> baseline;
-  if (!options.baseline.empty()) baseline.emplace(options.baseline);
   Matrix matrix{.formats = formats_of(options, overrides), .baseline_file = options.baseline};
   matrix.cells = run_cells(files, rows, matrix.formats, console);
   if (std::ranges::none_of(matrix.cells, &MatrixCell::exists))

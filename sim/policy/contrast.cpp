@@ -28,8 +28,8 @@ Overrides flattened(const NamedPolicy& policy, const Policy& rules, const Option
 }
 
 bool has_fault_beyond(const Behaviour& one, const Behaviour& other, Grain grain) {
-  return grain == Grain::each_fault ? !std::ranges::includes(other.faults, one.faults)
-                                    : other.faults.empty() && !one.faults.empty();
+  if (grain == Grain::whole_case) return other.faults.empty() && !one.faults.empty();
+  return !std::ranges::includes(other.faults, one.faults) || one.rows_differing > other.rows_differing;
 }
 
 }  // namespace
@@ -86,10 +86,13 @@ Differences Contrast::cause(const std::function<bool(const Differences&)>& repro
     if (reproduces({at})) return {at};
   }
   Differences needed = all();
-  for (std::size_t at = needed.size(); at-- > 0;) {
-    Differences fewer = needed;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
-    if (reproduces(fewer)) needed = std::move(fewer);
+  // One may be needed only for as long as another is there.
+  for (std::size_t size = 0; std::exchange(size, needed.size()) != needed.size();) {
+    for (std::size_t at = needed.size(); at-- > 0;) {
+      Differences fewer = needed;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
+      if (!fewer.empty() && reproduces(fewer)) needed = std::move(fewer);
+    }
   }
   return needed;
 }
@@ -127,7 +130,7 @@ bool shows_change(ChangeKind kind, const Behaviour& seen, const Behaviour& after
     case ChangeKind::log: return seen.log == after.log && seen.faults == after.faults;
     case ChangeKind::results: return seen.results == after.results;
     case ChangeKind::warnings: return seen.warnings == after.warnings;
-    default: return seen.faults == after.faults;
+    default: return seen.faults == after.faults && seen.rows_differing == after.rows_differing;
   }
 }
 

@@ -20,12 +20,14 @@ struct ScriptCase {
   bool is_file = false;
   Tally tally;
   std::optional<Diagnostic> refusal;
+  bool overrides_policy = false;
 
   void compare() {
     const RunReport old_run = run_scenario(script.name, script.text, contrast.hybrid({}));
     const RunReport new_run = run_scenario(script.name, script.text, contrast.after());
     refusal = old_run.refusal ? old_run.refusal : new_run.refusal;
     if (refusal) return;
+    overrides_policy = !obeys(old_run.world, contrast.hybrid({})) || !obeys(new_run.world, contrast.after());
     const Behaviour before = *behaviour_of(old_run);
     const Behaviour after = *behaviour_of(new_run);
     for (const ChangeKind kind : changes_between(before, after, is_file ? Grain::each_fault : Grain::whole_case)) {
@@ -38,6 +40,18 @@ struct ScriptCase {
         return ChangeExample{before, after, scenario(contrast.hybrid({})), scenario(contrast.after())};
       });
     }
+  }
+
+  /// Whether every server has the policy's value of each rule in which the two differ.
+  bool obeys(const World& world, const Overrides& overrides) const {
+    for (ServerId id = 0; id < world.server_count(); ++id) {
+      const auto is_other = [&](const PolicyDifference& difference) {
+        return difference.rule != nullptr && world.server(id).instance.policy.value(difference.rule->id) !=
+                                                 overrides.profile->rules.value(difference.rule->id);
+      };
+      if (std::ranges::any_of(contrast.differences(), is_other)) return false;
+    }
+    return true;
   }
 
   /// A file's own directives would override what comes before them.
@@ -59,6 +73,9 @@ Tally compare_scripts(std::span<const NamedScript> scripts, bool are_files, std:
   for (ScriptCase& one : cases) {
     if (one.refusal && are_files) throw PlacedRefusal(*one.refusal);
     if (one.refusal) diff.left_out[one.script.name] = one.refusal->message;
+    if (one.overrides_policy)
+      diff.notes.insert(one.script.name +
+                        " sets its own profile= or .rule, so not all of the change reached its servers");
     diff.runs += one.refusal ? 0U : 2U;
     tally.add(std::move(one.tally));
   }

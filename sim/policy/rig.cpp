@@ -139,22 +139,37 @@ void Rig::play(Move move, std::size_t position, MoveStatements& statements) {
     if (at == 0 || outcome->warnings[at].code != outcome->warnings[at - 1].code)
       note(warnings_, " warns ", outcome->warnings[at]);
   }
+  catch_up();
+}
+
+void Rig::catch_up() {
   for (const auto kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
     for (const ReplicationAction action{kind, replica}; world_.is_enabled(action);) world_.perform(action);
   }
 }
 
 Behaviour Rig::behaviour(std::span<const Move> shape) const {
+  // With autocommit off, a shape can leave a transaction for the end of the run to roll back.
+  for (const auto& [name, connection] : world_.server(source).connections) {
+    if (!connection.session.in_active_transaction()) continue;
+    Rig closed = *this;
+    closed.world_.disconnect({source, name}, step_of_move(shape.size()));
+    closed.catch_up();
+    return closed.behaviour(shape);
+  }
   Behaviour behaviour{.log = notation_of(world_.server(source).binlog, shape, RowLetters::lower),
                       .warnings = warnings_,
                       .results = errors_};
   add_error_log(behaviour.warnings, world_.server(source));
-  const std::optional<Incident>& stop = world_.server(replica).channels.front().applier.stop;
+  const Applier& applier = world_.server(replica).channels.front().applier;
+  const std::optional<Incident>& stop = applier.stop;
   if (stop) behaviour.faults.push_back(fmt::format("replica stops with {}", stop->error.number()));
   for (const std::string_view table : shape_tables) {
     const std::vector<const Value*> rows = sorted_rows(world_.server(source), table);
     add_rows(behaviour.results, table, rows);
-    if (!stop && !std::ranges::equal(rows, sorted_rows(world_.server(replica), table), is_same_row))
+    const bool is_sent = world_.server(source).binlog.filter.passes("test") &&
+                         (applier.filter.empty() || applier.filter.keeps({"test", std::string(table)}));
+    if (!stop && is_sent && !std::ranges::equal(rows, sorted_rows(world_.server(replica), table), is_same_row))
       behaviour.faults.push_back(fmt::format("test.{} diverges on replica", table));
   }
   std::ranges::sort(behaviour.faults);
@@ -166,6 +181,8 @@ std::optional<Behaviour> behaviour_of(const RunReport& report) {
   Behaviour behaviour;
   for (const Finding& finding : report.findings) {
     if (finding.is_fault) behaviour.faults.push_back(fault_name(finding));
+    if (finding.kind == FindingKind::divergence && finding.difference)
+      behaviour.rows_differing += finding.difference->total;
   }
   std::ranges::sort(behaviour.faults);
   for (const StepReport& step : report.steps) add_step(behaviour, step);

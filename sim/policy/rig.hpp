@@ -27,6 +27,8 @@ class Rig {
   Behaviour behaviour(std::span<const Move> shape) const;
 
  private:
+  void catch_up();
+
   World world_;
   std::string errors_;
   std::string warnings_;

@@ -97,7 +97,11 @@ class BranchSearch {
         if (known.kind == kind) likely.push_back(known.differences);
       }
       const Differences cause = contrast_.cause(
-          [&](const Differences& taken) { return shows_change(kind, behaviour_under(taken), after); }, likely);
+          [&](const Differences& taken) {
+            const std::optional<Behaviour>& seen = behaviour_under(taken);
+            return seen && shows_change(kind, *seen, after);
+          },
+          likely);
       add_new(result_.causes, {kind, cause});
       const std::string name = to_string(shape_);
       result_.tally.add(kind, contrast_, cause, name, [&] {
@@ -108,13 +112,23 @@ class BranchSearch {
     tick_();
   }
 
-  const Behaviour& behaviour_under(const Differences& taken) {
-    if (const auto found = tried_.find(taken); found != tried_.end()) return found->second;
-    auto prepared = hybrids_.find(taken);
-    if (prepared == hybrids_.end()) prepared = hybrids_.emplace(taken, contrast_.hybrid(taken)).first;
-    Rig rig = prepared->second;
-    for (std::size_t at = 0; at < shape_.size(); ++at) rig.play(shape_[at], at, statements_);
-    return tried_[taken] = rig.behaviour(shape_);
+  /// Nothing for a hybrid that cannot replicate at all, as one that writes a log which it cannot read.
+  const std::optional<Rig>& rig_under(const Differences& taken) {
+    const auto [entry, is_new] = hybrids_.try_emplace(taken);
+    try {
+      if (is_new) entry->second.emplace(contrast_.hybrid(taken));
+    } catch (const Refusal&) {
+      entry->second.reset();
+    }
+    return entry->second;
+  }
+
+  const std::optional<Behaviour>& behaviour_under(const Differences& taken) {
+    const auto [entry, is_new] = tried_.try_emplace(taken);
+    std::optional<Rig> rig = is_new ? rig_under(taken) : std::nullopt;
+    for (std::size_t at = 0; rig && at < shape_.size(); ++at) rig->play(shape_[at], at, statements_);
+    if (rig) entry->second = rig->behaviour(shape_);
+    return entry->second;
   }
 
   const Contrast& contrast_;
@@ -123,8 +137,8 @@ class BranchSearch {
   BranchResult result_;
   Shape shape_;
   MoveStatements statements_;
-  std::map<Differences, Rig> hybrids_;
-  std::map<Differences, Behaviour> tried_;  // for the present shape
+  std::map<Differences, std::optional<Rig>> hybrids_;
+  std::map<Differences, std::optional<Behaviour>> tried_;  // for the present shape
 };
 
 std::vector<Branch> branches_of(std::size_t length, std::size_t contrasts) {

@@ -53,7 +53,8 @@ std::vector<DecidingRule> deciding_rules(const Trace& trace, const Shape& shape,
   std::vector<DecidingRule> rules;
   for (const RuleInfo& rule : all_rules()) {
     // These say what a release can do at all, and so would be named for every row event.
-    if (rule.id == Rule::row_logging || rule.id == Rule::reads_old_row_events) continue;
+    if (rule.id == Rule::row_logging || rule.id == Rule::reads_old_row_events || rule.id == Rule::writes_old_row_events)
+      continue;
     for (const std::string_view value : rule.choices()) {
       if (value == policy.value(rule.id)) continue;
       Overrides switched = overrides;
@@ -76,7 +77,9 @@ ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& ov
     console.out << scenario;
     return ExitStatus::ok;
   }
-  Trace trace{.shape = to_string(shape), .scenario = scenario, .run = run_scenario("the scenario (--sql)", scenario)};
+  Trace trace{.shape = to_string(shape),
+              .scenario = scenario,
+              .run = run_scenario("the scenario (--sql)", scenario, overrides)};
   if (trace.run.refusal) throw PlacedRefusal(*trace.run.refusal);
   trace.log = outcome_of(trace.run, shape).log;
   trace.moves = trace_moves(trace.run.world.server(0).binlog, shape);

@@ -29,7 +29,8 @@ BOOST_AUTO_TEST_CASE(a_baseline_survives_inserted_lines_and_fails_on_a_change) {
   write("a.sql", "CREATE TABLE t (v CHAR(36));\n");
   const Ran changed = run(arguments);
   BOOST_TEST(changed.status == 1);
-  BOOST_TEST(contains(changed.out, "- divergence on source and replica in test.t at: INSERT INTO t VALUES (UUID());"));
+  BOOST_TEST(
+      contains(changed.out, "- divergence on source and replica in test.t (1 row) at: INSERT INTO t VALUES (UUID());"));
   BOOST_TEST(Sources::read(path("base.json")) == stored);
   BOOST_TEST(run({"matrix", path("a.sql"), "--baseline", path("base.json"), "--update"}).status == 0);
   BOOST_TEST(run(arguments).out.starts_with("UNCHANGED"));
@@ -42,6 +43,12 @@ BOOST_AUTO_TEST_CASE(updating_some_cells_keeps_the_others) {
   run({"matrix", path("a.sql"), "--format", "ROW", "--baseline", baseline, "--update"});
   BOOST_TEST(Sources::read(baseline) == stored);
   BOOST_TEST(run({"matrix", write("c.sql", tokens), "--baseline", baseline}).status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_policy_is_the_same_however_its_path_is_spelt) {
+  run({"matrix", write("a.sql", tokens), "--profile", write("own.toml", ""), "--baseline", path("base.json")});
+  BOOST_TEST(
+      run({"matrix", path("./a.sql"), "--profile", path("./own.toml"), "--baseline", path("base.json")}).status == 0);
 }
 
 BOOST_AUTO_TEST_CASE(format_1_opens_whole) {

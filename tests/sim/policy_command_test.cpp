@@ -85,6 +85,43 @@ BOOST_AUTO_TEST_CASE(a_rule_that_only_quietens_is_no_regression) {
   BOOST_TEST(cause_of(rash["regressions"], "LIMIT", "MIXED") == "unknown-unsafe-reasons");
 }
 
+BOOST_AUTO_TEST_CASE(any_two_profiles_can_be_compared) {
+  for (const Profile& before : all_profiles()) {
+    for (const Profile& after : all_profiles())
+      BOOST_TEST(run({"policy", "diff", std::string(before.name), std::string(after.name), "--depth", "0", "--set",
+                      "binlog_format=MIXED"})
+                         .status < 2,
+                 before.name << " to " << after.name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(forgetting_any_unsafe_reason_shows) {
+  for (const std::string_view reason : hazard_names()) {
+    if (is_one_of(reason, {"auto-increment-not-first", "insert-delayed"})) continue;  // which 8.4 here never meets
+    const Json result = diff("mysql-8.4", "mysql-8.4", {"--rule", fmt::format("unknown-unsafe-reasons={}", reason)});
+    BOOST_TEST(result["verdict"].get<std::string>().find("NO CHANGE") == std::string::npos, reason);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(in_a_file_one_more_differing_row_is_a_regression) {
+  const std::string script =
+      "CREATE TABLE t (id INT PRIMARY KEY, v CHAR(36));\nreplica> INSERT INTO t VALUES (1, '');\n"
+      "source> INSERT INTO t VALUES (2, UUID());";
+  const std::string open = write("open.sql", script);
+  const std::string pinned = write("pinned.sql", ".rule functions-thought-safe=rand\n" + script);
+  const Json result = diff("mysql-8.4", "mysql-8.4", {open, pinned, "--rule", "functions-thought-safe=uuid"});
+  BOOST_TEST(cause_of(result["regressions"], open, "MIXED") == "functions-thought-safe");
+  BOOST_TEST(result["notes"].size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(open_transactions_and_filters_are_no_faults) {
+  for (const char* option : {"autocommit = 0", "replicate_ignore_db = 'test'"})
+    BOOST_TEST(
+        cause_of(diff("mysql-8.4", write("own.toml", std::string("[options]\n") + option))["regressions"], "T", "ROW")
+            .empty(),
+        option);
+}
+
 BOOST_AUTO_TEST_CASE(the_result_is_the_same_on_one_core) {
   const Json parallel = diff("mysql-5.1.30", "mysql-8.4");
   const tbb::global_control one(tbb::global_control::max_allowed_parallelism, 1);
