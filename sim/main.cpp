@@ -22,7 +22,7 @@ void enlarge_stack() {
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   mi_option_enable(mi_option_large_os_pages);  // a long run spends a tenth of its time on page faults otherwise
-enlarge_stack();
+  enlarge_stack();
   const char* no_colour = std::getenv("NO_COLOR");
   const bool colours = no_colour == nullptr || *no_colour == '\0';
   const bool out_is_terminal = isatty(STDOUT_FILENO) != 0;
