@@ -24,6 +24,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_path(TOML_HEADERS toml++/toml.h REQUIRED)  # used as headers alone, since a shared library costs start-up time
+find_path(XXHASH_HEADERS xxhash.h REQUIRED)
 find_library(MIMALLOC mimalloc REQUIRED)  # a run is mostly small allocations
 # Linked statically, since loading them would take longer than a typical run.
 find_library(ICU_I18N libicui18n.a REQUIRED)
@@ -42,6 +43,7 @@ foreach(layer model reports sim)
   add_library(replsim_${layer} STATIC ${sources})
 endforeach()
 target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(replsim_model SYSTEM PRIVATE ${XXHASH_HEADERS})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
                       PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)

@@ -77,8 +77,9 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
   if (!server.is_running) return;
   write_tables(out, server.instance.store);
   out << R"(,"binlog":)";
-  write_list(out, log.groups.size() - log.first_kept(), [&log](std::size_t at) {
-    const Group& group = *log.groups[log.first_kept() + at];
+  const std::vector<std::size_t> kept = log.kept_groups();
+  write_list(out, kept.size(), [&](std::size_t at) {
+    const Group& group = *log.groups[kept[at]];
     return Json{{"gtid", group.name().empty() ? Json() : Json(group.name())},
                 {"server_id", group.first_server_id()},
                 {"events", event_names(group)}};

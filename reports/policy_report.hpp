@@ -93,6 +93,12 @@ struct PolicyDiff {
   std::string verdict() const;
 };
 
+/// What a shard has found. Its `diff` has no changes yet, and counts only its own runs.
+struct PartialDiff {
+  PolicyDiff diff;
+  std::map<std::size_t, std::vector<PolicyChange>> pieces;  // by their place in the whole
+};
+
 void write_trace(std::ostream& out, const Trace& trace, TerminalStyle style);
 void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style);
 /// One for each group of changes, of which a regression fails; or one that passes, if nothing changed.

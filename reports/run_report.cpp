@@ -14,6 +14,7 @@ std::string_view headline(FindingKind kind) {
     case FindingKind::replication_stopped: return "STOPPED";
     case FindingKind::schema_difference: return "SCHEMAS DIFFER";
     case FindingKind::loop: return "LOOP";
+    case FindingKind::lost_write: return "WRITE LOST";
     case FindingKind::replay_failed: return "REPLAY FAILED";
     case FindingKind::dropped_events: return "EVENTS DROPPED";
     default: return "AT RISK";

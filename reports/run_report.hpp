@@ -41,6 +41,7 @@ struct StepReport {
 /// In the order in which they are reported: a cause before what follows from it.
 enum class FindingKind : std::uint8_t {
   loop,
+  lost_write,
   replay_failed,
   dropped_events,
   divergence,
@@ -53,7 +54,8 @@ enum class FindingKind : std::uint8_t {
   behind,
   filtered,
 };
-inline constexpr std::array<std::string_view, 12> finding_names{"loop",
+inline constexpr std::array<std::string_view, 13> finding_names{"loop",
+                                                                "lost-write",
                                                                 "replay-failed",
                                                                 "dropped-events",
                                                                 "divergence",
@@ -115,7 +117,7 @@ struct Remark {
   std::string text;
 };
 
-enum class ExitStatus : std::uint8_t { ok = 0, fault = 1, bad_input = 2, internal_error = 70 };
+enum class ExitStatus : std::uint8_t { ok = 0, fault = 1, bad_input = 2, inconclusive = 3, internal_error = 70 };
 
 struct RunReport {
   std::string file;

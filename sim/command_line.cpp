@@ -2,13 +2,27 @@
 
 #include <CLI/CLI.hpp>
 
+#include "model/base/text.hpp"
 #include "reports/terminal.hpp"
+#include "sim/explore/command.hpp"
 #include "sim/matrix/command.hpp"
+#include "sim/merge/command.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/run/command.hpp"
 
 namespace replsim {
 namespace {
+
+Shard parse_shard(const std::string& text) {
+  constexpr std::int64_t most_shards = 1000;
+  const std::vector<std::string_view> parts = split(text, '/');
+  const std::int64_t number = parse_integer(parts.front()).value_or(0);
+  const std::int64_t count = parts.size() == 2 ? parse_integer(parts.back()).value_or(0) : 0;
+  if (number < 1 || number > count || count > most_shards)
+    throw CLI::ValidationError("--shard",
+                               fmt::format("it is written K/N, with K from 1 to N and N at most {}", most_shards));
+  return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
+}
 
 /// Each subcommand, once it has been parsed, runs and leaves its status.
 class CommandLine {
@@ -17,6 +31,7 @@ class CommandLine {
     app_.set_version_flag("--version", "replsim " REPLSIM_VERSION);
     app_.require_subcommand(1);
     add_run();
+    add_explore();
     add_matrix();
     CLI::App& policy =
         *app_.add_subcommand("policy", "Look at, trace and compare logging policies")->require_subcommand(1);
@@ -24,6 +39,7 @@ class CommandLine {
     add_show(policy);
     add_trace(policy);
     add_diff(policy);
+    add_merge();
   }
 
   ExitStatus run(std::vector<std::string> arguments) {
@@ -42,8 +58,58 @@ class CommandLine {
     return command.add_option(flag, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
   }
 
-  static void add_junit(CLI::App& command, std::string& path) {
-    command.add_option("--junit", path, "Also write the results as JUnit XML")->type_name("FILE");
+  static CLI::Option* add_junit(CLI::App& command, std::string& path) {
+    return command.add_option("--junit", path, "Also write the results as JUnit XML")->type_name("FILE");
+  }
+
+  static CLI::Option* add_counterexample(CLI::App& command, std::string& path) {
+    return command.add_option("--counterexample", path, "Write a violation as a scenario")->type_name("FILE");
+  }
+
+  static CLI::Option* add_shard(CLI::App& command, std::optional<Shard>& shard) {
+    return command
+        .add_option_function<std::string>(
+            "--shard", [&shard](const std::string& text) { shard = parse_shard(text); },
+            "Do one part of N, and print it for replsim merge")
+        ->type_name("K/N");
+  }
+
+  static CLI::Option* add_words(CLI::App& command, const std::string& flag, const std::vector<std::string>& choices,
+                                const std::function<void(const std::vector<std::string>&)>& take,
+                                const std::string& help) {
+    return command.add_option_function<std::vector<std::string>>(flag, take, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(choices));
+  }
+
+  static void add_variation(CLI::App& command, Variation& variation) {
+    static const std::vector<std::string> faults{"crash", "powerloss", "cut", "disconnect"};
+    const auto take_faults = [&variation](const std::vector<std::string>& words) {
+      for (const std::string& word : words)
+        variation.faults.add(static_cast<Variation::Fault>(std::ranges::find(faults, word) - faults.begin()));
+    };
+    const auto take_strategy = [&variation](const std::vector<std::string>& words) {
+      const auto has = [&words](std::string_view word) { return std::ranges::count(words, word) > 0; };
+      if ((has("most-received") && has("most-applied")) || (has("drain") && has("no-drain")))
+        throw CLI::ValidationError("--failover", "its words contradict each other");
+      variation.failover = fmt::format("{} {}", has("most-applied") ? "most-applied" : "most-received",
+                                       has("no-drain") ? "no-drain" : "drain");
+    };
+    command.add_flag("!--no-orders", variation.orders, "Keep the statements in the order written");
+    command.add_flag("!--no-timing", variation.timing, "Let replicas catch up after every step");
+    command.add_flag("!--no-rollback-race", variation.rollback_race, "Log a ROLLBACK before it frees its locks");
+    command.add_flag("!--no-row-order", variation.row_order, "Read rows and ties only in stored order");
+    command.add_flag("!--no-clock", variation.clock, "Keep every server's clock right");
+    CLI::Option* kinds = add_words(command, "--faults", faults, take_faults, "Faults to try at every point");
+    command.add_option("--max-faults", variation.most_faults, "The most faults in one schedule")
+        ->capture_default_str()
+        ->needs(kinds);
+    add_words(command, "--failover", {"most-received", "most-applied", "drain", "no-drain"}, take_strategy,
+              "Promote a replica when a fault stops its source, and do not start that again")
+        ->needs(kinds);
+    command.add_flag("!--no-reduction", variation.reduces, "Try even the orders that cannot matter");
+    command.add_flag("!--no-merging", variation.merges, "Search on from a state that has been seen");
   }
 
   template <typename Run>
@@ -74,6 +140,28 @@ class CommandLine {
     command.footer(
         "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
         "modelled.");
+  }
+
+  void add_explore() {
+    CLI::App& command =
+        add_command(app_, "explore", "Search a scenario's schedules for one that goes wrong",
+                    [this](const Overrides& overrides) { return explore_command(explore_, overrides, console_); });
+
+    command.add_option("file", explore_.file, "A scenario; - is standard input")->required()->type_name("FILE");
+    add_profile(command);
+    add_variation(command, explore_.variation);
+    CLI::Option* random =
+        command.add_option("--random", explore_.walks, "Only sample so many schedules")->check(CLI::PositiveNumber);
+    command.add_option("--seed", explore_.seed, "Of the sample")->capture_default_str()->needs(random);
+    command.add_option("--time", explore_.seconds, "Give up after so many seconds")
+        ->capture_default_str()
+        ->check(CLI::PositiveNumber);
+    command.add_option("--memory", explore_.mebibytes, "Give up when visited states take so many MiB")
+        ->capture_default_str()
+        ->check(CLI::PositiveNumber);
+    add_shard(command, explore_.shard)->excludes(add_counterexample(command, explore_.counterexample));
+    command.add_flag("--json", explore_.json, "Print the result as JSON");
+    command.footer("Exit status: 0 it holds within the bounds; 1 it is violated; 2 bad input; 3 inconclusive.");
   }
 
   void add_matrix() {
@@ -135,9 +223,21 @@ class CommandLine {
     command.add_option("files", diff_.files, "Scenarios to compare as well")->type_name("FILE");
     command.add_option("--depth", diff_.depth, "The most statements in a transaction")->capture_default_str();
     command.add_flag("--json", diff_.json, "Print the result as JSON");
-    add_junit(command, diff_.junit);
+    add_shard(command, diff_.shard)->excludes(add_junit(command, diff_.junit));
     command.footer(
         "--rule changes the new policy alone, and --set both. Exit status: 1 only if there is a regression.");
+  }
+
+  void add_merge() {
+    CLI::App& command = *app_.add_subcommand("merge", "Put together the shards of a search or of a policy diff");
+    command.callback([this] { status_ = merge_command(merge_, console_); });
+    command.add_option("files", merge_.files, "What each shard printed; - is standard input")
+        ->required()
+        ->type_name("FILE");
+    command.add_flag("--json", merge_.json, "Print the result as JSON");
+    add_counterexample(command, merge_.counterexample);
+    add_junit(command, merge_.junit);
+    command.footer("Exit status: as for the whole command; 2 if a shard is missing, or belongs to another job.");
   }
 
   const Console& console_;
@@ -145,11 +245,13 @@ class CommandLine {
   ExitStatus status_ = ExitStatus::ok;
   OverrideWords words_;
   RunOptions run_;
+  ExploreOptions explore_;
   MatrixOptions matrix_;
   ListOptions list_;
   ShowOptions show_;
   TraceOptions trace_;
   DiffOptions diff_;
+  MergeOptions merge_;
 };
 
 }  // namespace

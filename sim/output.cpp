@@ -12,13 +12,18 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(std::size_t done, std::size_t total, std::string_view unit) {
   constexpr std::size_t width = 30;
+  show([&] {
+    return fmt::format("[{:<{}}] {} of {} {} ({}%)", std::string(width * done / total, '#'), width, done, total, unit,
+                       100 * done / total);
+  });
+}
+
+void ProgressBar::show(const std::function<std::string()>& text) {
   if (!console_.shows_progress) return;
   const auto now = std::chrono::steady_clock::now();
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || now < next_) return;
-  console_.err << fmt::format("\r[{:<{}}] {} of {} {} ({}%)\x1b[K", std::string(width * done / total, '#'), width, done,
-                              total, unit, 100 * done / total)
-               << std::flush;
+  console_.err << '\r' << text() << "\x1b[K" << std::flush;
   next_ = now + std::chrono::milliseconds(200);
   shown_ = true;
 }

@@ -18,6 +18,8 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(std::size_t done, std::size_t total, std::string_view unit);
+  /// For work of unknown size. The text is asked for only when it is to be shown.
+  void show(const std::function<std::string()>& text);
 
  private:
   const Console& console_;

@@ -11,7 +11,7 @@ target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framewo
 target_compile_options(replsim_tests PRIVATE -O0)
 
 add_executable(replsim_bench bench/bench.cpp)
-target_link_libraries(replsim_bench PRIVATE benchmark::benchmark fmt::fmt)
+target_link_libraries(replsim_bench PRIVATE benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(replsim_bench PRIVATE REPLSIM_PROGRAM="$<TARGET_FILE:replsim>")
 
 foreach(target replsim_tests replsim_bench)
@@ -19,7 +19,7 @@ foreach(target replsim_tests replsim_bench)
 endforeach()
 
 foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
-        lessons recordings rules policy_files policy_commands matrices)
+        lessons recordings rules policy_files policy_commands matrices searches explorations shards)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

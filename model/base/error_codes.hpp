@@ -181,6 +181,7 @@
   X(gtid_mode_step, 1788, "HY000")                      \
   X(gtid_already_owned, 1790, "HY000")                  \
   X(read_only_transaction, 1792, "25006")               \
+  X(change_source_with_gaps, 1802, "HY000")             \
   X(missing_referenced_index, 1822, "HY000")            \
   X(cannot_open_referenced_table, 1824, "HY000")        \
   X(duplicate_foreign_key_name, 1826, "HY000")          \
@@ -191,6 +192,7 @@
   X(alter_not_instant, 1845, "0A000")                   \
   X(alter_needs_copy, 1846, "0A000")                    \
   X(skip_counter_with_gtids, 1858, "HY000")             \
+  X(applier_metadata_unusable, 1872, "HY000")           \
   X(skip_replication_inside_transaction, 1929, "HY000") \
   X(connection_conflict, 1934, "HY000")                 \
   X(bad_domain_gtid, 1941, "HY000")                     \

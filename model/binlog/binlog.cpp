@@ -19,7 +19,42 @@ const LogFile* Binlog::find_file(std::uint32_t number) const {
 }
 
 LogPosition Binlog::end() const {
-  return files.empty() ? LogPosition{} : LogPosition{files.back().number, offset_of(files.back(), groups.size())};
+  return files.empty() ? LogPosition{}
+                       : LogPosition{files.back().number, offset_of(files.back(), end_of(files.back()))};
+}
+
+std::size_t Binlog::end_of(const LogFile& file) const {
+  const std::size_t end = &file == &files.back() ? groups.size() : (&file + 1)->first_group;
+  const auto cut = std::ranges::find_if(
+      lost, [&](const auto& range) { return range.second == end && range.first >= file.first_group; });
+  return cut == lost.end() ? end : cut->first;
+}
+
+bool Binlog::is_lost(std::size_t group) const {
+  return std::ranges::any_of(lost, [group](const auto& range) { return range.first <= group && group < range.second; });
+}
+
+std::vector<std::size_t> Binlog::kept_groups() const {
+  std::vector<std::size_t> kept;
+  for (std::size_t at = first_kept(); at < groups.size(); ++at) {
+    if (!is_lost(at)) kept.push_back(at);
+  }
+  return kept;
+}
+
+void Binlog::lose_unsynced() {
+  if (synced == groups.size()) return;
+  GtidSet gone;
+  for (std::size_t at = synced; at < groups.size(); ++at) {
+    if (const Gtid* gtid = groups[at]->gtid()) gone.add(*gtid);
+  }
+  executed = executed.without(gone);
+  domains = files.back().before;
+  for (std::size_t at = files.back().first_group; at < synced; ++at) {
+    if (const DomainGtid* gtid = groups[at]->domain_gtid()) domains.add(*gtid);
+  }
+  lost.emplace_back(synced, groups.size());
+  synced = groups.size();
 }
 
 std::optional<std::size_t> Binlog::group_at(const LogFile& file, std::uint64_t offset) const {
@@ -33,24 +68,26 @@ std::optional<std::size_t> Binlog::group_at(const LogFile& file, std::uint64_t o
   return group;
 }
 
-void Binlog::append(Group group) {
+void Binlog::append(Group group, std::size_t sync_period) {
   group.end_offset = end().offset + bytes_of(group);
   if (const Gtid* gtid = group.gtid()) executed.add(*gtid);
   if (const DomainGtid* gtid = group.domain_gtid()) domains.add(*gtid);
   files.back().last_written = group.time;
   groups.push_back(std::make_shared<const Group>(std::move(group)));
+  if (sync_period > 0 && groups.size() - synced >= sync_period) synced = groups.size();
 }
 
 void Binlog::rotate(Microseconds now) {
   if (!files.empty()) files.back().last_written = now;
   files.push_back({end().file + 1, groups.size(), run, executed, domains, now});
+  synced = groups.size();
 }
 
 void Binlog::purge_to(std::uint32_t number) {
   const std::size_t first = first_kept();
   std::erase_if(files, [number](const LogFile& file) { return file.number < number; });
   for (std::size_t at = first; at < first_kept(); ++at) {
-    if (const Gtid* gtid = groups[at]->gtid()) purged.add(*gtid);
+    if (const Gtid* gtid = groups[at]->gtid(); gtid != nullptr && !is_lost(at)) purged.add(*gtid);
   }
 }
 
@@ -58,7 +95,7 @@ void Binlog::reset(std::uint32_t first_number, Microseconds now) {
   executed = purged = {};
   domains = {};
   ++resets;
-  reset_at = groups.size();
+  synced = reset_at = groups.size();
   if (!files.empty()) files = {{first_number, groups.size(), run, {}, {}, now}};
 }
 

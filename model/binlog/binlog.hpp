@@ -38,7 +38,7 @@ struct LogFile {
 
 /// Something that a session did and the log does not have.
 struct Omission {
-  enum class Reason : std::uint8_t { filter, crash, overflow, truncate_as_rows };
+  enum class Reason : std::uint8_t { filter, crash, overflow, truncate_as_rows, unsynced_log, unflushed_commit };
   StepId step = 0;
   Reason reason = Reason::filter;
 };
@@ -56,6 +56,8 @@ struct Binlog {
   std::size_t reset_at = 0;     // the first group since the last reset
   std::size_t restored_at = 0;  // the groups before it belong to data that a backup has replaced
   AppendLog<Omission> omissions;
+  std::size_t synced = 0;                                 // how many of the groups are on the disk
+  std::vector<std::pair<std::size_t, std::size_t>> lost;  // ranges of groups that power losses cut off their files
 
   GtidSet executed;
   GtidSet purged;
@@ -67,9 +69,10 @@ struct Binlog {
   const LogFile* find_file(std::uint32_t number) const;
   std::string name_of(std::uint32_t number) const { return LogName{base_name, number}.to_string(); }
   /// One past its last group.
-  std::size_t end_of(const LogFile& file) const {
-    return &file == &files.back() ? groups.size() : (&file + 1)->first_group;
-  }
+  std::size_t end_of(const LogFile& file) const;
+  bool is_lost(std::size_t group) const;
+  /// The groups that its files have.
+  std::vector<std::size_t> kept_groups() const;
   /// Where that group starts, or would start.
   std::uint64_t offset_of(const LogFile& file, std::size_t group) const {
     return group == file.first_group ? header_bytes : groups[group - 1]->end_offset;
@@ -78,7 +81,9 @@ struct Binlog {
   /// The group that starts there, or nothing if the file is shorter. Refuses an offset inside a group.
   std::optional<std::size_t> group_at(const LogFile& file, std::uint64_t offset) const;
 
-  void append(Group group);
+  /// `sync_period` is sync_binlog.
+  void append(Group group, std::size_t sync_period);
+  void lose_unsynced();
   void rotate(Microseconds now);
   /// Removes the files with lower numbers.
   void purge_to(std::uint32_t number);

@@ -125,7 +125,10 @@ struct Group {
   bool is_marked_for_skip = false;
   bool has_gtid_event = true;
   bool has_old_row_events = false;
-  bool is_incident = false;  // it has no events, and says that some were lost
+  bool is_incident = false;   // it has no events, and says that some were lost
+  bool has_writeset = false;  // its server tracked dependencies by the keys of rows
+  std::uint32_t commit_parent =
+      0;  // how many groups of its log had committed by its last write, when it had all its locks
   StepId ended_at = 0;
   Trail trail;
   Microseconds time = 0;          // by its server's clock

@@ -53,7 +53,7 @@ bool Logger::loses_statement() {
 void Logger::write_incident() {
   Group group = open_group(Group::Ending::none);
   group.is_incident = true;
-  binlog_.append(std::move(group));
+  binlog_.append(std::move(group), 1);
 }
 
 }  // namespace replsim

@@ -199,6 +199,10 @@ Group Logger::open_group(Group::Ending ending) {
       .is_marked_for_skip = session_.settings.is_on(Variable::skip_replication) && !session_.marks_statement_alone,
       .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
       .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
+      .has_writeset =
+          server_.policy.is_on(Rule::dependencies_by_writeset) || server_.globals.is_on(Variable::tracks_writesets),
+      .commit_parent =
+          std::exchange(state_.commit_parent, std::nullopt).value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
       .ended_at = session_.cause.step,
       .trail = relayed.trail,
       .time = server_.clock,
@@ -210,7 +214,7 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
   Group group = open_group(ending);
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
-  binlog_.append(std::move(group));
+  binlog_.append(std::move(group), server_.globals.as<std::size_t>(Variable::sync_binlog));
 }
 
 }  // namespace replsim

@@ -108,6 +108,8 @@ bool TwoCacheLogger::must_log_rollback() const {
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
   if (state_.overflow != Overflow::none) discard_overflow();
+  if (!own.empty() || state_.transaction_cache.size() > state_.statement_start)
+    state_.commit_parent = binlog_.groups.size();
   const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group);
@@ -122,6 +124,7 @@ void TwoCacheLogger::close_statement(bool succeeded) {
 void TwoCacheLogger::forget_transaction() {
   state_.transaction_cache.clear();
   state_.statement_start = 0;
+  state_.commit_parent.reset();
   state_.is_enlisted = false;
   state_.must_log_rollback = false;
   state_.has_cached_temporary_change = false;

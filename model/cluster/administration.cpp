@@ -15,6 +15,7 @@ StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
     return {until.kind, {LogName::parse(*until.position.file).number, *until.position.offset}};
   if ((until.kind == Kind::domain_position) != policy.is_on(Rule::domain_gtids))
     throw Refusal(fmt::format("syntax error: {} does not have this kind of UNTIL", policy.profile()));
+  if (until.kind == Kind::after_gaps) return {until.kind};
   if (until.kind == Kind::domain_position) return {.kind = until.kind, .domains = DomainPosition::parse(until.gtids)};
   return {.kind = until.kind, .gtids = parse_gtid_set(until.gtids, policy)};
 }
@@ -34,6 +35,7 @@ class Administrator {
     if (control.start && chosen().empty() && !statement_.all_channels)
       fail(ErrorCode::not_a_replica, "The server is not configured as replica");
     for (Channel* channel : chosen()) {
+      if (control.start && channel->has_lost_gaps) throw SqlError(lost_gaps_error());
       if (control.start) {
         start_threads(server_, *channel, control);
         continue;
@@ -80,6 +82,7 @@ class Administrator {
     for (Channel* channel : channels) {
       drop_applier_temporary_tables(*channel, home_, false);
       channel->applier.position = {};
+      channel->has_lost_gaps = false;
       discard_relay_log(*channel, server_.incidents);
       channel->receiver = {.held = channel->receiver.held};
       channel->applier.stop.reset();
@@ -88,7 +91,7 @@ class Administrator {
       if (has_domains()) channel->positioning = Positioning::slave_pos;
     }
     for (std::size_t at = channels.size(); reset.all && at-- > 0; ++server_.link_changes) {
-      server_.instance.store.forget_session(channels[at]->applier.session.id);
+      server_.set_workers(channels[at]->applier, 0);
       server_.channels.erase(server_.channels.begin() + (channels[at] - server_.channels.data()));
     }
   }
@@ -139,7 +142,9 @@ class Administrator {
       if (has_id(connection.session))
         return connection.is_busy() ? server_.interrupt(connection.session, Interruption::killed) : void();
     }
-    if (std::ranges::any_of(server_.channels, [&](const Channel& channel) { return has_id(channel.applier.session); }))
+    if (std::ranges::any_of(server_.channels, [&](const Channel& channel) {
+          return std::ranges::any_of(channel.applier.workers, has_id, &Worker::session);
+        }))
       not_modelled("KILL QUERY of an applier");
     fail(ErrorCode::no_such_thread, "Unknown thread id: {}", id);
   }
@@ -187,6 +192,10 @@ class Administrator {
     if (channel.applier.running && (needs_both || change.delay))
       fail(change.auto_position ? ErrorCode::channel_must_stop : ErrorCode::applier_must_stop,
            "This operation cannot be performed with a running applier; run STOP REPLICA first");
+    if (!channel.applier.running && channel.has_gaps_to_fill())
+      fail(ErrorCode::change_source_with_gaps,
+           "The source cannot be changed while parallel workers have left gaps; use START REPLICA UNTIL "
+           "SQL_AFTER_MTS_GAPS");
   }
 
   void check_source_is_new(const Channel* own, ServerId source) const {
@@ -263,11 +272,17 @@ Channel& add_channel(Server& server, std::string name, ServerId source) {
   const bool has_domains = server.instance.policy.is_on(Rule::domain_gtids);
   Channel& channel =
       server.channels.emplace_back(Channel{.name = std::move(name),
-                                           .applier = {server.new_session()},
+
                                            .source = source,
                                            .positioning = has_domains ? Positioning::slave_pos : Positioning::by_file});
+  server.set_workers(channel.applier, 1);
   channel.applier.filter = filter_of(channel, server.instance);
   return channel;
+}
+
+Condition lost_gaps_error() {
+  return {ErrorCode::applier_metadata_unusable,
+          "The relay log that would fill the gaps that parallel workers left is gone"};
 }
 
 void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control) {
@@ -284,6 +299,8 @@ void start_threads(Server& server, Channel& channel, const sql::ControlReplica& 
   }
   if (control.receiver && !std::exchange(channel.receiver.running, true)) channel.receiver.error = {};
   if (!control.applier || channel.applier.running) return;
+  server.set_workers(channel.applier,
+                     std::max<std::size_t>(server.instance.globals.as<std::size_t>(Variable::parallel_workers), 1));
   start_applier(channel, server.instance);
   channel.applier.until = until;
 }

@@ -10,6 +10,7 @@ void administer(Server& server, const Network& network, const ApplierHome& home,
                 const sql::Administration& statement);
 
 /// As START REPLICA does.
+Condition lost_gaps_error();
 void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control);
 /// A channel whose threads are stopped, and that will start from the source's oldest log.
 Channel& add_channel(Server& server, std::string name, ServerId source);

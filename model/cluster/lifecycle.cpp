@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/administration.hpp"
+#include "model/cluster/server_host.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -35,7 +36,7 @@ void recount(Table& table) {
 
 }  // namespace
 
-void Server::start(const Configuration& configured) {
+void Server::start(const Configuration& configured, const Network& network) {
   check_can_open(instance.policy, configured.policy);
   configuration = configured;
   const Policy& policy = instance.policy = configured.policy;
@@ -59,18 +60,36 @@ void Server::start(const Configuration& configured) {
   }
   is_running = true;
   for (Channel& channel : channels) {
-    if (globals.is_on(Variable::relay_log_recovery)) discard_relay_log(channel, incidents);
-    if (!globals.is_on(Variable::skip_replica_start)) start_threads(*this, channel, {});
+    if (globals.is_on(Variable::relay_log_recovery)) recover_relay_log(channel, network);
+    if (channel.has_lost_gaps) {
+      channel.receiver.error = lost_gaps_error();
+    } else if (!globals.is_on(Variable::skip_replica_start)) {
+      start_threads(*this, channel, {});
+    }
   }
 }
 
-void Server::halt(StepId step) {
+/// The old relay log is trusted only to fill gaps.
+void Server::recover_relay_log(Channel& channel, const Network& network) {
+  if (channel.has_gaps_to_fill()) {
+    ServerHost host(*this, network);
+    start_applier(channel, instance);
+    fill_gaps(channel, host.applier_home());
+    if (!std::exchange(channel.applier.running, false)) not_modelled("an error while relay_log_recovery fills gaps");
+  }
+  discard_relay_log(channel, incidents);
+}
+
+void Server::halt(StepId step, Halt how) {
+  recover_prepared(how == Halt::power_loss ? binlog.synced : binlog.groups.size());
   for (const auto& entry : connections) {
     for (const Event& event : entry.second.log.transaction_cache)
       binlog.omissions.push_back({event.step, Omission::Reason::crash});
   }
   connections.clear();
   instance.store.forget_sessions();
+  lose_unflushed(how);
+  has_semi_sync_timed_out = false;
   instance.named_locks.clear();
   instance.event_waits.clear();
   binlog.owned.clear();
@@ -79,10 +98,10 @@ void Server::halt(StepId step) {
       instance.store.rebuild(table, table.shared_schema(), {step, Route::restart});
   });
   for (Channel& channel : channels) {
-    channel.applier = {.session = new_session(),
-                       .held = channel.applier.held,
-                       .position = channel.applier.position,
-                       .filter = channel.applier.filter};
+    channel.applier = {
+        .held = channel.applier.held, .position = channel.applier.position, .filter = channel.applier.filter};
+    set_workers(channel.applier, 1);
+    for (RelayEntry& entry : channel.relay_log) entry.worker.reset();
     channel.own_filters.clear();
     channel.receiver.running = false;
     channel.receiver.stream.reset();
@@ -104,6 +123,7 @@ void Server::restore(const Backup& backup) {
   instance.emptied_tables.clear();
   channels.clear();
   applied_steps = {};
+  flush_engine();
   restored_through = backup.taken_at;
   ++link_changes;
   binlog.reset(1, instance.clock);

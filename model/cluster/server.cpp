@@ -1,5 +1,6 @@
 #include "model/cluster/server.hpp"
 
+#include "model/cluster/administration.hpp"
 #include "model/cluster/server_host.hpp"
 #include "model/exec/statement.hpp"
 
@@ -53,6 +54,8 @@ Connection& Server::connection(std::string_view name) {
 void Server::submit(std::string_view connection_name, sql::StatementPtr statement, StepId step) {
   Connection& client = connection(connection_name);
   instance.store.purge();
+  const auto* definition = statement->as<sql::DefinitionPtr>();
+  client.flushes_engine = definition != nullptr && !(*definition)->concerns_temporary_tables();
   start_step(client.session, {step});
   client.running.push(statement_frame(std::move(statement)));
 }
@@ -66,14 +69,20 @@ void Server::submit(std::string_view connection_name, Replay replay, StepId step
 
 bool Server::can_resume(const Connection& client) const {
   const LockSet* locks = instance.store.locks.find(client.session.id);
-  if (!client.is_busy() || (locks != nullptr && locks->waiting)) return false;
+  if (!client.is_busy() || client.session.rollback_hold == RollbackHold::reached ||
+      (locks != nullptr && locks->waiting))
+    return false;
   const EventWait* wait = event_wait(instance, client.session.id);
   return wait == nullptr || has_happened(*this, *wait->awaited, client.session.id);
 }
 
 std::optional<Outcome> Server::resume(std::string_view connection_name, const Network& network) {
   Connection& client = connection(connection_name);
+  if (client.ack_wait) return answer(client, std::exchange(client.ack_wait, std::nullopt)->outcome);
   const SessionId session = client.session.id;
+  const std::size_t groups = binlog.groups.size();
+  client.session.defers_commit = defers_commits() && !client.replay;
+  before_commits();
   Outcome outcome;
   try {
     outcome.error =
@@ -81,25 +90,33 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
           return client.replay ? client.replay->resume(context, logger, binlog) : client.running.run(context);
         }).value_or(Condition{});
   } catch (const LockWait&) {
+    client.has_logged |= binlog.groups.size() > groups;
     instance.store.break_deadlocks(session);
     return std::nullopt;
   }
+  client.has_logged |= binlog.groups.size() > groups;
+  if (std::exchange(client.flushes_engine, false)) flush_engine();
   instance.event_waits.erase(session);
   outcome.slept = std::exchange(client.session.slept, 0);
   instance.store.locks.of(session).interruption = Interruption::none;
   if (const std::optional<Replay> replay = std::exchange(client.replay, std::nullopt)) {
     if (replay->reached() != nullptr) outcome.failed_event = *replay->reached();
-    return outcome;
+    return answer(client, std::move(outcome));
   }
   outcome.warnings = client.session.diagnostics.warnings;
   outcome.notes = std::move(client.session.notes);
   if (outcome.error.code == ErrorCode::none) outcome.result = std::move(client.session.result);
-  return outcome;
+  return answer(client, std::move(outcome));
 }
 
 std::optional<Microseconds> Server::patience(const Session& session) const {
   constexpr int applier_attempts = 11;  // the first, and replica_transaction_retries
   if (const EventWait* wait = event_wait(instance, session.id)) return wait->awaited->timeout;
+  const auto awaits_acks = [&session](const auto& entry) {
+    return entry.second.session.id == session.id && entry.second.ack_wait;
+  };
+  if (std::ranges::any_of(connections, awaits_acks))
+    return instance.globals.number(Variable::semi_sync_timeout) * one_second / 1000;
   const LockSet* locks = instance.store.locks.find(session.id);
   if (locks == nullptr || !locks->waiting) return std::nullopt;
   const Variable limit = locks->waits_in_engine() ? Variable::innodb_lock_wait_timeout : Variable::lock_wait_timeout;
@@ -107,6 +124,12 @@ std::optional<Microseconds> Server::patience(const Session& session) const {
 }
 
 void Server::interrupt(const Session& session, Interruption why) {
+  for (auto& [name, client] : connections) {
+    if (client.session.id != session.id || !client.ack_wait) continue;
+    client.ack_wait->is_given_up = true;
+    has_semi_sync_timed_out |= why == Interruption::timeout;
+    return;
+  }
   if (event_wait(instance, session.id) != nullptr) {
     EventWait& wait = instance.event_waits[session.id];
     wait.expired.push_back(std::exchange(wait.awaited, std::nullopt)->subject);
@@ -135,9 +158,36 @@ Channel* Server::find_channel(std::string_view name) {
   return found == channels.end() ? nullptr : &*found;
 }
 
-void Server::apply(std::size_t channel, const Network& network) {
+void Server::follow_instead(std::size_t channel, std::optional<ServerId> source, StepId step, const Network& network) {
   ServerHost host(*this, network);
-  apply_next(channels[channel], host.applier_home());
+  Channel& own = channels[channel];
+  stop_applier(own, host.applier_home());
+  discard_relay_log(own, incidents);
+  ++link_changes;
+  if (!source) {
+    drop_applier_temporary_tables(own, host.applier_home(), false);
+    set_workers(own.applier, 0);
+    channels.erase(channels.begin() + static_cast<std::ptrdiff_t>(channel));
+    return;
+  }
+  own.source = *source;
+  own.pointed_at = step;
+  own.log_base.clear();
+  own.receiver = {.held = own.receiver.held};
+  own.applier.position = {};
+  start_threads(*this, own, {});
+}
+
+void Server::set_workers(Applier& applier, std::size_t count) {
+  std::vector<Worker>& workers = applier.workers;
+  for (; workers.size() > count; workers.pop_back()) instance.store.forget_session(workers.back().session.id);
+  while (workers.size() < count) workers.push_back({new_session()});
+  applier.latest_worker = 0;
+}
+
+void Server::apply(std::size_t channel, std::size_t entry, const Network& network) {
+  ServerHost host(*this, network);
+  apply_entry(channels[channel], entry, host.applier_home());
 }
 
 }  // namespace replsim

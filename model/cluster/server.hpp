@@ -6,17 +6,6 @@
 
 namespace replsim {
 
-struct Connection {
-  Session session;
-  LogSession log;
-  FrameStack running;            // not empty while its statement waits
-  std::optional<Replay> replay;  // likewise
-  Microseconds waiting_since = 0;
-  std::uint64_t wait_number = 0;  // lower for a wait that began earlier
-
-  bool is_busy() const { return !running.empty() || replay; }
-};
-
 /// What a client is told of its statement.
 struct Outcome {
   Condition error;
@@ -26,6 +15,29 @@ struct Outcome {
   std::optional<Event> failed_event;  // of a replay
   Microseconds slept = 0;             // for the caller to let pass
 };
+
+/// A statement that is over, but for its replicas' acknowledgements.
+struct AckWait {
+  std::size_t groups = 0;  // of the log, that they must have
+  Outcome outcome;
+  bool is_given_up = false;
+};
+
+struct Connection {
+  Session session;
+  LogSession log;
+  FrameStack running;            // not empty while its statement waits
+  std::optional<Replay> replay;  // likewise
+  std::optional<AckWait> ack_wait;
+  bool has_logged = false;      // in its present statement
+  bool flushes_engine = false;  // as a definition does
+  Microseconds waiting_since = 0;
+  std::uint64_t wait_number = 0;  // lower for a wait that began earlier
+
+  bool is_busy() const { return !running.empty() || replay || ack_wait; }
+};
+
+enum class Halt : std::uint8_t { clean, crash, power_loss };
 
 /// What a server can learn of the others.
 class Network {
@@ -73,16 +85,35 @@ struct Server {
 
   Session new_session();
   Channel* find_channel(std::string_view name);
-  void apply(std::size_t channel, const Network& network);
+  /// For an applier that is not running. The first worker is the last to go.
+  void set_workers(Applier& applier, std::size_t count);
+  void apply(std::size_t channel, std::size_t entry, const Network& network);
+  /// Discards the channel's relay log, and points it at that server by GTID, or removes it.
+  void follow_instead(std::size_t channel, std::optional<ServerId> source, StepId step, const Network& network);
   Peer peer() const { return {instance, binlog}; }
 
   // In lifecycle.cpp.
-  void start(const Configuration& configured);
+  void start(const Configuration& configured, const Network& network);
+  void recover_relay_log(Channel& channel, const Network& network);
   /// The process ends at once. Connections that should end cleanly are closed first.
-  void halt(StepId step);
+  void halt(StepId step, Halt how);
   Backup back_up(StepId step) const;
   /// For a server that is not running. It forgets its log and its sources.
   void restore(const Backup& backup);
+
+  // In durability.cpp.
+  /// Before anything that may commit.
+  void before_commits();
+  void flush_engine();
+  void flush_after(Microseconds duration);
+  void recover_prepared(std::size_t surviving_groups);
+  void lose_unflushed(Halt how);
+
+  // In semi_sync.cpp.
+  bool awaits_acknowledgements() const;
+  bool defers_commits() const;
+  /// Nothing if the client must wait for acknowledgements first.
+  std::optional<Outcome> answer(Connection& client, Outcome outcome);
 
   ServerId id;
   bool is_running = false;
@@ -92,10 +123,14 @@ struct Server {
   std::map<std::string, Connection, std::less<>> connections;
   std::vector<Channel> channels;
   Incidents incidents;
-  AppendLog<StepId> applied_steps;  // once for each group that an applier has applied of that step
-  StepId restored_through = 0;      // when the backup that it was restored from was taken
-  std::uint32_t link_changes = 0;   // counts changes to which servers it follows
-  SessionId next_session = 8;       // a real server's own threads take the first ids
+  AppendLog<StepId> applied_steps;       // once for each group that an applier has applied of that step
+  StepId restored_through = 0;           // when the backup that it was restored from was taken
+  std::uint32_t link_changes = 0;        // counts changes to which servers it follows
+  std::shared_ptr<const Store> flushed;  // the store as it is on the disk, if that may be behind
+  std::size_t applied_when_flushed = 0;
+  std::set<StepId> unanswered;  // the steps that were running when it stopped
+  bool has_semi_sync_timed_out = false;
+  SessionId next_session = 8;  // a real server's own threads take the first ids
 };
 
 }  // namespace replsim

@@ -39,6 +39,13 @@ Topology::Topology(const World& world) : sources_(world.server_count()), compone
   }
 }
 
+bool Topology::describes(const World& world) const {
+  for (ServerId id = 0; id < sources_.size(); ++id) {
+    if (!std::ranges::equal(sources_[id], world.server(id).channels, {}, {}, &Channel::source)) return false;
+  }
+  return true;
+}
+
 std::vector<ServerId> Topology::upstream_of(ServerId replica) const {
   std::vector<ServerId> found;
   std::vector<bool> is_found(sources_.size());

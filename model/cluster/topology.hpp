@@ -11,6 +11,7 @@ class Topology {
 
   /// A fetch for each channel: sources before their replicas, and round a ring in the direction that events go.
   const std::vector<ReplicationAction>& channels() const { return channels_; }
+  bool describes(const World& world) const;
   bool has_cycle() const { return has_cycle_; }
   /// Whether no server has two sources, and none is its own.
   bool is_forest() const { return is_forest_ && !has_cycle_; }

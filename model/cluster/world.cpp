@@ -97,9 +97,22 @@ void World::drop_privileges(ClientRef client) {
   edit(client.server).connection(client.connection).session.is_privileged = false;
 }
 
+void World::set_held(ClientRef client, bool held) {
+  edit(client.server).connection(client.connection).session.rollback_hold =
+      held ? RollbackHold::wanted : RollbackHold::none;
+}
+
+void World::set_clock_ahead(ServerId id, Microseconds error) {
+  Instance& server = edit(id).instance;
+  server.clock += error - std::exchange(server.clock_error, error);
+}
+
 std::optional<Outcome> World::execute(ClientRef client, sql::StatementPtr statement, StepId step) {
   clock_ += time_per_statement;
-  edit(client.server).submit(client.connection, std::move(statement), step);
+  Server& host = edit(client.server);
+  if (host.has_semi_sync_timed_out && has_acknowledgements(host.id, host.binlog.groups.size()))
+    host.has_semi_sync_timed_out = false;
+  host.submit(client.connection, std::move(statement), step);
   return resume(client);
 }
 
@@ -111,7 +124,7 @@ std::optional<Outcome> World::replay(ServerId source, ClientRef client, ReplayOp
 
 std::optional<Outcome> World::resume(ClientRef client) {
   Server& host = edit(client.server);
-  host.instance.clock = std::max(host.instance.clock + 1, clock_);
+  host.instance.clock = std::max(host.instance.clock + 1, clock_ + host.instance.clock_error);
   const std::uint32_t links = host.link_changes;
   std::optional<Outcome> outcome = host.resume(client.connection, *this);
   if (host.link_changes != links) ++link_changes_;
@@ -142,11 +155,16 @@ void World::disconnect(ClientRef client, StepId step) {
   edit(client.server).disconnect(client.connection, step, *this);
 }
 
+std::optional<std::size_t> World::entry_for(const ReplicationAction& apply) const {
+  const Server& replica = server(apply.replica);
+  const Channel& channel = replica.channels[apply.channel];
+  // Without a delay it leaves the clock alone, which another thread may be moving.
+  return entry_to_apply(channel, replica.peer(), channel.delay > 0 ? clock_ : 0, apply.worker);
+}
+
 bool World::is_possible(const ReplicationAction& action) const {
-  const Server& replica = server(action.replica);
-  const Channel& channel = replica.channels[action.channel];
-  if (action.kind == ReplicationAction::Kind::apply)
-    return can_apply(channel, replica.peer(), channel.delay > 0 ? clock_ : 0);
+  if (action.kind == ReplicationAction::Kind::apply) return entry_for(action).has_value();
+  const Channel& channel = server(action.replica).channels[action.channel];
   const Receiver& receiver = channel.receiver;
   if (!receiver.running) return false;
   if (!is_reachable(channel.source, action.replica)) return receiver.error.code != ErrorCode::cannot_connect;
@@ -163,8 +181,11 @@ void World::perform(const ReplicationAction& action) {
   Server& replica = servers_[action.replica].edit();
   Channel& channel = replica.channels[action.channel];
   if (action.kind == ReplicationAction::Kind::fetch) return fetch(replica, channel);
-  replica.apply(action.channel, *this);
-  if (channel.applier.playback) channel.applier.waiting_since = waited_;
+  replica.apply(action.channel, entry_for(action).value(), *this);
+  Worker& worker = channel.applier.workers[channel.applier.latest_worker];
+  if (worker.is_idle()) return;
+  worker.waiting_since = waited_;
+  ++waits_;
 }
 
 void World::fetch(Server& replica, Channel& channel) {
@@ -198,8 +219,8 @@ void World::evict_twins(const Server& replica, ServerId source) {
   }
 }
 
-void World::halt(ServerId id, StepId step) {
-  edit(id).halt(step);
+void World::halt(ServerId id, StepId step, Halt how) {
+  edit(id).halt(step, how);
   for (ServerId replica = 0; replica < server_count(); ++replica) {
     for (std::size_t at = 0; at < server(replica).channels.size(); ++at) {
       if (server(replica).channels[at].source == id) edit(replica).channels[at].receiver.stream.reset();
@@ -209,8 +230,8 @@ void World::halt(ServerId id, StepId step) {
 
 void World::start(ServerId id, const Configuration& configuration) {
   Server& host = edit(id);
-  host.instance.clock = std::max(host.instance.clock, clock_);
-  host.start(configuration);
+  host.instance.clock = std::max(host.instance.clock, clock_ + host.instance.clock_error);
+  host.start(configuration, *this);
 }
 
 void World::restore(ServerId id, const Backup& backup) {
@@ -232,7 +253,8 @@ std::optional<Microseconds> World::time_to_next_event() const {
     for (const auto& entry : host->connections)
       consider(time_left(*host, entry.second.session, entry.second.waiting_since));
     for (const Channel& channel : host->channels) {
-      consider(time_left(*host, channel.applier.session, channel.applier.waiting_since));
+      for (const Worker& worker : channel.applier.workers)
+        consider(time_left(*host, worker.session, worker.waiting_since));
       if (channel.applier.running && !channel.relay_log.empty() && channel.relay_log.front().group)
         consider(channel.relay_log.front().group->committed_at + channel.delay - clock_);
     }
@@ -249,8 +271,11 @@ void World::pass_time(Microseconds duration) {
       if (time_left(host, session, since).value_or(1) <= 0) host.interrupt(session, Interruption::timeout);
     };
     for (const auto& entry : host.connections) expire(entry.second.session, entry.second.waiting_since);
-    for (const Channel& channel : host.channels) expire(channel.applier.session, channel.applier.waiting_since);
-    host.instance.clock = std::max(host.instance.clock, clock_);
+    for (const Channel& channel : host.channels) {
+      for (const Worker& worker : channel.applier.workers) expire(worker.session, worker.waiting_since);
+    }
+    host.flush_after(duration);
+    host.instance.clock = std::max(host.instance.clock, clock_ + host.instance.clock_error);
   }
 }
 

@@ -13,6 +13,7 @@ struct ReplicationAction {
   Kind kind = Kind::fetch;
   ServerId replica = 0;
   std::size_t channel = 0;
+  std::size_t worker = 0;  // 1 has the oldest unfinished transaction, 2 the next; 0 is the first that can move
 };
 
 struct ClientRef {
@@ -20,6 +21,19 @@ struct ClientRef {
   std::string_view connection;
 
   bool operator==(const ClientRef&) const = default;
+};
+
+/// How a failover chooses and readies the new source.
+struct Promotion {
+  bool by_received = true;  // and not by what has been applied
+  bool drains = true;       // the relay logs, which are otherwise discarded
+};
+
+struct PastPromotion {
+  ServerId dead = 0;
+  ServerId promoted = 0;
+  StepId step = 0;
+  std::size_t groups = 0;  // that the dead server had logged
 };
 
 class World final : public Network {
@@ -52,12 +66,19 @@ class World final : public Network {
   /// How the connection reads SQL now. This opens it.
   sql::Dialect dialect(ClientRef client);
   void drop_privileges(ClientRef client);
+  /// A held connection stops in its next ROLLBACK, with its locks freed and nothing logged, until it is released.
+  void set_held(ClientRef client, bool held);
+  void set_reading_backwards(ServerId id, bool backwards) { edit(id).instance.reads_backwards = backwards; }
+  /// Puts the server's clock that far ahead of the world's.
+  void set_clock_ahead(ServerId id, Microseconds error);
+  /// How often a statement or an applier has had to wait.
+  std::uint64_t waits_begun() const { return waits_; }
   /// These give nothing if the connection must wait.
   std::optional<Outcome> execute(ClientRef client, sql::StatementPtr statement, StepId step);
   std::optional<Outcome> replay(ServerId source, ClientRef client, ReplayOptions options, StepId step);
   std::optional<Outcome> resume(ClientRef client);
   const Connection& connection(ClientRef client) const;
-  bool can_resume(ClientRef client) const { return server(client.server).can_resume(connection(client)); }
+  bool can_resume(ClientRef client) const;
   /// Whether it is waiting, with a timeout, for replication to reach some point.
   bool awaits_replication(ClientRef client) const;
   void interrupt(ClientRef client, Interruption why);
@@ -69,7 +90,10 @@ class World final : public Network {
   /// Without a delay or a lock wait, an apply touches nothing but its replica.
   void perform(const ReplicationAction& action);
 
-  void halt(ServerId id, StepId step);
+  void halt(ServerId id, StepId step, Halt how);
+  /// Promotes one of a dead server's running replicas, the first declared of equals, and points the others at it.
+  ServerId fail_over(ServerId dead, Promotion strategy, StepId step);
+  const std::vector<PastPromotion>& promotions() const { return promotions_; }
   void start(ServerId id, const Configuration& configuration);
   void restore(ServerId id, const Backup& backup);
 
@@ -80,13 +104,16 @@ class World final : public Network {
 
  private:
   Server& edit(ServerId id);
+  std::optional<std::size_t> entry_for(const ReplicationAction& apply) const;
   void fetch(Server& replica, Channel& channel);
+  bool has_acknowledgements(ServerId source, std::size_t groups) const;
   void evict_twins(const Server& replica, ServerId source);
   std::optional<Microseconds> time_left(const Server& host, const Session& session, Microseconds since) const;
 
   std::vector<Cow<Server>> servers_;
   Cow<std::map<std::string, ServerId>> names_;  // in lower case
   std::set<std::pair<ServerId, ServerId>> cuts_;
+  std::vector<PastPromotion> promotions_;
   std::uint64_t link_changes_ = 0;
   std::uint64_t waits_ = 0;
   Microseconds clock_ = start_time;

@@ -32,9 +32,12 @@ struct Instance {
   std::string uuid;
   std::uint32_t node = 0;  // stands for the machine, in UUIDs
   Microseconds clock = 0;
-  Microseconds world_time = 0;  // a replica's own clock runs a little ahead of this
-  RandomState entropy;          // behind RANDOM_BYTES() and the seeds of new sessions
+  Microseconds clock_error = 0;  // how far ahead of the world's its clock has been set
+  Microseconds world_time = 0;   // a replica's own clock runs a little ahead of this
+  RandomState entropy;           // behind RANDOM_BYTES() and the seeds of new sessions
   std::uint64_t identifiers_issued = 0;
+  bool reads_backwards = false;         // wherever SQL leaves the order of rows open
+  bool has_read_in_open_order = false;  // so that reading backwards could have made a difference
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
   std::map<SessionId, EventWait> event_waits;
   std::map<std::string_view, Value> persisted;  // by SET PERSIST

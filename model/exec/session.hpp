@@ -110,6 +110,9 @@ struct Journal {
   bool is_open = false;
 };
 
+/// A ROLLBACK frees its locks before it is logged, and a connection can be held between the two.
+enum class RollbackHold : std::uint8_t { none, wanted, reached };
+
 struct Session {
   Session(SessionId session_id, Settings initial) : id(session_id), settings(std::move(initial)) {
     settings.set(Variable::pseudo_thread_id, id);
@@ -133,6 +136,9 @@ struct Session {
   bool is_applier = false;
   bool is_privileged = true;
   bool holds_global_read_lock = false;
+  RollbackHold rollback_hold = RollbackHold::none;
+  bool defers_commit = false;        // the engine's half of the commit that ends a statement is left to the server
+  bool has_deferred_commit = false;  // so its transaction is logged, but still has its locks
   std::string database;
   std::map<std::string, Value, std::less<>> user_variables;
   std::map<std::string, sql::StatementPtr, std::less<>> prepared;

@@ -188,6 +188,16 @@ void Settings::configure(const VariableInfo& variable, std::string_view value) {
   write(variable, Value::system_text(earlier + (earlier.empty() ? "" : ",") + std::string(value)));
 }
 
+void Settings::write_state(StateWriter& out) const {
+  auto numbers = numbers_;
+  numbers[static_cast<std::size_t>(Variable::timestamp)] = 0;  // an applier's follows the clock
+  out.add(numbers, others_->size());
+  for (const auto& [name, value] : *others_) {
+    out.add(name);
+    value.write_state(out);
+  }
+}
+
 std::optional<Microseconds> parse_time_zone(std::string_view name) {
   if (same_word(name, "SYSTEM")) return Settings::unset;
   if (!name.empty() && is_letter(name.front())) {

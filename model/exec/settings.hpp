@@ -31,6 +31,7 @@ enum class Variable : std::uint8_t {
   div_precision_increment,
   enforce_gtid_consistency,
   explicit_defaults_for_timestamp,
+  flush_log_at_commit,
   foreign_key_checks,
   group_concat_max_len,
   gtid_domain_id,
@@ -51,6 +52,9 @@ enum class Variable : std::uint8_t {
   max_binlog_cache_size,
   max_binlog_stmt_cache_size,
   max_sp_recursion_depth,
+  parallel_by_database,
+  parallel_workers,
+  preserve_commit_order,
   pseudo_thread_id,
   rand_seed1,
   rand_seed2,
@@ -62,14 +66,21 @@ enum class Variable : std::uint8_t {
   replica_type_conversions,
   replicate_marked_events,
   replicate_same_server_id,
+  semi_sync_after_commit,
+  semi_sync_count,
+  semi_sync_replica,
+  semi_sync_source,
+  semi_sync_timeout,
   server_id,
   skip_replica_start,
   skip_replication,
   sql_log_bin,
   sql_mode,
   super_read_only,
+  sync_binlog,
   time_zone,
   timestamp,
+  tracks_writesets,
   transaction_isolation,
   transaction_read_only,
   trust_function_creators,
@@ -149,6 +160,8 @@ class Settings {
   void write(const VariableInfo& variable, const Value& value);
   /// As in my.cnf, where numbers are text too.
   void configure(const VariableInfo& variable, std::string_view value);
+
+  void write_state(StateWriter& out) const;
 
  private:
   std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers_{};

@@ -90,7 +90,18 @@ void roll_back(Context& context) {
   context.session.transaction = {};
 }
 
-void commit_implicitly(Context& context) {
+namespace {
+
+/// For a commit after which the statement does nothing more.
+void commit_last(Context& context) {
+  Session& session = context.session;
+  if (!session.defers_commit || !session.activations.empty()) return commit(context);
+  context.log.commit();
+  session.transaction = {};
+  session.has_deferred_commit = true;
+}
+
+void check_may_commit(Context& context) {
   if (context.session.in_substatement()) {
     fail(ErrorCode::commit_in_substatement,
          "Explicit or implicit commit is not allowed in stored function or trigger.");
@@ -105,6 +116,12 @@ void commit_implicitly(Context& context) {
       throw;
     }
   }
+}
+
+}  // namespace
+
+void commit_implicitly(Context& context) {
+  check_may_commit(context);
   commit(context);
 }
 
@@ -123,7 +140,12 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
 void end_transaction(Context& context, const sql::EndTransaction& end) {
   const TransactionState ended = context.session.transaction;
   if (end.commit || context.session.in_substatement()) {
-    commit_implicitly(context);
+    check_may_commit(context);
+    commit_last(context);
+  } else if (context.session.rollback_hold != RollbackHold::none) {
+    context.store().roll_back(context.transaction);
+    context.session.rollback_hold = RollbackHold::reached;
+    throw LockWait();
   } else {
     roll_back(context);
   }
@@ -262,7 +284,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
   // A procedure's statements remember what the earlier ones left, so a later ROLLBACK in it still warns.
   const Residues residues = session.transaction.residues;
   if (succeeded) {
-    commit(context);
+    commit_last(context);
   } else {
     // Where neither the log nor an engine takes part, there is no rollback to call incomplete.
     const bool has_participant =

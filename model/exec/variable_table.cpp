@@ -28,6 +28,8 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
     {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
     {"binlog_stmt_cache_size", V::binlog_stmt_cache_size, global, number, "32768", cache_sizes},
+    {"binlog_transaction_dependency_tracking", V::tracks_writesets, global, choice, "COMMIT_ORDER",
+     "COMMIT_ORDER,WRITESET"},
     {"character_set_client", V::character_set_client, both, charset, "utf8mb4", "", logged},
     {"character_set_connection", V::collation_connection, both, charset, "", "", logged},
     {"character_set_database", V::none, both, derived, "", "", logged},
@@ -57,6 +59,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"gtid_strict_mode", V::gtid_strict_mode, global, boolean, "OFF"},
     {"hostname", V::none, startup, derived},
     {"innodb_autoinc_lock_mode", V::innodb_autoinc_lock_mode, startup, number, "", "0,2"},
+    {"innodb_flush_log_at_trx_commit", V::flush_log_at_commit, global, number, "1", "0,2"},
     {"innodb_lock_wait_timeout", V::innodb_lock_wait_timeout, both, number, "50", "1,1073741824"},
     {"innodb_rollback_on_timeout", V::innodb_rollback_on_timeout, startup, boolean, "OFF"},
     {"identity", V::last_insert_id, session, number, "0", any_count, logged},
@@ -80,6 +83,9 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"relay_log_recovery", V::relay_log_recovery, startup, boolean, "OFF"},
     {"replica_ddl_exec_mode", V::replica_ddl_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
+    {"replica_parallel_type", V::parallel_by_database, global, choice, "LOGICAL_CLOCK", "LOGICAL_CLOCK,DATABASE"},
+    {"replica_parallel_workers", V::parallel_workers, global, number, "0", "0,1024"},
+    {"replica_preserve_commit_order", V::preserve_commit_order, global, boolean, "ON"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
     {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
      "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
@@ -93,6 +99,12 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"replicate_same_server_id", V::replicate_same_server_id, startup, boolean, "OFF"},
     {"replicate_wild_do_table", V::none, global, list},
     {"replicate_wild_ignore_table", V::none, global, list},
+    {"rpl_semi_sync_replica_enabled", V::semi_sync_replica, global, boolean, "OFF"},
+    {"rpl_semi_sync_source_enabled", V::semi_sync_source, global, boolean, "OFF"},
+    {"rpl_semi_sync_source_timeout", V::semi_sync_timeout, global, number, "10000", "0,4294967295"},
+    {"rpl_semi_sync_source_wait_for_replica_count", V::semi_sync_count, global, number, "1", "1,65535"},
+    {"rpl_semi_sync_source_wait_point", V::semi_sync_after_commit, global, choice, "AFTER_SYNC",
+     "AFTER_SYNC,AFTER_COMMIT"},
     {"server_id", V::server_id, both, number, "1", "0,4294967295"},
     {"server_uuid", V::none, startup, text},
     {"skip_replica_start", V::skip_replica_start, startup, boolean, "OFF"},
@@ -101,6 +113,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"sql_mode", V::sql_mode, both, mode},
     {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
     {"super_read_only", V::super_read_only, global, boolean, "OFF"},
+    {"sync_binlog", V::sync_binlog, global, number, "1", "0,4294967295"},
     {"time_zone", V::time_zone, both, zone, "SYSTEM", "", logged},
     {"timestamp", V::timestamp, session, instant, "0", "", logged},
     {"transaction_isolation", V::transaction_isolation, both, choice, "REPEATABLE-READ",
@@ -119,7 +132,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"innodb_snapshot_isolation", V::none, both, fixed, "0", "OFF,0"},
     {"lc_time_names", V::none, both, fixed, "en_US", "en_US,0", logged},
     {"lower_case_table_names", V::none, startup, fixed, "0", "0"},
-    {"replica_parallel_workers", V::none, global, fixed, "0", "0,1"},
+
     {"sql_auto_is_null", V::none, both, fixed, "0", "OFF,0", logged},
     {"sql_generate_invisible_primary_key", V::none, both, fixed, "0", "OFF,0"},
     {"sql_require_primary_key", V::none, both, fixed, "0", "OFF,0", logged},
@@ -136,8 +149,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"interactive_timeout", V::none, both, inert, "28800"},
     {"net_read_timeout", V::none, both, inert, "30"},
     {"net_write_timeout", V::none, both, inert, "60"},
-    {"sync_binlog", V::none, global, inert, "1"},
-    {"innodb_flush_log_at_trx_commit", V::none, global, inert, "1"},
+
     {"license", V::none, startup, inert, "GPL"},
     {"version_comment", V::none, startup, inert, "replsim"},
 });
@@ -158,7 +170,8 @@ constexpr std::string_view inert_in_servers =
     "innodb_log_buffer_size innodb_log_file_size innodb_print_all_deadlocks innodb_redo_log_capacity "
     "innodb_stats_on_metadata key_buffer_size local_infile log_error log_output "
     "log_queries_not_using_indexes max_binlog_size max_connect_errors max_connections "
-    "open_files_limit performance_schema pid_file port relay_log relay_log_purge replica_net_timeout report_host "
+    "open_files_limit performance_schema pid_file plugin_load plugin_load_add port relay_log relay_log_purge "
+    "replica_net_timeout report_host "
     "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache "
     "table_open_cache "
     "thread_cache_size tmpdir";
@@ -166,7 +179,7 @@ constexpr std::string_view inert_in_servers =
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
     "init_connect last_gtid optimizer_switch pseudo_replica_mode "
-    "replica_parallel_threads replica_preserve_commit_order replica_transaction_retries";
+    "replica_parallel_mode replica_parallel_threads replica_transaction_retries";
 
 std::vector<VariableInfo> list_variables() {
   std::vector<VariableInfo> variables(modelled.begin(), modelled.end());
@@ -179,6 +192,7 @@ std::string modern_spelling(std::string_view name) {
   std::string spelling = lower(name);
   std::ranges::replace(spelling, '-', '_');
   if (const std::size_t at = spelling.find("slave"); at != std::string::npos) spelling.replace(at, 5, "replica");
+  if (spelling.starts_with("rpl_semi_sync_master")) spelling.replace(spelling.find("master"), 6, "source");
   if (spelling.starts_with("tx_")) spelling.replace(0, 2, "transaction");
   return spelling;
 }

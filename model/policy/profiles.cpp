@@ -16,7 +16,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "binlog_format=ROW collation_server=latin1_swedish_ci collation_connection=utf8mb4_general_ci "
      "sql_mode=ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_"
      "CREATE_USER,NO_ENGINE_SUBSTITUTION innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci "
-     "explicit_defaults_for_timestamp=OFF log_error_verbosity=3 log_warnings=2"},
+     "explicit_defaults_for_timestamp=OFF log_error_verbosity=3 log_warnings=2 replica_parallel_type=DATABASE "
+     "replica_preserve_commit_order=OFF"},
     {error_numbers,
      "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
      "1824=1215 "
@@ -48,6 +49,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {variables_logged_when_named, "on"},
     {rows_found_by_hash, "off"},
     {tagged_gtids, "off"},
+    {engine_keeps_gtids, "off"},
+    {dependencies_by_writeset, "off"},
     {purged_gtids_can_be_added, "off"},
     {skip_counter_refused_under_gtids, "on"},
     {ignore_ids_refused_under_gtids, "off"},
@@ -72,6 +75,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
     {server_version, "8.0.33"},
     {log_header_bytes, "157"},
+    {dependencies_by_writeset, "off"},
     {tagged_gtids, "off"},
     {ignore_ids_refused_under_gtids, "off"},
     {parent_key_must_be_unique, "off"},
@@ -83,7 +87,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "binlog_format=MIXED collation_server=latin1_swedish_ci collation_connection=utf8mb4_general_ci "
      "sql_mode=STRICT_TRANS_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_CREATE_USER,NO_ENGINE_SUBSTITUTION "
      "innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci group_concat_max_len=1048576 "
-     "lock_wait_timeout=86400 replica_ddl_exec_mode=IDEMPOTENT log_warnings=2"},
+     "lock_wait_timeout=86400 replica_ddl_exec_mode=IDEMPOTENT log_warnings=2 sync_binlog=0 "
+     "rpl_semi_sync_source_wait_point=AFTER_COMMIT"},
     {error_numbers,
      "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
      "3074=1617 13113=0 3572=1205 "
@@ -94,7 +99,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "any_value"},
     {missing_variables,
      "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
-     "statements_unsafe_for_binlog"},
+     "statements_unsafe_for_binlog,rpl_semi_sync_source_wait_for_replica_count"},
     {range_ends_at_gap, "off"},
     {unique_hit_locks_gap, "on"},
     {upgrade_passes_waiters, "off"},
@@ -121,6 +126,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {row_events_pass_statement_format, "on"},
     {rows_found_by_hash, "off"},
     {domain_gtids, "on"},
+    {dependencies_by_writeset, "off"},
+    {engine_keeps_gtids, "off"},
     {tagged_gtids, "off"},
     {ignore_ids_refused_under_gtids, "off"},
     {server_id_per_session, "on"},
@@ -153,11 +160,12 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {defaults,
      "binlog_format=STATEMENT collation_server=latin1_swedish_ci collation_connection=utf8mb3_general_ci "
      "innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci explicit_defaults_for_timestamp=OFF "
-     "default_storage_engine=MyISAM default_tmp_storage_engine=MyISAM"},
+     "default_storage_engine=MyISAM default_tmp_storage_engine=MyISAM sync_binlog=0"},
     {error_numbers,
      "4092=1051 3001=1317 13119=1590 13113=0 13114=1236 13117=1593 13146=1535 13121=1594 3730=1217 1824=1005 1822=1005 "
      "3734=1005 3780=1005 3745=1559 1662=1598 1665=1598 3021=1198 3085=1198 3081=1198"},
     {missing_variables,
+     "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,"
      "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
      "statements_unsafe_for_binlog,binlog_direct_non_transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_"
      "binlog_stmt_cache_size,replica_type_conversions,gtid_domain_id,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,"
@@ -240,6 +248,7 @@ constexpr auto mysql_5_1_30 = std::to_array<RuleValue>({
 constexpr auto mysql_5_0 = std::to_array<RuleValue>({
     {server_version, "5.0.67"},
     {missing_variables,
+     "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,"
      "binlog_format,replica_exec_mode,innodb_autoinc_lock_mode,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"
      "executed,gtid_purged,super_read_only,log_error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_"
      "transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_binlog_stmt_cache_size,replica_type_"

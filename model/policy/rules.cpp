@@ -243,6 +243,14 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "each domain.",
      "MariaDB 10.0"},
     {tagged_gtids, "tagged-gtids", on_off, "on", "A GTID may have a tag between its UUID and its number.", "MySQL 8.3"},
+    {engine_keeps_gtids, "engine-keeps-gtids", on_off, "on",
+     "InnoDB stores each transaction's GTID, so one that a power loss takes from the log stays executed, and counts as "
+     "purged.",
+     "MySQL 8.0.17"},
+    {dependencies_by_writeset, "dependencies-by-writeset", on_off, "on",
+     "The log says that row transactions depend on each other only if they share a unique key, as under "
+     "binlog_transaction_dependency_tracking=WRITESET. Parallel workers can then reorder even those of one connection.",
+     "MySQL 8.4"},
     {purged_gtids_can_be_added, "purged-gtids-can-be-added", on_off, "on",
      "gtid_purged can be set while gtid_executed is not empty.", "MySQL 8.0"},
     {skip_counter_refused_under_gtids, "skip-counter-refused-under-gtids", on_off, "off",

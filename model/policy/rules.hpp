@@ -90,6 +90,8 @@ enum class Rule : std::uint8_t {
   rows_found_by_hash,
   domain_gtids,
   tagged_gtids,
+  engine_keeps_gtids,
+  dependencies_by_writeset,
   purged_gtids_can_be_added,
   skip_counter_refused_under_gtids,
   ignore_ids_refused_under_gtids,

@@ -1,245 +1,25 @@
 #include "model/replication/applier.hpp"
 
-#include "model/base/overloaded.hpp"
-#include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
 #include "model/policy/rules.hpp"
+#include "model/replication/dependencies.hpp"
 
 namespace replsim {
 namespace {
 
-/// So that SYSDATE() and the like show that a replica runs later than its source.
-constexpr Microseconds replication_delay = one_second;
-
-bool skips_error(const Settings& globals, ErrorCode code) {
-  static constexpr std::array ddl_exist_errors{1007, 1008, 1050, 1051, 1054, 1060, 1061, 1068, 1091, 1146};
-  const std::string list = globals.text("replica_skip_errors");
-  return std::ranges::any_of(split(list, ','), [code](std::string_view item) {
-    return same_word(trim(item), "all") || parse_integer(trim(item)) == static_cast<int>(code) ||
-           (same_word(trim(item), "ddl_exist_errors") &&
-            std::ranges::count(ddl_exist_errors, static_cast<int>(code)) > 0);
-  });
-}
-
-bool is_about_locks(ErrorCode code) { return code == ErrorCode::deadlock || code == ErrorCode::lock_wait_timeout; }
-
-std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
-  using Names = std::vector<ObjectName>;
-  return std::visit(
-      Overloaded{
-          [](const sql::CreateTable& create) { return Names{create.name}; },
-          [](const sql::AlterTable& alter) { return Names{alter.name}; },
-          [](const sql::Truncate& truncate) { return Names{truncate.name}; },
-          [](const sql::CreateView& view) { return Names{view.name}; },
-          [](const sql::CreateTrigger& trigger) {
-            return Names{
-                {trigger.table.database.empty() ? trigger.name.database : trigger.table.database, trigger.table.name}};
-          },
-          [](const sql::DropTables& drop) { return drop.temporary && drop.if_exists ? Names{} : drop.names; },
-          [](const sql::DropObjects& drop) { return drop.kind == sql::ObjectKind::view ? drop.names : Names{}; },
-          [](const sql::Maintenance& maintenance) { return maintenance.tables; },
-          [](const sql::RenameTables& rename) {
-            Names names;
-            for (const auto& [from, to] : rename.pairs) names.insert(names.end(), {from, to});
-            return names;
-          },
-          [](const auto&) { return Names{}; },
-      },
-      definition.node);
-}
-
-/// The tables that the text itself changes. What its triggers and functions change is not looked at.
-std::vector<ObjectName> changed_tables(const sql::Statement& statement, const std::string& database) {
-  const auto* definition = statement.as<sql::DefinitionPtr>();
-  std::vector<ObjectName> names = definition != nullptr ? defined_tables(**definition) : std::vector<ObjectName>{};
-  for (const sql::TableMention& table : statement.mentions.tables) {
-    if (definition == nullptr && !table.writes.empty()) names.push_back(table.name);
-  }
-  for (ObjectName& name : names) name.database = name.database.empty() ? database : name.database;
-  return names;
-}
-
-class ApplierRules final : public PlaybackRules {
- public:
-  ApplierRules(const Channel& channel, const ApplierHome& home)
-      : entry_(channel.relay_log.front()), filter_(channel.applier.filter), home_(home) {}
-
-  bool keeps_ends(const Group& group) override {
-    return home_.server.policy.is_on(Rule::filters_spare_transaction_ends) ||
-           filter_.passes_database(filter_.rewritten(group.database));
-  }
-
-  bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
-    const std::string& database = context.session.database = filter_.rewritten(query.database);
-    const bool passes = filter_.empty() || controls_transaction(statement) ||
-                        (query.defines_database ? filter_.passes_definition_of(database)
-                                                : filter_.passes_database(database) &&
-                                                      filter_.passes_tables(changed_tables(statement, database)));
-    if (!passes) return !note(Incident::Kind::filtered, {}, event);
-    if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
-      return !note(Incident::Kind::marked_for_skip, {}, event);
-    // Nothing says how far it had got.
-    if (query.error == ErrorCode::interrupted)
-      fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
-    if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error)) context.session.kept_error = query.error;
-    return true;
-  }
-
-  std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
-    ObjectName name{filter_.rewritten(rows.table->name.database), rows.table->name.name};
-    if (filter_.keeps(name)) return name;
-    note(Incident::Kind::filtered, {}, event);
-    return std::nullopt;
-  }
-
-  /// A statement must end as it did on the source: with the same error, or none.
-  std::optional<Condition> judge(const Query& query, const Condition& outcome, std::size_t event) override {
-    if (outcome.code == ErrorCode::error_on_source) return outcome;
-    if (outcome.code == query.error || (outcome.code != ErrorCode::none && tolerates_statement(outcome, event)))
-      return std::nullopt;
-    if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
-    if (is_about_locks(query.error) || skips_error(home_.server.globals, query.error)) return std::nullopt;
-    return home_.server.policy.shown(
-        {ErrorCode::inconsistent_error,
-         fmt::format("The statement ended with error {} on the source, but with {} on the replica",
-                     static_cast<int>(query.error),
-                     outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))});
-  }
-
-  bool tolerates_row(const Condition& error, std::size_t event) override {
-    if (home_.server.globals.is_on(Variable::replica_exec_mode))
-      return note(Incident::Kind::skipped_as_idempotent, error, event);
-    return tolerates_statement(error, event);
-  }
-
-  bool tolerates_statement(const Condition& error, std::size_t event) override {
-    return error.code != ErrorCode::interrupted && skips_error(home_.server.globals, error.code) &&
-           note(Incident::Kind::skipped_error, error, event);
-  }
-
- private:
-  bool note(Incident::Kind kind, const Condition& error, std::size_t event) {
-    home_.incidents.push_back({kind, error, entry_.group, entry_.origin, event});
-    return true;
-  }
-
-  const RelayEntry& entry_;
-  const ReplicaFilter& filter_;
-  const ApplierHome& home_;
-};
-
-class GroupApplier {
- public:
-  GroupApplier(Channel& channel, const ApplierHome& home)
-      : channel_(channel),
-        applier_(channel.applier),
-        home_(home),
-        logger_(make_logger({home.server, applier_.session, applier_.log, home.binlog})),
-        context_{home.server, applier_.session, home.server.store.transaction(applier_.session.id), *logger_,
-                 home.host} {}
-
-  /// Returns whether the relay log's first group is done with.
-  bool run() {
-    const RelayEntry& entry = channel_.relay_log.front();
-    std::optional<Condition> error;
-    try {
-      if (!applier_.playback) {
-        if (const std::optional<Incident::Kind> reason = reason_to_skip(*entry.group)) {
-          home_.incidents.push_back({*reason, {}, entry.group, entry.origin});
-          return true;
-        }
-        begin(entry);
-      }
-      ApplierRules rules(channel_, home_);
-      error = applier_.playback->resume(context_, rules);
-    } catch (const LockWait&) {
-      home_.server.store.break_deadlocks(applier_.session.id);
-      return false;
-    } catch (const SqlError& failure) {
-      error = home_.server.policy.shown(failure.condition());
-    }
-    logger_->end_relayed_group(!error);
-    const std::size_t event = applier_.playback ? applier_.playback->event() : 0;
-    applier_.playback.reset();
-    if (!error) note_applied(*entry.group);
-    // A deadlock's victim is tried again.
-    if (!error || error->code == ErrorCode::deadlock) return !error;
-    applier_.running = false;
-    if (error->code == ErrorCode::interrupted) return false;
-    if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
-    applier_.stop = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
-    home_.server.error_log.push_back(
-        {entry.group->ended_at, ErrorLogLine::Level::error, {error->code, "The applier stopped: " + error->message}});
-    return false;
-  }
-
-  void drop_temporary_tables(bool is_logged) {
-    Settings& settings = applier_.session.settings;
-    const bool logs = settings.is_on(Variable::sql_log_bin);
-    settings.set(Variable::sql_log_bin, logs && is_logged);
-    logger_->begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
-    replsim::drop_temporary_tables(context_);
-    logger_->end_relayed_group(true);
-    settings.set(Variable::sql_log_bin, logs);
-  }
-
- private:
-  std::optional<Incident::Kind> reason_to_skip(const Group& group) {
-    const Settings& globals = home_.server.globals;
-    const Gtid* gtid = home_.server.policy.is_on(Rule::domain_gtids) ? nullptr : group.gtid();
-    if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
-      return Incident::Kind::own_server_id;
-    if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
-      return Incident::Kind::marked_for_skip;
-    if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return Incident::Kind::gtid_executed;
-    // The counter counts events, but a group is never cut in two. It has no effect on groups with a MySQL GTID.
-    if (applier_.events_to_skip <= 0 || gtid != nullptr) return std::nullopt;
-    applier_.events_to_skip -= std::ssize(file_events(group));
-    return Incident::Kind::skipped_by_counter;
-  }
-
-  void note_applied(const Group& group) const {
-    for (std::size_t at = 0; at < group.events.size(); ++at) {
-      if (at == 0 || group.events[at].step != group.events[at - 1].step)
-        home_.applied_steps.push_back(group.events[at].step);
-    }
-  }
-
-  void begin(const RelayEntry& entry) {
-    const Group& group = *entry.group;
-    const bool has_rows = std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr; });
-    if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
-      fail(ErrorCode::relay_log_unreadable,
-           "Relay log read failure: the source's row events are in a layout that this release cannot read");
-    if (group.is_incident && !skips_error(home_.server.globals, ErrorCode{1590}))
-      fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
-    home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
-    home_.server.store.purge();
-    logger_->begin_relayed_group({group.server_id,
-                                  {entry.origin, group.trail.hops + 1},
-                                  group.committed_at,
-                                  true,
-                                  group.ending != Group::Ending::none},
-                                 group.id);
-    applier_.playback.emplace(entry.group);
-  }
-
-  Channel& channel_;
-  Applier& applier_;
-  const ApplierHome& home_;
-  std::unique_ptr<Logger> logger_;
-  Context context_;
-};
+/// replica_checkpoint_group: how far workers can get ahead of the oldest unfinished transaction.
+constexpr std::size_t most_ahead = 512;
+constexpr Microseconds end_of_time = std::numeric_limits<Microseconds>::max();
 
 bool has_reached_until(const Channel& channel, const Binlog& binlog) {
   using Kind = sql::Until::Kind;
-  if (!channel.applier.until || channel.applier.playback) return false;
+  if (!channel.applier.until || channel.applier.is_waiting()) return false;
   const StopCondition& until = *channel.applier.until;
   const Group* next = channel.relay_log.empty() ? nullptr : channel.relay_log.front().group.get();
   switch (until.kind) {
     case Kind::position: return !channel.applier.position.is_before(until.position);
     case Kind::after_gtids: return binlog.executed.contains(until.gtids);
     case Kind::domain_position: return binlog.applied.has_reached(until.domains);
+    case Kind::after_gaps: return !channel.has_gaps_to_fill();
     case Kind::before_gtids: break;
   }
   return binlog.executed.intersects(until.gtids) ||
@@ -252,6 +32,91 @@ bool is_beyond_until(const Channel& channel, const Group& group) {
   if (!until || until->kind != sql::Until::Kind::domain_position || group.domain_gtid() == nullptr) return false;
   const DomainGtid* last = until->domains.find(group.domain_gtid()->domain);
   return last == nullptr || last->sequence < group.domain_gtid()->sequence;
+}
+
+bool can_start(const Channel& channel, const RelayEntry& entry, const Binlog& binlog, Microseconds now) {
+  if (entry.kind != RelayEntry::Kind::group) return true;
+  if (channel.delay > 0 && now < entry.group->committed_at + channel.delay) return false;
+  return entry.group->gtid() == nullptr || !binlog.owned.contains(*entry.group->gtid());
+}
+
+/// Whether a worker that waits for its turn to commit has a lock that an earlier one waits for. It must then give way.
+bool blocks_earlier_worker(const Channel& channel, std::size_t at, const LockTable& locks) {
+  const std::vector<Worker>& workers = channel.applier.workers;
+  const SessionId own = workers[*channel.relay_log[at].worker].session.id;
+  return std::any_of(channel.relay_log.begin(), channel.relay_log.begin() + static_cast<std::ptrdiff_t>(at),
+                     [&](const RelayEntry& earlier) {
+                       return earlier.worker &&
+                              std::ranges::count(locks.blockers(workers[*earlier.worker].session.id), own) > 0;
+                     });
+}
+
+bool awaits_turn(const Worker& worker) { return worker.playback && worker.playback->is_ready_to_commit(); }
+
+bool can_move(const Channel& channel, std::size_t at, const Peer& replica, Microseconds now) {
+  const RelayEntry& entry = channel.relay_log[at];
+  if (!entry.worker) return can_start(channel, entry, replica.binlog, now);
+  const Worker& worker = channel.applier.workers[*entry.worker];
+  const LockTable& locks = replica.server.store.locks;
+  if (worker.failure) return at == 0;
+  if (locks.find(worker.session.id)->waiting) return false;
+  return at == 0 || !awaits_turn(worker) || !channel.applier.keeps_commit_order ||
+         blocks_earlier_worker(channel, at, locks);
+}
+
+/// The applier's position passes an entry only once all before it are applied.
+void pass_applied_entries(Channel& channel) {
+  for (std::deque<RelayEntry>& log = channel.relay_log; !log.empty() && log.front().is_applied; log.pop_front())
+    channel.applier.position = log.front().end;
+}
+
+void roll_back_workers(Channel& channel, const ApplierHome& home) {
+  LockTable& locks = home.server.store.locks;
+  for (std::size_t at = std::min(most_ahead, channel.relay_log.size()); at-- > 0;) {
+    const std::optional<std::size_t> number = std::exchange(channel.relay_log[at].worker, std::nullopt);
+    if (!number) continue;
+    Worker& worker = channel.applier.workers[*number];
+    if (!worker.session.transaction.residues.empty())
+      not_modelled("stopping an applier half-way through a group that cannot be rolled back");
+    locks.interrupt(worker.session.id, Interruption::killed);
+    if (worker.playback) work_on(channel, at, worker, home);
+    locks.of(worker.session.id).interruption = Interruption::none;
+    worker.failure.reset();
+  }
+}
+
+/// A failure stops the applier once the workers that have earlier transactions are done.
+void stop_with_failure(Channel& channel, const ApplierHome& home) {
+  Applier& applier = channel.applier;
+  const Incident& stop = *(applier.stop = applier.workers[*channel.relay_log.front().worker].failure);
+  home.server.error_log.push_back({stop.group->ended_at,
+                                   ErrorLogLine::Level::error,
+                                   {stop.error.code, "The applier stopped: " + stop.error.message}});
+  roll_back_workers(channel, home);
+  applier.running = false;
+}
+
+/// Returns whether the group is done with.
+bool apply_group(Channel& channel, std::size_t at, const ApplierHome& home) {
+  std::vector<Worker>& workers = channel.applier.workers;
+  RelayEntry& entry = channel.relay_log[at];
+  if (!entry.worker)
+    entry.worker = static_cast<std::size_t>(std::ranges::find_if(workers, &Worker::is_idle) - workers.begin());
+  Worker& worker = workers[channel.applier.latest_worker = *entry.worker];
+  if (at > 0 && awaits_turn(worker) && channel.applier.keeps_commit_order)
+    home.server.store.locks.interrupt(worker.session.id, Interruption::deadlock);
+  const WorkerProgress progress = worker.failure ? WorkerProgress::failed : work_on(channel, at, worker, home);
+  if (worker.is_idle()) entry.worker.reset();
+  if (progress == WorkerProgress::failed && at == 0) stop_with_failure(channel, home);
+  return progress == WorkerProgress::done;
+}
+
+void check_parallelism(const Applier& applier, const Policy& policy) {
+  if (policy.is_on(Rule::domain_gtids) || !policy.is_on(Rule::gtid_events))
+    not_modelled(fmt::format("parallel appliers on {}", policy.profile()));
+  if (applier.keeps_commit_order && applier.splits_by_database)
+    not_modelled("replica_preserve_commit_order with replica_parallel_type=DATABASE", {},
+                 "a server refuses to start its applier so");
 }
 
 }  // namespace
@@ -267,65 +132,91 @@ void start_applier(Channel& channel, Instance& server) {
   applier.events_to_skip = server.globals.number(Variable::replica_skip_counter);
   server.globals.set(Variable::replica_skip_counter, 0);
   applier.filter = filter_of(channel, server);
-  Settings& settings = applier.session.settings;
-  settings = server.globals;
-  settings.set(Variable::autocommit, true);
-  settings.set(Variable::sql_log_bin, server.globals.is_on(Variable::log_replica_updates));
-  applier.session.is_applier = true;
-  applier.session.user_variables.clear();
+  applier.keeps_commit_order = server.globals.is_on(Variable::preserve_commit_order);
+  applier.splits_by_database = server.globals.is_on(Variable::parallel_by_database);
+  if (applier.is_parallel()) check_parallelism(applier, server.policy);
+  for (Worker& worker : applier.workers) {
+    Settings& settings = worker.session.settings = server.globals;
+    settings.set(Variable::autocommit, true);
+    settings.set(Variable::sql_log_bin, server.globals.is_on(Variable::log_replica_updates));
+    worker.session.is_applier = true;
+    worker.session.user_variables.clear();
+  }
   applier.running = true;
   applier.until.reset();
   applier.stop.reset();
 }
 
-void stop_applier(Channel& channel, const ApplierHome& home) {
-  Applier& applier = channel.applier;
-  if (applier.playback) {
-    if (!applier.session.transaction.residues.empty())
-      not_modelled("stopping an applier half-way through a group that cannot be rolled back");
-    home.server.store.locks.interrupt(applier.session.id, Interruption::killed);
-    apply_next(channel, home);
-    home.server.store.locks.of(applier.session.id).interruption = Interruption::none;
+void fill_gaps(Channel& channel, const ApplierHome& home) {
+  while (channel.applier.running && channel.has_gaps()) {
+    const std::optional<std::size_t> entry = entry_to_apply(channel, {home.server, home.binlog}, end_of_time, 0);
+    if (!entry) not_modelled("waiting for a worker to fill a gap while it waits for a lock");
+    apply_entry(channel, *entry, home);
   }
-  applier.running = false;
-  applier.until.reset();
 }
 
-bool can_apply(const Channel& channel, const Peer& replica, Microseconds now) {
-  const auto& [server, binlog] = replica;
+void stop_applier(Channel& channel, const ApplierHome& home) {
+  if (!channel.applier.until) fill_gaps(channel, home);
+  roll_back_workers(channel, home);
+  channel.applier.running = false;
+  channel.applier.until.reset();
+}
+
+std::vector<std::size_t> entries_with_workers(const Channel& channel, const Store& store) {
   const Applier& applier = channel.applier;
-  if (!applier.running) return false;
-  if (applier.playback) return !server.store.locks.find(applier.session.id)->waiting;
-  if (has_reached_until(channel, binlog)) return true;
-  if (channel.relay_log.empty()) return false;
-  const RelayEntry& entry = channel.relay_log.front();
-  if (entry.kind != RelayEntry::Kind::group) return true;
-  if (channel.delay > 0 && now < entry.group->committed_at + channel.delay) return false;
-  return entry.group->gtid() == nullptr || !binlog.owned.contains(*entry.group->gtid());
+  auto idle = static_cast<std::size_t>(std::ranges::count_if(applier.workers, &Worker::is_idle));
+  bool hands_out = !applier.until && applier.events_to_skip <= 0;
+  std::vector<std::size_t> entries;
+  for (std::size_t at = 0; at < std::min(most_ahead, channel.relay_log.size()); ++at) {
+    const RelayEntry& entry = channel.relay_log[at];
+    if (entry.is_applied) continue;
+    if (entry.worker) {
+      entries.push_back(at);
+      hands_out &= !applier.workers[*entry.worker].failure;
+    } else if (at == 0 || (hands_out && idle > 0 && is_independent(channel, at, store))) {
+      entries.push_back(at);
+      --idle;
+    } else {
+      // By database, it joins a worker's queue. By logical clock, nothing behind it is handed out.
+      hands_out &= applier.splits_by_database;
+    }
+    hands_out &= entry.kind == RelayEntry::Kind::group;
+  }
+  return entries;
 }
 
-void apply_next(Channel& channel, const ApplierHome& home) {
+std::optional<std::size_t> entry_to_apply(const Channel& channel, const Peer& replica, Microseconds now,
+                                          std::size_t worker) {
+  if (!channel.applier.running) return std::nullopt;
+  if (worker <= 1 && (has_reached_until(channel, replica.binlog) ||
+                      (!channel.relay_log.empty() && can_move(channel, 0, replica, now))))
+    return 0;
+  if (!channel.applier.is_parallel()) return std::nullopt;
+  const std::vector<std::size_t> entries = entries_with_workers(channel, replica.server.store);
+  for (std::size_t rank = 1; rank < entries.size(); ++rank) {
+    if ((worker == 0 || worker == rank + 1) && can_move(channel, entries[rank], replica, now)) return entries[rank];
+  }
+  return std::nullopt;
+}
+
+void apply_entry(Channel& channel, std::size_t at, const ApplierHome& home) {
   if (has_reached_until(channel, home.binlog)) {
     if (channel.applier.until->kind == sql::Until::Kind::domain_position)
       channel.receiver = {.held = channel.receiver.held, .position = channel.applier.position};
     return stop_applier(channel, home);
   }
-  const RelayEntry& entry = channel.relay_log.front();
+  RelayEntry& entry = channel.relay_log[at];
   const bool is_wanted = !entry.group || !is_beyond_until(channel, *entry.group);
   if (entry.kind == RelayEntry::Kind::source_restart)
     drop_applier_temporary_tables(channel, home, home.server.policy.is_on(Rule::applier_logs_lost_temporaries));
-  if (entry.kind == RelayEntry::Kind::group && is_wanted && !GroupApplier(channel, home).run()) return;
+  if (entry.kind == RelayEntry::Kind::group && is_wanted && !apply_group(channel, at, home)) return;
   const DomainGtid* gtid = entry.group && is_wanted ? entry.group->domain_gtid() : nullptr;
   if (gtid != nullptr && home.server.policy.is_on(Rule::domain_gtids)) {
     home.binlog.applied.set(*gtid);
     home.binlog.domains.count_past(*gtid);
   }
-  channel.applier.position = entry.end;
-  channel.relay_log.pop_front();
-}
-
-void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged) {
-  GroupApplier(channel, home).drop_temporary_tables(is_logged);
+  entry.is_applied = true;
+  pass_applied_entries(channel);
 }
 
 }  // namespace replsim

@@ -1,28 +1,26 @@
 #pragma once
 
-#include "model/replication/receiver.hpp"
+#include "model/replication/worker.hpp"
 
+/// The applier hands the relay log's entries to its workers. With one worker it takes them in order. With more, a
+/// transaction that is independent of those before it can start before they end, and unless commit order is preserved
+/// can commit first, which leaves a gap.
 namespace replsim {
 
-/// What an applier works with, beside its channel.
-struct ApplierHome {
-  Instance& server;
-  Binlog& binlog;
-  Incidents& incidents;
-  AppendLog<StepId>& applied_steps;
-  Host& host;
-};
-
-/// Gives the applier the settings and filters that a newly started one takes from the server.
+/// Gives the workers the settings and filters that newly started ones take from the server.
 void start_applier(Channel& channel, Instance& server);
-/// Rolls back the group that it is waiting in, if there is one.
+/// Fills any gaps, and rolls back the groups that are waiting.
 void stop_applier(Channel& channel, const ApplierHome& home);
-/// Whether it has something that it could do now.
-bool can_apply(const Channel& channel, const Peer& replica, Microseconds now);
-/// Applies or skips the first entry of the relay log. On an error it rolls the group back, keeps it, and stops. If it
-/// must wait for a lock, it goes on from there next time.
-void apply_next(Channel& channel, const ApplierHome& home);
-void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged);
+/// For an applier that is running. An error stops it short.
+void fill_gaps(Channel& channel, const ApplierHome& home);
+
+/// The unfinished entries that workers have or can be given now, oldest first.
+std::vector<std::size_t> entries_with_workers(const Channel& channel, const Store& store);
+/// The entry that it could work on now. `worker` counts those entries from 1; 0 is the first that can move.
+std::optional<std::size_t> entry_to_apply(const Channel& channel, const Peer& replica, Microseconds now,
+                                          std::size_t worker);
+/// On an error it rolls the group back, keeps it, and stops. If it must wait, it goes on from there next time.
+void apply_entry(Channel& channel, std::size_t at, const ApplierHome& home);
 
 /// The server's replicate-* options, with those that the channel has of its own.
 ReplicaFilter filter_of(const Channel& channel, const Instance& server);

@@ -41,6 +41,8 @@ struct RelayEntry {
   GroupPtr group;
   GroupRef origin;
   LogPosition end;
+  std::optional<std::size_t> worker;  // that is waiting in it, or has failed
+  bool is_applied = false;            // ahead of an earlier one
 };
 
 /// What the source's dump thread knows of a connected receiver.
@@ -62,6 +64,7 @@ struct Stream {
 struct Receiver {
   bool running = false;
   bool held = false;
+  bool acknowledges = false;  // rpl_semi_sync_replica_enabled, as it was when it connected
   std::optional<Stream> stream;
   LogPosition position;
   GtidSet retrieved;
@@ -79,18 +82,31 @@ struct StopCondition {
   DomainPosition domains;
 };
 
-struct Applier {
+struct Worker {
   Session session;
   LogSession log;
+  std::optional<Playback> playback;  // while it waits
+  Microseconds waiting_since = 0;
+  std::optional<Incident> failure;  // until the applier stops for it
+
+  bool is_idle() const { return !playback && !failure; }
+};
+
+struct Applier {
+  std::vector<Worker> workers;    // at least one
+  std::size_t latest_worker = 0;  // that moved
+  bool keeps_commit_order = true;
+  bool splits_by_database = false;
   bool running = false;
   bool held = false;
   LogPosition position;  // in the source's log
   ReplicaFilter filter;
   std::int64_t events_to_skip = 0;
   std::optional<StopCondition> until;
-  std::optional<Playback> playback;  // of the relay log's first group, while that waits for a lock
-  Microseconds waiting_since = 0;
   std::optional<Incident> stop;  // why it stopped by itself
+
+  bool is_parallel() const { return workers.size() > 1; }
+  bool is_waiting() const { return !std::ranges::all_of(workers, &Worker::is_idle); }
 };
 
 /// A replica's link to one source. The receiver copies the source's log to the relay log; the applier works through
@@ -107,6 +123,11 @@ struct Channel {
   StepId pointed_at = 0;                           // the step that last chose its source or position
   Receiver receiver;
   std::deque<RelayEntry> relay_log;
+  bool has_lost_gaps = false;  // with its relay log, so that it cannot start until it is reset
+
+  bool has_gaps() const { return std::ranges::any_of(relay_log, &RelayEntry::is_applied); }
+  /// Under auto-positioning the source sends again whatever is missing.
+  bool has_gaps_to_fill() const { return positioning != sql::Positioning::auto_position && has_gaps(); }
 
   bool uses_domains() const {
     return positioning == sql::Positioning::slave_pos || positioning == sql::Positioning::current_pos;

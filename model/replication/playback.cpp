@@ -52,6 +52,8 @@ std::optional<Condition> Playback::resume(Context& context, PlaybackRules& rules
   }
   try {
     context.session.cause.step = error ? context.session.cause.step : group_->ended_at;
+    if (!error) context.store().locks.raise_interruption(context.session.id);
+    if (!error && rules.must_await_turn()) throw LockWait();
     if (!error) end_transaction(context, {group_->ending != Group::Ending::rollback});
   } catch (const SqlError& failure) {
     error = failure.condition();

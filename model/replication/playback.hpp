@@ -18,6 +18,8 @@ class PlaybackRules {
 
   /// Whether the group's BEGIN, and its COMMIT or ROLLBACK, get past the filters.
   virtual bool keeps_ends(const Group& group) = 0;
+  /// Whether earlier groups have yet to commit, and this one may not do so first.
+  virtual bool must_await_turn() const { return false; }
   /// Makes the statement's database current. False to pass the statement over.
   virtual bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) = 0;
   /// The table that the rows go to, or nothing to pass them over.
@@ -39,6 +41,7 @@ class Playback {
   std::optional<Condition> resume(Context& context, PlaybackRules& rules);
   /// The event that it has reached.
   std::size_t event() const { return at_; }
+  bool is_ready_to_commit() const { return has_begun_ && at_ == group_->events.size(); }
 
  private:
   struct RowStatement {

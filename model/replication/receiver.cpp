@@ -190,6 +190,7 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
     return stop_with(channel.receiver, replica.server.policy, error);
   }
   channel.receiver.error = {};
+  channel.receiver.acknowledges = replica.server.globals.is_on(Variable::semi_sync_replica);
   channel.receiver.source_id = source.server.globals.as<std::uint32_t>(Variable::server_id);
   channel.log_base = source.binlog.base_name;
   move_to(channel, source.binlog);
@@ -208,7 +209,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
   Receiver& receiver = channel.receiver;
   Stream& stream = *receiver.stream;
   if (stream.next_group == source.binlog.end_of(*source.binlog.find_file(stream.file))) {
-    ++stream.file;
+    stream.next_group = source.binlog.find_file(++stream.file)->first_group;
     return move_to(channel, source.binlog);
   }
   const GroupRef origin{channel.source, static_cast<std::uint32_t>(stream.next_group)};
@@ -230,7 +231,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
 
 void discard_relay_log(Channel& channel, Incidents& incidents) {
   for (const RelayEntry& entry : channel.relay_log) {
-    if (entry.kind == RelayEntry::Kind::group)
+    if (entry.kind == RelayEntry::Kind::group && !entry.is_applied)
       incidents.push_back({Incident::Kind::relay_log_discarded, {}, entry.group, entry.origin});
   }
   channel.relay_log.clear();
@@ -241,7 +242,9 @@ void discard_relay_log(Channel& channel, Incidents& incidents) {
 
 std::size_t groups_behind(const Channel& channel, const Peer& source, const Peer& replica) {
   const auto queued = [](const Channel& one) {
-    return static_cast<std::size_t>(std::ranges::count(one.relay_log, RelayEntry::Kind::group, &RelayEntry::kind));
+    return static_cast<std::size_t>(std::ranges::count_if(one.relay_log, [](const RelayEntry& entry) {
+      return entry.kind == RelayEntry::Kind::group && !entry.is_applied;
+    }));
   };
   if (channel.receiver.stream && !has_more(*channel.receiver.stream, source.binlog)) return queued(channel);
   Channel trial = channel;

@@ -63,6 +63,7 @@ Replay::Replay(ServerId source, const Instance& server, const Binlog& log, Repla
       policy_(server.policy),
       options_(std::move(options)),
       groups_(log.groups),
+      lost_(log.lost),
       binlog_statement_id_(server.globals.as<std::uint32_t>(Variable::server_id)),
       describes_format_(
           options_.rows == RowOutput::replayable &&
@@ -92,6 +93,8 @@ std::optional<std::uint32_t> Replay::server_id_for(const Group& group, const Pol
 
 bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target) {
   const GroupPtr& group = groups_[next_];
+  if (std::ranges::any_of(lost_, [this](const auto& range) { return range.first <= next_ && next_ < range.second; }))
+    return false;
   const Gtid* gtid = group->gtid();
   if (gtid == nullptr ? options_.included.has_value()
                       : options_.excluded.contains(*gtid) || (options_.included && !options_.included->contains(*gtid)))

@@ -14,7 +14,7 @@ struct WrittenPosition {
 };
 
 struct Until {
-  enum class Kind : std::uint8_t { position, before_gtids, after_gtids, domain_position };
+  enum class Kind : std::uint8_t { position, before_gtids, after_gtids, domain_position, after_gaps };
   Kind kind = Kind::position;
   WrittenPosition position;
   std::string gtids;

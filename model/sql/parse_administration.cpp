@@ -38,6 +38,7 @@ void parse_replica_word(Parser& parser, Administration& statement, std::string_v
 }
 
 Until parse_until(Parser& parser) {
+  if (parser.accept("SQL_AFTER_MTS_GAPS")) return {Until::Kind::after_gaps};
   Until until;
   const std::string_view start = parser.peek().text;
   do {

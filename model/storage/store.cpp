@@ -31,6 +31,22 @@ void Store::restore_definitions(const Store& earlier) {
   to_purge_ = earlier.to_purge_;
 }
 
+std::vector<StepId> Store::go_back_to(Store earlier) {
+  earlier.forget_sessions();
+  std::vector<StepId> lost;
+  for (auto& [id, table] : tables_) {
+    if (!table.schema().is_transactional()) continue;
+    if (!earlier.has_table(id) || earlier.table(id).history().size() != table.history().size() ||
+        earlier.table(id).shared_schema() != table.shared_schema())
+      not_modelled("losing a definition that was not flushed");
+    const AppendLog<Change>& changes = table.history().back().changes;
+    for (std::size_t at = earlier.table(id).history().back().changes.size(); at < changes.size(); ++at)
+      lost.push_back(changes[at].cause.step);
+    table = earlier.table(id);
+  }
+  return lost;
+}
+
 Transaction& Store::transaction(SessionId session) {
   Transaction& found = transactions_[session];
   found.session = session;

@@ -66,6 +66,10 @@ class Store {
   /// Takes back the tables and names of an earlier copy, leaving transactions as they are.
   void restore_definitions(const Store& earlier);
 
+  /// Gives its transactional tables the rows that an earlier copy had committed. Returns the steps whose changes are
+  /// lost.
+  std::vector<StepId> go_back_to(Store earlier);
+
   Transaction& transaction(SessionId session);
   void forget_session(SessionId session);
   /// What a restart leaves: no transaction, lock or temporary table.
@@ -117,6 +121,9 @@ class Store {
   std::uint64_t changes_made() const { return changes_made_; }
   /// Removes the deleted rows and old versions that no snapshot needs.
   void purge();
+
+  /// But for its catalog.
+  void write_state(StateWriter& out) const;
 
  private:
   class IndexWrites;

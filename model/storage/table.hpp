@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <boost/container/small_vector.hpp>
 
 #include "model/base/cow.hpp"
@@ -39,6 +41,8 @@ struct Era {
   SchemaPtr schema;
   AppendLog<Change> changes;
 };
+
+void write_state(StateWriter& out, std::span<const Value> row);
 
 /// The rows of a table and its indexes. It knows nothing of transactions beyond who wrote each version.
 ///
@@ -133,6 +137,9 @@ class Table {
   const std::vector<Era>& history() const { return history_; }
   /// The statements that have defined it, the first one first.
   const std::vector<Provenance>& definitions() const { return definitions_; }
+
+  /// In store_state.cpp.
+  void write_state(StateWriter& out, const std::function<void(TransactionId)>& write_writer) const;
 
  private:
   using IndexEntry = std::pair<std::size_t, Key>;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/base/fingerprint.hpp"
 #include "model/base/shared_array.hpp"
 #include "model/value/collation.hpp"
 #include "model/value/decimal.hpp"
@@ -84,6 +85,8 @@ class Value {
   /// As SQL that gives the value back.
   std::string to_literal() const;
   /// Whether both are stored as the same bytes, as a server tells whether a row changed.
+  void write_state(StateWriter& out) const { out.add(kind_, flavor_, scale_, rules_.collation, bits_, as_text()); }
+
   bool is_identical(const Value& other) const {
     return kind_ == other.kind_ && bits_ == other.bits_ && as_text() == other.as_text();
   }

@@ -26,6 +26,8 @@ std::vector<StepId> steps_logged_on(const Server& server, const ObjectName& tabl
 std::optional<Cause> explain_rewrite(const Link& link, const ObjectName& table);
 Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting);
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
+/// Whether the server has run the step, applied it, or been restored from a backup that has it.
+bool has_had(const Server& server, StepId step);
 /// Why a change that was made on one server only never reached the other, if the records say.
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source);
 /// For a change that the replica was sent, and that its source never had.

@@ -169,13 +169,12 @@ Judge::Observation Judge::observe_logs(const Expectation& expectation, const Wor
   Observation observation;
   for (const ServerId id : servers_of(expectation, by_default)) {
     const Server& server = world.server(id);
-    const AppendLog<GroupPtr>& log = server.binlog.groups;
-    const std::size_t kept = log.size() - server.binlog.first_kept();
-    const std::size_t first = log.size() - std::min(kept, wanted.size());
-    observation.holds = kept >= wanted.size();
+    const std::vector<std::size_t> log = server.binlog.kept_groups();
+    const std::size_t first = log.size() - std::min(log.size(), wanted.size());
+    observation.holds = log.size() >= wanted.size();
     std::vector<std::string> shown;
     for (std::size_t at = first; at < log.size(); ++at) {
-      const std::vector<std::string> names = event_names(*log[at]);
+      const std::vector<std::string> names = event_names(*server.binlog.groups[log[at]]);
       observation.holds &= std::ranges::equal(wanted[at - first], names, matches_event);
       shown.push_back(quote_string(join(names, " | ")));
     }

@@ -31,10 +31,6 @@ std::size_t times_logged(const Server& server, StepId step, bool only_own) {
   return times;
 }
 
-bool has_had(const Server& server, StepId step) {
-  return step < server.restored_through || times_applied(server, step) > 0 || times_logged(server, step, true) > 0;
-}
-
 Cause explain_filtered(const std::string& replica, const Event& event) {
   const std::string how = event.query() == nullptr
                               ? "by its table"
@@ -107,10 +103,23 @@ std::optional<Cause> explain_passed_over(const Server& server, StepId step, cons
   return std::nullopt;
 }
 
-std::optional<Cause> explain_omission(const Server& server, StepId step) {
+bool has_omission(const Server& server, StepId step, Omission::Reason reason) {
   const AppendLog<Omission>& omissions = server.binlog.omissions;
   for (std::size_t at = 0; at < omissions.size(); ++at) {
-    if (omissions[at].step != step) continue;
+    if (omissions[at].step == step && omissions[at].reason == reason) return true;
+  }
+  return false;
+}
+
+std::optional<Cause> explain_omission(const Server& server, StepId step) {
+  if (has_omission(server, step, Omission::Reason::unsynced_log))
+    return Cause{"unsynced-log",
+                 fmt::format("{} kept the change, but its event had not been synced when the power failed.",
+                             server.instance.name),
+                 "Copy the table again, and set sync_binlog=1."};
+  const AppendLog<Omission>& omissions = server.binlog.omissions;
+  for (std::size_t at = 0; at < omissions.size(); ++at) {
+    if (omissions[at].step != step || omissions[at].reason == Omission::Reason::unflushed_commit) continue;
     if (omissions[at].reason == Omission::Reason::overflow)
       return Cause{
           "cache-overflow",
@@ -160,6 +169,11 @@ std::optional<Cause> explain_on_replica(const Link& link, const Provenance& caus
   const std::string& source = link.source_name();
   const std::string& replica = link.replica_name();
   if (std::optional<Cause> passed = explain_passed_over(link.source, cause.step, replica)) return passed;
+  if (has_omission(link.source, cause.step, Omission::Reason::unflushed_commit))
+    return Cause{
+        "unflushed-commit",
+        fmt::format("{} had sent this, but its engine had not flushed it when it stopped, and so lost it.", source),
+        fmt::format("Promote {} instead, and set innodb_flush_log_at_trx_commit=1.", replica)};
   if (cause.is_replicated()) return std::nullopt;
   if (has_had(link.source, cause.step) && cause.route != Route::replay && cause.route != Route::unlogged_replay)
     return std::nullopt;
@@ -182,6 +196,10 @@ std::optional<Cause> explain_on_replica(const Link& link, const Provenance& caus
 }
 
 }  // namespace
+
+bool has_had(const Server& server, StepId step) {
+  return step < server.restored_through || times_applied(server, step) > 0 || times_logged(server, step, true) > 0;
+}
 
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source) {
   const std::string& source = link.source_name();

@@ -11,6 +11,17 @@ Cause explain_refusal(const Link& link, const Condition& error) {
   const std::string why = error.message + ", so the replica cannot read its log.";
   const auto mentions = [&error](std::string_view word) { return error.message.find(word) != std::string::npos; };
   const std::string rebuild = fmt::format("rebuild {} from a backup of {}", link.replica_name(), link.source_name());
+  if (!link.source.binlog.lost.empty() &&
+      (mentions("past the end") || mentions("source's own") || mentions("asked to start")))
+    return {"replica-ahead-of-source",
+            why + " The source sent events that it had not synced, and a power loss took them from its log.",
+            fmt::format("Promote {}, or {}. Set sync_binlog=1.", link.replica_name(), rebuild)};
+  if (error.code == ErrorCode::applier_metadata_unusable)
+    return {"gaps-lost-with-relay-log",
+            "Workers had committed out of order, and the power loss took the transactions that were still missing. No "
+            "log position says what the replica has.",
+            fmt::format("To recover, {}. Set replica_preserve_commit_order=ON, or use GTIDs with auto-positioning.",
+                        rebuild)};
   if (mentions("purged") || mentions("no log file"))
     return {"source-log-purged", why,
             fmt::format("Point it at a server that still has those transactions, or {}.", rebuild)};
@@ -44,7 +55,7 @@ Cause explain_lag(const Link& link) {
   if (!channel.applier.running || !channel.receiver.running)
     return {"stopped-by-command", "STOP REPLICA or an UNTIL is still in effect.", "Run START REPLICA."};
   if (channel.applier.held || channel.receiver.held) return {"held", "A .hold is still in effect.", "Use .release."};
-  if (channel.applier.playback)
+  if (channel.applier.is_waiting())
     return {"applier-lock-wait", "The applier is waiting for a lock.", "End the transaction that holds it."};
   if (!link.world.is_reachable(link.source.id, link.replica.id))
     return {"source-unreachable", link.source.is_running ? "The link is cut." : link.source_name() + " is not running.",

@@ -22,6 +22,7 @@ class Surveyor {
       if (add(check_errant_gtids(scenario_, world_, topology_, world_.server(id), errant < most_rehearsals))) ++errant;
     }
     add(check_reused_gtids(scenario_, world_));
+    add(check_lost_writes(scenario_, world_));
     std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
       return std::pair{finding.kind, finding.place ? finding.place->line : 0};
     });

@@ -19,6 +19,9 @@ std::vector<Finding> check_dropped_events(const Scenario& scenario, const World&
 std::optional<Finding> check_errant_gtids(const Scenario& scenario, const World& world, const Topology& topology,
                                           const Server& replica, bool rehearses);
 std::vector<Finding> check_reused_gtids(const Scenario& scenario, const World& world);
+/// In lost_writes.cpp.
+std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world);
+
 /// In replay.cpp.
 Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outcome& outcome);
 

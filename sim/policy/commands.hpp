@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reports/policy_report.hpp"
+#include "reports/shard.hpp"
 #include "sim/console.hpp"
 #include "sim/run/setup.hpp"
 
@@ -33,7 +34,11 @@ struct DiffOptions {
   std::size_t depth = 4;
   bool json = false;
   std::string junit;
+  std::optional<Shard> shard;
 };
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console);
+PolicyDiff merged(std::vector<PartialDiff> parts);
+/// Prints it, and saves it as JUnit XML if there is a path for that.
+ExitStatus present(const PolicyDiff& diff, bool json, const std::string& junit, const Console& console);
 
 }  // namespace replsim

@@ -15,7 +15,8 @@ OptionValues values_of(const Overrides& overrides) {
   for (const Option& option : options_of(overrides)) {
     const VariableInfo& variable = variable_named(option.name);
     std::string& value = values[variable.name];
-    value = variable.domain == VariableInfo::Domain::list && !value.empty() ? value + ',' : "";
+    if (variable.domain != VariableInfo::Domain::list) value.clear();
+    if (!value.empty()) value += ',';
     value += variable.domain == VariableInfo::Domain::choice ? upper(option.value) : std::string(option.value);
   }
   return values;

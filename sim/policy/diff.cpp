@@ -4,6 +4,8 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "reports/junit.hpp"
+#include "reports/shard_file.hpp"
+#include "sim/merge/job.hpp"
 #include "sim/output.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/policy/rig.hpp"
@@ -62,24 +64,55 @@ struct ScriptCase {
   }
 };
 
-Tally compare_scripts(std::span<const NamedScript> scripts, bool are_files, std::span<const Contrast> contrasts,
-                      PolicyDiff& diff) {
+/// A tally for each case, which is empty unless the shard owns it.
+std::vector<Tally> compare_scripts(std::span<const NamedScript> scripts, bool are_files,
+                                   std::span<const Contrast> contrasts, Shard shard, PolicyDiff& diff) {
   std::vector<ScriptCase> cases;
   for (const NamedScript& script : scripts) {
     for (const Contrast& contrast : contrasts) cases.push_back({script, contrast, are_files});
   }
-  tbb::parallel_for(std::size_t{0}, cases.size(), [&cases](std::size_t at) { cases[at].compare(); });
-  Tally tally;
+  tbb::parallel_for(std::size_t{0}, cases.size(), [&](std::size_t at) {
+    if (shard.owns(at)) cases[at].compare();
+  });
+  std::vector<Tally> tallies;
   for (ScriptCase& one : cases) {
     if (one.refusal && are_files) throw PlacedRefusal(*one.refusal);
     if (one.refusal) diff.left_out[one.script.name] = one.refusal->message;
     if (one.overrides_policy)
       diff.notes.insert(one.script.name +
                         " sets its own profile= or .rule, so not all of the change reached its servers");
-    diff.runs += one.refusal ? 0U : 2U;
-    tally.add(std::move(one.tally));
+    diff.runs += one.refusal || !shard.owns(tallies.size()) ? 0U : 2U;
+    tallies.push_back(std::move(one.tally));
   }
-  return tally;
+  return tallies;
+}
+
+PartialDiff compare_all(PolicyDiff diff, std::span<const Contrast> contrasts, std::span<const NamedScript> files,
+                        Shard shard, const Console& console) {
+  const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
+  ProgressBar bar(console);
+  const std::vector<NamedScript> kinds = statement_kinds();
+  diff.statement_kinds = kinds.size();
+  std::vector<Tally> of_files =
+      compare_scripts(files, true, contrasts, shard, diff);  // first, since one may be refused
+  std::vector<Tally> tallies = search_shapes(
+      contrasts, diff.depth, shard, [&bar](std::size_t done, std::size_t total) { bar.show(done, total, "cases"); });
+  if (shard.owns(0)) diff.runs += 2 * diff.shapes * contrasts.size();
+  std::ranges::move(compare_scripts(kinds, false, contrasts, shard, diff), std::back_inserter(tallies));
+  std::ranges::move(of_files, std::back_inserter(tallies));
+  PartialDiff part{std::move(diff)};
+  for (std::size_t at = 0; at < tallies.size(); ++at) {
+    if (!tallies[at].changes().empty()) part.pieces[at] = std::move(tallies[at].changes());
+  }
+  return part;
+}
+
+std::string job_of(std::span<const Contrast> contrasts, std::span<const NamedScript> files, std::size_t depth) {
+  std::vector<std::string> parts{std::to_string(depth)};
+  for (const Contrast& contrast : contrasts)
+    parts.insert(parts.end(), {directives_of(contrast.hybrid({})), directives_of(contrast.after())});
+  for (const NamedScript& file : files) parts.push_back(file.text);
+  return job_name(parts);
 }
 
 }  // namespace
@@ -93,27 +126,38 @@ ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& over
   std::ranges::transform(options.files, files.begin(), [](const std::string& path) {
     return NamedScript{path, Sources::read(path)};
   });
-  const std::vector<NamedScript> kinds = statement_kinds();
-  PolicyDiff diff{options.before, options.after, options.depth, count_shapes(options.depth),
-                  kinds.size(),   files.size()};
+  PolicyDiff diff{.before = options.before,
+                  .after = options.after,
+                  .depth = options.depth,
+                  .shapes = count_shapes(options.depth),
+                  .files = files.size()};
   for (const RuleSetting& setting : overrides.rules)
     diff.after += fmt::format(" {}={}", info_of(setting.rule).name, setting.value);
   for (const Contrast& contrast : contrasts) diff.formats.push_back(contrast.format());
-  {
-    const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
-    ProgressBar bar(console);
-    Tally of_files = compare_scripts(files, true, contrasts, diff);  // first, since one may be refused
-    Tally tally = search_shapes(contrasts, options.depth,
-                                [&bar](std::size_t done, std::size_t total) { bar.show(done, total, "cases"); });
-    diff.runs += 2 * diff.shapes * contrasts.size();
-    tally.add(compare_scripts(kinds, false, contrasts, diff));
-    tally.add(std::move(of_files));
-    diff.changes = std::move(tally.changes());
+  PartialDiff part = compare_all(std::move(diff), contrasts, files, options.shard.value_or(Shard{}), console);
+  if (!options.shard) return present(merged({std::move(part)}), options.json, options.junit, console);
+  write_shard(console.out, {*options.shard, job_of(contrasts, files, options.depth), std::move(part)});
+  return ExitStatus::ok;
+}
+
+PolicyDiff merged(std::vector<PartialDiff> parts) {
+  PartialDiff& whole = parts.front();
+  for (PartialDiff& part : std::span(parts).subspan(1)) {
+    whole.diff.runs += part.diff.runs;
+    whole.diff.left_out.merge(part.diff.left_out);
+    whole.diff.notes.merge(part.diff.notes);
+    whole.pieces.merge(part.pieces);
   }
-  std::ranges::stable_sort(diff.changes, {}, &PolicyChange::kind);
-  options.json ? write_diff_json(console.out, diff) : write_diff(console.out, diff, {console.colours_output});
-  if (!options.junit.empty())
-    save(options.junit, [&diff](std::ostream& out) { write_junit(out, test_cases_of(diff)); });
+  Tally tally;
+  for (auto& entry : whole.pieces) tally.add(std::move(entry.second));
+  whole.diff.changes = std::move(tally.changes());
+  std::ranges::stable_sort(whole.diff.changes, {}, &PolicyChange::kind);
+  return std::move(whole.diff);
+}
+
+ExitStatus present(const PolicyDiff& diff, bool json, const std::string& junit, const Console& console) {
+  json ? write_diff_json(console.out, diff) : write_diff(console.out, diff, {console.colours_output});
+  if (!junit.empty()) save(junit, [&diff](std::ostream& out) { write_junit(out, test_cases_of(diff)); });
   return diff.status();
 }
 

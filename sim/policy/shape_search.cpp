@@ -161,20 +161,24 @@ std::size_t count_shapes(std::size_t depth) {
   return count;
 }
 
-Tally search_shapes(std::span<const Contrast> contrasts, std::size_t depth, const Progress& progress) {
+std::vector<Tally> search_shapes(std::span<const Contrast> contrasts, std::size_t depth, Shard shard,
+                                 const Progress& progress) {
   constexpr std::size_t ticks_at_once = 128;
-  const std::size_t total = count_shapes(depth) * contrasts.size();
+  constexpr std::size_t longest_teacher = 3;
+  const std::size_t total = count_shapes(depth) * contrasts.size() / shard.count;
   std::atomic<std::size_t> done = 0;
-  Tally tally;
-  // A length at a time, so that each starts from the causes that shorter shapes have shown.
+  std::vector<Tally> tallies;
+  // A length at a time, so that each starts from the causes that the shortest shapes have shown. Every shard runs
+  // those, and so names the same causes as the whole would.
   std::vector<KnownCauses> known(contrasts.size());
   for (std::size_t length = 0; length <= depth; ++length) {
     const std::vector<Branch> branches = branches_of(length, contrasts.size());
     std::vector<BranchResult> results(branches.size());
     const auto search = [&](std::size_t at) {
+      if (length > longest_teacher && !shard.owns(tallies.size() + at)) return;
       std::size_t ticks = 0;
       const std::function<void()> tick = [&] {
-        if (++ticks % ticks_at_once == 0 && progress) progress(done += ticks_at_once, total);
+        if (++ticks % ticks_at_once == 0 && progress) progress(std::min(done += ticks_at_once, total), total);
       };
       const Branch& branch = branches[at];
       results[at] = BranchSearch(contrasts[branch.contrast], branch, known[branch.contrast], tick).run();
@@ -182,11 +186,12 @@ Tally search_shapes(std::span<const Contrast> contrasts, std::size_t depth, cons
     };
     tbb::parallel_for(std::size_t{0}, branches.size(), search, tbb::simple_partitioner());
     for (std::size_t at = 0; at < branches.size(); ++at) {
-      tally.add(std::move(results[at].tally));
+      tallies.push_back(shard.owns(tallies.size()) ? std::move(results[at].tally) : Tally{});
+      if (length > longest_teacher) continue;
       for (const KnownCause& cause : results[at].causes) add_new(known[branches[at].contrast], cause);
     }
   }
-  return tally;
+  return tallies;
 }
 
 }  // namespace replsim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reports/shard.hpp"
 #include "sim/policy/tally.hpp"
 #include "sim/run/runner.hpp"
 
@@ -10,8 +11,9 @@ inline constexpr std::size_t deepest_search = 7;
 /// Each statement alone, and every transaction of up to `depth` statements, one of which may be a second connection's.
 std::size_t count_shapes(std::size_t depth);
 
-/// Runs each of those under both sides of each contrast, on all cores. The shortest come first, whatever the number of
-/// cores. `progress` may be called from any thread.
-Tally search_shapes(std::span<const Contrast> contrasts, std::size_t depth, const Progress& progress);
+/// Runs the shard's share of those under both sides of each contrast, on all cores. Gives a tally for each piece of the
+/// whole search, the shortest shapes first, whatever the number of cores. `progress` may be called from any thread.
+std::vector<Tally> search_shapes(std::span<const Contrast> contrasts, std::size_t depth, Shard shard,
+                                 const Progress& progress);
 
 }  // namespace replsim

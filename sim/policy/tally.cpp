@@ -1,16 +1,6 @@
 #include "sim/policy/tally.hpp"
 
-#include "model/base/text.hpp"
-
 namespace replsim {
-namespace {
-
-std::string as_word(std::string_view name, std::string_view value) {
-  const bool is_plain = std::ranges::none_of(value, [](char c) { return is_space(c) || c == '#' || c == ';'; });
-  return fmt::format("{0}={1}{2}{1}", name, is_plain ? "" : "'", value);
-}
-
-}  // namespace
 
 PolicyChange& Tally::group(ChangeKind kind, std::vector<PolicyDifference> causes) {
   const auto known = std::ranges::find_if(
@@ -27,8 +17,8 @@ void Tally::add(ChangeKind kind, const Contrast& contrast, const Differences& ca
   if (change.cases.size() < PolicyChange::most_listed) change.cases.push_back({std::move(name), contrast.format()});
 }
 
-void Tally::add(Tally later) {
-  for (PolicyChange& added : later.changes_) {
+void Tally::add(std::vector<PolicyChange> later) {
+  for (PolicyChange& added : later) {
     PolicyChange& change = group(added.kind, std::move(added.causes));
     if (change.count == 0) change.example = std::move(added.example);
     change.count += added.count;
@@ -38,16 +28,7 @@ void Tally::add(Tally later) {
 }
 
 std::string scenario_under(const Overrides& overrides, std::string_view title, std::string_view script) {
-  const Policy base = Policy::named(overrides.profile ? overrides.profile->rules.profile() : Policy::default_profile);
-  const Policy rules = (overrides.profile ? overrides.profile->rules : base).with(overrides.rules);
-  std::string text = fmt::format(".title {}\n.profile {}\n", title, base.profile());
-  for (const RuleInfo& rule : all_rules()) {
-    if (rules.value(rule.id) != base.value(rule.id))
-      text += fmt::format(".rule {}\n", as_word(rule.name, rules.value(rule.id)));
-  }
-  for (const Option& option : options_of(overrides))
-    text += fmt::format(".defaults {}\n", as_word(option.name, option.value));
-  return text.append("\n").append(script);
+  return fmt::format(".title {}\n{}\n{}", title, directives_of(overrides), script);
 }
 
 }  // namespace replsim

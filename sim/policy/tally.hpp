@@ -10,7 +10,7 @@ class Tally {
   /// `example` is asked for only if the case is its group's first.
   void add(ChangeKind kind, const Contrast& contrast, const Differences& cause, std::string name,
            const std::function<ChangeExample()>& example);
-  void add(Tally later);
+  void add(std::vector<PolicyChange> later);
 
   std::vector<PolicyChange>& changes() { return changes_; }
 

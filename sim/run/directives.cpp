@@ -5,6 +5,14 @@
 #include "sim/run/replay_flags.hpp"
 
 namespace replsim {
+namespace {
+
+bool trusts_relay_log(const Server& server) {
+  return !server.instance.globals.is_on(Variable::relay_log_recovery) &&
+         std::ranges::count(server.channels, sql::Positioning::by_file, &Channel::positioning) > 0;
+}
+
+}  // namespace
 
 ServerId Performance::running_server(std::string_view name) const {
   const ServerId id = scenario_.server_named(name);
@@ -54,15 +62,16 @@ void Performance::perform(const ReplayLog& replay) {
       parse_replay_flags(replay.flags, [this](std::string_view text) { return stage_.expand(scenario_, text); });
   if (options.files.empty() && world_.server(source).binlog.files.size() > 1 &&
       (options.start_position > 0 || options.stop_position))
-    minutes_.note(step_,
-                  "there are several log files, and a start position is in the first and a stop position in the last; "
-                  "to choose others, name the files, as in ${mark.file}");
-  minutes_.submitted(step_, client.server);
-  stage_.clients.push_back({.client = client, .running = step_, .is_replay = true});
+    scribe_.note(step_,
+                 "there are several log files, and a start position is in the first and a stop position in the last; "
+                 "to choose others, name the files, as in ${mark.file}");
+  scribe_.submitted(step_, client.server);
+  stage_.clients.push_back({.client = client, .running = step_, .ticket = ++stage_.tickets, .is_replay = true});
   take(client, world_.replay(source, client, std::move(options), step_));
 }
 
-void Performance::shut_down(ServerId id, bool cleanly) {
+void Performance::shut_down(ServerId id, Halt how) {
+  const bool cleanly = how == Halt::clean;
   std::vector<ClientRef> own;
   for (const OpenClient& open : stage_.clients) {
     if (open.client.server == id) own.insert(open.running ? own.begin() : own.end(), open.client);
@@ -76,7 +85,7 @@ void Performance::shut_down(ServerId id, bool cleanly) {
   }
   std::erase_if(stage_.clients, [id](const OpenClient& open) { return open.client.server == id; });
   if (cleanly) pump_.catch_up();
-  world_.halt(id, step_);
+  world_.halt(id, step_, how);
 }
 
 void Performance::boot(ServerId id) {
@@ -87,13 +96,25 @@ void Performance::perform(const Power& power) {
   const ServerId id =
       power.kind == Power::Kind::start ? scenario_.server_named(power.server) : running_server(power.server);
   if (power.kind != Power::Kind::start) {
-    shut_down(id, power.kind != Power::Kind::crash);
+    shut_down(id, power.kind == Power::Kind::crash        ? Halt::crash
+                  : power.kind == Power::Kind::power_loss ? Halt::power_loss
+                                                          : Halt::clean);
   } else if (world_.server(id).is_running) {
     throw Refusal(fmt::format("{} is running already", power.server), power.server, "use .restart");
   }
+  if (power.kind == Power::Kind::power_loss && trusts_relay_log(world_.server(id)))
+    scribe_.note(step_,
+                 "the replica is taken to fetch its lost relay log again; a real one that follows by file position "
+                 "needs relay_log_recovery=ON for that");
   if (power.kind < Power::Kind::start) return;
   replace_options(stage_.changed_options[id], power.options);
   boot(id);
+}
+
+void Performance::perform(const Failover& failover) {
+  const ServerId dead = scenario_.server_named(failover.server);
+  if (world_.server(dead).is_running) shut_down(dead, Halt::crash);
+  scribe_.note(step_, fmt::format("{} was promoted", world_.name_of(world_.fail_over(dead, failover.strategy, step_))));
 }
 
 void Performance::perform(const Cut& cut) {
@@ -112,7 +133,7 @@ void Performance::perform(const Pace& pace) {
   std::vector<ReplicationAction> threads;
   for (std::size_t at = 0; at < world_.server(id).channels.size(); ++at) {
     if (pace.channel && !same_word(*pace.channel, world_.server(id).channels[at].name)) continue;
-    for (const ReplicationAction::Kind kind : pace.threads) threads.push_back({kind, id, at});
+    for (const ReplicationAction::Kind kind : pace.threads) threads.push_back({kind, id, at, pace.worker});
   }
   if (threads.empty())
     throw Refusal(fmt::format("{} has no {}", pace.server, pace.channel ? "such channel" : "source"), pace.server);
@@ -122,7 +143,21 @@ void Performance::perform(const Pace& pace) {
     for (std::size_t count = 0; pace.kind == Pace::Kind::step && count < pace.count && pump_.step(thread); ++count)
       ++steps;
   }
-  if (pace.kind == Pace::Kind::step && steps == 0) minutes_.note(step_, "there was nothing to step");
+  if (pace.kind == Pace::Kind::step && steps == 0) scribe_.note(step_, "there was nothing to step");
+}
+
+void Performance::perform(const HoldRollback& hold) {
+  const ClientRef client{running_server(hold.client.server), hold.client.connection};
+  if (stage_.find(client) == nullptr) throw Refusal("this connection is not open", hold.client.server);
+  world_.set_held(client, hold.holds);
+}
+
+void Performance::perform(const RowOrder& order) {
+  world_.set_reading_backwards(scenario_.server_named(order.server), order.is_reversed);
+}
+
+void Performance::perform(const ClockError& clock) {
+  world_.set_clock_ahead(scenario_.server_named(clock.server), clock.ahead);
 }
 
 void Performance::perform(const Advance& advance) {
@@ -143,7 +178,7 @@ void Performance::perform(const BackupStep& backup) {
   }
   const auto found = stage_.backups.find(lower(backup.name));
   if (found == stage_.backups.end()) throw Refusal(fmt::format("there is no backup {}", backup.name), backup.name);
-  if (world_.server(id).is_running) shut_down(id, true);
+  if (world_.server(id).is_running) shut_down(id, Halt::clean);
   world_.restore(id, found->second);
   boot(id);
 }
@@ -157,11 +192,11 @@ void Performance::perform(const Checkpoint& checkpoint) {
   const auto found = checkpoints_.find(lower(checkpoint.name));
   if (found == checkpoints_.end())
     throw Refusal(fmt::format("there is no checkpoint {}", checkpoint.name), checkpoint.name);
-  minutes_.leave_behind(world_, pump_.loop());
+  scribe_.leave_behind(world_, pump_.loop());
   stage_ = found->second;
   pump_.forget_world();
 }
 
-void Performance::perform(const Expectation& expectation) { minutes_.expect(step_, expectation, world_, pump_.loop()); }
+void Performance::perform(const Expectation& expectation) { scribe_.expect(step_, expectation, world_, pump_.loop()); }
 
 }  // namespace replsim

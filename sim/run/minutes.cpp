@@ -105,7 +105,7 @@ void Minutes::report_errors() {
 }
 
 /// The findings at the end, and those that came and went if an .expect saw them or should have.
-void Minutes::conclude(World world, const std::optional<Loop>& loop, std::span<const Finding> troubles) {
+void Minutes::conclude(const World& world, const std::optional<Loop>& loop, std::span<const Finding> troubles) {
   Survey found = survey(scenario_, world, loop);
   std::vector<Finding>& findings = report_.findings = std::move(found.findings);
   for (auto& [step, finding] : raised_) {
@@ -130,7 +130,7 @@ void Minutes::conclude(World world, const std::optional<Loop>& loop, std::span<c
   report_errors();
   report_.compared = std::move(found.compared);
   report_.loops = loop.has_value();
-  report_.world = std::move(world);
+  report_.world = world;
 }
 
 }  // namespace replsim

@@ -1,26 +1,27 @@
 #pragma once
 
 #include "sim/check/expectations.hpp"
+#include "sim/run/scribe.hpp"
 
 namespace replsim {
 
 /// Writes down what happens in a run, and makes the report of it.
-class Minutes {
+class Minutes final : public Scribe {
  public:
   Minutes(const Scenario& scenario, const World& started, RunReport& report);
 
-  /// A statement or replay, in the order of the script.
-  void submitted(StepId step, ServerId server);
-  void waited(StepId step);
-  void finished(StepId step, ServerId server, Outcome outcome);
-  void note(StepId step, std::string text) { report_.notes.push_back({scenario_.place_of(step), std::move(text)}); }
-
+  void submitted(StepId step, ServerId server) override;
+  void waited(StepId step) override;
+  void finished(StepId step, ServerId server, Outcome outcome) override;
+  void note(StepId step, const std::string& text) override {
+    report_.notes.push_back({scenario_.place_of(step), text});
+  }
   /// A claim about a statement that is still waiting is judged when that ends.
-  void expect(StepId step, const Expectation& expectation, const World& world, const std::optional<Loop>& loop);
-  /// Keeps the faults of a world that is about to be given up for an earlier one.
-  void leave_behind(const World& world, const std::optional<Loop>& loop);
-  /// `troubles` are the faults that were seen on the way, whether or not they lasted.
-  void conclude(World world, const std::optional<Loop>& loop, std::span<const Finding> troubles);
+  void expect(StepId step, const Expectation& expectation, const World& world,
+              const std::optional<Loop>& loop) override;
+  /// Keeps that world's faults.
+  void leave_behind(const World& world, const std::optional<Loop>& loop) override;
+  void conclude(const World& world, const std::optional<Loop>& loop, std::span<const Finding> troubles) override;
 
  private:
   struct Pending {

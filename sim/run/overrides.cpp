@@ -45,6 +45,23 @@ std::vector<Option> options_of(const Overrides& overrides) {
   return options;
 }
 
+std::string as_word(const Option& option) {
+  const bool is_plain = std::ranges::none_of(option.value, [](char c) { return is_space(c) || c == '#' || c == ';'; });
+  return fmt::format("{0}={1}{2}{1}", option.name, is_plain ? "" : "'", option.value);
+}
+
+std::string directives_of(const Overrides& overrides) {
+  const Policy base = Policy::named(overrides.profile ? overrides.profile->rules.profile() : Policy::default_profile);
+  const Policy rules = (overrides.profile ? overrides.profile->rules : base).with(overrides.rules);
+  std::string text = fmt::format(".profile {}\n", base.profile());
+  for (const RuleInfo& rule : all_rules()) {
+    if (rules.value(rule.id) != base.value(rule.id))
+      text += fmt::format(".rule {}\n", as_word({rule.name, rules.value(rule.id)}));
+  }
+  for (const Option& option : options_of(overrides)) text += fmt::format(".defaults {}\n", as_word(option));
+  return text;
+}
+
 void warn_of_idle_rules(const Overrides& overrides, const Console& console) {
   if (!overrides.profile) return;
   const Policy base = Policy::named(overrides.profile->rules.profile());

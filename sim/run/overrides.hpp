@@ -30,6 +30,11 @@ std::vector<Option> options_of(const Overrides& overrides);
 /// Within one list a filter may be repeated, and its values add up.
 void replace_options(std::vector<Option>& options, std::span<const Option> stronger);
 
+/// NAME=VALUE, quoted if a directive needs that.
+std::string as_word(const Option& option);
+/// The .profile, .rule and .defaults lines that say the same.
+std::string directives_of(const Overrides& overrides);
+
 /// Says so if a rule was switched that the policy's other rules leave without effect.
 void warn_of_idle_rules(const Overrides& overrides, const Console& console);
 

@@ -3,7 +3,6 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_group.h>
 
-#include "model/sql/parse.hpp"
 #include "sim/console.hpp"
 
 namespace replsim {
@@ -40,15 +39,9 @@ void ParseAhead::fill(Batch& batch) const {
   batch.statements.resize(
       std::min(batch_steps, scenario_.steps.size() - std::min(batch.first, scenario_.steps.size())));
   for (std::size_t at = 0; at < batch.statements.size(); ++at) {
-    const Step& step = scenario_.steps[batch.first + at];
-    batch.statements[at] = nullptr;
-    if (step.directive || step.text.size() > longest_statement || step.text.find("${") != std::string_view::npos)
-      continue;
-    try {
-      batch.statements[at] = sql::parse({scenario_.sources.text(step.file), step.text}, batch.dialect);
-    } catch (const std::exception&) {
-      continue;  // it is thrown again when the statement's turn comes
-    }
+    const auto step = static_cast<StepId>(batch.first + at);
+    batch.statements[at] =
+        scenario_.steps[step].text.size() > longest_statement ? nullptr : try_parse(scenario_, step, batch.dialect);
   }
 }
 

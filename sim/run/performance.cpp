@@ -14,12 +14,14 @@ bool may_see_replicas(const sql::Statement& statement) {
 
 }  // namespace
 
-Performance::Performance(const Scenario& scenario, const Overrides& overrides, RunReport& report, StepId& step)
+Performance::Performance(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
+                         Scribe& scribe, StepId& step)
     : scenario_(scenario),
       overrides_(overrides),
       step_(step),
-      stage_{build_world(scenario, overrides, report.notes)},
-      minutes_(scenario, world_, report) {
+      stage_{std::move(started)},
+      scribe_(scribe),
+      parsed_(parsed) {
   for (const Client& client : scenario.clients)
     clients_.push_back({scenario.server_named(client.server), client.connection});
 }
@@ -36,6 +38,15 @@ void Performance::play(StepId step) {
   if (has_waiters()) drain();
 }
 
+std::size_t Performance::play_on(Stage& stage, StepId step) {
+  stage_ = std::move(stage);
+  pump_.start_afresh();
+  play(step);
+  pump_.catch_up();
+  stage = std::move(stage_);
+  return pump_.troubles().size();
+}
+
 OpenClient& Performance::open(ClientRef client) {
   if (OpenClient* known = stage_.find(client)) return *known;
   if (std::ranges::count(stage_.unprivileged, client) > 0) world_.drop_privileges(client);
@@ -44,16 +55,17 @@ OpenClient& Performance::open(ClientRef client) {
 
 void Performance::submit(StepId step) {
   const ClientRef client = clients_[scenario_.steps[step].client];
-  minutes_.submitted(step, client.server);
+  scribe_.submitted(step, client.server);
   const bool may_lag = world_.is_root(client.server) && !has_waiters() &&
                        scenario_.steps[step].text.find("${") == std::string_view::npos;
   if (!may_lag) pump_.catch_up();
   if (!world_.server(client.server).is_running)
-    return minutes_.finished(
+    return scribe_.finished(
         step, client.server,
         {{ErrorCode::cannot_connect, "Can't connect to " + world_.name_of(client.server) + ", which is not running"}});
   OpenClient& own = open(client);
-  if (own.running) return own.queued.push_back(step);
+  if (own.running) return void(own.queued.emplace_back(++stage_.tickets, step));
+  own.ticket = ++stage_.tickets;
   start(own, step, may_lag);
 }
 
@@ -87,7 +99,7 @@ void Performance::take(ClientRef client, std::optional<Outcome> outcome) {
   if (!outcome) return;
   OpenClient& own = *stage_.find(client);
   const Microseconds slept = outcome->slept;
-  minutes_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
+  scribe_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
   if (own.is_replay) close(client);
   if (slept == 0) return;
   pump_.catch_up();
@@ -101,19 +113,24 @@ bool Performance::has_waiters() const {
 void Performance::drain() {
   do {
     while (resume_one()) continue;
-    for (const OpenClient& own : stage_.clients) {
-      if (own.running && !world_.awaits_replication(own.client)) minutes_.waited(*own.running);
-    }
+    const auto note_waits = [this](bool for_acknowledgements) {
+      for (const OpenClient& own : stage_.clients) {
+        if (own.running && !world_.awaits_replication(own.client) && !world_.can_resume(own.client) &&
+            world_.connection(own.client).ack_wait.has_value() == for_acknowledgements)
+          scribe_.waited(*own.running);
+      }
+    };
+    note_waits(false);
     pump_.catch_up();
+    note_waits(true);
   } while (resume_one() || outwait_replication() || start_next_queued());
 }
 
-/// Of those whose wait is over, the one on the lowest line.
+/// Of those whose wait is over, the one that was submitted first.
 bool Performance::resume_one() {
   const OpenClient* first = nullptr;
   for (const OpenClient& own : stage_.clients) {
-    if (own.running && world_.can_resume(own.client) && (first == nullptr || own.running < first->running))
-      first = &own;
+    if (own.running && world_.can_resume(own.client) && (first == nullptr || own.ticket < first->ticket)) first = &own;
   }
   if (first == nullptr) return false;
   step_ = *first->running;
@@ -136,8 +153,9 @@ bool Performance::start_next_queued() {
       first = &own;
   }
   if (first == nullptr) return false;
-  const StepId step = first->queued.front();
-  first->queued.pop_front();
+  const auto [ticket, step] = first->queued.front();
+  first->queued.erase(first->queued.begin());
+  first->ticket = ticket;
   start(*first, step, false);
   return true;
 }
@@ -145,12 +163,13 @@ bool Performance::start_next_queued() {
 /// Gives that error to whatever the connection was running or had queued.
 void Performance::abort(ClientRef client, const Condition& error) {
   OpenClient& own = *stage_.find(client);
-  if (own.running) own.queued.push_front(*std::exchange(own.running, std::nullopt));
-  for (const StepId step : std::exchange(own.queued, {})) minutes_.finished(step, client.server, {error});
+  if (own.running) scribe_.finished(*std::exchange(own.running, std::nullopt), client.server, {error});
+  for (const auto& entry : std::exchange(own.queued, {})) scribe_.finished(entry.second, client.server, {error});
 }
 
 void Performance::close(ClientRef client) {
   if (stage_.find(client)->running) {
+    world_.set_held(client, false);
     world_.interrupt(client, Interruption::killed);
     while (!world_.resume(client)) world_.interrupt(client, Interruption::killed);
   }
@@ -161,6 +180,7 @@ void Performance::close(ClientRef client) {
 
 void Performance::finish() {
   const auto end = static_cast<StepId>(scenario_.steps.size());
+  for (const OpenClient& own : stage_.clients) world_.set_held(own.client, false);
   for (drain(); !stage_.clients.empty(); drain()) {
     step_ = end;
     const auto idle = std::ranges::find_if(stage_.clients, [](const OpenClient& own) { return !own.running; });
@@ -172,7 +192,7 @@ void Performance::finish() {
         stage_.clients, {}, [this](const OpenClient& own) { return world_.connection(own.client).wait_number; });
     world_.interrupt(longest->client, Interruption::timeout);
   }
-  minutes_.conclude(world_, pump_.loop(), pump_.troubles());
+  scribe_.conclude(world_, pump_.loop(), pump_.troubles());
 }
 
 }  // namespace replsim

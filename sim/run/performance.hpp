@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sim/run/minutes.hpp"
-#include "sim/run/parse_ahead.hpp"
 #include "sim/run/replication_pump.hpp"
+#include "sim/run/scribe.hpp"
 #include "sim/run/stage.hpp"
+#include "sim/run/statements.hpp"
 
 namespace replsim {
 
@@ -11,10 +11,13 @@ namespace replsim {
 class Performance {
  public:
   /// `step` follows the step that is running, for a refusal to be blamed on.
-  Performance(const Scenario& scenario, const Overrides& overrides, RunReport& report, StepId& step);
+  Performance(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed, Scribe& scribe,
+              StepId& step);
 
   void play(StepId step);
-  /// Closes the connections, and completes the report.
+  /// Plays a step on another stage than its own, and lets replication catch up. Returns how many loops and stops began.
+  std::size_t play_on(Stage& stage, StepId step);
+  /// Closes the connections, and has the scribe conclude.
   void finish();
 
  private:
@@ -39,14 +42,18 @@ class Performance {
   void perform(const Unprivileged& account);
   void perform(const ReplayLog& replay);
   void perform(const Power& power);
+  void perform(const Failover& failover);
   void perform(const Cut& cut);
   void perform(const Pace& pace);
+  void perform(const HoldRollback& hold);
+  void perform(const RowOrder& order);
+  void perform(const ClockError& clock);
   void perform(const Advance& advance);
   void perform(const BackupStep& backup);
   void perform(const Checkpoint& checkpoint);
   void perform(const Expectation& expectation);
   ServerId running_server(std::string_view name) const;
-  void shut_down(ServerId id, bool cleanly);
+  void shut_down(ServerId id, Halt how);
   void boot(ServerId id);
 
   const Scenario& scenario_;
@@ -54,8 +61,8 @@ class Performance {
   StepId& step_;
   Stage stage_;
   World& world_ = stage_.world;
-  Minutes minutes_;
-  ParseAhead parsed_{scenario_};
+  Scribe& scribe_;
+  Statements& parsed_;
   ReplicationPump pump_{scenario_, world_, step_};
   std::vector<ClientRef> clients_;  // for each of the scenario's
   std::map<std::string, Stage> checkpoints_;

@@ -41,13 +41,22 @@ void ReplicationPump::forget_world() {
   loop_.reset();
 }
 
+void ReplicationPump::start_afresh() {
+  if (topology_ && !topology_->describes(world_)) topology_.reset();
+  loop_.reset();
+  troubles_.clear();
+  refused_.reset();
+}
+
 std::size_t ReplicationPump::perform(const ReplicationAction& action, std::size_t most) {
   const auto channel = [&]() -> const Channel& { return world_.server(action.replica).channels[action.channel]; };
   std::size_t count = 0;
   try {
     for (; count < most && world_.is_possible(action); ++count) world_.perform(action);
   } catch (...) {
-    refused_ = action.kind == Kind::apply ? channel().applier.session.cause.step : channel().pointed_at;
+    const Applier& applier = channel().applier;
+    refused_ =
+        action.kind == Kind::apply ? applier.workers[applier.latest_worker].session.cause.step : channel().pointed_at;
     throw;
   }
   if (count > 0 && !(action.kind == Kind::apply ? channel().applier.running : channel().receiver.running))
@@ -85,7 +94,8 @@ void ReplicationPump::catch_up() {
       topology_->is_forest() && std::ranges::none_of(topology_->channels(), [this](const ReplicationAction& one) {
         const Server& replica = world_.server(one.replica);
         const Channel& channel = replica.channels[one.channel];
-        return channel.delay > 0 || replica.instance.store.locks.is_contended(channel.applier.session.id);
+        return channel.delay > 0 || channel.applier.is_parallel() ||
+               replica.instance.store.locks.is_contended(channel.applier.workers.front().session.id);
       });
 }
 
@@ -117,7 +127,8 @@ bool ReplicationPump::step(const ReplicationAction& action) {
   while (world_.is_possible(action)) {
     const std::size_t before = relay_log().size();
     const bool applies_group =
-        action.kind == Kind::apply && before > 0 && relay_log().front().kind == RelayEntry::Kind::group;
+        action.kind == Kind::apply &&
+        (action.worker > 0 || (before > 0 && relay_log().front().kind == RelayEntry::Kind::group));
     perform(action, 1);
     if (applies_group || (relay_log().size() > before && relay_log().back().group)) return true;
   }

@@ -23,6 +23,8 @@ class ReplicationPump {
   bool step(const ReplicationAction& action);
   /// After the world has been replaced by another.
   void forget_world();
+  /// Likewise, and with no memory of its troubles.
+  void start_afresh();
 
   /// That was still going when it last caught up.
   const std::optional<Loop>& loop() const { return loop_; }

@@ -1,5 +1,7 @@
 #include "sim/run/runner.hpp"
 
+#include "sim/run/minutes.hpp"
+#include "sim/run/parse_ahead.hpp"
 #include "sim/run/performance.hpp"
 
 namespace replsim {
@@ -12,17 +14,16 @@ RunReport refused(std::string file, Place place, const Refusal& refusal) {
 
 }  // namespace
 
-RunReport run_scenario(std::string name, std::string text, const Overrides& overrides, const Progress& progress) {
-  Scenario scenario;
+RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, const Progress& progress) {
+  const std::string& name = scenario.sources.name(0);
   StepId step = ~StepId{0};
-  const auto refuse = [&](const Refusal& refusal) {
-    const Place running = step < scenario.steps.size() ? scenario.place_of(step) : Place{name};
-    return refused(name, scenario.sources.locate(refusal.position()).value_or(running), refusal);
-  };
   try {
-    read_scenario(scenario, name, std::move(text));
     RunReport report{.file = name, .title = std::string(scenario.title), .files = scenario.sources.names()};
-    Performance performance(scenario, overrides, report, step);
+    World world = start_world(scenario, overrides);
+    report.notes = notes_on_setup(scenario, overrides, world);
+    Minutes minutes(scenario, world, report);
+    ParseAhead parsed(scenario);
+    Performance performance(scenario, overrides, std::move(world), parsed, minutes, step);
     for (StepId next = 0; next < scenario.steps.size(); ++next) {
       performance.play(next);
       if (progress && next % steps_between_progress == 0) progress(next, scenario.steps.size());
@@ -30,8 +31,20 @@ RunReport run_scenario(std::string name, std::string text, const Overrides& over
     performance.finish();
     return report;
   } catch (const Refusal& refusal) {
-    return refuse(refusal);
+    const Place running = step < scenario.steps.size() ? scenario.place_of(step) : Place{name};
+    return refused(name, scenario.sources.locate(refusal.position()).value_or(running), refusal);
   }
+}
+
+RunReport run_scenario(std::string name, std::string text, const Overrides& overrides, const Progress& progress) {
+  Scenario scenario;
+  try {
+    read_scenario(scenario, name, std::move(text));
+  } catch (const Refusal& refusal) {
+    Place place = scenario.sources.locate(refusal.position()).value_or(Place{name});
+    return refused(std::move(name), std::move(place), refusal);
+  }
+  return run_scenario(scenario, overrides, progress);
 }
 
 RunReport run_file(const std::string& path, const Overrides& overrides, const Progress& progress) {

@@ -13,6 +13,8 @@ using Progress = std::function<void(std::size_t done, std::size_t total)>;
 /// that holds only its refusal. `name` is the file's path, from which .include is resolved.
 RunReport run_scenario(std::string name, std::string text, const Overrides& overrides = {},
                        const Progress& progress = {});
+/// For one that has been read.
+RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, const Progress& progress = {});
 /// "-" is standard input.
 RunReport run_file(const std::string& path, const Overrides& overrides = {}, const Progress& progress = {});
 

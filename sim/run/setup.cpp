@@ -33,16 +33,23 @@ bool has_option(const Policy& policy, const Option& option, bool is_own) {
 }
 
 /// A policy file's path is from the file that names it.
-NamedPolicy load_named(const Scenario& scenario, std::string_view name) {
-  if (find_profile(name) != nullptr) return load_policy(name);
+std::filesystem::path folder_of(const Scenario& scenario, std::string_view name) {
   const std::optional<Place> place = scenario.sources.locate(name.data());
-  return load_policy(name, place ? std::filesystem::path(place->file).parent_path() : "");
+  return place ? std::filesystem::path(place->file).parent_path() : "";
+}
+
+NamedPolicy load_named(const Scenario& scenario, std::string_view name) {
+  return load_policy(name, find_profile(name) != nullptr ? "" : folder_of(scenario, name));
 }
 
 std::optional<std::string_view> profile_in(std::span<const Option> options) {
   std::optional<std::string_view> name;
   for (const Option& option : options) name = option.is_profile() ? option.value : name;
   return name;
+}
+
+std::string_view shared_profile(const Scenario& scenario) {
+  return profile_in(scenario.defaults).value_or(scenario.profile.empty() ? Policy::default_profile : scenario.profile);
 }
 
 void add_note(std::vector<Remark>& notes, Place place, std::string text) {
@@ -87,10 +94,10 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
   std::vector<Option> own = scenario.servers[id].options;
   replace_options(own, changes);
   const std::optional<std::string_view> own_name = profile_in(own);
-  const std::string_view shared_name =
-      profile_in(scenario.defaults).value_or(scenario.profile.empty() ? Policy::default_profile : scenario.profile);
+
   const bool is_given = overrides.profile && !own_name;
-  const NamedPolicy policy = is_given ? *overrides.profile : load_named(scenario, own_name.value_or(shared_name));
+  const NamedPolicy policy =
+      is_given ? *overrides.profile : load_named(scenario, own_name.value_or(shared_profile(scenario)));
 
   std::vector<Option> options = is_given || own_name ? std::vector<Option>{} : parse_options(policy.options);
   replace_options(options, scenario.defaults);
@@ -107,12 +114,41 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
   return configuration;
 }
 
-World build_world(const Scenario& scenario, const Overrides& overrides, std::vector<Remark>& notes) {
+World start_world(const Scenario& scenario, const Overrides& overrides) {
   World world;
-  for (const ServerDeclaration& declared : scenario.servers) {
-    const ServerId id =
-        world.add_server(std::string(declared.name), configuration_of(scenario, overrides, world.server_count()));
-    note_policy(scenario, overrides, world.server(id).instance.policy, notes);
+  for (const ServerDeclaration& declared : scenario.servers)
+    world.add_server(std::string(declared.name), configuration_of(scenario, overrides, world.server_count()));
+  return world;
+}
+
+std::string setup_text(const Scenario& scenario, const Overrides& overrides) {
+  const NamedPolicy shared = overrides.profile ? *overrides.profile : load_named(scenario, shared_profile(scenario));
+  Overrides flat{NamedPolicy{shared.name, shared.rules.with(scenario.rules)}, {}, overrides.rules};
+  std::vector<Option> options = overrides.profile ? std::vector<Option>{} : parse_options(shared.options);
+  replace_options(options, scenario.defaults);
+  replace_options(options, options_of(overrides));
+  for (const Option& option : options) {
+    if (!option.is_profile()) flat.options.push_back(fmt::format("{}={}", option.name, option.value));
+  }
+  std::string text = directives_of(flat);
+  for (const ServerDeclaration& server : scenario.servers) {
+    text += fmt::format(".server {}", server.name);
+    for (const Option& option : server.options) {
+      const bool is_file = option.is_profile() && find_profile(option.value) == nullptr;
+      const std::string path =
+          is_file ? std::filesystem::absolute(folder_of(scenario, option.value) / option.value).string() : "";
+      text += ' ' + as_word({option.name, is_file ? path : option.value});
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::vector<Remark> notes_on_setup(const Scenario& scenario, const Overrides& overrides, const World& started) {
+  std::vector<Remark> notes;
+  for (ServerId id = 0; id < started.server_count(); ++id) {
+    const ServerDeclaration& declared = scenario.servers[id];
+    note_policy(scenario, overrides, started.server(id).instance.policy, notes);
     note_commas(scenario, declared.options, notes);
     for (const Option& option : declared.options) {
       if (!is_overridden(option, overrides)) continue;
@@ -123,7 +159,7 @@ World build_world(const Scenario& scenario, const Overrides& overrides, std::vec
   }
   note_commas(scenario, scenario.defaults, notes);
   note_commas(scenario, options_of(overrides), notes);
-  return world;
+  return notes;
 }
 
 }  // namespace replsim

@@ -18,15 +18,17 @@ Coordinates coordinates_of(const Server& server);
 /// A connection that the script has opened.
 struct OpenClient {
   ClientRef client;
-  std::optional<StepId> running;  // a step that is waiting
-  std::deque<StepId> queued;      // behind it
-  bool is_replay = false;         // it closes when its step ends
+  std::optional<StepId> running;                         // a step that is waiting
+  std::uint64_t ticket = 0;                              // counts steps in the order of their submission
+  std::vector<std::pair<std::uint64_t, StepId>> queued;  // behind it, each with its ticket
+  bool is_replay = false;                                // it closes when its step ends
 };
 
 /// All that a checkpoint saves: the world, and where the script stands in it.
 struct Stage {
   World world;
   std::vector<OpenClient> clients;  // in order of first use
+  std::uint64_t tickets = 0;
   std::vector<ClientRef> unprivileged;
   std::map<std::string, Coordinates> marks;
   std::map<std::string, Backup> backups;

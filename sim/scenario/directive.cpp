@@ -61,19 +61,35 @@ Directive parse_cut(Written written) {
 
 Directive parse_power(Written written) {
   using enum Power::Kind;
-  const Power::Kind kind = written.is(".crash")   ? crash
-                           : written.is(".stop")  ? stop
-                           : written.is(".start") ? start
-                                                  : restart;
+  const Power::Kind kind = written.is(".crash")       ? crash
+                           : written.is(".powerloss") ? power_loss
+                           : written.is(".stop")      ? stop
+                           : written.is(".start")     ? start
+                                                      : restart;
   written.require(written.words.size() == 1 || (written.words.size() > 1 && kind >= start));
   Power power{kind, written.words[0]};
   std::ranges::transform(written.words.subspan(1), std::back_inserter(power.options), parse_option);
   return power;
 }
 
+Directive parse_failover(Written written) {
+  written.require(!written.words.empty() && written.words.size() <= 3);
+  Failover failover{written.words[0]};
+  for (const std::string_view word : written.words.subspan(1)) {
+    written.require(is_one_of(word, {"most-received", "most-applied", "drain", "no-drain"}));
+    if (same_word(word, "most-applied")) failover.strategy.by_received = false;
+    if (same_word(word, "no-drain")) failover.strategy.drains = false;
+  }
+  return failover;
+}
+
 Directive parse_pace(Written written) {
   using enum Pace::Kind;
   written.require(!written.words.empty());
+  if (written.words[0].find('/') != std::string_view::npos) {
+    written.require(written.words.size() == 1 && !written.is(".step"));
+    return HoldRollback{parse_client(written.words[0]), written.is(".hold")};
+  }
   Pace pace{written.is(".hold") ? hold : written.is(".release") ? release : step, written.words[0]};
   for (const std::string_view word : written.words.subspan(1)) {
     if (is_one_of(word, {"receiver", "applier"})) {
@@ -81,29 +97,48 @@ Directive parse_pace(Written written) {
                                                          : ReplicationAction::Kind::apply);
     } else if (lower(word).starts_with("channel=")) {
       pace.channel = parse_option(word).value;
+    } else if (lower(word).starts_with("worker=")) {
+      const std::optional<std::int64_t> worker = parse_integer(parse_option(word).value);
+      written.require(pace.kind == step && worker > 0);
+      pace.worker = static_cast<std::size_t>(worker.value_or(0));
     } else {
       written.require(pace.kind == step && parse_integer(word) > 0);
       pace.count = static_cast<std::size_t>(parse_integer(word).value_or(1));
     }
   }
+  if (pace.worker > 0) pace.threads = {ReplicationAction::Kind::apply};
   if (pace.threads.empty()) pace.threads = {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply};
   return pace;
 }
 
-Directive parse_advance(Written written) {
+Directive parse_order(Written written) {
+  written.require(written.words.size() == 2 && is_one_of(written.words[1], {"stored", "reversed"}));
+  return RowOrder{written.words[0], same_word(written.words[1], "reversed")};
+}
+
+Microseconds parse_duration(const Written& written, std::string_view word) {
   constexpr std::array<std::string_view, 5> units{"ms", "s", "m", "h", "d"};
   constexpr std::array<Microseconds, 5> lengths{1000, one_second, 60 * one_second, 3600 * one_second,
                                                 86400 * one_second};
   constexpr std::size_t most_days = 3650;
-  written.require(written.words.size() == 1);
-  const std::string_view word = written.words[0];
+
   const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
   const std::optional<std::int64_t> count = parse_integer(word.substr(0, digits));
   const std::optional<std::size_t> unit = index_of_word(word.substr(digits), units);
   written.require(count && unit);
   if (*count > std::int64_t{most_days} * lengths.back() / lengths[*unit])
-    past_limit("days in one .advance", most_days, word);
-  return Advance{*count * lengths[*unit]};
+    past_limit("days in one " + lower(written.name), most_days, word);
+  return *count * lengths[*unit];
+}
+
+Directive parse_advance(Written written) {
+  written.require(written.words.size() == 1);
+  return Advance{parse_duration(written, written.words[0])};
+}
+
+Directive parse_clock(Written written) {
+  written.require(written.words.size() == 2 && written.words[1].starts_with('+'));
+  return ClockError{written.words[0], parse_duration(written, written.words[1].substr(1))};
 }
 
 Directive parse_named(Written written) {
@@ -128,12 +163,16 @@ constexpr auto forms = std::to_array<Form>({
     {".cut", "a -> b", parse_cut},
     {".heal", "a -> b", parse_cut},
     {".crash", "SERVER", parse_power},
+    {".powerloss", "SERVER", parse_power},
+    {".failover", "SERVER [most-received | most-applied] [drain | no-drain]", parse_failover},
     {".stop", "SERVER", parse_power},
     {".start", "SERVER [OPTION=VALUE...]", parse_power},
     {".restart", "SERVER [OPTION=VALUE...]", parse_power},
     {".hold", "SERVER [receiver | applier] [channel=NAME]", parse_pace},
     {".release", "SERVER [receiver | applier] [channel=NAME]", parse_pace},
-    {".step", "SERVER [receiver | applier] [COUNT] [channel=NAME]", parse_pace},
+    {".step", "SERVER [receiver | applier | worker=N] [COUNT] [channel=NAME]", parse_pace},
+    {".order", "SERVER stored | reversed", parse_order},
+    {".clock", "SERVER +DURATION, such as +90s or +1d", parse_clock},
     {".advance", "DURATION, such as 500ms, 30s, 10m, 2h or 1d", parse_advance},
     {".mark", "NAME SERVER", parse_named},
     {".backup", "NAME SERVER", parse_named},

@@ -49,10 +49,15 @@ struct ReplayLog {
 };
 
 struct Power {
-  enum class Kind : std::uint8_t { crash, stop, start, restart };
+  enum class Kind : std::uint8_t { crash, power_loss, stop, start, restart };
   Kind kind = Kind::crash;
   std::string_view server;
   std::vector<Option> options;
+};
+
+struct Failover {
+  std::string_view server;
+  Promotion strategy;
 };
 
 struct Cut {
@@ -68,6 +73,22 @@ struct Pace {
   std::vector<ReplicationAction::Kind> threads;
   std::optional<std::string_view> channel;
   std::size_t count = 1;
+  std::size_t worker = 0;  // as in ReplicationAction
+};
+
+struct HoldRollback {
+  Client client;
+  bool holds = true;
+};
+
+struct RowOrder {
+  std::string_view server;
+  bool is_reversed = false;
+};
+
+struct ClockError {
+  std::string_view server;
+  Microseconds ahead = 0;
 };
 
 struct Advance {
@@ -85,8 +106,8 @@ struct Checkpoint {
   bool rewinds = false;
 };
 
-using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Cut, Pace, Advance,
-                               BackupStep, Checkpoint, Expectation>;
+using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Failover, Cut, Pace,
+                               HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Expectation>;
 
 /// Throws Refusal for an unknown or malformed one.
 Directive parse_directive(std::string_view name, std::span<const std::string_view> words);

@@ -98,7 +98,7 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
     expect_at_most(words, 0);
     return Expectation::Waited{};
   }
-  if (same_word(kind, "lost-write")) not_modelled("findings of the kind lost-write", kind);
+
   std::vector<std::string_view> kinds{"error",    "warning",    "rows", "binlog",  "replica",
                                       "affected", "consistent", "wait", "errorlog"};
   kinds.insert(kinds.end(), finding_names.begin(), finding_names.end());

@@ -58,7 +58,8 @@ class ScenarioReader {
     const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t"));
     const std::string_view rest = step.text.substr(name.size());
     if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
-    if (is_one_of(name, {".title", ".note", ".concurrent", ".end"})) return;
+    if (is_one_of(name, {".title", ".note"})) return;
+    if (is_one_of(name, {".concurrent", ".end"})) return mark_block(name);
     if (same_word(name, ".expect")) return add(step, parse_expectation(rest));
     read_directive(step, name, directive_words(rest));
   }
@@ -79,6 +80,17 @@ class ScenarioReader {
     } else {
       add(step, parse_directive(name, words));
     }
+  }
+
+  /// A block that is never ended lasts to the end of the script.
+  void mark_block(std::string_view name) {
+    std::vector<Scenario::Block>& blocks = scenario_.blocks;
+    const auto here = static_cast<StepId>(scenario_.steps.size());
+    const bool is_inside = !blocks.empty() && blocks.back().end == Scenario::Block{}.end;
+    if (same_word(name, ".end") != is_inside)
+      throw Refusal(is_inside ? "this .concurrent is inside another" : "this .end has no .concurrent", name);
+    if (is_inside) blocks.back().end = here;
+    if (!is_inside) blocks.push_back({here});
   }
 
   void declare_server(std::string_view directive, Words words) {
@@ -139,6 +151,7 @@ void read_scenario(Scenario& scenario, std::string name, std::string text) {
   if (!scenario.servers.empty()) return;
   scenario.servers = {{"source"}, {"replica"}};
   scenario.server_ids = {{"source", 0}, {"replica", 1}};
+  for (Scenario::Block& block : scenario.blocks) block = {block.first + 1, std::max(block.end, block.end + 1)};
   scenario.steps.insert(scenario.steps.begin(),
                         {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }

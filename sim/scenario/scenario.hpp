@@ -29,6 +29,12 @@ struct Scenario {
   std::map<std::string, ServerId> server_ids;  // by name in lower case
   std::vector<Client> clients{{}};
   std::vector<Step> steps;
+  /// From .concurrent to .end.
+  struct Block {
+    StepId first = 0;
+    StepId end = ~StepId{0};
+  };
+  std::vector<Block> blocks;
 
   /// Refuses a name that is not declared.
   ServerId server_named(std::string_view name) const;

@@ -10,6 +10,7 @@
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -18,13 +19,15 @@
 namespace {
 
 /// Runs a program with `input` as its standard input, once an iteration.
-void time_process(benchmark::State& state, std::vector<std::string> words, const std::string& input) {
+void time_process(benchmark::State& state, std::vector<std::string> words, const std::string& input,
+                  const std::string& output = "/dev/null") {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                   S_IRUSR | S_IWUSR);
   rusage usage{};
   while (state.KeepRunning()) {
     pid_t child = 0;
@@ -90,15 +93,41 @@ void write_long_history(std::ostream& out, std::int64_t past) {
   for (int at = 1; at < 1000; ++at) out << "INSERT INTO t VALUES (1);\n";
 }
 
+/// Transactions that each update two of three InnoDB rows and a MyISAM counter, with two replicas. No schedule goes
+/// wrong under ROW, so a search has to be exhaustive.
+void write_transfers(std::ostream& out, std::int64_t connections) {
+  constexpr std::array<std::array<std::string_view, 4>, 5> work{
+      {{"- 10 WHERE id = 1", "+ 1", "+ 10 WHERE id = 2", "COMMIT"},
+       {"* 2 WHERE id = 2", "* 3", "+ 5 WHERE id = 3", "COMMIT"},
+       {"- 7 WHERE id = 3", "+ 5", "* 3 WHERE id = 1", "ROLLBACK"},
+       {"- 3 WHERE id = 1", "* 2", "* 2 WHERE id = 3", "COMMIT"},
+       {"- 4 WHERE id = 2", "- 7", "* 5 WHERE id = 1", "COMMIT"}}};
+  out << ".defaults binlog_format=ROW\n.server m\n.server s1\n.server s2\n.replicate m -> s1\n.replicate m -> s2\n"
+         "CREATE TABLE accounts (id INT PRIMARY KEY, balance INT);\nCREATE TABLE hits (id INT PRIMARY KEY, n INT) "
+         "ENGINE=MyISAM;\n"
+         "INSERT INTO accounts VALUES (1, 100), (2, 100), (3, 100);\nINSERT INTO hits VALUES (1, 1);\n";
+  for (std::size_t at = 0; at < static_cast<std::size_t>(connections); ++at) {
+    const auto [first, count, second, end] = work.at(at);
+    out << fmt::format(
+        "m/c{0}> BEGIN;\nm/c{0}> UPDATE accounts SET balance = balance {1};\nm/c{0}> UPDATE hits SET n = n {2};\n"
+        "m/c{0}> UPDATE accounts SET balance = balance {3};\nm/c{0}> {4};\n",
+        at, first, count, second, end);
+  }
+}
+
 using Workload = void (*)(std::ostream&, std::int64_t);
 
-void time_workload(benchmark::State& state, const std::vector<std::string>& words, Workload write) {
-  const std::filesystem::path path =
-      std::filesystem::temp_directory_path() / fmt::format("replsim-bench-{}.sql", getpid());
+std::string scratch_file(std::string_view extension) {
+  return std::filesystem::temp_directory_path() / fmt::format("replsim-bench-{}.{}", getpid(), extension);
+}
+
+void time_workload(benchmark::State& state, const std::vector<std::string>& words, Workload write,
+                   const std::string& output = "/dev/null") {
+  const std::string path = scratch_file("sql");
   std::ofstream file(path);
   write(file, state.range(0));
   file.close();
-  time_process(state, words, path);
+  time_process(state, words, path, output);
   std::filesystem::remove(path);
 }
 
@@ -118,6 +147,20 @@ void policy_diff(benchmark::State& state) {
                             benchmark::Counter::kIsIterationInvariantRate};
 }
 
+/// So many connections on so many cores.
+void explore(benchmark::State& state) {
+  const std::string output = scratch_file("json");
+  time_workload(state,
+                {"taskset", "-c", fmt::format("0-{}", state.range(1) - 1), REPLSIM_PROGRAM, "explore", "-", "--json"},
+                write_transfers, output);
+  const auto result = nlohmann::json::parse(std::ifstream(output));
+  std::filesystem::remove(output);
+  state.counters["states"] = result.at("states").get<double>();
+  state.counters["transitions"] = {result.at("transitions").get<double>(),
+                                   benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["bytes_a_state"] = result.at("visited_bytes").get<double>() / result.at("states").get<double>();
+}
+
 void small_scenario(benchmark::State& state) {
   time_process(state,
                {REPLSIM_PROGRAM, "run", REPLSIM_ROOT "/scenarios/engines/rollback-reorders-myisam.sql", "--json"},
@@ -130,6 +173,11 @@ BENCHMARK(policy_diff)
     ->Args({5, 1})
     ->Args({5, 2})
     ->Args({6, 2})
+    ->UseRealTime()
+    ->Unit(benchmark::kSecond);
+BENCHMARK(explore)
+    ->ArgNames({"connections", "cores"})
+    ->ArgsProduct({{3, 4, 5}, {1, 2}})
     ->UseRealTime()
     ->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, tree, write_tree)->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);

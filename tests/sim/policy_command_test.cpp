@@ -135,7 +135,8 @@ BOOST_AUTO_TEST_CASE(every_shape_is_tried_once) {
   // are all failed (3 committed) or rolled back (2 + 4 + 8).
   const std::vector<Contrast> contrasts{
       {{load_policy("mysql-8.4"), {"binlog_format=STATEMENT"}}, {load_policy("mysql-8.4"), {"binlog_format=ROW"}}}};
-  Tally tally = search_shapes(contrasts, 3, {});
+  Tally tally;
+  for (Tally& piece : search_shapes(contrasts, 3, {}, {})) tally.add(std::move(piece.changes()));
   std::size_t changed = 0;
   for (const PolicyChange& change : tally.changes())
     changed += change.kind == ChangeKind::log || change.kind == ChangeKind::fix ? change.count : 0;

@@ -210,7 +210,7 @@ class EditBinder {
       add_defaults_used(edited.target, edited.assignments, bound.defaults);
     }
     if (!joins) block_.join.sources.front().changed_by = operation;
-    plan_.join = plan_join(block_, {plan_.order, rows_.limit != nullptr});
+    plan_.join = plan_join(block_, {plan_.order, rows_.limit != nullptr, context_.server.reads_backwards});
     std::ranges::sort(plan_.tables, {}, [this](const EditedTable& edited) {
       return std::ranges::find(plan_.join.nesting, edited.source);
     });

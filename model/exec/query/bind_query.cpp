@@ -105,7 +105,8 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   std::vector<SortKey> grouping;
   for (const Node& key : plan.group_by) grouping.push_back({key});
   if (plan.order.empty() && context_.server.policy.is_on(Rule::group_by_sorts)) plan.order = grouping;
-  plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped});
+  plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped,
+                                context_.server.reads_backwards});
   result->is_volatile = block.is_volatile;
   result->body = std::move(plan);
   return result;

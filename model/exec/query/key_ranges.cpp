@@ -85,10 +85,20 @@ class RangeBuilder {
   std::vector<KeyRange> ranges_;
 };
 
+/// An InnoDB table can gain rows while the scan waits for a lock.
+bool may_find_several(const Table& table, const Access& access) {
+  const TableSchema& schema = table.schema();
+  const bool is_lookup = access.index != Table::storage_order && schema.identifies_rows(schema.indexes[access.index]) &&
+                         access.equal.size() == schema.indexes[access.index].parts.size() &&
+                         std::ranges::all_of(access.equal, [](const auto& values) { return values.size() == 1; });
+  return !is_lookup && (schema.is_transactional() || table.record_count() > 1);
+}
+
 }  // namespace
 
 Scan open_scan(const Table& table, const Access& access, const Env& env) {
-  if (access.index == Table::storage_order) return {Table::storage_order, {KeyRange{}}};
+  env.context.server.has_read_in_open_order |= may_find_several(table, access);
+  if (access.index == Table::storage_order) return {Table::storage_order, {KeyRange{}}, access.backwards};
   return {table.physical(access.index), RangeBuilder(table.schema(), access, env).run(), access.backwards};
 }
 

@@ -176,6 +176,15 @@ Choice choose_access(const Source& source, std::size_t position, std::span<const
   return best;
 }
 
+/// An index that gives the order also breaks its ties, so the rows are then sorted instead, unless there can be none.
+void reverse_open_order(const TableSchema& schema, const WantedOrder& wanted, Access& access) {
+  if (access.gives_order && schema.identifies_rows(schema.indexes[access.index]) &&
+      wanted.keys.size() >= schema.indexes[access.index].parts.size())
+    return;
+  access.gives_order = false;
+  access.backwards = !access.backwards;
+}
+
 std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << position; }
 
 /// Only the tables before the first outer join can change places.
@@ -229,6 +238,7 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
   for (const std::size_t position : plan.nesting) {
     Source& source = plan.sources[position];
     source.access = choose_access(source, position, source.is_outer ? source.on : source.filters, outer, wanted).access;
+    if (wanted.reverses_the_rest && source.schema) reverse_open_order(*source.schema, wanted, source.access);
     source.access.is_covering =
         source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);
     outer |= bit(position);

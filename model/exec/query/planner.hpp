@@ -11,6 +11,7 @@ namespace replsim {
 struct WantedOrder {
   std::span<const SortKey> keys;
   bool is_worth_an_index = false;  // as it is under LIMIT or GROUP BY
+  bool reverses_the_rest = false;  // whatever the keys leave open
 };
 
 /// Takes the block's sources and conditions.

@@ -1,0 +1,14 @@
+#include "model/base/fingerprint.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace replsim {
+
+Fingerprint StateWriter::take() {
+  const XXH128_hash_t hash = XXH3_128bits(bytes_.data(), size_);
+  size_ = 0;
+  return {hash.low64, hash.high64};
+}
+
+}  // namespace replsim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace replsim {
+
+/// A 128-bit hash that stands for a state.
+struct Fingerprint {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  bool operator==(const Fingerprint&) const = default;
+};
+
+template <typename T>
+concept PlainBytes = std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view>;
+
+/// Collects the parts of a state. Whoever adds a list adds its length first, so that no two states give the same bytes.
+class StateWriter {
+ public:
+  template <typename... Parts>
+  void add(const Parts&... parts) {
+    (add_one(parts), ...);
+  }
+
+  /// Of all that was added since the last.
+  Fingerprint take();
+
+ private:
+  /// Inline, where std::string's is a call: most parts are a byte or a word.
+  void append(const void* bytes, std::size_t count) {
+    if (size_ + count > bytes_.size()) bytes_.resize(2 * (size_ + count));
+    std::memcpy(bytes_.data() + size_, bytes, count);
+    size_ += count;
+  }
+
+  template <PlainBytes T>
+  void add_one(const T& part) {
+    append(&part, sizeof part);
+  }
+
+  void add_one(std::string_view text) {
+    add_one(static_cast<std::uint32_t>(text.size()));
+    if (!text.empty()) append(text.data(), text.size());
+  }
+
+  template <typename T>
+  void add_one(const std::optional<T>& part) {
+    add_one(part.has_value());
+    if (part) add_one(*part);
+  }
+
+  std::vector<char> bytes_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace replsim

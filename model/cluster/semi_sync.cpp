@@ -1,0 +1,44 @@
+// Semi-synchronous replication. A statement that has logged something waits until enough receivers have it: before its
+// engine commit under AFTER_SYNC, and after it under AFTER_COMMIT.
+
+#include "model/cluster/world.hpp"
+
+namespace replsim {
+
+bool Server::awaits_acknowledgements() const {
+  return instance.globals.is_on(Variable::semi_sync_source) && !has_semi_sync_timed_out;
+}
+
+bool Server::defers_commits() const {
+  return awaits_acknowledgements() && !instance.globals.is_on(Variable::semi_sync_after_commit);
+}
+
+std::optional<Outcome> Server::answer(Connection& client, Outcome outcome) {
+  if (std::exchange(client.has_logged, false) && awaits_acknowledgements()) {
+    client.ack_wait = AckWait{binlog.groups.size(), std::move(outcome)};
+    return std::nullopt;
+  }
+  if (std::exchange(client.session.has_deferred_commit, false))
+    instance.store.commit(instance.store.transaction(client.session.id));
+  return outcome;
+}
+
+bool World::has_acknowledgements(ServerId source, std::size_t groups) const {
+  std::int64_t count = 0;
+  for (const Cow<Server>& replica : servers_) {
+    for (const Channel& channel : replica->channels) {
+      const std::optional<Stream>& stream = channel.receiver.stream;
+      if (channel.source == source && channel.receiver.acknowledges && stream && stream->next_group >= groups) ++count;
+    }
+  }
+  return count >= server(source).instance.globals.number(Variable::semi_sync_count);
+}
+
+bool World::can_resume(ClientRef client) const {
+  const Server& host = server(client.server);
+  const std::optional<AckWait>& wait = connection(client).ack_wait;
+  if (!wait) return host.can_resume(connection(client));
+  return wait->is_given_up || !host.awaits_acknowledgements() || has_acknowledgements(client.server, wait->groups);
+}
+
+}  // namespace replsim

@@ -1,0 +1,107 @@
+#include "model/cluster/server_state.hpp"
+
+namespace replsim {
+namespace {
+
+void write_variables(StateWriter& out, const auto& variables) {
+  out.add(variables.size());
+  for (const auto& [name, value] : variables) {
+    out.add(name);
+    value.write_state(out);
+  }
+}
+
+void write_event(StateWriter& out, const Event& event) {
+  out.add(event.step, event.placement, event.body.index());
+  if (const Query* query = event.query()) {
+    const Inputs& inputs = query->inputs;
+    out.add(query->text.view, query->database, query->variables, query->error, inputs.last_insert_id, inputs.insert_id,
+            inputs.random);
+    return write_variables(out, inputs.user_variables);
+  }
+  const Rows& rows = *event.rows();
+  out.add(rows.table->name.database, rows.table->name.name, rows.table->defined.step, rows.operation,
+          rows.starts_statement, rows.rows.size());
+  for (const Rows::Images& images : rows.rows) {
+    write_state(out, images.before);
+    write_state(out, images.after);
+  }
+}
+
+void write_events(StateWriter& out, std::span<const Event> events) {
+  out.add(events.size());
+  for (const Event& event : events) write_event(out, event);
+}
+
+void write_session(StateWriter& out, const Session& session, const LogSession& log) {
+  const TransactionState& transaction = session.transaction;
+  out.add(session.id, session.database, session.found_rows, session.row_count, session.diagnostics.warnings.size(),
+          session.rollback_hold, session.temporary_tables.size(), transaction.begun, transaction.has_used_tables,
+          transaction.isolation, transaction.read_only, transaction.residues, transaction.savepoints.size());
+  for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
+  session.settings.write_state(out);
+  write_variables(out, session.user_variables);
+  out.add(log.is_enlisted, log.must_log_rollback, log.has_cached_temporary_change, log.is_in_rows, log.next.state,
+          log.single.mark, log.single.has_earlier_statement, log.single.keeps_log, log.single.has_incident);
+  write_events(out, log.statement_cache);
+  write_events(out, log.transaction_cache);
+}
+
+void write_position(StateWriter& out, const LogPosition& position) { out.add(position.file, position.offset); }
+
+void write_channel(StateWriter& out, const Channel& channel) {
+  const Receiver& receiver = channel.receiver;
+  const Applier& applier = channel.applier;
+  out.add(receiver.running, receiver.held, receiver.stream.has_value(), receiver.error.code, channel.relay_log.size(),
+          applier.running, applier.held, applier.events_to_skip, applier.stop.has_value());
+  write_position(out, receiver.position);
+  write_position(out, applier.position);
+  for (const Worker& worker : applier.workers) {
+    out.add(worker.playback.has_value(), worker.failure.has_value());
+    write_session(out, worker.session, worker.log);
+  }
+  if (!applier.is_parallel()) return;
+  for (const RelayEntry& entry : channel.relay_log) out.add(entry.worker, entry.is_applied);
+}
+
+}  // namespace
+
+bool is_plain(const sql::Statement& statement) {
+  if (const auto* set = statement.as<sql::Set>()) {
+    return std::ranges::all_of(set->assignments, [](const sql::SetVariable& assignment) {
+      const auto* variable = assignment.target.as<sql::SystemVariable>();
+      return variable == nullptr || (variable->scope != sql::VariableScope::global && variable->name != "gtid_next");
+    });
+  }
+  return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
+         statement.as<sql::Delete>() != nullptr || statement.as<sql::SelectStatement>() != nullptr ||
+         statement.as<sql::Evaluate>() != nullptr || statement.as<sql::Begin>() != nullptr ||
+         statement.as<sql::EndTransaction>() != nullptr || statement.as<sql::Savepoint>() != nullptr ||
+         statement.as<sql::Use>() != nullptr;
+}
+
+void write_state(StateWriter& out, const Server& server) {
+  const Instance& instance = server.instance;
+  out.add(server.is_running, server.next_session, server.incidents.size(), server.binlog.omissions.size(),
+          instance.entropy, instance.has_read_in_open_order, instance.identifiers_issued, instance.error_log.size(),
+          instance.named_locks.size(), instance.emptied_tables.size(), server.connections.size(),
+          server.channels.size());
+  for (const auto& [name, holder] : instance.named_locks) out.add(name, holder.first, holder.second);
+  for (const TableId table : instance.emptied_tables) out.add(table);
+  instance.globals.write_state(out);
+  instance.store.write_state(out);
+  out.add(server.binlog.synced, server.has_semi_sync_timed_out, server.flushed != nullptr);
+  if (server.flushed) server.flushed->write_state(out);
+  for (const auto& [name, connection] : server.connections) {
+    out.add(name, connection.is_busy(), connection.ack_wait ? connection.ack_wait->groups : 0);
+    write_session(out, connection.session, connection.log);
+  }
+  for (const Channel& channel : server.channels) write_channel(out, channel);
+}
+
+void write_state(StateWriter& out, const Group& group) {
+  out.add(group.name(), group.server_id, group.ending, group.is_marked_for_skip, group.is_incident, group.database);
+  write_events(out, group.events);
+}
+
+}  // namespace replsim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/cluster/server.hpp"
+
+/// What a server contributes to a fingerprint: all that *plain* statements and applied transactions can change, and
+/// that can affect what happens next. It leaves out definitions, the frames of a statement that waits, clocks and
+/// provenance. So whoever runs anything else must add to the fingerprint the state that it ran in.
+namespace replsim {
+
+/// Whether it changes only rows, locks, transactions and its session's variables.
+bool is_plain(const sql::Statement& statement);
+
+/// But for the groups in its log, which only grow and so are better hashed one by one.
+void write_state(StateWriter& out, const Server& server);
+void write_state(StateWriter& out, const Group& group);
+
+}  // namespace replsim

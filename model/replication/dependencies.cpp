@@ -1,0 +1,75 @@
+// A source works out each transaction's last_committed as it logs it. Here it is worked out from the relay log when a
+// worker needs it, so that a run without parallel workers pays nothing.
+
+#include "model/replication/dependencies.hpp"
+
+#include "model/exec/dml/row_writer.hpp"
+
+namespace replsim {
+namespace {
+
+using Writeset = std::set<std::tuple<ObjectName, std::size_t, Key>>;  // a table, a unique index, and a key in it
+
+void add_keys(Writeset& writeset, const TableSchema& table, const Row& row) {
+  for (std::size_t at = 0; row && at < table.indexes.size(); ++at) {
+    const Index& index = table.indexes[at];
+    if (index.is_unique() && !index.has_null(row)) writeset.emplace(table.name, at, index.key_of(row));
+  }
+}
+
+/// Nothing where keys cannot show all that the group depends on.
+std::optional<Writeset> writeset_of(const Group& group, const Store& store) {
+  if (!group.has_writeset) return std::nullopt;
+  Writeset writeset;
+  for (const Event& event : group.events) {
+    const Rows* rows = event.rows();
+    if (rows == nullptr || !rows->table->has_primary_key() || !references_to(store, rows->table->name).empty())
+      return std::nullopt;
+    for (const Rows::Images& images : rows->rows) {
+      add_keys(writeset, *rows->table, images.before);
+      add_keys(writeset, *rows->table, images.after);
+    }
+  }
+  return writeset;
+}
+
+/// Nothing for a definition, which is taken to touch them all.
+std::optional<std::set<std::string>> databases_of(const Group& group) {
+  if (group.ending == Group::Ending::none) return std::nullopt;
+  std::set<std::string> databases;
+  for (const Event& event : group.events) {
+    if (event.rows() != nullptr) {
+      databases.insert(event.rows()->table->name.database);
+      continue;
+    }
+    for (const SchemaPtr& table : event.query()->tables) databases.insert(table->name.database);
+  }
+  return databases;
+}
+
+template <typename Set>
+bool may_meet(const std::optional<Set>& a, const std::optional<Set>& b) {
+  return !a || !b || std::ranges::any_of(*a, [&b](const auto& one) { return b->contains(one); });
+}
+
+}  // namespace
+
+bool is_independent(const Channel& channel, std::size_t at, const Store& store) {
+  const RelayEntry& entry = channel.relay_log[at];
+  if (entry.kind != RelayEntry::Kind::group) return false;
+  const auto first = channel.relay_log.begin();
+  const auto own = first + static_cast<std::ptrdiff_t>(at);
+  if (channel.applier.splits_by_database) {
+    const auto databases = databases_of(*entry.group);
+    return std::none_of(first, own, [&](const RelayEntry& earlier) {
+      return !earlier.is_applied && may_meet(databases, databases_of(*earlier.group));
+    });
+  }
+  // To depend on one transaction is to depend on all before it, so one that is applied still counts.
+  if (first->origin.index >= entry.group->commit_parent) return true;
+  const std::optional<Writeset> writeset = writeset_of(*entry.group, store);
+  return std::none_of(
+      first, own, [&](const RelayEntry& earlier) { return may_meet(writeset, writeset_of(*earlier.group, store)); });
+}
+
+}  // namespace replsim

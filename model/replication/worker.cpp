@@ -1,0 +1,268 @@
+#include "model/replication/worker.hpp"
+
+#include "model/base/overloaded.hpp"
+#include "model/base/text.hpp"
+#include "model/binlog/layout.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+/// So that SYSDATE() and the like show that a replica runs later than its source.
+constexpr Microseconds replication_delay = one_second;
+
+bool skips_error(const Settings& globals, ErrorCode code) {
+  static constexpr std::array ddl_exist_errors{1007, 1008, 1050, 1051, 1054, 1060, 1061, 1068, 1091, 1146};
+  const std::string list = globals.text("replica_skip_errors");
+  return std::ranges::any_of(split(list, ','), [code](std::string_view item) {
+    return same_word(trim(item), "all") || parse_integer(trim(item)) == static_cast<int>(code) ||
+           (same_word(trim(item), "ddl_exist_errors") &&
+            std::ranges::count(ddl_exist_errors, static_cast<int>(code)) > 0);
+  });
+}
+
+bool is_about_locks(ErrorCode code) { return code == ErrorCode::deadlock || code == ErrorCode::lock_wait_timeout; }
+
+std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
+  using Names = std::vector<ObjectName>;
+  return std::visit(
+      Overloaded{
+          [](const sql::CreateTable& create) { return Names{create.name}; },
+          [](const sql::AlterTable& alter) { return Names{alter.name}; },
+          [](const sql::Truncate& truncate) { return Names{truncate.name}; },
+          [](const sql::CreateView& view) { return Names{view.name}; },
+          [](const sql::CreateTrigger& trigger) {
+            return Names{
+                {trigger.table.database.empty() ? trigger.name.database : trigger.table.database, trigger.table.name}};
+          },
+          [](const sql::DropTables& drop) { return drop.temporary && drop.if_exists ? Names{} : drop.names; },
+          [](const sql::DropObjects& drop) { return drop.kind == sql::ObjectKind::view ? drop.names : Names{}; },
+          [](const sql::Maintenance& maintenance) { return maintenance.tables; },
+          [](const sql::RenameTables& rename) {
+            Names names;
+            for (const auto& [from, to] : rename.pairs) names.insert(names.end(), {from, to});
+            return names;
+          },
+          [](const auto&) { return Names{}; },
+      },
+      definition.node);
+}
+
+/// The tables that the text itself changes. What its triggers and functions change is not looked at.
+std::vector<ObjectName> changed_tables(const sql::Statement& statement, const std::string& database) {
+  const auto* definition = statement.as<sql::DefinitionPtr>();
+  std::vector<ObjectName> names = definition != nullptr ? defined_tables(**definition) : std::vector<ObjectName>{};
+  for (const sql::TableMention& table : statement.mentions.tables) {
+    if (definition == nullptr && !table.writes.empty()) names.push_back(table.name);
+  }
+  for (ObjectName& name : names) name.database = name.database.empty() ? database : name.database;
+  return names;
+}
+
+class ApplierRules final : public PlaybackRules {
+ public:
+  ApplierRules(const Channel& channel, std::size_t entry, const ApplierHome& home)
+      : entry_(channel.relay_log[entry]),
+        filter_(channel.applier.filter),
+        home_(home),
+        is_behind_others_(entry > 0 && channel.applier.keeps_commit_order) {}
+
+  bool must_await_turn() const override { return is_behind_others_; }
+
+  bool keeps_ends(const Group& group) override {
+    return home_.server.policy.is_on(Rule::filters_spare_transaction_ends) ||
+           filter_.passes_database(filter_.rewritten(group.database));
+  }
+
+  bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
+    const std::string& database = context.session.database = filter_.rewritten(query.database);
+    const bool passes = filter_.empty() || controls_transaction(statement) ||
+                        (query.defines_database ? filter_.passes_definition_of(database)
+                                                : filter_.passes_database(database) &&
+                                                      filter_.passes_tables(changed_tables(statement, database)));
+    if (!passes) return !note(Incident::Kind::filtered, {}, event);
+    if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
+      return !note(Incident::Kind::marked_for_skip, {}, event);
+    // Nothing says how far it had got.
+    if (query.error == ErrorCode::interrupted)
+      fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
+    if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error)) context.session.kept_error = query.error;
+    return true;
+  }
+
+  std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
+    ObjectName name{filter_.rewritten(rows.table->name.database), rows.table->name.name};
+    if (filter_.keeps(name)) return name;
+    note(Incident::Kind::filtered, {}, event);
+    return std::nullopt;
+  }
+
+  /// A statement must end as it did on the source: with the same error, or none.
+  std::optional<Condition> judge(const Query& query, const Condition& outcome, std::size_t event) override {
+    if (outcome.code == ErrorCode::error_on_source) return outcome;
+    if (outcome.code == query.error || (outcome.code != ErrorCode::none && tolerates_statement(outcome, event)))
+      return std::nullopt;
+    if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
+    if (is_about_locks(query.error) || skips_error(home_.server.globals, query.error)) return std::nullopt;
+    return home_.server.policy.shown(
+        {ErrorCode::inconsistent_error,
+         fmt::format("The statement ended with error {} on the source, but with {} on the replica",
+                     static_cast<int>(query.error),
+                     outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))});
+  }
+
+  bool tolerates_row(const Condition& error, std::size_t event) override {
+    if (home_.server.globals.is_on(Variable::replica_exec_mode))
+      return note(Incident::Kind::skipped_as_idempotent, error, event);
+    return tolerates_statement(error, event);
+  }
+
+  bool tolerates_statement(const Condition& error, std::size_t event) override {
+    return error.code != ErrorCode::interrupted && skips_error(home_.server.globals, error.code) &&
+           note(Incident::Kind::skipped_error, error, event);
+  }
+
+ private:
+  bool note(Incident::Kind kind, const Condition& error, std::size_t event) {
+    home_.incidents.push_back({kind, error, entry_.group, entry_.origin, event});
+    return true;
+  }
+
+  const RelayEntry& entry_;
+  const ReplicaFilter& filter_;
+  const ApplierHome& home_;
+  bool is_behind_others_;
+};
+
+/// A channel's temporary tables are for all its workers. The first keeps them, and lends them to the one that runs.
+class TemporaryTableLoan {
+ public:
+  TemporaryTableLoan(Worker& keeper, Worker& borrower) : keeper_(keeper), borrower_(borrower) { swap(); }
+  TemporaryTableLoan(const TemporaryTableLoan&) = delete;
+  TemporaryTableLoan& operator=(const TemporaryTableLoan&) = delete;
+  ~TemporaryTableLoan() { swap(); }
+
+ private:
+  void swap() {
+    keeper_.session.temporary_tables.swap(borrower_.session.temporary_tables);
+    keeper_.log.logged_temporary_tables.swap(borrower_.log.logged_temporary_tables);
+  }
+
+  Worker& keeper_;
+  Worker& borrower_;
+};
+
+class GroupApplier {
+ public:
+  GroupApplier(Channel& channel, Worker& worker, const ApplierHome& home)
+      : channel_(channel),
+        applier_(channel.applier),
+        worker_(worker),
+        loan_(applier_.workers.front(), worker),
+        home_(home),
+        logger_(make_logger({home.server, worker.session, worker.log, home.binlog})),
+        context_{home.server, worker.session, home.server.store.transaction(worker.session.id), *logger_, home.host} {}
+
+  WorkerProgress run(std::size_t at) {
+    const RelayEntry& entry = channel_.relay_log[at];
+    std::optional<Condition> error;
+    try {
+      if (!worker_.playback) {
+        if (const std::optional<Incident::Kind> reason = reason_to_skip(*entry.group)) {
+          home_.incidents.push_back({*reason, {}, entry.group, entry.origin});
+          return WorkerProgress::done;
+        }
+        begin(entry);
+      }
+      ApplierRules rules(channel_, at, home_);
+      error = worker_.playback->resume(context_, rules);
+    } catch (const LockWait&) {
+      home_.server.store.break_deadlocks(worker_.session.id);
+      return WorkerProgress::waiting;
+    } catch (const SqlError& failure) {
+      error = home_.server.policy.shown(failure.condition());
+    }
+    logger_->end_relayed_group(!error);
+    const std::size_t event = worker_.playback ? worker_.playback->event() : 0;
+    worker_.playback.reset();
+    if (!error) {
+      note_applied(*entry.group);
+      return WorkerProgress::done;
+    }
+    if (error->code == ErrorCode::deadlock || error->code == ErrorCode::interrupted) return WorkerProgress::undone;
+    if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
+    worker_.failure = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    return WorkerProgress::failed;
+  }
+
+  void drop_temporary_tables(bool is_logged) {
+    Settings& settings = worker_.session.settings;
+    const bool logs = settings.is_on(Variable::sql_log_bin);
+    settings.set(Variable::sql_log_bin, logs && is_logged);
+    logger_->begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
+    replsim::drop_temporary_tables(context_);
+    logger_->end_relayed_group(true);
+    settings.set(Variable::sql_log_bin, logs);
+  }
+
+ private:
+  std::optional<Incident::Kind> reason_to_skip(const Group& group) {
+    const Settings& globals = home_.server.globals;
+    const Gtid* gtid = home_.server.policy.is_on(Rule::domain_gtids) ? nullptr : group.gtid();
+    if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
+      return Incident::Kind::own_server_id;
+    if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
+      return Incident::Kind::marked_for_skip;
+    if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return Incident::Kind::gtid_executed;
+    // The counter counts events, but a group is never cut in two. It has no effect on groups with a MySQL GTID.
+    if (applier_.events_to_skip <= 0 || gtid != nullptr) return std::nullopt;
+    applier_.events_to_skip -= std::ssize(file_events(group));
+    return Incident::Kind::skipped_by_counter;
+  }
+
+  void note_applied(const Group& group) const {
+    for (std::size_t at = 0; at < group.events.size(); ++at) {
+      if (at == 0 || group.events[at].step != group.events[at - 1].step)
+        home_.applied_steps.push_back(group.events[at].step);
+    }
+  }
+
+  void begin(const RelayEntry& entry) {
+    const Group& group = *entry.group;
+    const bool has_rows = std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr; });
+    if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
+      fail(ErrorCode::relay_log_unreadable,
+           "Relay log read failure: the source's row events are in a layout that this release cannot read");
+    if (group.is_incident && !skips_error(home_.server.globals, ErrorCode{1590}))
+      fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
+    home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
+    home_.server.store.purge();
+    logger_->begin_relayed_group({group.server_id,
+                                  {entry.origin, group.trail.hops + 1},
+                                  group.committed_at,
+                                  true,
+                                  group.ending != Group::Ending::none},
+                                 group.id);
+    worker_.playback.emplace(entry.group);
+  }
+
+  Channel& channel_;
+  Applier& applier_;
+  Worker& worker_;
+  TemporaryTableLoan loan_;
+  const ApplierHome& home_;
+  std::unique_ptr<Logger> logger_;
+  Context context_;
+};
+
+}  // namespace
+
+WorkerProgress work_on(Channel& channel, std::size_t entry, Worker& worker, const ApplierHome& home) {
+  return GroupApplier(channel, worker, home).run(entry);
+}
+
+void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged) {
+  GroupApplier(channel, channel.applier.workers.front(), home).drop_temporary_tables(is_logged);
+}
+
+}  // namespace replsim

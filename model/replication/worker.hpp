@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/replication/receiver.hpp"
+
+/// What a worker does with one group. applier.hpp decides which group, and when.
+namespace replsim {
+
+/// What an applier works with, beside its channel.
+struct ApplierHome {
+  Instance& server;
+  Binlog& binlog;
+  Incidents& incidents;
+  AppendLog<StepId>& applied_steps;
+  Host& host;
+};
+
+enum class WorkerProgress : std::uint8_t {
+  done,
+  waiting,  // for a lock, or for its turn to commit
+  undone,   // as a deadlock's victim or by a stop, and so to be tried again
+  failed,   // it has rolled back, and holds the failure
+};
+
+/// Applies or skips that entry of the relay log, or goes on with it.
+WorkerProgress work_on(Channel& channel, std::size_t entry, Worker& worker, const ApplierHome& home);
+void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged);
+
+}  // namespace replsim

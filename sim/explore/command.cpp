@@ -1,0 +1,63 @@
+#include "sim/explore/command.hpp"
+
+#include <oneapi/tbb/global_control.h>
+
+#include "reports/shard_file.hpp"
+#include "sim/explore/counterexample.hpp"
+#include "sim/explore/explorer.hpp"
+#include "sim/explore/space.hpp"
+#include "sim/merge/job.hpp"
+#include "sim/output.hpp"
+#include "sim/run/runner.hpp"
+
+namespace replsim {
+namespace {
+
+/// The budgets are left out, so that a shard that ran out can be given more.
+std::string job_of(const Program& program, const ExploreOptions& options, const Overrides& overrides) {
+  const Variation& variation = options.variation;
+  std::vector<std::string> parts = bounds_of(variation, 0);
+  parts.push_back(fmt::format("{} {} {} {}", variation.reduces, variation.merges, options.walks, options.seed));
+  parts.push_back(setup_text(program.scenario, overrides));
+  for (std::uint32_t file = 0; file < program.scenario.sources.names().size(); ++file)
+    parts.push_back(*program.scenario.sources.text(file));
+  return job_name(parts);
+}
+
+}  // namespace
+
+ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
+  const std::string name = options.file == "-" ? "stdin" : options.file;
+  const std::string text = Sources::read(options.file);
+  const RunReport as_written = run_scenario(name, text, overrides);
+  if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);
+  Scenario scenario;
+  read_scenario(scenario, name, text);
+  const Program program(std::move(scenario), as_written.world, options.variation);
+  const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
+  Exploration report;
+  try {
+    report = explore(program, options, overrides, console);
+  } catch (const ScheduleSpace::Uncovered& uncovered) {
+    Diagnostic diagnostic = uncovered.diagnostic;
+    diagnostic.message += " (in a schedule other than the one written; --counterexample saves it)";
+    if (!options.counterexample.empty())
+      save(options.counterexample,
+           [&](std::ostream& out) { out << scenario_text(program, overrides, uncovered.schedule); });
+    throw PlacedRefusal(diagnostic);
+  }
+  if (!options.shard) return present(report, options.json, options.counterexample, console);
+  write_shard(console.out, {*options.shard, job_of(program, options, overrides), std::move(report)});
+  return ExitStatus::ok;
+}
+
+ExitStatus present(const Exploration& exploration, bool json, const std::string& counterexample,
+                   const Console& console) {
+  json ? write_exploration_json(console.out, exploration)
+       : write_exploration(console.out, exploration, {console.colours_output});
+  if (!exploration.violations.empty() && !counterexample.empty())
+    save(counterexample, [&](std::ostream& out) { out << exploration.violations.front().scenario; });
+  return exploration.status();
+}
+
+}  // namespace replsim

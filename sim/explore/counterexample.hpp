@@ -1,0 +1,17 @@
+#pragma once
+
+#include "reports/explore_report.hpp"
+#include "sim/explore/program.hpp"
+
+namespace replsim {
+
+/// Leaves out steps for as long as the schedule still shows the same fault for the same reason.
+Schedule shrunk(const Program& program, const Overrides& overrides, Schedule schedule);
+
+/// The schedule as a scenario that needs no other file and no flag.
+std::string scenario_text(const Program& program, const Overrides& overrides, const Schedule& schedule);
+
+/// From the first step that could have come at another time. `run` is the schedule's.
+std::vector<TimelineEntry> timeline_of(const Program& program, const Schedule& schedule, const RunReport& run);
+
+}  // namespace replsim

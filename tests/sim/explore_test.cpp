@@ -1,0 +1,215 @@
+#include <nlohmann/json.hpp>
+#include <oneapi/tbb/global_control.h>
+#include <rapidcheck.h>
+
+#include "sim/explore/search.hpp"
+#include "sim/explore/space.hpp"
+#include "sim/policy/rig.hpp"
+#include "tests/commands.hpp"
+
+namespace replsim::test {
+namespace {
+
+using Json = nlohmann::json;
+
+const std::string trio =
+    ".defaults gtid_mode=ON\n.server m\n.server s1\n.server s2\n.replicate m -> s1\n.replicate m -> s2\n"
+    "CREATE TABLE t (id INT PRIMARY KEY);\n";
+const std::string two_inserts = ".concurrent\nm/a> INSERT INTO t VALUES (1);\nm/b> INSERT INTO t VALUES (2);\n.end\n";
+const std::string semi_sync = ".defaults rpl_semi_sync_source_enabled=ON rpl_semi_sync_replica_enabled=ON\n";
+
+struct Explore : Scratch {
+  /// "holds" or "inconclusive", or the cause of the violation, which `run` must find in the counterexample too.
+  std::string answer(const std::string& script, std::vector<std::string> flags = {}) const {
+    flags.insert(flags.begin(), {"explore", write("x.sql", script), "--json", "--counterexample", path("found.sql")});
+    const Ran ran = run(flags);
+    BOOST_TEST_REQUIRE(ran.status != 2, ran.err);
+    const Json result = Json::parse(ran.out);
+    if (ran.status != 1) return result["result"];
+    BOOST_TEST(run_file(path("found.sql")).verdict() == result["run"]["verdict"]);
+    return result["findings"].empty() ? "a check" : result["findings"][0]["rule"];
+  }
+};
+
+/// Notes how each schedule ends, and calls none a violation, so that the search goes on.
+struct OutcomeSpace {
+  using State = ScheduleSpace::State;
+  using Action = ScheduleSpace::Action;
+
+  std::vector<Action> actions(const State& state) const { return space->actions(state); }
+  void apply(State& state, Action action) const { space->apply(state, action); }
+  static Fingerprint fingerprint(const State& state) { return state.identity; }
+  bool is_violation(const State& state) const {
+    RunReport report = space->judge(state);
+    report.steps.clear();
+    const Behaviour behaviour = behaviour_of(report).value();
+    const std::lock_guard lock(mutex);
+    outcomes.insert(join(behaviour.faults, ",") + behaviour.results);
+    return false;
+  }
+
+  std::unique_ptr<ScheduleSpace> space;
+  std::mutex& mutex;
+  std::set<std::string>& outcomes;
+};
+
+std::set<std::string> outcomes_of(const std::string& script, bool is_plain) {
+  Scenario scenario;
+  read_scenario(scenario, "x.sql", script);
+  const Program program(scenario, run_scenario(scenario, {}).world, {});
+  const Overrides overrides;
+  OpenOrders open_orders(program.servers.size());
+  std::mutex mutex;
+  std::set<std::string> outcomes;
+  const SpaceMaker<OutcomeSpace> make = [&] {
+    return std::make_unique<OutcomeSpace>(
+        OutcomeSpace{std::make_unique<ScheduleSpace>(program, overrides, Variation{.reduces = !is_plain}, open_orders),
+                     mutex, outcomes});
+  };
+  Search(make, {!is_plain, !is_plain}).run(make()->space->start());
+  return outcomes;
+}
+
+std::string random_connection(const std::string& prompt, std::size_t most) {
+  const auto statement =
+      rc::gen::element<std::string>("UPDATE t SET v = v + 1 WHERE id = 1", "UPDATE t SET v = v * 3",
+                                    "UPDATE n SET v = v * 2", "UPDATE n SET v = v + 5", "INSERT INTO t VALUES (2, 7)",
+                                    "DELETE FROM t WHERE id = 1", "UPDATE n SET v = (SELECT MAX(v) FROM t)",
+                                    "SET @x = (SELECT MAX(v) FROM t)", "UPDATE n SET v = @x", "TRUNCATE TABLE n");
+  const std::string end = most > 1 ? *rc::gen::element<std::string>("", "COMMIT", "ROLLBACK") : "";
+  std::string text = end.empty() ? "" : prompt + "> BEGIN;\n";
+  for (std::size_t count = *rc::gen::inRange<std::size_t>(1, most + 1); count > 0; --count)
+    text += prompt + "> " + *statement + ";\n";
+  return end.empty() ? text : text + prompt + "> " + end + ";\n";
+}
+
+BOOST_FIXTURE_TEST_SUITE(explorations, Explore)
+
+BOOST_AUTO_TEST_CASE(a_race_is_found_just_where_real_servers_had_one) {
+  const std::string lines = Sources::read(root / "tests/data/races.jsonl");
+  for (const std::string_view line : split(trim(lines), '\n')) {
+    const Json race = Json::parse(line);
+    const bool is_faulty = race["faulty_orders"].get<int>() > 0;
+    BOOST_TEST((answer(race["scenario"]) != "holds") == is_faulty, race["name"]);
+    if (is_faulty) BOOST_TEST(!contains(Sources::read(path("found.sql")), ".hold"), race["name"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_reduced_parallel_search_finds_the_outcomes_of_a_plain_one) {
+  BOOST_TEST(rc::check([] {
+    const bool uses_replica = *rc::gen::arbitrary<bool>();
+    const std::string script = fmt::format(
+        ".defaults binlog_format={}\nCREATE TABLE t (id INT PRIMARY KEY, v INT);\nCREATE TABLE n (v INT) "
+        "ENGINE=MyISAM;\n"
+        "INSERT INTO t VALUES (1, 1);\nINSERT INTO n VALUES (1);\n{}{}",
+        *rc::gen::element<std::string>("STATEMENT", "ROW"), random_connection("source/a", 2),
+        random_connection(uses_replica ? "replica/b" : "source/b", *rc::gen::inRange<std::size_t>(0, 8) == 0 ? 2 : 1));
+    RC_ASSERT(outcomes_of(script, false) == outcomes_of(script, true));
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(limit_needs_an_order) {
+  const std::string rows =
+      ".defaults binlog_format=STATEMENT\nCREATE TABLE t (id INT PRIMARY KEY, v INT, KEY (v));\nINSERT INTO t VALUES "
+      "(1, 0), (2, 0);\n";
+  BOOST_TEST(answer(rows + "UPDATE t SET v = 1 LIMIT 1;") == "limit");
+  BOOST_TEST(answer(rows + "UPDATE t SET v = 1 ORDER BY v LIMIT 1;") == "limit");
+  BOOST_TEST(answer(rows + "UPDATE t SET v = 1 ORDER BY id LIMIT 1;") == "holds");
+  BOOST_TEST(answer(rows + "UPDATE t SET v = 1 LIMIT 1;", {"--no-row-order"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_failover_loses_writes_unless_all_of_it_is_right) {
+  BOOST_TEST(answer(trio + two_inserts + ".crash m\n.failover m") == "asynchronous-replication");
+  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".crash m\n.failover m most-received drain") == "holds");
+  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m most-applied") == "promoted-replica-was-behind");
+  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m no-drain") != "holds");
+  BOOST_TEST(answer(trio + two_inserts, {"--faults", "crash", "--failover", "most-received"}) ==
+             "asynchronous-replication");
+  BOOST_TEST(answer(semi_sync + trio + two_inserts,
+                    {"--faults", "crash", "--failover", "most-received,drain", "--no-row-order"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_power_loss_needs_a_synced_log) {
+  const std::string script = "CREATE TABLE t (id INT PRIMARY KEY);\nINSERT INTO t VALUES (1);";
+  BOOST_TEST(answer(script, {"--faults", "powerloss", "--set", "sync_binlog=0"}) == "replica-ahead-of-source");
+  BOOST_TEST(answer(script, {"--faults", "powerloss,crash,disconnect"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(lag_breaks_a_read_of_ones_own_write) {
+  const std::string script =
+      "CREATE TABLE t (id INT);\n.note Set up.\n.expect consistent\nINSERT INTO t VALUES (1);\nreplica> SELECT "
+      "COUNT(*) FROM t;\n.expect rows (1)";
+  BOOST_TEST(answer(script) == "a check");
+  BOOST_TEST(answer(script, {"--no-timing"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_logged_rollback_can_be_overtaken) {
+  const std::string script =
+      ".defaults binlog_format=STATEMENT\nCREATE TABLE t (v INT);\nCREATE TABLE n (v INT) ENGINE=MyISAM;\nINSERT INTO "
+      "t VALUES (1);\n"
+      "INSERT INTO n VALUES (1);\nsource/a> BEGIN;\nsource/a> UPDATE t SET v = v + 1;\nsource/a> UPDATE n SET v = "
+      "(SELECT v FROM t);\nsource/a> ROLLBACK;\nsource/b> UPDATE t SET v = 7;";
+  BOOST_TEST(answer(script, {"--no-rollback-race"}) == "holds");
+  BOOST_TEST(answer(script) == "held-in-transaction-cache");
+}
+
+BOOST_AUTO_TEST_CASE(a_long_cut_makes_semi_sync_asynchronous) {
+  const std::string script = semi_sync +
+                             ".defaults gtid_mode=ON\nCREATE TABLE t (id INT PRIMARY KEY);\n.concurrent\nINSERT INTO t "
+                             "VALUES (1);\n.end\n.failover source";
+  BOOST_TEST(answer(script) == "holds");
+  BOOST_TEST(answer(script, {"--faults", "cut"}) == "semi-sync-timed-out");
+  BOOST_TEST(answer(script, {"--faults", "cut", "--set", "rpl_semi_sync_source_timeout=4294967295"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_clock_shows_what_a_second_of_lag_hides) {
+  const std::string table = ".defaults binlog_format=STATEMENT\nCREATE TABLE t (d DATE);\n";
+  BOOST_TEST(answer(table + "INSERT INTO t VALUES (DATE(SYSDATE()));") == "system-function");
+  BOOST_TEST(answer(table + "INSERT INTO t VALUES (DATE(SYSDATE()));", {"--no-clock"}) == "holds");
+  BOOST_TEST(answer(table + "INSERT INTO t VALUES (DATE(NOW()));\nSELECT SYSDATE();") == "holds");
+}
+
+const std::string parallel_pair =
+    ".server m\n.server s\n.replicate m -> s\nCREATE TABLE t (id INT PRIMARY KEY);\n.concurrent\nINSERT INTO t VALUES "
+    "(1);\nINSERT INTO t VALUES (2);\n";
+
+BOOST_AUTO_TEST_CASE(workers_show_a_state_that_the_source_never_had_unless_they_keep_order) {
+  const std::string script = ".defaults replica_parallel_workers=2\n" + parallel_pair +
+                             "s> SELECT COALESCE(MIN(id), 1) FROM t;\n.expect rows (1)\n.end";
+  BOOST_TEST(answer(script) == "holds");
+  BOOST_TEST(answer(script, {"--set", "replica_preserve_commit_order=OFF"}) == "a check");
+  BOOST_TEST(answer(script, {"--set", "replica_preserve_commit_order=OFF", "--profile", "mysql-8.0"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(gaps_survive_a_crash_but_a_power_loss_needs_gtids) {
+  const std::string script =
+      ".defaults replica_parallel_workers=2 replica_preserve_commit_order=OFF relay_log_recovery=ON\n" + parallel_pair +
+      ".end";
+  BOOST_TEST(answer(script, {"--faults", "crash"}) == "holds");
+  BOOST_TEST(answer(script, {"--faults", "powerloss"}) == "gaps-lost-with-relay-log");
+  BOOST_TEST(answer(script, {"--faults", "powerloss", "--set", "gtid_mode=ON"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused) {
+  const Ran ran = run({"explore", write("x.sql", "DO 1;\n.checkpoint a")});
+  BOOST_TEST((ran.status == 2 && contains(ran.err, "x.sql:2") && contains(ran.err, "not modelled")), ran.err);
+}
+
+BOOST_AUTO_TEST_CASE(a_sample_or_a_budget_is_inconclusive) {
+  BOOST_TEST(answer(trio + two_inserts, {"--random", "20", "--seed", "3"}) == "inconclusive");
+  BOOST_TEST(answer(trio + two_inserts, {"--time", "0.000001"}) == "inconclusive");
+}
+
+BOOST_AUTO_TEST_CASE(the_report_is_the_same_on_one_core) {
+  for (const std::string& script :
+       {trio + two_inserts + ".failover m", semi_sync + trio + two_inserts + ".failover m"}) {
+    const std::string parallel = run({"explore", write("x.sql", script)}).out;
+    const tbb::global_control one(tbb::global_control::max_allowed_parallelism, 1);
+    BOOST_TEST(run({"explore", path("x.sql")}).out == parallel);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test
