@@ -11,19 +11,32 @@ namespace {
 using Writeset = std::set<std::tuple<ObjectName, std::size_t, Key>>;  // a table, a unique index, and a key in it
 
 void add_keys(Writeset& writeset, const TableSchema& table, const Row& row) {
-  for (std::size_t at = 0; row && at < table.indexes.size(); ++at) {
-    const Index& index = table.indexes[at];
-    if (index.is_unique() && !index.has_null(row)) writeset.emplace(table.name, at, index.key_of(row));
+  const auto add = [&](const ObjectName& owner, std::size_t number, const Index& index) {
+    if (row && !index.has_null(row)) writeset.emplace(owner, number, index.key_of(row));
+  };
+  for (std::size_t at = 0; at < table.indexes.size(); ++at) {
+    if (table.indexes[at].is_unique()) add(table.name, at, table.indexes[at]);
+  }
+  // Rows with one parent count as sharing its key.
+  for (const ForeignKey& key : table.foreign_keys) {
+    Index columns;
+    for (const std::size_t column : key.columns) columns.parts.push_back({column});
+    add(key.parent, 0, columns);
   }
 }
 
-/// Nothing where keys cannot show all that the group depends on.
+/// Such a group keeps to commit order, but holds up no later one, since any that uses the table will do the same.
+bool lacks_keys(const Group& group) {
+  return std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr && !event.rows()->table->has_primary_key(); });
+}
+
+/// Nothing where keys cannot show all that the group depends on, or all that depends on it.
 std::optional<Writeset> writeset_of(const Group& group, const Store& store) {
   if (!group.has_writeset) return std::nullopt;
   Writeset writeset;
   for (const Event& event : group.events) {
     const Rows* rows = event.rows();
-    if (rows == nullptr || !rows->table->has_primary_key() || !references_to(store, rows->table->name).empty())
+    if (rows == nullptr || !references_to(store, rows->table->name).empty())
       return std::nullopt;
     for (const Rows::Images& images : rows->rows) {
       add_keys(writeset, *rows->table, images.before);
@@ -67,6 +80,7 @@ bool is_independent(const Channel& channel, std::size_t at, const Store& store) 
   }
   // To depend on one transaction is to depend on all before it, so one that is applied still counts.
   if (first->origin.index >= entry.group->commit_parent) return true;
+    if (lacks_keys(*entry.group)) return false;
   const std::optional<Writeset> writeset = writeset_of(*entry.group, store);
   return std::none_of(
       first, own, [&](const RelayEntry& earlier) { return may_meet(writeset, writeset_of(*earlier.group, store)); });

@@ -1,8 +1,7 @@
 .title Parallel workers leave a gap, which must be filled before the replica is re-pointed
 .profile mysql-8.4
-.defaults binlog_format=ROW
-.server m
-.server s replica_parallel_workers=4 replica_preserve_commit_order=OFF skip_replica_start=ON
+.server m binlog_format=ROW
+.server s binlog_format=ROW replica_parallel_workers=4 replica_preserve_commit_order=OFF skip_replica_start=ON
 .replicate m -> s
 
 m> CREATE TABLE stock (id INT PRIMARY KEY, n INT);

@@ -19,13 +19,13 @@ const Finding* first_fault(const RunReport& report) {
 
 bool is_same_place(const Place& a, const Place& b) { return a.file == b.file && a.line == b.line; }
 
-/// A report that has no more failed statements than the first, so that a step is not missed by breaking another.
+/// A report that has no more failed statements or findings than the first, so that a step is not missed by breaking another.
 bool shows_the_same(const RunReport& report, const RunReport& first) {
   const auto errors = [](const RunReport& one) {
     return std::ranges::count_if(
         one.steps, [](const StepReport& step) { return step.details && step.details->error.code != ErrorCode::none; });
   };
-  if (report.status() != ExitStatus::fault || errors(report) > errors(first)) return false;
+  if (report.status() != ExitStatus::fault || errors(report) > errors(first) || report.findings.size() > first.findings.size()) return false;
   if (const Finding* fault = first_fault(first)) {
     const Finding* own = first_fault(report);
     return own != nullptr && own->kind == fault->kind && own->table == fault->table && own->servers == fault->servers &&
