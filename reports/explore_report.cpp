@@ -32,7 +32,8 @@ void write_timeline(std::ostream& out, std::span<const TimelineEntry> timeline) 
     if (std::ranges::count(lanes, entry.lane) == 0) lanes.push_back(entry.lane);
   }
   if (lanes.empty()) return;
-  const std::size_t width = std::max<std::size_t>((page_width - margin) / lanes.size(), 24);
+  std::ranges::sort(lanes);
+  const std::size_t width = std::max<std::size_t>((page_width - margin) / lanes.size(), 18);
   std::string heading = padded("  line", margin);
   for (const std::string& lane : lanes) heading += padded(printable(lane), width);
   out << '\n' << trim_trailing_spaces(heading) << '\n';

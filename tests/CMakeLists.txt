@@ -19,7 +19,9 @@ foreach(target replsim_tests replsim_bench)
 endforeach()
 
 foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
-        lessons recordings rules policy_files policy_commands matrices searches explorations shards)
+        lessons recordings rules policy_files policy_commands matrices searches explorations shards durability)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()
+# Each of its cases is a whole search without merging.
+set_tests_properties(explorations PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")

@@ -5,6 +5,8 @@
 
 namespace replsim {
 
+void StateWriter::make_room(std::size_t count) { bytes_.resize(2 * (size_ + count)); }
+
 Fingerprint StateWriter::take() {
   const XXH128_hash_t hash = XXH3_128bits(bytes_.data(), size_);
   size_ = 0;

@@ -32,9 +32,10 @@ class StateWriter {
   Fingerprint take();
 
  private:
-  /// Inline, where std::string's is a call: most parts are a byte or a word.
-  void append(const void* bytes, std::size_t count) {
-    if (size_ + count > bytes_.size()) bytes_.resize(2 * (size_ + count));
+  void make_room(std::size_t count);
+  /// Most parts are a byte or a word, which inline is one store.
+  [[gnu::always_inline]] void append(const void* bytes, std::size_t count) {
+    if (size_ + count > bytes_.size()) make_room(count);
     std::memcpy(bytes_.data() + size_, bytes, count);
     size_ += count;
   }

@@ -139,6 +139,8 @@ class Administrator {
     const auto has_id = [&id](const Session& session) { return parse_integer(id) == session.id; };
     if (has_id(context_.session)) fail(ErrorCode::interrupted, "Query execution was interrupted");
     for (const auto& [name, connection] : server_.connections) {
+      if (has_id(connection.session) && connection.ack_wait)
+        not_modelled("KILL QUERY of a commit that waits for acknowledgements");
       if (has_id(connection.session))
         return connection.is_busy() ? server_.interrupt(connection.session, Interruption::killed) : void();
     }

@@ -30,8 +30,8 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   };
   const ServerId promoted = std::ranges::max_element(appliers, &LogPosition::is_before, position)->replica;
   for (const ReplicationAction& applier : appliers) {
-    while (strategy.drains && is_possible(applier)) perform(applier);
     Server& replica = edit(applier.replica);
+    if (strategy.drains) replica.drain(applier.channel, *this);
     if (replica.id != promoted && replica.channels[applier.channel].positioning == sql::Positioning::by_file)
       not_modelled("re-pointing a replica that follows by file position", {}, "set gtid_mode=ON");
     replica.follow_instead(applier.channel, replica.id == promoted ? std::nullopt : std::optional(promoted), step,
@@ -40,7 +40,7 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   Settings& globals = edit(promoted).instance.globals;
   globals.set(Variable::read_only, false);
   globals.set(Variable::super_read_only, false);
-  promotions_.push_back({dead, promoted, step, server(dead).binlog.groups.size()});
+  promotions_.push_back({dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains});
   ++link_changes_;
   return promoted;
 }

@@ -158,6 +158,16 @@ Channel* Server::find_channel(std::string_view name) {
   return found == channels.end() ? nullptr : &*found;
 }
 
+void Server::drain(std::size_t channel, const Network& network) {
+  Channel& own = channels[channel];
+  if (!own.applier.running && !own.applier.stop) start_threads(*this, own, {.receiver = false});
+  own.applier.until.reset();
+  while (const std::optional<std::size_t> entry = entry_to_apply(own, peer(), end_of_time, 0))
+    apply(channel, *entry, network);
+  if (own.applier.running && !own.relay_log.empty())
+    not_modelled("a failover that must wait for a lock to drain a relay log");
+}
+
 void Server::follow_instead(std::size_t channel, std::optional<ServerId> source, StepId step, const Network& network) {
   ServerHost host(*this, network);
   Channel& own = channels[channel];

@@ -88,6 +88,9 @@ struct Server {
   /// For an applier that is not running. The first worker is the last to go.
   void set_workers(Applier& applier, std::size_t count);
   void apply(std::size_t channel, std::size_t entry, const Network& network);
+  /// Applies all of the channel's relay log, whether the applier was running or not and without its delay, or up to an
+  /// error.
+  void drain(std::size_t channel, const Network& network);
   /// Discards the channel's relay log, and points it at that server by GTID, or removes it.
   void follow_instead(std::size_t channel, std::optional<ServerId> source, StepId step, const Network& network);
   Peer peer() const { return {instance, binlog}; }
@@ -128,7 +131,7 @@ struct Server {
   std::uint32_t link_changes = 0;        // counts changes to which servers it follows
   std::shared_ptr<const Store> flushed;  // the store as it is on the disk, if that may be behind
   std::size_t applied_when_flushed = 0;
-  std::set<StepId> unanswered;  // the steps that were running when it stopped
+  std::set<StepId> unanswered;  // the steps that were running when it stopped, or when their client went
   bool has_semi_sync_timed_out = false;
   SessionId next_session = 8;  // a real server's own threads take the first ids
 };

@@ -47,6 +47,27 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
   write_events(out, log.transaction_cache);
 }
 
+bool is_described(const Connection& client) {
+  const Session& session = client.session;
+  if (client.ack_wait) return !client.ack_wait->outcome.result.rows && client.ack_wait->outcome.warnings.empty();
+  const auto is_read = [](const Journal::Entry& entry) { return std::holds_alternative<Journal::Read>(entry); };
+  return !client.is_busy() || (client.running.is_at_start() && session.statement.subqueries.empty() &&
+                               std::ranges::all_of(session.journal.entries, is_read));
+}
+
+void write_wait(StateWriter& out, const Connection& client) {
+  out.add(client.ack_wait.has_value(), client.session.journal.entries.size());
+  if (const std::optional<AckWait>& wait = client.ack_wait)
+    out.add(wait->groups, wait->outcome.error.code, wait->outcome.result.affected, client.session.has_deferred_commit);
+  for (const Journal::Entry& entry : client.session.journal.entries) {
+    const auto* read = std::get_if<Journal::Read>(&entry);
+    if (read == nullptr) continue;
+    out.add(read->position.range, read->position.key, read->position.is_past_key, read->position.record_key,
+            read->row.has_value());
+    if (read->row) write_state(out, *read->row);
+  }
+}
+
 void write_position(StateWriter& out, const LogPosition& position) { out.add(position.file, position.offset); }
 
 void write_channel(StateWriter& out, const Channel& channel) {
@@ -80,6 +101,11 @@ bool is_plain(const sql::Statement& statement) {
          statement.as<sql::Use>() != nullptr;
 }
 
+bool has_hidden_waits(const Server& server) {
+  return std::ranges::any_of(server.channels, &Applier::is_waiting, &Channel::applier) ||
+         !std::ranges::all_of(server.connections, [](const auto& entry) { return is_described(entry.second); });
+}
+
 void write_state(StateWriter& out, const Server& server) {
   const Instance& instance = server.instance;
   out.add(server.is_running, server.next_session, server.incidents.size(), server.binlog.omissions.size(),
@@ -93,7 +119,8 @@ void write_state(StateWriter& out, const Server& server) {
   out.add(server.binlog.synced, server.has_semi_sync_timed_out, server.flushed != nullptr);
   if (server.flushed) server.flushed->write_state(out);
   for (const auto& [name, connection] : server.connections) {
-    out.add(name, connection.is_busy(), connection.ack_wait ? connection.ack_wait->groups : 0);
+    out.add(name, connection.is_busy());
+    if (connection.is_busy()) write_wait(out, connection);
     write_session(out, connection.session, connection.log);
   }
   for (const Channel& channel : server.channels) write_channel(out, channel);

@@ -3,8 +3,8 @@
 #include "model/cluster/server.hpp"
 
 /// What a server contributes to a fingerprint: all that *plain* statements and applied transactions can change, and
-/// that can affect what happens next. It leaves out definitions, the frames of a statement that waits, clocks and
-/// provenance. So whoever runs anything else must add to the fingerprint the state that it ran in.
+/// that can affect what happens next. It leaves out definitions, the frames of a statement that waits in mid-work,
+/// clocks and provenance. So whoever runs anything else must add to the fingerprint the state that it ran in.
 namespace replsim {
 
 /// Whether it changes only rows, locks, transactions and its session's variables.
@@ -13,5 +13,7 @@ bool is_plain(const sql::Statement& statement);
 /// But for the groups in its log, which only grow and so are better hashed one by one.
 void write_state(StateWriter& out, const Server& server);
 void write_state(StateWriter& out, const Group& group);
+/// Whether something is waiting with state in its frames, which `write_state` cannot see.
+bool has_hidden_waits(const Server& server);
 
 }  // namespace replsim

@@ -139,6 +139,12 @@ const Connection& World::connection(ClientRef client) const {
   return server(client.server).connections.find(client.connection)->second;
 }
 
+const Connection* World::find_connection(ClientRef client) const {
+  const auto& connections = server(client.server).connections;
+  const auto found = connections.find(client.connection);
+  return found == connections.end() ? nullptr : &found->second;
+}
+
 bool World::awaits_replication(ClientRef client) const {
   const auto& waits = server(client.server).instance.event_waits;
   const auto wait = waits.find(connection(client).session.id);
@@ -149,6 +155,13 @@ bool World::awaits_replication(ClientRef client) const {
 void World::interrupt(ClientRef client, Interruption why) {
   Server& host = edit(client.server);
   host.interrupt(host.connection(client.connection).session, why);
+}
+
+void World::abandon_statement(ClientRef client) {
+  edit(client.server).unanswered.insert(connection(client).session.cause.step);
+  set_held(client, false);
+  do interrupt(client, Interruption::killed);
+  while (!resume(client));
 }
 
 void World::disconnect(ClientRef client, StepId step) {

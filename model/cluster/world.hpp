@@ -14,6 +14,8 @@ struct ReplicationAction {
   ServerId replica = 0;
   std::size_t channel = 0;
   std::size_t worker = 0;  // 1 has the oldest unfinished transaction, 2 the next; 0 is the first that can move
+
+  bool operator==(const ReplicationAction&) const = default;
 };
 
 struct ClientRef {
@@ -34,6 +36,7 @@ struct PastPromotion {
   ServerId promoted = 0;
   StepId step = 0;
   std::size_t groups = 0;  // that the dead server had logged
+  bool drained = false;
 };
 
 class World final : public Network {
@@ -78,10 +81,14 @@ class World final : public Network {
   std::optional<Outcome> replay(ServerId source, ClientRef client, ReplayOptions options, StepId step);
   std::optional<Outcome> resume(ClientRef client);
   const Connection& connection(ClientRef client) const;
+  /// Null unless it is open.
+  const Connection* find_connection(ClientRef client) const;
   bool can_resume(ClientRef client) const;
   /// Whether it is waiting, with a timeout, for replication to reach some point.
   bool awaits_replication(ClientRef client) const;
   void interrupt(ClientRef client, Interruption why);
+  /// Ends the statement of a client that has gone, and so is never told of it.
+  void abandon_statement(ClientRef client);
   void disconnect(ClientRef client, StepId step);
 
   /// Whether it could be performed, held or not.
@@ -101,6 +108,7 @@ class World final : public Network {
   std::optional<Microseconds> time_to_next_event() const;
   /// Waits that this outlasts are interrupted.
   void pass_time(Microseconds duration);
+  Microseconds time_passed() const { return waited_; }
 
  private:
   Server& edit(ServerId id);

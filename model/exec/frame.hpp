@@ -23,6 +23,9 @@ class Frame {
   /// It or a frame above it failed. Returns whether it can be resumed; if not, it has cleaned up.
   virtual bool recover(Context& /*context*/, const Condition& /*error*/) { return false; }
 
+  /// For one that waits: whether it keeps nothing but its plan, so that the journal has all that it has read.
+  virtual bool is_at_start() const { return false; }
+
  protected:
   Frame() = default;
   Frame(const Frame&) = default;
@@ -43,6 +46,8 @@ class FrameStack {
   ~FrameStack() = default;
 
   bool empty() const { return frames_.empty(); }
+  /// Whether it is just a statement, and a frame of that which is at its start.
+  bool is_at_start() const { return frames_.size() == 2 && frames_.back()->is_at_start(); }
   void push(FramePtr frame) { frames_.push_back(std::move(frame)); }
   /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they
   /// are.

@@ -8,7 +8,6 @@ namespace {
 
 /// replica_checkpoint_group: how far workers can get ahead of the oldest unfinished transaction.
 constexpr std::size_t most_ahead = 512;
-constexpr Microseconds end_of_time = std::numeric_limits<Microseconds>::max();
 
 bool has_reached_until(const Channel& channel, const Binlog& binlog) {
   using Kind = sql::Until::Kind;

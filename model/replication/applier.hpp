@@ -7,6 +7,9 @@
 /// can commit first, which leaves a gap.
 namespace replsim {
 
+/// By when any delay is over.
+inline constexpr Microseconds end_of_time = std::numeric_limits<Microseconds>::max();
+
 /// Gives the workers the settings and filters that newly started ones take from the server.
 void start_applier(Channel& channel, Instance& server);
 /// Fills any gaps, and rolls back the groups that are waiting.

@@ -105,8 +105,11 @@ std::string promotion(const World& world, const Server& replica) {
   return fates.empty() ? "" : fmt::format("If {} is promoted, {}.", replica.instance.name, join(fates, "; "));
 }
 
-Cause explain_errant(const Errant& errant, const Server& replica, const std::string& source) {
+Cause explain_errant(const World& world, const Errant& errant, const Server& replica, const std::string& source) {
   const std::string& name = replica.instance.name;
+  if (std::ranges::count(world.promotions(), replica.id, &PastPromotion::dead) > 0)
+    return {"former-source", fmt::format("{} logged them before it failed, and they never reached {}.", name, source),
+            fmt::format("Rebuild {} from a backup of {} before it rejoins.", name, source)};
   if (errant.groups.empty() || errant.groups.front()->trail.hops > 0) {
     return {"ahead-of-source",
             fmt::format("{} has them from an earlier source, a backup or gtid_purged, or else {} has lost them.", name,
@@ -184,7 +187,7 @@ std::optional<Finding> check_errant_gtids(const Scenario& scenario, const World&
                   .servers = {source, replica.instance.name},
                   .summary = fmt::format("{} has {} that {} lacks", replica.instance.name,
                                          count_of(errant.count, "errant transaction"), source),
-                  .cause = explain_errant(errant, replica, source),
+                  .cause = explain_errant(world, errant, replica, source),
                   .details = {{"gtids", errant.gtids}}};
   std::vector<std::string> deeds;
   for (const Group* group : std::span(errant.groups).first(std::min(errant.groups.size(), most_listed)))

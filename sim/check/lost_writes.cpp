@@ -25,14 +25,32 @@ bool has(const Server& server, const Group& group) {
          (group.gtid() != nullptr && server.binlog.executed.contains(*group.gtid()));
 }
 
-Cause explain_loss(const World& world, const PastPromotion& promotion, const Group& group) {
+/// Of the promotion and those that have since replaced its server, the one that first left the group behind. Null if
+/// the last of those servers has it.
+const PastPromotion* losing_promotion(const World& world, std::span<const PastPromotion> promotions,
+                                      const Group& group) {
+  const PastPromotion* losing = nullptr;
+  ServerId source = promotions.front().dead;
+  for (const PastPromotion& promotion : promotions) {
+    if (promotion.dead != source) continue;
+    source = promotion.promoted;
+    losing = has(world.server(source), group) ? nullptr : losing != nullptr ? losing : &promotion;
+  }
+  return losing;
+}
+
+Cause explain_loss(const World& world, const PastPromotion& promotion, const Server& origin, const Group& group) {
   const Server& dead = world.server(promotion.dead);
   const std::string& promoted = world.name_of(promotion.promoted);
   for (ServerId id = 0; id < world.server_count(); ++id) {
     const Incidents& incidents = world.server(id).incidents;
-    bool had_received = id != dead.id && has(world.server(id), group);
+    bool had_received = id != dead.id && id != origin.id && has(world.server(id), group);
     for (std::size_t at = 0; at < incidents.size(); ++at)
       had_received |= incidents[at].kind == Incident::Kind::relay_log_discarded && incidents[at].group.get() == &group;
+    if (had_received && id == promotion.promoted && promotion.drained)
+      return {"promoted-with-stopped-applier",
+              promoted + " had received it, but its applier stopped with an error before it got there.",
+              "Repair that, and let the new source apply all of its relay log first."};
     if (had_received && id == promotion.promoted)
       return {"promoted-without-draining", promoted + " had received it, but was promoted before it had applied it.",
               "Let the new source apply all of its relay log first."};
@@ -41,6 +59,11 @@ Cause explain_loss(const World& world, const PastPromotion& promotion, const Gro
               fmt::format("{} had received it, but {} was promoted.", world.name_of(id), promoted),
               "Promote the replica that has received the most, and let it apply all of that first."};
   }
+  if (dead.id != origin.id)
+    return {"lost-in-second-failover",
+            fmt::format("Only {} had it from {}, and failed before {} had caught up.", dead.instance.name,
+                        origin.instance.name, promoted),
+            "After a failover, let the other replicas catch up before relying on them."};
   if (!dead.instance.globals.is_on(Variable::semi_sync_source))
     return {"asynchronous-replication",
             fmt::format("{} answered its client before any replica had received the commit.", dead.instance.name),
@@ -50,27 +73,35 @@ Cause explain_loss(const World& world, const PastPromotion& promotion, const Gro
           "Raise rpl_semi_sync_source_timeout, and set rpl_semi_sync_replica_enabled on the replicas."};
 }
 
+Finding describe_loss(const Scenario& scenario, const World& world, const PastPromotion& promotion,
+                      const Server& origin, std::span<const Group* const> lost) {
+  const std::string& promoted = world.name_of(promotion.promoted);
+  Finding finding{.kind = FindingKind::lost_write,
+                  .servers = {origin.instance.name, promoted},
+                  .summary = fmt::format("{} was promoted without {} that {} had acknowledged", promoted,
+                                         count_of(lost.size(), "commit"), origin.instance.name),
+                  .cause = explain_loss(world, promotion, origin, *lost.front())};
+  blame(finding, scenario, *lost.front());
+  if (const std::vector<ObjectName> tables = tables_of(lost.front()->events.front()); !tables.empty())
+    finding.table = tables.front().qualified();
+  return finding;
+}
+
 }  // namespace
 
 std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world) {
   std::vector<Finding> findings;
-  for (const PastPromotion& promotion : world.promotions()) {
-    const Server& dead = world.server(promotion.dead);
-    std::vector<const Group*> lost;
-    for (std::size_t at = dead.binlog.restored_at; at < promotion.groups; ++at) {
-      const Group& group = *dead.binlog.groups[at];
-      if (was_acknowledged(dead, group) && !has(world.server(promotion.promoted), group)) lost.push_back(&group);
+  for (std::span<const PastPromotion> promotions = world.promotions(); !promotions.empty();
+       promotions = promotions.subspan(1)) {
+    const Server& origin = world.server(promotions.front().dead);
+    std::map<const PastPromotion*, std::vector<const Group*>> lost;  // they are in one array, and so in order
+    for (std::size_t at = origin.binlog.restored_at; at < promotions.front().groups; ++at) {
+      const Group& group = *origin.binlog.groups[at];
+      if (!was_acknowledged(origin, group)) continue;
+      if (const PastPromotion* losing = losing_promotion(world, promotions, group)) lost[losing].push_back(&group);
     }
-    if (lost.empty()) continue;
-    Finding& finding = findings.emplace_back(Finding{
-        .kind = FindingKind::lost_write,
-        .servers = {dead.instance.name, world.name_of(promotion.promoted)},
-        .summary = fmt::format("{} was promoted without {} that {} had acknowledged", world.name_of(promotion.promoted),
-                               count_of(lost.size(), "commit"), dead.instance.name),
-        .cause = explain_loss(world, promotion, *lost.front())});
-    blame(finding, scenario, *lost.front());
-    if (const std::vector<ObjectName> tables = tables_of(lost.front()->events.front()); !tables.empty())
-      finding.table = tables.front().qualified();
+    for (const auto& [promotion, groups] : lost)
+      findings.push_back(describe_loss(scenario, world, *promotion, origin, groups));
   }
   return findings;
 }

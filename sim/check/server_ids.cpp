@@ -15,6 +15,11 @@ GroupRef origin_of(const World& world, GroupRef copy, bool stops_at_replay = fal
   return copy;
 }
 
+/// Discarding it loses no write.
+bool drops_temporary_tables(const Event& event) {
+  return event.query() != nullptr && event.query()->text.view.starts_with("DROP TEMPORARY TABLE");
+}
+
 Cause explain_stray_id(const World& world, const Loop& loop) {
   const GroupRef entry = origin_of(world, loop.group, true);
   const Server& maker = world.server(entry.server);
@@ -104,7 +109,8 @@ std::vector<Finding> check_dropped_events(const Scenario& scenario, const World&
   for (std::size_t at = 0; at < replica.incidents.size(); ++at) {
     const Incident& incident = replica.incidents[at];
     const Group& group = *incident.group;
-    if (incident.kind != Incident::Kind::own_server_id || group.events.empty()) continue;
+    if (incident.kind != Incident::Kind::own_server_id || std::ranges::all_of(group.events, drops_temporary_tables))
+      continue;
     if (group.gtid() != nullptr ? replica.binlog.executed.contains(*group.gtid())
                                 : has_been_at(world, incident.origin, replica))
       continue;

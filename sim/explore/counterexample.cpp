@@ -6,11 +6,6 @@
 namespace replsim {
 namespace {
 
-template <typename Kind>
-const Kind* directive_of(const Step& step) {
-  return step.directive ? std::get_if<Kind>(step.directive.get()) : nullptr;
-}
-
 const Finding* first_fault(const RunReport& report) {
   const auto found =
       std::ranges::find_if(report.findings, [](const Finding& one) { return one.is_fault && !one.expected; });
@@ -19,13 +14,19 @@ const Finding* first_fault(const RunReport& report) {
 
 bool is_same_place(const Place& a, const Place& b) { return a.file == b.file && a.line == b.line; }
 
-/// A report that has no more failed statements or findings than the first, so that a step is not missed by breaking another.
+/// A report that has no more failed statements, failed checks or findings than the first, so that a step is not missed
+/// by breaking another.
 bool shows_the_same(const RunReport& report, const RunReport& first) {
   const auto errors = [](const RunReport& one) {
     return std::ranges::count_if(
         one.steps, [](const StepReport& step) { return step.details && step.details->error.code != ErrorCode::none; });
   };
-  if (report.status() != ExitStatus::fault || errors(report) > errors(first) || report.findings.size() > first.findings.size()) return false;
+  const auto failures = [](const RunReport& one) {
+    return std::ranges::count_if(one.checks, [](const Check& check) { return !check.failure.empty(); });
+  };
+  if (report.status() != ExitStatus::fault || failures(report) > failures(first) || errors(report) > errors(first) ||
+      report.findings.size() > first.findings.size())
+    return false;
   if (const Finding* fault = first_fault(first)) {
     const Finding* own = first_fault(report);
     return own != nullptr && own->kind == fault->kind && own->table == fault->table && own->servers == fault->servers &&
@@ -146,11 +147,11 @@ std::string scenario_text(const Program& program, const Overrides& overrides, co
 std::vector<TimelineEntry> timeline_of(const Program& program, const Schedule& schedule, const RunReport& run) {
   const Schedule& setup = program.phases.front().fixed;
   std::vector<TimelineEntry> entries;
-  auto result = run.steps.begin();
-  for (const StepId id : schedule) {
+  const std::vector<const StepReport*> results = program.results_of(schedule, run);
+  for (std::size_t at = 0; at < schedule.size(); ++at) {
+    const StepId id = schedule[at];
     const Step& step = program.scenario.steps[id];
-    const bool has_result = !step.directive || directive_of<ReplayLog>(step) != nullptr;
-    const StepReport* own = has_result && result != run.steps.end() ? &*result++ : nullptr;
+    const StepReport* own = results[at];
     const std::string lane = lane_of(program, step);
     if (lane.empty() || std::ranges::binary_search(setup, id)) continue;
     entries.push_back({lane, std::string(text_of(step)), id < program.written_steps ? step.line : 0,

@@ -48,6 +48,10 @@ class Explorer {
     report_.file = program.scenario.sources.name(0);
     report_.orders = options.variation.orders ? program.orders() : 1;
     report_.bounds = bounds_of(options.variation, report_.orders);
+    for (const StepId step : program.settled_faults)
+      report_.bounds.push_back(
+          fmt::format("replicas that have caught up by the fault on line {}, as other steps come before it",
+                      program.scenario.steps[step].line));
     report_.is_sampled = options.walks > 0;
   }
 
@@ -77,7 +81,10 @@ class Explorer {
   }
 
   Violation describe(const Schedule& schedule) const {
-    const RunReport run = run_scenario(program_.scenario_of(schedule), overrides_);
+    RunReport run = run_scenario(program_.scenario_of(schedule), overrides_);
+    for (Remark& note : run.notes) {
+      if (note.place.file == Program::added_file) note.place = {report_.file};
+    }
     std::ostringstream text;
     std::ostringstream json;
     write_report(text, run, style_);
@@ -128,10 +135,14 @@ class Explorer {
     if (!result.violation && !uncovered) return std::nullopt;
     for (const Variation& narrower : {variation.only_orders(), variation}) {
       Result first = report_.is_sampled ? Result{} : search_with(narrower, premises, false);
-      if (first.violation) return first.violation->completed(program_);
+      if (first.violation) return schedule_of(*first.violation);
     }
     if (uncovered) std::rethrow_exception(uncovered);
-    return result.violation->completed(program_);
+    return schedule_of(*result.violation);
+  }
+
+  Schedule schedule_of(const ScheduleSpace::State& end) {
+    return ScheduleSpace(program_, overrides_, options_.variation, open_orders_).judge(end).schedule;
   }
 
   void note(const Result& result) {

@@ -15,9 +15,21 @@ constexpr std::size_t most_workers = 16;
 /// Enough to change every field of a date and time.
 constexpr std::string_view clock_error = "+34822861s";
 
+bool mentions(const Step& step, std::string_view word) { return lower(step.text).find(word) != std::string::npos; }
+
 bool mentions(const Scenario& scenario, std::string_view word) {
-  return std::ranges::any_of(scenario.steps,
-                             [word](const Step& step) { return lower(step.text).find(word) != std::string::npos; });
+  return std::ranges::any_of(scenario.steps, [word](const Step& step) { return mentions(step, word); });
+}
+
+bool sets_up_session(const sql::Statement& statement) {
+  return statement.as<sql::Use>() != nullptr || statement.as<sql::Prepare>() != nullptr ||
+         (statement.as<sql::Set>() != nullptr && is_plain(statement));
+}
+
+bool is_fault(const Step& step) {
+  const auto* power = directive_of<Power>(step);
+  return directive_of<Failover>(step) != nullptr || directive_of<Cut>(step) != nullptr ||
+         (power != nullptr && power->kind <= Power::Kind::power_loss);
 }
 
 bool has_workers(const Scenario& scenario, const World& seen) {
@@ -25,11 +37,6 @@ bool has_workers(const Scenario& scenario, const World& seen) {
     if (seen.server(id).instance.globals.number(Variable::parallel_workers) > 1) return true;
   }
   return mentions(scenario, "parallel_workers") || mentions(scenario, "parallel-workers");
-}
-
-template <typename Kind>
-const Kind* directive_of(const Step& step) {
-  return step.directive ? std::get_if<Kind>(step.directive.get()) : nullptr;
 }
 
 /// With no block, from the first named connection on; and with none of those, the whole script as one thread.
@@ -63,13 +70,25 @@ class Builder {
       const auto block = std::ranges::find_if(
           blocks, [step](const Scenario::Block& one) { return one.first <= step && step < one.end; });
       if (block != blocks.end() && block->first == step) end_phase();
-      if (block == blocks.end() || !add_to_thread(step)) add_fixed(step);
+      const sql::StatementPtr statement = read_statement(step);
+      if (block == blocks.end() || !add_to_thread(step, statement.get())) add_fixed(step);
     }
     end_phase();
     add_directives();
   }
 
  private:
+  /// Null for a directive, and for what cannot be parsed before its turn.
+  sql::StatementPtr read_statement(StepId id) {
+    const ClientRef client = program_.clients[scenario_.steps[id].client].client;
+    sql::StatementPtr statement = try_parse(scenario_, id, seen_.server(client.server).instance.policy.dialect());
+    if (!statement) return nullptr;
+    if (sets_up_session(*statement)) program_.clients[canonical(client)].setup.push_back(id);
+    if (const auto* administration = statement->as<sql::AdministrationPtr>())
+      named_channels_.insert((*administration)->channel.value_or(""));
+    return statement;
+  }
+
   void end_phase() {
     if (!program_.phases.back().threads.empty()) program_.phases.emplace_back();
     last_thread_.reset();
@@ -82,12 +101,14 @@ class Builder {
       throw PlacedRefusal(Refusal("not modelled: exploring a scenario with .checkpoint or .rewind", {},
                                   "explore each branch as a file of its own"),
                           scenario_.place_of(id));
-    const auto* power = directive_of<Power>(step);
-    const bool is_fault = directive_of<Failover>(step) != nullptr || directive_of<Cut>(step) != nullptr ||
-                          (power != nullptr && power->kind <= Power::Kind::power_loss);
+
     std::vector<Program::Phase>& phases = program_.phases;
-    const bool closes = is_fault && phases.size() > 1 && phases.back().fixed.empty();
+    const bool closes = is_fault(step) && phases.size() > 1 && phases.back().fixed.empty();
     (closes ? phases[phases.size() - 2].closing : phases.back().fixed).push_back(id);
+    const auto is_fault_too = [this](StepId earlier) { return is_fault(scenario_.steps[earlier]); };
+    if (is_fault(step) && !closes && phases.size() > 1 && phases[phases.size() - 2].closing.empty() &&
+        std::ranges::count_if(phases.back().fixed, is_fault_too) == 1)
+      program_.settled_faults.push_back(id);
     program_.administers |= closes;
     program_.expects |= directive_of<Expectation>(step) != nullptr;
   }
@@ -106,7 +127,7 @@ class Builder {
   }
 
   /// Any other directive is a point that all connections reach before any goes on.
-  bool add_to_thread(StepId id) {
+  bool add_to_thread(StepId id, const sql::Statement* statement) {
     const Step& step = scenario_.steps[id];
     std::vector<Program::Thread>& threads = program_.phases.back().threads;
     if (const auto* expectation = directive_of<Expectation>(step);
@@ -120,24 +141,27 @@ class Builder {
         threads, [&](const Program::Thread& thread) { return is_one_thread_ || thread.front().client == *client; });
     last_thread_ = static_cast<std::size_t>(own - threads.begin());
     if (own == threads.end()) threads.emplace_back();
-    threads[*last_thread_].push_back(turn_of(id, *client));
+    threads[*last_thread_].push_back(turn_of(id, *client, statement));
     program_.servers[program_.clients[*client].client.server].is_used = true;
     return true;
   }
 
   /// What cannot be parsed before its turn is taken to be able to do anything.
-  Turn turn_of(StepId id, std::uint32_t client) {
+  Turn turn_of(StepId id, std::uint32_t client, const sql::Statement* statement) {
     Turn turn{{id}, client};
-    if (scenario_.steps[id].directive) return turn;
-    const Policy& policy = seen_.server(program_.clients[client].client.server).instance.policy;
-    const sql::StatementPtr statement = try_parse(scenario_, id, policy.dialect());
-    turn.is_plain = statement && is_plain(*statement);
-    program_.administers |= !statement || (!turn.is_plain && statement->as<sql::DefinitionPtr>() == nullptr &&
-                                           statement->as<sql::LockTables>() == nullptr);
-    const auto* begin = statement ? statement->as<sql::Begin>() : nullptr;
-    const auto* end = statement ? statement->as<sql::EndTransaction>() : nullptr;
+    const Step& step = scenario_.steps[id];
+    if (step.directive) return turn;
+    turn.awaits_replication =
+        mentions(step, "wait_for_executed_gtid_set") || mentions(step, "_pos_wait") || mentions(step, "_gtid_wait");
+    turn.is_plain = statement != nullptr && is_plain(*statement);
+    program_.administers |= statement == nullptr || (!turn.is_plain && statement->as<sql::DefinitionPtr>() == nullptr &&
+                                                     statement->as<sql::LockTables>() == nullptr);
+    if (statement == nullptr) return turn;
+    const auto* begin = statement->as<sql::Begin>();
+    const auto* end = statement->as<sql::EndTransaction>();
     turn.begins = begin != nullptr && !begin->consistent_snapshot;
-    turn.rolls_back = end != nullptr && !end->commit;
+    turn.ends = end != nullptr;
+    turn.rolls_back = turn.ends && !end->commit;
     return turn;
   }
 
@@ -149,20 +173,22 @@ class Builder {
   }
 
   void read_added_steps() {
-    const std::uint32_t file = scenario_.sources.add("the schedule", std::move(added_));
+    const std::uint32_t file = scenario_.sources.add(std::string(Program::added_file), std::move(added_));
     const std::vector<std::string_view> lines = split(*scenario_.sources.text(file), '\n');
     for (std::uint32_t line = 0; program_.written_steps + line < scenario_.steps.size(); ++line) {
       Step& step = scenario_.steps[program_.written_steps + line];
       step = {lines[line], file, line + 1, step.client};
-      if (!step.text.starts_with('.')) continue;
+      if (program_.written_steps + line == program_.expect_error)
+        step.directive = std::make_shared<const Directive>(parse_expectation("error"));
+      if (step.directive || !step.text.starts_with('.')) continue;
       const std::vector<std::string_view> words = directive_words(step.text);
       step.directive = std::make_shared<const Directive>(parse_directive(words[0], std::span(words).subspan(1)));
     }
   }
 
-  /// Those that the run as written ended with, and those that .replicate makes.
+  /// Those that the run as written ended with, and those that the script names.
   std::set<std::string> channels_of(ServerId id) const {
-    std::set<std::string> names{""};
+    std::set<std::string> names = named_channels_;
     for (const Channel& channel : seen_.server(id).channels) names.insert(channel.name);
     for (const Step& step : scenario_.steps) {
       if (const auto* link = directive_of<Replicate>(step)) names.insert(lower(link->channel));
@@ -174,10 +200,15 @@ class Builder {
     for (std::uint32_t at = 0; at < program_.clients.size(); ++at) {
       Program::ClientSteps& own = program_.clients[at];
       const std::string name = fmt::format("{}/{}", seen_.name_of(own.client.server), own.client.connection);
-      own = {own.client, add_step("DO 0", at), add_step(".hold " + name), add_step(".release " + name),
-             add_step(".disconnect " + name)};
+      own = {own.client,
+             add_step("DO 0", at),
+             add_step(".hold " + name),
+             add_step(".release " + name),
+             add_step(".disconnect " + name),
+             std::move(own.setup)};
     }
     for (ServerId id = 0; id < program_.servers.size(); ++id) add_server_steps(id);
+    program_.expect_error = add_step(".expect error");
     read_added_steps();
   }
 
@@ -190,8 +221,9 @@ class Builder {
     own.start = add_step(".start " + name);
     own.reverse = add_step(fmt::format(".order {} reversed", name));
     own.set_clock = add_step(fmt::format(".clock {} {}", name, clock_error));
-    own.outwait_acknowledgements =
-        add_step(fmt::format(".advance {}ms", seen_.server(id).instance.globals.number(Variable::semi_sync_timeout)));
+    own.outwait_acknowledgements = add_step(fmt::format(
+        ".advance {}ms",
+        std::max<std::int64_t>(seen_.server(id).instance.globals.number(Variable::semi_sync_timeout), 1000)));
     const std::set<std::string> channels = channels_of(id);
     for (const std::string& channel : channels)
       own.channels[channel] = channel_steps(name, channels.size() > 1 ? fmt::format(" channel='{}'", channel) : "");
@@ -217,6 +249,7 @@ class Builder {
   Scenario& scenario_;
   const World& seen_;
   const Variation& variation_;
+  std::set<std::string> named_channels_{""};
   std::string added_;
   bool is_one_thread_ = false;
   std::optional<std::size_t> last_thread_;
@@ -231,10 +264,34 @@ Program::Program(Scenario written, const World& seen, const Variation& variation
   setting_.steps.clear();
 }
 
+const Program::ChannelSteps* Program::channel_steps(const World& world, const ReplicationAction& thread) const {
+  const std::vector<Channel>& channels = world.server(thread.replica).channels;
+  if (thread.channel >= channels.size()) return nullptr;
+  const auto& known = servers[thread.replica].channels;
+  const auto found = known.find(channels[thread.channel].name);
+  if (found == known.end()) not_modelled("exploring a channel that only some schedules make");
+  return &found->second;
+}
+
+const Program::ThreadSteps* Program::steps_of(const World& world, const ReplicationAction& thread) const {
+  const ChannelSteps* steps = channel_steps(world, thread);
+  return steps == nullptr ? nullptr : &steps->threads[static_cast<std::size_t>(thread.kind)];
+}
+
 Scenario Program::scenario_of(const Schedule& schedule) const {
   Scenario played = setting_;
   for (const StepId step : schedule) played.steps.push_back(scenario.steps[step]);
   return played;
+}
+
+std::vector<const StepReport*> Program::results_of(const Schedule& schedule, const RunReport& run) const {
+  std::vector<const StepReport*> results;
+  auto next = run.steps.begin();
+  for (const StepId id : schedule) {
+    const bool has_result = !scenario.steps[id].directive || directive_of<ReplayLog>(scenario.steps[id]) != nullptr;
+    results.push_back(has_result && next != run.steps.end() ? &*next++ : nullptr);
+  }
+  return results;
 }
 
 double Program::orders() const {

@@ -10,13 +10,18 @@ using Schedule = std::vector<StepId>;
 
 /// A scenario as connections that take turns, with the directives that a schedule may put between them.
 struct Program {
+  /// The name of the source that the added directives are in.
+  static constexpr std::string_view added_file = "the schedule";
+
   /// A statement or a .disconnect, and the .expect lines about it.
   struct Turn {
     Schedule steps;
     std::uint32_t client = 0;
     bool is_plain = false;
     bool begins = false;
+    bool ends = false;  // a transaction
     bool rolls_back = false;
+    bool awaits_replication = false;
   };
   using Thread = std::vector<Turn>;
 
@@ -33,6 +38,7 @@ struct Program {
     StepId hold = 0;
     StepId release = 0;
     StepId disconnect = 0;
+    Schedule setup;  // its USE, SET and PREPARE statements, which it repeats if it must connect again
   };
 
   struct ThreadSteps {
@@ -68,14 +74,22 @@ struct Program {
   /// as written.
   Program(Scenario written, const World& seen, const Variation& variation);
 
+  /// Null for a channel that has gone.
+  const ChannelSteps* channel_steps(const World& world, const ReplicationAction& thread) const;
+  const ThreadSteps* steps_of(const World& world, const ReplicationAction& thread) const;
+
   /// The scenario with just those steps.
   Scenario scenario_of(const Schedule& schedule) const;
+  /// For each step, its entry in the schedule's run, or null for a directive that has none.
+  std::vector<const StepReport*> results_of(const Schedule& schedule, const RunReport& run) const;
   /// How many orders the threads' turns have, before any waits.
   double orders() const;
 
   Scenario scenario;
   StepId written_steps = 0;
+  StepId expect_error = 0;
   std::vector<Phase> phases;  // the last has no threads
+  Schedule settled_faults;    // that come after statements that vary, but only once replicas have caught up
   std::vector<ClientSteps> clients;
   std::vector<ServerSteps> servers;
   bool administers = false;  // whether a step can see or move replication's threads

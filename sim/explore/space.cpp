@@ -1,9 +1,7 @@
-// Which actions a state has, and what they do. space_identity.cpp says when two states are the same.
+// What actions do, and how an end is judged.
 
 #include "sim/explore/space.hpp"
 
-#include "model/policy/rules.hpp"
-#include "model/replication/applier.hpp"
 #include "sim/run/runner.hpp"
 
 namespace replsim {
@@ -14,50 +12,6 @@ using Thread = ReplicationAction::Kind;
 using Fault = Variation::Fault;
 
 constexpr std::size_t longest_schedule = 100'000;
-
-const Connection* connection_of(const World& world, ClientRef client) {
-  const auto& connections = world.server(client.server).connections;
-  const auto found = connections.find(client.connection);
-  return found == connections.end() ? nullptr : &found->second;
-}
-
-bool is_free(const Stage& stage, ClientRef client) {
-  const auto open = std::ranges::find(stage.clients, client, &OpenClient::client);
-  return open == stage.clients.end() || (!open->running && open->queued.empty());
-}
-
-/// Two caches log a rollback only for what they hold; older and MariaDB's logs, for anything that it cannot undo.
-bool may_log_rollback(const World& world, ClientRef client) {
-  const Connection* own = connection_of(world, client);
-  const Policy& policy = world.server(client.server).instance.policy;
-  if (own == nullptr || own->log.transaction_cache.empty()) return false;
-  const bool by_residue = policy.is_on(Rule::rollback_logged_by_format) || policy.is_on(Rule::single_transaction_cache);
-  return own->log.must_log_rollback || (by_residue && !own->session.transaction.residues.empty());
-}
-
-/// An event that has been round a ring may never stop, and `run` can tell whether it will.
-bool has_come_round(const World& world) {
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    const AppendLog<GroupPtr>& groups = world.server(id).binlog.groups;
-    if (groups.size() > 0 && groups[groups.size() - 1]->trail.hops > world.server_count()) return true;
-  }
-  return false;
-}
-
-/// Null for a channel that has gone, or that only another schedule than the written one makes.
-const Program::ChannelSteps* channel_steps(const Program& program, const World& world,
-                                           const ReplicationAction& thread) {
-  const std::vector<Channel>& channels = world.server(thread.replica).channels;
-  if (thread.channel >= channels.size()) return nullptr;
-  const auto& known = program.servers[thread.replica].channels;
-  const auto found = known.find(channels[thread.channel].name);
-  return found == known.end() ? nullptr : &found->second;
-}
-
-const Program::ThreadSteps* steps_of(const Program& program, const World& world, const ReplicationAction& thread) {
-  const Program::ChannelSteps* steps = channel_steps(program, world, thread);
-  return steps == nullptr ? nullptr : &steps->threads[static_cast<std::size_t>(thread.kind)];
-}
 
 }  // namespace
 
@@ -84,108 +38,8 @@ const Program::Turn* ScheduleSpace::next_turn(const State& state, std::size_t th
   return state.turns[thread] < turns.size() ? &turns[state.turns[thread]] : nullptr;
 }
 
-void ScheduleSpace::add_replication(const State& state, std::vector<Action>& actions) const {
-  const World& world = state.stage.world;
-  for (ReplicationAction thread : state.paced) {
-    const Program::ChannelSteps* steps = channel_steps(program_, world, thread);
-    if (steps == nullptr || !world.is_possible(thread)) continue;
-    const Server& replica = world.server(thread.replica);
-    const Channel& channel = replica.channels[thread.channel];
-    const auto at = static_cast<std::uint32_t>(thread.channel);
-    if (thread.kind == Thread::fetch || !channel.applier.is_parallel()) {
-      actions.push_back({thread.kind == Thread::fetch ? Kind::fetch : Kind::apply, thread.replica, at});
-      continue;
-    }
-    const std::size_t busy = std::max<std::size_t>(entries_with_workers(channel, replica.instance.store).size(), 1);
-    if (busy > steps->workers.size())
-      past_limit("workers with transactions at once, in a search", steps->workers.size());
-    for (thread.worker = 1; thread.worker <= busy; ++thread.worker) {
-      if (world.is_possible(thread))
-        actions.push_back({Kind::apply, thread.replica, at, static_cast<std::uint32_t>(thread.worker)});
-    }
-  }
-}
-
-/// A source gives up waiting for acknowledgements only once a cut has left no receiver that could still send one.
-void ScheduleSpace::add_timeouts(const State& state, std::vector<Action>& actions) const {
-  if (state.heals.empty() || std::ranges::count(actions, Kind::fetch, &Action::kind) > 0) return;
-  for (ServerId id = 0; id < program_.servers.size(); ++id) {
-    const Server& server = state.stage.world.server(id);
-    const bool gives_up = std::ranges::any_of(server.connections, [&server](const auto& entry) {
-      return entry.second.ack_wait && server.patience(entry.second.session) <= Variation::longest_cut;
-    });
-    if (gives_up) actions.push_back({Kind::outwait_acknowledgements, id});
-  }
-}
-
-/// In the order written, so that the first schedule to be tried is the nearest to the script.
-void ScheduleSpace::add_turns(const State& state, std::vector<Action>& actions) const {
-  const std::size_t first = actions.size();
-  for (std::uint32_t thread = 0; thread < state.turns.size(); ++thread) {
-    if (next_turn(state, thread) != nullptr) actions.push_back({Kind::turn, thread});
-  }
-  const auto turns = [&] { return std::span(actions).subspan(first); };
-  std::ranges::sort(turns(), {}, [&](Action action) { return next_turn(state, action.who)->steps.front(); });
-  if (!variation_.orders && !turns().empty()) return actions.resize(first + 1);
-  const auto client_of = [&](Action action) { return program_.clients[next_turn(state, action.who)->client].client; };
-  std::erase_if(actions,
-                [&](Action action) { return action.kind == Kind::turn && !is_free(state.stage, client_of(action)); });
-  for (std::size_t at = first, end = actions.size(); variation_.rollback_race && at < end; ++at) {
-    if (next_turn(state, actions[at].who)->rolls_back && may_log_rollback(state.stage.world, client_of(actions[at])))
-      actions.push_back({Kind::held_rollback, actions[at].who});
-  }
-}
-
-void ScheduleSpace::add_faults(const State& state, std::vector<Action>& actions) const {
-  if (!variation_.has_faults() || state.faults >= variation_.most_faults) return;
-  const World& world = state.stage.world;
-  for (ServerId id = 0; id < program_.servers.size(); ++id) {
-    if (!world.server(id).is_running) continue;
-    if (variation_.faults.has(Fault::crash)) actions.push_back({Kind::crash, id});
-    if (variation_.faults.has(Fault::power_loss)) actions.push_back({Kind::power_loss, id});
-    for (std::uint32_t at = 0; variation_.faults.has(Fault::cut) && at < world.server(id).channels.size(); ++at) {
-      if (world.is_reachable(world.server(id).channels[at].source, id)) actions.push_back({Kind::cut, id, at});
-    }
-  }
-  for (const OpenClient& open : state.stage.clients) {
-    const auto known = std::ranges::find(program_.clients, open.client, &Program::ClientSteps::client);
-    if (variation_.faults.has(Fault::disconnect) && known != program_.clients.end())
-      actions.push_back({Kind::disconnect, static_cast<std::uint32_t>(known - program_.clients.begin())});
-  }
-}
-
-/// BEGIN on an idle connection reads and writes nothing that anything else can, so it may as well come first.
-bool ScheduleSpace::is_independent(const State& state, Action action) const {
-  const Program::Turn* turn = action.kind == Kind::turn ? next_turn(state, action.who) : nullptr;
-  if (turn == nullptr || !turn->begins || variation_.has_faults() || program_.administers) return false;
-  const Connection* own = connection_of(state.stage.world, program_.clients[turn->client].client);
-  return own != nullptr && !own->is_busy() && !own->session.in_active_transaction() &&
-         own->session.locked_tables.empty() && own->log.transaction_cache.empty();
-}
-
-std::vector<ScheduleSpace::Action> ScheduleSpace::actions(const State& state) const {
-  std::vector<Action> actions;
-  const World& world = state.stage.world;
-  if (state.is_over || has_come_round(world)) return actions;
-  add_replication(state, actions);
-  add_timeouts(state, actions);
-  for (std::uint32_t at = 0; at < program_.clients.size(); ++at) {
-    const Connection* own = connection_of(world, program_.clients[at].client);
-    if (own != nullptr && own->session.rollback_hold == RollbackHold::reached)
-      actions.push_back({Kind::release_rollback, at});
-  }
-  add_turns(state, actions);
-  const auto independent = std::ranges::find_if(actions, [&](Action action) { return is_independent(state, action); });
-  if (variation_.reduces && independent != actions.end()) return {*independent};
-  const auto is_replication = [](Action action) { return action.kind == Kind::fetch || action.kind == Kind::apply; };
-  bool may_close = !program_.phases[state.phase].closing.empty() && std::ranges::all_of(actions, is_replication);
-  for (std::size_t thread = 0; thread < state.turns.size(); ++thread) may_close &= next_turn(state, thread) == nullptr;
-  if (actions.empty() || may_close) actions.push_back({Kind::end_phase});
-  add_faults(state, actions);
-  return actions;
-}
-
 void ScheduleSpace::play(State& state, StepId step) {
+  if (is_moot(state, step)) return;
   state.schedule.push_back(step);
   playing_ = &state;
   try {
@@ -202,24 +56,39 @@ void ScheduleSpace::play(State& state, StepId step) {
   }
 }
 
+void ScheduleSpace::play_turn(State& state, std::size_t thread) {
+  const Program::Turn& turn = *next_turn(state, thread);
+  ++state.turns[thread];
+  if (const auto abandoned = state.abandoned.find(turn.client); abandoned != state.abandoned.end()) {
+    if (turn.ends && abandoned->second == Abandoned::transaction) state.abandoned.erase(abandoned);
+    return;
+  }
+  // A fault may have closed the connection already.
+  if (program_.scenario.steps[turn.steps.front()].directive &&
+      state.stage.find(program_.clients[turn.client].client) == nullptr)
+    return;
+  const World& world = state.stage.world;
+  const Microseconds before = world.time_passed();
+  const bool may_be_held_up =
+      turn.awaits_replication && std::ranges::any_of(state.paced, [&](const ReplicationAction& paced) {
+        return program_.steps_of(world, paced) != nullptr && world.is_possible(paced);
+      });
+  const std::uint64_t links = world.link_changes();
+  for (const StepId step : turn.steps) play(state, step);
+  state.is_over = state.is_void = may_be_held_up && world.time_passed() > before;
+  if (world.link_changes() != links) take_over_threads(state);
+}
+
 void ScheduleSpace::play_action(State& state, Action action) {
-  const auto play_turn = [&] {
-    const Program::Turn& turn = *next_turn(state, action.who);
-    ++state.turns[action.who];
-    // A fault may have closed the connection already.
-    const bool is_gone = program_.scenario.steps[turn.steps.front()].directive &&
-                         state.stage.find(program_.clients[turn.client].client) == nullptr;
-    for (const StepId step : is_gone ? Schedule{} : turn.steps) play(state, step);
-  };
   const auto channel = [&]() -> const Program::ChannelSteps& {
-    return *channel_steps(program_, state.stage.world, {Thread::apply, action.who, action.channel});
+    return *program_.channel_steps(state.stage.world, {Thread::apply, action.who, action.channel});
   };
   state.faults += action.kind >= Kind::crash ? 1 : 0;
   switch (action.kind) {
-    case Kind::turn: return play_turn();
+    case Kind::turn: return play_turn(state, action.who);
     case Kind::held_rollback:
       play(state, program_.clients[next_turn(state, action.who)->client].hold);
-      return play_turn();
+      return play_turn(state, action.who);
     case Kind::release_rollback: return play(state, program_.clients[action.who].release);
     case Kind::fetch: return play(state, channel().threads[0].step);
     case Kind::apply:
@@ -228,22 +97,9 @@ void ScheduleSpace::play_action(State& state, Action action) {
     case Kind::cut: return cut(state, action);
     case Kind::crash: return halt(state, action.who, program_.servers[action.who].crash);
     case Kind::power_loss: return halt(state, action.who, program_.servers[action.who].power_loss);
-    case Kind::disconnect: return play(state, program_.clients[action.who].disconnect);
+    case Kind::disconnect: return disconnect(state, action.who);
     case Kind::end_phase: return end_phase(state);
   }
-}
-
-void ScheduleSpace::halt(State& state, ServerId id, StepId how) {
-  play(state, how);
-  const bool promotes = !variation_.failover.empty() && state.stage.world.has_replicas(id);
-  play(state, promotes ? program_.servers[id].failover : program_.servers[id].start);
-}
-
-void ScheduleSpace::cut(State& state, Action action) {
-  const ServerId source = state.stage.world.server(action.who).channels[action.channel].source;
-  const Program::LinkSteps& link = program_.servers[action.who].links[source];
-  state.heals.push_back(link.heal);
-  play(state, link.cut);
 }
 
 /// Opening the connections first makes their ids, and the order in which they close, the same in every schedule.
@@ -286,25 +142,23 @@ void ScheduleSpace::take_over_threads(State& state) {
     const std::array were_held{own.receiver.held, own.applier.held};
     for (const Thread kind : {Thread::fetch, Thread::apply}) {
       const ReplicationAction thread{kind, channel.replica, channel.channel};
-      if (were_held[static_cast<std::size_t>(kind)] || steps_of(program_, world, thread) == nullptr) continue;
+      if (were_held[static_cast<std::size_t>(kind)]) continue;
       if (!is_seen[channel.replica]) {
         world.set_held(state.deferred.emplace_back(thread), true);
       } else if (variation_.timing && (kind == Thread::apply || sees_receivers)) {
-        play(state, steps_of(program_, world, state.paced.emplace_back(thread))->hold);
+        if (std::ranges::count(state.paced, thread) == 0) state.paced.push_back(thread);
+        play(state, program_.steps_of(world, thread)->hold);
       }
     }
   }
 }
 
 void ScheduleSpace::end_phase(State& state) {
-  // Those that are left belong to connections that are waiting, and queue.
-  for (std::uint32_t thread = 0; thread < state.turns.size(); ++thread) {
-    while (next_turn(state, thread) != nullptr) play_action(state, {Kind::turn, thread});
-  }
+  state.abandoned.clear();
   for (const StepId step : program_.phases[state.phase].closing) play(state, step);
   for (const StepId step : std::exchange(state.heals, {})) play(state, step);
   for (const ReplicationAction& thread : std::exchange(state.paced, {})) {
-    if (const Program::ThreadSteps* steps = steps_of(program_, state.stage.world, thread)) play(state, steps->release);
+    if (const Program::ThreadSteps* steps = program_.steps_of(state.stage.world, thread)) play(state, steps->release);
   }
   ++state.phase;
   const std::vector<ReplicationAction> deferred = std::exchange(state.deferred, {});
@@ -314,34 +168,43 @@ void ScheduleSpace::end_phase(State& state) {
   begin_phase(state);
 }
 
-Schedule ScheduleSpace::State::completed(const Program& program) const {
-  Schedule whole = schedule;
-  const auto append = [&whole](const Schedule& steps) { whole.insert(whole.end(), steps.begin(), steps.end()); };
-  append(heals);
-  for (const ReplicationAction& thread : paced) {
-    if (const Program::ThreadSteps* steps = steps_of(program, stage.world, thread)) whole.push_back(steps->release);
+/// The state's schedule, and the rest of the script as written.
+Schedule ScheduleSpace::completed(const State& state) const {
+  Schedule whole = state.schedule;
+  const auto append = [&](const Schedule& steps) {
+    std::ranges::copy_if(steps, std::back_inserter(whole), [&](StepId step) { return !is_moot(state, step); });
+  };
+  append(state.heals);
+  for (const ReplicationAction& thread : state.paced) {
+    if (const Program::ThreadSteps* steps = program_.steps_of(state.stage.world, thread))
+      whole.push_back(steps->release);
   }
-  for (std::size_t at = phase; at < program.phases.size(); ++at) {
-    const Program::Phase& own = program.phases[at];
-    const bool has_begun = at == phase && !is_over;
-    if (!has_begun) append(own.fixed);
-    for (std::size_t thread = 0; thread < own.threads.size(); ++thread) {
-      for (const Program::Turn& turn : std::span(own.threads[thread]).subspan(has_begun ? turns[thread] : 0))
+  for (std::size_t at = state.phase; at < program_.phases.size(); ++at) {
+    const Program::Phase& phase = program_.phases[at];
+    const bool has_begun = at == state.phase && !state.is_over;
+    if (!has_begun) append(phase.fixed);
+    for (std::size_t thread = 0; thread < phase.threads.size(); ++thread) {
+      for (const Program::Turn& turn : std::span(phase.threads[thread]).subspan(has_begun ? state.turns[thread] : 0))
         append(turn.steps);
     }
-    append(own.closing);
+    append(phase.closing);
   }
   return whole;
 }
 
-RunReport ScheduleSpace::judge(const State& state) const {
-  const Schedule schedule = state.completed(program_);
+ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) const {
   RunReport report = run_scenario(program_.scenario_of(schedule), overrides_);
   if (report.refusal) throw Uncovered{*report.refusal, schedule};
   for (ServerId id = 0; id < open_orders_.size(); ++id) {
     if (report.world.server(id).instance.has_read_in_open_order) open_orders_[id] = true;
   }
-  return report;
+  return {std::move(schedule), std::move(report)};
+}
+
+ScheduleSpace::Judgement ScheduleSpace::judge(const State& state) const {
+  Judgement judgement = run(completed(state));
+  if (state.faults == 0 || !program_.expects || judgement.run.status() != ExitStatus::fault) return judgement;
+  return run(excusing_lost_statements(judgement.schedule, judgement.run));
 }
 
 }  // namespace replsim

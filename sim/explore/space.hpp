@@ -34,6 +34,9 @@ class ScheduleSpace final : private Scribe {
     std::uint32_t worker = 0;
   };
 
+  /// What a client leaves unsent once a fault has taken its connection.
+  enum class Abandoned : std::uint8_t { transaction, phase };
+
   struct State {
     Stage stage;
     Schedule schedule;
@@ -43,15 +46,15 @@ class ScheduleSpace final : private Scribe {
     std::vector<ReplicationAction> deferred;  // threads that nothing can see before the phase ends
     Schedule heals;                           // of the links that the search has cut
     std::uint32_t faults = 0;
+    std::map<std::uint32_t, Abandoned> abandoned;  // by client
+    std::vector<ServerId> deposed;                 // by the search's own failovers
     bool is_over = false;
+    bool is_void = false;  // a wait timed out only because the search held a replica back
     Fingerprint identity;
     Fingerprint history;                                    // of all that the servers' own fingerprints leave out
     Fingerprint waits;                                      // likewise, for as long as something waits
     Fingerprint outcomes;                                   // of statements, in any order
     std::vector<std::pair<std::size_t, Fingerprint>> logs;  // how many of each server's groups, and their hash
-
-    /// Its schedule, and the rest of the script as written.
-    Schedule completed(const Program& program) const;
   };
 
   /// Thrown for a schedule that the model does not cover, or that has no end.
@@ -67,30 +70,48 @@ class ScheduleSpace final : private Scribe {
   std::vector<Action> actions(const State& state) const;
   void apply(State& state, Action action);
   static Fingerprint fingerprint(const State& state) { return state.identity; }
-  bool is_violation(const State& state) const { return judge(state).status() == ExitStatus::fault; }
+  bool is_violation(const State& state) const {
+    return !state.is_void && judge(state).run.status() == ExitStatus::fault;
+  }
 
-  RunReport judge(const State& state) const;
+  struct Judgement {
+    Schedule schedule;
+    RunReport run;
+  };
+  Judgement judge(const State& state) const;
 
  private:
-  void finished(StepId step, ServerId server, Outcome outcome) override;
-  void note_outcome();
-  void identify(State& state);
-
-  const Program::Turn* next_turn(const State& state, std::size_t thread) const;
+  // space_actions.cpp
   void add_replication(const State& state, std::vector<Action>& actions) const;
   void add_timeouts(const State& state, std::vector<Action>& actions) const;
   void add_turns(const State& state, std::vector<Action>& actions) const;
-  void add_faults(const State& state, std::vector<Action>& actions) const;
   bool is_independent(const State& state, Action action) const;
-  bool is_opaque(const State& state, Action action) const;
 
+  // space.cpp
+  const Program::Turn* next_turn(const State& state, std::size_t thread) const;
   void play(State& state, StepId step);
+  void play_turn(State& state, std::size_t thread);
   void play_action(State& state, Action action);
-  void halt(State& state, ServerId id, StepId how);
-  void cut(State& state, Action action);
   void begin_phase(State& state);
   void end_phase(State& state);
   void take_over_threads(State& state);
+  Schedule completed(const State& state) const;
+  Judgement run(Schedule schedule) const;
+
+  // space_faults.cpp
+  void add_faults(const State& state, std::vector<Action>& actions) const;
+  void halt(State& state, ServerId id, StepId how);
+  void cut(State& state, Action action);
+  void disconnect(State& state, std::uint32_t client);
+  Schedule lose_connection(State& state, std::uint32_t client) const;
+  bool is_moot(const State& state, StepId step) const;
+  Schedule excusing_lost_statements(const Schedule& schedule, const RunReport& run) const;
+
+  // space_identity.cpp
+  bool is_opaque(const State& state, Action action) const;
+  void identify(State& state);
+  void finished(StepId step, ServerId server, Outcome outcome) override;
+  void note_outcome();
 
   const Program& program_;
   const Overrides& overrides_;

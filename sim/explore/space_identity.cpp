@@ -2,7 +2,7 @@
 //
 // A server's fingerprint covers what plain statements change. Before anything else is done, the whole state is hashed
 // into `history`, so that two states can then merge only if they did the same thing in the same state. A statement
-// that waits is treated likewise until no statement does, since its frames are no part of the fingerprint.
+// that waits in mid-work is treated likewise until none does, since its frames are no part of the fingerprint.
 
 #include "model/cluster/server_state.hpp"
 #include "sim/explore/space.hpp"
@@ -12,12 +12,11 @@ namespace {
 
 using Kind = ScheduleSpace::Action::Kind;
 
-bool has_waits(const Stage& stage) {
-  for (ServerId id = 0; id < stage.world.server_count(); ++id) {
-    const std::vector<Channel>& channels = stage.world.server(id).channels;
-    if (std::ranges::any_of(channels, [](const Channel& channel) { return channel.applier.is_waiting(); })) return true;
+bool has_hidden_waits(const World& world) {
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    if (has_hidden_waits(world.server(id))) return true;
   }
-  return std::ranges::any_of(stage.clients, [](const OpenClient& own) { return own.running.has_value(); });
+  return false;
 }
 
 }  // namespace
@@ -25,7 +24,11 @@ bool has_waits(const Stage& stage) {
 bool ScheduleSpace::is_opaque(const State& state, Action action) const {
   switch (action.kind) {
     case Kind::turn:
-    case Kind::held_rollback: return !next_turn(state, action.who)->is_plain;
+    case Kind::held_rollback: {
+      const Program::Turn& turn = *next_turn(state, action.who);
+      const Connection* own = state.stage.world.find_connection(program_.clients[turn.client].client);
+      return !turn.is_plain || (own != nullptr && own->is_busy());  // a queue is no part of the fingerprint
+    }
     case Kind::release_rollback:
     case Kind::fetch: return false;
     case Kind::apply: {
@@ -46,7 +49,7 @@ void ScheduleSpace::apply(State& state, Action action) {
   if (is_opaque(state, action)) mix_into(state.history, before);
   const std::uint64_t waits = state.stage.world.waits_begun();
   play_action(state, action);
-  if (!has_waits(state.stage)) {
+  if (!has_hidden_waits(state.stage.world)) {
     state.waits = {};
   } else if (state.stage.world.waits_begun() != waits) {
     mix_into(state.waits, before);
@@ -68,7 +71,7 @@ void ScheduleSpace::identify(State& state) {
       hash = writer_.take();
     }
   }
-  writer_.add(state.phase, state.faults, state.history, state.waits, state.outcomes);
+  writer_.add(state.phase, state.faults, state.is_void, state.history, state.waits, state.outcomes);
   for (const std::uint32_t turns : state.turns) writer_.add(turns);
   for (const OpenClient& own : state.stage.clients) {
     const auto is_ahead = [&own](const OpenClient& other) { return other.running && other.ticket < own.ticket; };

@@ -168,11 +168,7 @@ void Performance::abort(ClientRef client, const Condition& error) {
 }
 
 void Performance::close(ClientRef client) {
-  if (stage_.find(client)->running) {
-    world_.set_held(client, false);
-    world_.interrupt(client, Interruption::killed);
-    while (!world_.resume(client)) world_.interrupt(client, Interruption::killed);
-  }
+  if (stage_.find(client)->running) world_.abandon_statement(client);
   abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
   std::erase_if(stage_.clients, [client](const OpenClient& own) { return own.client == client; });
   world_.disconnect(client, step_);

@@ -19,6 +19,12 @@ struct Step {
   std::shared_ptr<const Directive> directive;  // null for a statement
 };
 
+/// Null unless the step is a directive of that kind.
+template <typename Kind>
+const Kind* directive_of(const Step& step) {
+  return std::get_if<Kind>(step.directive.get());
+}
+
 struct Scenario {
   Sources sources;
   std::string_view title;

@@ -40,7 +40,8 @@ struct OutcomeSpace {
   void apply(State& state, Action action) const { space->apply(state, action); }
   static Fingerprint fingerprint(const State& state) { return state.identity; }
   bool is_violation(const State& state) const {
-    RunReport report = space->judge(state);
+    if (state.is_void) return false;
+    RunReport report = space->judge(state).run;
     report.steps.clear();
     const Behaviour behaviour = behaviour_of(report).value();
     const std::lock_guard lock(mutex);
@@ -153,12 +154,67 @@ BOOST_AUTO_TEST_CASE(a_logged_rollback_can_be_overtaken) {
   BOOST_TEST(answer(script) == "held-in-transaction-cache");
 }
 
+BOOST_AUTO_TEST_CASE(a_statement_that_a_fault_takes_is_no_violation) {
+  const std::string script = semi_sync + trio +
+                             ".concurrent\nINSERT INTO t VALUES (1);\n.expect affected 1\nINSERT INTO t VALUES "
+                             "(2);\n.end\n.expect no lost-write";
+  BOOST_TEST(answer(script, {"--faults", "crash,disconnect", "--failover", "most-received"}) == "holds");
+  BOOST_TEST(answer(script, {"--faults", "crash", "--failover", "most-applied"}) == "promoted-replica-was-behind");
+}
+
+BOOST_AUTO_TEST_CASE(a_client_that_loses_its_connection_gives_up_its_transaction_and_sets_up_the_next) {
+  const std::string script =
+      "CREATE DATABASE bank;\nUSE bank;\nCREATE TABLE a (id INT PRIMARY KEY, v INT);\nINSERT INTO a VALUES (1, 5), (2, "
+      "5);\n"
+      ".concurrent\nBEGIN;\nUPDATE a SET v = v - 1 WHERE id = 1;\nUPDATE a SET v = v + 1 WHERE id = 2;\nCOMMIT;\n.end\n"
+      "SELECT SUM(v) FROM a;\n.expect rows (10)";
+  BOOST_TEST(answer(script, {"--faults", "crash,disconnect"}) == "holds");
+  BOOST_TEST(answer(script, {"--faults", "disconnect", "--set", "default_storage_engine=MyISAM"}) == "a check");
+}
+
+BOOST_AUTO_TEST_CASE(a_commit_whose_client_has_gone_was_never_acknowledged) {
+  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m", {"--faults", "disconnect"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(the_searchs_failover_takes_the_place_of_the_scripts) {
+  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".crash m\n.failover m",
+                    {"--faults", "crash", "--failover", "drain"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_channel_that_sql_makes_lags_too) {
+  BOOST_TEST(answer(".defaults gtid_mode=ON\n.server m\n.server s\ns> CHANGE REPLICATION SOURCE TO SOURCE_HOST = 'm', "
+                    "SOURCE_AUTO_POSITION = 1;\n"
+                    "START REPLICA;\nm> CREATE TABLE t (id INT);\n.failover m") == "asynchronous-replication");
+}
+
+BOOST_AUTO_TEST_CASE(statements_that_wait_past_their_block_are_ordered_too) {
+  const std::string script =
+      "CREATE TABLE t (v INT);\nCREATE TABLE n (v INT);\nINSERT INTO t VALUES (0);\nINSERT INTO n VALUES "
+      "(1);\nsource/l> LOCK TABLES t WRITE;\n.concurrent\n"
+      "source/a> SELECT v FROM t;\nsource/a> UPDATE n SET v = v + 1;\nsource/b> SELECT v FROM t;\nsource/b> UPDATE n "
+      "SET v = v * 10;\n.end\n"
+      "source/l> UNLOCK TABLES;\nsource/l> SELECT v FROM n;\n.expect rows (20)";
+  BOOST_TEST(answer(script) == "a check");
+  BOOST_TEST(answer(script, {"--no-orders"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(a_wait_for_replication_cures_a_stale_read_if_it_is_for_the_right_thing) {
+  const auto script = [](const std::string& number) {
+    return trio + "INSERT INTO t VALUES (1);\ns1> SELECT WAIT_FOR_EXECUTED_GTID_SET('${m.uuid}:" + number +
+           "', 10);\n.expect rows (0)\nSELECT * FROM t;\n.expect rows (1)";
+  };
+  BOOST_TEST(answer(script("2"), {"--no-row-order"}) == "holds");
+  BOOST_TEST(answer(script("1")) == "a check");
+}
+
 BOOST_AUTO_TEST_CASE(a_long_cut_makes_semi_sync_asynchronous) {
   const std::string script = semi_sync +
                              ".defaults gtid_mode=ON\nCREATE TABLE t (id INT PRIMARY KEY);\n.concurrent\nINSERT INTO t "
                              "VALUES (1);\n.end\n.failover source";
   BOOST_TEST(answer(script) == "holds");
   BOOST_TEST(answer(script, {"--faults", "cut"}) == "semi-sync-timed-out");
+  BOOST_TEST(answer(semi_sync + trio + ".cut m -> s1\n.cut m -> s2\n" + two_inserts + ".failover m") ==
+             "semi-sync-timed-out");
   BOOST_TEST(answer(script, {"--faults", "cut", "--set", "rpl_semi_sync_source_timeout=4294967295"}) == "holds");
 }
 
@@ -188,6 +244,18 @@ BOOST_AUTO_TEST_CASE(gaps_survive_a_crash_but_a_power_loss_needs_gtids) {
   BOOST_TEST(answer(script, {"--faults", "crash"}) == "holds");
   BOOST_TEST(answer(script, {"--faults", "powerloss"}) == "gaps-lost-with-relay-log");
   BOOST_TEST(answer(script, {"--faults", "powerloss", "--set", "gtid_mode=ON"}) == "holds");
+}
+
+BOOST_AUTO_TEST_CASE(flags_that_would_mislead_or_destroy_are_refused) {
+  const std::string script = write("x.sql", trio + two_inserts + ".failover m");
+  BOOST_TEST(run({"explore", script, "--faults", "cut", "--failover", "drain"}).status == 2);
+  BOOST_TEST(run({"explore", script, "--counterexample", script}).status == 2);
+  BOOST_TEST(Sources::read(script).ends_with(".failover m"));
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_that_finds_replicas_caught_up_is_named_among_the_bounds) {
+  BOOST_TEST(contains(run({"explore", write("x.sql", trio + two_inserts + ".mark here m\n.failover m"), "--json"}).out,
+                      "caught up by the fault on line 13"));
 }
 
 BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused) {

@@ -44,6 +44,8 @@ class EditFrame : public CopyableFrame<EditFrame> {
     }
   }
 
+  bool is_at_start() const override { return !edit_ && !collected_ && at_.next == 0; }
+
  private:
   struct Place {
     JoinCursor cursor;
