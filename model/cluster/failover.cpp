@@ -29,6 +29,8 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
     return strategy.by_received ? channel.receiver.position : channel.applier.position;
   };
   const ServerId promoted = std::ranges::max_element(appliers, &LogPosition::is_before, position)->replica;
+  std::vector<std::size_t> incidents(server_count());
+  for (ServerId id = 0; id < server_count(); ++id) incidents[id] = server(id).incidents.size();
   for (const ReplicationAction& applier : appliers) {
     Server& replica = edit(applier.replica);
     if (strategy.drains) replica.drain(applier.channel, *this);
@@ -40,7 +42,8 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   Settings& globals = edit(promoted).instance.globals;
   globals.set(Variable::read_only, false);
   globals.set(Variable::super_read_only, false);
-  promotions_.push_back({dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains});
+  promotions_.push_back(
+      {dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains, std::move(incidents)});
   ++link_changes_;
   return promoted;
 }

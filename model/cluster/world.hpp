@@ -37,6 +37,7 @@ struct PastPromotion {
   StepId step = 0;
   std::size_t groups = 0;  // that the dead server had logged
   bool drained = false;
+  std::vector<std::size_t> incidents;  // how many each server had had before it
 };
 
 class World final : public Network {

@@ -27,7 +27,9 @@ void add_keys(Writeset& writeset, const TableSchema& table, const Row& row) {
 
 /// Such a group keeps to commit order, but holds up no later one, since any that uses the table will do the same.
 bool lacks_keys(const Group& group) {
-  return std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr && !event.rows()->table->has_primary_key(); });
+  return std::ranges::any_of(group.events, [](const Event& event) {
+    return event.rows() != nullptr && !event.rows()->table->has_primary_key();
+  });
 }
 
 /// Nothing where keys cannot show all that the group depends on, or all that depends on it.
@@ -36,8 +38,7 @@ std::optional<Writeset> writeset_of(const Group& group, const Store& store) {
   Writeset writeset;
   for (const Event& event : group.events) {
     const Rows* rows = event.rows();
-    if (rows == nullptr || !references_to(store, rows->table->name).empty())
-      return std::nullopt;
+    if (rows == nullptr || !references_to(store, rows->table->name).empty()) return std::nullopt;
     for (const Rows::Images& images : rows->rows) {
       add_keys(writeset, *rows->table, images.before);
       add_keys(writeset, *rows->table, images.after);
@@ -80,7 +81,7 @@ bool is_independent(const Channel& channel, std::size_t at, const Store& store) 
   }
   // To depend on one transaction is to depend on all before it, so one that is applied still counts.
   if (first->origin.index >= entry.group->commit_parent) return true;
-    if (lacks_keys(*entry.group)) return false;
+  if (lacks_keys(*entry.group)) return false;
   const std::optional<Writeset> writeset = writeset_of(*entry.group, store);
   return std::none_of(
       first, own, [&](const RelayEntry& earlier) { return may_meet(writeset, writeset_of(*earlier.group, store)); });

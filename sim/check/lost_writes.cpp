@@ -39,26 +39,48 @@ const PastPromotion* losing_promotion(const World& world, std::span<const PastPr
   return losing;
 }
 
+/// Where among the server's incidents it last threw the group away with its relay log.
+std::optional<std::size_t> last_discard(const Server& server, const Group& group) {
+  for (std::size_t at = server.incidents.size(); at-- > 0;) {
+    const Incident& incident = server.incidents[at];
+    if (incident.kind == Incident::Kind::relay_log_discarded && incident.group.get() == &group) return at;
+  }
+  return std::nullopt;
+}
+
+/// Nothing unless some replica had received it.
+std::optional<Cause> explain_received(const World& world, const PastPromotion& promotion, const Server& origin,
+                                      const Group& group) {
+  const std::string& promoted = world.name_of(promotion.promoted);
+  std::optional<Cause> cause;
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    if (id == promotion.dead || id == origin.id) continue;
+    const std::optional<std::size_t> discard = last_discard(world.server(id), group);
+    const bool had_it = has(world.server(id), group) || (discard && *discard >= promotion.incidents[id]);
+    if (had_it && id == promotion.promoted && promotion.drained)
+      return Cause{"promoted-with-stopped-applier",
+                   promoted + " had received it, but its applier stopped with an error before it got there.",
+                   "Repair that, and let the new source apply all of its relay log first."};
+    if (had_it && id == promotion.promoted)
+      return Cause{"promoted-without-draining",
+                   promoted + " had received it, but was promoted before it had applied it.",
+                   "Let the new source apply all of its relay log first."};
+    if (had_it)
+      return Cause{"promoted-replica-was-behind",
+                   fmt::format("{} had received it, but {} was promoted.", world.name_of(id), promoted),
+                   "Promote the replica that has received the most, and let it apply all of that first."};
+    if (discard && !cause)
+      cause = {"relay-log-discarded",
+               world.name_of(id) + " had received it, but had discarded its relay log and not yet fetched it again.",
+               "Let a replica apply all that it has received before anything discards its relay log."};
+  }
+  return cause;
+}
+
 Cause explain_loss(const World& world, const PastPromotion& promotion, const Server& origin, const Group& group) {
+  if (std::optional<Cause> cause = explain_received(world, promotion, origin, group)) return std::move(*cause);
   const Server& dead = world.server(promotion.dead);
   const std::string& promoted = world.name_of(promotion.promoted);
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    const Incidents& incidents = world.server(id).incidents;
-    bool had_received = id != dead.id && id != origin.id && has(world.server(id), group);
-    for (std::size_t at = 0; at < incidents.size(); ++at)
-      had_received |= incidents[at].kind == Incident::Kind::relay_log_discarded && incidents[at].group.get() == &group;
-    if (had_received && id == promotion.promoted && promotion.drained)
-      return {"promoted-with-stopped-applier",
-              promoted + " had received it, but its applier stopped with an error before it got there.",
-              "Repair that, and let the new source apply all of its relay log first."};
-    if (had_received && id == promotion.promoted)
-      return {"promoted-without-draining", promoted + " had received it, but was promoted before it had applied it.",
-              "Let the new source apply all of its relay log first."};
-    if (had_received)
-      return {"promoted-replica-was-behind",
-              fmt::format("{} had received it, but {} was promoted.", world.name_of(id), promoted),
-              "Promote the replica that has received the most, and let it apply all of that first."};
-  }
   if (dead.id != origin.id)
     return {"lost-in-second-failover",
             fmt::format("Only {} had it from {}, and failed before {} had caught up.", dead.instance.name,

@@ -53,6 +53,7 @@ ExitStatus explore_command(const ExploreOptions& options, const Overrides& overr
     report = explore(program, options, overrides, console);
   } catch (const ScheduleSpace::Uncovered& uncovered) {
     Diagnostic diagnostic = uncovered.diagnostic;
+    if (diagnostic.place.file == Program::added_file) diagnostic.place = {name};
     diagnostic.message += " (in a schedule other than the one written; --counterexample saves it)";
     if (!options.counterexample.empty())
       save(options.counterexample,

@@ -13,6 +13,20 @@ using Fault = Variation::Fault;
 
 constexpr std::size_t longest_schedule = 100'000;
 
+/// The program's statements, by their places in a schedule.
+class ScheduledStatements final : public Statements {
+ public:
+  ScheduledStatements(const Schedule& schedule, Statements& program) : schedule_(schedule), program_(program) {}
+
+  sql::StatementPtr statement(StepId step, const sql::Dialect& dialect) override {
+    return program_.statement(schedule_[step], dialect);
+  }
+
+ private:
+  const Schedule& schedule_;
+  Statements& program_;
+};
+
 }  // namespace
 
 ScheduleSpace::ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation,
@@ -21,11 +35,12 @@ ScheduleSpace::ScheduleSpace(const Program& program, const Overrides& overrides,
       overrides_(overrides),
       variation_(std::move(variation)),
       open_orders_(open_orders),
+      started_(start_world(program.scenario, overrides)),
       parsed_(program.scenario),
-      performance_(program.scenario, overrides, start_world(program.scenario, overrides), parsed_, *this, step_) {}
+      performance_(program.scenario, overrides, started_, parsed_, *this, step_) {}
 
 ScheduleSpace::State ScheduleSpace::start(const Schedule& premises) {
-  State state{{start_world(program_.scenario, overrides_)}};
+  State state{{started_}};
   state.logs.resize(program_.servers.size());
   for (const StepId step : premises) play(state, step);
   begin_phase(state);
@@ -192,8 +207,9 @@ Schedule ScheduleSpace::completed(const State& state) const {
   return whole;
 }
 
-ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) const {
-  RunReport report = run_scenario(program_.scenario_of(schedule), overrides_);
+ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) {
+  ScheduledStatements parsed(schedule, parsed_);
+  RunReport report = run_scenario(program_.scenario_of(schedule), overrides_, started_, parsed);
   if (report.refusal) throw Uncovered{*report.refusal, schedule};
   for (ServerId id = 0; id < open_orders_.size(); ++id) {
     if (report.world.server(id).instance.has_read_in_open_order) open_orders_[id] = true;
@@ -201,7 +217,7 @@ ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) const {
   return {std::move(schedule), std::move(report)};
 }
 
-ScheduleSpace::Judgement ScheduleSpace::judge(const State& state) const {
+ScheduleSpace::Judgement ScheduleSpace::judge(const State& state) {
   Judgement judgement = run(completed(state));
   if (state.faults == 0 || !program_.expects || judgement.run.status() != ExitStatus::fault) return judgement;
   return run(excusing_lost_statements(judgement.schedule, judgement.run));

@@ -70,15 +70,13 @@ class ScheduleSpace final : private Scribe {
   std::vector<Action> actions(const State& state) const;
   void apply(State& state, Action action);
   static Fingerprint fingerprint(const State& state) { return state.identity; }
-  bool is_violation(const State& state) const {
-    return !state.is_void && judge(state).run.status() == ExitStatus::fault;
-  }
+  bool is_violation(const State& state) { return !state.is_void && judge(state).run.status() == ExitStatus::fault; }
 
   struct Judgement {
     Schedule schedule;
     RunReport run;
   };
-  Judgement judge(const State& state) const;
+  Judgement judge(const State& state);
 
  private:
   // space_actions.cpp
@@ -96,7 +94,7 @@ class ScheduleSpace final : private Scribe {
   void end_phase(State& state);
   void take_over_threads(State& state);
   Schedule completed(const State& state) const;
-  Judgement run(Schedule schedule) const;
+  Judgement run(Schedule schedule);
 
   // space_faults.cpp
   void add_faults(const State& state, std::vector<Action>& actions) const;
@@ -118,6 +116,7 @@ class ScheduleSpace final : private Scribe {
   Variation variation_;
   OpenOrders& open_orders_;
   StepId step_ = 0;
+  World started_;
   ParseOnce parsed_;
   Performance performance_;
   State* playing_ = nullptr;

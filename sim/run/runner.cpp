@@ -8,22 +8,29 @@ namespace replsim {
 namespace {
 
 constexpr std::size_t steps_between_progress = 4096;
+constexpr StepId no_step = ~StepId{0};
+
 RunReport refused(std::string file, Place place, const Refusal& refusal) {
   return {.file = std::move(file), .refusal = diagnostic_of(refusal, std::move(place))};
 }
 
+RunReport refused(const Scenario& scenario, StepId step, const Refusal& refusal) {
+  const std::string& name = scenario.sources.name(0);
+  const Place running = step < scenario.steps.size() ? scenario.place_of(step) : Place{name};
+  return refused(name, scenario.sources.locate(refusal.position()).value_or(running), refusal);
+}
+
 }  // namespace
 
-RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, const Progress& progress) {
-  const std::string& name = scenario.sources.name(0);
-  StepId step = ~StepId{0};
+RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
+                       const Progress& progress) {
+  StepId step = no_step;
   try {
-    RunReport report{.file = name, .title = std::string(scenario.title), .files = scenario.sources.names()};
-    World world = start_world(scenario, overrides);
-    report.notes = notes_on_setup(scenario, overrides, world);
-    Minutes minutes(scenario, world, report);
-    ParseAhead parsed(scenario);
-    Performance performance(scenario, overrides, std::move(world), parsed, minutes, step);
+    RunReport report{
+        .file = scenario.sources.name(0), .title = std::string(scenario.title), .files = scenario.sources.names()};
+    report.notes = notes_on_setup(scenario, overrides, started);
+    Minutes minutes(scenario, started, report);
+    Performance performance(scenario, overrides, std::move(started), parsed, minutes, step);
     for (StepId next = 0; next < scenario.steps.size(); ++next) {
       performance.play(next);
       if (progress && next % steps_between_progress == 0) progress(next, scenario.steps.size());
@@ -31,8 +38,16 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, con
     performance.finish();
     return report;
   } catch (const Refusal& refusal) {
-    const Place running = step < scenario.steps.size() ? scenario.place_of(step) : Place{name};
-    return refused(name, scenario.sources.locate(refusal.position()).value_or(running), refusal);
+    return refused(scenario, step, refusal);
+  }
+}
+
+RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, const Progress& progress) {
+  try {
+    ParseAhead parsed(scenario);
+    return run_scenario(scenario, overrides, start_world(scenario, overrides), parsed, progress);
+  } catch (const Refusal& refusal) {
+    return refused(scenario, no_step, refusal);
   }
 }
 

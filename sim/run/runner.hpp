@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "sim/run/setup.hpp"
+#include "sim/run/statements.hpp"
 
 namespace replsim {
 
@@ -15,6 +16,9 @@ RunReport run_scenario(std::string name, std::string text, const Overrides& over
                        const Progress& progress = {});
 /// For one that has been read.
 RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, const Progress& progress = {});
+/// For many runs from one start. `started` is what `start_world` gives.
+RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
+                       const Progress& progress = {});
 /// "-" is standard input.
 RunReport run_file(const std::string& path, const Overrides& overrides = {}, const Progress& progress = {});
 

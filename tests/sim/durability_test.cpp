@@ -32,6 +32,12 @@ BOOST_AUTO_TEST_CASE(a_write_can_be_lost_in_a_second_failover) {
   BOOST_TEST(outcome(first + ".release s2 receiver\n.failover s1") == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_relay_log_that_was_discarded_earlier_cannot_be_drained) {
+  BOOST_TEST(outcome(trio + ".stop s2\ns1> STOP REPLICA SQL_THREAD;\nm> INSERT INTO t VALUES (1);\ns1> STOP REPLICA;\n"
+                            "CHANGE REPLICATION SOURCE TO SOURCE_DELAY = 5;\n.failover m drain") ==
+             "relay-log-discarded");
+}
+
 BOOST_AUTO_TEST_CASE(a_drain_gets_past_a_stop_or_a_delay_but_not_an_error_or_a_lock) {
   const std::string insert = "m> INSERT INTO t VALUES (1);\n.stop s2\n.failover m drain";
   const std::string stop = trio + "s1> STOP REPLICA SQL_THREAD;\n";

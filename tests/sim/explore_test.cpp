@@ -258,6 +258,14 @@ BOOST_AUTO_TEST_CASE(a_fault_that_finds_replicas_caught_up_is_named_among_the_bo
                       "caught up by the fault on line 13"));
 }
 
+BOOST_AUTO_TEST_CASE(what_the_searchs_own_step_cannot_do_is_reported_against_the_file) {
+  const std::string script =
+      trio +
+      ".concurrent\nm/a> INSERT INTO t VALUES (1);\ns1/b> FLUSH TABLES WITH READ LOCK;\ns1/b> UNLOCK TABLES;\n.end";
+  const Ran ran = run({"explore", write("x.sql", semi_sync + script), "--faults", "crash", "--failover", "drain"});
+  BOOST_TEST((ran.status == 2 && contains(ran.err, "x.sql: not modelled")), ran.err);
+}
+
 BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused) {
   const Ran ran = run({"explore", write("x.sql", "DO 1;\n.checkpoint a")});
   BOOST_TEST((ran.status == 2 && contains(ran.err, "x.sql:2") && contains(ran.err, "not modelled")), ran.err);
