@@ -277,8 +277,9 @@ BOOST_AUTO_TEST_CASE(a_sample_or_a_budget_is_inconclusive) {
 }
 
 BOOST_AUTO_TEST_CASE(the_report_is_the_same_on_one_core) {
-  for (const std::string& script :
-       {trio + two_inserts + ".failover m", semi_sync + trio + two_inserts + ".failover m"}) {
+  const std::string lossy = trio + two_inserts + ".failover m";
+  const std::string safe = semi_sync + lossy;
+  for (const std::string& script : {lossy, safe}) {
     const std::string parallel = run({"explore", write("x.sql", script)}).out;
     const tbb::global_control one(tbb::global_control::max_allowed_parallelism, 1);
     BOOST_TEST(run({"explore", path("x.sql")}).out == parallel);
