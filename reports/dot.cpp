@@ -59,6 +59,13 @@ void place(Graph& graph, const World& world, const Finding& finding) {
   if (!is_placed) graph[world.server_named(finding.servers.back())].add(finding);
 }
 
+void write_graph(std::ostream& out, const Graph& graph, std::span<const std::string> title) {
+  const auto attributes = [&graph](std::ostream& stream, const auto& part) { write_attributes(stream, graph[part]); };
+  boost::write_graphviz(out, graph, attributes, attributes, [title](std::ostream& stream) {
+    stream << "label=" << label_of(title) << ";\nlabelloc=t;\nnode [shape=box];\n";
+  });
+}
+
 void write_graph(std::ostream& out, const RunReport& report) {
   const World& world = report.world;
   Graph graph(world.server_count());
@@ -74,10 +81,7 @@ void write_graph(std::ostream& out, const RunReport& report) {
   for (const Finding& finding : report.findings) {
     if (!finding.is_resolved && finding.kind != FindingKind::unsafe_statement) place(graph, world, finding);
   }
-  const auto attributes = [&graph](std::ostream& stream, const auto& part) { write_attributes(stream, graph[part]); };
-  boost::write_graphviz(out, graph, attributes, attributes, [&report](std::ostream& stream) {
-    stream << "label=" << label_of(std::array{report.file, report.verdict()}) << ";\nlabelloc=t;\nnode [shape=box];\n";
-  });
+  write_graph(out, graph, std::array{report.file, report.verdict()});
 }
 
 }  // namespace
@@ -86,6 +90,31 @@ void write_dot(std::ostream& out, std::span<const RunReport> reports) {
   for (const RunReport& report : reports) {
     if (!report.refusal) write_graph(out, report);
   }
+}
+
+void write_dot(std::ostream& out, const Rehearsal& rehearsal) {
+  Graph graph(rehearsal.servers.size());
+  const auto index_of = [&servers = rehearsal.servers](const std::string& name) {
+    return static_cast<std::size_t>(std::ranges::find(servers, name, &Rehearsal::Link::name) - servers.begin());
+  };
+  for (const Rehearsal::Link& server : rehearsal.servers) {
+    graph[index_of(server.name)].lines = {server.name, server.release};
+    if (!server.source.empty())
+      boost::add_edge(index_of(server.source), index_of(server.name), Drawn{{"now"}, false, true}, graph);
+  }
+  graph[index_of(rehearsal.source)].lines.emplace_back("old source");
+  graph[index_of(rehearsal.source)].is_idle = true;
+  for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
+    const Candidate& candidate = rehearsal.candidates[rank];
+    graph[index_of(candidate.name)].lines.push_back(fmt::format("rank {}: {}", rank + 1, name_of(candidate.verdict)));
+    if (rehearsal.runbook ? candidate.name != rehearsal.runbook->candidate : rank > 0) continue;
+    for (const Follower& follower : candidate.followers) {
+      Drawn link{{std::string(name_of(follower.fate))}, follower.fate > Fate::unknown};
+      if (follower.io_errno > 0) link.lines.front() += fmt::format(" {}", *follower.io_errno);
+      boost::add_edge(index_of(candidate.name), index_of(follower.name), link, graph);
+    }
+  }
+  write_graph(out, graph, std::array{one_line(rehearsal.recommendation(), page_width)});
 }
 
 }  // namespace replsim

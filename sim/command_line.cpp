@@ -5,6 +5,7 @@
 #include "model/base/text.hpp"
 #include "reports/terminal.hpp"
 #include "sim/explore/command.hpp"
+#include "sim/failover/command.hpp"
 #include "sim/matrix/command.hpp"
 #include "sim/merge/command.hpp"
 #include "sim/policy/commands.hpp"
@@ -32,6 +33,7 @@ class CommandLine {
     app_.require_subcommand(1);
     add_run();
     add_explore();
+    add_failover();
     add_matrix();
     CLI::App& policy =
         *app_.add_subcommand("policy", "Look at, trace and compare logging policies")->require_subcommand(1);
@@ -164,6 +166,31 @@ class CommandLine {
     command.footer("Exit status: 0 it holds within the bounds; 1 it is violated; 2 bad input; 3 inconclusive.");
   }
 
+  void add_failover() {
+    CLI::App& command =
+        add_command(app_, "failover", "Rehearse each promotion, from the servers' status output",
+                    [this](const Overrides& overrides) { return failover_command(failover_, overrides, console_); });
+    CLI::Option* files =
+        command
+            .add_option("files", failover_.files,
+                        "A file for each server, a folder of them, one paste, or a scenario; - is standard input")
+            ->type_name("FILE");
+    add_profile(command);
+    command.add_option("--collect", failover_.collect, "Print the SQL that gathers a server's status")
+        ->transform(CLI::IsMember({"mysql", "mariadb"}, CLI::ignore_case))
+        ->excludes(files);
+    command.add_option("--source", failover_.source, "The source to replace, where there are several")
+        ->type_name("NAME");
+    CLI::Option* promote =
+        command.add_option("--promote", failover_.promote, "Print the runbook that promotes this replica")
+            ->type_name("NAME");
+    command.add_flag("--planned", failover_.is_planned, "Make it a switchover from a source that is alive")
+        ->needs(promote);
+    command.add_flag("--json", failover_.json, "Print the result as JSON");
+    command.add_option("--dot", failover_.dot, "Also draw the promotion, for Graphviz")->type_name("FILE");
+    command.footer("Exit status: 0 a candidate is clean; 1 none is; 2 bad input; 3 missing input leaves it open.");
+  }
+
   void add_matrix() {
     CLI::App& command =
         add_command(app_, "matrix", "Run scenarios in each format on each profile, and print a grid",
@@ -246,6 +273,7 @@ class CommandLine {
   OverrideWords words_;
   RunOptions run_;
   ExploreOptions explore_;
+  FailoverOptions failover_;
   MatrixOptions matrix_;
   ListOptions list_;
   ShowOptions show_;

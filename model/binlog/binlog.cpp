@@ -77,6 +77,12 @@ void Binlog::append(Group group, std::size_t sync_period) {
   if (sync_period > 0 && groups.size() - synced >= sync_period) synced = groups.size();
 }
 
+void Binlog::add_opaque(Group group, bool is_logged) {
+  executed.add(group.stands_for);
+  if (is_logged && !files.empty()) return append(std::move(group), 1);
+  purged.add(group.stands_for);
+}
+
 void Binlog::rotate(Microseconds now) {
   if (!files.empty()) files.back().last_written = now;
   files.push_back({end().file + 1, groups.size(), run, executed, domains, now});
@@ -88,6 +94,7 @@ void Binlog::purge_to(std::uint32_t number) {
   std::erase_if(files, [number](const LogFile& file) { return file.number < number; });
   for (std::size_t at = first; at < first_kept(); ++at) {
     if (const Gtid* gtid = groups[at]->gtid(); gtid != nullptr && !is_lost(at)) purged.add(*gtid);
+    purged.add(groups[at]->stands_for);
   }
 }
 

@@ -83,6 +83,8 @@ struct Binlog {
 
   /// `sync_period` is sync_binlog.
   void append(Group group, std::size_t sync_period);
+  /// Its transactions count as executed, and unless it is logged, as purged.
+  void add_opaque(Group group, bool is_logged);
   void lose_unsynced();
   void rotate(Microseconds now);
   /// Removes the files with lower numbers.

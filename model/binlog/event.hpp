@@ -136,7 +136,9 @@ struct Group {
   std::string database;           // that was current for its BEGIN and COMMIT
   std::uint64_t end_offset = 0;
   std::vector<Event> events;
+  GtidSet stands_for;  // if it is opaque: any number of transactions, of which only the GTIDs are known
 
+  bool is_opaque() const { return !stands_for.empty(); }
   std::uint32_t first_server_id() const {
     const Query* first =
         ending == Ending::none && !has_gtid_event && !events.empty() ? events.front().query() : nullptr;

@@ -48,4 +48,9 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   return promoted;
 }
 
+void World::follow_instead(ServerId replica, std::optional<ServerId> source) {
+  edit(replica).follow_instead(0, source, 0, *this);
+  ++link_changes_;
+}
+
 }  // namespace replsim

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "model/cluster/opaque.hpp"
 #include "model/cluster/server.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
@@ -102,8 +103,18 @@ class World final : public Network {
   /// Promotes one of a dead server's running replicas, the first declared of equals, and points the others at it.
   ServerId fail_over(ServerId dead, Promotion strategy, StepId step);
   const std::vector<PastPromotion>& promotions() const { return promotions_; }
+  /// Applies the relay log of a replica's only channel.
+  void drain(ServerId replica) { edit(replica).drain(0, *this); }
+  /// Points a replica's only channel at that server by GTID, or removes it.
+  void follow_instead(ServerId replica, std::optional<ServerId> source);
   void start(ServerId id, const Configuration& configuration);
   void restore(ServerId id, const Backup& backup);
+
+  // In opaque.cpp.
+  /// For a server that is new.
+  void give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& channel);
+  /// Logs one more transaction, and gives it.
+  GtidSet commit_opaque(ServerId id);
 
   /// How long until a wait times out or a delayed replica has work, if any will.
   std::optional<Microseconds> time_to_next_event() const;

@@ -12,7 +12,7 @@ namespace replsim {
 using Numbers = boost::icl::interval_set<std::int64_t>;
 
 struct GtidSet::Intervals {
-  std::map<std::string, Numbers> by_source;
+  std::map<std::string, Numbers, std::less<>> by_source;
 
   const Numbers& of(const std::string& source) const {
     static const Numbers none;
@@ -95,9 +95,20 @@ std::optional<Gtid> GtidSet::first() const {
 }
 
 GtidSet GtidSet::made_by(std::string_view uuid) const {
-  GtidSet part = *this;
-  std::erase_if(part.edit().by_source, [uuid](const auto& own) { return !own.first.starts_with(uuid); });
+  GtidSet part;
+  const auto& all = intervals().by_source;
+  for (auto own = all.lower_bound(uuid); own != all.end() && own->first.starts_with(uuid); ++own)
+    part.edit().by_source.insert(*own);
   return part;
+}
+
+std::vector<GtidRange> GtidSet::ranges() const {
+  std::vector<GtidRange> all;
+  for (const auto& [source, numbers] : intervals().by_source) {
+    for (const auto& interval : numbers)
+      all.push_back({source, boost::icl::first(interval), boost::icl::last(interval)});
+  }
+  return all;
 }
 
 bool GtidSet::contains(const Gtid& gtid) const {
@@ -118,14 +129,27 @@ Gtid GtidSet::next_for(const std::string& source) const {
 
 void GtidSet::add(const Gtid& gtid) { edit().by_source[gtid.source].add(gtid.number); }
 
+void GtidSet::add(const GtidRange& range) {
+  edit().by_source[range.source].add(Numbers::interval_type::closed(range.first, range.last));
+}
+
 void GtidSet::add(const GtidSet& other) {
   for (const auto& [source, numbers] : other.intervals().by_source) edit().by_source[source] += numbers;
 }
 
+/// Sets that are compared are mostly alike, so it walks them side by side and copies only what differs.
 GtidSet GtidSet::without(const GtidSet& other) const {
-  GtidSet rest = *this;
-  for (auto& [source, numbers] : rest.edit().by_source) numbers -= other.intervals().of(source);
-  std::erase_if(rest.edit().by_source, [](const auto& own) { return own.second.empty(); });
+  if (other.empty()) return *this;
+  GtidSet rest;
+  const auto& theirs = other.intervals().by_source;
+  auto next = theirs.begin();
+  for (const auto& [source, numbers] : intervals().by_source) {
+    const auto taken = next != theirs.end() && next->first == source ? next : theirs.find(source);
+    if (taken != theirs.end()) next = std::next(taken);
+    if (taken != theirs.end() && numbers == taken->second) continue;
+    if (Numbers left = taken == theirs.end() ? numbers : numbers - taken->second; !left.empty())
+      rest.edit().by_source.emplace(source, std::move(left));
+  }
   return rest;
 }
 

@@ -17,6 +17,12 @@ struct Gtid {
   std::string to_string() const { return source + ':' + std::to_string(number); }
 };
 
+struct GtidRange {
+  std::string source;
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+};
+
 /// Held as intervals, so a set costs the same however large its counts are.
 class GtidSet {
  public:
@@ -35,10 +41,13 @@ class GtidSet {
   Gtid next_for(const std::string& source) const;
   /// Those that one server has made, under any tag.
   GtidSet made_by(std::string_view uuid) const;
+  std::vector<GtidRange> ranges() const;
 
   void add(const Gtid& gtid);
+  void add(const GtidRange& range);
   void add(const GtidSet& other);
   GtidSet without(const GtidSet& other) const;
+  GtidSet within(const GtidSet& other) const { return without(without(other)); }
   std::string to_string(std::string_view separator = ",") const;
 
  private:

@@ -148,6 +148,16 @@ bool is_sent(Stream& stream, const Group& group, const Channel& channel, const P
   return group.gtid() == nullptr || !stream.unwanted.contains(*group.gtid());
 }
 
+/// Of an opaque group, a replica is sent only the transactions that it lacks.
+GroupPtr wanted_part(const GroupPtr& group, const Stream& stream) {
+  GtidSet wanted = group->gtid() != nullptr ? group->stands_for.without(stream.unwanted) : GtidSet{};
+  if (wanted.empty()) return group;
+  auto part = std::make_shared<Group>(*group);
+  part->id = wanted.first().value();
+  part->stands_for = std::move(wanted);
+  return part;
+}
+
 std::optional<Incident::Kind> reason_to_discard(const Group& group, const Channel& channel, const Settings& globals) {
   if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
     return Incident::Kind::own_server_id;
@@ -213,7 +223,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
     return move_to(channel, source.binlog);
   }
   const GroupRef origin{channel.source, static_cast<std::uint32_t>(stream.next_group)};
-  const GroupPtr& group = source.binlog.groups[stream.next_group++];
+  const GroupPtr group = wanted_part(source.binlog.groups[stream.next_group++], stream);
   try {
     if (!is_sent(stream, *group, channel, source, replica)) return move_to(channel, source.binlog);
   } catch (const SqlError& error) {
@@ -223,6 +233,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
   const std::optional<Incident::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
   if (reason) incidents.push_back({*reason, {}, group, origin});
   if (!reason && group->gtid() != nullptr) receiver.retrieved.add(*group->gtid());
+  if (!reason) receiver.retrieved.add(group->stands_for);
   if (group->domain_gtid() != nullptr) receiver.received.set(*group->domain_gtid());
   if (group->domain_gtid() != nullptr && !reason) forget_discarded(channel.relay_log, group->domain_gtid()->domain);
   channel.relay_log.push_back(

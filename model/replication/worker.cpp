@@ -172,6 +172,7 @@ class GroupApplier {
           home_.incidents.push_back({*reason, {}, entry.group, entry.origin});
           return WorkerProgress::done;
         }
+        if (entry.group->is_opaque()) return take_opaque(*entry.group);
         begin(entry);
       }
       ApplierRules rules(channel_, at, home_);
@@ -225,6 +226,14 @@ class GroupApplier {
       if (at == 0 || group.events[at].step != group.events[at - 1].step)
         home_.applied_steps.push_back(group.events[at].step);
     }
+  }
+
+  /// It has no events to run, and no trail.
+  WorkerProgress take_opaque(const Group& group) const {
+    if (const DomainGtid* gtid = group.domain_gtid())
+      check_sequence(home_.server, home_.binlog, gtid->domain, gtid->sequence);
+    home_.binlog.add_opaque(group, home_.server.globals.is_on(Variable::log_replica_updates));
+    return WorkerProgress::done;
   }
 
   void begin(const RelayEntry& entry) {

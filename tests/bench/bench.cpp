@@ -115,6 +115,29 @@ void write_transfers(std::ostream& out, std::int64_t connections) {
   }
 }
 
+/// One paste of a dead source's replicas. Each has the purged history of 49 earlier sources, and lags by its own
+/// amount.
+void write_statuses(std::ostream& out, std::int64_t replicas) {
+  const auto uuid = [](std::int64_t number) {
+    return fmt::format("{:08x}-1111-11ef-8000-0242ac110002", number * 7919);
+  };
+  std::string history;
+  for (std::int64_t source = 1; source < 50; ++source)
+    history += fmt::format("{}:1-{},\n", uuid(source), source * 100'000'000);
+  for (std::int64_t at = 1; at <= replicas; ++at) {
+    const std::string own = fmt::format("{}:1-{}", uuid(50), 5'000'000'000 - at * 13);
+    out << fmt::format(
+        "== s{0} ==\n*** 1. row ***\nSource_Host: m\nReplica_IO_Running: Connecting\nReplica_SQL_Running: "
+        "Yes\nReplicate_Wild_Ignore_Table:\n"
+        "Last_SQL_Errno: 0\nSource_Server_Id: 9999\nSource_UUID: {1}\nRetrieved_Gtid_Set: {2}\nExecuted_Gtid_Set: "
+        "{3}{2}\nAuto_Position: 1\n"
+        "*** 1. row ***\n@@server_id: {0}\n@@server_uuid: {4}\n@@version: 8.4.2\n@@log_bin: 1\n@@log_replica_updates: "
+        "1\n"
+        "@@binlog_format: ROW\n@@gtid_mode: ON\n@@gtid_purged: {3}{1}:1-4000000000\n",
+        at, uuid(50), own, history, uuid(100 + at));
+  }
+}
+
 using Workload = void (*)(std::ostream&, std::int64_t);
 
 std::string scratch_file(std::string_view extension) {
@@ -132,6 +155,10 @@ void time_workload(benchmark::State& state, const std::vector<std::string>& word
 }
 
 void run(benchmark::State& state, Workload write) { time_workload(state, {REPLSIM_PROGRAM, "run", "-"}, write); }
+
+void failover(benchmark::State& state) {
+  time_workload(state, {REPLSIM_PROGRAM, "failover", "-", "--json"}, write_statuses);
+}
 
 void sqlite3(benchmark::State& state, Workload write) { time_workload(state, {"sqlite3", ":memory:"}, write); }
 
@@ -180,6 +207,7 @@ BENCHMARK(explore)
     ->ArgsProduct({{3, 4, 5}, {1, 2}})
     ->UseRealTime()
     ->Unit(benchmark::kSecond);
+BENCHMARK(failover)->Arg(200)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, tree, write_tree)->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, looping_ring, write_looping_ring)->Arg(100)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(run, long_history, write_long_history)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/replication/channel.hpp"
+
+/// Servers whose past is known only by its GTIDs. One opaque group stands for any number of transactions, and is sent,
+/// applied and logged by the rules of any other.
+namespace replsim {
+
+/// A server's transactions as a GtidSet, where MariaDB's are under a source for each server_id and domain. This one is
+/// the GTID and that server's earlier ones, from `first` on.
+GtidRange range_of(const DomainGtid& last, std::uint64_t first);
+/// The prefix of those sources.
+std::string maker_of(std::uint32_t server_id);
+/// The last GTID of such a range.
+DomainGtid last_of(const GtidRange& range);
+
+struct OpaqueLog {
+  GtidSet unlogged;  // purged, or never logged
+  DomainState before;
+  std::vector<Group> groups;
+  DomainPosition applied;
+};
+
+struct OpaqueChannel {
+  std::string name;
+  ServerId source = 0;
+  sql::Positioning positioning = sql::Positioning::auto_position;
+  bool is_receiving = false;
+  bool is_applying = false;
+  Condition failure;  // that stopped its applier
+  Microseconds delay = 0;
+  std::vector<Group> relay_log;
+  DomainPosition received;
+};
+
+}  // namespace replsim

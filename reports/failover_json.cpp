@@ -1,0 +1,91 @@
+#include "reports/failover_report.hpp"
+#include "reports/json_text.hpp"
+
+namespace replsim {
+namespace {
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json json_of(const Transactions& transactions) {
+  return {{"gtids", transactions.gtids}, {"count", or_null(transactions.count)}};
+}
+
+Json json_of(const FailoverHazard& hazard) {
+  return {{"kind", hazard.kind}, {"servers", hazard.servers}, {"text", hazard.text}, {"fault", hazard.is_fault}};
+}
+
+Json json_of(const Unknown& unknown) {
+  return {{"server", unknown.server}, {"what", unknown.what}, {"query", unknown.query}};
+}
+
+Json json_of(const Follower& follower) {
+  Json own = Json::object();
+  own["name"] = follower.name;
+  own["io_errno"] = or_null(follower.io_errno);
+  own["sql_errno"] = or_null(follower.sql_errno);
+  own["fate"] = name_of(follower.fate);
+  own["detail"] = follower.detail;
+  return own;
+}
+
+Json json_of(const ErrantTransactions& errant) {
+  Json own = json_of(errant.transactions);
+  own["made_on"] = errant.maker.empty() ? Json() : Json(errant.maker);
+  own["holders"] = errant.holders;
+  return own;
+}
+
+Json json_of(const RunbookStep& step) {
+  return {{"server", step.server}, {"purpose", step.purpose}, {"sql", step.statements}};
+}
+Json json_of(const Candidate& candidate);
+
+template <typename T>
+Json list_of(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(json_of(item));
+  return list;
+}
+
+Json json_of(const Candidate& candidate) {
+  Json own{{"name", candidate.name},
+           {"verdict", name_of(candidate.verdict)},
+           {"reason", candidate.reason},
+           {"lost", json_of(candidate.lost)},
+           {"errant", json_of(candidate.errant)},
+           {"old_source", {{"can_rejoin", or_null(candidate.can_rejoin)}, {"detail", candidate.rejoin}}},
+           {"hazards", list_of(candidate.hazards)},
+           {"unknowns", list_of(candidate.unknowns)}};
+  own["lost"]["holders"] = candidate.holders;
+  own["followers"] = list_of(candidate.followers);
+  return own;
+}
+
+}  // namespace
+
+void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
+  Json whole{{"schema", 1},
+             {"status", static_cast<int>(rehearsal.status())},
+             {"verdict", rehearsal.recommendation()},
+             {"recommended", rehearsal.candidates.front().name},
+             {"source", {{"name", rehearsal.source}, {"alive", rehearsal.has_source_status}}},
+             {"gtids", rehearsal.has_gtids},
+             {"errant", list_of(rehearsal.errant)},
+             {"hazards", list_of(rehearsal.hazards)},
+             {"unknowns", list_of(rehearsal.unknowns)},
+             {"notes", rehearsal.notes}};
+  if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
+    whole["runbook"] = {{"candidate", runbook->candidate},
+                        {"planned", runbook->is_planned},
+                        {"steps", list_of(runbook->steps)},
+                        {"leaves", runbook->leaves},
+                        {"unknowns", list_of(runbook->unknowns)}};
+  }
+  whole["candidates"] = list_of(rehearsal.candidates);
+  out << dump(whole) << '\n';
+}
+
+}  // namespace replsim

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "reports/page.hpp"
+#include "reports/run_report.hpp"
+
+/// The result of rehearsing a failover, as plain data.
+namespace replsim {
+
+struct Transactions {
+  std::string gtids;
+  std::optional<std::uint64_t> count = 0;  // MariaDB's positions do not tell
+
+  bool empty() const { return gtids.empty(); }
+  /// As in "2 errant transactions (...)", with a long set cut.
+  std::string phrase(std::string_view adjective = {}) const;
+};
+
+struct FailoverHazard {
+  std::string kind;
+  std::vector<std::string> servers;
+  std::string text;
+  bool is_fault = false;  // so that a candidate is not clean
+};
+
+/// Something that the input lacks.
+struct Unknown {
+  std::string server;
+  std::string what;
+  std::string query;
+};
+
+/// From best to worst.
+enum class Fate : std::uint8_t { catches_up, unknown, receives_errant, ahead, misses, stops, refused };
+enum class Verdict : std::uint8_t { clean, open, not_clean };
+std::string_view name_of(Fate fate);
+std::string_view name_of(Verdict verdict);
+
+struct Follower {
+  std::string name;
+  Fate fate = Fate::unknown;
+  std::optional<int> io_errno;
+  std::optional<int> sql_errno;  // only where it is sure to stop
+  std::string detail;
+};
+
+struct Candidate {
+  std::string name;
+  Verdict verdict = Verdict::open;
+  std::string reason;
+  Transactions lost;
+  std::vector<std::string> holders;  // of any that are lost
+  Transactions errant;
+  std::vector<Follower> followers;
+  std::optional<bool> can_rejoin;  // the old source
+  std::string rejoin;
+  std::vector<FailoverHazard> hazards;
+  std::vector<Unknown> unknowns;
+};
+
+struct ErrantTransactions {
+  Transactions transactions;
+  std::string maker;  // empty if it is not in the input
+  std::vector<std::string> holders;
+};
+
+struct RunbookStep {
+  std::string server;
+  std::string purpose;
+  std::vector<std::string> statements;  // none for what must be done by hand
+};
+
+struct Runbook {
+  std::string candidate;
+  bool is_planned = false;
+  std::vector<RunbookStep> steps;
+  std::vector<std::string> leaves;  // what is still wrong at its end
+  std::vector<Unknown> unknowns;
+
+  ExitStatus status() const;
+};
+
+struct Rehearsal {
+  struct Link {
+    std::string name;
+    std::string source;  // empty for the old source
+    std::string release;
+  };
+
+  std::string source;
+  bool has_source_status = false;
+  bool has_gtids = true;
+  std::vector<Link> servers;
+  std::vector<Candidate> candidates;  // the best first
+  std::vector<ErrantTransactions> errant;
+  std::vector<FailoverHazard> hazards;  // whichever is promoted
+  std::vector<Unknown> unknowns;        // likewise
+  std::vector<std::string> notes;
+  std::optional<Runbook> runbook;
+
+  std::string recommendation() const;
+  ExitStatus status() const;
+};
+
+/// The first few, and how many more there are.
+std::string list_names(std::span<const std::string> names);
+
+void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyle style);
+/// As SQL, with all else in comments.
+void write_runbook(std::ostream& out, const Runbook& runbook);
+void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal);
+
+}  // namespace replsim

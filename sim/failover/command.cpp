@@ -1,0 +1,58 @@
+#include "sim/failover/command.hpp"
+
+#include "reports/dot.hpp"
+#include "sim/failover/gaps.hpp"
+#include "sim/failover/inputs.hpp"
+#include "sim/failover/rehearsal.hpp"
+#include "sim/failover/runbook.hpp"
+#include "sim/failover/skew.hpp"
+#include "sim/output.hpp"
+
+namespace replsim {
+namespace {
+
+Rehearsal rehearsal_of(const Fleet& fleet, const FailoverOptions& options) {
+  if (!fleet.has_gtids()) {
+    if (options.promote.empty()) return rank_by_position(fleet);
+    throw Refusal("not modelled: a runbook for replicas that do not all show GTIDs of one kind", {},
+                  "status cannot say where a follower must start in another server's log");
+  }
+  const History history(fleet);
+  Rehearsal rehearsal = rehearse(fleet, history);
+  if (options.promote.empty()) return rehearsal;
+  Runbook runbook = plan_runbook(fleet, history, fleet.replica_named(options.promote), options.is_planned);
+  runbook.unknowns.insert(runbook.unknowns.begin(), rehearsal.unknowns.begin(), rehearsal.unknowns.end());
+  rehearsal.runbook = std::move(runbook);
+  return rehearsal;
+}
+
+}  // namespace
+
+ExitStatus failover_command(const FailoverOptions& options, const Overrides& overrides, const Console& console) {
+  if (!options.collect.empty()) {
+    console.out << collection_sql(options.collect == "mariadb");
+    return ExitStatus::ok;
+  }
+  if (options.files.empty())
+    throw Refusal("failover needs the servers' status output", {},
+                  "--collect mysql or --collect mariadb prints the queries");
+  for (const std::string& file : options.files) {
+    if (std::error_code missing; std::filesystem::equivalent(file, options.dot, missing))
+      throw Refusal("--dot would overwrite " + file);
+  }
+  Fleet fleet = assemble(read_inputs(options.files, overrides), options.source);
+  fleet.rules = overrides.rules;
+  remove_skew(fleet);
+  const Rehearsal rehearsal = rehearsal_of(fleet, options);
+  if (!options.dot.empty()) save(options.dot, [&rehearsal](std::ostream& out) { write_dot(out, rehearsal); });
+  if (options.json) {
+    write_rehearsal_json(console.out, rehearsal);
+  } else if (rehearsal.runbook) {
+    write_runbook(console.out, *rehearsal.runbook);
+  } else {
+    write_rehearsal(console.out, rehearsal, {console.colours_output});
+  }
+  return rehearsal.status();
+}
+
+}  // namespace replsim

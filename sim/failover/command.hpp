@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sim/run/overrides.hpp"
+
+namespace replsim {
+
+struct FailoverOptions {
+  std::vector<std::string> files;
+  std::string collect;
+  std::string source;
+  std::string promote;
+  bool is_planned = false;
+  bool json = false;
+  std::string dot;
+};
+
+/// `replsim failover`.
+ExitStatus failover_command(const FailoverOptions& options, const Overrides& overrides, const Console& console);
+
+}  // namespace replsim

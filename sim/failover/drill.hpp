@@ -1,0 +1,39 @@
+#pragma once
+
+#include "reports/failover_report.hpp"
+#include "sim/failover/wording.hpp"
+
+namespace replsim {
+
+/// A runbook that is run in the model as it is written. A copy is a trial, to keep or to drop.
+class Drill {
+ public:
+  Drill(const Fleet& fleet, World staged) : fleet_(&fleet), world_(std::move(staged)) {}
+
+  void begin_step(ServerId server, std::string purpose);
+  /// Adds it to the step, and lets replication run. Throws Refusal if it fails, or is a wait that does not end well.
+  void run(const std::string& statement);
+  /// Has the step's server wait for what it has got in the model, of those transactions.
+  void wait_for(const GtidSet& wanted);
+  void leave(std::string text) { leaves_.push_back(std::move(text)); }
+  /// Notes that a step needs something from that server's log.
+  void rely_on(ServerId id) { logs_read_.insert(id); }
+
+  /// Whether the replica is attached, has all that its source has, and would get its next write.
+  bool keeps_up(ServerId replica) const;
+  World& world() { return world_; }
+  const GtidSet& executed(ServerId id) const { return world_.server(id).binlog.executed; }
+  const std::vector<RunbookStep>& steps() const { return steps_; }
+  const std::vector<std::string>& leaves() const { return leaves_; }
+  const std::set<ServerId>& logs_read() const { return logs_read_; }
+
+ private:
+  const Fleet* fleet_;
+  World world_;
+  ServerId server_ = 0;
+  std::vector<RunbookStep> steps_;
+  std::vector<std::string> leaves_;
+  std::set<ServerId> logs_read_;
+};
+
+}  // namespace replsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sim/failover/status.hpp"
+
+namespace replsim {
+
+/// A server that the failover concerns. Its `links` are only those from other sources.
+struct Member : ServerStatus {
+  std::optional<SourceLink> link;  // by which the old source's transactions come
+  ServerId upstream = 0;
+
+  bool is_connected() const { return link && link->receiver == SourceLink::Receiver::connected; }
+  int applier_error() const { return link ? link->applier_error : 0; }
+  std::int64_t delay() const { return link ? link->delay : 0; }
+  std::vector<std::string> filters() const;
+};
+
+/// The source that is to be replaced, and the servers below it.
+struct Fleet {
+  static constexpr ServerId old_source = 0;
+
+  std::vector<Member> members;  // each after the one that it follows
+  bool has_source_status = false;
+  std::vector<std::string> silent;
+  std::vector<std::string> notes;
+  std::vector<RuleSetting> rules;  // in place of each release's own
+
+  ServerId size() const { return static_cast<ServerId>(members.size()); }
+  const Member& operator[](ServerId id) const { return members[id]; }
+  const Member& source() const { return members.front(); }
+  bool is_mariadb() const { return members[1].is_mariadb(); }
+  bool is_source_alive() const { return has_source_status && source().is_running; }
+  /// Whether every replica can be pointed at another by GTID.
+  bool has_gtids() const;
+  /// Refuses a name that no replica has.
+  ServerId replica_named(std::string_view name) const;
+};
+
+/// Works out who follows whom. `source` names the server to replace, where that is not plain. Throws Refusal.
+Fleet assemble(Statuses statuses, const std::string& source);
+
+}  // namespace replsim

@@ -1,0 +1,99 @@
+#include "sim/failover/history.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+
+History::History(const Fleet& fleet) : fleet_(fleet), pasts_(pasts_of(fleet, Assumption::logs_kept)) {
+  GtidSet known;
+  for (ServerId id = 0; id < fleet.size(); ++id) {
+    known.add(pasts_[id].executed);
+    known.add(pasts_[id].pending);
+    if (id == Fleet::old_source || fleet[id].upstream != Fleet::old_source) continue;
+    inherited_.add(pasts_[id].pending);
+    if (const std::optional<SourceLink>& link = fleet[id].link) inherited_.add(link->retrieved);
+  }
+  inherited_.add(made_by(known, Fleet::old_source));
+  inherited_.add(pasts_.front().executed.empty() ? shared_by_direct_replicas() : pasts_.front().executed);
+  inherited_ = inherited_.within(known);
+  errant_ = known.without(inherited_);
+  for (const Member& member : fleet.members) {
+    for (const SourceLink& other : member.links) {
+      errant_ = errant_.without(made_by(known, other.source_uuid, other.source_id)).without(other.retrieved);
+    }
+  }
+}
+
+/// A replica that has any of the source's own has been through all that came before them.
+GtidSet History::shared_by_direct_replicas() const {
+  std::optional<GtidSet> shared;
+  for (const bool needs_own : {true, false}) {
+    for (ServerId id = 1; id < fleet_.size(); ++id) {
+      const GtidSet& executed = pasts_[id].executed;
+      if (fleet_[id].link && fleet_[id].upstream == Fleet::old_source &&
+          (!needs_own || !made_by(executed, Fleet::old_source).empty()))
+        shared = shared ? shared->within(executed) : executed;
+    }
+    if (shared) break;
+  }
+  return shared.value_or(GtidSet{});
+}
+
+GtidSet History::made_by(const GtidSet& set, const std::string& uuid, std::uint32_t server_id) const {
+  if (fleet_.is_mariadb()) return set.made_by(maker_of(server_id));
+  return uuid.empty() ? GtidSet{} : set.made_by(uuid);
+}
+
+GtidSet History::made_by(const GtidSet& set, ServerId id) const {
+  return made_by(set, fleet_[id].uuid, fleet_[id].server_id.value_or(0));
+}
+
+Transactions History::describe(const GtidSet& set) const {
+  if (!fleet_.is_mariadb() || set.empty()) return {set.to_string(), set.count()};
+  std::vector<std::string> parts;
+  for (const GtidRange& range : set.ranges()) {
+    const DomainGtid last = last_of(range);
+    const DomainGtid first{last.domain, last.server_id, static_cast<std::uint64_t>(range.first)};
+    parts.push_back((first == last         ? ""
+                     : first.sequence == 1 ? "up to "
+                                           : first.to_string() + " to ") +
+                    last.to_string());
+  }
+  return {join(parts, ", "), std::nullopt};
+}
+
+std::vector<ErrantTransactions> History::describe_errant() const {
+  std::vector<ErrantTransactions> all;
+  GtidSet rest = errant_;
+  const auto add = [&](const GtidSet& part, const std::string& maker) {
+    if (part.empty()) return;
+    ErrantTransactions& own = all.emplace_back(ErrantTransactions{describe(part), maker});
+    for (ServerId id = 0; id < fleet_.size(); ++id) {
+      if (part.intersects(pasts_[id].executed)) own.holders.push_back(fleet_[id].name);
+    }
+    rest = rest.without(part);
+  };
+  for (ServerId id = 1; id < fleet_.size(); ++id) add(made_by(rest, id).within(pasts_[id].executed), fleet_[id].name);
+  for (ServerId id = 1; id < fleet_.size(); ++id) add(made_by(rest, id), fleet_[id].name);
+  add(GtidSet(rest), "");
+  return all;
+}
+
+std::vector<std::string> History::notes() const {
+  std::vector<std::string> notes;
+  const std::string& source = fleet_.source().name;
+  const GtidSet& shown = pasts_.front().executed;
+  const GtidSet own = made_by(inherited_, Fleet::old_source);
+  if (const GtidSet earlier = inherited_.without(own); !earlier.empty() && !own.empty())
+    notes.push_back(fmt::format("Not errant: {} that {}, and so are the history of earlier sources.",
+                                describe(earlier).phrase(),
+                                shown.empty() ? "its replicas share, or had from " + source : source + " has too"));
+  if (const GtidSet beyond = own.without(shown); !beyond.empty() && !shown.empty())
+    notes.push_back(fmt::format(
+        "Replicas that are not connected have {} of {}'s own that it lacks. Either it was sampled before them, or it "
+        "has lost them and will use their GTIDs again.",
+        describe(beyond).phrase(), source));
+  return notes;
+}
+
+}  // namespace replsim

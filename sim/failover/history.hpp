@@ -1,0 +1,33 @@
+#pragma once
+
+#include "reports/failover_report.hpp"
+#include "sim/failover/pasts.hpp"
+
+namespace replsim {
+
+/// Which of the fleet's transactions came through the old source, and which are errant.
+class History {
+ public:
+  explicit History(const Fleet& fleet);
+
+  const Past& of(ServerId id) const { return pasts_[id]; }
+  /// What the old source is known to have had, with what earlier sources made.
+  const GtidSet& inherited() const { return inherited_; }
+  const GtidSet& errant() const { return errant_; }
+  GtidSet made_by(const GtidSet& set, ServerId id) const;
+
+  Transactions describe(const GtidSet& set) const;
+  std::vector<ErrantTransactions> describe_errant() const;
+  std::vector<std::string> notes() const;
+
+ private:
+  GtidSet shared_by_direct_replicas() const;
+  GtidSet made_by(const GtidSet& set, const std::string& uuid, std::uint32_t server_id) const;
+
+  const Fleet& fleet_;
+  std::vector<Past> pasts_;
+  GtidSet inherited_;
+  GtidSet errant_;
+};
+
+}  // namespace replsim

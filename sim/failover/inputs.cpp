@@ -1,0 +1,191 @@
+#include "sim/failover/inputs.hpp"
+
+#include "model/base/text.hpp"
+#include "sim/failover/status_reader.hpp"
+#include "sim/run/runner.hpp"
+
+namespace replsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_file = std::size_t{64} << 20U;
+constexpr std::size_t most_servers = 1000;
+
+/// The results that seem to be one server's.
+class Section {
+ public:
+  /// Whether the result must be another server's: it has another label, answers a query again, or follows this one.
+  bool ends_before(const QueryResult& result) const {
+    if (!result.label.empty() && result.label != label) return !results.empty();
+    if (!result.label.empty()) return differs_in_identity(result);
+    if (!result.banner.empty() && label.empty()) return !results.empty();
+    const ResultKind kind = kind_of(result);
+    if (kind == ResultKind::variables)
+      return std::ranges::any_of(variables_of(result), [this](const Field& field) {
+        return variables_.contains(field.name) && !is_sampled_again(field);
+      });
+    const Field* source = result.rows.front().find("source_server_id");
+    return kinds_.contains(kind) || (source != nullptr && source->value == variable("server_id"));
+  }
+
+  void add(QueryResult result) {
+    if (label.empty()) label = result.label;
+    kinds_.insert(kind_of(result));
+    if (kind_of(result) == ResultKind::variables) {
+      for (const Field& field : variables_of(result)) variables_[field.name] = field.value;
+    }
+    results.push_back(std::move(result));
+  }
+
+  std::string variable(const std::string& name) const {
+    const auto found = variables_.find(name);
+    return found == variables_.end() ? "" : found->second;
+  }
+
+  std::string label;
+  std::vector<QueryResult> results;
+
+ private:
+  /// Under one label, anything else may be asked twice.
+  bool is_sampled_again(const Field& field) const { return !label.empty() && !field.name.starts_with("server_"); }
+
+  bool differs_in_identity(const QueryResult& result) const {
+    return kind_of(result) == ResultKind::variables &&
+           std::ranges::any_of(variables_of(result), [this](const Field& field) {
+             return field.name.starts_with("server_") && variables_.contains(field.name) &&
+                    variable(field.name) != field.value;
+           });
+  }
+
+  std::set<ResultKind> kinds_;
+  std::map<std::string, std::string> variables_;
+};
+
+std::vector<Section> sections_of(std::vector<QueryResult> results) {
+  std::vector<Section> sections;
+  std::string label;
+  for (QueryResult& result : results) {
+    if (!result.label.empty()) label = result.label;
+    if (kind_of(result) == ResultKind::other) continue;
+    result.label = std::exchange(label, {});
+    if (sections.empty() || sections.back().ends_before(result)) sections.emplace_back();
+    sections.back().add(std::move(result));
+  }
+  return sections;
+}
+
+/// A file among others is one server's, however often it was asked, unless it shows that it is not.
+bool is_one_server(std::span<const Section> sections, bool is_only_file) {
+  const auto differ_in = [sections](const std::string& name) {
+    std::set<std::string> values{""};
+    for (const Section& section : sections) values.insert(section.variable(name));
+    return values.size() > 2;
+  };
+  return sections.size() == 1 || (!is_only_file && !differ_in("server_id") && !differ_in("server_uuid"));
+}
+
+/// As when a client could not connect.
+bool is_silent(std::string_view text) {
+  return trim(text).empty() || std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
+           return trim(line).starts_with("ERROR 200") || trim(line).starts_with("ERROR 2013");
+         });
+}
+
+class InputReader {
+ public:
+  Statuses read(std::span<const std::string> paths) && {
+    for (const std::string& path : paths) {
+      if (fs::is_directory(path)) {
+        read_folder(path);
+      } else if (!read_file(path, paths.size() == 1)) {
+        throw PlacedRefusal(
+            Refusal("no replica status, binary log status or variables were found here", {},
+                    "replsim failover --collect mysql prints the queries; a scenario's name must end in .sql"),
+            {path == "-" ? "stdin" : path});
+      }
+    }
+    if (statuses_.servers.empty()) throw Refusal("no server's status was found");
+    return std::move(statuses_);
+  }
+
+ private:
+  void read_folder(const fs::path& folder) {
+    std::set<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const fs::path& path = entry.path();
+      const bool is_other = is_one_of(path.extension().string(), {".sql", ".json", ".md", ".dot", ".cnf"});
+      if (entry.is_regular_file() && !is_other && !path.filename().string().starts_with('.')) files.insert(path);
+    }
+    for (const fs::path& path : files) {
+      if (!read_file(path, files.size() == 1))
+        statuses_.notes.push_back(path.string() + " has no status, and was passed over.");
+    }
+  }
+
+  /// Returns whether it is a client's output.
+  bool read_file(const fs::path& path, bool is_only_file) {
+    const std::string file = path == "-" ? "stdin" : path.string();
+    const std::string stem = fs::path(file).stem().string();
+    Sources sources;
+    const std::string& text = *sources.text(sources.add(file, Sources::read(path, {}, largest_file)));
+    std::vector<Section> sections = sections_of(read_paste(file, text));
+    if (sections.empty() && is_silent(text)) statuses_.silent.push_back(stem);
+    if (sections.empty()) return is_silent(text);
+    if (!is_one_server(sections, is_only_file)) {
+      add_paste(file, sections);
+      return true;
+    }
+    std::vector<QueryResult> results;
+    for (Section& section : sections) std::ranges::move(section.results, std::back_inserter(results));
+    add(read_status(file, results), stem);
+    return true;
+  }
+
+  void add_paste(const std::string& file, std::span<const Section> sections) {
+    std::map<std::string, int> uses;
+    for (const Section& section : sections) {
+      for (const std::string& name :
+           std::set{section.label, section.variable("hostname"), "server" + section.variable("server_id")})
+        ++uses[name];
+    }
+    uses[""] = uses["server"] = 0;
+    for (const Section& section : sections) {
+      const std::array names{section.label, section.variable("hostname"), "server" + section.variable("server_id")};
+      const auto* name = std::ranges::find_if(names, [&uses](const std::string& one) { return uses[one] == 1; });
+      ServerStatus status = read_status(file, section.results);
+      const std::string by_line = fmt::format("line{}", status.place.line);
+      add(std::move(status), name == names.end() ? by_line : *name);
+    }
+  }
+
+  void add(ServerStatus status, const std::string& name) {
+    if (statuses_.servers.size() == most_servers) past_limit("servers", most_servers);
+    if (const auto [earlier, is_new] = files_.emplace(lower(name), status.place.file); !is_new)
+      throw PlacedRefusal(Refusal(fmt::format("there is a server named {} in {} too", name, earlier->second)),
+                          status.place);
+    status.name = name;
+    statuses_.servers.push_back(std::move(status));
+  }
+
+  Statuses statuses_;
+  std::map<std::string, std::string> files_;  // by the names of their servers
+};
+
+bool is_scenario(const std::string& path) { return same_word(fs::path(path).extension().string(), ".sql"); }
+
+}  // namespace
+
+Statuses read_inputs(std::span<const std::string> paths, const Overrides& overrides) {
+  if (std::ranges::none_of(paths, is_scenario)) {
+    if (overrides.profile || !overrides.options.empty())
+      throw Refusal("--profile and --set are for a scenario, not for status output");
+    return InputReader().read(paths);
+  }
+  if (paths.size() > 1) throw Refusal("a scenario must be the only input");
+  const RunReport run = run_file(paths.front(), overrides);
+  if (run.refusal) throw PlacedRefusal(*run.refusal);
+  return statuses_of(run);
+}
+
+}  // namespace replsim

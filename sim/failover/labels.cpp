@@ -1,0 +1,68 @@
+#include "sim/failover/labels.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+namespace {
+
+bool is_host_character(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.'; }
+
+std::string_view host_at(std::string_view text) {
+  return text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_host_character) - text.begin()));
+}
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words = split(line, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+std::string_view heading_in(std::string_view line) {
+  constexpr std::string_view decoration = "#-=*<>[]:/ ";
+  const std::size_t first = line.find_first_not_of(decoration);
+  if (first == std::string_view::npos) return {};
+  const std::string_view inside = line.substr(first, line.find_last_not_of(decoration) + 1 - first);
+  const std::vector<std::string_view> words = words_of(inside);
+  const bool is_introduced =
+      words.size() == 2 && is_one_of(words.front(), {"on", "server", "server:", "host", "host:"});
+  const bool is_decorated = first > 0 || line.ends_with(':');
+  if (!is_introduced && (words.size() != 1 || !is_decorated)) return {};
+  std::string_view name = words.back().substr(words.back().rfind('/') + 1);
+  if (name.ends_with(".txt")) name.remove_suffix(4);
+  // `Last_Error:` is a field that has no value.
+  if (first == 0 && !is_introduced && name.find('_') != std::string_view::npos) return {};
+  const bool is_topic = is_one_of(name, {"variables", "status", "output", "note", "gtid", "gtids", "binlog", "error",
+                                         "value", "file", "info", "encrypted"});
+  return is_topic || host_at(name) != name || !(is_letter(name.front()) || is_digit(name.front())) ? "" : name;
+}
+
+std::string_view command_host_in(std::string_view line) {
+  const std::vector<std::string_view> words = words_of(line);
+  const auto client = std::ranges::find_if(words, [](std::string_view word) {
+    return is_one_of(word, {"mysql", "mariadb"});
+  });
+  for (auto word = client; word != words.end(); ++word) {
+    if (*word == "-h" || *word == "--host") return word + 1 == words.end() ? "" : host_at(word[1]);
+    if (word->starts_with("--host=")) return host_at(word->substr(word->find('=') + 1));
+    if (word->starts_with("-h")) return host_at(word->substr(2));
+  }
+  return {};
+}
+
+/// Only the prompt is looked at, since the statement after it may have a password.
+std::string_view prompt_host_in(std::string_view line) {
+  const std::size_t end = line.find_first_of(">$#");
+  const std::size_t at = line.substr(0, end).find('@');
+  return end == std::string_view::npos || at == std::string_view::npos || at == 0 ? "" : host_at(line.substr(at + 1));
+}
+
+}  // namespace
+
+std::string label_in(std::string_view line) {
+  for (const std::string_view name : {command_host_in(line), heading_in(line), prompt_host_in(line)}) {
+    if (!name.empty() && !is_one_of(name, {"localhost", "127.0.0.1"})) return std::string(name);
+  }
+  return {};
+}
+
+}  // namespace replsim

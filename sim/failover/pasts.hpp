@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/cluster/opaque.hpp"
+#include "sim/failover/fleet.hpp"
+
+/// Each member's transactions, as opaque groups for the model.
+namespace replsim {
+
+/// What to take for true of logs where the input does not say. An answer is known if each gives the same.
+enum class Assumption : std::uint8_t { logs_kept, logs_purged, updates_not_logged };
+
+struct Past {
+  OpaqueLog log;
+  std::vector<Group> relay_log;
+  GtidSet executed;
+  GtidSet pending;  // in its relay log
+};
+
+bool logs_updates(const Member& member, Assumption assumption);
+
+std::vector<Past> pasts_of(const Fleet& fleet, Assumption assumption);
+/// For MariaDB.
+std::vector<Past> domain_pasts_of(const Fleet& fleet, Assumption assumption);
+
+}  // namespace replsim

@@ -1,0 +1,53 @@
+#include "sim/failover/promotion.hpp"
+
+#include "sim/failover/staging.hpp"
+
+namespace replsim {
+namespace {
+
+void catch_up(World& world, ServerId follower) {
+  for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
+    while (world.is_enabled({kind, follower})) world.perform({kind, follower});
+  }
+}
+
+Condition stop_of(const World& world, ServerId follower) {
+  const std::optional<Incident>& stop = channel_of(world, follower).applier.stop;
+  return stop ? stop->error : Condition{};
+}
+
+}  // namespace
+
+bool Attachment::fares_like(const Attachment& other) const {
+  return refusal.code == other.refusal.code && later_refusal.code == other.later_refusal.code &&
+         executed.contains(other.executed) && other.executed.contains(executed);
+}
+
+std::vector<Attachment> promote(World world, ServerId candidate, std::span<const ServerId> followers) {
+  std::vector<Attachment> attachments(world.server_count());
+  world.follow_instead(candidate, std::nullopt);
+  for (const ServerId follower : followers) {
+    world.follow_instead(follower, candidate);
+    try {
+      catch_up(world, follower);
+    } catch (const Refusal&) {
+      attachments[follower].is_modelled = false;
+    }
+  }
+  for (const ServerId follower : followers) {
+    Attachment& own = attachments[follower];
+    own.refusal = channel_of(world, follower).receiver.error;
+    own.executed = executed_on(world, follower);
+  }
+  world.commit_opaque(candidate);
+  for (const ServerId follower : followers) {
+    Attachment& own = attachments[follower];
+    if (!own.is_modelled || own.refusal.code != ErrorCode::none) continue;
+    catch_up(world, follower);
+    own.later_refusal = channel_of(world, follower).receiver.error;
+    own.stop = stop_of(world, follower);
+  }
+  return attachments;
+}
+
+}  // namespace replsim

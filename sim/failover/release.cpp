@@ -1,0 +1,29 @@
+#include "sim/failover/release.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim {
+
+std::optional<Release> Release::parse(std::string_view version) {
+  constexpr std::string_view disguise = "5.5.5-";  // that MariaDB puts on for old clients
+  const bool is_mariadb = lower(version).find("mariadb") != std::string::npos;
+  if (is_mariadb && version.starts_with(disguise)) version.remove_prefix(disguise.size());
+  const std::vector<std::string_view> parts = split(version.substr(0, version.find_first_not_of("0123456789.")), '.');
+  if (parts.size() < 3) return std::nullopt;
+  int number = 0;
+  for (const std::string_view part : std::span(parts).first(3))
+    number = number * 100 + static_cast<int>(std::min<std::int64_t>(parse_integer(part).value_or(0), 99));
+  return Release{is_mariadb, number};
+}
+
+std::string Release::series() const {
+  return fmt::format("{} {}.{}", is_mariadb ? "MariaDB" : "MySQL", number / 10'000, number / 100 % 100);
+}
+
+Policy Release::policy() const {
+  static const std::array nearest{Policy::named("mariadb-10.11"), Policy::named("mysql-5.7"),
+                                  Policy::named("mysql-8.0"), Policy::named("mysql-8.4")};
+  return nearest[is_mariadb ? 0 : number < 80'000 ? 1 : number < 80'300 ? 2 : 3];
+}
+
+}  // namespace replsim

@@ -1,0 +1,283 @@
+#include "sim/failover/runbook.hpp"
+
+#include "sim/failover/drill.hpp"
+#include "sim/failover/gaps.hpp"
+#include "sim/failover/hazards.hpp"
+#include "sim/failover/staging.hpp"
+
+namespace replsim {
+namespace {
+
+class Planner {
+ public:
+  Planner(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned)
+      : fleet_(fleet),
+        history_(history),
+        candidate_(candidate),
+        is_planned_(is_planned),
+        drill_(fleet, stage(fleet, Assumption::logs_kept, is_planned)) {
+    for (ServerId id = is_planned ? 0 : 1; id < fleet.size(); ++id) {
+      if (id != candidate) others_.push_back(id);
+    }
+  }
+
+  Runbook plan() && {
+    fence();
+    drain();
+    catch_up(drill_, candidate_, history_.inherited());
+    restore_own_gtids();
+    drill_.begin_step(candidate_, "make it a source.");
+    if (fleet_[candidate_].link) drill_.run(Wording(fleet_[candidate_]).forget_source());
+    // Those that need a repair come last, when the others can help them.
+    std::vector<ServerId> refused;
+    std::ranges::copy_if(others_, std::back_inserter(refused), [this](ServerId id) { return !try_attach(drill_, id); });
+    for (const ServerId id : refused) repair(id);
+    drill_.begin_step(candidate_, "let clients write, and send them here.");
+    drill_.run("SET GLOBAL read_only = OFF");
+    take_stock();
+    Runbook runbook{name(candidate_), is_planned_, drill_.steps(), drill_.leaves()};
+    for (const ServerId id : drill_.logs_read()) {
+      if (const std::optional<Unknown> start = gaps_of(fleet_, id).log_start) runbook.unknowns.push_back(*start);
+    }
+    return runbook;
+  }
+
+ private:
+  const std::string& name(ServerId id) const { return fleet_[id].name; }
+  std::string phrase(const GtidSet& set, std::string_view adjective = {}) const {
+    return history_.describe(set).phrase(adjective);
+  }
+
+  void fence() {
+    const Member& source = fleet_.source();
+    if (!is_planned_)
+      return drill_.begin_step(Fleet::old_source, "make sure that it is down or cut off, and stays so.");
+    const std::string shown = source.is_mariadb()
+                                  ? drill_.world().server(Fleet::old_source).binlog.domains.latest().to_string()
+                                  : drill_.executed(Fleet::old_source).to_string();
+    drill_.begin_step(Fleet::old_source,
+                      fmt::format("stop writes{}. The SELECT must give '{}'. If it gives more, keep the fence, collect "
+                                  "every status again and make a new runbook.",
+                                  source.release.value().has_super_read_only()
+                                      ? ""
+                                      : ", and disconnect clients whose privileges get past read_only",
+                                  shown));
+    drill_.run(Wording(source).fence());
+    drill_.run(source.is_mariadb() ? "SELECT @@GLOBAL.gtid_binlog_pos" : "SELECT @@GLOBAL.gtid_executed");
+  }
+
+  /// Only while its receiver runs does a change of delay keep the relay log, and on MariaDB not even then.
+  bool can_end_delay(const Member& member) const {
+    return member.delay() > 0 && !member.is_mariadb() && member.applier_error() == 0 &&
+           member.link.value().receiver != SourceLink::Receiver::stopped;
+  }
+
+  void start_appliers() {
+    for (ServerId id = 1; id < fleet_.size(); ++id) {
+      const Member& member = fleet_[id];
+      const Wording sql(member);
+      const bool ends_delay = id == candidate_ && can_end_delay(member) && !history_.of(id).pending.empty();
+      if (!ends_delay && !needs_start(member, history_.of(id))) continue;
+      Drill trial = drill_;
+      trial.begin_step(id, ends_delay ? "end its delay, and keep its relay log." : "start its applier.");
+      if (ends_delay) {
+        trial.run(sql.stop("SQL_THREAD"));
+        trial.run(sql.set_delay(0));
+      }
+      trial.run(sql.start("SQL_THREAD"));
+      if (trial.executed(id).intersects(history_.of(id).pending)) drill_ = std::move(trial);
+    }
+  }
+
+  /// From the bottom up, so that no replica's source stops first.
+  void drain() {
+    run_replication(drill_.world());
+    start_appliers();
+    for (ServerId id = fleet_.size(); id-- > (is_planned_ ? 0 : 1);) {
+      if (!fleet_[id].link) continue;
+      GtidSet wanted = drill_.executed(id).without(history_.of(id).executed);
+      if (is_planned_ && id != Fleet::old_source) wanted.add(history_.made_by(drill_.executed(id), Fleet::old_source));
+      drill_.begin_step(id, wanted.empty() ? "stop replicating." : "apply what has reached it, and stop replicating.");
+      if (!wanted.empty()) drill_.wait_for(wanted);
+      drill_.run(Wording(fleet_[id]).stop());
+    }
+    release_receivers(drill_.world());
+  }
+
+  /// Returns whether the model covers that pair of releases.
+  bool point(Drill& drill, ServerId id, ServerId source, std::int64_t delay) const {
+    const Member& member = fleet_[id];
+    const Wording sql(member);
+    if (!drill.executed(id).contains(drill.executed(source))) drill.rely_on(source);
+    if (member.is_mariadb() && id == Fleet::old_source)
+      drill.run("SET GLOBAL gtid_slave_pos = @@GLOBAL.gtid_current_pos");
+    drill.run(sql.point_at(fleet_[source], member.delay() > 0 ? std::optional(delay) : std::nullopt,
+                           fleet_[1].link.value().user));
+    try {
+      drill.run(sql.start());
+    } catch (const Refusal&) {
+      return false;
+    }
+    return true;
+  }
+
+  /// Those with the most to give come first, and of those, the ones that bring least that is errant.
+  std::vector<ServerId> helpers(const Drill& drill, ServerId id, const GtidSet& lacking) const {
+    std::vector<std::tuple<std::uint64_t, std::uint64_t, ServerId>> ranked;
+    for (const ServerId other : others_) {
+      if (other == id || !lacking.intersects(drill.executed(other)) ||
+          (other != Fleet::old_source && !fleet_[other].filters().empty()))
+        continue;
+      ranked.emplace_back(lacking.without(drill.executed(other)).count(),
+                          history_.errant().within(drill.executed(other)).without(drill.executed(id)).count(), other);
+    }
+    std::ranges::sort(ranked);
+    std::vector<ServerId> ids;
+    ids.reserve(ranked.size());
+    for (const auto& entry : ranked) ids.push_back(std::get<2>(entry));
+    return ids;
+  }
+
+  bool catch_up_from(Drill& drill, ServerId id, ServerId helper, const GtidSet& lacking) const {
+    Drill trial = drill;
+    trial.begin_step(
+        id, fmt::format("catch up from {}{}.", name(helper), fleet_[id].delay() > 0 ? ", without its delay" : ""));
+    if (!point(trial, id, helper, 0) || !lacking.intersects(trial.executed(id)) ||
+        !trial.executed(id).contains(trial.executed(helper)))
+      return false;
+    trial.wait_for(trial.executed(id).without(drill.executed(id)));
+    trial.run(Wording(fleet_[id]).stop());
+    if (const GtidSet errant = history_.errant().within(trial.executed(id)).without(drill.executed(id));
+        !errant.empty())
+      trial.leave(
+          fmt::format("{} gets {} from {} as it catches up.", name(id), phrase(errant, "errant"), name(helper)));
+    drill = std::move(trial);
+    return true;
+  }
+
+  /// A stopped applier would only stop again.
+  void catch_up(Drill& drill, ServerId id, const GtidSet& wanted) const {
+    for (bool has_gained = fleet_[id].applier_error() == 0; has_gained;) {
+      const GtidSet lacking = wanted.without(drill.executed(id));
+      has_gained = std::ranges::any_of(helpers(drill, id, lacking),
+                                       [&](ServerId helper) { return catch_up_from(drill, id, helper, lacking); });
+    }
+  }
+
+  void inject(Drill& drill, ServerId id, const GtidSet& set, const std::string& why) const {
+    if (set.empty() || fleet_.is_mariadb()) return;
+    const Wording sql(fleet_[id]);
+    drill.begin_step(id, fmt::format("count {} as executed, since {}.", phrase(set, "errant"), why));
+    for (const std::string& statement : sql.inject(set, drill.executed(id))) drill.run(statement);
+    drill.leave(fmt::format("{} has the GTIDs of {}, but not their changes{}.", name(id), phrase(set, "errant"),
+                            sql.injection_resets(set) ? ", and its binary log is emptied" : ""));
+  }
+
+  void restore_own_gtids() {
+    GtidSet forgotten;
+    for (const ServerId id : others_) forgotten.add(history_.made_by(drill_.executed(id), candidate_));
+    inject(drill_, candidate_, forgotten.without(drill_.executed(candidate_)),
+           "they have its UUID, and it would use them again");
+  }
+
+  bool has_twin(ServerId id) const {
+    const auto is_twin = [&](ServerId other) {
+      return !fleet_[id].uuid.empty() && fleet_[other].uuid == fleet_[id].uuid;
+    };
+    return is_twin(candidate_) || std::ranges::any_of(attached_, is_twin);
+  }
+
+  bool try_attach(Drill trial, ServerId id) {
+    const Member& member = fleet_[id];
+    trial.begin_step(id,
+                     fmt::format("follow {}.{}", name(candidate_),
+                                 member.link ? "" : " Add the password and TLS options that the other replicas use."));
+    if (has_twin(id) || !point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id)) return false;
+    GtidSet wanted = trial.executed(id).without(drill_.executed(id));
+    if (const GtidSet errant = history_.errant()
+                                   .within(wanted)
+                                   .within(history_.of(candidate_).executed)
+                                   .without(trial.world().server(candidate_).binlog.purged);
+        !errant.empty())
+      trial.leave(fmt::format("{} gets {} from {}, which may clash with its rows.", name(id), phrase(errant, "errant"),
+                              name(candidate_)));
+    if (member.applier_error() != 0) {
+      trial.leave(
+          fmt::format("{}'s applier had stopped with error {}, and may again.", name(id), member.applier_error()));
+    } else if (member.delay() == 0 && !wanted.empty()) {
+      trial.wait_for(wanted);
+    }
+    attached_.push_back(id);
+    drill_ = std::move(trial);
+    return true;
+  }
+
+  void change_id(Drill& drill, ServerId id) {
+    const auto is_taken = [this](const Member& member) { return member.server_id == last_free_id_; };
+    do ++last_free_id_;
+    while (std::ranges::any_of(fleet_.members, is_taken));
+    drill.begin_step(
+        id, fmt::format(
+                "stop sharing {}'s server_id. Check that no other server has the new one, and put it in my.cnf too.",
+                name(candidate_)));
+    drill.run(fmt::format("SET GLOBAL server_id = {}", last_free_id_));
+  }
+
+  void repair(ServerId id) {
+    Drill trial = drill_;
+    if (fleet_[id].server_id && fleet_[id].server_id == fleet_[candidate_].server_id) change_id(trial, id);
+    const GtidSet unsent = trial.world().server(candidate_).binlog.purged;
+    catch_up(trial, id, unsent.without(history_.errant()));
+    inject(trial, id, history_.errant().within(unsent).without(trial.executed(id)),
+           name(candidate_) + " has them, and cannot send them");
+    if (try_attach(std::move(trial), id)) return;
+    const std::string cure =
+        has_twin(id) ? "it shares a server_uuid. Stop it, delete auto.cnf, start it, and make a new runbook"
+        : fleet_[id].release.value().is_older_than(fleet_[candidate_].release.value())
+            ? "its release is too old. Upgrade it"
+            : fmt::format("no repair lets it keep up. Rebuild it from a backup of {}", name(candidate_));
+    drill_.begin_step(id, fmt::format("leave it stopped: {}.", cure));
+    drill_.leave(fmt::format("{} does not follow {}: {}.", name(id), name(candidate_), cure));
+  }
+
+  void take_stock() {
+    const GtidSet own = drill_.executed(candidate_);
+    if (const GtidSet lost = history_.inherited().without(own); !lost.empty())
+      drill_.leave(fmt::format("{} lacks {}.", name(candidate_), phrase(lost)));
+    if (const GtidSet errant = history_.errant().within(history_.of(candidate_).executed); !errant.empty())
+      drill_.leave(fmt::format("{} keeps the changes of its {}.", name(candidate_), phrase(errant, "errant")));
+    for (const ServerId id : attached_) {
+      if (const GtidSet ahead = drill_.executed(id).without(own); !ahead.empty())
+        drill_.leave(fmt::format("{} has {} that {} lacks, and so holds other data.", name(id), phrase(ahead),
+                                 name(candidate_)));
+    }
+    for (const FailoverHazard& hazard : candidate_hazards(fleet_, candidate_)) {
+      if (hazard.is_fault) drill_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
+    }
+    for (const FailoverHazard& hazard : common_hazards(fleet_)) {
+      if (hazard.is_fault) drill_.leave(hazard.text);
+    }
+  }
+
+  const Fleet& fleet_;
+  const History& history_;
+  ServerId candidate_;
+  bool is_planned_;
+  Drill drill_;
+  std::vector<ServerId> others_;
+  std::vector<ServerId> attached_;
+  std::uint32_t last_free_id_ = 1000;
+};
+
+}  // namespace
+
+Runbook plan_runbook(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned) {
+  if (is_planned && !(fleet.is_source_alive() && !history.of(Fleet::old_source).executed.empty()))
+    throw Refusal(fmt::format("--planned needs the status of a living source, with its GTIDs, and {} has given none",
+                              fleet.source().name));
+  if (fleet[candidate].log_bin == false)
+    throw Refusal(fmt::format("{} has log_bin off, so it cannot be promoted", fleet[candidate].name));
+  return Planner(fleet, history, candidate, is_planned).plan();
+}
+
+}  // namespace replsim

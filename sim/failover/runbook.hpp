@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/failover/history.hpp"
+
+namespace replsim {
+
+/// The steps that promote the candidate, each chosen by trying it in the model. With `is_planned`, the old source is
+/// fenced first, and follows at the end. Throws Refusal.
+Runbook plan_runbook(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned);
+
+}  // namespace replsim

@@ -1,0 +1,87 @@
+#include "sim/failover/staging.hpp"
+
+#include "model/base/text.hpp"
+#include "model/cluster/settle.hpp"
+
+namespace replsim {
+namespace {
+
+using sql::Positioning;
+
+/// An id or UUID that is not known is taken to be like no other.
+Configuration configuration_of(const Fleet& fleet, ServerId id, Assumption assumption) {
+  const Member& member = fleet[id];
+  Configuration own(id + 1, member.release.value().policy().with(fleet.rules));
+  own.options.set(Variable::server_id, member.server_id ? std::int64_t{*member.server_id} : 4'294'000'000 + id);
+  own.set("server_uuid", member.uuid.empty() ? fmt::format("ffffffff-ffff-ffff-ffff-{:012}", id) : member.uuid);
+  own.options.set(Variable::log_bin, member.log_bin != false);
+  own.options.set(Variable::log_replica_updates, logs_updates(member, assumption));
+  own.options.set(Variable::gtid_strict_mode, member.domains.is_strict == true);
+  own.options.set(Variable::gtid_domain_id, member.domains.own_domain);
+  if (!member.is_mariadb()) own.options.set(Variable::gtid_mode, member.gtid_mode.value_or(GtidMode::on));
+  return own;
+}
+
+/// A replica keeps its kind of positioning if that is by GTID. An old source starts from what it has logged.
+Positioning positioning_of(const Member& member, ServerId id) {
+  if (!member.is_mariadb()) return Positioning::auto_position;
+  const bool is_current =
+      id == Fleet::old_source || (member.link && member.link->positioning == Positioning::current_pos);
+  return is_current ? Positioning::current_pos : Positioning::slave_pos;
+}
+
+/// One that has no link is given a channel that is stopped.
+OpaqueChannel opaque_channel(const Member& member, ServerId id, const Past& past) {
+  OpaqueChannel channel{.source = member.upstream, .positioning = positioning_of(member, id)};
+  if (!member.link) return channel;
+  const SourceLink& link = *member.link;
+  channel.name = lower(link.channel);
+  channel.is_receiving = link.receiver != SourceLink::Receiver::stopped;
+  channel.is_applying = link.is_applying;
+  channel.failure = {static_cast<ErrorCode>(link.applier_error)};
+  channel.delay = link.delay * one_second;
+  channel.relay_log = past.relay_log;
+  channel.received = link.positioning == Positioning::by_file || link.is_drained() ? past.log.applied : link.received;
+  return channel;
+}
+
+}  // namespace
+
+World stage(const Fleet& fleet, Assumption assumption, bool source_feeds) {
+  const std::vector<Past> pasts = pasts_of(fleet, assumption);
+  World world;
+  for (ServerId id = 0; id < fleet.size(); ++id)
+    world.add_server(fleet[id].name, configuration_of(fleet, id, assumption));
+  for (ServerId id = 0; id < fleet.size(); ++id) {
+    const Member& member = fleet[id];
+    world.give_past(id, pasts[id].log, opaque_channel(member, id, pasts[id]));
+    const bool is_fed = member.is_connected() && id != Fleet::old_source && member.delay() == 0 &&
+                        (source_feeds || member.upstream != Fleet::old_source) &&
+                        !member.release.value().is_older_than(fleet[member.upstream].release.value());
+    world.set_held({ReplicationAction::Kind::fetch, id}, !is_fed);
+  }
+  return world;
+}
+
+void release_receivers(World& world) {
+  for (ServerId id = 0; id < world.server_count(); ++id) world.set_held({ReplicationAction::Kind::fetch, id}, false);
+}
+
+void run_replication(World& world) { settle(world, Topology(world)); }
+
+bool needs_start(const Member& member, const Past& past) {
+  return member.link && !member.link->is_applying && member.applier_error() == 0 && member.delay() == 0 &&
+         !past.pending.empty();
+}
+
+World drained(const Fleet& fleet, Assumption assumption) {
+  World world = stage(fleet, assumption, false);
+  for (ServerId id = 1; id < fleet.size(); ++id) {
+    if (fleet[id].link && fleet[id].delay() == 0) world.drain(id);
+  }
+  run_replication(world);
+  release_receivers(world);
+  return world;
+}
+
+}  // namespace replsim

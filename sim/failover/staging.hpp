@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/failover/pasts.hpp"
+
+/// A fleet in the model, where each member has its own index for an id.
+namespace replsim {
+
+/// As it was sampled. Receivers are held where they cannot fetch, as are those of the old source's replicas unless it
+/// goes on feeding them.
+World stage(const Fleet& fleet, Assumption assumption, bool source_feeds);
+void release_receivers(World& world);
+/// Lets replication run until it is done.
+void run_replication(World& world);
+
+/// Whether its applier has to be started to get through its relay log.
+bool needs_start(const Member& member, const Past& past);
+/// The fleet when the old source has gone, and each replica has applied what it can.
+World drained(const Fleet& fleet, Assumption assumption);
+
+inline const GtidSet& executed_on(const World& world, ServerId id) { return world.server(id).binlog.executed; }
+inline const Channel& channel_of(const World& world, ServerId id) { return world.server(id).channels.front(); }
+
+}  // namespace replsim

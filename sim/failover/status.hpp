@@ -1,0 +1,86 @@
+#pragma once
+
+#include "reports/run_report.hpp"
+#include "sim/failover/release.hpp"
+
+/// What is known of one server. An empty optional is something that its output did not show.
+namespace replsim {
+
+struct LogCoordinates {
+  std::string file;
+  std::uint64_t offset = 0;
+
+  bool operator==(const LogCoordinates&) const = default;
+  LogPosition position() const { return {LogName::parse(file).number, offset}; }
+  std::string to_string() const { return fmt::format("{}:{}", file, offset); }
+};
+
+/// A row of SHOW REPLICA STATUS.
+struct SourceLink {
+  enum class Receiver : std::uint8_t { stopped, connecting, connected };
+
+  Place place;
+  std::string channel;
+  std::string host;
+  std::string port;
+  std::string user;
+  std::string source_uuid;
+  std::uint32_t source_id = 0;
+  Receiver receiver = Receiver::stopped;
+  bool is_applying = false;
+  int applier_error = 0;
+  std::int64_t delay = 0;
+  sql::Positioning positioning = sql::Positioning::by_file;
+  std::optional<LogCoordinates> read;
+  std::optional<LogCoordinates> applied;
+  GtidSet retrieved;
+  DomainPosition received;
+  std::vector<std::string> filters;
+  bool is_whole = false;  // and not some lines picked out
+
+  bool is_drained() const { return read && read == applied; }
+};
+
+/// What MariaDB shows of its GTIDs.
+struct DomainStatus {
+  std::optional<DomainPosition> applied;          // gtid_slave_pos
+  std::optional<DomainPosition> latest;           // gtid_binlog_pos
+  std::optional<std::vector<DomainGtid>> logged;  // gtid_binlog_state
+  std::optional<std::vector<DomainGtid>> before;  // that state, where its oldest log starts
+  DomainPosition first_logged;                    // in that log
+  std::optional<bool> is_strict;
+  std::uint32_t own_domain = 0;
+};
+
+struct ServerStatus {
+  std::string name;
+  Place place;
+  bool is_running = true;
+  std::optional<Release> release;
+  bool is_release_guessed = false;  // from the names of columns
+  std::string hostname;
+  std::optional<std::uint32_t> port;
+  std::optional<std::uint32_t> server_id;
+  std::string uuid;
+  std::optional<bool> log_bin;
+  std::optional<bool> logs_updates;
+  std::optional<bool> is_read_only;
+  std::optional<BinlogFormat> format;
+  std::optional<GtidMode> gtid_mode;
+  std::optional<GtidSet> executed;
+  std::optional<GtidSet> purged;
+  DomainStatus domains;
+  std::vector<std::string> log_filters;
+  std::vector<std::string> faults;  // in its data, which only a scenario can show
+  std::vector<SourceLink> links;
+
+  bool is_mariadb() const { return release && release->is_mariadb; }
+};
+
+struct Statuses {
+  std::vector<ServerStatus> servers;
+  std::vector<std::string> silent;  // the names of files that are empty or have only a client's error
+  std::vector<std::string> notes;
+};
+
+}  // namespace replsim

@@ -1,0 +1,264 @@
+#include "tests/failover.hpp"
+
+#include <rapidcheck.h>
+
+namespace replsim::test {
+namespace {
+
+using nlohmann::json;
+
+std::string trio(const std::string& profile = "mysql-8.4", const std::string& options = "") {
+  return fmt::format(
+      ".profile {}\n{}.server m\n.server s1\n.server s2 {}\n.replicate m -> s1\n.replicate m -> s2\nm> CREATE TABLE t "
+      "(id INT PRIMARY KEY);\n",
+      profile, profile.starts_with("mysql") ? ".defaults gtid_mode=ON\n" : "", options);
+}
+
+struct Failovers : Scratch {
+  json of(const std::string& script, std::vector<std::string> flags = {}) const {
+    flags.push_back(write("x.sql", script));
+    return rehearsed(flags);
+  }
+
+  /// Runs the runbook after the scenario that made the state, where transactions are real. Gives what went wrong.
+  static std::string faults_of(const std::string& story, const json& runbook, std::span<const std::string> followers) {
+    std::string script =
+        story + "\n" + steps_of(runbook) + runbook["candidate"].get<std::string>() + "> CREATE TABLE probe (id INT);\n";
+    for (const std::string& follower : followers) script += follower + "> SELECT * FROM probe;\n.expect no rows\n";
+    const RunReport report = run_scenario("x.sql", script);
+    std::string faults = report.refusal ? report.refusal->message : "";
+    for (const Check& check : report.checks) {
+      if (check.place.text.starts_with(".expect")) faults += check.failure;
+    }
+    return faults;
+  }
+
+  static std::string kinds_of(const json& hazards) {
+    std::string kinds;
+    for (const json& hazard : hazards) kinds += hazard["kind"].get<std::string>() + " ";
+    return kinds;
+  }
+};
+
+std::string random_story(const std::string& profile) {
+  std::string story = trio(profile, *rc::gen::element<std::string>("", "", "log_slave_updates=OFF", "server_id=2"));
+  if (profile.starts_with("maria") && *rc::gen::arbitrary<bool>())
+    story.insert(story.find(".server"), ".defaults gtid_strict_mode=ON\n");
+  for (int step = *rc::gen::inRange(1, 9); step > 0; --step) {
+    const std::string replica = *rc::gen::element<std::string>("s1> ", "s2> ");
+    const std::string insert = fmt::format("INSERT INTO t VALUES ({});\n", step);
+    story += *rc::gen::element<std::string>("m> " + insert, "m> " + insert, "m> " + insert, replica + insert,
+                                            replica + "STOP SLAVE IO_THREAD;\n", replica + "STOP SLAVE SQL_THREAD;\n",
+                                            replica + "FLUSH BINARY LOGS;\nPURGE BINARY LOGS TO 'binlog.000002';\n");
+  }
+  return story + ".crash m\n";
+}
+
+BOOST_FIXTURE_TEST_SUITE(failovers, Failovers)
+
+BOOST_AUTO_TEST_CASE(every_error_that_real_followers_gave_is_predicted_from_status_alone) {
+  std::size_t count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+    const json result = rehearsed({entry.path()});
+    const json truth = json::parse(Sources::read(entry.path() / "truth.json"))["candidates"];
+    BOOST_TEST(result["candidates"].size() == truth.size());
+    for (const auto& candidate : truth.items()) {
+      for (const auto& real : candidate.value()["followers"].items()) {
+        const json own = follower_in(result, candidate.key(), real.key());
+        BOOST_TEST_INFO_SCOPE(entry.path().filename() << ": " << own << " after " << candidate.key());
+        BOOST_TEST(own["io_errno"] == real.value()["io_errno"]);
+        BOOST_TEST((own["sql_errno"].is_null() || own["sql_errno"] == real.value()["sql_errno"]));
+        BOOST_TEST((real.value()["sql_errno"] == 0 || own["fate"] != "catches-up"));
+        ++count;
+      }
+    }
+  }
+  BOOST_TEST(count == 84U);
+}
+
+BOOST_AUTO_TEST_CASE(the_best_candidate_comes_first) {
+  const std::map<std::string, std::string> expected{{"healthy", "s1 0"},
+                                                    {"lagging-dead-source", "s1 0"},
+                                                    {"former-source-uuid", "s1 0"},
+                                                    {"errant-purged", "s2 1"},
+                                                    {"errant-on-candidate", "s1 1"},
+                                                    {"no-log-replica-updates", "s2 0"},
+                                                    {"duplicate-server-id", "s1 0"},
+                                                    {"mariadb-no-log-slave-updates", "s2 0"},
+                                                    {"mariadb-received-not-applied", "s1 0"},
+                                                    {"mariadb-strict-local-write", "s1 1"},
+                                                    {"mariadb-local-write-slave-pos", "s1 1"}};
+  for (const auto& [incident, answer] : expected) {
+    const json result = rehearsed({incidents / incident});
+    BOOST_TEST(result["recommended"].get<std::string>() + " " + result["status"].dump() == answer,
+               incident << ": " << result["verdict"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(what_is_lost_is_named_with_its_holders) {
+  const json worst = rehearsed({incidents / "lagging-dead-source"})["candidates"][2];
+  BOOST_TEST(worst["lost"].dump() ==
+             R"({"count":4,"gtids":"88b31f74-c71d-11ed-9e93-dc0864cabd1f:5-8","holders":["s1","s2"]})");
+  BOOST_TEST(worst["old_source"]["can_rejoin"] == false);
+  BOOST_TEST(named(worst["followers"], "s1")["fate"] == "silently-ahead");
+  BOOST_TEST(named(rehearsed({incidents / "mariadb-received-not-applied"})["candidates"], "s2")["lost"].dump() ==
+             R"({"count":null,"gtids":"0-11-6 to 0-11-7","holders":["s1","s3's relay log"]})");
+}
+
+BOOST_AUTO_TEST_CASE(errant_transactions_are_told_from_history) {
+  BOOST_TEST(rehearsed({incidents / "former-source-uuid"})["errant"].empty());
+  const json result = rehearsed({incidents / "errant-on-candidate"});
+  BOOST_TEST(result["errant"].dump() ==
+             R"([{"count":2,"gtids":"a74f644f-925a-11e9-b428-1bc2754ea9b8:1-2","holders":["s1"],"made_on":"s1"}])");
+  BOOST_TEST(follower_in(result, "s1", "s2")["fate"] == "receives-errant");
+  BOOST_TEST(rehearsed({incidents / "mariadb-local-write-slave-pos"})["errant"][0]["gtids"] == "up to 0-3-5");
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_that_is_refused_only_at_the_first_write_is_not_called_safe) {
+  const json follower = follower_in(rehearsed({incidents / "mariadb-no-log-slave-updates"}), "s1", "s3");
+  BOOST_TEST((follower["io_errno"] == 0 && follower["fate"] == "refused"));
+}
+
+BOOST_AUTO_TEST_CASE(a_rehearsal_foretells_what_real_transactions_do) {
+  BOOST_TEST(rc::check([this] {
+    const std::string story = random_story(*rc::gen::element<std::string>("mysql-5.7", "mysql-8.4", "mariadb-10.11"));
+    const bool is_first = *rc::gen::arbitrary<bool>();
+    const std::string candidate = is_first ? "s1" : "s2";
+    const std::string follower = is_first ? "s2" : "s1";
+    RC_LOG() << story << candidate;
+    const RunReport real = run_scenario(
+        "x.sql",
+        fmt::format("{0}s1> START SLAVE SQL_THREAD;\ns2> START SLAVE SQL_THREAD;\n{1}> STOP SLAVE;\nRESET SLAVE ALL;\n"
+                    "{2}> STOP SLAVE;\nCHANGE MASTER TO MASTER_HOST = '{1}';\nSTART SLAVE;\n",
+                    story, candidate, follower));
+    RC_ASSERT(!real.refusal);
+    const Channel& channel = real.world.server(real.world.server_named(follower)).channels.front();
+    const json foretold = follower_in(of(story), candidate, follower);
+    RC_ASSERT(foretold["io_errno"].dump() == std::to_string(channel.receiver.error.number()));
+    if (foretold["fate"] == "catches-up") RC_ASSERT(!channel.applier.stop);
+
+    const json runbook = of(story, {"--promote", candidate})["runbook"];
+    if (runbook["leaves"].empty()) RC_ASSERT(faults_of(story, runbook, std::array{follower}) == "");
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(runbooks_from_status_work_on_the_scenarios_that_made_it) {
+  const std::vector<std::string> all{"s1", "s2", "s3"};
+  for (const std::string incident :
+       {"errant-purged", "mariadb-lagging-dead-source", "lagging-dead-source", "no-log-replica-updates",
+        "mariadb-no-log-slave-updates", "duplicate-server-id", "tagged-gtids", "mariadb-received-not-applied"}) {
+    for (const std::string& candidate : all) {
+      const json runbook = rehearsed({incidents / incident, "--promote", candidate})["runbook"];
+      BOOST_TEST(faults_of(Sources::read(incidents / incident / "story.sql"), runbook, all) == "",
+                 incident << " " << candidate);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_switchover_loses_nothing_and_demotes_the_source) {
+  for (const std::string profile : {"mysql-5.7", "mysql-8.4", "mariadb-10.11"}) {
+    const std::string story = trio(profile) + "s1> STOP SLAVE;\ns2> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\n";
+    BOOST_TEST(of(story, {"--promote", "s1"})["status"] == 1);
+    const json result = of(story, {"--promote", "s1", "--planned"});
+    BOOST_TEST(result["status"] == 0);
+    BOOST_TEST(contains(result["runbook"]["steps"][0]["sql"][0].dump(), "read_only = ON"));
+    BOOST_TEST(faults_of(story, result["runbook"], std::vector<std::string>{"m", "s2"}) == "");
+  }
+  BOOST_TEST(contains(run({"failover", incidents / "lagging-dead-source", "--promote", "s1", "--planned"}).err,
+                      "living source"));
+  BOOST_TEST(contains(run({"failover", incidents / "healthy", "--promote", "s9"}).err, "s1, s2 and s3"));
+}
+
+BOOST_AUTO_TEST_CASE(a_long_errant_range_is_one_statement) {
+  for (const std::string profile : {"mysql-5.7", "mysql-8.0"}) {
+    const std::string story =
+        trio(profile) +
+        "s1> STOP SLAVE;\nRESET MASTER;\nSET GLOBAL gtid_purged = '${m.uuid}:1,${s1.uuid}:1-5000000';\nSTART SLAVE;\n";
+    const json runbook = of(story, {"--promote", "s1"})["runbook"];
+    BOOST_TEST((runbook.dump().size() < 3000 && contains(runbook["leaves"].dump(), "5000000 errant transactions")),
+               runbook);
+    BOOST_TEST(faults_of(story, runbook, std::vector<std::string>{"s2"}) == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_that_nobody_can_help_is_to_be_rebuilt) {
+  const json result =
+      of(trio() +
+             "s2> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\ns1> FLUSH LOGS;\nPURGE BINARY LOGS TO 'binlog.000002';\n",
+         {"--promote", "s1"});
+  BOOST_TEST((result["status"] == 1 && contains(result["runbook"]["leaves"].dump(), "Rebuild it")), result["runbook"]);
+}
+
+BOOST_AUTO_TEST_CASE(settings_that_would_break_a_promotion_are_hazards) {
+  const auto hazards = [this](const std::string& script, const std::string& candidate) {
+    const json own = named(of(script)["candidates"], candidate);
+    return kinds_of(own["hazards"]) + own["verdict"].get<std::string>();
+  };
+  BOOST_TEST(hazards(trio("mysql-8.4", "replicate_ignore_db=x"), "s2") == "filters not-clean");
+  BOOST_TEST(hazards(trio("mysql-8.4", "replicate_ignore_db=x"), "s1") == "clean");
+  BOOST_TEST(hazards(trio("mysql-8.4", "binlog_format=STATEMENT"), "s1") == "format not-clean");
+  BOOST_TEST(hazards(trio("mysql-8.4", "log_bin=OFF"), "s2") == "no-binary-log not-clean");
+  BOOST_TEST(hazards(trio("mysql-5.7", "profile=mysql-8.0"), "s2") == "older-version not-clean");
+  BOOST_TEST(follower_in(of(trio("mysql-5.7", "profile=mysql-8.0")), "s2", "s1")["io_errno"].is_null());
+  BOOST_TEST(contains(kinds_of(of(trio("mysql-8.4", "server_uuid=00000000-0000-0000-0000-000000000002"))["hazards"]),
+                      "duplicate-server-uuid"));
+}
+
+BOOST_AUTO_TEST_CASE(a_delayed_replica_keeps_its_delay_unless_it_is_promoted) {
+  const std::string story = trio() +
+                            "s2> STOP REPLICA;\nCHANGE REPLICATION SOURCE TO SOURCE_DELAY = 3600;\nSTART REPLICA;\ns1> "
+                            "STOP REPLICA;\nm> INSERT INTO t VALUES (1);\n.crash m\n";
+  BOOST_TEST(kinds_of(of(story)["hazards"]) == "delayed relay-log ");
+  BOOST_TEST(contains(of(story, {"--promote", "s1"})["runbook"].dump(), "SOURCE_DELAY = 3600"));
+  const json runbook = of(story, {"--promote", "s2"})["runbook"];
+  BOOST_TEST(runbook["leaves"].empty());
+  BOOST_TEST(faults_of(story, runbook, std::vector<std::string>{"s1"}) == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_scenario_knows_of_rows_that_differ) {
+  const json result = of(trio() + "s1> SET sql_log_bin = 0;\nINSERT INTO t VALUES (1);\n");
+  BOOST_TEST((result["status"] == 1 && result["recommended"] == "s2" && kinds_of(result["hazards"]) == "other-data "),
+             result);
+}
+
+BOOST_AUTO_TEST_CASE(chains_rings_and_channels_find_their_source) {
+  const std::string servers = ".defaults gtid_mode=ON\n.server a\n.server b\n.server c\n";
+  const std::string write_on_a = "a> CREATE TABLE t (id INT PRIMARY KEY);\n";
+  BOOST_TEST(of(servers + ".replicate a -> b -> c\n" + write_on_a)["recommended"] == "b");
+  const std::string pair = servers + ".replicate a -> b -> a\n.replicate b -> c\n" + write_on_a;
+  BOOST_TEST(contains(run({"failover", write("x.sql", pair)}).err, "--source takes one of a and b"));
+  BOOST_TEST(of(pair + "b> SET GLOBAL read_only = ON;")["source"]["name"] == "a");
+  BOOST_TEST(faults_of(pair, of(pair, {"--source", "a", "--promote", "c", "--planned"})["runbook"],
+                       std::vector<std::string>{"a", "b"}) == "");
+  const std::string merged =
+      servers + ".server d\n.replicate a -> b\n.replicate a -> c channel=main\n.replicate d -> c channel=extra\n" +
+      write_on_a + "d> CREATE TABLE u (id INT);\n.crash a\n";
+  const json result = of(merged, {"--promote", "b"});
+  BOOST_TEST(result["errant"].empty());
+  BOOST_TEST(faults_of(merged, result["runbook"], std::vector<std::string>{"c"}) == "");
+}
+
+BOOST_AUTO_TEST_CASE(without_gtids_positions_give_a_ranking_and_no_more) {
+  const std::string story =
+      ".server m\n.server s1\n.server s2\n.replicate m -> s1\n.replicate m -> s2\ns1> STOP REPLICA;\ns2> STOP REPLICA "
+      "SQL_THREAD;\nm> CREATE TABLE t (id INT);\n";
+  const json result = of(story);
+  BOOST_TEST((result["status"] == 3 && result["recommended"] == "s2" && result["gtids"] == false));
+  BOOST_TEST(follower_in(result, "s2", "s1")["io_errno"].is_null());
+  BOOST_TEST(kinds_of(result["hazards"]) == "relay-log ");
+  BOOST_TEST(contains(run({"failover", path("x.sql"), "--promote", "s2"}).err, "not modelled"));
+}
+
+BOOST_AUTO_TEST_CASE(the_output_of_the_collected_queries_leaves_nothing_unknown) {
+  for (const std::string flavour : {"mysql", "mariadb"}) {
+    const std::filesystem::path folder = root / "tests/data/collected" / flavour;
+    BOOST_TEST(run({"failover", "--collect", flavour}).out == Sources::read(folder / "queries.sql"));
+    const json result = rehearsed({folder});
+    BOOST_TEST((result["status"] == 0 && result["unknowns"].empty()), result);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test

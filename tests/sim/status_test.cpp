@@ -1,0 +1,203 @@
+#include <regex>
+
+#include <boost/algorithm/string.hpp>
+
+#include "tests/failover.hpp"
+
+namespace replsim::test {
+namespace {
+
+using Edit = std::function<std::string(std::string)>;
+
+std::string sample(const std::string& name) { return Sources::read(incidents / name); }
+
+Edit replacing(const std::string& pattern, const std::string& with) {
+  return [=](const std::string& text) { return std::regex_replace(text, std::regex(pattern), with); };
+}
+
+struct Pastes : Scratch {
+  /// A copy of the incident's folder, with the edit made to one file or to all.
+  std::string edited(const std::string& incident, const Edit& edit, const std::string& only = "") const {
+    for (const auto& entry : std::filesystem::directory_iterator(path(""))) std::filesystem::remove(entry);
+    for (const auto& entry : std::filesystem::directory_iterator(incidents / incident)) {
+      const std::string text = Sources::read(entry);
+      if (entry.path().extension() == ".txt")
+        write(entry.path().filename(), only.empty() || entry.path().stem() == only ? edit(text) : text);
+    }
+    return path("");
+  }
+
+  std::string refusal(const std::string& incident, const Edit& edit) const {
+    const Ran ran = run({"failover", edited(incident, edit, "s1")});
+    BOOST_TEST(ran.status == 2, ran.out);
+    return ran.err;
+  }
+
+  static Edit cutting_after(const std::string& mark) {
+    return [mark](const std::string& text) { return text.substr(0, text.find(mark) + mark.size()); };
+  }
+};
+
+BOOST_FIXTURE_TEST_SUITE(statuses, Pastes)
+
+BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
+  const auto each = [](const std::string& from, const std::string& to) -> Edit {
+    return [=](const std::string& text) { return boost::replace_all_copy(text, from, to); };
+  };
+  const std::map<std::string, Edit> edits{
+      {"CRLF", each("\n", "\r\n")},
+      {"blank lines", each("\n", "\n\n")},
+      {"indented", each("\n", "\n    ")},
+      {"quoted", each("\n", "\n> ")},
+      {"trimmed",
+       [](const std::string& text) {
+         std::string result;
+         for (const std::string_view line : split(text, '\n'))
+           result += boost::trim_right_copy(std::string(line)) + '\n';
+         return result;
+       }},
+      {"BOM", [](const std::string& text) { return "\xEF\xBB\xBF" + text; }},
+      {"no last newline",
+       [](const std::string& text) { return boost::trim_right_copy_if(text, boost::is_any_of("\n")); }},
+      {"a warning and an error",
+       [](const std::string& text) {
+         return "+ mysql -psecret\nmysql: [Warning] Using a password on the command line interface can be insecure.\n" +
+                text + "\nERROR: \nNo query specified\n";
+       }},
+      {"lower case", [](const std::string& text) { return lower(text); }}};
+  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+    const nlohmann::json clean = rehearsed({entry.path()});
+    for (const auto& [name, edit] : edits) {
+      BOOST_TEST_CONTEXT(entry.path().filename() << ", " << name) {
+        BOOST_TEST(nlohmann::json::diff(clean, rehearsed({edited(entry.path().filename(), edit)})).dump() == "[]");
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(one_paste_is_split_at_labels_or_where_queries_repeat) {
+  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+    std::string labelled;
+    std::string bare;
+    for (const std::string name : {"m", "s1", "s2", "s3"}) {
+      const std::filesystem::path file = entry.path() / (name + ".txt");
+      if (!exists(file)) continue;
+      labelled += fmt::format("==> {}.txt <==\n{}\n", name, Sources::read(file));
+      bare += Sources::read(file) + "\n";
+    }
+    BOOST_TEST_CONTEXT(entry.path().filename()) {
+      const nlohmann::json apart = rehearsed({entry.path()});
+      BOOST_TEST(rehearsed({write("paste.txt", labelled)}) == apart);
+      const nlohmann::json unnamed = rehearsed({write("paste.txt", bare)});
+      BOOST_TEST(unnamed["candidates"].size() == apart["candidates"].size());
+      BOOST_TEST(unnamed["status"] == apart["status"]);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(commands_and_prompts_name_servers) {
+  const std::string paste = "$ mysql -u root -pHunter2 -h db-1.example -e '...'\n" +
+                            sample("lagging-dead-source/s1.txt") + "root@db2 [(none)]> show slave status\\G\n" +
+                            sample("lagging-dead-source/s2.txt");
+  const nlohmann::json result = rehearsed({write("paste.txt", paste)});
+  BOOST_TEST(follower_in(result, "db-1.example", "db2")["fate"] == "catches-up");
+  BOOST_TEST(!contains(result.dump(), "Hunter2"));
+}
+
+BOOST_AUTO_TEST_CASE(output_that_is_cut_short_is_refused_at_its_line) {
+  BOOST_TEST(contains(refusal("healthy", cutting_after("Exec_Source_Log_Pos: 18")),
+                      "s1.txt:36: this replica status is cut short"));
+  BOOST_TEST(contains(refusal("errant-on-candidate", cutting_after(":1-2,\n")), "cut short"));
+  BOOST_TEST(contains(refusal("errant-row-clash", cutting_after("| Waiting for master")),
+                      "s1.txt:4: this row of a table is cut short"));
+  BOOST_TEST(contains(refusal("errant-purged", cutting_after("ROW\tON\t1f2")), "s1.txt:2: this row is cut short"));
+  BOOST_TEST(contains(refusal("former-source-uuid", replacing("c94e02d7.*\n", "")), "s1.txt:"));
+  BOOST_TEST(contains(refusal("mariadb-healthy", cutting_after("Master_Server_Id: 171966465")), "s1.txt:"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_is_cut_anywhere_is_never_taken_for_clean) {
+  const std::string whole = sample("errant-purged/s1.txt");
+  for (std::size_t size = 0; size < whole.size(); size += 7) {
+    const Ran ran =
+        run({"failover", edited(
+                             "errant-purged", [&](const std::string&) { return whole.substr(0, size); }, "s1")});
+    BOOST_TEST((ran.status >= 1 && ran.status <= 3), "cut at " << size << ": " << ran.out << ran.err);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(contradictions_are_refused) {
+  BOOST_TEST(contains(refusal("healthy", replacing("@@global.gtid_executed: c1", "@@global.gtid_executed: d1")),
+                      "contradict those on line"));
+  BOOST_TEST(
+      contains(refusal("healthy", replacing("gtid_purged: ", "gtid_purged: c192295a-68b0-11e9-8854-2edb7005c85c:1-9")),
+               "gtid_purged has"));
+  BOOST_TEST(contains(refusal("healthy", replacing("gtid_mode: ON", "gtid_mode: OFF")), "gtid_mode is OFF"));
+}
+
+BOOST_AUTO_TEST_CASE(passwords_are_not_echoed) {
+  const Edit stopped = [](const std::string& text) {
+    return replacing("Last_SQL_Errno: 0\n( *Last_SQL_Error: )",
+                     "Last_SQL_Errno: 1396\n$1Query: 'CREATE USER a\nIDENTIFIED BY 'Hunter2''")(
+        replacing("Replica_SQL_Running: Yes", "Replica_SQL_Running: No")(text));
+  };
+  const Ran ran = run({"failover", edited("healthy", stopped, "s1")});
+  BOOST_TEST((contains(ran.out, "error 1396") && !contains(ran.out, "Hunter2")), ran.out << ran.err);
+  BOOST_TEST(!contains(refusal("healthy", replacing("@@server_id: 102", "@@server_id: Hunter2")), "Hunter2"));
+}
+
+BOOST_AUTO_TEST_CASE(without_gtid_purged_a_follower_that_needs_something_is_unknown) {
+  const Edit without = replacing("gtid_purged\t.*\n", "");
+  const nlohmann::json result = rehearsed({edited("lagging-dead-source", without)});
+  BOOST_TEST(result["status"] == 3);
+  BOOST_TEST(follower_in(result, "s1", "s2")["io_errno"].is_null());
+  BOOST_TEST(named(result["candidates"], "s1")["unknowns"][0]["query"] == "SELECT @@GLOBAL.gtid_purged;");
+  BOOST_TEST(follower_in(result, "s3", "s1")["io_errno"] == 0);
+  BOOST_TEST(rehearsed({path(""), "--promote", "s1"})["status"] == 3);
+  BOOST_TEST(rehearsed({edited("healthy", replacing(" *@@global.gtid_purged: \n", ""))})["status"] == 0);
+}
+
+BOOST_AUTO_TEST_CASE(replica_status_alone_is_ranked_but_never_clean) {
+  const auto first_result = [](const std::string& text) { return text.substr(0, text.find("File\t")); };
+  const nlohmann::json result = rehearsed({edited("lagging-dead-source", first_result)});
+  BOOST_TEST((result["status"] == 3 && result["recommended"] == "s1"));
+  BOOST_TEST(follower_in(result, "s3", "s1")["io_errno"].is_null());
+  BOOST_TEST(contains(result["unknowns"][0]["query"].get<std::string>(), "@@GLOBAL.server_id"));
+}
+
+BOOST_AUTO_TEST_CASE(a_source_that_was_sampled_first_makes_nothing_errant) {
+  for (const auto& [incident, edit] :
+       {std::pair{"healthy", replacing(":1-6", ":1-4")}, {"mariadb-healthy", replacing("4831077215", "4831077213")}}) {
+    const nlohmann::json result = rehearsed({edited(incident, edit, "m")});
+    BOOST_TEST((result["status"] == 0 && result["errant"].empty() && contains(result["notes"].dump(), "skew")), result);
+    BOOST_TEST(rehearsed({path(""), "--promote", "s1", "--planned"})["status"] == 0);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_file_with_only_an_error_is_the_dead_source_or_else_leaves_it_open) {
+  const std::string error = "ERROR 2003 (HY000): Can't connect to MySQL server on 'db0' (111)\n";
+  const auto failing = [&error](const std::string&) { return error; };
+  const nlohmann::json result = rehearsed({edited("healthy", failing, "m")});
+  BOOST_TEST((result["source"]["name"] == "m" && result["source"]["alive"] == false && result["status"] == 0));
+  BOOST_TEST(rehearsed({edited("healthy", failing, "s3")})["status"] == 3);
+}
+
+BOOST_AUTO_TEST_CASE(other_files_are_refused_by_name_and_passed_over_in_a_folder) {
+  const std::string folder = edited("healthy", std::identity{});
+  BOOST_TEST(contains(run({"failover", write("todo.txt", "buy milk")}).err, "todo.txt: no replica status"));
+  BOOST_TEST(contains(rehearsed({folder})["notes"].dump(), "todo.txt has no status"));
+  BOOST_TEST(contains(run({"failover", path("s1.txt"), path("s1.txt")}).err, "named s1"));
+  BOOST_TEST(contains(run({"failover", path("m.txt")}).err, "none of these servers shows a replica status"));
+}
+
+BOOST_AUTO_TEST_CASE(a_name_stays_text_in_sql_and_in_a_drawing) {
+  const std::string folder = edited("healthy", std::identity{});
+  std::filesystem::rename(path("s1.txt"), path("a'\"\nDROP.txt"));
+  const Ran ran = run({"failover", folder, "--promote", "a'\"\nDROP", "--dot", path("x.dot")});
+  BOOST_TEST((contains(ran.out, R"(SOURCE_HOST = 'a\'"\nDROP')") && !contains(ran.out, "\nDROP")), ran.out << ran.err);
+  BOOST_TEST(contains(Sources::read(path("x.dot")), R"(a'\"\nDROP)"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test
