@@ -163,12 +163,14 @@ void write_report(std::ostream& out, const RunReport& report, TerminalStyle styl
 
 void write_diagnostic(std::ostream& out, const Diagnostic& diagnostic, TerminalStyle style) {
   const Place& place = diagnostic.place;
-  const std::string position = place.line == 0 ? "" : fmt::format(":{}:{}", place.line, place.column);
+  const std::string position = place.line == 0     ? ""
+                               : place.column == 0 ? fmt::format(":{}", place.line)
+                                                   : fmt::format(":{}:{}", place.line, place.column);
   const std::string message = printable(diagnostic.message);
   out << printable(place.file) << position << ": "
       << (style.colour ? fmt::format(fmt::emphasis::bold | fg(fmt::terminal_color::red), "{}", message) : message)
       << '\n';
-  if (place.line != 0) {
+  if (place.line != 0 && place.column != 0) {
     // A dump's line can be megabytes long, so only the part around the column is shown.
     const std::size_t skipped = place.column > page_width ? place.column - page_width / 2 : 0;
     const std::string_view rest =

@@ -34,8 +34,8 @@ inline std::string steps_of(const nlohmann::json& runbook) {
   for (const nlohmann::json& step : runbook["steps"]) {
     for (const nlohmann::json& statement : step["sql"]) {
       const auto text = statement.get<std::string>();
-      steps += fmt::format("{}> {};\n.expect {}\n", step["server"].get<std::string>(), text,
-                           contains(text, "WAIT") ? "rows (0)" : "ok");
+      steps += fmt::format("{}> {};\n{}\n", step["server"].get<std::string>(), text,
+                           contains(text, "WAIT") ? ".expect rows (0)" : "");
     }
   }
   return steps;

@@ -36,9 +36,12 @@ Fields gtid_fields(const Server& server, const Channel& channel, const Peer& sou
     const std::string_view mode = !channel.uses_domains()                              ? "No"
                                   : channel.positioning == sql::Positioning::slave_pos ? "Slave_Pos"
                                                                                        : "Current_Pos";
+    // Whatever its name says, Gtid_Slave_Pos counts local writes.
+    const DomainPosition current = current_position(server.binlog.applied, server.binlog.domains,
+                                                    server.instance.globals.as<std::uint32_t>(Variable::server_id));
     return {{"Using_Gtid", text(mode)},
             {"Gtid_IO_Pos", text(channel.receiver.received.to_string())},
-            {"Gtid_Slave_Pos", text(server.binlog.applied.to_string())},
+            {"Gtid_Slave_Pos", text(current.to_string())},
             {"Connection_name", text(channel.name)}};
   }
   return {{word + "_UUID", text(source.server.uuid)},

@@ -202,16 +202,14 @@ class Assembler {
   std::vector<std::size_t> order_;  // the graph's servers that are members
 };
 
-bool uses_gtids(const Member& member) {
-  if (!member.release || !member.release->has_gtids()) return false;
-  if (member.is_mariadb())
-    return member.domains.applied || (member.link && member.link->positioning != sql::Positioning::by_file);
-  if (member.gtid_mode) return member.gtid_mode >= GtidMode::on_permissive && member.executed;
-  return member.executed &&
-         (!member.executed->empty() || (member.link && member.link->positioning == sql::Positioning::auto_position));
-}
-
 }  // namespace
+
+bool Member::shows_gtids() const {
+  if (!release || !release->has_gtids()) return false;
+  if (is_mariadb()) return domains.applied || (link && link->positioning != sql::Positioning::by_file);
+  if (gtid_mode) return gtid_mode >= GtidMode::on_permissive && executed;
+  return executed && (!executed->empty() || (link && link->positioning == sql::Positioning::auto_position));
+}
 
 std::vector<std::string> Member::filters() const {
   std::vector<std::string> all = log_filters;
@@ -222,7 +220,7 @@ std::vector<std::string> Member::filters() const {
 bool Fleet::has_gtids() const {
   return std::all_of(
              members.begin() + 1, members.end(),
-             [this](const Member& member) { return uses_gtids(member) && member.is_mariadb() == is_mariadb(); }) &&
+             [this](const Member& member) { return member.shows_gtids() && member.is_mariadb() == is_mariadb(); }) &&
          source().is_mariadb() == is_mariadb();
 }
 

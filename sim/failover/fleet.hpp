@@ -12,6 +12,7 @@ struct Member : ServerStatus {
   bool is_connected() const { return link && link->receiver == SourceLink::Receiver::connected; }
   int applier_error() const { return link ? link->applier_error : 0; }
   std::int64_t delay() const { return link ? link->delay : 0; }
+  bool shows_gtids() const;
   std::vector<std::string> filters() const;
 };
 

@@ -6,6 +6,7 @@ namespace {
 
 std::string note_on_source(const Fleet& fleet) {
   const std::string& name = fleet.source().name;
+  if (fleet.is_source_alive() && !fleet.has_gtids()) return name + " answered, but is taken as gone.";
   if (fleet.is_source_alive())
     return name +
            " answered, but is rehearsed as gone. While it is alive, --promote with --planned lets the candidate catch "

@@ -57,6 +57,15 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
   return candidate;
 }
 
+std::string why_not_by_gtid(const Fleet& fleet) {
+  std::vector<std::string> names;
+  for (ServerId id = 1; id < fleet.size(); ++id) {
+    if (!fleet[id].shows_gtids()) names.push_back(fleet[id].name);
+  }
+  return names.empty() ? "MySQL and MariaDB do not share their GTIDs"
+                       : "No GTIDs are in the output of " + list_names(names);
+}
+
 }  // namespace
 
 Rehearsal rank_by_position(const Fleet& fleet) {
@@ -82,9 +91,9 @@ Rehearsal rank_by_position(const Fleet& fleet) {
   std::ranges::stable_sort(rehearsal.candidates, {}, &Candidate::verdict);
   rehearsal.notes.insert(
       rehearsal.notes.begin(),
-      "Not every replica shows GTIDs of one kind, so they are ranked by their positions in the source's log. Those "
-      "cannot show "
-      "errant writes, how many transactions are lost, or where a follower must start in another server's log.");
+      why_not_by_gtid(fleet) +
+          ", so replicas are ranked by their positions in the source's log. Those cannot show "
+          "errant writes, how many transactions are lost, or where a follower must start in another server's log.");
   return rehearsal;
 }
 

@@ -41,6 +41,7 @@ class StatusReader {
     }
     if (!status_.release && guess_) status_.is_release_guessed = true;
     if (!status_.release) status_.release = guess_;
+    find_applied();
     find_log_start();
     check_consistent();
     return std::move(status_);
@@ -113,11 +114,11 @@ class StatusReader {
   /// A row that has lines picked out of it is taken for what it has, if that says where it has got to.
   void check_whole(const ResultRow& row) const {
     std::vector<std::string_view> needed{"replica_io_running", "replica_sql_running"};
-    const bool is_as_printed = row.find("relay_log_space") != nullptr;
-    if (is_as_printed) needed.emplace_back("last_sql_errno");
+    const bool is_as_printed = row.find("connect_retry") != nullptr && row.find("relay_log_pos") != nullptr;
+    if (is_as_printed) needed.insert(needed.end(), {"seconds_behind_source", "last_sql_errno"});
     if (row.find("source_uuid") != nullptr) needed.insert(needed.end(), {"retrieved_gtid_set", "executed_gtid_set"});
     if (row.find("source_uuid") != nullptr && is_as_printed) needed.emplace_back("auto_position");
-    if (row.find("using_gtid") != nullptr) needed.emplace_back("gtid_io_pos");
+    if (row.find("using_gtid") != nullptr || row.find("connection_name") != nullptr) needed.emplace_back("gtid_io_pos");
     for (const std::string_view name : needed) {
       if (row.find(name) == nullptr)
         values_.refuse(row.fields.back().line, fmt::format("this replica status is cut short: it has no {}", name),
@@ -133,7 +134,7 @@ class StatusReader {
       link.positioning = values_.is_on(*field) ? auto_position : by_file;
     if (const Field* field = row.find("gtid_io_pos")) link.received = values_.position(*field);
     if (const Field* field = row.find("gtid_replica_pos"); field != nullptr && !field->value.empty())
-      status_.domains.applied = values_.position(*field);
+      current_position_ = values_.position(*field);
     if (const Field* field = row.find("using_gtid"))
       link.positioning =
           std::array{by_file, slave_pos, slave_pos,
@@ -197,6 +198,13 @@ class StatusReader {
       status_.domains.first_logged.by_domain.emplace(gtid.domain, gtid);
   }
 
+  /// The column Gtid_Slave_Pos is really gtid_current_pos, and so is right only without a local write in it.
+  void find_applied() {
+    const auto is_local = [this](const auto& entry) { return entry.second.server_id == status_.server_id; };
+    if (!status_.domains.applied && current_position_ && std::ranges::none_of(current_position_->by_domain, is_local))
+      status_.domains.applied = current_position_;
+  }
+
   /// What MariaDB has purged shows only at the start of its oldest log.
   void find_log_start() {
     const auto is_oldest = [this](std::string_view log) { return oldest_log_.empty() || log == oldest_log_; };
@@ -237,6 +245,7 @@ class StatusReader {
   FieldValues values_;
   ServerStatus status_;
   std::optional<Release> guess_;
+  std::optional<DomainPosition> current_position_;
   std::uint32_t executed_line_ = 0;
   std::uint32_t purged_line_ = 0;
   std::string oldest_log_;

@@ -27,8 +27,12 @@ struct Failovers : Scratch {
     for (const std::string& follower : followers) script += follower + "> SELECT * FROM probe;\n.expect no rows\n";
     const RunReport report = run_scenario("x.sql", script);
     std::string faults = report.refusal ? report.refusal->message : "";
+    const auto story_lines = static_cast<std::uint32_t>(std::ranges::count(story, '\n'));
     for (const Check& check : report.checks) {
       if (check.place.text.starts_with(".expect")) faults += check.failure;
+    }
+    for (const StepReport& step : report.steps) {
+      if (step.line > story_lines && step.details) faults += step.details->error.message;
     }
     return faults;
   }

@@ -134,6 +134,14 @@ BOOST_AUTO_TEST_CASE(contradictions_are_refused) {
   BOOST_TEST(contains(refusal("healthy", replacing("gtid_mode: ON", "gtid_mode: OFF")), "gtid_mode is OFF"));
 }
 
+BOOST_AUTO_TEST_CASE(a_local_write_in_the_column_gtid_slave_pos_is_not_where_a_replica_asks_to_start) {
+  const Edit column = replacing("( *Gtid_IO_Pos: .*\n)", "$1Gtid_Slave_Pos: 0-171966467-5\n");
+  const Edit last = [&column](const std::string& text) {
+    return text + column(text.substr(0, text.find("1 row in set")));
+  };
+  BOOST_TEST(follower_in(rehearsed({edited("mariadb-strict-local-write", last, "s2")}), "s1", "s2")["io_errno"] == 0);
+}
+
 BOOST_AUTO_TEST_CASE(passwords_are_not_echoed) {
   const Edit stopped = [](const std::string& text) {
     return replacing("Last_SQL_Errno: 0\n( *Last_SQL_Error: )",
