@@ -72,6 +72,7 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
              {"verdict", rehearsal.recommendation()},
              {"recommended", rehearsal.candidates.front().name},
              {"source", {{"name", rehearsal.source}, {"alive", rehearsal.has_source_status}}},
+             {"warning", rehearsal.warning},
              {"gtids", rehearsal.has_gtids},
              {"errant", list_of(rehearsal.errant)},
              {"hazards", list_of(rehearsal.hazards)},

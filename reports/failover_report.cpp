@@ -108,6 +108,7 @@ std::string Rehearsal::recommendation() const {
 void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyle style) {
   const Candidate& best = rehearsal.candidates.front();
   out << headline(printable(rehearsal.recommendation()), best.verdict == Verdict::clean, style) << '\n';
+  if (!rehearsal.warning.empty()) out << printable(rehearsal.warning) << '\n';
   if (rehearsal.has_gtids)
     out << printable(fmt::format("--promote {} prints the runbook, with any repairs.\n", best.name));
   for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {

@@ -89,6 +89,7 @@ struct Rehearsal {
   std::string source;
   bool has_source_status = false;
   bool has_gtids = true;
+  std::string warning;  // that must be read with the recommendation
   std::vector<Link> servers;
   std::vector<Candidate> candidates;  // the best first
   std::vector<ErrantTransactions> errant;

@@ -31,6 +31,7 @@ void World::give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& ch
   Channel& own = add_channel(host, channel.name, channel.source);
   own.positioning = channel.positioning;
   own.delay = channel.delay;
+  own.ignored_ids = channel.ignored_ids;
   if (channel.is_applying) start_threads(host, own, {.receiver = false});
   if (channel.failure.code != ErrorCode::none) own.applier.stop = {Incident::Kind::stopped, channel.failure};
   own.receiver.running = channel.is_receiving;

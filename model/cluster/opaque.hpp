@@ -29,6 +29,7 @@ struct OpaqueChannel {
   bool is_applying = false;
   Condition failure;  // that stopped its applier
   Microseconds delay = 0;
+  std::vector<std::uint32_t> ignored_ids;
   std::vector<Group> relay_log;
   DomainPosition received;
 };

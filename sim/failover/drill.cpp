@@ -30,10 +30,9 @@ void Drill::wait_for(const GtidSet& wanted) {
 
 bool Drill::keeps_up(ServerId replica) const {
   World later = world_;
-  const ServerId source = channel_of(later, replica).source;
-  later.commit_opaque(source);
+  const GtidSet write = later.commit_opaque(channel_of(later, replica).source);
   run_replication(later);
-  return channel_of(later, replica).receiver.stream && executed_on(later, replica).contains(executed_on(later, source));
+  return channel_of(later, replica).receiver.stream && executed_on(later, replica).contains(write);
 }
 
 }  // namespace replsim

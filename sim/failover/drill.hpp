@@ -19,9 +19,10 @@ class Drill {
   /// Notes that a step needs something from that server's log.
   void rely_on(ServerId id) { logs_read_.insert(id); }
 
-  /// Whether the replica is attached, has all that its source has, and would get its next write.
+  /// Whether the replica is attached, and would get its source's next write.
   bool keeps_up(ServerId replica) const;
   World& world() { return world_; }
+  const GtidSet& purged(ServerId id) const { return world_.server(id).binlog.purged; }
   const GtidSet& executed(ServerId id) const { return world_.server(id).binlog.executed; }
   const std::vector<RunbookStep>& steps() const { return steps_; }
   const std::vector<std::string>& leaves() const { return leaves_; }

@@ -154,8 +154,7 @@ class Assembler {
     if (fleet_.size() == 1) throw Refusal(fmt::format("{} has no running replica to promote", fleet_.source().name));
     close_ring();
     add_others();
-    if (!fleet_.has_source_status && fleet_.silent.size() == 1)
-      fleet_.members.front().name = std::exchange(fleet_.silent, {}).front();
+    if (!fleet_.has_source_status) find_silent_source();
     return std::move(fleet_);
   }
 
@@ -172,6 +171,18 @@ class Assembler {
     member.link = graph_.link_of(edge);
     member.links.erase(member.links.begin() + static_cast<std::ptrdiff_t>(edge.link));
     member.upstream = static_cast<ServerId>(std::ranges::find(order_, edge.source) - order_.begin());
+  }
+
+  /// Any other that gave no status may be the replica that is furthest ahead.
+  void find_silent_source() {
+    const SourceLink& link = fleet_[1].link.value();
+    const auto source = std::ranges::find_if(fleet_.silent, [&link](const SilentServer& one) {
+      return !one.has_answered && (is_at({.name = one.name}, link) || one.address == link.host + ":" + link.port ||
+                                   (!link.host.empty() && one.address == link.host));
+    });
+    if (source == fleet_.silent.end()) return;
+    fleet_.members.front().name = source->name;
+    fleet_.silent.erase(source);
   }
 
   void close_ring() {
@@ -207,14 +218,21 @@ class Assembler {
 bool Member::shows_gtids() const {
   if (!release || !release->has_gtids()) return false;
   if (is_mariadb()) return domains.applied || (link && link->positioning != sql::Positioning::by_file);
-  if (gtid_mode) return gtid_mode >= GtidMode::on_permissive && executed;
-  return executed && (!executed->empty() || (link && link->positioning == sql::Positioning::auto_position));
+  const bool asks_by_gtid = link && link->positioning == sql::Positioning::auto_position;
+  if (gtid_mode) return executed && (gtid_mode == GtidMode::on || asks_by_gtid);
+  return executed && (!executed->empty() || asks_by_gtid);
 }
 
 std::vector<std::string> Member::filters() const {
   std::vector<std::string> all = log_filters;
   if (link) all.insert(all.end(), link->filters.begin(), link->filters.end());
   return all;
+}
+
+bool Fleet::may_source_be_alive() const {
+  return !has_source_status && std::ranges::any_of(members, [](const Member& member) {
+    return member.upstream == old_source && member.is_connected();
+  });
 }
 
 bool Fleet::has_gtids() const {

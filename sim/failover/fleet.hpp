@@ -22,7 +22,7 @@ struct Fleet {
 
   std::vector<Member> members;  // each after the one that it follows
   bool has_source_status = false;
-  std::vector<std::string> silent;
+  std::vector<SilentServer> silent;
   std::vector<std::string> notes;
   std::vector<RuleSetting> rules;  // in place of each release's own
 
@@ -31,6 +31,8 @@ struct Fleet {
   const Member& source() const { return members.front(); }
   bool is_mariadb() const { return members[1].is_mariadb(); }
   bool is_source_alive() const { return has_source_status && source().is_running; }
+  /// Whether it has no status, and yet a replica was connected to it.
+  bool may_source_be_alive() const;
   /// Whether every replica can be pointed at another by GTID.
   bool has_gtids() const;
   /// Refuses a name that no replica has.

@@ -56,9 +56,9 @@ Gaps gaps_of(const Fleet& fleet, ServerId id) {
   if (!is_source && (!member.link || !member.link->is_whole))
     gaps.unknowns.push_back(
         {member.name, member.link ? "its filters, delay and errors" : "its replica status", status_query(member)});
-  if (!is_source && !is_mysql && member.link && !is_by_gtid && !is_drained) {
-    gaps.unknowns.push_back(
-        {member.name, "the GTIDs in its relay log, until it has applied them", "SELECT @@GLOBAL.gtid_slave_pos;"});
+  if (!is_source && member.link && !is_by_gtid && !is_drained && member.link->retrieved.empty()) {
+    gaps.unknowns.push_back({member.name, "the GTIDs in its relay log, until it has applied them",
+                             is_mysql ? "SELECT @@GLOBAL.gtid_executed;" : "SELECT @@GLOBAL.gtid_slave_pos;"});
     gaps.hides_following = true;
   }
   gaps.hides_serving |= gaps.hides_following;

@@ -84,7 +84,7 @@ std::vector<std::string> History::notes() const {
   const std::string& source = fleet_.source().name;
   const GtidSet& shown = pasts_.front().executed;
   const GtidSet own = made_by(inherited_, Fleet::old_source);
-  if (const GtidSet earlier = inherited_.without(own); !earlier.empty() && !own.empty())
+  if (const GtidSet earlier = inherited_.without(own); !earlier.empty() && !own.empty() && unknowns().empty())
     notes.push_back(fmt::format("Not errant: {} that {}, and so are the history of earlier sources.",
                                 describe(earlier).phrase(),
                                 shown.empty() ? "its replicas share, or had from " + source : source + " has too"));
@@ -93,7 +93,33 @@ std::vector<std::string> History::notes() const {
         "Replicas that are not connected have {} of {}'s own that it lacks. Either it was sampled before them, or it "
         "has lost them and will use their GTIDs again.",
         describe(beyond).phrase(), source));
+  if (fleet_.is_mariadb() && shown.empty() && !errant_.empty())
+    notes.emplace_back(
+        "If a replica was once the source, and no other's log goes back so far, its writes of that time look errant "
+        "too.");
   return notes;
+}
+
+std::vector<Unknown> History::unknowns() const {
+  if (!pasts_.front().executed.empty()) return {};
+  std::vector<Unknown> unknowns;
+  const auto add = [&](const GtidSet& set, std::string_view question) {
+    if (set.empty()) return;
+    unknowns.push_back({fleet_.source().name, fmt::format("whether it had {}, {}", describe(set).phrase(), question),
+                        fleet_.is_mariadb() ? "SELECT @@GLOBAL.gtid_binlog_state;" : "SELECT @@GLOBAL.gtid_executed;"});
+  };
+  GtidSet spanned;
+  const std::vector<GtidRange> ranges = made_by(inherited_, Fleet::old_source).ranges();
+  for (std::size_t at = 1; at < ranges.size(); ++at) {
+    if (ranges[at - 1].source == ranges[at].source)
+      spanned.add({ranges[at].source, ranges[at - 1].last, ranges[at].first});
+  }
+  add(spanned.without(inherited_), "which are a gap in what every replica has");
+  const auto is_direct = [](const Member& member) { return member.link && member.upstream == Fleet::old_source; };
+  if (std::ranges::count_if(fleet_.members, is_direct) == 1)
+    add(made_by(inherited_, 1),
+        fmt::format("which {} made, as an earlier source or else as errant writes", fleet_[1].name));
+  return unknowns;
 }
 
 }  // namespace replsim

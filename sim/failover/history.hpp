@@ -19,6 +19,8 @@ class History {
   Transactions describe(const GtidSet& set) const;
   std::vector<ErrantTransactions> describe_errant() const;
   std::vector<std::string> notes() const;
+  /// What only the old source could settle, if it has not shown its GTIDs.
+  std::vector<Unknown> unknowns() const;
 
  private:
   GtidSet shared_by_direct_replicas() const;

@@ -1,5 +1,7 @@
 #include "sim/failover/inputs.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "model/base/text.hpp"
 #include "sim/failover/status_reader.hpp"
 #include "sim/run/runner.hpp"
@@ -18,13 +20,12 @@ class Section {
   /// Whether the result must be another server's: it has another label, answers a query again, or follows this one.
   bool ends_before(const QueryResult& result) const {
     if (!result.label.empty() && result.label != label) return !results.empty();
-    if (!result.label.empty()) return differs_in_identity(result);
-    if (!result.banner.empty() && label.empty()) return !results.empty();
+
+    if (!result.banner.empty()) return !results.empty();
     const ResultKind kind = kind_of(result);
     if (kind == ResultKind::variables)
-      return std::ranges::any_of(variables_of(result), [this](const Field& field) {
-        return variables_.contains(field.name) && !is_sampled_again(field);
-      });
+      return std::ranges::any_of(variables_of(result),
+                                 [this](const Field& field) { return variables_.contains(field.name); });
     const Field* source = result.rows.front().find("source_server_id");
     return kinds_.contains(kind) || (source != nullptr && source->value == variable("server_id"));
   }
@@ -47,17 +48,6 @@ class Section {
   std::vector<QueryResult> results;
 
  private:
-  /// Under one label, anything else may be asked twice.
-  bool is_sampled_again(const Field& field) const { return !label.empty() && !field.name.starts_with("server_"); }
-
-  bool differs_in_identity(const QueryResult& result) const {
-    return kind_of(result) == ResultKind::variables &&
-           std::ranges::any_of(variables_of(result), [this](const Field& field) {
-             return field.name.starts_with("server_") && variables_.contains(field.name) &&
-                    variable(field.name) != field.value;
-           });
-  }
-
   std::set<ResultKind> kinds_;
   std::map<std::string, std::string> variables_;
 };
@@ -85,11 +75,16 @@ bool is_one_server(std::span<const Section> sections, bool is_only_file) {
   return sections.size() == 1 || (!is_only_file && !differ_in("server_id") && !differ_in("server_uuid"));
 }
 
-/// As when a client could not connect.
-bool is_silent(std::string_view text) {
-  return trim(text).empty() || std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
-           return trim(line).starts_with("ERROR 200") || trim(line).starts_with("ERROR 2013");
-         });
+/// Nothing unless the text is empty, or has a client's error.
+std::optional<SilentServer> as_silent(const std::string& name, std::string_view text) {
+  if (trim(text).empty()) return SilentServer{name};
+  for (std::string_view line : split(text, '\n')) {
+    if (line = trim(line); !line.starts_with("ERROR ")) continue;
+    const std::size_t on = line.find(" on '");
+    const std::string_view address = on == std::string_view::npos ? "" : line.substr(on + 5);
+    return SilentServer{name, line.starts_with("ERROR 1"), std::string(address.substr(0, address.find('\'')))};
+  }
+  return std::nullopt;
 }
 
 class InputReader {
@@ -128,10 +123,14 @@ class InputReader {
     const std::string file = path == "-" ? "stdin" : path.string();
     const std::string stem = fs::path(file).stem().string();
     Sources sources;
-    const std::string& text = *sources.text(sources.add(file, Sources::read(path, {}, largest_file)));
+    std::string& text = *sources.text(sources.add(file, Sources::read(path, {}, largest_file)));
+    boost::replace_all(text, "\u00A0", " ");  // as chat programs keep a layout
     std::vector<Section> sections = sections_of(read_paste(file, text));
-    if (sections.empty() && is_silent(text)) statuses_.silent.push_back(stem);
-    if (sections.empty()) return is_silent(text);
+    if (sections.empty()) {
+      const std::optional<SilentServer> silent = as_silent(stem, text);
+      if (silent) statuses_.silent.push_back(*silent);
+      return silent.has_value();
+    }
     if (!is_one_server(sections, is_only_file)) {
       add_paste(file, sections);
       return true;
@@ -142,20 +141,20 @@ class InputReader {
     return true;
   }
 
+  /// Each takes the first of its names that no other has.
   void add_paste(const std::string& file, std::span<const Section> sections) {
     std::map<std::string, int> uses;
     for (const Section& section : sections) {
-      for (const std::string& name :
-           std::set{section.label, section.variable("hostname"), "server" + section.variable("server_id")})
-        ++uses[name];
+      for (const std::string& name : std::set{section.label, section.variable("hostname")}) ++uses[name];
     }
-    uses[""] = uses["server"] = 0;
+    uses[""] = 0;
     for (const Section& section : sections) {
-      const std::array names{section.label, section.variable("hostname"), "server" + section.variable("server_id")};
-      const auto* name = std::ranges::find_if(names, [&uses](const std::string& one) { return uses[one] == 1; });
       ServerStatus status = read_status(file, section.results);
-      const std::string by_line = fmt::format("line{}", status.place.line);
-      add(std::move(status), name == names.end() ? by_line : *name);
+      const std::string name = uses[section.label] == 1 ? section.label
+                               : uses[section.variable("hostname")] == 1
+                                   ? section.variable("hostname")
+                                   : fmt::format("server-at-line-{}", status.place.line);
+      add(std::move(status), name);
     }
   }
 

@@ -21,7 +21,8 @@ std::string_view heading_in(std::string_view line) {
   constexpr std::string_view decoration = "#-=*<>[]:/ ";
   const std::size_t first = line.find_first_not_of(decoration);
   if (first == std::string_view::npos) return {};
-  const std::string_view inside = line.substr(first, line.find_last_not_of(decoration) + 1 - first);
+  std::string_view inside = line.substr(first, line.find_last_not_of(decoration) + 1 - first);
+  if (first > 0) inside = inside.substr(0, inside.find(" ("));
   const std::vector<std::string_view> words = words_of(inside);
   const bool is_introduced =
       words.size() == 2 && is_one_of(words.front(), {"on", "server", "server:", "host", "host:"});
@@ -36,8 +37,28 @@ std::string_view heading_in(std::string_view line) {
   return is_topic || host_at(name) != name || !(is_letter(name.front()) || is_digit(name.front())) ? "" : name;
 }
 
+/// What is in quotes is passed over, since it may be a password.
+std::vector<std::string_view> unquoted_words_of(std::string_view line) {
+  std::vector<std::string_view> words;
+  while (true) {
+    const std::size_t open = line.find_first_of("'\"");
+    std::ranges::copy(words_of(line.substr(0, open)), std::back_inserter(words));
+    const std::size_t close = open == std::string_view::npos ? open : line.find(line[open], open + 1);
+    if (close == std::string_view::npos) return words;
+    line.remove_prefix(close + 1);
+  }
+}
+
+std::string_view remote_host_in(std::string_view line) {
+  const std::vector<std::string_view> words = unquoted_words_of(line);
+  if (words.size() > 2 && words[1] == "|" && is_one_of(words[2], {"changed", "success"}))
+    return host_at(words[0]);  // Ansible
+  const auto ssh = std::ranges::find(words, "ssh");
+  return words.end() - ssh < 2 || ssh[1].starts_with('-') ? "" : host_at(ssh[1].substr(ssh[1].find('@') + 1));
+}
+
 std::string_view command_host_in(std::string_view line) {
-  const std::vector<std::string_view> words = words_of(line);
+  const std::vector<std::string_view> words = unquoted_words_of(line);
   const auto client = std::ranges::find_if(words, [](std::string_view word) {
     return is_one_of(word, {"mysql", "mariadb"});
   });
@@ -59,7 +80,8 @@ std::string_view prompt_host_in(std::string_view line) {
 }  // namespace
 
 std::string label_in(std::string_view line) {
-  for (const std::string_view name : {command_host_in(line), heading_in(line), prompt_host_in(line)}) {
+  for (const std::string_view name :
+       {command_host_in(line), remote_host_in(line), heading_in(line), prompt_host_in(line)}) {
     if (!name.empty() && !is_one_of(name, {"localhost", "127.0.0.1"})) return std::string(name);
   }
   return {};

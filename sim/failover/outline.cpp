@@ -12,12 +12,7 @@ std::string note_on_source(const Fleet& fleet) {
            " answered, but is rehearsed as gone. While it is alive, --promote with --planned lets the candidate catch "
            "up first.";
   if (fleet.has_source_status) return name + " is not running.";
-  const bool is_connected = std::ranges::any_of(fleet.members, [](const Member& member) {
-    return member.upstream == Fleet::old_source && member.is_connected();
-  });
-  return fmt::format(
-      "{} has no status here, so it is taken as dead{}. It may have committed more than any replica received.", name,
-      is_connected ? ", though a replica was still connected to it" : "");
+  return name + " has no status here, so it is taken as dead. It may have committed more than any replica received.";
 }
 
 }  // namespace
@@ -37,9 +32,13 @@ Rehearsal outline(const Fleet& fleet) {
   }
   for (const auto& [series, profile] : stand_ins)
     rehearsal.notes.push_back(fmt::format("{} is not modelled; the rules of {} stand in for it.", series, profile));
-  for (const std::string& name : fleet.silent)
+  if (fleet.may_source_be_alive())
+    rehearsal.warning = fmt::format(
+        "A replica was still connected to {}, which may be alive. Fence it first, or two servers will take writes.",
+        rehearsal.source);
+  for (const SilentServer& silent : fleet.silent)
     rehearsal.unknowns.push_back(
-        {name, "everything, as it gave no output",
+        {silent.name, "everything, as it gave no status. If it is the dead source, leave its file out",
          fmt::format("the output of replsim failover --collect {}", fleet.is_mariadb() ? "mariadb" : "mysql")});
   rehearsal.notes.push_back(note_on_source(fleet));
   rehearsal.notes.emplace_back(

@@ -43,7 +43,9 @@ std::vector<Past> pasts_of(const Fleet& fleet, Assumption assumption) {
     Past& past = pasts.emplace_back(Past{.executed = member.executed.value_or(GtidSet{})});
     past.log.unlogged = purged_of(member, past.executed, assumption);
     past.log.groups = groups_of(past.executed.without(past.log.unlogged), ids);
-    if (member.link && !member.link->is_drained()) past.pending = member.link->retrieved.without(past.executed);
+    // Under GTID_ONLY, the positions of a stopped applier can be equal with work between them.
+    if (member.link && !(member.link->is_drained() && member.link->is_applying))
+      past.pending = member.link->retrieved.without(past.executed);
     past.relay_log = groups_of(past.pending, ids);
   }
   return pasts;

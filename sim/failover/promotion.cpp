@@ -39,13 +39,14 @@ std::vector<Attachment> promote(World world, ServerId candidate, std::span<const
     own.refusal = channel_of(world, follower).receiver.error;
     own.executed = executed_on(world, follower);
   }
-  world.commit_opaque(candidate);
+  const GtidSet write = world.commit_opaque(candidate);
   for (const ServerId follower : followers) {
     Attachment& own = attachments[follower];
     if (!own.is_modelled || own.refusal.code != ErrorCode::none) continue;
     catch_up(world, follower);
     own.later_refusal = channel_of(world, follower).receiver.error;
     own.stop = stop_of(world, follower);
+    own.gets_writes = executed_on(world, follower).contains(write);
   }
   return attachments;
 }

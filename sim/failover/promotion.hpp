@@ -10,6 +10,7 @@ struct Attachment {
   Condition refusal;
   Condition stop;           // of its applier
   Condition later_refusal;  // once the new source is written to
+  bool gets_writes = false;
   GtidSet executed;
 
   bool fares_like(const Attachment& other) const;

@@ -59,6 +59,7 @@ class Rehearser {
 
   Rehearsal run() && {
     report_.errant = history_.describe_errant();
+    std::ranges::move(history_.unknowns(), std::back_inserter(report_.unknowns));
     std::ranges::move(relay_log_hazards(fleet_, history_, drained_), std::back_inserter(report_.hazards));
     const std::vector<std::string> notes = history_.notes();
     report_.notes.insert(report_.notes.begin(), notes.begin(), notes.end());
@@ -198,6 +199,8 @@ class Rehearser {
     } else if (fleet_[id].applier_error() != 0) {
       add(Fate::stops, fmt::format("its applier has stopped with {}, and will again if it is sent the same transaction",
                                    fleet_[id].applier_error()));
+    } else if (!attachment.gets_writes) {
+      add(Fate::misses, fmt::format("discards all that is written on {}, by its server_id", fleet_[candidate].name));
     } else if (const GtidSet missed = needed.without(attachment.executed); !missed.empty()) {
       add(Fate::misses, "never gets " + history_.describe(missed).phrase());
     }

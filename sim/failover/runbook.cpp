@@ -23,7 +23,9 @@ class Planner {
 
   Runbook plan() && {
     fence();
+    hold_needless();
     drain();
+    save_relay_logs();
     catch_up(drill_, candidate_, history_.inherited());
     restore_own_gtids();
     drill_.begin_step(candidate_, "make it a source.");
@@ -34,6 +36,7 @@ class Planner {
     for (const ServerId id : refused) repair(id);
     drill_.begin_step(candidate_, "let clients write, and send them here.");
     drill_.run("SET GLOBAL read_only = OFF");
+    await_followers();
     take_stock();
     Runbook runbook{name(candidate_), is_planned_, drill_.steps(), drill_.leaves()};
     for (const ServerId id : drill_.logs_read()) {
@@ -51,7 +54,10 @@ class Planner {
   void fence() {
     const Member& source = fleet_.source();
     if (!is_planned_)
-      return drill_.begin_step(Fleet::old_source, "make sure that it is down or cut off, and stays so.");
+      return drill_.begin_step(Fleet::old_source, fmt::format("make sure that it is down or cut off, and stays so.{}",
+                                                              fleet_.may_source_be_alive() || fleet_.is_source_alive()
+                                                                  ? " It was ALIVE when the status was taken."
+                                                                  : ""));
     const std::string shown = source.is_mariadb()
                                   ? drill_.world().server(Fleet::old_source).binlog.domains.latest().to_string()
                                   : drill_.executed(Fleet::old_source).to_string();
@@ -72,36 +78,62 @@ class Planner {
            member.link.value().receiver != SourceLink::Receiver::stopped;
   }
 
-  void start_appliers() {
+  /// Nobody waits for a follower to apply what the candidate can send it again. It is taken to apply none of that.
+  void hold_needless() {
+    if (gaps_of(fleet_, candidate_).log_start) return;
+    Drill trial = drill_;
+    start_appliers(trial);
+    const GtidSet offered = trial.executed(candidate_).without(trial.purged(candidate_));
+    std::set<ServerId> feeders{Fleet::old_source};
+    for (ServerId id = candidate_; id != Fleet::old_source; id = fleet_[id].upstream) feeders.insert(id);
+    for (const ServerId id : others_) {
+      if (feeders.contains(id) || !offered.contains(trial.executed(id).without(drill_.executed(id)))) continue;
+      hold_threads(drill_.world(), id, true);
+    }
+  }
+
+  void start_appliers(Drill& drill) const {
+    run_replication(drill.world());
     for (ServerId id = 1; id < fleet_.size(); ++id) {
       const Member& member = fleet_[id];
       const Wording sql(member);
       const bool ends_delay = id == candidate_ && can_end_delay(member) && !history_.of(id).pending.empty();
       if (!ends_delay && !needs_start(member, history_.of(id))) continue;
-      Drill trial = drill_;
+      Drill trial = drill;
       trial.begin_step(id, ends_delay ? "end its delay, and keep its relay log." : "start its applier.");
       if (ends_delay) {
         trial.run(sql.stop("SQL_THREAD"));
         trial.run(sql.set_delay(0));
       }
       trial.run(sql.start("SQL_THREAD"));
-      if (trial.executed(id).intersects(history_.of(id).pending)) drill_ = std::move(trial);
+      if (trial.executed(id).intersects(history_.of(id).pending)) drill = std::move(trial);
     }
   }
 
   /// From the bottom up, so that no replica's source stops first.
   void drain() {
-    run_replication(drill_.world());
-    start_appliers();
+    start_appliers(drill_);
     for (ServerId id = fleet_.size(); id-- > (is_planned_ ? 0 : 1);) {
       if (!fleet_[id].link) continue;
       GtidSet wanted = drill_.executed(id).without(history_.of(id).executed);
-      if (is_planned_ && id != Fleet::old_source) wanted.add(history_.made_by(drill_.executed(id), Fleet::old_source));
+      if (is_planned_ && id == candidate_) wanted.add(history_.made_by(drill_.executed(id), Fleet::old_source));
       drill_.begin_step(id, wanted.empty() ? "stop replicating." : "apply what has reached it, and stop replicating.");
       if (!wanted.empty()) drill_.wait_for(wanted);
       drill_.run(Wording(fleet_[id]).stop());
     }
-    release_receivers(drill_.world());
+    release_threads(drill_.world());
+  }
+
+  void save_relay_logs() {
+    GtidSet applied;
+    for (ServerId id = is_planned_ ? 0 : 1; id < fleet_.size(); ++id) applied.add(drill_.executed(id));
+    for (ServerId id = 1; id < fleet_.size(); ++id) {
+      if (const GtidSet only = history_.of(id).pending.without(applied); !only.empty())
+        drill_.begin_step(
+            id, fmt::format(
+                    "copy its relay log files, which a later step discards. They have {} that no replica has applied.",
+                    phrase(only)));
+    }
   }
 
   /// Returns whether the model covers that pair of releases.
@@ -111,6 +143,8 @@ class Planner {
     if (!drill.executed(id).contains(drill.executed(source))) drill.rely_on(source);
     if (member.is_mariadb() && id == Fleet::old_source)
       drill.run("SET GLOBAL gtid_slave_pos = @@GLOBAL.gtid_current_pos");
+    if (member.link && std::ranges::count(member.link->ignored_ids, fleet_[source].server_id) > 0)
+      drill.run(sql.ignore_no_ids());
     drill.run(sql.point_at(fleet_[source], member.delay() > 0 ? std::optional(delay) : std::nullopt,
                            fleet_[1].link.value().user));
     try {
@@ -188,24 +222,24 @@ class Planner {
   }
 
   bool try_attach(Drill trial, ServerId id) {
+    const GtidSet before = trial.executed(id);
     const Member& member = fleet_[id];
     trial.begin_step(id,
                      fmt::format("follow {}.{}", name(candidate_),
                                  member.link ? "" : " Add the password and TLS options that the other replicas use."));
     if (has_twin(id) || !point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id)) return false;
-    GtidSet wanted = trial.executed(id).without(drill_.executed(id));
-    if (const GtidSet errant = history_.errant()
-                                   .within(wanted)
-                                   .within(history_.of(candidate_).executed)
-                                   .without(trial.world().server(candidate_).binlog.purged);
-        !errant.empty())
+    const GtidSet missed = trial.executed(candidate_).without(trial.executed(id));
+    if (!history_.errant().contains(missed)) return false;
+    if (!missed.empty()) trial.leave(fmt::format("{} is never sent {}.", name(id), phrase(missed, "errant")));
+    const GtidSet sent = trial.executed(id).without(before);
+    if (const GtidSet errant = history_.errant().within(sent).within(history_.of(candidate_).executed); !errant.empty())
       trial.leave(fmt::format("{} gets {} from {}, which may clash with its rows.", name(id), phrase(errant, "errant"),
                               name(candidate_)));
     if (member.applier_error() != 0) {
       trial.leave(
           fmt::format("{}'s applier had stopped with error {}, and may again.", name(id), member.applier_error()));
-    } else if (member.delay() == 0 && !wanted.empty()) {
-      trial.wait_for(wanted);
+    } else if (member.delay() == 0 && !sent.empty()) {
+      awaited_.emplace_back(id, sent);
     }
     attached_.push_back(id);
     drill_ = std::move(trial);
@@ -226,7 +260,7 @@ class Planner {
   void repair(ServerId id) {
     Drill trial = drill_;
     if (fleet_[id].server_id && fleet_[id].server_id == fleet_[candidate_].server_id) change_id(trial, id);
-    const GtidSet unsent = trial.world().server(candidate_).binlog.purged;
+    const GtidSet unsent = trial.purged(candidate_);
     catch_up(trial, id, unsent.without(history_.errant()));
     inject(trial, id, history_.errant().within(unsent).without(trial.executed(id)),
            name(candidate_) + " has them, and cannot send them");
@@ -238,6 +272,14 @@ class Planner {
             : fmt::format("no repair lets it keep up. Rebuild it from a backup of {}", name(candidate_));
     drill_.begin_step(id, fmt::format("leave it stopped: {}.", cure));
     drill_.leave(fmt::format("{} does not follow {}: {}.", name(id), name(candidate_), cure));
+  }
+
+  /// Last, so that a follower that is far behind does not keep clients waiting.
+  void await_followers() {
+    for (const auto& [id, sent] : awaited_) {
+      drill_.begin_step(id, "see that it catches up.");
+      drill_.wait_for(sent);
+    }
   }
 
   void take_stock() {
@@ -266,6 +308,7 @@ class Planner {
   Drill drill_;
   std::vector<ServerId> others_;
   std::vector<ServerId> attached_;
+  std::vector<std::pair<ServerId, GtidSet>> awaited_;
   std::uint32_t last_free_id_ = 1000;
 };
 

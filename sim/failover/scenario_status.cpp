@@ -34,6 +34,7 @@ SourceLink link_of(const World& world, const Server& server, const Channel& chan
           .applied = coordinates(channel.applier.position),
           .retrieved = receiver.retrieved,
           .received = receiver.received,
+          .ignored_ids = channel.ignored_ids,
           .filters = options_named(
               options, {"replicate_do_db", "replicate_ignore_db", "replicate_do_table", "replicate_ignore_table",
                         "replicate_wild_do_table", "replicate_wild_ignore_table", "replicate_rewrite_db"}),

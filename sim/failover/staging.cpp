@@ -40,6 +40,7 @@ OpaqueChannel opaque_channel(const Member& member, ServerId id, const Past& past
   channel.is_applying = link.is_applying;
   channel.failure = {static_cast<ErrorCode>(link.applier_error)};
   channel.delay = link.delay * one_second;
+  channel.ignored_ids = link.ignored_ids;
   channel.relay_log = past.relay_log;
   channel.received = link.positioning == Positioning::by_file || link.is_drained() ? past.log.applied : link.received;
   return channel;
@@ -63,8 +64,13 @@ World stage(const Fleet& fleet, Assumption assumption, bool source_feeds) {
   return world;
 }
 
-void release_receivers(World& world) {
-  for (ServerId id = 0; id < world.server_count(); ++id) world.set_held({ReplicationAction::Kind::fetch, id}, false);
+void hold_threads(World& world, ServerId id, bool held) {
+  for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply})
+    world.set_held({kind, id}, held);
+}
+
+void release_threads(World& world) {
+  for (ServerId id = 0; id < world.server_count(); ++id) hold_threads(world, id, false);
 }
 
 void run_replication(World& world) { settle(world, Topology(world)); }
@@ -80,7 +86,7 @@ World drained(const Fleet& fleet, Assumption assumption) {
     if (fleet[id].link && fleet[id].delay() == 0) world.drain(id);
   }
   run_replication(world);
-  release_receivers(world);
+  release_threads(world);
   return world;
 }
 

@@ -8,7 +8,8 @@ namespace replsim {
 /// As it was sampled. Receivers are held where they cannot fetch, as are those of the old source's replicas unless it
 /// goes on feeding them.
 World stage(const Fleet& fleet, Assumption assumption, bool source_feeds);
-void release_receivers(World& world);
+void hold_threads(World& world, ServerId id, bool held);
+void release_threads(World& world);
 /// Lets replication run until it is done.
 void run_replication(World& world);
 

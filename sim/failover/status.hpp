@@ -35,6 +35,7 @@ struct SourceLink {
   std::optional<LogCoordinates> applied;
   GtidSet retrieved;
   DomainPosition received;
+  std::vector<std::uint32_t> ignored_ids;
   std::vector<std::string> filters;
   bool is_whole = false;  // and not some lines picked out
 
@@ -77,9 +78,16 @@ struct ServerStatus {
   bool is_mariadb() const { return release && release->is_mariadb; }
 };
 
+/// A file that is empty, or has only a client's error.
+struct SilentServer {
+  std::string name;
+  bool has_answered = false;  // with an error of its own
+  std::string address;        // that the client could not reach
+};
+
 struct Statuses {
   std::vector<ServerStatus> servers;
-  std::vector<std::string> silent;  // the names of files that are empty or have only a client's error
+  std::vector<SilentServer> silent;
   std::vector<std::string> notes;
 };
 

@@ -164,6 +164,10 @@ class StatusReader {
       if (field.name.starts_with("replicate_") && !field.value.empty())
         link.filters.push_back(field.name + "=" + field.value);
     }
+    if (const Field* field = row.find("replicate_ignore_server_ids")) {
+      for (const std::string_view id : split(field->value, ','))
+        link.ignored_ids.push_back(values_.small_number({field->name, std::string(trim(id)), field->line}));
+    }
     read_gtids(row, link);
     if (!guess_) guess_ = guess_release(row);
     std::erase_if(status_.links, [&link](const SourceLink& earlier) { return earlier.channel == link.channel; });

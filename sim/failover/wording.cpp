@@ -21,8 +21,7 @@ std::string Wording::on_channel(std::string head, std::string_view rest) const {
 
 std::string Wording::change(std::vector<std::string> options) const {
   for (std::string& option : options) option.insert(0, release_.says_source() ? "SOURCE_" : "MASTER_");
-  return on_channel(release_.says_source() ? "CHANGE REPLICATION SOURCE" : "CHANGE MASTER",
-                    "TO " + join(options, ", "));
+  return on_channel(change_verb(), "TO " + join(options, ", "));
 }
 
 std::string Wording::point_at(const Member& source, std::optional<std::int64_t> delay, const std::string& user) const {
@@ -33,6 +32,8 @@ std::string Wording::point_at(const Member& source, std::optional<std::int64_t> 
   if (delay) options.push_back(fmt::format("DELAY = {}", *delay));
   return change(std::move(options));
 }
+
+std::string Wording::ignore_no_ids() const { return on_channel(change_verb(), "TO IGNORE_SERVER_IDS = ()"); }
 
 std::string Wording::wait_for(const std::string& target) const {
   return fmt::format("SELECT {}({}, {})", release_.is_mariadb ? "MASTER_GTID_WAIT" : "WAIT_FOR_EXECUTED_GTID_SET",

@@ -15,6 +15,7 @@ class Wording {
   /// `user` is for a server that has never had a source.
   std::string point_at(const Member& source, std::optional<std::int64_t> delay, const std::string& user) const;
   std::string set_delay(std::int64_t seconds) const { return change({fmt::format("DELAY = {}", seconds)}); }
+  std::string ignore_no_ids() const;
   /// `target` is a GTID set, or on MariaDB a position.
   std::string wait_for(const std::string& target) const;
   std::string fence() const;
@@ -25,6 +26,7 @@ class Wording {
 
  private:
   std::string replica() const { return release_.says_source() ? "REPLICA" : "SLAVE"; }
+  std::string change_verb() const { return release_.says_source() ? "CHANGE REPLICATION SOURCE" : "CHANGE MASTER"; }
   std::string change(std::vector<std::string> options) const;
   std::string on_channel(std::string head, std::string_view rest) const;
 

@@ -219,6 +219,29 @@ BOOST_AUTO_TEST_CASE(a_delayed_replica_keeps_its_delay_unless_it_is_promoted) {
   BOOST_TEST(faults_of(story, runbook, std::vector<std::string>{"s1"}) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_follower_that_ignores_the_candidates_id_misses_its_writes) {
+  const std::string story =
+      trio("mariadb-10.11") + "s2> STOP SLAVE;\nCHANGE MASTER TO IGNORE_SERVER_IDS = (2);\nSTART SLAVE;\n";
+  BOOST_TEST(follower_in(of(story), "s1", "s2")["fate"] == "misses-transactions");
+  BOOST_TEST(faults_of(story, of(story, {"--promote", "s1"})["runbook"], std::vector<std::string>{"s2"}) == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_runbook_saves_the_only_copy_and_waits_for_no_other) {
+  const std::string story = trio("mariadb-10.11") + "s2> STOP SLAVE SQL_THREAD;\n";
+  const std::string insert = "m> INSERT INTO t VALUES (1);\n";
+  BOOST_TEST(
+      contains(of(story + "s1> STOP SLAVE;\n" + insert + "s2> STOP SLAVE;\n", {"--promote", "s1"})["runbook"].dump(),
+               "copy its relay log"));
+  const std::string steps = steps_of(of(story + insert, {"--promote", "s1"})["runbook"]);
+  BOOST_TEST(steps.find("WAIT") > steps.find("read_only = OFF"), steps);
+}
+
+BOOST_AUTO_TEST_CASE(a_lone_replicas_own_writes_may_be_history_or_errant) {
+  const std::string story = ".defaults gtid_mode=ON\nCREATE TABLE t (id INT);\nreplica> INSERT INTO t VALUES (1);\n";
+  BOOST_TEST(of(story)["errant"][0]["made_on"] == "replica");
+  BOOST_TEST(rehearsed({incidents / "errant-on-candidate/s1.txt"})["status"] == 3);
+}
+
 BOOST_AUTO_TEST_CASE(a_scenario_knows_of_rows_that_differ) {
   const json result = of(trio() + "s1> SET sql_log_bin = 0;\nINSERT INTO t VALUES (1);\n");
   BOOST_TEST((result["status"] == 1 && result["recommended"] == "s2" && kinds_of(result["hazards"]) == "other-data "),

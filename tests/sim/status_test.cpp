@@ -182,11 +182,39 @@ BOOST_AUTO_TEST_CASE(a_source_that_was_sampled_first_makes_nothing_errant) {
 }
 
 BOOST_AUTO_TEST_CASE(a_file_with_only_an_error_is_the_dead_source_or_else_leaves_it_open) {
-  const std::string error = "ERROR 2003 (HY000): Can't connect to MySQL server on 'db0' (111)\n";
-  const auto failing = [&error](const std::string&) { return error; };
-  const nlohmann::json result = rehearsed({edited("healthy", failing, "m")});
+  const auto saying = [](const std::string& error) { return [error](const std::string&) { return error; }; };
+  const Edit unreachable = saying("ERROR 2003 (HY000): Can't connect to MySQL server on '127.0.0.1' (111)\n");
+  const nlohmann::json result = rehearsed({edited("healthy", unreachable, "m")});
   BOOST_TEST((result["source"]["name"] == "m" && result["source"]["alive"] == false && result["status"] == 0));
-  BOOST_TEST(rehearsed({edited("healthy", failing, "s3")})["status"] == 3);
+  BOOST_TEST(contains(result["warning"].dump(), "may be alive"));
+  BOOST_TEST(rehearsed({edited("healthy", unreachable, "s3")})["status"] == 3);
+  for (const std::string error :
+       {"", "ERROR 1045 (28000): Access denied", "ERROR 2003 (HY000): Can't connect to MySQL server on 's3:3306'"})
+    BOOST_TEST(rehearsed({edited("lagging-dead-source", saying(error), "s3")})["status"] == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_stopped_applier_is_believed_by_its_gtids_and_not_its_position) {
+  const Edit stopped = [](const std::string& text) {
+    return replacing("(Retrieved_Gtid_Set: .*):1-4", "$1:1-9")(replacing("SQL_Running: Yes", "SQL_Running: No")(text));
+  };
+  BOOST_TEST(rehearsed({edited("lagging-dead-source", stopped, "s3")})["recommended"] == "s3");
+}
+
+BOOST_AUTO_TEST_CASE(a_gap_that_every_replica_has_leaves_it_open) {
+  const nlohmann::json result = rehearsed({edited("lagging-dead-source", replacing("d1f:1-", "d1f:1:3-"))});
+  BOOST_TEST((result["status"] == 3 && contains(result["unknowns"].dump(), "d1f:2)")), result["unknowns"]);
+}
+
+BOOST_AUTO_TEST_CASE(one_prompt_does_not_make_two_servers_one) {
+  for (const std::string command : {"ssh db{} mysql", "./status {}", "mysql -p\"a -hunter{}\""}) {
+    std::string paste;
+    for (const int number : {2, 3})
+      paste += "dba@bastion:~$ " + fmt::format(fmt::runtime(command), number) + "\n" +
+               sample(fmt::format("lagging-dead-source/s{}.txt", number));
+    const nlohmann::json result = rehearsed({write("paste.txt", paste)});
+    BOOST_TEST(result["candidates"].size() == 2U);
+    BOOST_TEST(result["recommended"] == (command.starts_with("ssh") ? "db2" : "server-at-line-3"));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(other_files_are_refused_by_name_and_passed_over_in_a_folder) {
