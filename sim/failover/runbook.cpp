@@ -1,12 +1,20 @@
 #include "sim/failover/runbook.hpp"
 
-#include "sim/failover/drill.hpp"
 #include "sim/failover/gaps.hpp"
 #include "sim/failover/hazards.hpp"
+#include "sim/failover/repairs.hpp"
 #include "sim/failover/staging.hpp"
 
 namespace replsim {
 namespace {
+
+std::vector<ServerId> followers_of(const Fleet& fleet, ServerId candidate, bool is_planned) {
+  std::vector<ServerId> followers;
+  for (ServerId id = is_planned ? 0 : 1; id < fleet.size(); ++id) {
+    if (id != candidate) followers.push_back(id);
+  }
+  return followers;
+}
 
 class Planner {
  public:
@@ -15,18 +23,16 @@ class Planner {
         history_(history),
         candidate_(candidate),
         is_planned_(is_planned),
-        drill_(fleet, stage(fleet, Assumption::logs_kept, is_planned)) {
-    for (ServerId id = is_planned ? 0 : 1; id < fleet.size(); ++id) {
-      if (id != candidate) others_.push_back(id);
-    }
-  }
+        drill_(fleet, stage(fleet, Assumption::logs_kept, is_planned)),
+        others_(followers_of(fleet, candidate, is_planned)),
+        repairs_(fleet, history, others_) {}
 
   Runbook plan() && {
     fence();
     hold_needless();
     drain();
     save_relay_logs();
-    catch_up(drill_, candidate_, history_.inherited());
+    repairs_.catch_up(drill_, candidate_, history_.inherited());
     restore_own_gtids();
     drill_.begin_step(candidate_, "make it a source.");
     if (fleet_[candidate_].link) drill_.run(Wording(fleet_[candidate_]).forget_source());
@@ -34,7 +40,11 @@ class Planner {
     std::vector<ServerId> refused;
     std::ranges::copy_if(others_, std::back_inserter(refused), [this](ServerId id) { return !try_attach(drill_, id); });
     for (const ServerId id : refused) repair(id);
-    drill_.begin_step(candidate_, "let clients write, and send them here.");
+    // A MariaDB source that has not logged a follower's position starts it after its latest write.
+    const bool must_be_attached = fleet_.is_mariadb() && fleet_[candidate_].logs_updates != true;
+    drill_.begin_step(candidate_,
+                      fmt::format("let clients write{}, and send them here.",
+                                  must_be_attached ? " only once every follower shows Slave_IO_Running: Yes" : ""));
     drill_.run("SET GLOBAL read_only = OFF");
     await_followers();
     take_stock();
@@ -136,82 +146,11 @@ class Planner {
     }
   }
 
-  /// Returns whether the model covers that pair of releases.
-  bool point(Drill& drill, ServerId id, ServerId source, std::int64_t delay) const {
-    const Member& member = fleet_[id];
-    const Wording sql(member);
-    if (!drill.executed(id).contains(drill.executed(source))) drill.rely_on(source);
-    if (member.is_mariadb() && id == Fleet::old_source)
-      drill.run("SET GLOBAL gtid_slave_pos = @@GLOBAL.gtid_current_pos");
-    if (member.link && std::ranges::count(member.link->ignored_ids, fleet_[source].server_id) > 0)
-      drill.run(sql.ignore_no_ids());
-    drill.run(sql.point_at(fleet_[source], member.delay() > 0 ? std::optional(delay) : std::nullopt,
-                           fleet_[1].link.value().user));
-    try {
-      drill.run(sql.start());
-    } catch (const Refusal&) {
-      return false;
-    }
-    return true;
-  }
-
-  /// Those with the most to give come first, and of those, the ones that bring least that is errant.
-  std::vector<ServerId> helpers(const Drill& drill, ServerId id, const GtidSet& lacking) const {
-    std::vector<std::tuple<std::uint64_t, std::uint64_t, ServerId>> ranked;
-    for (const ServerId other : others_) {
-      if (other == id || !lacking.intersects(drill.executed(other)) ||
-          (other != Fleet::old_source && !fleet_[other].filters().empty()))
-        continue;
-      ranked.emplace_back(lacking.without(drill.executed(other)).count(),
-                          history_.errant().within(drill.executed(other)).without(drill.executed(id)).count(), other);
-    }
-    std::ranges::sort(ranked);
-    std::vector<ServerId> ids;
-    ids.reserve(ranked.size());
-    for (const auto& entry : ranked) ids.push_back(std::get<2>(entry));
-    return ids;
-  }
-
-  bool catch_up_from(Drill& drill, ServerId id, ServerId helper, const GtidSet& lacking) const {
-    Drill trial = drill;
-    trial.begin_step(
-        id, fmt::format("catch up from {}{}.", name(helper), fleet_[id].delay() > 0 ? ", without its delay" : ""));
-    if (!point(trial, id, helper, 0) || !lacking.intersects(trial.executed(id)) ||
-        !trial.executed(id).contains(trial.executed(helper)))
-      return false;
-    trial.wait_for(trial.executed(id).without(drill.executed(id)));
-    trial.run(Wording(fleet_[id]).stop());
-    if (const GtidSet errant = history_.errant().within(trial.executed(id)).without(drill.executed(id));
-        !errant.empty())
-      trial.leave(
-          fmt::format("{} gets {} from {} as it catches up.", name(id), phrase(errant, "errant"), name(helper)));
-    drill = std::move(trial);
-    return true;
-  }
-
-  /// A stopped applier would only stop again.
-  void catch_up(Drill& drill, ServerId id, const GtidSet& wanted) const {
-    for (bool has_gained = fleet_[id].applier_error() == 0; has_gained;) {
-      const GtidSet lacking = wanted.without(drill.executed(id));
-      has_gained = std::ranges::any_of(helpers(drill, id, lacking),
-                                       [&](ServerId helper) { return catch_up_from(drill, id, helper, lacking); });
-    }
-  }
-
-  void inject(Drill& drill, ServerId id, const GtidSet& set, const std::string& why) const {
-    if (set.empty() || fleet_.is_mariadb()) return;
-    const Wording sql(fleet_[id]);
-    drill.begin_step(id, fmt::format("count {} as executed, since {}.", phrase(set, "errant"), why));
-    for (const std::string& statement : sql.inject(set, drill.executed(id))) drill.run(statement);
-    drill.leave(fmt::format("{} has the GTIDs of {}, but not their changes{}.", name(id), phrase(set, "errant"),
-                            sql.injection_resets(set) ? ", and its binary log is emptied" : ""));
-  }
-
   void restore_own_gtids() {
     GtidSet forgotten;
     for (const ServerId id : others_) forgotten.add(history_.made_by(drill_.executed(id), candidate_));
-    inject(drill_, candidate_, forgotten.without(drill_.executed(candidate_)),
-           "they have its UUID, and it would use them again");
+    repairs_.inject(drill_, candidate_, forgotten.without(drill_.executed(candidate_)),
+                    "they have its UUID, and it would use them again");
   }
 
   bool has_twin(ServerId id) const {
@@ -227,7 +166,7 @@ class Planner {
     trial.begin_step(id,
                      fmt::format("follow {}.{}", name(candidate_),
                                  member.link ? "" : " Add the password and TLS options that the other replicas use."));
-    if (has_twin(id) || !point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id)) return false;
+    if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id)) return false;
     const GtidSet missed = trial.executed(candidate_).without(trial.executed(id));
     if (!history_.errant().contains(missed)) return false;
     if (!missed.empty()) trial.leave(fmt::format("{} is never sent {}.", name(id), phrase(missed, "errant")));
@@ -261,9 +200,9 @@ class Planner {
     Drill trial = drill_;
     if (fleet_[id].server_id && fleet_[id].server_id == fleet_[candidate_].server_id) change_id(trial, id);
     const GtidSet unsent = trial.purged(candidate_);
-    catch_up(trial, id, unsent.without(history_.errant()));
-    inject(trial, id, history_.errant().within(unsent).without(trial.executed(id)),
-           name(candidate_) + " has them, and cannot send them");
+    repairs_.catch_up(trial, id, unsent.without(history_.errant()));
+    repairs_.inject(trial, id, history_.errant().within(unsent).without(trial.executed(id)),
+                    name(candidate_) + " has them, and cannot send them");
     if (try_attach(std::move(trial), id)) return;
     const std::string cure =
         has_twin(id) ? "it shares a server_uuid. Stop it, delete auto.cnf, start it, and make a new runbook"
@@ -307,6 +246,7 @@ class Planner {
   bool is_planned_;
   Drill drill_;
   std::vector<ServerId> others_;
+  Repairs repairs_;
   std::vector<ServerId> attached_;
   std::vector<std::pair<ServerId, GtidSet>> awaited_;
   std::uint32_t last_free_id_ = 1000;
