@@ -128,7 +128,7 @@ class PastBuilder {
       }
     }
     if (const std::optional<DomainPosition>& latest = member_.domains.latest)
-      std::ranges::stable_partition(logged, [&latest](const Milestone* one) {
+      std::stable_partition(logged.begin(), logged.end(), [&latest](const Milestone* one) {
         return latest->find(one->gtid.domain) == nullptr || *latest->find(one->gtid.domain) != one->gtid;
       });
     write_log(logged);

@@ -92,7 +92,7 @@ class Graph {
     std::string name = link.host.empty() ? "source" : link.host;
     if (is_digit(name.front()) && !link.port.empty()) name += ":" + link.port;
     while (std::ranges::any_of(servers, [&name](const ServerStatus& server) { return same_word(server.name, name); }))
-      name = "old-" + name;
+      name.insert(0, "old-");
     servers.push_back({.name = name, .is_running = false, .release = servers[replica].release});
     return servers.size() - 1;
   }

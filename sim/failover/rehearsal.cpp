@@ -22,7 +22,7 @@ bool has_fault(std::span<const FailoverHazard> hazards) {
 
 /// The first thing that is wrong with it, or why it is good.
 std::string reason_for(const Candidate& candidate, std::span<const FailoverHazard> common, bool is_open) {
-  const std::string loss =
+  std::string loss =
       candidate.lost.empty() ? "it has every transaction that is known" : "it lacks " + candidate.lost.phrase();
   const auto worst = std::ranges::max_element(candidate.followers, {}, &Follower::fate);
   if (worst != candidate.followers.end() && worst->fate > Fate::unknown)
