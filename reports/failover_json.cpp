@@ -71,7 +71,7 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
              {"status", static_cast<int>(rehearsal.status())},
              {"verdict", rehearsal.recommendation()},
              {"recommended", rehearsal.candidates.front().name},
-             {"source", {{"name", rehearsal.source}, {"alive", rehearsal.has_source_status}}},
+             {"source", {{"name", rehearsal.source}, {"alive", rehearsal.is_source_alive}}},
              {"warning", rehearsal.warning},
              {"gtids", rehearsal.has_gtids},
              {"errant", list_of(rehearsal.errant)},

@@ -52,13 +52,7 @@ void write_candidate(std::ostream& out, const Candidate& candidate, const Rehear
 }
 
 void write_comment(std::ostream& out, std::string_view text) {
-  std::string line = "--";
-  const std::string clean = one_line(text, text.size() * 4 + 3);
-  for (const std::string_view word : split(clean, ' ')) {
-    if (line.size() > 4 && width_of(line) + width_of(word) >= page_width) out << std::exchange(line, "--  ") << '\n';
-    line.append(" ").append(word);
-  }
-  out << line << '\n';
+  write_wrapped(out, "--", "--  ", one_line(text, text.size() * 4 + 3));
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ struct Rehearsal {
   };
 
   std::string source;
-  bool has_source_status = false;
+  bool is_source_alive = false;
   bool has_gtids = true;
   std::string warning;  // that must be read with the recommendation
   std::vector<Link> servers;

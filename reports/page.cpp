@@ -47,16 +47,18 @@ std::string headline(const std::string& text, bool is_good, TerminalStyle style)
                      text);
 }
 
-void write_field(std::ostream& out, std::string_view label, std::string_view text) {
-  constexpr std::size_t indent = 9;
-  std::string line = padded(fmt::format("  {}", label), indent - 1);
-  const std::string clean = printable(text);
-  for (const std::string_view word : split(clean, ' ')) {
-    if (width_of(line) > indent && width_of(line) + width_of(word) >= page_width)
-      out << std::exchange(line, std::string(indent - 1, ' ')) << '\n';
+void write_wrapped(std::ostream& out, std::string line, const std::string& indent, std::string_view text) {
+  for (const std::string_view word : split(text, ' ')) {
+    if (width_of(line) > indent.size() + 1 && width_of(line) + width_of(word) >= page_width)
+      out << std::exchange(line, indent) << '\n';
     line.append(" ").append(word);
   }
   out << line << '\n';
+}
+
+void write_field(std::ostream& out, std::string_view label, std::string_view text) {
+  constexpr std::size_t margin = 8;
+  write_wrapped(out, padded(fmt::format("  {}", label), margin), std::string(margin, ' '), printable(text));
 }
 
 }  // namespace replsim

@@ -24,6 +24,8 @@ std::string padded(const std::string& text, std::size_t width);
 /// Bold, in green or red, if the style has colour.
 std::string headline(const std::string& text, bool is_good, TerminalStyle style);
 
+/// The words of printable text, after `line` and then after `indent` on each further line.
+void write_wrapped(std::ostream& out, std::string line, const std::string& indent, std::string_view text);
 /// A short label, and its text wrapped beside it.
 void write_field(std::ostream& out, std::string_view label, std::string_view text);
 

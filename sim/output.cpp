@@ -28,6 +28,11 @@ void ProgressBar::show(const std::function<std::string()>& text) {
   shown_ = true;
 }
 
+void check_spares(const std::string& input, std::string_view flag, const std::string& output) {
+  if (std::error_code missing; std::filesystem::equivalent(input, output, missing))
+    throw Refusal(fmt::format("{} would overwrite {}", flag, input));
+}
+
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
   const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
   const std::filesystem::path partial = is_special ? path : std::filesystem::path(path.string() + ".partial");

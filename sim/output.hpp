@@ -28,6 +28,8 @@ class ProgressBar {
   bool shown_ = false;
 };
 
+/// Throws Refusal if the path that the flag gave is the input's.
+void check_spares(const std::string& input, std::string_view flag, const std::string& output);
 /// The file appears whole or not at all. Throws Refusal.
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

@@ -274,7 +274,6 @@ Channel& add_channel(Server& server, std::string name, ServerId source) {
   const bool has_domains = server.instance.policy.is_on(Rule::domain_gtids);
   Channel& channel =
       server.channels.emplace_back(Channel{.name = std::move(name),
-
                                            .source = source,
                                            .positioning = has_domains ? Positioning::slave_pos : Positioning::by_file});
   server.set_workers(channel.applier, 1);

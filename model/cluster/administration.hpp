@@ -9,8 +9,8 @@ namespace replsim {
 void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
                 const sql::Administration& statement);
 
-/// As START REPLICA does.
 Condition lost_gaps_error();
+/// As START REPLICA does.
 void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control);
 /// A channel whose threads are stopped, and that will start from the source's oldest log.
 Channel& add_channel(Server& server, std::string name, ServerId source);

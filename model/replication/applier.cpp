@@ -120,10 +120,14 @@ void check_parallelism(const Applier& applier, const Policy& policy) {
 
 }  // namespace
 
-ReplicaFilter filter_of(const Channel& channel, const Instance& server) {
+Settings filter_options(const Channel& channel, const Instance& server) {
   Settings options = server.globals;
   for (const auto& [name, value] : channel.own_filters) options.write(variable_named(name), Value::system_text(value));
-  return {options, server.policy};
+  return options;
+}
+
+ReplicaFilter filter_of(const Channel& channel, const Instance& server) {
+  return {filter_options(channel, server), server.policy};
 }
 
 void start_applier(Channel& channel, Instance& server) {

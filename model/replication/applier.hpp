@@ -10,6 +10,8 @@ namespace replsim {
 /// By when any delay is over.
 inline constexpr Microseconds end_of_time = std::numeric_limits<Microseconds>::max();
 
+/// The server's options, with the channel's own filters in their place.
+Settings filter_options(const Channel& channel, const Instance& server);
 /// Gives the workers the settings and filters that newly started ones take from the server.
 void start_applier(Channel& channel, Instance& server);
 /// Fills any gaps, and rolls back the groups that are waiting.

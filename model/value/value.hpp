@@ -84,9 +84,9 @@ class Value {
   std::string to_string() const;
   /// As SQL that gives the value back.
   std::string to_literal() const;
-  /// Whether both are stored as the same bytes, as a server tells whether a row changed.
   void write_state(StateWriter& out) const { out.add(kind_, flavor_, scale_, rules_.collation, bits_, as_text()); }
 
+  /// Whether both are stored as the same bytes, as a server tells whether a row changed.
   bool is_identical(const Value& other) const {
     return kind_ == other.kind_ && bits_ == other.bits_ && as_text() == other.as_text();
   }

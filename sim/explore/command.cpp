@@ -1,7 +1,5 @@
 #include "sim/explore/command.hpp"
 
-#include <filesystem>
-
 #include <oneapi/tbb/global_control.h>
 
 #include "reports/shard_file.hpp"
@@ -31,16 +29,14 @@ void check(const ExploreOptions& options) {
   if (!variation.failover.empty() &&
       !variation.faults.intersects({Variation::Fault::crash, Variation::Fault::power_loss}))
     throw Refusal("--failover needs a server to fail", {}, "add --faults crash or --faults powerloss");
-  std::error_code missing;
-  if (std::filesystem::equivalent(options.file, options.counterexample, missing))
-    throw Refusal("--counterexample would overwrite " + options.file);
+  check_spares(options.file, "--counterexample", options.counterexample);
 }
 
 }  // namespace
 
 ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
   check(options);
-  const std::string name = options.file == "-" ? "stdin" : options.file;
+  const std::string name = Sources::name_of(options.file);
   const std::string text = Sources::read(options.file);
   const RunReport as_written = run_scenario(name, text, overrides);
   if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);

@@ -36,10 +36,7 @@ ExitStatus failover_command(const FailoverOptions& options, const Overrides& ove
   if (options.files.empty())
     throw Refusal("failover needs the servers' status output", {},
                   "--collect mysql or --collect mariadb prints the queries");
-  for (const std::string& file : options.files) {
-    if (std::error_code missing; std::filesystem::equivalent(file, options.dot, missing))
-      throw Refusal("--dot would overwrite " + file);
-  }
+  for (const std::string& file : options.files) check_spares(file, "--dot", options.dot);
   Fleet fleet = assemble(read_inputs(options.files, overrides), options.source);
   fleet.rules = overrides.rules;
   remove_skew(fleet);

@@ -242,6 +242,22 @@ bool Fleet::has_gtids() const {
          source().is_mariadb() == is_mariadb();
 }
 
+std::vector<ServerId> Fleet::followers_of(ServerId candidate, bool with_source) const {
+  std::vector<ServerId> followers;
+  for (ServerId id = with_source ? 0 : 1; id < size(); ++id) {
+    if (id != candidate) followers.push_back(id);
+  }
+  return followers;
+}
+
+std::vector<std::string> Fleet::replica_names(const std::function<bool(const Member&)>& fits) const {
+  std::vector<std::string> names;
+  for (ServerId id = 1; id < size(); ++id) {
+    if (fits(members[id])) names.push_back(members[id].name);
+  }
+  return names;
+}
+
 ServerId Fleet::replica_named(std::string_view name) const {
   std::vector<std::string> names;
   for (ServerId id = 1; id < size(); ++id) {

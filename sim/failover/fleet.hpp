@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/failover/status.hpp"
 
 namespace replsim {
@@ -35,6 +37,9 @@ struct Fleet {
   bool may_source_be_alive() const;
   /// Whether every replica can be pointed at another by GTID.
   bool has_gtids() const;
+
+  std::vector<ServerId> followers_of(ServerId candidate, bool with_source) const;
+  std::vector<std::string> replica_names(const std::function<bool(const Member&)>& fits) const;
   /// Refuses a name that no replica has.
   ServerId replica_named(std::string_view name) const;
 };

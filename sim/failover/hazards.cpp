@@ -8,14 +8,6 @@ namespace {
 
 using HazardList = std::vector<FailoverHazard>;
 
-std::vector<std::string> names_where(const Fleet& fleet, const std::function<bool(const Member&)>& fits) {
-  std::vector<std::string> names;
-  for (ServerId id = 1; id < fleet.size(); ++id) {
-    if (fits(fleet[id])) names.push_back(fleet[id].name);
-  }
-  return names;
-}
-
 /// A source tells its replicas apart by UUID, or on MariaDB by id.
 void add_duplicates(const Fleet& fleet, HazardList& hazards) {
   std::map<std::uint32_t, std::vector<std::string>> ids;
@@ -64,7 +56,7 @@ void add_own(const Member& member, bool is_source, HazardList& hazards) {
 }
 
 void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& hazards) {
-  const auto older = names_where(fleet, [&own](const Member& other) {
+  const auto older = fleet.replica_names([&own](const Member& other) {
     return own.release && other.release && !other.is_release_guessed && other.release->is_older_than(*own.release);
   });
   if (!older.empty())
@@ -72,7 +64,7 @@ void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& haza
                        fmt::format("It runs {}, which no earlier series is meant to follow: {}.",
                                    own.release.value().series(), list_names(older)),
                        true});
-  const auto by_statement = names_where(fleet, [&own](const Member& other) {
+  const auto by_statement = fleet.replica_names([&own](const Member& other) {
     return own.format && own.format != BinlogFormat::statement && other.format == BinlogFormat::statement &&
            logs_updates(other, Assumption::logs_kept);
   });

@@ -19,9 +19,7 @@ class Section {
  public:
   /// Whether the result must be another server's: it has another label, answers a query again, or follows this one.
   bool ends_before(const QueryResult& result) const {
-    if (!result.label.empty() && result.label != label) return !results.empty();
-
-    if (!result.banner.empty()) return !results.empty();
+    if ((!result.label.empty() && result.label != label) || !result.banner.empty()) return true;
     const ResultKind kind = kind_of(result);
     if (kind == ResultKind::variables)
       return std::ranges::any_of(variables_of(result),
@@ -97,7 +95,7 @@ class InputReader {
         throw PlacedRefusal(
             Refusal("no replica status, binary log status or variables were found here", {},
                     "replsim failover --collect mysql prints the queries; a scenario's name must end in .sql"),
-            {path == "-" ? "stdin" : path});
+            {Sources::name_of(path)});
       }
     }
     if (statuses_.servers.empty()) throw Refusal("no server's status was found");
@@ -120,7 +118,7 @@ class InputReader {
 
   /// Returns whether it is a client's output.
   bool read_file(const fs::path& path, bool is_only_file) {
-    const std::string file = path == "-" ? "stdin" : path.string();
+    const std::string file = Sources::name_of(path);
     const std::string stem = fs::path(file).stem().string();
     Sources sources;
     std::string& text = *sources.text(sources.add(file, Sources::read(path, {}, largest_file)));

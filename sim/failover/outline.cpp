@@ -19,7 +19,7 @@ std::string note_on_source(const Fleet& fleet) {
 
 Rehearsal outline(const Fleet& fleet) {
   Rehearsal rehearsal{.source = fleet.source().name,
-                      .has_source_status = fleet.is_source_alive(),
+                      .is_source_alive = fleet.is_source_alive(),
                       .hazards = common_hazards(fleet),
                       .notes = fleet.notes};
   std::map<std::string, std::string_view> stand_ins;

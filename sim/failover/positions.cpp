@@ -49,8 +49,7 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
                            furthest.value().to_string())
              : fmt::format("no replica has read further than its {}, but without GTIDs that is all that status tells",
                            reach->to_string());
-  for (ServerId other = 1; other < fleet.size(); ++other) {
-    if (other == id) continue;
+  for (const ServerId other : fleet.followers_of(id, false)) {
     candidate.followers.push_back(follower_of(fleet[other], member));
     if (reach && candidate.followers.back().fate == Fate::ahead) candidate.holders.push_back(fleet[other].name);
   }
@@ -58,10 +57,7 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
 }
 
 std::string why_not_by_gtid(const Fleet& fleet) {
-  std::vector<std::string> names;
-  for (ServerId id = 1; id < fleet.size(); ++id) {
-    if (!fleet[id].shows_gtids()) names.push_back(fleet[id].name);
-  }
+  const std::vector<std::string> names = fleet.replica_names(std::not_fn(&Member::shows_gtids));
   return names.empty() ? "MySQL and MariaDB do not share their GTIDs"
                        : "No GTIDs are in the output of " + list_names(names);
 }

@@ -123,10 +123,7 @@ class Rehearser {
   }
 
   void add_followers(Candidate& candidate, ServerId id) const {
-    std::vector<ServerId> followers;
-    for (ServerId other = fleet_.has_source_status ? 0 : 1; other < fleet_.size(); ++other) {
-      if (other != id) followers.push_back(other);
-    }
+    const std::vector<ServerId> followers = fleet_.followers_of(id, fleet_.has_source_status);
     const std::vector<Attachment> attachments = promote(drained_, id, followers);
     std::vector<bool> is_doubtful(fleet_.size());
     for (const World& world : alternatives_) {

@@ -8,14 +8,6 @@
 namespace replsim {
 namespace {
 
-std::vector<ServerId> followers_of(const Fleet& fleet, ServerId candidate, bool is_planned) {
-  std::vector<ServerId> followers;
-  for (ServerId id = is_planned ? 0 : 1; id < fleet.size(); ++id) {
-    if (id != candidate) followers.push_back(id);
-  }
-  return followers;
-}
-
 class Planner {
  public:
   Planner(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned)
@@ -24,7 +16,7 @@ class Planner {
         candidate_(candidate),
         is_planned_(is_planned),
         drill_(fleet, stage(fleet, Assumption::logs_kept, is_planned)),
-        others_(followers_of(fleet, candidate, is_planned)),
+        others_(fleet.followers_of(candidate, is_planned)),
         repairs_(fleet, history, others_) {}
 
   Runbook plan() && {

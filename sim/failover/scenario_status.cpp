@@ -1,5 +1,6 @@
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
+#include "model/replication/applier.hpp"
 #include "sim/failover/inputs.hpp"
 
 namespace replsim {
@@ -19,8 +20,7 @@ SourceLink link_of(const World& world, const Server& server, const Channel& chan
   const auto coordinates = [&channel](const LogPosition& position) {
     return LogCoordinates{LogName{channel.log_base, position.file}.to_string(), position.offset};
   };
-  Settings options = server.instance.globals;
-  for (const auto& [name, value] : channel.own_filters) options.write(variable_named(name), Value::system_text(value));
+  const Settings options = filter_options(channel, server.instance);
   return {.channel = channel.name,
           .host = source.name,
           .receiver = !receiver.running                   ? SourceLink::Receiver::stopped

@@ -10,7 +10,7 @@ namespace {
 class Shards {
  public:
   void read(const std::string& path) {
-    const std::string name = path == "-" ? "stdin" : path;
+    const std::string name = Sources::name_of(path);
     Sources sources;
     const std::string_view text = *sources.text(sources.add(name, Sources::read(path)));
     if (trim(text).empty()) throw PlacedRefusal(Refusal("it is empty", {}, "run that shard again"), {name});

@@ -32,6 +32,9 @@ class Sources {
   static std::string read(const std::filesystem::path& path, std::string_view near = {},
                           std::size_t most_bytes = largest_file);
 
+  /// What messages call that path.
+  static std::string name_of(const std::string& path) { return path == "-" ? "stdin" : path; }
+
   const std::string& name(std::uint32_t file) const { return files_[file].name; }
   const std::shared_ptr<std::string>& text(std::uint32_t file) const { return files_[file].text; }
   std::size_t line_count(std::uint32_t file) const { return files_[file].line_starts.size(); }
