@@ -17,7 +17,7 @@ namespace {
 Shard parse_shard(const std::string& text) {
   constexpr std::int64_t most_shards = 1000;
   const std::vector<std::string_view> parts = split(text, '/');
-  const std::int64_t number = parse_integer(parts.front()).value_or(0);
+  const std::int64_t number = parts.size() == 2 ? parse_integer(parts.front()).value_or(0) : 0;
   const std::int64_t count = parts.size() == 2 ? parse_integer(parts.back()).value_or(0) : 0;
   if (number < 1 || number > count || count > most_shards)
     throw CLI::ValidationError("--shard",

@@ -30,6 +30,7 @@ std::string_view heading_in(std::string_view line) {
   if (!is_introduced && (words.size() != 1 || !is_decorated)) return {};
   std::string_view name = words.back().substr(words.back().rfind('/') + 1);
   if (name.ends_with(".txt")) name.remove_suffix(4);
+  if (name.empty()) return {};
   // `Last_Error:` is a field that has no value.
   if (first == 0 && !is_introduced && name.find('_') != std::string_view::npos) return {};
   const bool is_topic = is_one_of(name, {"variables", "status", "output", "note", "gtid", "gtids", "binlog", "error",

@@ -87,6 +87,11 @@ BOOST_AUTO_TEST_CASE(a_missing_or_mismatched_shard_is_refused) {
     BOOST_TEST(run({"explore", script, "--shard", shard}).status == 2, shard);
 }
 
+BOOST_AUTO_TEST_CASE(an_empty_shard_as_from_an_unset_variable_is_refused) {
+  const Ran ran = run({"explore", write("x.sql", lossy), "--shard", ""});
+  BOOST_TEST((ran.status == 2 && contains(ran.err, "K/N")), ran.err);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
