@@ -45,9 +45,10 @@ std::vector<TestCase> test_cases_of(std::span<const RunReport> reports) {
 
 void write_junit(std::ostream& out, std::span<const TestCase> cases) {
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      << fmt::format("<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", cases.size(),
-                     std::ranges::count(cases, ExitStatus::fault, &TestCase::status),
-                     std::ranges::count(cases, ExitStatus::bad_input, &TestCase::status));
+      << fmt::format(
+             "<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", cases.size(),
+             std::ranges::count(cases, ExitStatus::fault, &TestCase::status),
+             std::ranges::count_if(cases, [](const TestCase& test) { return test.status > ExitStatus::fault; }));
   for (const TestCase& test : cases) write_case(out, test);
   out << "</testsuite>\n";
 }

@@ -6,7 +6,7 @@
 
 namespace replsim {
 
-/// A fault is a failure, and bad input an error.
+/// A fault is a failure, and bad input or an open verdict an error.
 struct TestCase {
   std::string_view suite;
   std::string name;

@@ -4,6 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "reports/terminal.hpp"
+#include "sim/audit/command.hpp"
 #include "sim/explore/command.hpp"
 #include "sim/failover/command.hpp"
 #include "sim/matrix/command.hpp"
@@ -34,6 +35,7 @@ class CommandLine {
     add_run();
     add_explore();
     add_failover();
+    add_audit();
     add_matrix();
     CLI::App& policy =
         *app_.add_subcommand("policy", "Look at, trace and compare logging policies")->require_subcommand(1);
@@ -191,6 +193,34 @@ class CommandLine {
     command.footer("Exit status: 0 a candidate is clean; 1 none is; 2 bad input; 3 missing input leaves it open.");
   }
 
+  void add_audit() {
+    CLI::App& command =
+        add_command(app_, "audit", "Tell a workload's real replication risks from its false alarms",
+                    [this](const Overrides& overrides) { return audit::audit_command(audit_, overrides, console_); });
+    command
+        .add_option("logs", audit_.logs, "General, slow or error logs, mysqlbinlog's text, or SQL; - is standard input")
+        ->required()
+        ->type_name("LOG");
+    add_repeated(command, "--schema", audit_.schemas, "DUMP", "The tables, as mysqldump writes them");
+    add_repeated(command, "--replica-schema", audit_.replica_schemas, "DUMP", "Those of a replica, where they differ");
+    command.add_option("--database", audit_.database, "The database of a dump or log that names none")
+        ->type_name("NAME");
+    add_repeated(command, "--config,--defaults-file", audit_.option_files, "FILE", "The server's my.cnf");
+    add_profile(command);
+    add_repeated(
+        command, "--target", audit_.target, "CHANGE",
+        "Say what would fail or change with ROW, READ-COMMITTED, enforce_gtid_consistency, a profile or OPTION=VALUE");
+    CLI::Option* allow =
+        command.add_option("--allow", audit_.allow_list, "Do not fail on the shapes in this file")->type_name("FILE");
+    command.add_flag("--update", audit_.updates, "Add the present risks to that file")->needs(allow);
+    command.add_option("--witnesses", audit_.witnesses, "Write each risk as a scenario in this folder")
+        ->type_name("DIR");
+    CLI::Option* json = command.add_flag("--json", audit_.json, "Print the result as JSON");
+    command.add_flag("--all", audit_.lists_all, "List the safe and the accepted shapes too")->excludes(json);
+    add_junit(command, audit_.junit);
+    command.footer("Exit status: 0 all is safe; 1 something diverges or fails; 2 bad input; 3 something is unknown.");
+  }
+
   void add_matrix() {
     CLI::App& command =
         add_command(app_, "matrix", "Run scenarios in each format on each profile, and print a grid",
@@ -274,6 +304,7 @@ class CommandLine {
   RunOptions run_;
   ExploreOptions explore_;
   FailoverOptions failover_;
+  audit::AuditOptions audit_;
   MatrixOptions matrix_;
   ListOptions list_;
   ShowOptions show_;

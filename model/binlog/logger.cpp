@@ -31,6 +31,10 @@ std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowI
   return std::make_shared<const ImageColumns>(std::move(columns));
 }
 
+BinlogFormat format_of(const Instance& server, const Session& session) {
+  return server.policy.is_on(Rule::row_logging) ? session.settings.format() : BinlogFormat::statement;
+}
+
 bool same_columns(const ImageColumns* a, const ImageColumns* b) {
   return a == b || (a != nullptr && b != nullptr && a->after == b->after);
 }
@@ -42,9 +46,19 @@ std::unique_ptr<Logger> make_logger(const LoggerHome& home) {
                                                                   : make_two_cache_logger(home);
 }
 
-BinlogFormat Logger::format() const {
-  return server_.policy.is_on(Rule::row_logging) ? session_.settings.format() : BinlogFormat::statement;
+LoggingState logging_state_of(const Instance& server, const Session& session, const LogSession& log) {
+  const BinlogFormat format = format_of(server, session);
+  const bool is_pinned = !session.temporary_tables.empty() && server.policy.is_on(Rule::temporary_tables_pin_format);
+  return {format,
+          session.isolation(),
+          session.in_multi_statement_transaction(),
+          !log.transaction_cache.empty(),
+          session.settings.is_on(Variable::binlog_direct),
+          server.globals.number(Variable::enforce_gtid_consistency) == 1,
+          format == BinlogFormat::row || (is_pinned && log.is_in_rows)};
 }
+
+BinlogFormat Logger::format() const { return format_of(server_, session_); }
 
 bool Logger::is_logging() const {
   return server_.globals.is_on(Variable::log_bin) && session_.settings.is_on(Variable::sql_log_bin);
@@ -58,20 +72,7 @@ bool Logger::passes_filter(std::string_view database) {
   return false;
 }
 
-LoggingState Logger::logging_state() const {
-  return {format(),
-          session_.isolation(),
-          session_.in_multi_statement_transaction(),
-          !state_.transaction_cache.empty(),
-          session_.settings.is_on(Variable::binlog_direct),
-          server_.globals.number(Variable::enforce_gtid_consistency) == 1,
-          is_in_row_format()};
-}
-
-bool Logger::is_in_row_format() const {
-  const bool is_pinned = !session_.temporary_tables.empty() && server_.policy.is_on(Rule::temporary_tables_pin_format);
-  return format() == BinlogFormat::row || (is_pinned && state_.is_in_rows);
-}
+bool Logger::is_in_row_format() const { return logging_state().is_in_rows; }
 
 bool Logger::keeps_group_whole() const {
   return session_.is_applier && state_.relayed && state_.relayed->is_transaction &&

@@ -65,6 +65,9 @@ struct LogSession {
   std::optional<std::uint32_t> adopted_server_id;  // from a BINLOG statement, for the rest of the session
 };
 
+/// What the session's next statement will have its format chosen by.
+LoggingState logging_state_of(const Instance& server, const Session& session, const LogSession& log);
+
 struct LoggerHome {
   Instance& server;
   Session& session;
@@ -116,7 +119,7 @@ class Logger : public LogHooks {
   bool is_logging() const;
   /// Whether binlog-do-db and binlog-ignore-db let it in.
   bool passes_filter(std::string_view database);
-  LoggingState logging_state() const;
+  LoggingState logging_state() const { return logging_state_of(server_, session_, state_); }
   bool keeps_group_whole() const;
   std::shared_ptr<Query> make_query(const sql::Text& text) const;
   void cache(Event event);

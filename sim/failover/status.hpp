@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/run_report.hpp"
-#include "sim/failover/release.hpp"
+#include "sim/scenario/release.hpp"
 
 /// What is known of one server. An empty optional is something that its output did not show.
 namespace replsim {

@@ -7,10 +7,6 @@
 namespace replsim {
 namespace {
 
-bool starts_with_word(std::string_view text, std::string_view word) {
-  return text.size() > word.size() && same_word(text.substr(0, word.size()), word) && is_space(text[word.size()]);
-}
-
 /// The size of "mysql>" or "MariaDB [test]>" at the start of the line, or zero.
 std::size_t client_prompt_size(std::string_view line) {
   if (line.starts_with("mysql>")) return 6;
@@ -33,19 +29,25 @@ bool is_client_output(std::string_view line) {
 
 }  // namespace
 
+bool starts_with_word(std::string_view text, std::string_view word) {
+  return text.size() > word.size() && same_word(text.substr(0, word.size()), word) && is_space(text[word.size()]);
+}
+
+std::size_t ClientNoise::size_in(std::string_view line) {
+  const std::size_t prompt = client_prompt_size(line);
+  in_session_ |= prompt > 0;
+  in_vertical_output_ =
+      prompt == 0 && in_session_ && (line.starts_with("*****") || (in_vertical_output_ && !line.empty()));
+  if (!in_session_ || prompt > 0) return prompt;
+  return in_vertical_output_ || is_client_output(line) ? line.size() : continuation_size(line);
+}
+
 void blank_client_noise(std::string& text) {
-  bool in_session = false;
-  bool in_vertical_output = false;
+  ClientNoise noise;
   for (std::size_t start = 0; start < text.size();) {
     const std::string_view line = std::string_view(text).substr(start, text.find('\n', start) - start);
     if (starts_with_word(line, ".server") && starts_with_word(std::string(trim(line.substr(7))) + ' ', "mysql")) return;
-    std::size_t noise = client_prompt_size(line);
-    in_session |= noise > 0;
-    in_vertical_output =
-        noise == 0 && in_session && (line.starts_with("*****") || (in_vertical_output && !line.empty()));
-    if (in_session && noise == 0)
-      noise = in_vertical_output || is_client_output(line) ? line.size() : continuation_size(line);
-    std::fill_n(text.begin() + static_cast<std::ptrdiff_t>(start), noise, ' ');
+    std::fill_n(text.begin() + static_cast<std::ptrdiff_t>(start), noise.size_in(line), ' ');
     start += line.size() + 1;
   }
 }

@@ -42,6 +42,20 @@ class ScriptReader {
   std::array<bool, 256> stops_{};  // the bytes that may start a quote, comment or delimiter
 };
 
+/// Follows a session that was pasted from the mysql client, line by line.
+class ClientNoise {
+ public:
+  /// How much of the start of the next line is a prompt or output.
+  std::size_t size_in(std::string_view line);
+
+ private:
+  bool in_session_ = false;
+  bool in_vertical_output_ = false;
+};
+
+/// Whether the text opens with that word, in any letter case, and then a space.
+bool starts_with_word(std::string_view text, std::string_view word);
+
 /// In a session pasted from the mysql client, overwrites its prompts and output with spaces, so that lines and columns
 /// stay where they were. Other text is left alone.
 void blank_client_noise(std::string& text);

@@ -1,4 +1,4 @@
-#include "sim/failover/release.hpp"
+#include "sim/scenario/release.hpp"
 
 #include "model/base/text.hpp"
 

@@ -1,0 +1,76 @@
+#include "model/binlog/unsafe_reasons.hpp"
+#include "reports/audit_report.hpp"
+#include "reports/json_text.hpp"
+
+namespace replsim::audit {
+namespace {
+
+Json json_of(const Witness& witness) {
+  return {{"scenario", witness.scenario},
+          {"rests_on", witness.rests_on},
+          {"forced", witness.is_forced},
+          {"file", witness.file.empty() ? Json() : Json(witness.file)}};
+}
+
+Json json_of(const Judgement& judgement) {
+  Json reasons = Json::array();
+  for (const Hazard hazard : judgement.warned.members()) reasons.push_back(name_of(hazard));
+  const bool fails = judgement.error.code != ErrorCode::none;
+  return {{"warns", !judgement.warned.empty()},
+          {"reasons", reasons},
+          {"verdict", name_of(judgement.safety)},
+          {"why", judgement.why},
+          {"as_rows", judgement.is_logged_as_rows},
+          {"error", fails ? Json(judgement.error.number()) : Json()},
+          {"witness", judgement.witness ? json_of(*judgement.witness) : Json()}};
+}
+
+Json json_of(const AuditedShape& shape) {
+  const Judgement& judgement = shape.as_configured;
+  Json json{{"example", judgement.sql},
+            {"shape", shape.shape},
+            {"count", shape.count},
+            {"file", judgement.place.file},
+            {"line", judgement.place.line}};
+  json.update(json_of(judgement));
+  json["warns"] = shape.warns();
+  json["error_log_lines"] = shape.warning_lines;
+  json["covered"] = judgement.is_covered;
+  json["allowed"] = shape.is_allowed;
+  json["rewrite"] = !shape.rewrite ? Json()
+                                   : Json{{"sql", shape.rewrite->sql},
+                                          {"needs", shape.rewrite->needs.empty() ? Json() : Json(shape.rewrite->needs)},
+                                          {"warns", shape.rewrite->warns}};
+  json["formats"] = {{"STATEMENT", json_of(shape.as_statement)}, {"MIXED", json_of(shape.as_mixed)}};
+  if (shape.on_target) json["target"] = json_of(*shape.on_target);
+  return json;
+}
+
+Json json_of(AuditReport::Share share) { return {{"count", share.part}, {"of", share.whole}}; }
+
+}  // namespace
+
+void write_json(std::ostream& out, const AuditReport& report) {
+  Json json{{"profile", report.profile},
+            {"binlog_format", report.format},
+            {"status", static_cast<int>(report.status())},
+            {"covered", json_of(report.coverage())},
+            {"false_alarms", json_of(report.false_alarms())},
+            {"files", Json::array()},
+            {"statements", Json::array()},
+            {"notes", Json::array()}};
+  for (const AuditedFile& file : report.files)
+    json["files"].push_back({{"name", file.name}, {"form", file.form}, {"statements", file.statements}});
+  for (const AuditedShape& shape : report.shapes) json["statements"].push_back(json_of(shape));
+  for (const Remark& note : report.notes)
+    json["notes"].push_back({{"file", note.place.file}, {"line", note.place.line}, {"text", note.text}});
+  if (!report.target.empty()) {
+    json["target"] = report.target;
+    json["tables_without_key"] = Json::array();
+  }
+  for (const KeylessTable& table : report.keyless)
+    json["tables_without_key"].push_back({{"table", table.name}, {"changes", table.changes}});
+  out << dump(json) << '\n';
+}
+
+}  // namespace replsim::audit

@@ -1,0 +1,220 @@
+// An audit for a terminal, and as test cases.
+
+#include <sstream>
+
+#include "model/base/text.hpp"
+#include "model/binlog/unsafe_reasons.hpp"
+#include "reports/audit_report.hpp"
+
+namespace replsim::audit {
+namespace {
+
+constexpr std::size_t longest_sql = 600;
+
+using Test = std::function<bool(const AuditedShape&)>;
+
+std::string percentage(AuditReport::Share share) {
+  const double exact =
+      100.0 * static_cast<double>(share.part) / static_cast<double>(std::max<std::uint64_t>(share.whole, 1));
+  // Rounding must not make a part look like all, or like none.
+  return share.part == share.whole || share.part == 0 ? fmt::format("{:.0f}%", exact)
+                                                      : fmt::format("{:.1f}%", std::clamp(exact, 0.1, 99.9));
+}
+
+std::string compact(std::string_view sql) {
+  std::string text;
+  for (const std::string_view line : split(sql.substr(0, 4 * longest_sql), '\n'))
+    text.append(text.empty() ? "" : " ").append(trim(line));
+  return one_line(text, longest_sql);
+}
+
+std::string warning_text(const Judgement& judgement, bool is_in_error_log) {
+  std::vector<std::string> names;
+  for (const Hazard hazard : judgement.warned.members()) names.emplace_back(name_of(hazard));
+  return !names.empty() ? "warned of: " + join(names, ", ") : is_in_error_log ? "warned of" : "no warning";
+}
+
+std::string outcome_text(const Judgement& judgement) {
+  if (judgement.error.code != ErrorCode::none) return fmt::format("fails with {}", judgement.error.number());
+  return fmt::format("{}{}", name_of(judgement.safety), judgement.is_logged_as_rows ? ", as rows" : "");
+}
+
+void write_witness(std::ostream& out, const Judgement& judgement) {
+  if (!judgement.witness) return;
+  const Witness& witness = *judgement.witness;
+  write_field(out, "if",
+              witness.rests_on +
+                  (witness.is_forced ? " (a forced choice, which a real server cannot be made to act out)" : ""));
+  if (!witness.file.empty()) write_field(out, "see", "replsim run " + witness.file);
+}
+
+void write_rewrite(std::ostream& out, const Rewrite& rewrite) {
+  write_field(out, "fix", compact(rewrite.sql));
+  write_field(out, "",
+              fmt::format("(checked: safe{}{})", rewrite.needs.empty() ? "" : " with " + rewrite.needs,
+                          rewrite.warns ? ", though still warned of" : ", and not warned of"));
+}
+
+void write_heading(std::ostream& out, std::size_t number, const Judgement& judgement, const AuditedShape& shape,
+                   const std::string& said) {
+  out << printable(fmt::format("\n{}. {}:{}: {}; {}\n", number, judgement.place.file, judgement.place.line, said,
+                               count_of(shape.count, "time")));
+  write_field(out, "sql", compact(judgement.sql));
+}
+
+void write_shape(std::ostream& out, std::size_t number, const AuditedShape& shape, const AuditReport& report) {
+  const Judgement& judgement = shape.as_configured;
+  const std::string warning =
+      judgement.is_covered || shape.warns() ? warning_text(judgement, shape.warning_lines > 0) : "not audited";
+  write_heading(out, number, judgement, shape, fmt::format("{}; {}", outcome_text(judgement), warning));
+  write_field(out, "why", judgement.why);
+  write_witness(out, judgement);
+  std::vector<std::string> others;
+  if (report.format != "STATEMENT") others.push_back("under STATEMENT: " + outcome_text(shape.as_statement));
+  if (report.format != "MIXED") others.push_back("under MIXED: " + outcome_text(shape.as_mixed));
+  if (judgement.is_covered && shape.is_logged) write_field(out, "also", join(others, "; "));
+  if (shape.rewrite) write_rewrite(out, *shape.rewrite);
+}
+
+void write_change(std::ostream& out, std::size_t number, const AuditedShape& shape) {
+  const Judgement& after = *shape.on_target;
+  write_heading(out, number, after, shape,
+                outcome_text(after) + (shape.fails_on_target() ? "" : "; " + warning_text(after, false)));
+  write_field(out, "why", shape.fails_on_target() ? after.error.message : after.why);
+  write_witness(out, after);
+  write_field(out, "now",
+              fmt::format("{}; {}", outcome_text(shape.as_configured), warning_text(shape.as_configured, false)));
+}
+
+class Writer {
+ public:
+  Writer(std::ostream& out, const AuditReport& report, TerminalStyle style)
+      : out_(out), report_(report), style_(style) {}
+
+  void write(bool lists_all) {
+    write_summary();
+    const auto is = [](Safety safety) {
+      return [safety](const AuditedShape& shape) { return !shape.is_allowed && shape.as_configured.safety == safety; };
+    };
+    write_section("Real risks", is(Safety::diverges));
+    write_section("Unknown", is(Safety::unknown));
+    write_section("False alarms", &AuditedShape::is_false_alarm, alarm_share());
+    if (lists_all) {
+      write_section("Accepted by the allow-list", [](const AuditedShape& shape) {
+        return shape.is_allowed && shape.as_configured.safety != Safety::safe;
+      });
+      write_section("Safe, and not warned of", is_quiet);
+    }
+    if (!report_.target.empty()) write_target(lists_all);
+    if (!report_.notes.empty()) out_ << '\n';
+    for (const Remark& note : report_.notes) {
+      const std::string place = note.place.file.empty() ? "" : fmt::format("{}:{}: ", note.place.file, note.place.line);
+      write_wrapped(out_, "note:", "     ", printable(place + note.text));
+    }
+    const auto has_unsaved_witness = [](const AuditedShape& shape) {
+      return !shape.is_allowed && shape.as_configured.witness && shape.as_configured.witness->file.empty();
+    };
+    if (count(has_unsaved_witness) > 0) out_ << "\n--witnesses DIR writes each risk as a scenario that shows it.\n";
+  }
+
+ private:
+  static bool is_quiet(const AuditedShape& shape) {
+    return shape.as_configured.safety == Safety::safe && !shape.warns();
+  }
+  std::size_t count(const Test& test) const {
+    return static_cast<std::size_t>(std::ranges::count_if(report_.shapes, test));
+  }
+
+  void write_summary() {
+    const auto count_new = [this](Safety safety, bool only_unwarned) {
+      return count([=](const AuditedShape& shape) {
+        return !shape.is_allowed && shape.as_configured.safety == safety && (!only_unwarned || !shape.warns());
+      });
+    };
+    const std::size_t risks = count_new(Safety::diverges, false);
+    const std::size_t allowed =
+        count([](const AuditedShape& shape) { return shape.is_allowed && shape.status() != ExitStatus::ok; });
+    std::string verdict = count_of(risks, "real risk");
+    if (risks > 0) verdict += fmt::format(" ({} with no warning)", count_new(Safety::diverges, true));
+    verdict += fmt::format(", {} unknown, {}, {} safe and quiet", count_new(Safety::unknown, false),
+                           count_of(count(&AuditedShape::is_false_alarm), "false alarm"), count(is_quiet));
+    if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
+    out_ << headline(verdict, report_.status() == ExitStatus::ok, style_) << '\n';
+    const AuditReport::Share covered = report_.coverage();
+    out_ << printable(fmt::format("{} in {}, {} of them covered; {} with binlog_format={}\n",
+                                  count_of(covered.whole, "statement"), count_of(report_.shapes.size(), "shape"),
+                                  percentage(covered), report_.profile, report_.format));
+    for (const AuditedFile& file : report_.files)
+      out_ << printable(fmt::format("  {}: {}, {}\n", file.name, file.form, count_of(file.statements, "statement")));
+    if (report_.has_error_log() && report_.files.size() == 1)
+      out_ << "  An error log has only what was warned of. A general log shows the other risks too.\n";
+  }
+
+  std::string alarm_share() const {
+    const AuditReport::Share share = report_.false_alarms();
+    return fmt::format(": {} of the {} {} ({})", share.part, count_of(share.whole, "warning"),
+                       report_.has_error_log() ? "in the error log" : "that this workload puts in the error log",
+                       percentage(share));
+  }
+
+  void write_title(const std::string& title) { out_ << "\n== " << printable(title) << '\n'; }
+
+  void write_section(const std::string& title, const Test& belongs, const std::string& remark = "") {
+    if (count(belongs) == 0) return;
+    write_title(title + remark);
+    for (std::size_t at = 0; at < report_.shapes.size(); ++at) {
+      if (belongs(report_.shapes[at])) write_shape(out_, at + 1, report_.shapes[at], report_);
+    }
+  }
+
+  void write_target(bool lists_all) {
+    const Test fails = [](const AuditedShape& shape) { return shape.fails_on_target(); };
+    const Test is_risky = [](const AuditedShape& shape) {
+      return !shape.fails_on_target() && shape.on_target->safety != Safety::safe;
+    };
+    const Test is_cured = [](const AuditedShape& shape) {
+      return shape.on_target->safety == Safety::safe && shape.as_configured.safety != Safety::safe;
+    };
+    write_title(fmt::format("With {}: {} fail, {} diverge or are unknown, {} become safe", report_.target, count(fails),
+                            count(is_risky), count(is_cured)));
+    for (std::size_t at = 0; at < report_.shapes.size(); ++at) {
+      const AuditedShape& shape = report_.shapes[at];
+      const bool is_worse = shape.status() != ExitStatus::ok && (fails(shape) || is_risky(shape));
+      const bool starts_warning = !shape.on_target->warned.empty() && shape.as_configured.warned.empty();
+      if (lists_all ? shape.changes_on_target() || is_worse : !shape.is_allowed && (is_worse || starts_warning))
+        write_change(out_, at + 1, shape);
+    }
+    if (report_.keyless.empty()) return;
+    out_ << "\nTables with no primary key, in which a replica must search for each row that is logged:\n";
+    for (const KeylessTable& table : report_.keyless)
+      out_ << printable(fmt::format("  {}: updated or deleted from {}\n", table.name, count_of(table.changes, "time")));
+  }
+
+  std::ostream& out_;
+  const AuditReport& report_;
+  TerminalStyle style_;
+};
+
+}  // namespace
+
+void write_report(std::ostream& out, const AuditReport& report, bool lists_all, TerminalStyle style) {
+  Writer(out, report, style).write(lists_all);
+}
+
+std::vector<TestCase> test_cases_of(const AuditReport& report) {
+  std::vector<TestCase> cases;
+  for (const AuditedShape& shape : report.shapes) {
+    std::ostringstream text;
+    write_shape(text, cases.size() + 1, shape, report);
+    if (shape.changes_on_target()) write_change(text, cases.size() + 1, shape);
+    const bool is_for_target = shape.on_target && shape.as_configured.safety == Safety::safe;
+    const Judgement& judgement = is_for_target ? *shape.on_target : shape.as_configured;
+    if (judgement.witness) text << '\n' << judgement.witness->scenario;
+    cases.push_back({"replsim.audit", one_line(shape.shape, longest_sql),
+                     shape.is_allowed ? ExitStatus::ok : shape.status(),
+                     fmt::format("{}: {}", outcome_text(judgement), judgement.why), text.str()});
+  }
+  return cases;
+}
+
+}  // namespace replsim::audit

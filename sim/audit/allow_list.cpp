@@ -1,0 +1,47 @@
+#include "sim/audit/allow_list.hpp"
+
+#include "model/base/text.hpp"
+#include "sim/audit/workload/folding.hpp"
+#include "sim/output.hpp"
+#include "sim/scenario/sources.hpp"
+
+namespace replsim::audit {
+
+AllowList::AllowList(std::string path, bool may_be_missing) : path_(std::move(path)) {
+  if (!may_be_missing || std::filesystem::exists(path_)) text_ = Sources::read(path_);
+}
+
+void AllowList::apply(AuditReport& report) const {
+  Folder folder;
+  std::map<std::string, AuditedShape*, std::less<>> shapes;
+  for (AuditedShape& shape : report.shapes) shapes.emplace(folder.fold(shape.shape, {}).shape, &shape);
+  Sources sources;
+  std::uint32_t number = 0;
+  for (const std::string_view line : split(*sources.text(sources.add(path_, text_)), '\n')) {
+    ++number;
+    const std::string_view folded = folder.fold(line, {}).shape;
+    if (const auto found = shapes.find(folded); found != shapes.end()) {
+      found->second->is_allowed = true;
+    } else if (!folded.empty()) {
+      report.notes.push_back({{path_, number}, "no statement of the workload has this shape"});
+    }
+  }
+}
+
+void AllowList::accept(AuditReport& report) const {
+  std::string added;
+  for (AuditedShape& shape : report.shapes) {
+    if (shape.is_allowed || shape.status() == ExitStatus::ok) continue;
+    std::string line = shape.shape;
+    std::ranges::replace(line, '\n', ' ');
+    added += fmt::format("\n# {}: {}\n{}\n", name_of(shape.as_configured.safety),
+                         one_line(shape.as_configured.why, page_width), line);
+    shape.is_allowed = true;
+  }
+  const std::string_view start = text_.empty()           ? "# Shapes that replsim audit accepts, one to a line.\n"
+                                 : text_.ends_with('\n') ? ""
+                                                         : "\n";
+  if (!added.empty() || text_.empty()) save(path_, [&](std::ostream& out) { out << text_ << start << added; });
+}
+
+}  // namespace replsim::audit

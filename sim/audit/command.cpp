@@ -1,0 +1,139 @@
+#include "sim/audit/command.hpp"
+
+#include "model/base/text.hpp"
+#include "sim/audit/allow_list.hpp"
+#include "sim/audit/auditor.hpp"
+#include "sim/audit/schema/dump_reader.hpp"
+#include "sim/audit/setups.hpp"
+
+namespace replsim::audit {
+namespace {
+
+using Paths = std::vector<std::string>;
+
+/// Opens the inputs in turn, and shows how much of them has been read.
+class Inputs {
+ public:
+  Inputs(const AuditOptions& options, ProgressBar& progress) : progress_(progress) {
+    Paths all = options.option_files;
+    for (const Paths* some : {&options.logs, &options.schemas, &options.replica_schemas})
+      all.insert(all.end(), some->begin(), some->end());
+    if (std::ranges::count(all, "-") > 1) throw Refusal("standard input can be read only once");
+    for (const std::string& path : all) {
+      check_spares(path, "--junit", options.junit);
+      check_spares(path, "--allow", options.allow_list);
+      std::error_code unknown;
+      const std::uintmax_t size = std::filesystem::file_size(path, unknown);
+      total_ += unknown ? 0 : size;
+      is_total_known_ &= !unknown;
+    }
+  }
+
+  std::unique_ptr<LineReader> open(const std::string& path) {
+    auto lines = std::make_unique<LineReader>(path);
+    if (!release_) release_ = release_in(lines->head());
+    done_ += lines->head().size();
+    lines->on_read = [this](std::size_t bytes) { show(bytes); };
+    return lines;
+  }
+
+  Dump read_dumps(const Paths& paths, const std::string& database) {
+    Dump dump{.database = database};
+    for (const std::string& path : paths) read_dump(*open(path), dump);
+    return dump;
+  }
+
+  /// By the first file that names one.
+  const std::optional<Release>& release() const { return release_; }
+
+ private:
+  void show(std::size_t bytes) {
+    constexpr std::size_t megabyte = 1'000'000;
+    done_ += bytes;
+    if (is_total_known_) return progress_.show(done_ / megabyte, std::max(total_, done_) / megabyte + 1, "MB");
+    progress_.show([this] { return fmt::format("{} MB read", done_ / megabyte); });
+  }
+
+  ProgressBar& progress_;
+  std::uint64_t total_ = 0;
+  std::uint64_t done_ = 0;
+  bool is_total_known_ = true;
+  std::optional<Release> release_;
+};
+
+void check_has_statements(const Workload& workload) {
+  const auto is_error_log = [](const AuditedFile& file) { return file.form == error_log.name; };
+  if (!workload.shapes().empty() || std::ranges::any_of(workload.files(), is_error_log)) return;
+  const std::vector<Remark> notes = workload.notes();
+  throw PlacedRefusal(Diagnostic{
+      {workload.files().front().name}, "there is no statement to audit", notes.empty() ? "" : notes.front().text});
+}
+
+AuditReport make_report(const AuditOptions& options, const Overrides& overrides, const Console& console) {
+  ProgressBar progress(console);
+  Inputs inputs(options, progress);
+  Dump dump = inputs.read_dumps(options.schemas, options.database);
+  std::unique_ptr<LineReader> first_log = inputs.open(options.logs.front());
+  std::vector<Remark> notes;
+  const Setup setup = audited_setup(overrides, inputs.release(), options.option_files, notes);
+  const std::optional<Setup> target =
+      options.target.empty() ? std::nullopt : std::optional(target_setup(setup, options.target));
+
+  // The replica's dump stands for the source's database, whatever it calls it.
+  Dump replica_dump = inputs.read_dumps(options.replica_schemas, dump.database);
+  Schemas schemas{Schema(std::move(dump), setup)};
+  if (!options.replica_schemas.empty()) schemas.replica.emplace(std::move(replica_dump), setup);
+  Workload workload(schemas, setup);
+  for (const std::string& path : options.logs)
+    workload.read(first_log ? *std::exchange(first_log, nullptr) : *inputs.open(path));
+  check_has_statements(workload);
+
+  AuditReport report = audit(workload, schemas, setup, target, progress);
+  report.target = join(options.target, ", ");
+  report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+  return report;
+}
+
+/// They are numbered as the report lists them.
+void save_witnesses(const std::filesystem::path& folder, AuditReport& report) {
+  std::filesystem::create_directories(folder);
+  for (std::size_t at = 0; at < report.shapes.size(); ++at) {
+    AuditedShape& shape = report.shapes[at];
+    const auto save_one = [&](Judgement& judgement, std::string_view suffix) {
+      if (!judgement.witness) return;
+      judgement.witness->file = (folder / fmt::format("{:03}{}.sql", at + 1, suffix)).string();
+      save(judgement.witness->file, [&judgement](std::ostream& out) { out << judgement.witness->scenario; });
+    };
+    const auto own_suffix = [&report](std::string_view format) {
+      return same_word(format, report.format) ? "" : '-' + std::string(format);
+    };
+    save_one(shape.as_configured, "");
+    save_one(shape.as_statement, own_suffix("statement"));
+    save_one(shape.as_mixed, own_suffix("mixed"));
+    if (shape.on_target) save_one(*shape.on_target, "-target");
+  }
+}
+
+}  // namespace
+
+ExitStatus audit_command(const AuditOptions& options, const Overrides& overrides, const Console& console) {
+  AuditOptions sorted = options;
+  const auto is_option_file = [](const std::string& path) { return path.ends_with(".cnf") || path.ends_with(".ini"); };
+  std::ranges::copy_if(options.logs, std::back_inserter(sorted.option_files), is_option_file);
+  std::erase_if(sorted.logs, is_option_file);
+  if (sorted.logs.empty()) throw Refusal("there is no log to audit");
+  std::optional<AllowList> allowed;
+  if (!options.allow_list.empty()) allowed.emplace(options.allow_list, options.updates);
+
+  AuditReport report = make_report(sorted, overrides, console);
+  if (allowed) allowed->apply(report);
+  if (allowed && options.updates) allowed->accept(report);
+  if (!options.witnesses.empty()) save_witnesses(options.witnesses, report);
+  options.json ? write_json(console.out, report)
+               : write_report(console.out, report, options.lists_all, {console.colours_output});
+  if (!options.junit.empty())
+    save(options.junit, [&report](std::ostream& out) { write_junit(out, test_cases_of(report)); });
+  return report.status();
+}
+
+}  // namespace replsim::audit

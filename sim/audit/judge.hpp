@@ -1,0 +1,14 @@
+#pragma once
+
+#include "reports/audit_report.hpp"
+#include "sim/audit/workload/shape.hpp"
+
+namespace replsim::audit {
+
+/// The worst of its occurrences under that setup.
+Judgement judge(const Shape& shape, const Setup& setup);
+
+/// A statement that does the same and is safe, for one that is not; or is not warned of, for a false alarm.
+std::optional<Rewrite> find_rewrite(const Shape& shape, const Judgement& judgement, const Setup& setup);
+
+}  // namespace replsim::audit

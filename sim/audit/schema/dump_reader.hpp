@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/audit/logs/line_reader.hpp"
+#include "sim/audit/schema/schema.hpp"
+
+namespace replsim::audit {
+
+/// Adds the file's definitions, and a sample of its rows. Throws Refusal if the file is a log.
+void read_dump(LineReader& lines, Dump& dump);
+
+}  // namespace replsim::audit

@@ -1,0 +1,53 @@
+#include "sim/audit/schema/extract.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim::audit {
+
+const ExtractedTable* Extract::find_table(const ObjectName& name) const {
+  const auto found = tables.find(name);
+  return found == tables.end() ? nullptr : &found->second;
+}
+
+const View* Extract::find_view(const ObjectName& name) const {
+  const auto found = std::ranges::find_if(views, [&name](const auto& view) { return view->name == name; });
+  return found == views.end() ? nullptr : found->get();
+}
+
+bool Extract::writes_transactional() const {
+  return std::ranges::any_of(tables, [](const auto& entry) {
+    return !entry.second.writes.empty() && entry.second.schema->is_transactional();
+  });
+}
+
+std::string loading_settings(const Extract& extract) {
+  std::set<std::string> settings;
+  for (const auto& [name, table] : extract.tables) {
+    if (!table.schema->foreign_keys.empty()) settings.insert("foreign_key_checks = 0");
+    if (create_table_text(*table.schema, false).find("0000-00-00") != std::string::npos)
+      settings.insert("sql_mode = ''");
+  }
+  return settings.empty() ? "" : "SET " + join(std::vector(settings.begin(), settings.end()), ", ");
+}
+
+std::string create_table_text(const TableSchema& schema, bool is_temporary) {
+  TableSchema made = schema;
+  made.temporary = is_temporary;
+  return describe_table(made, quote_identifier(schema.name.name));
+}
+
+std::vector<DefiningStatement> program_definitions(const Extract& extract) {
+  std::vector<DefiningStatement> statements;
+  const auto add = [&statements](const RoutinePtr& routine) {
+    statements.push_back({routine->name.database, std::string(routine->text.view), true});
+  };
+  for (const auto& entry : extract.functions) add(entry.second);
+  for (const auto& entry : extract.procedures) add(entry.second);
+  for (const auto& view : extract.views) statements.push_back({view->home, std::string(view->text.view)});
+  for (const auto& entry : extract.tables) {
+    for (const Trigger& trigger : entry.second.schema->triggers) add(trigger.routine);
+  }
+  return statements;
+}
+
+}  // namespace replsim::audit

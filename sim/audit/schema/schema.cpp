@@ -1,0 +1,174 @@
+#include "sim/audit/schema/schema.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim::audit {
+namespace {
+
+bool is_system_database(std::string_view name) {
+  return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
+}
+
+/// The words and names at the start of a statement, which need not be well formed.
+std::vector<std::string_view> opening_words(std::string_view sql) {
+  constexpr std::size_t enough = 40;
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < sql.size() && words.size() < enough && sql[at] != '(';) {
+    std::size_t end = at;
+    if (sql[at] == '`') {
+      end = std::min(sql.find('`', at + 1), sql.size());
+      words.push_back(sql.substr(at + 1, end - at - 1));
+      at = end + 1;
+      continue;
+    }
+    while (end < sql.size() && (is_letter(sql[end]) || is_digit(sql[end]) || sql[end] == '_' || !is_ascii(sql[end])))
+      ++end;
+    if (sql[at] == '.' || (end > at && !is_digit(sql[at])))
+      words.push_back(sql.substr(at, std::max(end - at, std::size_t{1})));
+    at = std::max(end, at + 1);
+  }
+  return words;
+}
+
+/// The table, view or routine that a definition makes or changes. That of a trigger or index is its table.
+std::optional<ObjectName> subject_of(std::string_view sql, const std::string& database) {
+  const std::vector<std::string_view> words = opening_words(sql);
+  const auto find = [&words](auto from, std::initializer_list<std::string_view> wanted) {
+    return std::find_if(from, words.end(), [wanted](std::string_view word) { return is_one_of(word, wanted); });
+  };
+  if (words.empty() || !is_one_of(words.front(), {"create", "alter"})) return std::nullopt;
+  auto word = find(words.begin(), {"table", "view", "function", "procedure", "trigger", "index", "sequence", "event"});
+  if (word == words.end() || same_word(*word, "event")) return std::nullopt;
+  const bool is_routine = is_one_of(*word, {"function", "procedure"});
+  if (is_one_of(*word, {"trigger", "index"})) word = find(word, {"on"});
+  if (word != words.end()) ++word;
+  while (word != words.end() && is_one_of(*word, {"if", "not", "exists"})) ++word;
+  if (word == words.end()) return std::nullopt;
+  ObjectName name{database, std::string(*word)};
+  if (words.end() - word > 2 && word[1] == ".") name = {name.name, std::string(word[2])};
+  if (is_routine) name.name = lower(name.name);
+  return name;
+}
+
+sql::StatementPtr made_permanent(const sql::Statement& statement, sql::CreateTable create) {
+  create.temporary = false;
+  sql::Definition definition{std::move(create)};
+  return std::make_shared<const sql::Statement>(sql::Statement{
+      std::make_shared<const sql::Definition>(std::move(definition)), statement.text, statement.mentions});
+}
+
+}  // namespace
+
+Schema::Schema(Dump dump, const Setup& setup)
+    : dump_(std::move(dump)), setup_(setup.with("log_bin_trust_function_creators=ON")), sandbox_(setup_) {
+  load(dump_.database.empty() ? "test" : dump_.database);
+  is_nameless_ = dump_.database.empty() && sandbox_.store().catalog().databases.size() == 1;
+}
+
+void Schema::load(const std::string& database) {
+  sandbox_ = Sandbox(setup_);
+  notes_ = dump_.notes;
+  gaps_.clear();
+  sandbox_.require(std::string(loading_session));
+  sandbox_.use(database);
+  for (const DumpStatement& statement : dump_.statements) load(statement);
+  home_ = sandbox_.session().database;
+  sandbox_.require(std::string(loading_session));
+}
+
+void Schema::load(const DumpStatement& statement) {
+  std::string problem;
+  bool is_syntax_error = false;
+  try {
+    const sql::StatementPtr parsed = sandbox_.parse(statement.sql);
+    if (const auto* use = parsed->as<sql::Use>()) return sandbox_.use(use->database);
+    problem = sandbox_.run(parsed).error.message;
+  } catch (const Refusal& refusal) {
+    problem = refusal.what();
+    is_syntax_error = refusal.is_syntax_error();
+    sandbox_.require(std::string(loading_session));
+  }
+  if (problem.empty()) return;
+  const std::string why = fmt::format("{} ({}:{})", problem, statement.place.file, statement.place.line);
+  if (note_unreadable(statement.sql, sandbox_.session().database, why)) {
+    notes_.push_back({statement.place, problem + "; statements that need this definition are unknown"});
+  } else if (is_syntax_error &&
+             !is_one_of(opening_words(statement.sql + " ?x").front(), {"insert", "replace", "set"})) {
+    throw PlacedRefusal(Diagnostic{statement.place, problem, "--schema takes what mysqldump or mariadb-dump writes"});
+  }
+}
+
+bool Schema::note_unreadable(std::string_view sql, const std::string& database, const std::string& why) {
+  const std::optional<ObjectName> subject = subject_of(sql, database);
+  if (subject) gaps_.emplace(*subject, why);
+  return subject.has_value();
+}
+
+std::string Schema::database_for(const std::string& current, const sql::Mentions& mentions) {
+  const auto own = std::ranges::find_if(mentions.tables, [&current](const sql::TableMention& table) {
+    return !is_system_database(resolved(table.name, current).database);
+  });
+  if (own == mentions.tables.end()) return is_nameless_ || current.empty() ? home_ : current;
+  const ObjectName first = resolved(own->name, current);
+  if (is_nameless_) {
+    if (!std::exchange(has_adopted_name_, true) && !first.database.empty() && first.database != home_)
+      load(first.database);
+    return home_;
+  }
+  if (!current.empty()) return current;
+  std::vector<std::string> homes;
+  for (const auto& [name, database] : sandbox_.store().catalog().databases) {
+    if (database.tables.contains(first.name) || database.views.contains(first.name)) homes.push_back(name);
+  }
+  if (homes.size() > 1 && first.database.empty() && std::ranges::count(homes, dump_.database) == 0) {
+    throw Refusal(fmt::format("the log names no database, and {} each have a table {}: choose with --database",
+                              join(homes, " and "), first.name));
+  }
+  return homes.size() == 1 ? homes.front() : dump_.database.empty() ? home_ : dump_.database;
+}
+
+bool Schema::has_function(std::string_view name) const {
+  return std::ranges::any_of(sandbox_.store().catalog().databases,
+                             [name](const auto& entry) { return entry.second.functions.contains(name); });
+}
+
+bool Schema::learn(const sql::StatementPtr& parsed, const std::string& database) {
+  const sql::Statement& statement = *parsed;
+  const sql::Definition& definition = **statement.as<sql::DefinitionPtr>();
+  const auto& node = definition.node;
+  if (std::holds_alternative<sql::DropTables>(node) || std::holds_alternative<sql::DropObjects>(node) ||
+      std::holds_alternative<sql::Truncate>(node) || std::holds_alternative<sql::Maintenance>(node))
+    return false;
+  has_adopted_name_ = true;
+  bool changes = !std::holds_alternative<sql::CreateTable>(node) && !std::holds_alternative<sql::CreateDatabase>(node);
+  try {
+    sandbox_.use(database);
+    sql::StatementPtr to_run = parsed;
+    if (const auto* create = std::get_if<sql::CreateTable>(&node)) {
+      const ObjectName name = resolved(create->name, database);
+      const bool exists = sandbox_.store().find_table(name) != nullptr;
+      if (exists && create->temporary && !temporaries_.contains(name))
+        not_modelled("a temporary table that hides another");
+      changes = exists && !create->if_not_exists;
+      if (changes) sandbox_.run("DROP TABLE " + quoted(name));
+      if (create->temporary) temporaries_.insert(name);
+      to_run = made_permanent(statement, *create);
+    }
+    // An error is to be expected where the dump was made after the log.
+    return sandbox_.run(to_run).error.code == ErrorCode::none && changes;
+  } catch (const Refusal& refusal) {
+    sandbox_.require(std::string(loading_session));
+    return note_unreadable(statement.text.view, database, refusal.what());
+  }
+}
+
+std::vector<ObjectName> Schema::tables_without_key() const {
+  std::vector<ObjectName> names;
+  for (const auto& [id, table] : sandbox_.store().tables()) {
+    const TableSchema& schema = table.schema();
+    if (!schema.has_primary_key() && !temporaries_.contains(schema.name)) names.push_back(schema.name);
+  }
+  return names;
+}
+
+}  // namespace replsim::audit

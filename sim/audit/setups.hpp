@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/audit/schema/sandbox.hpp"
+#include "sim/scenario/release.hpp"
+
+/// The server that an audit is about, and the one that it might become.
+namespace replsim::audit {
+
+/// Later sources win: the release that the files name, a policy file, the option files, and the command line.
+/// binlog_format is STATEMENT unless one of them says otherwise.
+Setup audited_setup(Overrides given, const std::optional<Release>& release, std::span<const std::string> option_files,
+                    std::vector<Remark>& notes);
+
+/// Each word is a binlog_format, an isolation level, a profile, an option to turn on, or OPTION=VALUE.
+/// Throws Refusal.
+Setup target_setup(const Setup& audited, std::span<const std::string> words);
+
+}  // namespace replsim::audit

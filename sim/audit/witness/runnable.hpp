@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/sql/lexer.hpp"
+#include "sim/audit/proof/outline.hpp"
+
+namespace replsim::audit {
+
+/// A statement of a shape that can be run by itself, on a few rows.
+struct Runnable {
+  std::string variables;  // a SET of the user variables that it reads, if any
+  std::string sql;
+};
+
+/// Gives each `?` and user variable a value that fits the column beside it, and makes a large LIMIT 1.
+/// Throws Refusal.
+Runnable make_runnable(const std::string& sql, const Surroundings& surroundings, const sql::Dialect& dialect);
+
+}  // namespace replsim::audit

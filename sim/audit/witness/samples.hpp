@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/storage/schema.hpp"
+
+namespace replsim::audit {
+
+/// A literal that fits the column. Up to 99, and as far as the type has room, a greater number gives a greater value.
+std::string sample(const Column& column, std::size_t number);
+
+/// An INSERT of one row of samples, which leaves its id to be generated.
+std::string sample_insert(const TableSchema& table, std::size_t number);
+
+}  // namespace replsim::audit

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sim/audit/witness/row_maker.hpp"
+#include "sim/audit/witness/runnable.hpp"
+#include "sim/audit/witness/twists.hpp"
+#include "sim/audit/workload/shape.hpp"
+
+namespace replsim::audit {
+
+/// A statement, with all that it runs in.
+struct Trial {
+  const Setup& setup;
+  const Occurrence& occurrence;
+  std::string database;
+  Runnable runnable;
+};
+
+/// A table that stands for whatever the statement's transaction has changed before it.
+inline constexpr std::string_view create_earlier_work = "CREATE TABLE earlier_work (id INT PRIMARY KEY) ENGINE=InnoDB";
+inline constexpr std::string_view do_earlier_work = "INSERT INTO earlier_work VALUES (1)";
+
+/// A scenario in parts, so that it can be run without its statement as well.
+struct Script {
+  std::string preparation;
+  std::string action;
+};
+
+struct Staging {
+  const TableRows& rows;
+  const Twist& twist;
+  const Doubt& doubt;
+  bool fixes_time = false;  // its rows were made to fit NOW()
+};
+
+Script write_script(const Trial& trial, const Staging& staging);
+
+}  // namespace replsim::audit

@@ -1,0 +1,218 @@
+#include "sim/audit/witness/twists.hpp"
+
+#include "model/base/text.hpp"
+#include "sim/audit/witness/samples.hpp"
+
+namespace replsim::audit {
+namespace {
+
+using Twists = std::vector<Twist>;
+using Parts = std::vector<IndexPart>;
+
+constexpr std::size_t outsider = 77;  // the number of a row that another connection makes
+constexpr std::size_t most_tiebreakers = 2;
+
+bool has_column(const Parts& parts, std::size_t column) {
+  return std::ranges::count(parts, column, &IndexPart::column) > 0;
+}
+
+bool can_index(const Column& column) {
+  constexpr std::uint64_t longest_part = 1000;
+  return column.type.kind != Type::Kind::json && (!column.type.is_text() || column.type.max_bytes() <= longest_part);
+}
+
+std::string key_text(const TableSchema& table, KeyKind kind, std::string name, Parts parts) {
+  return describe_index({std::move(name), kind, std::move(parts)}, table);
+}
+
+std::string drop_text(const Index& index) {
+  return index.kind == KeyKind::primary ? "DROP PRIMARY KEY" : "DROP KEY " + quote_identifier(index.name);
+}
+
+std::string alter_text(const TableSchema& table, const std::vector<std::string>& clauses) {
+  return fmt::format("ALTER TABLE {} {}", quoted(table.name), join(clauses, ", "));
+}
+
+/// The columns that an index would start with, to serve the statement: those that it fixes, and then its order.
+Parts leading_parts(const JoinedTable& table, const Outline& outline, const Wishes& wishes, bool with_joins) {
+  Parts parts;
+  const auto add = [&](std::optional<ColumnId> column) {
+    if (column && column->table == &table && can_index(*column->definition()) && !has_column(parts, column->column))
+      parts.push_back({column->column});
+  };
+  const auto fixes = [](const Wish& wish) { return wish.kind == Wish::Kind::equal && !wish.is_one_of_several; };
+  for (const auto& [column, wished] : wishes.values) {
+    if (std::ranges::any_of(wished, fixes)) add(column);
+  }
+  for (const auto& [one, other] : with_joins ? wishes.joins : decltype(wishes.joins){}) {
+    add(one);
+    add(other);
+  }
+  for (const Expr* key : table.block->order) add(outline.column_of(*key));
+  return parts;
+}
+
+/// The replica has that index in place of those that an optimiser might prefer to it.
+Twist with_index(const TableSchema& table, const Parts& parts) {
+  std::vector<std::string> clauses;
+  for (const Index& index : table.indexes) {
+    const bool serves_reference = std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
+      return index.starts_with(key.columns) && key.columns.front() != parts.front().column;
+    });
+    if (index.kind == KeyKind::plain && has_column(parts, index.parts.front().column) && !serves_reference)
+      clauses.push_back(drop_text(index));
+  }
+  clauses.push_back("ADD " + key_text(table, KeyKind::plain, "on_replica", parts));
+  return {fmt::format("the replica has another index on {}", table.name.name), {alter_text(table, clauses)}};
+}
+
+void add_indexes(const TableSchema& table, const Parts& leading, Twists& twists) {
+  if (leading.empty()) return;
+  twists.push_back(with_index(table, leading));
+  std::size_t tiebreakers = 0;
+  for (std::size_t column = 0; column < table.columns.size() && tiebreakers < most_tiebreakers; ++column) {
+    const bool is_indexed =
+        std::ranges::any_of(table.indexes, [column](const Index& index) { return has_column(index.parts, column); });
+    if (is_indexed || has_column(leading, column) || !can_index(table.columns[column])) continue;
+    Parts parts = leading;
+    parts.push_back({column});
+    twists.push_back(with_index(table, parts));
+    ++tiebreakers;
+  }
+}
+
+/// Rows then lie the other way round, in the table and among the equal keys of each index.
+Twist with_reversed_key(const TableSchema& table) {
+  const Index& primary = table.indexes.front();
+  Parts parts = primary.parts;
+  for (IndexPart& part : parts) part.descending = !part.descending;
+  std::vector<std::string> clauses{drop_text(primary), "ADD " + key_text(table, primary.kind, primary.name, parts)};
+  for (const Index& index : table.indexes) {
+    const bool is_needed =
+        index.starts_with(std::array{table.auto_column().value_or(table.columns.size())}) ||
+        std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) { return index.starts_with(key.columns); });
+    if (index.kind == KeyKind::plain && !is_needed) clauses.push_back(drop_text(index));
+  }
+  return {fmt::format("the replica keeps {} in descending order of its primary key", table.name.name),
+          {alter_text(table, clauses)}};
+}
+
+Twists for_row_order(const Outline& outline, const Wishes& wishes) {
+  Twists twists;
+
+  const auto& tables = outline.surroundings().extract.tables;
+  if (std::ranges::any_of(tables, [](const auto& entry) { return !entry.second.schema->is_clustered(); }))
+    twists.push_back({.rests_on = "the replica was given its rows in another order", .loads_in_reverse = true});
+  for (const QueryBlock& block : outline.blocks()) {
+    for (const JoinedTable* table : block.tables) {
+      if (!table->table) continue;
+      const TableSchema& schema = *table->table;
+      for (const bool with_joins : {true, false}) {
+        const Parts leading = leading_parts(*table, outline, wishes, with_joins);
+        // An optimiser that can narrow its search by the primary key will, whatever other index it has.
+        if (!schema.is_clustered() || !has_column(leading, schema.indexes.front().parts.front().column))
+          add_indexes(schema, leading, twists);
+      }
+    }
+  }
+  for (const auto& entry : tables) {
+    if (entry.second.schema->has_primary_key()) twists.push_back(with_reversed_key(*entry.second.schema));
+  }
+  twists.push_back({.rests_on = "the replica reads rows backwards where SQL leaves their order open",
+                    .before = ".order replica reversed\n",
+                    .is_forced = true});
+  return twists;
+}
+
+Twists for_key_order(const Outline& outline) {
+  Twists twists;
+  if (outline.inserted().empty()) return twists;
+  const TableSchema& table = *outline.root().tables.front()->table;
+  for (const Index& index : table.indexes) {
+    if (index.kind != KeyKind::unique) continue;
+    twists.push_back(
+        {fmt::format("the replica's key {} was dropped and added again, and so is checked last", index.name),
+         {alter_text(table, {drop_text(index)}), alter_text(table, {"ADD " + describe_index(index, table)})}});
+  }
+  const Index& first = table.indexes.front();
+  for (const Index& index : std::span(table.indexes).subspan(1)) {
+    if (first.kind != KeyKind::primary || !table.identifies_rows(index)) continue;
+    twists.push_back({fmt::format("the replica has {} for its primary key", index.name),
+                      {alter_text(table, {drop_text(first), drop_text(index),
+                                          "ADD " + key_text(table, KeyKind::primary, "", index.parts),
+                                          "ADD " + key_text(table, KeyKind::unique, "on_replica", first.parts)})}});
+  }
+  return twists;
+}
+
+Twists for_clock() {
+  return {{.rests_on = "the replica lags by two seconds",
+           .before = "replica> STOP SLAVE SQL_THREAD;\n",
+           .after = "source> DO SLEEP(2);\nreplica> START SLAVE SQL_THREAD;\n"},
+          {.rests_on = "the replica runs it a year later", .before = ".clock replica +400d\n", .is_forced = true}};
+}
+
+Twists for_counter_gap(const Outline& outline) {
+  Twists twists;
+  for (const auto& [name, table] : outline.surroundings().extract.tables) {
+    if (!table.writes.has(RowOperation::insert) || !table.schema->auto_column()) continue;
+    if (table.schema->is_transactional()) {
+      twists.push_back({.rests_on = fmt::format(
+                            "an insert into {} was rolled back, which used up an id on the source alone", name.name),
+                        .before = fmt::format("source/setup> BEGIN;\nsource/setup> {};\nsource/setup> ROLLBACK;\n",
+                                              sample_insert(*table.schema, outsider))});
+    }
+    twists.push_back({fmt::format("the replica's counter for {} is ahead of the source's", name.name),
+                      {alter_text(*table.schema, {"AUTO_INCREMENT = 100"})}});
+  }
+  return twists;
+}
+
+/// The statement is made to wait at its last row.
+Twists for_interleaved_ids(const Outline& outline) {
+  Twists twists;
+  if (outline.inserted().empty()) return twists;
+  for (const auto& [name, table] : outline.surroundings().extract.tables) {
+    if (!table.writes.empty() || !table.schema->is_clustered()) continue;
+    const std::string& key = table.schema->columns[table.schema->indexes.front().parts.front().column].name;
+    twists.push_back({.rests_on = "another connection inserts a row while the statement runs",
+                      .before = fmt::format(
+                          "source/other> BEGIN;\nsource/other> SELECT * FROM {} ORDER BY {} DESC LIMIT 1 FOR UPDATE;\n",
+                          quoted(name), quote_identifier(key)),
+                      .after = fmt::format("source/other> {};\nsource/other> COMMIT;\n",
+                                           sample_insert(*outline.root().tables.front()->table, outsider))});
+  }
+  return twists;
+}
+
+Twists for_late_logging(const Outline& outline) {
+  Twists twists;
+  for (const auto& [name, table] : outline.surroundings().extract.tables) {
+    if (table.schema->can_roll_back() || table.is_temporary) continue;
+    for (const std::string& write : {"DELETE FROM " + quoted(name), sample_insert(*table.schema, 1)}) {
+      twists.push_back(
+          {.rests_on = fmt::format("another connection changes {} before the transaction ends", name.name),
+           .after = fmt::format("source/other> USE {};\nsource/other> {};\n", quote_identifier(name.database), write)});
+    }
+  }
+  return twists;
+}
+
+}  // namespace
+
+Twists twists_for(Doubt::Kind doubt, const Outline& outline, const Wishes& wishes) {
+  using enum Doubt::Kind;
+  switch (doubt) {
+    case row_order:
+    case spelling:
+    case rounding: return for_row_order(outline, wishes);
+    case key_order: return for_key_order(outline);
+    case clock: return for_clock();
+    case counter_gap: return for_counter_gap(outline);
+    case interleaved_ids: return for_interleaved_ids(outline);
+    case logged_late: return for_late_logging(outline);
+    default: return {{.rests_on = "nothing more: it happens on any replica"}};
+  }
+}
+
+}  // namespace replsim::audit

@@ -1,0 +1,123 @@
+#include "sim/audit/workload/sessions.hpp"
+
+#include "model/base/text.hpp"
+
+namespace replsim::audit {
+namespace {
+
+/// Some logs never say that a connection has closed, so those that have been idle longest are forgotten.
+constexpr std::size_t most_sessions = 200'000;
+constexpr std::size_t most_changes = 1000;
+
+constexpr std::array<std::string_view, 9> followed{"autocommit",
+                                                   "binlog_direct_non_transactional_updates",
+                                                   "binlog_format",
+                                                   "div_precision_increment",
+                                                   "group_concat_max_len",
+                                                   "sql_log_bin",
+                                                   "sql_mode",
+                                                   "transaction_isolation",
+                                                   "tx_isolation"};
+
+/// A number is how a binary log gives it. The flavours agree on these bits, and not on all the others.
+std::string sql_mode_of(std::uint64_t bits) {
+  std::vector<std::string> names;
+  for (const Mode mode :
+       {Mode::pipes_as_concat, Mode::ansi_quotes, Mode::no_backslash_escapes, Mode::strict_trans_tables}) {
+    if (SqlMode::from_bits(bits).has(mode)) names.emplace_back(mode_names[static_cast<std::size_t>(mode)]);
+  }
+  return quote_string(join(names, ","));
+}
+
+sql::StatementPtr alone(const sql::Statement& statement, const sql::SetVariable& assignment, Sandbox& sandbox) {
+  const auto* number = assignment.value.as<sql::Literal>();
+  if (assignment.target.as<sql::SystemVariable>()->name == "sql_mode" && number != nullptr &&
+      number->kind == sql::Literal::Kind::integer)
+    return sandbox.parse("SET sql_mode = " +
+                         sql_mode_of(static_cast<std::uint64_t>(parse_integer(number->text).value_or(0))));
+  return std::make_shared<const sql::Statement>(sql::Statement{sql::Set{{assignment}}, statement.text});
+}
+
+}  // namespace
+
+std::string SessionSettings::statement() const {
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : values) {
+    if (name != "autocommit") assignments.push_back(fmt::format("SESSION {} = {}", name, value));
+  }
+  return assignments.empty() ? "" : "SET " + join(assignments, ", ");
+}
+
+void LoggedSession::end_transaction() {
+  has_begun = false;
+  transactional_write = 0;
+  if (after_transaction != nullptr) settings = std::exchange(after_transaction, nullptr);
+}
+
+Sessions::Sessions(const Setup& setup) : setup_(setup) {
+  Sandbox sandbox(setup_);
+  initial_ = intern({.autocommit = setup.globals().is_on(Variable::autocommit)}, sandbox);
+}
+
+LoggedSession& Sessions::operator[](ConnectionId connection) {
+  if (open_.size() >= most_sessions)
+    std::erase_if(open_, [this](const auto& entry) { return entry.second.last_used + most_sessions / 2 < uses_; });
+  LoggedSession& session = open_[connection];
+  if (session.settings == nullptr) session.settings = initial_;
+  session.last_used = ++uses_;
+  return session;
+}
+
+bool Sessions::follows(std::string_view shape) {
+  return shape.find("isolation") != std::string_view::npos ||
+         std::ranges::any_of(followed,
+                             [shape](std::string_view name) { return shape.find(name) != std::string_view::npos; });
+}
+
+const SessionSettingsPtr* Sessions::intern(SessionSettings settings, Sandbox& sandbox) {
+  SessionSettingsPtr& known = known_[settings.values];
+  settings.dialect = sandbox.dialect();
+  if (!known) known = std::make_shared<const SessionSettings>(std::move(settings));
+  return &known;
+}
+
+Sessions::Change Sessions::work_out(const SessionSettings& before, std::string_view sql) {
+  Sandbox sandbox(setup_);
+  if (const std::string earlier = before.statement(); !earlier.empty()) sandbox.run(earlier);
+  SessionSettings after = before;
+  const sql::StatementPtr statement = sandbox.parse(std::string(sql));
+  const auto* set = statement->as<sql::Set>();
+  for (const sql::SetVariable& assignment : set != nullptr ? set->assignments : std::vector<sql::SetVariable>{}) {
+    const auto* target = assignment.target.as<sql::SystemVariable>();
+    if (target == nullptr || target->scope == sql::VariableScope::global || !index_of_word(target->name, followed))
+      continue;
+    const VariableInfo& variable = variable_named(target->name);
+    // A user variable holds, as a rule, the value that was saved before a change.
+    const bool restores =
+        assignment.value.as<sql::Default>() != nullptr || assignment.value.as<sql::UserVariable>() != nullptr;
+    if (restores) sandbox.run(fmt::format("SET SESSION {} = DEFAULT", variable.name));
+    if (!restores && sandbox.run(alone(*statement, assignment, sandbox)).error.code != ErrorCode::none) continue;
+    Settings now = sandbox.session().settings;
+    now.set(Variable::transaction_isolation, sandbox.session().isolation());
+    after.values[std::string(variable.name)] = now.read(variable).to_literal();
+    if (restores) after.values.erase(std::string(variable.name));
+    if (variable.id == Variable::autocommit) after.autocommit = now.is_on(Variable::autocommit);
+  }
+  return {intern(std::move(after), sandbox), sandbox.session().transaction.isolation.has_value()};
+}
+
+void Sessions::set(LoggedSession& session, std::string_view sql) {
+  auto& changes = changes_[session.settings->get()];
+  auto found = changes.find(sql);
+  if (found == changes.end()) {
+    if (changes.size() == most_changes) changes.clear();
+    found = changes.emplace(sql, work_out(**session.settings, sql)).first;
+  }
+  const Change& change = found->second;
+  if (!(*session.settings)->autocommit && (*change.settings)->autocommit) session.end_transaction();
+  if (change.lasts_one_transaction && session.after_transaction == nullptr)
+    session.after_transaction = session.settings;
+  session.settings = change.settings;
+}
+
+}  // namespace replsim::audit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sim/audit/schema/extract.hpp"
+#include "sim/audit/workload/sessions.hpp"
+
+namespace replsim::audit {
+
+/// What sets one run of a shape apart from another, as far as a verdict goes.
+struct Circumstances {
+  std::uint64_t traits = 0;
+  std::string current_database;
+  SessionSettingsPtr settings;
+  std::uint32_t schema_changes = 0;  // that the log had made by then
+  bool in_transaction = false;
+  bool follows_transactional_write = false;
+};
+
+/// The first run of a shape in some circumstances, which stands for all the others in them.
+struct Occurrence {
+  std::string sql;
+  Place place;
+  Circumstances circumstances;
+  std::uint64_t transactional_write = 0;  // the line of the one that it follows
+  std::string database;                   // that its names are in
+  std::string problem;                    // why it cannot be judged, if so
+  Extract extract;
+  std::optional<Extract> on_replica;  // where that has a schema of its own
+  bool writes_transactional = false;
+};
+
+/// What a statement does to its session.
+enum class Role : std::uint8_t { none, begins, ends, commits_implicitly, uses, sets, prepares };
+
+/// The statements that are the same but for their literals.
+struct Shape {
+  std::string folded;
+  Role role = Role::none;
+  std::string_view never_logged;  // why, if it is harmless in any circumstances
+  std::vector<Occurrence> occurrences;
+  std::uint64_t runs = 0;
+  std::uint64_t warned_runs = 0;  // these two by the error log
+  std::uint64_t warning_lines = 0;
+};
+
+}  // namespace replsim::audit
