@@ -36,6 +36,7 @@ class Gatherer {
     facts_.own_targets = facts_.tables.size();
     for (const sql::TableMention& table : written) add_table(table, database, false);
     for (const sql::TableMention& table : mentions.tables) add_table({table.name}, database, false);
+
     add_names(mentions, database);
     if (mentions.forms.has(sql::Form::upsert) && !facts_.tables.empty() &&
         std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1) {
@@ -44,7 +45,8 @@ class Gatherer {
 
     const bool writes_counter = std::ranges::any_of(
         facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
-    if (writes_counter && selects_rows_) facts_.hazards.add(Hazard::auto_increment_from_select);
+    if (writes_counter) note_read_locks(mentions, written);
+    if (writes_counter && takes_read_lock_) facts_.hazards.add(Hazard::auto_increment_from_select);
     if (facts_.limits > 0) facts_.hazards.add(Hazard::limit);
     facts_.only_deletes = !written.empty() && written[0].writes == EnumSet<RowOperation>{RowOperation::erase};
     return std::move(facts_);
@@ -66,14 +68,20 @@ class Gatherer {
   void add_routine(const RoutinePtr* routine) {
     if (routine == nullptr || !first_visit(routine->get())) return;
     const sql::Mentions& mentions = (*routine)->body->mentions;
-    for (const sql::TableMention& table : mentions.tables) add_table(table, (*routine)->name.database, true);
+    for (const sql::TableMention& table : mentions.tables) {
+      add_table(table, (*routine)->name.database, true);
+      // A routine opens a table once for each alias, with the strongest lock that any of its statements needs.
+      takes_read_lock_ |= std::ranges::none_of(mentions.tables, [&table](const sql::TableMention& use) {
+        return use.name == table.name && use.alias == table.alias && (!use.writes.empty() || use.is_for_update);
+      });
+    }
     add_names(mentions, (*routine)->name.database);
   }
 
   void add_names(const sql::Mentions& mentions, const std::string& database) {
     facts_.hazards.add(hazards_of(mentions.forms));
     facts_.limits += mentions.limits;
-    selects_rows_ |= mentions.forms.has(sql::Form::select_from_table);
+
     for (const sql::SystemVariable& variable : mentions.variables) {
       if (variable.scope == sql::VariableScope::global || !variable_named(variable.name).travels_with_statements) {
         blame(Hazard::system_variable, "@@" + variable.name);
@@ -93,6 +101,30 @@ class Gatherer {
     for (const ObjectName& name : mentions.procedures) {
       add_routine(
           catalog_.find(&Database::procedures, name.database.empty() ? database : name.database, lower(name.name)));
+    }
+  }
+
+  void note_read_locks(const sql::Mentions& mentions, std::span<const sql::TableMention> written) {
+    std::vector<const ObjectName*> targets(written.size());
+    std::ranges::transform(written, targets.begin(), [](const sql::TableMention& table) { return &table.name; });
+    for (const sql::TableMention& table : mentions.tables) note_read_lock(table, context_.session.database, targets);
+  }
+
+  /// Each of the targets accounts for one mention of its table.
+  void note_read_lock(const sql::TableMention& mention, const std::string& database,
+                      std::vector<const ObjectName*>& targets) {
+    const ObjectName name{mention.name.database.empty() ? database : mention.name.database, mention.name.name};
+    if (mention.is_for_update || takes_read_lock_) return;
+    if (context_.find_table(name) != nullptr) {
+      const auto target = std::ranges::find_if(targets, [&name](const ObjectName* one) { return *one == name; });
+      takes_read_lock_ = target == targets.end();
+      if (!takes_read_lock_) targets.erase(target);
+    } else if (const auto* view = catalog_.find(&Database::views, name.database, name.name);
+               view != nullptr && std::ranges::count(open_views_, view->get()) == 0) {
+      open_views_.push_back(view->get());
+      for (const sql::TableMention& table : (*view)->definition.mentions->tables)
+        note_read_lock(table, (*view)->home, targets);
+      open_views_.pop_back();
     }
   }
 
@@ -138,7 +170,7 @@ class Gatherer {
   const Context& context_;
   const Catalog& catalog_;
   Facts facts_;
-  bool selects_rows_ = false;
+  bool takes_read_lock_ = false;  // which is how a server tells that the statement selects from a table
   bool is_rand_safe_ = false;
   std::vector<const void*> visited_;
   std::vector<const View*> open_views_;

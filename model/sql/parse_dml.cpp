@@ -65,7 +65,9 @@ void mention_insert(Mentions& mentions, std::size_t target, const Insert& insert
 }
 
 void mention_write(Parser& parser, const TableRef& table, RowOperation operation) {
-  const auto mention = std::ranges::find(parser.mentions.tables, table.name, &TableMention::name);
+  const auto mention = std::ranges::find_if(parser.mentions.tables, [&table](const TableMention& one) {
+    return one.name == table.name && one.alias == table.alias;
+  });
   if (!table.derived && mention != parser.mentions.tables.end()) mention->writes.add(operation);
 }
 

@@ -35,7 +35,7 @@ void parse_named_table(Parser& parser, TableRef& table) {
     table.column_names = common.columns;
   }
   if (!table.derived) {
-    parser.mentions.tables.push_back({table.name});
+    parser.mentions.tables.push_back({table.name, {}, table.alias});
   } else if (table.alias.empty()) {
     table.alias = table.name.name;
   }
@@ -199,6 +199,13 @@ Expr parse_limit_value(Parser& parser) {
   return value;
 }
 
+void mention_for_update(Mentions& mentions, const TableRef& table) {
+  const auto mention = std::ranges::find_if(mentions.tables, [&table](const TableMention& one) {
+    return one.name == table.name && one.alias == table.alias && one.writes.empty() && !one.is_for_update;
+  });
+  if (!table.derived && mention != mentions.tables.end()) mention->is_for_update = true;
+}
+
 OrderItem parse_order_item(Parser& parser) {
   Expr expression = parse_expression(parser);
   return {std::move(expression), !parser.accept("ASC") && parser.accept("DESC")};
@@ -278,6 +285,9 @@ QueryPtr parse_query(Parser& parser) {
   if (auto* select = std::get_if<Select>(&query.body)) {
     select->locking = std::max(select->locking, parse_locking(parser));
     if (select->locking != RowLocking::none) select->on_locked = std::max(select->on_locked, parse_on_locked(parser));
+    for (const TableRef& table : select->from) {
+      if (select->locking == RowLocking::exclusive) mention_for_update(parser.mentions, table);
+    }
   }
   parse_into(parser, into);
   parser.common_tables.resize(outer_tables);

@@ -21,6 +21,8 @@ enum class Form : std::uint8_t {
 struct TableMention {
   ObjectName name;
   EnumSet<RowOperation> writes;
+  std::string alias;
+  bool is_for_update = false;
 };
 
 /// What a statement or program names. A server decides how to log from this, before it runs anything.

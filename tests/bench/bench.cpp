@@ -1,4 +1,4 @@
-// Times whole processes: replsim on small and large scenarios, and sqlite3 on the same bulk workload.
+// Times whole processes: replsim on small and large scenarios, and sqlite3 and pt-query-digest on the same workloads.
 
 #include <array>
 #include <filesystem>
@@ -20,7 +20,7 @@ namespace {
 
 /// Runs a program with `input` as its standard input, once an iteration.
 void time_process(benchmark::State& state, std::vector<std::string> words, const std::string& input,
-                  const std::string& output = "/dev/null") {
+                  const std::string& output = "/dev/null", int highest_status = 0) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
   posix_spawn_file_actions_t files;
@@ -33,7 +33,7 @@ void time_process(benchmark::State& state, std::vector<std::string> words, const
     pid_t child = 0;
     int status = 0;
     if (posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ) != 0 ||
-        wait4(child, &status, 0, &usage) < 0 || status != 0) {
+        wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > highest_status) {
       state.SkipWithError("the program failed");
     }
   }
@@ -138,6 +138,23 @@ void write_statuses(std::ostream& out, std::int64_t replicas) {
   }
 }
 
+/// One of the shop's logs over and over, to so many megabytes, with other ids in its statements each time.
+void write_log(std::ostream& out, const std::string& name, std::int64_t megabytes) {
+  std::ifstream file(REPLSIM_ROOT "/tests/data/shop-mysql-8.4/" + name);
+  std::string sample(std::istreambuf_iterator<char>(file), {});
+  const std::size_t body = sample.find('\n', sample.find("Argument")) + 1;
+  out << sample.substr(0, body);
+  for (std::size_t round = 1; out.tellp() < megabytes * 1'000'000; ++round) {
+    constexpr std::string_view label = "id = ";
+    std::size_t done = body;
+    for (std::size_t at = 0; (at = sample.find(label, done)) != std::string::npos; done = at + label.size()) {
+      out << std::string_view(sample).substr(done, at - done) << label;
+      if (std::isdigit(sample[at + label.size()]) != 0) out << round;
+    }
+    out << std::string_view(sample).substr(done);
+  }
+}
+
 using Workload = void (*)(std::ostream&, std::int64_t);
 
 std::string scratch_file(std::string_view extension) {
@@ -188,6 +205,27 @@ void explore(benchmark::State& state) {
   state.counters["bytes_a_state"] = result.at("visited_bytes").get<double>() / result.at("states").get<double>();
 }
 
+/// On one core. The shop's workload has risks, so the audit's status is 1.
+void time_log(benchmark::State& state, std::vector<std::string> words, const std::string& name) {
+  const std::string path = scratch_file("log");
+  std::ofstream file(path);
+  write_log(file, name, state.range(0));
+  file.close();
+  words.insert(words.begin(), {"taskset", "-c", "0"});
+  time_process(state, words, path, "/dev/null", 1);
+  state.counters["MB"] = {static_cast<double>(state.range(0)), benchmark::Counter::kIsIterationInvariantRate};
+  std::filesystem::remove(path);
+}
+
+void audit(benchmark::State& state, const std::string& name) {
+  const std::string dump = REPLSIM_ROOT "/tests/data/shop-mysql-8.4.sql";
+  time_log(state, {REPLSIM_PROGRAM, "audit", "--schema", dump, "-"}, name);
+}
+
+void pt_query_digest(benchmark::State& state) {
+  time_log(state, {"pt-query-digest", "--no-version-check", "-"}, "slow.log");
+}
+
 void small_scenario(benchmark::State& state) {
   time_process(state,
                {REPLSIM_PROGRAM, "run", REPLSIM_ROOT "/scenarios/engines/rollback-reorders-myisam.sql", "--json"},
@@ -207,6 +245,9 @@ BENCHMARK(explore)
     ->ArgsProduct({{3, 4, 5}, {1, 2}})
     ->UseRealTime()
     ->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(audit, general_log, "general.log")->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(audit, slow_log, "slow.log")->Arg(50)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(pt_query_digest)->Arg(50)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK(failover)->Arg(200)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, tree, write_tree)->Arg(1000)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(run, looping_ring, write_looping_ring)->Arg(100)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -172,7 +172,9 @@ Likeness Agreement::likeness(const Expr& expression) const {
   const Expr& meant = outline_->meaning(expression);
   if (const std::optional<ColumnId> column = outline_->column_of(meant)) return likeness(*column);
   Likeness least = Likeness::identical;
-  if (meant.as<sql::ColumnRef>() != nullptr) {
+  const auto assigns = [](const Expr& part) { return call_to(part, {":="}) != nullptr; };
+  if (meant.as<sql::ColumnRef>() != nullptr ||
+      (meant.as<sql::UserVariable>() != nullptr && outline_->any_part(assigns))) {
     least = Likeness::open;
   } else if (meant.as<sql::Aggregate>() != nullptr) {
     const bool is_in_own_key = std::ranges::any_of(block_->group, [&](const Expr* key) {

@@ -31,7 +31,9 @@ Outcome Sandbox::run(const sql::StatementPtr& statement) {
     if (!outcome) not_modelled("a statement that waits for another connection");
     return std::move(*outcome);
   } catch (const Refusal&) {
-    world_.disconnect(client, 0);
+    const Configuration configuration = server().configuration;
+    world_.halt(client.server, 0, Halt::crash);  // nothing else ends a statement that was left half done
+    world_.start(client.server, configuration);
     world_.execute(client, parse("USE " + quote_identifier(database)), 0);
     throw;
   }

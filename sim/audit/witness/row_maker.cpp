@@ -40,8 +40,8 @@ class RowMaker::Attempt {
  public:
   Attempt(const RowMaker& maker, std::uint32_t number)
       : maker_(maker), sandbox_(maker.empty_), number_(number), random_(number + 1) {
-    const bool needs_three = maker.argument_.has(Doubt::Kind::rounding) || (number > 1 && flip());
-    rows_ = std::max<std::size_t>(maker.wishes_.rows, needs_three ? uneven_sum.size() : 0);
+    rows_ = std::max(maker.wishes_.rows + (number > 1 && flip() ? 1 : 0),
+                     maker.argument_.has(Doubt::Kind::rounding) ? uneven_sum.size() : 0);
     merges_aliases_ = number < 2 || flip();
   }
 
@@ -55,7 +55,7 @@ class RowMaker::Attempt {
       const bool is_in_statement =
           std::ranges::any_of(tables_, [&table = table](const JoinedTable* one) { return one->table == table.schema; });
       if (is_in_statement || table.writes == EnumSet<RowOperation>{RowOperation::insert}) continue;
-      for (std::size_t row = 0; row < rows_ && collided_ != table.schema; ++row) insert(*table.schema, {}, row + 1);
+      if (collided_ != table.schema) fill_for_routine(*table.schema);
     }
     for (std::size_t round = 0; round < parent_rounds; ++round) {
       for (const auto& entry : extract.tables) add_parents(*entry.second.schema);
@@ -141,6 +141,9 @@ class RowMaker::Attempt {
       may_be_null |= wish.kind == null && column.nullable;
     }
     const auto step = static_cast<std::int64_t>(row);
+    // As numbers, '5' and '05' are equal.
+    if (!equals.empty() && column.type.is_text() && is_digit(equals.front()->value.front()) && number_ % 2 == 1)
+      return quote_string(std::string(row, '0') + equals.front()->value);
     if (!equals.empty() && (bound == nullptr || bundle.is_shared)) return equals[row % equals.size()]->value;
     if (may_be_null) return "NULL";
     if (bound == nullptr) return std::nullopt;
@@ -180,6 +183,17 @@ class RowMaker::Attempt {
         values[column] = value_of({&table, column}, row, 1 + static_cast<std::size_t>(earlier) * numbers_per_table);
       insert(*table.table, values, 0);
     }
+  }
+
+  /// What a trigger or function asks of a table is not worked out. In some attempts all its rows share their keys.
+  void fill_for_routine(const TableSchema& table) {
+    std::map<std::size_t, std::string> shared;
+    for (const Index& index : table.indexes) {
+      const std::size_t column = index.parts.front().column;
+      if (number_ % 2 == 1 && (!index.is_unique() || index.parts.size() > 1))
+        shared[column] = sample(table.columns[column], 1);
+    }
+    for (std::size_t row = 0; row < rows_; ++row) insert(table, shared, row + 1);
   }
 
   void add_collisions() {

@@ -8,13 +8,6 @@ namespace {
 
 constexpr std::uint32_t attempts = 24;
 
-/// A replica may stop because of a twist itself, as when a hint names an index that the twist dropped.
-bool is_of_data(int error) {
-  return std::ranges::count(
-             std::array{ErrorCode::duplicate_entry, ErrorCode::row_is_referenced, ErrorCode::no_referenced_row},
-             static_cast<ErrorCode>(error)) > 0;
-}
-
 class Search {
  public:
   Search(const Trial& trial, const Argument& argument)
@@ -84,8 +77,10 @@ class Search {
     const RunReport report = run_scenario("witness", std::move(scenario));
     return !report.refusal && report.error_count == 0 &&
            std::ranges::any_of(report.findings, [&doubt](const Finding& finding) {
+             // A twist may have dropped the index that a hint names, which says nothing of the doubt.
              const bool has_stopped = finding.kind == FindingKind::replication_stopped &&
-                                      (doubt.kind == Doubt::Kind::replica_differs || is_of_data(finding.error));
+                                      (doubt.kind == Doubt::Kind::replica_differs ||
+                                       finding.error != static_cast<int>(ErrorCode::no_such_key));
              return finding.is_fault && (finding.kind == FindingKind::divergence || has_stopped);
            });
   }

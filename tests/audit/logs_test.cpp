@@ -1,0 +1,198 @@
+#include <boost/algorithm/string/replace.hpp>
+#include <rapidcheck.h>
+
+#include "sim/audit/logs/line_reader.hpp"
+#include "sim/audit/workload/folding.hpp"
+#include "tests/audit/audit.hpp"
+
+namespace replsim::test {
+namespace {
+
+const std::string shop = root / "tests/data/shop-mysql-8.4";
+constexpr std::array<std::string_view, 4> shop_logs{"general.log", "slow.log", "binlog.txt", "error.log"};
+
+std::string shape_of(std::string_view sql) {
+  audit::Folder folder;
+  return audit::readable(folder.fold(sql, {}).shape);
+}
+
+std::string shop_log(std::string_view name) { return Sources::read(std::filesystem::path(shop) / name); }
+
+Audited audit_shop(const Scratch& scratch, std::string_view log) {
+  return audit_files({"--schema", shop + ".sql", scratch.write("log", log)});
+}
+
+std::map<std::string, std::string> verdicts_of(const Audited& audited) {
+  std::map<std::string, std::string> verdicts;
+  for (const nlohmann::json& shape : audited.json.at("statements"))
+    verdicts[shape.at("shape")] = shape.at("verdict").dump() + shape.at("count").dump();
+  return verdicts;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(audit_logs)
+
+BOOST_AUTO_TEST_CASE(literals_lists_comments_and_case_are_folded) {
+  BOOST_TEST(shape_of("/* a */ UPDATE t1 SET a=-1.5e3, b = 'x''y' -- b\n WHERE c IN (1, 2,3) AND d IS NOT NULL;") ==
+             "update t1 set a = ?, b = ? where c in (?) and d is not null");
+  BOOST_TEST(shape_of("INSERT INTO `A b` VALUES (1, NULL, x'00'), (2, \"z\", 0xFF)") ==
+             "insert into `A b` values (?, ?, ?)");
+  BOOST_TEST(shape_of("SELECT a-1, 2x FROM t ORDER BY 2, f(1, 2) LIMIT 3, 4") ==
+             "select a - ?, 2x from t order by 2, f(?, ?) limit ?, ?");
+  BOOST_TEST(shape_of("DELETE FROM t /*!50000 LIMIT 1 */") != shape_of("DELETE FROM t"));
+}
+
+BOOST_AUTO_TEST_CASE(any_bytes_can_be_folded) {
+  BOOST_TEST(rc::check([] {
+    const auto text =
+        *rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1x0e.'\"`\\()-,/*!# \n;?@\xFF")));
+    audit::Folder folder;
+    RC_ASSERT(folder.fold(text, {}).shape.size() <= 2 * text.size());
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(a_log_saved_on_windows_reads_the_same) {
+  const Scratch scratch;
+  for (const std::string_view name : shop_logs) {
+    const std::string clean = shop_log(name);
+    const std::string saved =
+        "\xEF\xBB\xBF" + boost::algorithm::replace_all_copy(clean.substr(0, clean.size() - 1), "\n", "\r\n");
+    BOOST_TEST(audit_shop(scratch, saved).json == audit_shop(scratch, clean).json, name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(binary_junk_is_passed_over_with_a_note) {
+  const Scratch scratch;
+  for (const std::string_view name : shop_logs) {
+    const std::string clean = shop_log(name);
+    std::string spoilt = std::string(100, '\0') + clean;
+    spoilt.insert(spoilt.find('\n', spoilt.find("UUID() WHERE")) + 1, "\x01\x02\xFE junk\n");
+    const Audited audited = audit_shop(scratch, spoilt);
+    BOOST_TEST((verdicts_of(audited) == verdicts_of(audit_shop(scratch, clean))), name);
+    BOOST_TEST(audited.notes("binary bytes"), name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(what_is_left_of_a_statement_is_never_called_safe) {
+  const Scratch scratch;
+  for (const std::string_view name : shop_logs) {
+    const std::string clean = shop_log(name);
+    const std::string_view start = "DELETE FROM jobs WHERE state = 'failed'";
+    const Audited audited = audit_shop(scratch, clean.substr(0, clean.rfind(start) + start.size()));
+    const auto& shapes = audited.json.at("statements");
+    const auto rest = std::find_if(shapes.begin(), shapes.end(),
+                                   [start](const nlohmann::json& shape) { return shape.at("example") == start; });
+    BOOST_TEST_REQUIRE((rest != shapes.end()), name);
+    BOOST_TEST(rest->at("verdict") == "unknown", name);
+    BOOST_TEST(audited.notes("cut off"), name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(connections_keep_their_own_transactions_and_databases) {
+  const Scratch scratch;
+  const Audited audited = audit_log(scratch,
+                                    "261225  9:08:34\t     7 Connect\tapp@host on forum using TCP/IP\n"
+                                    "\t\t     8 Connect\tapp@host on  using TCP/IP\n"
+                                    "\t\t     8 Init DB\tforum\n"
+                                    "\t\t     7 Query\tBEGIN\n"
+                                    "\t\t     7 Prepare\tDELETE FROM tags\nWHERE post_id = ?\n"
+                                    "\t\t     7 Execute\tDELETE FROM tags\nWHERE post_id = 4\n"
+                                    "\t\t     8 Query\tDELETE FROM hits\n"
+                                    "\t\t     7 Query\tUPDATE hits SET n = 0\n"
+                                    "\t\t     7 Quit\t\n"
+                                    "\t\t     7 Connect\tapp@host on other using TCP/IP\n"
+                                    "\t\t     7 Query\tDELETE FROM events\n");
+  BOOST_TEST(audited["FROM tags"].at("count") == 1);
+  BOOST_TEST(audited.verdict("DELETE FROM hits") == "safe");
+  BOOST_TEST(audited.verdict("UPDATE hits") == "diverges");
+  BOOST_TEST(audited.why("events") == "the schema has no database other");
+}
+
+BOOST_AUTO_TEST_CASE(a_statement_alone_in_its_group_was_in_no_transaction) {
+  const Scratch scratch;
+  const auto query = [](std::string_view sql) {
+    return fmt::format(
+        "# at 4\n#261225 16:08:24 server id 1  end_log_pos 9 \tQuery\tthread_id=1\nSET "
+        "TIMESTAMP=1/*!*/;\n{}\n/*!*/;\n",
+        sql);
+  };
+  const std::string mixed = query("UPDATE users SET karma = (SELECT n FROM hits WHERE page = 'a')");
+  BOOST_TEST(audit_log(scratch, query("BEGIN") + mixed + query("COMMIT")).verdict("UPDATE") == "safe");
+  BOOST_TEST(
+      audit_log(scratch, query("BEGIN") + mixed + query("DELETE FROM tags") + query("COMMIT")).verdict("UPDATE") ==
+      "diverges");
+}
+
+BOOST_AUTO_TEST_CASE(row_events_are_audited_by_their_annotations) {
+  const Scratch scratch;
+  const std::string header = "# at 4\n#261225 16:08:24 server id 1  end_log_pos 9 \t";
+  const std::string rows = header + "Delete_rows: table id 9 flags: STMT_END_F\nBINLOG '\nAAAA\n'/*!*/;\n";
+  const Audited audited =
+      audit_log(scratch, header + "Annotate_rows:\n#Q> DELETE FROM posts\n#Q> LIMIT 1\n" + rows + rows);
+  BOOST_TEST(audited.verdict("DELETE FROM posts\nLIMIT 1") == "diverges");
+  BOOST_TEST(audited.notes("logged as rows, without its text"));
+}
+
+BOOST_AUTO_TEST_CASE(an_error_log_counts_a_run_once_and_each_of_its_reasons) {
+  const Scratch scratch;
+  const auto warning = [](std::string_view reason, std::string_view sql) {
+    return fmt::format(
+        "Dec 25 16:08:24 db1 mysqld: [Warning] Unsafe statement written to the binary log. {}. Statement: {}\n", reason,
+        sql);
+  };
+  const std::string_view twice = "UPDATE users SET motto = UUID() LIMIT 1";
+  const Audited audited =
+      audit_log(scratch, warning("LIMIT", twice) + warning("Function", twice) + warning("Engines", "DELETE FROM hits") +
+                             "091225 16:08:24 [Warning] Statement may not be safe to log in statement format. "
+                             "Statement: DELETE FROM posts WHERE id = 1 LIMIT 1\n");
+  BOOST_TEST(audited["UUID"].at("count") == 1);
+  BOOST_TEST(audited["UUID"].at("error_log_lines") == 2);
+  BOOST_TEST(audited.verdict("hits") == "unknown");
+  BOOST_TEST(audited.json.at("false_alarms").dump() == R"({"count":1,"of":4})");
+}
+
+BOOST_AUTO_TEST_CASE(plain_sql_may_be_pasted_from_the_client) {
+  const Scratch scratch;
+  const Audited audited = audit_log(
+      scratch,
+      "/* a\n;comment */ SELECT 1;\nmysql> use forum\nDatabase changed\nmysql> DELETE FROM posts\n    -> LIMIT 1\\G\n"
+      "Query OK, 1 row affected\nmysql> PREPARE p FROM 'DELETE FROM tags LIMIT ?'; EXECUTE p USING @n");
+  BOOST_TEST(audited["DELETE FROM posts"].at("line") == 5);
+  BOOST_TEST(audited.verdict("DELETE FROM posts") == "diverges");
+  BOOST_TEST(audited.verdict("DELETE FROM tags") == "diverges");
+  BOOST_TEST(audited.json.at("covered").dump() == R"({"count":6,"of":6})");
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
+  const Scratch scratch;
+  const std::string giant =
+      "INSERT INTO tags VALUES (1, '" + std::string(audit::longest_statement + (3U << 20U), 'x') + "');\n";
+  const Audited audited = audit_log(scratch,
+                                    "UPDTE users;\nLOAD DATA INFILE 'f' INTO TABLE tags;\nDELETE FROM nowhere;\n"
+                                    "UPDATE users SET nothing = 1;\nSELECT mystery(1);\n" +
+                                        giant + "DELETE FROM tags;\nSHOW PROCESSLIST;\n");
+  int line = 0;
+  for (const std::string_view text : {"UPDTE", "LOAD DATA", "nowhere", "nothing", "mystery", "xxx"}) {
+    BOOST_TEST(audited.verdict(text) == "unknown");
+    BOOST_TEST(audited[text].at("line") == ++line);
+  }
+  BOOST_TEST(audited.json.at("covered").dump() == R"({"count":2,"of":8})");
+  BOOST_TEST(audited.status == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_is_no_log_is_refused) {
+  const Scratch scratch;
+  for (const auto& [text, message] : std::map<std::string, std::string>{
+           {"\376bin", "binary log"}, {"\x1F\x8B", "zcat"}, {"-- nothing\n", "no statement"}}) {
+    const Ran ran = run({"audit", "--schema", forum, scratch.write("log", text)});
+    BOOST_TEST(ran.status == 2);
+    BOOST_TEST(contains(ran.err, message), ran.err);
+  }
+  BOOST_TEST(contains(run({"audit", "--schema", shop + "/slow.log", forum}).err, "this is a slow log, not a dump"));
+  BOOST_TEST(contains(run({"audit", "--schema", forum, scratch.path("none")}).err, "No such file"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace replsim::test

@@ -1,0 +1,258 @@
+#include <rapidcheck.h>
+
+#include "model/base/text.hpp"
+#include "tests/audit/audit.hpp"
+
+namespace replsim::test {
+namespace {
+
+std::string without_rows(const std::string& dump) {
+  std::string kept;
+  bool in_insert = false;
+  for (const std::string_view line : split(dump, '\n')) {
+    in_insert |= line.starts_with("INSERT INTO");
+    if (!in_insert) kept.append(line) += '\n';
+    in_insert &= !line.ends_with(';');
+  }
+  return kept;
+}
+
+void check_shop(const std::string& dump, const std::filesystem::path& log, std::size_t shapes) {
+  const auto labels = nlohmann::json::parse(Sources::read(root / "tests/data/shop-verdicts.json"));
+  const Audited audited = audit_files({"--schema", dump, log});
+  std::size_t matched = 0;
+  for (const nlohmann::json& shape : audited.json.at("statements")) {
+    const std::string example = shape.at("example");
+    const auto label = std::find_if(labels.begin(), labels.end(), [&example](const nlohmann::json& one) {
+      return contains(example, one.at("match").get<std::string>());
+    });
+    if (label == labels.end()) continue;
+    ++matched;
+    BOOST_TEST(shape.at("warns") == label->at("warns"), log << ": " << example);
+    BOOST_TEST(shape.at("formats").at("STATEMENT").at("warns") == label->at("warns"), log << ": " << example);
+    BOOST_TEST(shape.at("verdict") == label->at("verdict"), log << ": " << example);
+    if (shape.at("verdict") != "diverges") continue;
+    check_reproduces(shape);
+    BOOST_TEST(shape.at("witness").at("forced") == false);
+  }
+  BOOST_TEST(matched == shapes, log);
+  BOOST_TEST(audited.status == 1);
+}
+
+std::string pick(std::vector<std::string> choices) { return *rc::gen::elementOf(std::move(choices)); }
+
+std::string any_condition(const std::string& alias) {
+  const auto term = [&alias] {
+    return alias + pick({"id", "a", "b", "u", "n", "s"}) +
+           pick({" = 1", " = 1", " = '1'", " > 0", " IS NULL", " IS NOT NULL", " IN (1, 2)"});
+  };
+  return term() + pick({"", " AND " + term(), " AND " + term(), " OR " + term()});
+}
+
+std::string any_order() {
+  const auto key = [] { return pick({"id", "a", "b", "u", "n", "s", "a + b"}) + pick({"", " DESC"}); };
+  return pick({"", " ORDER BY " + key(), " ORDER BY " + key() + ", " + key()});
+}
+
+std::string any_statement() {
+  const std::string rows = " WHERE " + any_condition("") + any_order() + pick({"", " LIMIT 1", " LIMIT 2"});
+  const std::string column = pick({"id", "a", "b", "u", "n", "s"});
+  const std::string value =
+      pick({column, "SUM(" + column + ")", "MIN(" + column + ")", "GROUP_CONCAT(" + column + any_order() + ")"});
+  const std::string join = pick({" JOIN ", " LEFT JOIN "}) +
+                           pick({"t", "(SELECT a, b, MAX(id) id, MAX(u) u, MAX(n) n, MAX(s) s FROM t GROUP BY a, b)"}) +
+                           " x ON x." + pick({"id", "a", "u", "s"}) + " = o.k" +
+                           pick({"", " AND " + any_condition("x.")});
+  return pick({
+      "DELETE FROM t" + rows,
+      "UPDATE " + pick({"", "IGNORE "}) + "t SET " +
+          pick({"n = 7", "n = RAND() * 100", "n = (@i := @i + 1)", "b = b + 1", "u = 5", "a = 2"}) + rows,
+      "UPDATE o SET v = (SELECT " + value + " FROM t WHERE " + any_condition("") + any_order() + " LIMIT 1)",
+      "UPDATE o" + join + " SET o.v = x." + column,
+      pick({"INSERT IGNORE", "REPLACE"}) + " INTO o SELECT " + pick({"id", "a", "b"}) + ", " + column + " FROM t" +
+          rows,
+      "INSERT INTO c (v) SELECT " + pick({"", "DISTINCT "}) + column + " FROM t" + rows,
+      "INSERT INTO c (v) SELECT " + value + " FROM t GROUP BY " + pick({"a", "s", "a, b"}) + pick({"", " ORDER BY a"}),
+  });
+}
+
+std::string any_rows() {
+  std::vector<std::string> rows;
+  for (int id = 1; id <= 6; ++id) {
+    rows.push_back(fmt::format("({}, {}, {}, {}, {}, {})", id, pick({"1", "2"}), pick({"1", "2", "3"}),
+                               pick({"NULL", "NULL", "1", "2"}), pick({"NULL", "1", "2"}),
+                               pick({"'1'", "'1x'", "'x'", "'X'"})));
+  }
+  return "INSERT IGNORE INTO t VALUES " + join(rows, ", ") + ";\nINSERT INTO o VALUES (1, 'a'), (2, 'b');\n";
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(audit_verdicts)
+
+BOOST_AUTO_TEST_CASE(each_log_of_the_shop_gives_the_labelled_verdicts_with_or_without_rows) {
+  const Scratch scratch;
+  for (const std::string shop : {"shop-mysql-8.4", "shop-mariadb-10.11"}) {
+    const std::filesystem::path folder = root / "tests/data" / shop;
+    const std::string dump = folder.string() + ".sql";
+    for (const std::string& schema : {dump, scratch.write("bare.sql", without_rows(Sources::read(dump)))}) {
+      check_shop(schema, folder / "general.log", 30);
+      check_shop(schema, folder / "slow.log", 30);
+      check_shop(schema, folder / "binlog.txt", 28);
+      check_shop(schema, folder / "error.log", 18);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(each_statement_has_the_verdict_written_above_it) {
+  const std::string path = root / "tests/audit/statements.sql";
+  const std::string text = Sources::read(path);
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const Audited audited = audit_files({"--schema", forum, path});
+  for (const nlohmann::json& shape : audited.json.at("statements")) {
+    const std::string found =
+        fmt::format("-- {}{}", shape.at("verdict").get<std::string>(), shape.at("warns") == true ? " warns" : "");
+    BOOST_TEST(found == lines.at(shape.at("line").get<std::size_t>() - 2),
+               shape.at("example") << ": " << found << ": " << shape.at("why"));
+    if (shape.at("verdict") == "diverges") check_reproduces(shape);
+  }
+  const auto is_statement = [](std::string_view line) { return line.ends_with(';'); };
+  BOOST_TEST(std::ssize(audited.json.at("statements")) == std::ranges::count_if(lines, is_statement));
+}
+
+BOOST_AUTO_TEST_CASE(what_is_called_safe_agrees_on_any_rows_read_either_way) {
+  const Scratch scratch;
+  const std::string tables =
+      "CREATE TABLE t (id INT PRIMARY KEY, a INT NOT NULL, b INT NOT NULL, u INT UNIQUE, n INT, s VARCHAR(5) NOT NULL, "
+      "UNIQUE (a, b));\n"
+      "CREATE TABLE o (k INT PRIMARY KEY, v VARCHAR(40));\nCREATE TABLE c (id INT AUTO_INCREMENT PRIMARY KEY, v "
+      "VARCHAR(40));\n";
+  const std::string schema = scratch.write("schema.sql", tables);
+  std::size_t proved = 0;
+  BOOST_TEST(rc::check([&] {
+    const std::string statement = any_statement() + ";\n";
+    const Audited audited = audit_files({"--schema", schema, "--set", "sql_mode=", "--set",
+                                         "innodb_autoinc_lock_mode=1", scratch.write("log", statement)});
+    if (audited.verdict("") != "safe") return;
+    ++proved;
+    for (int round = 0; round < 8; ++round) {
+      const std::string script =
+          fmt::format(".defaults sql_mode=''\n{}{}.order s reversed\nSET @i = 0;\n{}", tables, any_rows(), statement);
+      RC_LOG() << script;
+      RC_ASSERT(std::ranges::none_of(run_on_pair(script).findings, &Finding::is_fault));
+    }
+  }));
+  BOOST_TEST(proved > 40U);
+}
+
+BOOST_AUTO_TEST_CASE(a_shape_is_as_bad_as_the_worst_of_its_literals) {
+  const Scratch scratch;
+  const Audited audited = audit_log(
+      scratch,
+      "UPDATE users SET karma = 1 WHERE login = 'ann' LIMIT 1; UPDATE users SET karma = 1 WHERE login = 7 LIMIT 1;\n"
+      "DELETE FROM posts WHERE id IN (1) LIMIT 1; DELETE FROM posts WHERE id IN (1, 2, 3) LIMIT 1;\n"
+      "INSERT INTO users (id, login, country) VALUES (NULL, 'a', 'b') ON DUPLICATE KEY UPDATE karma = 5;\n"
+      "INSERT INTO users (id, login, country) VALUES (4, 'a', 'b') ON DUPLICATE KEY UPDATE karma = 5;\n");
+  BOOST_TEST(audited.json.at("statements").size() == 3U);
+  for (const std::string_view example : {"login = 7", "(1, 2, 3)", "(4, 'a'"}) {
+    BOOST_TEST(audited.verdict(example) == "diverges");
+    BOOST_TEST(audited[example].at("count") == 2);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(placeholders_get_values_in_a_witness_and_stay_in_a_rewrite) {
+  const Scratch scratch;
+  const Audited audited = audit_log(scratch,
+                                    "UPDATE posts SET title = ? WHERE state = ? AND created < ? LIMIT ?;\n"
+                                    "UPDATE users SET motto = ? WHERE login = ? LIMIT ?;\n");
+  check_reproduces(audited["UPDATE posts"]);
+  BOOST_TEST(audited["UPDATE posts"].at("rewrite").at("sql") ==
+             "UPDATE posts SET title = ? WHERE state = ? AND created < ? ORDER BY id LIMIT ?");
+  BOOST_TEST(audited.verdict("UPDATE users") == "safe");
+}
+
+BOOST_AUTO_TEST_CASE(a_rewrite_is_offered_only_if_it_is_safe) {
+  const Scratch scratch;
+  const Audited audited =
+      audit_log(scratch,
+                "UPDATE users SET motto = UUID(), seen = SYSDATE() WHERE id = 1 LIMIT 1;\n"
+                "UPDATE users SET motto = UUID() WHERE country = 'se';\n"
+                "DELETE FROM events WHERE kind = 'a' LIMIT 5;\n"
+                "INSERT INTO archive (post_id) SELECT id FROM posts WHERE (topic = 1) FOR UPDATE;\n");
+  BOOST_TEST(audited["SYSDATE"].at("rewrite").at("sql") ==
+             "SET @value1 = UUID();\nUPDATE users SET motto = @value1, seen = NOW() WHERE id = 1");
+  BOOST_TEST(audited["SYSDATE"].at("rewrite").at("warns") == false);
+  BOOST_TEST(audited["country"].at("rewrite").is_null());
+  BOOST_TEST(audited["events"].at("rewrite").is_null());
+  BOOST_TEST(audited["archive"].at("rewrite").at("sql") ==
+             "INSERT INTO archive (post_id) SELECT id FROM posts WHERE (topic = 1) ORDER BY id FOR UPDATE");
+  BOOST_TEST(audited["archive"].at("rewrite").at("needs") == "innodb_autoinc_lock_mode=1");
+}
+
+BOOST_AUTO_TEST_CASE(a_write_to_myisam_is_a_risk_only_after_one_to_innodb) {
+  const Scratch scratch;
+  const std::string innodb = "UPDATE users SET karma = 1 WHERE id = 1;\n";
+  const std::string myisam = "INSERT INTO hits VALUES ('home', 1);\n";
+  BOOST_TEST(audit_log(scratch, innodb + myisam).verdict("hits") == "safe");
+  BOOST_TEST(audit_log(scratch, "BEGIN;" + myisam + innodb + "COMMIT;" + myisam).verdict("hits") == "safe");
+  for (const std::string opening : {"BEGIN;", "SET autocommit = 0;"}) {
+    const Audited audited = audit_log(scratch, fmt::format("{0}{1}\n{2}{0}COMMIT;", myisam, opening, innodb));
+    BOOST_TEST(contains(audited.why("hits"), "a transactional table at line 3"));
+    check_reproduces(audited["hits"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(what_a_session_has_set_counts) {
+  const Scratch scratch;
+  const std::string risky = "DELETE FROM posts LIMIT 1;";
+  const std::string sound = "UPDATE users SET motto = (SELECT GROUP_CONCAT(title ORDER BY id) FROM posts);";
+  BOOST_TEST(audit_log(scratch, "SET SESSION binlog_format = 'ROW';" + risky).status == 0);
+  check_reproduces(audit_log(scratch, "SET sql_log_bin = 0; DELETE FROM tags;")["DELETE"]);
+  BOOST_TEST(audit_log(scratch, "SET sql_log_bin = 0; SET sql_log_bin = 1; DELETE FROM tags;").status == 0);
+  check_reproduces(audit_log(scratch, "SET group_concat_max_len = 4, sql_mode = '';" + sound)["UPDATE"]);
+  BOOST_TEST(audit_log(scratch,
+                       "SET sql_mode = 'ANSI_QUOTES'; DELETE FROM posts WHERE \"id\" = 1 LIMIT 1; DELETE FROM posts "
+                       "WHERE \"topic\" = 1 LIMIT 1;")
+                 .status == 1);
+  const Audited once = audit_log(
+      scratch, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; BEGIN; DELETE FROM tags; COMMIT; DELETE FROM events;");
+  BOOST_TEST(once["tags"].at("error") == 1665);
+  BOOST_TEST(once.verdict("events") == "safe");
+}
+
+BOOST_AUTO_TEST_CASE(tables_that_the_log_makes_are_known_afterwards) {
+  const Scratch scratch;
+  const Audited audited =
+      audit_log(scratch,
+                "CREATE TEMPORARY TABLE picked (id INT PRIMARY KEY); INSERT INTO picked SELECT id FROM posts LIMIT 2;\n"
+                "DELETE FROM picked WHERE id = 1 LIMIT 1; DROP TEMPORARY TABLE picked;\n"
+                "DELETE FROM users WHERE login = 'a' LIMIT 1; ALTER TABLE users DROP KEY login; DELETE FROM users "
+                "WHERE login = 'b' LIMIT 1;");
+  BOOST_TEST(audited.verdict("INSERT INTO picked") == "diverges");
+  BOOST_TEST(audited.verdict("DELETE FROM picked") == "safe");
+  BOOST_TEST(audited.verdict("login = 'b'") == "diverges");
+}
+
+BOOST_AUTO_TEST_CASE(the_dumps_rows_serve_where_none_can_be_made_up) {
+  const Scratch scratch;
+  const std::string table = "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9));\n";
+  const std::string log = scratch.write("log", "DELETE FROM t WHERE REVERSE(v) = 'dlo' LIMIT 1;");
+  BOOST_TEST(audit_files({"--schema", scratch.write("bare.sql", table), log}).verdict("DELETE") == "unknown");
+  const Audited audited = audit_files(
+      {"--schema", scratch.write("full.sql", table + "INSERT INTO t VALUES (1, 'old'), (2, 'secret'), (3, 'old');"),
+       log});
+  check_reproduces(audited["DELETE"]);
+  BOOST_TEST(contains(audited["DELETE"].at("witness").at("rests_on").get<std::string>(), "the dump's"));
+  BOOST_TEST(!contains(audited.json.dump(), "secret"));
+}
+
+BOOST_AUTO_TEST_CASE(a_witness_that_no_server_can_act_out_says_so) {
+  const Scratch scratch;
+  const Audited audited = audit_log(scratch, "UPDATE users SET karma = YEAR(SYSDATE()) WHERE id = 1;");
+  check_reproduces(audited["UPDATE"]);
+  BOOST_TEST(audited["UPDATE"].at("witness").at("forced") == true);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace replsim::test
