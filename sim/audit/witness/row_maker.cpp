@@ -15,12 +15,6 @@ constexpr std::array<std::string_view, 3> uneven_sum{"1e16", "-1e16", "1"};
 constexpr std::size_t numbers_per_table = 20;
 constexpr std::size_t parent_rounds = 3;
 
-bool is_indexed(const TableSchema& table, std::size_t column) {
-  return std::ranges::any_of(table.indexes, [column](const Index& index) {
-    return std::ranges::count(index.parts, column, &IndexPart::column) > 0;
-  });
-}
-
 bool is_reference(const TableSchema& table, std::size_t column) {
   return std::ranges::any_of(table.foreign_keys,
                              [column](const ForeignKey& key) { return std::ranges::count(key.columns, column) > 0; });

@@ -43,6 +43,12 @@ std::string sample(const Column& column, std::size_t number) {
   }
 }
 
+bool is_indexed(const TableSchema& table, std::size_t column) {
+  return std::ranges::any_of(table.indexes, [column](const Index& index) {
+    return std::ranges::count(index.parts, column, &IndexPart::column) > 0;
+  });
+}
+
 std::string sample_insert(const TableSchema& table, std::size_t number) {
   std::vector<std::string> names;
   std::vector<std::string> values;

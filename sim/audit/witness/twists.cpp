@@ -10,7 +10,7 @@ using Twists = std::vector<Twist>;
 using Parts = std::vector<IndexPart>;
 
 constexpr std::size_t outsider = 77;  // the number of a row that another connection makes
-constexpr std::size_t most_tiebreakers = 2;
+constexpr std::size_t most_falling = 2;
 
 bool has_column(const Parts& parts, std::size_t column) {
   return std::ranges::count(parts, column, &IndexPart::column) > 0;
@@ -66,34 +66,62 @@ Twist with_index(const TableSchema& table, const Parts& parts) {
   return {fmt::format("the replica has another index on {}", table.name.name), {alter_text(table, clauses)}};
 }
 
-void add_indexes(const TableSchema& table, const Parts& leading, Twists& twists) {
+/// A few of the columns that fall from one made-up row to the next.
+std::vector<std::size_t> falling_columns(const TableSchema& table, const Wishes& wishes) {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.columns.size() && columns.size() < most_falling; ++column) {
+    const auto is_it = [&](ColumnId id) { return id.table->table.get() == &table && id.column == column; };
+    const bool is_steered = std::ranges::any_of(wishes.ties, is_it) ||
+                            std::ranges::any_of(wishes.values, [&](const auto& entry) { return is_it(entry.first); });
+    if (!is_steered && !is_indexed(table, column) && can_index(table.columns[column])) columns.push_back(column);
+  }
+  return columns;
+}
+
+void add_indexes(const TableSchema& table, const Parts& leading, const Wishes& wishes, Twists& twists) {
   if (leading.empty()) return;
   twists.push_back(with_index(table, leading));
-  std::size_t tiebreakers = 0;
-  for (std::size_t column = 0; column < table.columns.size() && tiebreakers < most_tiebreakers; ++column) {
-    const bool is_indexed =
-        std::ranges::any_of(table.indexes, [column](const Index& index) { return has_column(index.parts, column); });
-    if (is_indexed || has_column(leading, column) || !can_index(table.columns[column])) continue;
+  for (const std::size_t column : falling_columns(table, wishes)) {
     Parts parts = leading;
     parts.push_back({column});
-    twists.push_back(with_index(table, parts));
-    ++tiebreakers;
+    if (!has_column(leading, column)) twists.push_back(with_index(table, parts));
   }
 }
 
-/// Rows then lie the other way round, in the table and among the equal keys of each index.
-Twist with_reversed_key(const TableSchema& table) {
-  const Index& primary = table.indexes.front();
-  Parts parts = primary.parts;
-  for (IndexPart& part : parts) part.descending = !part.descending;
-  std::vector<std::string> clauses{drop_text(primary), "ADD " + key_text(table, primary.kind, primary.name, parts)};
+/// Those that no foreign key or counter needs go, so that the replica reads the table itself.
+void drop_plain_indexes(const TableSchema& table, std::vector<std::string>& clauses) {
   for (const Index& index : table.indexes) {
     const bool is_needed =
         index.starts_with(std::array{table.auto_column().value_or(table.columns.size())}) ||
         std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) { return index.starts_with(key.columns); });
     if (index.kind == KeyKind::plain && !is_needed) clauses.push_back(drop_text(index));
   }
-  return {fmt::format("the replica keeps {} in descending order of its primary key", table.name.name),
+}
+
+/// For a release that has no descending indexes.
+Twist clustered_by(const TableSchema& table, std::size_t column) {
+  const Index& primary = table.indexes.front();
+  Parts parts = primary.parts;
+  parts.insert(parts.begin(), {column});
+  std::vector<std::string> clauses{drop_text(primary), "ADD " + key_text(table, KeyKind::primary, "", parts),
+                                   "ADD " + key_text(table, KeyKind::unique, "on_replica", primary.parts)};
+  drop_plain_indexes(table, clauses);
+  return {fmt::format("the replica keeps {} in order of {}", table.name.name, table.columns[column].name),
+          {alter_text(table, clauses)}};
+}
+
+/// Rows then lie the other way round, in the table and among the equal keys of each index.
+Twist with_reversed_key(const TableSchema& table, bool with_unique_keys) {
+  std::vector<std::string> clauses;
+  for (const Index& index : table.indexes) {
+    Parts parts = index.parts;
+    for (IndexPart& part : parts) part.descending = !part.descending;
+    if (&index == table.indexes.data() || (index.is_unique() && with_unique_keys))
+      clauses.push_back(fmt::format("{}, ADD {}", drop_text(index), key_text(table, index.kind, index.name, parts)));
+  }
+  drop_plain_indexes(table, clauses);
+  return {fmt::format("the replica keeps {} in descending order of its {}", table.name.name,
+                      with_unique_keys ? "unique keys" : "primary key"),
           {alter_text(table, clauses)}};
 }
 
@@ -111,12 +139,21 @@ Twists for_row_order(const Outline& outline, const Wishes& wishes) {
         const Parts leading = leading_parts(*table, outline, wishes, with_joins);
         // An optimiser that can narrow its search by the primary key will, whatever other index it has.
         if (!schema.is_clustered() || !has_column(leading, schema.indexes.front().parts.front().column))
-          add_indexes(schema, leading, twists);
+          add_indexes(schema, leading, wishes, twists);
       }
     }
   }
+  for (const bool with_unique_keys : {false, true}) {
+    for (const auto& entry : tables) {
+      if (entry.second.schema->has_primary_key())
+        twists.push_back(with_reversed_key(*entry.second.schema, with_unique_keys));
+    }
+  }
   for (const auto& entry : tables) {
-    if (entry.second.schema->has_primary_key()) twists.push_back(with_reversed_key(*entry.second.schema));
+    const TableSchema& table = *entry.second.schema;
+    for (const std::size_t column : falling_columns(table, wishes)) {
+      if (table.is_clustered()) twists.push_back(clustered_by(table, column));
+    }
   }
   twists.push_back({.rests_on = "the replica reads rows backwards where SQL leaves their order open",
                     .before = ".order replica reversed\n",
