@@ -1,213 +1,11 @@
 #include "sim/audit/judge.hpp"
 
-#include "model/base/text.hpp"
-#include "model/policy/rules.hpp"
 #include "model/sql/parse.hpp"
-#include "sim/audit/probe.hpp"
+#include "sim/audit/assessment.hpp"
 #include "sim/audit/proof/rewrite.hpp"
-#include "sim/audit/replica_differences.hpp"
-#include "sim/audit/witness/search.hpp"
 
 namespace replsim::audit {
 namespace {
-
-using enum Doubt::Kind;
-
-constexpr std::size_t deepest_call = 8;
-
-/// How hard to look. A shape that has one witness needs no second, and a rewrite is either proved or not offered.
-enum class Effort : std::uint8_t { proof, proof_or_witness };
-
-struct Assessment {
-  Judgement judgement;
-  Argument argument;
-};
-
-sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup) {
-  sql::Dialect dialect = occurrence.circumstances.settings->dialect;
-  dialect.version = setup.policy().dialect().version;
-  dialect.missing = setup.policy().dialect().missing;
-  return dialect;
-}
-
-/// A routine's variables become placeholders.
-std::string open_text(const sql::Statement& statement) {
-  const std::string_view whole = statement.text.view;
-  std::string text;
-  const char* done = whole.data();
-  for (const sql::Placeholder& placeholder : statement.placeholders) {
-    text.append(done, placeholder.source.data()) += '?';
-    done = placeholder.source.data() + placeholder.source.size();
-  }
-  return text.append(done, whole.data() + whole.size());
-}
-
-void keep_worse(Judgement& kept, Judgement other) {
-  Hazards warned = kept.warned;
-  warned.add(other.warned);
-  const auto rank = [](const Judgement& one) {
-    return std::tuple(one.safety, one.error.code != ErrorCode::none, !one.warned.empty(), !one.is_logged_as_rows);
-  };
-  const Condition error = kept.error.code != ErrorCode::none ? kept.error : other.error;
-  if (kept.why.empty() || rank(other) > rank(kept)) kept = std::move(other);
-  kept.warned = warned;
-  kept.error = error;
-}
-
-std::string reasons_of(const std::vector<Doubt>& doubts, const Doubt* first) {
-  std::vector<std::string> reasons;
-  if (first != nullptr) reasons.push_back(first->why);
-  for (const Doubt& doubt : doubts) {
-    if (std::ranges::count(reasons, doubt.why) == 0) reasons.push_back(doubt.why);
-  }
-  return join(reasons, "; ");
-}
-
-/// Those that come from where and when the statement is logged, and not from what it says.
-void add_logging_doubts(const Logging& logging, const Trial& trial, std::vector<Doubt>& doubts) {
-  const Hazards hazards = logging.choice.hazards;
-  const std::uint64_t line = trial.occurrence.transactional_write;
-  if (hazards.has(Hazard::nontransactional_after_transactional) || hazards.has(Hazard::mixed_engines)) {
-    const std::string after =
-        line == 0 ? "" : fmt::format(", which has changed a transactional table at line {}", line);
-    doubts.push_back(
-        {logged_late, fmt::format("it uses a non-transactional table at once, but is logged only at the end "
-                                  "of its transaction{}",
-                                  after)});
-  }
-  for (const Hazard hazard : {Hazard::skip_locked, Hazard::insert_delayed, Hazard::auto_increment_not_first}) {
-    if (hazards.has(hazard)) doubts.push_back({other, std::string(describe(hazard))});
-  }
-  const auto is_only_read = [](const auto& entry) {
-    return entry.second.writes.empty() && entry.second.schema->is_transactional();
-  };
-  if (logging.settings.as<Isolation>(Variable::transaction_isolation) <= Isolation::read_committed &&
-      std::ranges::any_of(trial.occurrence.extract.tables, is_only_read))
-    doubts.push_back({other, "at this isolation level the rows that it reads are not locked"});
-  if (logging.is_filtered)
-    doubts.push_back({other, fmt::format("the source's filters leave it out of the log, as its current database is {}",
-                                         trial.database)});
-}
-
-bool is_meant_to_be_filtered(const Trial& trial) {
-  const auto& filter = trial.setup.started().server(0).binlog.filter;
-  const auto& tables = trial.occurrence.extract.tables;
-  return std::ranges::none_of(
-      tables, [&](const auto& entry) { return !entry.second.writes.empty() && filter.passes(entry.first.database); });
-}
-
-class Judge {
- public:
-  Judge(const Occurrence& occurrence, const Setup& setup, Effort effort)
-      : occurrence_(occurrence),
-        // A server that has the functions must have trusted their creators.
-        setup_(occurrence.extract.functions.empty() ? setup : setup.with("log_bin_trust_function_creators=ON")),
-        effort_(effort) {}
-
-  Assessment assess(const sql::Statement& statement) const {
-    return assess(statement, {occurrence_.extract, occurrence_.database}, 0);
-  }
-
- private:
-  Assessment assess(const sql::Statement& statement, const Surroundings& around, std::size_t depth) const {
-    if (const auto* call = statement.as<sql::CallProcedure>()) return {assess_call(*call, around, depth)};
-    const Trial trial{
-        setup_, occurrence_, around.database,
-        make_runnable(open_text(statement), {around.extract, around.database}, dialect_of(occurrence_, setup_))};
-    const Logging logging = probe(trial);
-    Judgement judgement{
-        .is_logged_as_rows = logging.choice.as_rows, .warned = logging.choice.warned, .error = logging.refusal};
-    if (logging.refusal.code != ErrorCode::none) {
-      judgement.why =
-          fmt::format("the server refuses it with error {}: {}", logging.refusal.number(), logging.refusal.message);
-      return {std::move(judgement)};
-    }
-    Argument argument = argue_with(logging, statement, around, trial);
-    judgement.safety = argument.doubts.empty() ? Safety::safe : Safety::unknown;
-    judgement.why = argument.doubts.empty() ? join(argument.grounds, "; ") : reasons_of(argument.doubts, nullptr);
-    if (argument.doubts.empty() || effort_ == Effort::proof) return {std::move(judgement), std::move(argument)};
-    if (std::optional<Shown> shown = find_witness(trial, argument)) {
-      judgement.safety = Safety::diverges;
-      judgement.why = reasons_of(argument.doubts, shown->doubt);
-      judgement.witness = std::move(shown->witness);
-    } else {
-      judgement.why += "; no rows were found that show it";
-    }
-    return {std::move(judgement), std::move(argument)};
-  }
-
-  Argument argue_with(const Logging& logging, const sql::Statement& statement, const Surroundings& around,
-                      const Trial& trial) const {
-    if (logging.is_filtered && is_meant_to_be_filtered(trial))
-      return {.grounds = {"the source's filters leave its tables out of the log"}};
-    if (!logging.settings.is_on(Variable::sql_log_bin))
-      return {{{other, "its session has sql_log_bin off, so no replica gets it"}}};
-    Argument argument{.grounds = {"the rows that it changes are logged, and not its text"}};
-    if (!logging.choice.as_rows) {
-      argument = argue(statement, around, logging.settings, setup_.globals());
-      add_logging_doubts(logging, trial, argument.doubts);
-    }
-    if (!occurrence_.on_replica) return argument;
-    for (Doubt& doubt :
-         replica_differences(statement, occurrence_.extract, *occurrence_.on_replica, logging.choice.as_rows))
-      argument.doubts.push_back(std::move(doubt));
-    return argument;
-  }
-
-  /// A procedure's statements are logged one by one, with its variables' values in them.
-  Judgement assess_call(const sql::CallProcedure& call, const Surroundings& around, std::size_t depth) const {
-    if (depth == deepest_call) past_limit("procedures inside each other, in an audit", deepest_call);
-    const Routine& procedure =
-        *around.extract.procedures.at(resolved({call.name.database, lower(call.name.name)}, around.database));
-    Occurrence inside = occurrence_;
-    Judgement worst;
-    for (const sql::Instruction& instruction : procedure.body->code) {
-      if (!instruction.statement || !may_be_logged(*instruction.statement, inside.circumstances)) continue;
-      const Judge inner(inside, setup_, worst.safety == Safety::diverges ? Effort::proof : effort_);
-      Judgement one =
-          inner.assess(*instruction.statement, {around.extract, procedure.name.database, &procedure}, depth + 1)
-              .judgement;
-      if (one.safety != Safety::safe)
-        one.why = fmt::format("in {}, {}: {}", procedure.name.name,
-                              one_line(instruction.statement->text.view, page_width), one.why);
-      keep_worse(worst, std::move(one));
-      inside.circumstances.follows_transactional_write |=
-          inside.circumstances.in_transaction && writes_transactional(*instruction.statement, procedure.name.database);
-    }
-    if (worst.why.empty()) worst.safety = Safety::safe;
-    if (worst.safety == Safety::safe)
-      worst.why = fmt::format("the statements of {} are logged one by one, and each is safe", procedure.name.name);
-    return worst;
-  }
-
-  /// It follows the procedure's own transactions on the way.
-  bool may_be_logged(const sql::Statement& statement, Circumstances& circumstances) const {
-    if (statement.as<sql::Begin>() != nullptr) circumstances.in_transaction = true;
-    if (statement.as<sql::Prepare>() != nullptr) throw Refusal("a procedure builds the statement that it runs");
-    const auto* set = statement.as<sql::Set>();
-    if (set != nullptr && Sessions::follows(lower(statement.text.view)))
-      not_modelled("a procedure that changes how its session logs, in an audit");
-    const auto is_stored = [this](const ObjectName& name) {
-      return std::ranges::any_of(occurrence_.extract.functions,
-                                 [&name](const auto& entry) { return same_word(entry.first.name, name.name); });
-    };
-    return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
-           statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr ||
-           statement.as<sql::CallProcedure>() != nullptr ||
-           std::ranges::any_of(statement.mentions.functions, is_stored);
-  }
-
-  bool writes_transactional(const sql::Statement& statement, const std::string& database) const {
-    return std::ranges::any_of(statement.mentions.tables, [&](const sql::TableMention& mention) {
-      const ExtractedTable* table = occurrence_.extract.find_table(resolved(mention.name, database));
-      return !mention.writes.empty() && table != nullptr && table->schema->is_transactional();
-    });
-  }
-
-  const Occurrence& occurrence_;
-  Setup setup_;
-  Effort effort_;
-};
 
 Judgement judge(const Shape& shape, const Occurrence& occurrence, const Setup& setup, Effort effort) {
   const bool is_readable = occurrence.problem.empty();
@@ -216,7 +14,7 @@ Judgement judge(const Shape& shape, const Occurrence& occurrence, const Setup& s
     const sql::StatementPtr statement =
         is_readable ? sql::parse_prepared(sql::Text::of(occurrence.sql), dialect_of(occurrence, setup)) : nullptr;
     if (!shape.never_logged.empty()) return {Safety::safe, std::string(shape.never_logged)};
-    return Judge(occurrence, setup, effort).assess(*statement).judgement;
+    return assess(*statement, occurrence, setup, effort).judgement;
   } catch (const Refusal& refusal) {
     // It was read under the audited release, so this is another, in which a name of it may be a reserved word.
     const Condition error = refusal.is_syntax_error() ? Condition{ErrorCode::parse_error, refusal.what()} : Condition{};
@@ -226,24 +24,21 @@ Judgement judge(const Shape& shape, const Occurrence& occurrence, const Setup& s
 
 std::optional<Rewrite> find_rewrite(const Occurrence& occurrence, const Setup& setup) {
   const sql::Dialect dialect = dialect_of(occurrence, setup);
-  const auto assess = [&](const sql::StatementPtr& statement, const Setup& under) {
-    return Judge(occurrence, under, Effort::proof).assess(*statement);
-  };
   const sql::StatementPtr original = sql::parse_prepared(sql::Text::of(occurrence.sql), dialect);
-  const Argument argument = assess(original, setup).argument;
+  const Argument argument = assess(*original, occurrence, setup, Effort::proof).argument;
   std::vector<Mend> mends = argument.quieting;
   for (const Doubt& doubt : argument.doubts) {
     if (doubt.mend) mends.push_back(*doubt.mend);
   }
   const std::optional<Mended> text = mended(original->text.view, mends, dialect);
-  if (!text && !argument.has(interleaved_ids)) return std::nullopt;
+  if (!text && !argument.has(Doubt::Kind::interleaved_ids)) return std::nullopt;
   const sql::StatementPtr changed = text ? sql::parse_prepared(sql::Text::of(text->sql), dialect) : original;
-  Assessment again = assess(changed, setup);
+  Assessment again = assess(*changed, occurrence, setup, Effort::proof);
   Rewrite rewrite{text && !text->preparation.empty() ? text->preparation + ";\n" + text->sql
                                                      : std::string(changed->text.view)};
-  if (again.argument.has(interleaved_ids)) {
+  if (again.argument.has(Doubt::Kind::interleaved_ids)) {
     rewrite.needs = "innodb_autoinc_lock_mode=1";
-    again = assess(changed, setup.with(rewrite.needs));
+    again = assess(*changed, occurrence, setup.with(rewrite.needs), Effort::proof);
   }
   rewrite.warns = !again.judgement.warned.empty();
   const bool is_better = again.judgement.safety == Safety::safe && (!argument.doubts.empty() || !rewrite.warns);

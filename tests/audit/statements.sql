@@ -163,7 +163,7 @@ UPDATE totals SET title = any_title(1) WHERE user_id = 1;
 -- diverges warns
 SELECT stamp(1);
 -- safe
-SELECT post_count(1);
+SELECT post_count(1), any_title(1);
 -- safe
 CALL touch(1);
 -- diverges warns

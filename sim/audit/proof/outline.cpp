@@ -70,6 +70,18 @@ const sql::Query* query_of(const sql::Statement& statement) {
   return create != nullptr ? create->query.get() : nullptr;
 }
 
+std::vector<const sql::Call*> writing_calls(const Outline& outline) {
+  const Surroundings& around = outline.surroundings();
+  std::vector<const sql::Call*> calls;
+  outline.any_part([&](const Expr& part) {
+    const auto* call = part.as<sql::Call>();
+    const Routine* function = call != nullptr ? around.extract.find_function(call->function, around.database) : nullptr;
+    if (function != nullptr && around.extract.may_write(*function)) calls.push_back(call);
+    return false;
+  });
+  return calls;
+}
+
 Expressions QueryBlock::expressions() const {
   Expressions all = conditions;
   for (const Expressions* some : {&outputs, &group, &order}) all.insert(all.end(), some->begin(), some->end());

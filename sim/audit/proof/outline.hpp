@@ -113,6 +113,8 @@ class Outline {
   std::size_t depth_ = 0;
 };
 
+/// The statement's calls of stored functions that can change rows, through its views too.
+std::vector<const sql::Call*> writing_calls(const Outline& outline);
 /// Its arguments and operands, but not what is inside a subquery.
 Expressions parts_of(const Expr& expression);
 /// Null unless it calls that operator or built-in function.

@@ -1,7 +1,5 @@
 #include "sim/audit/proof/reasoner.hpp"
 
-#include "model/base/text.hpp"
-
 namespace replsim::audit {
 
 void Reasoner::doubt(Doubt::Kind kind, std::string why, std::optional<Mend> mend) {
@@ -32,16 +30,14 @@ void Reasoner::check_statement() {
   if (statement_.as<sql::SetStatement>() != nullptr) not_modelled("SET STATEMENT, in an audit");
   if (!is_in_routine()) {
     // The statement is not logged. Each call of a function that writes is, with its arguments' values.
-    for (const ObjectName& name : statement_.mentions.functions) check_function({name}, Repetition::once);
+    for (const sql::Call* call : writing_calls(outline_)) check_function(*call, Repetition::once);
     return ground("the calls of stored functions are logged one by one, with their arguments");
   }
   if (const sql::Query* query = query_of(statement_)) check_query(*query, Repetition::in_open_order, Purpose::stored);
   for (const Expr* value : outline_.root().outputs) check(*value, outline_.root(), Repetition::once, Purpose::stored);
   if (const auto* call = statement_.as<sql::CallProcedure>()) {
     const Surroundings& around = outline_.surroundings();
-    check_routine(
-        *around.extract.procedures.at(resolved({call->name.database, lower(call->name.name)}, around.database)),
-        nullptr, runs_);
+    check_routine(around.extract.procedure(call->name, around.database), nullptr, runs_);
   }
 }
 

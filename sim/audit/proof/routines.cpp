@@ -72,18 +72,12 @@ void Reasoner::note_write(const JoinedTable& target, EnumSet<RowOperation> opera
 
 void Reasoner::check_function(const sql::Call& call, Repetition repetition) {
   const Surroundings& around = outline_.surroundings();
-  const auto& functions = around.extract.functions;
-  // A view's functions are those of its own database.
-  const auto named = [&call](const auto& entry) { return same_word(entry.first.name, call.function.name); };
-  auto found = functions.find(resolved({call.function.database, lower(call.function.name)}, around.database));
-  if (found == functions.end()) found = std::ranges::find_if(functions, named);
-  if (found == functions.end()) return;
-  const Routine& function = *found->second;
-  check_routine(function, nullptr, std::max(repetition, runs_));
-  const auto writes = [](const sql::TableMention& table) { return !table.writes.empty(); };
-  if (repetition == Repetition::in_open_order &&
-      (!function.body->mentions.procedures.empty() || std::ranges::any_of(function.body->mentions.tables, writes)))
-    doubt(row_order, fmt::format("{}() changes rows, and the plan decides how often it is called", function.name.name));
+  const Routine* function = around.extract.find_function(call.function, around.database);
+  if (function == nullptr) return;
+  check_routine(*function, nullptr, std::max(repetition, runs_));
+  if (repetition == Repetition::in_open_order && around.extract.may_write(*function))
+    doubt(row_order,
+          fmt::format("{}() changes rows, and the plan decides how often it is called", function->name.name));
 }
 
 void Reasoner::check_routine(const Routine& routine, const TableSchema* table, Repetition repetition) {

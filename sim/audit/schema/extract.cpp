@@ -14,6 +14,32 @@ const View* Extract::find_view(const ObjectName& name) const {
   return found == views.end() ? nullptr : found->get();
 }
 
+const Routine* Extract::find_function(const ObjectName& name, const std::string& database) const {
+  auto found = functions.find(resolved({name.database, lower(name.name)}, database));
+  if (found == functions.end())
+    found =
+        std::ranges::find_if(functions, [&name](const auto& entry) { return same_word(entry.first.name, name.name); });
+  return found == functions.end() ? nullptr : found->second.get();
+}
+
+const Routine& Extract::procedure(const ObjectName& name, const std::string& database) const {
+  return *procedures.at(resolved({name.database, lower(name.name)}, database));
+}
+
+bool Extract::may_write(const Routine& routine) const {
+  std::vector<const Routine*> reached{&routine};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const sql::Mentions& mentions = reached[next]->body->mentions;
+    const auto writes = [](const sql::TableMention& table) { return !table.writes.empty(); };
+    if (!mentions.procedures.empty() || std::ranges::any_of(mentions.tables, writes)) return true;
+    for (const ObjectName& name : mentions.functions) {
+      const Routine* called = find_function(name, reached[next]->name.database);
+      if (called != nullptr && std::ranges::count(reached, called) == 0) reached.push_back(called);
+    }
+  }
+  return false;
+}
+
 bool Extract::writes_transactional() const {
   return std::ranges::any_of(tables, [](const auto& entry) {
     return !entry.second.writes.empty() && entry.second.schema->is_transactional();

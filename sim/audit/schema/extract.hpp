@@ -26,7 +26,12 @@ struct Extract {
 
   const ExtractedTable* find_table(const ObjectName& name) const;
   const View* find_view(const ObjectName& name) const;
+  /// A view's or routine's functions may be of another database than the statement's. Null for a built-in one.
+  const Routine* find_function(const ObjectName& name, const std::string& database) const;
+  const Routine& procedure(const ObjectName& name, const std::string& database) const;
   bool writes_transactional() const;
+  /// Whether it, or anything that it calls, can change a row.
+  bool may_write(const Routine& routine) const;
 };
 
 /// A statement that defines something, and the database that it is run in.

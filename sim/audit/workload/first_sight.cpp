@@ -28,7 +28,7 @@ bool is_any(const sql::Statement& statement) {
   return ((statement.as<Nodes>() != nullptr) || ...);
 }
 
-/// For a statement that calls no stored function.
+/// For a statement that calls no stored function that writes.
 std::string_view why_never_logged(const sql::Statement& statement, bool shows_executed_text) {
   if (is_any<sql::Empty, sql::SelectStatement, sql::Evaluate, sql::Show, sql::Signal, sql::GetDiagnostics>(statement))
     return read_argument;
@@ -101,7 +101,10 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, bool shows_
   shape.role = role_of(*statement, shape.folded);
   try {
     take_extracts(occurrence, *statement, schemas);
-    if (occurrence.extract.functions.empty()) shape.never_logged = why_never_logged(*statement, shows_executed_text);
+    const Extract& extract = occurrence.extract;
+    if (std::ranges::none_of(extract.functions,
+                             [&extract](const auto& entry) { return extract.may_write(*entry.second); }))
+      shape.never_logged = why_never_logged(*statement, shows_executed_text);
     if (!occurrence.extract.missing.empty()) occurrence.problem = occurrence.extract.missing.front();
   } catch (const Refusal& refusal) {
     occurrence.problem = refusal.what();

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "reports/audit_report.hpp"
+#include "sim/audit/proof/argument.hpp"
+#include "sim/audit/workload/shape.hpp"
+
+/// The verdict on one statement in one set of circumstances: first how it is logged, then a proof, then a witness.
+namespace replsim::audit {
+
+/// How hard to look. A shape that has one witness needs no second, and a rewrite is either proved or not offered.
+enum class Effort : std::uint8_t { proof, proof_or_witness };
+
+struct Assessment {
+  Judgement judgement;
+  Argument argument;
+};
+
+/// Throws Refusal for what is not modelled.
+Assessment assess(const sql::Statement& statement, const Occurrence& occurrence, const Setup& setup, Effort effort);
+
+/// How that setup reads the occurrence's SQL.
+sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup);
+/// The warnings and errors of both are kept.
+void keep_worse(Judgement& kept, Judgement other);
+
+}  // namespace replsim::audit
