@@ -48,8 +48,8 @@ void write_witness(std::ostream& out, const Judgement& judgement) {
   if (!witness.file.empty()) write_field(out, "see", "replsim run " + witness.file);
 }
 
-void write_rewrite(std::ostream& out, const Rewrite& rewrite) {
-  write_field(out, "fix", compact(rewrite.sql));
+void write_rewrite(std::ostream& out, const Rewrite& rewrite, const Judgement& judgement) {
+  write_field(out, "fix", rewrite.sql == judgement.sql ? "set " + rewrite.needs : compact(rewrite.sql));
   write_field(out, "",
               fmt::format("(checked: safe{}{})", rewrite.needs.empty() ? "" : " with " + rewrite.needs,
                           rewrite.warns ? ", though still warned of" : ", and not warned of"));
@@ -73,7 +73,7 @@ void write_shape(std::ostream& out, std::size_t number, const AuditedShape& shap
   if (report.format != "STATEMENT") others.push_back("under STATEMENT: " + outcome_text(shape.as_statement));
   if (report.format != "MIXED") others.push_back("under MIXED: " + outcome_text(shape.as_mixed));
   if (judgement.is_covered && shape.is_logged) write_field(out, "also", join(others, "; "));
-  if (shape.rewrite) write_rewrite(out, *shape.rewrite);
+  if (shape.rewrite) write_rewrite(out, *shape.rewrite, judgement);
 }
 
 void write_change(std::ostream& out, std::size_t number, const AuditedShape& shape) {
@@ -139,6 +139,8 @@ class Writer {
     verdict += fmt::format(", {} unknown, {}, {} safe and quiet", count_new(Safety::unknown, false),
                            count_of(count(&AuditedShape::is_false_alarm), "false alarm"), count(is_quiet));
     if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
+    if (!report_.target.empty())
+      verdict += printable(fmt::format("; {} fail with {}", count(&AuditedShape::fails_on_target), report_.target));
     out_ << headline(verdict, report_.status() == ExitStatus::ok, style_) << '\n';
     const AuditReport::Share covered = report_.coverage();
     out_ << printable(fmt::format("{} in {}, {} of them covered; {} with binlog_format={}\n",

@@ -21,7 +21,7 @@ void AllowList::apply(AuditReport& report) const {
     ++number;
     const std::string_view folded = folder.fold(line, {}).shape;
     if (const auto found = shapes.find(folded); found != shapes.end()) {
-      found->second->is_allowed = true;
+      found->second->is_allowed = !found->second->fails_on_target();  // what was accepted was a risk, not a refusal
     } else if (!folded.empty()) {
       report.notes.push_back({{path_, number}, "no statement of the workload has this shape"});
     }
@@ -31,7 +31,7 @@ void AllowList::apply(AuditReport& report) const {
 void AllowList::accept(AuditReport& report) const {
   std::string added;
   for (AuditedShape& shape : report.shapes) {
-    if (shape.is_allowed || shape.status() == ExitStatus::ok) continue;
+    if (shape.is_allowed || shape.status() == ExitStatus::ok || shape.fails_on_target()) continue;
     std::string line = shape.shape;
     std::ranges::replace(line, '\n', ' ');
     added += fmt::format("\n# {}: {}\n{}\n", name_of(shape.as_configured.safety),

@@ -54,6 +54,8 @@ void add_logging_doubts(const Logging& logging, const Trial& trial, std::vector<
   if (logging.settings.as<Isolation>(Variable::transaction_isolation) <= Isolation::read_committed &&
       std::ranges::any_of(trial.occurrence.extract.tables, is_only_read))
     doubts.push_back({other, "at this isolation level the rows that it reads are not locked"});
+  for (const std::string& name : trial.occurrence.circumstances.settings->unmodelled())
+    doubts.push_back({other, fmt::format("not modelled: its session's own {}, which the log does not carry", name)});
   if (logging.is_filtered)
     doubts.push_back({other, fmt::format("the source's filters leave it out of the log, as its current database is {}",
                                          trial.database)});

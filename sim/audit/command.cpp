@@ -1,6 +1,7 @@
 #include "sim/audit/command.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 #include "sim/audit/allow_list.hpp"
 #include "sim/audit/auditor.hpp"
 #include "sim/audit/schema/dump_reader.hpp"
@@ -88,6 +89,8 @@ AuditReport make_report(const AuditOptions& options, const Overrides& overrides,
     workload.read(first_log ? *std::exchange(first_log, nullptr) : *inputs.open(path));
   check_has_statements(workload);
 
+  if (target && setup.policy().is_on(Rule::unicode_9_collations) && !target->policy().is_on(Rule::unicode_9_collations))
+    notes.push_back({{}, "the target has no utf8mb4_0900 collation, so its tables were given the nearest that it has"});
   AuditReport report = audit(workload, schemas, setup, target, progress);
   report.target = join(options.target, ", ");
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());

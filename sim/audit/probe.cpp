@@ -27,7 +27,7 @@ void prepare(Sandbox& sandbox, const Trial& trial) {
   for (const auto& [name, table] : extract.tables) {
     if (!table.is_temporary) continue;
     sandbox.use(name.database);
-    sandbox.require(create_table_text(*table.schema, true));
+    sandbox.require(create_table_text(*table.schema, true, trial.setup.policy()));
   }
   sandbox.use(trial.database);
   sandbox.require(circumstances.in_transaction ? "BEGIN" : "SET autocommit = 1");

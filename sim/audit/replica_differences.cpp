@@ -55,9 +55,15 @@ bool has_only_spare_columns(const TableSchema& ours, const TableSchema& theirs, 
 }
 
 /// Empty if there is none that matters.
-std::string_view difference_of(const ExtractedTable& ours, const ExtractedTable& theirs,
-                               const sql::Statement& statement, bool as_rows) {
-  if (!has_only_spare_columns(*ours.schema, *theirs.schema, statement, as_rows)) return "other columns";
+std::string difference_of(const ExtractedTable& ours, const ExtractedTable& theirs, const sql::Statement& statement,
+                          bool as_rows) {
+  if (!has_only_spare_columns(*ours.schema, *theirs.schema, statement, as_rows)) {
+    const Texts own = columns_of(*ours.schema);
+    const Texts other = columns_of(*theirs.schema);
+    const auto [ours_at, theirs_at] = std::ranges::mismatch(own, other);
+    return fmt::format("{} where the source's has {}", theirs_at == other.end() ? "no column" : *theirs_at,
+                       ours_at == own.end() ? "no column" : *ours_at);
+  }
   if (ours.schema->engine != theirs.schema->engine) return "another engine";
   if (constraints_of(ours) != constraints_of(theirs)) return "other keys or constraints";
   return as_rows || triggers_of(*ours.schema) == triggers_of(*theirs.schema) ? "" : "other triggers";
@@ -74,7 +80,7 @@ std::vector<Doubt> replica_differences(const sql::Statement& statement, const Ex
     const ExtractedTable* theirs = replica.find_table(name);
     if (theirs == nullptr) {
       doubt(fmt::format("on the replica it does not reach {}", name.qualified()));
-    } else if (const std::string_view difference = difference_of(table, *theirs, statement, is_logged_as_rows);
+    } else if (const std::string difference = difference_of(table, *theirs, statement, is_logged_as_rows);
                !difference.empty()) {
       doubt(fmt::format("the replica's {} has {}", name.name, difference));
     }

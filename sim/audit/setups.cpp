@@ -33,6 +33,11 @@ Setup audited_setup(Overrides given, const std::optional<Release>& release, std:
                        policy.profile())});
     }
   }
+  for (const Option& option : options_of(given)) {
+    if (variable_named(option.name).name.starts_with("replicate_"))
+      throw Refusal(fmt::format("not modelled: {}, in an audit", option.name), {},
+                    "--replica-schema can leave tables out");
+  }
   std::vector<std::string> from_files;
   for (const std::string& path : option_files) read_option_file(path, given.profile->rules, from_files, notes);
   const std::vector<std::string> from_policy = std::exchange(given.profile->options, {});

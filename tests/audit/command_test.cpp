@@ -40,6 +40,7 @@ BOOST_AUTO_TEST_CASE(an_allow_list_lets_known_risks_pass_and_no_others) {
   BOOST_TEST(audit_log(scratch, more, {"--allow", list}).status == 1);
   BOOST_TEST(audit_log(scratch, more, {"--allow", list, "--update"}).status == 0);
   BOOST_TEST(audit_log(scratch, more, {"--allow", list}).status == 0);
+  BOOST_TEST(audit_log(scratch, risk, {"--allow", list, "--target", "READ-COMMITTED"}).status == 1);
   BOOST_TEST(Sources::read(list).starts_with("# known"));
   BOOST_TEST(run({"audit", "--schema", forum, scratch.path("log"), "--allow", scratch.path("none")}).status == 2);
 }
@@ -96,6 +97,7 @@ BOOST_AUTO_TEST_CASE(a_target_says_what_would_fail) {
              R"([{"changes":1,"table":"forum.events"},{"changes":0,"table":"forum.copy"}])");
   BOOST_TEST(audit_log(scratch, "DELETE FROM tags;", {"--target", "read-committed"}).status == 1);
   BOOST_TEST(audit_log(scratch, "DELETE FROM tags;", {"--target", "read-committed", "--target", "MIXED"}).status == 0);
+  BOOST_TEST(audit_log(scratch, "DELETE FROM tags;", {"--target", "mariadb-10.11"}).status == 0);
   BOOST_TEST(run({"audit", scratch.path("log"), "--target", "ROWS"}).status == 2);
 }
 

@@ -220,6 +220,47 @@ BOOST_AUTO_TEST_CASE(what_a_session_has_set_counts) {
   BOOST_TEST(once.verdict("events") == "safe");
 }
 
+BOOST_AUTO_TEST_CASE(a_setting_that_the_log_does_not_carry_leaves_a_doubt) {
+  const Scratch scratch;
+  const std::string weeks = "UPDATE users SET karma = WEEK(seen);";
+  BOOST_TEST(audit_log(scratch, "SET default_week_format = 3;" + weeks).verdict("WEEK(") == "unknown");
+  BOOST_TEST(audit_log(scratch, "SET default_week_format = 3; SET default_week_format = DEFAULT;" + weeks).status == 0);
+  const Audited engines = audit_log(
+      scratch, "SET default_storage_engine = MyISAM; CREATE TABLE y (a INT); CREATE TABLE z (a INT) ENGINE=MyISAM;");
+  BOOST_TEST(engines.verdict("TABLE y") == "unknown");
+  BOOST_TEST(engines.verdict("TABLE z") == "safe");
+}
+
+BOOST_AUTO_TEST_CASE(routines_that_heed_the_order_of_rows_by_way_of_an_error_are_not_safe) {
+  const Scratch scratch;
+  const std::string schema = scratch.write("schema.sql", R"(
+    CREATE TABLE sums (id INT PRIMARY KEY, n INT UNSIGNED NOT NULL);
+    CREATE TABLE moves (id INT PRIMARY KEY, amount INT NOT NULL);
+    CREATE TRIGGER moved AFTER UPDATE ON moves FOR EACH ROW UPDATE sums SET n = n + NEW.amount;
+    CREATE TRIGGER gone AFTER DELETE ON moves FOR EACH ROW UPDATE sums SET n = n - 1;
+    DELIMITER ;;
+    CREATE FUNCTION any_move() RETURNS INT READS SQL DATA BEGIN
+      DECLARE found INT; DECLARE CONTINUE HANDLER FOR 1172 BEGIN END;
+      SELECT id INTO found FROM moves; RETURN found;
+    END;;)");
+  const Audited audited = audit_files(
+      {"--schema", schema,
+       scratch.write("log", "UPDATE moves SET amount = -amount; DELETE FROM moves; UPDATE sums SET n = any_move();")});
+  BOOST_TEST(audited.verdict("-amount") != "safe");
+  BOOST_TEST(audited.verdict("DELETE") == "safe");
+  BOOST_TEST(audited.verdict("any_move") != "safe");
+}
+
+BOOST_AUTO_TEST_CASE(a_witness_does_not_make_its_own_fault) {
+  const Scratch scratch;
+  const Audited audited = audit_log(
+      scratch,
+      "INSERT INTO totals (user_id, posts) SELECT user_id, id FROM posts ON DUPLICATE KEY UPDATE posts = posts + "
+      "VALUES(posts); DELETE FROM users WHERE id IN (?) LIMIT 1;");
+  BOOST_TEST(audited.verdict("totals") != "diverges");
+  BOOST_TEST(audited.verdict("IN (?)") != "safe");
+}
+
 BOOST_AUTO_TEST_CASE(tables_that_the_log_makes_are_known_afterwards) {
   const Scratch scratch;
   const Audited audited =

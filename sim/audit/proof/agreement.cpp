@@ -112,6 +112,8 @@ bool Agreement::apply(const Expr& condition, const JoinedTable* only) {
   }
   const sql::Call* equality = call_to(condition, {"=", "<=>", "in"});
   if (equality == nullptr || equality->arguments.size() != 2) return false;
+  // A digest or an ORM writes a list of any length as one placeholder.
+  if (call_to(condition, {"in"}) != nullptr && equality->arguments[1].as<sql::Parameter>() != nullptr) return false;
   const bool left_grew = equate(equality->arguments[0], equality->arguments[1], only);
   return equate(equality->arguments[1], equality->arguments[0], only) || left_grew;
 }

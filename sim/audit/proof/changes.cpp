@@ -31,6 +31,19 @@ bool only_counts(const sql::Update& update, const Outline& outline) {
          });
 }
 
+Effect effect_of(const sql::Update& update, const Outline& outline) {
+  if (!only_counts(update, outline)) return Effect::other;
+  std::set<Effect> ways;
+  for (const sql::Assignment& assignment : update.assignments) {
+    const ColumnId column = *outline.column_of(assignment.column);
+    if (!column.definition()->type.is_unsigned && column.table->table->checks.empty()) continue;
+    const Expr& amount = call_to(assignment.value, {"+", "-"})->arguments[1];
+    if (amount.as<sql::Literal>() == nullptr || amount.source.starts_with('-')) return Effect::other;
+    ways.insert(call_to(assignment.value, {"+"}) != nullptr ? Effect::counts_up : Effect::counts_down);
+  }
+  return ways.empty() ? Effect::counts : ways.size() == 1 ? *ways.begin() : Effect::other;
+}
+
 bool refers_to(const TableSchema& child, const TableSchema& parent) {
   return std::ranges::count(child.foreign_keys, parent.name, &ForeignKey::parent) > 0;
 }
@@ -73,7 +86,7 @@ void Reasoner::check_update(const sql::Update& update) {
   for (const JoinedTable* target : block.tables) {
     if (!targets.contains(target)) continue;
     if (rows == Repetition::in_open_order) check_key_changes(update, *target);
-    note_write(*target, {RowOperation::update}, only_counts(update, outline_) ? Effect::counts : Effect::other,
+    note_write(*target, {RowOperation::update}, effect_of(update, outline_),
                targets.size() > 1 ? Repetition::in_open_order : rows);
   }
 }
@@ -162,6 +175,8 @@ void Reasoner::check_definition(const sql::Definition& definition) {
   }
   const sql::CreateTable* create = create_table_in(statement_);
   if (is_in_routine()) return doubt(other, "a table is created or dropped");
+  if (create != nullptr && create->options.engine.empty() && !create->temporary)
+    check_setting(Variable::default_storage_engine, "default_storage_engine");
   if (create == nullptr || !create->query) return ground("it is a definition, which every server carries out alike");
   const Repetition rows = order_of(*create->query);
   check_query(*create->query, rows == Repetition::once ? rows : Repetition::in_open_order, Purpose::stored);

@@ -101,6 +101,13 @@ void Reasoner::check_aggregate(const Expr& expression, const sql::Aggregate& agg
     // ORDER BY 1 names an argument.
     const bool is_positional = order.size() == 1 && order.front()->source == "1";
     const Agreement tied = in_group.given_tie(is_positional ? Expressions{arguments.front()} : order);
+    if (aggregate.distinct) {  // the first of equal values is kept, with its own spelling and place in the order
+      const Agreement repeated = in_group.given_equal(arguments);
+      if (!is_positional && repeated.likeness(order) == Likeness::open)
+        return doubt(row_order, fmt::format("of a value's rows, {} orders by the first that it reads", shown));
+      if (repeated.likeness(arguments) != Likeness::identical)
+        doubt(spelling, fmt::format("of texts that compare as equal, {} takes the first that it reads", shown));
+    }
     const Likeness alike = aggregate.name == "json_objectagg"
                                ? in_group.given_equal({arguments.front()}).likeness(*arguments.back())
                                : tied.likeness(arguments);

@@ -20,6 +20,14 @@ bool has_loop(const sql::Program& program) {
   return !program.handlers.empty();
 }
 
+bool catches_errors(const sql::Program& program) {
+  return std::ranges::any_of(program.handlers, [](const sql::Handler& handler) {
+    return std::ranges::any_of(handler.conditions, [](const sql::HandledCondition& condition) {
+      return condition.kind != sql::HandledCondition::Kind::not_found;
+    });
+  });
+}
+
 /// The user variables that a SET or SELECT ... INTO assigns.
 std::vector<std::string> variables_set_by(const sql::Statement& statement) {
   std::vector<std::string> names;
@@ -97,6 +105,10 @@ void Reasoner::check_routine(const Routine& routine, const TableSchema* table, R
     const bool feeds_cursor = at + 1 < code.size() && code[at + 1].kind == sql::Instruction::Kind::open_cursor;
     if (feeds_cursor && inner.order_of(*query_of(*code[at].statement)) == Repetition::in_open_order)
       doubt(row_order, "a cursor gives its rows in whatever order they are read");
+    const auto* select = code[at].statement->as<sql::SelectStatement>();
+    if (select != nullptr && !select->into.empty() && catches_errors(*routine.body) &&
+        inner.order_of(*query_of(*code[at].statement)) == Repetition::in_open_order)
+      doubt(row_order, "a handler lets SELECT ... INTO keep the first of several rows that it reads");
   }
   inquiry_.running.pop_back();
 }

@@ -81,6 +81,7 @@ void read_dump(LineReader& lines, Dump& dump) {
   }
   DumpSink sink(lines.name(), dump);
   sql_script.read(lines, sink);
+  if (dump.statements.empty()) throw PlacedRefusal(Diagnostic{{lines.name()}, "this dump has no statement"});
 }
 
 }  // namespace replsim::audit

@@ -1,6 +1,7 @@
 #include "sim/audit/schema/extract.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim::audit {
 
@@ -50,14 +51,19 @@ std::string loading_settings(const Extract& extract) {
   std::set<std::string> settings;
   for (const auto& [name, table] : extract.tables) {
     if (!table.schema->foreign_keys.empty()) settings.insert("foreign_key_checks = 0");
-    if (create_table_text(*table.schema, false).find("0000-00-00") != std::string::npos)
-      settings.insert("sql_mode = ''");
+    if (describe_table(*table.schema, "").find("0000-00-00") != std::string::npos) settings.insert("sql_mode = ''");
   }
   return settings.empty() ? "" : "SET " + join(std::vector(settings.begin(), settings.end()), ", ");
 }
 
-std::string create_table_text(const TableSchema& schema, bool is_temporary) {
+std::string create_table_text(const TableSchema& schema, bool is_temporary, const Policy& policy) {
+  const auto adapt = [&policy](Collation& collation) {
+    if (!policy.is_on(Rule::unicode_9_collations) && name_of(collation).starts_with("utf8mb4_0900_"))
+      collation = is_case_sensitive(collation) ? Collation::utf8mb4_bin : Collation::utf8mb4_unicode_520_ci;
+  };
   TableSchema made = schema;
+  adapt(made.collation);
+  for (Column& column : made.columns) adapt(column.type.rules.collation);
   made.temporary = is_temporary;
   return describe_table(made, quote_identifier(schema.name.name));
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/policy/policy.hpp"
 #include "model/storage/schema.hpp"
 
 namespace replsim::audit {
@@ -43,7 +44,8 @@ struct DefiningStatement {
 
 /// What must be set for the tables to be made in any order, whatever their defaults. Empty if nothing need be.
 std::string loading_settings(const Extract& extract);
-std::string create_table_text(const TableSchema& schema, bool is_temporary);
+/// A release that lacks a column's collation gets its nearest.
+std::string create_table_text(const TableSchema& schema, bool is_temporary, const Policy& policy);
 /// Of the routines, views and triggers, for after the tables have their rows.
 std::vector<DefiningStatement> program_definitions(const Extract& extract);
 

@@ -33,6 +33,14 @@ bool bears_on_logging(std::string_view name) {
                           "tx_isolation"});
 }
 
+/// What would change the verdicts, if the audit took account of it.
+bool is_passed_over(std::string_view name, std::string_view value) {
+  const bool is_off = is_one_of(value, {"0", "OFF"});
+  return name == "log_bin" ? is_off
+                           : !is_off && (name.starts_with("replicate_") ||
+                                         is_one_of(name, {"sysdate_is_now", "lower_case_table_names", "init_connect"}));
+}
+
 /// As in [mysqld], [server] or [mysqld-5.7].
 bool is_read_by(std::string_view group, const Policy& policy) {
   const int version = policy.dialect().version;
@@ -99,9 +107,9 @@ void read_option_file(const std::string& path, const Policy& policy, std::vector
         throw PlacedRefusal(refusal, place);
       }
       add(setting, options);
-    } else if (*in_own_group && is_one_of(setting.name, {"sysdate_is_now", "lower_case_table_names", "init_connect"}) &&
-               !is_one_of(setting.value, {"0", "OFF"})) {
-      notes.push_back({place, fmt::format("not modelled: {}; the audit is of a server without it", setting.name)});
+    } else if (*in_own_group && is_passed_over(setting.name, setting.value)) {
+      notes.push_back({place, fmt::format("this setting of {} is not audited; the verdicts are for a server without it",
+                                          setting.name)});
     }
   }
 }

@@ -53,7 +53,8 @@ void Sandbox::create_tables(const Extract& extract, bool with_temporaries) {
   require(std::string(loading_session));
   for (const auto& [name, table] : extract.tables) {
     use(name.database);
-    if (with_temporaries || !table.is_temporary) require(create_table_text(*table.schema, false));
+    if (with_temporaries || !table.is_temporary)
+      require(create_table_text(*table.schema, false, server().instance.policy));
   }
 }
 

@@ -64,7 +64,7 @@ void load(Speaker& loader, const Trial& trial, const Extract& extract, const Sta
   loader.say(loading_settings(extract));
   for (const auto& [name, table] : extract.tables) {
     loader.use(name.database);
-    loader.say(create_table_text(*table.schema, false));
+    loader.say(create_table_text(*table.schema, false, trial.setup.policy()));
     const auto rows = staging.rows.find(name);
     if (rows != staging.rows.end() && !rows->second.empty())
       loader.say(

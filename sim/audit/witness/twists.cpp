@@ -151,8 +151,11 @@ Twists for_row_order(const Outline& outline, const Wishes& wishes) {
   }
   for (const auto& entry : tables) {
     const TableSchema& table = *entry.second.schema;
+    const bool gets_values = entry.second.writes.intersects({RowOperation::insert, RowOperation::update});
     for (const std::size_t column : falling_columns(table, wishes)) {
-      if (table.is_clustered()) twists.push_back(clustered_by(table, column));
+      // A primary key makes its columns NOT NULL, which would be a fault of the twist's own.
+      if (table.is_clustered() && !(gets_values && table.columns[column].nullable))
+        twists.push_back(clustered_by(table, column));
     }
   }
   twists.push_back({.rests_on = "the replica reads rows backwards where SQL leaves their order open",
@@ -248,6 +251,7 @@ Twists twists_for(Doubt::Kind doubt, const Outline& outline, const Wishes& wishe
     case counter_gap: return for_counter_gap(outline);
     case interleaved_ids: return for_interleaved_ids(outline);
     case logged_late: return for_late_logging(outline);
+    case replica_differs: return {{.rests_on = "the replica has the definitions that were given for it"}};
     default: return {{.rests_on = "nothing more: it happens on any replica"}};
   }
 }

@@ -8,8 +8,7 @@ namespace replsim::audit {
 namespace {
 
 constexpr std::string_view read_argument = "it changes nothing, so it is not logged";
-constexpr std::string_view session_argument =
-    "it concerns its session, and the log carries what later statements need of that";
+constexpr std::string_view session_argument = "it concerns its session, and later statements are judged with that";
 
 Role role_of(const sql::Statement& statement, std::string_view shape) {
   if (statement.as<sql::Begin>() != nullptr) return Role::begins;

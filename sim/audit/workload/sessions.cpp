@@ -9,15 +9,20 @@ namespace {
 constexpr std::size_t most_sessions = 200'000;
 constexpr std::size_t most_changes = 1000;
 
-constexpr std::array<std::string_view, 9> followed{"autocommit",
-                                                   "binlog_direct_non_transactional_updates",
-                                                   "binlog_format",
-                                                   "div_precision_increment",
-                                                   "group_concat_max_len",
-                                                   "sql_log_bin",
-                                                   "sql_mode",
-                                                   "transaction_isolation",
-                                                   "tx_isolation"};
+constexpr std::array<std::string_view, 10> followed{"autocommit",
+                                                    "default_storage_engine",
+                                                    "binlog_direct_non_transactional_updates",
+                                                    "binlog_format",
+                                                    "div_precision_increment",
+                                                    "group_concat_max_len",
+                                                    "sql_log_bin",
+                                                    "sql_mode",
+                                                    "transaction_isolation",
+                                                    "tx_isolation"};
+
+constexpr std::array<std::string_view, 6> unmodelled_variables{
+    "block_encryption_mode", "cte_max_recursion_depth", "default_week_format", "max_sort_length", "old_mode",
+    "old_passwords"};
 
 /// A number is how a binary log gives it. The flavours agree on these bits, and not on all the others.
 std::string sql_mode_of(std::uint64_t bits) {
@@ -43,9 +48,17 @@ sql::StatementPtr alone(const sql::Statement& statement, const sql::SetVariable&
 std::string SessionSettings::statement() const {
   std::vector<std::string> assignments;
   for (const auto& [name, value] : values) {
-    if (name != "autocommit") assignments.push_back(fmt::format("SESSION {} = {}", name, value));
+    if (name != "autocommit" && !value.empty()) assignments.push_back(fmt::format("SESSION {} = {}", name, value));
   }
   return assignments.empty() ? "" : "SET " + join(assignments, ", ");
+}
+
+std::vector<std::string> SessionSettings::unmodelled() const {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : values) {
+    if (value.empty()) names.push_back(name);
+  }
+  return names;
 }
 
 void LoggedSession::end_transaction() {
@@ -69,9 +82,9 @@ LoggedSession& Sessions::operator[](ConnectionId connection) {
 }
 
 bool Sessions::follows(std::string_view shape) {
-  return shape.find("isolation") != std::string_view::npos ||
-         std::ranges::any_of(followed,
-                             [shape](std::string_view name) { return shape.find(name) != std::string_view::npos; });
+  const auto is_named = [shape](std::string_view name) { return shape.find(name) != std::string_view::npos; };
+  return is_named("isolation") || std::ranges::any_of(followed, is_named) ||
+         std::ranges::any_of(unmodelled_variables, is_named);
 }
 
 const SessionSettingsPtr* Sessions::intern(SessionSettings settings, Sandbox& sandbox) {
@@ -89,8 +102,12 @@ Sessions::Change Sessions::work_out(const SessionSettings& before, std::string_v
   const auto* set = statement->as<sql::Set>();
   for (const sql::SetVariable& assignment : set != nullptr ? set->assignments : std::vector<sql::SetVariable>{}) {
     const auto* target = assignment.target.as<sql::SystemVariable>();
-    if (target == nullptr || target->scope == sql::VariableScope::global || !index_of_word(target->name, followed))
-      continue;
+    if (target == nullptr || target->scope == sql::VariableScope::global) continue;
+    if (index_of_word(target->name, unmodelled_variables)) {
+      after.values[lower(target->name)] = "";
+      if (assignment.value.as<sql::Default>() != nullptr) after.values.erase(lower(target->name));
+    }
+    if (!index_of_word(target->name, followed)) continue;
     const VariableInfo& variable = variable_named(target->name);
     // A user variable holds, as a rule, the value that was saved before a change.
     const bool restores =

@@ -10,12 +10,14 @@ namespace replsim::audit {
 
 /// The variables that a session has set and that bear on logging. Equal ones are one object.
 struct SessionSettings {
-  std::map<std::string, std::string> values;  // as literals
+  std::map<std::string, std::string> values;  // as literals; empty for one that is not modelled
   sql::Dialect dialect;
   bool autocommit = true;
 
   /// The SET that gives them; empty if there are none.
   std::string statement() const;
+  /// Those that can change a result, and that neither the log nor the model has.
+  std::vector<std::string> unmodelled() const;
 };
 using SessionSettingsPtr = std::shared_ptr<const SessionSettings>;
 
