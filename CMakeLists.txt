@@ -31,6 +31,9 @@ find_library(ICU_I18N libicui18n.a REQUIRED)
 find_library(ICU_COMMON libicuuc.a REQUIRED)
 find_library(ICU_DATA libicudata.a REQUIRED)
 find_library(DIGESTS libmd.a REQUIRED)
+find_library(EDIT libedit.a REQUIRED)
+find_library(TERMINFO libtinfo.a REQUIRED)
+find_library(BSD libbsd.a REQUIRED)
 
 # Aggregates are often initialised in part, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
@@ -42,12 +45,16 @@ foreach(layer model reports sim)
   list(FILTER sources EXCLUDE REGEX "sim/main.cpp$")
   add_library(replsim_${layer} STATIC ${sources})
 endforeach()
+include(reports/embed.cmake)
+replsim_embed(replsim_reports page_files ${PROJECT_SOURCE_DIR}/reports/html *.html *.css *.js)
+replsim_embed(replsim_sim course_files ${PROJECT_SOURCE_DIR}/scenarios */*.sql */topic.txt)
 target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(replsim_model SYSTEM PRIVATE ${XXHASH_HEADERS})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
                       PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(replsim_sim PUBLIC replsim_reports PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(replsim_sim PUBLIC replsim_reports
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD})
 target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <deque> <functional> <map> <memory>
@@ -55,6 +62,7 @@ target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <de
 
 add_executable(replsim sim/main.cpp)
 target_link_libraries(replsim PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state replsim_sim)
+install(TARGETS replsim)
 
 if(BUILD_TESTING)
   enable_testing()

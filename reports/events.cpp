@@ -54,27 +54,16 @@ class BinlogWriter {
     statement(word);
   }
 
-  void write(const Inputs& inputs) {
-    if (inputs.last_insert_id) context_event("Intvar", fmt::format("SET LAST_INSERT_ID={}", *inputs.last_insert_id));
-    if (inputs.insert_id) context_event("Intvar", fmt::format("SET INSERT_ID={}", *inputs.insert_id));
-    if (inputs.random)
-      context_event("Rand",
-                    fmt::format("SET @@RAND_SEED1={}, @@RAND_SEED2={}", inputs.random->seed1, inputs.random->seed2));
-    for (const auto& [name, value] : inputs.user_variables)
-      context_event("User_var", fmt::format("SET @{}:={}", quote_identifier(name), logged_literal(value)));
-  }
-  void context_event(std::string_view kind, std::string_view sql) {
-    header(kind);
-    statement(sql);
-  }
-
   /// A setting is written only where it changes.
   void setting(std::string_view name, const std::string& sql) {
     if (std::exchange(settings_[name], sql) != sql) statement(sql);
   }
 
   void write(const Query& query) {
-    write(query.inputs);
+    for (const ContextEvent& event : context_of(query.inputs)) {
+      header(event.kind);
+      statement(event.sql);
+    }
     const auto number = [&query](Variable variable) { return query.variable(variable); };
     header(fmt::format("Query\tthread_id={}\texec_time=0\terror_code={}", number(Variable::pseudo_thread_id),
                        static_cast<int>(query.error)));
@@ -118,6 +107,18 @@ class BinlogWriter {
 };
 
 }  // namespace
+
+std::vector<ContextEvent> context_of(const Inputs& inputs) {
+  std::vector<ContextEvent> events;
+  if (inputs.last_insert_id) events.push_back({"Intvar", fmt::format("SET LAST_INSERT_ID={}", *inputs.last_insert_id)});
+  if (inputs.insert_id) events.push_back({"Intvar", fmt::format("SET INSERT_ID={}", *inputs.insert_id)});
+  if (inputs.random)
+    events.push_back(
+        {"Rand", fmt::format("SET @@RAND_SEED1={}, @@RAND_SEED2={}", inputs.random->seed1, inputs.random->seed2)});
+  for (const auto& [name, value] : inputs.user_variables)
+    events.push_back({"User_var", fmt::format("SET @{}:={}", quote_identifier(name), logged_literal(value))});
+  return events;
+}
 
 std::string event_name(const Event& event) {
   if (const Query* query = event.query()) return fmt::format("Query: {}", query->text.view);

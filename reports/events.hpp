@@ -7,6 +7,13 @@
 /// Binary logs as text.
 namespace replsim {
 
+/// An event that carries some of a statement's context, and the SQL that mysqlbinlog makes of it.
+struct ContextEvent {
+  std::string_view kind;
+  std::string sql;
+};
+std::vector<ContextEvent> context_of(const Inputs& inputs);
+
 /// As in "Write_rows: test.t", or "Query: " and the statement.
 std::string event_name(const Event& event);
 /// Every event of the group, with BEGIN, COMMIT and the events that carry a statement's context.

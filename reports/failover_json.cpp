@@ -78,6 +78,11 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
              {"hazards", list_of(rehearsal.hazards)},
              {"unknowns", list_of(rehearsal.unknowns)},
              {"notes", rehearsal.notes}};
+  for (const Rehearsal::Link& server : rehearsal.servers) {
+    whole["servers"].push_back({{"name", server.name},
+                                {"source", server.source.empty() ? Json() : Json(server.source)},
+                                {"release", server.release}});
+  }
   if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
     whole["runbook"] = {{"candidate", runbook->candidate},
                         {"planned", runbook->is_planned},

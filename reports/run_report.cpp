@@ -27,6 +27,15 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string summary_of(const Outcome& outcome) {
+  if (outcome.error.code != ErrorCode::none)
+    return fmt::format("ERROR {}: {}", outcome.error.number(), outcome.error.message);
+  const std::string warnings = outcome.warnings.empty() ? "" : ", " + count_of(outcome.warnings.size(), "warning");
+  const std::shared_ptr<const ResultSet>& result = outcome.result.rows;
+  if (!result) return fmt::format("Query OK, {} affected{}", count_of(outcome.result.affected, "row"), warnings);
+  return (result->rows.empty() ? "Empty set" : count_of(result->rows.size(), "row") + " in set") + warnings;
+}
+
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
   return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed)

@@ -124,6 +124,7 @@ struct RunReport {
   std::string title;
   std::optional<Diagnostic> refusal;  // with one, there is no verdict and nothing below is filled in
 
+  std::shared_ptr<const std::string> script;
   std::vector<std::string> files;
   std::vector<StepReport> steps;
   World world;
@@ -142,5 +143,7 @@ struct RunReport {
 };
 
 std::string count_of(std::size_t count, std::string_view noun);
+/// The line with which the mysql client ends its answer.
+std::string summary_of(const Outcome& outcome);
 
 }  // namespace replsim

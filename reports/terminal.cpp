@@ -36,19 +36,6 @@ class Writer {
     write_remarks();
   }
 
- private:
-  std::string paint(const std::string& text, fmt::text_style style) const {
-    return style_.colour ? fmt::format(style, "{}", text) : text;
-  }
-
-  std::string where(const Place& place) const {
-    if (place.line == 0) return printable(place.file);
-    return place.file == report_.file ? fmt::format("line {}", place.line)
-                                      : fmt::format("{} line {}", printable(place.file), place.line);
-  }
-
-  void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }
-
   void write_fault(const Finding& finding) {
     const auto colour = finding.expected ? fmt::terminal_color::cyan : fmt::terminal_color::red;
     out_ << '\n'
@@ -63,6 +50,19 @@ class Writer {
     field("Why", fmt::format("{} [{}]", finding.cause.why, finding.cause.rule));
     field("Fix", finding.cause.fix);
   }
+
+ private:
+  std::string paint(const std::string& text, fmt::text_style style) const {
+    return style_.colour ? fmt::format(style, "{}", text) : text;
+  }
+
+  std::string where(const Place& place) const {
+    if (place.line == 0) return printable(place.file);
+    return place.file == report_.file ? fmt::format("line {}", place.line)
+                                      : fmt::format("{} line {}", printable(place.file), place.line);
+  }
+
+  void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }
 
   /// Wide tables show their first column and those that differ.
   static std::vector<std::size_t> shown_columns(const Difference& difference) {
@@ -159,6 +159,10 @@ class Writer {
 
 void write_report(std::ostream& out, const RunReport& report, TerminalStyle style) {
   Writer(out, report, style).write();
+}
+
+void write_fault(std::ostream& out, const Finding& finding, const std::string& file, TerminalStyle style) {
+  Writer(out, {.file = file}, style).write_fault(finding);
 }
 
 void write_diagnostic(std::ostream& out, const Diagnostic& diagnostic, TerminalStyle style) {

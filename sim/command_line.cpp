@@ -7,10 +7,12 @@
 #include "sim/audit/command.hpp"
 #include "sim/explore/command.hpp"
 #include "sim/failover/command.hpp"
+#include "sim/lessons/command.hpp"
 #include "sim/matrix/command.hpp"
 #include "sim/merge/command.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/run/command.hpp"
+#include "sim/shell/command.hpp"
 
 namespace replsim {
 namespace {
@@ -33,6 +35,8 @@ class CommandLine {
     app_.set_version_flag("--version", "replsim " REPLSIM_VERSION);
     app_.require_subcommand(1);
     add_run();
+    add_lessons();
+    add_shell();
     add_explore();
     add_failover();
     add_audit();
@@ -64,6 +68,10 @@ class CommandLine {
 
   static CLI::Option* add_junit(CLI::App& command, std::string& path) {
     return command.add_option("--junit", path, "Also write the results as JUnit XML")->type_name("FILE");
+  }
+
+  static CLI::Option* add_html(CLI::App& command, std::string& path) {
+    return command.add_option("--html", path, "Also write the result as one page, for a browser")->type_name("FILE");
   }
 
   static CLI::Option* add_counterexample(CLI::App& command, std::string& path) {
@@ -132,7 +140,7 @@ class CommandLine {
     CLI::App& command =
         add_command(app_, "run", "Run scenarios, and compare each replica with its source",
                     [this](const Overrides& overrides) { return run_command(run_, overrides, console_); });
-    command.add_option("files", run_.files, "Scenarios or plain SQL files; - is standard input")
+    command.add_option("files", run_.files, "Scenarios, plain SQL files or lessons; - is standard input")
         ->required()
         ->type_name("FILE");
     add_profile(command);
@@ -140,10 +148,39 @@ class CommandLine {
     command.add_flag("--binlog", run_.binlog, "Also print each server's binary log, as mysqlbinlog would")
         ->excludes(json);
     add_junit(command, run_.junit);
+    CLI::Option* html = add_html(command, run_.html);
+    command.add_flag("--quiz", run_.is_quiz, "Have the page hide its verdict, as a lesson's does")->needs(html);
     command.add_option("--dot", run_.dot, "Also draw the topology and its findings, for Graphviz")->type_name("FILE");
     command.footer(
         "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
         "modelled.");
+  }
+
+  void add_lessons() {
+    CLI::App& command = *app_.add_subcommand("lessons", "List, search or publish the course of replication pitfalls");
+    command.callback([this] { status_ = lessons_command(lessons_, console_); });
+    CLI::Option* words =
+        command.add_option("words", lessons_.words, "List only the lessons that have all of these")->type_name("WORD");
+    CLI::Option* all = command.add_flag("--all", lessons_.lists_all, "List the example of each rule too");
+    CLI::Option* json = command.add_flag("--json", lessons_.json, "Print the list as JSON");
+    CLI::Option* show = command.add_option("--show", lessons_.show, "Print one lesson's scenario")->type_name("NAME");
+    show->excludes(words, all, json);
+    command.add_option("--html", lessons_.html, "Write the whole course as a static site")
+        ->type_name("DIR")
+        ->excludes(words, all, json, show);
+    command.footer(
+        "A lesson's name or number stands for its file in run, shell, explore, matrix, failover and policy diff.");
+  }
+
+  void add_shell() {
+    CLI::App& command =
+        add_command(app_, "shell", "Type SQL and directives at live simulated servers",
+                    [this](const Overrides& overrides) { return shell_command(shell_, overrides, console_); });
+    CLI::Option* file = command.add_option("file", shell_.file, "A scenario to run first, or a lesson to step through")
+                            ->type_name("FILE");
+    command.add_flag("--step", shell_.steps, "Stop before the file's first step")->needs(file);
+    add_profile(command);
+    command.footer("At the prompt, .help lists the commands.");
   }
 
   void add_explore() {
@@ -163,7 +200,9 @@ class CommandLine {
     command.add_option("--memory", explore_.mebibytes, "Give up when visited states take so many MiB")
         ->capture_default_str()
         ->check(CLI::PositiveNumber);
-    add_shard(command, explore_.shard)->excludes(add_counterexample(command, explore_.counterexample));
+    add_shard(command, explore_.shard)
+        ->excludes(add_counterexample(command, explore_.counterexample))
+        ->excludes(add_html(command, explore_.html));
     command.add_flag("--json", explore_.json, "Print the result as JSON");
     command.footer("Exit status: 0 it holds within the bounds; 1 it is violated; 2 bad input; 3 inconclusive.");
   }
@@ -190,6 +229,7 @@ class CommandLine {
         ->needs(promote);
     command.add_flag("--json", failover_.json, "Print the result as JSON");
     command.add_option("--dot", failover_.dot, "Also draw the promotion, for Graphviz")->type_name("FILE");
+    add_html(command, failover_.html);
     command.footer("Exit status: 0 a candidate is clean; 1 none is; 2 bad input; 3 missing input leaves it open.");
   }
 
@@ -238,6 +278,7 @@ class CommandLine {
     command.add_flag("--update", matrix_.updates, "Store the results in the baseline")->needs(baseline);
     command.add_flag("--json", matrix_.json, "Print the result as JSON");
     add_junit(command, matrix_.junit);
+    add_html(command, matrix_.html);
     command.footer("Exit status: the highest of the cells'; or with --baseline, 1 if a cell has changed.");
   }
 
@@ -302,6 +343,8 @@ class CommandLine {
   ExitStatus status_ = ExitStatus::ok;
   OverrideWords words_;
   RunOptions run_;
+  LessonsOptions lessons_;
+  ShellOptions shell_;
   ExploreOptions explore_;
   FailoverOptions failover_;
   audit::AuditOptions audit_;

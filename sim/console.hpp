@@ -18,6 +18,8 @@ struct Console {
   bool shows_progress = false;
   /// If set, a command leaves its results here, for a process that would rather exit than free them one by one.
   std::shared_ptr<const void>* results = nullptr;
+  /// Someone is at a terminal, to be prompted.
+  bool is_interactive = false;
 };
 
 }  // namespace replsim

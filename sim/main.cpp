@@ -29,8 +29,8 @@ int main(int argc, char** argv) {
   const bool err_is_terminal = isatty(STDERR_FILENO) != 0;
   std::shared_ptr<const void> results;
   const int status = replsim::run_command_line(
-      {argv + 1, argv + argc},
-      {std::cout, std::cerr, colours && out_is_terminal, colours && err_is_terminal, err_is_terminal, &results});
+      {argv + 1, argv + argc}, {std::cout, std::cerr, colours && out_is_terminal, colours && err_is_terminal,
+                                err_is_terminal, &results, out_is_terminal && isatty(STDIN_FILENO) != 0});
   std::cout.flush();
   std::quick_exit(status);
 }

@@ -1,6 +1,7 @@
 #include "sim/output.hpp"
 
 #include <fstream>
+#include <sstream>
 
 #include "model/base/error.hpp"
 
@@ -31,6 +32,12 @@ void ProgressBar::show(const std::function<std::string()>& text) {
 void check_spares(const std::string& input, std::string_view flag, const std::string& output) {
   if (std::error_code missing; std::filesystem::equivalent(input, output, missing))
     throw Refusal(fmt::format("{} would overwrite {}", flag, input));
+}
+
+std::string text_of(const std::function<void(std::ostream&)>& write) {
+  std::ostringstream out;
+  write(out);
+  return std::move(out).str();
 }
 
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {

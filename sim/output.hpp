@@ -30,6 +30,7 @@ class ProgressBar {
 
 /// Throws Refusal if the path that the flag gave is the input's.
 void check_spares(const std::string& input, std::string_view flag, const std::string& output);
+std::string text_of(const std::function<void(std::ostream&)>& write);
 /// The file appears whole or not at all. Throws Refusal.
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

@@ -12,15 +12,16 @@ target_compile_options(replsim_tests PRIVATE -O0)
 
 add_executable(replsim_bench bench/bench.cpp)
 target_link_libraries(replsim_bench PRIVATE benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_definitions(replsim_bench PRIVATE REPLSIM_PROGRAM="$<TARGET_FILE:replsim>")
 
 foreach(target replsim_tests replsim_bench)
-  target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}"
+                                               REPLSIM_PROGRAM="$<TARGET_FILE:replsim>")
+  add_dependencies(${target} replsim)
 endforeach()
 
 foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
-        lessons recordings rules policy_files policy_commands matrices searches explorations shards durability
-        statuses failovers audit_logs audit_verdicts audit_commands)
+        scenarios recordings rules policy_files policy_commands matrices searches explorations shards durability
+        statuses failovers audit_logs audit_verdicts audit_commands lessons pages shell terminal docs)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

@@ -84,11 +84,29 @@ enum class Placement : std::uint8_t {
   flushed_early,              // out of a single cache, before its transaction ended
 };
 
+/// The decision that made an event text or rows.
+struct FormatGround {
+  enum class Kind : std::uint8_t {
+    always_text,  // a definition or savepoint
+    statement_format,
+    mixed_and_safe,
+    row_format,
+    mixed_and_unsafe,
+    mixed_without_gap_locks,
+    mixed_with_temporary_table,
+    pinned_by_temporary_table,
+    applied_rows,
+  };
+  Kind kind = Kind::always_text;
+  std::optional<Hazard> unsafe;  // the first reason for which the server calls it so
+};
+
 struct Event {
   StepId step = 0;
   Placement placement = Placement::at_once;
   std::variant<QueryPtr, Rows> body;
   std::uint64_t cached_bytes = 0;  // in its cache, itself included, if that has a limit
+  FormatGround ground;
 
   const Query* query() const {
     const auto* held = std::get_if<QueryPtr>(&body);

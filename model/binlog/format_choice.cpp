@@ -39,6 +39,24 @@ Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& stat
   return hazards;
 }
 
+std::optional<Hazard> first_of(Hazards hazards) {
+  return hazards.empty() ? std::nullopt : std::optional(hazards.members().front());
+}
+
+/// For any format but STATEMENT.
+FormatGround ground_of(const Facts& facts, Hazards hazards, const LoggingState& state, const Policy& policy) {
+  using enum FormatGround::Kind;
+  if (state.format == BinlogFormat::row) return {row_format};
+  if (const std::optional<Hazard> unsafe = first_of(recognised(hazards, facts, policy));
+      unsafe && state.format == BinlogFormat::mixed)
+    return {mixed_and_unsafe, unsafe};
+  if (state.is_in_rows) return {pinned_by_temporary_table};
+  if (needs_rows(facts, state)) return {mixed_without_gap_locks};
+  const bool uses_temporary = touches_of(facts.tables).intersects({reads_temporary_t, reads_temporary_n});
+  return {uses_temporary && policy.is_on(Rule::mixed_keeps_temporary_tables_out) ? mixed_with_temporary_table
+                                                                                 : mixed_and_safe};
+}
+
 void check_engines_log_rows(const Facts& facts, const Policy& policy) {
   const auto is_blackhole = [](const TableUse& use) { return use.written && use.schema->engine == Engine::blackhole; };
   if (!policy.is_on(Rule::blackhole_accepts_row_events) && std::ranges::any_of(facts.tables, is_blackhole))
@@ -90,12 +108,10 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
            "Cannot log this as a statement: InnoDB needs row logging under READ COMMITTED and READ UNCOMMITTED");
     }
     if (!hazards.empty()) choice.warned = warned_reasons(facts, state, policy);
+    choice.ground = {FormatGround::Kind::statement_format, first_of(choice.warned)};
   } else {
-    const bool uses_temporary = touches.intersects({reads_temporary_t, reads_temporary_n}) &&
-                                policy.is_on(Rule::mixed_keeps_temporary_tables_out);
-    choice.as_rows = state.is_in_rows ||
-                     (state.format == BinlogFormat::mixed &&
-                      (!recognised(hazards, facts, policy).empty() || needs_rows(facts, state) || uses_temporary));
+    choice.ground = ground_of(facts, hazards, state, policy);
+    choice.as_rows = choice.ground.kind != FormatGround::Kind::mixed_and_safe;
   }
   if (choice.as_rows) {
     check_engines_log_rows(facts, policy);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/binlog/event.hpp"
 #include "model/binlog/unsafe_reasons.hpp"
 #include "model/exec/settings.hpp"
 
@@ -35,6 +36,7 @@ struct FormatChoice {
   bool as_rows = false;
   Hazards hazards;  // of a statement that is logged as text, whether or not the server knows
   Hazards warned;   // the reasons for warning 1592
+  FormatGround ground;
 };
 
 /// Whether the statement mixes the two kinds of table in a way that no place in the log can do justice to.

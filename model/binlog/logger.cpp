@@ -101,6 +101,7 @@ void Logger::open_row_event() {
   session_.statement.facts.hazards = {Hazard::system_function};  // any hazard makes MIXED choose rows
   if (!is_statement_format) open_statement();
   state_.is_in_rows = state_.choice.as_rows = is_logging();
+  state_.choice.ground = {FormatGround::Kind::applied_rows};
 }
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
@@ -179,6 +180,7 @@ std::vector<Event>& Logger::cache_for(Placement placement) {
 
 void Logger::cache(Event event) {
   const Placement placement = event.placement;
+  event.ground = state_.choice.ground;
   state_.is_enlisted = true;
   cache_for(placement).push_back(std::move(event));
   measure_newest(placement);

@@ -80,7 +80,7 @@ class SingleCacheLogger final : public Logger {
         targets_transactional || has_other_transactional_target() ||
         (session_.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
     if (!is_transactional && events().empty()) {
-      std::vector<Event> alone{{session_.cause.step, Placement::at_once, std::move(query)}};
+      std::vector<Event> alone{{session_.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
       return write(alone, Group::Ending::none);
     }
     const Placement placement = !is_transactional                     ? Placement::held_behind_transactional

@@ -79,7 +79,7 @@ void TwoCacheLogger::log_definition(QueryPtr query) {
     state_.statement_start = state_.transaction_cache.size();
     return;
   }
-  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query)}};
+  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
   write(events, Group::Ending::none);
 }
 

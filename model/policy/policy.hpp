@@ -19,6 +19,8 @@ enum class Rule : std::uint8_t;
 struct RuleSetting {
   Rule rule;
   std::string value;
+
+  bool operator==(const RuleSetting&) const = default;
 };
 
 class Policy {

@@ -1,4 +1,5 @@
 .title A MySQL 5.1.30 replica did not flush MyISAM rows early, though its source would
+.note "replsim policy show applied-rows-count-as-changes" gives the value of this rule in each release.
 .profile mysql-5.1.30
 .defaults binlog_format=ROW
 .server m profile=mysql-5.1.37

@@ -1,7 +1,10 @@
 .title A MariaDB replica logs a transaction whole, though its own table is MyISAM
+.note The rule is on here. Compare --rule applier-keeps-groups-whole=off.
 .profile mariadb-10.11
 .defaults binlog_format=ROW
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 s> SET sql_log_bin = 0;

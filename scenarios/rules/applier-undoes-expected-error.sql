@@ -1,4 +1,5 @@
 .title Bug#46864: a replica kept the InnoDB half of a statement that failed on both servers
+.note The rule is off here. Compare --rule applier-undoes-expected-error=on.
 .profile mysql-5.1.40
 .defaults binlog_format=STATEMENT
 .rule applier-undoes-expected-error=off

@@ -1,4 +1,5 @@
 .title MariaDB's mysqlbinlog --base64-output=never leaves rows out without a word
+.note The rule is on here. Compare --rule base64-never-drops-rows=off.
 .profile mariadb-10.11
 .defaults binlog_format=ROW
 .server m

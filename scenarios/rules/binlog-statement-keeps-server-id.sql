@@ -1,4 +1,5 @@
 .title Bug#46640: a replayed log kept its old server_id, and circled a ring for ever
+.note The rule is off here. Compare --rule binlog-statement-keeps-server-id=on.
 .profile mysql-5.1.40
 .server old server_id=9
 .server a

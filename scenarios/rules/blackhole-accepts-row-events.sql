@@ -1,7 +1,10 @@
 .title Bug#38360: before MySQL 5.1.29, a BLACKHOLE relay could not pass rows on
+.note The rule is on here. Compare --rule blackhole-accepts-row-events=off.
 .profile mysql-5.1.30
 .defaults binlog_format=ROW
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 s> SET sql_log_bin = 0;

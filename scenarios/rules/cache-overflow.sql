@@ -1,4 +1,5 @@
 .title MyISAM rows that outgrow the cache leave an incident, which stops the replica
+.note "replsim policy show cache-overflow" gives the value of this rule in each release.
 .profile mysql-5.1.41
 .defaults binlog_format=ROW max_binlog_cache_size=8192 binlog_cache_size=4096
 

@@ -1,4 +1,5 @@
 .title On MariaDB, CALL counts the rows of all its statements
+.note The rule is on here. Compare --rule call-sums-affected-rows=off.
 .profile mariadb-10.11
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

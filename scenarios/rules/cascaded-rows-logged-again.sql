@@ -1,4 +1,5 @@
 .title Deleting a parent and its child together logs the child, which the replica's cascade has removed
+.note The rule is on here. Compare --rule cascaded-rows-logged-again=off.
 .defaults binlog_format=ROW
 
 CREATE TABLE p (id INT PRIMARY KEY);

@@ -1,4 +1,5 @@
 .title MySQL 5.7 gives a deleted row's id out again after a restart
+.note The rule is off here. Compare --rule counter-survives-restart=on.
 .profile mysql-5.7
 .server m
 

@@ -1,6 +1,9 @@
 .title Bug#39526: a replica took a procedure's quoted column for a string
+.note The rule is off here. Compare --rule create-procedure-keeps-sql-mode=on.
 .profile mysql-5.1.30
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 INSERT INTO n VALUES (4, 0);

@@ -1,4 +1,5 @@
 .title MySQL 5.1 makes MyISAM tables and logs statements, unless told otherwise
+.note "replsim policy show defaults" gives the value of this rule in each release.
 .profile mysql-5.1.41
 
 CREATE TABLE n (id INT);

@@ -1,4 +1,5 @@
 .title MySQL 8.4 lets a worker overtake an earlier transaction of the same connection
+.note The rule is on here. Compare --rule dependencies-by-writeset=off.
 .defaults binlog_format=ROW
 .server m
 .server s replica_parallel_workers=2 replica_preserve_commit_order=OFF replica_parallel_type=LOGICAL_CLOCK

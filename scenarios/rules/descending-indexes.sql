@@ -1,4 +1,5 @@
 .title A descending key decides which row a LIMIT takes
+.note The rule is on here. Compare --rule descending-indexes=off.
 .defaults binlog_format=ROW
 
 CREATE TABLE t (id INT, PRIMARY KEY (id DESC));

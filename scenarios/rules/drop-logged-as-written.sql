@@ -1,4 +1,5 @@
 .title MySQL 5.1 logs the drop of a table and a temporary table as one statement
+.note The rule is on here. Compare --rule drop-logged-as-written=off.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
 

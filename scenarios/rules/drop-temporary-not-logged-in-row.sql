@@ -1,4 +1,5 @@
 .title Bug#46572: under ROW, dropping a missing temporary table left a stray event
+.note The rule is off here. Compare --rule drop-temporary-not-logged-in-row=on.
 .profile mysql-5.1.37
 .defaults binlog_format=ROW
 

@@ -1,4 +1,5 @@
 .title MariaDB does not log a search of an empty MyISAM table
+.note The rule is on here. Compare --rule empty-table-ends-statement=off.
 .profile mariadb-10.11
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title MySQL 8 remembers the GTID of a commit that a power loss took from its log
+.note The rule is on here. Compare --rule engine-keeps-gtids=off.
 .defaults gtid_mode=ON sync_binlog=0
 .server m
 

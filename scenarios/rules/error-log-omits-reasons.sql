@@ -1,4 +1,5 @@
 .title LIMIT can be kept out of the error log, and other reasons left in
+.note "replsim policy show error-log-omits-reasons" gives the value of this rule in each release.
 .defaults binlog_format=STATEMENT
 .rule error-log-omits-reasons=limit
 

@@ -1,4 +1,5 @@
 .title MariaDB reports a failed CHECK as 4025, where MySQL has 3819
+.note "replsim policy show error-numbers" gives the value of this rule in each release.
 .profile mariadb-10.11
 
 CREATE TABLE t (v INT CHECK (v > 0));

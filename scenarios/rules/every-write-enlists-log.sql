@@ -1,4 +1,5 @@
 .title Bug#43929's fix let a failed MyISAM statement log the whole transaction as rolled back
+.note The rule is on here. Compare --rule every-write-enlists-log=off.
 .profile mysql-5.1.37
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,4 +1,5 @@
 .title Bug#46129: a failed statement took its transaction's earlier work out of the log
+.note The rule is off here. Compare --rule failed-statement-keeps-transaction=on.
 .profile mysql-5.1.37
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

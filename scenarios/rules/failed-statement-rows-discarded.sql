@@ -1,4 +1,5 @@
 .title Bug#40221: the rows of a failed statement were logged
+.note The rule is off here. Compare --rule failed-statement-rows-discarded=on.
 .profile mysql-5.1.30
 .defaults binlog_format=ROW
 

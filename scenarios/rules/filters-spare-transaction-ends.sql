@@ -1,4 +1,5 @@
 .title A database filter dropped BEGIN and ROLLBACK, so the replica committed what was between
+.note The rule is off here. Compare --rule filters-spare-transaction-ends=on.
 .profile mysql-5.1.30
 .defaults binlog_format=ROW
 .server m

@@ -1,4 +1,5 @@
 .title Bug#40116: a transaction's first statement was logged as committed, and then rolled back
+.note The rule is off here. Compare --rule first-mixed-statement-waits-for-commit=on.
 .profile mysql-5.1.30
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,4 +1,5 @@
 .title Bug#47287: the rows of a failed first statement were committed with the rest
+.note The rule is off here. Compare --rule flush-early-failed-mixed-rows=on.
 .profile mysql-5.1.40
 .defaults binlog_format=ROW
 

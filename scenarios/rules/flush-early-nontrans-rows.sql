@@ -1,7 +1,10 @@
 .title Bug#47678: another session overtook MyISAM rows that waited in the cache
+.note The rule is off here. Compare --rule flush-early-nontrans-rows=on.
 .profile mysql-5.1.40
 .defaults binlog_format=ROW
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 m/a> BEGIN;

@@ -1,4 +1,5 @@
 .title MariaDB cuts off a fraction of a second that MySQL would round up
+.note The rule is on here. Compare --rule fractions-are-truncated=off.
 .profile mariadb-10.11
 
 CREATE TABLE t (at DATETIME);

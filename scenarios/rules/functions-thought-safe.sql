@@ -1,4 +1,5 @@
 .title MySQL 5.1 logs SYSDATE() as text even under MIXED
+.note "replsim policy show functions-thought-safe" gives the value of this rule in each release.
 .profile mysql-5.1.41
 .defaults binlog_format=MIXED
 

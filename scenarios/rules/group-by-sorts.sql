@@ -1,4 +1,5 @@
 .title On MySQL 5.7, GROUP BY orders its result
+.note The rule is on here. Compare --rule group-by-sorts=off.
 .profile mysql-5.7
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,4 +1,5 @@
 .title In MySQL 5.1 no GTID event comes before a statement
+.note The rule is off here. Compare --rule gtid-events=on.
 .profile mysql-5.1.41
 
 CREATE TABLE n (id INT);

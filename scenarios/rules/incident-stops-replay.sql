@@ -1,4 +1,5 @@
 .title Bug#44442: a replay ran past a known gap in the log
+.note The rule is on here. Compare --rule incident-stops-replay=off.
 .profile mysql-5.1.41
 .defaults binlog_format=ROW max_binlog_cache_size=8192 binlog_cache_size=4096
 .server m

@@ -1,4 +1,5 @@
 .title MIXED logs INSERT DELAYED as rows, and InnoDB refuses it
+.note The rule is on here. Compare --rule insert-delayed=off.
 .profile mysql-5.1.41
 .defaults binlog_format=MIXED
 

@@ -1,5 +1,8 @@
 .title A snapshot cannot read a table that has been altered since
-.include ../pair.topology
+.note The rule is on here. Compare --rule instant-alter-ends-snapshots=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

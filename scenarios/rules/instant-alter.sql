@@ -1,5 +1,8 @@
 .title An instant ALTER takes its lock once, so a query that queued behind it sees the new column
-.include ../pair.topology
+.note The rule is on here. Compare --rule instant-alter=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

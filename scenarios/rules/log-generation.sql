@@ -1,4 +1,5 @@
 .title MySQL 5.7 can follow MariaDB, whose statements it can read
+.note "replsim policy show log-generation" gives the value of this rule in each release.
 .profile mysql-5.7
 .defaults binlog_format=STATEMENT
 .server m profile=mariadb-10.11

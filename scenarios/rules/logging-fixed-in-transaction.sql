@@ -1,4 +1,5 @@
 .title MySQL 5.1 lets a transaction leave half of its work out of the log
+.note The rule is off here. Compare --rule logging-fixed-in-transaction=on.
 .profile mysql-5.1.41
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

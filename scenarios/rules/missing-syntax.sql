@@ -1,4 +1,5 @@
 .title A name that MySQL 8 reserves stops an upgraded replica
+.note "replsim policy show missing-syntax" gives the value of this rule in each release.
 .profile mysql-5.7
 .defaults binlog_format=STATEMENT
 .server m

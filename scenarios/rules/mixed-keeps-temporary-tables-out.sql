@@ -1,4 +1,5 @@
 .title Under MIXED, MySQL 8 logs nothing about a temporary table
+.note The rule is on here. Compare --rule mixed-keeps-temporary-tables-out=off.
 .defaults binlog_format=MIXED
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,4 +1,5 @@
 .title Once MIXED had turned to rows, a replica was never told to drop a temporary table
+.note "replsim policy show mixed-logs-temporary-drops" gives the value of this rule in each release.
 .profile mysql-5.1.30
 .defaults binlog_format=MIXED
 

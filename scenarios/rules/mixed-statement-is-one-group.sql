@@ -1,4 +1,5 @@
 .title MariaDB logs a statement's rows of both engines together
+.note The rule is on here. Compare --rule mixed-statement-is-one-group=off.
 .profile mariadb-10.11
 .defaults binlog_format=ROW
 

@@ -1,4 +1,5 @@
 .title Bug#28976: a MyISAM statement whose trigger wrote to InnoDB went straight to the log
+.note The rule is off here. Compare --rule mixed-statement-uses-cache=on.
 .profile mysql-5.1.37
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

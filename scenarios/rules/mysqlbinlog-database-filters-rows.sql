@@ -1,4 +1,5 @@
 .title Bug#42941: mysqlbinlog --database let the rows of every database through
+.note The rule is off here. Compare --rule mysqlbinlog-database-filters-rows=on.
 .profile mysql-5.1.30
 .defaults binlog_format=ROW
 .server m

@@ -1,4 +1,5 @@
 .title mysqlbinlog --database dropped BEGIN and ROLLBACK, so a replay committed what was between
+.note The rule is off here. Compare --rule mysqlbinlog-spares-transaction-ends=on.
 .profile mysql-5.1.37
 .defaults binlog_format=ROW
 .server m

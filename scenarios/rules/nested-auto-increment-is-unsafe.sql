@@ -1,4 +1,5 @@
 .title MIXED once logged a trigger's AUTO_INCREMENT insert as text
+.note The rule is off here. Compare --rule nested-auto-increment-is-unsafe=on.
 .profile mysql-5.1.37
 .defaults binlog_format=MIXED
 

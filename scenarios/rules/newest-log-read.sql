@@ -1,4 +1,5 @@
 .title MySQL 8.0 can follow MySQL 5.7
+.note "replsim policy show newest-log-read" gives the value of this rule in each release.
 .profile mysql-8.0
 .server m profile=mysql-5.7
 .server s

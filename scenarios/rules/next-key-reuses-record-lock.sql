@@ -1,5 +1,8 @@
 .title Widening a row's lock to its gap does not queue behind those who wait for the row
-.include ../pair.topology
+.note The rule is on here. Compare --rule next-key-reuses-record-lock=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

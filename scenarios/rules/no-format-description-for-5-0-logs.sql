@@ -1,4 +1,5 @@
 .title MySQL 5.0 rejects the BINLOG statement with which a later mysqlbinlog opens its dump
+.note The rule is off here. Compare --rule no-format-description-for-5-0-logs=on.
 .profile mysql-5.0
 .server m
 .server x

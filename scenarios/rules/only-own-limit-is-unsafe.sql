@@ -1,4 +1,5 @@
 .title MySQL 5.1 overlooks a LIMIT in a subquery
+.note The rule is on here. Compare --rule only-own-limit-is-unsafe=off.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title A LIMIT whose rows are fixed need not be warned of
+.note The rule is on here. Compare --rule ordered-limit-is-safe=off.
 .defaults binlog_format=STATEMENT
 .rule ordered-limit-is-safe=on
 

@@ -1,6 +1,9 @@
 .title On MariaDB a transaction's own rows add no lock to its weight, so here it is the victim
+.note The rule is on here. Compare --rule own-rows-need-no-lock=off.
 .profile mariadb-10.11
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

@@ -1,4 +1,5 @@
 .title gtid_purged can grow on a server that has run transactions
+.note The rule is on here. Compare --rule purged-gtids-can-be-added=off.
 .defaults gtid_mode=ON
 .server m
 

@@ -1,4 +1,5 @@
 .title MariaDB does not warn of RAND() in a plain INSERT
+.note The rule is on here. Compare --rule rand-is-safe-in-insert=off.
 .profile mariadb-10.11
 .defaults binlog_format=STATEMENT
 

@@ -1,5 +1,8 @@
 .title A locked range leaves the next row free
-.include ../pair.topology
+.note The rule is on here. Compare --rule range-ends-at-gap=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

@@ -1,4 +1,5 @@
 .title MariaDB logs rolled-back work if the transaction changed MyISAM at all
+.note The rule is on here. Compare --rule rollback-logged-by-format=off.
 .profile mariadb-10.11
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title A MariaDB replica under STATEMENT applies rows, where MySQL stops
+.note The rule is on here. Compare --rule row-events-pass-statement-format=off.
 .profile mariadb-10.11
 .server m binlog_format=ROW
 .server s binlog_format=STATEMENT

@@ -1,6 +1,9 @@
 .title Without a key, the applier deletes every row that it finds before it stops for a missing one
+.note The rule is on here. Compare --rule rows-found-by-hash=off.
 .defaults binlog_format=ROW
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (v INT) ENGINE=MyISAM;
 INSERT INTO n VALUES (1), (2), (3);

@@ -1,4 +1,5 @@
 .title A MariaDB session can log under another server_id
+.note The rule is on here. Compare --rule server-id-per-session=off.
 .profile mariadb-10.11
 
 SET SESSION server_id = 9;

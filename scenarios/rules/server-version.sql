@@ -1,4 +1,5 @@
 .title A versioned comment runs only on a release that is new enough
+.note "replsim policy show server-version" gives the value of this rule in each release.
 .profile mysql-5.7
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

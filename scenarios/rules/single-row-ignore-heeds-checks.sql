@@ -1,4 +1,5 @@
 .title MariaDB's INSERT IGNORE of one row fails on a CHECK
+.note The rule is on here. Compare --rule single-row-ignore-heeds-checks=off.
 .profile mariadb-10.11
 
 CREATE TABLE t (v INT CHECK (v > 0));

@@ -1,4 +1,5 @@
 .title With one cache, a failed statement's InnoDB rows are committed along with its MyISAM rows
+.note The rule is on here. Compare --rule single-transaction-cache=off.
 .profile mysql-5.1.41
 .defaults binlog_format=ROW
 

@@ -1,8 +1,11 @@
 .title MDEV-6957: SET STATEMENT skip_replication replicated well, but broke a replay
+.note The rule is off here. Compare --rule skip-replication-not-per-statement=on.
 .profile mariadb-10.11
 .defaults binlog_format=STATEMENT
 .rule skip-replication-not-per-statement=off
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 .server x
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,4 +1,5 @@
 .title MariaDB lets an UPDATE read its own table
+.note The rule is on here. Compare --rule subquery-may-read-target=off.
 .profile mariadb-10.11
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;

@@ -1,6 +1,9 @@
 .title MySQL 5.1 alters a table that an open transaction has used
+.note The rule is off here. Compare --rule tables-held-until-commit=on.
 .profile mysql-5.1.41
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 m/a> BEGIN;

@@ -1,4 +1,5 @@
 .title A GTID may have a tag
+.note The rule is on here. Compare --rule tagged-gtids=off.
 .defaults gtid_mode=ON
 
 SET gtid_next = 'AUTOMATIC:batch';

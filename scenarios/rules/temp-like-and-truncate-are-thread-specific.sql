@@ -1,4 +1,5 @@
 .title Bug#35583: a replay created a temporary table for the wrong connection
+.note The rule is off here. Compare --rule temp-like-and-truncate-are-thread-specific=on.
 .profile mysql-5.1.30
 .defaults binlog_format=STATEMENT
 .server m

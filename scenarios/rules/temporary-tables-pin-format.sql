@@ -1,4 +1,5 @@
 .title With a temporary table open, MIXED stays with rows once it has chosen them
+.note The rule is on here. Compare --rule temporary-tables-pin-format=off.
 .profile mysql-5.7
 .defaults binlog_format=MIXED
 

@@ -1,4 +1,5 @@
 .title Bug#42643: STATEMENT refuses to truncate an InnoDB table under READ COMMITTED
+.note The rule is on here. Compare --rule truncate-deletes-rows=off.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title Bug#36763: under MIXED and READ COMMITTED, TRUNCATE was not logged
+.note The rule is off here. Compare --rule truncate-is-always-a-statement=on.
 .profile mysql-5.1.30
 .defaults binlog_format=MIXED
 

@@ -1,4 +1,5 @@
 .title Under ROW, truncating a temporary table stops a MySQL 5.1 replica
+.note The rule is on here. Compare --rule truncate-temporary-always-logged=off.
 .profile mysql-5.1.41
 .defaults binlog_format=ROW
 

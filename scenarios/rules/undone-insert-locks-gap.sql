@@ -1,5 +1,8 @@
 .title An insert that was undone still guards its gap
-.include ../pair.topology
+.note The rule is on here. Compare --rule undone-insert-locks-gap=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

@@ -1,6 +1,9 @@
 .title On MariaDB a hit in a unique index blocks an insert before it
+.note The rule is on here. Compare --rule unique-hit-locks-gap=off.
 .profile mariadb-10.11
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, k INT UNIQUE, v INT);
 INSERT INTO t VALUES (1, 10, 0), (2, 20, 0);

@@ -1,4 +1,5 @@
 .title MySQL 5.1 does not know that UPDATE IGNORE is unsafe
+.note "replsim policy show unknown-unsafe-reasons" gives the value of this rule in each release.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
 

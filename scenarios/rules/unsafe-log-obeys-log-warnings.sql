@@ -1,4 +1,5 @@
 .title Bug#46265: unsafe statements flooded the error log, whatever log_warnings said
+.note The rule is off here. Compare --rule unsafe-log-obeys-log-warnings=on.
 .profile mysql-5.1.37
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title Bug#42640: strict mode made an error of the unsafe warning
+.note The rule is off here. Compare --rule unsafe-never-becomes-error=on.
 .profile mysql-5.1.30
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title Bug#42851: a statement that was filtered out was called unsafe
+.note The rule is off here. Compare --rule unsafe-silent-when-filtered=on.
 .profile mysql-5.1.30
 .defaults binlog_format=STATEMENT binlog_ignore_db=test
 

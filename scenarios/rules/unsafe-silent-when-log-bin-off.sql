@@ -1,4 +1,5 @@
 .title Bug#41980: a statement that was not logged was called unsafe
+.note The rule is off here. Compare --rule unsafe-silent-when-log-bin-off=on.
 .profile mysql-5.1.30
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title MySQL 5.1 gives no warning of a trigger that writes an AUTO_INCREMENT table
+.note "replsim policy show unwarned-unsafe-reasons" gives the value of this rule in each release.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
 

@@ -1,4 +1,5 @@
 .title On MySQL 5.7 an UPDATE leaves the counter where the next insert collides
+.note The rule is off here. Compare --rule update-moves-counter=on.
 .profile mysql-5.7
 .server m
 

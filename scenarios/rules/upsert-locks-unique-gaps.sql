@@ -1,6 +1,9 @@
 .title On MySQL 5.7.20 an upsert locks its place in every unique index
+.note The rule is on here. Compare --rule upsert-locks-unique-gaps=off.
 .profile mysql-5.7
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, k INT UNIQUE, v INT);
 INSERT INTO t VALUES (1, 10, 0), (2, 20, 0);

@@ -1,7 +1,10 @@
 .title A MySQL 5.1 replica logs a user variable under its own server_id, 2
+.note The rule is on here. Compare --rule user-variables-carry-own-id=off.
 .profile mysql-5.1.41
 .defaults binlog_format=STATEMENT
-.include ../pair.topology
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 SET @x = 1;

@@ -1,4 +1,5 @@
 .title MySQL 5.7 logs a user variable that no row needed
+.note The rule is on here. Compare --rule variables-logged-when-named=off.
 .profile mysql-5.7
 .defaults binlog_format=STATEMENT
 

@@ -1,5 +1,8 @@
 .title Of three transactions in a deadlock, the lightest is rolled back
-.include ../pair.topology
+.note The rule is on here. Compare --rule victim-from-whole-cycle=off.
+.server m
+.server s
+.replicate m -> s
 
 CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (10, 0), (20, 0), (30, 0);

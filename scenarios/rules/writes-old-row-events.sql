@@ -1,4 +1,5 @@
 .title MySQL 8.4 cannot read MariaDB's row events
+.note "replsim policy show writes-old-row-events" gives the value of this rule in each release.
 .profile mariadb-10.11
 .defaults binlog_format=ROW
 .server m

@@ -111,6 +111,20 @@ std::optional<Difference> TablePair::difference() const {
   return result;
 }
 
+std::vector<bool> TablePair::unmatched(bool on_source) const {
+  std::map<Cells, int> balance = surplus();
+  const Side& side = sides_[on_source ? 0 : 1];
+  const std::vector<Row> rows = side.store.committed_rows(side.table);
+  const auto columns = positions(side, side.table.schema());
+  std::vector<bool> lacking(rows.size());
+  for (std::size_t at = 0; at < rows.size() && !balance.empty(); ++at) {
+    const auto entry = balance.find(project(rows[at], columns));
+    lacking[at] = entry != balance.end() && (entry->second > 0) == on_source;
+    if (lacking[at]) add(balance, entry->first, on_source ? -1 : 1);
+  }
+  return lacking;
+}
+
 std::optional<TablePair::Parting> TablePair::parting() const {
   const std::vector<Parting> steps = unequal_steps();
   return steps.empty() ? std::nullopt : std::optional(steps.front());

@@ -14,6 +14,9 @@ class TablePair {
   /// Nothing if they hold the same rows.
   std::optional<Difference> difference() const;
 
+  /// For each committed row of one side, whether the other lacks it.
+  std::vector<bool> unmatched(bool on_source) const;
+
   /// The step from which the rows that differ now have differed, and what each server did to them in it.
   struct Parting {
     StepId step = 0;

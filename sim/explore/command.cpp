@@ -9,6 +9,8 @@
 #include "sim/merge/job.hpp"
 #include "sim/output.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/course.hpp"
+#include "sim/scene/film.hpp"
 
 namespace replsim {
 namespace {
@@ -30,6 +32,18 @@ void check(const ExploreOptions& options) {
       !variation.faults.intersects({Variation::Fault::crash, Variation::Fault::power_loss}))
     throw Refusal("--failover needs a server to fail", {}, "add --faults crash or --faults powerloss");
   check_spares(options.file, "--counterexample", options.counterexample);
+  check_spares(options.file, "--html", options.html);
+}
+
+/// It steps through the counterexample, which spells out its own options, or else through the order written.
+void save_html(const Exploration& exploration, const RunReport& as_written, const Overrides& overrides,
+               const std::string& path) {
+  const PageHead head{"explore", as_written.title.empty() ? as_written.file : as_written.title,
+                      text_of([&](std::ostream& out) { write_exploration_json(out, exploration); })};
+  if (exploration.violations.empty())
+    return save_page(path, head, std::array{Take{"The order written", &as_written, overrides}});
+  const RunReport violation = run_scenario("counterexample", exploration.violations.front().scenario);
+  save_page(path, head, std::array{Take{"The schedule that goes wrong", &violation}});
 }
 
 }  // namespace
@@ -37,7 +51,7 @@ void check(const ExploreOptions& options) {
 ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
   check(options);
   const std::string name = Sources::name_of(options.file);
-  const std::string text = Sources::read(options.file);
+  const std::string text = read_script(options.file);
   const RunReport as_written = run_scenario(name, text, overrides);
   if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);
   Scenario scenario;
@@ -56,6 +70,7 @@ ExitStatus explore_command(const ExploreOptions& options, const Overrides& overr
            [&](std::ostream& out) { out << scenario_text(program, overrides, uncovered.schedule); });
     throw PlacedRefusal(diagnostic);
   }
+  if (!options.html.empty()) save_html(report, as_written, overrides, options.html);
   if (!options.shard) return present(report, options.json, options.counterexample, console);
   write_shard(console.out, {*options.shard, job_of(program, options, overrides), std::move(report)});
   return ExitStatus::ok;

@@ -16,6 +16,7 @@ struct ExploreOptions {
   std::size_t mebibytes = 4096;
   std::optional<Shard> shard;
   std::string counterexample;
+  std::string html;
   bool json = false;
 };
 

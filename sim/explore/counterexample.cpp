@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/script_writer.hpp"
 
 namespace replsim {
 namespace {
@@ -101,30 +102,8 @@ class Shrinker {
   RunReport first_;
 };
 
-std::string prompt_of(const Program& program, const Step& step) {
-  const ClientRef client = program.clients[step.client].client;
-  const std::string_view server = program.scenario.servers[client.server].name;
-  return client.connection == Client{}.connection ? std::string(server)
-                                                  : fmt::format("{}/{}", server, client.connection);
-}
-
-/// The link of the default pair has no line of its own.
-std::string_view text_of(const Step& step) { return step.text.empty() ? ".replicate source -> replica" : step.text; }
-
-std::string line_of(const Program& program, const Step& step) {
-  if (step.directive) return fmt::format("{}\n", text_of(step));
-  const std::string prompt = prompt_of(program, step);
-  const std::string_view last_line = step.text.substr(step.text.rfind('\n') + 1);
-  const char* gap =
-      last_line.find("--") != std::string_view::npos || last_line.find('#') != std::string_view::npos ? "\n" : "";
-  if (step.text.find(';') == std::string_view::npos) return fmt::format("{}> {}{};\n", prompt, step.text, gap);
-  std::string delimiter = "//";
-  while (step.text.find(delimiter) != std::string_view::npos) delimiter += '$';
-  return fmt::format("DELIMITER {0}\n{1}> {2}{3} {0}\nDELIMITER ;\n", delimiter, prompt, step.text, gap);
-}
-
 std::string lane_of(const Program& program, const Step& step) {
-  if (!step.directive) return prompt_of(program, step);
+  if (!step.directive) return prompt_of(program.scenario, step.client);
   const std::vector<std::string_view> words = directive_words(text_of(step));
   if (directive_of<Advance>(step) != nullptr) return "time";
   return directive_of<Expectation>(step) != nullptr || words.size() < 2 ? "" : std::string(words[1]);
@@ -140,7 +119,7 @@ std::string scenario_text(const Program& program, const Overrides& overrides, co
   const Scenario& scenario = program.scenario;
   std::string text = fmt::format(".title A schedule of {}\n{}\n", one_line(scenario.sources.name(0), page_width),
                                  setup_text(scenario, overrides));
-  for (const StepId step : schedule) text += line_of(program, scenario.steps[step]);
+  for (const StepId step : schedule) text += script_of(scenario, scenario.steps[step]);
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include "sim/failover/runbook.hpp"
 #include "sim/failover/skew.hpp"
 #include "sim/output.hpp"
+#include "sim/scene/film.hpp"
 
 namespace replsim {
 namespace {
@@ -36,12 +37,19 @@ ExitStatus failover_command(const FailoverOptions& options, const Overrides& ove
   if (options.files.empty())
     throw Refusal("failover needs the servers' status output", {},
                   "--collect mysql or --collect mariadb prints the queries");
-  for (const std::string& file : options.files) check_spares(file, "--dot", options.dot);
+  for (const std::string& file : options.files) {
+    check_spares(file, "--dot", options.dot);
+    check_spares(file, "--html", options.html);
+  }
   Fleet fleet = assemble(read_inputs(options.files, overrides), options.source);
   fleet.rules = overrides.rules;
   remove_skew(fleet);
   const Rehearsal rehearsal = rehearsal_of(fleet, options);
   if (!options.dot.empty()) save(options.dot, [&rehearsal](std::ostream& out) { write_dot(out, rehearsal); });
+  if (!options.html.empty()) {
+    const std::string json = text_of([&rehearsal](std::ostream& out) { write_rehearsal_json(out, rehearsal); });
+    save_page(options.html, {"failover", "Failover from " + rehearsal.source, json}, {});
+  }
   if (options.json) {
     write_rehearsal_json(console.out, rehearsal);
   } else if (rehearsal.runbook) {

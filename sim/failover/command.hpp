@@ -12,6 +12,7 @@ struct FailoverOptions {
   bool is_planned = false;
   bool json = false;
   std::string dot;
+  std::string html;
 };
 
 /// `replsim failover`.

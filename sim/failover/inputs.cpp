@@ -5,6 +5,7 @@
 #include "model/base/text.hpp"
 #include "sim/failover/status_reader.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/course.hpp"
 
 namespace replsim {
 namespace {
@@ -107,7 +108,7 @@ class InputReader {
     std::set<fs::path> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const fs::path& path = entry.path();
-      const bool is_other = is_one_of(path.extension().string(), {".sql", ".json", ".md", ".dot", ".cnf"});
+      const bool is_other = is_one_of(path.extension().string(), {".sql", ".json", ".md", ".dot", ".html", ".cnf"});
       if (entry.is_regular_file() && !is_other && !path.filename().string().starts_with('.')) files.insert(path);
     }
     for (const fs::path& path : files) {
@@ -169,7 +170,9 @@ class InputReader {
   std::map<std::string, std::string> files_;  // by the names of their servers
 };
 
-bool is_scenario(const std::string& path) { return same_word(fs::path(path).extension().string(), ".sql"); }
+bool is_scenario(const std::string& path) {
+  return same_word(fs::path(path).extension().string(), ".sql") || (!fs::exists(path) && find_lesson(path) != nullptr);
+}
 
 }  // namespace
 

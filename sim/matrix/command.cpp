@@ -7,7 +7,9 @@
 #include "sim/matrix/baseline.hpp"
 #include "sim/output.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/course.hpp"
 #include "sim/scenario/rule_setting.hpp"
+#include "sim/scene/film.hpp"
 
 namespace replsim {
 namespace {
@@ -101,11 +103,27 @@ bool has_cell(const Overrides& row, const std::string& format) {
          std::ranges::none_of(options, is_missing);
 }
 
-void fill(MatrixCell& cell, const std::string& text, Overrides overrides) {
-  cell.exists = has_cell(overrides, cell.format);
-  if (!cell.exists) return;
-  set_option(overrides, "binlog_format", cell.format);
-  const RunReport report = run_scenario(cell.file, text, overrides);
+/// Every cell's script and options: by file, then row, then format.
+struct Grid {
+  std::vector<std::string> files;
+  std::vector<std::string> texts;
+  std::vector<GridRow> rows;
+  std::vector<std::string> formats;
+
+  std::size_t cells_per_file() const { return rows.size() * formats.size(); }
+  const GridRow& row_of(std::size_t cell) const { return rows[cell / formats.size() % rows.size()]; }
+  const std::string& format_of(std::size_t cell) const { return formats[cell % formats.size()]; }
+  Overrides overrides_of(std::size_t cell) const {
+    Overrides overrides = row_of(cell).overrides;
+    set_option(overrides, "binlog_format", format_of(cell));
+    return overrides;
+  }
+  RunReport run(std::size_t cell) const {
+    return run_scenario(files[cell / cells_per_file()], texts[cell / cells_per_file()], overrides_of(cell));
+  }
+};
+
+void fill(MatrixCell& cell, const RunReport& report) {
   cell.status = report.status();
   cell.verdict = report.verdict();
   if (report.refusal)
@@ -117,19 +135,16 @@ void fill(MatrixCell& cell, const std::string& text, Overrides overrides) {
   cell.outcomes = outcomes_of(report);
 }
 
-std::vector<MatrixCell> run_cells(std::span<const std::string> files, std::span<const GridRow> rows,
-                                  std::span<const std::string> formats, const Console& console) {
-  std::vector<std::string> texts(files.size());
-  std::ranges::transform(files, texts.begin(), [](const std::string& file) { return Sources::read(file); });
-  std::vector<MatrixCell> cells(files.size() * rows.size() * formats.size());
+std::vector<MatrixCell> run_cells(const Grid& grid, const Console& console) {
+  std::vector<MatrixCell> cells(grid.files.size() * grid.cells_per_file());
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   ProgressBar bar(console);
   std::atomic<std::size_t> done = 0;
   tbb::parallel_for(std::size_t{0}, cells.size(), [&](std::size_t at) {
-    const std::size_t file = at / formats.size() / rows.size();
-    const GridRow& row = rows[at / formats.size() % rows.size()];
-    cells[at] = {files[file], row.name, formats[at % formats.size()]};
-    fill(cells[at], texts[file], row.overrides);
+    const GridRow& row = grid.row_of(at);
+    cells[at] = {grid.files[at / grid.cells_per_file()], row.name, grid.format_of(at),
+                 has_cell(row.overrides, grid.format_of(at))};
+    if (cells[at].exists) fill(cells[at], grid.run(at));
     bar.show(++done, cells.size(), "cells");
   });
   return cells;
@@ -144,9 +159,29 @@ void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t ce
   }
 }
 
+/// The cells that can be stepped through are run again, since the grid keeps no worlds.
+void save_html(const Matrix& matrix, const Grid& grid, const std::string& path) {
+  std::deque<RunReport> reports;
+  std::vector<Take> takes;
+  for (const ExitStatus wanted : {ExitStatus::fault, ExitStatus::ok}) {
+    for (std::size_t at = 0; at < matrix.cells.size() && takes.size() < most_films; ++at) {
+      const MatrixCell& cell = matrix.cells[at];
+      if (!cell.exists || cell.status != wanted) continue;
+      takes.push_back(
+          {fmt::format("{}, {}", cell.file, cell.name()), &reports.emplace_back(grid.run(at)), grid.overrides_of(at)});
+    }
+  }
+  const std::string title = grid.files.size() == 1 ? grid.files.front() : count_of(grid.files.size(), "scenario");
+  save_page(path, {"matrix", title, text_of([&matrix](std::ostream& out) { write_matrix_json(out, matrix); })}, takes);
+}
+
 }  // namespace
 
 ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrides, const Console& console) {
+  for (const std::string& file : options.files) {
+    check_spares(file, "--html", options.html);
+    check_spares(file, "--junit", options.junit);
+  }
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
   std::optional<Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline);
@@ -154,13 +189,13 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
     row.name = baseline && find_profile(row.name) == nullptr ? baseline->key_of(row.name) : row.name;
   for (const std::string& word : options.varied)
     rows = read_argument("--vary", word, [&rows](std::string_view text) { return multiplied(rows, text); });
-  std::vector<std::string> files;
-  for (const std::string& file : options.files) add_once(files, std::filesystem::path(file).lexically_normal());
-  Matrix matrix{.formats = formats_of(options, overrides), .baseline_file = options.baseline};
-  matrix.cells = run_cells(files, rows, matrix.formats, console);
+  Grid grid{.rows = std::move(rows), .formats = formats_of(options, overrides)};
+  for (const std::string& file : options.files) add_once(grid.files, std::filesystem::path(file).lexically_normal());
+  std::ranges::transform(grid.files, std::back_inserter(grid.texts), read_script);
+  Matrix matrix{.formats = grid.formats, .cells = run_cells(grid, console), .baseline_file = options.baseline};
   if (std::ranges::none_of(matrix.cells, &MatrixCell::exists))
     throw Refusal("no profile has these options in these formats");
-  if (baseline) check_each_runs_somewhere(matrix.cells, rows.size() * matrix.formats.size());
+  if (baseline) check_each_runs_somewhere(matrix.cells, grid.cells_per_file());
   if (baseline) {
     const bool stores = options.updates || !baseline->exists();
     matrix.baseline = stores ? Matrix::Baseline::stored : Matrix::Baseline::compared;
@@ -170,6 +205,7 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   options.json ? write_matrix_json(console.out, matrix) : write_matrix(console.out, matrix, {console.colours_output});
   if (!options.junit.empty())
     save(options.junit, [&matrix](std::ostream& out) { write_junit(out, test_cases_of(matrix)); });
+  if (!options.html.empty()) save_html(matrix, grid, options.html);
   return matrix.status();
 }
 

@@ -14,6 +14,7 @@ struct MatrixOptions {
   bool updates = false;
   bool json = false;
   std::string junit;
+  std::string html;
 };
 
 /// `replsim matrix`. The cells run in parallel.

@@ -11,6 +11,7 @@
 #include "sim/policy/rig.hpp"
 #include "sim/policy/shape_search.hpp"
 #include "sim/policy/statement_kinds.hpp"
+#include "sim/scenario/course.hpp"
 
 namespace replsim {
 namespace {
@@ -124,7 +125,7 @@ ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& over
   warn_of_idle_rules({after, {}, overrides.rules}, console);
   std::vector<NamedScript> files(options.files.size());
   std::ranges::transform(options.files, files.begin(), [](const std::string& path) {
-    return NamedScript{path, Sources::read(path)};
+    return NamedScript{path, read_script(path)};
   });
   PolicyDiff diff{.before = options.before,
                   .after = options.after,

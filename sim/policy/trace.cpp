@@ -1,6 +1,7 @@
 // `replsim policy trace`.
 
 #include "model/base/text.hpp"
+#include "reports/rulings.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/policy/rig.hpp"
 #include "sim/policy/tally.hpp"
@@ -8,19 +9,6 @@
 
 namespace replsim {
 namespace {
-
-std::string_view describe(Placement placement) {
-  switch (placement) {
-    case Placement::at_once: return "went straight to the log";
-    case Placement::at_statement_end: return "went through the statement cache, and was logged when it ended";
-    case Placement::with_transaction: return "was logged with its transaction";
-    case Placement::held_behind_transactional: return "waited behind what the transaction had cached";
-    case Placement::held_as_mixed: return "waited for its transaction, as it used both kinds of table";
-    case Placement::held_as_rows: return "waited in the cache, as all rows do";
-    case Placement::flushed_early: break;
-  }
-  return "was flushed from the cache before its transaction ended";
-}
 
 std::vector<TracedMove> trace_moves(const Binlog& log, const Shape& shape) {
   std::vector<TracedMove> moves;

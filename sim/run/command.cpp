@@ -10,6 +10,8 @@
 #include "reports/terminal.hpp"
 #include "sim/output.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/course.hpp"
+#include "sim/scene/film.hpp"
 
 namespace replsim {
 namespace {
@@ -41,10 +43,26 @@ void print(const RunReport& report, const RunOptions& options, const Console& co
     write_binlog(console.out << '\n', report.world.server(id));
 }
 
+void save_html(std::span<const RunReport> reports, const RunOptions& options, const Overrides& overrides) {
+  std::vector<Take> takes(reports.size());
+  std::ranges::transform(reports, takes.begin(), [&overrides](const RunReport& report) {
+    return Take{report.file, &report, overrides};
+  });
+  const RunReport& first = reports.front();
+  if (reports.size() > 1) return save_page(options.html, {"runs", count_of(reports.size(), "scenario")}, takes);
+  const bool is_lesson = !first.refusal && (options.is_quiz || lesson_with_text(*first.script) != nullptr);
+  save_page(options.html, {is_lesson ? "lesson" : "runs", first.title.empty() ? first.file : first.title}, takes);
+}
+
 }  // namespace
 
 ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console) {
   if (std::ranges::count(options.files, "-") > 1) throw Refusal("standard input can be read only once");
+  for (const std::string& file : options.files) {
+    check_spares(file, "--html", options.html);
+    check_spares(file, "--junit", options.junit);
+    check_spares(file, "--dot", options.dot);
+  }
   const auto results = std::make_shared<const std::vector<RunReport>>(run_all(options.files, overrides, console));
   if (console.results != nullptr) *console.results = results;
   const std::vector<RunReport>& reports = *results;
@@ -63,6 +81,7 @@ ExitStatus run_command(const RunOptions& options, const Overrides& overrides, co
   if (!options.junit.empty())
     save(options.junit, [&reports](std::ostream& out) { write_junit(out, test_cases_of(reports)); });
   if (!options.dot.empty()) save(options.dot, [&reports](std::ostream& out) { write_dot(out, reports); });
+  if (!options.html.empty()) save_html(reports, options, overrides);
   return status;
 }
 

@@ -12,6 +12,8 @@ struct RunOptions {
   bool binlog = false;
   std::string dot;
   std::string junit;
+  std::string html;
+  bool is_quiz = false;
 };
 
 /// `replsim run`. Files run in parallel, and are reported in the order given.

@@ -24,6 +24,7 @@ void Minutes::submitted(StepId step, ServerId server) {
 void Minutes::waited(StepId step) { report_.steps[pending_.at(step).entry].waited = true; }
 
 void Minutes::finished(StepId step, ServerId server, Outcome outcome) {
+  if (on_finished) on_finished(step, outcome);
   const Pending pending = std::move(pending_.extract(step).mapped());
   StepReport& entry = report_.steps[pending.entry];
   entry.affected = outcome.result.affected;

@@ -23,6 +23,10 @@ class Minutes final : public Scribe {
   void leave_behind(const World& world, const std::optional<Loop>& loop) override;
   void conclude(const World& world, const std::optional<Loop>& loop, std::span<const Finding> troubles) override;
 
+  bool is_pending(StepId step) const { return pending_.contains(step); }
+
+  std::function<void(StepId, const Outcome&)> on_finished;
+
  private:
   struct Pending {
     std::size_t entry = 0;             // in the report's steps

@@ -22,13 +22,23 @@ Performance::Performance(const Scenario& scenario, const Overrides& overrides, W
       stage_{std::move(started)},
       scribe_(scribe),
       parsed_(parsed) {
-  for (const Client& client : scenario.clients)
-    clients_.push_back({scenario.server_named(client.server), client.connection});
+  resolve_new_clients();
+}
+
+void Performance::resolve_new_clients() {
+  for (const Client& client : std::span(scenario_.clients).subspan(clients_.size()))
+    clients_.push_back({scenario_.server_named(client.server), client.connection});
+}
+
+const World& Performance::settled() {
+  if (!std::exchange(is_settled_, true)) pump_.catch_up();
+  return world_;
 }
 
 /// Replication catches up before the next step that could tell, which is the same as after every step.
 void Performance::play(StepId step) {
   step_ = step;
+  is_settled_ = false;
   if (const std::shared_ptr<const Directive>& directive = scenario_.steps[step].directive) {
     pump_.catch_up();
     std::visit([this](const auto& one) { perform(one); }, *directive);
@@ -54,6 +64,7 @@ OpenClient& Performance::open(ClientRef client) {
 }
 
 void Performance::submit(StepId step) {
+  resolve_new_clients();
   const ClientRef client = clients_[scenario_.steps[step].client];
   scribe_.submitted(step, client.server);
   const bool may_lag = world_.is_root(client.server) && !has_waiters() &&

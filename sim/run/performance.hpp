@@ -19,9 +19,13 @@ class Performance {
   std::size_t play_on(Stage& stage, StepId step);
   /// Closes the connections, and has the scribe conclude.
   void finish();
+  /// Once replication has caught up with the last step.
+  const World& settled();
+  const std::optional<Loop>& loop() const { return pump_.loop(); }
 
  private:
   // Statements, and the waits between them: performance.cpp.
+  void resolve_new_clients();
   void submit(StepId step);
   OpenClient& open(ClientRef client);
   sql::StatementPtr parse(StepId step, ClientRef client);
@@ -66,6 +70,7 @@ class Performance {
   ReplicationPump pump_{scenario_, world_, step_};
   std::vector<ClientRef> clients_;  // for each of the scenario's
   std::map<std::string, Stage> checkpoints_;
+  bool is_settled_ = false;
 };
 
 }  // namespace replsim

@@ -3,6 +3,7 @@
 #include "sim/run/minutes.hpp"
 #include "sim/run/parse_ahead.hpp"
 #include "sim/run/performance.hpp"
+#include "sim/scenario/course.hpp"
 
 namespace replsim {
 namespace {
@@ -26,8 +27,10 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, Wor
                        const Progress& progress) {
   StepId step = no_step;
   try {
-    RunReport report{
-        .file = scenario.sources.name(0), .title = std::string(scenario.title), .files = scenario.sources.names()};
+    RunReport report{.file = scenario.sources.name(0),
+                     .title = std::string(scenario.title),
+                     .script = scenario.sources.text(0),
+                     .files = scenario.sources.names()};
     report.notes = notes_on_setup(scenario, overrides, started);
     Minutes minutes(scenario, started, report);
     Performance performance(scenario, overrides, std::move(started), parsed, minutes, step);
@@ -65,7 +68,7 @@ RunReport run_scenario(std::string name, std::string text, const Overrides& over
 RunReport run_file(const std::string& path, const Overrides& overrides, const Progress& progress) {
   const std::string name = Sources::name_of(path);
   try {
-    return run_scenario(name, Sources::read(path), overrides, progress);
+    return run_scenario(name, read_script(path), overrides, progress);
   } catch (const Refusal& refusal) {
     return refused(name, {name}, refusal);
   }

@@ -19,7 +19,7 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, con
 /// For many runs from one start. `started` is what `start_world` gives.
 RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
                        const Progress& progress = {});
-/// "-" is standard input.
+/// "-" is standard input, and a lesson's name stands for its file.
 RunReport run_file(const std::string& path, const Overrides& overrides = {}, const Progress& progress = {});
 
 }  // namespace replsim

@@ -20,6 +20,12 @@ class Statements {
 /// Null for a directive, for text that names a mark, and for an error, which is raised when the statement's turn comes.
 sql::StatementPtr try_parse(const Scenario& scenario, StepId step, const sql::Dialect& dialect);
 
+/// For a scenario that is still being written.
+class ParseInTurn final : public Statements {
+ public:
+  sql::StatementPtr statement(StepId /*step*/, const sql::Dialect& /*dialect*/) override { return nullptr; }
+};
+
 /// For steps that are played many times.
 class ParseOnce final : public Statements {
  public:

@@ -211,14 +211,18 @@ Client parse_client(std::string_view text) {
   return slash == std::string_view::npos ? Client{text} : Client{text.substr(0, slash), text.substr(slash + 1)};
 }
 
-Directive parse_directive(std::string_view name, Words words) {
+std::vector<std::string_view> directive_names() {
   std::vector<std::string_view> names{".title",  ".note",    ".profile", ".rule",       ".defaults",
                                       ".server", ".include", ".expect",  ".concurrent", ".end"};
+  std::ranges::transform(forms, std::back_inserter(names), &Form::name);
+  return names;
+}
+
+Directive parse_directive(std::string_view name, Words words) {
   for (const Form& form : forms) {
     if (same_word(name, form.name)) return form.parse({name, form.usage, words});
-    names.push_back(form.name);
   }
-  throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, names));
+  throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, directive_names()));
 }
 
 }  // namespace replsim

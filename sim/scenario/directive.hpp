@@ -10,6 +10,7 @@ struct Option {
   std::string_view value;
 
   bool is_profile() const;
+  bool operator==(const Option&) const = default;
 };
 /// From NAME=VALUE. Throws Refusal.
 Option parse_option(std::string_view word);
@@ -109,6 +110,8 @@ struct Checkpoint {
 using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Failover, Cut, Pace,
                                HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Expectation>;
 
+/// Of those that are not steps too.
+std::vector<std::string_view> directive_names();
 /// Throws Refusal for an unknown or malformed one.
 Directive parse_directive(std::string_view name, std::span<const std::string_view> words);
 /// Refuses the directive, with how it is written, unless that holds.

@@ -22,14 +22,15 @@ class ScenarioReader {
  public:
   explicit ScenarioReader(Scenario& scenario) : scenario_(scenario) {}
 
-  void read_file(std::string name, std::string text, std::uint32_t client) {
+  Bookmark read_file(std::string name, std::string text, Bookmark start) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
       throw Refusal(fmt::format("{} is UTF-16", name), {}, "save it as UTF-8");
-    const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text));
+    const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text), start.line);
     blank_client_noise(*scenario_.sources.text(file));
     open_files_.push_back(file);
     if (file == 0) scenario_.steps.reserve(scenario_.sources.line_count(file) + 1);
-    ScriptReader reader(*scenario_.sources.text(file));
+    ScriptReader reader(*scenario_.sources.text(file), start.delimiter, start.line);
+    std::uint32_t client = start.client;
     while (const std::optional<ScriptReader::Item> item = reader.next()) {
       const Step step{item->text, file, item->line, client};
       switch (item->kind) {
@@ -39,6 +40,7 @@ class ScenarioReader {
       }
     }
     open_files_.pop_back();
+    return {start.line, client, reader.delimiter()};
   }
 
  private:
@@ -58,6 +60,8 @@ class ScenarioReader {
     const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t"));
     const std::string_view rest = step.text.substr(name.size());
     if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
+    if (is_one_of(name, {".note", ".concurrent", ".end"}))
+      scenario_.asides.push_back({static_cast<StepId>(scenario_.steps.size()), step.text});
     if (is_one_of(name, {".title", ".note"})) return;
     if (is_one_of(name, {".concurrent", ".end"})) return mark_block(name);
     if (same_word(name, ".expect")) return add(step, parse_expectation(rest));
@@ -115,9 +119,9 @@ class ScenarioReader {
     }
     if (++includes_ > most_includes) past_limit("included files", most_includes, words[0]);
     const std::string text = Sources::read(path, words[0]);
-    if (words.size() == 1) return read_file(path.string(), text, step.client);
-    for (const std::string_view server : words.subspan(2))
-      read_file(path.string(), text, client_index(parse_client(server)));
+    if (words.size() == 1) read_file(path.string(), text, {.client = step.client});
+    for (const std::string_view server : words.subspan(std::min<std::size_t>(words.size(), 2)))
+      read_file(path.string(), text, {.client = client_index(parse_client(server))});
   }
 
   Scenario& scenario_;
@@ -146,12 +150,27 @@ Place Scenario::place_of(StepId step) const {
       .value_or(Place{sources.name(0)});
 }
 
+std::string_view Aside::note() const {
+  constexpr std::string_view word = ".note";
+  return starts_with_word(text, word) ? trim(text.substr(word.size())) : "";
+}
+
+std::span<const Aside> Scenario::asides_before(StepId first, StepId last) const {
+  return {std::ranges::lower_bound(asides, first, {}, &Aside::before),
+          std::ranges::upper_bound(asides, last, {}, &Aside::before)};
+}
+
+void read_more(Scenario& scenario, std::string name, std::string text, Bookmark& bookmark) {
+  bookmark = ScenarioReader(scenario).read_file(std::move(name), std::move(text), bookmark);
+}
+
 void read_scenario(Scenario& scenario, std::string name, std::string text) {
-  ScenarioReader(scenario).read_file(std::move(name), std::move(text), 0);
+  ScenarioReader(scenario).read_file(std::move(name), std::move(text), {});
   if (!scenario.servers.empty()) return;
   scenario.servers = {{"source"}, {"replica"}};
   scenario.server_ids = {{"source", 0}, {"replica", 1}};
   for (Scenario::Block& block : scenario.blocks) block = {block.first + 1, std::max(block.end, block.end + 1)};
+  for (Aside& aside : scenario.asides) ++aside.before;
   scenario.steps.insert(scenario.steps.begin(),
                         {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }

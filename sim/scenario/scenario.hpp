@@ -9,6 +9,28 @@ namespace replsim {
 struct ServerDeclaration {
   std::string_view name;
   std::vector<Option> options;
+
+  bool operator==(const ServerDeclaration&) const = default;
+};
+
+/// What the servers start from, wherever in the script it is said.
+struct Declarations {
+  std::string_view profile;
+  std::vector<Option> defaults;
+  std::vector<RuleSetting> rules;
+  std::vector<ServerDeclaration> servers;
+  std::map<std::string, ServerId> server_ids;  // by name in lower case
+
+  bool operator==(const Declarations&) const = default;
+};
+
+/// A .note, .concurrent or .end, which is no step but stands between two.
+struct Aside {
+  StepId before = 0;
+  std::string_view text;
+
+  /// Empty unless it is one.
+  std::string_view note() const;
 };
 
 struct Step {
@@ -25,16 +47,12 @@ const Kind* directive_of(const Step& step) {
   return std::get_if<Kind>(step.directive.get());
 }
 
-struct Scenario {
+struct Scenario : Declarations {
   Sources sources;
   std::string_view title;
-  std::string_view profile;
-  std::vector<Option> defaults;
-  std::vector<RuleSetting> rules;
-  std::vector<ServerDeclaration> servers;
-  std::map<std::string, ServerId> server_ids;  // by name in lower case
   std::vector<Client> clients{{}};
   std::vector<Step> steps;
+  std::vector<Aside> asides;
   /// From .concurrent to .end.
   struct Block {
     StepId first = 0;
@@ -46,9 +64,20 @@ struct Scenario {
   ServerId server_named(std::string_view name) const;
   std::optional<ServerId> find_server(std::string_view name) const;
   Place place_of(StepId step) const;
+  /// Those that come just before any of these steps.
+  std::span<const Aside> asides_before(StepId first, StepId last) const;
+};
+
+/// Where a script that comes in parts has got to.
+struct Bookmark {
+  std::uint32_t line = 1;
+  std::uint32_t client = 0;
+  std::string_view delimiter = ";";
 };
 
 /// Fills the scenario from a script. It is passed in so that, after a Refusal, its sources can say where.
 void read_scenario(Scenario& scenario, std::string name, std::string text);
+/// Adds another part to a scenario, and moves the bookmark's client and delimiter on.
+void read_more(Scenario& scenario, std::string name, std::string text, Bookmark& bookmark);
 
 }  // namespace replsim

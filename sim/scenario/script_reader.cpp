@@ -62,13 +62,14 @@ std::string_view ScriptReader::take(std::size_t size) {
 std::string_view ScriptReader::take_line() { return trim(take(rest().find('\n'))); }
 
 /// Zero where no comment starts. A versioned comment is part of a statement.
-std::size_t ScriptReader::comment_size(std::size_t at) const {
+std::size_t ScriptReader::comment_size(std::size_t at) {
   const std::string_view text = text_.substr(at);
   if (sql::starts_line_comment(text_, at)) return std::min(text.find('\n'), text.size());
   if (!text.starts_with("/*") || text.starts_with("/*!") || text.starts_with("/*M!")) return 0;
   const std::size_t end = text.find("*/", 2);
-  if (end == std::string_view::npos) throw Refusal("syntax error: this comment is never closed", text);
-  return end + 2;
+  if (end != std::string_view::npos) return end + 2;
+  is_open_ = true;
+  throw Refusal("syntax error: this comment is never closed", text);
 }
 
 std::size_t ScriptReader::prompt_size() const {
@@ -77,7 +78,7 @@ std::size_t ScriptReader::prompt_size() const {
   while (size < text.size() && (is_letter(text[size]) || is_digit(text[size]) ||
                                 std::string_view("_.-/").find(text[size]) != std::string_view::npos))
     ++size;
-  return (is_letter(text[0]) || text[0] == '_') && text.substr(size, 1) == ">" ? size : 0;
+  return size > 0 && (is_letter(text[0]) || text[0] == '_') && text.substr(size, 1) == ">" ? size : 0;
 }
 
 /// The client takes USE without a delimiter.
@@ -98,6 +99,7 @@ void ScriptReader::change_delimiter() {
 std::string_view ScriptReader::take_statement() {
   std::size_t end = at_;
   std::size_t terminator = 0;
+  is_open_ = true;
   while (end < text_.size() && terminator == 0) {
     const char c = text_[end];
     if (!stops_[static_cast<unsigned char>(c)]) {
@@ -117,7 +119,17 @@ std::string_view ScriptReader::take_statement() {
   }
   const std::string_view statement = trim(take(end - at_));
   take(terminator);
+  is_open_ = terminator == 0;
   return statement;
+}
+
+bool ScriptReader::ends_open() {
+  try {
+    while (next()) continue;
+  } catch (const Refusal&) {  // which whoever reads the text in earnest will meet again
+    return is_open_;
+  }
+  return is_open_;
 }
 
 std::optional<ScriptReader::Item> ScriptReader::next() {

@@ -18,27 +18,35 @@ class ScriptReader {
     std::uint32_t line = 0;
   };
 
-  explicit ScriptReader(std::string_view text) : text_(text) {
+  explicit ScriptReader(std::string_view text, std::string_view delimiter = ";", std::uint32_t first_line = 1)
+      : text_(text), line_(first_line), delimiter_(delimiter) {
+    stops_[static_cast<unsigned char>(delimiter.front())] = true;
     for (const char c : std::string_view(";\\'\"`/-#")) stops_[static_cast<unsigned char>(c)] = true;
   }
 
   /// Throws Refusal.
   std::optional<Item> next();
+  std::string_view delimiter() const { return delimiter_; }
+  /// Of the prompt that comes next, without its >; or zero.
+  std::size_t prompt_size() const;
+  /// Reads to the end, and says whether that comes inside a statement, quote or comment.
+  bool ends_open();
 
  private:
   std::string_view rest() const { return text_.substr(at_); }
   std::string_view take(std::size_t size);
   std::string_view take_line();
-  std::size_t comment_size(std::size_t at) const;
-  std::size_t prompt_size() const;
+  std::size_t comment_size(std::size_t at);
+
   bool at_bare_use() const;
   void change_delimiter();
   std::string_view take_statement();
 
   std::string_view text_;
   std::size_t at_ = 0;
-  std::uint32_t line_ = 1;
-  std::string_view delimiter_ = ";";
+  std::uint32_t line_;
+  std::string_view delimiter_;
+  bool is_open_ = false;
   std::array<bool, 256> stops_{};  // the bytes that may start a quote, comment or delimiter
 };
 

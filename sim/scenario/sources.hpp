@@ -26,8 +26,9 @@ class Sources {
  public:
   static constexpr std::size_t largest_file = std::size_t{1} << 30U;
 
-  /// Drops a byte order mark and the CR of each CRLF. Gives the file's index.
-  std::uint32_t add(std::string name, std::string text);
+  /// Drops a byte order mark and the CR of each CRLF. Gives the file's index. A file that comes in parts is added
+  /// once for each, with the line that it starts at.
+  std::uint32_t add(std::string name, std::string text, std::uint32_t first_line = 1);
   /// "-" is standard input. Throws Refusal, blaming `near`.
   static std::string read(const std::filesystem::path& path, std::string_view near = {},
                           std::size_t most_bytes = largest_file);
@@ -47,6 +48,7 @@ class Sources {
     std::string name;
     std::shared_ptr<std::string> text;
     std::vector<std::uint32_t> line_starts;
+    std::uint32_t first_line = 1;
   };
   std::vector<File> files_;
 };

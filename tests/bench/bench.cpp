@@ -227,9 +227,7 @@ void pt_query_digest(benchmark::State& state) {
 }
 
 void small_scenario(benchmark::State& state) {
-  time_process(state,
-               {REPLSIM_PROGRAM, "run", REPLSIM_ROOT "/scenarios/engines/rollback-reorders-myisam.sql", "--json"},
-               "/dev/null");
+  time_process(state, {REPLSIM_PROGRAM, "run", "rollback-reorders-myisam", "--json"}, "/dev/null");
 }
 
 BENCHMARK(small_scenario)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -132,12 +132,10 @@ BOOST_AUTO_TEST_CASE(real_dumps_load_and_diverge_only_under_statement) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_AUTO_TEST_SUITE(lessons)
+BOOST_AUTO_TEST_SUITE(scenarios)
 
 BOOST_AUTO_TEST_CASE(each_holds_in_every_format) {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "scenarios")) {
-    if (entry.path().extension() != ".sql" || entry.path().stem() == "demo") continue;
-    if (entry.path().parent_path().stem() == "rules") continue;  // each has a format of its own, and policy_test.cpp
+  for (const auto& entry : std::filesystem::directory_iterator(root / "tests/scenarios")) {
     for (const std::string format : {"STATEMENT", "ROW", "MIXED"}) {
       const std::string verdict = run_file(entry.path(), {.options = {"binlog_format=" + format}}).verdict();
       BOOST_TEST(verdict.starts_with("AS EXPECTED"), entry.path() << " under " << format << ": " << verdict);

@@ -38,8 +38,8 @@ struct Shards : Scratch {
 BOOST_FIXTURE_TEST_SUITE(shards, Shards)
 
 BOOST_AUTO_TEST_CASE(a_merged_diff_is_the_whole_one) {
-  const std::vector<std::string> command{
-      "policy", "diff", "mysql-5.1.40", "mysql-5.1.41", "--depth", "2", root / "scenarios/drift/skip-counter.sql"};
+  const std::vector<std::string> command{"policy",  "diff", "mysql-5.1.40", "mysql-5.1.41",
+                                         "--depth", "2",    "skip-counter"};
   std::vector<std::string> files = split(command, 3);
   std::ranges::reverse(files);
   const Ran whole = run(command);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reports/json_text.hpp"
+#include "reports/run_report.hpp"
+
+namespace replsim {
+
+Json finding_json(const Finding& finding);
+
+}  // namespace replsim

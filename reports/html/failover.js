@@ -1,0 +1,106 @@
+// The page of `replsim failover`, from the data of its --json.
+
+/** @typedef {{gtids: string, count: number | null, holders?: string[], made_on?: string | null}} Transactions */
+/** @typedef {{name: string, fate: string, detail: string, io_errno: number | null}} Follower */
+/** @typedef {{hazards: {kind: string, text: string}[], unknowns: {server: string, what: string, query: string}[]}} Doubts */
+/**
+ * @typedef {Doubts & {name: string, verdict: string, reason: string, lost: Transactions, errant: Transactions,
+ *                     old_source: {detail: string}, followers: Follower[]}} Candidate
+ */
+/**
+ * @typedef {{candidate: string, planned: boolean, leaves: string[], unknowns: Doubts["unknowns"],
+ *            steps: {server: string, purpose: string, sql: string[]}[]}} Runbook
+ */
+/**
+ * @typedef {Doubts & {status: number, verdict: string, warning: string, gtids: boolean, errant: Transactions[],
+ *                     source: {name: string, alive: boolean}, notes: string[], runbook?: Runbook,
+ *                     servers: {name: string, source: string | null, release: string}[], candidates: Candidate[]}} Rehearsal
+ */
+
+const MOST_DRAWN = 16;
+/** @type {Record<string, Tone>} */
+const FAILOVER_TONES = {"clean": "good", "catches-up": "good", "open": "wait", "unknown": "wait"};
+
+/** @param {string} word A verdict or fate. @returns {[Tone, string]} */
+function judged(word) {
+  const tone = FAILOVER_TONES[word] ?? "bad";
+  return [tone, `${SYMBOLS[tone]} ${word.replaceAll("-", " ")}`];
+}
+
+/** @param {Transactions} transactions @returns {Child} */
+function drawTransactions({gtids, count, holders, made_on: maker}) {
+  return gtids && el("div", count === null ? "Transactions" : countOf(count, "transaction"), " ", el("code", gtids),
+      maker && `, made on ${maker}`, holders && `, now on ${holders.join(", ")}`);
+}
+
+/** @param {Partial<Doubts>} doubts @returns {[string, Child][]} */
+function doubtFields({hazards = [], unknowns}) {
+  return [
+    ["Hazards", hazards.map(({kind, text}) => el("div", text, " ", el("span.rule", kind)))],
+    ["Unknown", unknowns.map(({server, what, query}) => el("div", `On ${server}: ${what}. Run there: `, el("code", query)))],
+  ];
+}
+
+/** @param {Rehearsal} rehearsal @param {Candidate} candidate @returns {HTMLElement} */
+function drawPromotion({servers, source}, candidate) {
+  const box = (name, caption) => ({name, caption, down: name === source.name && !source.alive});
+  const releaseOf = (name) => servers.find((server) => server.name === name).release;
+  const before = drawTopology(
+      servers.slice(0, MOST_DRAWN).map(({name, release}) => box(name, name === source.name ? "old source" : release)),
+      servers.map(({name, source: from}) => ({from, to: name, state: "idle", text: "follows", caption: ""})));
+  const followers = candidate.followers.slice(0, MOST_DRAWN - 1);
+  const after = drawTopology(
+      [box(candidate.name, "promoted"), ...followers.map(({name}) => box(name, releaseOf(name)))],
+      followers.map(({name, fate, io_errno: error}) => ({
+        from: candidate.name, to: name, text: fate.replaceAll("-", " "), caption: error ? `error ${error}` : "",
+        state: {good: "in-step", wait: "behind", bad: "failed"}[judged(fate)[0]],
+      })));
+  return el("div.now", el("div", el("div.label", "Now"), before), el("div", el("div.label", "After the promotion"), after),
+      leftOut({more: servers.length - MOST_DRAWN}, "server"));
+}
+
+/** @param {Rehearsal} rehearsal @param {Candidate} candidate @returns {Child} */
+function drawCandidate(rehearsal, candidate) {
+  const followers = candidate.followers.map(({name, fate, detail}) => {
+    const [tone, words] = judged(fate);
+    return el("tr", el("th", name), el(`td.${tone}`, words), el("td", detail));
+  });
+  return [el("h2", `If ${candidate.name} is promoted`), drawPromotion(rehearsal, candidate), fields([
+    ["Why", candidate.reason],
+    ["Loses", rehearsal.gtids && (drawTransactions(candidate.lost) || "nothing that any of these servers has")],
+    ["Errant", drawTransactions(candidate.errant)],
+    ["Others", followers.length > 0 && el("table.grid", followers)],
+    ["Rejoin", `${rehearsal.source.name}: ${candidate.old_source.detail}`],
+    ...doubtFields(candidate),
+  ])];
+}
+
+/** @param {Runbook} runbook @returns {Child} */
+function drawRunbook(runbook) {
+  return [el("h2", `${runbook.planned ? "Switchover" : "Failover"} to ${runbook.candidate}`),
+    el("p", "It has been run in the model, on the status as it was sampled. Run each step on the server that it names. " +
+        "Stop if a statement fails, or a wait does not give 0."),
+    fields([["Leaves behind", runbook.leaves.map((text) => el("div.bad", `✗ ${text}`))], ...doubtFields(runbook)]),
+    el("ol.runbook", runbook.steps.map(({server, purpose, sql}, at) => el("li", el("strong", `${at + 1}. On ${server}: `),
+        purpose, sql.length > 0 && el("pre", sql.map((statement) => `${statement};`).join("\n")))))];
+}
+
+/** @param {Element} parent @param {{report: Rehearsal}} page @returns {void} */
+function showFailover(parent, {report}) {
+  const detail = el("section");
+  const choices = el("div.choices");
+  const buttons = report.candidates.map((candidate, rank) => {
+    const [tone, words] = judged(candidate.verdict);
+    return button([el("strong", `${rank + 1}. ${candidate.name} `), el(`span.${tone}`, words)], () => {
+      press(choices, buttons[rank]);
+      replace(detail, drawCandidate(report, candidate));
+    });
+  });
+  replace(choices, buttons);
+  const tone = judged(report.candidates[0].verdict)[0];
+  replace(parent, banner(tone, report.verdict), el("p", el("strong", report.warning)), choices, detail,
+      el("h2", "Whichever is promoted"), fields([["Errant", report.errant.map(drawTransactions)], ...doubtFields(report),
+        ["Notes", report.notes.map((note) => el("div", note))]]),
+      report.runbook && drawRunbook(report.runbook));
+  buttons[Math.max(report.candidates.findIndex(({name}) => name === report.runbook?.candidate), 0)].click();
+}

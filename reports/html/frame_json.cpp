@@ -1,0 +1,143 @@
+#include "reports/html/frame_json.hpp"
+
+#include "model/base/text.hpp"
+#include "reports/finding_json.hpp"
+
+namespace replsim {
+namespace {
+
+/// Its overloads call each other, which members can do in any order.
+struct FrameWriter {
+  static Json of(const std::string& text) { return text; }
+
+  template <typename Item>
+  static Json of(const std::vector<Item>& items) {
+    Json list = Json::array();
+    for (const Item& item : items) list.push_back(of(item));
+    return list;
+  }
+
+  template <typename Item>
+  static Json of(const Few<Item>& few) {
+    return {{"shown", of(few.shown)}, {"more", few.more}};
+  }
+
+  static Json of(const std::optional<std::string>& cell) { return cell ? Json(*cell) : Json(); }
+  static Json of(const Ruling& ruling) { return {{"rule", ruling.rule}, {"why", ruling.why}}; }
+  static Json of(const Remark& remark) { return {{"line", remark.place.line}, {"text", remark.text}}; }
+
+  static Json of(const Finding& finding) {
+    Json own = finding_json(finding);
+    if (finding.place) own["statement"] = trim(finding.place->text);
+    return own;
+  }
+
+  static Json of(const Check& check) {
+    return {{"line", check.place.line}, {"text", trim(check.place.text)}, {"failure", check.failure}};
+  }
+
+  static Json of(const SceneEvent& event) {
+    return {{"text", event.text}, {"rows", of(event.rows)}, {"rulings", of(event.rulings)}};
+  }
+
+  static Json of(const SceneGroup& group) {
+    return {
+        {"number", group.number}, {"gtid", group.gtid}, {"serverId", group.server_id}, {"events", of(group.events)}};
+  }
+
+  static Json of(const SceneConnection& connection) {
+    return {{"name", connection.name},
+            {"state", connection.state},
+            {"waits", connection.is_waiting},
+            {"transactionCache", of(connection.transaction_cache)},
+            {"statementCache", of(connection.statement_cache)},
+            {"locks", of(connection.locks)},
+            {"temporaryTables", of(connection.temporary_tables)}};
+  }
+
+  static Json of(const SceneLink& link) {
+    constexpr std::array states{"in-step", "behind", "idle", "failed"};
+    return {{"source", link.source},
+            {"state", states[static_cast<std::size_t>(link.state)]},
+            {"text", link.text},
+            {"channel", link.channel}};
+  }
+
+  static Json of(const SceneRow& row) {
+    constexpr std::array marks{"", "pending", "differs"};
+    return {{"cells", of(row.cells)}, {"mark", marks[static_cast<std::size_t>(row.mismatch)]}};
+  }
+
+  static Json of(const SceneTable& table) {
+    return {{"name", table.name}, {"engine", table.engine}, {"columns", of(table.columns)}, {"rows", of(table.rows)}};
+  }
+
+  static Json of(const SceneServer& server) {
+    return {{"name", server.name},
+            {"release", server.release},
+            {"settings", server.settings},
+            {"running", server.is_running},
+            {"gtids", server.gtids},
+            {"links", of(server.links)},
+            {"connections", of(server.connections)},
+            {"tables", of(server.tables)},
+            {"log", of(server.log)}};
+  }
+
+  static Json of(const Decision& decision) {
+    return {{"server", decision.server}, {"subject", decision.subject}, {"rulings", of(decision.rulings)}};
+  }
+
+  static Json of(const SceneAnswer& answer) {
+    return {{"to", answer.to},
+            {"text", answer.text},
+            {"error", answer.is_error},
+            {"warnings", of(answer.warnings)},
+            {"columns", of(answer.columns)},
+            {"rows", of(answer.rows)}};
+  }
+
+  template <typename Item, typename Wanted>
+  static Json first_of(const std::vector<Item>& items, std::size_t most, Wanted is_wanted) {
+    Few<Item> few;
+    for (const Item& item : items) {
+      if (is_wanted(item)) offer(few, most, [&item] { return item; });
+    }
+    return of(few);
+  }
+};
+
+}  // namespace
+
+Json frame_json(const FilmFrame& frame) {
+  return {{"leftOut", frame.steps_left_out},
+          {"place", frame.place},
+          {"prompt", frame.prompt},
+          {"text", frame.text},
+          {"story", frame.story},
+          {"waits", frame.waits},
+          {"answers", FrameWriter::of(frame.answers)},
+          {"decisions", FrameWriter::of(frame.decisions)},
+          {"checks", FrameWriter::of(frame.checks)},
+          {"notes", FrameWriter::of(frame.notes)},
+          {"loggedBefore", frame.logged_before},
+          {"servers", FrameWriter::of(frame.scene.servers)},
+          {"findings", FrameWriter::of(frame.scene.findings)}};
+}
+
+Json outcome_json(const RunReport& report, std::size_t most) {
+  const auto any = [](const auto& /*item*/) { return true; };
+  Json outcome{
+      {"title", report.title},
+      {"status", static_cast<int>(report.status())},
+      {"verdict", report.verdict()},
+      {"findings", FrameWriter::first_of(report.findings, most, [](const Finding& one) { return one.is_fault; })},
+      {"failures", FrameWriter::first_of(report.checks, most, [](const Check& one) { return !one.failure.empty(); })},
+      {"errors", FrameWriter::first_of(report.errors, most, any)},
+      {"notes", FrameWriter::first_of(report.notes, most, any)}};
+  if (const std::optional<Diagnostic>& refusal = report.refusal)
+    outcome["refusal"] = {{"line", refusal->place.line}, {"text", refusal->place.text}, {"hint", refusal->hint}};
+  return outcome;
+}
+
+}  // namespace replsim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "reports/scene.hpp"
+
+/// The decisions that the model records as it logs and applies, in words.
+namespace replsim {
+
+/// As in "its text waited ...".
+std::string_view describe(Placement placement);
+
+/// Why it is text or rows, and why it went where it did. `group` is null while it is in a cache.
+std::vector<Ruling> rulings_on(const Event& event, const Group* group, const Policy& policy);
+/// For a cache that has been written as that group.
+Ruling ruling_on_ending(const Group& group, const Policy& policy);
+Ruling ruling_on(const Omission& omission);
+Ruling ruling_on(const Incident& incident);
+
+}  // namespace replsim

@@ -1,0 +1,25 @@
+.title READ COMMITTED meets STATEMENT
+
+source> CREATE TABLE stock (id INT PRIMARY KEY, n INT);
+source> INSERT INTO stock VALUES (10, 0), (30, 0);
+
+.note Transactions are logged in the order of their commits, and the replica runs them one after another. That gives
+.note the same result only because gap locks keep others out of the range that a statement has read.
+source/a> SET binlog_format = STATEMENT;
+source/a> BEGIN;
+source/a> UPDATE stock SET n = 1 WHERE id >= 10;
+source/b> INSERT INTO stock VALUES (20, 0);
+.expect wait
+source/a> COMMIT;
+.expect consistent
+
+.note READ COMMITTED takes no gap locks, so the server refuses to log a write to InnoDB as text.
+source/a> SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
+source/a> UPDATE stock SET n = 2 WHERE id >= 10;
+.expect error 1665
+
+.note The fix: MIXED or ROW, both of which log this as rows.
+source/a> SET binlog_format = MIXED;
+source/a> UPDATE stock SET n = 2 WHERE id >= 10;
+.expect binlog 'BEGIN | Update_rows: test.stock | COMMIT'
+.expect consistent

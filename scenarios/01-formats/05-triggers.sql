@@ -1,0 +1,25 @@
+.title A trigger that only the source has
+
+source> CREATE TABLE orders (id INT PRIMARY KEY);
+source> CREATE TABLE audit (id INT PRIMARY KEY);
+source> CREATE TRIGGER note AFTER INSERT ON orders FOR EACH ROW INSERT INTO audit VALUES (NEW.id);
+.note The replica loses its trigger, as it would if it were restored from a dump made with --skip-triggers.
+replica> DROP TRIGGER note;
+.expect schema-difference
+
+.note Under STATEMENT only the INSERT is logged, and each server fires its own triggers.
+source> SET binlog_format = STATEMENT;
+source> INSERT INTO orders VALUES (1);
+.expect divergence audit
+
+.note The fix: add the missing row, and use ROW. What a trigger changed is then logged, and no replica fires any.
+replica> INSERT INTO audit VALUES (1);
+source> SET binlog_format = ROW;
+source> INSERT INTO orders VALUES (2);
+.expect binlog 'BEGIN | Write_rows: test.orders | Write_rows: test.audit | COMMIT'
+.expect no divergence
+
+.note The replica still needs the trigger, for the day when it is promoted.
+replica> CREATE TRIGGER note AFTER INSERT ON orders FOR EACH ROW INSERT INTO audit VALUES (NEW.id);
+source> INSERT INTO orders VALUES (3);
+.expect consistent

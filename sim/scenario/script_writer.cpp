@@ -1,0 +1,25 @@
+#include "sim/scenario/script_writer.hpp"
+
+namespace replsim {
+
+std::string prompt_of(const Scenario& scenario, std::uint32_t client) {
+  const Client& named = scenario.clients[client];
+  const std::string_view server = scenario.servers[scenario.server_named(named.server)].name;
+  return named.connection == Client{}.connection ? std::string(server) : fmt::format("{}/{}", server, named.connection);
+}
+
+std::string_view text_of(const Step& step) { return step.text.empty() ? ".replicate source -> replica" : step.text; }
+
+std::string script_of(const Scenario& scenario, const Step& step) {
+  if (step.directive) return fmt::format("{}\n", text_of(step));
+  const std::string prompt = prompt_of(scenario, step.client);
+  const std::string_view last_line = step.text.substr(step.text.rfind('\n') + 1);
+  const char* gap =
+      last_line.find("--") != std::string_view::npos || last_line.find('#') != std::string_view::npos ? "\n" : "";
+  if (step.text.find(';') == std::string_view::npos) return fmt::format("{}> {}{};\n", prompt, step.text, gap);
+  std::string delimiter = "//";
+  while (step.text.find(delimiter) != std::string_view::npos) delimiter += '$';
+  return fmt::format("DELIMITER {0}\n{1}> {2}{3} {0}\nDELIMITER ;\n", delimiter, prompt, step.text, gap);
+}
+
+}  // namespace replsim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace replsim::test {
+
+/// A child process, which is killed if it outlasts this.
+class Process {
+ public:
+  /// The program is found on PATH. `descriptors` are the child's, each with the one of ours that it is to be. A
+  /// terminal as its standard input becomes its own.
+  Process(std::vector<std::string> arguments, const std::map<int, int>& descriptors);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Its exit status, or -1 if a signal ended it.
+  int wait();
+
+ private:
+  pid_t id_ = 0;
+};
+
+/// Reads until `text` holds the ending, and takes what comes before that. Nothing if the other end closes or stays
+/// silent.
+std::optional<std::string> read_until(int descriptor, std::string& text, std::string_view ending);
+void write_all(int descriptor, std::string_view text);
+
+struct Finished {
+  int status = 0;
+  std::string out;  // with its errors
+};
+/// In that folder, with bash.
+Finished run_shell_script(const std::string& folder, const std::string& script);
+
+}  // namespace replsim::test

@@ -1,0 +1,110 @@
+// Runs the commands that the README and docs/ show, and compares the output where they show that too.
+
+#include <regex>
+
+#include "model/base/text.hpp"
+#include "tests/commands.hpp"
+#include "tests/process.hpp"
+
+namespace replsim::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Block {
+  std::string_view language;
+  std::vector<std::string_view> lines;
+};
+
+std::vector<Block> blocks_in(std::string_view page) {
+  std::vector<Block> blocks;
+  bool is_inside = false;
+  for (const std::string_view line : split(page, '\n')) {
+    if (line.starts_with("```")) {
+      is_inside = !is_inside;
+      if (is_inside) blocks.push_back({line.substr(3)});
+    } else if (is_inside) {
+      blocks.back().lines.push_back(line);
+    }
+  }
+  return blocks;
+}
+
+/// A checkout after its build, with stand-ins for the programs that would need a cluster or a real server.
+class Checkout {
+ public:
+  Checkout() {
+    fs::create_directory(scratch_.path("build"));
+    for (const char* folder : {"tests", "scenarios"})
+      fs::create_directory_symlink(root / folder, scratch_.path(folder));
+    // A fault and an open answer are results. Any other failure is printed, whatever pipe the command is in.
+    add_program("build/replsim",
+                fmt::format("'{}' \"$@\"; case $? in 0|1|3) ;; *) echo \"FAILED: $*\" >&2; esac", REPLSIM_PROGRAM));
+    add_program("dev", fmt::format("grep -q \"^  $1)\" '{}'", (root / "dev").string()));
+    add_program("build/mariadb", "cat tests/data/failover/mariadb-received-not-applied/$2.txt");
+    add_program("build/sbatch",
+                "tasks=1; [[ $* =~ --array=1-([0-9]+) ]] && tasks=${BASH_REMATCH[1]}\n"
+                "for task in $(seq $tasks); do SLURM_ARRAY_TASK_ID=$task bash -c \"${!#}\" || exit; done");
+  }
+
+  std::string run(const std::string& script) const {
+    const Finished finished =
+        run_shell_script(scratch_.path(""), "set -e; PATH=$PWD/build:$PATH; HOME=$PWD\n" + script);
+    BOOST_TEST((finished.status == 0 && !contains(finished.out, "FAILED: ")), script << "\ngave:\n" << finished.out);
+    return finished.out;
+  }
+
+ private:
+  void add_program(const std::string& name, const std::string& script) const {
+    fs::permissions(scratch_.write(name, "#!/bin/bash\n" + script + '\n'), fs::perms::owner_all);
+  }
+
+  Scratch scratch_;
+};
+
+/// After "$ COMMAND", a line that opens with a prompt is typed, "..." stands for anything, and the rest is output.
+void check_transcript(const Checkout& checkout, const Block& block) {
+  const std::regex prompt(R"(^[\w/]+> )");
+  std::string typed;
+  std::vector<std::string_view> expected;
+  for (const std::string_view line : std::span(block.lines).subspan(1)) {
+    if (std::regex_search(line.begin(), line.end(), prompt)) {
+      typed.append(line).push_back('\n');
+    } else if (!line.empty() && trim(line) != "...") {
+      expected.push_back(line);
+    }
+  }
+  const std::string out = checkout.run(fmt::format("{} <<'TYPED'\n{}TYPED", block.lines.front().substr(2), typed));
+  std::size_t at = 0;
+  for (const std::string_view line : expected) {
+    at = out.find(line, at);
+    BOOST_TEST_REQUIRE(at != std::string::npos, "'" << line << "' is not where it should be in:\n" << out);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE(docs)
+
+BOOST_AUTO_TEST_CASE(every_command_that_is_shown_runs) {
+  std::vector<fs::path> pages{root / "README.md"};
+  std::ranges::copy_if(fs::directory_iterator(root / "docs"), std::back_inserter(pages),
+                       [](const fs::path& path) { return path.extension() == ".md"; });
+  std::size_t blocks = 0;
+  for (const fs::path& page : pages) {
+    const Checkout checkout;
+    const std::string text = Sources::read(page);
+    for (const Block& block : blocks_in(text)) {
+      BOOST_TEST_INFO_SCOPE(page);
+      const bool is_transcript = block.lines.front().starts_with("$ ");
+      if (is_transcript) check_transcript(checkout, block);
+      if (block.language == "sh")
+        checkout.run(join(std::vector<std::string>(block.lines.begin(), block.lines.end()), "\n"));
+      blocks += is_transcript || block.language == "sh" ? 1U : 0U;
+    }
+  }
+  BOOST_TEST(blocks >= 15U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test

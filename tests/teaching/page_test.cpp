@@ -1,0 +1,208 @@
+#include "sim/scenario/course.hpp"
+#include "sim/scene/film.hpp"
+#include "tests/commands.hpp"
+#include "tests/teaching/browser.hpp"
+
+namespace replsim::test {
+namespace {
+
+constexpr std::string_view markup = "</script><img src=x onerror=console.error(1)><!--";
+
+/// Visits every step of the run that is shown, and gives all the text that it saw.
+const std::string visit_every_step = R"((() => {
+  let seen = document.body.innerText;
+  for (const item of document.querySelectorAll(".timeline li")) {
+    item.click();
+    seen += document.querySelector(".stage").textContent + (document.querySelector("img") ? "AN IMAGE" : "");
+  }
+  return seen;
+})())";
+
+struct Pages {
+  /// Runs the command with --html, and opens its page.
+  void show(std::vector<std::string> command, int status) {
+    const std::string path = scratch.path(fmt::format("page{}.html", ++pages));
+    command.insert(command.end(), {"--html", path});
+    const Ran ran = run(command);
+    BOOST_TEST_REQUIRE(ran.status == status, ran.out << ran.err);
+    size = std::filesystem::file_size(path);
+    browser.open(path);
+  }
+  void show_script(const std::string& script, int status) { show({"run", scratch.write("x.sql", script)}, status); }
+  void check(const std::string& selector, std::string_view part) {
+    const std::string text = browser.text(selector);
+    BOOST_TEST(contains(text, part), selector << " lacks " << part << " in: " << text.substr(0, 2000));
+  }
+
+  Scratch scratch;
+  Browser browser{scratch.path("profile")};
+  int pages = 0;
+  std::size_t size = 0;
+};
+
+BOOST_FIXTURE_TEST_SUITE(pages, Pages)
+
+BOOST_AUTO_TEST_CASE(a_run_opens_at_its_verdict_and_can_be_stepped_through) {
+  show_script(
+      ".defaults binlog_format=STATEMENT\nCREATE TABLE t (id INT PRIMARY KEY, v CHAR(36));\n"
+      "INSERT INTO t VALUES (1, 'a'), (2, 'b');\nUPDATE t SET v = UUID() WHERE id = 2;\nSELECT 7;",
+      1);
+  check(".verdict", "DIVERGED: test.t");
+  check(".counter", "The end");
+  BOOST_TEST(browser.text("tr.differs td:nth-child(-n+2)") == "≠\n2\n≠\n2");
+  browser.click("button.jump");
+  check(".statement", "UUID()");
+  check(".decisions", "system-function");
+  BOOST_TEST(browser.count(".group.new") == 2);
+  browser.press("ArrowLeft");
+  check(".counter", "Step 3 of 5");
+  BOOST_TEST(browser.count("tr.differs") == 0);
+  browser.press("Home");
+  check(".topology", "caught up");
+  browser.evaluate(
+      "const slider = document.querySelector('input'); slider.value = 4; slider.dispatchEvent(new Event('input'))");
+  BOOST_TEST(browser.text(".answer td:last-child") == "7");
+}
+
+BOOST_AUTO_TEST_CASE(a_step_shows_caches_locks_links_and_what_decided_its_logging) {
+  show_script(
+      ".defaults binlog_format=MIXED gtid_mode=ON\nCREATE TABLE t (id INT PRIMARY KEY, v CHAR(36));\n"
+      ".hold replica applier\nINSERT INTO t VALUES (1, '');\nsource/a> BEGIN;\nUPDATE t SET v = UUID();\n"
+      "source/b> DELETE FROM t;\nsource/a> ROLLBACK;\nSET sql_log_bin = 0;\nCREATE TABLE u (a INT);",
+      0);
+  browser.click(".timeline li", "UUID");
+  check(".decisions", "mixed-unsafe: system-function");
+  check(".connection", "Transaction cacheUpdate_rows: test.t");
+  check(".connection", "X test.t: the row and gap at id=1");
+  check(".topology", "applier held");
+  check(".gtids", "00000000-0000-0000-0000-000000000001:1-2");
+  BOOST_TEST(browser.text("tr.pending td:nth-child(-n+2)") == "…\n1");
+  browser.press("ArrowRight");
+  check(".connection", "waits for a, to get X test.t");
+  browser.press("ArrowRight");
+  check(".answer", "The wait is over for DELETE FROM t");
+  check(".decisions", "rollback-discards-cache");
+  browser.click(".timeline li", "TABLE u");
+  check(".decisions", "logging-off");
+}
+
+BOOST_AUTO_TEST_CASE(a_lesson_hides_its_verdict_until_the_learner_has_guessed) {
+  show({"run", "write-on-a-replica"}, 0);
+  check(".counter", "Step 1 of");
+  browser.press("End");
+  BOOST_TEST(browser.count(".finding, .jump") == 0);
+  BOOST_TEST(browser.text(".flag").find_first_not_of('\n') == std::string::npos);
+  BOOST_TEST(!contains(browser.text("main"), "AS EXPECTED"));
+  browser.click(".guess button", "loops");
+  check(".verdict", "Not \"An event loops\". Data differs silently. Replication or replay stops.");
+  browser.click("button.jump");
+  check(".statement", "DELETE FROM coupons");
+  check(".story", "Nothing keeps a client");
+}
+
+BOOST_AUTO_TEST_CASE(markup_in_data_names_and_notes_stays_text) {
+  const std::string script = fmt::format(
+      ".title {0}\n.defaults binlog_format=STATEMENT\n.note {0}\nCREATE TABLE `{0}` (`{0}` TEXT, b TEXT);\nBEGIN;\n"
+      "INSERT INTO `{0}` VALUES ('{0}', CONCAT('{0}', UUID()));\nSELECT `{0}`, x'FF00' FROM `{0}`;\nCOMMIT;\n"
+      "SELECT * FROM `no{0}`;",
+      markup);
+  const std::string file = scratch.write("<img src=x onerror=console.error(1)>.sql", script);
+  for (const char* command : {"run", "matrix", "explore"}) {
+    show({command, file}, 1);
+    const std::string seen = browser.evaluate(visit_every_step);
+    BOOST_TEST(contains(seen, markup), command);
+    BOOST_TEST(!contains(seen, "AN IMAGE"), command);
+  }
+  show({"run", file}, 1);
+  BOOST_TEST(browser.text("h1") == markup);
+  check("tr.differs td", markup);
+  check(".data th", markup);
+  browser.click(".timeline li", "CREATE");
+  BOOST_TEST(browser.text(".story") == markup);
+
+  const std::filesystem::path incident = root / "tests/data/failover/lagging-dead-source";
+  const std::string named =
+      scratch.write("<img src=x onerror=console.error(1)>.txt", Sources::read(incident / "s1.txt"));
+  show({"failover", named, incident / "s2.txt"}, 0);
+  check(".choices", "<img src=x");
+  BOOST_TEST(browser.count("img") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_run_says_what_it_leaves_out) {
+  std::string script = ".defaults binlog_format=STATEMENT\nCREATE TABLE t (id INT PRIMARY KEY, v CHAR(36));\n";
+  for (int id = 1; id <= 100'000; ++id)
+    script += fmt::format("INSERT INTO t VALUES ({}, {});\n", id, id == 61'234 ? "UUID()" : "'same'");
+  show_script(script, 1);
+  BOOST_TEST(size < largest_page);
+  check(".timeline", "steps left out");
+  check(".table", "99,976 rows left out");
+  BOOST_TEST(browser.text("tr.differs td:nth-child(2)") == "61234\n61234");
+  browser.click("button.jump");
+  check(".statement", "(61234, UUID())");
+  check(".counter", "Step 61,236 of 100,002");
+}
+
+BOOST_AUTO_TEST_CASE(large_values_are_cut_until_the_page_is_small) {
+  std::string script = "CREATE TABLE t (id INT PRIMARY KEY, a TEXT, b TEXT, c TEXT, d TEXT);\n";
+  for (int id = 1; id <= 12; ++id) script += fmt::format("INSERT INTO t (id) VALUES ({});\n", id);
+  for (int round = 1; round <= 150; ++round)
+    script += fmt::format("UPDATE t SET a = REPEAT(CONCAT('<', id, {}), 600), b = a, c = a, d = a;\n", round);
+  show_script(script, 0);
+  BOOST_TEST(size < largest_page);
+  check(".table td", "more bytes)");
+}
+
+BOOST_AUTO_TEST_CASE(a_matrix_opens_each_cell) {
+  show({"matrix", root / "scenarios/demo.sql", "--profile", "mysql-8.4,mysql-5.7"}, 1);
+  BOOST_TEST(browser.text(".grid td") == "✗ diverged\n✓ ok\n✓ ok\n✗ diverged\n✓ ok\n✓ ok");
+  BOOST_TEST(browser.count("tr.differs") == 4);
+  browser.click(".grid td.good button");
+  check("h2", "mysql-8.4 ROW");
+  BOOST_TEST(browser.count("tr.differs") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_exploration_shows_its_schedule_or_its_bounds) {
+  const std::string race = root / "tests/scenarios/counter-in-myisam.sql";
+  show({"explore", race, "--set", "binlog_format=STATEMENT"}, 1);
+  check(".banner", "VIOLATED");
+  BOOST_TEST(browser.text(".grid th") == "Line\nm/a\nm/b");
+  BOOST_TEST(browser.text("tr.differs td:last-child") == "20\n11");
+  show({"explore", race}, 0);
+  check(".banner", "HOLDS");
+  check(".fields", "atomic between lock waits");
+}
+
+BOOST_AUTO_TEST_CASE(a_failover_shows_each_candidate_and_the_runbook) {
+  show({"failover", root / "tests/data/failover/mariadb-received-not-applied", "--promote", "s1"}, 0);
+  check(".banner", "PROMOTE s1");
+  check(".runbook", "CHANGE MASTER TO");
+  BOOST_TEST(browser.count(".topology .failed") == 0);
+  browser.click(".choices button", "s2");
+  check(".topology .failed", "error 1236");
+}
+
+BOOST_AUTO_TEST_CASE(several_files_and_a_refusal_each_have_their_verdict) {
+  show({"run", "job-queue", scratch.write("bad.sql", "SELECT 1;\nLOAD DATA INFILE 'x' INTO TABLE t;")}, 2);
+  check(".banner", "NO VERDICT");
+  browser.click(".choices button", "job-queue");
+  check(".banner", "AS EXPECTED");
+}
+
+BOOST_AUTO_TEST_CASE(every_step_of_every_page_of_the_course_is_drawn) {
+  BOOST_TEST_REQUIRE(run({"lessons", "--html", scratch.path("site")}).status == 0);
+  browser.open(scratch.path("site/index.html"));
+  const std::vector<std::string> links =
+      browser.evaluate("[...document.links].map((link) => link.getAttribute('href'))");
+  BOOST_TEST(links.size() == course().back().lessons.back().number);
+  for (const std::string& link : links) {
+    browser.open(scratch.path("site/" + link));
+    browser.click(".guess button");
+    const std::string seen = browser.evaluate(visit_every_step);
+    BOOST_TEST((contains(seen, "AS EXPECTED") && !contains(seen, "undefined") && !contains(seen, "[object")), link);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test
