@@ -16,6 +16,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 option(REPLSIM_WERROR "Treat warnings as errors" OFF)
+option(REPLSIM_CONNECTOR "Let verify drive real servers, if MariaDB Connector/C is found" ON)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 find_package(Boost 1.74 REQUIRED)
@@ -34,17 +35,35 @@ find_library(DIGESTS libmd.a REQUIRED)
 find_library(EDIT libedit.a REQUIRED)
 find_library(TERMINFO libtinfo.a REQUIRED)
 find_library(BSD libbsd.a REQUIRED)
+find_path(CONNECTOR_HEADERS mariadb/mysql.h)  # the library itself is loaded when verify needs it
 
 # Aggregates are often initialised in part, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
                     -Wno-missing-field-initializers $<$<BOOL:${REPLSIM_WERROR}>:-Werror>)
 
+# With CMAKE_UNITY_BUILD, each folder is compiled as one file, which takes a fraction of the time.
+function(replsim_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Dependencies run one way: sim -> reports -> model.
 foreach(layer model reports sim)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "sim/main.cpp$")
+  list(FILTER sources EXCLUDE REGEX "sim/main.cpp$|/connector/")
   add_library(replsim_${layer} STATIC ${sources})
+  replsim_group_by_folder(replsim_${layer} ${sources})
 endforeach()
+if(REPLSIM_CONNECTOR AND CONNECTOR_HEADERS)
+  target_sources(replsim_sim PRIVATE sim/verify/connector/mariadb.cpp)
+  target_include_directories(replsim_sim SYSTEM PRIVATE ${CONNECTOR_HEADERS})
+else()
+  target_sources(replsim_sim PRIVATE sim/verify/connector/absent.cpp)
+endif()
 include(reports/embed.cmake)
 replsim_embed(replsim_reports page_files ${PROJECT_SOURCE_DIR}/reports/html *.html *.css *.js)
 replsim_embed(replsim_sim course_files ${PROJECT_SOURCE_DIR}/scenarios */*.sql */topic.txt)
@@ -57,8 +76,6 @@ target_link_libraries(replsim_sim PUBLIC replsim_reports
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD})
 target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(replsim_model PRIVATE <algorithm> <array> <atomic> <deque> <functional> <map> <memory>
-                          <optional> <set> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h>)
 
 add_executable(replsim sim/main.cpp)
 target_link_libraries(replsim PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state replsim_sim)

@@ -86,9 +86,9 @@ void write_change(std::ostream& out, std::size_t number, const AuditedShape& sha
               fmt::format("{}; {}", outcome_text(shape.as_configured), warning_text(shape.as_configured, false)));
 }
 
-class Writer {
+class AuditWriter {
  public:
-  Writer(std::ostream& out, const AuditReport& report, TerminalStyle style)
+  AuditWriter(std::ostream& out, const AuditReport& report, TerminalStyle style)
       : out_(out), report_(report), style_(style) {}
 
   void write(bool lists_all) {
@@ -200,7 +200,7 @@ class Writer {
 }  // namespace
 
 void write_report(std::ostream& out, const AuditReport& report, bool lists_all, TerminalStyle style) {
-  Writer(out, report, style).write(lists_all);
+  AuditWriter(out, report, style).write(lists_all);
 }
 
 std::vector<TestCase> test_cases_of(const AuditReport& report) {

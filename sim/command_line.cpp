@@ -13,6 +13,7 @@
 #include "sim/policy/commands.hpp"
 #include "sim/run/command.hpp"
 #include "sim/shell/command.hpp"
+#include "sim/verify/command.hpp"
 
 namespace replsim {
 namespace {
@@ -26,6 +27,13 @@ Shard parse_shard(const std::string& text) {
     throw CLI::ValidationError("--shard",
                                fmt::format("it is written K/N, with K from 1 to N and N at most {}", most_shards));
   return {static_cast<std::size_t>(number), static_cast<std::size_t>(count)};
+}
+
+/// A flag whose own file was forgotten would take the next word for it.
+std::string check_report_path(const std::string& path) {
+  if (path.empty() || path.starts_with("--")) return "it needs the name of a file to write";
+  return lower(path).ends_with(".sql") ? fmt::format("{} is named like a scenario, and would be overwritten", path)
+                                       : "";
 }
 
 /// Each subcommand, once it has been parsed, runs and leaves its status.
@@ -48,6 +56,7 @@ class CommandLine {
     add_trace(policy);
     add_diff(policy);
     add_merge();
+    add_verify();
   }
 
   ExitStatus run(std::vector<std::string> arguments) {
@@ -66,12 +75,17 @@ class CommandLine {
     return command.add_option(flag, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
   }
 
+  static CLI::Option* add_report(CLI::App& command, const std::string& flag, std::string& path,
+                                 const std::string& help) {
+    return command.add_option(flag, path, help)->type_name("FILE")->check(check_report_path);
+  }
+
   static CLI::Option* add_junit(CLI::App& command, std::string& path) {
-    return command.add_option("--junit", path, "Also write the results as JUnit XML")->type_name("FILE");
+    return add_report(command, "--junit", path, "Also write the results as JUnit XML");
   }
 
   static CLI::Option* add_html(CLI::App& command, std::string& path) {
-    return command.add_option("--html", path, "Also write the result as one page, for a browser")->type_name("FILE");
+    return add_report(command, "--html", path, "Also write the result as one page, for a browser");
   }
 
   static CLI::Option* add_counterexample(CLI::App& command, std::string& path) {
@@ -150,7 +164,7 @@ class CommandLine {
     add_junit(command, run_.junit);
     CLI::Option* html = add_html(command, run_.html);
     command.add_flag("--quiz", run_.is_quiz, "Have the page hide its verdict, as a lesson's does")->needs(html);
-    command.add_option("--dot", run_.dot, "Also draw the topology and its findings, for Graphviz")->type_name("FILE");
+    add_report(command, "--dot", run_.dot, "Also draw the topology and its findings, for Graphviz");
     command.footer(
         "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
         "modelled.");
@@ -165,7 +179,7 @@ class CommandLine {
     CLI::Option* json = command.add_flag("--json", lessons_.json, "Print the list as JSON");
     CLI::Option* show = command.add_option("--show", lessons_.show, "Print one lesson's scenario")->type_name("NAME");
     show->excludes(words, all, json);
-    command.add_option("--html", lessons_.html, "Write the whole course as a static site")
+    add_report(command, "--html", lessons_.html, "Write the whole course as a static site")
         ->type_name("DIR")
         ->excludes(words, all, json, show);
     command.footer(
@@ -228,7 +242,7 @@ class CommandLine {
     command.add_flag("--planned", failover_.is_planned, "Make it a switchover from a source that is alive")
         ->needs(promote);
     command.add_flag("--json", failover_.json, "Print the result as JSON");
-    command.add_option("--dot", failover_.dot, "Also draw the promotion, for Graphviz")->type_name("FILE");
+    add_report(command, "--dot", failover_.dot, "Also draw the promotion, for Graphviz");
     add_html(command, failover_.html);
     command.footer("Exit status: 0 a candidate is clean; 1 none is; 2 bad input; 3 missing input leaves it open.");
   }
@@ -338,6 +352,27 @@ class CommandLine {
     command.footer("Exit status: as for the whole command; 2 if a shard is missing, or belongs to another job.");
   }
 
+  void add_verify() {
+    CLI::App& command =
+        add_command(app_, "verify", "Run scenarios on throwaway real servers too, and show where the model differs",
+                    [this](const Overrides& overrides) { return verify_command(verify_, overrides, console_); });
+    CLI::Option* files =
+        command.add_option("files", verify_.files, "Scenarios or lessons; - is standard input")->type_name("FILE");
+    add_repeated(command, "--server", verify_.servers, "BASEDIR", "Where a MySQL or MariaDB is installed, such as /usr")
+        ->required();
+    add_profile(command);
+    CLI::Option* generate = command.add_option("--generate", verify_.generated, "Make up so many scenarios instead")
+                                ->check(CLI::PositiveNumber)
+                                ->excludes(files);
+    command.add_option("--seed", verify_.seed, "Of those")->capture_default_str()->needs(generate);
+    command.add_option("--shrink", verify_.most_shrunk, "Shrink so many of those that differ")
+        ->capture_default_str()
+        ->needs(generate);
+    add_report(command, "--record", verify_.record, "Write what the real servers did, as JSON lines");
+    command.add_flag("--json", verify_.json, "Print each result as one line of JSON");
+    command.footer("Exit status: 0 they agree; 1 they differ; 2 bad input; 3 real servers raced or did not finish.");
+  }
+
   const Console& console_;
   CLI::App app_{"Simulates MySQL and MariaDB replication, and says where replicas diverge and why.", "replsim"};
   ExitStatus status_ = ExitStatus::ok;
@@ -354,6 +389,7 @@ class CommandLine {
   TraceOptions trace_;
   DiffOptions diff_;
   MergeOptions merge_;
+  VerifyOptions verify_;
 };
 
 }  // namespace

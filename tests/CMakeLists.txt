@@ -5,6 +5,8 @@ find_library(RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/bench/[^/]*$")
 add_executable(replsim_tests ${test_sources})
+list(FILTER test_sources EXCLUDE REGEX "/main.cpp$")  # it alone defines the test module
+replsim_group_by_folder(replsim_tests ${test_sources})
 target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json TBB::tbb
                       ${RAPIDCHECK})
 # The tests spend their time in the libraries, so optimising them would only slow the build.

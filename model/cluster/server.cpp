@@ -104,6 +104,8 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
     return answer(client, std::move(outcome));
   }
   outcome.warnings = client.session.diagnostics.warnings;
+  if (outcome.error.code != ErrorCode::none)  // SHOW WARNINGS lists it too
+    client.session.diagnostics.warn(outcome.error.code, outcome.error.message);
   outcome.notes = std::move(client.session.notes);
   if (outcome.error.code == ErrorCode::none) outcome.result = std::move(client.session.result);
   return answer(client, std::move(outcome));

@@ -10,7 +10,7 @@
 namespace replsim {
 namespace {
 
-using Kind = sql::Instruction::Kind;
+using Opcode = sql::Instruction::Kind;
 
 /// Assignments to a routine's variables are strict under any strict mode.
 Value as_variable(const Context& context, const Value& value, const Type& type, std::string_view name) {
@@ -70,7 +70,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
     while (next_ < code.size()) {
       if (++context.session.routine_steps > limits::routine_steps)
         past_limit("steps in routines; does a loop never end?", limits::routine_steps);
-      if (code[next_].kind == Kind::run) return start_statement(context, code[next_].statement);
+      if (code[next_].kind == Opcode::run) return start_statement(context, code[next_].statement);
       step(context, code[next_]);
     }
     if (kind_ == sql::ObjectKind::function && !has_returned_) {
@@ -205,29 +205,29 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
     Session& session = context.session;
     std::size_t following = next_ + 1;
     switch (instruction.kind) {
-      case Kind::run: broken("a statement runs in a frame of its own");
-      case Kind::jump: following = instruction.target; break;
-      case Kind::jump_unless:
+      case Opcode::run: broken("a statement runs in a frame of its own");
+      case Opcode::jump: following = instruction.target; break;
+      case Opcode::jump_unless:
         if (!is_true(session.returned.front(), session.diagnostics)) following = instruction.target;
         break;
-      case Kind::give_back:
+      case Opcode::give_back:
         session.returned = {as_variable(context, session.returned.front(), routine_->result, routine_->name.name)};
         has_returned_ = true;
         following = routine_->body->code.size();
         break;
-      case Kind::open_cursor:
+      case Opcode::open_cursor:
         if (cursors_[instruction.target].rows) fail(ErrorCode::cursor_already_open, "Cursor is already open");
         cursors_[instruction.target] = {std::exchange(session.result.rows, nullptr)};
         break;
-      case Kind::fetch: fetch(context, instruction); break;
-      case Kind::close_cursor: open_cursor(instruction.target) = {}; break;
-      case Kind::discard_cursor: cursors_[instruction.target] = {}; break;
-      case Kind::leave_handler:
+      case Opcode::fetch: fetch(context, instruction); break;
+      case Opcode::close_cursor: open_cursor(instruction.target) = {}; break;
+      case Opcode::discard_cursor: cursors_[instruction.target] = {}; break;
+      case Opcode::leave_handler:
         following = handlers_.back().handler->exits ? instruction.target : handlers_.back().continue_at;
         handlers_.pop_back();
         session.activations.back().handled.pop_back();
         break;
-      case Kind::case_not_found: fail(ErrorCode::case_not_found, "Case not found for CASE statement");
+      case Opcode::case_not_found: fail(ErrorCode::case_not_found, "Case not found for CASE statement");
     }
     next_ = following;
   }

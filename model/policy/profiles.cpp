@@ -153,6 +153,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {subquery_may_read_target, "on"},
     {call_sums_affected_rows, "on"},
     {accepts_no_auto_create_user, "on"},
+    {existing_database_counts, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

@@ -339,6 +339,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "An UPDATE or DELETE may read its own table in a subquery.", "MariaDB 10.3"},
     {call_sums_affected_rows, "call-sums-affected-rows", on_off, "off",
      "CALL reports the rows that all its statements changed, and not just the last.", "MariaDB"},
+    {existing_database_counts, "existing-database-counts", on_off, "on",
+     "CREATE DATABASE IF NOT EXISTS reports a row even if the database was there.", "MySQL"},
     {accepts_no_auto_create_user, "accepts-no-auto-create-user", on_off, "off",
      "sql_mode may include NO_AUTO_CREATE_USER.", "Until MySQL 8.0"},
 });

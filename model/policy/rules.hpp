@@ -132,6 +132,7 @@ enum class Rule : std::uint8_t {
   group_by_sorts,
   subquery_may_read_target,
   call_sums_affected_rows,
+  existing_database_counts,
   accepts_no_auto_create_user,
 };
 

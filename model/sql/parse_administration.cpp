@@ -169,9 +169,9 @@ ShowReplication parse_show_events(Parser& parser) {
   return show;
 }
 
-using Node = decltype(Administration::node);
+using AdministrationNode = decltype(Administration::node);
 
-std::optional<Node> parse_show(Parser& parser, Administration& statement) {
+std::optional<AdministrationNode> parse_show_replication(Parser& parser, Administration& statement) {
   using Subject = ShowReplication::Subject;
   if (parser.accept("SHOW", "BINLOG", "EVENTS")) return parse_show_events(parser);
   if (parser.accept("SHOW", "BINARY", "LOGS") || parser.accept("SHOW", "MASTER", "LOGS"))
@@ -188,11 +188,11 @@ std::optional<Node> parse_show(Parser& parser, Administration& statement) {
   return ShowReplication{Subject::replica_status};
 }
 
-std::optional<Node> parse_node(Parser& parser, Administration& statement) {
+std::optional<AdministrationNode> parse_node(Parser& parser, Administration& statement) {
   if (parser.accept("KILL", "QUERY")) return KillQuery{parse_expression(parser)};
   if (parser.at("KILL")) not_modelled("KILL of a connection", parser.peek().text, "use .disconnect, or KILL QUERY");
   if (parser.at_any({"START", "STOP"})) return parse_control(parser, statement);
-  if (parser.at("SHOW")) return parse_show(parser, statement);
+  if (parser.at("SHOW")) return parse_show_replication(parser, statement);
   if (parser.accept("CHANGE", "MASTER") || parser.accept("CHANGE", "REPLICATION", "SOURCE"))
     return parse_change_source(parser, statement);
   if (parser.accept("CHANGE", "REPLICATION", "FILTER")) return ChangeFilters{parser.list_of(parse_filter)};
@@ -208,7 +208,7 @@ std::optional<Node> parse_node(Parser& parser, Administration& statement) {
 
 AdministrationPtr parse_administration(Parser& parser) {
   Administration statement;
-  std::optional<Node> node = parse_node(parser, statement);
+  std::optional<AdministrationNode> node = parse_node(parser, statement);
   if (!node) return nullptr;
   statement.node = std::move(*node);
   if (parser.accept("FOR", "CHANNEL")) statement.channel = lower(parser.string());

@@ -237,7 +237,7 @@ void parse_add(Parser& parser, AlterTable& alter) {
   if (several) parser.expect(")");
 }
 
-DropPart parse_drop(Parser& parser) {
+DropPart parse_drop_part(Parser& parser) {
   if (parser.accept("PRIMARY", "KEY")) return {TablePart::key, "PRIMARY"};
   if (parser.accept_any({"INDEX", "KEY"})) return {TablePart::key, parser.name()};
   if (parser.accept("FOREIGN", "KEY")) return {TablePart::foreign_key, parser.name()};
@@ -247,7 +247,7 @@ DropPart parse_drop(Parser& parser) {
   return {TablePart::column, parser.name()};
 }
 
-void parse_rename(Parser& parser, AlterTable& alter) {
+void parse_rename_part(Parser& parser, AlterTable& alter) {
   if (!parser.at_any({"COLUMN", "INDEX", "KEY"})) {
     parser.accept_any({"TO", "AS"});
     alter.new_name = parser.object_name();
@@ -287,7 +287,7 @@ bool parse_alteration(Parser& parser, AlterTable& alter) {
   if (parser.accept("ADD")) {
     parse_add(parser, alter);
   } else if (parser.accept("DROP")) {
-    alter.alterations.emplace_back(parse_drop(parser));
+    alter.alterations.emplace_back(parse_drop_part(parser));
   } else if (parser.accept("MODIFY")) {
     parser.accept("COLUMN");
     PlaceColumn placed = parse_placed_column(parser, alter, {});
@@ -297,7 +297,7 @@ bool parse_alteration(Parser& parser, AlterTable& alter) {
     parser.accept("COLUMN");
     alter.alterations.emplace_back(parse_placed_column(parser, alter, parser.name()));
   } else if (parser.accept("RENAME")) {
-    parse_rename(parser, alter);
+    parse_rename_part(parser, alter);
   } else if (parser.accept("ALTER")) {
     alter.alterations.emplace_back(parse_set_default(parser));
   } else if (parser.accept("CONVERT", "TO")) {

@@ -8,8 +8,6 @@
 namespace replsim {
 namespace {
 
-using Kind = Value::Kind;
-
 template <typename T>
 int three_way(const T& a, const T& b) {
   return a < b ? -1 : b < a ? 1 : 0;
@@ -25,24 +23,25 @@ int compare_text(const Value& a, const Value& b) {
 int compare_with_date(const Value& date, const Value& other, const Conversion& conversion) {
   const auto parsed = read_datetime(other, conversion);
   if (parsed && parsed->value.day_exists()) return three_way(date.as_datetime().pack(), parsed->value.pack());
-  if (other.kind() == Kind::text) {
-    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'", date.kind() == Kind::date ? "DATE" : "DATETIME",
-         other.as_text());
+  if (other.kind() == Value::Kind::text) {
+    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'",
+         date.kind() == Value::Kind::date ? "DATE" : "DATETIME", other.as_text());
   }
   return compare(to_number(date, conversion.diagnostics), other, conversion);
 }
 
 /// Text that spells an integer is compared exactly, so that long ids in quotes stay apart.
 Value comparable_number(const Value& value, Diagnostics& diagnostics) {
-  if (value.kind() == Kind::text && !value.has_number()) {
+  if (value.kind() == Value::Kind::text && !value.has_number()) {
     if (const auto number = parse_integer(value.as_text())) return Value::integer(*number);
   }
   return to_number(value, diagnostics);
 }
 
 int compare_numbers(const Value& a, const Value& b, Diagnostics& diagnostics) {
-  if (a.kind() == Kind::integer && b.kind() == Kind::integer) return three_way(a.as_integer(), b.as_integer());
-  if (a.kind() == Kind::real || b.kind() == Kind::real)
+  if (a.kind() == Value::Kind::integer && b.kind() == Value::Kind::integer)
+    return three_way(a.as_integer(), b.as_integer());
+  if (a.kind() == Value::Kind::real || b.kind() == Value::Kind::real)
     return three_way(to_real(a, diagnostics), to_real(b, diagnostics));
   return to_decimal(a, diagnostics).compare(to_decimal(b, diagnostics));
 }
@@ -103,9 +102,10 @@ void append_json(Key& key, std::string_view document) {
 }  // namespace
 
 int compare(const Value& a, const Value& b, const Conversion& conversion) {
-  if (a.kind() == Kind::integer && b.kind() == Kind::integer) return three_way(a.as_integer(), b.as_integer());
-  if (a.kind() == Kind::text && b.kind() == Kind::text) return compare_text(a, b);
-  if (a.kind() == Kind::json || b.kind() == Kind::json) {
+  if (a.kind() == Value::Kind::integer && b.kind() == Value::Kind::integer)
+    return three_way(a.as_integer(), b.as_integer());
+  if (a.kind() == Value::Kind::text && b.kind() == Value::Kind::text) return compare_text(a, b);
+  if (a.kind() == Value::Kind::json || b.kind() == Value::Kind::json) {
     Key left;
     Key right;
     append_json(left, json::from_value(a));
@@ -114,7 +114,7 @@ int compare(const Value& a, const Value& b, const Conversion& conversion) {
   }
   if (a.is_date()) return compare_with_date(a, b, conversion);
   if (b.is_date()) return -compare_with_date(b, a, conversion);
-  if (a.kind() == Kind::time || b.kind() == Kind::time) {
+  if (a.kind() == Value::Kind::time || b.kind() == Value::Kind::time) {
     return three_way(read_time(a).value_or(ParsedTime{}).value, read_time(b).value_or(ParsedTime{}).value);
   }
   Diagnostics& diagnostics = conversion.diagnostics;
@@ -124,11 +124,11 @@ int compare(const Value& a, const Value& b, const Conversion& conversion) {
 void append_key(Key& key, const Value& value, bool descending) {
   const std::size_t start = key.size();
   switch (value.kind()) {
-    case Kind::null: key += '\1'; break;
-    case Kind::decimal: append_decimal(key, value.as_decimal()); break;
-    case Kind::real: append_real(key, value.as_real()); break;
-    case Kind::json: append_json(key, value.as_text()); break;
-    case Kind::text:
+    case Value::Kind::null: key += '\1'; break;
+    case Value::Kind::decimal: append_decimal(key, value.as_decimal()); break;
+    case Value::Kind::real: append_real(key, value.as_real()); break;
+    case Value::Kind::json: append_json(key, value.as_text()); break;
+    case Value::Kind::text:
       if (value.flavor() != Value::Flavor::member) {
         append_bytes(key, sort_key(value.as_text(), value.rules().collation));
         break;

@@ -10,8 +10,6 @@
 namespace replsim {
 namespace {
 
-using Kind = Value::Kind;
-
 void complain_truncated(Diagnostics& diagnostics, std::string_view type, std::string_view text) {
   diagnostics.complain(ErrorCode::wrong_value, fmt::format("Truncated incorrect {} value: '{}'", type, text));
 }
@@ -24,12 +22,12 @@ std::string_view checked_prefix(const Value& text, std::string_view type, Diagno
 
 /// 2024-01-31 counts as 20240131.
 Value temporal_number(const Value& value) {
-  std::string digits = value.kind() == Kind::time && value.as_time() < 0 ? "-" : "";
+  std::string digits = value.kind() == Value::Kind::time && value.as_time() < 0 ? "-" : "";
   std::ranges::copy_if(value.to_string(), std::back_inserter(digits), [](char c) { return is_digit(c) || c == '.'; });
   return value.scale() == 0 ? Value::integer(*parse_integer(digits)) : Value::decimal(Decimal::parse(digits));
 }
 
-bool is_plain_text(const Value& value) { return value.kind() == Kind::text && !value.has_number(); }
+bool is_plain_text(const Value& value) { return value.kind() == Value::Kind::text && !value.has_number(); }
 
 /// A number read as a date has lost its leading zeros.
 std::string date_digits(const Value& number) {
@@ -79,14 +77,15 @@ double parse_real(std::string_view digits) {
 
 Value to_number(const Value& value, Diagnostics& diagnostics) {
   switch (value.kind()) {
-    case Kind::date:
-    case Kind::datetime:
-    case Kind::time: return temporal_number(value);
-    case Kind::json: {
+    case Value::Kind::date:
+    case Value::Kind::datetime:
+    case Value::Kind::time: return temporal_number(value);
+    case Value::Kind::json: {
       const Value scalar = json::to_scalar(value.as_text());
-      return Value::real(to_real(scalar.kind() == Kind::json ? value.with_rules(value.rules()) : scalar, diagnostics));
+      return Value::real(
+          to_real(scalar.kind() == Value::Kind::json ? value.with_rules(value.rules()) : scalar, diagnostics));
     }
-    case Kind::text:
+    case Value::Kind::text:
       if (value.has_number()) return Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()));
       return Value::real(parse_real(checked_prefix(value, "DOUBLE", diagnostics)));
     default: return value;
@@ -94,25 +93,26 @@ Value to_number(const Value& value, Diagnostics& diagnostics) {
 }
 
 double to_real(const Value& value, Diagnostics& diagnostics) {
-  if (value.kind() == Kind::real) return value.as_real();
-  if (value.kind() == Kind::integer) return static_cast<double>(value.as_integer());
-  if (value.kind() == Kind::decimal) return value.as_decimal().to_double();
+  if (value.kind() == Value::Kind::real) return value.as_real();
+  if (value.kind() == Value::Kind::integer) return static_cast<double>(value.as_integer());
+  if (value.kind() == Value::Kind::decimal) return value.as_decimal().to_double();
   return value.is_null() ? 0 : to_real(to_number(value, diagnostics), diagnostics);
 }
 
 Decimal to_decimal(const Value& value, Diagnostics& diagnostics) {
-  if (value.kind() == Kind::decimal) return value.as_decimal();
-  if (value.kind() == Kind::integer) return Decimal(value.as_integer());
-  if (value.kind() == Kind::real) return Decimal::parse(format_real(value.as_real()));
+  if (value.kind() == Value::Kind::decimal) return value.as_decimal();
+  if (value.kind() == Value::Kind::integer) return Decimal(value.as_integer());
+  if (value.kind() == Value::Kind::real) return Decimal::parse(format_real(value.as_real()));
   if (is_plain_text(value)) return Decimal::parse(checked_prefix(value, "DECIMAL", diagnostics));
-  if (value.kind() == Kind::json && !number_prefix(value.as_text()).digits.empty())
+  if (value.kind() == Value::Kind::json && !number_prefix(value.as_text()).digits.empty())
     return Decimal::parse(value.as_text());
   return value.is_null() ? Decimal() : to_decimal(to_number(value, diagnostics), diagnostics);
 }
 
 WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
-  if (value.kind() == Kind::integer) return value.as_integer();
-  if (value.kind() == Kind::real) return static_cast<WideInteger>(std::clamp(std::rint(value.as_real()), -1e30, 1e30));
+  if (value.kind() == Value::Kind::integer) return value.as_integer();
+  if (value.kind() == Value::Kind::real)
+    return static_cast<WideInteger>(std::clamp(std::rint(value.as_real()), -1e30, 1e30));
   if (!is_plain_text(value)) return to_decimal(value, diagnostics).to_integer();
   const NumberPrefix prefix = number_prefix(value.as_text());
   const std::string_view digits = prefix.digits.substr(0, prefix.digits.find_first_of(".eE"));
@@ -122,12 +122,12 @@ WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
 }
 
 bool is_true(const Value& value, Diagnostics& diagnostics) {
-  if (value.kind() == Kind::integer) return value.as_integer() != 0;
+  if (value.kind() == Value::Kind::integer) return value.as_integer() != 0;
   return !value.is_null() && to_real(value, diagnostics) != 0;
 }
 
 std::string to_text(const Value& value, Charset charset) {
-  if (value.kind() != Kind::text) return value.to_string();
+  if (value.kind() != Value::Kind::text) return value.to_string();
   if (charset == value.charset()) return std::string(value.as_text());
   if (charset == Charset::binary) return encode(value.as_text(), value.charset());
   if (value.charset() == Charset::binary) return decode(value.as_text(), charset).value_or(value.to_string());
@@ -135,13 +135,13 @@ std::string to_text(const Value& value, Charset charset) {
 }
 
 std::optional<ParsedDateTime> read_datetime(const Value& value, const Conversion& conversion) {
-  if (value.is_date()) return ParsedDateTime{value.as_datetime(), value.kind() == Kind::datetime, value.scale()};
-  if (value.kind() == Kind::time) {
+  if (value.is_date()) return ParsedDateTime{value.as_datetime(), value.kind() == Value::Kind::datetime, value.scale()};
+  if (value.kind() == Value::Kind::time) {
     const Microseconds today = (conversion.now + conversion.zone) / one_day * one_day;
     return ParsedDateTime{DateTime::from_epoch(today + value.as_time()).value_or(DateTime{}), true, value.scale()};
   }
-  if (value.kind() == Kind::json) return parse_datetime(json::unquote(value.as_text()));
-  auto parsed = parse_datetime(value.kind() == Kind::text ? value.to_string() : date_digits(value));
+  if (value.kind() == Value::Kind::json) return parse_datetime(json::unquote(value.as_text()));
+  auto parsed = parse_datetime(value.kind() == Value::Kind::text ? value.to_string() : date_digits(value));
   if (parsed && parsed->zone) {
     const auto local = DateTime::from_epoch(parsed->value.to_epoch() - *parsed->zone + conversion.zone);
     if (!local || parsed->value.has_zero_part()) return std::nullopt;
@@ -151,7 +151,7 @@ std::optional<ParsedDateTime> read_datetime(const Value& value, const Conversion
 }
 
 std::optional<ParsedTime> read_time(const Value& value) {
-  if (value.kind() == Kind::time) return ParsedTime{value.as_time(), value.scale()};
+  if (value.kind() == Value::Kind::time) return ParsedTime{value.as_time(), value.scale()};
   if (value.is_date()) return ParsedTime{value.as_datetime().time_of_day, value.scale()};
   return parse_time(value.to_string());
 }
@@ -193,7 +193,8 @@ Value widen(const Value& value, const Type& type, const Conversion& conversion) 
                                                       : Decimal(number.digits(), number.scale(), type.scale));
   }
   if (type.kind == Type::Kind::real) return Value::real(to_real(value, conversion.diagnostics), type.scale);
-  if (type.kind == Type::Kind::time && value.kind() == Kind::time) return Value::time(value.as_time(), type.scale);
+  if (type.kind == Type::Kind::time && value.kind() == Value::Kind::time)
+    return Value::time(value.as_time(), type.scale);
   if (type.has_date() && type.kind != Type::Kind::date) {
     if (const auto moment = read_datetime(value, conversion)) return Value::datetime(moment->value, type.scale);
   }

@@ -47,13 +47,13 @@ function showCourse(parent, {report: {topics}}) {
   el("details", el("summary", el("strong", appendix.title), `: ${appendix.summary}`), el("div.course", list(appendix))));
 }
 
-/** @param {{lane: string, text: string, line: number, waited: boolean, error: number}[]} timeline @returns {HTMLElement} */
+/** @param {{lane: string, text: string, waited: boolean, error: number}[]} timeline @returns {HTMLElement} */
 function drawLanes(timeline) {
   const lanes = [...new Set(timeline.map((entry) => entry.lane))].sort();
   const cell = ({text, waited, error}) => [el("code", text), waited && el("div.wait", "‖ waits"),
     error > 0 && el("div.bad", `✗ error ${error}`)];
-  return el("table.grid", el("tr", el("th", "Line"), lanes.map((lane) => el("th", lane))), timeline.map((entry) =>
-    el("tr", el("td.dim", entry.line || ""), lanes.map((lane) => el("td", lane === entry.lane && cell(entry))))));
+  return el("table.grid", el("tr", lanes.map((lane) => el("th", lane))), timeline.map((entry) =>
+    el("tr", lanes.map((lane) => el("td", lane === entry.lane && cell(entry))))));
 }
 
 /** @param {Element} parent @param {Page} page @returns {void} */

@@ -95,7 +95,7 @@ class Player {
   drawTimeline() {
     replace(this.timeline, this.run.frames.map((frame, at) => {
       const item = el("li", el("span.flag.bad", !this.isHidden && isTroubled(frame) && "✗"),
-          el("code", drawStatement(frame)));
+          el("span.line.dim", frame.place.match(/\d+$/)?.[0]), el("code", drawStatement(frame)));
       item.title = frame.place;
       item.addEventListener("click", () => this.go(at));
       return [leftOut({more: frame.leftOut}, "step"), item];

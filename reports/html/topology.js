@@ -42,7 +42,7 @@ function drawBox(box, at) {
   return svg("g", {class: box.down ? "down" : "up"},
       svg("title", {}, box.name),
       svg("rect", {...corner, width: BOX.width, height: BOX.height, rx: 6}),
-      svg("text", {x: at.x, y: at.y - 2, class: "name"}, clipped(box.name, 12)),
+      svg("text", {x: at.x, y: at.y - 2, class: box.name.length > 10 ? "name long" : "name"}, clipped(box.name, 15)),
       svg("text", {x: at.x, y: at.y + 15, class: "small"}, clipped(box.caption, 18)));
 }
 

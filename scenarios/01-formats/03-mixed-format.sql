@@ -17,7 +17,8 @@ source> UPDATE players SET place = (@n := @n + 1) WHERE score > 0;
 .expect no warning 1592
 .expect divergence players
 
-.note The fix: say which order you mean, down to a unique key. Or use ROW, which relies on no list.
+.note The fix: say which order you mean, down to a unique key. Here that changes no row on the source, and puts the
+.note replica's right. Or use ROW, which relies on no list.
 source> SET @n = 0;
 source> UPDATE players SET place = (@n := @n + 1) WHERE score > 0 ORDER BY score DESC, id;
 .expect consistent

@@ -4,8 +4,7 @@ source> CREATE TABLE sessions (id INT PRIMARY KEY, hits INT) ENGINE=MEMORY;
 source> INSERT INTO sessions VALUES (1, 0);
 
 .note A MEMORY table is empty after a restart. A source tells its replicas of that, but a replica can tell nobody.
-.crash replica
-.start replica
+.restart replica
 source> UPDATE sessions SET hits = 1;
 .expect replica stopped 1032
 

@@ -8,8 +8,7 @@ source/job> SET binlog_format = STATEMENT;
 source/job> CREATE TEMPORARY TABLE work (n INT);
 source/job> INSERT INTO work VALUES (1), (2);
 .note It lasts only as long as the replica's process.
-.crash replica
-.start replica
+.restart replica
 source/job> INSERT INTO totals SELECT SUM(n) FROM work;
 .expect replica stopped 1146
 
@@ -17,7 +16,6 @@ source/job> INSERT INTO totals SELECT SUM(n) FROM work;
 .rewind before
 source/job> CREATE TEMPORARY TABLE work (n INT);
 source/job> INSERT INTO work VALUES (1), (2);
-.crash replica
-.start replica
+.restart replica
 source/job> INSERT INTO totals SELECT SUM(n) FROM work;
 .expect consistent

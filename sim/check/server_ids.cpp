@@ -97,7 +97,7 @@ Finding describe_loop(const Scenario& scenario, const World& world, const Loop& 
   finding.cause.why = "A ring ends an event only at the server whose id it carries, and none here discards this one. " +
                       finding.cause.why;
   finding.cause.fix = fmt::format(
-      "On {} run STOP REPLICA; CHANGE MASTER TO IGNORE_SERVER_IDS = ({}); START REPLICA. Then repair what the laps "
+      "On {}, run STOP REPLICA; CHANGE MASTER TO IGNORE_SERVER_IDS = ({}); START REPLICA. Then repair what the laps "
       "have changed.",
       first, group.server_id);
   return finding;

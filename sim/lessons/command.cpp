@@ -11,14 +11,21 @@
 namespace replsim {
 namespace {
 
+/// So that semisync finds semi-sync and semi_sync.
+std::string folded(std::string_view text) {
+  std::string letters = lower(text);
+  std::erase_if(letters, [](char c) { return c == '-' || c == '_'; });
+  return letters;
+}
+
 /// The topics, with only the lessons that have every word.
 std::vector<Topic> search(std::span<const Topic> topics, std::span<const std::string> words) {
   std::vector<Topic> found;
   for (Topic topic : topics) {
     std::erase_if(topic.lessons, [&](const Lesson& lesson) {
-      const std::string text = lower(fmt::format("{} {} {} {}", topic.name, topic.title, lesson.name, lesson.text));
+      const std::string text = folded(fmt::format("{} {} {} {}", topic.name, topic.title, lesson.name, lesson.text));
       return std::ranges::any_of(
-          words, [&text](const std::string& word) { return text.find(lower(word)) == std::string::npos; });
+          words, [&text](const std::string& word) { return text.find(folded(word)) == std::string::npos; });
     });
     if (!topic.lessons.empty()) found.push_back(std::move(topic));
   }

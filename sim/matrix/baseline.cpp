@@ -12,7 +12,7 @@ constexpr int format_version = 1;
 constexpr const char* version_key = "replsim_baseline";
 
 /// The words of the line, however it is indented.
-std::string text_of(const Place& place) {
+std::string statement_at(const Place& place) {
   std::string text;
   for (const char c : trim(place.text)) {
     if (!is_space(c) || !text.ends_with(' ')) text += is_space(c) ? ' ' : c;
@@ -27,7 +27,7 @@ std::string outcome_of(const Finding& finding) {
     text += fmt::format(" ({})", count_of(finding.difference->total, "row"));
   if (finding.error != 0) text += fmt::format(" with error {}", finding.error);
   if (finding.is_resolved) text += ", since repaired";
-  return finding.place ? text + " at: " + text_of(*finding.place) : text;
+  return finding.place ? text + " at: " + statement_at(*finding.place) : text;
 }
 
 Outcomes without(const Outcomes& all, const Outcomes& others) {
@@ -41,14 +41,15 @@ Outcomes without(const Outcomes& all, const Outcomes& others) {
 Outcomes outcomes_of(const RunReport& report) {
   Outcomes outcomes;
   if (report.refusal)
-    outcomes.push_back(fmt::format("no verdict, {}, at: {}", report.refusal->message, text_of(report.refusal->place)));
+    outcomes.push_back(
+        fmt::format("no verdict, {}, at: {}", report.refusal->message, statement_at(report.refusal->place)));
   for (const Finding& finding : report.findings) outcomes.push_back(outcome_of(finding));
   for (const Check& check : report.checks) {
-    if (!check.failure.empty()) outcomes.push_back("failed at: " + text_of(check.place));
+    if (!check.failure.empty()) outcomes.push_back("failed at: " + statement_at(check.place));
   }
   for (const Remark& error : report.errors)
     outcomes.push_back(
-        fmt::format("error {} at: {}", error.text.substr(0, error.text.find(':')), text_of(error.place)));
+        fmt::format("error {} at: {}", error.text.substr(0, error.text.find(':')), statement_at(error.place)));
   if (report.error_count > report.errors.size())
     outcomes.push_back(count_of(report.error_count - report.errors.size(), "more error"));
   for (std::string& outcome : outcomes) outcome = printable(outcome);

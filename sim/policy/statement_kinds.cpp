@@ -7,7 +7,7 @@
 namespace replsim {
 namespace {
 
-constexpr std::string_view setup = R"(CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
+constexpr std::string_view tables_of_kinds = R"(CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, k INT UNIQUE, v VARCHAR(80)) ENGINE=InnoDB;
 CREATE TABLE u (id INT PRIMARY KEY, v INT) ENGINE=InnoDB;
 INSERT INTO t VALUES (1, 1, 'a');
@@ -66,10 +66,10 @@ std::vector<NamedScript> statement_kinds() {
   std::vector<NamedScript> scripts;
   scripts.reserve(kinds.size() + calls.size());
   for (const auto& [name, sql] : kinds)
-    scripts.push_back({std::string(name), fmt::format("{}source> {}\n", setup, sql)});
+    scripts.push_back({std::string(name), fmt::format("{}source> {}\n", tables_of_kinds, sql)});
   for (const std::string_view call : calls)
-    scripts.push_back({std::string(call),
-                       fmt::format("{}source> SELECT id FROM n ORDER BY id;\nUPDATE t SET v = {};\n", setup, call)});
+    scripts.push_back({std::string(call), fmt::format("{}source> SELECT id FROM n ORDER BY id;\nUPDATE t SET v = {};\n",
+                                                      tables_of_kinds, call)});
   return scripts;
 }
 

@@ -8,7 +8,7 @@
 namespace replsim {
 namespace {
 
-constexpr std::size_t batch_steps = 4096;
+constexpr std::size_t steps_parsed_at_once = 4096;
 /// A dump's long INSERTs are left to their turn, so that their trees are not all in memory at once.
 constexpr std::size_t longest_statement = 4096;
 
@@ -29,7 +29,7 @@ struct ParseAhead::Work {
 };
 
 ParseAhead::ParseAhead(const Scenario& scenario)
-    : scenario_(scenario), work_(scenario.steps.size() > batch_steps ? std::make_unique<Work>() : nullptr) {}
+    : scenario_(scenario), work_(scenario.steps.size() > steps_parsed_at_once ? std::make_unique<Work>() : nullptr) {}
 
 ParseAhead::~ParseAhead() {
   if (work_) work_->tasks.wait();
@@ -37,7 +37,7 @@ ParseAhead::~ParseAhead() {
 
 void ParseAhead::fill(Batch& batch) const {
   batch.statements.resize(
-      std::min(batch_steps, scenario_.steps.size() - std::min(batch.first, scenario_.steps.size())));
+      std::min(steps_parsed_at_once, scenario_.steps.size() - std::min(batch.first, scenario_.steps.size())));
   for (std::size_t at = 0; at < batch.statements.size(); ++at) {
     const auto step = static_cast<StepId>(batch.first + at);
     batch.statements[at] =
@@ -51,7 +51,7 @@ sql::StatementPtr ParseAhead::statement(StepId step, const sql::Dialect& dialect
   if (step >= work.current_end) {
     work.tasks.wait();
     std::swap(work.current, work.next);
-    work.current_end = (step / batch_steps + 1) * batch_steps;
+    work.current_end = (step / steps_parsed_at_once + 1) * steps_parsed_at_once;
     work.next.first = work.current_end;
     work.next.dialect = dialect;
     work.tasks.run([this, &work] { fill(work.next); });

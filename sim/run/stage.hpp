@@ -15,6 +15,15 @@ struct Coordinates {
 };
 Coordinates coordinates_of(const Server& server);
 
+/// Where ${...} gets its values: from the model, or from real servers.
+struct Referents {
+  std::function<Coordinates(ServerId)> coordinates;
+  std::function<std::optional<std::uint64_t>(ClientRef)> connection_id;  // none unless it is open
+};
+/// Replaces each ${NAME.part} that names a mark, server or connection.
+std::string expand_references(const Scenario& scenario, std::string_view text,
+                              const std::map<std::string, Coordinates>& marks, const Referents& referents);
+
 /// A connection that the script has opened.
 struct OpenClient {
   ClientRef client;
@@ -35,9 +44,7 @@ struct Stage {
   std::map<ServerId, std::vector<Option>> changed_options;  // by .start and .restart
 
   OpenClient* find(ClientRef client);
-  /// Of SERVER/CONNECTION.
-  std::optional<SessionId> connection_id(const Scenario& scenario, std::string_view name) const;
-  /// Replaces each ${NAME.part} that names a mark or server.
+
   std::string expand(const Scenario& scenario, std::string_view text) const;
 };
 

@@ -74,6 +74,8 @@ std::string read_script(const std::string& name) {
     return Sources::read(name);
   } catch (const Refusal& refusal) {
     if (is_file(name) || name.find('/') != std::string::npos) throw;
+    if (parse_integer(name))
+      throw Refusal(refusal.what(), {}, "nor is it a lesson's number: replsim lessons lists them");
     const std::string guess = suggest_lesson(name.substr(0, name.rfind(".sql")));
     throw Refusal(refusal.what(), {}, guess.empty() ? "" : "nor is it a lesson's name: " + guess);
   }

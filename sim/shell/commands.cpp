@@ -31,7 +31,7 @@ std::span<const Shell::Command> Shell::commands() {
       {".binlog", "", "[SERVER]", "All of it, as mysqlbinlog would print it", &Shell::binlog},
       {".why", "", "", "How the last step was logged or passed over, and why", &Shell::why},
       {".diff", "", "", "Every difference and fault that there is now", &Shell::diff},
-      {".next", "", "[COUNT]", "Play the file's next step; so does an empty line", &Shell::next},
+      {".next", "next", "[COUNT]", "Play the file's next step; so does an empty line", &Shell::next},
       {".continue", "", "", "Play the file up to a new fault, or to its end", &Shell::resume},
       {".skip", "", "", "Pass over the file's next step", &Shell::skip},
       {".list", "", "", "The last steps, and the file's next ones", &Shell::list},
@@ -148,16 +148,23 @@ void Shell::undo(std::string_view argument) {
   narrator_.forget();
 }
 
+std::string Shell::path_to_write(std::string_view argument) {
+  std::string path(argument);
+  if (const char* home = std::getenv("HOME"); home != nullptr && path.starts_with("~/")) path.replace(0, 1, home);
+  if (std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path) && !written_.contains(path))
+    throw Refusal(fmt::format("that would overwrite {}", path), {}, "choose another name, or remove the file first");
+  written_.insert(path);
+  return path;
+}
+
 void Shell::save_script(std::string_view argument) {
-  const std::string path(argument);
-  check_spares(file_, ".save", path);
+  const std::string path = path_to_write(argument);
   save(path, [this](std::ostream& out) { out << session_.script(); });
   console_.out << printable(fmt::format("Saved; replsim run {} plays it again.\n", path));
 }
 
 void Shell::save_html(std::string_view argument) {
-  const std::string path(argument);
-  check_spares(file_, ".html", path);
+  const std::string path = path_to_write(argument);
   const RunReport report = run_scenario("the session", session_.script());
   save_page(path, {"runs", report.title.empty() ? "A shell session" : report.title},
             std::array{Take{report.file, &report}});

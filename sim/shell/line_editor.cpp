@@ -28,6 +28,25 @@ bool may_hold_password(std::string_view line) {
   return folded.find("password") != std::string::npos || folded.find("identified") != std::string::npos;
 }
 
+/// Has the terminal bracket what is pasted, so that its tabs and line ends are not taken for keys.
+void set_bracketed_paste(bool is_on) {
+  const char* terminal = std::getenv("TERM");
+  if (terminal != nullptr && std::string_view(terminal) != "dumb")
+    std::fputs(is_on ? "\x1B[?2004h" : "\x1B[?2004l", stdout);
+  std::fflush(stdout);
+}
+
+unsigned char insert_pasted(EditLine* editor, int /*key*/) {
+  constexpr std::wstring_view ending = L"\x1B[201~";
+  std::wstring text;
+  for (wchar_t next = 0, last = 0; !text.ends_with(ending) && el_wgetc(editor, &next) == 1; last = next) {
+    if (next != L'\n' || last != L'\r') text += next == L'\r' ? L'\n' : next;
+  }
+  text.resize(text.size() - std::min(text.size(), ending.size()));
+  el_winsertstr(editor, text.c_str());
+  return CC_REFRESH;
+}
+
 /// While one lasts, Ctrl-C ends the read and not the process.
 class Interruptible {
  public:
@@ -78,6 +97,7 @@ struct LineEditor::State {
   std::unique_ptr<History, decltype(&history_end)> past{history_init(), history_end};
   std::unique_ptr<EditLine, decltype(&el_end)> editor{nullptr, el_end};
   HistEvent event{};
+  bool is_secret = false;  // the entry so far
 };
 
 LineEditor::LineEditor(Completer complete) : state_(std::make_unique<State>(State{std::move(complete)})) {
@@ -97,12 +117,16 @@ LineEditor::LineEditor(Completer complete) : state_(std::make_unique<State>(Stat
   el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
   el_set(editor, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
+  el_set(editor, EL_ADDFN, "insert-pasted", "Insert pasted text as it is", insert_pasted);
+  el_set(editor, EL_BIND, "\\e[200~", "insert-pasted", nullptr);
+  el_set(editor, EL_SETTY, "-d", "-icrnl", "-inlcr", nullptr);  // so that a pasted CRLF can be told from two line ends
   el_source(editor, nullptr);
+  set_bracketed_paste(true);
 }
 
-LineEditor::~LineEditor() = default;
+LineEditor::~LineEditor() { set_bracketed_paste(false); }
 
-LineEditor::Input LineEditor::read(std::string prompt) {
+LineEditor::Input LineEditor::read(std::string prompt, bool continues) {
   state_->prompt = std::move(prompt);
   const Interruptible interruptible;
   int size = 0;
@@ -114,7 +138,8 @@ LineEditor::Input LineEditor::read(std::string prompt) {
   }
   std::string line(typed);
   if (line.ends_with('\n')) line.pop_back();
-  if (!trim(line).empty() && !may_hold_password(line)) {
+  state_->is_secret = (continues && state_->is_secret) || may_hold_password(line);
+  if (!trim(line).empty() && !state_->is_secret) {
     history(state_->past.get(), &state_->event, H_ENTER, line.c_str());
     history(state_->past.get(), &state_->event, H_SAVE, state_->path.c_str());
   }

@@ -21,7 +21,7 @@ class LineEditor {
   struct Input {
     enum class Kind : std::uint8_t { line, interrupt, end };
     Kind kind = Kind::line;
-    std::string line;
+    std::string line;  // or several, if they were pasted
   };
 
   explicit LineEditor(Completer complete);
@@ -29,7 +29,8 @@ class LineEditor {
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();
 
-  Input read(std::string prompt);
+  /// `continues` an entry that earlier lines began.
+  Input read(std::string prompt, bool continues);
 
  private:
   struct State;

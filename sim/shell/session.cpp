@@ -47,6 +47,7 @@ bool ShellSession::undo(std::size_t count) {
   scenario_.steps.resize(point.steps);
   if (point.only_step) scenario_.steps.front() = *point.only_step;
   scenario_.asides.resize(point.asides);
+  point.progress.bookmark.delimiter = progress_.bookmark.delimiter;
   progress_ = point.progress;
   played_ = static_cast<StepId>(point.steps);
   points_.pop_back();

@@ -22,7 +22,8 @@ void Shell::open(bool steps) {
     std::vector<std::string> names(scenario.servers.size());
     std::ranges::transform(scenario.servers, names.begin(),
                            [](const ServerDeclaration& server) { return std::string(server.name); });
-    out << fmt::format("Simulated servers: {}. Type SQL, or .help.\n", one_line(join(names, ", "), page_width));
+    out << fmt::format("Simulated servers: {}. Type SQL or .help; Ctrl-D leaves.\n",
+                       one_line(join(names, ", "), page_width));
   }
   if (!scenario.title.empty()) out << printable(scenario.title) << '\n';
   if (session_.cues().empty()) return;
@@ -44,10 +45,12 @@ void Shell::take(std::string line) {
   if (line.ends_with('\r')) line.pop_back();
   if (!session_.scenario().find_server("mysql")) std::fill_n(line.begin(), noise_.size_in(line), ' ');
   if (trim(line).ends_with("\\c")) return abandon_entry();
+  if (is_in_entry() && console_.is_interactive && index_of_word(trim(line), command_names())) {
+    console_.out << "The statement that had no delimiter yet was dropped.\n";
+    abandon_entry();
+  }
   if (entry_.empty()) {
-    if (take_command(line.empty() && console_.is_interactive && !session_.cues().empty() ? ".next" : trim(line)))
-      return;
-    if (trim(line).empty()) return;
+    if (take_command(trim(line)) || trim(line).empty()) return;
     entry_line_ = line_;
   }
   entry_.append(line).push_back('\n');
@@ -88,6 +91,8 @@ bool Shell::take_command(std::string_view line) {
 void Shell::enter(std::string text, std::uint32_t line) {
   const std::string word = text.substr(0, text.find_first_of(" \t\n"));
   const bool includes = same_word(word, ".include");
+  const std::string_view delimiter = session_.bookmark().delimiter;
+  const bool has_several = text.find(delimiter) != text.rfind(delimiter);
   std::ostringstream out;
   session_.remember();
   try {
@@ -109,6 +114,7 @@ void Shell::enter(std::string text, std::uint32_t line) {
       diagnostic.hint = guess.empty() ? ".help lists the commands" : guess;
     }
     complain(diagnostic);
+    if (has_several) console_.out << "Nothing of that entry took effect.\n";
     session_.undo();
     narrator_.forget();
   }

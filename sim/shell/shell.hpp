@@ -20,6 +20,7 @@ class Shell {
   ExitStatus conclude();
 
   std::string prompt() const;
+  bool is_in_entry() const { return !entry_.empty(); }
   bool has_quit() const { return has_quit_; }
   ShellSession& session() { return session_; }
   static std::vector<std::string_view> command_names();
@@ -58,12 +59,15 @@ class Shell {
   void quit(std::string_view argument);
   const Server& server_named(std::string_view name);
   void require_cue() const;
+  /// Refuses a file that holds something, unless this session wrote it.
+  std::string path_to_write(std::string_view argument);
 
   const Console& console_;
   std::string file_;
   ShellSession session_;
   Narrator narrator_;
   ClientNoise noise_;
+  std::set<std::string> written_;
   std::string entry_;
   std::uint32_t entry_line_ = 0;
   std::uint32_t line_ = 0;

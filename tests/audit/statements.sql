@@ -172,7 +172,7 @@ CALL purge_some(1, 1);
 DELETE FROM folders WHERE owner = 1;
 -- safe
 SELECT id, ROW_NUMBER() OVER (ORDER BY karma) FROM users;
--- diverges
+-- unknown warns
 UPDATE users SET motto = (SELECT GROUP_CONCAT(DISTINCT topic ORDER BY id) FROM posts) WHERE id = 1;
--- safe
+-- safe warns
 UPDATE users SET motto = (SELECT GROUP_CONCAT(DISTINCT topic ORDER BY topic) FROM posts) WHERE id = 2;

@@ -7,12 +7,12 @@ namespace {
 
 const std::string uuid = "00000000-0000-0000-0000-00000000000a";
 
-using Plain = std::set<Gtid>;
+using PlainSet = std::set<Gtid>;
 
 Gtid gtid_from(std::uint8_t number) { return {number % 2 == 0 ? uuid : uuid + ":tag", number % 40 + 1}; }
 
-std::pair<GtidSet, Plain> both_forms(const std::vector<std::uint8_t>& numbers) {
-  std::pair<GtidSet, Plain> sets;
+std::pair<GtidSet, PlainSet> both_forms(const std::vector<std::uint8_t>& numbers) {
+  std::pair<GtidSet, PlainSet> sets;
   for (const std::uint8_t number : numbers) {
     sets.first.add(gtid_from(number));
     sets.second.insert(gtid_from(number));

@@ -9,7 +9,7 @@ const std::string table =
     "CREATE TABLE t (id INT PRIMARY KEY, v INT, KEY (v)); INSERT INTO t VALUES (2, 2), (4, 4), (6, 6);\n";
 
 /// A statement of one of three connections, picked by a number. None is unsafe.
-std::string random_statement(std::uint16_t pick) {
+std::string locking_statement(std::uint16_t pick) {
   const std::string prompt = fmt::format("m/c{}> ", pick % 3);
   const int key = pick / 30 % 8;
   switch (pick / 3 % 10) {
@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_SUITE(locks)
 BOOST_AUTO_TEST_CASE(locks_make_statements_in_commit_order_give_the_same_rows) {
   BOOST_TEST(rc::check([](const std::vector<std::uint16_t>& picks, bool is_mariadb) {
     std::string script = (is_mariadb ? ".profile mariadb-10.11\n" : "") + table;
-    for (const std::uint16_t pick : picks) script += random_statement(pick);
+    for (const std::uint16_t pick : picks) script += locking_statement(pick);
     RC_ASSERT(run_on_pair(script).verdict().starts_with("OK: s agrees with m"));
   }));
 }

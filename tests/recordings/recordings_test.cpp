@@ -1,19 +1,13 @@
 // Holds the model against what real servers did. docs/fidelity.md says what is compared.
 
 #include <cstdio>
-#include <regex>
-#include <sstream>
-
-#include <nlohmann/json.hpp>
 
 #include "model/base/text.hpp"
-#include "reports/json.hpp"
+#include "sim/verify/comparison.hpp"
 #include "tests/support.hpp"
 
 namespace replsim::test {
 namespace {
-
-using Json = nlohmann::json;
 
 std::string decompress(const std::filesystem::path& path) {
   setenv("REPLSIM_RECORDINGS", path.c_str(), 1);
@@ -25,81 +19,9 @@ std::string decompress(const std::filesystem::path& path) {
   return text;
 }
 
-/// Servers rewrite the text of definitions, so a statement counts only by its verb and kind of object.
-std::string shape_of(const std::string& event) {
-  static const std::regex comment(R"(/\*M?!\d*|\*/|/\*[^]*?\*/)");
-  static const std::regex word(R"(\w+)");
-  static const std::regex object(R"(\b(TEMPORARY|TABLE|DATABASE|INDEX|TRIGGER|VIEW|PROCEDURE|FUNCTION|EVENT)\b)");
-  if (!event.starts_with("Query: ")) return event;
-  std::string text = upper(event.substr(7, 200));
-  if (contains(text, "/*")) text = std::regex_replace(text, comment, " ");
-  std::smatch verb;
-  std::smatch kind;
-  std::regex_search(text, verb, word);
-  if (is_one_of(verb.str(), {"CREATE", "DROP", "ALTER"})) std::regex_search(text, kind, object);
-  return "Query: " + verb.str() + (kind.empty() ? "" : ' ' + kind.str());
-}
-
-/// A column named nd or nd_* holds random or clock values, of which only NULL can be compared.
-Json masked(const Json& columns, Json rows) {
-  for (Json& row : rows) {
-    for (std::size_t at = 0; at < std::min(row.size(), columns.size()); ++at) {
-      const std::string name = columns[at];
-      if ((name == "nd" || name.starts_with("nd_")) && !row[at].is_null()) row[at] = "*";
-    }
-  }
-  return rows;
-}
-
 Json sorted(Json rows) {
   std::sort(rows.begin(), rows.end());
   return rows;
-}
-
-Json step_facts(const Json& step, const Json& recorded) {
-  std::set<int> warnings = step["warnings"];
-  std::erase_if(warnings, [](int code) { return code != 1196 && code != 1592 && code != 1751 && code != 1752; });
-  Json facts{{"line", step["line"]}, {"error", step["error"]}, {"waited", step["waited"]}, {"warnings", warnings}};
-  if (recorded.contains("affected")) facts["affected"] = step.value("affected", Json());
-  if (recorded.contains("rows")) facts["rows"] = masked(recorded["columns"], step.value("rows", Json()));
-  return facts;
-}
-
-Json server_facts(Json server) {
-  if (!server["running"]) return "not running";
-  for (Json& group : server["binlog"]) {
-    for (Json& event : group["events"]) event = shape_of(event);
-  }
-  for (Json& table : server["tables"]) table["rows"] = sorted(masked(table["columns"], table["rows"]));
-  server["channels"] = sorted(server["channels"]);
-  server.erase("error_log");
-  return server;
-}
-
-/// For each table, the groups of servers that hold the same rows, random values included.
-Json agreement(const Json& servers) {
-  std::map<std::string, std::map<Json, std::set<std::string>>> holders;
-  for (const auto& server : servers.items()) {
-    const Json tables = server.value().value("tables", Json::object());
-    for (const auto& table : tables.items()) holders[table.key()][sorted(table.value()["rows"])].insert(server.key());
-  }
-  Json groups;
-  for (const auto& [table, by_rows] : holders) {
-    for (const auto& entry : by_rows) groups[table].push_back(entry.second);
-    groups[table] = sorted(groups[table]);
-  }
-  return groups;
-}
-
-/// All that is compared of a result.
-Json facts_of(const Json& result, const Json& recorded) {
-  if (result["loop"]) return "loop";
-  Json facts{{"agreement", agreement(result["servers"])}};
-  for (std::size_t at = 0; at < result["steps"].size(); ++at)
-    facts["steps"].push_back(
-        step_facts(result["steps"][at], at < recorded["steps"].size() ? recorded["steps"][at] : Json()));
-  for (const auto& server : result["servers"].items()) facts["servers"][server.key()] = server_facts(server.value());
-  return facts;
 }
 
 bool has_finding(const RunReport& report, FindingKind kind, const std::string& server, const std::string& table = {}) {
@@ -136,14 +58,16 @@ void check_findings(const Json& recording, const RunReport& report) {
 }
 
 void check_recording(const Json& recording, bool is_known_to_differ) {
-  const RunReport report = run_scenario("recording.sql", recording["scenario"]);
+  Scenario scenario;
+  read_scenario(scenario, "recording.sql", recording["scenario"]);
+  const RunReport report = run_scenario(scenario, {});
   BOOST_TEST_REQUIRE(!report.refusal, report.verdict());
-  std::ostringstream out;
-  write_json(out, report);
-  const Json& real = recording["recorded"];
-  const Json difference = Json::diff(facts_of(Json::parse(out.str()), real), facts_of(real, real));
-  BOOST_TEST(difference.empty() != is_known_to_differ, difference.dump());
-  if (difference.empty() && !report.loops) check_findings(recording, report);
+  const std::vector<Discrepancy> discrepancies =
+      compare_with(recording["recorded"], report, scenario, {}).discrepancies;
+  const Discrepancy first = discrepancies.empty() ? Discrepancy{} : discrepancies.front();
+  BOOST_TEST(discrepancies.empty() != is_known_to_differ,
+             first.place << ' ' << first.kind << ": real " << first.real << ", model " << first.model);
+  if (discrepancies.empty() && !report.loops) check_findings(recording, report);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-const std::string trio =
+const std::string two_replicas =
     ".defaults gtid_mode=ON\n.server m\n.server s1\n.server s2\n.replicate m -> s1\n.replicate m -> s2\n"
     "CREATE TABLE t (id INT PRIMARY KEY);\n";
 const std::string two_inserts = ".concurrent\nm/a> INSERT INTO t VALUES (1);\nm/b> INSERT INTO t VALUES (2);\n.end\n";
@@ -120,13 +120,14 @@ BOOST_AUTO_TEST_CASE(limit_needs_an_order) {
 }
 
 BOOST_AUTO_TEST_CASE(a_failover_loses_writes_unless_all_of_it_is_right) {
-  BOOST_TEST(answer(trio + two_inserts + ".crash m\n.failover m") == "asynchronous-replication");
-  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".crash m\n.failover m most-received drain") == "holds");
-  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m most-applied") == "promoted-replica-was-behind");
-  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m no-drain") != "holds");
-  BOOST_TEST(answer(trio + two_inserts, {"--faults", "crash", "--failover", "most-received"}) ==
+  BOOST_TEST(answer(two_replicas + two_inserts + ".crash m\n.failover m") == "asynchronous-replication");
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts + ".crash m\n.failover m most-received drain") == "holds");
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts + ".failover m most-applied") ==
+             "promoted-replica-was-behind");
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts + ".failover m no-drain") != "holds");
+  BOOST_TEST(answer(two_replicas + two_inserts, {"--faults", "crash", "--failover", "most-received"}) ==
              "asynchronous-replication");
-  BOOST_TEST(answer(semi_sync + trio + two_inserts,
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts,
                     {"--faults", "crash", "--failover", "most-received,drain", "--no-row-order"}) == "holds");
 }
 
@@ -155,7 +156,7 @@ BOOST_AUTO_TEST_CASE(a_logged_rollback_can_be_overtaken) {
 }
 
 BOOST_AUTO_TEST_CASE(a_statement_that_a_fault_takes_is_no_violation) {
-  const std::string script = semi_sync + trio +
+  const std::string script = semi_sync + two_replicas +
                              ".concurrent\nINSERT INTO t VALUES (1);\n.expect affected 1\nINSERT INTO t VALUES "
                              "(2);\n.end\n.expect no lost-write";
   BOOST_TEST(answer(script, {"--faults", "crash,disconnect", "--failover", "most-received"}) == "holds");
@@ -173,11 +174,11 @@ BOOST_AUTO_TEST_CASE(a_client_that_loses_its_connection_gives_up_its_transaction
 }
 
 BOOST_AUTO_TEST_CASE(a_commit_whose_client_has_gone_was_never_acknowledged) {
-  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".failover m", {"--faults", "disconnect"}) == "holds");
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts + ".failover m", {"--faults", "disconnect"}) == "holds");
 }
 
 BOOST_AUTO_TEST_CASE(the_searchs_failover_takes_the_place_of_the_scripts) {
-  BOOST_TEST(answer(semi_sync + trio + two_inserts + ".crash m\n.failover m",
+  BOOST_TEST(answer(semi_sync + two_replicas + two_inserts + ".crash m\n.failover m",
                     {"--faults", "crash", "--failover", "drain"}) == "holds");
 }
 
@@ -200,7 +201,7 @@ BOOST_AUTO_TEST_CASE(statements_that_wait_past_their_block_are_ordered_too) {
 
 BOOST_AUTO_TEST_CASE(a_wait_for_replication_cures_a_stale_read_if_it_is_for_the_right_thing) {
   const auto script = [](const std::string& number) {
-    return trio + "INSERT INTO t VALUES (1);\ns1> SELECT WAIT_FOR_EXECUTED_GTID_SET('${m.uuid}:" + number +
+    return two_replicas + "INSERT INTO t VALUES (1);\ns1> SELECT WAIT_FOR_EXECUTED_GTID_SET('${m.uuid}:" + number +
            "', 10);\n.expect rows (0)\nSELECT * FROM t;\n.expect rows (1)";
   };
   BOOST_TEST(answer(script("2"), {"--no-row-order"}) == "holds");
@@ -213,7 +214,7 @@ BOOST_AUTO_TEST_CASE(a_long_cut_makes_semi_sync_asynchronous) {
                              "VALUES (1);\n.end\n.failover source";
   BOOST_TEST(answer(script) == "holds");
   BOOST_TEST(answer(script, {"--faults", "cut"}) == "semi-sync-timed-out");
-  BOOST_TEST(answer(semi_sync + trio + ".cut m -> s1\n.cut m -> s2\n" + two_inserts + ".failover m") ==
+  BOOST_TEST(answer(semi_sync + two_replicas + ".cut m -> s1\n.cut m -> s2\n" + two_inserts + ".failover m") ==
              "semi-sync-timed-out");
   BOOST_TEST(answer(script, {"--faults", "cut", "--set", "rpl_semi_sync_source_timeout=4294967295"}) == "holds");
 }
@@ -247,20 +248,21 @@ BOOST_AUTO_TEST_CASE(gaps_survive_a_crash_but_a_power_loss_needs_gtids) {
 }
 
 BOOST_AUTO_TEST_CASE(flags_that_would_mislead_or_destroy_are_refused) {
-  const std::string script = write("x.sql", trio + two_inserts + ".failover m");
+  const std::string script = write("x.sql", two_replicas + two_inserts + ".failover m");
   BOOST_TEST(run({"explore", script, "--faults", "cut", "--failover", "drain"}).status == 2);
   BOOST_TEST(run({"explore", script, "--counterexample", script}).status == 2);
   BOOST_TEST(Sources::read(script).ends_with(".failover m"));
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_that_finds_replicas_caught_up_is_named_among_the_bounds) {
-  BOOST_TEST(contains(run({"explore", write("x.sql", trio + two_inserts + ".mark here m\n.failover m"), "--json"}).out,
-                      "caught up by the fault on line 13"));
+  BOOST_TEST(
+      contains(run({"explore", write("x.sql", two_replicas + two_inserts + ".mark here m\n.failover m"), "--json"}).out,
+               "caught up by the fault on line 13"));
 }
 
 BOOST_AUTO_TEST_CASE(what_the_searchs_own_step_cannot_do_is_reported_against_the_file) {
   const std::string script =
-      trio +
+      two_replicas +
       ".concurrent\nm/a> INSERT INTO t VALUES (1);\ns1/b> FLUSH TABLES WITH READ LOCK;\ns1/b> UNLOCK TABLES;\n.end";
   const Ran ran = run({"explore", write("x.sql", semi_sync + script), "--faults", "crash", "--failover", "drain"});
   BOOST_TEST((ran.status == 2 && contains(ran.err, "x.sql: not modelled")), ran.err);
@@ -272,12 +274,12 @@ BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused) {
 }
 
 BOOST_AUTO_TEST_CASE(a_sample_or_a_budget_is_inconclusive) {
-  BOOST_TEST(answer(trio + two_inserts, {"--random", "20", "--seed", "3"}) == "inconclusive");
-  BOOST_TEST(answer(trio + two_inserts, {"--time", "0.000001"}) == "inconclusive");
+  BOOST_TEST(answer(two_replicas + two_inserts, {"--random", "20", "--seed", "3"}) == "inconclusive");
+  BOOST_TEST(answer(two_replicas + two_inserts, {"--time", "0.000001"}) == "inconclusive");
 }
 
 BOOST_AUTO_TEST_CASE(the_report_is_the_same_on_one_core) {
-  const std::string lossy = trio + two_inserts + ".failover m";
+  const std::string lossy = two_replicas + two_inserts + ".failover m";
   const std::string safe = semi_sync + lossy;
   for (const std::string& script : {lossy, safe}) {
     const std::string parallel = run({"explore", write("x.sql", script)}).out;

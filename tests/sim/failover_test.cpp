@@ -7,7 +7,7 @@ namespace {
 
 using nlohmann::json;
 
-std::string trio(const std::string& profile = "mysql-8.4", const std::string& options = "") {
+std::string source_of_two(const std::string& profile = "mysql-8.4", const std::string& options = "") {
   return fmt::format(
       ".profile {}\n{}.server m\n.server s1\n.server s2 {}\n.replicate m -> s1\n.replicate m -> s2\nm> CREATE TABLE t "
       "(id INT PRIMARY KEY);\n",
@@ -45,7 +45,8 @@ struct Failovers : Scratch {
 };
 
 std::string random_story(const std::string& profile) {
-  std::string story = trio(profile, *rc::gen::element<std::string>("", "", "log_slave_updates=OFF", "server_id=2"));
+  std::string story =
+      source_of_two(profile, *rc::gen::element<std::string>("", "", "log_slave_updates=OFF", "server_id=2"));
   if (profile.starts_with("maria") && *rc::gen::arbitrary<bool>())
     story.insert(story.find(".server"), ".defaults gtid_strict_mode=ON\n");
   for (int step = *rc::gen::inRange(1, 9); step > 0; --step) {
@@ -161,7 +162,8 @@ BOOST_AUTO_TEST_CASE(runbooks_from_status_work_on_the_scenarios_that_made_it) {
 
 BOOST_AUTO_TEST_CASE(a_switchover_loses_nothing_and_demotes_the_source) {
   for (const std::string profile : {"mysql-5.7", "mysql-8.4", "mariadb-10.11"}) {
-    const std::string story = trio(profile) + "s1> STOP SLAVE;\ns2> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\n";
+    const std::string story =
+        source_of_two(profile) + "s1> STOP SLAVE;\ns2> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\n";
     BOOST_TEST(of(story, {"--promote", "s1"})["status"] == 1);
     const json result = of(story, {"--promote", "s1", "--planned"});
     BOOST_TEST(result["status"] == 0);
@@ -176,7 +178,7 @@ BOOST_AUTO_TEST_CASE(a_switchover_loses_nothing_and_demotes_the_source) {
 BOOST_AUTO_TEST_CASE(a_long_errant_range_is_one_statement) {
   for (const std::string profile : {"mysql-5.7", "mysql-8.0"}) {
     const std::string story =
-        trio(profile) +
+        source_of_two(profile) +
         "s1> STOP SLAVE;\nRESET MASTER;\nSET GLOBAL gtid_purged = '${m.uuid}:1,${s1.uuid}:1-5000000';\nSTART SLAVE;\n";
     const json runbook = of(story, {"--promote", "s1"})["runbook"];
     BOOST_TEST((runbook.dump().size() < 3000 && contains(runbook["leaves"].dump(), "5000000 errant transactions")),
@@ -187,7 +189,7 @@ BOOST_AUTO_TEST_CASE(a_long_errant_range_is_one_statement) {
 
 BOOST_AUTO_TEST_CASE(a_follower_that_nobody_can_help_is_to_be_rebuilt) {
   const json result =
-      of(trio() +
+      of(source_of_two() +
              "s2> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\ns1> FLUSH LOGS;\nPURGE BINARY LOGS TO 'binlog.000002';\n",
          {"--promote", "s1"});
   BOOST_TEST((result["status"] == 1 && contains(result["runbook"]["leaves"].dump(), "Rebuild it")), result["runbook"]);
@@ -198,18 +200,19 @@ BOOST_AUTO_TEST_CASE(settings_that_would_break_a_promotion_are_hazards) {
     const json own = named(of(script)["candidates"], candidate);
     return kinds_of(own["hazards"]) + own["verdict"].get<std::string>();
   };
-  BOOST_TEST(hazards(trio("mysql-8.4", "replicate_ignore_db=x"), "s2") == "filters not-clean");
-  BOOST_TEST(hazards(trio("mysql-8.4", "replicate_ignore_db=x"), "s1") == "clean");
-  BOOST_TEST(hazards(trio("mysql-8.4", "binlog_format=STATEMENT"), "s1") == "format not-clean");
-  BOOST_TEST(hazards(trio("mysql-8.4", "log_bin=OFF"), "s2") == "no-binary-log not-clean");
-  BOOST_TEST(hazards(trio("mysql-5.7", "profile=mysql-8.0"), "s2") == "older-version not-clean");
-  BOOST_TEST(follower_in(of(trio("mysql-5.7", "profile=mysql-8.0")), "s2", "s1")["io_errno"].is_null());
-  BOOST_TEST(contains(kinds_of(of(trio("mysql-8.4", "server_uuid=00000000-0000-0000-0000-000000000002"))["hazards"]),
-                      "duplicate-server-uuid"));
+  BOOST_TEST(hazards(source_of_two("mysql-8.4", "replicate_ignore_db=x"), "s2") == "filters not-clean");
+  BOOST_TEST(hazards(source_of_two("mysql-8.4", "replicate_ignore_db=x"), "s1") == "clean");
+  BOOST_TEST(hazards(source_of_two("mysql-8.4", "binlog_format=STATEMENT"), "s1") == "format not-clean");
+  BOOST_TEST(hazards(source_of_two("mysql-8.4", "log_bin=OFF"), "s2") == "no-binary-log not-clean");
+  BOOST_TEST(hazards(source_of_two("mysql-5.7", "profile=mysql-8.0"), "s2") == "older-version not-clean");
+  BOOST_TEST(follower_in(of(source_of_two("mysql-5.7", "profile=mysql-8.0")), "s2", "s1")["io_errno"].is_null());
+  BOOST_TEST(
+      contains(kinds_of(of(source_of_two("mysql-8.4", "server_uuid=00000000-0000-0000-0000-000000000002"))["hazards"]),
+               "duplicate-server-uuid"));
 }
 
 BOOST_AUTO_TEST_CASE(a_delayed_replica_keeps_its_delay_unless_it_is_promoted) {
-  const std::string story = trio() +
+  const std::string story = source_of_two() +
                             "s2> STOP REPLICA;\nCHANGE REPLICATION SOURCE TO SOURCE_DELAY = 3600;\nSTART REPLICA;\ns1> "
                             "STOP REPLICA;\nm> INSERT INTO t VALUES (1);\n.crash m\n";
   BOOST_TEST(kinds_of(of(story)["hazards"]) == "delayed relay-log ");
@@ -221,13 +224,13 @@ BOOST_AUTO_TEST_CASE(a_delayed_replica_keeps_its_delay_unless_it_is_promoted) {
 
 BOOST_AUTO_TEST_CASE(a_follower_that_ignores_the_candidates_id_misses_its_writes) {
   const std::string story =
-      trio("mariadb-10.11") + "s2> STOP SLAVE;\nCHANGE MASTER TO IGNORE_SERVER_IDS = (2);\nSTART SLAVE;\n";
+      source_of_two("mariadb-10.11") + "s2> STOP SLAVE;\nCHANGE MASTER TO IGNORE_SERVER_IDS = (2);\nSTART SLAVE;\n";
   BOOST_TEST(follower_in(of(story), "s1", "s2")["fate"] == "misses-transactions");
   BOOST_TEST(faults_of(story, of(story, {"--promote", "s1"})["runbook"], std::vector<std::string>{"s2"}) == "");
 }
 
 BOOST_AUTO_TEST_CASE(a_runbook_saves_the_only_copy_and_waits_for_no_other) {
-  const std::string story = trio("mariadb-10.11") + "s2> STOP SLAVE SQL_THREAD;\n";
+  const std::string story = source_of_two("mariadb-10.11") + "s2> STOP SLAVE SQL_THREAD;\n";
   const std::string insert = "m> INSERT INTO t VALUES (1);\n";
   BOOST_TEST(
       contains(of(story + "s1> STOP SLAVE;\n" + insert + "s2> STOP SLAVE;\n", {"--promote", "s1"})["runbook"].dump(),
@@ -243,7 +246,7 @@ BOOST_AUTO_TEST_CASE(a_lone_replicas_own_writes_may_be_history_or_errant) {
 }
 
 BOOST_AUTO_TEST_CASE(a_scenario_knows_of_rows_that_differ) {
-  const json result = of(trio() + "s1> SET sql_log_bin = 0;\nINSERT INTO t VALUES (1);\n");
+  const json result = of(source_of_two() + "s1> SET sql_log_bin = 0;\nINSERT INTO t VALUES (1);\n");
   BOOST_TEST((result["status"] == 1 && result["recommended"] == "s2" && kinds_of(result["hazards"]) == "other-data "),
              result);
 }

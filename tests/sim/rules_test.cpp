@@ -1,3 +1,4 @@
+#include "model/base/text.hpp"
 #include "reports/json.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "tests/commands.hpp"
@@ -47,7 +48,10 @@ BOOST_AUTO_TEST_CASE(each_has_a_scenario_whose_result_it_decides) {
     const std::string path = root / "scenarios/rules" / (std::string(rule.name) + ".sql");
     const RunReport as_written = run_file(path);
     BOOST_TEST(as_written.verdict().starts_with("AS EXPECTED"), path << ": " << as_written.verdict());
-    const bool tells_both_sides = contains(Sources::read(path), std::string(rule.name) + "=off");
+    const std::string text = Sources::read(path);
+    const bool tells_both_sides = std::ranges::any_of(split(text, '\n'), [&rule](std::string_view line) {
+      return line.starts_with(".expect") && contains(line, std::string(rule.name) + "=off");
+    });
     bool has_changed = false;
     for (const std::string& value : values_of(rule)) {
       const RunReport switched = run_file(path, {.rules = {rule_setting(rule, value)}});

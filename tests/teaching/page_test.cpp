@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(an_exploration_shows_its_schedule_or_its_bounds) {
   const std::string race = root / "tests/scenarios/counter-in-myisam.sql";
   show({"explore", race, "--set", "binlog_format=STATEMENT"}, 1);
   check(".banner", "VIOLATED");
-  BOOST_TEST(browser.text(".grid th") == "Line\nm/a\nm/b");
+  BOOST_TEST(browser.text(".grid th") == "m/a\nm/b");
   BOOST_TEST(browser.text("tr.differs td:last-child") == "20\n11");
   show({"explore", race}, 0);
   check(".banner", "HOLDS");

@@ -110,6 +110,7 @@ BOOST_AUTO_TEST_CASE(each_lesson_can_be_stepped_through_and_saved) {
   for (const Topic& topic : std::span(course()).first(course().size() - 1)) {
     for (const Lesson& lesson : topic.lessons) {
       const std::string name(lesson.name);
+      std::filesystem::remove(scratch.path("saved.sql"));
       const Finished finished = type(".next 3\n.status\n.why\n.undo\n.next 999\n.log\n.save saved.sql\n", name);
       BOOST_TEST(finished.status == 0, name << ": " << finished.out);
       BOOST_TEST(run_file(scratch.path("saved.sql")).verdict() == run_file(name).verdict(), name);

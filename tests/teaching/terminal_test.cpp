@@ -75,11 +75,14 @@ BOOST_AUTO_TEST_CASE(history_outlasts_the_shell_and_holds_no_password) {
   Terminal first(scratch);
   first.type("SELECT 6 * 7;\r", {"42", "source> "});
   first.type("SELECT 'password';\r", {"1 row", "source> "});
+  first.type("SELECT 1 AS password,\r", {"-> "});
+  first.type("'hunter2';\r", {"1 row", "source> "});
   first.type("\x04", {"Bye"});
   BOOST_TEST(first.status() == 0);
   Terminal second(scratch);
   second.type("\x1B[A\r", {"42"});
   BOOST_TEST(!contains(Sources::read(scratch.path(".replsim_history")), "password"));
+  BOOST_TEST(!contains(Sources::read(scratch.path(".replsim_history")), "hunter2"));
 }
 
 BOOST_AUTO_TEST_CASE(ctrl_c_drops_the_entry_and_not_the_shell) {
@@ -98,7 +101,18 @@ BOOST_AUTO_TEST_CASE(enter_steps_through_a_lesson) {
   Terminal terminal(scratch, {"statement-or-row"});
   terminal.type("\r", {"-- A source writes each change", "SET binlog_format = STATEMENT;", "Query OK", "source> "});
   terminal.type(".continue\r", {"divergence", "system-function", "\nsource> "});
-  terminal.type(".continue\r", {"No fault is left", "End of statement-or-row"});
+  terminal.type(".continue\r", {"No fault is left", "End of statement-or-row", "starts lesson 2", "source> "});
+  terminal.type("\r", {"Someone tidies up", "source> "});
+  terminal.type("\r", {"CREATE TABLE coupons", "source> "});
+}
+
+BOOST_AUTO_TEST_CASE(pasted_tabs_and_line_ends_are_text_and_not_keys) {
+  const Scratch scratch;
+  Terminal terminal(scratch, {"statement-or-row"});
+  terminal.type("\x1B[200~SELECT\tHEX('x\ty\r\nz');\r\n\r\nSHOW TABLES;\r\n\x1B[201~\r",
+                {"7809790A7A", "Empty set", "source> "});
+  terminal.type("oops\r", {"-> "});
+  terminal.type(".next\r", {"dropped", "SET binlog_format = STATEMENT;", "source> "});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

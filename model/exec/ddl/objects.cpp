@@ -101,11 +101,12 @@ void define(Context& context, const sql::CreateDatabase& create, const sql::Text
   const Database database{
       resolve_collation(context, create.text, context.settings().as<Collation>(Variable::collation_server)),
       context.cause()};
-  if (!context.store().edit_catalog().databases.emplace(create.name, database).second) {
+  const bool is_new = context.store().edit_catalog().databases.emplace(create.name, database).second;
+  if (!is_new) {
     fail_unless(context, create.if_not_exists || context.forgives_definitions(), ErrorCode::database_exists,
                 fmt::format("Can't create database '{}'; database exists", create.name));
   }
-  context.session.result.affected = 1;
+  context.session.result.affected = is_new || context.server.policy.is_on(Rule::existing_database_counts) ? 1 : 0;
   context.log.defined_database(create.name, text);
 }
 

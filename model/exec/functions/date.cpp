@@ -288,7 +288,7 @@ Value to_timestamp(const Call& call) {
 Value cast_to_result(const Call& call) { return cast(call[0], call.type(), call.conversion()); }
 Type converted_type(const Signature& call) { return Type::temporal(Kind::datetime, digits_of_argument(call, 0)); }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto date_table = std::to_array<Function>({
     {"date_add", 3, 3, shifted_type, add_interval<1>},
     {"date_sub", 3, 3, shifted_type, add_interval<-1>},
     {"addtime", 2, 2, time_added_type, add_time<1>},
@@ -355,6 +355,6 @@ Week week_of(const DateTime& date, int mode) {
   return {year, day < first_week_start(year) ? 0 : static_cast<int>((day - first_week_start(year)) / 7) + 1};
 }
 
-std::span<const Function> date_functions() { return functions; }
+std::span<const Function> date_functions() { return date_table; }
 
 }  // namespace replsim

@@ -215,7 +215,7 @@ Value str_to_date(const Call& call) {
   return call.type().kind == Type::Kind::date ? Value::date(*date) : Value::datetime(*date, call.type().scale);
 }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto date_format_table = std::to_array<Function>({
     {"date_format", 2, 2, yields::short_text, [](const Call& call) { return format_date_value(call, call.text(1)); }},
     {"dayname", 1, 1, yields::short_text, [](const Call& call) { return format_date_value(call, "%W"); }},
     {"monthname", 1, 1, yields::short_text, [](const Call& call) { return format_date_value(call, "%M"); }},
@@ -226,6 +226,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> date_format_functions() { return functions; }
+std::span<const Function> date_format_functions() { return date_format_table; }
 
 }  // namespace replsim

@@ -142,7 +142,7 @@ Value inet_ntoa(const Call& call) {
   return call.result(fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 255, address >> 8 & 255, address & 255));
 }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto encoding_table = std::to_array<Function>({
     {"md5", 1, 1, yields::short_text, [](const Call& call) { return digest(call, MD5Data); }},
     {"sha1", 1, 1, yields::short_text, [](const Call& call) { return digest(call, SHA1Data); }},
     {"sha2", 2, 2, yields::short_text, sha2},
@@ -173,6 +173,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> encoding_functions() { return functions; }
+std::span<const Function> encoding_functions() { return encoding_table; }
 
 }  // namespace replsim

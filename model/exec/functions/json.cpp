@@ -74,7 +74,7 @@ Value is_valid(const Call& call) {
 
 Type json_text(const Signature& /*call*/) { return Type::text({Collation::utf8mb4_bin, Derivation::literal}, ~0U); }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto json_table = std::to_array<Function>({
     {"json_extract", 2, many, yields::json, [](const Call& call) { return result(call, selected(call, 1)); }},
     {"json_unquote", 1, 1, json_text, [](const Call& call) { return call.result(json::unquote(call[0].to_string())); }},
     {"json_quote", 1, 1, json_text, [](const Call& call) { return call.result(json::from_value(call[0])); }},
@@ -96,6 +96,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> json_functions() { return functions; }
+std::span<const Function> json_functions() { return json_table; }
 
 }  // namespace replsim

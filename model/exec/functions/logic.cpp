@@ -121,7 +121,7 @@ Value extreme(const Call& call) {
 
 Type first(const Signature& call) { return call[0]; }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto logic_table = std::to_array<Function>({
     {"=", 2, 2, comparison, related<std::equal_to<>>},
     {"<>", 2, 2, comparison, related<std::not_equal_to<>>},
     {"<", 2, 2, comparison, related<std::less<>>},
@@ -156,6 +156,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> logic_functions() { return functions; }
+std::span<const Function> logic_functions() { return logic_table; }
 
 }  // namespace replsim

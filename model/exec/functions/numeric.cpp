@@ -9,8 +9,6 @@
 namespace replsim {
 namespace {
 
-using Kind = Value::Kind;
-
 /// What a value of the type is in arithmetic.
 Type numeric(const Type& type) {
   if (type.is_temporal())
@@ -86,8 +84,8 @@ struct Operands {
     const Value number = to_number(call[index], call.diagnostics());
     return call[index].flavor() == Value::Flavor::member ? Value::real(to_real(number, call.diagnostics())) : number;
   }
-  bool are_integers() const { return a.kind() == Kind::integer && b.kind() == Kind::integer; }
-  bool has_real() const { return a.kind() == Kind::real || b.kind() == Kind::real; }
+  bool are_integers() const { return a.kind() == Value::Kind::integer && b.kind() == Value::Kind::integer; }
+  bool has_real() const { return a.kind() == Value::Kind::real || b.kind() == Value::Kind::real; }
   bool has_unsigned() const { return a.is_unsigned() || b.is_unsigned(); }
 
   Value a;
@@ -156,8 +154,8 @@ Value remainder(const Call& call) {
 
 Value negate(const Call& call) {
   const Value number = to_number(call[0], call.diagnostics());
-  if (number.kind() == Kind::real) return Value::real(-number.as_real(), number.scale());
-  if (number.kind() == Kind::integer && -number.as_integer() >= std::numeric_limits<std::int64_t>::min())
+  if (number.kind() == Value::Kind::real) return Value::real(-number.as_real(), number.scale());
+  if (number.kind() == Value::Kind::integer && -number.as_integer() >= std::numeric_limits<std::int64_t>::min())
     return checked_integer(-number.as_integer(), false);
   return Value::decimal(-to_decimal(number, call.diagnostics()));
 }
@@ -182,16 +180,16 @@ template <Decimal::Rounding Rounding>
 Value round_number(const Call& call) {
   const Value number = to_number(call[0], call.diagnostics());
   const auto places = static_cast<int>(call.size() > 1 ? std::clamp<std::int64_t>(call.integer(1), -100, 100) : 0);
-  if (number.kind() == Kind::real) return Value::real(round_real(number.as_real(), places, Rounding));
+  if (number.kind() == Value::Kind::real) return Value::real(round_real(number.as_real(), places, Rounding));
   const Decimal exact = to_decimal(number, call.diagnostics());
   const Decimal result = exact.rounded(std::min(places, exact.shown_scale()), Rounding);
-  return number.kind() == Kind::integer ? checked_integer(result.to_integer(), number.is_unsigned())
-                                        : call.widened(Value::decimal(result));
+  return number.kind() == Value::Kind::integer ? checked_integer(result.to_integer(), number.is_unsigned())
+                                               : call.widened(Value::decimal(result));
 }
 
 std::uint64_t bits_of(const Call& call, std::size_t index) {
   const bool is_bytes =
-      call[index].kind() == Kind::text && !call[index].has_number() && call[index].charset() == Charset::binary;
+      call[index].kind() == Value::Kind::text && !call[index].has_number() && call[index].charset() == Charset::binary;
   if (is_bytes) not_modelled("bit operations on binary strings");
   return static_cast<std::uint64_t>(std::clamp<WideInteger>(
       to_integer(call[index], call.diagnostics()), std::numeric_limits<std::int64_t>::min(), ~std::uint64_t{0}));
@@ -227,7 +225,7 @@ Value logarithm(const Call& call) {
 
 Type whole_quotient_type(const Signature& call) { return Type::integer(call[0].is_unsigned || call[1].is_unsigned); }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto numeric_table = std::to_array<Function>({
     {"+", 2, 2, arithmetic_type<false>, arithmetic<std::plus<>>},
     {"-", 2, 2, arithmetic_type<false>, arithmetic<std::minus<>>},
     {"*", 2, 2, arithmetic_type<true>, arithmetic<std::multiplies<>>},
@@ -269,6 +267,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> numeric_functions() { return functions; }
+std::span<const Function> numeric_functions() { return numeric_table; }
 
 }  // namespace replsim

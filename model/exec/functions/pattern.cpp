@@ -133,7 +133,7 @@ Value regexp_position(const Call& call) {
   return Value::integer(regex.find() ? regex.position() : 0);
 }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto pattern_table = std::to_array<Function>({
     {"like", 2, 3, yields::boolean, like},
     {"regexp_like", 2, 3, yields::boolean,
      [](const Call& call) { return Value::boolean(Regex(call, call.size() > 2 ? call.text(2) : "").find()); }},
@@ -145,6 +145,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> pattern_functions() { return functions; }
+std::span<const Function> pattern_functions() { return pattern_table; }
 
 }  // namespace replsim

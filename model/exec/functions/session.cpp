@@ -130,7 +130,7 @@ Type system_text(const Signature& /*call*/) {
 using enum Passing;
 using enum Nature;
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto session_table = std::to_array<Function>({
     {"now", 0, 1, clock_type<Kind::datetime>, local_now, strict, contextual},
     {"curdate", 0, 0, yields::date, local_now, strict, contextual},
     {"curtime", 0, 1, clock_type<Kind::time>, local_now, strict, contextual},
@@ -170,6 +170,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> session_functions() { return functions; }
+std::span<const Function> session_functions() { return session_table; }
 
 }  // namespace replsim

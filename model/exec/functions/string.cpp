@@ -217,7 +217,7 @@ Type padded(const Signature& call) {
 
 Value unchanged(const Call& call) { return call.result(call.text(0)); }
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto string_table = std::to_array<Function>({
     {"concat", 1, many, yields::joined_text, concat},
     {"concat_ws", 2, many, separated, concat_with_separator, Passing::eager},
     {"substring", 2, 3, yields::part_of_first, substring},
@@ -267,6 +267,6 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> string_functions() { return functions; }
+std::span<const Function> string_functions() { return string_table; }
 
 }  // namespace replsim

@@ -80,7 +80,7 @@ Value wait_for_position(const Call& call) {
 using enum Passing;
 using enum Nature;
 
-constexpr auto functions = std::to_array<Function>({
+constexpr auto waits_table = std::to_array<Function>({
     {"get_lock", 2, 2, yields::integer, get_lock, strict, unsafe},
     {"release_lock", 1, 1, yields::integer, release_lock, strict, unsafe},
     {"release_all_locks", 0, 0, yields::integer, release_all_locks, strict, unsafe},
@@ -101,11 +101,11 @@ constexpr auto functions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> waiting_functions() { return functions; }
+std::span<const Function> waiting_functions() { return waits_table; }
 
 bool calls_waiting_function(const sql::Mentions& mentions) {
   return std::ranges::any_of(mentions.functions, [](const ObjectName& name) {
-    return std::ranges::count(functions, name.name, &Function::name) > 0;
+    return std::ranges::count(waits_table, name.name, &Function::name) > 0;
   });
 }
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "reports/json_text.hpp"
+#include "reports/verify_report.hpp"
+#include "sim/run/overrides.hpp"
+#include "sim/scenario/scenario.hpp"
+
+/// Holding the model against a recording of real servers. docs/fidelity.md says what is compared.
+namespace replsim {
+
+/// Those about logging and rollback.
+constexpr bool is_compared_warning(std::int64_t number) {
+  return number == 1196 || number == 1592 || number == 1751 || number == 1752;
+}
+
+/// `prediction` is the model's run of that scenario.
+Comparison compare_with(const Json& recorded, const RunReport& prediction, const Scenario& scenario,
+                        const Overrides& overrides);
+
+}  // namespace replsim

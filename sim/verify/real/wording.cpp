@@ -1,0 +1,157 @@
+#include "sim/verify/real/wording.hpp"
+
+#include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim::real {
+namespace {
+
+struct Phrase {
+  std::string_view old_words;
+  std::string_view new_words;
+};
+
+constexpr auto phrases = std::to_array<Phrase>({
+    {"CHANGE MASTER", "CHANGE REPLICATION SOURCE"},
+    {"RESET MASTER", "RESET BINARY LOGS AND GTIDS"},
+    {"SHOW MASTER STATUS", "SHOW BINARY LOG STATUS"},
+    {"SHOW MASTER LOGS", "SHOW BINARY LOGS"},
+    {"PURGE MASTER", "PURGE BINARY"},
+    {"START SLAVE", "START REPLICA"},
+    {"STOP SLAVE", "STOP REPLICA"},
+    {"RESET SLAVE", "RESET REPLICA"},
+    {"SHOW SLAVE", "SHOW REPLICA"},
+});
+
+/// Every release still knows its variables by their old names.
+std::string old_name(std::string_view variable) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(variable, '_'))
+    words.emplace_back(word == "replica" ? "slave" : word == "source" ? "master" : word);
+  return join(words, "_");
+}
+
+class Rewording {
+ public:
+  Rewording(std::string_view sql, const Installation& server)
+      : sql_(sql), server_(server), dialect_(server.release().policy().dialect()) {}
+
+  std::string text(const PortOf& port_of) && {
+    const std::size_t opening = reword_opening();
+    const bool has_options = opening > 0 && is_one_of(tokens_[0].text, {"CHANGE", "START"});
+    for (std::size_t at = opening; tokens_[at].kind != sql::TokenKind::end; ++at) {
+      if (has_options && tokens_[at + 1].text == "=") {
+        reword_option(at, port_of);
+      } else {
+        reword_other(at);
+      }
+    }
+    return done_.append(sql_.substr(copied_));
+  }
+
+ private:
+  void replace(std::size_t first, std::size_t last, std::string_view text) {
+    const auto start = static_cast<std::size_t>(tokens_[first].text.data() - sql_.data());
+    done_.append(sql_.substr(copied_, start - copied_)).append(text);
+    copied_ = static_cast<std::size_t>(tokens_[last].text.data() - sql_.data()) + tokens_[last].text.size();
+  }
+
+  /// Gives how many words it has, or 0 for any other statement.
+  std::size_t reword_opening() {
+    for (const Phrase& phrase : phrases) {
+      for (const std::string_view spelling : {phrase.old_words, phrase.new_words}) {
+        const std::vector<std::string_view> words = split(spelling, ' ');
+        if (words.size() >= tokens_.size() ||
+            !std::ranges::equal(words, std::span(tokens_).first(words.size()), same_word, {}, &sql::Token::text))
+          continue;
+        replace(0, words.size() - 1, server_.has_only_new_words() ? phrase.new_words : phrase.old_words);
+        return words.size();
+      }
+    }
+    return 0;
+  }
+
+  void reword_option(std::size_t at, const PortOf& port_of) {
+    const std::string word = upper(tokens_[at].text);
+    if (!word.starts_with("MASTER_") && !word.starts_with("SOURCE_")) return;
+    const std::string name = word.substr(word.find('_') + 1);
+    const std::string_view prefix = server_.has_only_new_words() ? "SOURCE_" : "MASTER_";
+    if (name == "HOST") {
+      replace(at, at + 2,
+              fmt::format("{0}HOST='127.0.0.1', {0}PORT={1}, {0}USER='{2}', {0}CONNECT_RETRY=1, "
+                          "{0}HEARTBEAT_PERIOD=0.02",
+                          prefix, port_of(sql::unquote(tokens_[at + 2], dialect_)), replication_user));
+    } else if (is_one_of(name, {"PORT", "USER", "PASSWORD", "BIND", "CONNECT_RETRY", "HEARTBEAT_PERIOD"}) ||
+               name.starts_with("SSL") || name.starts_with("TLS")) {
+      replace(at, at + 2, fmt::format("{}CONNECT_RETRY=1", prefix));  // which keeps the commas right
+    } else {
+      replace(at, at, fmt::format("{}{}", prefix, name));
+    }
+  }
+
+  void reword_other(std::size_t at) {
+    const std::string word = lower(tokens_[at].text);
+    const bool is_prepared = tokens_[at].kind == sql::TokenKind::string;
+    if (word.find("change") != word.npos && (word.find("master") != word.npos || word.find("source") != word.npos) &&
+        is_prepared && word.find('=') != word.npos)
+      throw Refusal("verify cannot keep a prepared CHANGE MASTER to its own servers");
+    if (at > 0 && word == "change" && is_one_of(tokens_[at + 1].text, {"MASTER", "REPLICATION"}))
+      throw Refusal("verify cannot keep a CHANGE MASTER in a routine to its own servers");
+    const bool may_be_variable =
+        at > 0 && (same_word(tokens_[0].text, "SET") || is_one_of(tokens_[at - 1].text, {"@@", "."}));
+    if (may_be_variable && old_name(word) != word && std::ranges::count(all_variables(), word, &VariableInfo::name) > 0)
+      replace(at, at, old_name(word));
+  }
+
+  std::string_view sql_;
+  const Installation& server_;
+  sql::Dialect dialect_;
+  std::vector<sql::Token> tokens_ = sql::tokenize(sql_, dialect_);
+  std::string done_;
+  std::size_t copied_ = 0;
+};
+
+/// Builds differ in their character set, and the others are not the model's by default.
+bool is_always_given(std::string_view name) {
+  return is_one_of(name, {"server_id", "character_set_server", "collation_server", "log_replica_updates",
+                          "replica_parallel_workers"});
+}
+
+bool is_flag(const VariableInfo& variable) {
+  using enum VariableInfo::Domain;
+  return variable.scope != VariableInfo::Scope::session && variable.domain != inert && variable.domain != derived &&
+         variable.domain != state &&
+         !is_one_of(variable.name, {"binlog_format", "server_uuid", "log_bin", "log_bin_basename", "time_zone"});
+}
+
+}  // namespace
+
+std::string reworded(std::string_view sql, const Installation& server, const PortOf& port_of) {
+  return Rewording(sql, server).text(port_of);
+}
+
+std::vector<std::string> flags_for(const Configuration& configuration, const Installation& server) {
+  const Settings& options = configuration.options;
+  const Settings usual(configuration.policy);
+  const bool is_mariadb = server.release().is_mariadb;
+  const std::filesystem::path log = options.text("log_bin_basename");
+  std::vector<std::string> flags{options.is_on(Variable::log_bin) ? "--log-bin=" + log.filename().string()
+                                                                  : "--skip-log-bin"};
+  if (is_mariadb) flags.emplace_back("--plugin-load-add=ha_blackhole");
+  if (options.gtid_mode() == GtidMode::on) flags.emplace_back("--enforce-gtid-consistency=ON");
+  if (!is_mariadb && (options.is_on(Variable::semi_sync_source) || options.is_on(Variable::semi_sync_replica)))
+    flags.emplace_back("--plugin-load-add=semisync_master.so;semisync_slave.so");
+  for (const VariableInfo& variable : all_variables()) {
+    if (!is_flag(variable)) continue;
+    const std::string value = options.read(variable).to_string();
+    if (value == usual.read(variable).to_string() && !is_always_given(variable.name)) continue;
+    const bool is_list = variable.domain == VariableInfo::Domain::list;
+    for (const std::string_view one : is_list ? split(value, ',') : std::vector<std::string_view>{value})
+      flags.push_back(fmt::format("--{}={}", old_name(variable.name), one));
+  }
+  if (!options.is_on(Variable::log_bin)) flags.emplace_back("--log_slave_updates=0");
+  return flags;
+}
+
+}  // namespace replsim::real
