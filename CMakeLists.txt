@@ -17,6 +17,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 option(REPLSIM_WERROR "Treat warnings as errors" OFF)
 option(REPLSIM_CONNECTOR "Let verify drive real servers, if MariaDB Connector/C is found" ON)
+option(REPLSIM_SANITIZE "With clang: build under ASan and UBSan, and build the fuzz targets" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 find_package(Boost 1.74 REQUIRED)
@@ -40,6 +41,12 @@ find_path(CONNECTOR_HEADERS mariadb/mysql.h)  # the library itself is loaded whe
 # Aggregates are often initialised in part, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
                     -Wno-missing-field-initializers $<$<BOOL:${REPLSIM_WERROR}>:-Werror>)
+
+if(REPLSIM_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # With CMAKE_UNITY_BUILD, each folder is compiled as one file, which takes a fraction of the time.
 function(replsim_group_by_folder target)
@@ -78,8 +85,9 @@ target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(replsim sim/main.cpp)
-target_link_libraries(replsim PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state replsim_sim)
-install(TARGETS replsim)
+set(allocator -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
+target_link_libraries(replsim PRIVATE ${allocator} replsim_sim)
+include(sim/packaging/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

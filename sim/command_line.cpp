@@ -8,6 +8,7 @@
 #include "sim/explore/command.hpp"
 #include "sim/failover/command.hpp"
 #include "sim/lessons/command.hpp"
+#include "sim/manual.hpp"
 #include "sim/matrix/command.hpp"
 #include "sim/merge/command.hpp"
 #include "sim/policy/commands.hpp"
@@ -41,6 +42,8 @@ class CommandLine {
  public:
   explicit CommandLine(const Console& console) : console_(console) {
     app_.set_version_flag("--version", "replsim " REPLSIM_VERSION);
+    app_.add_flag_callback(
+        "--man", [this] { print_manual(); }, "Print the man page's source and exit");
     app_.require_subcommand(1);
     add_run();
     add_lessons();
@@ -70,6 +73,11 @@ class CommandLine {
   }
 
  private:
+  [[noreturn]] void print_manual() const {
+    write_manual(console_.out, app_);
+    throw CLI::Success();
+  }
+
   static CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
                                    const std::string& form, const std::string& help) {
     return command.add_option(flag, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
@@ -398,7 +406,7 @@ int run_command_line(std::vector<std::string> arguments, const Console& console)
   ExitStatus status = ExitStatus::bad_input;
   try {
     status = CommandLine(console).run(std::move(arguments));
-    if (!console.out.flush()) throw Refusal("cannot write the output");
+    if (!console.out.flush()) throw Refusal("cannot write the output: its disk is full, or its pipe is closed");
   } catch (const Refusal& refusal) {
     write_diagnostic(console.err, diagnostic_of(refusal, {"replsim"}), {console.colours_errors});
     status = ExitStatus::bad_input;

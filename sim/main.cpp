@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 
@@ -23,6 +24,8 @@ int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   mi_option_enable(mi_option_large_os_pages);  // a long run spends a tenth of its time on page faults otherwise
   enlarge_stack();
+  // So that a write fails, and is reported, rather than ending the process in silence.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
   const char* no_colour = std::getenv("NO_COLOR");
   const bool colours = no_colour == nullptr || *no_colour == '\0';
   const bool out_is_terminal = isatty(STDOUT_FILENO) != 0;

@@ -43,8 +43,9 @@ std::string text_of(const std::function<void(std::ostream&)>& write) {
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
   const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
   const std::filesystem::path partial = is_special ? path : std::filesystem::path(path.string() + ".partial");
+  const std::string text = text_of(write);
   std::ofstream file(partial, std::ios::binary);
-  write(file);
+  file << text;
   file.close();
   std::error_code error(file ? 0 : errno, std::generic_category());
   if (!error && !is_special) std::filesystem::rename(partial, path, error);

@@ -3,19 +3,35 @@ find_package(benchmark REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/bench/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/(bench|fuzz)/[^/]*$")
 add_executable(replsim_tests ${test_sources})
 list(FILTER test_sources EXCLUDE REGEX "/main.cpp$")  # it alone defines the test module
 replsim_group_by_folder(replsim_tests ${test_sources})
 target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json TBB::tbb
                       ${RAPIDCHECK})
+# ASan reserves terabytes of address space.
+target_compile_definitions(replsim_tests PRIVATE REPLSIM_MEMORY_KIB="$<IF:$<BOOL:${REPLSIM_SANITIZE}>,unlimited,3000000>")
 # The tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(replsim_tests PRIVATE -O0)
 
-add_executable(replsim_bench bench/bench.cpp)
-target_link_libraries(replsim_bench PRIVATE benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
+# An optimised link takes minutes, so `all` only compiles the benchmarks and the fuzz targets.
+add_library(benchmarks OBJECT bench/processes.cpp bench/real_servers.cpp)
+target_link_libraries(benchmarks PUBLIC replsim_sim benchmark::benchmark nlohmann_json::nlohmann_json)
+add_executable(replsim_bench EXCLUDE_FROM_ALL)
+target_link_libraries(replsim_bench PRIVATE ${allocator} benchmarks)
 
-foreach(target replsim_tests replsim_bench)
+add_library(fuzz_entry OBJECT fuzz/entry.cpp)
+target_link_libraries(fuzz_entry PUBLIC replsim_sim)
+foreach(parser sql scenario gtid status logs)
+  add_library(${parser}_target OBJECT fuzz/${parser}.cpp)
+  target_link_libraries(${parser}_target PUBLIC replsim_sim)
+  if(REPLSIM_SANITIZE)
+    add_executable(fuzz_${parser})
+    target_link_libraries(fuzz_${parser} PRIVATE -fsanitize=fuzzer fuzz_entry ${parser}_target)
+  endif()
+endforeach()
+
+foreach(target replsim_tests benchmarks)
   target_compile_definitions(${target} PRIVATE REPLSIM_ROOT="${PROJECT_SOURCE_DIR}"
                                                REPLSIM_PROGRAM="$<TARGET_FILE:replsim>")
   add_dependencies(${target} replsim)
@@ -23,7 +39,8 @@ endforeach()
 
 foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
         scenarios recordings rules policy_files policy_commands matrices searches explorations shards durability
-        statuses failovers audit_logs audit_verdicts audit_commands lessons pages shell terminal docs)
+        statuses failovers audit_logs audit_verdicts audit_commands lessons pages shell terminal docs verification
+        installation hardening)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include <fnmatch.h>
+
 namespace replsim {
 namespace {
 
@@ -126,6 +128,18 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
   return *std::ranges::min_element(candidates, {}, [&wanted](std::string_view candidate) {
     return std::pair{candidate.find(wanted) == std::string_view::npos, edit_distance(wanted, std::string(candidate))};
   });
+}
+
+bool is_like(std::string_view name, std::string_view pattern) {
+  std::string glob;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] == '%' || pattern[at] == '_') {
+      glob += pattern[at] == '%' ? '*' : '?';
+    } else {
+      glob += {'\\', pattern[pattern[at] == '\\' && at + 1 < pattern.size() ? ++at : at]};
+    }
+  }
+  return fnmatch(glob.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {

@@ -54,6 +54,9 @@ std::string quote_string(std::string_view text);
 
 /// The candidate that takes the fewest edits to reach, or that has the word in it.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
+/// LIKE as servers apply it to names: byte for byte.
+bool is_like(std::string_view name, std::string_view pattern);
+
 /// "did you mean X?" for the candidate that `word` is most likely a slip for, or nothing.
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
 

@@ -1,7 +1,5 @@
 #include "model/binlog/filter.hpp"
 
-#include <fnmatch.h>
-
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 
@@ -20,27 +18,10 @@ std::vector<std::string> items_of(const Settings& options, const std::string& na
   return items;
 }
 
-/// From LIKE's wildcards to the shell's.
-std::vector<std::string> patterns_of(const Settings& options, const std::string& name) {
-  std::vector<std::string> patterns;
-  for (const std::string& item : items_of(options, name, ".")) {
-    std::string& pattern = patterns.emplace_back();
-    for (std::size_t at = 0; at < item.size(); ++at) {
-      if (item[at] == '%' || item[at] == '_') {
-        pattern += item[at] == '%' ? '*' : '?';
-      } else {
-        pattern += {'\\', item[item[at] == '\\' && at + 1 < item.size() ? ++at : at]};
-      }
-    }
-  }
-  return patterns;
-}
-
 bool has(std::span<const std::string> names, std::string_view name) { return std::ranges::count(names, name) > 0; }
 
 bool matches(std::span<const std::string> patterns, const std::string& name) {
-  return std::ranges::any_of(
-      patterns, [&name](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
+  return std::ranges::any_of(patterns, [&name](const std::string& pattern) { return is_like(name, pattern); });
 }
 
 }  // namespace
@@ -60,8 +41,8 @@ ReplicaFilter::ReplicaFilter(const Settings& options, const Policy& policy)
     : databases_(DatabaseFilter::from(options, policy, "replicate")),
       wanted_(items_of(options, "replicate_do_table", ".")),
       ignored_(items_of(options, "replicate_ignore_table", ".")),
-      wild_wanted_(patterns_of(options, "replicate_wild_do_table")),
-      wild_ignored_(patterns_of(options, "replicate_wild_ignore_table")) {
+      wild_wanted_(items_of(options, "replicate_wild_do_table", ".")),
+      wild_ignored_(items_of(options, "replicate_wild_ignore_table", ".")) {
   for (const std::string_view item : items_of(options, "replicate_rewrite_db", "->"))
     rewrites_.emplace_back(trim(item.substr(0, item.find("->"))), trim(item.substr(item.find("->") + 2)));
 }

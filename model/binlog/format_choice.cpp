@@ -14,7 +14,7 @@ bool writes_any(Touches touches) {
 /// Without gap locks, InnoDB cannot promise that statements in commit order give the same result.
 bool needs_rows(const Facts& facts, const LoggingState& state) {
   return state.isolation <= Isolation::read_committed && std::ranges::any_of(facts.tables, [](const TableUse& table) {
-           return table.written && table.schema->is_transactional();
+           return (table.written || table.is_read_for_update) && table.schema->is_transactional();
          });
 }
 
@@ -29,8 +29,9 @@ void check_gtid_consistency(Touches touches, const LoggingState& state, bool as_
   }
 }
 
-Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& state) {
+Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& state, const Policy& policy) {
   Hazards hazards = facts.hazards;
+  if (facts.own_forms.has(sql::Form::create_select) && !policy.is_on(Rule::create_select_mixes_engines)) return hazards;
   if (mixes_unsafely(touches, state)) {
     hazards.add(Hazard::mixed_engines);
   } else if (state.in_transaction && state.has_cached_transaction && !state.direct && touches.has(writes_n)) {
@@ -79,14 +80,17 @@ Touches touches_of(std::span<const TableUse> tables) {
 }
 
 bool mixes_unsafely(Touches touches, const LoggingState& state) {
+  // Without locks on what it reads, the write could be logged before a change that it has seen.
+  if (touches.intersects({writes_n, writes_temporary_n}) && touches.has(reads_t) &&
+      state.isolation < Isolation::repeatable_read)
+    return true;
   if (!state.in_transaction) return false;
   const bool writes_transactional = touches.intersects({writes_t, writes_temporary_t});
   const bool reads_transactional = touches.intersects({reads_t, reads_temporary_t});
   // Other sessions can change the non-transactional table before this transaction is logged.
   if (writes_transactional && (touches.has(reads_n) || (state.direct && touches.has(reads_temporary_n)))) return true;
-  // The write would be logged ahead of transactional work that it has read.
-  if (touches.has(writes_n) && touches.has(reads_t) && state.isolation < Isolation::repeatable_read) return true;
   if (!state.has_cached_transaction) return false;
+  // The write would be logged ahead of transactional work that it has read.
   if (touches.has(writes_n) && reads_transactional) return true;
   return touches.has(writes_temporary_n) && (state.direct ? reads_transactional : touches.has(reads_n));
 }
@@ -94,13 +98,13 @@ bool mixes_unsafely(Touches touches, const LoggingState& state) {
 Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
   if (state.format != BinlogFormat::statement || !writes_any(touches) || !policy.is_on(Rule::row_logging)) return {};
-  return without_listed(recognised(hazards_of(facts, touches, state), facts, policy), policy,
+  return without_listed(recognised(hazards_of(facts, touches, state, policy), facts, policy), policy,
                         Rule::unwarned_unsafe_reasons);
 }
 
 FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
-  const Hazards hazards = hazards_of(facts, touches, state);
+  const Hazards hazards = hazards_of(facts, touches, state, policy);
   FormatChoice choice;
   if (state.format == BinlogFormat::statement && !state.is_in_rows) {
     if (needs_rows(facts, state) && policy.is_on(Rule::row_logging)) {

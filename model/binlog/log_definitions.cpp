@@ -110,8 +110,8 @@ void Logger::log_temporary(QueryPtr query, bool is_transactional) {
   }
 }
 
-void Logger::kept_table(const Table& table, const sql::Text& text) {
-  if (logs_temporary_tables()) log_temporary(make_query(text), table.schema().is_transactional());
+void Logger::kept_temporary_table(const sql::Text& text) {
+  if (logs_temporary_tables()) log_temporary(make_query(text), false);
 }
 
 void Logger::filling_table(const Table& table) {

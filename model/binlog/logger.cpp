@@ -52,7 +52,7 @@ LoggingState logging_state_of(const Instance& server, const Session& session, co
   return {format,
           session.isolation(),
           session.in_multi_statement_transaction(),
-          !log.transaction_cache.empty(),
+          log.has_cached_transaction(),
           session.settings.is_on(Variable::binlog_direct),
           server.globals.number(Variable::enforce_gtid_consistency) == 1,
           format == BinlogFormat::row || (is_pinned && log.is_in_rows)};
@@ -130,6 +130,16 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
               session_.settings.is_on(Variable::foreign_key_checks)}});
 }
 
+bool Logger::targets_transactional() const {
+  const StatementState& statement = session_.statement;
+  if (statement.facts.own_forms.has(sql::Form::multi_update) &&
+      server_.policy.is_on(Rule::multi_update_placed_by_changes))
+    return statement.changed_transactional;
+  return statement.changes_rows_itself
+             ? statement.facts.tables.front().schema->can_roll_back()
+             : touches_of(statement.facts.tables).intersects({Touch::writes_t, Touch::writes_temporary_t});
+}
+
 void Logger::ran(const sql::Text& text, ErrorCode error) {
   const StatementState& statement = session_.statement;
   if (statement.matches_nothing) return;
@@ -142,13 +152,8 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
   if (error != ErrorCode::none && statement.residues.empty()) return;
   const std::optional<Condition> promoted = warn_if_unsafe(text);
   const bool fails_now = promoted && error == ErrorCode::none;
-  if (is_logging() && passes_filter(session_.database)) {
-    const bool targets_transactional =
-        statement.changes_rows_itself
-            ? statement.facts.tables.front().schema->can_roll_back()
-            : touches_of(statement.facts.tables).intersects({Touch::writes_t, Touch::writes_temporary_t});
-    log_change(running_statement(text, fails_now ? promoted->code : error), targets_transactional);
-  }
+  if (is_logging() && passes_filter(session_.database))
+    log_change(running_statement(text, fails_now ? promoted->code : error), targets_transactional());
   if (fails_now) throw SqlError(*promoted);
 }
 

@@ -50,6 +50,7 @@ struct LogSession {
   std::vector<Event> transaction_cache;
   std::size_t statement_start = 0;  // in the transaction cache
   bool is_enlisted = false;         // whether the transaction has logged anything, through either cache
+  bool has_bare_table_map = false;  // in the transaction cache, which then counts as holding something
   bool must_log_rollback = false;
   bool has_cached_temporary_change = false;  // to a non-transactional one
   bool is_in_rows = false;                   // as temporary tables have pinned it
@@ -63,6 +64,8 @@ struct LogSession {
   NextGtid next;
   std::optional<Relayed> relayed;
   std::optional<std::uint32_t> adopted_server_id;  // from a BINLOG statement, for the rest of the session
+
+  bool has_cached_transaction() const { return !transaction_cache.empty() || has_bare_table_map; }
 };
 
 /// What the session's next statement will have its format chosen by.
@@ -101,7 +104,7 @@ class Logger : public LogHooks {
   void redefined_table(const Table& table, const sql::Text& text) override;
   void truncating_table(const Table& table, const sql::Text& text) override;
   void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) override;
-  void kept_table(const Table& table, const sql::Text& text) override;
+  void kept_temporary_table(const sql::Text& text) override;
   void filling_table(const Table& table) override;
   void abandoned_table() override;
   void dropped_tables(const DroppedTables& dropped) override;
@@ -140,6 +143,7 @@ class Logger : public LogHooks {
 
  private:
   BinlogFormat format() const;
+  bool targets_transactional() const;
   std::vector<Event>& cache_for(Placement placement);
   void measure_newest(Placement placement);
   Group open_group(Group::Ending ending);

@@ -25,6 +25,7 @@ class TwoCacheLogger final : public Logger {
   void log_definition(QueryPtr query) override;
   void log_temporary_definition(QueryPtr query, bool is_transactional) override;
 
+  bool maps_table(bool transactional) const;
   void discard_overflow();
   bool must_keep_failed_statement() const;
   bool must_log_rollback() const;
@@ -61,7 +62,7 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
     placement = Placement::held_as_mixed;
   } else if (is_transactional || keeps_group_whole()) {
     placement = Placement::with_transaction;
-  } else if (state.has_cached_transaction && !state.direct) {
+  } else if (state.has_cached_transaction && !state.direct && !state_.is_in_rows) {
     placement = Placement::held_behind_transactional;
   }
   if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
@@ -105,6 +106,16 @@ bool TwoCacheLogger::must_log_rollback() const {
                                                                                 (stands_alone && !left.empty())));
 }
 
+/// Whether the statement's first row brought a table map into that kind of table's cache.
+bool TwoCacheLogger::maps_table(bool transactional) const {
+  const bool has_rows = !state_.statement_cache.empty() || state_.transaction_cache.size() > state_.statement_start;
+  return has_rows && state_.choice.as_rows && server_.policy.is_on(Rule::locked_tables_are_mapped) &&
+         std::ranges::any_of(session_.statement.facts.tables, [&](const TableUse& use) {
+           return use.written && !use.schema->temporary && use.schema->can_roll_back() == transactional &&
+                  binlog_.filter.passes(use.schema->name.database);
+         });
+}
+
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
   if (state_.overflow != Overflow::none) discard_overflow();
@@ -114,7 +125,8 @@ void TwoCacheLogger::close_statement(bool succeeded) {
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group);
   if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
-  if (!joins_commit && !own.empty()) write(own, Group::Ending::commit);
+  state_.has_bare_table_map |= succeeded && maps_table(true);
+  if (!joins_commit && (!own.empty() || maps_table(false))) write(own, Group::Ending::commit);
   own.clear();
   if (!succeeded && !must_keep_failed_statement()) state_.transaction_cache.resize(state_.statement_start);
   state_.statement_start = state_.transaction_cache.size();
@@ -126,13 +138,14 @@ void TwoCacheLogger::forget_transaction() {
   state_.statement_start = 0;
   state_.commit_parent.reset();
   state_.is_enlisted = false;
+  state_.has_bare_table_map = false;
   state_.must_log_rollback = false;
   state_.has_cached_temporary_change = false;
 }
 
 void TwoCacheLogger::commit() {
   if (keeps_group_whole()) return;
-  if (!state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::commit);
+  if (state_.has_cached_transaction()) write(state_.transaction_cache, Group::Ending::commit);
   forget_transaction();
 }
 

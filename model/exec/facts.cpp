@@ -34,8 +34,10 @@ class Gatherer {
                     context_.server.policy.is_on(Rule::rand_is_safe_in_insert);
     for (const sql::TableMention& table : written) add_table({table.name}, database, false);
     facts_.own_targets = facts_.tables.size();
+    facts_.own_forms = mentions.forms;
     for (const sql::TableMention& table : written) add_table(table, database, false);
-    for (const sql::TableMention& table : mentions.tables) add_table({table.name}, database, false);
+    for (const sql::TableMention& table : mentions.tables)
+      add_table({.name = table.name, .is_for_update = table.is_for_update}, database, false);
 
     add_names(mentions, database);
     if (mentions.forms.has(sql::Form::upsert) && !facts_.tables.empty() &&
@@ -147,6 +149,7 @@ class Gatherer {
     }
     auto use = std::ranges::find(facts_.tables, table->id(), &TableUse::id);
     if (use == facts_.tables.end()) use = facts_.tables.insert(use, {table->id(), table->shared_schema()});
+    use->is_read_for_update |= mention.is_for_update;
     if (mention.writes.empty()) return;
     use->written = true;
     add_written(table->schema(), mention.writes, in_substatement);

@@ -34,12 +34,14 @@ struct TableUse {
   TableId id = 0;
   SchemaPtr schema;
   bool written = false;
+  bool is_read_for_update = false;
 };
 
 /// What can be known of a statement before it runs, through all the views, triggers and functions that it may reach.
 struct Facts {
   std::vector<TableUse> tables;
   std::size_t own_targets = 0;  // the first of those, which the statement itself changes
+  EnumSet<sql::Form> own_forms;
   Hazards hazards;
   std::vector<std::string> culprits;  // the functions and variables behind system_function and system_variable
   std::size_t limits = 0;

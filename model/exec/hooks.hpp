@@ -72,7 +72,7 @@ class LogHooks {
   virtual void truncating_table(const Table& table, const sql::Text& text) = 0;
   virtual void created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) = 0;
   /// CREATE TEMPORARY TABLE IF NOT EXISTS found it there.
-  virtual void kept_table(const Table& table, const sql::Text& text) = 0;
+  virtual void kept_temporary_table(const sql::Text& text) = 0;
   /// CREATE ... SELECT has made its table. Its rows follow, and then created_table.
   virtual void filling_table(const Table& table) = 0;
   /// It failed instead.

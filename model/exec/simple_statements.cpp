@@ -4,6 +4,7 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/select.hpp"
+#include "model/exec/show.hpp"
 #include "model/exec/transaction.hpp"
 #include "model/sql/parse.hpp"
 
@@ -33,40 +34,21 @@ const sql::StatementPtr& find_prepared(const Session& session, const std::string
   return found->second;
 }
 
-Row text_row(std::initializer_list<std::string_view> texts) {
-  std::vector<Value> values;
-  for (const std::string_view text : texts) values.push_back(Value::system_text(text));
-  return Row::moved_from(values);
-}
-
-ResultSet list_names(std::string heading, const std::set<std::string>& names) {
-  ResultSet result{{std::move(heading)}};
-  for (const std::string& name : names) result.rows.push_back(text_row({name}));
-  return result;
-}
-
-ResultSet show_rows(const Context& context, const sql::Show& show) {
-  std::set<std::string> names;
-  if (show.subject == sql::Show::Subject::databases) {
-    for (const auto& database : context.store().catalog().databases) names.insert(database.first);
-    return list_names("Database", names);
+sql::StatementPtr prepare_text(Context& context, const sql::Expr& text) {
+  if (context.session.in_substatement()) not_modelled("PREPARE in a function or trigger");
+  sql::StatementPtr statement =
+      sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(text).to_string()), context.dialect());
+  if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr ||
+      statement->as<sql::Use>() != nullptr || statement->as<sql::LockTables>() != nullptr) {
+    fail(ErrorCode::not_preparable, "This command is not supported in the prepared statement protocol yet");
   }
-  if (show.subject == sql::Show::Subject::warnings) {
-    ResultSet result{{"Code", "Message"}};
-    for (const Condition& warning : context.session.previous_warnings)
-      result.rows.push_back(text_row({std::to_string(warning.number()), warning.message}));
-    return result;
+  for (const sql::TableMention& table : statement->mentions.tables) {
+    const ObjectName name = context.resolve(table.name);
+    if (context.find_table(name) == nullptr && !context.database(name.database).views.contains(name.name)) {
+      fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
+    }
   }
-  const ObjectName name = context.resolve(show.name);
-  if (show.subject == sql::Show::Subject::tables) {
-    for (const auto& table : context.database(name.database).tables) names.insert(table.first);
-    for (const auto& view : context.database(name.database).views) names.insert(view.first);
-    return list_names("Tables_in_" + name.database, names);
-  }
-  const Table* table = context.find_table(name);
-  if (table == nullptr) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
-  return {{"Table", "Create Table"},
-          {text_row({name.name, describe_table(table->schema(), quote_identifier(name.name))})}};
+  return statement;
 }
 
 }  // namespace
@@ -108,7 +90,8 @@ void get_diagnostics(Context& context, const sql::GetDiagnostics& get) {
 }
 
 sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute) {
-  sql::StatementPtr statement = find_prepared(context.session, execute.name);
+  sql::StatementPtr statement =
+      execute.text ? prepare_text(context, *execute.text) : find_prepared(context.session, execute.name);
   if (statement->placeholders.size() != execute.arguments.size())
     fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
   context.session.parameters.clear();
@@ -137,20 +120,7 @@ void run_simple(Context& context, const sql::Prepare& prepare) {
   if (session.in_substatement()) not_modelled("PREPARE in a function or trigger");
   if (!prepare.text) find_prepared(session, prepare.name);
   session.prepared.erase(prepare.name);
-  if (!prepare.text) return;
-  sql::StatementPtr statement =
-      sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(*prepare.text).to_string()), context.dialect());
-  if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr ||
-      statement->as<sql::Use>() != nullptr || statement->as<sql::LockTables>() != nullptr) {
-    fail(ErrorCode::not_preparable, "This command is not supported in the prepared statement protocol yet");
-  }
-  for (const sql::TableMention& table : statement->mentions.tables) {
-    const ObjectName name = context.resolve(table.name);
-    if (context.find_table(name) == nullptr && !context.database(name.database).views.contains(name.name)) {
-      fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
-    }
-  }
-  session.prepared[prepare.name] = std::move(statement);
+  if (prepare.text) session.prepared[prepare.name] = prepare_text(context, *prepare.text);
 }
 
 void run_simple(Context& context, const sql::Signal& signal) {

@@ -132,6 +132,13 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     return statement_frame(scoped.statement);
   }
 
+  FramePtr start_prepared(Context& context, const sql::Execute& execute) const {
+    if (const Facts facts = gather_facts(context, statement_->mentions, {});
+        facts.calls_stored_function || !statement_->mentions.tables.empty())
+      not_modelled("a subquery or stored function in EXECUTE");
+    return statement_frame(prepared_to_execute(context, execute));
+  }
+
   FramePtr start_call(Context& context, const sql::CallProcedure& call) {
     const RoutinePtr procedure = find_procedure(context, call);
     sql::Mentions in_arguments = statement_->mentions;
@@ -181,7 +188,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
                    [&](const sql::Update& update) { body = start_change(context, update); },
                    [&](const sql::Delete& erase) { body = start_change(context, erase); },
                    [&](const sql::CallProcedure& call) { body = start_call(context, call); },
-                   [&](const sql::Execute& execute) { body = statement_frame(prepared_to_execute(context, execute)); },
+                   [&](const sql::Execute& execute) { body = start_prepared(context, execute); },
                    [&](const sql::DefinitionPtr&) { body = definition_frame(statement_); },
                    [&](const sql::Evaluate& evaluation) { evaluate_all(context, evaluation); },
                    [&](const sql::Set& assignments) { set(context, assignments); },

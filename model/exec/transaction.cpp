@@ -127,8 +127,8 @@ void commit_implicitly(Context& context) {
 
 void begin_transaction(Context& context, const sql::Begin& begin) {
   Session& session = context.session;
-  // SET TRANSACTION applies to the next transaction, which is this one.
-  TransactionState next = session.in_active_transaction() ? TransactionState{} : session.transaction;
+  // SET TRANSACTION applies to this one. And a transaction that BEGIN ends hands its characteristics on.
+  const TransactionState next = session.transaction;
   commit_implicitly(context);
   unlock_tables(context);
   session.transaction = {

@@ -188,6 +188,8 @@ std::vector<VariableInfo> list_variables() {
   return variables;
 }
 
+}  // namespace
+
 std::string modern_spelling(std::string_view name) {
   std::string spelling = lower(name);
   std::ranges::replace(spelling, '-', '_');
@@ -196,8 +198,6 @@ std::string modern_spelling(std::string_view name) {
   if (spelling.starts_with("tx_")) spelling.replace(0, 2, "transaction");
   return spelling;
 }
-
-}  // namespace
 
 std::span<const VariableInfo> all_variables() {
   static const std::vector<VariableInfo> variables = list_variables();

@@ -8,5 +8,7 @@ namespace replsim {
 
 /// Every system variable and server option that the model knows.
 std::span<const VariableInfo> all_variables();
+/// The name as that list has it: in lower case, with underscores, and with replica for slave.
+std::string modern_spelling(std::string_view name);
 
 }  // namespace replsim

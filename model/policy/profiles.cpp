@@ -24,7 +24,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "1822=1215 3734=1215 3780=1215 3745=1559"},
     {missing_syntax,
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
-     "expressions,window-keywords,rename-column,invisible"},
+     "expressions,window-keywords,rename-column,invisible,execute-expressions"},
     {missing_functions,
      "master_gtid_wait,source_pos_wait,regexp_like,regexp_instr,regexp_replace,regexp_substr,bin_to_uuid,uuid_to_bin,"
      "is_uuid,json_arrayagg,json_objectagg,json_merge_patch"},
@@ -70,6 +70,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {parent_key_must_be_unique, "off"},
     {group_by_sorts, "on"},
     {accepts_no_auto_create_user, "on"},
+    {create_select_mixes_engines, "off"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -154,6 +155,9 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {call_sums_affected_rows, "on"},
     {accepts_no_auto_create_user, "on"},
     {existing_database_counts, "off"},
+    {locked_tables_are_mapped, "off"},
+    {multi_update_placed_by_changes, "on"},
+    {create_select_mixes_engines, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

@@ -20,7 +20,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "The options whose defaults depend on the release.", "The release"},
     {error_numbers, "error-numbers", "a list of NUMBER=NUMBER", "3017=3085 4092=1051",
      "The errors that a release reports under another number than the model raises.", "The release"},
-    {missing_syntax, "missing-syntax", "a list of features", "set-statement,mariadb-comments,replace-table",
+    {missing_syntax, "missing-syntax", "a list of features",
+     "set-statement,mariadb-comments,replace-table,execute-expressions",
      "The SQL that other releases have and this one does not.", "The release"},
     {missing_functions, "missing-functions", "a list of names", "master_gtid_wait",
      "The built-in functions that other releases have and this one does not.", "The release"},
@@ -98,12 +99,24 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {create_select_is_one_group, "create-select-is-one-group", on_off, "off",
      "Logged as rows, CREATE TABLE ... SELECT is one group in any engine, though a replica cannot roll it back.",
      "MariaDB"},
+    {create_select_mixes_engines, "create-select-mixes-engines", on_off, "on",
+     "CREATE TABLE ... SELECT is unsafe, like any other statement, where it reads one kind of table and writes the "
+     "other.",
+     "MySQL 8.0"},
     {existing_create_is_logged, "existing-create-is-logged", on_off, "on",
-     "CREATE TABLE IF NOT EXISTS is logged even if the table was there.", "MySQL"},
+     "CREATE TABLE IF NOT EXISTS is logged even if the table was there, as it always is for a temporary one.", "MySQL"},
     {mixed_statement_is_one_group, "mixed-statement-is-one-group", on_off, "off",
      "Under autocommit, the rows that a statement writes to both kinds of table are logged as one group, the "
      "non-transactional ones first.",
      "MariaDB"},
+    {multi_update_placed_by_changes, "multi-update-placed-by-changes", on_off, "off",
+     "An UPDATE of several tables counts as transactional only if it changed a transactional row. One that matched "
+     "nothing is logged at once, even if its transaction rolls back.",
+     "MariaDB"},
+    {locked_tables_are_mapped, "locked-tables-are-mapped", on_off, "on",
+     "A statement that logs rows puts a table map in the cache of every table that it could write. A cache with "
+     "nothing else in it is logged as an empty group, with a GTID of its own.",
+     "MySQL"},
     {rollback_logged_by_format, "rollback-logged-by-format", on_off, "off",
      "A rollback is logged if the transaction changed a non-transactional table under STATEMENT, and ROLLBACK TO if it "
      "did in any format. Otherwise each is logged only if the cache holds such a change.",

@@ -24,11 +24,13 @@ enum class Feature : std::uint8_t {
   rename_column,
   invisible,
   json_arrows,
-  replace_table
+  replace_table,
+  execute_expressions
 };
-inline constexpr std::array<std::string_view, 13> feature_names{
-    "set-statement",       "mariadb-comments", "common-tables", "for-share", "skip-locked", "row-alias",    "intersect",
-    "default-expressions", "window-keywords",  "rename-column", "invisible", "json-arrows", "replace-table"};
+inline constexpr auto feature_names = std::to_array<std::string_view>(
+    {"set-statement", "mariadb-comments", "common-tables", "for-share", "skip-locked", "row-alias", "intersect",
+     "default-expressions", "window-keywords", "rename-column", "invisible", "json-arrows", "replace-table",
+     "execute-expressions"});
 
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {

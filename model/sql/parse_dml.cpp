@@ -123,6 +123,7 @@ Update parse_update(Parser& parser) {
   if (update.ignore) parser.mentions.forms.add(Form::update_ignore);
   update.rows.tables = parse_tables(parser);
   for (const TableRef& table : update.rows.tables) mention_write(parser, table, RowOperation::update);
+  if (update.rows.tables.size() > 1) parser.mentions.forms.add(Form::multi_update);
   parser.expect("SET");
   update.assignments = parser.list_of(parse_assignment);
   parse_row_filter(parser, update.rows);

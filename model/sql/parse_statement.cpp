@@ -58,14 +58,21 @@ CallProcedure parse_call(Parser& parser) {
 Prepare parse_prepare(Parser& parser) {
   Prepare prepare{lower(parser.name())};
   parser.expect("FROM");
-  if (!parser.at("@") && parser.peek().kind != TokenKind::string) parser.unexpected("a string or user variable");
+  if (!parser.at("@") && parser.peek().kind != TokenKind::string) parser.refuse("PREPARE from an expression");
   prepare.text = parse_primary(parser);
   return prepare;
 }
 
 Execute parse_execute(Parser& parser) {
   Execute execute{lower(parser.name())};
-  if (parser.accept("USING")) execute.arguments = parser.list_of(parse_receiver);
+  if (execute.name == "immediate" && !parser.at_end() && !parser.at("USING")) {
+    parser.require(Feature::execute_expressions, "EXECUTE IMMEDIATE");
+    execute.text = parse_expression(parser);
+  }
+  if (!parser.accept("USING")) return execute;
+  if (parser.at_any({"DEFAULT", "IGNORE"})) parser.refuse("DEFAULT or IGNORE as an argument of EXECUTE");
+  execute.arguments =
+      parser.list_of(parser.dialect.missing.has(Feature::execute_expressions) ? parse_receiver : parse_expression);
   return execute;
 }
 
@@ -116,13 +123,22 @@ SetStatement parse_set_statement(Parser& parser) {
   parser.refuse(name);
 }
 
+Show parse_listed(Parser& parser) {
+  using enum Show::Subject;
+  if (parser.accept("SHOW", "DATABASES") || parser.accept("SHOW", "SCHEMAS")) return {databases};
+  if (parser.accept("SHOW", "TABLES"))
+    return {tables, {parser.accept_any({"FROM", "IN"}) ? parser.name() : std::string{}}};
+  if (parser.accept("SHOW", "GLOBAL", "VARIABLES")) return {.subject = variables, .scope = VariableScope::global};
+  if (parser.accept("SHOW", "VARIABLES") || parser.accept("SHOW", "SESSION", "VARIABLES")) return {variables};
+  refuse_statement(parser);
+}
+
 Show parse_show(Parser& parser) {
-  if (parser.accept("SHOW", "DATABASES")) return {Show::Subject::databases};
   if (parser.accept("SHOW", "WARNINGS")) return {Show::Subject::warnings};
   if (parser.accept("SHOW", "CREATE", "TABLE")) return {Show::Subject::create_table, parser.object_name()};
-  if (!parser.accept("SHOW", "TABLES")) refuse_statement(parser);
-  Show show{Show::Subject::tables, {parser.accept_any({"FROM", "IN"}) ? parser.name() : std::string{}}};
-  if (parser.at_any({"LIKE", "WHERE"})) parser.refuse("SHOW TABLES with a filter");
+  Show show = parse_listed(parser);
+  if (parser.at("WHERE")) parser.refuse("SHOW with WHERE");
+  if (parser.accept("LIKE")) show.like = parser.string();
   return show;
 }
 

@@ -19,7 +19,7 @@ Expr parse_default_value(Parser& parser) {
   const bool parenthesized = parser.at("(");
   Expr value = parse_primary(parser);
   if (!is_clock && !parenthesized && value.as<Literal>() == nullptr) {
-    throw Refusal("syntax error: a default must be a literal", value.source, "put an expression in parentheses");
+    not_modelled("a default that is neither a literal nor in parentheses", value.source);
   }
   return negative ? make_call("negate", std::move(value), parser.since(start)) : value;
 }
@@ -158,7 +158,7 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
     column.type.collation = lower(parser.loose_name());
   } else if (parser.accept("GENERATED", "ALWAYS", "AS") || parser.accept("AS")) {
     column.generated = parse_parenthesized_expression(parser);
-    column.stored = !parser.accept("VIRTUAL") && parser.accept("STORED");
+    column.stored = !parser.accept("VIRTUAL") && parser.accept_any({"STORED", "PERSISTENT"});
   } else if (parser.at_any({"VISIBLE", "INVISIBLE"})) {
     column.invisible = same_word(parser.take().text, "INVISIBLE");
     parser.require(Feature::invisible, "invisible columns");
@@ -342,6 +342,7 @@ CreateTable parse_create_table(Parser& parser) {
   if (parser.accept("REPLACE")) create.on_duplicate = OnDuplicate::replace;
   if (parser.accept("AS") || at_query(parser)) create.query = parse_query(parser);
   if (create.columns.empty() && !create.query) parser.unexpected("columns or a SELECT");
+  if (create.query && !create.temporary) parser.mentions.forms.add(Form::create_select);
   if (create.ignore) parser.mentions.forms.add(Form::insert_ignore_select);
   if (create.on_duplicate == OnDuplicate::replace) parser.mentions.forms.add(Form::replace_select);
   return create;

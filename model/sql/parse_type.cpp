@@ -22,6 +22,8 @@ std::string parse_type_name(Parser& parser) {
   if (parser.accept_any({"REAL", "FLOAT8"})) return "double";
   if (parser.accept_any({"CHARACTER", "NCHAR"})) return "char";
   if (parser.accept("NVARCHAR")) return "varchar";
+  if (parser.accept("LONG", "VARBINARY")) return "mediumblob";
+  if (parser.accept("LONG", "VARCHAR") || parser.accept("LONG")) return "mediumtext";
   if (!parser.at_any({"TINYINT",    "SMALLINT",  "MEDIUMINT", "INT",  "BIGINT",     "DECIMAL",   "FLOAT",    "DOUBLE",
                       "BIT",        "YEAR",      "DATE",      "TIME", "DATETIME",   "TIMESTAMP", "CHAR",     "VARCHAR",
                       "BINARY",     "VARBINARY", "TINYTEXT",  "TEXT", "MEDIUMTEXT", "LONGTEXT",  "TINYBLOB", "BLOB",

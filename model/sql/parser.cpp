@@ -64,6 +64,7 @@ bool Parser::at_name(std::size_t ahead) const {
 std::string Parser::name() {
   if (at_name()) return loose_name();
   if (peek().kind != TokenKind::word) unexpected("a name");
+  refuse_known_syntax();
   throw Refusal(fmt::format("syntax error: expected a name, found the reserved word {}", peek().text), peek().text,
                 fmt::format("if it is meant as a name, write {}", quote_identifier(peek().text)));
 }
@@ -122,6 +123,7 @@ void Parser::skip_parenthesized() {
 
 void Parser::unexpected(std::string_view expected) const {
   constexpr std::size_t longest_quote = 40;
+  refuse_known_syntax();
   const Token& token = peek();
   std::string hint = token.kind == TokenKind::word ? suggest_keyword(token.text) : std::string{};
   // A misspelt keyword is often taken for an alias, and the error then comes one token late.

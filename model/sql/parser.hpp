@@ -106,6 +106,8 @@ class Parser {
   std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:
+  void refuse_known_syntax() const;
+
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::size_t depth_ = 0;

@@ -16,6 +16,8 @@ enum class Form : std::uint8_t {
   replace_select,
   update_ignore,
   upsert,
+  multi_update,
+  create_select,  // of a table that is not temporary
 };
 
 struct TableMention {
@@ -132,6 +134,7 @@ struct Prepare {
 
 struct Execute {
   std::string name;
+  std::optional<Expr> text;  // in its place, for EXECUTE IMMEDIATE
   std::vector<Expr> arguments;
 };
 
@@ -168,9 +171,11 @@ struct Maintenance {
 };
 
 struct Show {
-  enum class Subject : std::uint8_t { databases, tables, warnings, create_table };
+  enum class Subject : std::uint8_t { databases, tables, warnings, create_table, variables };
   Subject subject = Subject::tables;
   ObjectName name;
+  std::optional<std::string> like;
+  VariableScope scope = VariableScope::unspecified;
 };
 
 /// Nothing but comments, such as a versioned one for a later server.

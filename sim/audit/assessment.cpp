@@ -157,7 +157,8 @@ class Assessor {
   /// It follows the procedure's own transactions on the way.
   static bool may_be_logged(const sql::Statement& statement, const Surroundings& around, Circumstances& circumstances) {
     if (statement.as<sql::Begin>() != nullptr) circumstances.in_transaction = true;
-    if (statement.as<sql::Prepare>() != nullptr) throw Refusal("a procedure builds the statement that it runs");
+    if (statement.as<sql::Prepare>() != nullptr || statement.as<sql::Execute>() != nullptr)
+      throw Refusal("a procedure builds the statement that it runs");
     const auto* set = statement.as<sql::Set>();
     if (set != nullptr && Sessions::follows(lower(statement.text.view)))
       not_modelled("a procedure that changes how its session logs, in an audit");

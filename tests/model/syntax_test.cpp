@@ -28,24 +28,38 @@ BOOST_AUTO_TEST_CASE(an_error_has_its_place_and_a_suggestion) {
 }
 
 BOOST_AUTO_TEST_CASE(what_is_not_covered_is_refused_by_name) {
-  for (const auto& [sql, name] :
-       std::vector<std::pair<std::string, std::string>>{{"XA START 'a'", "XA"},
-                                                        {"LOAD DATA INFILE 'f' INTO TABLE t", "LOAD DATA"},
-                                                        {"SELECT ROW_NUMBER() OVER ()", "window functions"},
-                                                        {"CREATE TABLE t (p POINT)", "spatial types"},
-                                                        {"SELECT MATCH (a) AGAINST ('b')", "full-text search"},
-                                                        {"SET sql_safe_updates = 1", "sql_safe_updates = 1"},
-                                                        {"SELECT * FROM mysql.user", "the system database mysql"}}) {
+  for (const auto& [sql, name] : std::vector<std::pair<std::string, std::string>>{
+           {"XA START 'a'", "XA"},
+           {"LOAD DATA INFILE 'f' INTO TABLE t", "LOAD DATA"},
+           {"SELECT ROW_NUMBER() OVER ()", "window functions"},
+           {"CREATE TABLE t (p POINT)", "spatial types"},
+           {"SELECT MATCH (a) AGAINST ('b')", "full-text search"},
+           {"DELETE FROM t WHERE a RETURNING a", "RETURNING"},
+           {"SELECT NEXT VALUE FOR s", "sequences"},
+           {"ALTER TABLE t ADD COLUMN IF NOT EXISTS a INT", "IF NOT EXISTS in this place"},
+           {"SHOW VARIABLES LIKE 'ft\\_%'", "any variable like 'ft\\\\_%'"},
+           {"SET sql_safe_updates = 1", "sql_safe_updates = 1"},
+           {"SELECT * FROM mysql.user", "the system database mysql"}}) {
     BOOST_TEST(refusal_of(sql).message == "not modelled: " + name);
   }
 }
 
-BOOST_AUTO_TEST_CASE(input_past_a_limit_is_refused) {
-  BOOST_TEST(contains(refusal_of("SELECT " + std::string(100'000, '(') + "1").message, "levels of nesting"));
-  BOOST_TEST(contains(refusal_of("SELECT REPEAT('a', 1e12)").message, "bytes in one value"));
-  BOOST_TEST(
-      contains(refusal_of("DELIMITER //\nCREATE PROCEDURE p() l: LOOP ITERATE l; END LOOP//\nCALL p()//").message,
-               "steps in routines"));
+BOOST_AUTO_TEST_CASE(show_lists_what_is_like_its_pattern) {
+  const auto shown = [](const std::string& script) {
+    const RunReport report = run_on_pair(script);
+    BOOST_TEST_REQUIRE(!report.refusal, report.verdict());
+    std::vector<std::string> cells;
+    for (const Row& row : report.steps.back().details->rows->rows) {
+      for (const Value& value : row) cells.push_back(value.to_string());
+    }
+    return join(cells, " ");
+  };
+  BOOST_TEST(shown("CREATE TABLE a_1 (v INT); CREATE TABLE ab1 (v INT); SHOW TABLES LIKE 'a\\_%';") == "a_1");
+  BOOST_TEST(shown("CREATE DATABASE shop; SHOW DATABASES LIKE 's%';") == "shop");
+  BOOST_TEST(shown("SET binlog_format = ROW; SHOW VARIABLES LIKE 'BINLOG_F%';") == "binlog_format ROW");
+  BOOST_TEST(shown("SET binlog_format = ROW; SHOW GLOBAL VARIABLES LIKE 'binlog_f%';") == "binlog_format STATEMENT");
+  BOOST_TEST(shown("SHOW VARIABLES LIKE 'log_slave_updates';") == "log_replica_updates ON");
+  BOOST_TEST(contains(shown("SHOW VARIABLES;"), "autocommit ON"));
 }
 
 BOOST_AUTO_TEST_CASE(quoted_text_reads_back_as_it_was) {

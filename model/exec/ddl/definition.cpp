@@ -122,10 +122,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       hold_for_statement(context, use);
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
-      if (!context.server.policy.is_on(Rule::existing_create_is_logged)) return nullptr;
-      if (!query && create.temporary)
-        context.log.kept_table(*context.find_table(context.resolve(create.name)), statement_->text);
-      if (!query && !create.temporary) context.log.defined(statement_->text);
+      if (!query) report_kept(context, create);
       return nullptr;
     }
     if (!query) {
@@ -137,6 +134,16 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                       std::array{sql::TableMention{table->schema().name, {RowOperation::insert}}});
     context.log.filling_table(*table);
     return fill_frame(context, *table, query, create);
+  }
+
+  /// IF NOT EXISTS has found the table there.
+  void report_kept(Context& context, const sql::CreateTable& create) const {
+    if (create.temporary) {
+      leave_residue(context.session, Residue::created_temporary);
+      context.log.kept_temporary_table(statement_->text);
+    } else if (context.server.policy.is_on(Rule::existing_create_is_logged)) {
+      context.log.defined(statement_->text);
+    }
   }
 
   void finish_creation(Context& context, const Table& table) const {

@@ -66,10 +66,11 @@ void cascade(Context& context, const Reference& reference, const Key& record_key
     std::vector<Value> values(change.before.begin(), change.before.end());
     for (std::size_t part = 0; part < new_values->size(); ++part)
       values[reference.key->columns[part]] = (*new_values)[part];
-    if (Store::find_duplicate(child, values, record_key)) not_modelled("a cascade that meets a duplicate key");
+
     change.after = Row::moved_from(values);
   }
-  context.store().write(context.transaction, child, record_key, change);
+  if (context.store().try_write(context.transaction, child, record_key, change, {LockMode::shared}))
+    not_modelled("a cascade that meets a duplicate key");
   act_on_children(context, child, change, depth + 1);
 }
 
@@ -156,6 +157,7 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
     if (change.before && checks_references) act_on_children(context, table, change, 0);
   } catch (...) {
     store.roll_back_to(context.transaction, changes);  // IGNORE, a handler or a wait goes on without this row
+    context.transaction.half_write.reset();
     throw;
   }
   if (table.schema().can_roll_back()) {

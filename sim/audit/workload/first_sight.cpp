@@ -37,6 +37,8 @@ std::string_view why_never_logged(const sql::Statement& statement, bool shows_ex
   const auto* prepare = statement.as<sql::Prepare>();
   if (prepare != nullptr && prepare->text && prepare->text->as<sql::Literal>() == nullptr && !shows_executed_text)
     throw Refusal("the text that it prepares is not in the log");
+  if (const auto* execute = statement.as<sql::Execute>(); execute != nullptr && execute->text)
+    not_modelled("EXECUTE IMMEDIATE in an audit");
   return is_any<sql::Prepare, sql::Execute>(statement) ? "the statement that is prepared is audited by itself" : "";
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/run/runner.hpp"
 #include "sim/verify/generator/grammar.hpp"
 #include "sim/verify/generator/themes.hpp"
 
@@ -38,10 +39,7 @@ std::string steps_of(Grammar& grammar, std::size_t count, std::string_view serve
   return text;
 }
 
-}  // namespace
-
-std::string generated_scenario(std::span<const Release> releases, std::uint64_t seed, std::uint64_t number) {
-  Grammar grammar(seed, number);
+std::string draft_of(std::span<const Release> releases, Grammar grammar) {
   const std::array<Release, 3> cast = cast_of(releases, grammar);
   const bool is_mixed = cast.front().number != cast.back().number;
   const bool fails_over = grammar.below(6) == 0;
@@ -66,6 +64,22 @@ std::string generated_scenario(std::span<const Release> releases, std::uint64_t 
     text += steps_of(grammar, 3 + grammar.below(5), "s");
   }
   return text + grammar.expand(fails_over ? "s/a> %end;~s/b> %end;~" : "m/a> %end;~m/b> %end;~");
+}
+
+bool sits_out_timeout(const std::string& text) {
+  return std::ranges::any_of(run_scenario("draft", text).steps, [](const StepReport& step) {
+    return step.details && step.details->error.code == ErrorCode::lock_wait_timeout;
+  });
+}
+
+}  // namespace
+
+std::string generated_scenario(std::span<const Release> releases, std::uint64_t seed, std::uint64_t number) {
+  // Real servers would take fifty seconds over a timeout, so such a draft gives way to another.
+  for (std::uint64_t draft = 0;; ++draft) {
+    std::string text = draft_of(releases, Grammar(seed + (draft << 48U), number));
+    if (!sits_out_timeout(text)) return text;
+  }
 }
 
 }  // namespace replsim

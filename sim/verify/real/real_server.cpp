@@ -198,8 +198,10 @@ std::vector<std::string> RealServer::user_databases() {
 }
 
 std::size_t RealServer::waiters() {
-  auto count = static_cast<std::size_t>(
-      std::max(0, number_in(query("SHOW GLOBAL STATUS LIKE 'Innodb_row_lock_current_waits'").cell(0, 1))));
+  // Innodb_row_lock_current_waits would miss a wait in a foreign key's cascade.
+  const std::string status = query("SHOW ENGINE INNODB STATUS").cell(0, "Status");
+  auto count = static_cast<std::size_t>(std::ranges::count_if(
+      split(status, '\n'), [](std::string_view line) { return line.starts_with("------- TRX HAS BEEN WAITING"); }));
   const Answer threads = query("SHOW PROCESSLIST");
   for (std::size_t at = 0; at < threads.rows.size(); ++at) {
     const std::string state = threads.cell(at, "State");

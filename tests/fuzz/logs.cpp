@@ -1,0 +1,19 @@
+// An audit's logs in every form, with the folding of their statements, and its dumps.
+
+#include "sim/audit/schema/dump_reader.hpp"
+#include "sim/audit/setups.hpp"
+#include "sim/audit/workload/workload.hpp"
+#include "tests/fuzz/target.hpp"
+
+void replsim::fuzz::read(std::string_view input) {
+  const std::string path = as_file(input);
+  audit::LineReader log(path);
+  std::vector<Remark> notes;
+  const audit::Setup setup = audit::audited_setup({}, audit::release_in(log.head()), {}, notes);
+  audit::Schemas schemas{audit::Schema({}, setup)};
+  audit::Workload(schemas, setup).read(log);
+
+  audit::LineReader lines(path);
+  audit::Dump dump;
+  audit::read_dump(lines, dump);
+}

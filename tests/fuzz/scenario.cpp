@@ -1,0 +1,17 @@
+// The scenario language, and behind it the whole model and the reports of a run.
+
+#include <sstream>
+
+#include "model/base/text.hpp"
+#include "reports/json.hpp"
+#include "reports/terminal.hpp"
+#include "sim/run/runner.hpp"
+#include "tests/fuzz/target.hpp"
+
+void replsim::fuzz::read(std::string_view input) {
+  if (lower(input).find(".include") != std::string::npos) return;  // which would read this machine's files
+  const RunReport report = run_scenario("input.sql", std::string(input));
+  std::ostringstream out;
+  write_json(out, report);
+  if (!report.refusal) write_report(out, report, {});
+}

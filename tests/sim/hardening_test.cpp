@@ -1,0 +1,91 @@
+// The program at its limits, and where it cannot write.
+
+#include "tests/commands.hpp"
+#include "tests/process.hpp"
+
+namespace replsim::test {
+namespace {
+
+/// Under caps on memory and processor time, which end a run that a limit fails to stop.
+Finished run_capped(const Scratch& scratch, std::string_view script) {
+  return run_shell_script(scratch.path(""), fmt::format(R"(ulimit -d {} -t 900
+    replsim() {{ '{}' "$@"; }}
+    times() {{ seq "$1" | sed "s/.*/$2/"; }}
+    bytes() {{ head -c "$1" /dev/zero | tr '\0' x; }}
+    rows() {{ echo "CREATE TABLE t (a INT); INSERT INTO t VALUES $(times "$1" '(&),') (0);"; }}
+    {})", REPLSIM_MEMORY_KIB, REPLSIM_PROGRAM, script));
+}
+
+struct Excess {
+  std::string_view script;
+  std::string_view complaint;
+};
+
+void check_refused(std::span<const Excess> excesses) {
+  for (const Excess& excess : excesses) {
+    const Scratch scratch;
+    const Finished finished = run_capped(scratch, excess.script);
+    BOOST_TEST((finished.status == 2 && contains(finished.out, excess.complaint)),
+               excess.script << "\ngave " << finished.status << ": " << finished.out.substr(0, 300));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE(hardening)
+
+BOOST_AUTO_TEST_CASE(a_scenario_past_a_limit_is_refused) {
+  check_refused(std::to_array<Excess>({
+      {"truncate -s 1025M big.sql; replsim run big.sql", "bytes in one file"},
+      {R"((echo "SELECT '"; bytes 65M; echo "'") | replsim run -)", "bytes in one statement"},
+      {R"(echo "SELECT REPEAT('a', 1e12)" | replsim run -)", "bytes in one value"},
+      {"(echo SELECT; times 100000 '('; echo 1) | replsim run -", "levels of nesting"},
+      {"(echo SELECT; times 100000 '1 +'; echo 1) | replsim run -", "levels of nesting"},
+      {"(echo DELIMITER //; echo 'CREATE PROCEDURE p()'; times 1000 BEGIN) | replsim run -", "levels of nesting"},
+      {"echo 'SET max_sp_recursion_depth = 255; CREATE PROCEDURE p() CALL p(); CALL p()' | replsim run -",
+       "routines and triggers inside each other"},
+      {R"((echo 'CREATE VIEW v0 AS SELECT 1;'; for n in {1..102}; do echo "CREATE VIEW v$n AS SELECT * FROM v$((n - 1));"; done) | replsim run -)",
+       "views inside each other"},
+      {R"(printf 'DELIMITER //\nCREATE PROCEDURE p() l: LOOP ITERATE l; END LOOP//\nCALL p()//' | replsim run -)",
+       "steps in routines"},
+      {"(rows 1000; echo 'SELECT 1 FROM t, t b, t c WHERE t.a + b.a < -c.a') | replsim run -", "rows examined"},
+      {"(rows 3000; echo 'SELECT 1 FROM t, t b') | replsim run -", "rows in the result"},
+      {"(rows 1; echo 'SELECT 1 FROM t'; times 61 ', t t&') | replsim run -", "tables in a join"},
+      {R"(echo "SELECT JSON_TYPE(CONCAT(REPEAT('[', 101), REPEAT(']', 101)))" | replsim run -)",
+       "levels in a JSON document"},
+      {"times 10001 '.server s&' | replsim run -", "servers"},
+      {"echo 'DO 1;' > part.sql; times 1001 '.include part.sql' | replsim run -", "included files"},
+      {"echo '.advance 3651d' | replsim run -", "days in one"},
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
+  check_refused(std::to_array<Excess>({
+      {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
+      {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
+      {"replsim policy trace $(times 1001 T)", "letters in a shape"},
+      {"replsim explore 1 --shard 1/1001", "at most 1000"},
+      {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
+      {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
+      {R"(times 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)", "servers"},
+      {"times 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
+      {"times 17 '.server s&' | replsim verify - --server /usr", "real servers"},
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
+  check_refused(std::to_array<Excess>({
+      {"replsim run 1 > /dev/full", "cannot write the output"},
+      {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
+      {"set -o pipefail; times 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
+  }));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
+  const Scratch scratch;
+  BOOST_TEST(run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *").out ==
+             "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace replsim::test
