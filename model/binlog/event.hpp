@@ -43,6 +43,7 @@ struct Query {
   Hazards hazards;
   std::vector<std::string> culprits;
   std::vector<SchemaPtr> tables;
+  std::size_t own_targets = 0;  // the first of those, which the text itself changes; filters go by them too
 
   std::int64_t variable(Variable which) const {
     return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];

@@ -18,17 +18,6 @@ bool needs_rows(const Facts& facts, const LoggingState& state) {
          });
 }
 
-/// A GTID stands for one group, but such work would be logged as two.
-void check_gtid_consistency(Touches touches, const LoggingState& state, bool as_rows) {
-  const bool nontransactional = touches.has(writes_n) || (touches.has(writes_temporary_n) && !as_rows);
-  if (state.enforces_gtids && nontransactional &&
-      (touches.intersects({writes_t, writes_temporary_t}) || state.has_cached_transaction)) {
-    fail(ErrorCode::gtid_mixed_engines,
-         "Statement violates GTID consistency: a non-transactional table is changed together with, or after, a "
-         "transactional one");
-  }
-}
-
 Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& state, const Policy& policy) {
   Hazards hazards = facts.hazards;
   if (facts.own_forms.has(sql::Form::create_select) && !policy.is_on(Rule::create_select_mixes_engines)) return hazards;
@@ -122,8 +111,18 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
   } else if (writes_any(touches)) {
     choice.hazards = hazards;
   }
-  check_gtid_consistency(touches, state, choice.as_rows);
   return choice;
+}
+
+void check_gtid_consistency(const Facts& facts, const LoggingState& state, bool as_rows) {
+  if (!state.enforces_gtids) return;
+  const Touches touches = touches_of(facts.tables);
+  const bool nontransactional = touches.has(writes_n) || (touches.has(writes_temporary_n) && !as_rows);
+  if (nontransactional && (touches.intersects({writes_t, writes_temporary_t}) || state.has_cached_transaction)) {
+    fail(ErrorCode::gtid_mixed_engines,
+         "Statement violates GTID consistency: a non-transactional table is changed together with, or after, a "
+         "transactional one");
+  }
 }
 
 }  // namespace replsim

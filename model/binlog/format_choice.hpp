@@ -42,8 +42,10 @@ struct FormatChoice {
 /// Whether the statement mixes the two kinds of table in a way that no place in the log can do justice to.
 bool mixes_unsafely(Touches touches, const LoggingState& state);
 
-/// Raises 1662, 1665 or 1785 where no format will do.
+/// Raises 1662 or 1665 where no format will do.
 FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy);
+/// Raises 1785 for work that would be logged as two groups, since a GTID stands for one.
+void check_gtid_consistency(const Facts& facts, const LoggingState& state, bool as_rows);
 
 /// The reasons that a server gives when it warns of the statement.
 Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy);

@@ -93,10 +93,11 @@ void Logger::truncating_table(const Table& table, const sql::Text& text) {
     if (schema.temporary && policy.is_on(Rule::truncate_temporary_always_logged)) return log_definition(query);
     return logs_definitions_of(table) ? log_definition(query) : void();
   }
-  // The engine empties the table without handing over any row, so a choice of rows logs nothing.
+  // The engine empties the table without handing over any row, so MIXED's choice of rows logs nothing.
   LoggingState state = logging_state();
   state.is_in_rows = false;
-  if (choose_format({.tables = {{table.id(), table.shared_schema(), true}}}, state, policy).as_rows && is_like_delete)
+  if (choose_format({.tables = {{table.id(), table.shared_schema(), true}}}, state, policy).as_rows && is_like_delete &&
+      format() == BinlogFormat::mixed)
     return binlog_.omissions.push_back({session_.cause.step, Omission::Reason::truncate_as_rows});
   session_.statement.used_engine_transaction = !schema.temporary;
   if (passes_filter(query->database)) log_change(query, is_like_delete);

@@ -28,11 +28,15 @@ bool Logger::warns_though_unlogged(bool is_filtered) const {
          (!is_filtered || !policy.is_on(Rule::unsafe_silent_when_filtered));
 }
 
+void Logger::warn_client() {
+  for (const Hazard hazard : state_.choice.warned.members())
+    session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(hazard).message);
+}
+
 std::optional<Condition> Logger::warn_if_unsafe(const sql::Text& text) {
   const Hazards warned = state_.choice.warned;
   if (warned.empty()) return std::nullopt;
-  for (const Hazard hazard : warned.members())
-    session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(hazard).message);
+  warn_client();
   if (wants_warnings_logged(server_)) {
     for (const Hazard hazard : without_listed(warned, server_.policy, Rule::error_log_omits_reasons).members())
       server_.error_log.push_back({session_.cause.step, ErrorLogLine::Level::warning, warning_of(hazard), text});

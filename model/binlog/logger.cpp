@@ -84,7 +84,9 @@ void Logger::open_statement() {
   const bool is_filtered = format() == BinlogFormat::statement && !binlog_.filter.passes(session_.database);
   state_.choice = {};
   if (is_logging() && !is_filtered) {
-    state_.choice = choose_format(facts, logging_state(), server_.policy);
+    const LoggingState state = logging_state();
+    state_.choice = choose_format(facts, state, server_.policy);
+    check_gtid_consistency(facts, state, state_.choice.as_rows);
   } else if (warns_though_unlogged(is_filtered)) {
     state_.choice.warned = warned_reasons(facts, logging_state(), server_.policy);
   }
@@ -173,6 +175,9 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->hazards = state_.choice.hazards;
   query->culprits = facts.culprits;
   for (const TableUse& table : facts.tables) query->tables.push_back(table.schema);
+  const bool loses_targets = facts.own_forms.has(sql::Form::multi_update) && session_.statement.ran_program &&
+                             server_.policy.is_on(Rule::programs_lose_updated_tables);
+  query->own_targets = loses_targets ? 0 : facts.own_targets;
   query->was_warned_of = !state_.choice.warned.empty();
   if (!server_.policy.is_on(Rule::temp_like_and_truncate_are_thread_specific))
     query->is_thread_specific = facts.names_connection || std::ranges::any_of(query->tables, &TableSchema::temporary);

@@ -129,6 +129,9 @@ class Logger : public LogHooks {
   void write(std::vector<Event>& events, Group::Ending ending);
   void forget_statement();
 
+  /// In log_warnings.cpp.
+  void warn_client();
+
   // In log_overflow.cpp.
   /// Raises 1197 or 1705 if that cache holds too much.
   void check_room(Placement placement);

@@ -66,8 +66,7 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
     placement = Placement::held_behind_transactional;
   }
   if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
-  if (placement != Placement::at_statement_end && touches.has(Touch::writes_temporary_n) &&
-      !session_.statement.residues.empty())
+  if (placement != Placement::at_statement_end && touches.has(Touch::reads_temporary_n))
     state_.has_cached_temporary_change = true;
   cache({session_.cause.step, placement, std::move(query)});
   check_room(placement);
@@ -118,6 +117,8 @@ bool TwoCacheLogger::maps_table(bool transactional) const {
 
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
+  // A CALL ends by warning of all that was found unsafe in it, logged or not.
+  if (!succeeded && session_.statement.residues.empty() && !session_.activations.empty()) warn_client();
   if (state_.overflow != Overflow::none) discard_overflow();
   if (!own.empty() || state_.transaction_cache.size() > state_.statement_start)
     state_.commit_parent = binlog_.groups.size();

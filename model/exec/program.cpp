@@ -129,6 +129,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
     session.settings.set(Variable::collation_connection, routine_->connection_collation);
     if (is_substatement()) {
       ++session.substatement_depth;
+      session.statement.ran_program = true;
       saved_.savepoints = std::exchange(session.transaction.savepoints, {});
     }
     session.activations.push_back(*std::exchange(pending_, std::nullopt));

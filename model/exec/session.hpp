@@ -62,6 +62,7 @@ struct StatementState {
   bool changed_transactional = false;
   bool used_engine_transaction = false;  // it has tried to write a permanent InnoDB table
   bool is_row_event = false;
+  bool ran_program = false;                // a trigger or stored function
   bool changes_rows_itself = false;        // as opposed to a SELECT, SET or DO that calls a function
   bool matches_nothing = false;            // as the planner saw before reading a row; the server then ends it early
   std::size_t changing_substatements = 0;  // how many have run
@@ -161,7 +162,7 @@ struct Session {
   std::size_t substatement_depth = 0;
   std::size_t routine_steps = 0;
   std::size_t rows_examined = 0;
-  std::uint64_t affected_so_far = 0;  // by the statements of the procedures that it calls
+  std::uint64_t affected_so_far = 0;  // by every statement that it leads to, in routines and triggers
   Microseconds slept = 0;
   ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
   bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication

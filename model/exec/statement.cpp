@@ -57,7 +57,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
-      if (!context.session.in_substatement()) context.session.affected_so_far += context.session.result.affected;
+      context.session.affected_so_far += context.session.result.affected;
       report_run(context, ErrorCode::none);
     }
     bracket_.close(context, true);

@@ -155,30 +155,31 @@ constexpr auto modelled = std::to_array<VariableInfo>({
 });
 
 constexpr std::string_view inert_in_sessions =
-    "big_tables binlog_row_metadata binlog_rows_query_log_events binlog_transaction_compression "
-    "bulk_insert_buffer_size "
+    "big_tables binlog_annotate_row_events binlog_row_metadata binlog_rows_query_log_events "
+    "binlog_transaction_compression bulk_insert_buffer_size query_cache_type "
     "information_schema_stats_expiry innodb_strict_mode join_buffer_size lc_messages long_query_time max_error_count "
     "max_execution_time max_heap_table_size myisam_sort_buffer_size net_buffer_length profiling read_buffer_size "
     "read_rnd_buffer_size session_track_gtids session_track_schema session_track_state_change "
     "session_track_system_variables sort_buffer_size sql_big_selects sql_buffer_result sql_log_off tmp_table_size";
 
 constexpr std::string_view inert_in_servers =
-    "basedir bind_address binlog_checksum binlog_expire_logs_seconds binlog_group_commit_sync_delay "
-    "datadir event_scheduler expire_logs_days general_log general_log_file "
-    "innodb_buffer_pool_instances "
-    "innodb_buffer_pool_size innodb_doublewrite innodb_file_per_table innodb_flush_method innodb_io_capacity "
-    "innodb_log_buffer_size innodb_log_file_size innodb_print_all_deadlocks innodb_redo_log_capacity "
-    "innodb_stats_on_metadata key_buffer_size local_infile log_error log_output "
-    "log_queries_not_using_indexes max_binlog_size max_connect_errors max_connections "
-    "open_files_limit performance_schema pid_file plugin_load plugin_load_add port relay_log relay_log_purge "
-    "replica_net_timeout report_host "
-    "skip_name_resolve slow_query_log slow_query_log_file socket sync_relay_log table_definition_cache "
-    "table_open_cache "
-    "thread_cache_size tmpdir";
+    "basedir bind_address binlog_checksum binlog_commit_wait_count binlog_commit_wait_usec binlog_expire_logs_seconds "
+    "binlog_group_commit_sync_delay datadir event_scheduler expire_logs_days general_log general_log_file "
+    "gtid_cleanup_batch_size innodb_buffer_pool_instances innodb_buffer_pool_size innodb_doublewrite "
+    "innodb_file_per_table innodb_flush_method innodb_io_capacity innodb_log_buffer_size innodb_log_file_size "
+    "innodb_print_all_deadlocks innodb_redo_log_capacity innodb_stats_auto_recalc innodb_stats_on_metadata "
+    "key_buffer_size local_infile log_bin_compress log_bin_compress_min_len log_error log_output "
+    "log_queries_not_using_indexes log_slow_replica_statements master_verify_checksum max_binlog_size "
+    "max_connect_errors max_connections max_relay_log_size open_files_limit performance_schema pid_file plugin_load "
+    "plugin_load_add port query_cache_size relay_log relay_log_purge replica_compressed_protocol replica_net_timeout "
+    "replica_sql_verify_checksum report_host skip_name_resolve slow_query_log slow_query_log_file socket "
+    "source_verify_checksum sync_relay_log table_definition_cache table_open_cache thread_cache_size tmpdir";
 
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
-    "init_connect last_gtid optimizer_switch pseudo_replica_mode "
+    "binlog_alter_two_phase concurrent_insert debug debug_dbug debug_sync default_master_connection "
+    "gtid_pos_auto_engines init_connect init_replica last_gtid low_priority_updates mysql56_temporal_format "
+    "optimizer_switch pseudo_replica_mode replica_max_statement_time replica_run_triggers_for_rbr "
     "replica_parallel_mode replica_parallel_threads replica_transaction_retries";
 
 std::vector<VariableInfo> list_variables() {

@@ -144,6 +144,7 @@ void start_applier(Channel& channel, Instance& server) {
     settings.set(Variable::sql_log_bin, server.globals.is_on(Variable::log_replica_updates));
     worker.session.is_applier = true;
     worker.session.user_variables.clear();
+    worker.log.is_in_rows = false;
   }
   applier.running = true;
   applier.until.reset();

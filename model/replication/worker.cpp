@@ -48,12 +48,24 @@ std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
       definition.node);
 }
 
+/// The text of an UPDATE of several tables does not show which it changes, so its event says.
+bool is_only_joined(const ObjectName& name, const Query& query) {
+  const auto is_named = [&name](const SchemaPtr& table) {
+    return table->name.name == name.name && (name.database.empty() || table->name.database == name.database);
+  };
+  const std::span<const SchemaPtr> tables = query.tables;
+  return std::ranges::none_of(tables.first(query.own_targets), is_named) && std::ranges::any_of(tables, is_named);
+}
+
 /// The tables that the text itself changes. What its triggers and functions change is not looked at.
-std::vector<ObjectName> changed_tables(const sql::Statement& statement, const std::string& database) {
+std::vector<ObjectName> changed_tables(const sql::Statement& statement, const Query& query,
+                                       const std::string& database) {
   const auto* definition = statement.as<sql::DefinitionPtr>();
   std::vector<ObjectName> names = definition != nullptr ? defined_tables(**definition) : std::vector<ObjectName>{};
+  const bool is_multi_update = statement.mentions.forms.has(sql::Form::multi_update);
   for (const sql::TableMention& table : statement.mentions.tables) {
-    if (definition == nullptr && !table.writes.empty()) names.push_back(table.name);
+    if (definition == nullptr && !table.writes.empty() && !(is_multi_update && is_only_joined(table.name, query)))
+      names.push_back(table.name);
   }
   for (ObjectName& name : names) name.database = name.database.empty() ? database : name.database;
   return names;
@@ -76,10 +88,11 @@ class ApplierRules final : public PlaybackRules {
 
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
     const std::string& database = context.session.database = filter_.rewritten(query.database);
-    const bool passes = filter_.empty() || controls_transaction(statement) ||
-                        (query.defines_database ? filter_.passes_definition_of(database)
-                                                : filter_.passes_database(database) &&
-                                                      filter_.passes_tables(changed_tables(statement, database)));
+    const bool passes =
+        filter_.empty() || controls_transaction(statement) ||
+        (query.defines_database
+             ? filter_.passes_definition_of(database)
+             : filter_.passes_database(database) && filter_.passes_tables(changed_tables(statement, query, database)));
     if (!passes) return !note(Incident::Kind::filtered, {}, event);
     if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
       return !note(Incident::Kind::marked_for_skip, {}, event);

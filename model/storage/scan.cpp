@@ -22,8 +22,9 @@ class Scan::LockingStep {
     const bool is_live = table_.belongs_to(scan_.index_, entry, Table::current_row(scan_.index_, *entry.record));
     const bool is_only_match =
         range_.search == Search::unique && is_live && (is_clustered_ || !store_.locks.rules.unique_hit_locks_gap);
+    const bool spares_gap = is_only_match || (is_live && method_.spares_gaps_of_rows);
     const bool opens_range = is_clustered_ && !scan_.backwards_ && *entry.key == range_.low;
-    return lock_row(entry, locks_gaps_ && !is_only_match && !opens_range ? LockSpan::next_key : LockSpan::record,
+    return lock_row(entry, locks_gaps_ && !spares_gap && !opens_range ? LockSpan::next_key : LockSpan::record,
                     is_live && needs_row());
   }
 

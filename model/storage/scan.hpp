@@ -24,8 +24,9 @@ struct ReadMethod {
 
   const Snapshot* snapshot = nullptr;  // null to read the newest version
   std::optional<LockMode> lock;
-  bool needs_row = true;           // false if a secondary index has all that is wanted
-  bool engine_ends_range = false;  // by index condition pushdown, so that the row past the end is not fetched
+  bool needs_row = true;             // false if a secondary index has all that is wanted
+  bool engine_ends_range = false;    // by index condition pushdown, so that the row past the end is not fetched
+  bool spares_gaps_of_rows = false;  // as a foreign key's check does: only a deleted entry has its gap locked
   OnConflict on_conflict = OnConflict::wait;
   /// For a semi-consistent read: a locked row is waited for only if its committed version passes this.
   const std::function<bool(const Row&)>* is_wanted = nullptr;

@@ -6,6 +6,7 @@
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/select.hpp"
 #include "model/exec/restart.hpp"
+#include "model/exec/transaction.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -176,6 +177,9 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     duplicate_ = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
                                fails ? LockMode::shared : LockMode::exclusive);
     if (!duplicate_) return inserted();
+    // A server takes a duplicate that is no error for a change, even where the row stays as it was.
+    if ((!fails || plan_->ignore) && !table.schema().can_roll_back())
+      leave_residue(context.session, Residue::changed_nontransactional);
     if (fails) fail_duplicate(table.schema(), *duplicate_);
     phase_ = Phase::overwrite;
   }

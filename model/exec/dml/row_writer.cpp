@@ -36,7 +36,7 @@ Found find_rows(Context& context, const Table& table, std::span<const std::size_
   for (std::size_t part = 0; part < values.size(); ++part) definition.append_part(prefix, part, values[part]);
   Scan scan(table.physical(*index),
             {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
-  const ReadMethod method{.lock = LockMode::shared, .needs_row = false};
+  const ReadMethod method{.lock = LockMode::shared, .needs_row = false, .spares_gaps_of_rows = true};
   Found found;
   for (Row row; found.size() < enough && (row = scan.next(context.store(), context.transaction, table, method));)
     found.emplace_back(scan.record_key(), row);

@@ -33,6 +33,12 @@ ReadMethod read_method(const Source& source, Context& context) {
           .on_conflict = source.on_conflict};
 }
 
+void lock_pinned_row(const Source& source, const Env& env) {
+  const Table& table = env.context.store().table(source.table);
+  Scan scan = open_scan(table, source.access, env);
+  journalled_read(env.context, scan, table, read_method(source, env.context));
+}
+
 }  // namespace
 
 std::vector<const Value*> Tuple::pointers() const {
@@ -101,6 +107,7 @@ bool JoinCursor::next(const JoinPlan& plan, Context& context, const Env* outer) 
     const bool possible = all_hold(plan.preconditions, env);
     finished_ = !possible || levels_.empty();
     if (finished_) return possible;
+    for (const Source& source : plan.pinned) lock_pinned_row(source, env);
   }
   while (!finished_) {
     if (advance(plan.sources[plan.nesting[depth_]], plan.nesting[depth_], env)) {

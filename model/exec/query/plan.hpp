@@ -41,6 +41,8 @@ struct JoinPlan {
   std::vector<Source> sources;       // as written
   std::vector<std::size_t> nesting;  // their positions, from the outermost loop inwards
   std::vector<Node> preconditions;   // conditions that read no table
+  /// A server reads each row that constants pin down while it plans, so it locks them all even if one is missing.
+  std::vector<Source> pinned;
 };
 
 struct SortKey {

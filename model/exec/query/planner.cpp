@@ -212,6 +212,37 @@ bool is_constant(const Node& node) {
          (node.as<Node::BuiltIn>() != nullptr && !node.is_volatile && std::ranges::all_of(node.arguments, is_constant));
 }
 
+/// The constant that the value is, or that it must equal as a key column of a pinned row.
+const Node* constant_for(const Node& value, const std::map<std::size_t, Source>& pinned) {
+  if (is_constant(value)) return &value;
+  const Node::ColumnRead* column = value.own_column();
+  const auto found = column == nullptr ? pinned.end() : pinned.find(column->source);
+  if (found == pinned.end()) return nullptr;
+  const Access& access = found->second.access;
+  const std::vector<IndexPart>& parts = found->second.schema->indexes[access.index].parts;
+  const auto part = std::ranges::find(parts, column->column, &IndexPart::column);
+  return part == parts.end() ? nullptr : &access.equal[static_cast<std::size_t>(part - parts.begin())].front();
+}
+
+std::vector<Source> pinned_sources(const JoinPlan& plan) {
+  std::map<std::size_t, Source> pinned;
+  for (const std::size_t position : plan.nesting) {
+    Source source = plan.sources[position];
+    if (source.is_outer || source.access.equal.empty() || merit_of(source, source.access, {})[0] == 0) continue;
+    const bool is_pinned = std::ranges::all_of(source.access.equal, [&pinned](std::vector<Node>& values) {
+      const Node* constant = values.size() == 1 ? constant_for(values.front(), pinned) : nullptr;
+      if (constant != nullptr) values = {Node(*constant)};
+      return constant != nullptr;
+    });
+    if (is_pinned) pinned.emplace(position, std::move(source));
+  }
+  std::vector<Source> locking;
+  for (auto& entry : pinned) {
+    if (entry.second.lock && pinned.size() > 1) locking.push_back(std::move(entry.second));
+  }
+  return locking;
+}
+
 bool is_never_true(const Node& term, const TableSchema& schema) {
   const Node::ColumnRead* column = term.arguments.empty() ? nullptr : term.arguments.front().own_column();
   if (column == nullptr) return false;
@@ -243,6 +274,7 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
         source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);
     outer |= bit(position);
   }
+  if (plan.sources.size() > 1) plan.pinned = pinned_sources(plan);
   return plan;
 }
 

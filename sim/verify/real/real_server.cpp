@@ -198,10 +198,12 @@ std::vector<std::string> RealServer::user_databases() {
 }
 
 std::size_t RealServer::waiters() {
-  // Innodb_row_lock_current_waits would miss a wait in a foreign key's cascade.
+  // The counter misses a wait in a foreign key's cascade, and the list one in a transaction that has written nothing.
+  const int counted = number_in(query("SHOW GLOBAL STATUS LIKE 'Innodb_row_lock_current_waits'").cell(0, 1));
   const std::string status = query("SHOW ENGINE INNODB STATUS").cell(0, "Status");
-  auto count = static_cast<std::size_t>(std::ranges::count_if(
-      split(status, '\n'), [](std::string_view line) { return line.starts_with("------- TRX HAS BEEN WAITING"); }));
+  const auto listed = std::ranges::count_if(
+      split(status, '\n'), [](std::string_view line) { return line.starts_with("------- TRX HAS BEEN WAITING"); });
+  auto count = static_cast<std::size_t>(std::max<std::ptrdiff_t>(counted, listed));
   const Answer threads = query("SHOW PROCESSLIST");
   for (std::size_t at = 0; at < threads.rows.size(); ++at) {
     const std::string state = threads.cell(at, "State");
