@@ -38,6 +38,8 @@ Ruling ruling_on_rows(const FormatGround& ground, const Policy& policy) {
     case pinned_by_temporary_table:
       return by_rule(Rule::temporary_tables_pin_format, policy,
                      "Logged as rows: the session has turned to rows, and still has a temporary table.");
+    case pinned_by_procedure:
+      return {"call-stays-in-rows", "Logged as rows: an earlier statement of the same CALL has turned to rows."};
     case applied_rows: return {"rows-stay-rows", "Logged as rows: it came as rows."};
     default: return {"unlogged-temporary-table", "Logged as rows: its temporary table is not in the log."};
   }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 
 namespace replsim {
 

@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim::test {
 

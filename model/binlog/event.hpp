@@ -35,8 +35,9 @@ struct Query {
   ErrorCode error = ErrorCode::none;  // that it ended with on the source
   bool defines_database = false;      // `database` is then the one defined, not the current one
 
-  bool is_thread_specific = true;  // so mysqlbinlog sets pseudo_thread_id for it
-  bool is_marked_alone = false;    // with skip_replication, which its group is not
+  bool is_thread_specific = true;    // so mysqlbinlog sets pseudo_thread_id for it
+  bool has_lost_update_map = false;  // which says what an UPDATE of several tables changes
+  bool is_marked_alone = false;      // with skip_replication, which its group is not
   // For explanations.
   bool was_warned_of = false;
   bool is_servers_own = false;  // no client ran it
@@ -96,6 +97,7 @@ struct FormatGround {
     mixed_without_gap_locks,
     mixed_with_temporary_table,
     pinned_by_temporary_table,
+    pinned_by_procedure,
     applied_rows,
   };
   Kind kind = Kind::always_text;

@@ -42,6 +42,7 @@ FormatGround ground_of(const Facts& facts, Hazards hazards, const LoggingState& 
     return {mixed_and_unsafe, unsafe};
   if (state.is_in_rows) return {pinned_by_temporary_table};
   if (needs_rows(facts, state)) return {mixed_without_gap_locks};
+  if (state.is_call_in_rows) return {pinned_by_procedure};
   const bool uses_temporary = touches_of(facts.tables).intersects({reads_temporary_t, reads_temporary_n});
   return {uses_temporary && policy.is_on(Rule::mixed_keeps_temporary_tables_out) ? mixed_with_temporary_table
                                                                                  : mixed_and_safe};

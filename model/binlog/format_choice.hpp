@@ -30,6 +30,7 @@ struct LoggingState {
   bool direct = false;                  // binlog_direct_non_transactional_updates
   bool enforces_gtids = false;
   bool is_in_rows = false;  // before this statement has its say
+  bool is_call_in_rows = false;
 };
 
 struct FormatChoice {

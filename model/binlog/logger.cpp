@@ -55,7 +55,8 @@ LoggingState logging_state_of(const Instance& server, const Session& session, co
           log.has_cached_transaction(),
           session.settings.is_on(Variable::binlog_direct),
           server.globals.number(Variable::enforce_gtid_consistency) == 1,
-          format == BinlogFormat::row || (is_pinned && log.is_in_rows)};
+          format == BinlogFormat::row || (is_pinned && log.is_in_rows),
+          session.has_call_turned_to_rows};
 }
 
 BinlogFormat Logger::format() const { return format_of(server_, session_); }
@@ -91,6 +92,7 @@ void Logger::open_statement() {
     state_.choice.warned = warned_reasons(facts, logging_state(), server_.policy);
   }
   state_.is_in_rows = is_in_row_format() || state_.choice.as_rows;
+  session_.has_call_turned_to_rows |= state_.choice.as_rows && !session_.activations.empty();
 }
 
 void Logger::open_row_event() {
@@ -175,9 +177,8 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->hazards = state_.choice.hazards;
   query->culprits = facts.culprits;
   for (const TableUse& table : facts.tables) query->tables.push_back(table.schema);
-  const bool loses_targets = facts.own_forms.has(sql::Form::multi_update) && session_.statement.ran_program &&
-                             server_.policy.is_on(Rule::programs_lose_updated_tables);
-  query->own_targets = loses_targets ? 0 : facts.own_targets;
+  query->own_targets = facts.own_targets;
+  query->has_lost_update_map = facts.own_forms.has(sql::Form::multi_update) && session_.statement.ran_program;
   query->was_warned_of = !state_.choice.warned.empty();
   if (!server_.policy.is_on(Rule::temp_like_and_truncate_are_thread_specific))
     query->is_thread_specific = facts.names_connection || std::ranges::any_of(query->tables, &TableSchema::temporary);
@@ -192,6 +193,7 @@ void Logger::cache(Event event) {
   const Placement placement = event.placement;
   event.ground = state_.choice.ground;
   state_.is_enlisted = true;
+  session_.transaction.has_used_tables |= session_.in_multi_statement_transaction();
   cache_for(placement).push_back(std::move(event));
   measure_newest(placement);
 }

@@ -89,9 +89,8 @@ bool TwoCacheLogger::must_keep_failed_statement() const {
   if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
   if (!session_.in_multi_statement_transaction()) return must_log_rollback();
   const BinlogFormat format = session_.settings.format();
-  return session_.transaction.residues.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
-         (format == BinlogFormat::statement ? !left.empty()
-                                            : format == BinlogFormat::mixed && state_.has_cached_temporary_change);
+  return format == BinlogFormat::statement ? !left.empty()
+                                           : format == BinlogFormat::mixed && state_.has_cached_temporary_change;
 }
 
 bool TwoCacheLogger::must_log_rollback() const {

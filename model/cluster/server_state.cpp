@@ -35,9 +35,10 @@ void write_events(StateWriter& out, std::span<const Event> events) {
 
 void write_session(StateWriter& out, const Session& session, const LogSession& log) {
   const TransactionState& transaction = session.transaction;
-  out.add(session.id, session.database, session.found_rows, session.row_count, session.diagnostics.warnings.size(),
-          session.rollback_hold, session.temporary_tables.size(), transaction.begun, transaction.has_used_tables,
-          transaction.isolation, transaction.read_only, transaction.residues, transaction.savepoints.size());
+  out.add(session.id, session.has_call_turned_to_rows, session.database, session.found_rows, session.row_count,
+          session.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
+          transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
+          transaction.residues, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
   session.settings.write_state(out);
   write_variables(out, session.user_variables);

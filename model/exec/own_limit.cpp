@@ -35,11 +35,8 @@ void mark_equalities(const sql::Expr& condition, const TableSchema& table, Colum
   }
 }
 
-/// A unique key lets rows share a NULL, and a sort looks only at the first max_sort_length bytes of a text.
-bool sorts_without_ties(const Column& column) {
-  constexpr std::uint64_t max_sort_length = 1024;
-  return !column.nullable && (!column.type.is_text() || column.type.max_bytes() <= max_sort_length);
-}
+/// A unique key lets rows share a NULL.
+bool sorts_without_ties(const Column& column) { return !column.nullable && column.type.is_sorted_whole(); }
 
 OwnLimit judge(const Context& context, std::span<const sql::TableRef> from, const std::optional<sql::Expr>& where,
                std::span<const sql::OrderItem> order) {

@@ -162,7 +162,8 @@ struct Session {
   std::size_t substatement_depth = 0;
   std::size_t routine_steps = 0;
   std::size_t rows_examined = 0;
-  std::uint64_t affected_so_far = 0;  // by every statement that it leads to, in routines and triggers
+  bool has_call_turned_to_rows = false;  // MIXED goes back to statements only with the client's next one
+  std::uint64_t affected_so_far = 0;     // by every statement that it leads to, in routines and triggers
   Microseconds slept = 0;
   ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
   bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication

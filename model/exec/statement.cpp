@@ -57,7 +57,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
-      context.session.affected_so_far += context.session.result.affected;
+      if (!context.session.in_substatement() || statement_->as<sql::Insert>() == nullptr)
+        context.session.affected_so_far += context.session.result.affected;
       report_run(context, ErrorCode::none);
     }
     bracket_.close(context, true);
@@ -226,6 +227,7 @@ void start_step(Session& session, Provenance cause) {
   session.routine_steps = 0;
   session.rows_examined = 0;
   session.affected_so_far = 0;
+  session.has_call_turned_to_rows = false;
   session.journal = {};
 }
 

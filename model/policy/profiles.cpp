@@ -71,7 +71,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {group_by_sorts, "on"},
     {accepts_no_auto_create_user, "on"},
     {create_select_mixes_engines, "off"},
-    {programs_lose_updated_tables, "off"},
+    {unmapped_update_passes_filters, "off"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -159,7 +159,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {locked_tables_are_mapped, "off"},
     {multi_update_placed_by_changes, "on"},
     {create_select_mixes_engines, "off"},
-    {programs_lose_updated_tables, "off"},
+    {unmapped_update_passes_filters, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

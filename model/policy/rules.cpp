@@ -281,9 +281,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "The global binlog_format cannot change while an applier runs.", "MySQL 8.0"},
     {filters_drop_statements_without_database, "filters-drop-statements-without-database", on_off, "off",
      "Any database filter excludes a statement that ran with no current database.", "MariaDB"},
-    {programs_lose_updated_tables, "programs-lose-updated-tables", on_off, "on",
-     "An UPDATE of several tables that runs a trigger or stored function is logged without saying which tables it "
-     "changes, so it passes every table filter.",
+    {unmapped_update_passes_filters, "unmapped-update-passes-filters", on_off, "on",
+     "An UPDATE of several tables that runs a trigger or stored function is logged without the map of the tables that "
+     "it changes. It then passes every table filter. Otherwise the filters see all that it could write, through "
+     "triggers too.",
      "MySQL 8.0"},
     {log_generation, "log-generation", "a number", "8", "The generation of the log that a server writes.",
      "MySQL 8.0 logs what earlier servers cannot read"},

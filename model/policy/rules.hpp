@@ -102,7 +102,7 @@ enum class Rule : std::uint8_t {
   changes_need_both_threads_stopped,
   format_fixed_while_applying,
   filters_drop_statements_without_database,
-  programs_lose_updated_tables,
+  unmapped_update_passes_filters,
   log_generation,
   newest_log_read,
   writes_old_row_events,

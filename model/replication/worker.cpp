@@ -3,6 +3,7 @@
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
+#include "model/exec/ddl/objects.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -57,18 +58,37 @@ bool is_only_joined(const ObjectName& name, const Query& query) {
   return std::ranges::none_of(tables.first(query.own_targets), is_named) && std::ranges::any_of(tables, is_named);
 }
 
-/// The tables that the text itself changes. What its triggers and functions change is not looked at.
-std::vector<ObjectName> changed_tables(const sql::Statement& statement, const Query& query,
-                                       const std::string& database) {
-  const auto* definition = statement.as<sql::DefinitionPtr>();
-  std::vector<ObjectName> names = definition != nullptr ? defined_tables(**definition) : std::vector<ObjectName>{};
+/// The tables that the text itself changes.
+std::vector<sql::TableMention> targets_of(const sql::Statement& statement, const Query& query) {
+  std::vector<sql::TableMention> targets;
   const bool is_multi_update = statement.mentions.forms.has(sql::Form::multi_update);
-  for (const sql::TableMention& table : statement.mentions.tables) {
-    if (definition == nullptr && !table.writes.empty() && !(is_multi_update && is_only_joined(table.name, query)))
-      names.push_back(table.name);
+  std::ranges::copy_if(statement.mentions.tables, std::back_inserter(targets), [&](const sql::TableMention& table) {
+    return !table.writes.empty() && !(is_multi_update && is_only_joined(table.name, query));
+  });
+  return targets;
+}
+
+/// What table filters go by. That is not what triggers and functions change, unless the event has lost its map.
+std::vector<ObjectName> changed_tables(const Context& context, const sql::Statement& statement, const Query& query) {
+  std::vector<ObjectName> names;
+  if (const auto* definition = statement.as<sql::DefinitionPtr>()) {
+    names = defined_tables(**definition);
+  } else if (!query.has_lost_update_map || !context.server.policy.is_on(Rule::unmapped_update_passes_filters)) {
+    const std::vector<sql::TableMention> targets = targets_of(statement, query);
+    for (const sql::TableMention& table : targets) names.push_back(table.name);
+    const Facts facts = query.has_lost_update_map ? gather_facts(context, statement.mentions, targets) : Facts{};
+    for (const TableUse& use : facts.tables) {
+      if (use.written) names.push_back(use.schema->name);
+    }
   }
-  for (ObjectName& name : names) name.database = name.database.empty() ? database : name.database;
+  for (ObjectName& name : names) name.database = name.database.empty() ? context.session.database : name.database;
   return names;
+}
+
+const ObjectName* dropped_trigger(const sql::Statement& statement) {
+  const auto* definition = statement.as<sql::DefinitionPtr>();
+  const auto* drop = definition != nullptr ? std::get_if<sql::DropObjects>(&(*definition)->node) : nullptr;
+  return drop != nullptr && drop->kind == sql::ObjectKind::trigger ? &drop->names.front() : nullptr;
 }
 
 class ApplierRules final : public PlaybackRules {
@@ -88,11 +108,16 @@ class ApplierRules final : public PlaybackRules {
 
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
     const std::string& database = context.session.database = filter_.rewritten(query.database);
-    const bool passes =
-        filter_.empty() || controls_transaction(statement) ||
-        (query.defines_database
-             ? filter_.passes_definition_of(database)
-             : filter_.passes_database(database) && filter_.passes_tables(changed_tables(statement, query, database)));
+    // A trigger is filtered by its table. One that is not here is taken to have been filtered when it was made.
+    if (const ObjectName* trigger = dropped_trigger(statement)) {
+      const Table* table = table_with_trigger(context, context.resolve(*trigger));
+      if (table == nullptr) return false;
+      if (!filter_.passes_tables(std::array{table->schema().name})) return !note(Incident::Kind::filtered, {}, event);
+    }
+    const bool passes = filter_.empty() || controls_transaction(statement) ||
+                        (query.defines_database ? filter_.passes_definition_of(database)
+                                                : filter_.passes_database(database) &&
+                                                      filter_.passes_tables(changed_tables(context, statement, query)));
     if (!passes) return !note(Incident::Kind::filtered, {}, event);
     if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
       return !note(Incident::Kind::marked_for_skip, {}, event);

@@ -36,8 +36,6 @@ struct Column {
   sql::StoredExprPtr default_expression;  // CURRENT_TIMESTAMP too
   sql::StoredExprPtr generated;
   bool stored = false;
-
-  bool is_virtual() const { return generated && !stored; }
 };
 
 struct IndexPart {

@@ -109,6 +109,11 @@ std::uint64_t Type::text_length() const {
   return kind == Kind::json ? ~0U : length;
 }
 
+bool Type::is_sorted_whole() const {
+  constexpr std::uint64_t max_sort_length = 1024;
+  return kind != Kind::json && (!is_text() || max_bytes() <= max_sort_length);
+}
+
 std::uint64_t Type::max_bytes() const {
   return kind == Kind::long_text ? length : std::uint64_t{length} * max_bytes_per_character(charset());
 }

@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/audit/workload/folding.hpp"
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 #include "sim/scenario/sources.hpp"
 
 namespace replsim::audit {

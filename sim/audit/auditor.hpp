@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/audit/workload/workload.hpp"
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 
 namespace replsim::audit {
 

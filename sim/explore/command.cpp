@@ -6,9 +6,9 @@
 #include "sim/explore/counterexample.hpp"
 #include "sim/explore/explorer.hpp"
 #include "sim/explore/space.hpp"
-#include "sim/merge/job.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/io/job.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/scene/film.hpp"
 

@@ -3,7 +3,7 @@
 #include "reports/explore_report.hpp"
 #include "reports/shard.hpp"
 #include "sim/explore/variation.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 namespace replsim {
 

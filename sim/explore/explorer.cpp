@@ -8,8 +8,8 @@
 #include "sim/explore/counterexample.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/explore/space.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/server_state.hpp"
-#include "sim/run/statements.hpp"
+#include "sim/play/statements.hpp"
 
 namespace replsim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/explore/variation.hpp"
-#include "sim/run/setup.hpp"
+#include "sim/play/setup.hpp"
 
 namespace replsim {
 

@@ -2,7 +2,7 @@
 
 #include "sim/explore/space.hpp"
 
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "model/base/fingerprint.hpp"
 #include "sim/explore/program.hpp"
-#include "sim/run/performance.hpp"
+#include "sim/play/performance.hpp"
 
 namespace replsim {
 

@@ -6,7 +6,7 @@
 #include "sim/failover/rehearsal.hpp"
 #include "sim/failover/runbook.hpp"
 #include "sim/failover/skew.hpp"
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 #include "sim/scene/film.hpp"
 
 namespace replsim {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 namespace replsim {
 

@@ -4,7 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/failover/status_reader.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {

@@ -3,8 +3,8 @@
 #include "model/base/text.hpp"
 #include "reports/json_text.hpp"
 #include "reports/page.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/scene/film.hpp"
 

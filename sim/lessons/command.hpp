@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/run_report.hpp"
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 
 namespace replsim {
 

@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "reports/json_text.hpp"
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 #include "sim/scenario/sources.hpp"
 
 namespace replsim {

@@ -4,9 +4,9 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "model/base/text.hpp"
+#include "sim/io/output.hpp"
 #include "sim/matrix/baseline.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "sim/scene/film.hpp"

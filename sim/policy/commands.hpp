@@ -2,8 +2,8 @@
 
 #include "reports/policy_report.hpp"
 #include "reports/shard.hpp"
-#include "sim/console.hpp"
-#include "sim/run/setup.hpp"
+#include "sim/io/console.hpp"
+#include "sim/play/setup.hpp"
 
 /// `replsim policy` and its subcommands.
 namespace replsim {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "reports/policy_report.hpp"
-#include "sim/run/setup.hpp"
+#include "sim/play/setup.hpp"
 
 namespace replsim {
 

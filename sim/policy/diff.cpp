@@ -5,8 +5,8 @@
 
 #include "reports/junit.hpp"
 #include "reports/shard_file.hpp"
-#include "sim/merge/job.hpp"
-#include "sim/output.hpp"
+#include "sim/io/job.hpp"
+#include "sim/io/output.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/policy/rig.hpp"
 #include "sim/policy/shape_search.hpp"

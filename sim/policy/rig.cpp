@@ -3,7 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/sql/parse.hpp"
 #include "reports/events.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim {
 namespace {

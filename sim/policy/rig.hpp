@@ -1,8 +1,8 @@
 #pragma once
 
 #include "reports/policy_report.hpp"
+#include "sim/play/setup.hpp"
 #include "sim/policy/shape.hpp"
-#include "sim/run/setup.hpp"
 
 namespace replsim {
 

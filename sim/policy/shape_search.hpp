@@ -1,8 +1,8 @@
 #pragma once
 
 #include "reports/shard.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/policy/tally.hpp"
-#include "sim/run/runner.hpp"
 
 namespace replsim {
 

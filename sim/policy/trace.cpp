@@ -2,10 +2,10 @@
 
 #include "model/base/text.hpp"
 #include "reports/rulings.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/policy/commands.hpp"
 #include "sim/policy/rig.hpp"
 #include "sim/policy/tally.hpp"
-#include "sim/run/runner.hpp"
 
 namespace replsim {
 namespace {

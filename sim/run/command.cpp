@@ -8,8 +8,8 @@
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
 #include "reports/terminal.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/scene/film.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/console.hpp"
-#include "sim/run/setup.hpp"
+#include "sim/io/console.hpp"
+#include "sim/play/setup.hpp"
 
 namespace replsim {
 

@@ -1,8 +1,8 @@
 #include "sim/scene/film.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/output.hpp"
-#include "sim/run/live_run.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/live_run.hpp"
 #include "sim/scenario/script_writer.hpp"
 #include "sim/scene/scene.hpp"
 

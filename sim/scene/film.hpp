@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/html/html_page.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 /// Pages on which runs can be stepped through.
 namespace replsim {

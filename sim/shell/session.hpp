@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/run/live_run.hpp"
+#include "sim/play/live_run.hpp"
 
 namespace replsim {
 

@@ -4,7 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "reports/terminal.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/script_writer.hpp"
 
 namespace replsim {

@@ -1,7 +1,7 @@
 #include "sim/verify/command.hpp"
 
 #include "reports/terminal.hpp"
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/verify/generator/generator.hpp"
 #include "sim/verify/verifier.hpp"

@@ -2,8 +2,8 @@
 
 #include "model/base/text.hpp"
 #include "reports/json.hpp"
-#include "sim/output.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/io/output.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "reports/json_text.hpp"
 #include "reports/verify_report.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 #include "sim/scenario/scenario.hpp"
 
 /// Holding the model against a recording of real servers. docs/fidelity.md says what is compared.

@@ -1,7 +1,7 @@
 #include "sim/verify/verifier.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/scenario/script_writer.hpp"
 #include "sim/verify/real/enactment.hpp"
 

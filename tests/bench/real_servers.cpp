@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/verify/generator/generator.hpp"
 #include "sim/verify/real/enactment.hpp"
 

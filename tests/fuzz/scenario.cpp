@@ -5,7 +5,7 @@
 #include "model/base/text.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "tests/fuzz/target.hpp"
 
 void replsim::fuzz::read(std::string_view input) {

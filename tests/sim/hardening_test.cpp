@@ -13,7 +13,8 @@ Finished run_capped(const Scratch& scratch, std::string_view script) {
     times() {{ seq "$1" | sed "s/.*/$2/"; }}
     bytes() {{ head -c "$1" /dev/zero | tr '\0' x; }}
     rows() {{ echo "CREATE TABLE t (a INT); INSERT INTO t VALUES $(times "$1" '(&),') (0);"; }}
-    {})", REPLSIM_MEMORY_KIB, REPLSIM_PROGRAM, script));
+    {})",
+                                                        REPLSIM_MEMORY_KIB, REPLSIM_PROGRAM, script));
 }
 
 struct Excess {
@@ -58,31 +59,32 @@ BOOST_AUTO_TEST_CASE(a_scenario_past_a_limit_is_refused) {
 }
 
 BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
-  check_refused(std::to_array<Excess>({
-      {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
-      {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
-      {"replsim policy trace $(times 1001 T)", "letters in a shape"},
-      {"replsim explore 1 --shard 1/1001", "at most 1000"},
-      {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
-      {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
-      {R"(times 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)", "servers"},
-      {"times 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
-      {"times 17 '.server s&' | replsim verify - --server /usr", "real servers"},
-  }));
+    check_refused(std::to_array<Excess>({
+        {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
+        {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
+        {"replsim policy trace $(times 1001 T)", "letters in a shape"},
+        {"replsim explore 1 --shard 1/1001", "at most 1000"},
+        {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
+        {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
+        {R"(times 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)", "servers"},
+        {"times 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
+        {"times 17 '.server s&' | replsim verify - --server /usr", "real servers"},
+    }));
 }
 
 BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
-  check_refused(std::to_array<Excess>({
-      {"replsim run 1 > /dev/full", "cannot write the output"},
-      {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
-      {"set -o pipefail; times 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
-  }));
+    check_refused(std::to_array<Excess>({
+        {"replsim run 1 > /dev/full", "cannot write the output"},
+        {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
+        {"set -o pipefail; times 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
+    }));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
-  const Scratch scratch;
-  BOOST_TEST(run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *").out ==
-             "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
+    const Scratch scratch;
+    BOOST_TEST(
+        run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *")
+            .out == "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

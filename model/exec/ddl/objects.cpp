@@ -41,14 +41,6 @@ bool has_trigger(const TableSchema& schema, const std::string& name) {
                              [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name); });
 }
 
-Table* table_with_trigger(const Context& context, const ObjectName& trigger) {
-  for (const auto& entry : context.database(trigger.database).tables) {
-    Table& table = context.store().table(entry.second);
-    if (has_trigger(table.schema(), trigger.name)) return &table;
-  }
-  return nullptr;
-}
-
 bool drop_database(Context& context, const std::string& name) {
   const Database* database = context.store().catalog().find_database(name);
   if (database == nullptr) return false;
@@ -96,6 +88,14 @@ ErrorCode missing_code(Kind kind) {
 }
 
 }  // namespace
+
+Table* table_with_trigger(const Context& context, const ObjectName& trigger) {
+  for (const auto& entry : context.database(trigger.database).tables) {
+    Table& table = context.store().table(entry.second);
+    if (has_trigger(table.schema(), trigger.name)) return &table;
+  }
+  return nullptr;
+}
 
 void define(Context& context, const sql::CreateDatabase& create, const sql::Text& text) {
   const Database database{
@@ -225,8 +225,6 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
       const bool is_forgiven = drop.kind == Kind::database && context.forgives_definitions();
       fail_unless(context, drop.if_exists || is_forgiven, missing_code(drop.kind),
                   fmt::format("'{}' does not exist", given.name));
-      // An applier filters a trigger by its table, and passes over one that has none.
-      if (drop.kind == Kind::trigger && context.session.is_applier) return;
     }
   }
   if (drop.kind == Kind::database) return context.log.defined_database(drop.names.front().name, text);

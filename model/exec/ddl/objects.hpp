@@ -5,6 +5,8 @@
 /// Making and dropping databases, views, triggers, routines and events.
 namespace replsim {
 
+Table* table_with_trigger(const Context& context, const ObjectName& trigger);
+
 void define(Context& context, const sql::CreateDatabase& create, const sql::Text& text);
 void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& text);
 void define(Context& context, const sql::CreateView& create, const sql::Text& text);

@@ -6,12 +6,6 @@
 namespace replsim::audit {
 namespace {
 
-/// A sort looks only at the first max_sort_length bytes of a value.
-bool is_sorted_whole(const Type& type) {
-  constexpr std::uint64_t max_sort_length = 1024;
-  return type.kind != Type::Kind::json && (!type.is_text() || type.max_bytes() <= max_sort_length);
-}
-
 /// The operands that cannot be NULL where the condition holds.
 Expressions never_null_in(const Expr& condition) {
   if (call_to(condition, {"=", "<>", "<", "<=", ">", ">=", "between", "like"}) != nullptr) return parts_of(condition);
@@ -61,7 +55,7 @@ Agreement Agreement::given_tie(const Expressions& keys) const {
   Expressions whole = keys;
   std::erase_if(whole, [this](const Expr* key) {
     const Type* type = declared_type(*key, *outline_);
-    return type != nullptr && !is_sorted_whole(*type);
+    return type != nullptr && !type->is_sorted_whole();
   });
   return given_equal(whole);
 }

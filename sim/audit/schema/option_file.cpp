@@ -3,7 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 #include "sim/audit/logs/line_reader.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 namespace replsim::audit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/sql/parse.hpp"
-#include "sim/run/setup.hpp"
+#include "sim/play/setup.hpp"
 
 namespace replsim::audit {
 

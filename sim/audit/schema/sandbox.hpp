@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/audit/schema/extract.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 namespace replsim::audit {
 

@@ -1,7 +1,7 @@
 #include "sim/audit/witness/search.hpp"
 
 #include "model/sql/parse.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 
 namespace replsim::audit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 #include "sim/verify/generator/grammar.hpp"
 #include "sim/verify/generator/themes.hpp"
 

@@ -1,7 +1,7 @@
 #include "sim/verify/real/enactment.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/play/stage.hpp"
 #include "sim/verify/real/clients.hpp"
 #include "sim/verify/real/observation.hpp"
 

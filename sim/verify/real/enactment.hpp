@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/json_text.hpp"
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/verify/real/server_pool.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/run/live_run.hpp"
+#include "sim/play/live_run.hpp"
 
 namespace replsim {
 namespace {

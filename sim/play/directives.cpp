@@ -1,8 +1,8 @@
 // What each directive does to a run.
 
 #include "model/base/text.hpp"
-#include "sim/run/performance.hpp"
-#include "sim/run/replay_flags.hpp"
+#include "sim/play/performance.hpp"
+#include "sim/play/replay_flags.hpp"
 
 namespace replsim {
 namespace {
@@ -106,6 +106,10 @@ void Performance::perform(const Power& power) {
     scribe_.note(step_,
                  "the replica is taken to fetch its lost relay log again; a real one that follows by file position "
                  "needs relay_log_recovery=ON for that");
+  if (power.kind == Power::Kind::crash && trusts_relay_log(world_.server(id)))
+    scribe_.note(step_,
+                 "the replica is taken to resume where it was; a real one that follows by file position may apply "
+                 "events again, unless it has relay_log_recovery=ON");
   if (power.kind < Power::Kind::start) return;
   replace_options(stage_.changed_options[id], power.options);
   boot(id);

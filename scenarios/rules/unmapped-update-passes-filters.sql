@@ -1,5 +1,5 @@
 .title A trigger takes an UPDATE past replicate_ignore_table
-.note The rule is on here. Compare --rule programs-lose-updated-tables=off.
+.note The rule is on here. Compare --rule unmapped-update-passes-filters=off.
 .defaults binlog_format=STATEMENT
 .server source
 .server replica

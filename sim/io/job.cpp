@@ -1,4 +1,4 @@
-#include "sim/merge/job.hpp"
+#include "sim/io/job.hpp"
 
 #include <fmt/core.h>
 

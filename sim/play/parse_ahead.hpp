@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/run/statements.hpp"
+#include "sim/play/statements.hpp"
 
 namespace replsim {
 

@@ -1,4 +1,4 @@
-#include "sim/run/replay_flags.hpp"
+#include "sim/play/replay_flags.hpp"
 
 #include "model/base/text.hpp"
 #include "sim/scenario/expectation.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/check/expectations.hpp"
-#include "sim/run/scribe.hpp"
+#include "sim/play/scribe.hpp"
 
 namespace replsim {
 

@@ -1,4 +1,4 @@
-#include "sim/run/minutes.hpp"
+#include "sim/play/minutes.hpp"
 
 #include "sim/check/survey.hpp"
 

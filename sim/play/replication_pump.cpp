@@ -1,10 +1,10 @@
-#include "sim/run/replication_pump.hpp"
+#include "sim/play/replication_pump.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_group.h>
 
 #include "sim/check/survey.hpp"
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 
 namespace replsim {
 namespace {

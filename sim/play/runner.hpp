@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "sim/run/setup.hpp"
-#include "sim/run/statements.hpp"
+#include "sim/play/setup.hpp"
+#include "sim/play/statements.hpp"
 
 namespace replsim {
 

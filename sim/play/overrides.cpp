@@ -1,4 +1,4 @@
-#include "sim/run/overrides.hpp"
+#include "sim/play/overrides.hpp"
 
 #include "model/base/text.hpp"
 #include "model/cluster/configuration.hpp"

@@ -1,4 +1,4 @@
-#include "sim/run/statements.hpp"
+#include "sim/play/statements.hpp"
 
 #include "model/sql/parse.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/run/setup.hpp"
+#include "sim/play/setup.hpp"
 
 #include "model/base/text.hpp"
 

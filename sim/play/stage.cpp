@@ -1,4 +1,4 @@
-#include "sim/run/stage.hpp"
+#include "sim/play/stage.hpp"
 
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "sim/check/survey.hpp"
-#include "sim/run/minutes.hpp"
-#include "sim/run/performance.hpp"
+#include "sim/play/minutes.hpp"
+#include "sim/play/performance.hpp"
 
 namespace replsim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/policy_file.hpp"
 #include "sim/scenario/sources.hpp"

@@ -1,4 +1,4 @@
-#include "sim/output.hpp"
+#include "sim/io/output.hpp"
 
 #include <fstream>
 #include <sstream>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sim/run/replication_pump.hpp"
-#include "sim/run/scribe.hpp"
-#include "sim/run/stage.hpp"
-#include "sim/run/statements.hpp"
+#include "sim/play/replication_pump.hpp"
+#include "sim/play/scribe.hpp"
+#include "sim/play/stage.hpp"
+#include "sim/play/statements.hpp"
 
 namespace replsim {
 

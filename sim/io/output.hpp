@@ -5,7 +5,7 @@
 #include <functional>
 #include <mutex>
 
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 
 namespace replsim {
 

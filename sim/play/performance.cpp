@@ -1,4 +1,4 @@
-#include "sim/run/performance.hpp"
+#include "sim/play/performance.hpp"
 
 #include "model/sql/parse.hpp"
 

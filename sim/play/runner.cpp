@@ -1,8 +1,8 @@
-#include "sim/run/runner.hpp"
+#include "sim/play/runner.hpp"
 
-#include "sim/run/minutes.hpp"
-#include "sim/run/parse_ahead.hpp"
-#include "sim/run/performance.hpp"
+#include "sim/play/minutes.hpp"
+#include "sim/play/parse_ahead.hpp"
+#include "sim/play/performance.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {

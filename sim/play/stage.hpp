@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "sim/run/setup.hpp"
+#include "sim/play/setup.hpp"
 
 namespace replsim {
 

@@ -1,9 +1,9 @@
-#include "sim/run/parse_ahead.hpp"
+#include "sim/play/parse_ahead.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_group.h>
 
-#include "sim/console.hpp"
+#include "sim/io/console.hpp"
 
 namespace replsim {
 namespace {
