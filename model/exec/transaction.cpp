@@ -127,8 +127,9 @@ void commit_implicitly(Context& context) {
 
 void begin_transaction(Context& context, const sql::Begin& begin) {
   Session& session = context.session;
-  // SET TRANSACTION applies to this one. And a transaction that BEGIN ends hands its characteristics on.
-  const TransactionState next = session.transaction;
+  // SET TRANSACTION applies to the next transaction, which is this one.
+  const bool inherits = !session.in_active_transaction() || context.server.policy.is_on(Rule::begin_keeps_isolation);
+  const TransactionState next = inherits ? session.transaction : TransactionState{};
   commit_implicitly(context);
   unlock_tables(context);
   session.transaction = {

@@ -111,6 +111,9 @@ class Setting {
     }
     if (context.session.in_active_transaction()) context.session.transaction.isolation = context.session.isolation();
     if (changed.is_on(Variable::autocommit) && !context.settings().is_on(Variable::autocommit)) commit(context);
+    // Turning it off makes a server forget what a ROLLBACK could not undo, even in mid-transaction.
+    if (!changed.is_on(Variable::autocommit) && context.settings().is_on(Variable::autocommit))
+      context.session.transaction.residues = {};
     context.settings() = std::move(changed);
   }
 

@@ -160,6 +160,9 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {multi_update_placed_by_changes, "on"},
     {create_select_mixes_engines, "off"},
     {unmapped_update_passes_filters, "off"},
+    {begin_keeps_isolation, "off"},
+    {duplicate_counts_as_change, "off"},
+    {other_error_is_reported, "on"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

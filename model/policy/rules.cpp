@@ -62,6 +62,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "A transaction keeps others from redefining any table that it has used. Otherwise only InnoDB tables that it has "
      "written are held.",
      "MySQL 5.5.3"},
+    {begin_keeps_isolation, "begin-keeps-isolation", on_off, "on",
+     "A BEGIN that ends a transaction starts the next at the same isolation level, though the session has been given "
+     "another.",
+     "MySQL"},
     {mixed_keeps_temporary_tables_out, "mixed-keeps-temporary-tables-out", on_off, "on",
      "Under MIXED, nothing done to a temporary table is logged, and a statement that reads one is logged as rows.",
      "MySQL 8.0"},
@@ -95,6 +99,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {temporary_rollback_warns, "temporary-rollback-warns", on_off, "on",
      "A rollback warns with 1751 or 1752 that it cannot undo the creation or drop of a temporary table. Otherwise only "
      "ROLLBACK TO warns, with 1196.",
+     "MySQL"},
+    {duplicate_counts_as_change, "duplicate-counts-as-change", on_off, "on",
+     "A duplicate key that INSERT ignores or updates counts as a change to a non-transactional table, even if the row "
+     "stays as it was.",
      "MySQL"},
     {create_select_is_one_group, "create-select-is-one-group", on_off, "off",
      "Logged as rows, CREATE TABLE ... SELECT is one group in any engine, though a replica cannot roll it back.",
@@ -303,6 +311,9 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {applier_undoes_expected_error, "applier-undoes-expected-error", on_off, "on",
      "An applier rolls back a statement that fails as it did on the source. Otherwise it keeps the transactional half.",
      "Bug#46864, MySQL 5.1.39"},
+    {other_error_is_reported, "other-error-is-reported", on_off, "off",
+     "An applier whose statement fails in another way than on the source stops with the number of its own error.",
+     "MariaDB"},
     {filters_spare_transaction_ends, "filters-spare-transaction-ends", on_off, "on",
      "replicate_do_db and replicate_ignore_db never drop BEGIN, COMMIT or ROLLBACK.", "MySQL 5.1.37"},
     {mysqlbinlog_spares_transaction_ends, "mysqlbinlog-spares-transaction-ends", on_off, "on",

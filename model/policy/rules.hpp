@@ -27,6 +27,7 @@ enum class Rule : std::uint8_t {
   victim_from_whole_cycle,
   instant_alter,
   tables_held_until_commit,
+  begin_keeps_isolation,
   // Logging
   mixed_keeps_temporary_tables_out,
   create_select_is_atomic,
@@ -38,6 +39,7 @@ enum class Rule : std::uint8_t {
   drop_temporary_always_logged,
   disconnect_drops_by_engine,
   temporary_rollback_warns,
+  duplicate_counts_as_change,
   create_select_is_one_group,
   create_select_mixes_engines,
   existing_create_is_logged,
@@ -110,6 +112,7 @@ enum class Rule : std::uint8_t {
   base64_never_drops_rows,
   source_vocabulary,
   applier_undoes_expected_error,
+  other_error_is_reported,
   filters_spare_transaction_ends,
   // Replay
   mysqlbinlog_spares_transaction_ends,

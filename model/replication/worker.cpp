@@ -142,8 +142,10 @@ class ApplierRules final : public PlaybackRules {
       return std::nullopt;
     if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
     if (is_about_locks(query.error) || skips_error(home_.server.globals, query.error)) return std::nullopt;
+    const bool reports_own =
+        outcome.code != ErrorCode::none && home_.server.policy.is_on(Rule::other_error_is_reported);
     return home_.server.policy.shown(
-        {ErrorCode::inconsistent_error,
+        {reports_own ? outcome.code : ErrorCode::inconsistent_error,
          fmt::format("The statement ended with error {} on the source, but with {} on the replica",
                      static_cast<int>(query.error),
                      outcome.code == ErrorCode::none ? "none" : std::to_string(outcome.number()))});

@@ -117,6 +117,14 @@ void follow_table_name(std::string& constraint, const std::string& from, const s
     constraint.replace(0, from.size(), to);
 }
 
+/// Some releases count even the drop of a temporary table that is not there as past undoing.
+bool leaves_residue(const DroppedTables& dropped, const Policy& policy) {
+  return (dropped.temporary_only && policy.is_on(Rule::rollback_logged_by_format)) ||
+         std::ranges::any_of(dropped.temporary, [&policy](const DroppedTables::Temporary& table) {
+           return table.id != 0 || policy.is_on(Rule::drop_temporary_always_logged);
+         });
+}
+
 }  // namespace
 
 void check_name_free(const Context& context, const ObjectName& name) {
@@ -200,10 +208,7 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
   }
   if (!missing || !context.server.policy.is_on(Rule::drop_is_atomic)) {
     for (const TableId id : doomed) remove_table(context, id);
-    const bool counts_missing = context.server.policy.is_on(Rule::rollback_logged_by_format);
-    if (std::ranges::any_of(dropped.temporary,
-                            [&](const DroppedTables::Temporary& table) { return table.id != 0 || counts_missing; }))
-      leave_residue(context.session, Residue::dropped_temporary);
+    if (leaves_residue(dropped, context.server.policy)) leave_residue(context.session, Residue::dropped_temporary);
     context.log.dropped_tables(dropped);
   }
   if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());

@@ -177,8 +177,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     duplicate_ = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
                                fails ? LockMode::shared : LockMode::exclusive);
     if (!duplicate_) return inserted();
-    // A server takes a duplicate that is no error for a change, even where the row stays as it was.
-    if ((!fails || plan_->ignore) && !table.schema().can_roll_back())
+    if ((!fails || plan_->ignore) && !table.schema().can_roll_back() &&
+        context.server.policy.is_on(Rule::duplicate_counts_as_change))
       leave_residue(context.session, Residue::changed_nontransactional);
     if (fails) fail_duplicate(table.schema(), *duplicate_);
     phase_ = Phase::overwrite;
