@@ -7,4 +7,5 @@ CREATE TABLE n (id INT PRIMARY KEY) ENGINE=MyISAM;
 replica> SET sql_log_bin = 0;
 replica> DROP TABLE n;
 source> INSERT INTO n VALUES (1), (1);
+.expect error 1062
 .expect replica stopped 1146
