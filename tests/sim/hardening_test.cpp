@@ -10,9 +10,9 @@ namespace {
 Finished run_capped(const Scratch& scratch, std::string_view script) {
   return run_shell_script(scratch.path(""), fmt::format(R"(ulimit -d {} -t 900
     replsim() {{ '{}' "$@"; }}
-    times() {{ seq "$1" | sed "s/.*/$2/"; }}
+    lines() {{ seq "$1" | sed "s/.*/$2/"; }}
     bytes() {{ head -c "$1" /dev/zero | tr '\0' x; }}
-    rows() {{ echo "CREATE TABLE t (a INT); INSERT INTO t VALUES $(times "$1" '(&),') (0);"; }}
+    rows() {{ echo "CREATE TABLE t (a INT); INSERT INTO t VALUES $(lines "$1" '(&),') (0);"; }}
     {})",
                                                         REPLSIM_MEMORY_KIB, REPLSIM_PROGRAM, script));
 }
@@ -36,55 +36,56 @@ BOOST_AUTO_TEST_SUITE(hardening)
 BOOST_AUTO_TEST_CASE(a_scenario_past_a_limit_is_refused) {
   check_refused(std::to_array<Excess>({
       {"truncate -s 1025M big.sql; replsim run big.sql", "bytes in one file"},
-      {R"((echo "SELECT '"; bytes 65M; echo "'") | replsim run -)", "bytes in one statement"},
-      {R"(echo "SELECT REPEAT('a', 1e12)" | replsim run -)", "bytes in one value"},
-      {"(echo SELECT; times 100000 '('; echo 1) | replsim run -", "levels of nesting"},
-      {"(echo SELECT; times 100000 '1 +'; echo 1) | replsim run -", "levels of nesting"},
-      {"(echo DELIMITER //; echo 'CREATE PROCEDURE p()'; times 1000 BEGIN) | replsim run -", "levels of nesting"},
+      {R"sh((echo "SELECT '"; bytes 65M; echo "'") | replsim run -)sh", "bytes in one statement"},
+      {R"sh(echo "SELECT REPEAT('a', 1e12)" | replsim run -)sh", "bytes in one value"},
+      {"(echo SELECT; lines 100000 '('; echo 1) | replsim run -", "levels of nesting"},
+      {"(echo SELECT; lines 100000 '1 +'; echo 1) | replsim run -", "levels of nesting"},
+      {"(echo DELIMITER //; echo 'CREATE PROCEDURE p()'; lines 1000 BEGIN) | replsim run -", "levels of nesting"},
       {"echo 'SET max_sp_recursion_depth = 255; CREATE PROCEDURE p() CALL p(); CALL p()' | replsim run -",
        "routines and triggers inside each other"},
-      {R"((echo 'CREATE VIEW v0 AS SELECT 1;'; for n in {1..102}; do echo "CREATE VIEW v$n AS SELECT * FROM v$((n - 1));"; done) | replsim run -)",
+      {R"sh((echo 'CREATE VIEW v0 AS SELECT 1;'; for n in {1..102}; do echo "CREATE VIEW v$n AS SELECT * FROM v$((n - 1));"; done) | replsim run -)sh",
        "views inside each other"},
-      {R"(printf 'DELIMITER //\nCREATE PROCEDURE p() l: LOOP ITERATE l; END LOOP//\nCALL p()//' | replsim run -)",
+      {R"sh(printf 'DELIMITER //\nCREATE PROCEDURE p() l: LOOP ITERATE l; END LOOP//\nCALL p()//' | replsim run -)sh",
        "steps in routines"},
       {"(rows 1000; echo 'SELECT 1 FROM t, t b, t c WHERE t.a + b.a < -c.a') | replsim run -", "rows examined"},
       {"(rows 3000; echo 'SELECT 1 FROM t, t b') | replsim run -", "rows in the result"},
-      {"(rows 1; echo 'SELECT 1 FROM t'; times 61 ', t t&') | replsim run -", "tables in a join"},
-      {R"(echo "SELECT JSON_TYPE(CONCAT(REPEAT('[', 101), REPEAT(']', 101)))" | replsim run -)",
+      {"(rows 1; echo 'SELECT 1 FROM t'; lines 61 ', t t&') | replsim run -", "tables in a join"},
+      {R"sh(echo "SELECT JSON_TYPE(CONCAT(REPEAT('[', 101), REPEAT(']', 101)))" | replsim run -)sh",
        "levels in a JSON document"},
-      {"times 10001 '.server s&' | replsim run -", "servers"},
-      {"echo 'DO 1;' > part.sql; times 1001 '.include part.sql' | replsim run -", "included files"},
+      {"lines 10001 '.server s&' | replsim run -", "servers"},
+      {"echo 'DO 1;' > part.sql; lines 1001 '.include part.sql' | replsim run -", "included files"},
       {"echo '.advance 3651d' | replsim run -", "days in one"},
   }));
 }
 
 BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
-    check_refused(std::to_array<Excess>({
-        {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
-        {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
-        {"replsim policy trace $(times 1001 T)", "letters in a shape"},
-        {"replsim explore 1 --shard 1/1001", "at most 1000"},
-        {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
-        {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
-        {R"(times 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)", "servers"},
-        {"times 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
-        {"times 17 '.server s&' | replsim verify - --server /usr", "real servers"},
-    }));
+  check_refused(std::to_array<Excess>({
+      {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
+      {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
+      {"replsim policy trace $(lines 1001 T)", "letters in a shape"},
+      {"replsim explore 1 --shard 1/1001", "at most 1000"},
+      {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
+      {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
+      {R"sh(lines 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)sh",
+       "servers"},
+      {"lines 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
+      {"lines 17 '.server s&' | replsim verify - --server /usr", "real servers"},
+  }));
 }
 
 BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
-    check_refused(std::to_array<Excess>({
-        {"replsim run 1 > /dev/full", "cannot write the output"},
-        {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
-        {"set -o pipefail; times 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
-    }));
+  check_refused(std::to_array<Excess>({
+      {"replsim run 1 > /dev/full", "cannot write the output"},
+      {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
+      {"set -o pipefail; lines 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
+  }));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
-    const Scratch scratch;
-    BOOST_TEST(
-        run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *")
-            .out == "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
+  const Scratch scratch;
+  BOOST_TEST(
+      run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *")
+          .out == "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
