@@ -231,7 +231,8 @@ void open_tables_for(Context& context, std::span<const Event> events,
     const Table& table = context.open_table(*name, TableHold::writing);
     hold_for_statement(context, uses.emplace_back(TableUse{table.id(), table.shared_schema(), true}));
   }
-  if (uses.empty()) return;
+  // An applier settles how it would log the event even where its filters have left no table.
+  if (uses.empty() && !context.session.is_applier) return;
   context.log.open_row_event();
   for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
     if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server.globals);

@@ -12,8 +12,9 @@ namespace {
 using Json = nlohmann::json;
 
 Json parse(std::string_view text) {
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (static_cast<std::size_t>(depth) > limits::json_depth)
+  const auto limit_depth = [](int depth, Json::parse_event_t event, Json&) {
+    const bool opens = event == Json::parse_event_t::array_start || event == Json::parse_event_t::object_start;
+    if (opens && static_cast<std::size_t>(depth) >= limits::json_depth)
       past_limit("levels in a JSON document", limits::json_depth);
     return true;
   };

@@ -6,11 +6,18 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "model/base/text.hpp"
+
 namespace replsim {
 
 Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
   if (const auto* placed = dynamic_cast<const PlacedRefusal*>(&refusal)) otherwise = placed->place;
   return {std::move(otherwise), refusal.what(), refusal.hint()};
+}
+
+void refuse_bare_returns(std::string_view text, const std::string& file) {
+  if (text.find('\n') == std::string_view::npos && trim(text).find('\r') != std::string_view::npos)
+    throw PlacedRefusal(Diagnostic{{file}, "the lines of this file end with CR alone", "save it with LF or CRLF"});
 }
 
 std::string Sources::read(const std::filesystem::path& path, std::string_view near, std::size_t most_bytes) {
@@ -30,6 +37,7 @@ std::string Sources::read(const std::filesystem::path& path, std::string_view ne
     const std::string cause = unknown_size ? unknown_size.message() : std::generic_category().message(errno);
     throw Refusal(fmt::format("cannot read {}: {}", path.string(), cause), near);
   }
+  refuse_bare_returns(text, name_of(path));
   return text;
 }
 

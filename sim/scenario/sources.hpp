@@ -20,6 +20,9 @@ class PlacedRefusal : public Refusal {
 /// `otherwise` is its place, unless it has its own.
 Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise);
 
+/// Such a file would read as one line, and so perhaps as one comment. Throws PlacedRefusal.
+void refuse_bare_returns(std::string_view text, const std::string& file);
+
 /// The text of a scenario and of what it includes. Everything parsed from it is a view into it, so any such view can
 /// be turned back into a file, line and column.
 class Sources {

@@ -73,6 +73,13 @@ BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
   }));
 }
 
+BOOST_AUTO_TEST_CASE(lines_that_end_with_cr_alone_are_not_read_as_one_comment) {
+  check_refused(std::to_array<Excess>({
+      {R"(printf '# a note\rDO 1;\r' | replsim run -)", "stdin: the lines of this file end with CR alone"},
+      {R"(printf '# a note\rDO 1;\r' | replsim audit -)", "stdin: the lines of this file end with CR alone"},
+  }));
+}
+
 BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
   check_refused(std::to_array<Excess>({
       {"replsim run 1 > /dev/full", "cannot write the output"},
@@ -85,7 +92,7 @@ BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
   const Scratch scratch;
   BOOST_TEST(
       run_capped(scratch, "echo old > page.html; ulimit -f 8; replsim run 1 --html page.html > /dev/null; ls; cat *")
-          .out == "replsim: error: cannot write page.html: File too large\npage.html\nold\n");
+          .out == "replsim: cannot write page.html: File too large\npage.html\nold\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

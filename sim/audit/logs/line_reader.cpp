@@ -18,6 +18,7 @@ void refuse_unless_text(std::string_view head, const std::string& name) {
   if (head.starts_with("\376bin")) refuse("this is a binary log", "give the text that mysqlbinlog makes of it");
   if (head.starts_with("\x1F\x8B")) refuse("this file is compressed", "pipe it through zcat, and give - as its name");
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) refuse("this file is UTF-16", "save it as UTF-8");
+  refuse_bare_returns(head, name);
 }
 
 }  // namespace
