@@ -37,7 +37,7 @@ class Agreement {
 
  private:
   void assume_equal(const Expr& key);
-  bool raise(ColumnId column, Likeness likeness);
+  bool raise(ColumnId column, Likeness to);
   void close();
   bool apply(const Expr& condition, const JoinedTable* only);
   bool equate(const Expr& column, const Expr& value, const JoinedTable* only);

@@ -98,7 +98,7 @@ class Enactment {
   }
 
   std::string spell(StepId step, RealServer& server) {
-    const std::string sql = reworded(expand(scenario_.steps[step].text), server.installation(), cluster_.ports());
+    std::string sql = reworded(expand(scenario_.steps[step].text), server.installation(), cluster_.ports());
     // Dump threads that have ended, and MariaDB's checkpoints, pin a file for a while.
     if (same_word(sql.substr(0, sql.find(' ')), "PURGE")) pause(std::chrono::milliseconds(1200));
     return sql;
