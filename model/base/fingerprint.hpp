@@ -41,7 +41,7 @@ class StateWriter {
   }
 
   template <PlainBytes T>
-  void add_one(const T& part) {
+  [[gnu::always_inline]] void add_one(const T& part) {
     append(&part, sizeof part);
   }
 

@@ -30,14 +30,10 @@ std::size_t Binlog::end_of(const LogFile& file) const {
   return cut == lost.end() ? end : cut->first;
 }
 
-bool Binlog::is_lost(std::size_t group) const {
-  return std::ranges::any_of(lost, [group](const auto& range) { return range.first <= group && group < range.second; });
-}
-
 std::vector<std::size_t> Binlog::kept_groups() const {
   std::vector<std::size_t> kept;
   for (std::size_t at = first_kept(); at < groups.size(); ++at) {
-    if (!is_lost(at)) kept.push_back(at);
+    if (!lost.contains(at)) kept.push_back(at);
   }
   return kept;
 }
@@ -93,7 +89,7 @@ void Binlog::purge_to(std::uint32_t number) {
   const std::size_t first = first_kept();
   std::erase_if(files, [number](const LogFile& file) { return file.number < number; });
   for (std::size_t at = first; at < first_kept(); ++at) {
-    if (const Gtid* gtid = groups[at]->gtid(); gtid != nullptr && !is_lost(at)) purged.add(*gtid);
+    if (const Gtid* gtid = groups[at]->gtid(); gtid != nullptr && !lost.contains(at)) purged.add(*gtid);
     purged.add(groups[at]->stands_for);
   }
 }

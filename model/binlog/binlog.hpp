@@ -43,6 +43,14 @@ struct Omission {
   Reason reason = Reason::filter;
 };
 
+/// The groups that power losses cut off their files, as ranges.
+struct LostGroups : std::vector<std::pair<std::size_t, std::size_t>> {
+  bool contains(std::size_t group) const {
+    return std::ranges::any_of(*this,
+                               [group](const auto& range) { return range.first <= group && group < range.second; });
+  }
+};
+
 /// One server's log, and the GTIDs that it has had.
 struct Binlog {
   /// Every group ever logged. Those before the first file are gone for the server, and kept for explanations.
@@ -56,8 +64,8 @@ struct Binlog {
   std::size_t reset_at = 0;     // the first group since the last reset
   std::size_t restored_at = 0;  // the groups before it belong to data that a backup has replaced
   AppendLog<Omission> omissions;
-  std::size_t synced = 0;                                 // how many of the groups are on the disk
-  std::vector<std::pair<std::size_t, std::size_t>> lost;  // ranges of groups that power losses cut off their files
+  std::size_t synced = 0;  // how many of the groups are on the disk
+  LostGroups lost;
 
   GtidSet executed;
   GtidSet purged;
@@ -70,7 +78,7 @@ struct Binlog {
   std::string name_of(std::uint32_t number) const { return LogName{base_name, number}.to_string(); }
   /// One past its last group.
   std::size_t end_of(const LogFile& file) const;
-  bool is_lost(std::size_t group) const;
+
   /// The groups that its files have.
   std::vector<std::size_t> kept_groups() const;
   /// Where that group starts, or would start.

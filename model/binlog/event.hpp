@@ -38,13 +38,14 @@ struct Query {
   bool is_thread_specific = true;    // so mysqlbinlog sets pseudo_thread_id for it
   bool has_lost_update_map = false;  // which says what an UPDATE of several tables changes
   bool is_marked_alone = false;      // with skip_replication, which its group is not
+  std::vector<SchemaPtr> tables;     // all that it can reach
+  std::size_t own_targets = 0;       // the first of those, which the text itself changes
+
   // For explanations.
   bool was_warned_of = false;
   bool is_servers_own = false;  // no client ran it
   Hazards hazards;
   std::vector<std::string> culprits;
-  std::vector<SchemaPtr> tables;
-  std::size_t own_targets = 0;  // the first of those, which the text itself changes; filters go by them too
 
   std::int64_t variable(Variable which) const {
     return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];

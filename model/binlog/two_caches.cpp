@@ -125,7 +125,7 @@ void TwoCacheLogger::close_statement(bool succeeded) {
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group);
   if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
-  state_.has_bare_table_map |= succeeded && maps_table(true);
+  state_.has_bare_table_map = state_.has_bare_table_map || (succeeded && maps_table(true));
   if (!joins_commit && (!own.empty() || maps_table(false))) write(own, Group::Ending::commit);
   own.clear();
   if (!succeeded && !must_keep_failed_statement()) state_.transaction_cache.resize(state_.statement_start);

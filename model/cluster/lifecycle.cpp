@@ -17,8 +17,7 @@ LockRules lock_rules(const Policy& policy) {
 }
 
 void check_can_open(const Policy& writer, const Policy& reader) {
-  if (writer.is_on(Rule::domain_gtids) != reader.is_on(Rule::domain_gtids) ||
-      writer.dialect().version > reader.dialect().version)
+  if (!reader.opens_data_of(writer))
     not_modelled(fmt::format("opening the data of {} with {}", writer.profile(), reader.profile()));
 }
 

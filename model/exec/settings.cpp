@@ -120,10 +120,18 @@ Value option_value(std::string_view text) {
 
 }  // namespace
 
-Settings::Settings(const Policy& policy) {
-  for (const VariableInfo& variable : all_variables()) {
-    if (variable.id != Variable::none && !variable.initial.empty()) configure(variable, variable.initial);
-  }
+const Settings& Settings::initial() {
+  static const Settings settings = [] {
+    Settings made;
+    for (const VariableInfo& variable : all_variables()) {
+      if (variable.id != Variable::none && !variable.initial.empty()) made.configure(variable, variable.initial);
+    }
+    return made;
+  }();
+  return settings;
+}
+
+Settings::Settings(const Policy& policy) : Settings(initial()) {
   for (const std::string_view option : split(policy.value(Rule::defaults), ' '))
     configure(variable_named(option.substr(0, option.find('='))), option.substr(option.find('=') + 1));
 }

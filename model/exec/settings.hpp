@@ -164,6 +164,10 @@ class Settings {
   void write_state(StateWriter& out) const;
 
  private:
+  Settings() = default;
+  /// Before a profile has its say.
+  static const Settings& initial();
+
   std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers_{};
   Cow<std::map<std::string, Value, std::less<>>> others_;
 };

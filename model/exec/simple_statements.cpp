@@ -34,8 +34,11 @@ const sql::StatementPtr& find_prepared(const Session& session, const std::string
   return found->second;
 }
 
+void check_may_prepare(const Session& session) {
+  if (session.in_substatement()) not_modelled("PREPARE in a function or trigger");
+}
+
 sql::StatementPtr prepare_text(Context& context, const sql::Expr& text) {
-  if (context.session.in_substatement()) not_modelled("PREPARE in a function or trigger");
   sql::StatementPtr statement =
       sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(text).to_string()), context.dialect());
   if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr ||
@@ -90,6 +93,7 @@ void get_diagnostics(Context& context, const sql::GetDiagnostics& get) {
 }
 
 sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute) {
+  if (execute.text) check_may_prepare(context.session);
   sql::StatementPtr statement =
       execute.text ? prepare_text(context, *execute.text) : find_prepared(context.session, execute.name);
   if (statement->placeholders.size() != execute.arguments.size())
@@ -117,7 +121,7 @@ void run_simple(Context& context, const sql::LockTables& lock) { lock_tables(con
 
 void run_simple(Context& context, const sql::Prepare& prepare) {
   Session& session = context.session;
-  if (session.in_substatement()) not_modelled("PREPARE in a function or trigger");
+  check_may_prepare(session);
   if (!prepare.text) find_prepared(session, prepare.name);
   session.prepared.erase(prepare.name);
   if (prepare.text) session.prepared[prepare.name] = prepare_text(context, *prepare.text);

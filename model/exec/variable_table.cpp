@@ -1,5 +1,7 @@
 #include "model/exec/variable_table.hpp"
 
+#include <unordered_map>
+
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
 
@@ -207,12 +209,15 @@ std::span<const VariableInfo> all_variables() {
 
 const VariableInfo& variable_named(std::string_view name, std::string_view near) {
   const std::string spelling = modern_spelling(name);
-  const std::span<const VariableInfo> variables = all_variables();
-  const auto found = std::ranges::find(variables, spelling, &VariableInfo::name);
-  if (found != variables.end()) return *found;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const VariableInfo*> index;
+    for (const VariableInfo& variable : all_variables()) index.emplace(variable.name, &variable);
+    return index;
+  }();
+  if (const auto found = by_name.find(spelling); found != by_name.end()) return *found->second;
   std::vector<std::string_view> names = split(uncovered, ' ');
   if (index_of_word(spelling, names)) not_modelled(fmt::format("the variable {}", name), near);
-  for (const VariableInfo& variable : variables) names.push_back(variable.name);
+  for (const VariableInfo& variable : all_variables()) names.push_back(variable.name);
   throw Refusal(fmt::format("unknown variable {}", name), near, suggest(spelling, names));
 }
 

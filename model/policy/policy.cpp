@@ -46,7 +46,13 @@ Policy::Policy(std::string_view profile, std::vector<std::string> values) {
 }
 
 Policy Policy::named(std::string_view profile, std::string_view near) {
-  if (const Profile* known = find_profile(profile)) return {known->name, values_of(*known)};
+  static const std::vector<Policy> resolved = [] {
+    std::vector<Policy> all;
+    for (const Profile& known : all_profiles()) all.push_back({known.name, values_of(known)});
+    return all;
+  }();
+  if (const Profile* known = find_profile(profile))
+    return resolved[static_cast<std::size_t>(known - all_profiles().data())];
   std::vector<std::string> names;
   for (const Profile& known : all_profiles()) names.emplace_back(known.name);
   not_modelled(fmt::format("profile {}", profile), near, "the profiles are: " + join(names, ", "));
@@ -57,6 +63,10 @@ Policy Policy::with(std::span<const RuleSetting> settings) const {
   std::vector<std::string> values = resolved_->values;
   for (const RuleSetting& setting : settings) values[static_cast<std::size_t>(setting.rule)] = setting.value;
   return {profile(), std::move(values)};
+}
+
+bool Policy::opens_data_of(const Policy& writer) const {
+  return is_on(Rule::domain_gtids) == writer.is_on(Rule::domain_gtids) && dialect().version >= writer.dialect().version;
 }
 
 bool Policy::is_idle(Rule rule) const { return info_of(rule).needs && !is_on(*info_of(rule).needs); }

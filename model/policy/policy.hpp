@@ -44,6 +44,8 @@ class Policy {
   bool lists(Rule rule, std::string_view word) const;
   /// Before sql_mode has its say.
   const sql::Dialect& dialect() const { return resolved_->dialect; }
+  /// Data goes forward within one flavour, and never back.
+  bool opens_data_of(const Policy& writer) const;
   /// The condition under the number that this release gives it.
   Condition shown(Condition condition) const;
 

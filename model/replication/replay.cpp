@@ -93,8 +93,7 @@ std::optional<std::uint32_t> Replay::server_id_for(const Group& group, const Pol
 
 bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target) {
   const GroupPtr& group = groups_[next_];
-  if (std::ranges::any_of(lost_, [this](const auto& range) { return range.first <= next_ && next_ < range.second; }))
-    return false;
+  if (lost_.contains(next_)) return false;
   const Gtid* gtid = group->gtid();
   if (gtid == nullptr ? options_.included.has_value()
                       : options_.excluded.contains(*gtid) || (options_.included && !options_.included->contains(*gtid)))

@@ -40,7 +40,7 @@ class Replay {
   Policy policy_;
   ReplayOptions options_;
   AppendLog<GroupPtr> groups_;
-  std::vector<std::pair<std::size_t, std::size_t>> lost_;
+  LostGroups lost_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
   std::string last_used_;               // the database of the last USE

@@ -1,10 +1,10 @@
 #include "model/replication/worker.hpp"
 
-#include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
 #include "model/exec/ddl/objects.hpp"
 #include "model/policy/rules.hpp"
+#include "model/replication/changed_tables.hpp"
 
 namespace replsim {
 namespace {
@@ -23,67 +23,6 @@ bool skips_error(const Settings& globals, ErrorCode code) {
 }
 
 bool is_about_locks(ErrorCode code) { return code == ErrorCode::deadlock || code == ErrorCode::lock_wait_timeout; }
-
-std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
-  using Names = std::vector<ObjectName>;
-  return std::visit(
-      Overloaded{
-          [](const sql::CreateTable& create) { return Names{create.name}; },
-          [](const sql::AlterTable& alter) { return Names{alter.name}; },
-          [](const sql::Truncate& truncate) { return Names{truncate.name}; },
-          [](const sql::CreateView& view) { return Names{view.name}; },
-          [](const sql::CreateTrigger& trigger) {
-            return Names{
-                {trigger.table.database.empty() ? trigger.name.database : trigger.table.database, trigger.table.name}};
-          },
-          [](const sql::DropTables& drop) { return drop.temporary && drop.if_exists ? Names{} : drop.names; },
-          [](const sql::DropObjects& drop) { return drop.kind == sql::ObjectKind::view ? drop.names : Names{}; },
-          [](const sql::Maintenance& maintenance) { return maintenance.tables; },
-          [](const sql::RenameTables& rename) {
-            Names names;
-            for (const auto& [from, to] : rename.pairs) names.insert(names.end(), {from, to});
-            return names;
-          },
-          [](const auto&) { return Names{}; },
-      },
-      definition.node);
-}
-
-/// The text of an UPDATE of several tables does not show which it changes, so its event says.
-bool is_only_joined(const ObjectName& name, const Query& query) {
-  const auto is_named = [&name](const SchemaPtr& table) {
-    return table->name.name == name.name && (name.database.empty() || table->name.database == name.database);
-  };
-  const std::span<const SchemaPtr> tables = query.tables;
-  return std::ranges::none_of(tables.first(query.own_targets), is_named) && std::ranges::any_of(tables, is_named);
-}
-
-/// The tables that the text itself changes.
-std::vector<sql::TableMention> targets_of(const sql::Statement& statement, const Query& query) {
-  std::vector<sql::TableMention> targets;
-  const bool is_multi_update = statement.mentions.forms.has(sql::Form::multi_update);
-  std::ranges::copy_if(statement.mentions.tables, std::back_inserter(targets), [&](const sql::TableMention& table) {
-    return !table.writes.empty() && !(is_multi_update && is_only_joined(table.name, query));
-  });
-  return targets;
-}
-
-/// What table filters go by. That is not what triggers and functions change, unless the event has lost its map.
-std::vector<ObjectName> changed_tables(const Context& context, const sql::Statement& statement, const Query& query) {
-  std::vector<ObjectName> names;
-  if (const auto* definition = statement.as<sql::DefinitionPtr>()) {
-    names = defined_tables(**definition);
-  } else if (!query.has_lost_update_map || !context.server.policy.is_on(Rule::unmapped_update_passes_filters)) {
-    const std::vector<sql::TableMention> targets = targets_of(statement, query);
-    for (const sql::TableMention& table : targets) names.push_back(table.name);
-    const Facts facts = query.has_lost_update_map ? gather_facts(context, statement.mentions, targets) : Facts{};
-    for (const TableUse& use : facts.tables) {
-      if (use.written) names.push_back(use.schema->name);
-    }
-  }
-  for (ObjectName& name : names) name.database = name.database.empty() ? context.session.database : name.database;
-  return names;
-}
 
 const ObjectName* dropped_trigger(const sql::Statement& statement) {
   const auto* definition = statement.as<sql::DefinitionPtr>();

@@ -43,10 +43,12 @@ class Scan::LockingStep {
     return was_read ? is_live : method_.on_conflict != ReadMethod::OnConflict::skip && committed_row(entry);
   }
 
-  /// Whether nothing after this entry need be looked at.
+  /// Whether nothing after this entry need be looked at. The end of the index is locked before the bound is compared.
   bool closes_range(const Table::Entry& entry) const {
-    return is_clustered_ && (range_.search == Search::unique || (store_.locks.rules.range_ends_at_gap && locks_gaps_ &&
-                                                                 !scan_.backwards_ && past(*entry.key) == range_.high));
+    if (!is_clustered_) return false;
+    if (range_.search == Search::unique) return true;
+    return store_.locks.rules.range_ends_at_gap && locks_gaps_ && !scan_.backwards_ &&
+           past(*entry.key) == range_.high && table_.first_after(scan_.index_, *entry.key);
   }
 
   void lock_gap(const Table::Entry& entry) {

@@ -117,6 +117,10 @@ class Store {
   /// Undoes all but the first `kept` changes. Locks stay.
   void roll_back_to(Transaction& transaction, std::size_t kept);
 
+  /// Likewise, for changes that a server would not have made yet, and that so leave no lock of their own.
+  void take_back(Transaction& transaction, std::size_t kept) {
+    undo_to(transaction, kept, LockHandover::to_neighbours);
+  }
   /// Counts every write to a row, lasting or not.
   std::uint64_t changes_made() const { return changes_made_; }
   /// Removes the deleted rows and old versions that no snapshot needs.

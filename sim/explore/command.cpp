@@ -51,11 +51,9 @@ void save_html(const Exploration& exploration, const RunReport& as_written, cons
 ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
   check(options);
   const std::string name = Sources::name_of(options.file);
-  const std::string text = read_script(options.file);
-  const RunReport as_written = run_scenario(name, text, overrides);
+  Scenario scenario = scenario_from(name, read_script(options.file));
+  const RunReport as_written = run_scenario(scenario, overrides);
   if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);
-  Scenario scenario;
-  read_scenario(scenario, name, text);
   const Program program(std::move(scenario), as_written.world, options.variation);
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   Exploration report;

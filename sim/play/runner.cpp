@@ -55,14 +55,11 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, con
 }
 
 RunReport run_scenario(std::string name, std::string text, const Overrides& overrides, const Progress& progress) {
-  Scenario scenario;
   try {
-    read_scenario(scenario, name, std::move(text));
-  } catch (const Refusal& refusal) {
-    Place place = scenario.sources.locate(refusal.position()).value_or(Place{name});
-    return refused(std::move(name), std::move(place), refusal);
+    return run_scenario(scenario_from(name, std::move(text)), overrides, progress);
+  } catch (const PlacedRefusal& refusal) {
+    return refused(std::move(name), refusal.place, refusal);
   }
-  return run_scenario(scenario, overrides, progress);
 }
 
 RunReport run_file(const std::string& path, const Overrides& overrides, const Progress& progress) {

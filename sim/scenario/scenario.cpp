@@ -175,4 +175,14 @@ void read_scenario(Scenario& scenario, std::string name, std::string text) {
                         {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }
 
+Scenario scenario_from(const std::string& name, std::string text) {
+  Scenario scenario;
+  try {
+    read_scenario(scenario, name, std::move(text));
+  } catch (const Refusal& refusal) {
+    throw PlacedRefusal(diagnostic_of(refusal, scenario.sources.locate(refusal.position()).value_or(Place{name})));
+  }
+  return scenario;
+}
+
 }  // namespace replsim

@@ -77,6 +77,8 @@ struct Bookmark {
 
 /// Fills the scenario from a script. It is passed in so that, after a Refusal, its sources can say where.
 void read_scenario(Scenario& scenario, std::string name, std::string text);
+/// Throws PlacedRefusal.
+Scenario scenario_from(const std::string& name, std::string text);
 /// Adds another part to a scenario, and moves the bookmark's client and delimiter on.
 void read_more(Scenario& scenario, std::string name, std::string text, Bookmark& bookmark);
 

@@ -49,12 +49,9 @@ void check_not_declared_null(const sql::KeyDefinition& key, std::span<const sql:
 }
 
 Draft draft_declared(Context& context, const sql::CreateTable& create, const ObjectName& name, const QueryPlan* query) {
-  const Variable default_engine =
-      create.temporary ? Variable::default_tmp_storage_engine : Variable::default_storage_engine;
   Draft draft{
       {.name = name,
-       .engine = create.options.engine.empty() ? context.settings().as<Engine>(default_engine)
-                                               : engine_named(create.options.engine),
+       .engine = engine_for(create, context.settings()),
        .collation = resolve_collation(context, create.options.text, context.database(name.database).collation)}};
   for (const sql::ColumnDefinition& column : create.columns)
     draft.add_column(define_column(context, column, draft.table), draft.table.columns.size());
@@ -126,6 +123,12 @@ bool leaves_residue(const DroppedTables& dropped, const Policy& policy) {
 }
 
 }  // namespace
+
+Engine engine_for(const sql::CreateTable& create, const Settings& settings) {
+  if (!create.options.engine.empty()) return engine_named(create.options.engine);
+  return settings.as<Engine>(create.temporary ? Variable::default_tmp_storage_engine
+                                              : Variable::default_storage_engine);
+}
 
 void check_name_free(const Context& context, const ObjectName& name) {
   if (exists(context, name, false)) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);

@@ -5,6 +5,8 @@
 /// Making, changing and removing tables.
 namespace replsim {
 
+/// For a table that is not made LIKE another.
+Engine engine_for(const sql::CreateTable& create, const Settings& settings);
 /// Null if the table exists and the statement allows that. `query` is that of CREATE ... SELECT.
 Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query);
 /// Takes the table and its name away.

@@ -155,8 +155,12 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
     table.set_next_auto_value(counter);
   try {
     if (change.before && checks_references) act_on_children(context, table, change, 0);
-  } catch (...) {
-    store.roll_back_to(context.transaction, changes);  // IGNORE, a handler or a wait goes on without this row
+  } catch (const LockWait&) {
+    store.take_back(context.transaction, changes);  // InnoDB goes to the children before it enters a new key
+    context.transaction.half_write.reset();
+    throw;
+  } catch (const SqlError&) {
+    store.roll_back_to(context.transaction, changes);  // IGNORE or a handler goes on without this row
     context.transaction.half_write.reset();
     throw;
   }

@@ -274,7 +274,8 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
         source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);
     outer |= bit(position);
   }
-  if (plan.sources.size() > 1) plan.pinned = pinned_sources(plan);
+  const auto locks = [](const Source& source) { return source.lock.has_value(); };
+  if (plan.sources.size() > 1 && std::ranges::any_of(plan.sources, locks)) plan.pinned = pinned_sources(plan);
   return plan;
 }
 
