@@ -1,7 +1,7 @@
 // The finding that a promoted server lacks a commit that a client was told of.
 
-#include "model/base/text.hpp"
 #include "sim/check/causes.hpp"
+#include "sim/check/statement_kind.hpp"
 #include "sim/check/survey.hpp"
 
 namespace replsim {
@@ -11,8 +11,7 @@ bool is_temporary(const Event& event) {
   const Query* query = event.query();
   if (query == nullptr) return false;
   if (!query->tables.empty()) return query->tables.front()->temporary;
-  const std::vector<std::string_view> words = split(query->text.view.substr(0, 20), ' ');
-  return words.size() > 1 && same_word(words[1], "TEMPORARY");
+  return statement_kind(query->text.view).ends_with(" TEMPORARY");
 }
 
 bool was_acknowledged(const Server& server, const Group& group) {

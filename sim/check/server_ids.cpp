@@ -2,6 +2,7 @@
 // not have.
 
 #include "model/base/text.hpp"
+#include "sim/check/statement_kind.hpp"
 #include "sim/check/survey.hpp"
 
 namespace replsim {
@@ -17,7 +18,7 @@ GroupRef origin_of(const World& world, GroupRef copy, bool stops_at_replay = fal
 
 /// Discarding it loses no write.
 bool drops_temporary_tables(const Event& event) {
-  return event.query() != nullptr && event.query()->text.view.starts_with("DROP TEMPORARY TABLE");
+  return event.query() != nullptr && statement_kind(event.query()->text.view) == "DROP TEMPORARY";
 }
 
 Cause explain_stray_id(const World& world, const Loop& loop) {

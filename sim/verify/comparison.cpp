@@ -2,42 +2,19 @@
 
 #include "model/base/text.hpp"
 #include "reports/json.hpp"
+#include "sim/check/statement_kind.hpp"
 #include "sim/io/output.hpp"
 #include "sim/play/runner.hpp"
 
 namespace replsim {
 namespace {
 
-/// The words of a statement, but for those in plain comments.
-std::vector<std::string> opening_words(std::string_view sql) {
-  constexpr std::size_t enough = 16;
-  std::vector<std::string> words;
-  for (std::size_t at = 0; at < sql.size() && words.size() < enough; ++at) {
-    const std::string_view rest = sql.substr(at);
-    if (rest.starts_with("/*M!")) {
-      at += 3;
-    } else if (rest.starts_with("/*") && !rest.starts_with("/*!")) {
-      at += std::min(rest.find("*/"), rest.size());
-    } else if (is_letter(rest.front())) {
-      const auto* end = std::ranges::find_if(rest, [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
-      at += words.emplace_back(upper({rest.begin(), end})).size() - 1;
-    }
-  }
-  return words;
-}
-
 /// Servers rewrite the text of definitions, so a statement counts only by its verb and kind of object.
 std::string event_shape(const std::string& event) {
   constexpr std::string_view query = "Query: ";
   if (!event.starts_with(query)) return event;
-  const std::vector<std::string> words = opening_words(std::string_view(event).substr(query.size()));
-  if (words.empty()) return event;
-  const auto kind = std::ranges::find_if(words, [](const std::string& word) {
-    return is_one_of(word,
-                     {"TEMPORARY", "TABLE", "DATABASE", "INDEX", "TRIGGER", "VIEW", "PROCEDURE", "FUNCTION", "EVENT"});
-  });
-  const bool has_kind = kind != words.end() && is_one_of(words.front(), {"CREATE", "DROP", "ALTER"});
-  return has_kind ? fmt::format("{} {}", words.front(), *kind) : words.front();
+  const std::string kind = statement_kind(std::string_view(event).substr(query.size()));
+  return kind.empty() ? event : kind;
 }
 
 std::string group_text(const Json& group) {
