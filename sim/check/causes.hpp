@@ -24,8 +24,13 @@ std::vector<StepId> steps_logged_on(const Server& server, const ObjectName& tabl
 
 /// For a statement about a table that replicate_rewrite_db is meant to move.
 std::optional<Cause> explain_rewrite(const Link& link, const ObjectName& table);
+
+/// In row_causes.cpp.
 Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting);
+/// In stops.cpp.
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
+
+// In one_sided.cpp.
 /// Whether the server has run the step, applied it, or been restored from a backup that has it.
 bool has_had(const Server& server, StepId step);
 /// Why a change that was made on one server only never reached the other, if the records say.
@@ -36,6 +41,7 @@ std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause);
 std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t attempts = 0);
 /// What a replica lacks because it was marked with skip_replication is no fault.
 void excuse_if_marked(Finding& finding);
+
 // In cache_causes.cpp.
 /// For a change to a transactional table that one server kept and the other undid.
 std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged, const TablePair::Parting& parting);
@@ -43,9 +49,7 @@ std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged
 std::optional<Cause> explain_overtaking(const Link& link, const Event& overtaker);
 Cause explain_overtaken(const Link& link, const Group& held_group, const Event& held, const Event& overtaker);
 
-/// Why the statement is unsafe, and how to make it safe.
-Cause explain_hazard(const Query& query, Hazard hazard);
-
+// In definition_causes.cpp.
 struct DefinitionChange {
   Provenance cause;
   bool on_source = false;

@@ -35,6 +35,8 @@ bool names_table(std::string_view given, std::string_view table) {
   return given.empty() || given == table || table.ends_with('.' + std::string(given));
 }
 
+bool breaks_consistency(const Finding& finding) { return finding.is_fault || finding.kind == FindingKind::behind; }
+
 /// An event is matched by the start of its name, and a statement may leave out "Query: ".
 bool matches_event(const std::string& given, std::string_view name) {
   const auto starts = [&given](std::string_view text) { return same_word(text.substr(0, given.size()), given); };
@@ -94,14 +96,13 @@ Judge::Observation Judge::observe_findings(const Expectation& expectation, std::
   std::erase_if(findings, [&](const Finding& finding) { return !in_scope(expectation, finding.servers); });
   const auto is_relevant = [wanted](const Finding& finding) {
     return wanted != nullptr ? finding.kind == wanted->kind && names_table(wanted->table, finding.table)
-                             : finding.is_fault || finding.kind == FindingKind::behind;
+                             : breaks_consistency(finding);
   };
   const bool wants_some = (wanted != nullptr) != expectation.negated;
   const bool has_some = std::ranges::any_of(findings, is_relevant);
   std::vector<std::string> found;
   for (const Finding& finding : findings) {
-    if (has_some ? is_relevant(finding) : finding.is_fault || finding.kind == FindingKind::behind)
-      found.push_back(finding.summary);
+    if (has_some ? is_relevant(finding) : breaks_consistency(finding)) found.push_back(finding.summary);
     if (wants_some && is_relevant(finding)) accept(finding);
   }
   return {has_some == (wanted != nullptr), found.empty() ? "the servers agree" : join(found, "; ")};

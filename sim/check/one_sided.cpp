@@ -111,37 +111,49 @@ bool has_omission(const Server& server, StepId step, Omission::Reason reason) {
   return false;
 }
 
-std::optional<Cause> explain_omission(const Server& server, StepId step) {
-  if (has_omission(server, step, Omission::Reason::unsynced_log))
-    return Cause{"unsynced-log",
-                 fmt::format("{} kept the change, but its event had not been synced when the power failed.",
-                             server.instance.name),
-                 "Copy the table again, and set sync_binlog=1."};
-  const AppendLog<Omission>& omissions = server.binlog.omissions;
-  for (std::size_t at = 0; at < omissions.size(); ++at) {
-    if (omissions[at].step != step || omissions[at].reason == Omission::Reason::unflushed_commit) continue;
-    if (omissions[at].reason == Omission::Reason::overflow)
+/// Nothing for an unflushed commit, which the log kept and the engine lost.
+std::optional<Cause> explain_left_out(const std::string& server, Omission::Reason reason) {
+  using enum Omission::Reason;
+  switch (reason) {
+    case unsynced_log:
+      return Cause{"unsynced-log",
+                   fmt::format("{} kept the change, but its event had not been synced when the power failed.", server),
+                   "Copy the table again, and set sync_binlog=1."};
+    case overflow:
       return Cause{
           "cache-overflow",
           "The change to a non-transactional table stayed, but its events outgrew their cache and were dropped.",
           "Copy the table again, and raise the cache's limit."};
-    if (omissions[at].reason == Omission::Reason::truncate_as_rows)
+    case truncate_as_rows:
       return Cause{
           "truncate-is-always-a-statement",
           "Under READ COMMITTED, MIXED chose rows for this TRUNCATE, and InnoDB emptied the table without giving any.",
           "Use DELETE, or MySQL 5.1.32 or later."};
-    if (omissions[at].reason == Omission::Reason::crash) {
+    case crash:
       return Cause{"lost-in-crash",
                    fmt::format("The change to a non-transactional table stayed, but its event was still in the "
                                "transaction cache when {} crashed.",
-                               server.instance.name),
+                               server),
                    "Make the table InnoDB, or set binlog_format to ROW."};
-    }
-    return Cause{"binlog-filter",
-                 fmt::format("binlog_do_db or binlog_ignore_db kept this out of the log of {}. They judge a statement "
-                             "by the database that was current, not by the tables that it changes.",
-                             server.instance.name),
-                 "Log everything and filter on the replica by table, or USE the table's own database first."};
+    case filter:
+      return Cause{
+          "binlog-filter",
+          fmt::format("binlog_do_db or binlog_ignore_db kept this out of the log of {}. They judge a statement "
+                      "by the database that was current, not by the tables that it changes.",
+                      server),
+          "Log everything and filter on the replica by table, or USE the table's own database first."};
+    case unflushed_commit: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_omission(const Server& server, StepId step) {
+  if (has_omission(server, step, Omission::Reason::unsynced_log))
+    return explain_left_out(server.instance.name, Omission::Reason::unsynced_log);
+  const AppendLog<Omission>& omissions = server.binlog.omissions;
+  for (std::size_t at = 0; at < omissions.size(); ++at) {
+    if (omissions[at].step != step) continue;
+    if (std::optional<Cause> cause = explain_left_out(server.instance.name, omissions[at].reason)) return cause;
   }
   return std::nullopt;
 }

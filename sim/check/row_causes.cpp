@@ -6,6 +6,31 @@
 namespace replsim {
 namespace {
 
+/// Why the statement is unsafe, and how to make it safe.
+Cause explain_hazard(const Query& query, Hazard hazard) {
+  const std::string rule(name_of(hazard));
+  // MIXED turns to rows only for what the server knows to be unsafe.
+  const std::string_view use_rows =
+      query.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
+  if (hazard == Hazard::system_function || hazard == Hazard::system_variable) {
+    return {
+        rule,
+        fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.",
+                    join(query.culprits, " and ")),
+        fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
+  }
+  const std::string_view other_way =
+      hazard == Hazard::upsert_on_several_keys           ? "define the unique keys in the same order on both servers"
+      : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
+      : hazard >= Hazard::mixed_engines                  ? "make the tables InnoDB"
+      : hazard == Hazard::volatile_default               ? "give the column a value"
+                                                         : "order the rows by a unique key";
+  return {rule,
+          fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.",
+                      describe(hazard)),
+          fmt::format("{}, or {}.", use_rows, other_way)};
+}
+
 class PartingExplainer {
  public:
   PartingExplainer(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting)
@@ -206,30 +231,6 @@ class PartingExplainer {
 };
 
 }  // namespace
-
-Cause explain_hazard(const Query& query, Hazard hazard) {
-  const std::string rule(name_of(hazard));
-  // MIXED turns to rows only for what the server knows to be unsafe.
-  const std::string_view use_rows =
-      query.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
-  if (hazard == Hazard::system_function || hazard == Hazard::system_variable) {
-    return {
-        rule,
-        fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.",
-                    join(query.culprits, " and ")),
-        fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
-  }
-  const std::string_view other_way =
-      hazard == Hazard::upsert_on_several_keys           ? "define the unique keys in the same order on both servers"
-      : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
-      : hazard >= Hazard::mixed_engines                  ? "make the tables InnoDB"
-      : hazard == Hazard::volatile_default               ? "give the column a value"
-                                                         : "order the rows by a unique key";
-  return {rule,
-          fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.",
-                      describe(hazard)),
-          fmt::format("{}, or {}.", use_rows, other_way)};
-}
 
 Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting) {
   return PartingExplainer(link, source, replica, parting).run();
