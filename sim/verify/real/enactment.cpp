@@ -115,8 +115,9 @@ class Enactment {
                               : is_mariadb ? "MASTER_USE_GTID=slave_pos"
                                            : "MASTER_AUTO_POSITION=1";
     const std::string channel = how.channel.empty() ? "" : " FOR CHANNEL " + quote_string(lower(how.channel));
-    replica.query(fmt::format("CHANGE MASTER TO MASTER_HOST={}, {}{}", quote_string(source), start, channel),
-                  cluster_.ports());
+    const std::string change =
+        fmt::format("CHANGE MASTER TO MASTER_HOST={}, {}{}", quote_string(source), start, channel);
+    replica.query(reworded(change, replica.installation(), cluster_.ports()));
     replica.query("START SLAVE" + channel);
   }
 

@@ -39,7 +39,9 @@ Installation::Installation(const fs::path& base) : base_(fs::absolute(base)) {
     throw Refusal(fmt::format("verify needs MySQL 5.7 or later, or MariaDB, and found: {}", trim(banner)));
   version_ = words[1];
   release_ = *release;
-  profile_ = release_.policy().profile();
+  const Policy nearest = release_.policy();
+  profile_ = nearest.profile();
+  dialect_ = nearest.dialect();
 }
 
 std::string Installation::program(std::string_view name) const {

@@ -15,6 +15,7 @@ class Installation {
   /// As the server gives it.
   const std::string& version() const { return version_; }
   std::string_view profile() const { return profile_; }
+  const sql::Dialect& dialect() const { return dialect_; }
   /// Whether it has dropped SLAVE and MASTER from its statements.
   bool has_only_new_words() const { return !release_.is_mariadb && release_.number >= 80'200; }
 
@@ -33,6 +34,7 @@ class Installation {
   std::string version_;
   Release release_;
   std::string profile_;
+  sql::Dialect dialect_;
   std::filesystem::path pristine_;
 };
 

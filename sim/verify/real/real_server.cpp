@@ -165,9 +165,9 @@ void RealServer::kill() {
   is_spent_ = true;
 }
 
-Answer RealServer::query(std::string_view sql, const PortOf& port_of) {
+Answer RealServer::query(std::string_view sql) {
   if (admin_ == nullptr) throw Mishap("a server that is needed is not running");
-  return admin_->query(reworded(sql, *installation_, port_of));
+  return admin_->query(in_own_words(sql, *installation_));
 }
 
 std::string RealServer::variable(std::string_view name) {

@@ -71,8 +71,8 @@ class RealServer {
   std::filesystem::path data() const { return folder_.path() / "data"; }
   std::filesystem::path socket() const { return folder_.path() / "socket"; }
 
-  /// On a connection of its own, which is not logged. Throws Mishap.
-  Answer query(std::string_view sql, const PortOf& port_of = {});
+  /// On a connection of its own, which is not logged. The text goes through `in_own_words`. Throws Mishap.
+  Answer query(std::string_view sql);
   std::string variable(std::string_view name);
   LogEnd log_end();
   std::vector<ChannelStatus> channels();

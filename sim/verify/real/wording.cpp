@@ -34,8 +34,7 @@ std::string old_name(std::string_view variable) {
 
 class Rewording {
  public:
-  Rewording(std::string_view sql, const Installation& server)
-      : sql_(sql), server_(server), dialect_(server.release().policy().dialect()) {}
+  Rewording(std::string_view sql, const Installation& server) : sql_(sql), server_(server) {}
 
   std::string text(const PortOf& port_of) && {
     const std::size_t opening = reword_opening();
@@ -81,7 +80,7 @@ class Rewording {
       replace(at, at + 2,
               fmt::format("{0}HOST='127.0.0.1', {0}PORT={1}, {0}USER='{2}', {0}CONNECT_RETRY=1, "
                           "{0}HEARTBEAT_PERIOD=0.02",
-                          prefix, port_of(sql::unquote(tokens_[at + 2], dialect_)), replication_user));
+                          prefix, port_of(sql::unquote(tokens_[at + 2], server_.dialect())), replication_user));
     } else if (is_one_of(name, {"PORT", "USER", "PASSWORD", "BIND", "CONNECT_RETRY", "HEARTBEAT_PERIOD"}) ||
                name.starts_with("SSL") || name.starts_with("TLS")) {
       replace(at, at + 2, fmt::format("{}CONNECT_RETRY=1", prefix));  // which keeps the commas right
@@ -106,8 +105,7 @@ class Rewording {
 
   std::string_view sql_;
   const Installation& server_;
-  sql::Dialect dialect_;
-  std::vector<sql::Token> tokens_ = sql::tokenize(sql_, dialect_);
+  std::vector<sql::Token> tokens_ = sql::tokenize(sql_, server_.dialect());
   std::string done_;
   std::size_t copied_ = 0;
 };
@@ -126,6 +124,14 @@ bool is_flag(const VariableInfo& variable) {
 }
 
 }  // namespace
+
+std::string in_own_words(std::string_view sql, const Installation& server) {
+  for (const Phrase& phrase : phrases) {
+    if (server.has_only_new_words() && sql.starts_with(phrase.old_words))
+      return std::string(phrase.new_words).append(sql.substr(phrase.old_words.size()));
+  }
+  return std::string(sql);
+}
 
 std::string reworded(std::string_view sql, const Installation& server, const PortOf& port_of) {
   return Rewording(sql, server).text(port_of);
