@@ -1,12 +1,9 @@
 #include "sim/verify/real/real_server.hpp"
 
-#include <cstring>
 #include <fstream>
 
-#include <arpa/inet.h>
-#include <unistd.h>
-
 #include "model/base/text.hpp"
+#include "sim/verify/real/server_flags.hpp"
 
 namespace replsim::real {
 namespace {
@@ -19,6 +16,13 @@ int number_in(const std::string& text) { return static_cast<int>(parse_integer(t
 
 std::string format_of(const Configuration& configuration) {
   return configuration.options.read(variable_named("binlog_format")).to_string();
+}
+
+/// Of a row of SHOW PROCESSLIST, which does not show waits for InnoDB's locks.
+bool is_held_up(std::string_view user, std::string_view state) {
+  return state == "User lock" || state.starts_with("Waiting for table") ||
+         (state.starts_with("Waiting for") && state.ends_with(" lock")) ||
+         (user == "root" && state.starts_with("Waiting for semi-sync ACK"));
 }
 
 ChannelStatus channel_in(const Answer& status, std::size_t row) {
@@ -39,19 +43,6 @@ ChannelStatus channel_in(const Answer& status, std::size_t row) {
 }
 
 }  // namespace
-
-LoopbackPort::LoopbackPort() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const int yes = 1;
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  if (bind(socket_, generic, size) != 0 || getsockname(socket_, generic, &size) != 0 ||
-      setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0)
-    throw Refusal(fmt::format("cannot get a port on 127.0.0.1: {}", std::strerror(errno)));
-  number_ = ntohs(address.sin_port);
-}
-
-LoopbackPort::~LoopbackPort() { close(socket_); }
 
 RealServer::RealServer(Installation& installation, const Configuration& configuration)
     : installation_(&installation), uuid_(lower(configuration.options.text("server_uuid"))) {
@@ -206,13 +197,7 @@ std::size_t RealServer::waiters() {
   auto count = static_cast<std::size_t>(std::max<std::ptrdiff_t>(counted, listed));
   const Answer threads = query("SHOW PROCESSLIST");
   for (std::size_t at = 0; at < threads.rows.size(); ++at) {
-    const std::string state = threads.cell(at, "State");
-    const bool is_client = threads.cell(at, "User") == "root";
-    count += state == "User lock" || state.starts_with("Waiting for table") ||
-                     (state.starts_with("Waiting for") && state.ends_with(" lock")) ||
-                     (is_client && state.starts_with("Waiting for semi-sync ACK"))
-                 ? 1U
-                 : 0U;
+    if (is_held_up(threads.cell(at, "User"), threads.cell(at, "State"))) ++count;
   }
   return count;
 }

@@ -3,7 +3,9 @@
 #include <map>
 #include <memory>
 
+#include "model/cluster/configuration.hpp"
 #include "sim/verify/real/connection.hpp"
+#include "sim/verify/real/loopback_port.hpp"
 #include "sim/verify/real/wording.hpp"
 
 namespace replsim::real {
@@ -29,21 +31,6 @@ struct ChannelStatus {
   int applier_error = 0;
 
   bool operator==(const ChannelStatus&) const = default;
-};
-
-/// A free port of 127.0.0.1. It stays bound, so that a replica never finds a stranger there while its source is down.
-class LoopbackPort {
- public:
-  LoopbackPort();
-  LoopbackPort(const LoopbackPort&) = delete;
-  LoopbackPort& operator=(const LoopbackPort&) = delete;
-  ~LoopbackPort();
-
-  int number() const { return number_; }
-
- private:
-  int socket_;
-  int number_ = 0;
 };
 
 /// A throwaway mysqld or mariadbd with a folder of its own.
