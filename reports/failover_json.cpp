@@ -4,11 +4,6 @@
 namespace replsim {
 namespace {
 
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
 Json json_of(const Transactions& transactions) {
   return {{"gtids", transactions.gtids}, {"count", or_null(transactions.count)}};
 }
@@ -22,18 +17,16 @@ Json json_of(const Unknown& unknown) {
 }
 
 Json json_of(const Follower& follower) {
-  Json own = Json::object();
-  own["name"] = follower.name;
-  own["io_errno"] = or_null(follower.io_errno);
-  own["sql_errno"] = or_null(follower.sql_errno);
-  own["fate"] = name_of(follower.fate);
-  own["detail"] = follower.detail;
-  return own;
+  return {{"name", follower.name},
+          {"io_errno", or_null(follower.io_errno)},
+          {"sql_errno", or_null(follower.sql_errno)},
+          {"fate", name_of(follower.fate)},
+          {"detail", follower.detail}};
 }
 
 Json json_of(const ErrantTransactions& errant) {
   Json own = json_of(errant.transactions);
-  own["made_on"] = errant.maker.empty() ? Json() : Json(errant.maker);
+  own["made_on"] = null_if_empty(errant.maker);
   own["holders"] = errant.holders;
   return own;
 }
@@ -79,9 +72,8 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
              {"unknowns", list_of(rehearsal.unknowns)},
              {"notes", rehearsal.notes}};
   for (const Rehearsal::Link& server : rehearsal.servers) {
-    whole["servers"].push_back({{"name", server.name},
-                                {"source", server.source.empty() ? Json() : Json(server.source)},
-                                {"release", server.release}});
+    whole["servers"].push_back(
+        {{"name", server.name}, {"source", null_if_empty(server.source)}, {"release", server.release}});
   }
   if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
     whole["runbook"] = {{"candidate", runbook->candidate},

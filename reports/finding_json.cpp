@@ -3,12 +3,7 @@
 namespace replsim {
 namespace {
 
-Json cells_json(const std::optional<Difference::Cells>& cells) {
-  if (!cells) return {};
-  Json result = Json::array();
-  for (const std::optional<std::string>& cell : *cells) result.push_back(cell ? Json(*cell) : Json());
-  return result;
-}
+Json side_json(const std::optional<Difference::Cells>& cells) { return cells ? cells_json(*cells) : Json(); }
 
 }  // namespace
 
@@ -29,7 +24,7 @@ Json finding_json(const Finding& finding) {
   if (!finding.difference) return result;
   Json pairs = Json::array();
   for (const Difference::Pair& pair : finding.difference->pairs)
-    pairs.push_back({{"source", cells_json(pair.source)}, {"replica", cells_json(pair.replica)}});
+    pairs.push_back({{"source", side_json(pair.source)}, {"replica", side_json(pair.replica)}});
   result["difference"] = {
       {"columns", finding.difference->columns}, {"total", finding.difference->total}, {"rows", std::move(pairs)}};
   return result;

@@ -80,9 +80,8 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
   const std::vector<std::size_t> kept = log.kept_groups();
   write_list(out, kept.size(), [&](std::size_t at) {
     const Group& group = *log.groups[kept[at]];
-    return Json{{"gtid", group.name().empty() ? Json() : Json(group.name())},
-                {"server_id", group.first_server_id()},
-                {"events", event_names(group)}};
+    return Json{
+        {"gtid", null_if_empty(group.name())}, {"server_id", group.first_server_id()}, {"events", event_names(group)}};
   });
   out << R"(,"channels":)";
   write_list(out, server.channels.size(), [&](std::size_t at) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <nlohmann/json.hpp>
 
 /// For the files that write JSON. It is too heavy a header for any other.
@@ -8,5 +10,19 @@ namespace replsim {
 using Json = nlohmann::ordered_json;
 
 inline std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+inline Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+/// A row of texts and NULLs.
+inline Json cells_json(const std::vector<std::optional<std::string>>& cells) {
+  Json row = Json::array();
+  for (const std::optional<std::string>& cell : cells) row.push_back(or_null(cell));
+  return row;
+}
 
 }  // namespace replsim

@@ -44,8 +44,8 @@ Json json_of(const Behaviour& behaviour) {
 
 Json json_of(const PolicyDifference& difference) {
   Json result{{difference.rule != nullptr ? "rule" : "option", difference.name},
-              {"old", difference.before ? Json(*difference.before) : Json()},
-              {"new", difference.after ? Json(*difference.after) : Json()}};
+              {"old", or_null(difference.before)},
+              {"new", or_null(difference.after)}};
   if (difference.rule != nullptr) {
     result["explanation"] = difference.rule->explanation;
     result["origin"] = difference.rule->origin;

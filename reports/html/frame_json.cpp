@@ -22,7 +22,6 @@ struct FrameWriter {
     return {{"shown", of(few.shown)}, {"more", few.more}};
   }
 
-  static Json of(const std::optional<std::string>& cell) { return cell ? Json(*cell) : Json(); }
   static Json of(const Ruling& ruling) { return {{"rule", ruling.rule}, {"why", ruling.why}}; }
   static Json of(const Remark& remark) { return {{"line", remark.place.line}, {"text", remark.text}}; }
 
@@ -65,7 +64,7 @@ struct FrameWriter {
 
   static Json of(const SceneRow& row) {
     constexpr std::array marks{"", "pending", "differs"};
-    return {{"cells", of(row.cells)}, {"mark", marks[static_cast<std::size_t>(row.mismatch)]}};
+    return {{"cells", cells_json(row.cells)}, {"mark", marks[static_cast<std::size_t>(row.mismatch)]}};
   }
 
   static Json of(const SceneTable& table) {

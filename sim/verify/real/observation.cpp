@@ -62,8 +62,7 @@ class LogReader {
 
   void add(std::string_view type, const std::string& name, std::int64_t server_id) {
     if (!is_open_)
-      groups.push_back(
-          {{"gtid", gtid_.empty() ? Json() : Json(gtid_)}, {"server_id", server_id}, {"events", Json::array()}});
+      groups.push_back({{"gtid", null_if_empty(gtid_)}, {"server_id", server_id}, {"events", Json::array()}});
     groups.back()["events"].push_back(name);
     is_in_transaction_ = name == "BEGIN" || (is_in_transaction_ && name != "COMMIT" && name != "ROLLBACK");
     is_open_ = is_in_transaction_ || (type != "Query" && type != "Xid");
@@ -127,10 +126,7 @@ Json tables_json(RealServer& server) {
 
 Json rows_json(const Answer& answer) {
   Json rows = Json::array();
-  for (const Answer::Cells& cells : answer.rows) {
-    Json& row = rows.emplace_back(Json::array());
-    for (const std::optional<std::string>& cell : cells) row.push_back(cell ? Json(*cell) : Json());
-  }
+  for (const Answer::Cells& cells : answer.rows) rows.push_back(cells_json(cells));
   return rows;
 }
 
