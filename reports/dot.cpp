@@ -4,7 +4,7 @@
 #include <boost/graph/graphviz.hpp>
 
 #include "model/base/text.hpp"
-#include "reports/terminal.hpp"
+#include "reports/page.hpp"
 
 namespace replsim {
 namespace {
@@ -48,9 +48,12 @@ Drawn draw(const Channel& channel) {
 /// A finding goes on the links between its servers, or if there is none, on the last of them.
 void place(Graph& graph, const World& world, const Finding& finding) {
   const std::size_t count = finding.servers.size();
+  // Errant transactions are a server's, not a link's. A loop's last link leads back to its first server.
+  const std::size_t links = finding.kind == FindingKind::errant_gtid ? 0
+                            : finding.kind == FindingKind::loop      ? count
+                                                                     : count - 1;
   bool is_placed = false;
-  for (std::size_t at = 0;
-       at < (finding.kind == FindingKind::loop ? count : count - 1) && finding.kind != FindingKind::errant_gtid; ++at) {
+  for (std::size_t at = 0; at < links; ++at) {
     const auto [link, exists] = boost::edge(world.server_named(finding.servers[at]),
                                             world.server_named(finding.servers[(at + 1) % count]), graph);
     if (exists) graph[link].add(finding);

@@ -19,7 +19,7 @@ std::string event_name(const Event& event);
 /// Every event of the group, with BEGIN, COMMIT and the events that carry a statement's context.
 std::vector<std::string> event_names(const Group& group);
 
-/// The server's log, laid out as `mysqlbinlog --verbose --base64-output=DECODE-ROWS` does.
+/// In binlog_text.cpp. The server's log, laid out as `mysqlbinlog --verbose --base64-output=DECODE-ROWS` does.
 void write_binlog(std::ostream& out, const Server& server);
 
 }  // namespace replsim

@@ -76,11 +76,13 @@ void write_rule_list(std::ostream& out) {
 }
 
 void write_rule_reference(std::ostream& out) {
-  out << "# Rules\n\nThis page is the output of `replsim policy list --markdown`. [policies.md](policies.md) says how "
-         "to "
-         "set a rule.\n`replsim policy show RULE` gives its value in each profile, and `scenarios/rules/RULE.sql` "
-         "shows it "
-         "at work.\n\n| Rule | Values, and their profiles | Meaning when on | Origin |\n|---|---|---|---|\n";
+  out << "# Rules\n\n"
+         "This page is the output of `replsim policy list --markdown`. [policies.md](policies.md) says how to set a "
+         "rule.\n"
+         "`replsim policy show RULE` gives its value in each profile, and `scenarios/rules/RULE.sql` shows it at "
+         "work.\n\n"
+         "| Rule | Values, and their profiles | Meaning when on | Origin |\n"
+         "|---|---|---|---|\n";
   for (const RuleInfo& rule : all_rules())
     out << fmt::format("| `{}` | {} | {} | {} |\n", rule.name, reference_values(rule), explanation_of(rule),
                        rule.origin);

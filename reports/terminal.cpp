@@ -14,6 +14,47 @@ std::string heading_for(const std::string& label) {
   return upper(label.substr(0, capitals)) + label.substr(capitals);
 }
 
+/// Wide tables show their first column and those that differ.
+std::vector<std::size_t> shown_columns(const Difference& difference) {
+  constexpr std::size_t most = 4;
+  const auto has_both = [](const Difference::Pair& pair) { return pair.source && pair.replica; };
+  const bool shows_any = difference.columns.size() < most || std::ranges::none_of(difference.pairs, has_both);
+  std::vector<std::size_t> shown;
+  for (std::size_t at = 0; at < difference.columns.size() && shown.size() < most; ++at) {
+    const auto differs = [&](const Difference::Pair& pair) {
+      return has_both(pair) && (*pair.source)[at] != (*pair.replica)[at];
+    };
+    if (at == 0 || shows_any || std::ranges::any_of(difference.pairs, differs)) shown.push_back(at);
+  }
+  return shown;
+}
+
+/// One server's half of the table, a line for each row, all of one width.
+std::vector<std::string> half_of_table(const Difference& difference, const std::string& server,
+                                       std::optional<Difference::Cells> Difference::Pair::*side) {
+  constexpr std::size_t widest_cell = 44;
+  std::vector<std::string> lines(difference.pairs.size() + 1);
+  const auto align = [&lines](std::size_t gap) {
+    const std::size_t width =
+        width_of(std::ranges::max(lines, {}, [](const std::string& line) { return width_of(line); }));
+    for (std::string& line : lines) line = padded(line, width + gap);
+  };
+  for (const std::size_t column : shown_columns(difference)) {
+    lines[0] += one_line(difference.columns[column], widest_cell);
+    for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
+      if (const auto& cells = difference.pairs[at].*side)
+        lines[at + 1] += one_line((*cells)[column].value_or("NULL"), widest_cell);
+    }
+    align(2);
+  }
+  for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
+    if (!(difference.pairs[at].*side)) lines[at + 1] = "(none)  ";
+  }
+  lines.insert(lines.begin(), "on " + server + "  ");
+  align(0);
+  return lines;
+}
+
 class Writer {
  public:
   Writer(std::ostream& out, const RunReport& report, TerminalStyle style) : out_(out), report_(report), style_(style) {}
@@ -64,55 +105,9 @@ class Writer {
 
   void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }
 
-  /// Wide tables show their first column and those that differ.
-  static std::vector<std::size_t> shown_columns(const Difference& difference) {
-    constexpr std::size_t most = 4;
-    std::vector<std::size_t> shown;
-    for (std::size_t at = 0; at < difference.columns.size() && shown.size() < most; ++at) {
-      const auto differs = [at](const Difference::Pair& pair) {
-        return !pair.source || !pair.replica || (*pair.source)[at] != (*pair.replica)[at];
-      };
-      const auto differs_in_pair = [&](const Difference::Pair& pair) {
-        return pair.source && pair.replica && differs(pair);
-      };
-      const bool has_pairs = std::ranges::any_of(
-          difference.pairs, [](const Difference::Pair& pair) { return pair.source && pair.replica; });
-      if (at == 0 || difference.columns.size() <= 3 || !has_pairs ||
-          std::ranges::any_of(difference.pairs, differs_in_pair))
-        shown.push_back(at);
-    }
-    return shown;
-  }
-
-  /// One server's half of the table, a line for each row, all of one width.
-  static std::vector<std::string> half(const Difference& difference, const std::string& server,
-                                       std::optional<Difference::Cells> Difference::Pair::*side) {
-    constexpr std::size_t widest_cell = 44;
-    std::vector<std::string> lines(difference.pairs.size() + 1);
-    const auto align = [&lines](std::size_t gap) {
-      const std::size_t width =
-          width_of(std::ranges::max(lines, {}, [](const std::string& line) { return width_of(line); }));
-      for (std::string& line : lines) line = padded(line, width + gap);
-    };
-    for (const std::size_t column : shown_columns(difference)) {
-      lines[0] += one_line(difference.columns[column], widest_cell);
-      for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
-        if (const auto& cells = difference.pairs[at].*side)
-          lines[at + 1] += one_line((*cells)[column].value_or("NULL"), widest_cell);
-      }
-      align(2);
-    }
-    for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
-      if (!(difference.pairs[at].*side)) lines[at + 1] = "(none)  ";
-    }
-    lines.insert(lines.begin(), "on " + server + "  ");
-    align(0);
-    return lines;
-  }
-
   void write_difference(const Difference& difference, std::span<const std::string> servers) {
-    const std::vector<std::string> left = half(difference, servers[0], &Difference::Pair::source);
-    const std::vector<std::string> right = half(difference, servers[1], &Difference::Pair::replica);
+    const std::vector<std::string> left = half_of_table(difference, servers[0], &Difference::Pair::source);
+    const std::vector<std::string> right = half_of_table(difference, servers[1], &Difference::Pair::replica);
     out_ << '\n';
     for (std::size_t at = 0; at < left.size(); ++at) {
       if (at == 1 && difference.columns.front().empty()) continue;
