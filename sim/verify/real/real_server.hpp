@@ -3,7 +3,9 @@
 #include <map>
 #include <memory>
 
+#include "model/cluster/configuration.hpp"
 #include "sim/verify/real/connection.hpp"
+#include "sim/verify/real/loopback_port.hpp"
 #include "sim/verify/real/wording.hpp"
 
 namespace replsim::real {
@@ -31,21 +33,6 @@ struct ChannelStatus {
   bool operator==(const ChannelStatus&) const = default;
 };
 
-/// A free port of 127.0.0.1. It stays bound, so that a replica never finds a stranger there while its source is down.
-class LoopbackPort {
- public:
-  LoopbackPort();
-  LoopbackPort(const LoopbackPort&) = delete;
-  LoopbackPort& operator=(const LoopbackPort&) = delete;
-  ~LoopbackPort();
-
-  int number() const { return number_; }
-
- private:
-  int socket_;
-  int number_ = 0;
-};
-
 /// A throwaway mysqld or mariadbd with a folder of its own.
 class RealServer {
  public:
@@ -71,8 +58,8 @@ class RealServer {
   std::filesystem::path data() const { return folder_.path() / "data"; }
   std::filesystem::path socket() const { return folder_.path() / "socket"; }
 
-  /// On a connection of its own, which is not logged. Throws Mishap.
-  Answer query(std::string_view sql, const PortOf& port_of = {});
+  /// On a connection of its own, which is not logged. The text goes through `in_own_words`. Throws Mishap.
+  Answer query(std::string_view sql);
   std::string variable(std::string_view name);
   LogEnd log_end();
   std::vector<ChannelStatus> channels();
