@@ -42,6 +42,7 @@ struct Query {
   std::size_t own_targets = 0;       // the first of those, which the text itself changes
 
   // For explanations.
+  bool writes_permanent_table = false;  // itself, or through a trigger or function
   bool was_warned_of = false;
   bool is_servers_own = false;  // no client ran it
   Hazards hazards;

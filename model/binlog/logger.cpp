@@ -176,7 +176,10 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->error = error;
   query->hazards = state_.choice.hazards;
   query->culprits = facts.culprits;
-  for (const TableUse& table : facts.tables) query->tables.push_back(table.schema);
+  for (const TableUse& table : facts.tables) {
+    query->tables.push_back(table.schema);
+    query->writes_permanent_table |= table.written && !table.schema->temporary;
+  }
   query->own_targets = facts.own_targets;
   query->has_lost_update_map = facts.own_forms.has(sql::Form::multi_update) && session_.statement.ran_program;
   query->was_warned_of = !state_.choice.warned.empty();

@@ -9,7 +9,7 @@ namespace {
 
 bool is_temporary(const Event& event) {
   const Query* query = event.query();
-  if (query == nullptr) return false;
+  if (query == nullptr || query->writes_permanent_table) return false;
   if (!query->tables.empty()) return query->tables.front()->temporary;
   return statement_kind(query->text.view).ends_with(" TEMPORARY");
 }

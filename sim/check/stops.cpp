@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 #include "sim/check/causes.hpp"
+#include "sim/check/statement_kind.hpp"
 
 namespace replsim {
 namespace {
@@ -113,7 +114,7 @@ std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode
   if (code == ErrorCode::no_such_table && std::ranges::any_of(query->tables, &TableSchema::temporary)) {
     const std::vector<StepId> earlier = steps_logged_on(link.source, query->tables.front()->name);
     if (link.source.instance.policy.is_on(Rule::truncate_temporary_always_logged) && !earlier.empty() &&
-        earlier.front() == event.step && same_word(query->text.view.substr(0, 8), "TRUNCATE"))
+        earlier.front() == event.step && statement_kind(query->text.view).starts_with("TRUNCATE"))
       return Cause{
           "truncate-temporary-always-logged",
           "Rows were being logged, so the replica never had this temporary table, yet its TRUNCATE was logged.",
