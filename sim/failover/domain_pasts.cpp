@@ -111,6 +111,7 @@ class PastBuilder {
   PastBuilder(const Member& member, Assumption assumption)
       : member_(member), assumption_(assumption), logged_(logged_of(member)), stream_(applied_of(member)) {
     past_.log.applied = stream_;
+    past_.logs_updates = logs_updates(member, assumption);
     if (member.link) return;
     for (const DomainGtid& gtid : gtids_of(logged_.latest())) stream_.set(gtid);
   }
@@ -141,7 +142,7 @@ class PastBuilder {
     const DomainGtid& gtid = milestone.gtid;
     if (logged_.has_reached(gtid)) return true;
     const DomainGtid* position = stream_.find(gtid.domain);
-    const bool is_told = logs_updates(member_, assumption_) && logged_.has_reached({gtid.domain, gtid.server_id, 0}) &&
+    const bool is_told = past_.logs_updates && logged_.has_reached({gtid.domain, gtid.server_id, 0}) &&
                          position != nullptr && position->server_id != gtid.server_id;
     return !is_told && has_passed(stream_, milestone);
   }
@@ -154,7 +155,7 @@ class PastBuilder {
     if (first != nullptr && starts_domain && milestone.gtid.sequence < first->sequence) return false;
     if (logged_.has_reached(milestone.gtid)) return true;
     if (shown.logged) return false;
-    return shown.latest ? has_passed(*shown.latest, milestone) : logs_updates(member_, assumption_);
+    return shown.latest ? has_passed(*shown.latest, milestone) : past_.logs_updates;
   }
 
   void write_log(std::span<const Milestone* const> logged) {

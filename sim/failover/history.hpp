@@ -10,6 +10,8 @@ class History {
  public:
   explicit History(const Fleet& fleet);
 
+  /// On the assumption that logs are kept.
+  std::span<const Past> pasts() const { return pasts_; }
   const Past& of(ServerId id) const { return pasts_[id]; }
   /// What the old source is known to have had, with what earlier sources made.
   const GtidSet& inherited() const { return inherited_; }

@@ -40,7 +40,8 @@ std::vector<Past> pasts_of(const Fleet& fleet, Assumption assumption) {
   }
   std::vector<Past> pasts;
   for (const Member& member : fleet.members) {
-    Past& past = pasts.emplace_back(Past{.executed = member.executed.value_or(GtidSet{})});
+    Past& past = pasts.emplace_back(
+        Past{.executed = member.executed.value_or(GtidSet{}), .logs_updates = logs_updates(member, assumption)});
     past.log.unlogged = purged_of(member, past.executed, assumption);
     past.log.groups = groups_of(past.executed.without(past.log.unlogged), ids);
     // Under GTID_ONLY, the positions of a stopped applier can be equal with work between them.

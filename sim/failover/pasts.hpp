@@ -13,7 +13,8 @@ struct Past {
   OpaqueLog log;
   std::vector<Group> relay_log;
   GtidSet executed;
-  GtidSet pending;  // in its relay log
+  GtidSet pending;            // in its relay log
+  bool logs_updates = false;  // as shown, or else as assumed
 };
 
 bool logs_updates(const Member& member, Assumption assumption);

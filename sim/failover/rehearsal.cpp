@@ -45,16 +45,16 @@ std::string reason_for(const Candidate& candidate, std::span<const FailoverHazar
 class Rehearser {
  public:
   Rehearser(const Fleet& fleet, const History& history)
-      : fleet_(fleet), history_(history), report_(outline(fleet)), drained_(drained(fleet, Assumption::logs_kept)) {
+      : fleet_(fleet), history_(history), report_(outline(fleet)), drained_(drained(fleet, history.pasts())) {
     for (ServerId id = 0; id < fleet.size(); ++id) {
       const Gaps& own = gaps_.emplace_back(gaps_of(fleet, id));
       if (id != Fleet::old_source || fleet.has_source_status)
         std::ranges::copy(own.unknowns, std::back_inserter(report_.unknowns));
     }
     if (std::any_of(gaps_.begin() + 1, gaps_.end(), [](const Gaps& gaps) { return gaps.log_start.has_value(); }))
-      alternatives_.push_back(drained(fleet, Assumption::logs_purged));
+      alternatives_.push_back(drained(fleet, pasts_of(fleet, Assumption::logs_purged)));
     if (std::ranges::any_of(gaps_, &Gaps::hides_logging))
-      alternatives_.push_back(drained(fleet, Assumption::updates_not_logged));
+      alternatives_.push_back(drained(fleet, pasts_of(fleet, Assumption::updates_not_logged)));
   }
 
   Rehearsal run() && {

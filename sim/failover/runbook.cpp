@@ -15,7 +15,7 @@ class Planner {
         history_(history),
         candidate_(candidate),
         is_planned_(is_planned),
-        drill_(fleet, stage(fleet, Assumption::logs_kept, is_planned)),
+        drill_(fleet, stage(fleet, history.pasts(), is_planned)),
         others_(fleet.followers_of(candidate, is_planned)),
         repairs_(fleet, history, others_) {}
 

@@ -9,13 +9,13 @@ namespace {
 using sql::Positioning;
 
 /// An id or UUID that is not known is taken to be like no other.
-Configuration configuration_of(const Fleet& fleet, ServerId id, Assumption assumption) {
+Configuration configuration_of(const Fleet& fleet, ServerId id, const Past& past) {
   const Member& member = fleet[id];
   Configuration own(id + 1, member.release.value().policy().with(fleet.rules));
   own.options.set(Variable::server_id, member.server_id ? std::int64_t{*member.server_id} : 4'294'000'000 + id);
   own.set("server_uuid", member.uuid.empty() ? fmt::format("ffffffff-ffff-ffff-ffff-{:012}", id) : member.uuid);
   own.options.set(Variable::log_bin, member.log_bin != false);
-  own.options.set(Variable::log_replica_updates, logs_updates(member, assumption));
+  own.options.set(Variable::log_replica_updates, past.logs_updates);
   own.options.set(Variable::gtid_strict_mode, member.domains.is_strict == true);
   own.options.set(Variable::gtid_domain_id, member.domains.own_domain);
   if (!member.is_mariadb()) own.options.set(Variable::gtid_mode, member.gtid_mode.value_or(GtidMode::on));
@@ -48,11 +48,10 @@ OpaqueChannel opaque_channel(const Member& member, ServerId id, const Past& past
 
 }  // namespace
 
-World stage(const Fleet& fleet, Assumption assumption, bool source_feeds) {
-  const std::vector<Past> pasts = pasts_of(fleet, assumption);
+World stage(const Fleet& fleet, std::span<const Past> pasts, bool source_feeds) {
   World world;
   for (ServerId id = 0; id < fleet.size(); ++id)
-    world.add_server(fleet[id].name, configuration_of(fleet, id, assumption));
+    world.add_server(fleet[id].name, configuration_of(fleet, id, pasts[id]));
   for (ServerId id = 0; id < fleet.size(); ++id) {
     const Member& member = fleet[id];
     world.give_past(id, pasts[id].log, opaque_channel(member, id, pasts[id]));
@@ -80,8 +79,8 @@ bool needs_start(const Member& member, const Past& past) {
          !past.pending.empty();
 }
 
-World drained(const Fleet& fleet, Assumption assumption) {
-  World world = stage(fleet, assumption, false);
+World drained(const Fleet& fleet, std::span<const Past> pasts) {
+  World world = stage(fleet, pasts, false);
   for (ServerId id = 1; id < fleet.size(); ++id) {
     if (fleet[id].link && fleet[id].delay() == 0) world.drain(id);
   }

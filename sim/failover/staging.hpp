@@ -7,7 +7,7 @@ namespace replsim {
 
 /// As it was sampled. Receivers are held where they cannot fetch, as are those of the old source's replicas unless it
 /// goes on feeding them.
-World stage(const Fleet& fleet, Assumption assumption, bool source_feeds);
+World stage(const Fleet& fleet, std::span<const Past> pasts, bool source_feeds);
 void hold_threads(World& world, ServerId id, bool held);
 void release_threads(World& world);
 /// Lets replication run until it is done.
@@ -16,7 +16,7 @@ void run_replication(World& world);
 /// Whether its applier has to be started to get through its relay log.
 bool needs_start(const Member& member, const Past& past);
 /// The fleet when the old source has gone, and each replica has applied what it can.
-World drained(const Fleet& fleet, Assumption assumption);
+World drained(const Fleet& fleet, std::span<const Past> pasts);
 
 inline const GtidSet& executed_on(const World& world, ServerId id) { return world.server(id).binlog.executed; }
 inline const Channel& channel_of(const World& world, ServerId id) { return world.server(id).channels.front(); }
