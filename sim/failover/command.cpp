@@ -1,6 +1,7 @@
 #include "sim/failover/command.hpp"
 
 #include "reports/dot.hpp"
+#include "sim/failover/assembly.hpp"
 #include "sim/failover/gaps.hpp"
 #include "sim/failover/inputs.hpp"
 #include "sim/failover/rehearsal.hpp"

@@ -44,7 +44,4 @@ struct Fleet {
   ServerId replica_named(std::string_view name) const;
 };
 
-/// Works out who follows whom. `source` names the server to replace, where that is not plain. Throws Refusal.
-Fleet assemble(Statuses statuses, const std::string& source);
-
 }  // namespace replsim
