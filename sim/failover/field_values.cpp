@@ -10,7 +10,7 @@ void FieldValues::refuse(std::uint32_t line, const std::string& message, std::st
 }
 
 void FieldValues::refuse_as(const Field& field, std::string_view wanted) const {
-  refuse(field.line, fmt::format("{} is cut short, or is not {}", field.name, wanted), "copy the whole of the output");
+  refuse(field.line, fmt::format("{} is cut short, or is not {}", field.name, wanted), copy_it_all);
 }
 
 std::uint64_t FieldValues::number(const Field& field) const {

@@ -11,7 +11,7 @@ namespace replsim {
 namespace {
 
 bool is_name(std::string_view text) {
-  if (lower(text).starts_with("binlog_gtid_pos(")) return text.ends_with(')');
+  if (lower(text).starts_with(position_query)) return text.ends_with(')');
   return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, [](char c) {
     return is_letter(c) || is_digit(c) || c == '_' || c == '@' || c == '.';
   });
@@ -104,8 +104,7 @@ class PasteReader {
   std::vector<std::string_view> tab_cells() const { return split(trim_trailing_spaces(unindented(lines_[at_])), '\t'); }
 
   [[noreturn]] void cut_short(std::string_view what, std::uint32_t where) const {
-    throw PlacedRefusal(Refusal(fmt::format("this {} is cut short", what), {}, "copy the whole of the output"),
-                        {file_, where});
+    throw PlacedRefusal(Refusal(fmt::format("this {} is cut short", what), {}, copy_it_all), {file_, where});
   }
 
   QueryResult& begin_result() { return results_.emplace_back(std::exchange(coming_, {})); }
@@ -269,8 +268,8 @@ const Field* ResultRow::find(std::string_view name) const {
 
 std::string field_name(std::string_view written) {
   std::string name = lower(written);
-  if (name.starts_with("binlog_gtid_pos("))
-    return std::string("binlog_gtid_pos").append(written.substr(name.find('(')));
+  if (name.starts_with(position_query))
+    return std::string(position_query).append(written.substr(position_query.size()));
   for (const std::string_view prefix : {"@@", "global.", "session."}) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());
   }

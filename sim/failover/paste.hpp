@@ -2,10 +2,16 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 /// Finds the results of queries in what a client printed, in any of its layouts and among any noise.
 namespace replsim {
+
+/// How the name of a column of BINLOG_GTID_POS() starts.
+inline constexpr std::string_view position_query = "binlog_gtid_pos(";
+/// The hint for whatever is cut short.
+inline constexpr const char* copy_it_all = "copy the whole of the output";
 
 struct Field {
   std::string name;  // as `field_name` gives it

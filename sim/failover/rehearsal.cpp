@@ -20,18 +20,27 @@ bool has_fault(std::span<const FailoverHazard> hazards) {
   return std::ranges::any_of(hazards, &FailoverHazard::is_fault);
 }
 
+std::string_view mishap_of(Fate fate) {
+  switch (fate) {
+    case Fate::receives_errant: return "receives errant transactions from it";
+    case Fate::ahead: return "has transactions that it lacks";
+    case Fate::misses: return "would miss transactions";
+    case Fate::stops: return "stops with an error";
+    case Fate::refused: return "is refused";
+    case Fate::catches_up:
+    case Fate::unknown: break;
+  }
+  broken("a fate that is no mishap was described as one");
+}
+
 /// The first thing that is wrong with it, or why it is good.
 std::string reason_for(const Candidate& candidate, std::span<const FailoverHazard> common, bool is_open) {
   std::string loss =
       candidate.lost.empty() ? "it has every transaction that is known" : "it lacks " + candidate.lost.phrase();
   const auto worst = std::ranges::max_element(candidate.followers, {}, &Follower::fate);
   if (worst != candidate.followers.end() && worst->fate > Fate::unknown)
-    return fmt::format(
-        "{}, {} {} {}", loss, candidate.lost.empty() ? "but" : "and", worst->name,
-        std::array{
-            "receives errant transactions from it", "has transactions that it lacks", "would miss transactions",
-            "stops with an error",
-            "is refused"}[static_cast<std::size_t>(worst->fate) - static_cast<std::size_t>(Fate::receives_errant)]);
+    return fmt::format("{}, {} {} {}", loss, candidate.lost.empty() ? "but" : "and", worst->name,
+                       mishap_of(worst->fate));
   if (!candidate.lost.empty()) return loss;
   if (!candidate.errant.empty()) return loss + ", but errant ones too";
   for (const std::span<const FailoverHazard> hazards : {std::span(candidate.hazards), common}) {

@@ -44,8 +44,8 @@ void remove_skew(Fleet& fleet) {
   if (early.empty()) return;
   fleet.notes.push_back(fmt::format(
       "Connected replicas have received more than {} showed. That is taken for skew between the moments of sampling, "
-      "and is not "
-      "errant. While writes go on, differences between replicas may be skew too: sample again once they have stopped.",
+      "and is not errant. While writes go on, differences between replicas may be skew too: sample again once they "
+      "have stopped.",
       list_names(std::vector(early.begin(), early.end()))));
 }
 

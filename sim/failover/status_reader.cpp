@@ -6,8 +6,6 @@
 namespace replsim {
 namespace {
 
-constexpr std::string_view position_query = "binlog_gtid_pos(";
-
 bool is_wanted_variable(const Field& field) {
   return field.name.starts_with(position_query) ||
          is_one_of(field.name,
@@ -122,7 +120,7 @@ class StatusReader {
     for (const std::string_view name : needed) {
       if (row.find(name) == nullptr)
         values_.refuse(row.fields.back().line, fmt::format("this replica status is cut short: it has no {}", name),
-                       "copy the whole of the output");
+                       copy_it_all);
     }
   }
 
@@ -141,6 +139,12 @@ class StatusReader {
                      current_pos}[values_.choice(*field, {"no", "slave_pos", "replica_pos", "current_pos"})];
   }
 
+  SourceLink::Receiver receiver_state(const Field& field) const {
+    using enum SourceLink::Receiver;
+    constexpr std::array states{stopped, connecting, connecting, connected};
+    return states[values_.choice(field, {"no", "preparing", "connecting", "yes"})];
+  }
+
   void read_link(const ResultRow& row) {
     check_whole(row);
     SourceLink link{
@@ -153,8 +157,7 @@ class StatusReader {
         .read = coordinates(row, "source_log_file", "read_source_log_pos"),
         .applied = coordinates(row, "relay_source_log_file", "exec_source_log_pos"),
         .is_whole = row.find("replicate_wild_ignore_table") != nullptr && row.find("last_sql_errno") != nullptr};
-    const std::size_t state = values_.choice(*row.find("replica_io_running"), {"no", "connecting", "yes", "preparing"});
-    link.receiver = state == 3 ? SourceLink::Receiver::connecting : static_cast<SourceLink::Receiver>(state);
+    link.receiver = receiver_state(*row.find("replica_io_running"));
     if (const Field* field = row.find("source_uuid")) link.source_uuid = values_.uuid(*field);
     if (const Field* field = row.find("source_server_id")) link.source_id = values_.small_number(*field);
     if (const Field* field = row.find("sql_delay")) link.delay = values_.small_number(*field);
@@ -239,8 +242,7 @@ class StatusReader {
     for (const SourceLink& link : status_.links) {
       const bool should_have_gtids = status_.release && status_.release->has_gtids() && !status_.is_release_guessed;
       if (should_have_gtids && link.is_whole && !guess_)
-        values_.refuse(link.place.line, "this replica status is cut short: it has no GTIDs",
-                       "copy the whole of the output");
+        values_.refuse(link.place.line, "this replica status is cut short: it has no GTIDs", copy_it_all);
       if (link.positioning == sql::Positioning::auto_position && status_.gtid_mode == GtidMode::off)
         values_.refuse(link.place.line, "this replica status has auto-positioning, but gtid_mode is OFF");
     }
