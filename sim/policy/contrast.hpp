@@ -17,6 +17,7 @@ class Contrast {
   /// Each has a profile.
   Contrast(Overrides before, Overrides after);
 
+  Overrides before() const { return hybrid({}); }
   const Overrides& after() const { return after_; }
 
   const std::vector<PolicyDifference>& differences() const { return differences_; }

@@ -7,8 +7,8 @@
 #include "reports/shard_file.hpp"
 #include "sim/io/job.hpp"
 #include "sim/io/output.hpp"
+#include "sim/policy/behaviour.hpp"
 #include "sim/policy/commands.hpp"
-#include "sim/policy/rig.hpp"
 #include "sim/policy/shape_search.hpp"
 #include "sim/policy/statement_kinds.hpp"
 #include "sim/scenario/course.hpp"
@@ -26,11 +26,11 @@ struct ScriptCase {
   bool overrides_policy = false;
 
   void compare() {
-    const RunReport old_run = run_scenario(script.name, script.text, contrast.hybrid({}));
+    const RunReport old_run = run_scenario(script.name, script.text, contrast.before());
     const RunReport new_run = run_scenario(script.name, script.text, contrast.after());
     refusal = old_run.refusal ? old_run.refusal : new_run.refusal;
     if (refusal) return;
-    overrides_policy = !obeys(old_run.world, contrast.hybrid({})) || !obeys(new_run.world, contrast.after());
+    overrides_policy = !obeys(old_run.world, contrast.before()) || !obeys(new_run.world, contrast.after());
     const Behaviour before = *behaviour_of(old_run);
     const Behaviour after = *behaviour_of(new_run);
     for (const ChangeKind kind : changes_between(before, after, is_file ? Grain::each_fault : Grain::whole_case)) {
@@ -40,7 +40,7 @@ struct ScriptCase {
         return seen && shows_change(kind, *seen, after);
       };
       tally.add(kind, contrast, contrast.cause(reproduces, {}), script.name, [&] {
-        return ChangeExample{before, after, scenario(contrast.hybrid({})), scenario(contrast.after())};
+        return ChangeExample{before, after, scenario(contrast.before()), scenario(contrast.after())};
       });
     }
   }
@@ -94,8 +94,8 @@ PartialDiff compare_all(PolicyDiff diff, std::span<const Contrast> contrasts, st
   ProgressBar bar(console);
   const std::vector<NamedScript> kinds = statement_kinds();
   diff.statement_kinds = kinds.size();
-  std::vector<Tally> of_files =
-      compare_scripts(files, true, contrasts, shard, diff);  // first, since one may be refused
+  // The files go first, since one may be refused.
+  std::vector<Tally> of_files = compare_scripts(files, true, contrasts, shard, diff);
   std::vector<Tally> tallies = search_shapes(
       contrasts, diff.depth, shard, [&bar](std::size_t done, std::size_t total) { bar.show(done, total, "cases"); });
   if (shard.owns(0)) diff.runs += 2 * diff.shapes * contrasts.size();
@@ -111,7 +111,7 @@ PartialDiff compare_all(PolicyDiff diff, std::span<const Contrast> contrasts, st
 std::string job_of(std::span<const Contrast> contrasts, std::span<const NamedScript> files, std::size_t depth) {
   std::vector<std::string> parts{std::to_string(depth)};
   for (const Contrast& contrast : contrasts)
-    parts.insert(parts.end(), {directives_of(contrast.hybrid({})), directives_of(contrast.after())});
+    parts.insert(parts.end(), {directives_of(contrast.before()), directives_of(contrast.after())});
   for (const NamedScript& file : files) parts.push_back(file.text);
   return job_name(parts);
 }

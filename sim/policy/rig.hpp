@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reports/policy_report.hpp"
 #include "sim/play/setup.hpp"
+#include "sim/policy/behaviour.hpp"
 #include "sim/policy/shape.hpp"
 
 namespace replsim {
@@ -33,8 +33,5 @@ class Rig {
   std::string errors_;
   std::string warnings_;
 };
-
-/// What a whole scenario did. Nothing if it was refused.
-std::optional<Behaviour> behaviour_of(const RunReport& report);
 
 }  // namespace replsim

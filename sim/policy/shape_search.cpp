@@ -52,7 +52,7 @@ class BranchSearch {
       : contrast_(contrast), branch_(branch), tick_(tick), result_{.causes = std::move(known)} {}
 
   BranchResult run() && {
-    Pair start{Rig(contrast_.hybrid({})), Rig(contrast_.hybrid(contrast_.all()))};
+    Pair start{Rig(contrast_.before()), Rig(contrast_.hybrid(contrast_.all()))};
     if (branch_.length > 0) play(start, {Letter::begin});
     play(start, branch_.first);
     branch_.length > 0 ? extend(std::move(start)) : compare(start);
@@ -105,7 +105,7 @@ class BranchSearch {
       add_new(result_.causes, {kind, cause});
       const std::string name = to_string(shape_);
       result_.tally.add(kind, contrast_, cause, name, [&] {
-        return ChangeExample{before, after, scenario_under(contrast_.hybrid({}), name, script_of(shape_)),
+        return ChangeExample{before, after, scenario_under(contrast_.before(), name, script_of(shape_)),
                              scenario_under(contrast_.after(), name, script_of(shape_))};
       });
     }

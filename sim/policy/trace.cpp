@@ -3,8 +3,9 @@
 #include "model/base/text.hpp"
 #include "reports/rulings.hpp"
 #include "sim/play/runner.hpp"
+#include "sim/policy/behaviour.hpp"
 #include "sim/policy/commands.hpp"
-#include "sim/policy/rig.hpp"
+#include "sim/policy/shape.hpp"
 #include "sim/policy/tally.hpp"
 
 namespace replsim {
