@@ -38,10 +38,7 @@ ExitStatus failover_command(const FailoverOptions& options, const Overrides& ove
   if (options.files.empty())
     throw Refusal("failover needs the servers' status output", {},
                   "--collect mysql or --collect mariadb prints the queries");
-  for (const std::string& file : options.files) {
-    check_spares(file, "--dot", options.dot);
-    check_spares(file, "--html", options.html);
-  }
+  check_spares(options.files, {{"--dot", options.dot}, {"--html", options.html}});
   Fleet fleet = assemble(read_inputs(options.files, overrides), options.source);
   fleet.rules = overrides.rules;
   remove_skew(fleet);

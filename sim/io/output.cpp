@@ -34,6 +34,12 @@ void check_spares(const std::string& input, std::string_view flag, const std::st
     throw Refusal(fmt::format("{} would overwrite {}", flag, input));
 }
 
+void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs) {
+  for (const std::string& input : inputs) {
+    for (const OutputFlag& output : outputs) check_spares(input, output.flag, output.path);
+  }
+}
+
 std::string text_of(const std::function<void(std::ostream&)>& write) {
   std::ostringstream out;
   write(out);

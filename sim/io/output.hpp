@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <span>
 
 #include "sim/io/console.hpp"
 
@@ -30,6 +31,13 @@ class ProgressBar {
 
 /// Throws Refusal if the path that the flag gave is the input's.
 void check_spares(const std::string& input, std::string_view flag, const std::string& output);
+struct OutputFlag {
+  std::string_view flag;
+  const std::string& path;
+};
+/// Likewise for each input and each flag.
+void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs);
+
 std::string text_of(const std::function<void(std::ostream&)>& write);
 /// The file appears whole or not at all. Throws Refusal.
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);

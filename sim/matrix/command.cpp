@@ -178,10 +178,8 @@ void save_html(const Matrix& matrix, const Grid& grid, const std::string& path) 
 }  // namespace
 
 ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrides, const Console& console) {
-  for (const std::string& file : options.files) {
-    check_spares(file, "--html", options.html);
-    check_spares(file, "--junit", options.junit);
-  }
+  for (const std::vector<std::string>& inputs : {options.files, options.profiles, std::vector{options.baseline}})
+    check_spares(inputs, {{"--html", options.html}, {"--junit", options.junit}});
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
   std::optional<Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline);

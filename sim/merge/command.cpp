@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "reports/shard_file.hpp"
+#include "sim/io/output.hpp"
 
 namespace replsim {
 namespace {
@@ -80,6 +81,7 @@ Exploration merged(const std::vector<Exploration>& parts) {
 }  // namespace
 
 ExitStatus merge_command(const MergeOptions& options, const Console& console) {
+  check_spares(options.files, {{"--counterexample", options.counterexample}, {"--junit", options.junit}});
   Shards shards;
   for (const std::string& path : options.files) shards.read(path);
   shards.check_complete();

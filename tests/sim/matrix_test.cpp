@@ -70,6 +70,16 @@ BOOST_AUTO_TEST_CASE(bad_input_exits_2_and_leaves_the_baseline_alone) {
   BOOST_TEST(run({"matrix", scenario, "--vary", "gtid_mode=ON,MAYBE"}).status == 2);
 }
 
+BOOST_AUTO_TEST_CASE(no_report_overwrites_the_baseline_or_a_policy) {
+  const std::string baseline = path("base.json");
+  const std::string policy = write("own.toml", "");
+  run({"matrix", write("a.sql", tokens), "--profile", policy, "--baseline", baseline});
+  for (const std::string& input : {baseline, policy}) {
+    const Ran ran = run({"matrix", path("a.sql"), "--profile", policy, "--baseline", baseline, "--junit", input});
+    BOOST_TEST((ran.status == 2 && contains(ran.err, "--junit would overwrite")), ran.err);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

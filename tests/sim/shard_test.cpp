@@ -92,6 +92,15 @@ BOOST_AUTO_TEST_CASE(an_empty_shard_as_from_an_unset_variable_is_refused) {
   BOOST_TEST((ran.status == 2 && contains(ran.err, "K/N")), ran.err);
 }
 
+BOOST_AUTO_TEST_CASE(no_report_overwrites_a_shard_or_a_policy) {
+  const std::string part = split({"explore", write("x.sql", lossy)}, 1).front();
+  check_refused({part, "--counterexample", part}, "--counterexample would overwrite");
+  check_refused({part, "--junit", part}, "--junit would overwrite");
+  const std::string policy = write("own.toml", "");
+  BOOST_TEST(run({"policy", "diff", "mysql-8.4", policy, "--depth", "0", "--junit", policy}).status == 2);
+  BOOST_TEST(Sources::read(policy).empty());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
