@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "reports/json_text.hpp"
 #include "sim/io/output.hpp"
+#include "sim/scenario/course.hpp"
 #include "sim/scenario/sources.hpp"
 
 namespace replsim {
@@ -101,7 +102,10 @@ void Baseline::compare(Matrix& matrix) const {
 }
 
 void Baseline::store(const Matrix& matrix) {
-  std::erase_if(results_, [this](const auto& file) { return !std::filesystem::exists(folder() / file.first); });
+  std::erase_if(results_, [this](const auto& file) {
+    const std::filesystem::path scenario = folder() / file.first;
+    return !std::filesystem::exists(scenario) && lesson_named(scenario.filename().string()) == nullptr;
+  });
   for (const MatrixCell& cell : matrix.cells) {
     if (cell.exists) results_[key_of(cell.file)][printable(cell.name())] = cell.outcomes;
   }

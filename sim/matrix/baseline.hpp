@@ -15,7 +15,7 @@ class Baseline {
   bool exists() const { return exists_; }
   /// Fills in the matrix's changes.
   void compare(Matrix& matrix) const;
-  /// Cells that were not run stay as they were, unless their scenario is gone.
+  /// Cells that were not run stay as they were, unless their scenario is neither a file nor a lesson.
   void store(const Matrix& matrix);
 
   /// The path from the baseline's folder, so that it means the same wherever the command is run.

@@ -159,6 +159,13 @@ void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t ce
   }
 }
 
+void hold_against(Baseline& baseline, Matrix& matrix, bool updates) {
+  const bool stores = updates || !baseline.exists();
+  matrix.baseline = stores ? Matrix::Baseline::stored : Matrix::Baseline::compared;
+  if (baseline.exists()) baseline.compare(matrix);
+  if (stores) baseline.store(matrix);
+}
+
 /// The cells that can be stepped through are run again, since the grid keeps no worlds.
 void save_html(const Matrix& matrix, const Grid& grid, const std::string& path) {
   std::deque<RunReport> reports;
@@ -183,8 +190,9 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
   std::optional<Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline);
-  for (GridRow& row : rows)
-    row.name = baseline && find_profile(row.name) == nullptr ? baseline->key_of(row.name) : row.name;
+  for (GridRow& row : rows) {
+    if (baseline && find_profile(row.name) == nullptr) row.name = baseline->key_of(row.name);
+  }
   for (const std::string& word : options.varied)
     rows = read_argument("--vary", word, [&rows](std::string_view text) { return multiplied(rows, text); });
   Grid grid{.rows = std::move(rows), .formats = formats_of(options, overrides)};
@@ -193,12 +201,9 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   Matrix matrix{.formats = grid.formats, .cells = run_cells(grid, console), .baseline_file = options.baseline};
   if (std::ranges::none_of(matrix.cells, &MatrixCell::exists))
     throw Refusal("no profile has these options in these formats");
-  if (baseline) check_each_runs_somewhere(matrix.cells, grid.cells_per_file());
   if (baseline) {
-    const bool stores = options.updates || !baseline->exists();
-    matrix.baseline = stores ? Matrix::Baseline::stored : Matrix::Baseline::compared;
-    if (baseline->exists()) baseline->compare(matrix);
-    if (stores) baseline->store(matrix);
+    check_each_runs_somewhere(matrix.cells, grid.cells_per_file());
+    hold_against(*baseline, matrix, options.updates);
   }
   options.json ? write_matrix_json(console.out, matrix) : write_matrix(console.out, matrix, {console.colours_output});
   if (!options.junit.empty())

@@ -45,6 +45,14 @@ BOOST_AUTO_TEST_CASE(updating_some_cells_keeps_the_others) {
   BOOST_TEST(run({"matrix", write("c.sql", tokens), "--baseline", baseline}).status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(updating_keeps_the_cells_of_a_lesson) {
+  const std::string baseline = path("base.json");
+  run({"matrix", "job-queue", "--profile", "mysql-8.4", "--baseline", baseline});
+  const std::string stored = Sources::read(baseline);
+  run({"matrix", "job-queue", "--profile", "mysql-8.4", "--format", "ROW", "--baseline", baseline, "--update"});
+  BOOST_TEST(Sources::read(baseline) == stored);
+}
+
 BOOST_AUTO_TEST_CASE(a_policy_is_the_same_however_its_path_is_spelt) {
   run({"matrix", write("a.sql", tokens), "--profile", write("own.toml", ""), "--baseline", path("base.json")});
   BOOST_TEST(
