@@ -209,7 +209,6 @@ class CommandLine {
     CLI::App& command =
         add_command(app_, "explore", "Search a scenario's schedules for one that goes wrong",
                     [this](const Overrides& overrides) { return explore_command(explore_, overrides, console_); });
-
     command.add_option("file", explore_.file, "A scenario; - is standard input")->required()->type_name("FILE");
     add_profile(command);
     add_variation(command, explore_.variation);
@@ -329,9 +328,8 @@ class CommandLine {
     command.add_flag("--sql", trace_.sql, "Print the scenario, and do not run it")->excludes(json);
     command.footer(
         "T inserts into InnoDB and N into MyISAM. M inserts into InnoDB and by a trigger into MyISAM, and W the other\n"
-        "way round. A * after one makes it fail after its first row. U updates all of N's table. B, C and R are "
-        "BEGIN,\n"
-        "COMMIT and ROLLBACK. 2: before a letter runs it on a second connection, as in 'B N 2:U C'.");
+        "way round. A * after one makes it fail after its first row. U updates all of N's table. B, C and R are\n"
+        "BEGIN, COMMIT and ROLLBACK. 2: before a letter runs it on a second connection, as in 'B N 2:U C'.");
   }
 
   void add_diff(CLI::App& policy) {

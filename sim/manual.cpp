@@ -60,6 +60,9 @@ To begin, try \fBreplsim lessons\fR and \fBreplsim shell 1\fR.
 .B NO_COLOR
 Turns colour off.
 .TP
+.B REPLSIM_HISTFILE
+Where \fBshell\fR keeps its history, in place of \fI~/.replsim_history\fR.
+.TP
 .B TMPDIR
 Where \fBverify\fR keeps its servers' data.
 .SH FILES

@@ -30,7 +30,6 @@ std::vector<RunReport> run_all(std::span<const std::string> files, const Overrid
       progress.show(++done, files.size(), "files");
     });
   }
-
   return reports;
 }
 

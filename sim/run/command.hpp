@@ -7,7 +7,6 @@ namespace replsim {
 
 struct RunOptions {
   std::vector<std::string> files;
-
   bool json = false;
   bool binlog = false;
   std::string dot;

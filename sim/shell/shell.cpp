@@ -68,7 +68,7 @@ bool Shell::take_command(std::string_view line) {
   if (line.ends_with(';')) line = trim(line.substr(0, line.size() - 1));
   const std::string_view word = line.substr(0, line.find_first_of(" \t"));
   const auto is_named = [word](const Command& command) {
-    return same_word(word, command.name) || index_of_word(word, split(command.alias, ' ')).has_value();
+    return same_word(word, command.name) || index_of_word(word, split(command.aliases, ' ')).has_value();
   };
   const auto command = std::ranges::find_if(commands(), is_named);
   if (word.empty() || command == commands().end()) return false;

@@ -28,7 +28,7 @@ class Shell {
  private:
   struct Command {
     std::string_view name;
-    std::string_view alias;  // the mysql client's word for it, if it has one
+    std::string_view aliases;  // parted by spaces; most are the mysql client's
     std::string_view argument;
     std::string_view help;
     void (Shell::*act)(std::string_view argument);
