@@ -45,6 +45,14 @@ BOOST_AUTO_TEST_CASE(updating_some_cells_keeps_the_others) {
   BOOST_TEST(run({"matrix", write("c.sql", tokens), "--baseline", baseline}).status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(updating_keeps_the_cells_of_a_lesson) {
+  const std::string baseline = path("base.json");
+  run({"matrix", "job-queue", "--profile", "mysql-8.4", "--baseline", baseline});
+  const std::string stored = Sources::read(baseline);
+  run({"matrix", "job-queue", "--profile", "mysql-8.4", "--format", "ROW", "--baseline", baseline, "--update"});
+  BOOST_TEST(Sources::read(baseline) == stored);
+}
+
 BOOST_AUTO_TEST_CASE(a_policy_is_the_same_however_its_path_is_spelt) {
   run({"matrix", write("a.sql", tokens), "--profile", write("own.toml", ""), "--baseline", path("base.json")});
   BOOST_TEST(
@@ -68,6 +76,16 @@ BOOST_AUTO_TEST_CASE(bad_input_exits_2_and_leaves_the_baseline_alone) {
   BOOST_TEST(run({"matrix", write("b.sql", "SELEC 1;"), "--baseline", path("new.json")}).status == 2);
   BOOST_TEST(!std::filesystem::exists(path("new.json")));
   BOOST_TEST(run({"matrix", scenario, "--vary", "gtid_mode=ON,MAYBE"}).status == 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_report_overwrites_the_baseline_or_a_policy) {
+  const std::string baseline = path("base.json");
+  const std::string policy = write("own.toml", "");
+  run({"matrix", write("a.sql", tokens), "--profile", policy, "--baseline", baseline});
+  for (const std::string& input : {baseline, policy}) {
+    const Ran ran = run({"matrix", path("a.sql"), "--profile", policy, "--baseline", baseline, "--junit", input});
+    BOOST_TEST((ran.status == 2 && contains(ran.err, "--junit would overwrite")), ran.err);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
