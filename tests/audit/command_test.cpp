@@ -132,6 +132,8 @@ BOOST_AUTO_TEST_CASE(a_definition_that_is_not_modelled_makes_only_its_statements
   BOOST_TEST(audited.verdict("app.b") == "safe");
   BOOST_TEST(contains(run({"audit", "--schema", scratch.write("prose.txt", "Dear reader;"), scratch.path("log")}).err,
                       "prose.txt:1"));
+  BOOST_TEST(contains(run({"audit", "--schema", scratch.write("aside.txt", "(an aside;"), scratch.path("log")}).err,
+                      "aside.txt:1"));
 }
 
 BOOST_AUTO_TEST_CASE(users_text_stays_text) {

@@ -1,53 +1,13 @@
 #include "sim/audit/schema/schema.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/audit/schema/opening_words.hpp"
 
 namespace replsim::audit {
 namespace {
 
 bool is_system_database(std::string_view name) {
   return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
-}
-
-/// The words and names at the start of a statement, which need not be well formed.
-std::vector<std::string_view> opening_words(std::string_view sql) {
-  constexpr std::size_t enough = 40;
-  std::vector<std::string_view> words;
-  for (std::size_t at = 0; at < sql.size() && words.size() < enough && sql[at] != '(';) {
-    std::size_t end = at;
-    if (sql[at] == '`') {
-      end = std::min(sql.find('`', at + 1), sql.size());
-      words.push_back(sql.substr(at + 1, end - at - 1));
-      at = end + 1;
-      continue;
-    }
-    while (end < sql.size() && (is_letter(sql[end]) || is_digit(sql[end]) || sql[end] == '_' || !is_ascii(sql[end])))
-      ++end;
-    if (sql[at] == '.' || (end > at && !is_digit(sql[at])))
-      words.push_back(sql.substr(at, std::max(end - at, std::size_t{1})));
-    at = std::max(end, at + 1);
-  }
-  return words;
-}
-
-/// The table, view or routine that a definition makes or changes. That of a trigger or index is its table.
-std::optional<ObjectName> subject_of(std::string_view sql, const std::string& database) {
-  const std::vector<std::string_view> words = opening_words(sql);
-  const auto find = [&words](auto from, std::initializer_list<std::string_view> wanted) {
-    return std::find_if(from, words.end(), [wanted](std::string_view word) { return is_one_of(word, wanted); });
-  };
-  if (words.empty() || !is_one_of(words.front(), {"create", "alter"})) return std::nullopt;
-  auto word = find(words.begin(), {"table", "view", "function", "procedure", "trigger", "index", "sequence", "event"});
-  if (word == words.end() || same_word(*word, "event")) return std::nullopt;
-  const bool is_routine = is_one_of(*word, {"function", "procedure"});
-  if (is_one_of(*word, {"trigger", "index"})) word = find(word, {"on"});
-  if (word != words.end()) ++word;
-  while (word != words.end() && is_one_of(*word, {"if", "not", "exists"})) ++word;
-  if (word == words.end()) return std::nullopt;
-  ObjectName name{database, std::string(*word)};
-  if (words.end() - word > 2 && word[1] == ".") name = {name.name, std::string(word[2])};
-  if (is_routine) name.name = lower(name.name);
-  return name;
 }
 
 sql::StatementPtr made_permanent(const sql::Statement& statement, sql::CreateTable create) {
@@ -92,8 +52,7 @@ void Schema::load(const DumpStatement& statement) {
   const std::string why = fmt::format("{} ({}:{})", problem, statement.place.file, statement.place.line);
   if (note_unreadable(statement.sql, sandbox_.session().database, why)) {
     notes_.push_back({statement.place, problem + "; statements that need this definition are unknown"});
-  } else if (is_syntax_error &&
-             !is_one_of(opening_words(statement.sql + " ?x").front(), {"insert", "replace", "set"})) {
+  } else if (is_syntax_error && !is_data_or_setting(statement.sql)) {
     throw PlacedRefusal(Diagnostic{statement.place, problem, "--schema takes what mysqldump or mariadb-dump writes"});
   }
 }
