@@ -164,6 +164,11 @@ BOOST_AUTO_TEST_CASE(plain_sql_may_be_pasted_from_the_client) {
   BOOST_TEST(audited.json.at("covered").dump() == R"({"count":6,"of":6})");
 }
 
+BOOST_AUTO_TEST_CASE(any_white_space_may_follow_delimiter) {
+  const Scratch scratch;
+  BOOST_TEST(audit_log(scratch, "DELIMITER\f$\nDELETE FROM tags$\n").verdict("tags") == "safe");
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
   const Scratch scratch;
   const std::string giant =

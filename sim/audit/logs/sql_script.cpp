@@ -28,8 +28,8 @@ class SqlScriptReader {
 
   /// The client takes these without a delimiter.
   bool take_command(std::string_view line) {
-    if (starts_with_word(line, "delimiter")) {
-      const std::string_view argument = trim(line.substr(line.find_first_of(" \t")));
+    if (constexpr std::string_view command = "delimiter"; starts_with_word(line, command)) {
+      const std::string_view argument = trim(line.substr(command.size()));
       delimiter_ = argument.substr(0, argument.find_first_of(" \t"));
       return true;
     }
