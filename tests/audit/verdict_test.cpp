@@ -220,6 +220,19 @@ BOOST_AUTO_TEST_CASE(what_a_session_has_set_counts) {
   BOOST_TEST(once.verdict("events") == "safe");
 }
 
+BOOST_AUTO_TEST_CASE(only_set_transaction_ends_with_its_transaction) {
+  const Scratch scratch;
+  const Audited kept = audit_log(scratch,
+                                 "SET TRANSACTION ISOLATION LEVEL SERIALIZABLE; BEGIN;\n"
+                                 "SET group_concat_max_len = 4, sql_mode = ''; COMMIT;\n"
+                                 "UPDATE users SET motto = (SELECT GROUP_CONCAT(title ORDER BY id) FROM posts);");
+  BOOST_TEST(kept.verdict("UPDATE") == "diverges");
+  const Audited ended = audit_log(scratch,
+                                  "SET autocommit = 0; SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n"
+                                  "SELECT * FROM tags; SET autocommit = 1; DELETE FROM events;");
+  BOOST_TEST(ended.verdict("events") == "safe");
+}
+
 BOOST_AUTO_TEST_CASE(a_setting_that_the_log_does_not_carry_leaves_a_doubt) {
   const Scratch scratch;
   const std::string weeks = "UPDATE users SET karma = WEEK(seen);";

@@ -123,18 +123,23 @@ Sessions::Change Sessions::work_out(const SessionSettings& before, std::string_v
   return {intern(std::move(after), sandbox), sandbox.session().transaction.isolation.has_value()};
 }
 
+Sessions::Change Sessions::change_of(const SessionSettings& before, std::string_view sql) {
+  auto& changes = changes_[&before];
+  if (const auto known = changes.find(sql); known != changes.end()) return known->second;
+  if (changes.size() == most_changes) changes.clear();
+  return changes.emplace(sql, work_out(before, sql)).first->second;
+}
+
 void Sessions::set(LoggedSession& session, std::string_view sql) {
-  auto& changes = changes_[session.settings->get()];
-  auto found = changes.find(sql);
-  if (found == changes.end()) {
-    if (changes.size() == most_changes) changes.clear();
-    found = changes.emplace(sql, work_out(**session.settings, sql)).first;
+  const Change change = change_of(**session.settings, sql);
+  const bool commits = !(*session.settings)->autocommit && (*change.settings)->autocommit;
+  if (session.after_transaction == nullptr) {
+    if (change.lasts_one_transaction) session.after_transaction = session.settings;
+  } else if (!change.lasts_one_transaction) {
+    session.after_transaction = change_of(**session.after_transaction, sql).settings;
   }
-  const Change& change = found->second;
-  if (!(*session.settings)->autocommit && (*change.settings)->autocommit) session.end_transaction();
-  if (change.lasts_one_transaction && session.after_transaction == nullptr)
-    session.after_transaction = session.settings;
   session.settings = change.settings;
+  if (commits) session.end_transaction();
 }
 
 }  // namespace replsim::audit

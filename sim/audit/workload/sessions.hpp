@@ -52,6 +52,8 @@ class Sessions {
     bool lasts_one_transaction = false;
   };
 
+  /// `before` is one of `known_`, so the answer can be remembered.
+  Change change_of(const SessionSettings& before, std::string_view sql);
   Change work_out(const SessionSettings& before, std::string_view sql);
   const SessionSettingsPtr* intern(SessionSettings settings, Sandbox& sandbox);
 
