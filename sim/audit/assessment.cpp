@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/audit/probe.hpp"
+#include "sim/audit/proof/text_edits.hpp"
 #include "sim/audit/replica_differences.hpp"
 #include "sim/audit/witness/search.hpp"
 
@@ -14,14 +15,9 @@ constexpr std::size_t deepest_call = 8;
 
 /// A routine's variables become placeholders.
 std::string open_text(const sql::Statement& statement) {
-  const std::string_view whole = statement.text.view;
-  std::string text;
-  const char* done = whole.data();
-  for (const sql::Placeholder& placeholder : statement.placeholders) {
-    text.append(done, placeholder.source.data()) += '?';
-    done = placeholder.source.data() + placeholder.source.size();
-  }
-  return text.append(done, whole.data() + whole.size());
+  TextEdits edits(statement.text.view);
+  for (const sql::Placeholder& placeholder : statement.placeholders) edits.replace(placeholder.source, "?");
+  return edits.result();
 }
 
 std::string reasons_of(const std::vector<Doubt>& doubts, const Doubt* first) {

@@ -1,16 +1,12 @@
 #include "sim/audit/proof/rewrite.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/audit/proof/text_edits.hpp"
 
 namespace replsim::audit {
 namespace {
 
 using Tokens = std::span<const sql::Token>;
-
-struct Edit {
-  std::size_t size = 0;  // of what it replaces
-  std::string text;
-};
 
 const char* end_of(std::string_view text) { return text.data() + text.size(); }
 
@@ -45,38 +41,27 @@ std::size_t limit_before(Tokens tokens, std::string_view count) {
 std::optional<Mended> mended(std::string_view text, std::span<const Mend> mends, const sql::Dialect& dialect) {
   const std::vector<sql::Token> tokens = sql::tokenize(text, dialect);
   const auto before = [&tokens](std::size_t token) { return end_of(tokens[token - 1].text); };
-  std::map<const char*, Edit> edits;
+  TextEdits edits(text);
   std::vector<std::string> assignments;
   for (const Mend& mend : mends) {
-    if (std::less{}(mend.at.data(), text.data()) || std::greater{}(end_of(mend.at), end_of(text))) continue;
+    if (!edits.covers(mend.at)) continue;
     const std::size_t first = token_at(tokens, mend.at.data());
     switch (mend.kind) {
-      case Mend::Kind::order_before_limit: edits[before(limit_before(tokens, mend.at))] = {0, mend.text}; break;
-      case Mend::Kind::order_at_end: edits[before(end_of_clause(tokens, 1))] = {0, mend.text}; break;
-      case Mend::Kind::order_aggregate: edits[before(end_of_clause(tokens, first + 2))] = {0, mend.text}; break;
-      case Mend::Kind::use_now: edits[mend.at.data()] = {tokens[first].text.size(), "NOW"}; break;
-      case Mend::Kind::drop_limit: {
-        const char* start = before(limit_before(tokens, mend.at));
-        edits[start] = {static_cast<std::size_t>(end_of(mend.at) - start)};
-        break;
-      }
+      case Mend::Kind::order_before_limit: edits.insert(before(limit_before(tokens, mend.at)), mend.text); break;
+      case Mend::Kind::order_at_end: edits.insert(before(end_of_clause(tokens, 1)), mend.text); break;
+      case Mend::Kind::order_aggregate: edits.insert(before(end_of_clause(tokens, first + 2)), mend.text); break;
+      case Mend::Kind::use_now: edits.replace({mend.at.data(), tokens[first].text.size()}, "NOW"); break;
+      case Mend::Kind::drop_limit: edits.replace({before(limit_before(tokens, mend.at)), end_of(mend.at)}, ""); break;
       case Mend::Kind::use_variable: {
+        if (edits.has_edit_at(mend.at)) break;
         const std::string name = fmt::format("@value{}", assignments.size() + 1);
-        if (edits.emplace(mend.at.data(), Edit{mend.at.size(), name}).second)
-          assignments.push_back(fmt::format("{} = {}", name, mend.at));
+        edits.replace(mend.at, name);
+        assignments.push_back(fmt::format("{} = {}", name, mend.at));
       }
     }
   }
   if (edits.empty()) return std::nullopt;
-  Mended result{assignments.empty() ? "" : "SET " + join(assignments, ", ")};
-  const char* done = text.data();
-  for (const auto& [position, edit] : edits) {
-    if (position < done) continue;
-    result.sql.append(done, position).append(edit.text);
-    done = position + edit.size;
-  }
-  result.sql.append(done, end_of(text));
-  return result;
+  return Mended{assignments.empty() ? "" : "SET " + join(assignments, ", "), edits.result()};
 }
 
 }  // namespace replsim::audit

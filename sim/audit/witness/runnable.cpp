@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/sql/parse.hpp"
+#include "sim/audit/proof/text_edits.hpp"
 #include "sim/audit/witness/samples.hpp"
 #include "sim/audit/witness/wishes.hpp"
 
@@ -16,7 +17,7 @@ constexpr std::size_t bound_number = 5;
 class Filler {
  public:
   Filler(const sql::Statement& statement, const Surroundings& surroundings)
-      : statement_(statement), outline_(statement, surroundings) {}
+      : statement_(statement), outline_(statement, surroundings), edits_(statement.text.view) {}
 
   Runnable run() {
     for (const sql::Placeholder& placeholder : statement_.placeholders) replace(placeholder.source, "1");
@@ -32,19 +33,15 @@ class Filler {
       lower_limit(block.limit->count);
       if (block.limit->offset) lower_limit(*block.limit->offset);
     }
-    return {variables_text(), text()};
+    return {variables_text(), edits_.result()};
   }
 
  private:
-  struct Replacement {
-    std::size_t size = 0;
-    std::string text;
-  };
-
-  void replace(std::string_view part, std::string text) {
-    const std::string_view whole = statement_.text.view;
-    if (!std::less{}(part.data(), whole.data()) && std::less{}(part.data(), whole.data() + whole.size()))
-      replacements_[part.data()] = {part.size(), std::move(text)};
+  /// A space keeps the value apart from a word before it, as in LIMIT?.
+  void replace(std::string_view part, const std::string& text) {
+    if (!edits_.covers(part)) return;
+    const bool follows_word = part.data() != statement_.text.view.data() && is_letter(*std::prev(part.data()));
+    edits_.replace(part, follows_word ? ' ' + text : text);
   }
 
   void fit(const Expr& value, std::optional<ColumnId> column, std::size_t number) {
@@ -99,22 +96,9 @@ class Filler {
     return assignments.empty() ? "" : "SET " + join(assignments, ", ");
   }
 
-  std::string text() const {
-    const std::string_view whole = statement_.text.view;
-    std::string filled;
-    const char* done = whole.data();
-    for (const auto& [position, replacement] : replacements_) {
-      filled.append(done, position);
-      if (is_letter(filled.back())) filled += ' ';
-      filled += replacement.text;
-      done = position + replacement.size;
-    }
-    return filled.append(done, whole.data() + whole.size());
-  }
-
   const sql::Statement& statement_;
   Outline outline_;
-  std::map<const char*, Replacement> replacements_;
+  TextEdits edits_;
   std::map<std::string, std::string> variables_;
 };
 
