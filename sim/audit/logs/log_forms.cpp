@@ -1,7 +1,5 @@
 #include "sim/audit/logs/log_forms.hpp"
 
-#include <charconv>
-
 #include "model/base/text.hpp"
 
 namespace replsim::audit {
@@ -33,15 +31,6 @@ bool is_banner(std::string_view line) {
   return (line.ends_with("started with:") && line.find(", Version: ") != std::string_view::npos) ||
          line.starts_with("Tcp port: ") || line.starts_with("TCP Port: ") ||
          (line.starts_with("Time") && line.ends_with("Argument"));
-}
-
-std::optional<std::uint64_t> number_after(std::string_view line, std::string_view label) {
-  const std::size_t at = line.find(label);
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::string_view rest = trim(line.substr(at + label.size()));
-  std::uint64_t number = 0;
-  const bool is_number = std::from_chars(rest.data(), rest.data() + rest.size(), number).ec == std::errc{};
-  return is_number ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace replsim::audit

@@ -28,7 +28,5 @@ std::optional<Release> release_in(std::string_view head);
 
 /// One of the three lines that a server writes when it opens its general or slow log.
 bool is_banner(std::string_view line);
-/// The number that follows the label and any spaces.
-std::optional<std::uint64_t> number_after(std::string_view line, std::string_view label);
 
 }  // namespace replsim::audit

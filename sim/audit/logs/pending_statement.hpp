@@ -1,26 +1,9 @@
 #pragma once
 
 #include "sim/audit/logs/log_sink.hpp"
+#include "sim/audit/logs/quote_tracker.hpp"
 
 namespace replsim::audit {
-
-/// Follows SQL's quotes and comments from line to line.
-class QuoteTracker {
- public:
-  /// Reads up to the delimiter, if the line has one outside quotes and comments, and gives its position.
-  std::size_t read(std::string_view line, std::string_view delimiter = {});
-  bool is_open() const { return closer_ != 0; }
-  bool has_met_sql() const { return has_met_sql_; }
-  /// Control characters outside quotes, which no SQL has.
-  bool has_met_binary() const { return has_met_binary_; }
-
- private:
-  std::size_t skip_open(std::string_view line, std::size_t at);
-
-  char closer_ = 0;  // the quote that is open, or '*' in a comment
-  bool has_met_sql_ = false;
-  bool has_met_binary_ = false;
-};
 
 /// A statement whose lines are still coming in.
 class PendingStatement {
@@ -45,7 +28,6 @@ class PendingStatement {
   std::size_t tracked_ = 0;  // how much of the text that has read; most statements never need it
 };
 
-bool has_control_bytes(std::string_view text);
 inline constexpr std::string_view binary_note = "binary bytes were passed over";
 inline constexpr std::string_view stray_note = "a line that belongs to no entry was passed over";
 

@@ -1,5 +1,7 @@
 // The slow query log: comment lines, then perhaps `use` and `SET timestamp`, then a statement and a semicolon.
 
+#include <charconv>
+
 #include "model/base/text.hpp"
 #include "sim/audit/logs/log_forms.hpp"
 #include "sim/audit/logs/pending_statement.hpp"
@@ -20,6 +22,15 @@ bool sets_timestamp(std::string_view line) {
 std::string_view unquoted(std::string_view name) {
   if (name.ends_with(';')) name.remove_suffix(1);
   return name.size() > 2 && name.front() == '`' ? name.substr(1, name.size() - 2) : name;
+}
+
+/// The number that follows the label and any spaces, or 0.
+ConnectionId connection_after(std::string_view line, std::string_view label) {
+  const std::size_t at = line.find(label);
+  if (at == std::string_view::npos) return 0;
+  const std::string_view rest = trim(line.substr(at + label.size()));
+  ConnectionId number = 0;
+  return std::from_chars(rest.data(), rest.data() + rest.size(), number).ec == std::errc{} ? number : 0;
 }
 
 class SlowLogReader {
@@ -54,9 +65,9 @@ class SlowLogReader {
 
   void take_header(std::string_view line) {
     if (line.starts_with("# User@Host: ")) {
-      connection_ = number_after(line, " Id:").value_or(0);
+      connection_ = connection_after(line, " Id:");
     } else if (line.starts_with("# Thread_id:")) {
-      connection_ = number_after(line, "Thread_id:").value_or(0);
+      connection_ = connection_after(line, "Thread_id:");
     } else if (line.starts_with("use ")) {
       database_ = unquoted(trim(line.substr(4)));
     } else if (sets_timestamp(line)) {

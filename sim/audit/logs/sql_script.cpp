@@ -19,12 +19,7 @@ class SqlScriptReader {
   }
 
  private:
-  bool is_junk(std::string_view line) const {
-    if (!has_control_bytes(line)) return false;
-    QuoteTracker further = quotes_;
-    further.read(line);
-    return further.has_met_binary();
-  }
+  bool is_junk(std::string_view line) const { return has_control_bytes(line) && quotes_.would_meet_binary(line); }
 
   /// The client takes these without a delimiter.
   bool take_command(std::string_view line) {
