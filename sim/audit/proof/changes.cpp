@@ -48,9 +48,13 @@ bool refers_to(const TableSchema& child, const TableSchema& parent) {
   return std::ranges::count(child.foreign_keys, parent.name, &ForeignKey::parent) > 0;
 }
 
+bool fills_itself(const sql::ColumnDefinition& column) {
+  return column.auto_increment || (column.default_value && calls_unsafe_function(*column.default_value->mentions));
+}
+
 }  // namespace
 
-const TableSchema& Reasoner::base_table(const JoinedTable& target) const {
+const TableSchema& base_table(const JoinedTable& target) {
   if (!target.table) not_modelled(fmt::format("a change through the view {}, in an audit", target.alias));
   return *target.table;
 }
@@ -120,8 +124,8 @@ void Reasoner::check_key_changes(const sql::Update& update, const JoinedTable& t
   const std::optional<Mend> mend = outline_.root().tables.size() == 1 ? total_order(outline_.root()) : std::nullopt;
   for (const sql::Assignment& assignment : update.assignments) {
     const ColumnId column = *outline_.column_of(assignment.column);
-    const auto* literal = assignment.value.as<sql::Literal>();
-    const bool is_constant = literal != nullptr || assignment.value.as<sql::Parameter>() != nullptr ||
+    const bool is_constant = assignment.value.as<sql::Literal>() != nullptr ||
+                             assignment.value.as<sql::Parameter>() != nullptr ||
                              (!reads_a_column(assignment.value, outline_) && parts_of(assignment.value).empty());
     if (column.table != &target || (is_constant && !update.ignore && table.is_transactional())) continue;
     for (const Index& index : table.indexes) {
@@ -129,13 +133,11 @@ void Reasoner::check_key_changes(const sql::Update& update, const JoinedTable& t
         return part.column == column.column || table.columns[part.column].generated;
       });
       if (!index.is_unique() || !is_changed) continue;
-      doubt(
-          row_order,
-          fmt::format(fmt::runtime(update.ignore
-                                       ? "the order of the rows decides which collide on the key {}, and are left alone"
-                                       : "rows may collide on the key {} in one order and not in another"),
-                      index.name),
-          mend);
+      doubt(row_order,
+            update.ignore ? fmt::format("the order of the rows decides which collide on the key {}, and are left alone",
+                                        index.name)
+                          : fmt::format("rows may collide on the key {} in one order and not in another", index.name),
+            mend);
     }
   }
 }
@@ -163,9 +165,6 @@ void Reasoner::check_delete(const sql::Delete& erase) {
 }
 
 void Reasoner::check_definition(const sql::Definition& definition) {
-  const auto fills_itself = [](const sql::ColumnDefinition& column) {
-    return column.auto_increment || (column.default_value && calls_unsafe_function(*column.default_value->mentions));
-  };
   if (const auto* alter = std::get_if<sql::AlterTable>(&definition.node)) {
     for (const sql::Alteration& alteration : alter->alterations) {
       const auto* placed = std::get_if<sql::PlaceColumn>(&alteration);
@@ -178,16 +177,19 @@ void Reasoner::check_definition(const sql::Definition& definition) {
   if (create != nullptr && create->options.engine.empty() && !create->temporary)
     check_setting(Variable::default_storage_engine, "default_storage_engine");
   if (create == nullptr || !create->query) return ground("it is a definition, which every server carries out alike");
-  const Repetition rows = order_of(*create->query);
-  check_query(*create->query, rows == Repetition::once ? rows : Repetition::in_open_order, Purpose::stored);
-  const bool is_order_sensitive = create->ignore || create->on_duplicate != sql::OnDuplicate::fail;
-  if (std::ranges::any_of(create->columns, fills_itself) || (is_order_sensitive && rows == Repetition::in_open_order)) {
-    const bool has_volatile_default = std::ranges::any_of(create->columns, [&](const sql::ColumnDefinition& column) {
-      return fills_itself(column) && !column.auto_increment;
-    });
-    if (has_volatile_default || rows == Repetition::in_open_order)
-      doubt(row_order, "what the new table holds depends on the order in which the SELECT gives its rows");
-  }
+  check_create_select(*create);
+}
+
+void Reasoner::check_create_select(const sql::CreateTable& create) {
+  const Repetition rows = order_of(*create.query);
+  check_query(*create.query, rows == Repetition::once ? rows : Repetition::in_open_order, Purpose::stored);
+  const bool has_volatile_default = std::ranges::any_of(create.columns, [](const sql::ColumnDefinition& column) {
+    return fills_itself(column) && !column.auto_increment;
+  });
+  const bool heeds_order = create.ignore || create.on_duplicate != sql::OnDuplicate::fail ||
+                           std::ranges::any_of(create.columns, fills_itself);
+  if (has_volatile_default || (heeds_order && rows == Repetition::in_open_order))
+    doubt(row_order, "what the new table holds depends on the order in which the SELECT gives its rows");
   ground("the SELECT gives the same rows on every server");
 }
 

@@ -20,6 +20,10 @@ std::vector<std::string> texts_of(const std::vector<Expr>& expressions) {
   return texts;
 }
 
+std::string takes_first_spelling(std::string_view aggregate) {
+  return fmt::format("of texts that compare as equal, {} takes the first that it reads", aggregate);
+}
+
 }  // namespace
 
 void Reasoner::check(const Expr& expression, const QueryBlock& block, Repetition repetition, Purpose purpose) {
@@ -96,33 +100,39 @@ void Reasoner::check_aggregate(const Expr& expression, const sql::Aggregate& agg
 
   if (is_one_of(aggregate.name, {"min", "max"})) {
     if (purpose == Purpose::stored && in_group.given_equal(arguments).likeness(arguments) != Likeness::identical)
-      doubt(spelling, fmt::format("of texts that compare as equal, {} takes the first that it reads", shown));
+      doubt(spelling, takes_first_spelling(shown));
   } else if (is_one_of(aggregate.name, {"group_concat", "json_arrayagg", "json_objectagg"})) {
-    // ORDER BY 1 names an argument.
-    const bool is_positional = order.size() == 1 && order.front()->source == "1";
-    const Agreement tied = in_group.given_tie(is_positional ? Expressions{arguments.front()} : order);
-    if (aggregate.distinct) {  // the first of equal values is kept, with its own spelling and place in the order
-      const Agreement repeated = in_group.given_equal(arguments);
-      if (!is_positional && repeated.likeness(order) == Likeness::open)
-        return doubt(row_order, fmt::format("of a value's rows, {} orders by the first that it reads", shown));
-      if (repeated.likeness(arguments) != Likeness::identical)
-        doubt(spelling, fmt::format("of texts that compare as equal, {} takes the first that it reads", shown));
-    }
-    const Likeness alike = aggregate.name == "json_objectagg"
-                               ? in_group.given_equal({arguments.front()}).likeness(*arguments.back())
-                               : tied.likeness(arguments);
-    if (alike == Likeness::identical) return ground(fmt::format("{} has its values in a fixed order", shown));
-    if (alike == Likeness::equal)
-      return doubt(spelling, fmt::format("{} has texts that tie in its order, and are spelt differently", shown));
-    const Mend mend{Mend::Kind::order_aggregate, expression.source,
-                    (order.empty() ? " ORDER BY " : ", ") + join(texts_of(aggregate.arguments), ", ")};
-    doubt(row_order, fmt::format("{} takes its values in whatever order they are read", shown),
-          aggregate.name == "group_concat" ? std::optional(mend) : std::nullopt);
+    check_listing(expression, aggregate, in_group, arguments, order);
   } else if (family_of(expression, outline_) == Family::exact) {
     ground(fmt::format("{} of exact numbers is the same in any order", shown));
   } else {
     doubt(rounding, fmt::format("{} of floating-point numbers is rounded by the order in which they are read", shown));
   }
+}
+
+/// Of an aggregate that strings its values together, so that their order shows.
+void Reasoner::check_listing(const Expr& expression, const sql::Aggregate& aggregate, const Agreement& in_group,
+                             const Expressions& arguments, const Expressions& order) {
+  const std::string shown = upper(aggregate.name) + "()";
+  // ORDER BY 1 names an argument.
+  const bool is_positional = order.size() == 1 && order.front()->source == "1";
+  const Agreement tied = in_group.given_tie(is_positional ? Expressions{arguments.front()} : order);
+  if (aggregate.distinct) {  // the first of equal values is kept, with its own spelling and place in the order
+    const Agreement repeated = in_group.given_equal(arguments);
+    if (!is_positional && repeated.likeness(order) == Likeness::open)
+      return doubt(row_order, fmt::format("of a value's rows, {} orders by the first that it reads", shown));
+    if (repeated.likeness(arguments) != Likeness::identical) doubt(spelling, takes_first_spelling(shown));
+  }
+  const Likeness alike = aggregate.name == "json_objectagg"
+                             ? in_group.given_equal({arguments.front()}).likeness(*arguments.back())
+                             : tied.likeness(arguments);
+  if (alike == Likeness::identical) return ground(fmt::format("{} has its values in a fixed order", shown));
+  if (alike == Likeness::equal)
+    return doubt(spelling, fmt::format("{} has texts that tie in its order, and are spelt differently", shown));
+  const Mend mend{Mend::Kind::order_aggregate, expression.source,
+                  (order.empty() ? " ORDER BY " : ", ") + join(texts_of(aggregate.arguments), ", ")};
+  doubt(row_order, fmt::format("{} takes its values in whatever order they are read", shown),
+        aggregate.name == "group_concat" ? std::optional(mend) : std::nullopt);
 }
 
 void Reasoner::check_defaults(const JoinedTable& table, std::span<const ColumnId> given, Repetition repetition) {

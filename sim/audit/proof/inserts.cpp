@@ -69,7 +69,7 @@ std::vector<const Index*> Reasoner::colliding_keys(const sql::Insert& insert) co
 void Reasoner::check_insert(const sql::Insert& insert) {
   const QueryBlock& root = outline_.root();
   const JoinedTable& target = *root.tables.front();
-  base_table(target);
+  const TableSchema& table = base_table(target);
   const Repetition rows = insert.query             ? order_of(*insert.query)
                           : insert.rows.size() > 1 ? Repetition::in_fixed_order
                                                    : Repetition::once;
@@ -96,15 +96,14 @@ void Reasoner::check_insert(const sql::Insert& insert) {
   const std::vector<const Index*> keys = colliding_keys(insert);
   if (insert.on_duplicate == sql::OnDuplicate::update) check_upsert_keys(insert, keys);
   if (!is_plain && rows == Repetition::in_open_order && !keys.empty()) check_collisions(insert, keys);
-  if (rows == Repetition::in_open_order &&
-      std::ranges::count(target.table->foreign_keys, target.table->name, &ForeignKey::parent) > 0)
+  if (rows == Repetition::in_open_order && std::ranges::count(table.foreign_keys, table.name, &ForeignKey::parent) > 0)
     doubt(row_order, "its rows may refer to each other, so that they can be inserted only in some orders");
   check_generated_ids(insert, rows);
 
   EnumSet<RowOperation> operations{RowOperation::insert};
   if (insert.on_duplicate == sql::OnDuplicate::update) operations.add(RowOperation::update);
   if (insert.on_duplicate == sql::OnDuplicate::replace) operations.add(RowOperation::erase);
-  note_write(target, operations, is_plain && !target.table->auto_column() ? Effect::inserts : Effect::other, rows);
+  note_write(target, operations, is_plain && !table.auto_column() ? Effect::inserts : Effect::other, rows);
 }
 
 void Reasoner::check_upsert_keys(const sql::Insert& insert, const std::vector<const Index*>& keys) {

@@ -55,6 +55,8 @@ class Reasoner {
   void check_draw(const Expr& expression, Repetition repetition);
   void check_aggregate(const Expr& expression, const sql::Aggregate& aggregate, const QueryBlock& block,
                        Purpose purpose);
+  void check_listing(const Expr& expression, const sql::Aggregate& aggregate, const Agreement& in_group,
+                     const Expressions& arguments, const Expressions& order);
   void check_setting(Variable variable, std::string_view name);
   void check_defaults(const JoinedTable& table, std::span<const ColumnId> given, Repetition repetition);
 
@@ -78,7 +80,7 @@ class Reasoner {
   void check_delete(const sql::Delete& erase);
   Repetition check_rows();
   void check_definition(const sql::Definition& definition);
-  const TableSchema& base_table(const JoinedTable& target) const;
+  void check_create_select(const sql::CreateTable& create);
 
   // In inserts.cpp.
   void check_insert(const sql::Insert& insert);
@@ -99,5 +101,8 @@ class Reasoner {
   Inquiry& inquiry_;
   Repetition runs_;
 };
+
+/// Of a table that is changed. Throws Refusal if it is a view.
+const TableSchema& base_table(const JoinedTable& target);
 
 }  // namespace replsim::audit

@@ -125,12 +125,7 @@ Twist with_reversed_key(const TableSchema& table, bool with_unique_keys) {
           {alter_text(table, clauses)}};
 }
 
-Twists for_row_order(const Outline& outline, const Wishes& wishes) {
-  Twists twists;
-
-  const auto& tables = outline.surroundings().extract.tables;
-  if (std::ranges::any_of(tables, [](const auto& entry) { return !entry.second.schema->is_clustered(); }))
-    twists.push_back({.rests_on = "the replica was given its rows in another order", .loads_in_reverse = true});
+void add_other_indexes(const Outline& outline, const Wishes& wishes, Twists& twists) {
   for (const QueryBlock& block : outline.blocks()) {
     for (const JoinedTable* table : block.tables) {
       if (!table->table) continue;
@@ -143,6 +138,14 @@ Twists for_row_order(const Outline& outline, const Wishes& wishes) {
       }
     }
   }
+}
+
+Twists for_row_order(const Outline& outline, const Wishes& wishes) {
+  Twists twists;
+  const auto& tables = outline.surroundings().extract.tables;
+  if (std::ranges::any_of(tables, [](const auto& entry) { return !entry.second.schema->is_clustered(); }))
+    twists.push_back({.rests_on = "the replica was given its rows in another order", .loads_in_reverse = true});
+  add_other_indexes(outline, wishes, twists);
   for (const bool with_unique_keys : {false, true}) {
     for (const auto& entry : tables) {
       if (entry.second.schema->has_primary_key())
