@@ -15,13 +15,12 @@ Json json_of(const Witness& witness) {
 Json json_of(const Judgement& judgement) {
   Json reasons = Json::array();
   for (const Hazard hazard : judgement.warned.members()) reasons.push_back(name_of(hazard));
-  const bool fails = judgement.error.code != ErrorCode::none;
   return {{"warns", !judgement.warned.empty()},
           {"reasons", reasons},
           {"verdict", name_of(judgement.safety)},
           {"why", judgement.why},
           {"as_rows", judgement.is_logged_as_rows},
-          {"error", fails ? Json(judgement.error.number()) : Json()},
+          {"error", judgement.fails() ? Json(judgement.error.number()) : Json()},
           {"witness", judgement.witness ? json_of(*judgement.witness) : Json()}};
 }
 

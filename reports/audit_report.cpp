@@ -4,7 +4,7 @@ namespace replsim::audit {
 namespace {
 
 ExitStatus status_of(const Judgement& judgement) {
-  if (judgement.safety == Safety::diverges || judgement.error.code != ErrorCode::none) return ExitStatus::fault;
+  if (judgement.safety == Safety::diverges || judgement.fails()) return ExitStatus::fault;
   return judgement.safety == Safety::unknown ? ExitStatus::inconclusive : ExitStatus::ok;
 }
 

@@ -31,6 +31,8 @@ struct Judgement {
   std::optional<Witness> witness;
   std::string sql;  // of the run that it is about
   Place place;
+
+  bool fails() const { return error.code != ErrorCode::none; }
 };
 
 struct Rewrite {
@@ -53,7 +55,7 @@ struct AuditedShape {
 
   bool warns() const { return !as_configured.warned.empty() || warning_lines > 0; }
   bool is_false_alarm() const { return warns() && as_configured.safety == Safety::safe; }
-  bool fails_on_target() const { return on_target && on_target->error.code != ErrorCode::none; }
+  bool fails_on_target() const { return on_target && on_target->fails(); }
   /// Whether the target changes its error, its verdict or its warning.
   bool changes_on_target() const;
   /// Before the allow-list has its say.
@@ -76,7 +78,7 @@ struct AuditReport {
   std::string format;  // the binlog_format that `as_configured` is about
   std::string target;  // empty if there is none
   std::vector<AuditedFile> files;
-  std::vector<AuditedShape> shapes;  // the worst first, and then the most frequent
+  std::vector<AuditedShape> shapes;  // the worst first; then unwarned risks and false alarms; then the most frequent
   std::vector<KeylessTable> keyless;
   std::vector<Remark> notes;
 

@@ -35,7 +35,7 @@ std::string warning_text(const Judgement& judgement, bool is_in_error_log) {
 }
 
 std::string outcome_text(const Judgement& judgement) {
-  if (judgement.error.code != ErrorCode::none) return fmt::format("fails with {}", judgement.error.number());
+  if (judgement.fails()) return fmt::format("fails with {}", judgement.error.number());
   return fmt::format("{}{}", name_of(judgement.safety), judgement.is_logged_as_rows ? ", as rows" : "");
 }
 
@@ -181,7 +181,7 @@ class AuditWriter {
                             count(is_risky), count(is_cured)));
     for (std::size_t at = 0; at < report_.shapes.size(); ++at) {
       const AuditedShape& shape = report_.shapes[at];
-      const bool is_worse = shape.status() != ExitStatus::ok && (fails(shape) || is_risky(shape));
+      const bool is_worse = fails(shape) || is_risky(shape);
       const bool starts_warning = !shape.on_target->warned.empty() && shape.as_configured.warned.empty();
       if (lists_all ? shape.changes_on_target() || is_worse : !shape.is_allowed && (is_worse || starts_warning))
         write_change(out_, at + 1, shape);

@@ -150,7 +150,7 @@ class Assessor {
     return worst;
   }
 
-  /// It follows the procedure's own transactions on the way.
+  /// It notes a BEGIN on the way, but no COMMIT or ROLLBACK, which may be in a branch that is not taken.
   static bool may_be_logged(const sql::Statement& statement, const Surroundings& around, Circumstances& circumstances) {
     if (statement.as<sql::Begin>() != nullptr) circumstances.in_transaction = true;
     if (statement.as<sql::Prepare>() != nullptr || statement.as<sql::Execute>() != nullptr)
@@ -158,7 +158,6 @@ class Assessor {
     const auto* set = statement.as<sql::Set>();
     if (set != nullptr && Sessions::follows(lower(statement.text.view)))
       not_modelled("a procedure that changes how its session logs, in an audit");
-
     return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
            statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr ||
            statement.as<sql::CallProcedure>() != nullptr ||
@@ -190,9 +189,9 @@ void keep_worse(Judgement& kept, Judgement other) {
   Hazards warned = kept.warned;
   warned.add(other.warned);
   const auto rank = [](const Judgement& one) {
-    return std::tuple(one.safety, one.error.code != ErrorCode::none, !one.warned.empty(), !one.is_logged_as_rows);
+    return std::tuple(one.safety, one.fails(), !one.warned.empty(), !one.is_logged_as_rows);
   };
-  const Condition error = kept.error.code != ErrorCode::none ? kept.error : other.error;
+  const Condition error = kept.fails() ? kept.error : other.error;
   if (kept.why.empty() || rank(other) > rank(kept)) kept = std::move(other);
   kept.warned = warned;
   kept.error = error;

@@ -25,8 +25,7 @@ void heed_error_log(Judgement& judgement) {
 }
 
 AuditedShape audit(const Shape& shape, const Setups& setups) {
-  AuditedShape audited{readable(shape.folded), std::max(shape.runs, shape.warned_runs), shape.warning_lines,
-                       shape.never_logged.empty()};
+  AuditedShape audited{readable(shape.folded), shape.count(), shape.warning_lines, shape.never_logged.empty()};
   audited.as_statement = judge(shape, setups.statement);
   if (shape.warning_lines > 0) heed_error_log(audited.as_statement);
   audited.as_mixed = judge(shape, setups.mixed);
@@ -48,7 +47,7 @@ std::vector<KeylessTable> keyless_tables(const Workload& workload, const Schema&
     };
     KeylessTable& table = tables.emplace_back(KeylessTable{name.qualified()});
     for (const Shape& shape : workload.shapes())
-      table.changes += std::ranges::any_of(shape.occurrences, changes_it) ? std::max(shape.runs, shape.warned_runs) : 0;
+      table.changes += std::ranges::any_of(shape.occurrences, changes_it) ? shape.count() : 0;
   }
   std::ranges::stable_sort(tables, std::greater{}, &KeylessTable::changes);
   return tables;

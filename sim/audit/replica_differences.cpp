@@ -25,7 +25,8 @@ std::set<std::string> constraints_of(const ExtractedTable& table) {
 
 /// Leaving aside its DEFINER and how it is spaced.
 Texts body_of(const Routine& routine) {
-  const std::vector<sql::Token> tokens = sql::tokenize(routine.text.view, {.version = 999'999});
+  constexpr sql::Dialect opens_every_comment{.version = 999'999};
+  const std::vector<sql::Token> tokens = sql::tokenize(routine.text.view, opens_every_comment);
   Texts words;
   for (const sql::Token& token : tokens) {
     if (!words.empty() || is_one_of(token.text, {"trigger", "function", "procedure"})) words.emplace_back(token.text);
@@ -46,7 +47,6 @@ bool has_only_spare_columns(const TableSchema& ours, const TableSchema& theirs, 
   const Texts other = columns_of(theirs);
   if (other.size() < own.size() || !std::equal(own.begin(), own.end(), other.begin())) return false;
   const auto* insert = statement.as<sql::Insert>();
-
   const bool means_all =
       (insert != nullptr && !insert->columns) || statement.mentions.tables.size() > 1 || !ours.triggers.empty();
   return std::ranges::all_of(std::span(theirs.columns).subspan(own.size()), [&](const Column& column) {

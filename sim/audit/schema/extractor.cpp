@@ -41,9 +41,11 @@ class Schema::Extractor {
   }
 
  private:
-  void check_known(const ObjectName& name) const {
-    if (const auto gap = schema_.gaps_.find(name); gap != schema_.gaps_.end())
-      throw Refusal(fmt::format("the definition of {} is not known: {}", name.qualified(), gap->second));
+  /// Empty unless its definition could not be loaded.
+  std::string why_unknown(const ObjectName& name) const {
+    const auto gap = schema_.gaps_.find(name);
+    if (gap == schema_.gaps_.end()) return "";
+    return fmt::format("the definition of {} is not known: {}", name.qualified(), gap->second);
   }
 
   void add(const sql::Mentions& mentions, const std::string& database) {
@@ -60,7 +62,7 @@ class Schema::Extractor {
   void add_routine(std::map<std::string, RoutinePtr, std::less<>> Database::*kind,
                    std::map<ObjectName, RoutinePtr>& taken, const ObjectName& written) {
     const ObjectName name{written.database, lower(written.name)};
-    check_known(name);
+    if (const std::string why = why_unknown(name); !why.empty()) throw Refusal(why);
     const RoutinePtr* routine = store_.catalog().find(kind, name.database, name.name);
     if (routine == nullptr) {
       throw Refusal(fmt::format("{}() is {}not in the schema; a dump has routines only with --routines", written.name,
@@ -82,8 +84,8 @@ class Schema::Extractor {
     if (name == created_) return;
     const Table* table = store_.find_table(name);
     const auto* view = store_.catalog().find(&Database::views, name.database, name.name);
-    if (const auto gap = schema_.gaps_.find(name); gap != schema_.gaps_.end()) {
-      extract_.missing.push_back(fmt::format("the definition of {} is not known: {}", name.qualified(), gap->second));
+    if (std::string why = why_unknown(name); !why.empty()) {
+      extract_.missing.push_back(std::move(why));
     } else if (view != nullptr) {
       add_view(*view, mention.writes);
     } else if (table == nullptr) {

@@ -23,6 +23,8 @@ inline constexpr std::string_view do_earlier_work = "INSERT INTO earlier_work VA
 struct Script {
   std::string preparation;
   std::string action;
+
+  std::string whole() const { return preparation + action; }
 };
 
 struct Staging {

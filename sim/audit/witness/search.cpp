@@ -42,18 +42,20 @@ class Search {
     return dumped;
   }
 
+  Script script_of(const TableRows& rows, const Twist& twist, const Doubt& doubt) const {
+    return write_script(trial_, {rows, twist, doubt, wishes_.depends_on_time});
+  }
+
   std::optional<Shown> try_all(const Doubt& doubt, const std::vector<Twist>& twists) {
     for (std::uint32_t attempt = 0; attempt <= attempts; ++attempt) {
       for (const Twist& twist : twists) {
-        const Script script = write_script(trial_, {rows_of(attempt), twist, doubt, wishes_.depends_on_time});
-        if (!tried_.insert(script.preparation + script.action).second ||
-            !diverges(script.preparation + script.action, doubt) || diverges(script.preparation, doubt))
+        const Script script = script_of(rows_of(attempt), twist, doubt);
+        if (!tried_.insert(script.whole()).second || !diverges(script.whole(), doubt) ||
+            diverges(script.preparation, doubt))
           continue;
         const bool is_dumped = attempt == attempts;
-        const TableRows rows = is_dumped ? shrunk(rows_of(attempt), twist, doubt) : rows_of(attempt);
-        const Script kept = write_script(trial_, {rows, twist, doubt, wishes_.depends_on_time});
-        return Shown{{kept.preparation + kept.action, twist.rests_on + (is_dumped ? "; its rows are the dump's" : ""),
-                      twist.is_forced},
+        const Script kept = is_dumped ? script_of(shrunk(rows_of(attempt), twist, doubt), twist, doubt) : script;
+        return Shown{{kept.whole(), twist.rests_on + (is_dumped ? "; its rows are the dump's" : ""), twist.is_forced},
                      &doubt};
       }
     }
@@ -66,8 +68,7 @@ class Search {
       for (std::size_t at = kept.size(); at-- > 0;) {
         const std::vector<Row> before = kept;
         kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(at));
-        const Script script = write_script(trial_, {rows, twist, doubt, wishes_.depends_on_time});
-        if (!diverges(script.preparation + script.action, doubt)) kept = before;
+        if (!diverges(script_of(rows, twist, doubt).whole(), doubt)) kept = before;
       }
     }
     return rows;

@@ -7,7 +7,7 @@
 namespace replsim::audit {
 
 struct Wish {
-  enum class Kind : std::uint8_t { equal, below, above, unequal, null, not_null };  // the strongest first
+  enum class Kind : std::uint8_t { equal, below, above, unequal, null, not_null };
   Kind kind = Kind::equal;
   std::string value;  // as SQL
   bool is_one_of_several = false;

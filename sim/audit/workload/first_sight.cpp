@@ -7,8 +7,8 @@
 namespace replsim::audit {
 namespace {
 
-constexpr std::string_view read_argument = "it changes nothing, so it is not logged";
-constexpr std::string_view session_argument = "it concerns its session, and later statements are judged with that";
+constexpr std::string_view why_reads_are_safe = "it changes nothing, so it is not logged";
+constexpr std::string_view why_settings_are_safe = "it concerns its session, and later statements are judged with that";
 
 Role role_of(const sql::Statement& statement, std::string_view shape) {
   if (statement.as<sql::Begin>() != nullptr) return Role::begins;
@@ -30,9 +30,9 @@ bool is_any(const sql::Statement& statement) {
 /// For a statement that calls no stored function that writes.
 std::string_view why_never_logged(const sql::Statement& statement, bool shows_executed_text) {
   if (is_any<sql::Empty, sql::SelectStatement, sql::Evaluate, sql::Show, sql::Signal, sql::GetDiagnostics>(statement))
-    return read_argument;
+    return why_reads_are_safe;
   if (is_any<sql::Set, sql::Use, sql::Begin, sql::EndTransaction, sql::Savepoint, sql::LockTables>(statement))
-    return session_argument;
+    return why_settings_are_safe;
   if (statement.as<sql::AdministrationPtr>() != nullptr) return "it administers the server, and is not logged";
   const auto* prepare = statement.as<sql::Prepare>();
   if (prepare != nullptr && prepare->text && prepare->text->as<sql::Literal>() == nullptr && !shows_executed_text)
@@ -79,7 +79,7 @@ bool note_unparsed(const Refusal& refusal, Occurrence& occurrence, Shape& shape,
   const sql::Dialect& dialect = occurrence.circumstances.settings->dialect;
   try {
     if (!refusal.is_syntax_error() && plainly_only_reads(occurrence.sql, dialect, schemas.source))
-      shape.never_logged = read_argument;
+      shape.never_logged = why_reads_are_safe;
   } catch (const Refusal& unreadable) {
     occurrence.problem = unreadable.what();
   }
@@ -106,7 +106,7 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, bool shows_
     if (std::ranges::none_of(extract.functions,
                              [&extract](const auto& entry) { return extract.may_write(*entry.second); }))
       shape.never_logged = why_never_logged(*statement, shows_executed_text);
-    if (!occurrence.extract.missing.empty()) occurrence.problem = occurrence.extract.missing.front();
+    if (!extract.missing.empty()) occurrence.problem = extract.missing.front();
   } catch (const Refusal& refusal) {
     occurrence.problem = refusal.what();
   }

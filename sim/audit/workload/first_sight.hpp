@@ -11,7 +11,7 @@ struct Schemas {
   std::optional<Schema> replica;
 };
 
-/// Parses the occurrence, and fills in the rest of it; and the shape's role and harmlessness, if it is the first.
+/// Parses the occurrence, and fills in the rest of it, and the shape's role and harmlessness.
 /// The schemas take in what it defines. Gives whether that changed a known object.
 bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, bool shows_executed_text);
 

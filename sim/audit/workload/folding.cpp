@@ -136,14 +136,12 @@ class Folding {
   void literal(Trait trait) {
     if (last() == ',' && written().ends_with("in(?,")) {
       --out_;
-
       if (!std::exchange(is_list_plural_, true)) add_trait(Trait::plural);
       return;
     }
     const bool is_whole_value = last() == '=' || last() == ',' || last() == '(';
     if (clause_ != Clause::stored_values || (!is_whole_value && depth_ == 0)) add_trait(trait);
     if (last() == '(' && depth_ == 1 && trait != Trait::null) add_flag(Trait::keyed_row);
-
     is_list_plural_ = false;
     *out_++ = '?';
   }
@@ -207,7 +205,6 @@ class Folding {
   std::size_t depth_ = 0;
   std::size_t ordering_depth_ = 0;
   Clause clause_ = Clause::stored_values;
-
   bool is_list_plural_ = false;
   bool ends_in_quote_ = false;
   std::uint64_t traits_ = 0;

@@ -40,6 +40,9 @@ struct Shape {
   std::uint64_t runs = 0;
   std::uint64_t warned_runs = 0;  // these two by the error log
   std::uint64_t warning_lines = 0;
+
+  /// A run may be in an error log and in another log too.
+  std::uint64_t count() const { return std::max(runs, warned_runs); }
 };
 
 }  // namespace replsim::audit
