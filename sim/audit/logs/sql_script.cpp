@@ -19,17 +19,12 @@ class SqlScriptReader {
   }
 
  private:
-  bool is_junk(std::string_view line) const {
-    if (!has_control_bytes(line)) return false;
-    QuoteTracker further = quotes_;
-    further.read(line);
-    return further.has_met_binary();
-  }
+  bool is_junk(std::string_view line) const { return has_control_bytes(line) && quotes_.would_meet_binary(line); }
 
   /// The client takes these without a delimiter.
   bool take_command(std::string_view line) {
-    if (starts_with_word(line, "delimiter")) {
-      const std::string_view argument = trim(line.substr(line.find_first_of(" \t")));
+    if (constexpr std::string_view command = "delimiter"; starts_with_word(line, command)) {
+      const std::string_view argument = trim(line.substr(command.size()));
       delimiter_ = argument.substr(0, argument.find_first_of(" \t"));
       return true;
     }
