@@ -9,7 +9,7 @@ Json json_of(const Witness& witness) {
   return {{"scenario", witness.scenario},
           {"rests_on", witness.rests_on},
           {"forced", witness.is_forced},
-          {"file", witness.file.empty() ? Json() : Json(witness.file)}};
+          {"file", null_if_empty(witness.file)}};
 }
 
 Json json_of(const Judgement& judgement) {
@@ -38,7 +38,7 @@ Json json_of(const AuditedShape& shape) {
   json["allowed"] = shape.is_allowed;
   json["rewrite"] = !shape.rewrite ? Json()
                                    : Json{{"sql", shape.rewrite->sql},
-                                          {"needs", shape.rewrite->needs.empty() ? Json() : Json(shape.rewrite->needs)},
+                                          {"needs", null_if_empty(shape.rewrite->needs)},
                                           {"warns", shape.rewrite->warns}};
   json["formats"] = {{"STATEMENT", json_of(shape.as_statement)}, {"MIXED", json_of(shape.as_mixed)}};
   if (shape.on_target) json["target"] = json_of(*shape.on_target);

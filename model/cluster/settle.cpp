@@ -75,6 +75,12 @@ class LoopWatch {
 
 }  // namespace
 
+void catch_up(World& world, ServerId replica) {
+  for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
+    while (world.is_enabled({kind, replica})) world.perform({kind, replica});
+  }
+}
+
 std::optional<Loop> settle(World& world, const Topology& topology, const SettleOptions& options) {
   const auto drain = [&](const ReplicationAction& action) -> std::size_t {
     if (!world.is_enabled(action)) return 0;

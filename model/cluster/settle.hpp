@@ -28,4 +28,7 @@ struct SettleOptions {
 
 std::optional<Loop> settle(World& world, const Topology& topology, const SettleOptions& options = {});
 
+/// For a replica with one source, which stays as it is meanwhile.
+void catch_up(World& world, ServerId replica);
+
 }  // namespace replsim

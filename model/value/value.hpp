@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -82,6 +83,8 @@ class Value {
   Value with_rules(TextRules rules) const;
   /// As the mysql client prints it.
   std::string to_string() const;
+  /// Likewise, but nothing for NULL.
+  std::optional<std::string> to_cell() const { return is_null() ? std::nullopt : std::optional(to_string()); }
   /// As SQL that gives the value back.
   std::string to_literal() const;
   void write_state(StateWriter& out) const { out.add(kind_, flavor_, scale_, rules_.collation, bits_, as_text()); }

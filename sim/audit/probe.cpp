@@ -53,10 +53,8 @@ Logging probe(const Trial& trial) {
   const Facts& facts = sandbox.session().statement.facts;
   if (outcome.error.code != ErrorCode::none && facts.tables.empty()) throw Refusal(outcome.error.message);
   if (logging.settings.is_on(Variable::sql_log_bin) &&
-      !(logging.is_filtered && state.format == BinlogFormat::statement)) {
+      !(logging.is_filtered && state.format == BinlogFormat::statement))
     logging.choice = choose_format(facts, state, trial.setup.policy());
-    check_gtid_consistency(facts, state, logging.choice.as_rows);
-  }
   return logging;
 }
 

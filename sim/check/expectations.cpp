@@ -25,8 +25,7 @@ std::vector<Difference::Cells> cells_of(const ResultSet& result) {
   std::vector<Difference::Cells> rows;
   for (const Row& row : result.rows) {
     rows.emplace_back();
-    for (const Value& value : row)
-      rows.back().push_back(value.is_null() ? std::nullopt : std::optional(value.to_string()));
+    for (const Value& value : row) rows.back().push_back(value.to_cell());
   }
   return rows;
 }

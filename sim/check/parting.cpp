@@ -51,8 +51,7 @@ std::vector<std::optional<std::size_t>> TablePair::positions(const Side& side, c
 
 TablePair::Cells TablePair::project(const Row& row, std::span<const std::optional<std::size_t>> positions) {
   Cells cells;
-  for (const std::optional<std::size_t>& at : positions)
-    cells.push_back(!at || row[*at].is_null() ? std::nullopt : std::optional(row[*at].to_string()));
+  for (const std::optional<std::size_t>& at : positions) cells.push_back(at ? row[*at].to_cell() : std::nullopt);
   return cells;
 }
 

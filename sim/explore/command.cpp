@@ -31,8 +31,7 @@ void check(const ExploreOptions& options) {
   if (!variation.failover.empty() &&
       !variation.faults.intersects({Variation::Fault::crash, Variation::Fault::power_loss}))
     throw Refusal("--failover needs a server to fail", {}, "add --faults crash or --faults powerloss");
-  check_spares(options.file, "--counterexample", options.counterexample);
-  check_spares(options.file, "--html", options.html);
+  check_spares(std::array{options.file}, {{"--counterexample", options.counterexample}, {"--html", options.html}});
 }
 
 /// It steps through the counterexample, which spells out its own options, or else through the order written.

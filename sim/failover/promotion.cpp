@@ -1,15 +1,10 @@
 #include "sim/failover/promotion.hpp"
 
+#include "model/cluster/settle.hpp"
 #include "sim/failover/staging.hpp"
 
 namespace replsim {
 namespace {
-
-void catch_up(World& world, ServerId follower) {
-  for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
-    while (world.is_enabled({kind, follower})) world.perform({kind, follower});
-  }
-}
 
 Condition stop_of(const World& world, ServerId follower) {
   const std::optional<Incident>& stop = channel_of(world, follower).applier.stop;

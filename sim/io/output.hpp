@@ -35,7 +35,7 @@ struct OutputFlag {
   std::string_view flag;
   const std::string& path;
 };
-/// Likewise for each input and each flag.
+/// Likewise for each input and each flag, and if two flags gave one path.
 void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs);
 
 std::string text_of(const std::function<void(std::ostream&)>& write);

@@ -19,9 +19,10 @@ std::string summary_of_rows(std::vector<std::string> rows) {
   constexpr std::size_t longest = 60;
   std::ranges::sort(rows);
   const std::string all = join(rows, " ");
-  return all.size() <= longest ? all
-                               : fmt::format("{} with checksum {:08x}", count_of(rows.size(), "row"),
-                                             std::hash<std::string>{}(all)&0xFFFFFFFFU);
+  if (all.size() <= longest) return all;
+  StateWriter hasher;
+  hasher.add(all);
+  return fmt::format("{} with checksum {:08x}", count_of(rows.size(), "row"), hasher.take().low & 0xFFFFFFFFU);
 }
 
 std::string text_of(std::span<const Value> row) {

@@ -1,5 +1,6 @@
 #include "sim/policy/rig.hpp"
 
+#include "model/cluster/settle.hpp"
 #include "model/sql/parse.hpp"
 #include "sim/play/runner.hpp"
 
@@ -67,11 +68,7 @@ void Rig::play(Move move, std::size_t position, MoveStatements& statements) {
   catch_up();
 }
 
-void Rig::catch_up() {
-  for (const auto kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
-    for (const ReplicationAction action{kind, replica}; world_.is_enabled(action);) world_.perform(action);
-  }
-}
+void Rig::catch_up() { replsim::catch_up(world_, replica); }
 
 Behaviour Rig::behaviour(std::span<const Move> shape) const {
   // With autocommit off, a shape can leave a transaction for the end of the run to roll back.

@@ -77,9 +77,7 @@ SceneTable table_of(const Table& table, const Store& store, const RowMarks& mark
 }  // namespace
 
 SceneRow scene_of(const Row& row, const Detail& detail) {
-  const auto cell = [](const Value& value) {
-    return value.is_null() ? std::nullopt : std::optional(value.to_string());
-  };
+  const auto cell = [](const Value& value) { return value.to_cell(); };
   return {first_few(row, detail.columns, cell).shown};
 }
 

@@ -194,7 +194,8 @@ BOOST_AUTO_TEST_CASE(a_file_that_is_no_log_is_refused) {
     BOOST_TEST(ran.status == 2);
     BOOST_TEST(contains(ran.err, message), ran.err);
   }
-  BOOST_TEST(contains(run({"audit", "--schema", shop + "/slow.log", forum}).err, "this is a slow log, not a dump"));
+  BOOST_TEST(
+      contains(run({"audit", "--schema", shop + "/slow.log", forum}).err, "a dump is needed, not this slow log"));
   BOOST_TEST(contains(run({"audit", "--schema", forum, scratch.path("none")}).err, "No such file"));
 }
 

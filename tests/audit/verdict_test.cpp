@@ -231,6 +231,9 @@ BOOST_AUTO_TEST_CASE(only_set_transaction_ends_with_its_transaction) {
                                   "SET autocommit = 0; SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n"
                                   "SELECT * FROM tags; SET autocommit = 1; DELETE FROM events;");
   BOOST_TEST(ended.verdict("events") == "safe");
+  const std::string one_off = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;";
+  BOOST_TEST(audit_log(scratch, one_off + "SELECT * FROM tags; DELETE FROM events;").verdict("events") == "safe");
+  BOOST_TEST(audit_log(scratch, one_off + "SELECT 1; DELETE FROM events;")["events"].at("error") == 1665);
 }
 
 BOOST_AUTO_TEST_CASE(a_setting_that_the_log_does_not_carry_leaves_a_doubt) {

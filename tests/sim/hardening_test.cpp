@@ -95,6 +95,14 @@ BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
           .out == "replsim: cannot write page.html: File too large\npage.html\nold\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_report_goes_through_a_link_and_never_over_another) {
+  const Scratch scratch;
+  BOOST_TEST(
+      run_capped(scratch, "touch real; ln -s real link; replsim run 1 --junit link > /dev/null; head -c 5 real").out ==
+      "<?xml");
+  check_refused(std::to_array<Excess>({{"replsim run 1 --junit out --html ./out", "would overwrite another report"}}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -74,7 +74,7 @@ class DumpSink final : public LogSink {
 
 void read_dump(LineReader& lines, Dump& dump) {
   if (const LogForm& form = form_of(lines.head()); &form != &sql_script)
-    throw PlacedRefusal(Diagnostic{{lines.name()}, fmt::format("this is a {}, not a dump", form.name)});
+    throw PlacedRefusal(Diagnostic{{lines.name()}, fmt::format("a dump is needed, not this {}", form.name)});
   if (const std::string database = database_in_header(lines.head()); !database.empty()) {
     if (dump.statements.empty() && dump.database.empty()) dump.database = database;
     if (!dump.statements.empty()) dump.statements.push_back({"USE " + quote_identifier(database), {lines.name()}});

@@ -50,11 +50,6 @@ bool is_read_by(std::string_view group, const Policy& policy) {
          (is_one_of(group, {"mariadb", "mariadbd"}) && policy.is_on(Rule::domain_gtids));
 }
 
-std::string_view unquoted(std::string_view value) {
-  const bool is_quoted = value.size() > 1 && (value[0] == '\'' || value[0] == '"') && value.back() == value[0];
-  return is_quoted ? value.substr(1, value.size() - 2) : value;
-}
-
 struct Setting {
   std::string name;
   std::string value;

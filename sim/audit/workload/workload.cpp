@@ -32,6 +32,11 @@ std::string_view without_semicolon(std::string_view sql) {
   return sql;
 }
 
+bool selects_from_table(std::string_view shape) {
+  const std::string text = readable(shape);
+  return text.starts_with("select ") && text.find(" from ") != std::string::npos && !text.ends_with(" from dual");
+}
+
 }  // namespace
 
 void Workload::read(LineReader& lines) {
@@ -134,8 +139,11 @@ Shape* Workload::take(const LoggedStatement& logged) {
     const bool writes_transactional = occurrence_of(shape, logged, session, folded.traits).writes_transactional;
     if (writes_transactional && session.in_transaction() && session.transactional_write == 0)
       session.transactional_write = logged.line;
-    if (shape.never_logged.empty() && !session.in_transaction()) session.end_transaction();
   }
+  // A statement uses up SET TRANSACTION if it reaches a table.
+  if (!session.in_transaction() &&
+      (shape.never_logged.empty() || (session.after_transaction != nullptr && selects_from_table(folded.shape))))
+    session.end_transaction();
   if (shape.role != Role::none) follow(shape.role, logged, session);
   return &shape;
 }
