@@ -95,13 +95,6 @@ Expr parse_binary(Parser& parser, int least_precedence) {
   return left;
 }
 
-QueryPtr parse_subquery(Parser& parser) {
-  parser.expect("(");
-  QueryPtr query = parse_query(parser);
-  parser.expect(")");
-  return query;
-}
-
 Expr parse_in(Parser& parser, Expr left, std::size_t start) {
   if (parser.at("SELECT", 1) || parser.at("WITH", 1)) {
     QueryPtr query = parse_subquery(parser);

@@ -67,12 +67,11 @@ UserVariable parse_user_variable(Parser& parser) {
 
 Expr parse_parenthesized(Parser& parser) {
   const std::size_t start = parser.position();
-  parser.expect("(");
-  if (parser.at_any({"SELECT", "WITH"})) {
-    QueryPtr query = parse_query(parser);
-    parser.expect(")");
+  if (parser.at("SELECT", 1) || parser.at("WITH", 1)) {
+    QueryPtr query = parse_subquery(parser);
     return {Subquery{Subquery::Kind::scalar, std::move(query)}, parser.since(start)};
   }
+  parser.expect("(");
   std::vector<Expr> items = parser.list_of(parse_expression);
   parser.expect(")");
   return items.size() == 1 ? std::move(items.front()) : make_call("row", std::move(items), parser.since(start));
@@ -156,9 +155,8 @@ Expr parse_word(Parser& parser) {
   }
   if (parser.at("CASE")) return parse_case(parser);
   if (parser.at("INTERVAL")) return parse_leading_interval(parser);
-  if (parser.accept("EXISTS", "(")) {
-    QueryPtr query = parse_query(parser);
-    parser.expect(")");
+  if (parser.at("(", 1) && parser.accept("EXISTS")) {
+    QueryPtr query = parse_subquery(parser);
     return {Subquery{Subquery::Kind::exists, std::move(query)}, parser.since(start)};
   }
   if (is_string_like(parser.peek(1))) {

@@ -53,9 +53,8 @@ void parse_table_factor(Parser& parser, std::vector<TableRef>& tables) {
   }
   TableRef& table = tables.emplace_back();
   table.source = parser.peek().text;
-  if (!parser.accept("(")) return parse_named_table(parser, table);
-  table.derived = parse_query(parser);
-  parser.expect(")");
+  if (!parser.at("(")) return parse_named_table(parser, table);
+  table.derived = parse_subquery(parser);
   table.alias = parse_alias(parser);
   if (table.alias.empty()) parser.unexpected("an alias for the derived table");
   if (parser.at("(")) table.column_names = parser.name_list();
@@ -157,10 +156,8 @@ Query parse_select(Parser& parser, std::vector<Expr>* into) {
 
 Query parse_query_term(Parser& parser, std::vector<Expr>* into) {
   if (parser.at_any({"TABLE", "VALUES"})) parser.refuse(fmt::format("the {} statement", upper(parser.peek().text)));
-  if (!parser.accept("(")) return parse_select(parser, into);
-  Query query = *parse_query(parser);
-  parser.expect(")");
-  return query;
+  if (!parser.at("(")) return parse_select(parser, into);
+  return *parse_subquery(parser);
 }
 
 Query combine(SetOperation::Kind kind, bool distinct, Query left, Query right) {
@@ -258,11 +255,10 @@ void parse_common_tables(Parser& parser) {
   do {
     CommonTable table{parser.name()};
     if (parser.at("(")) table.columns = parser.name_list();
-    parser.expect("AS", "(");
+    parser.expect("AS");
     std::vector<Expr>* into = std::exchange(parser.into, nullptr);
-    table.query = parse_query(parser);
+    table.query = parse_subquery(parser);
     parser.into = into;
-    parser.expect(")");
     parser.common_tables.push_back(std::move(table));
   } while (parser.accept(","));
 }
@@ -292,6 +288,13 @@ QueryPtr parse_query(Parser& parser) {
   parse_into(parser, into);
   parser.common_tables.resize(outer_tables);
   return std::make_shared<const Query>(std::move(query));
+}
+
+QueryPtr parse_subquery(Parser& parser) {
+  parser.expect("(");
+  QueryPtr query = parse_query(parser);
+  parser.expect(")");
+  return query;
 }
 
 }  // namespace replsim::sql

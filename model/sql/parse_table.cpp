@@ -12,10 +12,14 @@ StoredExprPtr parse_parenthesized_expression(Parser& parser) {
   return expression;
 }
 
+bool at_clock(const Parser& parser) {
+  return parser.at_any({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"});
+}
+
 Expr parse_default_value(Parser& parser) {
   const std::size_t start = parser.position();
   const bool negative = !parser.accept("+") && parser.accept("-");
-  const bool is_clock = parser.at_any({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"});
+  const bool is_clock = at_clock(parser);
   const bool parenthesized = parser.at("(");
   Expr value = parse_primary(parser);
   if (!is_clock && !parenthesized && value.as<Literal>() == nullptr) {
@@ -150,8 +154,7 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
   } else if (parser.accept("AUTO_INCREMENT")) {
     column.auto_increment = true;
   } else if (parser.accept("ON", "UPDATE")) {
-    if (!parser.at_any({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"}))
-      parser.unexpected("CURRENT_TIMESTAMP");
+    if (!at_clock(parser)) parser.unexpected("CURRENT_TIMESTAMP");
     parse_stored(parser, parse_primary);
     column.on_update_now = true;
   } else if (parser.accept("COLLATE")) {

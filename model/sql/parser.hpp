@@ -135,6 +135,8 @@ bool accept_charset_keyword(Parser& parser);
 
 bool at_query(const Parser& parser);
 QueryPtr parse_query(Parser& parser);
+/// A query in parentheses.
+QueryPtr parse_subquery(Parser& parser);
 void parse_common_tables(Parser& parser);
 std::vector<TableRef> parse_tables(Parser& parser);
 std::vector<OrderItem> parse_order_by(Parser& parser);

@@ -79,7 +79,7 @@ class Assignment {
   Value year() const {
     WideInteger number = value_.is_date() ? value_.as_datetime().year : whole_number();
     const bool zero_means_2000 = given_plain_text() && (value_.as_text() == "0" || value_.as_text() == "00");
-    if ((number > 0 && number < 100) || zero_means_2000) number += number < 70 ? 2000 : 1900;
+    if ((number > 0 && number < 100) || zero_means_2000) number = with_century(static_cast<int>(number));
     if (number != 0 && (number < 1901 || number > 2155)) {
       out_of_range();
       number = 0;

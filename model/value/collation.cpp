@@ -162,10 +162,7 @@ bool is_case_sensitive(Collation collation) {
 }
 
 TextRules merge(TextRules a, TextRules b) {
-  if (a.derivation != b.derivation) {
-    const TextRules firmer = a.derivation < b.derivation ? a : b;
-    return firmer;
-  }
+  if (a.derivation != b.derivation) return a.derivation < b.derivation ? a : b;
   if (a.collation == b.collation || a.collation == Collation::binary) return a;
   if (b.collation == Collation::binary) return b;
   if (charset_of(a.collation) != charset_of(b.collation))

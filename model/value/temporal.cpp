@@ -129,7 +129,7 @@ std::optional<ParsedDateTime> parse_datetime(std::string_view text) {
   auto [year, month, day, hour, minute, second] = parts;
   if (leading == 0 || count < 3 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59)
     return std::nullopt;
-  if (year_digits == 2 && year + month + day > 0) year += year < 70 ? 2000 : 1900;
+  if (year_digits == 2 && year + month + day > 0) year = with_century(year);
   ParsedDateTime parsed{{year, month, day, hour * one_hour + minute * one_minute + second * one_second}, count > 3};
   if (count == parts.size()) parsed.value.time_of_day += reader.fraction(parsed.fraction_digits);
   parsed.value.time_of_day = std::min(parsed.value.time_of_day, one_day - 1);
@@ -139,8 +139,7 @@ std::optional<ParsedDateTime> parse_datetime(std::string_view text) {
 }
 
 std::optional<ParsedTime> parse_time(std::string_view text) {
-  constexpr std::size_t shortest_datetime = 12;
-  if (const auto date = text.size() >= shortest_datetime ? parse_datetime(text) : std::nullopt;
+  if (const auto date = text.size() >= shortest_datetime_text ? parse_datetime(text) : std::nullopt;
       date && date->has_time &&
       (text.find_first_of(" T") != std::string_view::npos || text.find(':') == std::string_view::npos)) {
     return ParsedTime{date->value.time_of_day, date->fraction_digits, date->has_trailing_text};

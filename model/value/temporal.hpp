@@ -15,6 +15,8 @@ inline constexpr Microseconds one_hour = 60 * one_minute;
 inline constexpr Microseconds one_day = 24 * one_hour;
 inline constexpr Microseconds longest_time = 839 * one_hour - one_second;
 inline constexpr int max_fraction_digits = 6;
+/// Shorter text, where it could be either, is a time.
+inline constexpr std::size_t shortest_datetime_text = 12;
 
 struct DateTime {
   int year = 0;
@@ -39,6 +41,8 @@ struct DateTime {
   int day_of_year() const;
 };
 
+/// The year that two digits stand for, from 1970 to 2069.
+constexpr int with_century(int two_digits) { return two_digits + (two_digits < 70 ? 2000 : 1900); }
 int days_in_month(int year, int month);
 /// The day is cut to the length of the new month.
 std::optional<DateTime> add_months(DateTime date, std::int64_t months);

@@ -8,6 +8,9 @@ namespace replsim {
 /// The argument as a day that exists, or nothing after a warning.
 std::optional<DateTime> real_date(const Call& call, std::size_t index);
 
+/// An argument that counts seconds, perhaps with a fraction.
+WideInteger microseconds_of(const Call& call, std::size_t index);
+
 struct Week {
   int year = 0;
   int number = 0;

@@ -38,8 +38,7 @@ struct Interval {
 };
 
 std::optional<Interval> read_interval(const Call& call, std::string_view unit) {
-  if (unit == "second")
-    return Interval{0, (to_decimal(call[1], call.diagnostics()) * Decimal(one_second)).to_integer()};
+  if (unit == "second") return Interval{0, microseconds_of(call, 1)};
   const std::vector<std::string_view> parts = parts_of(unit);
   std::vector<WideInteger> amounts;
   std::string text = call[1].to_string();
@@ -110,10 +109,10 @@ Type time_added_type(const Signature& call) {
 }
 
 bool holds_date(const Call& call, std::size_t index) {
-  constexpr std::size_t shortest_datetime = 12;
   const Value& value = call[index];
   if (value.is_date() || value.kind() == Value::Kind::time) return value.is_date();
-  const auto parsed = value.to_string().size() >= shortest_datetime ? parse_datetime(value.to_string()) : std::nullopt;
+  const auto parsed =
+      value.to_string().size() >= shortest_datetime_text ? parse_datetime(value.to_string()) : std::nullopt;
   return parsed && parsed->has_time;
 }
 
@@ -234,16 +233,8 @@ Value date_after(Microseconds start, std::int64_t days) {
 Value make_date(const Call& call) {
   const std::int64_t year = call.integer(0);
   if (year < 0 || year > 9999 || call.integer(1) < 1) return {};
-  return date_after(DateTime{static_cast<int>(year < 70    ? year + 2000
-                                              : year < 100 ? year + 1900
-                                                           : year),
-                             1, 1}
-                        .to_epoch(),
-                    call.integer(1) - 1);
-}
-
-WideInteger microseconds_of(const Call& call, std::size_t index) {
-  return (to_decimal(call[index], call.diagnostics()) * Decimal(one_second)).to_integer();
+  const auto written = static_cast<int>(year);
+  return date_after(DateTime{written < 100 ? with_century(written) : written, 1, 1}.to_epoch(), call.integer(1) - 1);
 }
 
 Value make_time(const Call& call) {
@@ -282,10 +273,8 @@ Value convert_zone(const Call& call) {
   return Value::datetime(utc < 0 ? *date : DateTime::from_epoch(utc + offset(*to)).value_or(*date), call.type().scale);
 }
 
-Value to_timestamp(const Call& call) {
-  return call.size() == 2 ? add_time<1>(call) : cast(call[0], call.type(), call.conversion());
-}
 Value cast_to_result(const Call& call) { return cast(call[0], call.type(), call.conversion()); }
+Value to_timestamp(const Call& call) { return call.size() == 2 ? add_time<1>(call) : cast_to_result(call); }
 Type converted_type(const Signature& call) { return Type::temporal(Kind::datetime, digits_of_argument(call, 0)); }
 
 constexpr auto date_table = std::to_array<Function>({
@@ -337,6 +326,10 @@ std::optional<DateTime> real_date(const Call& call, std::size_t index) {
   const Value value = to_datetime(call[index], call.conversion());
   if (value.is_null() || value.as_datetime().has_zero_part()) return std::nullopt;
   return value.as_datetime();
+}
+
+WideInteger microseconds_of(const Call& call, std::size_t index) {
+  return (to_decimal(call[index], call.diagnostics()) * Decimal(one_second)).to_integer();
 }
 
 Week week_of(const DateTime& date, int mode) {

@@ -103,7 +103,7 @@ Type from_epoch_type(const Signature& call) {
 
 Value from_unixtime(const Call& call) {
   constexpr WideInteger latest = WideInteger{32536771200} * one_second;
-  const WideInteger since = (to_decimal(call[0], call.diagnostics()) * Decimal(one_second)).to_integer();
+  const WideInteger since = microseconds_of(call, 0);
   if (since < 0 || since >= latest) return {};
   const DateTime moment = *DateTime::from_epoch(static_cast<Microseconds>(since) + call.conversion().zone);
   return call.size() == 2 ? format(call, moment, call.text(1)) : Value::datetime(moment, call.type().scale);
@@ -155,7 +155,7 @@ class DateReader {
       case 'Y':
       case 'y':
         digits = number(date_.year, letter == 'Y' ? 4 : 2);
-        if (digits <= 2) date_.year += date_.year < 70 ? 2000 : 1900;
+        if (digits <= 2) date_.year = with_century(date_.year);
         return digits > 0;
       case 'm':
       case 'c': return number(date_.month, 2) > 0;

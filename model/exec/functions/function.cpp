@@ -12,27 +12,13 @@ namespace {
 using Registry = std::unordered_map<std::string_view, const Function*>;
 
 constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"ceiling", "ceil"},
-    {"character_length", "char_length"},
-    {"current_date", "curdate"},
-    {"current_time", "curtime"},
-    {"current_timestamp", "now"},
-    {"dayofmonth", "day"},
-    {"ifnull", "coalesce"},
-    {"isnull", "is null"},
-    {"lcase", "lower"},
-    {"localtime", "now"},
-    {"localtimestamp", "now"},
-    {"mid", "substring"},
-    {"octet_length", "length"},
-    {"power", "pow"},
-    {"schema", "database"},
-    {"session_user", "user"},
-    {"sha", "sha1"},
-    {"substr", "substring"},
-    {"system_user", "user"},
-    {"ucase", "upper"},
-    {"atan2", "atan"},
+    {"atan2", "atan"},           {"ceiling", "ceil"},         {"character_length", "char_length"},
+    {"current_date", "curdate"}, {"current_time", "curtime"}, {"current_timestamp", "now"},
+    {"dayofmonth", "day"},       {"ifnull", "coalesce"},      {"isnull", "is null"},
+    {"lcase", "lower"},          {"localtime", "now"},        {"localtimestamp", "now"},
+    {"mid", "substring"},        {"octet_length", "length"},  {"power", "pow"},
+    {"schema", "database"},      {"session_user", "user"},    {"sha", "sha1"},
+    {"substr", "substring"},     {"system_user", "user"},     {"ucase", "upper"},
 });
 
 Registry build_registry() {
@@ -125,6 +111,10 @@ std::optional<std::int64_t> Signature::constant(std::size_t index) const {
 std::int64_t Call::integer(std::size_t index) const {
   constexpr WideInteger largest = std::numeric_limits<std::int64_t>::max();
   return static_cast<std::int64_t>(std::clamp(to_integer(values_[index], diagnostics()), -largest, largest));
+}
+
+Collation Call::operand_collation() const {
+  return Signature{std::span(node_.arguments).first(2), context()}.merged_rules().collation;
 }
 
 Value cast(const Value& value, const Type& type, const Conversion& conversion) {

@@ -45,6 +45,8 @@ class Call {
     return to_text(values_[index], type().has_collation() ? type().charset() : Charset::utf8mb4);
   }
   std::string bytes(std::size_t index) const { return to_text(values_[index], Charset::binary); }
+  /// The collation under which the first two arguments are matched with each other.
+  Collation operand_collation() const;
   int compare_values(const Value& a, const Value& b) const { return compare(a, b, conversion()); }
 
   Value result(std::string_view text) const { return Value::text(text, type().rules); }

@@ -7,10 +7,6 @@
 namespace replsim {
 namespace {
 
-Collation collation_of_operands(const Call& call) {
-  return Signature{std::span(call.node().arguments).first(2), call.context()}.merged_rules().collation;
-}
-
 std::vector<std::string_view> characters_of(std::string_view text, Charset charset) {
   std::vector<std::string_view> characters;
   for (; !text.empty(); text.remove_prefix(characters.back().size()))
@@ -62,7 +58,7 @@ bool matches_like(std::span<const std::string> text, std::span<const PatternItem
 }
 
 Value like(const Call& call) {
-  const Collation collation = collation_of_operands(call);
+  const Collation collation = call.operand_collation();
   const std::string subject = to_text(call[0], charset_of(collation));
   std::vector<std::string> text;
   for (const std::string_view character : characters_of(subject, charset_of(collation)))
@@ -95,8 +91,8 @@ class Regex {
  private:
   static std::uint32_t flags(const Call& call, std::string_view options) {
     const std::size_t last_case = options.find_last_of("ci");
-    const bool sensitive = last_case == std::string_view::npos ? is_case_sensitive(collation_of_operands(call))
-                                                               : options[last_case] == 'c';
+    const bool sensitive =
+        last_case == std::string_view::npos ? is_case_sensitive(call.operand_collation()) : options[last_case] == 'c';
     const auto flag = [](bool wanted, URegexpFlag value) { return wanted ? static_cast<std::uint32_t>(value) : 0U; };
     return flag(!sensitive, UREGEX_CASE_INSENSITIVE) |
            flag(options.find('m') != std::string_view::npos, UREGEX_MULTILINE) |

@@ -138,8 +138,7 @@ Value reverse(const Call& call) {
 }
 
 Value locate(const Call& call, std::size_t needle_at, std::size_t text_at) {
-  const Collation collation =
-      Signature{std::span(call.node().arguments).first(2), call.context()}.merged_rules().collation;
+  const Collation collation = call.operand_collation();
   const Charset charset = charset_of(collation);
   const std::string needle = to_text(call[needle_at], charset);
   const std::string text = to_text(call[text_at], charset);
