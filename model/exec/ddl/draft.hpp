@@ -22,6 +22,9 @@ struct Draft {
   void add_column(Column column, std::size_t position);
 };
 
+/// The definition as the clauses of the statement leave it.
+Draft altered_draft(Context& context, const TableSchema& schema, const sql::AlterTable& alter);
+
 Column define_column(Context& context, const sql::ColumnDefinition& written, const TableSchema& table);
 /// Null leaves the column with no default of its own.
 void set_default(Context& context, Column& column, const sql::StoredExprPtr& value);
