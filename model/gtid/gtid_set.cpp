@@ -1,5 +1,6 @@
 #include "model/gtid/gtid_set.hpp"
 
+#include <limits>
 #include <map>
 
 #include <boost/icl/interval_set.hpp>
@@ -127,7 +128,10 @@ Gtid GtidSet::next_for(const std::string& source) const {
   return {source, starts_at_one ? boost::icl::last(*numbers.begin()) + 1 : 1};
 }
 
-void GtidSet::add(const Gtid& gtid) { edit().by_source[gtid.source].add(gtid.number); }
+void GtidSet::add(const Gtid& gtid) {
+  if (gtid.number == std::numeric_limits<std::int64_t>::max()) not_modelled("running out of GTID numbers");
+  edit().by_source[gtid.source].add(gtid.number);
+}
 
 void GtidSet::add(const GtidRange& range) {
   edit().by_source[range.source].add(Numbers::interval_type::closed(range.first, range.last));

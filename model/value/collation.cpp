@@ -200,14 +200,14 @@ std::string sort_key(std::string_view text, Collation collation) {
 }
 
 std::size_t character_count(std::string_view text, Charset charset) {
-  return charset == Charset::binary ? text.size()
-                                    : static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  if (charset == Charset::binary || text.empty()) return text.size();
+  return 1 + static_cast<std::size_t>(std::ranges::count_if(text.substr(1), starts_character));
 }
 
 std::size_t character_offset(std::string_view text, std::size_t characters, Charset charset) {
   if (charset == Charset::binary || characters >= text.size()) return std::min(characters, text.size());
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (starts_character(text[at]) && characters-- == 0) return at;
+    if ((at == 0 || starts_character(text[at])) && characters-- == 0) return at;
   }
   return text.size();
 }

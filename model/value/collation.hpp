@@ -60,6 +60,7 @@ std::string sort_key(std::string_view text, Collation collation);
 /// As `sort_key`, but trailing spaces always count, as they do for LIKE.
 std::string weights(std::string_view text, Collation collation);
 
+/// The first byte starts a character even where the text is malformed, so only empty text has none.
 std::size_t character_count(std::string_view text, Charset charset);
 /// The byte offset of that character, or the size of the text if it is shorter.
 std::size_t character_offset(std::string_view text, std::size_t characters, Charset charset);

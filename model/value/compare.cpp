@@ -78,7 +78,8 @@ void append_decimal(Key& key, const Decimal& exact) {
   key += number.is_negative() ? '\2' : '\3';
   const std::size_t start = key.size();
   std::string_view digits = std::string_view(number.digits()).substr(number.is_negative() ? 1 : 0);
-  key += static_cast<char>(number.is_zero() ? 0 : 128 + static_cast<int>(digits.size()) - number.scale());
+  // The magnitude takes two bytes, since a number in JSON can have hundreds of digits.
+  append_word(key, number.is_zero() ? 0 : 0x4000 + digits.size() - static_cast<std::size_t>(number.scale()), 2);
   key += digits.substr(0, digits.find_last_not_of('0') + 1);
   key += '\0';
   if (number.is_negative()) invert_from(key, start);

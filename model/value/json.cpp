@@ -86,6 +86,7 @@ std::vector<Leg> parse_path(std::string_view path) {
   std::vector<Leg> legs;
   for (path.remove_prefix(1); !path.empty();) {
     if (path.front() != '[' && path.front() != '.') bad_path();
+    if (legs.size() > limits::json_depth) past_limit("levels in a JSON document", limits::json_depth);
     legs.push_back(path.front() == '[' ? parse_index(path) : parse_member(path));
   }
   return legs;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "model/base/error.hpp"
 #include "model/base/limits.hpp"
@@ -41,8 +42,12 @@ std::string format_real(double number) {
   return lay_out({buffer.data(), end.ptr});
 }
 
+void limit_value_size(std::size_t bytes) {
+  if (bytes > limits::value_bytes) past_limit("bytes in one value", limits::value_bytes);
+}
+
 Value&& Value::holding(std::string_view bytes, TextRules rules) && {
-  if (bytes.size() > limits::value_bytes) past_limit("bytes in one value", limits::value_bytes);
+  limit_value_size(bytes.size());
   if (!bytes.empty()) bytes_ = {bytes.begin(), bytes.end()};
   rules_ = rules;
   return std::move(*this);
@@ -50,6 +55,11 @@ Value&& Value::holding(std::string_view bytes, TextRules rules) && {
 
 Value Value::decimal(const Decimal& number) {
   return Value(Kind::decimal, Flavor::plain, number.scale(), number.shown_scale()).holding(number.digits(), {});
+}
+
+Value Value::real(double number, int scale) {
+  if (!std::isfinite(number)) not_modelled("a result past the range of DOUBLE");
+  return {Kind::real, Flavor::plain, std::bit_cast<std::int64_t>(number), scale};
 }
 
 Value Value::text(std::string_view content, TextRules rules) {

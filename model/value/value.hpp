@@ -37,9 +37,8 @@ class Value {
   }
   static Value boolean(bool truth) { return {Kind::integer, Flavor::boolean, truth ? 1 : 0}; }
   static Value decimal(const Decimal& number);
-  static Value real(double number, int scale = any_scale) {
-    return {Kind::real, Flavor::plain, std::bit_cast<std::int64_t>(number), scale};
-  }
+  /// Refuses a number that is not finite.
+  static Value real(double number, int scale = any_scale);
   static Value single(float number, int scale = any_scale) {
     return {Kind::real, Flavor::single, std::bit_cast<std::int64_t>(double{number}), scale};
   }
@@ -108,5 +107,8 @@ class Value {
 using Row = SharedArray<Value>;
 
 std::string format_real(double number);
+
+/// Refuses a value of that many bytes, if it is past the limit. For use before the value is built.
+void limit_value_size(std::size_t bytes);
 
 }  // namespace replsim

@@ -82,6 +82,29 @@ BOOST_AUTO_TEST_CASE(json_is_stored_as_mysql_prints_it) {
   BOOST_TEST(!json::normalize("{").has_value());
 }
 
+BOOST_AUTO_TEST_CASE(functions_take_extreme_and_malformed_values) {
+  check_holds(R"(
+    SELECT LAST_INSERT_ID(18446744073709551615) = 18446744073709551615;
+    .expect rows (1)
+    SELECT LAST_INSERT_ID() = 18446744073709551615;
+    .expect rows (1)
+    SELECT CAST(1e200 AS JSON) > CAST(1 AS JSON);
+    .expect rows (1)
+    DO LPAD('a', 5, X'80'), REVERSE(_utf8mb4 X'80');
+  )");
+}
+
+BOOST_AUTO_TEST_CASE(a_value_past_what_the_model_holds_is_refused) {
+  for (const auto& [sql, complaint] : std::vector<std::pair<std::string, std::string>>{
+           {"SELECT SUM(a) FROM (SELECT 1e308 a UNION ALL SELECT 1e308) t", "the range of DOUBLE"},
+           {"SELECT LPAD('', 9223372036854775807, 'a')", "bytes in one value"},
+           {"SELECT CAST('a' AS BINARY(4000000000))", "bytes in one value"},
+           {"SELECT JSON_EXTRACT('1', CONCAT('$', REPEAT('[0]', 1000)))", "levels in a JSON document"}}) {
+    const RunReport report = run_scenario("test.sql", sql);
+    BOOST_TEST((report.refusal && contains(report.refusal->message, complaint)), sql);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -25,7 +25,9 @@ Value cast_to_text(const Value& value, const Type& type, Diagnostics& diagnostic
   if (fits < text.size())
     diagnostics.complain(ErrorCode::wrong_value,
                          fmt::format("Truncated incorrect CHAR({}) value: '{}'", type.length, text));
-  text.resize(type.kind == Type::Kind::fixed_text ? type.length : fits, '\0');
+  const std::size_t size = type.kind == Type::Kind::fixed_text ? type.length : fits;
+  limit_value_size(size);
+  text.resize(size, '\0');
   return Value::text(text, type.rules);
 }
 

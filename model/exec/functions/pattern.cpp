@@ -85,7 +85,13 @@ class Regex {
   std::string matched() { return finish(matcher_.group(status_)); }
   std::int64_t position() { return subject_.countChar32(0, matcher_.start(status_)) + 1; }
   std::string replace_all(const std::string& with) {
-    return finish(matcher_.replaceAll(icu::UnicodeString::fromUTF8(with), status_));
+    const icu::UnicodeString replacement = icu::UnicodeString::fromUTF8(with);
+    icu::UnicodeString result;
+    while (find()) {
+      matcher_.appendReplacement(result, replacement, status_);
+      limit_value_size(static_cast<std::size_t>(result.length()));
+    }
+    return finish(matcher_.appendTail(result));
   }
 
  private:

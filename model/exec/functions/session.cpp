@@ -32,6 +32,7 @@ Value sleep(const Call& call) {
   constexpr double longest = 1e8;
   if (call[0].is_null() || call.real(0) < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to sleep.");
   const auto duration = static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
+  if (!DateTime::from_epoch(call.context().server.clock + duration)) not_modelled("sleeping past the year 9999");
   call.context().server.clock += duration;
   call.context().session.slept += duration;
   return Value::integer(0);
@@ -94,8 +95,9 @@ Value random_bytes(const Call& call) {
 Value last_insert_id(const Call& call) {
   Session& session = call.context().session;
   if (call.size() == 1) {
-    session.settings.set(Variable::last_insert_id, call[0].is_null() ? 0 : call.integer(0));
-    return call[0].is_null() ? Value{} : Value::unsigned_integer(static_cast<std::uint64_t>(call.integer(0)));
+    Value given = cast(call[0], call.type(), call.conversion());
+    session.settings.set(Variable::last_insert_id, static_cast<std::int64_t>(given.is_null() ? 0 : given.as_integer()));
+    return given;
   }
   const auto id = session.settings.as<std::uint64_t>(Variable::last_insert_id);
   if (!session.statement.inputs.last_insert_id) session.statement.inputs.last_insert_id = id;

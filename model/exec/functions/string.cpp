@@ -1,5 +1,7 @@
 // Cutting, joining and searching strings.
 
+#include <utility>
+
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
@@ -25,8 +27,7 @@ constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
 
 std::string repeated(std::string_view text, std::int64_t times) {
   if (text.empty() || times <= 0) return {};
-  if (static_cast<std::size_t>(times) > limits::value_bytes / text.size())
-    past_limit("bytes in one value", limits::value_bytes);
+  limit_value_size(std::min(static_cast<std::size_t>(times), limits::value_bytes + 1) * text.size());
   std::string result;
   for (std::int64_t i = 0; i < times; ++i) result += text;
   return result;
@@ -34,17 +35,25 @@ std::string repeated(std::string_view text, std::int64_t times) {
 
 Value concat(const Call& call) {
   std::string text;
-  for (std::size_t at = 0; at < call.size(); ++at) text += call.text(at);
+  for (std::size_t at = 0; at < call.size(); ++at) {
+    text += call.text(at);
+    limit_value_size(text.size());
+  }
   return call.result(text);
 }
 
 Value concat_with_separator(const Call& call) {
   if (call[0].is_null()) return {};
-  std::vector<std::string> parts;
+  const std::string separator = call.text(0);
+  std::string text;
+  bool is_first = true;
   for (std::size_t at = 1; at < call.size(); ++at) {
-    if (!call[at].is_null()) parts.push_back(call.text(at));
+    if (call[at].is_null()) continue;
+    if (!std::exchange(is_first, false)) text += separator;
+    text += call.text(at);
+    limit_value_size(text.size());
   }
-  return call.result(join(parts, call.text(0)));
+  return call.result(text);
 }
 
 Value substring(const Call& call) {
@@ -97,7 +106,7 @@ Value replace(const Call& call) {
   for (std::size_t at = 0; !from.empty() && (at = text.find(from, done)) != std::string::npos;
        done = at + from.size()) {
     result.append(text, done, at - done).append(to);
-    if (result.size() > limits::value_bytes) past_limit("bytes in one value", limits::value_bytes);
+    limit_value_size(result.size());
   }
   return call.result(result.append(text, done));
 }
@@ -122,7 +131,8 @@ Value pad(const Call& call) {
   const std::int64_t missing = call.integer(1) - length_of(text, charset);
   if (missing <= 0) return call.result(slice(text, 0, call.integer(1), charset));
   if (filler.empty()) return call.result("");
-  const std::string padding(slice(repeated(filler, missing / length_of(filler, charset) + 1), 0, missing, charset));
+  const std::string padding(
+      slice(repeated(filler, (missing - 1) / length_of(filler, charset) + 1), 0, missing, charset));
   return call.result(OnLeft ? padding + text : text + padding);
 }
 
