@@ -99,6 +99,8 @@ Arguments parse_arguments(Parser& parser, std::string& name) {
     return {std::move(needle), parse_expression(parser)};
   }
   if (is_one_of(name, {"extract", "timestampdiff", "timestampadd"})) {
+    if (name == "timestampdiff" && parser.peek().text.find('_') != std::string_view::npos)
+      parser.unexpected("a single unit such as DAY");
     Expr unit = parse_interval_unit(parser);
     parser.expect(name == "extract" ? "FROM" : ",");
     Arguments arguments = parser.list_of(parse_expression);
@@ -118,6 +120,16 @@ bool is_aggregate(std::string_view name) {
   return is_one_of(
       name, {"count", "sum", "avg", "min", "max", "group_concat", "bit_and", "bit_or", "bit_xor", "std", "stddev",
              "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "json_arrayagg", "json_objectagg"});
+}
+
+/// Operators are calls under these names, and what reads the tree relies on the operands that their syntax gives them.
+void refuse_operator_name(const Parser& parser, std::string_view name) {
+  const bool is_operator = name.find_first_not_of(":=<>+-*/&|^~") == std::string_view::npos ||
+                           is_one_of(name, {"and", "or", "xor", "not", "in", "between", "like", "div", "collate",
+                                            "negate", "case", "simple case", "is null", "is true", "is false"});
+  if (!is_operator) return;
+  if (!parser.at_name()) parser.unexpected("a value");
+  parser.refuse(fmt::format("a function named {}", quote_identifier(name)));
 }
 
 void refuse_uncovered(const Parser& parser, std::string_view name) {
@@ -146,7 +158,10 @@ Expr parse_function(Parser& parser) {
     function.database = parser.loose_name();
     parser.take();
   } else {
-    refuse_uncovered(parser, lower(parser.peek().text));
+    const Token& token = parser.peek();
+    refuse_uncovered(parser, lower(token.text));
+    refuse_operator_name(
+        parser, token.kind == TokenKind::quoted_name ? unquote(token, parser.dialect) : std::string(token.text));
   }
   function.name = lower(parser.loose_name());
   Expr result{Call{function}};

@@ -16,6 +16,8 @@ Expr quantified(Subquery::Kind kind, std::string comparison, Expr left, QueryPtr
   return {Subquery{kind, std::move(query), std::move(comparison), std::move(operands)}, source};
 }
 
+bool is_ordering(std::string_view comparison) { return !is_one_of(comparison, {"=", "<=>", "<>"}); }
+
 /// A comparison of rows becomes one of their members, so that nothing later needs to know of rows.
 Expr compare(const std::string& comparison, Expr left, Expr right, std::string_view source) {
   const std::vector<Expr>* a = row_items(left);
@@ -24,7 +26,7 @@ Expr compare(const std::string& comparison, Expr left, Expr right, std::string_v
     if (a != nullptr && right.as<Subquery>() != nullptr) not_modelled("comparing a row with a subquery", source);
     return make_call(comparison, std::move(left), std::move(right), source);
   }
-  const bool ordering = !is_one_of(comparison, {"=", "<=>", "<>"});
+  const bool ordering = is_ordering(comparison);
   std::vector<Expr> alternatives;
   std::vector<Expr> equal_so_far;
   for (std::size_t i = 0; i < a->size(); ++i) {
@@ -95,7 +97,7 @@ Expr parse_binary(Parser& parser, int least_precedence) {
   return left;
 }
 
-Expr parse_in(Parser& parser, Expr left, std::size_t start) {
+Expr parse_in(Parser& parser, Expr left, std::size_t start, std::size_t left_weight) {
   if (parser.at("SELECT", 1) || parser.at("WITH", 1)) {
     QueryPtr query = parse_subquery(parser);
     return quantified(Subquery::Kind::any, "=", std::move(left), std::move(query), parser.since(start));
@@ -104,6 +106,7 @@ Expr parse_in(Parser& parser, Expr left, std::size_t start) {
   std::vector<Expr> items = parser.list_of(parse_expression);
   parser.expect(")");
   if (row_items(left) != nullptr) {
+    parser.repeat(left_weight, items.size() - 1);
     for (Expr& item : items) item = compare("=", left, std::move(item), parser.since(start));
     return make_call("or", std::move(items), parser.since(start));
   }
@@ -113,12 +116,14 @@ Expr parse_in(Parser& parser, Expr left, std::size_t start) {
 
 Expr parse_predicate(Parser& parser) {
   const std::size_t start = parser.position();
+  const std::size_t weight_before = parser.weight();
   Expr left = parse_arithmetic(parser);
   if (parser.peek().kind != TokenKind::word) return left;
+  const std::size_t left_weight = parser.weight() - weight_before;
   const bool negated = parser.at("NOT") && is_one_of(parser.peek(1).text, {"IN", "BETWEEN", "LIKE", "REGEXP", "RLIKE"});
   if (negated) parser.take();
   if (parser.accept("IN")) {
-    left = parse_in(parser, std::move(left), start);
+    left = parse_in(parser, std::move(left), start, left_weight);
   } else if (parser.accept("BETWEEN")) {
     const Parser::Nesting nesting(parser);
     std::vector<Expr> arguments{std::move(left), parse_arithmetic(parser)};
@@ -152,6 +157,7 @@ Expr parse_is(Parser& parser, Expr operand, std::size_t start) {
 Expr parse_comparison(Parser& parser) {
   Parser::Nesting nesting(parser);
   const std::size_t start = parser.position();
+  const std::size_t weight_before = parser.weight();
   Expr left = parse_predicate(parser);
   for (; parser.at_any({"=", "<=>", "<>", "!=", "<", "<=", ">", ">=", "IS"}); nesting.deepen()) {
     const std::string_view sign = parser.take().text;
@@ -164,6 +170,8 @@ Expr parse_comparison(Parser& parser) {
       left = quantified(kind, comparison, std::move(left), std::move(query), parser.since(start));
     } else {
       Expr right = parse_predicate(parser);
+      if (const auto* row = row_items(left); row != nullptr && is_ordering(comparison) && !row->empty())
+        parser.repeat(parser.weight() - weight_before, row->size() - 1);
       left = compare(comparison, std::move(left), std::move(right), parser.since(start));
     }
   }

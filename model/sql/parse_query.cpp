@@ -33,6 +33,7 @@ void parse_named_table(Parser& parser, TableRef& table) {
     if (!table.name.database.empty() || common.name != table.name.name) continue;
     table.derived = common.query;
     table.column_names = common.columns;
+    parser.repeat(common.weight);
   }
   if (!table.derived) {
     parser.mentions.tables.push_back({table.name, {}, table.alias});
@@ -192,7 +193,10 @@ Expr parse_limit_value(Parser& parser) {
     parser.unexpected("a number");
   }
   Expr value = parse_primary(parser);
-  if (value.as<Literal>() == nullptr) parser.placeholders.back().is_bare = true;
+  if (value.as<Literal>() != nullptr) return value;
+  if (value.as<LocalVariable>() == nullptr && value.as<Parameter>() == nullptr)
+    throw Refusal("syntax error: LIMIT takes a number or a variable", value.source);
+  parser.placeholders.back().is_bare = true;
   return value;
 }
 
@@ -257,7 +261,9 @@ void parse_common_tables(Parser& parser) {
     if (parser.at("(")) table.columns = parser.name_list();
     parser.expect("AS");
     std::vector<Expr>* into = std::exchange(parser.into, nullptr);
+    const std::size_t weight_before = parser.weight();
     table.query = parse_subquery(parser);
+    table.weight = parser.weight() - weight_before;
     parser.into = into;
     parser.common_tables.push_back(std::move(table));
   } while (parser.accept(","));

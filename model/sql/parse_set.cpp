@@ -69,7 +69,9 @@ Expr parse_target(Parser& parser, VariableScope scope) {
       throw Refusal("only a BEFORE INSERT or BEFORE UPDATE trigger can change its row, through NEW",
                     parser.peek().text);
     }
-    return parse_primary(parser);
+    Expr column = parse_primary(parser);
+    if (column.as<TriggerColumn>() == nullptr) throw Refusal("syntax error: expected a column of NEW", column.source);
+    return column;
   }
   const std::string name = parser.peek().kind == TokenKind::quoted_name ? unquote(parser.peek(), parser.dialect)
                                                                         : std::string(parser.peek().text);

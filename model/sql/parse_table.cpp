@@ -32,7 +32,7 @@ KeyPart parse_key_part(Parser& parser) {
   if (parser.at("(")) parser.refuse("functional indexes");
   KeyPart part{parser.name()};
   if (parser.accept("(")) {
-    part.prefix = static_cast<std::uint32_t>(parser.number());
+    part.prefix = parser.size();
     parser.expect(")");
   }
   part.descending = !parser.accept("ASC") && parser.accept("DESC");

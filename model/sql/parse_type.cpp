@@ -1,7 +1,5 @@
 // Data types, and the character sets that they and tables can name.
 
-#include <limits>
-
 #include "model/sql/parser.hpp"
 
 namespace replsim::sql {
@@ -31,11 +29,6 @@ std::string parse_type_name(Parser& parser) {
     parser.unexpected("a data type");
   }
   return lower(parser.take().text);
-}
-
-std::uint32_t parse_size(Parser& parser) {
-  return static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(parser.number(), std::numeric_limits<std::uint32_t>::max()));
 }
 
 bool parse_type_attribute(Parser& parser, TypeSpec& type) {
@@ -81,8 +74,8 @@ TypeSpec parse_type(Parser& parser) {
     if (has_members) {
       type.members = parser.list_of(&Parser::string);
     } else {
-      type.length = parse_size(parser);
-      if (parser.accept(",")) type.scale = parse_size(parser);
+      type.length = parser.size();
+      if (parser.accept(",")) type.scale = parser.size();
     }
     parser.expect(")");
   }

@@ -1,6 +1,7 @@
 #include "model/sql/parser.hpp"
 
 #include <charconv>
+#include <limits>
 
 #include "model/base/limits.hpp"
 #include "model/sql/parse.hpp"
@@ -107,6 +108,10 @@ std::uint64_t Parser::number() {
   return value;
 }
 
+std::uint32_t Parser::size() {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(number(), std::numeric_limits<std::uint32_t>::max()));
+}
+
 std::string_view Parser::since(std::size_t start) const {
   if (at_ == start) return tokens_[start].text.substr(0, 0);
   const std::string_view last = tokens_[at_ - 1].text;
@@ -144,7 +149,15 @@ void Parser::require(Feature feature, std::string_view name) const {
 }
 
 void Parser::Nesting::deepen() {
-  if (++parser_.depth_ > limits::nesting) past_limit("levels of nesting", limits::nesting, parser_.peek().text);
+  if (++parser_.deepest_ > limits::nesting) past_limit("levels of nesting", limits::nesting, parser_.peek().text);
+}
+
+void Parser::repeat(std::size_t part, std::size_t times) {
+  constexpr std::size_t always_allowed = 250'000;
+  constexpr std::size_t allowed_for_each_token = 20;
+  repeated_ += part * times;
+  if (repeated_ > always_allowed + allowed_for_each_token * tokens_.size())
+    refuse("comparisons of rows, or WITH tables, that repeat this much of a statement");
 }
 
 std::optional<std::size_t> Parser::find_local(std::string_view name) const {

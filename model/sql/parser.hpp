@@ -24,6 +24,7 @@ struct CommonTable {
   std::string name;
   std::vector<std::string> columns;
   QueryPtr query;
+  std::size_t weight = 0;
 };
 
 class Parser {
@@ -59,6 +60,8 @@ class Parser {
   std::vector<std::string> name_list();
   std::string string();
   std::uint64_t number();
+  /// A length or precision. It saturates, at a size that nothing allows.
+  std::uint32_t size();
 
   template <typename Rule>
   auto list_of(Rule rule) {
@@ -82,16 +85,28 @@ class Parser {
   /// Counts towards the limit on nesting while it lives.
   class Nesting {
    public:
-    explicit Nesting(Parser& parser) : parser_(parser), outer_(parser.depth_) { deepen(); }
+    explicit Nesting(Parser& parser)
+        : parser_(parser), outer_deepest_(std::exchange(parser.deepest_, parser.depth_++)) {
+      deepen();
+    }
     Nesting(const Nesting&) = delete;
     Nesting& operator=(const Nesting&) = delete;
-    ~Nesting() { parser_.depth_ = outer_; }
+    ~Nesting() {
+      --parser_.depth_;
+      parser_.deepest_ = std::max(parser_.deepest_, outer_deepest_);
+    }
+    /// All that has been read in its lifetime goes a level down, as the left side of an operator does.
     void deepen();
 
    private:
     Parser& parser_;
-    std::size_t outer_;
+    std::size_t outer_deepest_;
   };
+
+  /// The tokens read so far, each counted as often as the tree repeats it.
+  std::size_t weight() const { return at_ + repeated_; }
+  /// Notes that the tree repeats a part of that weight. Repeats inside repeats grow exponentially, so it may refuse.
+  void repeat(std::size_t part, std::size_t times = 1);
 
   std::optional<std::size_t> find_local(std::string_view name) const;
 
@@ -111,6 +126,8 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::size_t depth_ = 0;
+  std::size_t deepest_ = 0;  // the lowest level of the tree under the innermost Nesting
+  std::size_t repeated_ = 0;
 };
 
 Expr make_call(std::string name, std::vector<Expr> arguments, std::string_view source);

@@ -44,6 +44,31 @@ BOOST_AUTO_TEST_CASE(what_is_not_covered_is_refused_by_name) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_tree_of_the_wrong_shape_is_never_built) {
+  for (const char* sql : {"SELECT COLLATE(1, @a)", "SELECT TIMESTAMPDIFF(DAY_HOUR, '2020-01-01', '2020-01-02')",
+                          "CREATE PROCEDURE p(x INT) SELECT 1 LIMIT x.y",
+                          "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.a.b = 1"})
+    BOOST_TEST(refusal_of(sql).message.starts_with("syntax error"), sql);
+  BOOST_TEST(refusal_of("SELECT `:=`(1, 2)").message == "not modelled: a function named `:=`");
+}
+
+BOOST_AUTO_TEST_CASE(a_short_statement_cannot_grow_into_a_huge_tree) {
+  std::string ordered = "1";
+  std::string listed = "1";
+  std::string tables = "WITH t0 AS (SELECT 1)";
+  std::string sums = "1";
+  for (int level = 0; level < 30; ++level) {
+    ordered = fmt::format("({}, 1) < (1, 1)", ordered);
+    listed = fmt::format("({}, 1) IN ((1, 1), (2, 2))", listed);
+    tables += fmt::format(", t{0} AS (SELECT 1 FROM t{1} a, t{1} b)", level + 1, level);
+    sums = fmt::format("({})", sums);
+    for (int term = 0; term < 30; ++term) sums += " + 1";
+  }
+  for (const std::string& sql : {"SELECT " + ordered, "SELECT " + listed, tables + " SELECT 1 FROM t30"})
+    BOOST_TEST(contains(refusal_of(sql).message, "repeat this much"));
+  BOOST_TEST(contains(refusal_of("SELECT " + sums).message, "levels of nesting"));
+}
+
 BOOST_AUTO_TEST_CASE(show_lists_what_is_like_its_pattern) {
   const auto shown = [](const std::string& script) {
     const RunReport report = run_on_pair(script);
