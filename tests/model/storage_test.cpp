@@ -62,6 +62,20 @@ BOOST_AUTO_TEST_CASE(a_snapshot_keeps_old_rows_in_every_index) {
   BOOST_TEST(report.verdict() == "AS EXPECTED: 2 checks held over 10 statements");
 }
 
+BOOST_AUTO_TEST_CASE(a_constraint_that_comes_with_a_new_name_is_checked_against_the_rows) {
+  check_holds(R"(
+    CREATE TABLE p (a INT PRIMARY KEY);
+    CREATE TABLE t (a INT, KEY (a));
+    INSERT INTO t VALUES (1);
+    ALTER TABLE t RENAME u, ADD CHECK (a > 5);
+    .expect error 3819
+    m/r> START TRANSACTION WITH CONSISTENT SNAPSHOT;
+    m/w> DELETE FROM t;
+    m/w> ALTER TABLE t RENAME u, ADD FOREIGN KEY (a) REFERENCES p (a);
+    .expect no error
+  )");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -223,7 +223,8 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
   const SchemaPtr before = table.shared_schema();
   const SchemaPtr after = finish_draft(context, altered_draft(context, *before, alter));
-  const bool only_renames = alter.new_name && alter.alterations.empty() && has_same_layout(*before, *after);
+  const bool only_renames = alter.new_name && alter.alterations.empty() && alter.added.checks.empty() &&
+                            alter.added.foreign_keys.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
   check_method(alter, copies);
   const bool is_instant =

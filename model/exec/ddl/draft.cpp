@@ -44,12 +44,14 @@ bool serves(const sql::KeyDefinition& key, const sql::KeyDefinition& needed) {
 
 /// Drops the keys made for foreign keys that another key can serve, and names those without a name.
 void settle_keys(std::vector<Draft::Key>& keys) {
+  constexpr std::size_t most_keys = 64;
   for (std::size_t at = keys.size(); at-- > 0;) {
     const bool redundant = keys[at].implied && std::ranges::any_of(keys, [&](const Draft::Key& other) {
                              return &other != &keys[at] && serves(other.definition, keys[at].definition);
                            });
     if (redundant) keys.erase(keys.begin() + static_cast<std::ptrdiff_t>(at));
   }
+  if (keys.size() > most_keys) not_modelled(fmt::format("a table with more than {} keys", most_keys));
   const auto is_taken = [&keys](std::string_view name) {
     return std::ranges::any_of(keys, [name](const Draft::Key& key) { return same_word(key.definition.name, name); });
   };
@@ -367,7 +369,6 @@ void Draft::add(const sql::Constraints& constraints) {
 SchemaPtr finish_draft(Context& context, Draft draft) {
   TableSchema& table = draft.table;
   const Policy& policy = context.server.policy;
-
   if (!policy.is_on(Rule::checks_are_enforced)) table.checks.clear();
   for (Draft::Key& key : draft.keys) {
     for (sql::KeyPart& part : key.definition.parts) part.descending &= policy.is_on(Rule::descending_indexes);
