@@ -33,6 +33,7 @@ void parse_named_table(Parser& parser, TableRef& table) {
     if (!table.name.database.empty() || common.name != table.name.name) continue;
     table.derived = common.query;
     table.column_names = common.columns;
+    parser.repeat(common.weight);
   }
   if (!table.derived) {
     parser.mentions.tables.push_back({table.name, {}, table.alias});
@@ -53,9 +54,8 @@ void parse_table_factor(Parser& parser, std::vector<TableRef>& tables) {
   }
   TableRef& table = tables.emplace_back();
   table.source = parser.peek().text;
-  if (!parser.accept("(")) return parse_named_table(parser, table);
-  table.derived = parse_query(parser);
-  parser.expect(")");
+  if (!parser.at("(")) return parse_named_table(parser, table);
+  table.derived = parse_subquery(parser);
   table.alias = parse_alias(parser);
   if (table.alias.empty()) parser.unexpected("an alias for the derived table");
   if (parser.at("(")) table.column_names = parser.name_list();
@@ -157,10 +157,8 @@ Query parse_select(Parser& parser, std::vector<Expr>* into) {
 
 Query parse_query_term(Parser& parser, std::vector<Expr>* into) {
   if (parser.at_any({"TABLE", "VALUES"})) parser.refuse(fmt::format("the {} statement", upper(parser.peek().text)));
-  if (!parser.accept("(")) return parse_select(parser, into);
-  Query query = *parse_query(parser);
-  parser.expect(")");
-  return query;
+  if (!parser.at("(")) return parse_select(parser, into);
+  return *parse_subquery(parser);
 }
 
 Query combine(SetOperation::Kind kind, bool distinct, Query left, Query right) {
@@ -195,7 +193,10 @@ Expr parse_limit_value(Parser& parser) {
     parser.unexpected("a number");
   }
   Expr value = parse_primary(parser);
-  if (value.as<Literal>() == nullptr) parser.placeholders.back().is_bare = true;
+  if (value.as<Literal>() != nullptr) return value;
+  if (value.as<LocalVariable>() == nullptr && value.as<Parameter>() == nullptr)
+    throw Refusal("syntax error: LIMIT takes a number or a variable", value.source);
+  parser.placeholders.back().is_bare = true;
   return value;
 }
 
@@ -258,11 +259,12 @@ void parse_common_tables(Parser& parser) {
   do {
     CommonTable table{parser.name()};
     if (parser.at("(")) table.columns = parser.name_list();
-    parser.expect("AS", "(");
+    parser.expect("AS");
     std::vector<Expr>* into = std::exchange(parser.into, nullptr);
-    table.query = parse_query(parser);
+    const std::size_t weight_before = parser.weight();
+    table.query = parse_subquery(parser);
+    table.weight = parser.weight() - weight_before;
     parser.into = into;
-    parser.expect(")");
     parser.common_tables.push_back(std::move(table));
   } while (parser.accept(","));
 }
@@ -292,6 +294,13 @@ QueryPtr parse_query(Parser& parser) {
   parse_into(parser, into);
   parser.common_tables.resize(outer_tables);
   return std::make_shared<const Query>(std::move(query));
+}
+
+QueryPtr parse_subquery(Parser& parser) {
+  parser.expect("(");
+  QueryPtr query = parse_query(parser);
+  parser.expect(")");
+  return query;
 }
 
 }  // namespace replsim::sql
