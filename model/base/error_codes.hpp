@@ -137,6 +137,7 @@
   X(precision_too_big, 1426, "42000")                   \
   X(scale_above_precision, 1427, "42000")               \
   X(trigger_in_wrong_schema, 1435, "HY000")             \
+  X(display_width_too_big, 1439, "42000")               \
   X(datetime_overflow, 1441, "22008")                   \
   X(table_used_by_caller, 1442, "HY000")                \
   X(row_is_referenced, 1451, "23000")                   \

@@ -20,19 +20,21 @@ Type integer_type(const sql::TypeSpec& spec) {
                              : spec.name == "int"       ? 4
                                                         : 8;
   Type type{.kind = Kind::integer, .bytes = bytes, .is_unsigned = spec.is_unsigned, .zerofill = spec.zerofill};
-  const auto digits = static_cast<std::uint32_t>(fmt::formatted_size("{}", type.largest()));
+  const auto digits = static_cast<std::uint32_t>(fmt::format("{}", type.largest()).size());
   type.length = spec.zerofill ? std::min(spec.length.value_or(digits), 255U) : digits;
   return type;
 }
 
 Type fractional_type(const sql::TypeSpec& spec) {
   constexpr std::uint32_t bits_of_float = 24;
+  constexpr std::uint32_t widest_display = 255;
   if (spec.zerofill) not_modelled("ZEROFILL on a type with a fraction", spec.source);
   const bool exact = spec.name == "decimal";
   const std::uint32_t precision = spec.length.value_or(0) == 0 ? 10 : *spec.length;
   const std::uint32_t scale = spec.scale.value_or(0);
   check_size(scale, Decimal::max_scale, ErrorCode::scale_too_big);
   if (exact) check_size(precision, Decimal::max_precision, ErrorCode::precision_too_big);
+  if (!exact && spec.scale) check_size(precision, widest_display, ErrorCode::display_width_too_big);
   if (scale > precision)
     fail(ErrorCode::scale_above_precision, "For float(M,D), double(M,D) or decimal(M,D), M must be >= D");
   Type type = exact ? Type::decimal(static_cast<int>(precision), static_cast<int>(scale)) : Type::real();

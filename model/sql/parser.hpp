@@ -34,13 +34,15 @@ class Parser {
   const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
   const Token& take();
   bool at_end() const { return peek().kind == TokenKind::end || at(";"); }
-  /// Whether that token is the keyword or symbol.
-  bool at(std::string_view word, std::size_t ahead = 0) const { return same_word(peek(ahead).text, word); }
+  /// Whether that token is the keyword or symbol. Inlined, so that most tests only compare a length with a constant.
+  [[gnu::always_inline]] bool at(std::string_view word, std::size_t ahead = 0) const {
+    return peek(ahead).text.size() == word.size() && is_spelt(word, ahead);
+  }
   bool at_any(std::initializer_list<std::string_view> words) const { return is_one_of(peek().text, words); }
 
   /// Takes the whole sequence of keywords or symbols, or nothing.
   template <typename... Words>
-  bool accept(Words... words) {
+  [[gnu::always_inline]] bool accept(Words... words) {
     std::size_t ahead = 0;
     if (!(at(words, ahead++) && ...)) return false;
     at_ += ahead;
@@ -121,6 +123,9 @@ class Parser {
   std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:
+  [[gnu::noinline]] bool is_spelt(std::string_view word, std::size_t ahead) const {
+    return same_word(peek(ahead).text, word);
+  }
   void refuse_known_syntax() const;
 
   std::vector<Token> tokens_;

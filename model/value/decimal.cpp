@@ -38,7 +38,11 @@ Decimal Decimal::parse(std::string_view text) {
   constexpr int most_places = 81;
   const std::size_t e = std::min(text.find_first_of("eE"), text.size());
   const std::string_view written = text.substr(std::min(e + 1, text.size()));
-  const std::int64_t exponent = parse_integer(written.substr(written.starts_with('+') ? 1 : 0)).value_or(0);
+  const std::int64_t beyond_reach = written.starts_with('-') ? -largest_exponent : largest_exponent;
+  const std::int64_t exponent =
+      std::ranges::none_of(written, is_digit)
+          ? 0
+          : parse_integer(written.substr(written.starts_with('+') ? 1 : 0)).value_or(beyond_reach);
   std::string digits;
   int scale = 0;
   bool after_point = false;
@@ -91,8 +95,8 @@ std::string Decimal::to_string() const {
 double Decimal::to_double() const {
   const std::string text = fmt::format("{}e-{}", digits_, scale_);
   double number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+  if (std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc{}) return number;
+  return is_negative() ? std::numeric_limits<double>::lowest() : std::numeric_limits<double>::max();
 }
 
 WideInteger Decimal::to_integer() const {
