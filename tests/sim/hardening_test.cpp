@@ -22,14 +22,16 @@ struct Excess {
   std::string_view complaint;
 };
 
-void check_refused(std::span<const Excess> excesses) {
+void check_ends_with(int status, std::span<const Excess> excesses) {
   for (const Excess& excess : excesses) {
     const Scratch scratch;
     const Finished finished = run_capped(scratch, excess.script);
-    BOOST_TEST((finished.status == 2 && contains(finished.out, excess.complaint)),
+    BOOST_TEST((finished.status == status && contains(finished.out, excess.complaint)),
                excess.script << "\ngave " << finished.status << ": " << finished.out.substr(0, 300));
   }
 }
+
+void check_refused(std::span<const Excess> excesses) { check_ends_with(2, excesses); }
 
 BOOST_AUTO_TEST_SUITE(hardening)
 
@@ -64,6 +66,11 @@ BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
       {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
       {"replsim policy trace $(lines 1001 T)", "letters in a shape"},
       {"replsim explore 1 --shard 1/1001", "at most 1000"},
+      {"lines 100001 'DO 1;' | replsim explore -", "steps in a schedule"},
+      {R"sh((echo 'CREATE TABLE t (a INT PRIMARY KEY); replica> STOP REPLICA SQL_THREAD;'
+             lines 20 'source> INSERT INTO t VALUES (&);'; echo 'replica/a> START REPLICA;') |
+            replsim explore - --set replica_parallel_workers=20)sh",
+       "workers with transactions at once"},
       {"replsim matrix 1 --vary server_id=$(seq -s, 101) --vary sync_binlog=$(seq -s, 101)", "rows in a matrix"},
       {"truncate -s 65M big.txt; replsim failover big.txt", "bytes in one file"},
       {R"sh(lines 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)sh",
@@ -71,6 +78,35 @@ BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
       {"lines 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
       {"lines 17 '.server s&' | replsim verify - --server /usr", "real servers"},
   }));
+}
+
+BOOST_AUTO_TEST_CASE(a_statement_past_a_limit_of_the_audit_is_unknown) {
+  check_ends_with(
+      3, std::to_array<Excess>({
+             {R"sh((rows 1; echo "INSERT INTO t VALUES ('"; bytes 17M; echo "');") | replsim audit - --json)sh",
+              "longer than 16 MiB"},
+             {"(rows 1; lines 201 'SET group_concat_max_len = 10&; DELETE FROM t;') | replsim audit - --json",
+              "more than 200 different circumstances"},
+             {"(rows 1; echo 'UPDATE t SET a ='; lines 9 '(SELECT'; echo 1; lines 9 ')') | replsim audit - --json",
+              "more than 8 levels of queries"},
+             {R"sh((rows 1; echo 'CREATE PROCEDURE p0() DELETE FROM t;'
+             for n in {1..9}; do echo "CREATE PROCEDURE p$n() CALL p$((n - 1));"; done; echo 'CALL p9();') |
+            replsim audit - --json)sh",
+              "more than 8 procedures"},
+             {R"sh((rows 1; echo DELIMITER //; echo 'CREATE TRIGGER g BEFORE DELETE ON t FOR EACH ROW BEGIN'
+             lines 10001 'SET @a = &;'; echo 'END// DELETE FROM t//') | replsim audit - --json)sh",
+              "statements in the routines"},
+         }));
+}
+
+BOOST_AUTO_TEST_CASE(an_audit_goes_on_past_its_limits_on_notes_and_connections) {
+  check_ends_with(
+      0, std::to_array<Excess>({
+             {R"sh(echo "$(lines 150 'SET sql_mode = f&();' | replsim audit - | grep -c 'not followed') notes")sh",
+              "100 notes"},
+             {R"(lines 200001 '2027-01-01T00:00:00.000000Z\t& Query\tSET autocommit = 0' | replsim audit -)",
+              "200001 statements in 1 shape"},
+         }));
 }
 
 BOOST_AUTO_TEST_CASE(lines_that_end_with_cr_alone_are_not_read_as_one_comment) {
