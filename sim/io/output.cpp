@@ -48,11 +48,6 @@ void ProgressBar::show(const std::function<std::string()>& text) {
   shown_ = true;
 }
 
-void check_spares(const std::string& input, std::string_view flag, const std::string& output) {
-  if (std::error_code missing; std::filesystem::equivalent(input, output, missing))
-    throw Refusal(fmt::format("{} would overwrite {}", flag, input));
-}
-
 void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs) {
   std::set<std::filesystem::path> taken;
   for (const OutputFlag& output : outputs) {
@@ -60,7 +55,10 @@ void check_spares(std::span<const std::string> inputs, std::initializer_list<Out
       throw Refusal(fmt::format("{} would overwrite another report, {}", output.flag, output.path));
   }
   for (const std::string& input : inputs) {
-    for (const OutputFlag& output : outputs) check_spares(input, output.flag, output.path);
+    for (const OutputFlag& output : outputs) {
+      if (std::error_code missing; std::filesystem::equivalent(input, output.path, missing))
+        throw Refusal(fmt::format("{} would overwrite {}", output.flag, input));
+    }
   }
 }
 

@@ -29,13 +29,11 @@ class ProgressBar {
   bool shown_ = false;
 };
 
-/// Throws Refusal if the path that the flag gave is the input's.
-void check_spares(const std::string& input, std::string_view flag, const std::string& output);
 struct OutputFlag {
   std::string_view flag;
   const std::string& path;
 };
-/// Likewise for each input and each flag, and if two flags gave one path.
+/// Throws Refusal if a flag gave the path of an input, or two flags gave one path.
 void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs);
 
 std::string text_of(const std::function<void(std::ostream&)>& write);

@@ -87,11 +87,9 @@ class VerifyRun {
 
 ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrides, const Console& console) {
   if (options.files.empty() && options.generated == 0) throw Refusal("verify needs scenarios, or --generate");
-  std::vector<std::string> texts;
-  for (const std::string& file : options.files) {
-    check_spares(file, "--record", options.record);
-    texts.push_back(read_script(file));
-  }
+  check_spares(inputs_of(options.files, overrides), {{"--record", options.record}});
+  std::vector<std::string> texts(options.files.size());
+  std::ranges::transform(options.files, texts.begin(), [](const std::string& file) { return read_script(file); });
   const real::InterruptScope interrupts;
   std::optional<VerifyRun> run;
   try {

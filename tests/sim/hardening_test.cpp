@@ -139,6 +139,17 @@ BOOST_AUTO_TEST_CASE(a_report_goes_through_a_link_and_never_over_another) {
   check_refused(std::to_array<Excess>({{"replsim run 1 --junit out --html ./out", "would overwrite another report"}}));
 }
 
+BOOST_AUTO_TEST_CASE(no_report_overwrites_the_policy_file) {
+  check_refused(std::to_array<Excess>({
+      {"touch p.toml; replsim run 1 --profile p.toml --html p.toml", "--html would overwrite p.toml"},
+      {"touch p.toml; replsim explore 1 --profile p.toml --html p.toml", "--html would overwrite p.toml"},
+      {"touch p.toml; replsim failover - --profile p.toml --dot p.toml", "--dot would overwrite p.toml"},
+      {"touch p.toml; replsim audit - --profile p.toml --junit p.toml", "--junit would overwrite p.toml"},
+      {"touch p.toml; replsim verify 1 --server /usr --profile p.toml --record p.toml",
+       "--record would overwrite p.toml"},
+  }));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
