@@ -119,6 +119,8 @@ class Assessor {
       argument = argue(statement, around, logging.settings, setup_.globals());
       add_logging_doubts(logging, trial, argument.doubts);
     }
+    for (const std::string& name : occurrence_.circumstances.settings->unknown())
+      argument.doubts.push_back({other, fmt::format("its session has set {} from a user variable", name)});
     if (!occurrence_.on_replica) return argument;
     for (Doubt& doubt :
          replica_differences(statement, occurrence_.extract, *occurrence_.on_replica, logging.choice.as_rows))

@@ -247,6 +247,22 @@ BOOST_AUTO_TEST_CASE(a_setting_that_the_log_does_not_carry_leaves_a_doubt) {
   BOOST_TEST(engines.verdict("TABLE z") == "safe");
 }
 
+BOOST_AUTO_TEST_CASE(a_setting_from_a_user_variable_is_known_only_if_it_was_saved_there) {
+  const Scratch scratch;
+  const auto verdict_after = [&](const std::string& settings) {
+    return audit_log(scratch, settings + "DELETE FROM tags;").verdict("DELETE");
+  };
+  const std::string save = "SET @saved = @@SESSION.sql_log_bin;";
+  const std::string restore = "SET sql_log_bin = @saved;";
+  BOOST_TEST(verdict_after(save + "SET sql_log_bin = 0;" + restore) == "safe");
+  BOOST_TEST(verdict_after("SET sql_log_bin = 0;" + save + "SET sql_log_bin = 1;" + restore) == "diverges");
+  BOOST_TEST(verdict_after("SET @saved = 0;" + restore) == "unknown");
+  BOOST_TEST(verdict_after("SET @saved = @@autocommit;" + restore) == "unknown");
+  BOOST_TEST(verdict_after(save + "SET sql_log_bin = NOT @saved;") == "unknown");
+  BOOST_TEST(verdict_after(restore + "SET sql_log_bin = 1;") == "safe");
+  BOOST_TEST(verdict_after("SET @old = @@sql_mode, sql_mode = ''; SET sql_mode = @old;") == "safe");
+}
+
 BOOST_AUTO_TEST_CASE(routines_that_heed_the_order_of_rows_by_way_of_an_error_are_not_safe) {
   const Scratch scratch;
   const std::string schema = scratch.write("schema.sql", R"(

@@ -1,6 +1,7 @@
 #include "sim/audit/workload/sessions.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/audit/proof/outline.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 /// Some logs never say that a connection has closed, so those that have been idle longest are forgotten.
 constexpr std::size_t most_sessions = 200'000;
 constexpr std::size_t most_changes = 1000;
+constexpr std::string_view default_value = "DEFAULT";
 
 constexpr std::array<std::string_view, 10> followed{"autocommit",
                                                     "default_storage_engine",
@@ -43,6 +45,51 @@ sql::StatementPtr alone(const sql::Statement& statement, const sql::SetVariable&
   return std::make_shared<const sql::Statement>(sql::Statement{sql::Set{{assignment}}, statement.text});
 }
 
+bool reads_user_variable(const Expr& expression) {
+  return expression.as<sql::UserVariable>() != nullptr ||
+         std::ranges::any_of(parts_of(expression), [](const Expr* part) { return reads_user_variable(*part); });
+}
+
+/// Notes `SET @saved = @@setting`, which a dump or a script does in order to put the setting back later.
+void note_saving(const std::string& holder, const Expr& value, const SessionSettings::Values& values,
+                 SessionSettings::Saved& saved) {
+  saved.erase(holder);
+  const auto* source = value.as<sql::SystemVariable>();
+  if (source == nullptr || source->scope == sql::VariableScope::global || !index_of_word(source->name, followed))
+    return;
+  const VariableInfo& variable = variable_named(source->name);
+  const auto own = values.find(std::string(variable.name));
+  saved[holder] = {variable.id, own == values.end() ? std::string(default_value) : own->second};
+}
+
+/// What DEFAULT or a user variable stands for; empty if that is not known. Nothing for any other value.
+std::optional<std::string> restored_value(const Expr& value, Variable variable, const SessionSettings& settings) {
+  if (value.as<sql::Default>() != nullptr) return std::string(default_value);
+  if (!reads_user_variable(value)) return std::nullopt;
+  const auto* holder = value.as<sql::UserVariable>();
+  const auto saved = holder == nullptr ? settings.saved.end() : settings.saved.find(holder->name);
+  return saved != settings.saved.end() && saved->second.first == variable ? saved->second.second : "";
+}
+
+void follow(const sql::Statement& statement, const sql::SetVariable& assignment, SessionSettings& settings,
+            Sandbox& sandbox) {
+  const VariableInfo& variable = variable_named(assignment.target.as<sql::SystemVariable>()->name);
+  const std::string name(variable.name);
+  const std::optional<std::string> restored = restored_value(assignment.value, variable.id, settings);
+  if (restored == "") {
+    settings.values[name].clear();
+    return;
+  }
+  const sql::StatementPtr set = restored ? sandbox.parse(fmt::format("SET SESSION {} = {}", name, *restored))
+                                         : alone(statement, assignment, sandbox);
+  if (sandbox.run(set).error.code != ErrorCode::none) return;
+  Settings now = sandbox.session().settings;
+  now.set(Variable::transaction_isolation, sandbox.session().isolation());
+  settings.values[name] = now.read(variable).to_literal();
+  if (restored == default_value) settings.values.erase(name);
+  if (variable.id == Variable::autocommit) settings.autocommit = now.is_on(Variable::autocommit);
+}
+
 }  // namespace
 
 std::string SessionSettings::statement() const {
@@ -56,7 +103,15 @@ std::string SessionSettings::statement() const {
 std::vector<std::string> SessionSettings::unmodelled() const {
   std::vector<std::string> names;
   for (const auto& [name, value] : values) {
-    if (value.empty()) names.push_back(name);
+    if (index_of_word(name, unmodelled_variables)) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<std::string> SessionSettings::unknown() const {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : values) {
+    if (value.empty() && !index_of_word(name, unmodelled_variables)) names.push_back(name);
   }
   return names;
 }
@@ -88,7 +143,7 @@ bool Sessions::follows(std::string_view shape) {
 }
 
 const SessionSettingsPtr* Sessions::intern(SessionSettings settings, Sandbox& sandbox) {
-  SessionSettingsPtr& known = known_[settings.values];
+  SessionSettingsPtr& known = known_[{settings.values, settings.saved}];
   settings.dialect = sandbox.dialect();
   if (!known) known = std::make_shared<const SessionSettings>(std::move(settings));
   return &known;
@@ -101,24 +156,15 @@ Sessions::Change Sessions::work_out(const SessionSettings& before, std::string_v
   const sql::StatementPtr statement = sandbox.parse(std::string(sql));
   const auto* set = statement->as<sql::Set>();
   for (const sql::SetVariable& assignment : set != nullptr ? set->assignments : std::vector<sql::SetVariable>{}) {
+    if (const auto* holder = assignment.target.as<sql::UserVariable>())
+      note_saving(holder->name, assignment.value, before.values, after.saved);  // SET reads before it assigns
     const auto* target = assignment.target.as<sql::SystemVariable>();
     if (target == nullptr || target->scope == sql::VariableScope::global) continue;
     if (index_of_word(target->name, unmodelled_variables)) {
       after.values[lower(target->name)] = "";
       if (assignment.value.as<sql::Default>() != nullptr) after.values.erase(lower(target->name));
     }
-    if (!index_of_word(target->name, followed)) continue;
-    const VariableInfo& variable = variable_named(target->name);
-    // A user variable holds, as a rule, the value that was saved before a change.
-    const bool restores =
-        assignment.value.as<sql::Default>() != nullptr || assignment.value.as<sql::UserVariable>() != nullptr;
-    if (restores) sandbox.run(fmt::format("SET SESSION {} = DEFAULT", variable.name));
-    if (!restores && sandbox.run(alone(*statement, assignment, sandbox)).error.code != ErrorCode::none) continue;
-    Settings now = sandbox.session().settings;
-    now.set(Variable::transaction_isolation, sandbox.session().isolation());
-    after.values[std::string(variable.name)] = now.read(variable).to_literal();
-    if (restores) after.values.erase(std::string(variable.name));
-    if (variable.id == Variable::autocommit) after.autocommit = now.is_on(Variable::autocommit);
+    if (index_of_word(target->name, followed)) follow(*statement, assignment, after, sandbox);
   }
   return {intern(std::move(after), sandbox), sandbox.session().transaction.isolation.has_value()};
 }

@@ -10,7 +10,12 @@ namespace replsim::audit {
 
 /// The variables that a session has set and that bear on logging. Equal ones are one object.
 struct SessionSettings {
-  std::map<std::string, std::string> values;  // as literals; empty for one that is not modelled
+  using Values = std::map<std::string, std::string>;
+  /// By user variable: the setting that was copied into it, and its value then.
+  using Saved = std::map<std::string, std::pair<Variable, std::string>>;
+
+  Values values;  // as literals; empty for one that is not modelled, or not known
+  Saved saved;
   sql::Dialect dialect;
   bool autocommit = true;
 
@@ -18,6 +23,8 @@ struct SessionSettings {
   std::string statement() const;
   /// Those that can change a result, and that neither the log nor the model has.
   std::vector<std::string> unmodelled() const;
+  /// Those that were set from a user variable whose value the audit has not followed.
+  std::vector<std::string> unknown() const;
 };
 using SessionSettingsPtr = std::shared_ptr<const SessionSettings>;
 
@@ -60,7 +67,7 @@ class Sessions {
   Setup setup_;
   std::unordered_map<ConnectionId, LoggedSession> open_;
   std::uint64_t uses_ = 0;
-  std::map<std::map<std::string, std::string>, SessionSettingsPtr> known_;
+  std::map<std::pair<SessionSettings::Values, SessionSettings::Saved>, SessionSettingsPtr> known_;
   std::map<const SessionSettings*, std::map<std::string, Change, std::less<>>> changes_;
   const SessionSettingsPtr* initial_;
 };
