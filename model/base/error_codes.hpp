@@ -244,6 +244,8 @@
   X(duplicate_check_name, 3822, "HY000")                \
   X(no_such_constraint, 3940, "HY000")                  \
   X(column_needed_by_check, 3959, "HY000")              \
+  X(statement_after_atomic_create, 3977, "HY000")       \
+  X(atomic_create_not_allowed, 3979, "HY000")           \
   X(unknown_view, 4092, "42S02")                        \
   X(missing_referenced_unique_key, 6125, "HY000")       \
   X(inconsistent_error, 13113, "HY000")                 \

@@ -44,6 +44,9 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
 
   FramePtr resume(Context& context) override {
     if (phase_ == Phase::arrived) {
+      if (context.transaction.created && statement_->as<sql::EndTransaction>() == nullptr)
+        fail(ErrorCode::statement_after_atomic_create,
+             "Only COMMIT or ROLLBACK can follow CREATE TABLE ... START TRANSACTION");
       if (!context.session.in_substatement() && !context.log.admits(*statement_)) return nullptr;
       context.session.awaits_events = calls_waiting_function(statement_->mentions);
       phase_ = Phase::admitted;

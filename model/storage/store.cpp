@@ -158,6 +158,11 @@ void Store::commit(Transaction& transaction) {
 
 void Store::roll_back(Transaction& transaction) {
   undo_to(transaction, 0, LockHandover::to_neighbours);
+  if (transaction.created && has_table(*transaction.created)) {
+    const ObjectName& name = table(*transaction.created).schema().name;
+    edit_catalog().databases.at(name.database).tables.erase(name.name);
+    remove_table(*transaction.created);
+  }
   finish(transaction);
 }
 

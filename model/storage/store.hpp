@@ -40,6 +40,7 @@ struct Transaction {
   std::optional<Snapshot> snapshot;
   std::vector<Undo> undo;
   std::optional<HalfWrite> half_write;
+  std::optional<TableId> created;         // by CREATE TABLE ... START TRANSACTION, and lost in a rollback
   bool changed_nontransactional = false;  // which spares it in a deadlock
   bool is_doomed = false;                 // as a deadlock's victim, to be rolled back whole
 };

@@ -68,12 +68,12 @@ void Store::write_state(StateWriter& out) const {
     out.add(SessionId{0});
   };
   const auto is_idle = [](const Transaction& own) {
-    return own.id == long_committed && !own.snapshot && !own.changed_nontransactional && !own.is_doomed;
+    return own.id == long_committed && !own.snapshot && !own.changed_nontransactional && !own.is_doomed && !own.created;
   };
   for (const auto& [session, own] : transactions_) {
     if (is_idle(own)) continue;
     out.add(session, own.id == long_committed, own.snapshot.has_value(), own.changed_nontransactional, own.is_doomed,
-            own.undo.size());
+            own.created, own.undo.size());
     for (const Undo& undo : own.undo) {
       out.add(undo.table, undo.record_key, undo.added_version);
       replsim::write_state(out, undo.change.before);

@@ -263,6 +263,14 @@ BOOST_AUTO_TEST_CASE(a_setting_from_a_user_variable_is_known_only_if_it_was_save
   BOOST_TEST(verdict_after("SET @old = @@sql_mode, sql_mode = ''; SET sql_mode = @old;") == "safe");
 }
 
+BOOST_AUTO_TEST_CASE(a_table_that_row_logging_creates_in_a_transaction_is_learnt) {
+  const Scratch scratch;
+  const Audited audited = audit_log(
+      scratch, "CREATE TABLE copy (id INT PRIMARY KEY) START TRANSACTION; COMMIT; DELETE FROM copy WHERE id = 1;");
+  BOOST_TEST(audited.verdict("CREATE") == "safe");
+  BOOST_TEST(audited.verdict("DELETE") == "safe");
+}
+
 BOOST_AUTO_TEST_CASE(routines_that_heed_the_order_of_rows_by_way_of_an_error_are_not_safe) {
   const Scratch scratch;
   const std::string schema = scratch.write("schema.sql", R"(

@@ -12,6 +12,12 @@
 namespace replsim {
 namespace {
 
+void check_can_be_atomic(const sql::CreateTable& create, const Settings& settings) {
+  if (create.temporary || create.query || !is_transactional(engine_for(create, settings)))
+    fail(ErrorCode::atomic_create_not_allowed,
+         "START TRANSACTION can end only the plain definition of an InnoDB table");
+}
+
 class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
  public:
   explicit DefinitionFrame(sql::StatementPtr statement)
@@ -52,6 +58,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
  private:
   void open(Context& context) {
     const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
+    if (create != nullptr && create->starts_transaction) check_can_be_atomic(*create, context.settings());
     if (!definition_.concerns_temporary_tables()) {
       commit_implicitly(context);
       commits_ = create == nullptr || !create->starts_transaction;
@@ -148,8 +155,9 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
   void finish_creation(Context& context, const Table& table) const {
     if (table.schema().temporary) leave_residue(context.session, Residue::created_temporary);
-    context.log.created_table(table, std::get<sql::CreateTable>(definition_.node),
-                              logged_text(*statement_, context.session));
+    const auto& create = std::get<sql::CreateTable>(definition_.node);
+    if (create.starts_transaction) context.transaction.created = table.id();
+    context.log.created_table(table, create, logged_text(*statement_, context.session));
   }
 
   sql::StatementPtr statement_;

@@ -11,7 +11,7 @@ bool is_system_database(std::string_view name) {
 }
 
 sql::StatementPtr made_permanent(const sql::Statement& statement, sql::CreateTable create) {
-  create.temporary = false;
+  create.temporary = create.starts_transaction = false;
   sql::Definition definition{std::move(create)};
   return std::make_shared<const sql::Statement>(sql::Statement{
       std::make_shared<const sql::Definition>(std::move(definition)), statement.text, statement.mentions});
