@@ -1,5 +1,6 @@
 // UPDATE and DELETE, of one table or several.
 
+#include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/dml/target.hpp"
 #include "model/exec/query/join_cursor.hpp"
@@ -153,6 +154,25 @@ class EditFrame : public CopyableFrame<EditFrame> {
   std::uint64_t affected_ = 0;
 };
 
+/// By SET NEW.column, or by passing that to a procedure.
+bool may_set(const sql::Statement& statement, const Column& column) {
+  const auto is_column = [&column](const sql::Expr& expression) {
+    const auto* named = expression.as<sql::TriggerColumn>();
+    return named != nullptr && named->is_new && same_word(named->name, column.name);
+  };
+  if (const auto* set = statement.as<sql::Set>())
+    return std::ranges::any_of(set->assignments, is_column, &sql::SetVariable::target);
+  const auto* call = statement.as<sql::CallProcedure>();
+  return call != nullptr && std::ranges::any_of(call->arguments, is_column);
+}
+
+bool trigger_may_set(const TableSchema& schema, const Column& column) {
+  const auto sets = [&column](const sql::Instruction& one) { return one.statement && may_set(*one.statement, column); };
+  return std::ranges::any_of(schema.triggers, [&sets](const Trigger& trigger) {
+    return trigger.operation == RowOperation::update && std::ranges::any_of(trigger.routine->body->code, sets);
+  });
+}
+
 class EditBinder {
  public:
   EditBinder(Context& context, const sql::RowSelection& rows, bool ignore)
@@ -244,7 +264,7 @@ class EditBinder {
       return std::ranges::any_of(schema.indexes[index].parts, [&](const IndexPart& part) {
         const Column& column = schema.columns[part.column];
         return target.written[part.column] || column.generated || column.on_update_now ||
-               target.has_trigger(RowOperation::update);
+               trigger_may_set(schema, column);
       });
     };
     const std::size_t scanned = plan_.join.sources.front().access.index;
