@@ -145,6 +145,18 @@ BOOST_AUTO_TEST_CASE(what_is_called_safe_agrees_on_any_rows_read_either_way) {
   BOOST_TEST(proved > 40U);
 }
 
+BOOST_AUTO_TEST_CASE(distinct_rows_have_no_order_by_a_column_that_they_lack) {
+  const Scratch scratch;
+  const auto verdict_by = [&](std::string_view keys) {
+    return audit_log(scratch, fmt::format("SET sql_mode = '';\nUPDATE users SET karma = "
+                                          "(SELECT DISTINCT topic FROM posts ORDER BY {} LIMIT 1);",
+                                          keys))
+        .verdict("UPDATE");
+  };
+  BOOST_TEST(verdict_by("title, topic") != "safe");
+  BOOST_TEST(verdict_by("topic") == "safe");
+}
+
 BOOST_AUTO_TEST_CASE(a_shape_is_as_bad_as_the_worst_of_its_literals) {
   const Scratch scratch;
   const Audited audited = audit_log(

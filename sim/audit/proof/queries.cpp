@@ -47,6 +47,7 @@ void Reasoner::check_query(const sql::Query& query, Repetition repetition, std::
       check(*key, *block, Repetition::in_open_order, Purpose::compared);
       check_grouped(*key, *block, Purpose::compared);
     }
+    if (block->is_distinct) check_order_of_distinct(*block);
     const Likeness needed = purpose == Purpose::stored ? Likeness::identical : Likeness::equal;
     if (block->limit != nullptr)
       check_limit(*block,
@@ -91,6 +92,15 @@ void Reasoner::check_grouped(const Expr& expression, const QueryBlock& block, Pu
     doubt(spelling, fmt::format("values of {} that differ only in case or accents form one group, which is spelt as "
                                 "its first row is",
                                 expression.source));
+  }
+}
+
+void Reasoner::check_order_of_distinct(const QueryBlock& block) {
+  const Agreement duplicates = Agreement(outline_, block).given_equal(block.outputs);
+  for (const Expr* key : block.order) {
+    if (duplicates.likeness(*key) == Likeness::open)
+      doubt(row_order,
+            fmt::format("DISTINCT rows are sorted by the {} of whichever duplicate is read first", key->source));
   }
 }
 

@@ -67,6 +67,7 @@ class Reasoner {
   void check_output(const sql::Query& query, std::size_t column, Repetition repetition, Purpose purpose);
   void check_selection(const QueryBlock& block);
   void check_grouped(const Expr& expression, const QueryBlock& block, Purpose purpose);
+  void check_order_of_distinct(const QueryBlock& block);
   void check_limit(const QueryBlock& block, bool is_tie_harmless);
   Repetition order_of(const QueryBlock& block) const;
   Repetition order_of(const sql::Query& query) const;
