@@ -43,7 +43,7 @@ int Process::wait() {
 }
 
 std::optional<std::string> read_until(int descriptor, std::string& text, std::string_view ending) {
-  constexpr int patience_ms = 300'000;
+  constexpr int patience_ms = 1'000'000;  // under the sanitizers, a run to a limit is silent for ten minutes
   std::array<char, 1U << 16U> block{};
   while (text.find(ending) == std::string::npos) {
     pollfd wanted{descriptor, POLLIN};
