@@ -18,7 +18,7 @@ std::string fault_name(const Finding& finding) {
 std::string summary_of_rows(std::vector<std::string> rows) {
   constexpr std::size_t longest = 60;
   std::ranges::sort(rows);
-  const std::string all = join(rows, " ");
+  std::string all = join(rows, " ");
   if (all.size() <= longest) return all;
   StateWriter hasher;
   hasher.add(all);
