@@ -32,6 +32,7 @@ find_library(MIMALLOC mimalloc REQUIRED)  # a run is mostly small allocations
 find_library(ICU_I18N libicui18n.a REQUIRED)
 find_library(ICU_COMMON libicuuc.a REQUIRED)
 find_library(ICU_DATA libicudata.a REQUIRED)
+find_library(ZLIB libz.a REQUIRED)
 find_library(DIGESTS libmd.a REQUIRED)
 find_library(EDIT libedit.a REQUIRED)
 find_library(TERMINFO libtinfo.a REQUIRED)
@@ -80,7 +81,8 @@ target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
                       PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(replsim_sim PUBLIC replsim_reports
-                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD})
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD} ${ZLIB}
+                              ${ICU_COMMON} ${ICU_DATA})
 target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
 

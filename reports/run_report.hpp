@@ -5,24 +5,10 @@
 #include <vector>
 
 #include "model/cluster/world.hpp"
+#include "reports/diagnostic.hpp"
 
 /// The result of running one scenario, as plain data for the renderers.
 namespace replsim {
-
-/// A place in a script. Lines and columns count from 1; a line of 0 is the file as a whole.
-struct Place {
-  std::string file;
-  std::uint32_t line = 0;
-  std::uint32_t column = 0;
-  std::string text;  // of the line
-};
-
-/// Bad input, or input that the model does not cover.
-struct Diagnostic {
-  Place place;
-  std::string message;
-  std::string hint;
-};
 
 struct StepReport {
   struct Details {
@@ -109,12 +95,6 @@ struct Finding {
 struct Check {
   Place place;
   std::string failure;  // empty if it held
-};
-
-/// A statement's error, or a note on something that has no effect.
-struct Remark {
-  Place place;
-  std::string text;
 };
 
 enum class ExitStatus : std::uint8_t { ok = 0, fault = 1, bad_input = 2, inconclusive = 3, internal_error = 70 };

@@ -1,5 +1,7 @@
 #include "sim/command_line.hpp"
 
+#include <sstream>
+
 #include <CLI/CLI.hpp>
 
 #include "model/base/text.hpp"
@@ -7,6 +9,7 @@
 #include "sim/audit/command.hpp"
 #include "sim/explore/command.hpp"
 #include "sim/failover/command.hpp"
+#include "sim/io/file_guard.hpp"
 #include "sim/lessons/command.hpp"
 #include "sim/manual.hpp"
 #include "sim/matrix/command.hpp"
@@ -67,7 +70,10 @@ class CommandLine {
       std::ranges::reverse(arguments);  // as CLI11 takes them
       app_.parse(std::move(arguments));
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error, console_.out, console_.err) == 0 ? ExitStatus::ok : ExitStatus::bad_input;
+      std::ostringstream complaint;  // which quotes the arguments
+      const int status = app_.exit(error, console_.out, complaint);
+      console_.err << printable(complaint.str());
+      return status == 0 ? ExitStatus::ok : ExitStatus::bad_input;
     }
     return status_;
   }
@@ -403,8 +409,8 @@ class CommandLine {
 int run_command_line(std::vector<std::string> arguments, const Console& console) {
   ExitStatus status = ExitStatus::bad_input;
   try {
+    const FileGuard guard;
     status = CommandLine(console).run(std::move(arguments));
-    if (!console.out.flush()) throw Refusal("cannot write the output: its disk is full, or its pipe is closed");
   } catch (const Refusal& refusal) {
     write_diagnostic(console.err, diagnostic_of(refusal, {"replsim"}), {console.colours_errors});
     status = ExitStatus::bad_input;
@@ -413,7 +419,7 @@ int run_command_line(std::vector<std::string> arguments, const Console& console)
   } catch (const std::bad_alloc&) {
     console.err << "replsim: out of memory\n";
   } catch (const std::exception& error) {
-    console.err << "replsim: internal error: " << error.what()
+    console.err << "replsim: internal error: " << printable(error.what())
                 << "\nThis is a fault in replsim, not in the scenario.\n";
     status = ExitStatus::internal_error;
   }

@@ -8,7 +8,7 @@
 namespace replsim::audit {
 
 AllowList::AllowList(std::string path, bool may_be_missing) : path_(std::move(path)) {
-  if (!may_be_missing || std::filesystem::exists(path_)) text_ = Sources::read(path_);
+  if (!may_be_missing || std::filesystem::exists(path_)) text_ = read_stored_text(path_);
 }
 
 void AllowList::apply(AuditReport& report) const {

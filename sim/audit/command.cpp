@@ -15,12 +15,12 @@ using Paths = std::vector<std::string>;
 /// Opens the inputs in turn, and shows how much of them has been read.
 class Inputs {
  public:
-  Inputs(const AuditOptions& options, const Overrides& overrides, ProgressBar& progress) : progress_(progress) {
+  Inputs(const AuditOptions& options, ProgressBar& progress) : progress_(progress) {
     Paths all = options.option_files;
     for (const Paths* some : {&options.logs, &options.schemas, &options.replica_schemas})
       all.insert(all.end(), some->begin(), some->end());
     if (std::ranges::count(all, "-") > 1) throw Refusal("standard input can be read only once");
-    check_spares(inputs_of(all, overrides), {{"--junit", options.junit}, {"--allow", options.allow_list}});
+    FileGuard::add_outputs({{"--junit", options.junit}, {"--allow", options.allow_list}});
     for (const std::string& path : all) {
       std::error_code unknown;
       const std::uintmax_t size = std::filesystem::file_size(path, unknown);
@@ -71,7 +71,7 @@ void check_has_statements(const Workload& workload) {
 
 AuditReport make_report(const AuditOptions& options, const Overrides& overrides, const Console& console) {
   ProgressBar progress(console);
-  Inputs inputs(options, overrides, progress);
+  Inputs inputs(options, progress);
   Dump dump = inputs.read_dumps(options.schemas, options.database);
   std::unique_ptr<LineReader> first_log = inputs.open(options.logs.front());
   std::vector<Remark> notes;

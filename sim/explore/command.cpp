@@ -26,13 +26,12 @@ std::string job_of(const Program& program, const ExploreOptions& options, const 
   return job_name(parts);
 }
 
-void check(const ExploreOptions& options, const Overrides& overrides) {
+void check(const ExploreOptions& options) {
   const Variation& variation = options.variation;
   if (!variation.failover.empty() &&
       !variation.faults.intersects({Variation::Fault::crash, Variation::Fault::power_loss}))
     throw Refusal("--failover needs a server to fail", {}, "add --faults crash or --faults powerloss");
-  check_spares(inputs_of({options.file}, overrides),
-               {{"--counterexample", options.counterexample}, {"--html", options.html}});
+  FileGuard::add_outputs({{"--counterexample", options.counterexample}, {"--html", options.html}});
 }
 
 /// It steps through the counterexample, which spells out its own options, or else through the order written.
@@ -49,8 +48,8 @@ void save_html(const Exploration& exploration, const RunReport& as_written, cons
 }  // namespace
 
 ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
-  check(options, overrides);
-  const std::string name = Sources::name_of(options.file);
+  check(options);
+  const std::string name = input_name(options.file);
   Scenario scenario = scenario_from(name, read_script(options.file));
   const RunReport as_written = run_scenario(scenario, overrides);
   if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);

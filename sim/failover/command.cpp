@@ -38,7 +38,7 @@ ExitStatus failover_command(const FailoverOptions& options, const Overrides& ove
   if (options.files.empty())
     throw Refusal("failover needs the servers' status output", {},
                   "--collect mysql or --collect mariadb prints the queries");
-  check_spares(inputs_of(options.files, overrides), {{"--dot", options.dot}, {"--html", options.html}});
+  FileGuard::add_outputs({{"--dot", options.dot}, {"--html", options.html}});
   Fleet fleet = assemble(read_inputs(options.files, overrides), options.source);
   fleet.rules = overrides.rules;
   remove_skew(fleet);

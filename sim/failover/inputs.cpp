@@ -96,7 +96,7 @@ class InputReader {
         throw PlacedRefusal(
             Refusal("no replica status, binary log status or variables were found here", {},
                     "replsim failover --collect mysql prints the queries; a scenario's name must end in .sql"),
-            {Sources::name_of(path)});
+            {input_name(path)});
       }
     }
     if (statuses_.servers.empty()) throw Refusal("no server's status was found");
@@ -119,10 +119,10 @@ class InputReader {
 
   /// Returns whether it is a client's output.
   bool read_file(const fs::path& path, bool is_only_file) {
-    const std::string file = Sources::name_of(path);
+    const std::string file = input_name(path);
     const std::string stem = fs::path(file).stem().string();
     Sources sources;
-    std::string& text = *sources.text(sources.add(file, Sources::read(path, {}, largest_file)));
+    std::string& text = *sources.text(sources.add(file, read_text(path, {}, largest_file)));
     boost::replace_all(text, "\u00A0", " ");  // as chat programs keep a layout
     std::vector<Section> sections = sections_of(read_paste(file, text));
     if (sections.empty()) {

@@ -1,30 +1,13 @@
 #include "sim/io/output.hpp"
 
 #include <fstream>
-#include <set>
 #include <sstream>
+
+#include <unistd.h>
 
 #include "model/base/error.hpp"
 
 namespace replsim {
-
-namespace {
-
-/// Such as /dev/stdout, which can be written to but not replaced.
-bool is_special(const std::filesystem::path& path) {
-  std::error_code unknown;
-  return std::filesystem::exists(path, unknown) && !std::filesystem::is_regular_file(path, unknown);
-}
-
-/// Behind any symbolic links.
-std::filesystem::path destination(const std::filesystem::path& path) {
-  std::error_code unknown;
-  const std::filesystem::path resolved =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-  return unknown ? path : resolved;
-}
-
-}  // namespace
 
 ProgressBar::~ProgressBar() {
   if (shown_) console_.err << "\r\x1b[K" << std::flush;
@@ -48,20 +31,6 @@ void ProgressBar::show(const std::function<std::string()>& text) {
   shown_ = true;
 }
 
-void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs) {
-  std::set<std::filesystem::path> taken;
-  for (const OutputFlag& output : outputs) {
-    if (!output.path.empty() && !is_special(output.path) && !taken.insert(destination(output.path)).second)
-      throw Refusal(fmt::format("{} would overwrite another report, {}", output.flag, output.path));
-  }
-  for (const std::string& input : inputs) {
-    for (const OutputFlag& output : outputs) {
-      if (std::error_code missing; std::filesystem::equivalent(input, output.path, missing))
-        throw Refusal(fmt::format("{} would overwrite {}", output.flag, input));
-    }
-  }
-}
-
 std::string text_of(const std::function<void(std::ostream&)>& write) {
   std::ostringstream out;
   write(out);
@@ -69,9 +38,11 @@ std::string text_of(const std::function<void(std::ostream&)>& write) {
 }
 
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
-  const bool is_replaced = !is_special(path);
-  const std::filesystem::path whole = is_replaced ? destination(path) : path;
-  const std::filesystem::path partial = whole.string() + (is_replaced ? ".partial" : "");
+  FileGuard::check_is_no_input(path);
+  const bool is_replaced = !is_special_file(path);
+  const std::filesystem::path whole = is_replaced ? destination_of(path) : path;
+  const std::filesystem::path partial =
+      is_replaced ? fmt::format("{}.{}.partial", whole.string(), getpid()) : whole.string();
   const std::string text = text_of(write);
   std::ofstream file(partial, std::ios::binary);
   file << text;

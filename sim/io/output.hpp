@@ -7,6 +7,7 @@
 #include <span>
 
 #include "sim/io/console.hpp"
+#include "sim/io/file_guard.hpp"
 
 namespace replsim {
 
@@ -29,15 +30,8 @@ class ProgressBar {
   bool shown_ = false;
 };
 
-struct OutputFlag {
-  std::string_view flag;
-  const std::string& path;
-};
-/// Throws Refusal if a flag gave the path of an input, or two flags gave one path.
-void check_spares(std::span<const std::string> inputs, std::initializer_list<OutputFlag> outputs);
-
 std::string text_of(const std::function<void(std::ostream&)>& write);
-/// The file appears whole or not at all. Throws Refusal.
+/// The file appears whole or not at all. Throws Refusal, as it does for a file that the command has read.
 void save(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace replsim

@@ -61,7 +61,7 @@ Outcomes outcomes_of(const RunReport& report) {
 Baseline::Baseline(std::filesystem::path path) : path_(std::move(path)), exists_(std::filesystem::exists(path_)) {
   if (!exists_) return;
   Sources sources;
-  const std::string& text = *sources.text(sources.add(path_.string(), Sources::read(path_)));
+  const std::string& text = *sources.text(sources.add(path_.string(), read_stored_text(path_)));
   const std::string hint = "restore it, or delete it to store a new one";
   try {
     const auto document = nlohmann::json::parse(text);

@@ -185,8 +185,7 @@ void save_html(const Matrix& matrix, const Grid& grid, const std::string& path) 
 }  // namespace
 
 ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrides, const Console& console) {
-  for (const std::vector<std::string>& inputs : {options.files, options.profiles, std::vector{options.baseline}})
-    check_spares(inputs, {{"--html", options.html}, {"--junit", options.junit}});
+  FileGuard::add_outputs({{"--baseline", options.baseline}, {"--html", options.html}, {"--junit", options.junit}});
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
   std::optional<Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline);

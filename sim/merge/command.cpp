@@ -11,9 +11,9 @@ namespace {
 class Shards {
  public:
   void read(const std::string& path) {
-    const std::string name = Sources::name_of(path);
+    const std::string name = input_name(path);
     Sources sources;
-    const std::string_view text = *sources.text(sources.add(name, Sources::read(path)));
+    const std::string_view text = *sources.text(sources.add(name, read_text(path)));
     if (trim(text).empty()) throw PlacedRefusal(Refusal("it is empty", {}, "run that shard again"), {name});
     std::uint32_t number = 0;
     for (const std::string_view line : split(text, '\n')) {
@@ -81,7 +81,7 @@ Exploration merged(const std::vector<Exploration>& parts) {
 }  // namespace
 
 ExitStatus merge_command(const MergeOptions& options, const Console& console) {
-  check_spares(options.files, {{"--counterexample", options.counterexample}, {"--junit", options.junit}});
+  FileGuard::add_outputs({{"--counterexample", options.counterexample}, {"--junit", options.junit}});
   Shards shards;
   for (const std::string& path : options.files) shards.read(path);
   shards.check_complete();

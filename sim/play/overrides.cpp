@@ -39,11 +39,6 @@ void replace_options(std::vector<Option>& options, std::span<const Option> stron
   options.insert(options.end(), stronger.begin(), stronger.end());
 }
 
-std::vector<std::string> inputs_of(std::vector<std::string> files, const Overrides& overrides) {
-  if (overrides.profile) files.push_back(overrides.profile->name);
-  return files;
-}
-
 std::vector<Option> options_of(const Overrides& overrides) {
   std::vector<Option> options = overrides.profile ? parse_options(overrides.profile->options) : std::vector<Option>{};
   replace_options(options, parse_options(overrides.options));

@@ -25,9 +25,6 @@ struct OverrideWords {
 Overrides read_overrides(const OverrideWords& words);
 void check_option(const Option& option);
 
-/// The files, and the policy file if --profile names one.
-std::vector<std::string> inputs_of(std::vector<std::string> files, const Overrides& overrides);
-
 /// The policy file's options, and then those that replace them. They view the overrides.
 std::vector<Option> options_of(const Overrides& overrides);
 /// Within one list a filter may be repeated, and its values add up.

@@ -92,6 +92,10 @@ sql::StatementPtr Performance::parse(StepId step, ClientRef client) {
 
 void Performance::start(OpenClient& own, StepId step, bool may_lag) {
   own.running = step_ = step;
+  if (own.has_failed && scenario_.steps[step].continues_batch) {
+    scribe_.note(step, "this did not run, as a statement before it under the same DELIMITER failed");
+    return scribe_.finished(*std::exchange(own.running, std::nullopt), own.client.server, {});
+  }
   sql::StatementPtr statement;
   try {
     statement = parse(step, own.client);
@@ -110,6 +114,7 @@ void Performance::take(ClientRef client, std::optional<Outcome> outcome) {
   if (!outcome) return;
   OpenClient& own = *stage_.find(client);
   const Microseconds slept = outcome->slept;
+  own.has_failed = outcome->error.code != ErrorCode::none;
   scribe_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
   if (own.is_replay) close(client);
   if (slept == 0) return;

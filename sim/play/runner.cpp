@@ -63,7 +63,7 @@ RunReport run_scenario(std::string name, std::string text, const Overrides& over
 }
 
 RunReport run_file(const std::string& path, const Overrides& overrides, const Progress& progress) {
-  const std::string name = Sources::name_of(path);
+  const std::string name = input_name(path);
   try {
     return run_scenario(name, read_script(path), overrides, progress);
   } catch (const Refusal& refusal) {

@@ -31,6 +31,7 @@ struct OpenClient {
   std::uint64_t ticket = 0;                              // counts steps in the order of their submission
   std::vector<std::pair<std::uint64_t, StepId>> queued;  // behind it, each with its ticket
   bool is_replay = false;                                // it closes when its step ends
+  bool has_failed = false;                               // its last statement, so the rest of that batch is not run
 };
 
 /// All that a checkpoint saves: the world, and where the script stands in it.

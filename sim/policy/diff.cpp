@@ -120,8 +120,7 @@ std::string job_of(std::span<const Contrast> contrasts, std::span<const NamedScr
 
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console) {
   if (options.depth > deepest_search) past_limit("statements in a shape", deepest_search);
-  check_spares(std::array{options.before, options.after}, {{"--junit", options.junit}});
-  check_spares(options.files, {{"--junit", options.junit}});
+  FileGuard::add_outputs({{"--junit", options.junit}});
   const NamedPolicy after = load_policy(options.after);
   const std::vector<Contrast> contrasts = contrasts_of(load_policy(options.before), after, overrides);
   warn_of_idle_rules({after, {}, overrides.rules}, console);

@@ -57,8 +57,7 @@ void save_html(std::span<const RunReport> reports, const RunOptions& options, co
 
 ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console) {
   if (std::ranges::count(options.files, "-") > 1) throw Refusal("standard input can be read only once");
-  check_spares(inputs_of(options.files, overrides),
-               {{"--html", options.html}, {"--junit", options.junit}, {"--dot", options.dot}});
+  FileGuard::add_outputs({{"--html", options.html}, {"--junit", options.junit}, {"--dot", options.dot}});
   const auto results = std::make_shared<const std::vector<RunReport>>(run_all(options.files, overrides, console));
   if (console.results != nullptr) *console.results = results;
   const std::vector<RunReport>& reports = *results;

@@ -71,7 +71,7 @@ std::string suggest_lesson(std::string_view name) {
 std::string read_script(const std::string& name) {
   if (const Lesson* lesson = find_lesson(name)) return std::string(lesson->text);
   try {
-    return Sources::read(name);
+    return read_text(name);
   } catch (const Refusal& refusal) {
     if (is_file(name) || name.find('/') != std::string::npos) throw;
     if (parse_integer(name))

@@ -132,7 +132,7 @@ NamedPolicy load(std::string_view name, const std::filesystem::path& folder, std
   if (!is_file) return {std::string(name), Policy::named(name, name)};
   if (depth > longest_chain)
     throw Refusal(fmt::format("policy files extend one another in a circle, or more than {} deep", longest_chain));
-  std::string text = Sources::read(path, name, largest_file);
+  std::string text = read_text(path, name, largest_file);
   NamedPolicy policy = PolicyReader(path, std::move(text)).read(depth);
   policy.name = name;
   return policy;

@@ -3,6 +3,31 @@
 #include "model/base/text.hpp"
 
 namespace replsim {
+namespace {
+
+std::optional<Release> release_after(std::string_view head, std::string_view label) {
+  const std::size_t at = head.find(label);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = head.substr(at + label.size());
+  return Release::parse(trim(rest.substr(0, rest.find('\n'))));
+}
+
+}  // namespace
+
+std::optional<Release> Release::of_dump(std::string_view head) {
+  constexpr std::size_t header_bytes = 4096;
+  const std::string_view header = head.substr(0, header_bytes);
+  const std::optional<Release> release = release_after(header, "-- Server version:");  // as phpMyAdmin has it
+  return release ? release : release_after(header, "-- Server version");
+}
+
+std::optional<Release> Release::of_log_or_dump(std::string_view head) {
+  std::optional<Release> release = of_dump(head);
+  for (const std::string_view label : {", Version: ", ", server v ", "Version: '", " (mysqld "}) {
+    if (!release) release = release_after(head, label);
+  }
+  return release;
+}
 
 std::optional<Release> Release::parse(std::string_view version) {
   constexpr std::string_view disguise = "5.5.5-";  // that MariaDB puts on for old clients

@@ -11,8 +11,15 @@ struct Release {
   /// As in "8.0.33-25" or "10.11.19-MariaDB-log". Nothing if the text is no version.
   static std::optional<Release> parse(std::string_view version);
 
+  /// Of the server that a dump was taken from, if the comments at its start say.
+  static std::optional<Release> of_dump(std::string_view head);
+  /// Of the server that wrote a log or a dump, if its start says.
+  static std::optional<Release> of_log_or_dump(std::string_view head);
+
   bool is_mariadb = false;
   int number = 0;  // as in 80033
+
+  bool operator==(const Release&) const = default;
 
   /// As in "MySQL 8.0".
   std::string series() const;

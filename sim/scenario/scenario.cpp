@@ -1,6 +1,7 @@
 #include "sim/scenario/scenario.hpp"
 
 #include "model/base/text.hpp"
+#include "model/sql/multi_statement.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "sim/scenario/script_reader.hpp"
 
@@ -23,20 +24,22 @@ class ScenarioReader {
   explicit ScenarioReader(Scenario& scenario) : scenario_(scenario) {}
 
   Bookmark read_file(std::string name, std::string text, Bookmark start) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-      throw Refusal(fmt::format("{} is UTF-16", name), {}, "save it as UTF-8");
     const std::uint32_t file = scenario_.sources.add(std::move(name), std::move(text), start.line);
     blank_client_noise(*scenario_.sources.text(file));
+    if (!scenario_.dumped_from) scenario_.dumped_from = Release::of_dump(*scenario_.sources.text(file));
     open_files_.push_back(file);
     if (file == 0) scenario_.steps.reserve(scenario_.sources.line_count(file) + 1);
     ScriptReader reader(*scenario_.sources.text(file), start.delimiter, start.line);
     std::uint32_t client = start.client;
     while (const std::optional<ScriptReader::Item> item = reader.next()) {
+      using enum ScriptReader::Item::Kind;
       const Step step{item->text, file, item->line, client};
       switch (item->kind) {
-        case ScriptReader::Item::Kind::prompt: client = client_index(parse_client(item->text)); break;
-        case ScriptReader::Item::Kind::directive: read_directive(step); break;
-        case ScriptReader::Item::Kind::statement: scenario_.steps.push_back(step);
+        case prompt: client = client_index(parse_client(item->text)); break;
+        case directive: read_directive(step); break;
+        case statement: add_statements(step); break;
+        case source: reader.set_delimiter(read_sourced(step, reader.delimiter()).delimiter); break;
+        case exit: pass_over_rest(step, reader);
       }
     }
     open_files_.pop_back();
@@ -49,6 +52,34 @@ class ScenarioReader {
                                                             static_cast<std::uint32_t>(scenario_.clients.size()));
     if (is_new) scenario_.clients.push_back(client);
     return entry->second;
+  }
+
+  /// Under another delimiter than the semicolon, the client may send several statements in one piece.
+  void add_statements(Step step) {
+    blank_line_continuations(*scenario_.sources.text(step.file), step.text);
+    if (step.text.find(';') == std::string_view::npos) return scenario_.steps.push_back(step);
+    const char* counted_to = step.text.data();
+    for (const std::string_view text : sql::split_statements(step.text)) {
+      step.line += static_cast<std::uint32_t>(std::count(std::exchange(counted_to, text.data()), text.data(), '\n'));
+      step.text = text;
+      scenario_.steps.push_back(step);
+      step.continues_batch = true;
+    }
+  }
+
+  /// The client reads no further in that file. A directive there would be lost, and is refused.
+  void pass_over_rest(const Step& exit, ScriptReader& reader) {
+    std::size_t statements = 0;
+    while (const std::optional<ScriptReader::Item> item = reader.next()) {
+      if (item->kind == ScriptReader::Item::Kind::directive)
+        throw Refusal(fmt::format("this comes after the {} on line {}, which ends the script", exit.text, exit.line),
+                      item->text, "to close one connection, write .disconnect");
+      statements += item->kind == ScriptReader::Item::Kind::prompt ? 0U : 1U;
+    }
+    if (statements > 0)
+      scenario_.notes.push_back(
+          {{scenario_.sources.name(exit.file), exit.line},
+           fmt::format("this ends the script, so {} after it did not run", count_of(statements, "statement"))});
   }
 
   void add(Step step, Directive directive) {
@@ -112,16 +143,25 @@ class ScenarioReader {
     const std::filesystem::path path =
         (std::filesystem::path(scenario_.sources.name(step.file)).parent_path() / unquoted(words[0]))
             .lexically_normal();
-    for (const std::uint32_t open : open_files_) {
-      std::error_code missing;
-      if (std::filesystem::equivalent(path, scenario_.sources.name(open), missing))
-        throw Refusal(fmt::format("{} includes itself", path.string()), words[0]);
-    }
-    if (++includes_ > most_includes) past_limit("included files", most_includes, words[0]);
-    const std::string text = Sources::read(path, words[0]);
+    const std::string text = read_included(path, words[0]);
     if (words.size() == 1) read_file(path.string(), text, {.client = step.client});
     for (const std::string_view server : words.subspan(std::min<std::size_t>(words.size(), 2)))
       read_file(path.string(), text, {.client = client_index(parse_client(server))});
+  }
+
+  Bookmark read_sourced(const Step& step, std::string_view delimiter) {
+    const std::filesystem::path path = resolve_include(scenario_.sources.name(step.file), unquoted(step.text));
+    return read_file(path.string(), read_included(path, step.text), {.client = step.client, .delimiter = delimiter});
+  }
+
+  std::string read_included(const std::filesystem::path& path, std::string_view near) {
+    for (const std::uint32_t open : open_files_) {
+      std::error_code missing;
+      if (std::filesystem::equivalent(path, scenario_.sources.name(open), missing))
+        throw Refusal(fmt::format("{} includes itself", path.string()), near);
+    }
+    if (++includes_ > most_includes) past_limit("included files", most_includes, near);
+    return read_text(path, near);
   }
 
   Scenario& scenario_;

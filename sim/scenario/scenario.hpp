@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/scenario/directive.hpp"
+#include "sim/scenario/release.hpp"
 #include "sim/scenario/sources.hpp"
 
 /// A scenario as it was read. Names are views into its sources.
@@ -16,6 +17,7 @@ struct ServerDeclaration {
 /// What the servers start from, wherever in the script it is said.
 struct Declarations {
   std::string_view profile;
+  std::optional<Release> dumped_from;  // by the header of its first dump
   std::vector<Option> defaults;
   std::vector<RuleSetting> rules;
   std::vector<ServerDeclaration> servers;
@@ -38,6 +40,8 @@ struct Step {
   std::uint32_t file = 0;
   std::uint32_t line = 0;
   std::uint32_t client = 0;
+  /// It was sent in one piece with the step before, so the server runs it only if that one succeeds.
+  bool continues_batch = false;
   std::shared_ptr<const Directive> directive;  // null for a statement
 };
 
@@ -53,6 +57,7 @@ struct Scenario : Declarations {
   std::vector<Client> clients{{}};
   std::vector<Step> steps;
   std::vector<Aside> asides;
+  std::vector<Remark> notes;
   /// From .concurrent to .end.
   struct Block {
     StepId first = 0;

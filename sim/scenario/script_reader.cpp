@@ -2,45 +2,9 @@
 
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
-#include "model/sql/lexer.hpp"
+#include "model/sql/scanner.hpp"
 
 namespace replsim {
-namespace {
-
-/// The size of "mysql>" or "MariaDB [test]>" at the start of the line, or zero.
-std::size_t client_prompt_size(std::string_view line) {
-  if (line.starts_with("mysql>")) return 6;
-  const std::size_t close =
-      line.starts_with("MariaDB [") || line.starts_with("MySQL [") ? line.find("]>") : std::string_view::npos;
-  return close == std::string_view::npos ? 0 : close + 2;
-}
-
-std::size_t continuation_size(std::string_view line) {
-  const std::size_t start = std::min(line.find_first_not_of(' '), line.size());
-  return is_one_of(line.substr(start, 2), {"->", "'>", "\">", "`>"}) ? start + 2 : 0;
-}
-
-bool is_client_output(std::string_view line) {
-  constexpr std::array<std::string_view, 9> starts{
-      "Query OK", "Empty set", "Database changed", "Records: ", "Rows matched: ", "ERROR ", "+-", "|", "Bye"};
-  return std::ranges::any_of(starts, [line](std::string_view start) { return line.starts_with(start); }) ||
-         (!line.empty() && is_digit(line.front()) && line.find(" in set") != std::string_view::npos);
-}
-
-}  // namespace
-
-bool starts_with_word(std::string_view text, std::string_view word) {
-  return text.size() > word.size() && same_word(text.substr(0, word.size()), word) && is_space(text[word.size()]);
-}
-
-std::size_t ClientNoise::size_in(std::string_view line) {
-  const std::size_t prompt = client_prompt_size(line);
-  in_session_ |= prompt > 0;
-  in_vertical_output_ =
-      prompt == 0 && in_session_ && (line.starts_with("*****") || (in_vertical_output_ && !line.empty()));
-  if (!in_session_ || prompt > 0) return prompt;
-  return in_vertical_output_ || is_client_output(line) ? line.size() : continuation_size(line);
-}
 
 void blank_client_noise(std::string& text) {
   ClientNoise noise;
@@ -52,11 +16,26 @@ void blank_client_noise(std::string& text) {
   }
 }
 
+void blank_line_continuations(std::string& text, std::string_view statement) {
+  if (statement.find("\\\n") == std::string_view::npos && !statement.ends_with('\\')) return;
+  for (const sql::Lexeme& lexeme : sql::scan(statement)) {
+    const auto at = static_cast<std::size_t>(lexeme.text.data() - text.data());
+    if (lexeme.is("\\") && text[at + 1] == '\n') text[at] = ' ';
+  }
+}
+
 std::string_view ScriptReader::take(std::size_t size) {
   const std::string_view taken = text_.substr(at_, size);
   at_ += taken.size();
   for (std::size_t at = taken.find('\n'); at != std::string_view::npos; at = taken.find('\n', at + 1)) ++line_;
   return taken;
+}
+
+/// No further than a command can be long, since a dump has many statements on one line.
+std::string_view ScriptReader::rest_of_line() const {
+  constexpr std::size_t longest_command = 4096;
+  const std::string_view start = rest().substr(0, longest_command);
+  return start.substr(0, start.find('\n'));
 }
 
 std::string_view ScriptReader::take_line() { return trim(take(rest().find('\n'))); }
@@ -81,19 +60,32 @@ std::size_t ScriptReader::prompt_size() const {
   return size > 0 && (is_letter(text[0]) || text[0] == '_') && text.substr(size, 1) == ">" ? size : 0;
 }
 
-/// The client takes USE without a delimiter.
-bool ScriptReader::at_bare_use() const {
-  if (!starts_with_word(rest(), "use")) return false;
-  const std::string_view line = trim(rest().substr(0, rest().find('\n')));
-  return line.size() > 3 && line.find(delimiter_) == std::string_view::npos;
+/// Nothing for a command that only this reader need act on.
+std::optional<ScriptReader::Item> ScriptReader::take_command(const ClientCommand& command) {
+  using enum ClientCommand::Kind;
+  const std::uint32_t line = line_;
+  const std::string_view text = trim(take(command.size));
+  switch (command.kind) {
+    case use: return Item{Item::Kind::statement, text, line};
+    case exit: return Item{Item::Kind::exit, text, line};
+    case source:
+      if (command.argument.empty()) throw Refusal("source needs the name of a file", text);
+      return Item{Item::Kind::source, command.argument, line};
+    case delimiter:
+      if (command.argument.empty()) throw Refusal("DELIMITER needs a delimiter", text);
+      set_delimiter(command.argument);
+      return std::nullopt;
+    case without_effect: return std::nullopt;
+    case not_modelled: replsim::not_modelled(fmt::format("the client's command {}", command.name), text);
+    case failed_dump: break;
+  }
+  throw Refusal("the program that wrote this file reported an error, so part of it may be missing", text,
+                "make the dump again, or delete this line if the error does not matter");
 }
 
-void ScriptReader::change_delimiter() {
-  const std::string_view line = take_line();
-  const std::string_view argument = trim(line.substr(std::string_view("delimiter").size()));
-  if (argument.empty()) throw Refusal("DELIMITER needs a delimiter", line);
-  delimiter_ = argument.substr(0, argument.find_first_of(" \t"));
-  stops_[static_cast<unsigned char>(delimiter_.front())] = true;
+void ScriptReader::set_delimiter(std::string_view delimiter) {
+  delimiter_ = delimiter;
+  stops_[static_cast<unsigned char>(delimiter.front())] = true;
 }
 
 std::string_view ScriptReader::take_statement() {
@@ -141,9 +133,9 @@ std::optional<ScriptReader::Item> ScriptReader::next() {
       return Item{Item::Kind::prompt, take(size + 1).substr(0, size), line};
     } else if (text_[at_] == '.') {
       return Item{Item::Kind::directive, take_line(), line};
-    } else if (starts_with_word(rest(), "delimiter")) {
-      change_delimiter();
-    } else if (const std::string_view statement = at_bare_use() ? take_line() : take_statement(); !statement.empty()) {
+    } else if (const std::optional<ClientCommand> command = client_command_in(rest_of_line(), delimiter_)) {
+      if (std::optional<Item> item = take_command(*command)) return item;
+    } else if (const std::string_view statement = take_statement(); !statement.empty()) {
       return Item{Item::Kind::statement, statement, line};
     }
   }

@@ -1,48 +1,12 @@
 #include "sim/scenario/sources.hpp"
 
-#include <cerrno>
-#include <fstream>
-#include <iostream>
-
 #include <boost/algorithm/string/replace.hpp>
 
 #include "model/base/text.hpp"
 
 namespace replsim {
 
-Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
-  if (const auto* placed = dynamic_cast<const PlacedRefusal*>(&refusal)) otherwise = placed->place;
-  return {std::move(otherwise), refusal.what(), refusal.hint()};
-}
-
-void refuse_bare_returns(std::string_view text, const std::string& file) {
-  if (text.find('\n') == std::string_view::npos && trim(text).find('\r') != std::string_view::npos)
-    throw PlacedRefusal(Diagnostic{{file}, "the lines of this file end with CR alone", "save it with LF or CRLF"});
-}
-
-std::string Sources::read(const std::filesystem::path& path, std::string_view near, std::size_t most_bytes) {
-  std::ifstream file;
-  if (path != "-") file.open(path, std::ios::binary);
-  std::istream& in = path == "-" ? std::cin : file;
-  std::string text;
-  std::error_code unknown_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size && size > most_bytes) past_limit("bytes in one file", most_bytes, near);
-  if (!unknown_size) text.reserve(size);
-  for (std::array<char, 1U << 16U> block{}; in.read(block.data(), block.size()), in.gcount() > 0;) {
-    text.append(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (text.size() > most_bytes) past_limit("bytes in one file", most_bytes, near);
-  }
-  if (!in.eof()) {
-    const std::string cause = unknown_size ? unknown_size.message() : std::generic_category().message(errno);
-    throw Refusal(fmt::format("cannot read {}: {}", path.string(), cause), near);
-  }
-  refuse_bare_returns(text, name_of(path));
-  return text;
-}
-
 std::uint32_t Sources::add(std::string name, std::string text, std::uint32_t first_line) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (text.find('\r') != std::string::npos) boost::algorithm::replace_all(text, "\r\n", "\n");
   std::vector<std::uint32_t> line_starts{0};
   for (std::size_t at = 0; (at = text.find('\n', at)) != std::string::npos;)

@@ -22,7 +22,7 @@ class VerifyRun {
   }
 
   void verify_file(const std::string& file, const std::string& text) {
-    report(verifier_.verify(Sources::name_of(file), text, !options_.record.empty()));
+    report(verifier_.verify(input_name(file), text, !options_.record.empty()));
   }
 
   /// Only what does not agree is printed and recorded.
@@ -87,7 +87,7 @@ class VerifyRun {
 
 ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrides, const Console& console) {
   if (options.files.empty() && options.generated == 0) throw Refusal("verify needs scenarios, or --generate");
-  check_spares(inputs_of(options.files, overrides), {{"--record", options.record}});
+  FileGuard::add_outputs({{"--record", options.record}});
   std::vector<std::string> texts(options.files.size());
   std::ranges::transform(options.files, texts.begin(), [](const std::string& file) { return read_script(file); });
   const real::InterruptScope interrupts;

@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(the_report_leads_with_the_risks_that_nobody_is_warned_of) {
   BOOST_TEST(ran.out.find("topic") < ran.out.find("False alarms: 3 of the 4 warnings"));
   BOOST_TEST(run({"run", scratch.path("out/001.sql")}).out.starts_with("DIVERGED"));
   BOOST_TEST(run({"run", scratch.path("out/001-mixed.sql")}).out.starts_with("DIVERGED"));
-  BOOST_TEST(contains(Sources::read(scratch.path("junit.xml")), R"(tests="3" failures="2" errors="0")"));
+  BOOST_TEST(contains(read_text(scratch.path("junit.xml")), R"(tests="3" failures="2" errors="0")"));
 }
 
 BOOST_AUTO_TEST_CASE(an_allow_list_lets_known_risks_pass_and_no_others) {
@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(an_allow_list_lets_known_risks_pass_and_no_others) {
   BOOST_TEST(audit_log(scratch, more, {"--allow", list, "--update"}).status == 0);
   BOOST_TEST(audit_log(scratch, more, {"--allow", list}).status == 0);
   BOOST_TEST(audit_log(scratch, risk, {"--allow", list, "--target", "READ-COMMITTED"}).status == 1);
-  BOOST_TEST(Sources::read(list).starts_with("# known"));
+  BOOST_TEST(read_text(list).starts_with("# known"));
   BOOST_TEST(run({"audit", "--schema", forum, scratch.path("log"), "--allow", scratch.path("none")}).status == 2);
 }
 
@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(a_target_says_what_would_fail) {
 
 BOOST_AUTO_TEST_CASE(a_replica_may_have_other_tables_and_triggers) {
   const Scratch scratch;
-  std::string theirs = Sources::read(forum);
+  std::string theirs = read_text(forum);
   boost::algorithm::replace_first(theirs, "amount INT)", "amount INT, spare INT)");
   boost::algorithm::replace_first(theirs, "posts = posts - 1", "posts = posts - 2");
   boost::algorithm::replace_first(theirs, "KEY by_country (country),", "");
@@ -142,7 +142,7 @@ BOOST_AUTO_TEST_CASE(users_text_stays_text) {
   check_reproduces(audit_log(scratch, log)["UPDATE"]);
   const Ran ran = run({"audit", "--schema", forum, scratch.path("log"), "--junit", scratch.path("junit.xml")});
   BOOST_TEST(!contains(ran.out, "\x1b"));
-  BOOST_TEST(!contains(Sources::read(scratch.path("junit.xml")), "<b>"));
+  BOOST_TEST(!contains(read_text(scratch.path("junit.xml")), "<b>"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

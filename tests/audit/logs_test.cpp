@@ -16,7 +16,7 @@ std::string shape_of(std::string_view sql) {
   return audit::readable(folder.fold(sql, {}).shape);
 }
 
-std::string shop_log(std::string_view name) { return Sources::read(std::filesystem::path(shop) / name); }
+std::string shop_log(std::string_view name) { return read_text(std::filesystem::path(shop) / name); }
 
 Audited audit_shop(const Scratch& scratch, std::string_view log) {
   return audit_files({"--schema", shop + ".sql", scratch.write("log", log)});

@@ -18,7 +18,7 @@ std::string without_rows(const std::string& dump) {
 }
 
 void check_shop(const std::string& dump, const std::filesystem::path& log, std::size_t shapes) {
-  const auto labels = nlohmann::json::parse(Sources::read(root / "tests/data/shop-verdicts.json"));
+  const auto labels = nlohmann::json::parse(read_text(root / "tests/data/shop-verdicts.json"));
   const Audited audited = audit_files({"--schema", dump, log});
   std::size_t matched = 0;
   for (const nlohmann::json& shape : audited.json.at("statements")) {
@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(each_log_of_the_shop_gives_the_labelled_verdicts_with_or_wi
   for (const std::string shop : {"shop-mysql-8.4", "shop-mariadb-10.11"}) {
     const std::filesystem::path folder = root / "tests/data" / shop;
     const std::string dump = folder.string() + ".sql";
-    for (const std::string& schema : {dump, scratch.write("bare.sql", without_rows(Sources::read(dump)))}) {
+    for (const std::string& schema : {dump, scratch.write("bare.sql", without_rows(read_text(dump)))}) {
       check_shop(schema, folder / "general.log", 30);
       check_shop(schema, folder / "slow.log", 30);
       check_shop(schema, folder / "binlog.txt", 28);
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(each_log_of_the_shop_gives_the_labelled_verdicts_with_or_wi
 
 BOOST_AUTO_TEST_CASE(each_statement_has_the_verdict_written_above_it) {
   const std::string path = root / "tests/audit/statements.sql";
-  const std::string text = Sources::read(path);
+  const std::string text = read_text(path);
   const std::vector<std::string_view> lines = split(text, '\n');
   const Audited audited = audit_files({"--schema", forum, path});
   for (const nlohmann::json& shape : audited.json.at("statements")) {

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(a_copy_has_its_own_statement_waiting_in_mid_scan) {
 
 BOOST_AUTO_TEST_CASE(the_model_has_no_io_clock_thread_or_upward_include) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "model")) {
-    const std::string text = entry.is_regular_file() ? Sources::read(entry.path()) : "";
+    const std::string text = entry.is_regular_file() ? read_text(entry.path()) : "";
     for (const char* banned :
          {"stream>", "<random>", "<thread>", "<filesystem>", "tbb", "_clock::now", "\"sim/", "\"reports/"}) {
       BOOST_TEST(!contains(text, banned), entry.path() << " has " << banned);

@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_SUITE(recordings)
 
 BOOST_AUTO_TEST_CASE(the_model_does_what_real_servers_did_but_for_the_known_differences) {
   const std::filesystem::path folder = root / "tests/recordings";
-  const std::string known = Sources::read(folder / "known-differences.txt");
+  const std::string known = read_text(folder / "known-differences.txt");
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() != ".xz") continue;

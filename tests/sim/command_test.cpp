@@ -15,7 +15,7 @@ BOOST_AUTO_TEST_CASE(the_readme_shows_what_the_demo_prints) {
   const Ran ran = run({"run", demo()});
   BOOST_TEST(ran.status == 1);
   BOOST_TEST(ran.out.starts_with("DIVERGED"));
-  BOOST_TEST(contains(Sources::read(root / "README.md"), ran.out), ran.out);
+  BOOST_TEST(contains(read_text(root / "README.md"), ran.out), ran.out);
 }
 
 BOOST_AUTO_TEST_CASE(all_being_well_takes_one_line) {
@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(several_files_come_in_order_and_their_text_stays_text) {
   BOOST_TEST(ran.status == 2);
   BOOST_TEST(ran.out.find("hostile.sql: DIVERGED") < ran.out.find("demo.sql: DIVERGED"));
   BOOST_TEST(!contains(ran.out, "\x1b"));
-  const std::string xml = Sources::read(junit);
+  const std::string xml = read_text(junit);
   BOOST_TEST(contains(xml, R"(tests="3" failures="2" errors="1")"));
   BOOST_TEST(contains(xml, "&lt;b&gt;&amp;\\x1B"));
   std::filesystem::remove(hostile);

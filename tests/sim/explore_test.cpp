@@ -87,12 +87,12 @@ std::string random_connection(const std::string& prompt, std::size_t most) {
 BOOST_FIXTURE_TEST_SUITE(explorations, Explore)
 
 BOOST_AUTO_TEST_CASE(a_race_is_found_just_where_real_servers_had_one) {
-  const std::string lines = Sources::read(root / "tests/data/races.jsonl");
+  const std::string lines = read_text(root / "tests/data/races.jsonl");
   for (const std::string_view line : split(trim(lines), '\n')) {
     const Json race = Json::parse(line);
     const bool is_faulty = race["faulty_orders"].get<int>() > 0;
     BOOST_TEST((answer(race["scenario"]) != "holds") == is_faulty, race["name"]);
-    if (is_faulty) BOOST_TEST(!contains(Sources::read(path("found.sql")), ".hold"), race["name"]);
+    if (is_faulty) BOOST_TEST(!contains(read_text(path("found.sql")), ".hold"), race["name"]);
   }
 }
 
@@ -251,7 +251,7 @@ BOOST_AUTO_TEST_CASE(flags_that_would_mislead_or_destroy_are_refused) {
   const std::string script = write("x.sql", two_replicas + two_inserts + ".failover m");
   BOOST_TEST(run({"explore", script, "--faults", "cut", "--failover", "drain"}).status == 2);
   BOOST_TEST(run({"explore", script, "--counterexample", script}).status == 2);
-  BOOST_TEST(Sources::read(script).ends_with(".failover m"));
+  BOOST_TEST(read_text(script).ends_with(".failover m"));
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_that_finds_replicas_caught_up_is_named_among_the_bounds) {

@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(every_error_that_real_followers_gave_is_predicted_from_stat
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
     const json result = rehearsed({entry.path()});
-    const json truth = json::parse(Sources::read(entry.path() / "truth.json"))["candidates"];
+    const json truth = json::parse(read_text(entry.path() / "truth.json"))["candidates"];
     BOOST_TEST(result["candidates"].size() == truth.size());
     for (const auto& candidate : truth.items()) {
       for (const auto& real : candidate.value()["followers"].items()) {
@@ -154,7 +154,7 @@ BOOST_AUTO_TEST_CASE(runbooks_from_status_work_on_the_scenarios_that_made_it) {
         "mariadb-no-log-slave-updates", "duplicate-server-id", "tagged-gtids", "mariadb-received-not-applied"}) {
     for (const std::string& candidate : all) {
       const json runbook = rehearsed({incidents / incident, "--promote", candidate})["runbook"];
-      BOOST_TEST(faults_of(Sources::read(incidents / incident / "story.sql"), runbook, all) == "",
+      BOOST_TEST(faults_of(read_text(incidents / incident / "story.sql"), runbook, all) == "",
                  incident << " " << candidate);
     }
   }
@@ -282,7 +282,7 @@ BOOST_AUTO_TEST_CASE(without_gtids_positions_give_a_ranking_and_no_more) {
 BOOST_AUTO_TEST_CASE(the_output_of_the_collected_queries_leaves_nothing_unknown) {
   for (const std::string flavour : {"mysql", "mariadb"}) {
     const std::filesystem::path folder = root / "tests/data/collected" / flavour;
-    BOOST_TEST(run({"failover", "--collect", flavour}).out == Sources::read(folder / "queries.sql"));
+    BOOST_TEST(run({"failover", "--collect", flavour}).out == read_text(folder / "queries.sql"));
     const json result = rehearsed({folder});
     BOOST_TEST((result["status"] == 0 && result["unknowns"].empty()), result);
   }

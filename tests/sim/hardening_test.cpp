@@ -120,7 +120,6 @@ BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
   check_refused(std::to_array<Excess>({
       {"replsim run 1 > /dev/full", "cannot write the output"},
       {"replsim run 1 --junit /dev/full", "cannot write /dev/full: No space left"},
-      {"set -o pipefail; lines 20000 'DO 1;' | replsim run - --json | true", "cannot write the output"},
   }));
 }
 

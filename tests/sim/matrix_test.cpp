@@ -25,13 +25,13 @@ BOOST_AUTO_TEST_CASE(a_baseline_survives_inserted_lines_and_fails_on_a_change) {
         "\xEF\xBB\xBF-- a comment\r\nCREATE TABLE t (v CHAR(36));\r\nDO 1;\r\n  INSERT INTO t  VALUES (UUID());");
   BOOST_TEST(run(arguments).status == 0);
 
-  const std::string stored = Sources::read(path("base.json"));
+  const std::string stored = read_text(path("base.json"));
   write("a.sql", "CREATE TABLE t (v CHAR(36));\n");
   const Ran changed = run(arguments);
   BOOST_TEST(changed.status == 1);
   BOOST_TEST(
       contains(changed.out, "- divergence on source and replica in test.t (1 row) at: INSERT INTO t VALUES (UUID());"));
-  BOOST_TEST(Sources::read(path("base.json")) == stored);
+  BOOST_TEST(read_text(path("base.json")) == stored);
   BOOST_TEST(run({"matrix", path("a.sql"), "--baseline", path("base.json"), "--update"}).status == 0);
   BOOST_TEST(run(arguments).out.starts_with("UNCHANGED"));
 }
@@ -39,18 +39,18 @@ BOOST_AUTO_TEST_CASE(a_baseline_survives_inserted_lines_and_fails_on_a_change) {
 BOOST_AUTO_TEST_CASE(updating_some_cells_keeps_the_others) {
   const std::string baseline = path("base.json");
   run({"matrix", write("a.sql", tokens), write("b.sql", tokens), "--baseline", baseline});
-  const std::string stored = Sources::read(baseline);
+  const std::string stored = read_text(baseline);
   run({"matrix", path("a.sql"), "--format", "ROW", "--baseline", baseline, "--update"});
-  BOOST_TEST(Sources::read(baseline) == stored);
+  BOOST_TEST(read_text(baseline) == stored);
   BOOST_TEST(run({"matrix", write("c.sql", tokens), "--baseline", baseline}).status == 1);
 }
 
 BOOST_AUTO_TEST_CASE(updating_keeps_the_cells_of_a_lesson) {
   const std::string baseline = path("base.json");
   run({"matrix", "job-queue", "--profile", "mysql-8.4", "--baseline", baseline});
-  const std::string stored = Sources::read(baseline);
+  const std::string stored = read_text(baseline);
   run({"matrix", "job-queue", "--profile", "mysql-8.4", "--format", "ROW", "--baseline", baseline, "--update"});
-  BOOST_TEST(Sources::read(baseline) == stored);
+  BOOST_TEST(read_text(baseline) == stored);
 }
 
 BOOST_AUTO_TEST_CASE(a_policy_is_the_same_however_its_path_is_spelt) {
@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(bad_input_exits_2_and_leaves_the_baseline_alone) {
   const std::string scenario = write("a.sql", tokens);
   for (const std::string text : {"<<<<<<< HEAD\n{}", "[]", R"({"replsim_baseline": 2, "results": {}})", ""}) {
     BOOST_TEST(run({"matrix", scenario, "--baseline", write("base.json", text), "--update"}).status == 2, text);
-    BOOST_TEST(Sources::read(path("base.json")) == text);
+    BOOST_TEST(read_text(path("base.json")) == text);
   }
   BOOST_TEST(run({"matrix", path("missing.sql"), "--baseline", path("new.json")}).status == 2);
   BOOST_TEST(run({"matrix", write("b.sql", "SELEC 1;"), "--baseline", path("new.json")}).status == 2);

@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(policies_that_fix_their_formats_are_set_against_each_other)
   BOOST_TEST(result["formats"] == Json({"ROW -> STATEMENT"}));
   BOOST_TEST(cause_of(result["regressions"], demo, "ROW -> STATEMENT") == "binlog_format");
   BOOST_TEST(cause_of(result["changed_results"], "READ COMMITTED", "ROW -> STATEMENT") == "binlog_format");
-  BOOST_TEST(contains(Sources::read(path("diff.xml")), "<failure"));
+  BOOST_TEST(contains(read_text(path("diff.xml")), "<failure"));
   BOOST_TEST(run({"policy", "diff", rows, text, write("bad.sql", "SELEC 1;")}).status == 2);
   BOOST_TEST(run({"policy", "diff", rows, text, "--depth", "99"}).status == 2);
 }

@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(each_has_a_scenario_whose_result_it_decides) {
     const std::string path = root / "scenarios/rules" / (std::string(rule.name) + ".sql");
     const RunReport as_written = run_file(path);
     BOOST_TEST(as_written.verdict().starts_with("AS EXPECTED"), path << ": " << as_written.verdict());
-    const std::string text = Sources::read(path);
+    const std::string text = read_text(path);
     const bool tells_both_sides = std::ranges::any_of(split(text, '\n'), [&rule](std::string_view line) {
       return line.starts_with(".expect") && contains(line, std::string(rule.name) + "=off");
     });
@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(each_has_a_scenario_whose_result_it_decides) {
 }
 
 BOOST_AUTO_TEST_CASE(the_reference_is_that_of_the_table) {
-  BOOST_TEST((run({"policy", "list", "--markdown"}).out == Sources::read(root / "docs/rules.md")),
+  BOOST_TEST((run({"policy", "list", "--markdown"}).out == read_text(root / "docs/rules.md")),
              "run: build/replsim policy list --markdown > docs/rules.md");
 }
 

@@ -67,9 +67,8 @@ BOOST_AUTO_TEST_CASE(a_shard_that_ran_out_leaves_the_whole_inconclusive) {
 
 BOOST_AUTO_TEST_CASE(shards_may_share_a_file) {
   const std::vector<std::string> files = split({"explore", write("x.sql", lossy)}, 2);
-  BOOST_TEST(
-      merge({write("all.json", "\xEF\xBB\xBF" + Sources::read(files[1]) + "\r\n" + Sources::read(files[0]))}).status ==
-      0);
+  BOOST_TEST(merge({write("all.json", "\xEF\xBB\xBF" + read_text(files[1]) + "\r\n" + read_text(files[0]))}).status ==
+             0);
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_or_mismatched_shard_is_refused) {
@@ -81,7 +80,7 @@ BOOST_AUTO_TEST_CASE(a_missing_or_mismatched_shard_is_refused) {
   check_refused({files[0], files[1], split({"explore", script, "--no-timing"}, 3, "flag")[2]}, "another job");
   check_refused({files[0], files[1], split({"explore", write("x.sql", lossy + "DO 1;")}, 3, "edited")[2]},
                 "another job");
-  check_refused({files[0], files[1], write("cut.json", Sources::read(files[2]).substr(0, 50))}, "cut.json:1");
+  check_refused({files[0], files[1], write("cut.json", read_text(files[2]).substr(0, 50))}, "cut.json:1");
   check_refused({files[0], files[1], write("empty.json", "")}, "empty");
   for (const char* shard : {"0/2", "3/2", "1", "a/b", "1/1001"})
     BOOST_TEST(run({"explore", script, "--shard", shard}).status == 2, shard);
@@ -98,7 +97,7 @@ BOOST_AUTO_TEST_CASE(no_report_overwrites_a_shard_or_a_policy) {
   check_refused({part, "--junit", part}, "--junit would overwrite");
   const std::string policy = write("own.toml", "");
   BOOST_TEST(run({"policy", "diff", "mysql-8.4", policy, "--depth", "0", "--junit", policy}).status == 2);
-  BOOST_TEST(Sources::read(policy).empty());
+  BOOST_TEST(read_text(policy).empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

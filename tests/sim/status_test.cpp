@@ -9,7 +9,7 @@ namespace {
 
 using Edit = std::function<std::string(std::string)>;
 
-std::string sample(const std::string& name) { return Sources::read(incidents / name); }
+std::string sample(const std::string& name) { return read_text(incidents / name); }
 
 Edit replacing(const std::string& pattern, const std::string& with) {
   return [=](const std::string& text) { return std::regex_replace(text, std::regex(pattern), with); };
@@ -20,7 +20,7 @@ struct Pastes : Scratch {
   std::string edited(const std::string& incident, const Edit& edit, const std::string& only = "") const {
     for (const auto& entry : std::filesystem::directory_iterator(path(""))) std::filesystem::remove(entry);
     for (const auto& entry : std::filesystem::directory_iterator(incidents / incident)) {
-      const std::string text = Sources::read(entry);
+      const std::string text = read_text(entry);
       if (entry.path().extension() == ".txt")
         write(entry.path().filename(), only.empty() || entry.path().stem() == only ? edit(text) : text);
     }
@@ -82,8 +82,8 @@ BOOST_AUTO_TEST_CASE(one_paste_is_split_at_labels_or_where_queries_repeat) {
     for (const std::string name : {"m", "s1", "s2", "s3"}) {
       const std::filesystem::path file = entry.path() / (name + ".txt");
       if (!exists(file)) continue;
-      labelled += fmt::format("==> {}.txt <==\n{}\n", name, Sources::read(file));
-      bare += Sources::read(file) + "\n";
+      labelled += fmt::format("==> {}.txt <==\n{}\n", name, read_text(file));
+      bare += read_text(file) + "\n";
     }
     BOOST_TEST_CONTEXT(entry.path().filename()) {
       const nlohmann::json apart = rehearsed({entry.path()});
@@ -230,7 +230,7 @@ BOOST_AUTO_TEST_CASE(a_name_stays_text_in_sql_and_in_a_drawing) {
   std::filesystem::rename(path("s1.txt"), path("a'\"\nDROP.txt"));
   const Ran ran = run({"failover", folder, "--promote", "a'\"\nDROP", "--dot", path("x.dot")});
   BOOST_TEST((contains(ran.out, R"(SOURCE_HOST = 'a\'"\nDROP')") && !contains(ran.out, "\nDROP")), ran.out << ran.err);
-  BOOST_TEST(contains(Sources::read(path("x.dot")), R"(a'\"\nDROP)"));
+  BOOST_TEST(contains(read_text(path("x.dot")), R"(a'\"\nDROP)"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(real_servers_diverge_wait_and_loop_as_predicted_and_the_rec
   BOOST_TEST_REQUIRE(ran.status == 0, ran.out << ran.err);
   BOOST_TEST(contains(ran.out, "the model says DIVERGED"));
 
-  const std::vector<Json> recordings = json_lines(Sources::read(scratch.path("seen.jsonl")));
+  const std::vector<Json> recordings = json_lines(read_text(scratch.path("seen.jsonl")));
   BOOST_TEST_REQUIRE(recordings.size() == 3U);
   const Json& blocked = recordings[1]["recorded"]["steps"][3];
   BOOST_TEST((blocked["waited"] == true && blocked["error"] == 1062));

@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(every_command_that_is_shown_runs) {
   std::size_t blocks = 0;
   for (const fs::path& page : pages) {
     const Checkout checkout;
-    const std::string text = Sources::read(page);
+    const std::string text = read_text(page);
     for (const Block& block : blocks_in(text)) {
       BOOST_TEST_INFO_SCOPE(page);
       const bool is_transcript = block.lines.front().starts_with("$ ");

@@ -44,8 +44,7 @@ BOOST_AUTO_TEST_CASE(they_are_listed_in_order_and_searched) {
   const std::string found = run({"lessons", "ERRANT", "13114"}).out;
   BOOST_TEST((contains(found, "errant-and-purged") && !contains(found, "errant-transaction")));
   BOOST_TEST(run({"lessons", "zebra"}).out == "No lesson has: zebra\n");
-  BOOST_TEST(run({"lessons", "--show", "1"}).out ==
-             Sources::read(root / "scenarios/01-formats/01-statement-or-row.sql"));
+  BOOST_TEST(run({"lessons", "--show", "1"}).out == read_text(root / "scenarios/01-formats/01-statement-or-row.sql"));
 }
 
 BOOST_AUTO_TEST_CASE(each_command_takes_a_name_for_a_file) {

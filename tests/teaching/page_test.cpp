@@ -121,8 +121,7 @@ BOOST_AUTO_TEST_CASE(markup_in_data_names_and_notes_stays_text) {
   BOOST_TEST(browser.text(".story") == markup);
 
   const std::filesystem::path incident = root / "tests/data/failover/lagging-dead-source";
-  const std::string named =
-      scratch.write("<img src=x onerror=console.error(1)>.txt", Sources::read(incident / "s1.txt"));
+  const std::string named = scratch.write("<img src=x onerror=console.error(1)>.txt", read_text(incident / "s1.txt"));
   show({"failover", named, incident / "s2.txt"}, 0);
   check(".choices", "<img src=x");
   BOOST_TEST(browser.count("img") == 0);

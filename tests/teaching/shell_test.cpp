@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(what_is_saved_plays_the_same) {
   const RunReport again = run_file(scratch.path("mine.sql"));
   BOOST_TEST(again.verdict() == "AS EXPECTED: 1 check held over 3 statements");
   BOOST_TEST(again.title == "Mine");
-  BOOST_TEST(contains(Sources::read(scratch.path("mine.html")), "A remark"));
+  BOOST_TEST(contains(read_text(scratch.path("mine.html")), "A remark"));
 }
 
 BOOST_AUTO_TEST_CASE(undo_brings_back_the_default_pair) {

@@ -81,8 +81,8 @@ BOOST_AUTO_TEST_CASE(history_outlasts_the_shell_and_holds_no_password) {
   BOOST_TEST(first.status() == 0);
   Terminal second(scratch);
   second.type("\x1B[A\r", {"42"});
-  BOOST_TEST(!contains(Sources::read(scratch.path(".replsim_history")), "password"));
-  BOOST_TEST(!contains(Sources::read(scratch.path(".replsim_history")), "hunter2"));
+  BOOST_TEST(!contains(read_text(scratch.path(".replsim_history")), "password"));
+  BOOST_TEST(!contains(read_text(scratch.path(".replsim_history")), "hunter2"));
 }
 
 BOOST_AUTO_TEST_CASE(ctrl_c_drops_the_entry_and_not_the_shell) {

@@ -18,12 +18,11 @@ void refuse_unless_text(std::string_view head, const std::string& name) {
   if (head.starts_with("\376bin")) refuse("this is a binary log", "give the text that mysqlbinlog makes of it");
   if (head.starts_with("\x1F\x8B")) refuse("this file is compressed", "pipe it through zcat, and give - as its name");
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) refuse("this file is UTF-16", "save it as UTF-8");
-  refuse_bare_returns(head, name);
 }
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path) : name_(Sources::name_of(path)), in_(path == "-" ? std::cin : file_) {
+LineReader::LineReader(const std::string& path) : name_(input_name(path)), in_(path == "-" ? std::cin : file_) {
   if (path != "-") file_.open(path, std::ios::binary);
   read_block();
   if (head().starts_with("\xEF\xBB\xBF")) start_ = 3;

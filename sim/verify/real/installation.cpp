@@ -21,7 +21,7 @@ std::string mariadb_name(std::string_view name) {
 }  // namespace
 
 std::string complaint_in(const fs::path& log) {
-  const std::string text = Sources::read(log);
+  const std::string text = read_text(log);
   const std::vector<std::string_view> lines = split(trim(text), '\n');
   const auto error = std::ranges::find_if(lines, [](std::string_view line) { return line.find("ERROR") != line.npos; });
   return std::string(error != lines.end() ? *error : lines.empty() ? "" : lines.back());
@@ -31,7 +31,7 @@ Installation::Installation(const fs::path& base) : base_(fs::absolute(base)) {
   constexpr int oldest = 50'700;
   const fs::path log = folder_.path() / "version";
   run_to_end({program("mysqld"), "--no-defaults", "--version"}, log);
-  const std::string banner = Sources::read(log);
+  const std::string banner = read_text(log);
   const std::size_t start = std::min(banner.find(" Ver "), banner.size());
   const std::vector<std::string_view> words = split(trim(std::string_view(banner).substr(start)), ' ');
   const std::optional<Release> release = words.size() > 1 ? Release::parse(words[1]) : std::nullopt;

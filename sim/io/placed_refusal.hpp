@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/base/error.hpp"
+#include "reports/diagnostic.hpp"
+
+namespace replsim {
+
+/// A refusal of something other than the scenario, such as a policy file, that knows its own place.
+class PlacedRefusal : public Refusal {
+ public:
+  PlacedRefusal(const Refusal& refusal, Place where)
+      : Refusal(refusal.what(), {}, refusal.hint()), place(std::move(where)) {}
+  explicit PlacedRefusal(const Diagnostic& diagnostic)
+      : Refusal(diagnostic.message, {}, diagnostic.hint), place(diagnostic.place) {}
+
+  Place place;
+};
+
+/// `otherwise` is its place, unless it has its own.
+inline Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
+  if (const auto* placed = dynamic_cast<const PlacedRefusal*>(&refusal)) otherwise = placed->place;
+  return {std::move(otherwise), refusal.what(), refusal.hint()};
+}
+
+}  // namespace replsim
