@@ -45,6 +45,16 @@ Json json_of(const AuditedShape& shape) {
   return json;
 }
 
+/// So that a program that looks only at the verdicts sees that something is unknown.
+AuditedShape as_unknown_shape(const UnreadLines& lines) {
+  const Judgement judgement{.why = lines.why, .is_covered = false, .sql = "(not read)", .place = lines.first};
+  return {.shape = judgement.sql,
+          .count = lines.count,
+          .as_configured = judgement,
+          .as_statement = judgement,
+          .as_mixed = judgement};
+}
+
 Json json_of(AuditReport::Share share) { return {{"count", share.part}, {"of", share.whole}}; }
 
 }  // namespace
@@ -57,10 +67,18 @@ void write_json(std::ostream& out, const AuditReport& report) {
             {"false_alarms", json_of(report.false_alarms())},
             {"files", Json::array()},
             {"statements", Json::array()},
+            {"unread", Json::array()},
             {"notes", Json::array()}};
   for (const AuditedFile& file : report.files)
     json["files"].push_back({{"name", file.name}, {"form", file.form}, {"statements", file.statements}});
   for (const AuditedShape& shape : report.shapes) json["statements"].push_back(json_of(shape));
+  for (const UnreadLines& lines : report.unread) {
+    AuditedShape shape = as_unknown_shape(lines);
+    if (!report.target.empty()) shape.on_target = shape.as_configured;
+    json["statements"].push_back(json_of(shape));
+    json["unread"].push_back(
+        {{"file", lines.first.file}, {"line", lines.first.line}, {"count", lines.count}, {"why", lines.why}});
+  }
   for (const Remark& note : report.notes)
     json["notes"].push_back({{"file", note.place.file}, {"line", note.place.line}, {"text", note.text}});
   if (!report.target.empty()) {

@@ -28,8 +28,14 @@ ExitStatus AuditedShape::status() const {
   return worse(status_of(as_configured), on_target ? status_of(*on_target) : ExitStatus::ok);
 }
 
+std::uint64_t AuditReport::unread_lines() const {
+  std::uint64_t count = 0;
+  for (const UnreadLines& lines : unread) count += lines.count;
+  return count;
+}
+
 AuditReport::Share AuditReport::coverage() const {
-  Share share;
+  Share share{0, unread_lines()};
   for (const AuditedShape& shape : shapes) {
     share.whole += shape.count;
     share.part += shape.as_configured.is_covered ? shape.count : 0;
@@ -54,7 +60,7 @@ AuditReport::Share AuditReport::false_alarms() const {
 }
 
 ExitStatus AuditReport::status() const {
-  ExitStatus status = ExitStatus::ok;
+  ExitStatus status = unread.empty() ? ExitStatus::ok : ExitStatus::inconclusive;
   for (const AuditedShape& shape : shapes) status = worse(status, shape.is_allowed ? ExitStatus::ok : shape.status());
   return status;
 }

@@ -64,7 +64,7 @@ struct AuditedShape {
 
 struct AuditedFile {
   std::string name;
-  std::string_view form;
+  std::string form;
   std::uint64_t statements = 0;
 };
 
@@ -80,13 +80,15 @@ struct AuditReport {
   std::vector<AuditedFile> files;
   std::vector<AuditedShape> shapes;  // the worst first; then unwarned risks and false alarms; then the most frequent
   std::vector<KeylessTable> keyless;
+  std::vector<UnreadLines> unread;
   std::vector<Remark> notes;
 
   struct Share {
     std::uint64_t part = 0;
     std::uint64_t whole = 0;
   };
-  /// Of the statements.
+  std::uint64_t unread_lines() const;
+  /// Of the input, in which each unread line counts as a statement.
   Share coverage() const;
   /// Of the error log's warnings: those counted in it if one was given, and else those that the workload would cause.
   Share false_alarms() const;

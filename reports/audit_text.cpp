@@ -86,6 +86,11 @@ void write_change(std::ostream& out, std::size_t number, const AuditedShape& sha
               fmt::format("{}; {}", outcome_text(shape.as_configured), warning_text(shape.as_configured, false)));
 }
 
+std::string text_of(const UnreadLines& lines) {
+  return fmt::format("{}:{}{}: {}", lines.first.file, lines.first.line,
+                     lines.count == 1 ? "" : fmt::format(" and {}", count_of(lines.count - 1, "more line")), lines.why);
+}
+
 class AuditWriter {
  public:
   AuditWriter(std::ostream& out, const AuditReport& report, TerminalStyle style)
@@ -93,6 +98,8 @@ class AuditWriter {
 
   void write(bool lists_all) {
     write_summary();
+    if (!report_.unread.empty()) write_title("Not read");
+    for (const UnreadLines& lines : report_.unread) write_wrapped(out_, " ", "   ", printable(text_of(lines)));
     const auto is = [](Safety safety) {
       return [safety](const AuditedShape& shape) { return !shape.is_allowed && shape.as_configured.safety == safety; };
     };
@@ -141,11 +148,17 @@ class AuditWriter {
     if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
     if (!report_.target.empty())
       verdict += printable(fmt::format("; {} fail with {}", count(&AuditedShape::fails_on_target), report_.target));
+    if (!report_.unread.empty()) {
+      const Place& first = report_.unread.front().first;
+      verdict = printable(fmt::format("INCOMPLETE: {} not read, starting at {}:{}. The rest has {}",
+                                      count_of(report_.unread_lines(), "line"), first.file, first.line, verdict));
+    }
     out_ << headline(verdict, report_.status() == ExitStatus::ok, style_) << '\n';
     const AuditReport::Share covered = report_.coverage();
-    out_ << printable(fmt::format("{} in {}, {} of them covered; {} with binlog_format={}\n",
-                                  count_of(covered.whole, "statement"), count_of(report_.shapes.size(), "shape"),
-                                  percentage(covered), report_.profile, report_.format));
+    out_ << printable(fmt::format("{} in {}, {} of the input covered; {} with binlog_format={}\n",
+                                  count_of(covered.whole - report_.unread_lines(), "statement"),
+                                  count_of(report_.shapes.size(), "shape"), percentage(covered), report_.profile,
+                                  report_.format));
     for (const AuditedFile& file : report_.files)
       out_ << printable(fmt::format("  {}: {}, {}\n", file.name, file.form, count_of(file.statements, "statement")));
     if (report_.has_error_log() && report_.files.size() == 1)
@@ -216,6 +229,9 @@ std::vector<TestCase> test_cases_of(const AuditReport& report) {
                      shape.is_allowed ? ExitStatus::ok : shape.status(),
                      fmt::format("{}: {}", outcome_text(judgement), judgement.why), text.str()});
   }
+  for (const UnreadLines& lines : report.unread)
+    cases.push_back(
+        {"replsim.audit", "all of " + lines.first.file + " is read", ExitStatus::inconclusive, text_of(lines)});
   return cases;
 }
 

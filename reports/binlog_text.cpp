@@ -3,7 +3,9 @@
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
 #include "model/exec/statement.hpp"
+#include "model/sql/secrets.hpp"
 #include "reports/events.hpp"
+#include "reports/page.hpp"
 
 namespace replsim {
 namespace {
@@ -12,7 +14,15 @@ namespace {
 std::string on_one_line(std::string text) {
   std::ranges::replace_if(
       text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return text;
+  return printable(text);
+}
+
+/// As `printable`, but with its tabs.
+std::string printable_sql(std::string_view sql) {
+  std::string text;
+  for (std::size_t tab = 0; (tab = sql.find('\t')) != std::string_view::npos; sql.remove_prefix(tab + 1))
+    text += printable(sql.substr(0, tab)) + '\t';
+  return text + printable(sql);
 }
 
 class BinlogWriter {
@@ -49,7 +59,7 @@ class BinlogWriter {
     out_ << fmt::format("#{:02}{:02}{:02} {} server id {}\t{}\n", time.year % 100, time.month, time.day,
                         format_time(time.time_of_day, 0), group_->server_id, description);
   }
-  void statement(std::string_view sql) { out_ << sql << "/*!*/;\n"; }
+  void statement(std::string_view sql) { out_ << printable_sql(sql) << "/*!*/;\n"; }
   void marker(std::string_view word) {
     header("Query");
     statement(word);
@@ -79,7 +89,7 @@ class BinlogWriter {
             fmt::format("SET @@session.auto_increment_increment={}, @@session.auto_increment_offset={}",
                         number(Variable::auto_increment_increment), number(Variable::auto_increment_offset)));
     setting("zone", fmt::format("SET @@session.time_zone='{}'", format_time_zone(number(Variable::time_zone))));
-    out_ << query.text.view << '\n';
+    out_ << printable_sql(sql::mask_secrets(query.text.view)) << '\n';
     statement("");
   }
 
@@ -87,7 +97,7 @@ class BinlogWriter {
     if (!row) return;
     out_ << "### " << clause << '\n';
     for (std::size_t at = 0; at < row.size(); ++at) {
-      if ((rows.*has)(at)) out_ << fmt::format("###   @{}={}\n", at + 1, row[at].to_literal());
+      if ((rows.*has)(at)) out_ << fmt::format("###   @{}={}\n", at + 1, printable_sql(row[at].to_literal()));
     }
   }
 

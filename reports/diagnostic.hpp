@@ -11,7 +11,8 @@ struct Place {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
-  std::string text;  // of the line, with its secrets masked
+  std::string text;           // of the line, with its secrets masked
+  bool is_in_secret = false;  // so a message must not quote what stands there
 };
 
 /// Bad input, or input that the model does not cover.

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
 #include "model/exec/statement.hpp"
+#include "model/sql/secrets.hpp"
 
 namespace replsim {
 
@@ -19,7 +20,7 @@ std::vector<ContextEvent> context_of(const Inputs& inputs) {
 }
 
 std::string event_name(const Event& event) {
-  if (const Query* query = event.query()) return fmt::format("Query: {}", query->text.view);
+  if (const Query* query = event.query()) return fmt::format("Query: {}", sql::mask_secrets(query->text.view));
   return fmt::format("{}: {}", type_of(*event.rows()), event.rows()->table->name.qualified());
 }
 

@@ -65,11 +65,13 @@ ExitStatus Exploration::status() const {
 std::string Exploration::verdict() const {
   if (!violations.empty())
     return fmt::format("VIOLATED in a schedule of {}", count_of(violations.front().timeline.size(), "step"));
+  const std::string opening = failures.empty() ? "" : failures + ", in the order written; ";
   if (!bound_reached.empty())
-    return fmt::format("INCONCLUSIVE: no violation in {}, but {}", count_of(states, "state"), bound_reached);
+    return opening + fmt::format("INCONCLUSIVE: no violation in {}, but {}", count_of(states, "state"), bound_reached);
   if (is_sampled)
-    return fmt::format("INCONCLUSIVE: no violation in {}, which is only a sample", count_of(ends, "random schedule"));
-  return fmt::format("HOLDS for all schedules of {}, within these bounds", orders_of(orders));
+    return opening +
+           fmt::format("INCONCLUSIVE: no violation in {}, which is only a sample", count_of(ends, "random schedule"));
+  return opening + fmt::format("HOLDS for all schedules of {}, within these bounds", orders_of(orders));
 }
 
 void write_exploration(std::ostream& out, const Exploration& exploration, TerminalStyle style) {
@@ -84,6 +86,7 @@ void write_exploration(std::ostream& out, const Exploration& exploration, Termin
   write_field(out, "Work",
               fmt::format("{}, {} and {} run to the end", count_of(exploration.states, "state"),
                           count_of(exploration.transitions, "transition"), count_of(exploration.ends, "schedule")));
+  for (const std::string& note : exploration.notes) write_field(out, "Note", note);
 }
 
 void write_exploration_json(std::ostream& out, const Exploration& exploration) {
@@ -98,7 +101,8 @@ void write_exploration_json(std::ostream& out, const Exploration& exploration) {
                 {"orders", exploration.orders < 1e15 ? Json(static_cast<std::uint64_t>(exploration.orders))
                                                      : Json(exploration.orders)},
                 {"bounds", exploration.bounds},
-                {"assumptions", assumptions}};
+                {"assumptions", assumptions},
+                {"notes", exploration.notes}};
   if (!exploration.violations.empty()) {
     const Violation& violation = exploration.violations.front();
     document.update({{"timeline", Json::array()},

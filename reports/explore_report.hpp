@@ -35,6 +35,9 @@ struct Exploration {
   std::uint64_t transitions = 0;
   std::uint64_t ends = 0;
   std::size_t visited_bytes = 0;
+  // These two are of the run in the order written.
+  std::string failures;
+  std::vector<std::string> notes;
 
   ExitStatus status() const;
   std::string verdict() const;

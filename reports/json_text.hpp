@@ -9,7 +9,8 @@ namespace replsim {
 
 using Json = nlohmann::ordered_json;
 
-inline std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+/// On one line, with every control character escaped, since JSON is read at terminals too.
+std::string dump(const Json& value);
 
 template <typename T>
 Json or_null(const std::optional<T>& value) {

@@ -11,14 +11,15 @@ using Cells = std::span<const MatrixCell>;
 /// Each verdict that is not a pass is spelt out once under its file's grid, and numbered in its cells.
 std::string mark_of(const MatrixCell& cell, std::vector<std::string>& footnotes) {
   if (!cell.exists) return "-";
-  if (cell.status == ExitStatus::ok) return cell.verdict.starts_with("AS EXPECTED") ? "as expected" : "ok";
+  if (cell.status == ExitStatus::ok && !cell.has_failed_statement)
+    return cell.verdict.starts_with("AS EXPECTED") ? "as expected" : "ok";
   auto note = std::ranges::find(footnotes, cell.verdict);
   if (note == footnotes.end()) note = footnotes.insert(note, cell.verdict);
   return fmt::format("{} [{}]", cell.verdict.substr(0, cell.verdict.find(':')), note - footnotes.begin() + 1);
 }
 
 void write_grid(std::ostream& out, Cells cells, std::span<const std::string> formats, TerminalStyle style) {
-  constexpr std::size_t column = 20;
+  constexpr std::size_t column = 22;
   std::size_t margin = 0;
   for (const MatrixCell& cell : cells) margin = std::max(margin, width_of(printable(cell.row)) + 4);
   std::string heading(margin, ' ');
@@ -29,7 +30,8 @@ void write_grid(std::ostream& out, Cells cells, std::span<const std::string> for
     const bool is_last = (at + 1) % formats.size() == 0;
     const std::string mark = mark_of(cells[at], footnotes);
     if (at % formats.size() == 0) out << padded("  " + printable(cells[at].row), margin);
-    out << headline(padded(mark, is_last ? 0 : column), cells[at].status == ExitStatus::ok, style)
+    out << headline(padded(mark, is_last ? 0 : column),
+                    cells[at].status == ExitStatus::ok && !cells[at].has_failed_statement, style)
         << (is_last ? "\n" : "");
   }
   for (std::size_t at = 0; at < footnotes.size(); ++at) write_field(out, fmt::format("[{}]", at + 1), footnotes[at]);
@@ -59,11 +61,19 @@ ExitStatus Matrix::status() const {
 }
 
 std::string Matrix::verdict() const {
+  const auto failing = static_cast<std::size_t>(std::ranges::count_if(cells, &MatrixCell::has_failed_statement));
   const std::string counts =
-      fmt::format("{} ok, {} with faults, {} without a verdict", count_with(cells, ExitStatus::ok),
-                  count_with(cells, ExitStatus::fault), count_with(cells, ExitStatus::bad_input));
+      fmt::format("{}{} ok, {} with faults, {} without a verdict",
+                  failing == 0 ? "" : fmt::format("{} with failed statements, ", failing),
+                  count_with(cells, ExitStatus::ok) - failing, count_with(cells, ExitStatus::fault),
+                  count_with(cells, ExitStatus::bad_input));
   if (baseline == Baseline::stored) return fmt::format("STORED in {}: {}", baseline_file, counts);
-  if (baseline == Baseline::none) return fmt::format("{}: {}", status() == ExitStatus::ok ? "OK" : "NOT OK", counts);
+  if (baseline == Baseline::none)
+    return fmt::format("{}: {}",
+                       status() != ExitStatus::ok ? "NOT OK"
+                       : failing > 0              ? "STATEMENT FAILED"
+                                                  : "OK",
+                       counts);
   if (changes.empty()) return fmt::format("UNCHANGED since {}: {}", baseline_file, counts);
   return fmt::format("CHANGED since {} in {}: now {}", baseline_file, count_of(changes.size(), "cell"), counts);
 }
@@ -97,7 +107,11 @@ void write_matrix_json(std::ostream& out, const Matrix& matrix) {
   for (const MatrixCell& cell : matrix.cells) {
     if (!cell.exists) continue;
     Json entry = place_of(cell);
-    entry.update({{"status", static_cast<int>(cell.status)}, {"verdict", cell.verdict}, {"outcomes", cell.outcomes}});
+    entry.update({{"status", static_cast<int>(cell.status)},
+                  {"verdict", cell.verdict},
+                  {"outcomes", cell.outcomes},
+                  {"notes", cell.notes},
+                  {"statement_failed", cell.has_failed_statement}});
     document["cells"].push_back(std::move(entry));
   }
   for (const BaselineChange& change : matrix.changes) {

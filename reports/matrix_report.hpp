@@ -15,10 +15,11 @@ struct MatrixCell {
   std::string format;
   bool exists = true;  // not where the release lacks an option that the cell sets
   ExitStatus status = ExitStatus::ok;
+  bool has_failed_statement = false;  // and nothing worse
   std::string verdict;
   std::optional<Diagnostic> refusal;
   Outcomes outcomes;
-  std::vector<std::string> notes;  // on what the scenario keeps the cell from setting
+  std::vector<std::string> notes;
 
   std::string name() const { return row + ' ' + format; }
 };

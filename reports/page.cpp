@@ -10,6 +10,11 @@
 
 namespace replsim {
 
+bool is_direction_control(std::string_view character) {
+  return (character >= "\xE2\x80\xAA" && character <= "\xE2\x80\xAE") ||
+         (character >= "\xE2\x81\xA6" && character <= "\xE2\x81\xA9");
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
@@ -17,7 +22,7 @@ std::string printable(std::string_view text) {
     const std::string_view character = text.substr(0, size);
     const bool is_control = (is_ascii(character[0]) && (character[0] < ' ' || character[0] == '\x7F')) ||
                             (character >= "\xC2\x80" && character < "\xC2\xA0") || character == "\xEF\xBF\xBE" ||
-                            character == "\xEF\xBF\xBF";
+                            character == "\xEF\xBF\xBF" || is_direction_control(character);
     if (character == "\t") {
       result += ' ';
     } else if (character == "\n" || (!is_control && decode(character, Charset::utf8mb4))) {

@@ -13,6 +13,8 @@ struct TerminalStyle {
   bool names_file = false;  // before the verdict, as when several files are run
 };
 
+/// Whether one character of UTF-8 reorders the text around it, and so can disguise that.
+bool is_direction_control(std::string_view character);
 /// Valid UTF-8 with no control characters but line feeds, so that users' data cannot drive a terminal or break XML.
 std::string printable(std::string_view text);
 

@@ -119,6 +119,7 @@ void write_diff_json(std::ostream& out, const PolicyDiff& diff) {
               {"shapes", diff.shapes},
               {"runs", diff.runs},
               {"left_out", diff.left_out},
+              {"not_exercised", diff.not_exercised()},
               {"notes", diff.notes}};
   for (const char* list : lists) fields[list] = Json::array();
   for (const PolicyChange& change : diff.changes)

@@ -99,8 +99,19 @@ std::size_t PolicyDiff::count(ChangeKind kind) const {
   return cases;
 }
 
+std::vector<std::string> PolicyDiff::not_exercised() const {
+  std::set<std::string> names = differing;
+  for (const PolicyChange& change : changes) {
+    for (const PolicyDifference& cause : change.causes) names.erase(std::string(cause.name));
+  }
+  return {names.begin(), names.end()};
+}
+
 std::string PolicyDiff::verdict() const {
-  if (changes.empty()) return fmt::format("NO CHANGE from {} to {}", before, after);
+  if (differing.empty()) return fmt::format("NO CHANGE from {} to {}", before, after);
+  if (changes.empty())
+    return fmt::format("NOT EXERCISED from {} to {}: no case that was compared depends on {}", before, after,
+                       one_line(join(not_exercised(), ", "), page_width));
   const std::size_t regressions = count(ChangeKind::regression);
   return fmt::format(
       "{} from {} to {}: {} broken and {} fixed; results change in {}, warnings in {} and only the log in {}",
@@ -131,6 +142,11 @@ void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style) 
       << fmt::format("Compared {} up to depth {}, {} kinds of statement and {}, under {}.\n",
                      count_of(diff.shapes, "shape"), diff.depth, diff.statement_kinds - diff.left_out.size(),
                      count_of(diff.files, "file"), join(diff.formats, ", "));
+  if (const std::vector<std::string> names = diff.not_exercised(); !names.empty())
+    write_wrapped(out, "Not exercised:", " ",
+                  join(names, ", ") +
+                      ". The built-in cases have no crash, power loss, lag or failover. To try a change "
+                      "under those, name a scenario that has them, or run replsim explore --faults.");
   for (const auto& [name, why] : diff.left_out) out << fmt::format("Left out {}: {}\n", name, printable(why));
   for (const std::string& note : diff.notes) out << printable(fmt::format("note: {}\n", note));
   for (const PolicyChange& change : diff.changes) {

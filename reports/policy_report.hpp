@@ -86,9 +86,12 @@ struct PolicyDiff {
   std::size_t runs = 0;
   std::map<std::string, std::string> left_out;  // kinds of statement, and why
   std::set<std::string> notes;
+  std::set<std::string> differing;  // the rules and options in which the two policies differ
   std::vector<PolicyChange> changes;
 
   std::size_t count(ChangeKind kind) const;
+  /// Those of `differing` that changed no case. They may still matter after a crash, under lag, or for other SQL.
+  std::vector<std::string> not_exercised() const;
   ExitStatus status() const { return count(ChangeKind::regression) > 0 ? ExitStatus::fault : ExitStatus::ok; }
   std::string verdict() const;
 };

@@ -21,6 +21,21 @@ std::string_view headline(FindingKind kind) {
   }
 }
 
+std::string agreement_of(const RunReport& report, const std::string& work) {
+  const auto has = [&report](FindingKind kind) {
+    return std::ranges::count(report.findings, kind, &Finding::kind) > 0;
+  };
+  if (has(FindingKind::behind))
+    return fmt::format("no fault after {}, but a replica is behind and was not compared", work);
+  std::vector<std::string> agreements;
+  for (const auto& [source, replica] : report.compared)
+    agreements.push_back(fmt::format("{} agrees with {}", report.world.name_of(replica), report.world.name_of(source)));
+  if (agreements.empty()) return fmt::format("ran {}; there is no replica to compare", work);
+  return fmt::format("{} after {}{}",
+                     agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work,
+                     has(FindingKind::filtered) ? ", but for what is left out on purpose" : "");
+}
+
 }  // namespace
 
 std::string count_of(std::size_t count, std::string_view noun) {
@@ -50,22 +65,28 @@ std::string RunReport::verdict() const {
   }
   if (const auto fault = std::ranges::find_if(findings, is_unexpected_fault); fault != findings.end()) {
     const auto more = static_cast<std::size_t>(std::ranges::count_if(findings, is_unexpected_fault)) - 1;
-    return fmt::format("{}: {}{}", headline(fault->kind), fault->summary,
-                       more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")));
+    return fmt::format("{}: {}{}{}", headline(fault->kind), fault->summary,
+                       more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")),
+                       error_count == 0 ? "" : fmt::format("; {} failed too", count_of(error_count, "statement")));
   }
-  const std::string work =
-      count_of(steps.size(), "statement") + (error_count == 0 ? "" : fmt::format(" ({} failed)", error_count));
+  const std::string work = count_of(steps.size(), "statement");
   if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
-  if (std::ranges::count(findings, FindingKind::behind, &Finding::kind) > 0)
-    return fmt::format("OK: no fault after {}, but a replica is behind and was not compared", work);
-  std::vector<std::string> agreements;
-  for (const auto& [source, replica] : compared)
-    agreements.push_back(fmt::format("{} agrees with {}", world.name_of(replica), world.name_of(source)));
-  const bool has_filters = std::ranges::count(findings, FindingKind::filtered, &Finding::kind) > 0;
-  if (agreements.empty()) return fmt::format("OK: ran {}; there is no replica to compare", work);
-  return fmt::format("OK: {} after {}{}",
-                     agreements.size() > 3 ? "every replica agrees with its source" : join(agreements, ", "), work,
-                     has_filters ? ", but for what is left out on purpose" : "");
+  return (error_count == 0 ? "OK: " : failures() + "; ") + agreement_of(*this, work);
+}
+
+std::string RunReport::failures() const {
+  if (errors.empty()) return "";
+  const Remark& first = errors.front();
+  return fmt::format("STATEMENT FAILED: error {} at {}line {}{}", first.text.substr(0, first.text.find(':')),
+                     first.place.file == file ? "" : first.place.file + ' ', first.place.line,
+                     error_count == 1 ? "" : fmt::format(", and {} more", error_count - 1));
+}
+
+std::vector<std::string> notes_of(const RunReport& report) {
+  std::vector<std::string> notes;
+  for (const Remark& note : report.notes)
+    notes.push_back(note.place.line == 0 ? note.text : fmt::format("line {}: {}", note.place.line, note.text));
+  return notes;
 }
 
 }  // namespace replsim

@@ -118,10 +118,14 @@ struct RunReport {
   bool has_expectations = false;
 
   ExitStatus status() const;
+  /// Such as "STATEMENT FAILED: error 1062 at line 5", if any failed that no .expect allows. Else empty.
+  std::string failures() const;
   /// One line that says how it went.
   std::string verdict() const;
 };
 
+/// Each with its line.
+std::vector<std::string> notes_of(const RunReport& report);
 std::string count_of(std::size_t count, std::string_view noun);
 /// The line with which the mysql client ends its answer.
 std::string summary_of(const Outcome& outcome);

@@ -9,8 +9,8 @@ namespace replsim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineEntry, lane, text, line, waited, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Violation, timeline, scenario, report, report_json)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exploration, file, bounds, orders, is_sampled, violations, bound_reached, reordered,
-                                   states, transitions, ends, visited_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exploration, file, failures, notes, bounds, orders, is_sampled, violations,
+                                   bound_reached, reordered, states, transitions, ends, visited_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Behaviour, faults, log, warnings, results, rows_differing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeExample, before, after, old_scenario, new_scenario)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange::Case, name, format)
@@ -32,7 +32,7 @@ inline void from_json(const nlohmann::json& json, PolicyDifference& difference) 
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange, kind, causes, count, cases, example)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyDiff, before, after, depth, shapes, statement_kinds, files, formats, runs,
-                                   left_out, notes)
+                                   left_out, notes, differing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartialDiff, diff, pieces)
 
 namespace {

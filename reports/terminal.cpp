@@ -62,8 +62,8 @@ class Writer {
   void write() {
     const bool ok = report_.status() == ExitStatus::ok;
     if (style_.names_file) out_ << printable(report_.file) << ": ";
-    out_ << headline(printable(report_.verdict()), ok, style_) << '\n';
-    if (ok && style_.names_file) return;
+    out_ << headline(printable(report_.verdict()), ok && report_.errors.empty(), style_) << '\n';
+    if (ok && style_.names_file) return write_errors_and_notes();
     for (const Check& check : report_.checks) {
       if (check.failure.empty()) continue;
       out_ << '\n'
@@ -120,7 +120,7 @@ class Writer {
   }
 
   void remark(std::string_view label, const std::optional<Place>& place, std::string_view text) {
-    if (!std::exchange(has_remarks_, true)) out_ << '\n';
+    if (!std::exchange(has_remarks_, true) && !style_.names_file) out_ << '\n';
     out_ << paint(std::string(label), fg(fmt::terminal_color::yellow)) << ": "
          << (place && place->line != 0 ? where(*place) + ": " : "") << one_line(text, 2 * page_width) << '\n';
   }
@@ -137,6 +137,10 @@ class Writer {
     }
     if (warnings > most_warnings)
       remark("warning", std::nullopt, fmt::format("and {} more; --json lists them", warnings - most_warnings));
+    write_errors_and_notes();
+  }
+
+  void write_errors_and_notes() {
     for (const Remark& error : report_.errors) remark("error", error.place, error.text);
     if (report_.error_count > report_.errors.size())
       remark("error", std::nullopt,

@@ -342,9 +342,10 @@ class CommandLine {
     CLI::App& command =
         add_command(policy, "diff", "Find what a change of policy breaks or fixes",
                     [this](const Overrides& overrides) { return policy_diff_command(diff_, overrides, console_); });
-    command.add_option("old", diff_.before, "A profile or policy file")->required()->type_name("POLICY");
+    command.add_option("old", diff_.before, "A profile, policy file or my.cnf")->required()->type_name("POLICY");
     command.add_option("new", diff_.after, "Likewise")->required()->type_name("POLICY");
     command.add_option("files", diff_.files, "Scenarios to compare as well")->type_name("FILE");
+    command.add_option("--profile", words_.profile, "The release that reads a my.cnf")->type_name("NAME");
     command.add_option("--depth", diff_.depth, "The most statements in a transaction")->capture_default_str();
     command.add_flag("--json", diff_.json, "Print the result as JSON");
     add_shard(command, diff_.shard)->excludes(add_junit(command, diff_.junit));

@@ -177,6 +177,16 @@ constexpr std::string_view inert_in_servers =
     "replica_sql_verify_checksum report_host skip_name_resolve slow_query_log slow_query_log_file socket "
     "source_verify_checksum sync_relay_log table_definition_cache table_open_cache thread_cache_size tmpdir";
 
+/// Where a server keeps its files, whom it listens to, and how it tunes its I/O, as packages' option files set them.
+constexpr std::string_view inert_in_option_files =
+    "authentication_policy character_sets_dir core_file default_authentication_plugin external_locking host_cache "
+    "host_cache_size innodb_flush_neighbors innodb_io_capacity_max innodb_log_files_in_group innodb_open_files "
+    "innodb_read_io_threads innodb_thread_concurrency innodb_use_native_aio innodb_write_io_threads lc_messages_dir "
+    "log_bin_index log_slow_admin_statements log_timestamps myisam_recover_options mysqlx mysqlx_bind_address "
+    "mysqlx_port mysqlx_socket plugin_dir provider_bzip2 provider_lz4 provider_lzma provider_lzo provider_snappy "
+    "query_cache_limit relay_log_index report_port require_secure_transport secure_file_priv ssl ssl_ca ssl_cert "
+    "ssl_cipher ssl_key symbolic_links thread_stack tls_version user";
+
 /// Known to matter, so named as a gap rather than as a slip.
 constexpr std::string_view uncovered =
     "binlog_alter_two_phase concurrent_insert debug debug_dbug debug_sync default_master_connection "
@@ -188,6 +198,7 @@ std::vector<VariableInfo> list_variables() {
   std::vector<VariableInfo> variables(modelled.begin(), modelled.end());
   for (const std::string_view name : split(inert_in_sessions, ' ')) variables.push_back({name, V::none, both});
   for (const std::string_view name : split(inert_in_servers, ' ')) variables.push_back({name, V::none, global});
+  for (const std::string_view name : split(inert_in_option_files, ' ')) variables.push_back({name, V::none, startup});
   return variables;
 }
 
@@ -207,14 +218,23 @@ std::span<const VariableInfo> all_variables() {
   return variables;
 }
 
-const VariableInfo& variable_named(std::string_view name, std::string_view near) {
-  const std::string spelling = modern_spelling(name);
+const VariableInfo* find_variable(std::string_view spelling) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, const VariableInfo*> index;
     for (const VariableInfo& variable : all_variables()) index.emplace(variable.name, &variable);
     return index;
   }();
-  if (const auto found = by_name.find(spelling); found != by_name.end()) return *found->second;
+  const auto found = by_name.find(spelling);
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+bool is_known_variable(std::string_view spelling) {
+  return find_variable(spelling) != nullptr || index_of_word(spelling, split(uncovered, ' '));
+}
+
+const VariableInfo& variable_named(std::string_view name, std::string_view near) {
+  const std::string spelling = modern_spelling(name);
+  if (const VariableInfo* found = find_variable(spelling)) return *found;
   std::vector<std::string_view> names = split(uncovered, ' ');
   if (index_of_word(spelling, names)) not_modelled(fmt::format("the variable {}", name), near);
   for (const VariableInfo& variable : all_variables()) names.push_back(variable.name);

@@ -272,16 +272,19 @@ constexpr auto mysql_5_0 = std::to_array<RuleValue>({
     {reads_old_row_events, "off"},
 });
 
+constexpr Profile::OptionFiles old_option_files{.takes_abbreviations = true};
+constexpr Profile::OptionFiles mariadb_option_files{"mysqld server mariadb mariadbd client-server galera", true};
+
 constexpr auto profiles = std::to_array<Profile>({
-    {"mysql-5.0", "mysql-5.1.30", mysql_5_0, Standing::unverified},
-    {"mysql-5.1.30", "mysql-5.1.37", mysql_5_1_30, Standing::historical},
-    {"mysql-5.1.37", "mysql-5.1.40", mysql_5_1_37, Standing::historical},
-    {"mysql-5.1.40", "mysql-5.1.41", mysql_5_1_40, Standing::historical},
-    {"mysql-5.1.41", "mysql-5.7", mysql_5_1_41, Standing::historical},
+    {"mysql-5.0", "mysql-5.1.30", mysql_5_0, Standing::unverified, old_option_files},
+    {"mysql-5.1.30", "mysql-5.1.37", mysql_5_1_30, Standing::historical, old_option_files},
+    {"mysql-5.1.37", "mysql-5.1.40", mysql_5_1_37, Standing::historical, old_option_files},
+    {"mysql-5.1.40", "mysql-5.1.41", mysql_5_1_40, Standing::historical, old_option_files},
+    {"mysql-5.1.41", "mysql-5.7", mysql_5_1_41, Standing::historical, old_option_files},
     {"mysql-5.7", Policy::default_profile, mysql_5_7},
     {"mysql-8.0", Policy::default_profile, mysql_8_0},
     {Policy::default_profile},
-    {"mariadb-10.11", Policy::default_profile, mariadb_10_11},
+    {"mariadb-10.11", Policy::default_profile, mariadb_10_11, Standing::current, mariadb_option_files},
 });
 
 }  // namespace

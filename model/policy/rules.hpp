@@ -179,6 +179,11 @@ struct Profile {
   std::string_view base;  // none for the default profile
   std::span<const RuleValue> differences;
   Standing standing = Standing::current;
+  /// How its server reads a my.cnf.
+  struct OptionFiles {
+    std::string_view groups = "mysqld server";
+    bool takes_abbreviations = false;  // any start of an option's name that no other has
+  } option_files;
 };
 
 /// Oldest first.

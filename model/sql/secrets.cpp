@@ -58,6 +58,12 @@ class SecretFinder {
       const std::string_view content = comment.text.substr(comment.text.front() == '#' ? 1 : 2);
       std::ranges::copy(SecretFinder(content, which_, depth_ + 1).find(), std::back_inserter(found_));
     }
+    // A stray quote, as in "it's", turns what follows inside out.
+    const auto first_string = std::ranges::find(code_, Lexeme::Kind::string, &Lexeme::kind);
+    if (ends_in_quote() && depth_ < deepest_quoting)
+      std::ranges::copy(
+          SecretFinder({first_string->text.begin() + 1, code_.back().text.end()}, which_, deepest_quoting).find(),
+          std::back_inserter(found_));
     std::ranges::sort(found_, {}, [](std::string_view secret) { return secret.data(); });
     std::vector<std::string_view> apart;
     for (const std::string_view secret : found_) {
@@ -73,6 +79,10 @@ class SecretFinder {
  private:
   Lexeme at_or_end(std::size_t at) const { return at < code_.size() ? code_[at] : Lexeme{.text = ";"}; }
   bool is_string(std::size_t at) const { return at_or_end(at).kind == Lexeme::Kind::string; }
+  bool ends_in_quote() const {
+    return !code_.empty() && is_string(code_.size() - 1) &&
+           skip_quoted(code_.back().text, 0, true) == std::string_view::npos;
+  }
   bool is_hexadecimal(std::size_t at) const { return at_or_end(at).text.starts_with("0x"); }
 
   bool is_secret_name(std::size_t at) const {
@@ -198,12 +208,16 @@ std::vector<std::string_view> find_secrets(std::string_view text, Secrets which)
   return SecretFinder(text, which, 0).find();
 }
 
-std::string mask_secrets(std::string_view text, Secrets which) {
+std::string mask_secrets(std::string_view text, Secrets which) { return mask_secrets(text, find_secrets(text, which)); }
+
+std::string mask_secrets(std::string_view text, std::span<const std::string_view> secrets) {
   constexpr std::size_t fewest_stars = 3;
   std::map<std::string_view, std::size_t> numbers;
   std::string masked;
   const char* from = text.data();
-  for (const std::string_view secret : find_secrets(text, which)) {
+  for (const std::string_view whole : secrets) {
+    if (whole.end() <= from || whole.begin() >= text.end()) continue;
+    const std::string_view secret(std::max(whole.begin(), from), std::min(whole.end(), text.end()));
     const std::size_t number = numbers.emplace(secret, numbers.size()).first->second;
     const bool is_binary_digits = secret.data() != text.data() && is_one_of({secret.data() - 1, 1}, {"x", "b"});
     masked.append(from, secret.data()).append(is_binary_digits ? "'00" : "'" + std::string(fewest_stars, '*'));

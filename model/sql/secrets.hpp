@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ std::vector<std::string_view> find_secrets(std::string_view text, Secrets which 
 /// The text with a string of asterisks for each secret. Different secrets get different strings, so that the
 /// statement means the same. Line breaks are kept.
 std::string mask_secrets(std::string_view text, Secrets which = Secrets::credentials);
+
+/// As that, for secrets that were found with more of the text around. Only their parts within `text` are masked.
+std::string mask_secrets(std::string_view text, std::span<const std::string_view> secrets);
 
 /// As `password`, `user_pass` and `api_key` are.
 bool is_named_like_secret(std::string_view name);

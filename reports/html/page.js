@@ -2,7 +2,14 @@
 
 /** @typedef {{kind: string, title: string, report: any, runs: Run[]}} Page */
 /** @typedef {{number: number, name: string, title: string}} Lesson */
-/** @typedef {{file: string, row: string, format: string, status: number, verdict: string}} Cell */
+/** @typedef {{file: string, row: string, format: string, status: number, verdict: string,
+ *             statement_failed: boolean}} Cell */
+
+/** @param {Cell} cell @returns {Tone} */
+function toneOfCell(cell) {
+  return cell.statement_failed ? "wait" : toneOf(cell.status);
+}
+
 
 /** @param {Element} parent @param {Page} page @returns {void} */
 function showRuns(parent, {runs}) {
@@ -76,7 +83,7 @@ function drawGrid(cells, drawCell) {
   return el("table.grid", el("tr", el("th", cells[0].file), formats.map((format) => el("th", format))),
       rows.map((row) => el("tr", el("th", row), formats.map((format) => {
         const cell = byPlace.get(`${row} ${format}`);
-        return cell ? el(`td.${toneOf(cell.status)}`, drawCell(cell)) : el("td.dim", "no such format");
+        return cell ? el(`td.${toneOfCell(cell)}`, drawCell(cell)) : el("td.dim", "no such format");
       }))));
 }
 
@@ -85,13 +92,13 @@ function showMatrix(parent, {report, runs}) {
   const [grids, heading, detail] = [el("div.choices"), el("h2"), el("section")];
   const labelOf = ({file, row, format}) => `${file}, ${row} ${format}`;
   const drawCell = (cell) => {
-    const words = `${SYMBOLS[toneOf(cell.status)]} ${cell.verdict.split(":")[0].toLowerCase()}`;
+    const words = `${SYMBOLS[toneOfCell(cell)]} ${cell.verdict.split(":")[0].toLowerCase()}`;
     const made = button(words, () => {
       const run = runs.find(({outcome}) => outcome.label === labelOf(cell));
       press(grids, made);
       replace(heading, labelOf(cell));
       if (run) return showRun(detail, run, false);
-      replace(detail, banner(toneOf(cell.status), cell.verdict),
+      replace(detail, banner(toneOfCell(cell), cell.verdict),
           cell.status < 2 && el("p.more", "Its steps are left out, to keep the page small. Run it alone to see them."));
     });
     return made;

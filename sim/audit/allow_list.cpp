@@ -13,18 +13,18 @@ AllowList::AllowList(std::string path, bool may_be_missing) : path_(std::move(pa
 
 void AllowList::apply(AuditReport& report) const {
   Folder folder;
-  std::map<std::string, AuditedShape*, std::less<>> shapes;
+  std::multimap<std::string, AuditedShape*, std::less<>> shapes;
   for (AuditedShape& shape : report.shapes) shapes.emplace(folder.fold(shape.shape, {}).shape, &shape);
   Sources sources;
   std::uint32_t number = 0;
   for (const std::string_view line : split(*sources.text(sources.add(path_, text_)), '\n')) {
     ++number;
-    const std::string_view folded = folder.fold(line, {}).shape;
-    if (const auto found = shapes.find(folded); found != shapes.end()) {
+    const std::string_view folded = folder.fold(masked(line), {}).shape;
+    const auto [first, end] = shapes.equal_range(folded);
+    for (auto found = first; found != end; ++found)
       found->second->is_allowed = !found->second->fails_on_target();  // what was accepted was a risk, not a refusal
-    } else if (!folded.empty()) {
+    if (first == end && !folded.empty())
       report.notes.push_back({{path_, number}, "no statement of the workload has this shape"});
-    }
   }
 }
 

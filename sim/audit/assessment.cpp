@@ -50,7 +50,7 @@ void add_logging_doubts(const Logging& logging, const Trial& trial, std::vector<
   if (logging.settings.as<Isolation>(Variable::transaction_isolation) <= Isolation::read_committed &&
       std::ranges::any_of(trial.occurrence.extract.tables, is_only_read))
     doubts.push_back({other, "at this isolation level the rows that it reads are not locked"});
-  for (const std::string& name : trial.occurrence.circumstances.settings->unmodelled())
+  for (const std::string& name : trial.occurrence.circumstances.settings->unmodelled)
     doubts.push_back({other, fmt::format("not modelled: its session's own {}, which the log does not carry", name)});
   if (logging.is_filtered)
     doubts.push_back({other, fmt::format("the source's filters leave it out of the log, as its current database is {}",
@@ -97,7 +97,10 @@ class Assessor {
     Argument argument = argue_with(logging, statement, around, trial);
     judgement.safety = argument.doubts.empty() ? Safety::safe : Safety::unknown;
     judgement.why = argument.doubts.empty() ? join(argument.grounds, "; ") : reasons_of(argument.doubts, nullptr);
-    if (argument.doubts.empty() || effort_ == Effort::proof) return {std::move(judgement), std::move(argument)};
+    // A witness would rest on a guess at the settings.
+    const bool is_known = occurrence_.circumstances.settings->unknown.empty();
+    if (argument.doubts.empty() || effort_ == Effort::proof || !is_known)
+      return {std::move(judgement), std::move(argument)};
     if (std::optional<Shown> shown = find_witness(trial, argument)) {
       judgement.safety = Safety::diverges;
       judgement.why = reasons_of(argument.doubts, shown->doubt);
@@ -112,15 +115,17 @@ class Assessor {
                       const Trial& trial) const {
     if (logging.is_filtered && is_meant_to_be_filtered(trial))
       return {.grounds = {"the source's filters leave its tables out of the log"}};
-    if (!logging.settings.is_on(Variable::sql_log_bin))
+    if (!logging.settings.is_on(Variable::sql_log_bin) &&
+        !occurrence_.circumstances.settings->unknown.contains("sql_log_bin"))
       return {{{other, "its session has sql_log_bin off, so no replica gets it"}}};
     Argument argument{.grounds = {"the rows that it changes are logged, and not its text"}};
     if (!logging.choice.as_rows) {
       argument = argue(statement, around, logging.settings, setup_.globals());
       add_logging_doubts(logging, trial, argument.doubts);
     }
-    for (const std::string& name : occurrence_.circumstances.settings->unknown())
-      argument.doubts.push_back({other, fmt::format("its session has set {} from a user variable", name)});
+    for (const std::string& name : occurrence_.circumstances.settings->unknown)
+      argument.doubts.push_back(
+          {other, fmt::format("its session has set {} to a value that the log does not show", name)});
     if (!occurrence_.on_replica) return argument;
     for (Doubt& doubt :
          replica_differences(statement, occurrence_.extract, *occurrence_.on_replica, logging.choice.as_rows))
@@ -133,18 +138,22 @@ class Assessor {
     if (depth == deepest_call) past_limit("procedures inside each other, in an audit", deepest_call);
     const Routine& procedure = around.extract.procedure(call.name, around.database);
     const Surroundings in_body{around.extract, procedure.name.database, &procedure};
+    const std::vector<sql::Instruction>& code = procedure.body->code;
+    const TransactionFlow flow = follow_transaction(procedure, around.extract, occurrence_.circumstances.transaction,
+                                                    occurrence_.circumstances.settings->autocommit);
     Occurrence inside = occurrence_;
     Judgement worst;
-    for (const sql::Instruction& instruction : procedure.body->code) {
-      if (!instruction.statement || !may_be_logged(*instruction.statement, in_body, inside.circumstances)) continue;
-      const Assessor inner(inside, setup_, worst.safety == Safety::diverges ? Effort::proof : effort_);
-      Judgement one = inner.assess(*instruction.statement, in_body, depth + 1).judgement;
-      if (one.safety != Safety::safe)
-        one.why = fmt::format("in {}, {}: {}", procedure.name.name,
-                              one_line(instruction.statement->text.view, page_width), one.why);
-      keep_worse(worst, std::move(one));
-      inside.circumstances.follows_transactional_write |=
-          inside.circumstances.in_transaction && writes_transactional(*instruction.statement, procedure.name.database);
+    for (std::size_t at = 0; at < code.size(); ++at) {
+      if (!code[at].statement || !may_be_logged(*code[at].statement, in_body)) continue;
+      for (const TransactionState state : flow.before[at].members()) {
+        inside.circumstances.transaction = state;
+        const Assessor inner(inside, setup_, worst.safety == Safety::diverges ? Effort::proof : effort_);
+        Judgement one = inner.assess(*code[at].statement, in_body, depth + 1).judgement;
+        if (one.safety != Safety::safe)
+          one.why = fmt::format("in {}, {}: {}", procedure.name.name,
+                                one_line(code[at].statement->text.view, page_width), one.why);
+        keep_worse(worst, std::move(one));
+      }
     }
     if (worst.why.empty()) worst.safety = Safety::safe;
     if (worst.safety == Safety::safe)
@@ -152,25 +161,14 @@ class Assessor {
     return worst;
   }
 
-  /// It notes a BEGIN on the way, but no COMMIT or ROLLBACK, which may be in a branch that is not taken.
-  static bool may_be_logged(const sql::Statement& statement, const Surroundings& around, Circumstances& circumstances) {
-    if (statement.as<sql::Begin>() != nullptr) circumstances.in_transaction = true;
+  static bool may_be_logged(const sql::Statement& statement, const Surroundings& around) {
     if (statement.as<sql::Prepare>() != nullptr || statement.as<sql::Execute>() != nullptr)
       throw Refusal("a procedure builds the statement that it runs");
-    const auto* set = statement.as<sql::Set>();
-    if (set != nullptr && Sessions::follows(lower(statement.text.view)))
-      not_modelled("a procedure that changes how its session logs, in an audit");
+    if (sets_logging_setting(statement)) not_modelled("a procedure that changes how its session logs, in an audit");
     return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
            statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr ||
            statement.as<sql::CallProcedure>() != nullptr ||
            (!around.extract.functions.empty() && !writing_calls(Outline(statement, around)).empty());
-  }
-
-  bool writes_transactional(const sql::Statement& statement, const std::string& database) const {
-    return std::ranges::any_of(statement.mentions.tables, [&](const sql::TableMention& mention) {
-      const ExtractedTable* table = occurrence_.extract.find_table(resolved(mention.name, database));
-      return !mention.writes.empty() && table != nullptr && table->schema->is_transactional();
-    });
   }
 
   const Occurrence& occurrence_;

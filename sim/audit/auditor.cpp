@@ -25,7 +25,7 @@ void heed_error_log(Judgement& judgement) {
 }
 
 AuditedShape audit(const Shape& shape, const Setups& setups) {
-  AuditedShape audited{readable(shape.folded), shape.count(), shape.warning_lines, shape.never_logged.empty()};
+  AuditedShape audited{shape.shown, shape.count(), shape.warning_lines, shape.never_logged.empty()};
   audited.as_statement = judge(shape, setups.statement);
   if (shape.warning_lines > 0) heed_error_log(audited.as_statement);
   audited.as_mixed = judge(shape, setups.mixed);

@@ -6,6 +6,8 @@
 #include "sim/audit/auditor.hpp"
 #include "sim/audit/schema/dump_reader.hpp"
 #include "sim/audit/setups.hpp"
+#include "sim/audit/witness_folder.hpp"
+#include "sim/formats/option_file.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -20,7 +22,6 @@ class Inputs {
     for (const Paths* some : {&options.logs, &options.schemas, &options.replica_schemas})
       all.insert(all.end(), some->begin(), some->end());
     if (std::ranges::count(all, "-") > 1) throw Refusal("standard input can be read only once");
-    FileGuard::add_outputs({{"--junit", options.junit}, {"--allow", options.allow_list}});
     for (const std::string& path : all) {
       std::error_code unknown;
       const std::uintmax_t size = std::filesystem::file_size(path, unknown);
@@ -31,9 +32,13 @@ class Inputs {
 
   std::unique_ptr<LineReader> open(const std::string& path) {
     auto lines = std::make_unique<LineReader>(path);
-    if (!release_) release_ = release_in(lines->head());
-    done_ += lines->head().size();
-    lines->on_read = [this](std::size_t bytes) { show(bytes); };
+    if (lines->head().starts_with("\376bin"))
+      throw PlacedRefusal(
+          Diagnostic{{lines->name()}, "this is a binary log", "give the text that mysqlbinlog makes of it"});
+    if (!release_) release_ = Release::of_log_or_dump(lines->head());
+    lines->on_read = [this, shown = std::uint64_t{0}](std::uint64_t bytes) mutable {
+      show(bytes - std::exchange(shown, bytes));
+    };
     return lines;
   }
 
@@ -62,11 +67,17 @@ class Inputs {
 };
 
 void check_has_statements(const Workload& workload) {
-  const auto is_error_log = [](const AuditedFile& file) { return file.form == error_log.name; };
-  if (!workload.shapes().empty() || std::ranges::any_of(workload.files(), is_error_log)) return;
-  const std::vector<Remark> notes = workload.notes();
-  throw PlacedRefusal(Diagnostic{
-      {workload.files().front().name}, "there is no statement to audit", notes.empty() ? "" : notes.front().text});
+  if (!workload.shapes().empty()) return;
+  const AuditedFile& file = workload.files().front();
+  if (workload.unread().empty())
+    throw PlacedRefusal(Diagnostic{{file.name},
+                                   "there is no statement to audit",
+                                   file.form == "error log"
+                                       ? "an error log has only the statements that were warned of; give a general log"
+                                       : ""});
+  const UnreadLines& unread = workload.unread().front();
+  throw PlacedRefusal(
+      Diagnostic{unread.first, "there is no statement to audit", "this line was not read: " + unread.why});
 }
 
 AuditReport make_report(const AuditOptions& options, const Overrides& overrides, const Console& console) {
@@ -75,12 +86,14 @@ AuditReport make_report(const AuditOptions& options, const Overrides& overrides,
   Dump dump = inputs.read_dumps(options.schemas, options.database);
   std::unique_ptr<LineReader> first_log = inputs.open(options.logs.front());
   std::vector<Remark> notes;
-  const Setup setup = audited_setup(overrides, inputs.release(), options.option_files, notes);
+  std::vector<UnreadLines> unread;
+  const Setup setup = audited_setup(overrides, inputs.release(), options.option_files, notes, unread);
   const std::optional<Setup> target =
       options.target.empty() ? std::nullopt : std::optional(target_setup(setup, options.target));
 
   // The replica's dump stands for the source's database, whatever it calls it.
   Dump replica_dump = inputs.read_dumps(options.replica_schemas, dump.database);
+  for (const Dump* one : {&dump, &replica_dump}) std::ranges::copy(one->unread, std::back_inserter(unread));
   Schemas schemas{Schema(std::move(dump), setup)};
   if (!options.replica_schemas.empty()) schemas.replica.emplace(std::move(replica_dump), setup);
   Workload workload(schemas, setup);
@@ -91,39 +104,21 @@ AuditReport make_report(const AuditOptions& options, const Overrides& overrides,
   if (target && setup.policy().is_on(Rule::unicode_9_collations) && !target->policy().is_on(Rule::unicode_9_collations))
     notes.push_back({{}, "the target has no utf8mb4_0900 collation, so its tables were given the nearest that it has"});
   AuditReport report = audit(workload, schemas, setup, target, progress);
+  std::ranges::copy(workload.unread(), std::back_inserter(unread));
+  report.unread = std::move(unread);
   report.target = join(options.target, ", ");
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
-}
-
-/// They are numbered as the report lists them.
-void save_witnesses(const std::filesystem::path& folder, AuditReport& report) {
-  std::filesystem::create_directories(folder);
-  for (std::size_t at = 0; at < report.shapes.size(); ++at) {
-    AuditedShape& shape = report.shapes[at];
-    const auto save_one = [&](Judgement& judgement, std::string_view suffix) {
-      if (!judgement.witness) return;
-      judgement.witness->file = (folder / fmt::format("{:03}{}.sql", at + 1, suffix)).string();
-      save(judgement.witness->file, [&judgement](std::ostream& out) { out << judgement.witness->scenario; });
-    };
-    const auto own_suffix = [&report](std::string_view format) {
-      return same_word(format, report.format) ? "" : '-' + std::string(format);
-    };
-    save_one(shape.as_configured, "");
-    save_one(shape.as_statement, own_suffix("statement"));
-    save_one(shape.as_mixed, own_suffix("mixed"));
-    if (shape.on_target) save_one(*shape.on_target, "-target");
-  }
 }
 
 }  // namespace
 
 ExitStatus audit_command(const AuditOptions& options, const Overrides& overrides, const Console& console) {
   AuditOptions sorted = options;
-  const auto is_option_file = [](const std::string& path) { return path.ends_with(".cnf") || path.ends_with(".ini"); };
   std::ranges::copy_if(options.logs, std::back_inserter(sorted.option_files), is_option_file);
   std::erase_if(sorted.logs, is_option_file);
   if (sorted.logs.empty()) throw Refusal("there is no log to audit");
+  FileGuard::add_outputs({{"--junit", options.junit}, {"--allow", options.allow_list}});
   std::optional<AllowList> allowed;
   if (!options.allow_list.empty()) allowed.emplace(options.allow_list, options.updates);
 

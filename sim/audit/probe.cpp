@@ -19,7 +19,7 @@ void prepare(Sandbox& sandbox, const Trial& trial) {
     sandbox.require(program.sql);
   }
   sandbox.use(trial.database);
-  if (circumstances.follows_transactional_write) sandbox.require(std::string(create_earlier_work));
+  if (circumstances.follows_transactional_write()) sandbox.require(std::string(create_earlier_work));
   sandbox.require("SET sql_log_bin = 1, sql_mode = DEFAULT");
   for (const std::string& set : {circumstances.settings->statement(), trial.runnable.variables}) {
     if (!set.empty()) sandbox.require(set);
@@ -30,8 +30,8 @@ void prepare(Sandbox& sandbox, const Trial& trial) {
     sandbox.require(create_table_text(*table.schema, true, trial.setup.policy()));
   }
   sandbox.use(trial.database);
-  sandbox.require(circumstances.in_transaction ? "BEGIN" : "SET autocommit = 1");
-  if (circumstances.follows_transactional_write) sandbox.run(std::string(do_earlier_work));
+  sandbox.require(circumstances.in_transaction() ? "BEGIN" : "SET autocommit = 1");
+  if (circumstances.follows_transactional_write()) sandbox.run(std::string(do_earlier_work));
 }
 
 }  // namespace

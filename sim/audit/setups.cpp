@@ -1,7 +1,7 @@
 #include "sim/audit/setups.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/audit/schema/option_file.hpp"
+#include "sim/audit/audited_options.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -21,7 +21,7 @@ std::string option_meant_by(std::string_view word) {
 }  // namespace
 
 Setup audited_setup(Overrides given, const std::optional<Release>& release, std::span<const std::string> option_files,
-                    std::vector<Remark>& notes) {
+                    std::vector<Remark>& notes, std::vector<UnreadLines>& unread) {
   if (!given.profile) {
     const Policy policy = release ? release->policy() : Policy::named(Policy::default_profile);
     given.profile = NamedPolicy{std::string(policy.profile()), policy};
@@ -38,8 +38,10 @@ Setup audited_setup(Overrides given, const std::optional<Release>& release, std:
       throw Refusal(fmt::format("not modelled: {}, in an audit", option.name), {},
                     "--replica-schema can leave tables out");
   }
-  std::vector<std::string> from_files;
-  for (const std::string& path : option_files) read_option_file(path, given.profile->rules, from_files, notes);
+  OptionFile file;
+  for (const std::string& path : option_files) read_option_file(path, given.profile->rules, file);
+  const std::vector<std::string> from_files = audited_options(file, given.profile->rules, notes);
+  std::ranges::copy(unaudited_options(file), std::back_inserter(unread));
   const std::vector<std::string> from_policy = std::exchange(given.profile->options, {});
   const std::vector<std::string> typed = std::exchange(given.options, {"binlog_format=STATEMENT"});
   return Setup(std::move(given)).with(from_policy).with(from_files).with(typed);

@@ -9,7 +9,7 @@ namespace replsim::audit {
 /// Later sources win: the release that the files name, a policy file, the option files, and the command line.
 /// binlog_format is STATEMENT unless one of them says otherwise.
 Setup audited_setup(Overrides given, const std::optional<Release>& release, std::span<const std::string> option_files,
-                    std::vector<Remark>& notes);
+                    std::vector<Remark>& notes, std::vector<UnreadLines>& unread);
 
 /// Each word is a binlog_format, an isolation level, a profile, an option to turn on, or OPTION=VALUE.
 /// Throws Refusal.

@@ -67,6 +67,8 @@ ExitStatus explore_command(const ExploreOptions& options, const Overrides& overr
            [&](std::ostream& out) { out << scenario_text(program, overrides, uncovered.schedule); });
     throw PlacedRefusal(diagnostic);
   }
+  report.failures = as_written.failures();
+  report.notes = notes_of(as_written);
   if (!options.html.empty()) save_html(report, as_written, overrides, options.html);
   if (!options.shard) return present(report, options.json, options.counterexample, console);
   write_shard(console.out, {*options.shard, job_of(program, options, overrides), std::move(report)});

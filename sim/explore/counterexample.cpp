@@ -119,7 +119,7 @@ std::string scenario_text(const Program& program, const Overrides& overrides, co
   const Scenario& scenario = program.scenario;
   std::string text = fmt::format(".title A schedule of {}\n{}\n", one_line(scenario.sources.name(0), page_width),
                                  setup_text(scenario, overrides));
-  for (const StepId step : schedule) text += script_of(scenario, scenario.steps[step]);
+  for (const StepId step : schedule) text += masked_script_of(scenario, scenario.steps[step]);
   return text;
 }
 
@@ -133,7 +133,7 @@ std::vector<TimelineEntry> timeline_of(const Program& program, const Schedule& s
     const StepReport* own = results[at];
     const std::string lane = lane_of(program, step);
     if (lane.empty() || std::ranges::binary_search(setup, id)) continue;
-    entries.push_back({lane, std::string(text_of(step)), id < program.written_steps ? step.line : 0,
+    entries.push_back({lane, shown_text(step), id < program.written_steps ? step.line : 0,
                        own != nullptr && own->waited,
                        own != nullptr && own->details ? own->details->error.number() : 0});
   }

@@ -48,7 +48,9 @@ bool take_time(std::string_view& text) {
 std::string_view take_syslog_sender(std::string_view& text) {
   std::string_view rest = text;
   const std::string_view host = take_while(rest, is_in_host_name);
-  if (host.empty() || parse_integer(host) || !take_pattern(rest, " ") || take_while(rest, is_in_path).empty())
+  if (host.empty() || parse_integer(host) || !take_pattern(rest, " ")) return {};
+  const std::string_view program = take_while(rest, is_in_path);
+  if (program.empty() || !(rest.starts_with('[') || program.starts_with("mysql") || program.starts_with("mariadb")))
     return {};
   if (take_pattern(rest, "[") && (take_while(rest, is_digit).empty() || !take_pattern(rest, "]"))) return {};
   if (!take_pattern(rest, ":") || !take_gap(rest)) return {};

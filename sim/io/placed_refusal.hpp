@@ -19,6 +19,9 @@ class PlacedRefusal : public Refusal {
 /// `otherwise` is its place, unless it has its own.
 inline Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
   if (const auto* placed = dynamic_cast<const PlacedRefusal*>(&refusal)) otherwise = placed->place;
+  if (otherwise.is_in_secret)
+    return {std::move(otherwise), refusal.is_syntax_error() ? "syntax error at a password or key"
+                                                            : "this password or key is not accepted here"};
   return {std::move(otherwise), refusal.what(), refusal.hint()};
 }
 

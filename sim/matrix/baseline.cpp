@@ -1,6 +1,7 @@
 #include "sim/matrix/baseline.hpp"
 
 #include "model/base/text.hpp"
+#include "model/sql/secrets.hpp"
 #include "reports/json_text.hpp"
 #include "sim/io/output.hpp"
 #include "sim/scenario/course.hpp"
@@ -53,7 +54,7 @@ Outcomes outcomes_of(const RunReport& report) {
         fmt::format("error {} at: {}", error.text.substr(0, error.text.find(':')), statement_at(error.place)));
   if (report.error_count > report.errors.size())
     outcomes.push_back(count_of(report.error_count - report.errors.size(), "more error"));
-  for (std::string& outcome : outcomes) outcome = printable(outcome);
+  for (std::string& outcome : outcomes) outcome = sql::mask_secrets(printable(outcome));
   std::ranges::sort(outcomes);
   return outcomes;
 }
@@ -76,7 +77,10 @@ Baseline::Baseline(std::filesystem::path path) : path_(std::move(path)), exists_
     throw PlacedRefusal(Refusal(fmt::format("not a baseline: {}", error.what()), {}, hint), {path_.string()});
   }
   for (auto& file : results_) {
-    for (auto& cell : file.second) std::ranges::sort(cell.second);
+    for (auto& cell : file.second) {
+      for (std::string& outcome : cell.second) outcome = sql::mask_secrets(outcome);  // as a run's are
+      std::ranges::sort(cell.second);
+    }
   }
 }
 

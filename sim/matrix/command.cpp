@@ -129,9 +129,8 @@ void fill(MatrixCell& cell, const RunReport& report) {
   if (report.refusal)
     cell.verdict += fmt::format(" ({} line {})", report.refusal->place.file, report.refusal->place.line);
   cell.refusal = report.refusal;
-  for (const Remark& note : report.notes) {
-    if (note.text.ends_with("overrides the command line")) cell.notes.push_back(note.text);
-  }
+  cell.has_failed_statement = cell.status == ExitStatus::ok && !report.errors.empty();
+  cell.notes = notes_of(report);
   cell.outcomes = outcomes_of(report);
 }
 

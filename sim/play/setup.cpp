@@ -1,6 +1,7 @@
 #include "sim/play/setup.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/scenario/server_options.hpp"
 
 namespace replsim {
 namespace {
@@ -49,7 +50,32 @@ std::optional<std::string_view> profile_in(std::span<const Option> options) {
 }
 
 std::string_view shared_profile(const Scenario& scenario) {
-  return profile_in(scenario.defaults).value_or(scenario.profile.empty() ? Policy::default_profile : scenario.profile);
+  const std::string_view usual =
+      scenario.dumped_from ? scenario.dumped_from->policy().profile() : Policy::default_profile;
+  return profile_in(scenario.defaults).value_or(scenario.profile.empty() ? usual : scenario.profile);
+}
+
+void note_dumped_release(const Scenario& scenario, const Overrides& overrides, std::vector<Remark>& notes) {
+  const std::optional<Release>& release = scenario.dumped_from;
+  if (!release || overrides.profile || !scenario.profile.empty() || profile_in(scenario.defaults)) return;
+  if (release->is_modelled() && shared_profile(scenario) == Policy::default_profile) return;
+  notes.push_back({{scenario.sources.name(0)},
+                   fmt::format("the dump is of {}{}, so it runs on {}; --profile chooses another", release->series(),
+                               release->is_modelled() ? "" : ", which is not modelled", shared_profile(scenario))});
+}
+
+std::vector<std::string> file_options_of(const Scenario& scenario, ServerId id, const Policy& policy) {
+  std::vector<std::string> words;
+  for (const std::string_view name : scenario.servers[id].option_files) {
+    try {
+      std::ranges::move(server_options_in(folder_of(scenario, name) / name, policy), std::back_inserter(words));
+    } catch (const PlacedRefusal&) {
+      throw;
+    } catch (const Refusal& refusal) {
+      throw Refusal(refusal.what(), name, refusal.hint());
+    }
+  }
+  return words;
 }
 
 void add_note(std::vector<Remark>& notes, Place place, std::string text) {
@@ -104,6 +130,8 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
   if (is_given) replace_options(options, parse_options(policy.options));
   replace_options(options, parse_options(overrides.options));
   if (own_name) replace_options(options, parse_options(policy.options));
+  const std::vector<std::string> from_files = file_options_of(scenario, id, policy.rules);
+  replace_options(options, parse_options(from_files));
   replace_options(options, own);
 
   Configuration configuration(id + 1, policy.rules.with(scenario.rules).with(overrides.rules));
@@ -139,18 +167,24 @@ std::string setup_text(const Scenario& scenario, const Overrides& overrides) {
           is_file ? std::filesystem::absolute(folder_of(scenario, option.value) / option.value).string() : "";
       text += ' ' + as_word({option.name, is_file ? path : option.value});
     }
+    for (const std::string_view file : server.option_files)
+      text += ' ' + as_word({"config", std::filesystem::absolute(folder_of(scenario, file) / file).string()});
     text += '\n';
   }
   return text;
 }
 
 std::vector<Remark> notes_on_setup(const Scenario& scenario, const Overrides& overrides, const World& started) {
-  std::vector<Remark> notes;
+  std::vector<Remark> notes = scenario.notes;
+  note_dumped_release(scenario, overrides, notes);
   for (ServerId id = 0; id < started.server_count(); ++id) {
     const ServerDeclaration& declared = scenario.servers[id];
     note_policy(scenario, overrides, started.server(id).instance.policy, notes);
     note_commas(scenario, declared.options, notes);
-    for (const Option& option : declared.options) {
+    const std::vector<std::string> from_files = file_options_of(scenario, id, started.server(id).instance.policy);
+    std::vector<Option> own = parse_options(from_files);
+    replace_options(own, declared.options);
+    for (const Option& option : own) {
       if (!is_overridden(option, overrides)) continue;
       notes.push_back(
           {scenario.sources.locate(option.name.data()).value_or(Place{}),

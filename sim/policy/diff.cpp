@@ -5,6 +5,7 @@
 
 #include "reports/junit.hpp"
 #include "reports/shard_file.hpp"
+#include "sim/formats/option_file.hpp"
 #include "sim/io/job.hpp"
 #include "sim/io/output.hpp"
 #include "sim/policy/behaviour.hpp"
@@ -24,12 +25,14 @@ struct ScriptCase {
   Tally tally;
   std::optional<Diagnostic> refusal;
   bool overrides_policy = false;
+  std::vector<std::string> notes;
 
   void compare() {
     const RunReport old_run = run_scenario(script.name, script.text, contrast.before());
     const RunReport new_run = run_scenario(script.name, script.text, contrast.after());
     refusal = old_run.refusal ? old_run.refusal : new_run.refusal;
     if (refusal) return;
+    if (is_file) notes = notes_of(new_run);
     overrides_policy = !obeys(old_run.world, contrast.before()) || !obeys(new_run.world, contrast.after());
     const Behaviour before = *behaviour_of(old_run);
     const Behaviour after = *behaviour_of(new_run);
@@ -79,6 +82,7 @@ std::vector<Tally> compare_scripts(std::span<const NamedScript> scripts, bool ar
   for (ScriptCase& one : cases) {
     if (one.refusal && are_files) throw PlacedRefusal(*one.refusal);
     if (one.refusal) diff.left_out[one.script.name] = one.refusal->message;
+    for (const std::string& note : one.notes) diff.notes.insert(one.script.name + ": " + note);
     if (one.overrides_policy)
       diff.notes.insert(one.script.name +
                         " sets its own profile= or .rule, so not all of the change reached its servers");
@@ -116,13 +120,24 @@ std::string job_of(std::span<const Contrast> contrasts, std::span<const NamedScr
   return job_name(parts);
 }
 
+/// An option file is read by the release of --profile, or else by that of the other side.
+NamedPolicy load_side(const std::string& name, const std::string& other, const Overrides& overrides) {
+  if (!is_option_file(name)) return load_policy(name);
+  const NamedPolicy release =
+      overrides.profile ? *overrides.profile : load_policy(is_option_file(other) ? Policy::default_profile : other);
+  return policy_of_option_file(name, name, release.rules);
+}
+
 }  // namespace
 
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console) {
   if (options.depth > deepest_search) past_limit("statements in a shape", deepest_search);
   FileGuard::add_outputs({{"--junit", options.junit}});
-  const NamedPolicy after = load_policy(options.after);
-  const std::vector<Contrast> contrasts = contrasts_of(load_policy(options.before), after, overrides);
+  if (overrides.profile && !is_option_file(options.before) && !is_option_file(options.after))
+    throw Refusal("--profile names the release that reads an option file, and neither policy is one");
+  const NamedPolicy after = load_side(options.after, options.before, overrides);
+  const std::vector<Contrast> contrasts =
+      contrasts_of(load_side(options.before, options.after, overrides), after, overrides);
   warn_of_idle_rules({after, {}, overrides.rules}, console);
   std::vector<NamedScript> files(options.files.size());
   std::ranges::transform(options.files, files.begin(), [](const std::string& path) {
@@ -135,7 +150,10 @@ ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& over
                   .files = files.size()};
   for (const RuleSetting& setting : overrides.rules)
     diff.after += fmt::format(" {}={}", info_of(setting.rule).name, setting.value);
-  for (const Contrast& contrast : contrasts) diff.formats.push_back(contrast.format());
+  for (const Contrast& contrast : contrasts) {
+    diff.formats.push_back(contrast.format());
+    for (const PolicyDifference& difference : contrast.differences()) diff.differing.emplace(difference.name);
+  }
   PartialDiff part = compare_all(std::move(diff), contrasts, files, options.shard.value_or(Shard{}), console);
   if (!options.shard) return present(merged({std::move(part)}), options.json, options.junit, console);
   write_shard(console.out, {*options.shard, job_of(contrasts, files, options.depth), std::move(part)});

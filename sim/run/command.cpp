@@ -70,8 +70,11 @@ ExitStatus run_command(const RunOptions& options, const Overrides& overrides, co
     const auto count = [&reports](ExitStatus wanted) {
       return std::ranges::count(reports, wanted, &RunReport::status);
     };
-    console.out << fmt::format("\n{} scenarios: {} ok, {} with faults, {} without a verdict\n", reports.size(),
-                               count(ExitStatus::ok), count(ExitStatus::fault), count(ExitStatus::bad_input));
+    const auto failing = std::ranges::count_if(
+        reports, [](const RunReport& report) { return report.status() == ExitStatus::ok && !report.errors.empty(); });
+    console.out << fmt::format("\n{} scenarios: {}{} ok, {} with faults, {} without a verdict\n", reports.size(),
+                               failing == 0 ? "" : fmt::format("{} with failed statements, ", failing),
+                               count(ExitStatus::ok) - failing, count(ExitStatus::fault), count(ExitStatus::bad_input));
   }
   if (!options.junit.empty())
     save(options.junit, [&reports](std::ostream& out) { write_junit(out, test_cases_of(reports)); });

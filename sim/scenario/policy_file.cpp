@@ -6,8 +6,10 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/configuration.hpp"
+#include "sim/formats/option_file.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/rule_setting.hpp"
+#include "sim/scenario/server_options.hpp"
 #include "sim/scenario/sources.hpp"
 
 namespace replsim {
@@ -129,6 +131,8 @@ NamedPolicy load(std::string_view name, const std::filesystem::path& folder, std
   std::error_code unknown;
   const bool is_file = find_profile(name) == nullptr &&
                        (lower(name).ends_with(".toml") || std::filesystem::is_regular_file(path, unknown));
+  if (is_option_file(name))
+    return policy_of_option_file(std::string(name), path, Policy::named(Policy::default_profile));
   if (!is_file) return {std::string(name), Policy::named(name, name)};
   if (depth > longest_chain)
     throw Refusal(fmt::format("policy files extend one another in a circle, or more than {} deep", longest_chain));
@@ -139,6 +143,14 @@ NamedPolicy load(std::string_view name, const std::filesystem::path& folder, std
 }
 
 }  // namespace
+
+NamedPolicy policy_of_option_file(std::string name, const std::filesystem::path& path, const Policy& release) {
+  NamedPolicy policy{std::move(name), release, server_options_in(path, release)};
+  std::erase_if(policy.options, [](const std::string& word) {
+    return is_one_of(parse_option(word).name, {"server_id", "server_uuid", "super_read_only"});
+  });
+  return policy;
+}
 
 NamedPolicy load_policy(std::string_view name, const std::filesystem::path& folder) { return load(name, folder, 0); }
 

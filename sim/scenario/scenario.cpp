@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/sql/multi_statement.hpp"
+#include "sim/formats/option_file.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "sim/scenario/script_reader.hpp"
 
@@ -129,13 +130,18 @@ class ScenarioReader {
   }
 
   void declare_server(std::string_view directive, Words words) {
-    require(!words.empty() && is_server_name(words[0]), directive, "NAME [OPTION=VALUE...]");
+    require(!words.empty() && is_server_name(words[0]), directive, "NAME [config=FILE] [OPTION=VALUE...]");
     if (scenario_.find_server(words[0]))
       throw Refusal(fmt::format("the server {} is declared twice", words[0]), words[0]);
     if (scenario_.servers.size() == most_servers) past_limit("servers", most_servers, words[0]);
     scenario_.server_ids[lower(words[0])] = static_cast<ServerId>(scenario_.servers.size());
     ServerDeclaration& server = scenario_.servers.emplace_back(ServerDeclaration{words[0]});
-    std::ranges::transform(words.subspan(1), std::back_inserter(server.options), parse_option);
+    for (const std::string_view word : words.subspan(1)) {
+      const bool is_bare_file = word.find('=') == std::string_view::npos && is_option_file(unquoted(word));
+      const Option option = is_bare_file ? Option{"config", unquoted(word)} : parse_option(word);
+      const bool is_file = is_one_of(option.name, {"config", "defaults-file", "defaults_file"});
+      is_file ? server.option_files.push_back(option.value) : server.options.push_back(option);
+    }
   }
 
   void include(const Step& step, std::string_view directive, Words words) {
@@ -215,10 +221,16 @@ void read_scenario(Scenario& scenario, std::string name, std::string text) {
                         {.directive = std::make_shared<const Directive>(Replicate{{"source", "replica"}})});
 }
 
+void check_has_steps(const Scenario& scenario) {
+  if (std::ranges::all_of(scenario.steps, [](const Step& step) { return directive_of<Replicate>(step) != nullptr; }))
+    throw Refusal("there is no statement to run");
+}
+
 Scenario scenario_from(const std::string& name, std::string text) {
   Scenario scenario;
   try {
     read_scenario(scenario, name, std::move(text));
+    check_has_steps(scenario);
   } catch (const Refusal& refusal) {
     throw PlacedRefusal(diagnostic_of(refusal, scenario.sources.locate(refusal.position()).value_or(Place{name})));
   }

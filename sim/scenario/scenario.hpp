@@ -10,6 +10,7 @@ namespace replsim {
 struct ServerDeclaration {
   std::string_view name;
   std::vector<Option> options;
+  std::vector<std::string_view> option_files;  // whose options rank just below those
 
   bool operator==(const ServerDeclaration&) const = default;
 };
@@ -82,7 +83,9 @@ struct Bookmark {
 
 /// Fills the scenario from a script. It is passed in so that, after a Refusal, its sources can say where.
 void read_scenario(Scenario& scenario, std::string name, std::string text);
-/// Throws PlacedRefusal.
+/// Refuses a scenario that does no more than link its servers, so that an empty or misread file cannot pass.
+void check_has_steps(const Scenario& scenario);
+/// Reads it, and checks that. Throws PlacedRefusal.
 Scenario scenario_from(const std::string& name, std::string text);
 /// Adds another part to a scenario, and moves the bookmark's client and delimiter on.
 void read_more(Scenario& scenario, std::string name, std::string text, Bookmark& bookmark);

@@ -1,5 +1,8 @@
 #include "sim/scenario/script_writer.hpp"
 
+#include "model/sql/secrets.hpp"
+#include "sim/formats/client_commands.hpp"
+
 namespace replsim {
 
 std::string prompt_of(const Scenario& scenario, std::uint32_t client) {
@@ -9,6 +12,8 @@ std::string prompt_of(const Scenario& scenario, std::uint32_t client) {
 }
 
 std::string_view text_of(const Step& step) { return step.text.empty() ? ".replicate source -> replica" : step.text; }
+
+std::string shown_text(const Step& step) { return sql::mask_secrets(text_of(step)); }
 
 std::string script_of(const Scenario& scenario, const Step& step) {
   if (step.directive) return fmt::format("{}\n", text_of(step));
@@ -20,6 +25,14 @@ std::string script_of(const Scenario& scenario, const Step& step) {
   std::string delimiter = "//";
   while (step.text.find(delimiter) != std::string_view::npos) delimiter += '$';
   return fmt::format("DELIMITER {0}\n{1}> {2}{3} {0}\nDELIMITER ;\n", delimiter, prompt, step.text, gap);
+}
+
+std::string masked_script_of(const Scenario& scenario, Step step) {
+  const auto is_verb = [&step](std::string_view verb) { return starts_with_word(step.text, verb); };
+  const std::string masked = sql::mask_secrets(step.text);
+  if (!step.directive && std::ranges::none_of(std::array{"insert", "replace", "update", "delete"}, is_verb))
+    step.text = masked;
+  return script_of(scenario, step);
 }
 
 }  // namespace replsim

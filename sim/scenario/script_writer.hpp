@@ -9,7 +9,11 @@ namespace replsim {
 std::string prompt_of(const Scenario& scenario, std::uint32_t client);
 /// Without a prompt or delimiter. The link of the default pair has no line of its own, and gets one.
 std::string_view text_of(const Step& step);
+/// That text for a report, with its secrets masked.
+std::string shown_text(const Step& step);
 /// Lines that read back as this step, whatever comes before them.
 std::string script_of(const Scenario& scenario, const Step& step);
+/// As that, with credentials masked. The values that DML writes are kept, since a result depends on them.
+std::string masked_script_of(const Scenario& scenario, Step step);
 
 }  // namespace replsim

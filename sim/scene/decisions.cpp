@@ -2,6 +2,7 @@
 
 #include "reports/events.hpp"
 #include "reports/rulings.hpp"
+#include "sim/scenario/script_writer.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace replsim {
@@ -37,8 +38,8 @@ class DecisionReader {
     offer(found_, sight_.detail.items, [&] { return Decision{after_.instance.name, std::string(subject), rulings}; });
   }
 
-  std::string_view text_of(StepId step) const {
-    return step < sight_.scenario.steps.size() ? sight_.scenario.steps[step].text : "the end";
+  std::string text_of(StepId step) const {
+    return step < sight_.scenario.steps.size() ? shown_text(sight_.scenario.steps[step]) : "the end";
   }
 
   void read_event(const Event& event, const Group* group) {

@@ -103,7 +103,7 @@ class Camera {
 
   SceneAnswer answer_of(const LiveRun::Answer& answer, StepId step) const {
     const Outcome& outcome = answer.outcome;
-    SceneAnswer shown{answer.step == step ? "" : std::string(scenario_.steps[answer.step].text), summary_of(outcome),
+    SceneAnswer shown{answer.step == step ? "" : shown_text(scenario_.steps[answer.step]), summary_of(outcome),
                       outcome.error.code != ErrorCode::none,
                       first_few(outcome.warnings, detail_.items, [](const Condition& warning) {
                         return fmt::format("Warning {}: {}", warning.number(), warning.message);
@@ -134,7 +134,7 @@ class Camera {
     const Step& written = scenario_.steps[step];
     frame_->place = written.line == 0 ? "" : line_of(scenario_, step);
     frame_->prompt = written.directive ? "" : prompt_of(scenario_, written.client);
-    frame_->text = text_of(written);
+    frame_->text = shown_text(written);
   }
 
   const Scenario& scenario_;

@@ -1,6 +1,7 @@
 // Events and groups, as a scene shows them.
 
 #include "model/base/text.hpp"
+#include "model/sql/secrets.hpp"
 #include "reports/events.hpp"
 #include "reports/rulings.hpp"
 #include "sim/scene/scene.hpp"
@@ -48,7 +49,7 @@ SceneEvent scene_of(const Event& event, const Group* group, const Policy& policy
     return shown;
   }
   const Query& query = *event.query();
-  shown.text = query.text.view;
+  shown.text = sql::mask_secrets(query.text.view);
   shown.rows = first_few(context_of(query.inputs), detail.items, &ContextEvent::sql);
   if (query.error != ErrorCode::none)
     shown.rows.shown.push_back(fmt::format("expects error {}", static_cast<int>(query.error)));

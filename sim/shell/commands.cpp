@@ -96,7 +96,7 @@ void Shell::list(std::string_view /*argument*/) {
   const auto write = [&](const Step& step, std::string_view mark) {
     const std::string prompt = step.directive ? "" : prompt_of(scenario, step.client) + "> ";
     console_.out << fmt::format("{:<2}{:>5}  {}\n", mark, step.line == 0 ? "" : std::to_string(step.line),
-                                one_line(fmt::format("{}{}", prompt, text_of(step)), page_width));
+                                one_line(fmt::format("{}{}", prompt, shown_text(step)), page_width));
   };
   for (const Step& step : std::span(scenario.steps).last(std::min(around, scenario.steps.size()))) write(step, "");
   const std::span<const Step> cues = session_.cues();

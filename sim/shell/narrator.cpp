@@ -24,7 +24,7 @@ bool ends_in_capital_g(const Scenario& scenario, const Step& step) {
 
 std::string echo_of(const Scenario& scenario, const Step& step) {
   if (step.directive) return printable(text_of(step));
-  return printable(fmt::format("{}> {};", prompt_of(scenario, step.client), step.text));
+  return printable(fmt::format("{}> {};", prompt_of(scenario, step.client), shown_text(step)));
 }
 
 std::vector<Finding> faults_in(Survey survey) {

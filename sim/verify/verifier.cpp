@@ -78,6 +78,7 @@ Verifier::Trial Verifier::run(const std::string& name, const std::string& text, 
   Scenario scenario;
   try {
     read_scenario(scenario, name, text);
+    check_has_steps(scenario);
     attempt(trial, scenario, confirms, records);
   } catch (const Refusal& refusal) {
     trial.verification.result = Verification::Result::refused;

@@ -61,9 +61,9 @@ BOOST_AUTO_TEST_CASE(an_option_file_is_read_and_never_shown) {
                     "report_password=hunter2\nskip-networking\n!includedir /none\n[mysqld-5.7]\nbinlog_format=ROW\n");
   const Audited audited = audit_log(scratch, risk, {options});
   BOOST_TEST(audited.json.at("binlog_format") == "MIXED");
-  BOOST_TEST(audited.status == 0);
+  BOOST_TEST(audited.verdict("DELETE") == "safe");
   BOOST_TEST(audited["DELETE"].at("formats").at("STATEMENT").at("verdict") == "diverges");
-  BOOST_TEST(audited.notes("an included file is not read"));
+  BOOST_TEST((audited.status == 3 && contains(audited.why("(not read)"), "what it includes")));
   BOOST_TEST(!contains(audited.json.dump(), "hunter2"));
   BOOST_TEST(audit_log(scratch, risk, {"--config", options, "--profile", "mysql-5.7"}).json.at("binlog_format") ==
              "ROW");

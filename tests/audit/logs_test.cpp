@@ -1,8 +1,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <rapidcheck.h>
 
-#include "sim/audit/logs/line_reader.hpp"
 #include "sim/audit/workload/folding.hpp"
+#include "sim/formats/line_reader.hpp"
 #include "tests/audit/audit.hpp"
 
 namespace replsim::test {
@@ -62,15 +62,17 @@ BOOST_AUTO_TEST_CASE(a_log_saved_on_windows_reads_the_same) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(binary_junk_is_passed_over_with_a_note) {
+BOOST_AUTO_TEST_CASE(binary_junk_is_unread_and_the_rest_is_judged) {
   const Scratch scratch;
   for (const std::string_view name : shop_logs) {
     const std::string clean = shop_log(name);
     std::string spoilt = std::string(100, '\0') + clean;
     spoilt.insert(spoilt.find('\n', spoilt.find("UUID() WHERE")) + 1, "\x01\x02\xFE junk\n");
     const Audited audited = audit_shop(scratch, spoilt);
-    BOOST_TEST((verdicts_of(audited) == verdicts_of(audit_shop(scratch, clean))), name);
-    BOOST_TEST(audited.notes("binary bytes"), name);
+    std::map<std::string, std::string> expected = verdicts_of(audit_shop(scratch, clean));
+    expected["(not read)"] = "\"unknown\"1";
+    BOOST_TEST((verdicts_of(audited) == expected), name);
+    BOOST_TEST(contains(audited.why("(not read)"), "binary bytes"), name);
   }
 }
 
@@ -131,7 +133,8 @@ BOOST_AUTO_TEST_CASE(row_events_are_audited_by_their_annotations) {
   const Audited audited =
       audit_log(scratch, header + "Annotate_rows:\n#Q> DELETE FROM posts\n#Q> LIMIT 1\n" + rows + rows);
   BOOST_TEST(audited.verdict("DELETE FROM posts\nLIMIT 1") == "diverges");
-  BOOST_TEST(audited.notes("logged as rows, without its text"));
+  BOOST_TEST(contains(audited.why("(not read)"), "logged as rows, without its text"));
+  BOOST_TEST(audit_files({"--schema", forum, scratch.path("log"), "--set", "binlog_format=ROW"}).status == 0);
 }
 
 BOOST_AUTO_TEST_CASE(an_error_log_counts_a_run_once_and_each_of_its_reasons) {
@@ -172,7 +175,7 @@ BOOST_AUTO_TEST_CASE(any_white_space_may_follow_delimiter) {
 BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
   const Scratch scratch;
   const std::string giant =
-      "INSERT INTO tags VALUES (1, '" + std::string(audit::longest_statement + (3U << 20U), 'x') + "');\n";
+      "INSERT INTO tags VALUES (1, '" + std::string(longest_statement + (3U << 20U), 'x') + "');\n";
   const Audited audited = audit_log(scratch,
                                     "UPDTE users;\nLOAD DATA INFILE 'f' INTO TABLE tags;\nDELETE FROM nowhere;\n"
                                     "UPDATE users SET nothing = 1;\nSELECT mystery(1);\n" +
@@ -189,7 +192,7 @@ BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
 BOOST_AUTO_TEST_CASE(a_file_that_is_no_log_is_refused) {
   const Scratch scratch;
   for (const auto& [text, message] : std::map<std::string, std::string>{
-           {"\376bin", "binary log"}, {"\x1F\x8B", "zcat"}, {"-- nothing\n", "no statement"}}) {
+           {"\376bin", "binary log"}, {"\x1F\x8B", "cut short"}, {"-- nothing\n", "no statement"}}) {
     const Ran ran = run({"audit", "--schema", forum, scratch.write("log", text)});
     BOOST_TEST(ran.status == 2);
     BOOST_TEST(contains(ran.err, message), ran.err);

@@ -139,7 +139,9 @@ BOOST_AUTO_TEST_CASE(what_is_called_safe_agrees_on_any_rows_read_either_way) {
       const std::string script =
           fmt::format(".defaults sql_mode=''\n{}{}.order s reversed\nSET @i = 0;\n{}", tables, any_rows(), statement);
       RC_LOG() << script;
-      RC_ASSERT(std::ranges::none_of(run_on_pair(script).findings, &Finding::is_fault));
+      const RunReport report = run_on_pair(script);
+      RC_ASSERT_FALSE(report.refusal.has_value());
+      RC_ASSERT(std::ranges::none_of(report.findings, &Finding::is_fault));
     }
   }));
   BOOST_TEST(proved > 40U);
@@ -259,7 +261,7 @@ BOOST_AUTO_TEST_CASE(a_setting_that_the_log_does_not_carry_leaves_a_doubt) {
   BOOST_TEST(engines.verdict("TABLE z") == "safe");
 }
 
-BOOST_AUTO_TEST_CASE(a_setting_from_a_user_variable_is_known_only_if_it_was_saved_there) {
+BOOST_AUTO_TEST_CASE(a_setting_from_a_user_variable_has_its_value) {
   const Scratch scratch;
   const auto verdict_after = [&](const std::string& settings) {
     return audit_log(scratch, settings + "DELETE FROM tags;").verdict("DELETE");
@@ -268,9 +270,10 @@ BOOST_AUTO_TEST_CASE(a_setting_from_a_user_variable_is_known_only_if_it_was_save
   const std::string restore = "SET sql_log_bin = @saved;";
   BOOST_TEST(verdict_after(save + "SET sql_log_bin = 0;" + restore) == "safe");
   BOOST_TEST(verdict_after("SET sql_log_bin = 0;" + save + "SET sql_log_bin = 1;" + restore) == "diverges");
-  BOOST_TEST(verdict_after("SET @saved = 0;" + restore) == "unknown");
-  BOOST_TEST(verdict_after("SET @saved = @@autocommit;" + restore) == "unknown");
-  BOOST_TEST(verdict_after(save + "SET sql_log_bin = NOT @saved;") == "unknown");
+  BOOST_TEST(verdict_after("SET @saved = 0;" + restore) == "diverges");
+  BOOST_TEST(verdict_after("SET @saved = @@autocommit;" + restore) == "safe");
+  BOOST_TEST(verdict_after(save + "SET sql_log_bin = NOT @saved;") == "diverges");
+  BOOST_TEST(verdict_after(restore) == "unknown");
   BOOST_TEST(verdict_after(restore + "SET sql_log_bin = 1;") == "safe");
   BOOST_TEST(verdict_after("SET @old = @@sql_mode, sql_mode = ''; SET sql_mode = @old;") == "safe");
 }

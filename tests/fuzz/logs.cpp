@@ -7,13 +7,14 @@
 
 void replsim::fuzz::read(std::string_view input) {
   const std::string path = as_file(input);
-  audit::LineReader log(path);
+  LineReader log(path);
   std::vector<Remark> notes;
-  const audit::Setup setup = audit::audited_setup({}, audit::release_in(log.head()), {}, notes);
+  std::vector<UnreadLines> unread;
+  const audit::Setup setup = audit::audited_setup({}, Release::of_log_or_dump(log.head()), {}, notes, unread);
   audit::Schemas schemas{audit::Schema({}, setup)};
   audit::Workload(schemas, setup).read(log);
 
-  audit::LineReader lines(path);
+  LineReader lines(path);
   audit::Dump dump;
   audit::read_dump(lines, dump);
 }

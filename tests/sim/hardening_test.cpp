@@ -123,6 +123,14 @@ BOOST_AUTO_TEST_CASE(output_that_cannot_be_written_is_an_error) {
   }));
 }
 
+BOOST_AUTO_TEST_CASE(a_closed_pipe_ends_the_program_quietly_with_its_files_saved) {
+  const Scratch scratch;
+  BOOST_TEST(
+      run_capped(scratch,
+                 "lines 20000 'DO 1;' | replsim run - --json --junit out | true; echo ${PIPESTATUS[1]}; head -c 5 out")
+          .out == "141\n<?xml");
+}
+
 BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_finished_leaves_the_old_one_whole) {
   const Scratch scratch;
   BOOST_TEST(

@@ -5,33 +5,31 @@
 
 namespace replsim::audit {
 
+inline constexpr LineUse binary_junk = LineUse::unread("it has binary bytes, which may have overwritten an entry");
+
 /// A statement whose lines are still coming in.
 class PendingStatement {
  public:
-  explicit PendingStatement(LogSink& sink) : sink_(sink) {}
-
   bool is_open() const { return line_ != 0; }
   std::string_view text() const { return text_; }
-  /// Opens it if need be. A line of binary junk is left out, with a note.
-  void add(std::string_view line, std::uint64_t number);
+  /// Whether its last line ends inside a quote or comment.
+  bool is_in_quote();
+  /// Opens it if need be. A line of binary junk is left out.
+  LineUse add(const Line& line);
   /// Closes it. The view lasts until the next `add`.
-  LoggedStatement take(ConnectionId connection, Damage damage = Damage::none);
+  LoggedStatement take(LoggedConnection connection, Damage damage = Damage::none);
+  /// For a log in which only the end of the line shows that a statement is whole.
+  Damage damage_by_ending() const { return has_ending_ ? Damage::none : Damage::perhaps_cut_off; }
 
  private:
-  bool is_junk(std::string_view line);
+  void track_quotes();
 
-  LogSink& sink_;
   std::string text_;
   std::uint64_t line_ = 0;
+  bool has_ending_ = true;
   bool is_too_long_ = false;
   QuoteTracker quotes_;
   std::size_t tracked_ = 0;  // how much of the text that has read; most statements never need it
 };
-
-inline constexpr std::string_view binary_note = "binary bytes were passed over";
-inline constexpr std::string_view stray_note = "a line that belongs to no entry was passed over";
-
-/// A crash, or rotation by copying and truncating, leaves a run of NULs before the next entry.
-std::string_view without_leading_nuls(std::string_view line, std::uint64_t number, LogSink& sink);
 
 }  // namespace replsim::audit

@@ -1,22 +1,24 @@
 // The slow query log: comment lines, then perhaps `use` and `SET timestamp`, then a statement and a semicolon.
 
-#include <charconv>
+#include <utility>
 
 #include "model/base/text.hpp"
-#include "sim/audit/logs/log_forms.hpp"
-#include "sim/audit/logs/pending_statement.hpp"
+#include "sim/audit/logs/entry_reader.hpp"
 
 namespace replsim::audit {
 namespace {
 
-bool opens_entry(std::string_view line) {
+bool is_slow_header(std::string_view line) {
   return line.starts_with("# ") &&
-         (line.starts_with("# Time: ") || line.starts_with("# User@Host: ") || line.starts_with("# Query_time: "));
+         std::ranges::any_of(
+             std::array{"# Time: ", "# User@Host: ", "# User: ", "# Thread_id: ", "# Query_time: ", "# Client: "},
+             [line](std::string_view start) { return line.starts_with(start); });
 }
 
 bool sets_timestamp(std::string_view line) {
-  return line.starts_with("SET timestamp=") || line.starts_with("SET insert_id=") ||
-         line.starts_with("SET last_insert_id=");
+  return (line.starts_with("SET timestamp=") || line.starts_with("SET insert_id=") ||
+          line.starts_with("SET last_insert_id=")) &&
+         line.find_first_of(" ;", 4) + 1 == line.size();
 }
 
 std::string_view unquoted(std::string_view name) {
@@ -24,85 +26,107 @@ std::string_view unquoted(std::string_view name) {
   return name.size() > 2 && name.front() == '`' ? name.substr(1, name.size() - 2) : name;
 }
 
-/// The number that follows the label and any spaces, or 0.
-ConnectionId connection_after(std::string_view line, std::string_view label) {
+/// The word that follows the label in a header. It is empty where the next label follows at once.
+std::optional<std::string_view> value_after(std::string_view line, std::string_view label) {
   const std::size_t at = line.find(label);
-  if (at == std::string_view::npos) return 0;
+  if (at == std::string_view::npos) return std::nullopt;
   const std::string_view rest = trim(line.substr(at + label.size()));
-  ConnectionId number = 0;
-  return std::from_chars(rest.data(), rest.data() + rest.size(), number).ec == std::errc{} ? number : 0;
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+  return word.ends_with(':') ? "" : word;
 }
 
-class SlowLogReader {
+class SlowLogReader final : public EntryReader {
  public:
-  SlowLogReader(LineReader& lines, LogSink& sink) : lines_(lines), sink_(sink), pending_(sink) {}
+  using EntryReader::EntryReader;
 
-  void read() {
-    while (const std::optional<std::string_view> line = lines_.next())
-      take(without_leading_nuls(*line, lines_.line_number(), sink_));
-    flush();
+  LineUse take_marked(const Line& line) override {
+    const bool has_times = line.text.starts_with("# Query_time: ");
+    if (entry_.part != Part::header || (has_times && entry_.has_times)) {
+      end_entry();
+      entry_ = {.part = Part::header, .line = line.number};
+    }
+    entry_.has_times |= has_times;
+    return take_header(line);
   }
 
- private:
-  enum class Part : std::uint8_t { outside, header, statement };
-
-  void take(std::string_view line) {
-    if (opens_entry(line) || is_banner(line)) {
-      flush();
-      part_ = line.starts_with('#') ? Part::header : Part::outside;
-      if (part_ == Part::outside) return;
+  LineUse take_unmarked(const Line& line) override {
+    const std::string_view text = trim(line.text);
+    if (text.starts_with("# administrator command: ") && !pending_.is_open()) return take_command(text);
+    if (entry_.part == Part::header) return take_header(line);
+    const bool has_lost_header = pending_.text().ends_with(';') && pending_.is_open() && sets_timestamp(text);
+    if ((has_lost_header || hides_entry(text)) && !pending_.is_in_quote()) {
+      end_entry();
+      return damaged_entry;
     }
-    if (line.starts_with("# administrator command: ") && !pending_.is_open()) {
-      if (line.ends_with("Quit;")) sink_.disconnect(connection_);
-    } else if (part_ == Part::statement) {
-      pending_.add(line, lines_.line_number());
-    } else if (part_ == Part::header) {
-      take_header(line);
-    } else if (!trim(line).empty()) {
-      sink_.note(lines_.line_number(), has_control_bytes(line) ? binary_note : stray_note);
-    }
+    if (entry_.part == Part::statement) return pending_.add(line);
+    return text.empty() ? LineUse::noise() : stray_line;
   }
 
-  void take_header(std::string_view line) {
-    if (line.starts_with("# User@Host: ")) {
-      connection_ = connection_after(line, " Id:");
-    } else if (line.starts_with("# Thread_id:")) {
-      connection_ = connection_after(line, "Thread_id:");
-    } else if (line.starts_with("use ")) {
-      database_ = unquoted(trim(line.substr(4)));
-    } else if (sets_timestamp(line)) {
-      part_ = Part::statement;
-    } else if (has_control_bytes(line.substr(0, line.find('\'')))) {
-      sink_.note(lines_.line_number(), binary_note);
-    } else if (!line.starts_with('#') && !trim(line).empty()) {
-      part_ = Part::statement;
-      pending_.add(line, lines_.line_number());
-    }
-  }
-
-  void flush() {
+  void end_entry() override {
+    const Entry entry = std::exchange(entry_, {});
+    const bool lacks_connection =
+        std::exchange(shows_connections_, entry.connection.has_value() || shows_connections_) && !entry.connection;
+    if (entry.part != Part::outside && (!pending_.is_open() || lacks_connection))
+      lines_.account_for(entry.line, damaged_entry);
     if (!pending_.is_open()) return;
-    LoggedStatement logged = pending_.take(connection_);
+    LoggedStatement logged = pending_.take({log_, entry.connection.value_or(0)});
     if (logged.sql.ends_with(';')) {
       logged.sql.remove_suffix(1);
     } else if (logged.damage == Damage::none) {
       logged.damage = Damage::cut_off;
     }
-    sink_.use(connection_, database_);
+    sink_.use(logged.connection, entry.schema.value_or(database_));
     sink_.statement(logged);
   }
 
-  LineReader& lines_;
-  LogSink& sink_;
-  PendingStatement pending_;
-  Part part_ = Part::outside;
-  ConnectionId connection_ = 0;
+ private:
+  enum class Part : std::uint8_t { outside, header, statement };
+  struct Entry {
+    Part part = Part::outside;
+    std::uint64_t line = 0;
+    bool has_times = false;
+    std::optional<ConnectionId> connection;
+    std::optional<std::string> schema;
+  };
+
+  LineUse take_command(std::string_view line) {
+    if (line.ends_with("Quit;")) sink_.session_event({log_, entry_.connection.value_or(0)}, SessionEvent::disconnect);
+    entry_ = {};
+    return LineUse::read();
+  }
+
+  LineUse take_comment(std::string_view line) {
+    const std::optional<std::string_view> id = value_after(line, line.starts_with("# User") ? " Id:" : "Thread_id:");
+    if (const std::optional<std::int64_t> number = parse_integer(id.value_or("")))
+      entry_.connection = static_cast<ConnectionId>(*number);
+    if (const std::optional<std::string_view> schema = value_after(line, " Schema:")) entry_.schema = *schema;
+    return LineUse::read();
+  }
+
+  LineUse take_header(const Line& line) {
+    const std::string_view text = trim(line.text);
+    if (text.empty()) return LineUse::noise();
+    if (text.starts_with('#')) return take_comment(text);
+    if (has_control_bytes(text.substr(0, text.find('\'')))) return binary_junk;
+    if (text.starts_with("use ") && text.find(';') + 1 == text.size()) {
+      database_ = unquoted(trim(text.substr(4)));
+      entry_.schema.reset();
+      return LineUse::read();
+    }
+    entry_.part = Part::statement;
+    return sets_timestamp(text) ? LineUse::noise() : pending_.add(line);
+  }
+
+  Entry entry_;
+  bool shows_connections_ = false;
   std::string database_;  // it is logged when it differs from the last entry's, whichever connection that was
 };
 
 }  // namespace
 
-const LogForm slow_log{"slow log", opens_entry,
-                       [](LineReader& lines, LogSink& sink) { SlowLogReader(lines, sink).read(); }};
+const LogForm slow_log{
+    LogKind::slow, "slow log", is_slow_header,
+    [](std::string_view line) { return line.starts_with("# Query_time: ") || line.starts_with("# User@Host: "); },
+    make_entry_reader<SlowLogReader>};
 
 }  // namespace replsim::audit

@@ -45,7 +45,8 @@ void Reasoner::check_query(const sql::Query& query, Repetition repetition, std::
     if (block->having != nullptr) later.push_back(block->having);
     for (const Expr* key : later) {
       check(*key, *block, Repetition::in_open_order, Purpose::compared);
-      check_grouped(*key, *block, Purpose::compared);
+      // Without GROUP BY an aggregate gives one row, which has nothing to be sorted against.
+      if (key == block->having || !block->group.empty()) check_grouped(*key, *block, Purpose::compared);
     }
     if (block->is_distinct) check_order_of_distinct(*block);
     const Likeness needed = purpose == Purpose::stored ? Likeness::identical : Likeness::equal;

@@ -1,8 +1,11 @@
 #include "sim/audit/schema/dump_reader.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/audit/logs/log_forms.hpp"
-#include "sim/scenario/script_reader.hpp"
+#include "model/sql/multi_statement.hpp"
+#include "model/sql/secrets.hpp"
+#include "sim/audit/logs/server_logs.hpp"
+#include "sim/audit/logs/sql_script.hpp"
+#include "sim/formats/client_commands.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -35,52 +38,72 @@ std::string_view first_rows(std::string_view sql, std::size_t& count) {
 
 class DumpSink final : public LogSink {
  public:
-  DumpSink(std::string file, Dump& dump) : file_(std::move(file)), dump_(dump) {}
+  explicit DumpSink(Dump& dump) : dump_(dump) {}
 
   void statement(const LoggedStatement& logged) override {
-    std::string_view sql = logged.sql;
-    if (starts_with_word(sql, "insert") || starts_with_word(sql, "replace")) {
+    if (logged.damage == Damage::cut_off) add_unread(logged.line, "the dump ends in the middle of this statement");
+    if (logged.sql.find(';') == std::string_view::npos || is_insert(logged.sql)) return add(logged.sql, logged.line);
+    for (const std::string_view sql : sql::split_statements(logged.sql)) add(sql, logged.line);
+  }
+
+  void note(std::uint64_t line, std::string_view text) override {
+    dump_.notes.push_back({files_.back()->place_of(line), std::string(text)});
+  }
+
+  void enter_file(const LineReader& lines) override { files_.push_back(&lines); }
+
+  void leave_file(const LineReader& lines) override {
+    if (files_.size() == 1 && saved_mode_line_ != 0)
+      add_unread(saved_mode_line_, "the dump that starts here is cut short, so a trigger or routine may be missing");
+    std::ranges::copy(lines.unread(), std::back_inserter(dump_.unread));
+    files_.pop_back();
+  }
+
+ private:
+  static bool is_insert(std::string_view sql) {
+    return starts_with_word(sql, "insert") || starts_with_word(sql, "replace");
+  }
+
+  void add_unread(std::uint64_t line, std::string why) {
+    dump_.unread.push_back({files_.back()->place_of(line), 1, std::move(why)});
+  }
+
+  void add(std::string_view sql, std::uint64_t line) {
+    if (is_insert(sql)) {
       const std::string target(sql.substr(0, sql.find('(')));
       if (std::exchange(target_, target) != target) rows_ = 0;
       sql = first_rows(sql, rows_);
     }
-    if (logged.damage == Damage::cut_off) note(logged.line, "the dump ends in the middle of a statement");
+    // mysqldump saves the mode at its start, and puts it back at its end.
+    if (sql.starts_with("/*!40101 SET @OLD_SQL_MODE=") && files_.size() == 1) saved_mode_line_ = line;
+    if (sql.starts_with("/*!40101 SET SQL_MODE=") && sql.find("@OLD_SQL_MODE") != std::string_view::npos)
+      saved_mode_line_ = 0;
     // Other tables cannot be made while some are locked.
     if (!sql.empty() && !starts_with_word(sql, "lock"))
-      dump_.statements.push_back({std::string(sql), place_of(logged.line)});
+      dump_.statements.push_back(
+          {sql::mask_secrets(sql, sql::Secrets::application_data), files_.back()->place_of(line)});
   }
 
-  void note(std::uint64_t line, std::string_view text) override {
-    if (std::ranges::count(dump_.notes, text, &Remark::text) == 0)
-      dump_.notes.push_back({place_of(line), std::string(text)});
-  }
-
-  // Plain SQL has none of these.
-  void use(ConnectionId /*connection*/, std::string_view /*database*/) override {}
-  void disconnect(ConnectionId /*connection*/) override {}
-  void framing(const LoggedStatement& /*logged*/) override {}
-  void warning(const LoggedStatement& /*logged*/, bool /*is_further_reason*/) override {}
-
- private:
-  Place place_of(std::uint64_t line) const { return {file_, static_cast<std::uint32_t>(line)}; }
-
-  std::string file_;
   Dump& dump_;
+  std::vector<const LineReader*> files_;
   std::string target_;  // of the last INSERT
   std::size_t rows_ = 0;
+  std::uint64_t saved_mode_line_ = 0;
 };
 
 }  // namespace
 
 void read_dump(LineReader& lines, Dump& dump) {
-  if (const LogForm& form = form_of(lines.head()); &form != &sql_script)
-    throw PlacedRefusal(Diagnostic{{lines.name()}, fmt::format("a dump is needed, not this {}", form.name)});
+  if (const std::optional<std::string_view> form = log_form_in(lines.head()))
+    throw PlacedRefusal(Diagnostic{{lines.name()}, fmt::format("a dump is needed, not this {}", *form)});
   if (const std::string database = database_in_header(lines.head()); !database.empty()) {
     if (dump.statements.empty() && dump.database.empty()) dump.database = database;
     if (!dump.statements.empty()) dump.statements.push_back({"USE " + quote_identifier(database), {lines.name()}});
   }
-  DumpSink sink(lines.name(), dump);
-  sql_script.read(lines, sink);
+  DumpSink sink(dump);
+  sink.enter_file(lines);
+  read_sql_script(lines, sink);
+  sink.leave_file(lines);
   if (dump.statements.empty()) throw PlacedRefusal(Diagnostic{{lines.name()}, "this dump has no statement"});
 }
 

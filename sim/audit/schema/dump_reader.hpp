@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/audit/logs/line_reader.hpp"
 #include "sim/audit/schema/schema.hpp"
+#include "sim/formats/line_reader.hpp"
 
 namespace replsim::audit {
 

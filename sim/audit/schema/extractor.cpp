@@ -3,6 +3,7 @@
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/sql/secrets.hpp"
 #include "sim/audit/schema/schema.hpp"
 
 namespace replsim::audit {
@@ -19,6 +20,20 @@ std::vector<ObjectName> subjects_of(const sql::Definition& definition) {
                         [](const auto&) { return Names{}; },
                     },
                     definition.node);
+}
+
+/// A witness may show a dump's rows, but not what they hold in columns that are named like secrets.
+std::vector<Row> without_secrets(std::vector<Row> rows, const TableSchema& table) {
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    const Type& type = table.columns[column].type;
+    if (!type.is_text() || !sql::is_named_like_secret(table.columns[column].name)) continue;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      std::vector<Value> values(rows[at].begin(), rows[at].end());
+      if (!values[column].is_null()) values[column] = Value::text(fmt::format("*{}", at), type.rules);
+      rows[at] = Row::moved_from(values);
+    }
+  }
+  return rows;
 }
 
 }  // namespace
@@ -101,7 +116,11 @@ class Schema::Extractor {
     const ObjectName& name = table.schema().name;
     ExtractedTable& entry = extract_.tables[name];
     if (!entry.schema)
-      entry = {table.shared_schema(), {}, schema_.temporaries_.contains(name), {}, schema_.sandbox_.rows_of(name)};
+      entry = {table.shared_schema(),
+               {},
+               schema_.temporaries_.contains(name),
+               {},
+               without_secrets(schema_.sandbox_.rows_of(name), table.schema())};
     const EnumSet<RowOperation> before = entry.writes;
     entry.writes.add(writes);
     for (const Trigger& trigger : table.schema().triggers) {

@@ -15,6 +15,7 @@ struct Dump {
   std::vector<DumpStatement> statements;  // of rows, only the first few of each table
   std::string database;                   // that is current at its start; empty if it does not say
   std::vector<Remark> notes;
+  std::vector<UnreadLines> unread;
 };
 
 /// The application's tables and stored programs: a dump's, and those that its log goes on to define.

@@ -174,7 +174,8 @@ class RowMaker::Attempt {
     for (std::size_t row = 0; row < rows_; ++row) {
       std::map<std::size_t, std::string> values;
       for (std::size_t column = 0; column < table.columns.size(); ++column)
-        values[column] = value_of({&table, column}, row, 1 + static_cast<std::size_t>(earlier) * numbers_per_table);
+        values[column] =
+            value_of({&table, column}, row, 1 + static_cast<std::size_t>(earlier) * std::max(numbers_per_table, rows_));
       insert(*table.table, values, 0);
     }
   }
@@ -210,7 +211,8 @@ class RowMaker::Attempt {
         for (std::size_t at = 0; at < parent.columns.size(); ++at) {
           if (parent.columns[at].nullable && is_reference(parent, at)) values.emplace(at, "NULL");
         }
-        insert(parent, values, 99 - parents_++ % numbers_per_table);
+        insert(parent, values, parents_ < numbers_per_table ? 99 - parents_ : 99 + rows_ + parents_);
+        ++parents_;
       }
     }
   }

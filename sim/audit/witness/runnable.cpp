@@ -28,12 +28,13 @@ class Filler {
     });
     if (const auto* update = statement_.as<sql::Update>()) fit_assignments(update->assignments);
     if (const auto* insert = statement_.as<sql::Insert>()) fit_insert(*insert);
+    std::string as_logged = edits_.result();
     for (const QueryBlock& block : outline_.blocks()) {
       if (block.limit == nullptr) continue;
       lower_limit(block.limit->count);
       if (block.limit->offset) lower_limit(*block.limit->offset);
     }
-    return {variables_text(), edits_.result()};
+    return {variables_text(), std::move(as_logged), edits_.result()};
   }
 
  private:

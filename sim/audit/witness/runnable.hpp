@@ -9,9 +9,11 @@ namespace replsim::audit {
 struct Runnable {
   std::string variables;  // a SET of the user variables that it reads, if any
   std::string sql;
+  /// With 1 for each large LIMIT. It makes a search quick, but is never a witness.
+  std::string with_small_limits;
 };
 
-/// Gives each `?` and user variable a value that fits the column beside it, and makes a large LIMIT 1.
+/// Gives each `?` and user variable a value that fits the column beside it.
 /// Throws Refusal.
 Runnable make_runnable(const std::string& sql, const Surroundings& surroundings, const sql::Dialect& dialect);
 

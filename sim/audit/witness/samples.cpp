@@ -12,13 +12,19 @@ std::string sample_text(const Column& column, std::size_t number) {
   if (room < 3) return std::string(room, static_cast<char>('a' + (number + letters - 1) % letters));
   std::string stem = lower(column.name);
   std::erase_if(stem, [](char c) { return !is_letter(c); });
-  return fmt::format("{}{:02}", stem.substr(0, std::min(room - 2, longest_stem)), number % 100);
+  stem.resize(std::min({stem.size(), room - 2, longest_stem}));
+  if (number < 100) return fmt::format("{}{:02}", stem, number);
+  const std::string rising = fmt::format("{}99{:05}", stem, number);
+  const std::string digits = fmt::format("{:05x}", number);
+  return rising.size() <= room ? rising : digits.substr(digits.size() - std::min(room, digits.size()));
 }
 
 std::string sample_date(std::size_t number) {
   constexpr std::size_t days = 28;
+  constexpr std::size_t years = 11;  // that a TIMESTAMP has room for
   const std::size_t day = (number + 12 * days - 1) % (12 * days);
-  return fmt::format("2026-{:02}-{:02}", day / days + 1, day % days + 1);
+  const std::size_t year = 2026 + (std::max<std::size_t>(number, 1) - 1) / (12 * days) % years;
+  return fmt::format("{}-{:02}-{:02}", year, day / days + 1, day % days + 1);
 }
 
 }  // namespace
@@ -36,7 +42,9 @@ std::string sample(const Column& column, std::size_t number) {
     case Kind::date: return quote_string(sample_date(number));
     case Kind::datetime:
     case Kind::timestamp: return quote_string(sample_date(number) + " 12:00:00");
-    case Kind::time: return fmt::format("'{:02}:00:00'", number);
+    case Kind::time:
+      return fmt::format("'{:02}:{:02}:00'", std::min<std::size_t>(number, 99 + number / 60),
+                         number < 100 ? 0 : number % 60);
     case Kind::enumeration:
     case Kind::set: return quote_string(type.members[(number + type.members.size() - 1) % type.members.size()]);
     default: return type.is_text() ? quote_string(sample_text(column, number)) : std::to_string(number);

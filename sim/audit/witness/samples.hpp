@@ -4,7 +4,7 @@
 
 namespace replsim::audit {
 
-/// A literal that fits the column. Up to 99, and as far as the type has room, a greater number gives a greater value.
+/// A literal that fits the column. As far as the type has room, a greater number gives a greater value.
 std::string sample(const Column& column, std::size_t number);
 
 bool is_indexed(const TableSchema& table, std::size_t column);

@@ -74,7 +74,7 @@ void load(Speaker& loader, const Trial& trial, const Extract& extract, const Sta
     loader.use(program.database);
     program.is_compound ? loader.say_compound(program.sql) : loader.say(program.sql);
   }
-  if (staging.doubt.kind != Doubt::Kind::logged_late || !trial.occurrence.circumstances.follows_transactional_write)
+  if (staging.doubt.kind != Doubt::Kind::logged_late || !trial.occurrence.circumstances.follows_transactional_write())
     return;
   loader.use(trial.database);
   loader.say(create_earlier_work);
@@ -114,7 +114,7 @@ std::string action_of(const Trial& trial, const Staging& staging) {
   if (staging.fixes_time) client.say(fmt::format("SET timestamp = {}", World::start_time / one_second));
   client.say(trial.runnable.variables);
   if (in_transaction) client.say("BEGIN");
-  if (in_transaction && circumstances.follows_transactional_write) client.say(do_earlier_work);
+  if (in_transaction && circumstances.follows_transactional_write()) client.say(do_earlier_work);
   client.say(trial.runnable.sql);
   text += staging.twist.after;
   if (in_transaction) client.say("COMMIT");
@@ -122,6 +122,12 @@ std::string action_of(const Trial& trial, const Staging& staging) {
 }
 
 }  // namespace
+
+bool is_witness_script(std::string_view head) {
+  const std::vector<std::string_view> lines = split(head, '\n');
+  return lines.size() > 2 && lines[0].starts_with(".title ") && lines[1].starts_with(".note Why: ") &&
+         lines[2].starts_with(".note It rests on: ");
+}
 
 Script write_script(const Trial& trial, const Staging& staging) {
   return {preparation_of(trial, staging), action_of(trial, staging)};

@@ -35,5 +35,7 @@ struct Staging {
 };
 
 Script write_script(const Trial& trial, const Staging& staging);
+/// Whether a file that starts so was written by `write_script`.
+bool is_witness_script(std::string_view head);
 
 }  // namespace replsim::audit

@@ -10,7 +10,7 @@ struct Shown {
   const Doubt* doubt = nullptr;
 };
 
-/// Runs scenarios until one bears a doubt out. To find none shows nothing.
+/// Runs scenarios until one bears a doubt out. If it finds none, the statement may still be unsafe.
 std::optional<Shown> find_witness(const Trial& trial, const Argument& argument);
 
 }  // namespace replsim::audit

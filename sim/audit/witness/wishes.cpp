@@ -7,7 +7,7 @@ namespace {
 
 using enum Wish::Kind;
 
-constexpr std::int64_t most_rows = 60;
+constexpr std::int64_t most_rows = 1'000'000;
 
 bool is_constant(const Expr& expression, const Outline& outline) {
   return !outline.any_part(expression, [](const Expr& part) {

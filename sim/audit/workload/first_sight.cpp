@@ -14,8 +14,9 @@ Role role_of(const sql::Statement& statement, std::string_view shape) {
   if (statement.as<sql::Begin>() != nullptr) return Role::begins;
   if (const auto* end = statement.as<sql::EndTransaction>()) return end->chain ? Role::begins : Role::ends;
   if (statement.as<sql::Use>() != nullptr) return Role::uses;
-  if (statement.as<sql::Set>() != nullptr && Sessions::follows(shape)) return Role::sets;
-  if (const auto* prepare = statement.as<sql::Prepare>(); prepare != nullptr && prepare->text) return Role::prepares;
+  if (statement.as<sql::Set>() != nullptr)
+    return names_logging_setting(lower(shape)) ? Role::sets_settings : Role::sets_variables;
+  if (statement.as<sql::Prepare>() != nullptr || statement.as<sql::Execute>() != nullptr) return Role::prepares;
   if (const auto* lock = statement.as<sql::LockTables>(); lock != nullptr && !lock->items.empty())
     return Role::commits_implicitly;
   const auto* definition = statement.as<sql::DefinitionPtr>();
@@ -51,6 +52,12 @@ bool is_known_function(const std::string& name, const sql::Dialect& dialect) {
 /// A query that the model cannot run is harmless all the same, unless it may call a stored function.
 bool plainly_only_reads(std::string_view text, const sql::Dialect& dialect, const Schema& schema) {
   const std::vector<sql::Token> tokens = sql::tokenize(text, dialect);
+  // Where an entry has lost its header, its statement is joined to the one before.
+  const auto starts_change = [text](const sql::Token& token) {
+    return is_one_of(token.text, {"insert", "replace", "update", "delete", "call"}) &&
+           token.text.data() != text.data() && *std::prev(token.text.data()) == '\n';
+  };
+  if (std::ranges::any_of(tokens, starts_change)) return false;
   if (is_one_of(tokens.front().text, {"show", "describe", "desc", "help"})) return true;
   if (same_word(tokens.front().text, "explain")) return !same_word(tokens[1].text, "analyze");
   if (!is_one_of(tokens.front().text, {"select", "with", "("})) return false;
@@ -65,10 +72,43 @@ bool plainly_only_reads(std::string_view text, const sql::Dialect& dialect, cons
   return true;
 }
 
+TransactionState transaction_after(const sql::Statement& statement, const Occurrence& occurrence) {
+  const Circumstances& before = occurrence.circumstances;
+  if (const auto* call = statement.as<sql::CallProcedure>()) {
+    const TransactionStates states =
+        follow_transaction(occurrence.extract.procedure(call->name, occurrence.database), occurrence.extract,
+                           before.transaction, before.settings->autocommit)
+            .at_end;
+    return states.empty() ? before.transaction : states.members().back();
+  }
+  return before.in_transaction() && occurrence.extract.writes_transactional() ? TransactionState::has_written
+                                                                              : before.transaction;
+}
+
+/// What the triggers and routines that it runs may do to its session.
+void note_programs(const Extract& extract, Shape& shape) {
+  std::vector<RoutinePtr> programs;
+  for (const auto* routines : {&extract.functions, &extract.procedures}) {
+    for (const auto& entry : *routines) programs.push_back(entry.second);
+  }
+  for (const auto& entry : extract.tables) {
+    for (const Trigger& trigger : entry.second.schema->triggers) programs.push_back(trigger.routine);
+  }
+  for (const RoutinePtr& program : programs) {
+    add_variable_use(program->text.view, shape.variables);
+    for (const sql::Instruction& instruction : program->body->code) {
+      if (!instruction.statement) continue;
+      shape.variables.may_assign_any |= instruction.statement->as<sql::Execute>() != nullptr;
+      if (const std::string_view text = instruction.statement->text.view; sets_logging_setting(*instruction.statement))
+        shape.unfollowed_sets.append(text).append("\n");
+    }
+  }
+}
+
 void take_extracts(Occurrence& occurrence, const sql::Statement& statement, Schemas& schemas) {
   occurrence.database = schemas.source.database_for(occurrence.circumstances.current_database, statement.mentions);
   occurrence.extract = schemas.source.extract(statement, occurrence.database);
-  occurrence.writes_transactional = occurrence.extract.writes_transactional();
+  occurrence.transaction_after = transaction_after(statement, occurrence);
   if (!schemas.replica) return;
   schemas.replica->database_for(occurrence.database, statement.mentions);
   occurrence.on_replica = schemas.replica->extract(statement, occurrence.database);
@@ -76,6 +116,7 @@ void take_extracts(Occurrence& occurrence, const sql::Statement& statement, Sche
 
 bool note_unparsed(const Refusal& refusal, Occurrence& occurrence, Shape& shape, Schemas& schemas) {
   occurrence.problem = refusal.what();
+  if (shape.folded.starts_with("set") || shape.folded.starts_with("/*!")) shape.unfollowed_sets = occurrence.sql;
   const sql::Dialect& dialect = occurrence.circumstances.settings->dialect;
   try {
     if (!refusal.is_syntax_error() && plainly_only_reads(occurrence.sql, dialect, schemas.source))
@@ -93,6 +134,7 @@ bool note_unparsed(const Refusal& refusal, Occurrence& occurrence, Shape& shape,
 
 bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, bool shows_executed_text) {
   const bool is_first = shape.occurrences.empty();
+  if (is_first) add_variable_use(occurrence.sql, shape.variables);
   sql::StatementPtr statement;
   try {
     statement = sql::parse_prepared(sql::Text::of(occurrence.sql), occurrence.circumstances.settings->dialect);
@@ -107,9 +149,14 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, bool shows_
                              [&extract](const auto& entry) { return extract.may_write(*entry.second); }))
       shape.never_logged = why_never_logged(*statement, shows_executed_text);
     if (!extract.missing.empty()) occurrence.problem = extract.missing.front();
+    note_programs(extract, shape);
   } catch (const Refusal& refusal) {
+    shape.variables.may_assign_any = true;
     occurrence.problem = refusal.what();
   }
+  // A stored function may fail or assign variables, and the SET cannot be run without it.
+  if (shape.role == Role::sets_variables && (!occurrence.extract.functions.empty() || !occurrence.problem.empty()))
+    shape.role = Role::none;
   if (!shape.never_logged.empty()) occurrence.extract = {};
   if (statement->as<sql::DefinitionPtr>() == nullptr || !is_first || occurrence.database.empty()) return false;
   if (schemas.replica) schemas.replica->learn(statement, occurrence.database);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/base/text.hpp"
+#include "model/sql/secrets.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -229,6 +230,12 @@ bool wants_space(std::string_view before, char next) {
 Folded Folder::fold(std::string_view sql, const sql::Dialect& dialect) {
   if (buffer_.size() < 2 * sql.size()) buffer_.resize(2 * sql.size());
   return Folding(sql, dialect, buffer_.data()).run();
+}
+
+std::string masked(std::string_view sql) { return sql::mask_secrets(sql, sql::Secrets::application_data); }
+
+std::string shown_shape(std::string_view sql, const sql::Dialect& dialect) {
+  return readable(Folder().fold(masked(sql), dialect).shape);
 }
 
 std::string readable(std::string_view shape) {

@@ -27,6 +27,11 @@ class Folder {
   std::string buffer_;
 };
 
+/// The statement without its passwords, hashes and keys.
+std::string masked(std::string_view sql);
+/// Its shape for a report. A secret that was not quoted, and so is no literal, is left out too.
+std::string shown_shape(std::string_view sql, const sql::Dialect& dialect);
+
 /// With spaces to read it by. It folds to the same shape.
 std::string readable(std::string_view shape);
 

@@ -3,73 +3,59 @@
 #include <unordered_map>
 
 #include "sim/audit/logs/log_sink.hpp"
-#include "sim/audit/schema/sandbox.hpp"
+#include "sim/audit/workload/transaction_flow.hpp"
+#include "sim/audit/workload/user_variables.hpp"
 
-/// What the audit remembers of each connection of a log.
+/// What the audit remembers of a server's connections, and of its global settings, as it reads one kind of log.
 namespace replsim::audit {
-
-/// The variables that a session has set and that bear on logging. Equal ones are one object.
-struct SessionSettings {
-  using Values = std::map<std::string, std::string>;
-  /// By user variable: the setting that was copied into it, and its value then.
-  using Saved = std::map<std::string, std::pair<Variable, std::string>>;
-
-  Values values;  // as literals; empty for one that is not modelled, or not known
-  Saved saved;
-  sql::Dialect dialect;
-  bool autocommit = true;
-
-  /// The SET that gives them; empty if there are none.
-  std::string statement() const;
-  /// Those that can change a result, and that neither the log nor the model has.
-  std::vector<std::string> unmodelled() const;
-  /// Those that were set from a user variable whose value the audit has not followed.
-  std::vector<std::string> unknown() const;
-};
-using SessionSettingsPtr = std::shared_ptr<const SessionSettings>;
 
 struct LoggedSession {
   std::string database;
-  const SessionSettingsPtr* settings = nullptr;
-  const SessionSettingsPtr* after_transaction = nullptr;  // SET TRANSACTION lasts for one
+  const SessionSettings* settings = nullptr;
+  /// What it has instead if it connected before a SET GLOBAL, or if its file does not continue the one before.
+  /// Null where the log settles that. Its statements are judged under both.
+  const SessionSettings* other_settings = nullptr;
+  const SessionSettings* after_transaction = nullptr;  // SET TRANSACTION lasts for one
   bool has_begun = false;
   std::uint64_t transactional_write = 0;  // the line of its transaction's first, or 0
   std::uint64_t last_used = 0;
+  UserVariables variables;
+  std::map<std::string, std::string> prepared;  // by name in lower case, where the log does not show what EXECUTE runs
 
-  bool in_transaction() const { return has_begun || !(*settings)->autocommit; }
+  TransactionState transaction(const SessionSettings& under) const;
   void end_transaction();
 };
 
 class Sessions {
  public:
-  explicit Sessions(const Setup& setup);
+  explicit Sessions(SettingsTable& table) : table_(table), global_(table.initial()) {}
 
   /// Opens it on first use.
   LoggedSession& operator[](ConnectionId connection);
-  void close(ConnectionId connection) { open_.erase(connection); }
-  void close_all() { open_.clear(); }
+  void follow(ConnectionId connection, SessionEvent event);
+  void follow(ServerEvent event);
+  /// The next file may continue this one, as after a rotation, or be of another time or server.
+  void end_file();
 
-  /// Whether a SET of that shape can change what is remembered.
-  static bool follows(std::string_view shape);
-  void set(LoggedSession& session, std::string_view sql);
+  /// For a SET that names a setting. Throws Refusal if it is not modelled.
+  void set(LoggedSession& session, std::string_view sql, const VariableUse& use);
+  /// For text that may have set any of the settings that it names.
+  void forget_named(LoggedSession& session, std::string_view sql);
+  SettingsState state_of(const LoggedSession& session) const { return {session.settings, global_}; }
 
  private:
-  struct Change {
-    const SessionSettingsPtr* settings = nullptr;
-    bool lasts_one_transaction = false;
-  };
+  void set_global(const SessionSettings* global);
+  void restart();
 
-  /// `before` is one of `known_`, so the answer can be remembered.
-  Change change_of(const SessionSettings& before, std::string_view sql);
-  Change work_out(const SessionSettings& before, std::string_view sql);
-  const SessionSettingsPtr* intern(SessionSettings settings, Sandbox& sandbox);
-
-  Setup setup_;
+  SettingsTable& table_;
   std::unordered_map<ConnectionId, LoggedSession> open_;
   std::uint64_t uses_ = 0;
-  std::map<std::pair<SessionSettings::Values, SessionSettings::Saved>, SessionSettingsPtr> known_;
-  std::map<const SessionSettings*, std::map<std::string, Change, std::less<>>> changes_;
-  const SessionSettingsPtr* initial_;
+  const SessionSettings* global_;
+  const SessionSettings* other_global_ = nullptr;  // as `LoggedSession::other_settings`
+  /// For each SET GLOBAL: the highest connection seen by then, and the settings before it.
+  std::map<ConnectionId, const SessionSettings*> earlier_globals_;
+  ConnectionId highest_ = 0;
+  bool has_reopened_log_ = false;
 };
 
 }  // namespace replsim::audit

@@ -9,32 +9,46 @@ namespace replsim::audit {
 struct Circumstances {
   std::uint64_t traits = 0;
   std::string current_database;
-  SessionSettingsPtr settings;
+  const SessionSettings* settings = nullptr;
   std::uint32_t schema_changes = 0;  // that the log had made by then
-  bool in_transaction = false;
-  bool follows_transactional_write = false;
+  TransactionState transaction = TransactionState::none;
+
+  bool in_transaction() const { return transaction != TransactionState::none; }
+  bool follows_transactional_write() const { return transaction == TransactionState::has_written; }
 };
 
 /// The first run of a shape in some circumstances, which stands for all the others in them.
 struct Occurrence {
-  std::string sql;
+  std::string sql;  // with its secrets masked, which no verdict depends on
   Place place;
   Circumstances circumstances;
   std::uint64_t transactional_write = 0;  // the line of the one that it follows
   std::string database;                   // that its names are in
   std::string problem;                    // why it cannot be judged, if so
   Extract extract;
-  std::optional<Extract> on_replica;  // where that has a schema of its own
-  bool writes_transactional = false;
+  std::optional<Extract> on_replica;                            // where that has a schema of its own
+  TransactionState transaction_after = TransactionState::none;  // the worst that it can leave, but for its role
 };
 
 /// What a statement does to its session.
-enum class Role : std::uint8_t { none, begins, ends, commits_implicitly, uses, sets, prepares };
+enum class Role : std::uint8_t {
+  none,
+  begins,
+  ends,
+  commits_implicitly,
+  uses,
+  sets_settings,
+  sets_variables,
+  prepares
+};
 
 /// The statements that are the same but for their literals.
 struct Shape {
   std::string folded;
+  std::string shown;  // as reports and allow-lists have it
   Role role = Role::none;
+  VariableUse variables;
+  std::string unfollowed_sets;    // text that may change its session's settings, in ways that are not followed
   std::string_view never_logged;  // why, if it is harmless in any circumstances
   std::vector<Occurrence> occurrences;
   std::uint64_t runs = 0;

@@ -1,7 +1,10 @@
 #include "sim/audit/workload/workload.hpp"
 
 #include "model/base/text.hpp"
+#include "model/sql/multi_statement.hpp"
 #include "model/sql/parse.hpp"
+#include "sim/audit/logs/server_logs.hpp"
+#include "sim/audit/logs/sql_script.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -10,14 +13,6 @@ constexpr std::size_t most_shapes = 200'000;
 constexpr std::size_t most_occurrences = 200;
 constexpr std::size_t most_notes = 100;
 constexpr std::string_view cut_off = "the log is cut off in the middle of this statement";
-
-bool is_same(const Circumstances& known, const LoggedSession& session, std::uint64_t traits,
-             std::uint32_t schema_changes) {
-  return known.traits == traits && known.in_transaction == session.in_transaction() &&
-         known.follows_transactional_write == (session.transactional_write != 0) &&
-         known.settings == *session.settings && known.schema_changes == schema_changes &&
-         known.current_database == session.database;
-}
 
 bool parses(std::string_view text, const sql::Dialect& dialect) {
   try {
@@ -32,27 +27,42 @@ std::string_view without_semicolon(std::string_view sql) {
   return sql;
 }
 
-bool selects_from_table(std::string_view shape) {
-  const std::string text = readable(shape);
-  return text.starts_with("select ") && text.find(" from ") != std::string::npos && !text.ends_with(" from dual");
-}
-
 }  // namespace
 
 void Workload::read(LineReader& lines) {
-  form_ = &form_of(lines.head());
-  files_.push_back({lines.name(), form_->name});
-  form_->read(lines, *this);
-  sessions_.close_all();
+  enter_file(lines);
+  if (log_form_in(lines.head())) {
+    const std::vector<std::string> forms = read_server_logs(lines, *this);
+    file().form = forms.empty() ? "log with no entry" : join(forms, " and ");
+  } else {
+    const LoggedConnection script{};
+    session_event(script, SessionEvent::disconnect);
+    session_event(script, SessionEvent::connect);
+    read_sql_script(lines, *this);
+  }
+  leave_file(lines);
+  for (auto& entry : sessions_) entry.second.end_file();
+}
+
+void Workload::enter_file(const LineReader& lines) {
+  const auto known = std::ranges::find(files_, lines.name(), &AuditedFile::name);
+  open_files_.push_back(open_files_.empty() ? files_.size() : static_cast<std::size_t>(known - files_.begin()));
+  if (open_files_.back() == files_.size()) files_.push_back({lines.name(), "SQL"});
+}
+
+void Workload::leave_file(const LineReader& lines) {
+  std::ranges::copy(lines.unread(), std::back_inserter(unread_));
+  open_files_.pop_back();
 }
 
 Place Workload::place_of(std::uint64_t line) const {
-  return {files_.back().name, static_cast<std::uint32_t>(std::min<std::uint64_t>(line, ~std::uint32_t{0}))};
+  return {files_[open_files_.back()].name,
+          static_cast<std::uint32_t>(std::min<std::uint64_t>(line, ~std::uint32_t{0}))};
 }
 
 void Workload::note(std::uint64_t line, std::string_view text) {
   const auto known = std::ranges::find_if(
-      notes_, [&](const Note& one) { return one.first.text == text && one.first.place.file == files_.back().name; });
+      notes_, [&](const Note& one) { return one.first.text == text && one.first.place.file == file().name; });
   if (known != notes_.end()) {
     ++known->count;
   } else if (notes_.size() < most_notes) {
@@ -69,36 +79,46 @@ std::vector<Remark> Workload::notes() const {
   return remarks;
 }
 
-void Workload::use(ConnectionId connection, std::string_view database) { sessions_[connection].database = database; }
+void Workload::use(LoggedConnection connection, std::string_view database) {
+  session_of(connection).database = database;
+}
+
+void Workload::session_event(LoggedConnection connection, SessionEvent event) {
+  sessions_of(connection.log).follow(connection.id, event);
+}
+
+void Workload::server_event(std::uint32_t server, ServerEvent event) {
+  for (const LogKind kind : {LogKind::general, LogKind::slow}) sessions_of({server, kind}).follow(event);
+}
 
 void Workload::statement(const LoggedStatement& logged) {
-  Shape* shape = take(logged);
-  if (shape == nullptr) return;
-  ++shape->runs;
-  ++files_.back().statements;
+  take_each(logged, [this](Shape& shape) {
+    ++shape.runs;
+    ++file().statements;
+  });
 }
 
 void Workload::warning(const LoggedStatement& logged, bool is_further_reason) {
-  Shape* shape = take(logged);
-  sessions_.close(logged.connection);
-  if (shape == nullptr) return;
-  ++shape->warning_lines;
-  shape->warned_runs += is_further_reason ? 0 : 1;
-  files_.back().statements += is_further_reason ? 0 : 1;
+  take_each(logged, [&](Shape& shape) {
+    ++shape.warning_lines;
+    shape.warned_runs += is_further_reason ? 0 : 1;
+    file().statements += is_further_reason ? 0 : 1;
+  });
+  session_event(logged.connection, SessionEvent::disconnect);
 }
 
 void Workload::framing(const LoggedStatement& logged) {
-  const Role role = logged.sql == "BEGIN"           ? Role::begins
-                    : logged.sql == "COMMIT"        ? Role::ends
-                    : logged.sql.starts_with("use") ? Role::uses
-                                                    : Role::sets;
-  follow(role, logged, sessions_[logged.connection]);
+  LoggedSession& session = session_of(logged.connection);
+  if (logged.sql.starts_with("use")) return follow_text(Role::uses, logged, session);
+  if (logged.sql.starts_with("SET")) return follow_set(logged, {}, session);
+  session.end_transaction();
+  session.has_begun = logged.sql == "BEGIN";
 }
 
-Shape& Workload::shape_of(std::string_view folded) {
+Shape& Workload::shape_of(std::string_view folded, std::string_view sql, const sql::Dialect& dialect) {
   if (const auto found = index_.find(folded); found != index_.end()) return *found->second;
   if (shapes_.size() == most_shapes) past_limit("shapes of statement", most_shapes);
-  Shape& shape = shapes_.emplace_back(Shape{std::string(folded)});
+  Shape& shape = shapes_.emplace_back(Shape{std::string(folded), shown_shape(sql, dialect)});
   index_.emplace(shape.folded, &shape);
   return shape;
 }
@@ -106,10 +126,11 @@ Shape& Workload::shape_of(std::string_view folded) {
 /// What is left of a statement may read as a whole one, so it is kept apart from those.
 Shape& Workload::take_damaged(const LoggedStatement& logged, std::string_view folded, std::string_view problem) {
   note(logged.line, problem);
-  Shape& shape = shape_of(std::string(folded) + " ...");
-  if (shape.occurrences.empty())
-    shape.occurrences.push_back(
-        {.sql = std::string(logged.sql), .place = place_of(logged.line), .problem = std::string(problem)});
+  Shape& shape = shape_of(std::string(folded) + " ...", logged.sql, {});
+  if (!shape.occurrences.empty()) return shape;
+  shape.shown += "...";
+  shape.occurrences.push_back(
+      {.sql = masked(logged.sql), .place = place_of(logged.line), .problem = std::string(problem)});
   return shape;
 }
 
@@ -123,73 +144,64 @@ bool Workload::is_cut_off(const LoggedStatement& logged, const Folded& folded, c
   return false;
 }
 
-Shape* Workload::take(const LoggedStatement& logged) {
-  LoggedSession& session = sessions_[logged.connection];
-  const sql::Dialect& dialect = (*session.settings)->dialect;
-  const Folded folded = folder_.fold(logged.sql, dialect);
-  if (folded.shape.empty()) return nullptr;
-  if (logged.damage == Damage::too_long)
-    return &take_damaged(logged, folded.shape,
-                         fmt::format("a statement is longer than {} MiB", longest_statement >> 20U));
-  if (is_cut_off(logged, folded, dialect)) return &take_damaged(logged, folded.shape, cut_off);
-  if (folded.ends_in_quote) return &take_damaged(logged, folded.shape, "a quote or comment is never closed");
-
-  Shape& shape = shape_of(folded.shape);
-  if (shape.never_logged.empty()) {
-    const bool writes_transactional = occurrence_of(shape, logged, session, folded.traits).writes_transactional;
-    if (writes_transactional && session.in_transaction() && session.transactional_write == 0)
-      session.transactional_write = logged.line;
+void Workload::take_each(const LoggedStatement& logged, const std::function<void(Shape&)>& count) {
+  LoggedSession& session = session_of(logged.connection);
+  const Folded whole = folder_.fold(logged.sql, session.settings->dialect);
+  if (whole.shape.empty() && !whole.ends_in_quote) return;
+  if (whole.shape.find(';') == std::string_view::npos || logged.damage == Damage::too_long)
+    return count(take(logged, whole, session));
+  const std::vector<std::string_view> statements = sql::split_statements(logged.sql, session.settings->dialect);
+  LoggedStatement one = logged;
+  const char* counted_to = logged.sql.data();
+  for (const std::string_view& text : statements) {
+    one.line += static_cast<std::uint64_t>(std::count(std::exchange(counted_to, text.data()), text.data(), '\n'));
+    one.sql = text;
+    one.damage = &text == &statements.back() ? logged.damage : Damage::none;
+    count(take(one, folder_.fold(text, session.settings->dialect), session));
   }
-  // A statement uses up SET TRANSACTION if it reaches a table.
-  if (!session.in_transaction() &&
-      (shape.never_logged.empty() || (session.after_transaction != nullptr && selects_from_table(folded.shape))))
-    session.end_transaction();
-  if (shape.role != Role::none) follow(shape.role, logged, session);
-  return &shape;
+}
+
+Shape& Workload::take(const LoggedStatement& logged, const Folded& folded, LoggedSession& session) {
+  const sql::Dialect& dialect = session.settings->dialect;
+  if (logged.damage == Damage::too_long)
+    return take_damaged(logged, folded.shape,
+                        fmt::format("a statement is longer than {} MiB", longest_statement >> 20U));
+  if (is_cut_off(logged, folded, dialect)) return take_damaged(logged, folded.shape, cut_off);
+  if (folded.ends_in_quote) return take_damaged(logged, folded.shape, "a quote or comment is never closed");
+
+  const LoggedStatement whole{without_semicolon(logged.sql), logged.line, logged.connection};
+  Shape& shape = shape_of(folded.shape, whole.sql, dialect);
+  if (shape.never_logged.empty() && session.other_settings != nullptr)
+    occurrence_of(shape, whole, session, *session.other_settings, folded.traits);
+  const Occurrence* occurrence =
+      shape.never_logged.empty() ? &occurrence_of(shape, whole, session, *session.settings, folded.traits) : nullptr;
+  follow_transaction(shape, shape.never_logged.empty() ? occurrence : nullptr, logged.line, session);
+  follow_variables(shape, whole, session);
+  follow_text(shape.role, whole, session);
+  return shape;
 }
 
 const Occurrence& Workload::occurrence_of(Shape& shape, const LoggedStatement& logged, const LoggedSession& session,
-                                          std::uint64_t traits) {
-  for (const Occurrence& known : shape.occurrences) {
-    if (is_same(known.circumstances, session, traits, schema_changes_)) return known;
+                                          const SessionSettings& settings, std::uint64_t traits) {
+  const TransactionState transaction = session.transaction(settings);
+  for (const Occurrence& occurrence : shape.occurrences) {
+    const Circumstances& known = occurrence.circumstances;
+    if (known.traits == traits && known.transaction == transaction && known.settings == &settings &&
+        known.schema_changes == schema_changes_ && known.current_database == session.database)
+      return occurrence;
   }
-  if (shape.occurrences.size() > most_occurrences) return shape.occurrences.front();
-  Occurrence occurrence{std::string(without_semicolon(logged.sql)),
-                        place_of(logged.line),
-                        {traits, session.database, *session.settings, schema_changes_, session.in_transaction(),
-                         session.transactional_write != 0},
-                        session.transactional_write};
+  if (shape.occurrences.size() > most_occurrences) return shape.occurrences.back();
+  Occurrence occurrence{.sql = masked(logged.sql),
+                        .place = place_of(logged.line),
+                        .circumstances = {traits, session.database, &settings, schema_changes_, transaction},
+                        .transactional_write = session.transactional_write,
+                        .transaction_after = transaction};
   if (shape.occurrences.size() == most_occurrences) {
     occurrence.problem = fmt::format("it runs in more than {} different circumstances", most_occurrences);
-  } else if (examine(occurrence, shape, schemas_, form_->shows_executed_text)) {
+  } else if (examine(occurrence, shape, schemas_, shows_executed_text(logged.connection.log.kind))) {
     ++schema_changes_;
   }
   return shape.occurrences.emplace_back(std::move(occurrence));
-}
-
-void Workload::follow(Role role, const LoggedStatement& logged, LoggedSession& session) {
-  if (role == Role::begins) {
-    if (session.has_begun || session.transactional_write != 0) session.end_transaction();
-    session.has_begun = true;
-  } else if (role == Role::ends || role == Role::commits_implicitly) {
-    session.end_transaction();
-  } else {
-    try {
-      follow_text(role, logged, session);
-    } catch (const Refusal& refusal) {
-      note(logged.line, fmt::format("this was not followed: {}", refusal.what()));
-    }
-  }
-}
-
-void Workload::follow_text(Role role, const LoggedStatement& logged, LoggedSession& session) {
-  if (role == Role::sets) return sessions_.set(session, without_semicolon(logged.sql));
-  const sql::StatementPtr parsed =
-      sql::parse(sql::Text::of(std::string(without_semicolon(logged.sql))), (*session.settings)->dialect);
-  if (const auto* use = parsed->as<sql::Use>()) session.database = use->database;
-  const auto* prepare = parsed->as<sql::Prepare>();
-  const auto* text = prepare != nullptr && prepare->text ? prepare->text->as<sql::Literal>() : nullptr;
-  if (text != nullptr && !form_->shows_executed_text) statement({text->text, logged.line, logged.connection});
 }
 
 }  // namespace replsim::audit

@@ -3,22 +3,23 @@
 #include <deque>
 
 #include "reports/audit_report.hpp"
-#include "sim/audit/logs/log_forms.hpp"
 #include "sim/audit/workload/first_sight.hpp"
 #include "sim/audit/workload/folding.hpp"
 
 namespace replsim::audit {
 
 /// The shapes that logs hold. Its memory grows with their number, and not with the size of the logs.
-class Workload final : private LogSink {
+class Workload final : private ServerLogSink {
  public:
-  Workload(Schemas& schemas, const Setup& setup) : schemas_(schemas), sessions_(setup) {}
+  Workload(Schemas& schemas, const Setup& setup)
+      : schemas_(schemas), settings_(setup), logs_rows_(setup.globals().format() == BinlogFormat::row) {}
 
   void read(LineReader& lines);
 
   /// In order of first appearance.
   const std::deque<Shape>& shapes() const { return shapes_; }
   const std::vector<AuditedFile>& files() const { return files_; }
+  const std::vector<UnreadLines>& unread() const { return unread_; }
   std::vector<Remark> notes() const;
 
  private:
@@ -27,32 +28,49 @@ class Workload final : private LogSink {
     std::uint64_t count = 0;
   };
 
-  void use(ConnectionId connection, std::string_view database) override;
-  void disconnect(ConnectionId connection) override { sessions_.close(connection); }
   void statement(const LoggedStatement& logged) override;
+  void note(std::uint64_t line, std::string_view text) override;
+  void enter_file(const LineReader& lines) override;
+  void leave_file(const LineReader& lines) override;
+  void use(LoggedConnection connection, std::string_view database) override;
+  void session_event(LoggedConnection connection, SessionEvent event) override;
+  void server_event(std::uint32_t server, ServerEvent event) override;
   void framing(const LoggedStatement& logged) override;
   void warning(const LoggedStatement& logged, bool is_further_reason) override;
-  void note(std::uint64_t line, std::string_view text) override;
+  bool needs_text_of_row_events() const override { return !logs_rows_; }
 
-  /// Null if the statement is only comments.
-  Shape* take(const LoggedStatement& logged);
-  Shape& shape_of(std::string_view folded);
+  AuditedFile& file() { return files_[open_files_.back()]; }
+  Place place_of(std::uint64_t line) const;
+  Sessions& sessions_of(LogId log) { return sessions_.try_emplace(log, settings_).first->second; }
+  LoggedSession& session_of(LoggedConnection connection) { return sessions_of(connection.log)[connection.id]; }
+
+  /// Takes each statement of the entry, and tells `count` its shape.
+  void take_each(const LoggedStatement& logged, const std::function<void(Shape&)>& count);
+  Shape& take(const LoggedStatement& logged, const Folded& folded, LoggedSession& session);
+  Shape& shape_of(std::string_view folded, std::string_view sql, const sql::Dialect& dialect);
   Shape& take_damaged(const LoggedStatement& logged, std::string_view folded, std::string_view problem);
   bool is_cut_off(const LoggedStatement& logged, const Folded& folded, const sql::Dialect& dialect);
   const Occurrence& occurrence_of(Shape& shape, const LoggedStatement& logged, const LoggedSession& session,
-                                  std::uint64_t traits);
-  void follow(Role role, const LoggedStatement& logged, LoggedSession& session);
+                                  const SessionSettings& settings, std::uint64_t traits);
+
+  // In session_effects.cpp.
+  void follow_transaction(const Shape& shape, const Occurrence* occurrence, std::uint64_t line, LoggedSession& session);
+  void follow_variables(const Shape& shape, const LoggedStatement& logged, LoggedSession& session);
   void follow_text(Role role, const LoggedStatement& logged, LoggedSession& session);
-  Place place_of(std::uint64_t line) const;
+  void follow_set(const LoggedStatement& logged, const VariableUse& use, LoggedSession& session);
+  void follow_prepared(const sql::Statement& statement, const LoggedStatement& logged, LoggedSession& session);
 
   Schemas& schemas_;
-  Sessions sessions_;
+  SettingsTable settings_;
+  bool logs_rows_;
+  std::map<LogId, Sessions> sessions_;
   Folder folder_;
   std::deque<Shape> shapes_;
   std::unordered_map<std::string_view, Shape*> index_;
   std::uint32_t schema_changes_ = 0;
-  const LogForm* form_ = nullptr;
   std::vector<AuditedFile> files_;
+  std::vector<std::size_t> open_files_;
+  std::vector<UnreadLines> unread_;
   std::vector<Note> notes_;
 };
 
