@@ -45,6 +45,15 @@ bool has_login(std::string_view text) {
   return is_in_url || lowered.find(";pwd=") != std::string::npos || lowered.find(";password=") != std::string::npos;
 }
 
+/// A quick test that spares most text from being scanned.
+bool may_have_credentials(std::string_view text) {
+  const std::string lowered = lower(text);
+  return has_password_hash(text) ||
+         std::ranges::any_of(std::array{"password", "identified", "crypt", "encode", "decode", "kdf", "keyring_",
+                                        "asymmetric_", "_auth", "authentication_", "'$", "\"$", "://", "pwd="},
+                             [&lowered](std::string_view part) { return lowered.find(part) != std::string::npos; });
+}
+
 class SecretFinder {
  public:
   SecretFinder(std::string_view text, Secrets which, int depth) : which_(which), depth_(depth) {
@@ -98,10 +107,11 @@ class SecretFinder {
     if (lexeme.kind == Lexeme::Kind::symbol) return;
     if (lexeme.kind == Lexeme::Kind::string) return examine_string(lexeme);
     if (lexeme.is("identified")) return add_authentication(at + 1);
-    if (lexeme.is("password") && at_or_end(at - 1).is("set") && next.is_any({"for", "="})) add_set_password(at + 1);
+    if (at < masked_until_) return;
+    if (lexeme.is("password") && at_or_end(at - 1).is("set") && next.is("for")) add_set_password(at + 1);
     if (lexeme.is_any({"values", "value"}) && at_or_end(at - 1).is(")")) add_inserted(at);
     if (next.is("(") && takes_secret_arguments(lexeme)) add_operand(at + 1, true);
-    if (!is_secret_name(at) || at < masked_until_) return;
+    if (!is_secret_name(at)) return;
     if (lexeme.is_any({"master_password", "source_password"}) && next.is("=")) add_run(at + 2);
     if (is_string(at + 1) && same_word(last_word_of(lexeme.text), "password")) add_run(at + 1);
     if (next.is_any({"=", ":=", "<", "!", "like", "in"})) add_operand(at + 2, false);
@@ -128,6 +138,7 @@ class SecretFinder {
     while (last + 1 < code_.size() && code_[last].text.end() == code_[last + 1].text.begin() &&
            !code_[last + 1].is_any({";", ",", ")"}))
       ++last;
+    masked_until_ = std::max(masked_until_, last);
     found_.emplace_back(code_[first].text.begin(), code_[last].text.end());
   }
 
@@ -140,12 +151,11 @@ class SecretFinder {
     }
   }
 
-  /// From after SET PASSWORD: the new password, and the one that it REPLACEs.
+  /// From the FOR of SET PASSWORD: the new password, and the one that it REPLACEs.
   void add_set_password(std::size_t at) {
-    const bool names_account = code_[at].is("for");
-    while (!at_or_end(at).is_any({"=", ";"}) && !(at_or_end(at).is("to") && names_account)) ++at;
-    if (names_account && !at_or_end(at + 2).is("(") && at_or_end(at).is("=")) add_run(at + 1);
-    if (names_account) add_operand(at + 1, true);
+    while (!at_or_end(at).is_any({"=", ";", "to", "password"})) ++at;
+    if (!at_or_end(at + 2).is("(") && at_or_end(at).is("=")) add_run(at + 1);
+    add_operand(at + 1, true);
   }
 
   /// The literals from there to the end of the expression, or with `is_list`, to the end of its parentheses. Gives
@@ -205,6 +215,7 @@ bool is_named_like_secret(std::string_view name) {
 }
 
 std::vector<std::string_view> find_secrets(std::string_view text, Secrets which) {
+  if (which == Secrets::credentials && !may_have_credentials(text)) return {};
   return SecretFinder(text, which, 0).find();
 }
 

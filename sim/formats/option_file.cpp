@@ -92,6 +92,7 @@ class OptionFileReader {
   void read(const fs::path& path, std::size_t depth) {
     if (++files_ > most_option_files) past_limit("included files", most_option_files);
     LineReader lines(path);
+    const bool is_empty = lines.head().empty();
     std::optional<bool> in_own_group;
     std::string storage;
     lines.read_each([&](const Line& line) {
@@ -107,6 +108,7 @@ class OptionFileReader {
             Diagnostic{lines.place_of(line.number), "an option must be in a group, opened by a line such as [mysqld]"});
       return take_option(text, *in_own_group, lines.place_of(line.number));
     });
+    if (depth == 0 && is_empty) lines.account_for(1, LineUse::unread("the file is empty, as a failed copy leaves it"));
     std::ranges::copy(lines.unread(), std::back_inserter(into_.unread));
   }
 

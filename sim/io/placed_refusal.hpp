@@ -22,6 +22,8 @@ inline Diagnostic diagnostic_of(const Refusal& refusal, Place otherwise) {
   if (otherwise.is_in_secret)
     return {std::move(otherwise), refusal.is_syntax_error() ? "syntax error at a password or key"
                                                             : "this password or key is not accepted here"};
+  if (otherwise.text.find("\u00A0") != std::string::npos)
+    return {std::move(otherwise), refusal.what(), "this line has non-breaking spaces, as text from a web page may"};
   return {std::move(otherwise), refusal.what(), refusal.hint()};
 }
 

@@ -57,6 +57,17 @@ std::vector<DecidingRule> deciding_rules(const Trace& trace, const Shape& shape,
   return rules;
 }
 
+/// A letter with a star fails on a duplicate key by design, so that is no news for the headline.
+void expect_duplicate_keys(RunReport& run) {
+  const auto is_other_error = [](const StepReport& step) {
+    return step.details && step.details->error.code != ErrorCode::none &&
+           step.details->error.code != ErrorCode::duplicate_entry;
+  };
+  if (std::ranges::any_of(run.steps, is_other_error)) return;
+  run.errors.clear();
+  run.error_count = 0;
+}
+
 }  // namespace
 
 ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& overrides, const Console& console) {
@@ -70,6 +81,7 @@ ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& ov
               .scenario = scenario,
               .run = run_scenario("the scenario (--sql)", scenario, overrides)};
   if (trace.run.refusal) throw PlacedRefusal(*trace.run.refusal);
+  expect_duplicate_keys(trace.run);
   trace.log = outcome_of(trace.run, shape).log;
   trace.moves = trace_moves(trace.run.world.server(0).binlog, shape);
   trace.rules = deciding_rules(trace, shape, overrides);

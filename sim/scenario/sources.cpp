@@ -15,6 +15,7 @@ std::vector<std::string_view> secrets_near(std::string_view line, std::string_vi
   constexpr std::size_t most_bytes_before = 4096;
   std::vector<std::string_view> secrets;
   for (const std::size_t back : {0U, 1U, 2U, 4U, 8U}) {
+    if (back / 2 + 1 >= line_starts.size() && back > 0) break;  // the last reading was from the first line
     const std::uint32_t start = line_starts[line_starts.size() - 1 - std::min(back, line_starts.size() - 1)];
     if (line_starts.back() - start > most_bytes_before) break;
     std::ranges::copy(sql::find_secrets({text.begin() + start, line.end()}), std::back_inserter(secrets));

@@ -136,13 +136,15 @@ BOOST_AUTO_TEST_CASE(option_files_are_read_as_each_server_reads_them) {
 
 BOOST_AUTO_TEST_CASE(no_output_has_a_password_or_key) {
   const Scratch scratch;
-  const std::string more = scratch.write(
-      "more.sql",
-      "CREATE USER a IDENTIFIED BY hunter11pw;\nGRNT ALL TO a IDENTIFIED BY 'hun'ter12pw';\n"
-      "INSERT INTO t (id, tok) VALUES (1, 'hunter13pw'), (UUID_SHORT() % 9, MD5('hunter14pw'));\n"
-      "PREPARE p FROM 'ALTER USER a IDENTIFIED BY ''hunter15pw''';\nDELETE FROM t WHERE REVERSE(v) = 21 LIMIT 1;\n");
+  const std::string more =
+      scratch.write("more.sql",
+                    "CREATE USER a IDENTIFIED BY hunter11pw;\n"
+                    "INSERT INTO t (id, tok) VALUES (1, 'hunter13pw'), (UUID_SHORT() % 9, MD5('hunter14pw'));\n"
+                    "PREPARE p FROM 'ALTER USER a IDENTIFIED BY ''hunter15pw''';\nDELETE FROM t WHERE CRC32(v) = "
+                    "CRC32(7712) LIMIT 1;\n"
+                    "GRNT ALL TO a IDENTIFIED BY 'hun'ter12pw';\n");
   const std::string rows =
-      scratch.write("rows.sql", "INSERT INTO t VALUES (1, 12, 'hunter16pw'), (2, 12, 'hunter17pw');");
+      scratch.write("rows.sql", "INSERT INTO t VALUES (1, 7712, 'hunter16pw'), (2, 7712, 'hunter17pw');");
   const std::vector<std::string> common{"audit", "--schema", fault("t.sql"), "--schema", rows, fault("passwords.sql"),
                                         more};
   const auto with = [&common](std::vector<std::string> flags) {

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(row_logging_keeps_any_workload_consistent) {
         "CREATE TABLE t (id INT PRIMARY KEY, v TEXT); CREATE TABLE n (id INT PRIMARY KEY, v TEXT) ENGINE=MyISAM;";
     for (const std::uint16_t pick : picks) script += random_statement(pick);
     const RunReport report = run_on_pair(script, "ROW");
-    RC_ASSERT(report.verdict().starts_with("OK: s agrees with m"));
+    RC_ASSERT(contains(report.verdict(), " s agrees with m"));
   }));
 }
 

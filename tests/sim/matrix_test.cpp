@@ -12,8 +12,8 @@ BOOST_AUTO_TEST_CASE(the_grid_has_a_cell_for_each_format_profile_and_value) {
       run({"matrix", write("a.sql", tokens), "--profile", "mysql-5.0,mysql-8.4", "--vary", "gtid_mode=OFF,ON"});
   BOOST_TEST(ran.status == 1);
   BOOST_TEST(ran.out.starts_with("NOT OK: 4 ok, 2 with faults, 0 without a verdict"), ran.out);
-  BOOST_TEST(contains(ran.out, "mysql-5.0 gtid_mode=ON   -                   -                   -\n"), ran.out);
-  BOOST_TEST(contains(ran.out, "mysql-8.4 gtid_mode=ON   DIVERGED [1]        ok                  ok\n"), ran.out);
+  BOOST_TEST(contains(ran.out, "mysql-5.0 gtid_mode=ON   -                     -                     -\n"), ran.out);
+  BOOST_TEST(contains(ran.out, "mysql-8.4 gtid_mode=ON   DIVERGED [1]          ok                    ok\n"), ran.out);
   BOOST_TEST(run({"matrix", path("a.sql"), "--format", "row,mixed"}).status == 0);
   BOOST_TEST(run({"matrix", path("a.sql"), "--format", "MIXED", "--vary", "functions-thought-safe=uuid"}).status == 1);
 }

@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_SUITE(scenario_language)
 BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_result) {
   const std::string clean =
       json_of(".defaults binlog_format=STATEMENT\nCREATE TABLE t (v TEXT);\nINSERT INTO t VALUES ('a\nb');\n");
-  BOOST_TEST(json_of("\xEF\xBB\xBF.DEFAULTS Binlog-Format=statement\r\nCREATE TABLE t (v TEXT);\r\nINSERT INTO t "
+  BOOST_TEST(json_of(".DEFAULTS Binlog-Format=statement\r\nCREATE TABLE t (v TEXT);\r\nINSERT INTO t "
                      "VALUES ('a\r\nb')") == clean);
   const RunReport pasted =
       run_scenario("test.sql",

@@ -18,6 +18,7 @@ bool is_event_header(std::string_view line) {
 
 /// What mysqlbinlog writes before and after the events.
 bool is_envelope(std::string_view line) {
+  line = trim_trailing_spaces(line);
   const bool sets_mode =
       (line.starts_with("/*!") || line.starts_with("/*M!")) && line.ends_with("*/;") && !line.ends_with(terminator) &&
       !may_hold_statement(line.substr(line.find('!'))) &&

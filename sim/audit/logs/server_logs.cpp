@@ -18,6 +18,7 @@ const std::array<const LogForm*, 4> log_forms{&general_log, &slow_log, &binlog_t
 
 /// One of the three lines that a server writes when it opens its general or slow log.
 bool is_banner(std::string_view line) {
+  line = trim_trailing_spaces(line);
   return ((line.ends_with("started with:") && has_part(line, ", Version: ")) || line.starts_with("Tcp port: ") ||
           line.starts_with("TCP Port: ") || (line.starts_with("Time") && line.ends_with("Argument"))) &&
          !hides_entry(line);
