@@ -273,7 +273,7 @@ constexpr auto mysql_5_0 = std::to_array<RuleValue>({
 });
 
 constexpr Profile::OptionFiles old_option_files{.takes_abbreviations = true};
-constexpr Profile::OptionFiles mariadb_option_files{"mysqld server mariadb mariadbd client-server galera", true};
+constexpr Profile::OptionFiles mariadb_option_files{"mysqld server mariadb mariadbd client-server galera", true, true};
 
 constexpr auto profiles = std::to_array<Profile>({
     {"mysql-5.0", "mysql-5.1.30", mysql_5_0, Standing::unverified, old_option_files},

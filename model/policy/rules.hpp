@@ -183,6 +183,7 @@ struct Profile {
   struct OptionFiles {
     std::string_view groups = "mysqld server";
     bool takes_abbreviations = false;  // any start of an option's name that no other has
+    bool ignores_case = false;
   } option_files;
 };
 

@@ -92,13 +92,17 @@ std::vector<std::string_view> split_statements(std::string_view text, const Dial
   std::vector<std::string_view> statements;
   const char* start = text.data();
   for (Lexemes rest = all; !rest.empty();) {
-    const std::size_t size = statement_size(rest);
+    // An empty statement before another is a syntax error, which the parser is left to find.
+    const bool is_gap =
+        rest.front().is(";") && !std::ranges::all_of(rest, [](const Lexeme& one) { return one.is(";"); });
+    const std::size_t size = is_gap ? rest.size() : statement_size(rest);
+    if (size == 0) break;
     const bool is_last = size + 1 >= rest.size();
     const char* end = size == rest.size() ? text.data() + text.size() : rest[size].text.data();
     // What follows the last semicolon may be the end of a versioned comment.
     if (is_last && trim({std::min(end + 1, text.data() + text.size()), text.data() + text.size()}).starts_with("*/"))
       end = text.data() + text.size();
-    if (size > 0) statements.push_back(trim({start, end}));
+    statements.push_back(trim({start, end}));
     if (is_last) break;
     start = end + 1;
     rest = rest.subspan(size + 1);

@@ -1,6 +1,7 @@
 #include "model/sql/secrets.hpp"
 
 #include <map>
+#include <utility>
 
 #include "model/base/text.hpp"
 #include "model/sql/scanner.hpp"
@@ -92,13 +93,18 @@ class SecretFinder {
     return !code_.empty() && is_string(code_.size() - 1) &&
            skip_quoted(code_.back().text, 0, true) == std::string_view::npos;
   }
+  /// A shorter one is more likely a length or a flag.
+  static bool is_long_number(const Lexeme& lexeme) {
+    return lexeme.text.size() >= 4 && std::ranges::all_of(lexeme.text, is_digit);
+  }
   bool is_hexadecimal(std::size_t at) const { return at_or_end(at).text.starts_with("0x"); }
 
   bool is_secret_name(std::size_t at) const {
     const std::string_view name = code_[at].bare();
     const bool is_key_variable = at_or_end(at - 1).is("@") && same_word(last_word_of(name), "key");
+    const bool is_set_variable = at_or_end(at - 1).is("@") && code_.front().is("set");  // it may feed anything
     return names_credential(name) ||
-           (which_ == Secrets::application_data && (is_named_like_secret(name) || is_key_variable));
+           (which_ == Secrets::application_data && (is_named_like_secret(name) || is_key_variable || is_set_variable));
   }
 
   void examine(std::size_t at) {
@@ -114,6 +120,9 @@ class SecretFinder {
     if (!is_secret_name(at)) return;
     if (lexeme.is_any({"master_password", "source_password"}) && next.is("=")) add_run(at + 2);
     if (is_string(at + 1) && same_word(last_word_of(lexeme.text), "password")) add_run(at + 1);
+    if (at_or_end(at - 1).is("=") && is_string(at - 2)) found_.push_back(code_[at - 2].text);
+    if (at_or_end(at - 1).is("declare")) add_operand(at + 1, false);
+    add_compared_row(at);
     if (next.is_any({"=", ":=", "<", "!", "like", "in"})) add_operand(at + 2, false);
   }
 
@@ -138,8 +147,17 @@ class SecretFinder {
     while (last + 1 < code_.size() && code_[last].text.end() == code_[last + 1].text.begin() &&
            !code_[last + 1].is_any({";", ",", ")"}))
       ++last;
+    if (last > first && ends_in_quote()) last = code_.size() - 1;  // there is no telling where it ends
     masked_until_ = std::max(masked_until_, last);
     found_.emplace_back(code_[first].text.begin(), code_[last].text.end());
+  }
+
+  /// As in (name, password) = ('a', 'b'). `at` is the secret column.
+  void add_compared_row(std::size_t at) {
+    constexpr std::size_t most_columns = 8;
+    for (std::size_t count = 0; count < most_columns && at_or_end(at + 1).is(","); ++count) at += 2;
+    if (at_or_end(at + 1).is(")") && at_or_end(at + 2).is_any({"=", "in"}) && at_or_end(at + 3).is("("))
+      add_operand(at + 3, true);
   }
 
   /// From after IDENTIFIED to the end of that account's clause.
@@ -164,12 +182,13 @@ class SecretFinder {
     const bool is_call = is_list && at_or_end(at).is("(");
     for (int depth = 0; !at_or_end(at).is(";"); ++at) {
       const Lexeme& lexeme = code_[at];
-      depth += lexeme.is("(") ? 1 : lexeme.is(")") ? -1 : 0;
+      depth += lexeme.is_any({"(", "case"}) ? 1 : lexeme.is_any({")", "end"}) ? -1 : 0;
       if (depth < 0 || (depth == 0 && is_call)) break;
       if (depth == 0 && !is_list &&
           lexeme.is_any({",", "where", "and", "or", "from", "order", "group", "limit", "then", "on", "for", "comment"}))
         break;
-      if ((is_string(at) && !lexeme.bare().empty() && !lexeme.is("'?'")) || is_hexadecimal(at))
+      if ((is_string(at) && !lexeme.bare().empty() && !lexeme.is("'?'")) || is_hexadecimal(at) ||
+          is_long_number(lexeme))
         found_.push_back(lexeme.text);
     }
     masked_until_ = std::max(masked_until_, at);
@@ -230,6 +249,10 @@ std::string mask_secrets(std::string_view text, std::span<const std::string_view
     if (whole.end() <= from || whole.begin() >= text.end()) continue;
     const std::string_view secret(std::max(whole.begin(), from), std::min(whole.end(), text.end()));
     const std::size_t number = numbers.emplace(secret, numbers.size()).first->second;
+    if (std::ranges::all_of(secret, is_digit)) {
+      masked.append(std::exchange(from, secret.data() + secret.size()), secret.data()).append(std::to_string(number));
+      continue;
+    }
     const bool is_binary_digits = secret.data() != text.data() && is_one_of({secret.data() - 1, 1}, {"x", "b"});
     masked.append(from, secret.data()).append(is_binary_digits ? "'00" : "'" + std::string(fewest_stars, '*'));
     masked.append(number == 0 || is_binary_digits ? "" : std::to_string(number + 1)).append("'");

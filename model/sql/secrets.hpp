@@ -18,8 +18,8 @@ enum class Secrets : std::uint8_t {
 /// Views of the text, in order and apart. A quoted secret has its quotes.
 std::vector<std::string_view> find_secrets(std::string_view text, Secrets which = Secrets::credentials);
 
-/// The text with a string of asterisks for each secret. Different secrets get different strings, so that the
-/// statement means the same. Line breaks are kept.
+/// The text with a string of asterisks for each secret, or a small number for a number. Different secrets get different
+/// masks, so that the statement means the same. Line breaks are kept.
 std::string mask_secrets(std::string_view text, Secrets which = Secrets::credentials);
 
 /// As that, for secrets that were found with more of the text around. Only their parts within `text` are masked.

@@ -63,6 +63,9 @@ std::optional<ClientCommand> read_as(const CommandForm& form, std::string_view l
   if (form.kind == use && end != std::string_view::npos) return std::nullopt;
   std::string_view argument = trim(line.substr(0, end).substr(name_size));
   if (form.kind == delimiter) argument = {argument.begin(), std::ranges::find_if(argument, is_space)};
+  if (form.kind == delimiter && argument.size() > 2 && is_one_of(argument.substr(0, 1), {"'", "\"", "`"}) &&
+      argument.back() == argument.front())
+    argument = argument.substr(1, argument.size() - 2);
   const bool is_comment = argument.starts_with("-- ") || argument.starts_with('#');
   if ((!form.takes_argument && !argument.empty() && !is_comment) || (form.kind == use && argument.empty()))
     return std::nullopt;

@@ -33,6 +33,7 @@ class ClientNoise {
  public:
   /// How much of the start of the next line is a prompt or output.
   std::size_t size_in(std::string_view line);
+  bool is_in_session() const { return in_session_; }
 
  private:
   bool in_session_ = false;

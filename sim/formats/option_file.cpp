@@ -100,7 +100,7 @@ class OptionFileReader {
       if (text.empty() || text.front() == ';' || is_paste_frame(text)) return LineUse::noise();
       if (text.front() == '!') return include(text, path, depth);
       if (text.front() == '[' && text.find(']') != std::string_view::npos) {
-        in_own_group = is_read_by(trim(text.substr(1, text.find(']') - 1)), policy_);
+        in_own_group = is_read_by(trim_trailing_spaces(text.substr(1, text.find(']') - 1)), policy_);
         return LineUse::read();
       }
       if (!in_own_group || text.front() == '[')
@@ -119,6 +119,8 @@ class OptionFileReader {
     if (name.empty() || !is_letter(name.front()) || !std::ranges::all_of(name, is_in_name))
       return is_own || text.find('[') != std::string_view::npos ? LineUse::unread("it is neither an option nor a group")
                                                                 : LineUse::noise();
+    if (is_own && name != lower(name) && !find_profile(policy_.profile())->option_files.ignores_case)
+      return LineUse::unread("this release knows its options only in lower case");
     std::optional<FileOption> option = is_own ? option_in(text, policy_) : std::nullopt;
     if (!option) return LineUse::noise();
     option->place = std::move(place);

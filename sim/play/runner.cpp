@@ -50,6 +50,7 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, con
     ParseAhead parsed(scenario);
     return run_scenario(scenario, overrides, start_world(scenario, overrides), parsed, progress);
   } catch (const Refusal& refusal) {
+    guard_named_files(scenario.sources);
     return refused(scenario, no_step, refusal);
   }
 }

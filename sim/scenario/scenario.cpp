@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/sql/multi_statement.hpp"
 #include "sim/formats/option_file.hpp"
+#include "sim/io/file_guard.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "sim/scenario/script_reader.hpp"
 
@@ -226,12 +227,27 @@ void check_has_steps(const Scenario& scenario) {
     throw Refusal("there is no statement to run");
 }
 
+void guard_named_files(const Sources& sources) {
+  const std::vector<std::string> names = sources.names();
+  for (std::uint32_t file = 0; file < names.size(); ++file) {
+    for (std::string_view line : split(*sources.text(file), '\n')) {
+      line = trim(line);
+      if (!line.starts_with('.') && !line.starts_with("\\.") && !starts_with_word(line, "source")) continue;
+      for (std::string_view word : split(line, ' ')) {
+        word = word.substr(0, word.find(';'));
+        FileGuard::add_input(resolve_include(names[file], unquoted(word.substr(word.find('=') + 1))));
+      }
+    }
+  }
+}
+
 Scenario scenario_from(const std::string& name, std::string text) {
   Scenario scenario;
   try {
     read_scenario(scenario, name, std::move(text));
     check_has_steps(scenario);
   } catch (const Refusal& refusal) {
+    guard_named_files(scenario.sources);
     throw PlacedRefusal(diagnostic_of(refusal, scenario.sources.locate(refusal.position()).value_or(Place{name})));
   }
   return scenario;

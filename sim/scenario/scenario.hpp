@@ -85,6 +85,8 @@ struct Bookmark {
 void read_scenario(Scenario& scenario, std::string name, std::string text);
 /// Refuses a scenario that does no more than link its servers, so that an empty or misread file cannot pass.
 void check_has_steps(const Scenario& scenario);
+/// For a scenario that is refused, perhaps before it has opened the files that it names. Those are inputs all the same.
+void guard_named_files(const Sources& sources);
 /// Reads it, and checks that. Throws PlacedRefusal.
 Scenario scenario_from(const std::string& name, std::string text);
 /// Adds another part to a scenario, and moves the bookmark's client and delimiter on.

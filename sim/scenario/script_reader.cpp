@@ -11,6 +11,10 @@ void blank_client_noise(std::string& text) {
   for (std::size_t start = 0; start < text.size();) {
     const std::string_view line = std::string_view(text).substr(start, text.find('\n', start) - start);
     if (starts_with_word(line, ".server") && starts_with_word(std::string(trim(line.substr(7))) + ' ', "mysql")) return;
+    // What looks like the first prompt may be a line of a value.
+    if (!noise.is_in_session() && client_prompt_size(line) > 0 &&
+        ScriptReader(std::string_view(text).substr(0, start)).ends_open())
+      return;
     std::fill_n(text.begin() + static_cast<std::ptrdiff_t>(start), noise.size_in(line), ' ');
     start += line.size() + 1;
   }

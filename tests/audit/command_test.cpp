@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(an_option_file_is_read_and_never_shown) {
   const Scratch scratch;
   const std::string options =
       scratch.write("my.cnf",
-                    "[client]\npassword=hunter2\nbinlog_format=ROW\n[mysqld]\nloose-Binlog-Format = 'mixed' # why\n"
+                    "[client]\npassword=hunter2\nbinlog_format=ROW\n[mysqld]\nloose-binlog-format = 'mixed' # why\n"
                     "report_password=hunter2\nskip-networking\n!includedir /none\n[mysqld-5.7]\nbinlog_format=ROW\n");
   const Audited audited = audit_log(scratch, risk, {options});
   BOOST_TEST(audited.json.at("binlog_format") == "MIXED");

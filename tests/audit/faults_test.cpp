@@ -94,6 +94,28 @@ BOOST_AUTO_TEST_CASE(a_set_that_fails_changes_nothing) {
       "diverges");
 }
 
+BOOST_AUTO_TEST_CASE(a_set_that_may_have_failed_is_judged_both_ways) {
+  const Scratch scratch;
+  const std::string rows = "SET binlog_format = ROW";
+  const std::string risky = "DELETE FROM posts LIMIT 1";
+  for (const std::string& script : {"SET autocommit = 0; SELECT * FROM tags;" + rows,
+                                    "CREATE TEMPORARY TABLE x (a INT);" + rows, rows + ", unheard_of = 1"})
+    BOOST_TEST(audit_log(scratch, fmt::format("{};{};", script, risky)).verdict("LIMIT") == "diverges", script);
+  BOOST_TEST(audit_log(scratch, "SET autocommit = 0; SELECT * FROM tags; COMMIT;" + rows + ';' + risky).status == 0);
+  BOOST_TEST(audit_log(scratch, "SET completion_type = 1; COMMIT;" + rows + ';' + risky).verdict("LIMIT") == "unknown");
+  BOOST_TEST(
+      audit_log(scratch, general_log_of({"7 Query\tSELECT nothing FROM tags; " + rows, "7 Query\t" + risky})).status ==
+      1);
+  const auto slow = [](int error, const std::string& sql) {
+    return fmt::format("# User@Host: a[a] @ localhost []  Id: 7\n# Query_time: 0.1 Errno: {}\nSET timestamp=1;\n{};\n",
+                       error, sql);
+  };
+  BOOST_TEST(audit_log(scratch, slow(0, rows) + slow(0, risky)).status == 0);
+  BOOST_TEST(audit_log(scratch, slow(1227, rows) + slow(0, risky)).status == 1);
+  BOOST_TEST(audit_log(scratch, slow(0, rows) + slow(0, "# administrator command: Reset Connection") + slow(0, risky))
+                 .status == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_prepared_statement_is_judged_where_it_is_executed) {
   const Scratch scratch;
   BOOST_TEST(audit_log(scratch, "PREPARE p FROM 'DELETE FROM tags'; SET sql_log_bin = 0; EXECUTE p;").status == 1);
@@ -136,13 +158,17 @@ BOOST_AUTO_TEST_CASE(option_files_are_read_as_each_server_reads_them) {
 
 BOOST_AUTO_TEST_CASE(no_output_has_a_password_or_key) {
   const Scratch scratch;
-  const std::string more =
-      scratch.write("more.sql",
-                    "CREATE USER a IDENTIFIED BY hunter11pw;\n"
-                    "INSERT INTO t (id, tok) VALUES (1, 'hunter13pw'), (UUID_SHORT() % 9, MD5('hunter14pw'));\n"
-                    "PREPARE p FROM 'ALTER USER a IDENTIFIED BY ''hunter15pw''';\nDELETE FROM t WHERE CRC32(v) = "
-                    "CRC32(7712) LIMIT 1;\n"
-                    "GRNT ALL TO a IDENTIFIED BY 'hun'ter12pw';\n");
+  const std::string more = scratch.write(
+      "more.sql",
+      "INSERT INTO t VALUES (7, 7, CONCAT('hunter18pw', UUID()));\nINSERT INTO t (id, tok) SELECT id + 9, 'hunter19pw' "
+      "FROM t LIMIT 1;\n"
+      "SET @k = 'hunter20pw'; DELETE FROM t WHERE 'hunter21pw' = tok OR (v, tok) = (1, 'hunter22pw') OR tok = 411122;\n"
+      "UPDATE t SET tok = CASE WHEN v THEN 'hunter23pw' END;\n"
+      "CREATE USER a IDENTIFIED BY hunter11pw;\n"
+      "INSERT INTO t (id, tok) VALUES (1, 'hunter13pw'), (UUID_SHORT() % 9, MD5('hunter14pw'));\n"
+      "PREPARE p FROM 'ALTER USER a IDENTIFIED BY ''hunter15pw''';\nDELETE FROM t WHERE CRC32(v) = "
+      "CRC32(7712) LIMIT 1;\n"
+      "GRNT ALL TO a IDENTIFIED BY 'hun'ter12pw';\n");
   const std::string rows =
       scratch.write("rows.sql", "INSERT INTO t VALUES (1, 7712, 'hunter16pw'), (2, 7712, 'hunter17pw');");
   const std::vector<std::string> common{"audit", "--schema", fault("t.sql"), "--schema", rows, fault("passwords.sql"),

@@ -69,6 +69,13 @@ BOOST_AUTO_TEST_CASE(a_script_runs_as_in_the_client) {
   check_is_refused({"run", scratch.write("d.sql", "source d.sql\n")}, "includes itself");
 }
 
+BOOST_AUTO_TEST_CASE(a_value_may_look_like_a_prompt) {
+  const Scratch scratch;
+  BOOST_TEST(
+      rows_on_replica(scratch.write("a.sql", "CREATE TABLE t (v TEXT); INSERT INTO t VALUES ('\nmysql> a\n  -> b');"),
+                      "test.t") == R"([["\nmysql> a\n  -> b"]])");
+}
+
 BOOST_AUTO_TEST_CASE(a_file_with_no_statement_has_no_verdict) {
   const Scratch scratch;
   for (const std::string_view text :
@@ -140,6 +147,8 @@ BOOST_AUTO_TEST_CASE(no_report_overwrites_a_file_that_is_included) {
     const std::string before = read_text(input);
     check_is_refused({"run", script, "--junit", input}, "--junit would overwrite");
     check_is_refused({"matrix", script, "--html", input}, "--html would overwrite");
+    check_is_refused({"run", scratch.write("b.sql", ".sever\n" + read_text(script)), "--junit", input},
+                     "would overwrite");
     BOOST_TEST(read_text(input) == before);
   }
 }

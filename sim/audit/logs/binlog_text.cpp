@@ -51,6 +51,7 @@ class BinlogTextReader final : public EntryReader {
 
   LineUse take_marked(const Line& line) override {
     end_event();
+    if (line.text.starts_with('#') && has_part(line.text, terminator)) return damaged_entry;  // it has lost its ending
     return is_event_header(line.text) ? start_event(line) : LineUse::noise();
   }
 
@@ -61,7 +62,9 @@ class BinlogTextReader final : public EntryReader {
     if (is_in_base64_) return take_base64(text);
     if (pending_.is_open()) return take_sql(line);
     if (text.empty() || text.starts_with('#') || text == "DELIMITER ;" || has_part(text, "/* added by mysqlbinlog */"))
-      return hides_entry(text) ? damaged_entry : LineUse::noise();
+      return hides_entry(text) || (text.starts_with("#") && !text.starts_with("###") && text.ends_with(terminator))
+                 ? damaged_entry
+                 : LineUse::noise();
     if (has_control_bytes(text.substr(0, text.find('\'')))) return binary_junk;
     is_in_base64_ = text == "BINLOG '" || (text.starts_with("SET @binlog_fragment_") && text.ends_with('\''));
     return is_in_base64_ ? LineUse::noise() : take_sql(line);
@@ -171,9 +174,11 @@ class BinlogTextReader final : public EntryReader {
 
 }  // namespace
 
-const LogForm binlog_text{LogKind::binlog, "mysqlbinlog text",
-                          [](std::string_view line) { return opens_event(line) || is_envelope(line); },
-                          [](std::string_view line) { return is_event_header(line) || line == "DELIMITER /*!*/;"; },
-                          make_entry_reader<BinlogTextReader>};
+const LogForm binlog_text{
+    LogKind::binlog, "mysqlbinlog text", [](std::string_view line) { return opens_event(line) || is_envelope(line); },
+    [](std::string_view line) {
+      return is_event_header(line) || has_part(line.substr(0, line.find('\'')), "DELIMITER /*!*/;");
+    },
+    make_entry_reader<BinlogTextReader>};
 
 }  // namespace replsim::audit

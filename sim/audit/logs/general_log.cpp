@@ -105,6 +105,10 @@ class GeneralLogReader final : public EntryReader {
     const Entry entry = entry_at(line.text).value_or(Entry{});
     connection_ = {log_, entry.connection};
     is_in_prepare_ = entry.command == "Prepare";
+    // MySQL leaves the text out of such a line, and logs it in a Prepare entry.
+    if (entry.argument.ends_with(" ...") && same_word(entry.argument.substr(0, 8), "prepare ") &&
+        !hides_entry(entry.argument))
+      return LineUse::noise();
     if (entry.command == "Query" || entry.command == "Execute")
       return pending_.add({entry.argument, line.number, line.has_ending});
     follow_session(entry);

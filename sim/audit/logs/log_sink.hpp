@@ -40,6 +40,8 @@ struct LoggedStatement {
   std::uint64_t line = 0;
   LoggedConnection connection;
   Damage damage = Damage::none;
+  /// A failed statement is still judged, as its next run may succeed. But it changes neither session nor schema.
+  enum class Success : std::uint8_t { assumed, doubtful, failed } success = Success::assumed;
 };
 
 enum class SessionEvent : std::uint8_t { connect, reset, disconnect };

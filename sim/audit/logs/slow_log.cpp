@@ -75,6 +75,7 @@ class SlowLogReader final : public EntryReader {
     } else if (logged.damage == Damage::none) {
       logged.damage = Damage::cut_off;
     }
+    if (entry.has_failed) logged.success = LoggedStatement::Success::failed;
     sink_.use(logged.connection, entry.schema.value_or(database_));
     sink_.statement(logged);
   }
@@ -85,12 +86,15 @@ class SlowLogReader final : public EntryReader {
     Part part = Part::outside;
     std::uint64_t line = 0;
     bool has_times = false;
+    bool has_failed = false;
     std::optional<ConnectionId> connection;
     std::optional<std::string> schema;
   };
 
   LineUse take_command(std::string_view line) {
     if (line.ends_with("Quit;")) sink_.session_event({log_, entry_.connection.value_or(0)}, SessionEvent::disconnect);
+    if (is_one_of(line.substr(line.find(':') + 2), {"Reset Connection;", "Change user;"}))
+      sink_.session_event({log_, entry_.connection.value_or(0)}, SessionEvent::reset);
     entry_ = {};
     return LineUse::read();
   }
@@ -100,6 +104,8 @@ class SlowLogReader final : public EntryReader {
     if (const std::optional<std::int64_t> number = parse_integer(id.value_or("")))
       entry_.connection = static_cast<ConnectionId>(*number);
     if (const std::optional<std::string_view> schema = value_after(line, " Schema:")) entry_.schema = *schema;
+    for (const std::string_view label : {" Errno:", " Last_errno:"})
+      entry_.has_failed |= value_after(line, label).value_or("0") != "0";
     return LineUse::read();
   }
 

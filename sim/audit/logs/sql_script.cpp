@@ -27,7 +27,7 @@ class SqlScriptReader {
     std::string storage;
     lines_.read_each([&](Line line) {
       line.text = with_plain_spaces(line.text, storage);
-      line.text.remove_prefix(noise.size_in(line.text));
+      if (noise.is_in_session() || !quotes_.is_open()) line.text.remove_prefix(noise.size_in(line.text));
       return take(line);
     });
     if (quotes_.is_open() && !pending_.is_open())

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t most_prepared_statements = 1000;
 
-bool selects_from_table(std::string_view shape) {
-  const std::string text = readable(shape);
-  return text.starts_with("select ") && text.find(" from ") != std::string::npos && !text.ends_with(" from dual");
-}
-
 }  // namespace
 
 /// `occurrence` is null for a statement that is never logged.
@@ -23,11 +18,11 @@ void Workload::follow_transaction(const Shape& shape, const Occurrence* occurren
   const TransactionState before = session.transaction(*session.settings);
   const TransactionState after = occurrence == nullptr ? before : occurrence->transaction_after;
   if (after < before) session.end_transaction();
-  session.has_begun |= after != none && session.settings->autocommit;
+  session.has_begun |= after != none && (session.settings->autocommit || shape.reads_transactional_table);
+  session.may_have_temporary_table |= shape.creates_temporary_table;
   if (after == has_written && session.transactional_write == 0) session.transactional_write = line;
   // A statement uses up SET TRANSACTION if it reaches a table.
-  const bool is_alone = after == none && (occurrence != nullptr ||
-                                          (session.after_transaction != nullptr && selects_from_table(shape.folded)));
+  const bool is_alone = after == none && (occurrence != nullptr || shape.reads_table);
   const bool begins_anew = shape.role == Role::begins && (session.has_begun || session.transactional_write != 0);
   if (is_alone || begins_anew || shape.role == Role::ends || shape.role == Role::commits_implicitly)
     session.end_transaction();
@@ -50,7 +45,7 @@ void Workload::follow_variables(const Shape& shape, const LoggedStatement& logge
 void Workload::follow_set(const LoggedStatement& logged, const VariableUse& use, LoggedSession& session) {
   Sessions& sessions = sessions_of(logged.connection.log);
   try {
-    sessions.set(session, logged.sql, use);
+    sessions.set(session, logged.sql, use, logged.success == LoggedStatement::Success::doubtful);
   } catch (const Refusal&) {
     note(logged.line, "this SET is not modelled, so the settings that it names are not known after it");
     sessions.forget_named(session, logged.sql);

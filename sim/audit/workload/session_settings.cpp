@@ -11,15 +11,10 @@ namespace {
 
 constexpr std::size_t most_remembered_results = 1000;
 
-constexpr std::array<std::string_view, 9> followed_settings{"autocommit",
-                                                            "default_storage_engine",
-                                                            "binlog_direct_non_transactional_updates",
-                                                            "binlog_format",
-                                                            "div_precision_increment",
-                                                            "group_concat_max_len",
-                                                            "sql_log_bin",
-                                                            "sql_mode",
-                                                            "transaction_isolation"};
+constexpr std::array<std::string_view, 10> followed_settings{
+    "autocommit",    "completion_type",         "default_storage_engine", "binlog_direct_non_transactional_updates",
+    "binlog_format", "div_precision_increment", "group_concat_max_len",   "sql_log_bin",
+    "sql_mode",      "transaction_isolation"};
 
 constexpr std::array<std::string_view, 6> unmodelled_settings{
     "block_encryption_mode", "cte_max_recursion_depth", "default_week_format", "max_sort_length", "old_mode",
@@ -60,7 +55,7 @@ void copy_setting(const std::string& name, const SessionSettings& from, SessionS
 /// One SET, whose expressions all see the state before it. If an assignment fails, none has any effect.
 class SettingsTable::Evaluation {
  public:
-  Evaluation(SettingsTable& table, SettingsState before, bool in_transaction, const UserValues& inputs)
+  Evaluation(SettingsTable& table, SettingsState before, Obstacle obstacle, const UserValues& inputs)
       : table_(table),
         before_(before),
         inputs_(inputs),
@@ -72,7 +67,8 @@ class SettingsTable::Evaluation {
     }
     for (const auto& [name, value] : inputs)
       sandbox_.run(fmt::format("SET @{} = {}", quote_identifier(name), value.literal));
-    if (in_transaction) sandbox_.run("BEGIN");
+    if (obstacle == Obstacle::transaction) sandbox_.run("BEGIN");
+    if (obstacle == Obstacle::temporary_table) sandbox_.run("CREATE TEMPORARY TABLE obstacle (a INT)");
   }
 
   SetResult run(std::string_view sql) && {
@@ -139,6 +135,7 @@ class SettingsTable::Evaluation {
       copy_setting(name, is_global ? SessionSettings{} : *before_.global, settings);
       if (!is_default) settings.unmodelled.insert(name);
     }
+    result_.may_fail |= !is_known_variable(name) && !index_of_word(name, unmodelled_settings);
     if (!is_followed(name)) return true;
     copy_setting(name, {}, settings);
     if (!is_known(assignment.value)) return settings.unknown.insert(name).second;
@@ -198,19 +195,19 @@ const SessionSettings* SettingsTable::intern(SessionSettings settings) {
   if (!is_new) return &entry->second;
   Sandbox sandbox(setup_);
   if (!settings.literals.empty()) sandbox.run(set_statement(settings, "SESSION", true));
+  settings.number = known_.size();
   settings.dialect = sandbox.dialect();
   settings.autocommit = sandbox.session().settings.is_on(Variable::autocommit);
   return &(entry->second = std::move(settings));
 }
 
-SetResult SettingsTable::run(std::string_view sql, SettingsState before, bool in_transaction,
-                             const UserValues& inputs) {
+SetResult SettingsTable::run(std::string_view sql, SettingsState before, Obstacle obstacle, const UserValues& inputs) {
   std::string key(sql);
   for (const auto& [name, value] : inputs) key += fmt::format("\n{}={}={}", name, value.copy_of, value.literal);
-  auto& results = results_[{before.session, before.global, in_transaction}];
+  auto& results = results_[{before.session, before.global, obstacle}];
   if (const auto known = results.find(key); known != results.end()) return known->second;
   if (results.size() == most_remembered_results) results.clear();
-  return results.emplace(std::move(key), Evaluation(*this, before, in_transaction, inputs).run(sql)).first->second;
+  return results.emplace(std::move(key), Evaluation(*this, before, obstacle, inputs).run(sql)).first->second;
 }
 
 SettingsState SettingsTable::forget_named(std::string_view sql, SettingsState before) {

@@ -14,6 +14,7 @@ struct SessionSettings {
   std::set<std::string> unmodelled;
   sql::Dialect dialect;
   bool autocommit = true;
+  std::size_t number = 0;  // in order of first use
 
   /// The SET that gives a session the literals; empty if there are none.
   std::string statement() const;
@@ -38,7 +39,11 @@ struct SetResult {
   SettingsState after;
   bool lasts_one_transaction = false;
   UserValues assigned;
+  bool may_fail = false;  // it also sets a variable that the model does not know, and the server may not either
 };
+
+/// What a server looks at before it lets a session change how it logs.
+enum class Obstacle : std::uint8_t { none, temporary_table, transaction };
 
 /// Whether the text names any setting that is followed. It is in lower case.
 bool names_logging_setting(std::string_view text);
@@ -53,7 +58,7 @@ class SettingsTable {
 
   const SessionSettings* initial() const { return initial_; }
   /// `inputs` are the user variables that it reads. Throws Refusal if the statement is not modelled.
-  SetResult run(std::string_view sql, SettingsState before, bool in_transaction, const UserValues& inputs);
+  SetResult run(std::string_view sql, SettingsState before, Obstacle obstacle, const UserValues& inputs);
   /// For text that may have set any of the settings that it names.
   SettingsState forget_named(std::string_view sql, SettingsState before);
 
@@ -66,7 +71,7 @@ class SettingsTable {
   std::map<std::tuple<std::map<std::string, std::string>, std::set<std::string>, std::set<std::string>>,
            SessionSettings>
       known_;
-  std::map<std::tuple<const SessionSettings*, const SessionSettings*, bool>,
+  std::map<std::tuple<const SessionSettings*, const SessionSettings*, Obstacle>,
            std::map<std::string, SetResult, std::less<>>>
       results_;
   const SessionSettings* initial_;

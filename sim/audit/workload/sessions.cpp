@@ -5,6 +5,7 @@ namespace {
 
 /// Some logs never say that a connection has closed, so those that have been idle longest are forgotten.
 constexpr std::size_t most_sessions = 200'000;
+constexpr std::size_t most_other_settings = 8;
 
 }  // namespace
 
@@ -29,7 +30,8 @@ LoggedSession& Sessions::operator[](ConnectionId connection) {
   if (session.settings != nullptr) return session;
   const auto later_change = earlier_globals_.lower_bound(connection);
   session.settings = later_change == earlier_globals_.end() ? global_ : later_change->second;
-  session.other_settings = later_change == earlier_globals_.begin() ? other_global_ : std::prev(later_change)->second;
+  if (other_global_ != nullptr) session.other_settings.insert(other_global_);
+  if (later_change != earlier_globals_.begin()) session.other_settings.insert(std::prev(later_change)->second);
   highest_ = std::max(highest_, connection);
   return session;
 }
@@ -42,7 +44,8 @@ void Sessions::follow(ConnectionId connection, SessionEvent event) {
   if (event == SessionEvent::disconnect) return;
   LoggedSession& session = (*this)[connection];
   session.settings = global_;
-  session.other_settings = other_global_;
+  session.other_settings.clear();
+  if (other_global_ != nullptr) session.other_settings.insert(other_global_);
   session.database = database;
 }
 
@@ -59,7 +62,7 @@ void Sessions::restart() {
 void Sessions::end_file() {
   if (global_ != table_.initial()) other_global_ = table_.initial();
   for (auto& entry : open_) {
-    if (entry.second.settings != table_.initial()) entry.second.other_settings = table_.initial();
+    if (entry.second.settings != table_.initial()) entry.second.other_settings.insert(table_.initial());
   }
 }
 
@@ -68,11 +71,12 @@ void Sessions::set_global(const SessionSettings* global) {
   earlier_globals_.emplace(highest_, std::exchange(global_, global));
 }
 
-void Sessions::set(LoggedSession& session, std::string_view sql, const VariableUse& use) {
+void Sessions::set(LoggedSession& session, std::string_view sql, const VariableUse& use, bool may_not_have_run) {
   const UserValues inputs = session.variables.values_of(use.read, table_);
-  const bool is_active = session.has_begun || session.transactional_write != 0;
+  const Obstacle obstacle =
+      session.has_begun || session.transactional_write != 0 ? Obstacle::transaction : Obstacle::none;
   const auto run = [&](const SessionSettings* own, const SessionSettings* global) {
-    return table_.run(sql, {own, global}, is_active, inputs);
+    return table_.run(sql, {own, global}, obstacle, inputs);
   };
   const SetResult result = run(session.settings, global_);
   const bool commits = !session.settings->autocommit && result.after.session->autocommit;
@@ -81,12 +85,25 @@ void Sessions::set(LoggedSession& session, std::string_view sql, const VariableU
   } else if (!result.lasts_one_transaction) {
     session.after_transaction = run(session.after_transaction, global_).after.session;
   }
-  if (session.other_settings != nullptr && !result.lasts_one_transaction)
-    session.other_settings = run(session.other_settings, global_).after.session;
-  if (other_global_ != nullptr) other_global_ = run(session.settings, other_global_).after.global;
+  const bool may_have_failed = may_not_have_run || result.may_fail;
+  if (!result.lasts_one_transaction) {
+    for (const SessionSettings* other : std::exchange(session.other_settings, {}))
+      session.other_settings.insert(
+          {run(other, global_).after.session, may_have_failed ? other : result.after.session});
+    if (may_have_failed) session.other_settings.insert(session.settings);
+    if (session.may_have_temporary_table && obstacle == Obstacle::none)
+      session.other_settings.insert(
+          table_.run(sql, state_of(session), Obstacle::temporary_table, inputs).after.session);
+    session.other_settings.erase(result.after.session);
+  }
+  if (may_have_failed && result.after.global != global_ && other_global_ == nullptr) other_global_ = global_;
+  if (other_global_ != nullptr && !may_have_failed) other_global_ = run(session.settings, other_global_).after.global;
   session.settings = result.after.session;
   set_global(result.after.global);
   if (commits) session.end_transaction();
+  if (session.other_settings.size() <= most_other_settings) return;
+  session.other_settings.clear();
+  forget_named(session, sql);
 }
 
 void Sessions::forget_named(LoggedSession& session, std::string_view sql) {

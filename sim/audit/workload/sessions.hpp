@@ -9,14 +9,20 @@
 /// What the audit remembers of a server's connections, and of its global settings, as it reads one kind of log.
 namespace replsim::audit {
 
+/// An order that does not depend on addresses.
+struct BySettings {
+  bool operator()(const SessionSettings* a, const SessionSettings* b) const { return a->number < b->number; }
+};
+
 struct LoggedSession {
   std::string database;
   const SessionSettings* settings = nullptr;
-  /// What it has instead if it connected before a SET GLOBAL, or if its file does not continue the one before.
-  /// Null where the log settles that. Its statements are judged under both.
-  const SessionSettings* other_settings = nullptr;
+  /// What it may have instead: if it connected before a SET GLOBAL, if a SET failed, or if its file does not continue
+  /// the one before. Its statements are judged under each.
+  std::set<const SessionSettings*, BySettings> other_settings;
   const SessionSettings* after_transaction = nullptr;  // SET TRANSACTION lasts for one
   bool has_begun = false;
+  bool may_have_temporary_table = false;
   std::uint64_t transactional_write = 0;  // the line of its transaction's first, or 0
   std::uint64_t last_used = 0;
   UserVariables variables;
@@ -38,7 +44,7 @@ class Sessions {
   void end_file();
 
   /// For a SET that names a setting. Throws Refusal if it is not modelled.
-  void set(LoggedSession& session, std::string_view sql, const VariableUse& use);
+  void set(LoggedSession& session, std::string_view sql, const VariableUse& use, bool may_not_have_run);
   /// For text that may have set any of the settings that it names.
   void forget_named(LoggedSession& session, std::string_view sql);
   SettingsState state_of(const LoggedSession& session) const { return {session.settings, global_}; }

@@ -47,6 +47,9 @@ struct Shape {
   std::string folded;
   std::string shown;  // as reports and allow-lists have it
   Role role = Role::none;
+  bool reads_table = false;
+  bool reads_transactional_table = false;
+  bool creates_temporary_table = false;
   VariableUse variables;
   std::string unfollowed_sets;    // text that may change its session's settings, in ways that are not followed
   std::string_view never_logged;  // why, if it is harmless in any circumstances

@@ -79,7 +79,8 @@ UserValues UserVariables::evaluate(const Assignments& assignments, SettingsTable
   UserValues values;
   for (const auto& [name, set] : assignments) {
     try {
-      values.insert(table.run(set->sql, set->state, false, evaluate(set->inputs, table)).assigned.extract(name));
+      values.insert(
+          table.run(set->sql, set->state, Obstacle::none, evaluate(set->inputs, table)).assigned.extract(name));
     } catch (const Refusal&) {
       continue;  // the SET is not modelled, so the value is not known
     }

@@ -157,7 +157,11 @@ void Workload::take_each(const LoggedStatement& logged, const std::function<void
     one.line += static_cast<std::uint64_t>(std::count(std::exchange(counted_to, text.data()), text.data(), '\n'));
     one.sql = text;
     one.damage = &text == &statements.back() ? logged.damage : Damage::none;
-    count(take(one, folder_.fold(text, session.settings->dialect), session));
+    Shape& shape = take(one, folder_.fold(text, session.settings->dialect), session);
+    count(shape);
+    // The server stops at the first that fails, and one that reaches a table may.
+    if (one.success == LoggedStatement::Success::assumed && shape.reads_table)
+      one.success = LoggedStatement::Success::doubtful;
   }
 }
 
@@ -169,13 +173,16 @@ Shape& Workload::take(const LoggedStatement& logged, const Folded& folded, Logge
   if (is_cut_off(logged, folded, dialect)) return take_damaged(logged, folded.shape, cut_off);
   if (folded.ends_in_quote) return take_damaged(logged, folded.shape, "a quote or comment is never closed");
 
-  const LoggedStatement whole{without_semicolon(logged.sql), logged.line, logged.connection};
+  const LoggedStatement whole{without_semicolon(logged.sql), logged.line, logged.connection, Damage::none,
+                              logged.success};
   Shape& shape = shape_of(folded.shape, whole.sql, dialect);
-  if (shape.never_logged.empty() && session.other_settings != nullptr)
-    occurrence_of(shape, whole, session, *session.other_settings, folded.traits);
+  for (const SessionSettings* other : session.other_settings) {
+    if (shape.never_logged.empty()) occurrence_of(shape, whole, session, *other, folded.traits);
+  }
   const Occurrence* occurrence =
       shape.never_logged.empty() ? &occurrence_of(shape, whole, session, *session.settings, folded.traits) : nullptr;
   follow_transaction(shape, shape.never_logged.empty() ? occurrence : nullptr, logged.line, session);
+  if (logged.success == LoggedStatement::Success::failed) return shape;
   follow_variables(shape, whole, session);
   follow_text(shape.role, whole, session);
   return shape;
@@ -198,7 +205,7 @@ const Occurrence& Workload::occurrence_of(Shape& shape, const LoggedStatement& l
                         .transaction_after = transaction};
   if (shape.occurrences.size() == most_occurrences) {
     occurrence.problem = fmt::format("it runs in more than {} different circumstances", most_occurrences);
-  } else if (examine(occurrence, shape, schemas_, shows_executed_text(logged.connection.log.kind))) {
+  } else if (examine(occurrence, shape, schemas_, logged)) {
     ++schema_changes_;
   }
   return shape.occurrences.emplace_back(std::move(occurrence));
