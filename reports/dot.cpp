@@ -101,20 +101,26 @@ void write_dot(std::ostream& out, const Rehearsal& rehearsal) {
     return static_cast<std::size_t>(std::ranges::find(servers, name, &Rehearsal::Link::name) - servers.begin());
   };
   for (const Rehearsal::Link& server : rehearsal.servers) {
-    graph[index_of(server.name)].lines = {server.name, server.release};
+    graph[index_of(server.name)].lines = {server.name, server.is_dead_relay ? "dead relay" : server.release};
+    graph[index_of(server.name)].is_idle = server.is_dead_relay;
     if (!server.source.empty())
       boost::add_edge(index_of(server.source), index_of(server.name), Drawn{{"now"}, false, true}, graph);
   }
-  graph[index_of(rehearsal.source)].lines.emplace_back("old source");
-  graph[index_of(rehearsal.source)].is_idle = true;
+  const std::string& primary = rehearsal.runbook ? rehearsal.runbook->candidate : rehearsal.recommended();
+  const bool is_kept = primary == rehearsal.source;
+  graph[index_of(rehearsal.source)].lines.emplace_back(is_kept ? "primary" : "old source");
+  graph[index_of(rehearsal.source)].is_idle = !is_kept;
+  for (const std::string& orphan : rehearsal.diagnosis.orphans) {
+    if (is_kept) boost::add_edge(index_of(primary), index_of(orphan), Drawn{{"re-point"}}, graph);
+  }
   for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
     const Candidate& candidate = rehearsal.candidates[rank];
     graph[index_of(candidate.name)].lines.push_back(fmt::format("rank {}: {}", rank + 1, name_of(candidate.verdict)));
-    if (rehearsal.runbook ? candidate.name != rehearsal.runbook->candidate : rank > 0) continue;
+    if (candidate.name != primary) continue;
     for (const Follower& follower : candidate.followers) {
       Drawn link{{std::string(name_of(follower.fate))}, follower.fate > Fate::unknown};
       if (follower.io_errno > 0) link.lines.front() += fmt::format(" {}", *follower.io_errno);
-      boost::add_edge(index_of(candidate.name), index_of(follower.name), link, graph);
+      boost::add_edge(index_of(follower.source.empty() ? primary : follower.source), index_of(follower.name), link, graph);
     }
   }
   write_graph(out, graph, std::array{one_line(rehearsal.recommendation(), page_width)});

@@ -21,7 +21,8 @@ Json json_of(const Follower& follower) {
           {"io_errno", or_null(follower.io_errno)},
           {"sql_errno", or_null(follower.sql_errno)},
           {"fate", name_of(follower.fate)},
-          {"detail", follower.detail}};
+          {"detail", follower.detail},
+{"source", null_if_empty(follower.source)}};
 }
 
 Json json_of(const ErrantTransactions& errant) {
@@ -29,6 +30,15 @@ Json json_of(const ErrantTransactions& errant) {
   own["made_on"] = null_if_empty(errant.maker);
   own["holders"] = errant.holders;
   return own;
+}
+
+Json json_of(const UnreadLines& lines) {
+  return {{"file", lines.first.file}, {"line", lines.first.line}, {"count", lines.count}, {"why", lines.why}};
+}
+
+Json json_of(const Diagnosis& diagnosis) {
+  return {{"kind", name_of(diagnosis.kind)}, {"servers", diagnosis.servers}, {"text", diagnosis.text}, {"orphans", diagnosis.orphans},
+          {"writable_replicas", diagnosis.writable_replicas}, {"doubts", diagnosis.doubts}};
 }
 
 Json json_of(const RunbookStep& step) {
@@ -63,7 +73,9 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
   Json whole{{"schema", 1},
              {"status", static_cast<int>(rehearsal.status())},
              {"verdict", rehearsal.recommendation()},
-             {"recommended", rehearsal.candidates.front().name},
+             {"recommended", rehearsal.recommended()},
+{"diagnosis", json_of(rehearsal.diagnosis)},
+{"unread", list_of(rehearsal.unread)},
              {"source", {{"name", rehearsal.source}, {"alive", rehearsal.is_source_alive}}},
              {"warning", rehearsal.warning},
              {"gtids", rehearsal.has_gtids},
@@ -77,9 +89,10 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
   }
   if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
     whole["runbook"] = {{"candidate", runbook->candidate},
-                        {"planned", runbook->is_planned},
+                        {"planned", runbook->kind == Runbook::Kind::switchover},
                         {"steps", list_of(runbook->steps)},
                         {"leaves", runbook->leaves},
+{"reminders", runbook->reminders},
                         {"unknowns", list_of(runbook->unknowns)}};
   }
   whole["candidates"] = list_of(rehearsal.candidates);

@@ -55,6 +55,45 @@ void write_comment(std::ostream& out, std::string_view text) {
   write_wrapped(out, "--", "--  ", one_line(text, text.size() * 4 + 3));
 }
 
+std::string sentence(std::string text) {
+  if (text.starts_with("the ")) text.front() = 'T';
+  return text;
+}
+
+/// What the ranking adds to a diagnosis that does not simply call for a promotion.
+std::string best_of(const Rehearsal& rehearsal) {
+  if (rehearsal.candidates.empty()) return {};
+  const Candidate& best = rehearsal.candidates.front();
+  return fmt::format(". {}, {} {}: {}", rehearsal.is_source_alive ? "For a planned switchover" : "Of what was read", best.name,
+                     best.verdict == Verdict::clean ? "is best" : best.verdict == Verdict::open ? "looks best" : "is the least bad", best.reason);
+}
+
+std::string advice_of(const Rehearsal& rehearsal) {
+  const Diagnosis& diagnosis = rehearsal.diagnosis;
+  if (diagnosis.kind == Diagnosis::Kind::two_writable) return ". Stop writes on all but one, and then collect every status again";
+  if (diagnosis.kind == Diagnosis::Kind::dead_relay) {
+    const bool leaves_some = rehearsal.runbook && !rehearsal.runbook->leaves.empty();
+    return fmt::format(". Keep {0} as the primary, and point {1} at {0}{2}", rehearsal.source, list_names(diagnosis.orphans),
+                       !rehearsal.runbook ? ". Without GTIDs, status cannot say at what position" : leaves_some ? ", though that does not repair everything" : "");
+  }
+  return (rehearsal.is_source_alive && !diagnosis.is_open() ? ". No failover is needed" : "") + best_of(rehearsal);
+}
+
+void write_ranking(std::ostream& out, const Rehearsal& rehearsal) {
+  if (rehearsal.is_source_alive)
+    out << printable(fmt::format("\nWhile {} is alive, this ranking is only for a planned switchover.\n", rehearsal.source));
+  if (rehearsal.has_gtids)
+    out << printable(fmt::format("--promote {}{} prints the runbook, with any repairs.\n", rehearsal.candidates.front().name, rehearsal.is_source_alive ? " --planned" : ""));
+  for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
+    const Candidate& candidate = rehearsal.candidates[rank];
+    const std::string verdict =
+        candidate.verdict == Verdict::not_clean ? "not clean" : std::string(name_of(candidate.verdict));
+    out << (rank <= most_in_full ? "\n" : "")
+        << printable(fmt::format("{}. {}: {}\n", rank + 1, candidate.name, verdict));
+    if (rank < most_in_full) write_candidate(out, candidate, rehearsal);
+  }
+}
+
 }  // namespace
 
 std::string Transactions::phrase(std::string_view adjective) const {
@@ -73,6 +112,15 @@ std::string_view name_of(Verdict verdict) {
   return std::array{"clean", "open", "not-clean"}[static_cast<std::size_t>(verdict)];
 }
 
+std::string_view name_of(Diagnosis::Kind kind) {
+  constexpr std::array names{"dead-primary", "dead-relay", "dead-leaf", "unreachable", "not-replicating", "healthy", "two-writable"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::string place_of(const UnreadLines& lines) {
+  return lines.first.line == 0 ? lines.first.file : fmt::format("{}:{}", lines.first.file, lines.first.line);
+}
+
 std::string list_names(std::span<const std::string> names) {
   if (names.size() > most_in_full)
     return fmt::format("{} and {} more", join(names.first(most_in_full - 1), ", "), names.size() - most_in_full + 1);
@@ -81,39 +129,46 @@ std::string list_names(std::span<const std::string> names) {
 }
 
 ExitStatus Runbook::status() const {
+  if (!doubts.empty()) return ExitStatus::inconclusive;
   return !leaves.empty() ? ExitStatus::fault : unknowns.empty() ? ExitStatus::ok : ExitStatus::inconclusive;
 }
 
 ExitStatus Rehearsal::status() const {
   if (runbook) return runbook->status();
+  if (diagnosis.is_open() || diagnosis.kind == Diagnosis::Kind::dead_relay) return ExitStatus::inconclusive;
+  if (diagnosis.kind == Diagnosis::Kind::two_writable || candidates.empty()) return ExitStatus::fault;
   return std::array{ExitStatus::ok, ExitStatus::inconclusive,
                     ExitStatus::fault}[static_cast<std::size_t>(candidates.front().verdict)];
 }
 
+const std::string& Rehearsal::recommended() const {
+  return candidates.empty() || diagnosis.kind == Diagnosis::Kind::dead_relay ? source : candidates.front().name;
+}
+
 std::string Rehearsal::recommendation() const {
+  if (diagnosis.is_open())
+    return fmt::format("UNKNOWN: {}. {}{}", join(diagnosis.doubts, "; "), sentence(diagnosis.text),
+                       diagnosis.kind == Diagnosis::Kind::dead_relay ? "" : advice_of(*this));
+  if (diagnosis.kind != Diagnosis::Kind::dead_primary) {
+    constexpr std::array titles{"", "DEAD RELAY", "DEAD LEAF", "UNREACHABLE", "NOT REPLICATING", "HEALTHY", "TWO WRITABLE SERVERS"};
+    return fmt::format("{}: {}{}", titles[static_cast<std::size_t>(diagnosis.kind)], diagnosis.text, advice_of(*this));
+  }
   const Candidate& best = candidates.front();
-  const std::string opening = best.verdict == Verdict::clean ? "PROMOTE " + best.name
-                              : best.verdict == Verdict::open
-                                  ? fmt::format("UNKNOWN: {} looks best", best.name)
-                                  : fmt::format("NO CLEAN CANDIDATE: {} is the least bad", best.name);
-  return fmt::format("{}: {}", opening, best.reason);
+  if (best.verdict == Verdict::clean)
+    return fmt::format("PROMOTE {0}: {1}. {0} is best: {2}", best.name, diagnosis.text, best.reason);
+  return fmt::format("{}: {}. {} {}: {}", best.verdict == Verdict::open ? "UNKNOWN" : "NO CLEAN CANDIDATE", diagnosis.text, best.name,
+                     best.verdict == Verdict::open ? "looks best" : "is the least bad", best.reason);
 }
 
 void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyle style) {
-  const Candidate& best = rehearsal.candidates.front();
-  out << headline(printable(rehearsal.recommendation()), best.verdict == Verdict::clean, style) << '\n';
+  out << headline(printable(rehearsal.recommendation()), rehearsal.status() == ExitStatus::ok, style) << '\n';
   if (!rehearsal.warning.empty()) out << printable(rehearsal.warning) << '\n';
-  if (rehearsal.has_gtids)
-    out << printable(fmt::format("--promote {} prints the runbook, with any repairs.\n", best.name));
-  for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
-    const Candidate& candidate = rehearsal.candidates[rank];
-    const std::string verdict =
-        candidate.verdict == Verdict::not_clean ? "not clean" : std::string(name_of(candidate.verdict));
-    out << (rank <= most_in_full ? "\n" : "")
-        << printable(fmt::format("{}. {}: {}\n", rank + 1, candidate.name, verdict));
-    if (rank < most_in_full) write_candidate(out, candidate, rehearsal);
+  for (const UnreadLines& lines : rehearsal.unread) {
+    write_field(out, "Unread", fmt::format("{}{}: {}.", place_of(lines), lines.count > 1 ? fmt::format(" (and {} more)", lines.count - 1) : "", lines.why));
   }
-  out << "\nWhichever is promoted\n";
+  if (rehearsal.runbook) write_runbook(out << '\n', *rehearsal.runbook);
+  if (!rehearsal.candidates.empty()) write_ranking(out, rehearsal);
+  out << (rehearsal.is_source_alive ? "\nIn any case\n" : "\nWhichever is promoted\n");
   for (const ErrantTransactions& errant : rehearsal.errant) {
     write_field(out, "Errant",
                 fmt::format("{}, made on {}, and now on {}", errant.transactions.phrase(),
@@ -126,8 +181,13 @@ void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyl
 }
 
 void write_runbook(std::ostream& out, const Runbook& runbook) {
-  write_comment(out, fmt::format("{} to {}. It has been run in the model, on the status as it was sampled.",
-                                 runbook.is_planned ? "Switchover" : "Failover", runbook.candidate));
+  if (!runbook.doubts.empty()) {
+    const std::string doubts = join(runbook.doubts, "; ");
+    out << "-- UNKNOWN: " << printable(one_line(doubts, doubts.size() * 4 + 3)) << ". Settle that before running any step.\n";
+  }
+  constexpr std::array titles{"Failover to", "Switchover to", "Re-pointing the orphans at"};
+  write_comment(out, fmt::format("{} {}. It has been run in the model, on the status as it was sampled.",
+                                 titles[static_cast<std::size_t>(runbook.kind)], runbook.candidate));
   write_comment(out,
                 "Run each step on the server that it names. Stop if a statement fails, or a wait does not give 0. "
                 "Hosts are written as the servers are named here; add a port where it is not the old source's.");
@@ -141,6 +201,7 @@ void write_runbook(std::ostream& out, const Runbook& runbook) {
     write_comment(out, fmt::format("{}. On {}: {}", at + 1, step.server, step.purpose));
     for (const std::string& statement : step.statements) out << printable(statement) << ";\n";
   }
+  for (const std::string& reminder : runbook.reminders) write_comment(out << '\n', "REMEMBER: " + reminder);
 }
 
 }  // namespace replsim

@@ -41,6 +41,7 @@ struct Follower {
   std::optional<int> io_errno;
   std::optional<int> sql_errno;  // only where it is sure to stop
   std::string detail;
+  std::string source;  // that it then follows, if that is known
 };
 
 struct Candidate {
@@ -70,34 +71,61 @@ struct RunbookStep {
 };
 
 struct Runbook {
-  std::string candidate;
-  bool is_planned = false;
+  enum class Kind : std::uint8_t { failover, switchover, repointing };
+
+  std::string candidate;  // the primary at its end
+  Kind kind = Kind::failover;
   std::vector<RunbookStep> steps;
   std::vector<std::string> leaves;  // what is still wrong at its end
+  std::vector<std::string> reminders;
   std::vector<Unknown> unknowns;
+  std::vector<std::string> doubts;  // those of the diagnosis
 
   ExitStatus status() const;
 };
+
+/// What has failed.
+struct Diagnosis {
+  enum class Kind : std::uint8_t { dead_primary, dead_relay, dead_leaf, unreachable, not_replicating, healthy, two_writable };
+
+  Kind kind = Kind::healthy;
+  std::vector<std::string> servers;  // that the kind is about
+  std::string text;
+  std::vector<std::string> orphans;  // replicas of a dead relay
+  std::vector<std::string> writable_replicas;
+  std::vector<std::string> doubts;  // each makes the answer open, whatever the ranking
+
+  bool is_open() const { return !doubts.empty(); }
+};
+std::string_view name_of(Diagnosis::Kind kind);
+/// As in "db1.txt:12".
+std::string place_of(const UnreadLines& lines);
 
 struct Rehearsal {
   struct Link {
     std::string name;
     std::string source;  // empty for the old source
     std::string release;
+    bool is_dead_relay = false;
   };
 
+  Diagnosis diagnosis;
+  std::vector<UnreadLines> unread;
   std::string source;
   bool is_source_alive = false;
   bool has_gtids = true;
   std::string warning;  // that must be read with the recommendation
   std::vector<Link> servers;
-  std::vector<Candidate> candidates;  // the best first
+  std::vector<Candidate> candidates;  // the best first; none if only the primary has a status
   std::vector<ErrantTransactions> errant;
   std::vector<FailoverHazard> hazards;  // whichever is promoted
   std::vector<Unknown> unknowns;        // likewise
   std::vector<std::string> notes;
-  std::optional<Runbook> runbook;
+  std::optional<Runbook> runbook;  // that was asked for, or that re-points the orphans of a dead relay
 
+  /// The primary if it is to stay so, and otherwise the best candidate.
+  const std::string& recommended() const;
+  /// The first line of the report.
   std::string recommendation() const;
   ExitStatus status() const;
 };

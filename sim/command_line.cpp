@@ -236,7 +236,7 @@ class CommandLine {
 
   void add_failover() {
     CLI::App& command =
-        add_command(app_, "failover", "Rehearse each promotion, from the servers' status output",
+        add_command(app_, "failover", "Say what failed and what to do, from the servers' status output",
                     [this](const Overrides& overrides) { return failover_command(failover_, overrides, console_); });
     CLI::Option* files =
         command
@@ -247,10 +247,10 @@ class CommandLine {
     command.add_option("--collect", failover_.collect, "Print the SQL that gathers a server's status")
         ->transform(CLI::IsMember({"mysql", "mariadb"}, CLI::ignore_case))
         ->excludes(files);
-    command.add_option("--source", failover_.source, "The source to replace, where there are several")
+    command.add_option("--source", failover_.source, "The primary, where the status leaves that open")
         ->type_name("NAME");
     CLI::Option* promote =
-        command.add_option("--promote", failover_.promote, "Print the runbook that promotes this replica")
+        command.add_option("--promote", failover_.promote, "Print the runbook that promotes this replica, or keeps this primary")
             ->type_name("NAME");
     command.add_flag("--planned", failover_.is_planned, "Make it a switchover from a source that is alive")
         ->needs(promote);

@@ -38,6 +38,7 @@ enum class Variable : std::uint8_t {
   gtid_mode,
   gtid_seq_no,
   gtid_strict_mode,
+  gtid_ignore_duplicates,
   innodb_autoinc_lock_mode,
   innodb_lock_wait_timeout,
   innodb_rollback_on_timeout,

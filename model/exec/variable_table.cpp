@@ -53,6 +53,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"gtid_current_pos", V::none, startup, state},
     {"gtid_domain_id", V::gtid_domain_id, both, number, "0", "0,4294967295"},
     {"gtid_executed", V::none, startup, state},
+    {"gtid_ignore_duplicates", V::gtid_ignore_duplicates, global, boolean, "OFF"},
     {"gtid_mode", V::gtid_mode, global, choice, "OFF", "OFF,OFF_PERMISSIVE,ON_PERMISSIVE,ON"},
     {"gtid_next", V::none, session, state, "AUTOMATIC"},
     {"gtid_purged", V::none, global, state},

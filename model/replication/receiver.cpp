@@ -71,14 +71,16 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
        gtid.to_string());
 }
 
-Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log) {
+Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, const Settings& replica) {
   if (log.domains.has_reached(asked)) return {asked};
   const DomainGtid* latest = log.domains.latest().find(asked.domain);
   if (latest == nullptr) return {asked, true};
   // The source applied that GTID without logging it, so the replica is as far as the source is.
   const DomainGtid* applied = log.applied.find(asked.domain);
-  if (applied == nullptr || *applied != asked) fail_unknown(asked);
-  return {*latest, false, true};
+  if (applied != nullptr && *applied == asked) return {*latest, false, true};
+  // The replica may have had it by another path, so the source waits until it has that GTID too.
+  if (!replica.is_on(Variable::gtid_ignore_duplicates) || latest->sequence >= asked.sequence) fail_unknown(asked);
+  return {asked};
 }
 
 /// Whether the replica has all that was logged before the file.
@@ -93,9 +95,9 @@ bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, Stre
 }
 
 /// The replica names the last GTID that it has in each domain, and is sent whatever the log has after that one.
-Stream by_domains(const Channel& channel, const Binlog& log) {
+Stream by_domains(const Channel& channel, const Binlog& log, const Settings& replica) {
   std::map<std::uint32_t, Stream::DomainStart> starts;
-  for (const auto& [domain, asked] : channel.receiver.received.by_domain) starts[domain] = domain_start(asked, log);
+  for (const auto& [domain, asked] : channel.receiver.received.by_domain) starts[domain] = domain_start(asked, log, replica);
   const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
                                  [&](const LogFile& one) { return starts_early_enough(one, starts); });
   if (file == log.files.rend())
@@ -111,7 +113,7 @@ Stream by_domains(const Channel& channel, const Binlog& log) {
 Stream open_stream(const Channel& channel, const Peer& source, const Peer& replica) {
   check_compatible(channel, source, replica);
   Stream stream = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
-                  : channel.uses_domains() && has_domains(source)   ? by_domains(channel, source.binlog)
+                  : channel.uses_domains() && has_domains(source)   ? by_domains(channel, source.binlog, replica.server.globals)
                                                                     : by_file(channel, source.binlog);
   stream.resets = source.binlog.resets;
   return stream;

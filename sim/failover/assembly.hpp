@@ -4,7 +4,7 @@
 
 namespace replsim {
 
-/// Works out who follows whom. `source` names the server to replace, where that is not plain. Throws Refusal.
+/// Works out who follows whom. `source` names the primary, where that is not plain. Throws Refusal.
 Fleet assemble(Statuses statuses, const std::string& source);
 
 }  // namespace replsim

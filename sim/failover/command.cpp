@@ -1,9 +1,10 @@
 #include "sim/failover/command.hpp"
 
+#include "model/base/text.hpp"
 #include "reports/dot.hpp"
 #include "sim/failover/assembly.hpp"
 #include "sim/failover/gaps.hpp"
-#include "sim/failover/inputs.hpp"
+#include "sim/failover/input/inputs.hpp"
 #include "sim/failover/rehearsal.hpp"
 #include "sim/failover/runbook.hpp"
 #include "sim/failover/skew.hpp"
@@ -21,8 +22,12 @@ Rehearsal rehearsal_of(const Fleet& fleet, const FailoverOptions& options) {
   }
   const History history(fleet);
   Rehearsal rehearsal = rehearse(fleet, history);
-  if (options.promote.empty()) return rehearsal;
-  Runbook runbook = plan_runbook(fleet, history, fleet.replica_named(options.promote), options.is_planned);
+  const bool repoints = fleet.is_source_alive() && !rehearsal.diagnosis.orphans.empty() &&
+                        (options.promote.empty() ? rehearsal.diagnosis.kind == Diagnosis::Kind::dead_relay : same_word(options.promote, fleet.source().name));
+  if (options.promote.empty() && !repoints) return rehearsal;
+  Runbook runbook = repoints ? plan_repointing(fleet, history) : plan_runbook(fleet, history, fleet.replica_named(options.promote), options.is_planned);
+  if (repoints && !fleet.rivals.empty()) runbook.leaves.push_back(list_names(fleet.rivals) + " can still take writes.");
+  runbook.doubts = rehearsal.diagnosis.doubts;
   runbook.unknowns.insert(runbook.unknowns.begin(), rehearsal.unknowns.begin(), rehearsal.unknowns.end());
   rehearsal.runbook = std::move(runbook);
   return rehearsal;
@@ -50,7 +55,7 @@ ExitStatus failover_command(const FailoverOptions& options, const Overrides& ove
   }
   if (options.json) {
     write_rehearsal_json(console.out, rehearsal);
-  } else if (rehearsal.runbook) {
+  } else if (rehearsal.runbook && !options.promote.empty()) {
     write_runbook(console.out, *rehearsal.runbook);
   } else {
     write_rehearsal(console.out, rehearsal, {console.colours_output});

@@ -11,7 +11,12 @@ class Drill {
   Drill(const Fleet& fleet, World staged) : fleet_(&fleet), world_(std::move(staged)) {}
 
   void begin_step(ServerId server, std::string purpose);
-  /// Adds it to the step, and lets replication run. Throws Refusal if it fails, or is a wait that does not end well.
+  /// A step with no SQL, for a server that does not answer.
+  void fence_by_hand(const std::string& server, std::string purpose);
+  /// Lets clients write to the step's server. Throws Refusal while any other server may take writes too.
+  void open_writes();
+  /// Adds it to the step, and lets replication run. Throws Refusal if it fails, is a wait that does not end well, or
+  /// turns read_only off while any other server may take writes.
   void run(const std::string& statement);
   /// Has the step's server wait for what it has got in the model, of those transactions.
   void wait_for(const GtidSet& wanted);
@@ -19,8 +24,8 @@ class Drill {
   /// Notes that a step needs something from that server's log.
   void rely_on(ServerId id) { logs_read_.insert(id); }
 
-  /// Whether the replica is attached, and would get its source's next write.
-  bool keeps_up(ServerId replica) const;
+  /// Whether the replica is attached, and would get the primary's next write.
+  bool keeps_up(ServerId replica, ServerId primary) const;
   World& world() { return world_; }
   const GtidSet& purged(ServerId id) const { return world_.server(id).binlog.purged; }
   const GtidSet& executed(ServerId id) const { return world_.server(id).binlog.executed; }
@@ -29,12 +34,16 @@ class Drill {
   const std::set<ServerId>& logs_read() const { return logs_read_; }
 
  private:
+  bool is_read_only(ServerId id) const;
+  void check_others_are_fenced() const;
+
   const Fleet* fleet_;
   World world_;
   ServerId server_ = 0;
   std::vector<RunbookStep> steps_;
   std::vector<std::string> leaves_;
   std::set<ServerId> logs_read_;
+  std::set<std::string> fenced_by_hand_;
 };
 
 }  // namespace replsim

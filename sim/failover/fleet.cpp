@@ -21,15 +21,47 @@ std::vector<std::string> Member::filters() const {
 
 bool Fleet::may_source_be_alive() const {
   return !has_source_status && std::ranges::any_of(members, [](const Member& member) {
-    return member.upstream == old_source && member.is_connected();
+    return member.upstream == old_source && !member.is_orphan() && member.is_connected();
   });
 }
 
 bool Fleet::has_gtids() const {
-  return std::all_of(
+  return size() > 1 && std::all_of(
              members.begin() + 1, members.end(),
              [this](const Member& member) { return member.shows_gtids() && member.is_mariadb() == is_mariadb(); }) &&
          source().is_mariadb() == is_mariadb();
+}
+
+bool Fleet::has_own_transactions(ServerId id) const {
+  const Member& member = members[id];
+  if (member.executed && !member.uuid.empty())
+    return !source().executed.value_or(GtidSet{}).contains(member.executed->made_by(member.uuid));
+  const std::vector<DomainGtid> shared = source().domains.logged.value_or(std::vector<DomainGtid>{});
+  return std::ranges::any_of(member.domains.logged.value_or(std::vector<DomainGtid>{}), [&](const DomainGtid& gtid) {
+    return gtid.server_id == member.server_id && std::ranges::count(shared, gtid) == 0;
+  });
+}
+
+bool Fleet::can_stay(ServerId id, ServerId candidate) const {
+  const Member& member = members[id];
+  const bool is_older = member.release.value().is_older_than(members[member.upstream].release.value());
+  return id != old_source && id != candidate && member.upstream != old_source && member.is_replicating() && !is_older;
+}
+
+std::vector<std::string> Fleet::lost_relays() const {
+  std::set<std::string> names;
+  for (const Member& member : members) {
+    if (member.is_orphan()) names.insert(member.lost_relay);
+  }
+  return {names.begin(), names.end()};
+}
+
+std::vector<std::string> Fleet::absent_servers() const {
+  std::vector<std::string> names = lost_relays();
+  if (!is_source_alive()) names.insert(names.begin(), source().name);
+  names.insert(names.end(), dead_leaves.begin(), dead_leaves.end());
+  for (const SilentServer& one : silent) names.push_back(one.name);
+  return names;
 }
 
 std::vector<ServerId> Fleet::followers_of(ServerId candidate, bool with_source) const {

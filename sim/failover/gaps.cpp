@@ -53,7 +53,7 @@ Gaps gaps_of(const Fleet& fleet, ServerId id) {
                   {"gtid_strict_mode", is_mysql || domains.is_strict}});
   }
   if (!names.empty()) gaps.unknowns.push_back(unknown_variables(member, names));
-  if (!is_source && (!member.link || !member.link->is_whole))
+  if (!is_source && (member.link ? !member.link->is_whole : member.no_source != NoSource::shown))
     gaps.unknowns.push_back(
         {member.name, member.link ? "its filters, delay and errors" : "its replica status", status_query(member)});
   if (!is_source && member.link && !is_by_gtid && !is_drained && member.link->retrieved.empty()) {
@@ -77,7 +77,7 @@ std::string collection_sql(bool is_mariadb) {
       "  'log_slave_updates', 'binlog_format', ";
   if (is_mariadb) {
     return opening +
-           "'gtid_domain_id', 'gtid_strict_mode', 'gtid_slave_pos', 'gtid_binlog_pos',\n  'gtid_binlog_state');\n"
+           "'gtid_domain_id', 'gtid_strict_mode', 'gtid_slave_pos', 'gtid_binlog_pos',\n  'gtid_binlog_state', 'gtid_ignore_duplicates');\n"
            "SHOW ALL SLAVES STATUS;\nSHOW MASTER STATUS;\nSHOW BINLOG EVENTS LIMIT 6;\n";
   }
   return opening +

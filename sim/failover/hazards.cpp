@@ -1,6 +1,7 @@
 #include "sim/failover/hazards.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 #include "sim/failover/staging.hpp"
 
 namespace replsim {
@@ -64,7 +65,8 @@ void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& haza
                        fmt::format("It runs {}, which no earlier series is meant to follow: {}.",
                                    own.release.value().series(), list_names(older)),
                        true});
-  const auto by_statement = fleet.replica_names([&own](const Member& other) {
+  const auto by_statement = fleet.replica_names([&](const Member& other) {
+    if (other.release && other.release->policy().with(fleet.rules).is_on(Rule::row_events_pass_statement_format)) return false;
     return own.format && own.format != BinlogFormat::statement && other.format == BinlogFormat::statement &&
            logs_updates(other, Assumption::logs_kept);
   });

@@ -116,7 +116,7 @@ std::vector<Unknown> History::unknowns() const {
   }
   add(spanned.without(inherited_), "which are a gap in what every replica has");
   const auto is_direct = [](const Member& member) { return member.link && member.upstream == Fleet::old_source; };
-  if (std::ranges::count_if(fleet_.members, is_direct) == 1)
+  if (std::ranges::count_if(fleet_.members, is_direct) == 1 && is_direct(fleet_[1]))
     add(made_by(inherited_, 1),
         fmt::format("which {} made, as an earlier source or else as errant writes", fleet_[1].name));
   return unknowns;

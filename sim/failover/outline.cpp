@@ -1,3 +1,4 @@
+#include "sim/failover/diagnosis.hpp"
 #include "sim/failover/hazards.hpp"
 #include "sim/failover/rehearsal.hpp"
 
@@ -6,10 +7,10 @@ namespace {
 
 std::string note_on_source(const Fleet& fleet) {
   const std::string& name = fleet.source().name;
-  if (fleet.is_source_alive() && !fleet.has_gtids()) return name + " answered, but is taken as gone.";
+  if (fleet.is_source_alive() && !fleet.has_gtids()) return name + " answered, but the ranking takes it as gone.";
   if (fleet.is_source_alive())
     return name +
-           " answered, but is rehearsed as gone. While it is alive, --promote with --planned lets the candidate catch "
+           " answered, but the ranking takes it as gone. While it is alive, --promote with --planned lets the candidate catch "
            "up first.";
   if (fleet.has_source_status) return name + " is not running.";
   return name + " has no status here, so it is taken as dead. It may have committed more than any replica received.";
@@ -18,18 +19,22 @@ std::string note_on_source(const Fleet& fleet) {
 }  // namespace
 
 Rehearsal outline(const Fleet& fleet) {
-  Rehearsal rehearsal{.source = fleet.source().name,
+  Rehearsal rehearsal{.diagnosis = diagnose(fleet), .unread = fleet.unread, .source = fleet.source().name,
                       .is_source_alive = fleet.is_source_alive(),
                       .hazards = common_hazards(fleet),
                       .notes = fleet.notes};
   std::map<std::string, std::string_view> stand_ins;
   for (const Member& member : fleet.members) {
     const bool is_named = member.release && !member.is_release_guessed;
+    const std::string& source = member.is_orphan() ? member.lost_relay : fleet[member.upstream].name;
     rehearsal.servers.push_back(
-        {member.name, member.link ? fleet[member.upstream].name : "", is_named ? member.release->series() : ""});
+        {member.name, member.link ? source : "", is_named ? member.release->series() : ""});
     if (is_named && !member.release->is_modelled() && member.release->has_gtids())
       stand_ins[member.release->series()] = member.release->policy().profile();
   }
+  for (const std::string& relay : fleet.lost_relays()) rehearsal.servers.push_back({.name = relay, .is_dead_relay = true});
+  if (const std::vector<std::string>& writable = rehearsal.diagnosis.writable_replicas; !writable.empty())
+    rehearsal.notes.push_back(fmt::format("read_only is OFF on {}, so clients can write to a replica.", list_names(writable)));
   for (const auto& [series, profile] : stand_ins)
     rehearsal.notes.push_back(fmt::format("{} is not modelled; the rules of {} stand in for it.", series, profile));
   if (fleet.may_source_be_alive())
@@ -38,9 +43,9 @@ Rehearsal outline(const Fleet& fleet) {
         rehearsal.source);
   for (const SilentServer& silent : fleet.silent)
     rehearsal.unknowns.push_back(
-        {silent.name, "everything, as it gave no status. If it is the dead source, leave its file out",
+        {silent.name, "everything, as it gave no status. If it is gone for good, leave its output out",
          fmt::format("the output of replsim failover --collect {}", fleet.is_mariadb() ? "mariadb" : "mysql")});
-  rehearsal.notes.push_back(note_on_source(fleet));
+  if (fleet.size() > 1) rehearsal.notes.push_back(note_on_source(fleet));
   rehearsal.notes.emplace_back(
       "Status does not show rows: servers with the same GTIDs or positions can still hold other data.");
   return rehearsal;

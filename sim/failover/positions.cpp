@@ -8,7 +8,7 @@ namespace {
 
 /// What it will have applied once it has got through its relay log, if it can.
 std::optional<LogCoordinates> reach_of(const Member& member) {
-  if (!member.link || member.upstream != Fleet::old_source) return std::nullopt;
+  if (!member.link || member.upstream != Fleet::old_source || member.is_orphan()) return std::nullopt;
   const bool is_stuck = member.applier_error() != 0 || member.delay() > 0;
   return is_stuck ? member.link->applied : member.link->read;
 }
@@ -45,7 +45,8 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
       lags || std::ranges::any_of(candidate.hazards, &FailoverHazard::is_fault) ? Verdict::not_clean : Verdict::open;
   candidate.reason =
       !reach ? fmt::format("it shows no position in {}'s log", fleet.source().name)
-      : lags ? fmt::format("it reaches only {}, and another replica has read to {}", reach->to_string(),
+      : lags ? fmt::format("it reaches only {}, and {} to {}", reach->to_string(),
+ member.link && member.link->read == furthest ? "cannot apply the rest of its own relay log, which goes" : "another replica has read",
                            furthest.value().to_string())
              : fmt::format("no replica has read further than its {}, but without GTIDs that is all that status tells",
                            reach->to_string());
@@ -73,7 +74,7 @@ Rehearsal rank_by_position(const Fleet& fleet) {
     order.push_back(id);
     const std::optional<SourceLink>& link = fleet[id].link;
     if (!link) continue;
-    if (fleet[id].upstream == Fleet::old_source && is_behind(furthest, link->read)) furthest = link->read;
+    if (reach_of(fleet[id]) && is_behind(furthest, link->read)) furthest = link->read;
     if (link->read && link->applied && !link->is_drained())
       rehearsal.hazards.push_back(
           {"relay-log",
@@ -85,6 +86,7 @@ Rehearsal rank_by_position(const Fleet& fleet) {
       order, [&fleet](ServerId a, ServerId b) { return is_behind(reach_of(fleet[b]), reach_of(fleet[a])); });
   for (const ServerId id : order) rehearsal.candidates.push_back(candidate_of(fleet, id, furthest));
   std::ranges::stable_sort(rehearsal.candidates, {}, &Candidate::verdict);
+  if (fleet.size() == 1) return rehearsal;
   rehearsal.notes.insert(
       rehearsal.notes.begin(),
       why_not_by_gtid(fleet) +

@@ -113,7 +113,7 @@ class Rehearser {
     };
     const bool is_faulty = !lost.empty() || !candidate.errant.empty() || has_fault(candidate.hazards) ||
                            has_fault(report_.hazards) || fares([](Fate fate) { return fate > Fate::unknown; });
-    const bool is_open = !report_.unknowns.empty() || fares([](Fate fate) { return fate == Fate::unknown; });
+    const bool is_open = !report_.unknowns.empty() || report_.diagnosis.is_open() || fares([](Fate fate) { return fate == Fate::unknown; });
     candidate.verdict = is_faulty ? Verdict::not_clean : is_open ? Verdict::open : Verdict::clean;
     candidate.reason = reason_for(candidate, report_.hazards, is_open);
     return candidate;
@@ -133,15 +133,18 @@ class Rehearser {
 
   void add_followers(Candidate& candidate, ServerId id) const {
     const std::vector<ServerId> followers = fleet_.followers_of(id, fleet_.has_source_status);
-    const std::vector<Attachment> attachments = promote(drained_, id, followers);
+    std::set<ServerId> staying;
+    std::ranges::copy_if(followers, std::inserter(staying, staying.end()), [&](ServerId other) { return fleet_.can_stay(other, id); });
+    const std::vector<Attachment> attachments = promote(drained_, id, followers, staying);
     std::vector<bool> is_doubtful(fleet_.size());
     for (const World& world : alternatives_) {
-      const std::vector<Attachment> others = promote(world, id, followers);
+      const std::vector<Attachment> others = promote(world, id, followers, staying);
       for (const ServerId other : followers)
         is_doubtful[other] = is_doubtful[other] || !others[other].fares_like(attachments[other]);
     }
     for (const ServerId other : followers) {
       Follower follower = describe(other, id, attachments[other], is_doubtful[other]);
+      follower.source = fleet_[attachments[other].has_stayed ? fleet_[other].upstream : id].name;
       if (other != Fleet::old_source) {
         candidate.followers.push_back(std::move(follower));
         continue;
@@ -205,6 +208,8 @@ class Rehearser {
     } else if (fleet_[id].applier_error() != 0) {
       add(Fate::stops, fmt::format("its applier has stopped with {}, and will again if it is sent the same transaction",
                                    fleet_[id].applier_error()));
+    } else if (!attachment.gets_writes && fleet_[id].domains.ignores_duplicates && !offered.contains(before)) {
+      add(Fate::misses, "is sent nothing, since under gtid_ignore_duplicates its source waits to reach its position");
     } else if (!attachment.gets_writes) {
       add(Fate::misses, fmt::format("discards all that is written on {}, by its server_id", fleet_[candidate].name));
     } else if (const GtidSet missed = needed.without(attachment.executed); !missed.empty()) {
@@ -216,9 +221,8 @@ class Rehearser {
     if (const GtidSet errant = history_.errant().within(needed).within(attachment.executed); !errant.empty())
       add(Fate::receives_errant,
           fmt::format("receives {}, which may clash with its rows", history_.describe(errant).phrase("errant")));
-    follower.detail = opening + (!parts.empty()   ? "attaches, but " + join(parts, "; ")
-                                 : needed.empty() ? "attaches, and is up to date"
-                                                  : "attaches, and catches up");
+    const std::string verb = attachment.has_stayed ? "stays under " + fleet_[fleet_[id].upstream].name : "attaches";
+    follower.detail = opening + verb + (!parts.empty() ? ", but " + join(parts, "; ") : needed.empty() ? ", and is up to date" : ", and catches up");
   }
 
   const Fleet& fleet_;

@@ -10,8 +10,9 @@ bool Repairs::point(Drill& drill, ServerId id, ServerId source, std::int64_t del
     drill.run("SET GLOBAL gtid_slave_pos = @@GLOBAL.gtid_current_pos");
   if (member.link && std::ranges::count(member.link->ignored_ids, fleet_[source].server_id) > 0)
     drill.run(sql.ignore_no_ids());
+  const auto linked = std::ranges::find_if(fleet_.members, [](const Member& one) { return one.link.has_value(); });
   drill.run(sql.point_at(fleet_[source], member.delay() > 0 ? std::optional(delay) : std::nullopt,
-                         fleet_[1].link.value().user));
+                         linked == fleet_.members.end() ? "" : linked->link.value().user));
   try {
     drill.run(sql.start());
   } catch (const Refusal&) {

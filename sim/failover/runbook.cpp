@@ -1,5 +1,6 @@
 #include "sim/failover/runbook.hpp"
 
+#include "sim/failover/fencing.hpp"
 #include "sim/failover/gaps.hpp"
 #include "sim/failover/hazards.hpp"
 #include "sim/failover/repairs.hpp"
@@ -8,6 +9,22 @@
 namespace replsim {
 namespace {
 
+std::vector<std::string> reminders_for(const Member& primary, bool is_promoted) {
+  std::vector<std::string> reminders;
+  if (is_promoted)
+    reminders.push_back(fmt::format(
+        "Scheduled events are disabled on a replica. On {}, find them with SELECT EVENT_SCHEMA, EVENT_NAME FROM "
+        "information_schema.EVENTS WHERE STATUS LIKE '%SIDE_DISABLED', enable each with ALTER EVENT, and check "
+        "event_scheduler. Keep the old primary's events from running when it returns.", primary.name));
+  else
+    reminders.push_back(fmt::format("Scheduled events go on running on {}. Leave them disabled on the replicas.", primary.name));
+  reminders.push_back(fmt::format(
+      "Semi-synchronous settings do not follow a change of source. Check SHOW GLOBAL VARIABLES LIKE 'rpl_semi_sync%' on "
+      "{} and its replicas: without acknowledgements, its commits wait until the timeout.", primary.name));
+  return reminders;
+}
+
+/// With the old source for its candidate, it only re-points orphans.
 class Planner {
  public:
   Planner(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned)
@@ -15,63 +32,56 @@ class Planner {
         history_(history),
         candidate_(candidate),
         is_planned_(is_planned),
-        drill_(fleet, stage(fleet, history.pasts(), is_planned)),
+        drill_(fleet, stage(fleet, history.pasts(), is_source_kept())),
         others_(fleet.followers_of(candidate, is_planned)),
         repairs_(fleet, history, others_) {}
 
-  Runbook plan() && {
-    fence();
-    hold_needless();
-    drain();
-    save_relay_logs();
+  Runbook plan_promotion() && {
+    fence_others(drill_, fleet_, candidate_, is_planned_);
+    stop_replicas();
     repairs_.catch_up(drill_, candidate_, history_.inherited());
     restore_own_gtids();
     drill_.begin_step(candidate_, "make it a source.");
     if (fleet_[candidate_].link) drill_.run(Wording(fleet_[candidate_]).forget_source());
-    // Those that need a repair come last, when the others can help them.
-    std::vector<ServerId> refused;
-    std::ranges::copy_if(others_, std::back_inserter(refused), [this](ServerId id) { return !try_attach(drill_, id); });
-    for (const ServerId id : refused) repair(id);
+    attach_followers();
     // A MariaDB source that has not logged a follower's position starts it after its latest write.
     const bool must_be_attached = fleet_.is_mariadb() && fleet_[candidate_].logs_updates != true;
     drill_.begin_step(candidate_,
                       fmt::format("let clients write{}, and send them here.",
                                   must_be_attached ? " only once every follower shows Slave_IO_Running: Yes" : ""));
-    drill_.run("SET GLOBAL read_only = OFF");
+    drill_.open_writes();
+    return finish();
+  }
+
+  Runbook plan_repointing() && {
+    for (const std::string& relay : fleet_.lost_relays())
+      drill_.fence_by_hand(relay, "keep clients away from it, and see that it is read-only if it returns.");
+    stop_replicas();
+    attach_followers();
+    return finish();
+  }
+
+ private:
+  bool is_promotion() const { return candidate_ != Fleet::old_source; }
+  bool is_source_kept() const { return is_planned_ || !is_promotion(); }
+  /// Whether its link is left as it is, unless that turns out to cut it off.
+  bool stays(ServerId id) const { return is_promotion() ? fleet_.can_stay(id, candidate_) : !fleet_[id].is_orphan(); }
+
+  Runbook finish() {
     await_followers();
     take_stock();
-    Runbook runbook{name(candidate_), is_planned_, drill_.steps(), drill_.leaves()};
+    using enum Runbook::Kind;
+    Runbook runbook{.candidate = name(candidate_), .kind = !is_promotion() ? repointing : is_planned_ ? switchover : failover,
+                    .steps = drill_.steps(), .leaves = drill_.leaves(), .reminders = reminders_for(fleet_[candidate_], is_promotion())};
     for (const ServerId id : drill_.logs_read()) {
       if (const std::optional<Unknown> start = gaps_of(fleet_, id).log_start) runbook.unknowns.push_back(*start);
     }
     return runbook;
   }
 
- private:
   const std::string& name(ServerId id) const { return fleet_[id].name; }
   std::string phrase(const GtidSet& set, std::string_view adjective = {}) const {
     return history_.describe(set).phrase(adjective);
-  }
-
-  void fence() {
-    const Member& source = fleet_.source();
-    if (!is_planned_)
-      return drill_.begin_step(Fleet::old_source, fmt::format("make sure that it is down or cut off, and stays so.{}",
-                                                              fleet_.may_source_be_alive() || fleet_.is_source_alive()
-                                                                  ? " It was ALIVE when the status was taken."
-                                                                  : ""));
-    const std::string shown = source.is_mariadb()
-                                  ? drill_.world().server(Fleet::old_source).binlog.domains.latest().to_string()
-                                  : drill_.executed(Fleet::old_source).to_string();
-    drill_.begin_step(Fleet::old_source,
-                      fmt::format("stop writes{}. The SELECT must give '{}'. If it gives more, keep the fence, collect "
-                                  "every status again and make a new runbook.",
-                                  source.release.value().has_super_read_only()
-                                      ? ""
-                                      : ", and disconnect clients whose privileges get past read_only",
-                                  shown));
-    drill_.run(Wording(source).fence());
-    drill_.run(source.is_mariadb() ? "SELECT @@GLOBAL.gtid_binlog_pos" : "SELECT @@GLOBAL.gtid_executed");
   }
 
   /// Only while its receiver runs does a change of delay keep the relay log, and on MariaDB not even then.
@@ -89,7 +99,7 @@ class Planner {
     std::set<ServerId> feeders{Fleet::old_source};
     for (ServerId id = candidate_; id != Fleet::old_source; id = fleet_[id].upstream) feeders.insert(id);
     for (const ServerId id : others_) {
-      if (feeders.contains(id) || !offered.contains(trial.executed(id).without(drill_.executed(id)))) continue;
+      if (feeders.contains(id) || stays(id) || !offered.contains(trial.executed(id).without(drill_.executed(id)))) continue;
       hold_threads(drill_.world(), id, true);
     }
   }
@@ -100,7 +110,7 @@ class Planner {
       const Member& member = fleet_[id];
       const Wording sql(member);
       const bool ends_delay = id == candidate_ && can_end_delay(member) && !history_.of(id).pending.empty();
-      if (!ends_delay && !needs_start(member, history_.of(id))) continue;
+      if (stays(id) || (!ends_delay && !needs_start(member, history_.of(id)))) continue;
       Drill trial = drill;
       trial.begin_step(id, ends_delay ? "end its delay, and keep its relay log." : "start its applier.");
       if (ends_delay) {
@@ -113,10 +123,11 @@ class Planner {
   }
 
   /// From the bottom up, so that no replica's source stops first.
-  void drain() {
+  void stop_replicas() {
+    hold_needless();
     start_appliers(drill_);
     for (ServerId id = fleet_.size(); id-- > (is_planned_ ? 0 : 1);) {
-      if (!fleet_[id].link) continue;
+      if (!fleet_[id].link || stays(id)) continue;
       GtidSet wanted = drill_.executed(id).without(history_.of(id).executed);
       if (is_planned_ && id == candidate_) wanted.add(history_.made_by(drill_.executed(id), Fleet::old_source));
       drill_.begin_step(id, wanted.empty() ? "stop replicating." : "apply what has reached it, and stop replicating.");
@@ -124,13 +135,14 @@ class Planner {
       drill_.run(Wording(fleet_[id]).stop());
     }
     release_threads(drill_.world());
+    save_relay_logs();
   }
 
   void save_relay_logs() {
     GtidSet applied;
-    for (ServerId id = is_planned_ ? 0 : 1; id < fleet_.size(); ++id) applied.add(drill_.executed(id));
+    for (ServerId id = is_source_kept() ? 0 : 1; id < fleet_.size(); ++id) applied.add(drill_.executed(id));
     for (ServerId id = 1; id < fleet_.size(); ++id) {
-      if (const GtidSet only = history_.of(id).pending.without(applied); !only.empty())
+      if (const GtidSet only = history_.of(id).pending.without(applied); !only.empty() && !stays(id))
         drill_.begin_step(
             id, fmt::format(
                     "copy its relay log files, which a later step discards. They have {} that no replica has applied.",
@@ -152,17 +164,52 @@ class Planner {
     return is_twin(candidate_) || std::ranges::any_of(attached_, is_twin);
   }
 
+  /// Those that need a repair come after those that can help them, and a chain is looked at from its top.
+  void attach_followers() {
+    std::vector<ServerId> refused;
+    std::ranges::copy_if(others_, std::back_inserter(refused), [this](ServerId id) { return !stays(id) && !try_attach(drill_, id); });
+    for (const ServerId id : refused) repair(id);
+    for (const ServerId id : others_) {
+      if (stays(id)) keep_or_move(id);
+    }
+  }
+
+  void keep_or_move(ServerId id) {
+    const Member& member = fleet_[id];
+    if (!is_promotion() && !member.is_replicating())
+      return drill_.leave(name(id) + " is not replicating, and no step changes that.");
+    if (!is_promotion() && !is_below_orphan(id)) return;
+    if (drill_.keeps_up(id, candidate_)) {
+      const GtidSet sent = drill_.executed(id).without(history_.of(id).executed);
+      return count_as_attached(drill_, id, sent);
+    }
+    drill_.begin_step(id, fmt::format("stop replicating, since {} would not pass on {}'s writes.", name(member.upstream), name(candidate_)));
+    drill_.run(Wording(member).stop());
+    if (!try_attach(drill_, id)) repair(id);
+  }
+
+  bool is_below_orphan(ServerId id) const {
+    while (id != Fleet::old_source && !fleet_[id].is_orphan()) id = fleet_[id].upstream;
+    return id != Fleet::old_source;
+  }
+
   bool try_attach(Drill trial, ServerId id) {
     const GtidSet before = trial.executed(id);
     const Member& member = fleet_[id];
     trial.begin_step(id,
                      fmt::format("follow {}.{}", name(candidate_),
                                  member.link ? "" : " Add the password and TLS options that the other replicas use."));
-    if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id)) return false;
+    if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id, candidate_)) return false;
     const GtidSet missed = trial.executed(candidate_).without(trial.executed(id));
     if (!history_.errant().contains(missed)) return false;
     if (!missed.empty()) trial.leave(fmt::format("{} is never sent {}.", name(id), phrase(missed, "errant")));
-    const GtidSet sent = trial.executed(id).without(before);
+    count_as_attached(trial, id, trial.executed(id).without(before));
+    drill_ = std::move(trial);
+    return true;
+  }
+
+  void count_as_attached(Drill& trial, ServerId id, const GtidSet& sent) {
+    const Member& member = fleet_[id];
     if (const GtidSet errant = history_.errant().within(sent).within(history_.of(candidate_).executed); !errant.empty())
       trial.leave(fmt::format("{} gets {} from {}, which may clash with its rows.", name(id), phrase(errant, "errant"),
                               name(candidate_)));
@@ -173,8 +220,6 @@ class Planner {
       awaited_.emplace_back(id, sent);
     }
     attached_.push_back(id);
-    drill_ = std::move(trial);
-    return true;
   }
 
   void change_id(Drill& drill, ServerId id) {
@@ -225,7 +270,7 @@ class Planner {
                                  name(candidate_)));
     }
     for (const FailoverHazard& hazard : candidate_hazards(fleet_, candidate_)) {
-      if (hazard.is_fault) drill_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
+      if (hazard.is_fault && is_promotion()) drill_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
     }
     for (const FailoverHazard& hazard : common_hazards(fleet_)) {
       if (hazard.is_fault) drill_.leave(hazard.text);
@@ -252,7 +297,11 @@ Runbook plan_runbook(const Fleet& fleet, const History& history, ServerId candid
                               fleet.source().name));
   if (fleet[candidate].log_bin == false)
     throw Refusal(fmt::format("{} has log_bin off, so it cannot be promoted", fleet[candidate].name));
-  return Planner(fleet, history, candidate, is_planned).plan();
+  return Planner(fleet, history, candidate, is_planned).plan_promotion();
+}
+
+Runbook plan_repointing(const Fleet& fleet, const History& history) {
+  return Planner(fleet, history, Fleet::old_source, false).plan_repointing();
 }
 
 }  // namespace replsim

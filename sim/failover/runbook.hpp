@@ -8,4 +8,7 @@ namespace replsim {
 /// fenced first, and follows at the end. Throws Refusal.
 Runbook plan_runbook(const Fleet& fleet, const History& history, ServerId candidate, bool is_planned);
 
+/// The steps that point the replicas of dead relays at the primary, which is alive and goes on taking writes.
+Runbook plan_repointing(const Fleet& fleet, const History& history);
+
 }  // namespace replsim

@@ -37,7 +37,7 @@ void remove_skew(Fleet& fleet) {
   for (ServerId id = fleet.size(); id-- > 1;) {
     const Member& replica = fleet[id];
     Member& upstream = fleet.members[replica.upstream];
-    if (replica.is_connected() &&
+    if (replica.is_connected() && !replica.is_orphan() &&
         (fleet.is_mariadb() ? add_positions(upstream, replica) : add_gtids(upstream, replica, fleet.source().uuid)))
       early.insert(upstream.name);
   }

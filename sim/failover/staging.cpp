@@ -17,6 +17,8 @@ Configuration configuration_of(const Fleet& fleet, ServerId id, const Past& past
   own.options.set(Variable::log_bin, member.log_bin != false);
   own.options.set(Variable::log_replica_updates, past.logs_updates);
   own.options.set(Variable::gtid_strict_mode, member.domains.is_strict == true);
+  own.options.set(Variable::gtid_ignore_duplicates, member.domains.ignores_duplicates);
+  own.options.set(Variable::read_only, member.is_read_only == true);
   own.options.set(Variable::gtid_domain_id, member.domains.own_domain);
   if (!member.is_mariadb()) own.options.set(Variable::gtid_mode, member.gtid_mode.value_or(GtidMode::on));
   return own;
@@ -55,7 +57,7 @@ World stage(const Fleet& fleet, std::span<const Past> pasts, bool source_feeds) 
   for (ServerId id = 0; id < fleet.size(); ++id) {
     const Member& member = fleet[id];
     world.give_past(id, pasts[id].log, opaque_channel(member, id, pasts[id]));
-    const bool is_fed = member.is_connected() && id != Fleet::old_source && member.delay() == 0 &&
+    const bool is_fed = member.is_connected() && !member.is_orphan() && id != Fleet::old_source && member.delay() == 0 &&
                         (source_feeds || member.upstream != Fleet::old_source) &&
                         !member.release.value().is_older_than(fleet[member.upstream].release.value());
     world.set_held({ReplicationAction::Kind::fetch, id}, !is_fed);

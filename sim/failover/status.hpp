@@ -50,7 +50,15 @@ struct DomainStatus {
   std::optional<std::vector<DomainGtid>> before;  // that state, where its oldest log starts
   DomainPosition first_logged;                    // in that log
   std::optional<bool> is_strict;
+  bool ignores_duplicates = false;
   std::uint32_t own_domain = 0;
+};
+
+/// How it is known that a server replicates from nobody.
+enum class NoSource : std::uint8_t {
+  unknown,
+  implied,  // by batch output, which has nothing for an empty SHOW REPLICA STATUS
+  shown,
 };
 
 struct ServerStatus {
@@ -74,20 +82,24 @@ struct ServerStatus {
   std::vector<std::string> log_filters;
   std::vector<std::string> faults;  // in its data, which only a scenario can show
   std::vector<SourceLink> links;
+  NoSource no_source = NoSource::unknown;
 
   bool is_mariadb() const { return release && release->is_mariadb; }
 };
 
-/// A file that is empty, or has only a client's error.
+/// A server that a file or a heading names, and that gave no status.
 struct SilentServer {
+  enum class Cause : std::uint8_t { no_output, connection_refused, unreachable, server_error };
+
   std::string name;
-  bool has_answered = false;  // with an error of its own
-  std::string address;        // that the client could not reach
+  Cause cause = Cause::no_output;
+  std::string address;  // that the client could not reach
 };
 
 struct Statuses {
   std::vector<ServerStatus> servers;
   std::vector<SilentServer> silent;
+  std::vector<UnreadLines> unread;
   std::vector<std::string> notes;
 };
 

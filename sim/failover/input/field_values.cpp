@@ -1,4 +1,4 @@
-#include "sim/failover/field_values.hpp"
+#include "sim/failover/input/field_values.hpp"
 
 #include "model/base/text.hpp"
 #include "sim/scenario/sources.hpp"

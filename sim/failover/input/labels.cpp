@@ -1,4 +1,4 @@
-#include "sim/failover/labels.hpp"
+#include "sim/failover/input/labels.hpp"
 
 #include "model/base/text.hpp"
 
@@ -18,23 +18,27 @@ std::vector<std::string_view> words_of(std::string_view line) {
 }
 
 std::string_view heading_in(std::string_view line) {
-  constexpr std::string_view decoration = "#-=*<>[]:/ ";
+  constexpr std::string_view decoration = "#-=*<>[]:/` ";
   const std::size_t first = line.find_first_not_of(decoration);
   if (first == std::string_view::npos) return {};
   std::string_view inside = line.substr(first, line.find_last_not_of(decoration) + 1 - first);
   if (first > 0) inside = inside.substr(0, inside.find(" ("));
   const std::vector<std::string_view> words = words_of(inside);
-  const bool is_introduced =
-      words.size() == 2 && is_one_of(words.front(), {"on", "server", "server:", "host", "host:"});
   const bool is_decorated = first > 0 || line.ends_with(':');
+  const bool has_role = is_decorated && words.size() == 2 && is_letter(words.back().front()) &&
+                        is_one_of(words.front(), {"replica", "slave", "source", "master", "primary", "relay", "node"});
+  const bool is_introduced =
+      has_role || (words.size() == 2 && is_one_of(words.front(), {"on", "server", "server:", "host", "host:"}));
   if (!is_introduced && (words.size() != 1 || !is_decorated)) return {};
   std::string_view name = words.back().substr(words.back().rfind('/') + 1);
   if (name.ends_with(".txt")) name.remove_suffix(4);
-  if (name.empty()) return {};
+  if (name.starts_with('`')) name.remove_prefix(1);
+  // The end of a GTID set that was wrapped, such as `:1-5`, names nothing.
+  if (name.empty() || (first < 2 && name.find_first_not_of("0123456789-") == std::string_view::npos)) return {};
   // `Last_Error:` is a field that has no value.
   if (first == 0 && !is_introduced && name.find('_') != std::string_view::npos) return {};
   const bool is_topic = is_one_of(name, {"variables", "status", "output", "note", "gtid", "gtids", "binlog", "error",
-                                         "value", "file", "info", "encrypted"});
+                                         "value", "file", "info", "encrypted", "notes", "password"});
   return is_topic || host_at(name) != name || !(is_letter(name.front()) || is_digit(name.front())) ? "" : name;
 }
 
@@ -80,12 +84,14 @@ std::string_view prompt_host_in(std::string_view line) {
 
 }  // namespace
 
-std::string label_in(std::string_view line) {
-  for (const std::string_view name :
-       {command_host_in(line), remote_host_in(line), heading_in(line), prompt_host_in(line)}) {
-    if (!name.empty() && !is_one_of(name, {"localhost", "127.0.0.1"})) return std::string(name);
+std::optional<Label> label_in(std::string_view line) {
+  using enum Label::Kind;
+  for (const auto& [name, kind] : {std::pair{command_host_in(line), client}, {remote_host_in(line), remote_shell},
+                                   {heading_in(line), heading}, {prompt_host_in(line), prompt}}) {
+    if (!name.empty() && !is_one_of(name, {"localhost", "127.0.0.1"}))
+      return Label{std::string(name), kind, kind == heading ? line.find_first_not_of('#') : 0};
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace replsim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/failover/paste.hpp"
+#include "sim/failover/input/paste.hpp"
 #include "sim/failover/status.hpp"
 
 namespace replsim {

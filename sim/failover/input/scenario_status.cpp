@@ -1,7 +1,7 @@
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/applier.hpp"
-#include "sim/failover/inputs.hpp"
+#include "sim/failover/input/inputs.hpp"
 
 namespace replsim {
 namespace {
@@ -48,6 +48,7 @@ DomainStatus domains_of(const Server& server) {
                        .logged = log.domains.all(),
                        .before = log.files.empty() ? log.domains.all() : log.files.front().before.all(),
                        .is_strict = server.instance.globals.is_on(Variable::gtid_strict_mode),
+                       .ignores_duplicates = server.instance.globals.is_on(Variable::gtid_ignore_duplicates),
                        .own_domain = server.instance.globals.as<std::uint32_t>(Variable::gtid_domain_id)};
   for (const std::size_t at : log.kept_groups()) {
     if (const DomainGtid* gtid = log.groups[at]->domain_gtid())
@@ -77,6 +78,7 @@ ServerStatus status_of(const World& world, const Server& server) {
     status.purged = server.binlog.purged;
   }
   for (const Channel& channel : server.channels) status.links.push_back(link_of(world, server, channel));
+  if (status.links.empty()) status.no_source = NoSource::shown;
   return status;
 }
 

@@ -1,7 +1,7 @@
-#include "sim/failover/status_reader.hpp"
+#include "sim/failover/input/status_reader.hpp"
 
 #include "model/base/text.hpp"
-#include "sim/failover/field_values.hpp"
+#include "sim/failover/input/field_values.hpp"
 
 namespace replsim {
 namespace {
@@ -11,7 +11,7 @@ bool is_wanted_variable(const Field& field) {
          is_one_of(field.name,
                    {"server_id", "server_uuid", "version", "hostname", "port", "log_bin", "log_replica_updates",
                     "binlog_format", "read_only", "gtid_mode", "gtid_executed", "gtid_purged", "gtid_replica_pos",
-                    "gtid_binlog_pos", "gtid_binlog_state", "gtid_strict_mode", "gtid_domain_id"});
+                    "gtid_binlog_pos", "gtid_binlog_state", "gtid_strict_mode", "gtid_domain_id", "gtid_ignore_duplicates"});
 }
 
 std::string value_of(const ResultRow& row, std::string_view name) {
@@ -25,6 +25,23 @@ std::optional<Release> guess_release(const ResultRow& row) {
   if (row.find("source_public_key_path") != nullptr) return Release{false, 80'033};
   if (row.find("executed_gtid_set") != nullptr) return Release{false, 50'720};
   return std::nullopt;
+}
+
+/// Whether it has the filters, delay, ids, positions and errors that its release prints.
+bool has_every_used_field(const ResultRow& row) {
+  const auto has = [&row](std::string_view name) { return row.find(name) != nullptr; };
+  std::vector<std::string_view> used{"source_host", "source_port", "source_log_file", "read_source_log_pos",
+      "relay_source_log_file", "exec_source_log_pos", "replicate_do_db", "replicate_ignore_db", "replicate_do_table",
+      "replicate_ignore_table", "replicate_wild_do_table", "replicate_wild_ignore_table", "last_sql_errno"};
+  const bool is_mysql = has("source_uuid") || has("retrieved_gtid_set") || has("auto_position");
+  const bool is_mariadb = has("using_gtid") || has("gtid_io_pos");
+  if (is_mysql || is_mariadb) used.insert(used.end(), {"replicate_ignore_server_ids", "source_server_id"});
+  if (is_mysql) used.insert(used.end(), {"source_uuid", "retrieved_gtid_set", "auto_position", "sql_delay"});
+  if (is_mariadb) used.insert(used.end(), {"using_gtid", "gtid_io_pos"});
+  if (has("source_tls_version")) used.insert(used.end(), {"replicate_rewrite_db", "channel_name"});
+  if (has("parallel_mode")) used.insert(used.end(), {"replicate_do_domain_ids", "replicate_ignore_domain_ids"});
+  if (has("sql_remaining_delay") || has("replica_ddl_groups")) used.emplace_back("sql_delay");
+  return std::ranges::all_of(used, has);
 }
 
 class StatusReader {
@@ -82,7 +99,7 @@ class StatusReader {
     if (name == "port") status_.port = values_.small_number(field);
     if (name == "log_bin") status_.log_bin = values_.is_on(field);
     if (name == "log_replica_updates") status_.logs_updates = values_.is_on(field);
-    if (name == "read_only") status_.is_read_only = !is_one_of(field.value, {"off", "0"});
+    if (name == "read_only") status_.is_read_only = values_.choice(field, {"off", "0", "on", "1", "no_lock", "no_lock_no_admin"}) > 1;
     if (name == "binlog_format")
       status_.format = static_cast<BinlogFormat>(values_.choice(field, {"mixed", "statement", "row"}));
     if (name == "version" && !(status_.release = Release::parse(field.value)))
@@ -99,6 +116,7 @@ class StatusReader {
     if (name == "gtid_binlog_pos") status_.domains.latest = values_.position(field);
     if (name == "gtid_binlog_state") status_.domains.logged = values_.gtid_list(field);
     if (name == "gtid_strict_mode") status_.domains.is_strict = values_.is_on(field);
+    if (name == "gtid_ignore_duplicates") status_.domains.ignores_duplicates = values_.is_on(field);
     if (name == "gtid_domain_id") status_.domains.own_domain = values_.small_number(field);
     if (name.starts_with(position_query) && !same_word(field.value, "null")) log_starts_.push_back(field);
   }
@@ -156,7 +174,7 @@ class StatusReader {
         .is_applying = values_.is_on(*row.find("replica_sql_running")),
         .read = coordinates(row, "source_log_file", "read_source_log_pos"),
         .applied = coordinates(row, "relay_source_log_file", "exec_source_log_pos"),
-        .is_whole = row.find("replicate_wild_ignore_table") != nullptr && row.find("last_sql_errno") != nullptr};
+        .is_whole = has_every_used_field(row)};
     link.receiver = receiver_state(*row.find("replica_io_running"));
     if (const Field* field = row.find("source_uuid")) link.source_uuid = values_.uuid(*field);
     if (const Field* field = row.find("source_server_id")) link.source_id = values_.small_number(*field);

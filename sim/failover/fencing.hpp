@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/failover/drill.hpp"
+
+namespace replsim {
+
+/// The steps that stop writes on every server but the candidate that may take them: by SQL where the server has
+/// answered, and by hand where it has not.
+void fence_others(Drill& drill, const Fleet& fleet, ServerId candidate, bool is_planned);
+
+}  // namespace replsim
