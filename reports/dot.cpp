@@ -120,7 +120,8 @@ void write_dot(std::ostream& out, const Rehearsal& rehearsal) {
     for (const Follower& follower : candidate.followers) {
       Drawn link{{std::string(name_of(follower.fate))}, follower.fate > Fate::unknown};
       if (follower.io_errno > 0) link.lines.front() += fmt::format(" {}", *follower.io_errno);
-      boost::add_edge(index_of(follower.source.empty() ? primary : follower.source), index_of(follower.name), link, graph);
+      boost::add_edge(index_of(follower.source.empty() ? primary : follower.source), index_of(follower.name), link,
+                      graph);
     }
   }
   write_graph(out, graph, std::array{one_line(rehearsal.recommendation(), page_width)});

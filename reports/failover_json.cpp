@@ -22,7 +22,7 @@ Json json_of(const Follower& follower) {
           {"sql_errno", or_null(follower.sql_errno)},
           {"fate", name_of(follower.fate)},
           {"detail", follower.detail},
-{"source", null_if_empty(follower.source)}};
+          {"source", null_if_empty(follower.source)}};
 }
 
 Json json_of(const ErrantTransactions& errant) {
@@ -37,8 +37,12 @@ Json json_of(const UnreadLines& lines) {
 }
 
 Json json_of(const Diagnosis& diagnosis) {
-  return {{"kind", name_of(diagnosis.kind)}, {"servers", diagnosis.servers}, {"text", diagnosis.text}, {"orphans", diagnosis.orphans},
-          {"writable_replicas", diagnosis.writable_replicas}, {"doubts", diagnosis.doubts}};
+  return {{"kind", name_of(diagnosis.kind)},
+          {"servers", diagnosis.servers},
+          {"text", diagnosis.text},
+          {"orphans", diagnosis.orphans},
+          {"writable_replicas", diagnosis.writable_replicas},
+          {"doubts", diagnosis.doubts}};
 }
 
 Json json_of(const RunbookStep& step) {
@@ -74,8 +78,8 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
              {"status", static_cast<int>(rehearsal.status())},
              {"verdict", rehearsal.recommendation()},
              {"recommended", rehearsal.recommended()},
-{"diagnosis", json_of(rehearsal.diagnosis)},
-{"unread", list_of(rehearsal.unread)},
+             {"diagnosis", json_of(rehearsal.diagnosis)},
+             {"unread", list_of(rehearsal.unread)},
              {"source", {{"name", rehearsal.source}, {"alive", rehearsal.is_source_alive}}},
              {"warning", rehearsal.warning},
              {"gtids", rehearsal.has_gtids},
@@ -88,12 +92,9 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
         {{"name", server.name}, {"source", null_if_empty(server.source)}, {"release", server.release}});
   }
   if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
-    whole["runbook"] = {{"candidate", runbook->candidate},
-                        {"planned", runbook->kind == Runbook::Kind::switchover},
-                        {"steps", list_of(runbook->steps)},
-                        {"leaves", runbook->leaves},
-{"reminders", runbook->reminders},
-                        {"unknowns", list_of(runbook->unknowns)}};
+    whole["runbook"] = {{"candidate", runbook->candidate},  {"planned", runbook->kind == Runbook::Kind::switchover},
+                        {"steps", list_of(runbook->steps)}, {"leaves", runbook->leaves},
+                        {"reminders", runbook->reminders},  {"unknowns", list_of(runbook->unknowns)}};
   }
   whole["candidates"] = list_of(rehearsal.candidates);
   out << dump(whole) << '\n';

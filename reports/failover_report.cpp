@@ -64,26 +64,36 @@ std::string sentence(std::string text) {
 std::string best_of(const Rehearsal& rehearsal) {
   if (rehearsal.candidates.empty()) return {};
   const Candidate& best = rehearsal.candidates.front();
-  return fmt::format(". {}, {} {}: {}", rehearsal.is_source_alive ? "For a planned switchover" : "Of what was read", best.name,
-                     best.verdict == Verdict::clean ? "is best" : best.verdict == Verdict::open ? "looks best" : "is the least bad", best.reason);
+  return fmt::format(". {}, {} {}: {}", rehearsal.is_source_alive ? "For a planned switchover" : "Of what was read",
+                     best.name,
+                     best.verdict == Verdict::clean  ? "is best"
+                     : best.verdict == Verdict::open ? "looks best"
+                                                     : "is the least bad",
+                     best.reason);
 }
 
 std::string advice_of(const Rehearsal& rehearsal) {
   const Diagnosis& diagnosis = rehearsal.diagnosis;
-  if (diagnosis.kind == Diagnosis::Kind::two_writable) return ". Stop writes on all but one, and then collect every status again";
+  if (diagnosis.kind == Diagnosis::Kind::two_writable)
+    return ". Stop writes on all but one, and then collect every status again";
   if (diagnosis.kind == Diagnosis::Kind::dead_relay) {
     const bool leaves_some = rehearsal.runbook && !rehearsal.runbook->leaves.empty();
-    return fmt::format(". Keep {0} as the primary, and point {1} at {0}{2}", rehearsal.source, list_names(diagnosis.orphans),
-                       !rehearsal.runbook ? ". Without GTIDs, status cannot say at what position" : leaves_some ? ", though that does not repair everything" : "");
+    return fmt::format(". Keep {0} as the primary, and point {1} at {0}{2}", rehearsal.source,
+                       list_names(diagnosis.orphans),
+                       !rehearsal.runbook ? ". Without GTIDs, status cannot say at what position"
+                       : leaves_some      ? ", though that does not repair everything"
+                                          : "");
   }
   return (rehearsal.is_source_alive && !diagnosis.is_open() ? ". No failover is needed" : "") + best_of(rehearsal);
 }
 
 void write_ranking(std::ostream& out, const Rehearsal& rehearsal) {
   if (rehearsal.is_source_alive)
-    out << printable(fmt::format("\nWhile {} is alive, this ranking is only for a planned switchover.\n", rehearsal.source));
+    out << printable(
+        fmt::format("\nWhile {} is alive, this ranking is only for a planned switchover.\n", rehearsal.source));
   if (rehearsal.has_gtids)
-    out << printable(fmt::format("--promote {}{} prints the runbook, with any repairs.\n", rehearsal.candidates.front().name, rehearsal.is_source_alive ? " --planned" : ""));
+    out << printable(fmt::format("--promote {}{} prints the runbook, with any repairs.\n",
+                                 rehearsal.candidates.front().name, rehearsal.is_source_alive ? " --planned" : ""));
   for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
     const Candidate& candidate = rehearsal.candidates[rank];
     const std::string verdict =
@@ -113,7 +123,8 @@ std::string_view name_of(Verdict verdict) {
 }
 
 std::string_view name_of(Diagnosis::Kind kind) {
-  constexpr std::array names{"dead-primary", "dead-relay", "dead-leaf", "unreachable", "not-replicating", "healthy", "two-writable"};
+  constexpr std::array names{"dead-primary",    "dead-relay", "dead-leaf",   "unreachable",
+                             "not-replicating", "healthy",    "two-writable"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -150,21 +161,25 @@ std::string Rehearsal::recommendation() const {
     return fmt::format("UNKNOWN: {}. {}{}", join(diagnosis.doubts, "; "), sentence(diagnosis.text),
                        diagnosis.kind == Diagnosis::Kind::dead_relay ? "" : advice_of(*this));
   if (diagnosis.kind != Diagnosis::Kind::dead_primary) {
-    constexpr std::array titles{"", "DEAD RELAY", "DEAD LEAF", "UNREACHABLE", "NOT REPLICATING", "HEALTHY", "TWO WRITABLE SERVERS"};
+    constexpr std::array titles{"",        "DEAD RELAY",          "DEAD LEAF", "UNREACHABLE", "NOT REPLICATING",
+                                "HEALTHY", "TWO WRITABLE SERVERS"};
     return fmt::format("{}: {}{}", titles[static_cast<std::size_t>(diagnosis.kind)], diagnosis.text, advice_of(*this));
   }
   const Candidate& best = candidates.front();
   if (best.verdict == Verdict::clean)
     return fmt::format("PROMOTE {0}: {1}. {0} is best: {2}", best.name, diagnosis.text, best.reason);
-  return fmt::format("{}: {}. {} {}: {}", best.verdict == Verdict::open ? "UNKNOWN" : "NO CLEAN CANDIDATE", diagnosis.text, best.name,
-                     best.verdict == Verdict::open ? "looks best" : "is the least bad", best.reason);
+  return fmt::format("{}: {}. {} {}: {}", best.verdict == Verdict::open ? "UNKNOWN" : "NO CLEAN CANDIDATE",
+                     diagnosis.text, best.name, best.verdict == Verdict::open ? "looks best" : "is the least bad",
+                     best.reason);
 }
 
 void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyle style) {
   out << headline(printable(rehearsal.recommendation()), rehearsal.status() == ExitStatus::ok, style) << '\n';
   if (!rehearsal.warning.empty()) out << printable(rehearsal.warning) << '\n';
   for (const UnreadLines& lines : rehearsal.unread) {
-    write_field(out, "Unread", fmt::format("{}{}: {}.", place_of(lines), lines.count > 1 ? fmt::format(" (and {} more)", lines.count - 1) : "", lines.why));
+    write_field(out, "Unread",
+                fmt::format("{}{}: {}.", place_of(lines),
+                            lines.count > 1 ? fmt::format(" (and {} more)", lines.count - 1) : "", lines.why));
   }
   if (rehearsal.runbook) write_runbook(out << '\n', *rehearsal.runbook);
   if (!rehearsal.candidates.empty()) write_ranking(out, rehearsal);
@@ -183,7 +198,8 @@ void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyl
 void write_runbook(std::ostream& out, const Runbook& runbook) {
   if (!runbook.doubts.empty()) {
     const std::string doubts = join(runbook.doubts, "; ");
-    out << "-- UNKNOWN: " << printable(one_line(doubts, doubts.size() * 4 + 3)) << ". Settle that before running any step.\n";
+    out << "-- UNKNOWN: " << printable(one_line(doubts, doubts.size() * 4 + 3))
+        << ". Settle that before running any step.\n";
   }
   constexpr std::array titles{"Failover to", "Switchover to", "Re-pointing the orphans at"};
   write_comment(out, fmt::format("{} {}. It has been run in the model, on the status as it was sampled.",

@@ -86,7 +86,15 @@ struct Runbook {
 
 /// What has failed.
 struct Diagnosis {
-  enum class Kind : std::uint8_t { dead_primary, dead_relay, dead_leaf, unreachable, not_replicating, healthy, two_writable };
+  enum class Kind : std::uint8_t {
+    dead_primary,
+    dead_relay,
+    dead_leaf,
+    unreachable,
+    not_replicating,
+    healthy,
+    two_writable
+  };
 
   Kind kind = Kind::healthy;
   std::vector<std::string> servers;  // that the kind is about

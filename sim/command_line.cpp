@@ -249,9 +249,10 @@ class CommandLine {
         ->excludes(files);
     command.add_option("--source", failover_.source, "The primary, where the status leaves that open")
         ->type_name("NAME");
-    CLI::Option* promote =
-        command.add_option("--promote", failover_.promote, "Print the runbook that promotes this replica, or keeps this primary")
-            ->type_name("NAME");
+    CLI::Option* promote = command
+                               .add_option("--promote", failover_.promote,
+                                           "Print the runbook that promotes this replica, or keeps this primary")
+                               ->type_name("NAME");
     command.add_flag("--planned", failover_.is_planned, "Make it a switchover from a source that is alive")
         ->needs(promote);
     command.add_flag("--json", failover_.json, "Print the result as JSON");

@@ -29,7 +29,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "master_gtid_wait,source_pos_wait,regexp_like,regexp_instr,regexp_replace,regexp_substr,bin_to_uuid,uuid_to_bin,"
      "is_uuid,json_arrayagg,json_objectagg,json_merge_patch"},
     {missing_variables,
-     "gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,"
+     "gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_"
+     "state,gtid_current_pos,"
      "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
     {range_ends_at_gap, "off"},
     {next_key_reuses_record_lock, "off"},
@@ -178,7 +179,8 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
      "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,"
      "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
      "statements_unsafe_for_binlog,binlog_direct_non_transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_"
-     "binlog_stmt_cache_size,replica_type_conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,"
+     "binlog_stmt_cache_size,replica_type_conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_"
+     "mode,gtid_replica_pos,"
      "gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_"
      "events_marked_for_skip"},
     {tables_held_until_commit, "off"},
@@ -262,7 +264,8 @@ constexpr auto mysql_5_0 = std::to_array<RuleValue>({
      "binlog_format,replica_exec_mode,innodb_autoinc_lock_mode,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"
      "executed,gtid_purged,super_read_only,log_error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_"
      "transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_binlog_stmt_cache_size,replica_type_"
-     "conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_"
+     "conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,"
+     "gtid_binlog_state,gtid_"
      "current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
     {log_header_bytes, "98"},
     {row_logging, "off"},

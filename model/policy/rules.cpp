@@ -26,7 +26,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {missing_functions, "missing-functions", "a list of names", "master_gtid_wait",
      "The built-in functions that other releases have and this one does not.", "The release"},
     {missing_variables, "missing-variables", "a list of names",
-     "gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,"
+     "gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_"
+     "state,gtid_current_pos,"
      "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip,log_warnings",
      "The variables that other releases have and this one does not.", "The release"},
     {range_ends_at_gap, "range-ends-at-gap", on_off, "on",

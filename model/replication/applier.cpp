@@ -215,7 +215,7 @@ void apply_entry(Channel& channel, std::size_t at, const ApplierHome& home) {
     drop_applier_temporary_tables(channel, home, home.server.policy.is_on(Rule::applier_logs_lost_temporaries));
   if (entry.kind == RelayEntry::Kind::group && is_wanted && !apply_group(channel, at, home)) return;
   const DomainGtid* gtid = entry.group && is_wanted ? entry.group->domain_gtid() : nullptr;
-  if (gtid != nullptr && home.server.policy.is_on(Rule::domain_gtids)) {
+  if (gtid != nullptr && home.server.policy.is_on(Rule::domain_gtids) && !is_ignored_duplicate(*entry.group, home)) {
     home.binlog.applied.set(*gtid);
     home.binlog.domains.count_past(*gtid);
   }

@@ -97,7 +97,8 @@ bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, Stre
 /// The replica names the last GTID that it has in each domain, and is sent whatever the log has after that one.
 Stream by_domains(const Channel& channel, const Binlog& log, const Settings& replica) {
   std::map<std::uint32_t, Stream::DomainStart> starts;
-  for (const auto& [domain, asked] : channel.receiver.received.by_domain) starts[domain] = domain_start(asked, log, replica);
+  for (const auto& [domain, asked] : channel.receiver.received.by_domain)
+    starts[domain] = domain_start(asked, log, replica);
   const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
                                  [&](const LogFile& one) { return starts_early_enough(one, starts); });
   if (file == log.files.rend())
@@ -113,8 +114,9 @@ Stream by_domains(const Channel& channel, const Binlog& log, const Settings& rep
 Stream open_stream(const Channel& channel, const Peer& source, const Peer& replica) {
   check_compatible(channel, source, replica);
   Stream stream = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
-                  : channel.uses_domains() && has_domains(source)   ? by_domains(channel, source.binlog, replica.server.globals)
-                                                                    : by_file(channel, source.binlog);
+                  : channel.uses_domains() && has_domains(source)
+                      ? by_domains(channel, source.binlog, replica.server.globals)
+                      : by_file(channel, source.binlog);
   stream.resets = source.binlog.resets;
   return stream;
 }

@@ -194,6 +194,7 @@ class GroupApplier {
     if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
       return Incident::Kind::marked_for_skip;
     if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return Incident::Kind::gtid_executed;
+    if (is_ignored_duplicate(group, home_)) return Incident::Kind::gtid_executed;
     // The counter counts events, but a group is never cut in two. It has no effect on groups with a MySQL GTID.
     if (applier_.events_to_skip <= 0 || gtid != nullptr) return std::nullopt;
     applier_.events_to_skip -= std::ssize(file_events(group));
@@ -251,6 +252,13 @@ WorkerProgress work_on(Channel& channel, std::size_t entry, Worker& worker, cons
 
 void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged) {
   GroupApplier(channel, channel.applier.workers.front(), home).drop_temporary_tables(is_logged);
+}
+
+bool is_ignored_duplicate(const Group& group, const ApplierHome& home) {
+  const DomainGtid* gtid = group.domain_gtid();
+  if (gtid == nullptr || !home.server.globals.is_on(Variable::gtid_ignore_duplicates)) return false;
+  const DomainGtid* applied = home.binlog.applied.find(gtid->domain);
+  return applied != nullptr && applied->sequence >= gtid->sequence;
 }
 
 }  // namespace replsim

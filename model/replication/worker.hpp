@@ -25,4 +25,7 @@ enum class WorkerProgress : std::uint8_t {
 WorkerProgress work_on(Channel& channel, std::size_t entry, Worker& worker, const ApplierHome& home);
 void drop_applier_temporary_tables(Channel& channel, const ApplierHome& home, bool is_logged);
 
+/// Under MariaDB's gtid_ignore_duplicates, whether the server has applied its domain that far already.
+bool is_ignored_duplicate(const Group& group, const ApplierHome& home);
+
 }  // namespace replsim

@@ -12,7 +12,9 @@ class Assembler {
  public:
   explicit Assembler(Statuses statuses)
       : graph_(std::move(statuses.servers)),
-        fleet_{.silent = std::move(statuses.silent), .unread = std::move(statuses.unread), .notes = std::move(statuses.notes)} {
+        fleet_{.silent = std::move(statuses.silent),
+               .unread = std::move(statuses.unread),
+               .notes = std::move(statuses.notes)} {
     for (std::size_t at = 0; at < graph_.servers.size(); ++at) {
       if (!graph_.has_status(at)) name_after_silent_server(at);
     }
@@ -103,7 +105,8 @@ class Assembler {
     const std::size_t before = order_.size();
     for (const Edge& edge : graph_.edges) {
       if (graph_.servers[edge.source].is_running || !is_outside(edge.replica)) continue;
-      if (graph_.is_below(edge.replica, order_.front()) || may_share_history(edge.replica)) add_tree(edge.replica, &edge);
+      if (graph_.is_below(edge.replica, order_.front()) || may_share_history(edge.replica))
+        add_tree(edge.replica, &edge);
     }
     return order_.size() > before;
   }
@@ -112,9 +115,11 @@ class Assembler {
   void add_detached() {
     for (std::size_t at = 0; graph_.has_status(at); ++at) {
       if (has(at) || !graph_.is_live_root(at)) continue;
-      const bool feeds_member = std::ranges::any_of(order_, [&](std::size_t member) { return graph_.is_below(member, at); });
+      const bool feeds_member =
+          std::ranges::any_of(order_, [&](std::size_t member) { return graph_.is_below(member, at); });
       const bool is_rival = std::ranges::count(fleet_.rivals, graph_.servers[at].name) > 0;
-      if (is_rival || (!feeds_member && (graph_.replica_count(at) == 0 || may_share_history(at)))) add_tree(at, nullptr);
+      if (is_rival || (!feeds_member && (graph_.replica_count(at) == 0 || may_share_history(at))))
+        add_tree(at, nullptr);
     }
   }
 

@@ -23,10 +23,11 @@ Rehearsal rehearsal_of(const Fleet& fleet, const FailoverOptions& options) {
   const History history(fleet);
   Rehearsal rehearsal = rehearse(fleet, history);
   const bool repoints = fleet.is_source_alive() && !rehearsal.diagnosis.orphans.empty() &&
-                        (options.promote.empty() ? rehearsal.diagnosis.kind == Diagnosis::Kind::dead_relay : same_word(options.promote, fleet.source().name));
+                        (options.promote.empty() ? rehearsal.diagnosis.kind == Diagnosis::Kind::dead_relay
+                                                 : same_word(options.promote, fleet.source().name));
   if (options.promote.empty() && !repoints) return rehearsal;
-  Runbook runbook = repoints ? plan_repointing(fleet, history) : plan_runbook(fleet, history, fleet.replica_named(options.promote), options.is_planned);
-  if (repoints && !fleet.rivals.empty()) runbook.leaves.push_back(list_names(fleet.rivals) + " can still take writes.");
+  Runbook runbook = repoints ? plan_repointing(fleet, history)
+                             : plan_runbook(fleet, history, fleet.replica_named(options.promote), options.is_planned);
   runbook.doubts = rehearsal.diagnosis.doubts;
   runbook.unknowns.insert(runbook.unknowns.begin(), rehearsal.unknowns.begin(), rehearsal.unknowns.end());
   rehearsal.runbook = std::move(runbook);

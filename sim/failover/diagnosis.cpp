@@ -61,7 +61,8 @@ Names doubts_about(const Fleet& fleet) {
     doubts.push_back(fleet.source().name + " gave no status, but a replica is still connected to it");
   for (const Member& member : fleet.members) {
     if (member.is_orphan() && member.is_connected())
-      doubts.push_back(fmt::format("{} gave no status, but {} is still connected to it", member.lost_relay, member.name));
+      doubts.push_back(
+          fmt::format("{} gave no status, but {} is still connected to it", member.lost_relay, member.name));
   }
   doubts.insert(doubts.end(), fleet.doubts.begin(), fleet.doubts.end());
   if (fleet.doubts.empty()) add_partial(fleet, doubts);
@@ -75,15 +76,16 @@ Diagnosis under_live_primary(const Fleet& fleet) {
     const bool may_be_alive = std::ranges::any_of(
         fleet.members, [](const Member& member) { return member.is_orphan() && member.is_connected(); });
     if (may_be_alive) return {unreachable, relays, alive};
-    return {dead_relay, relays,
-            fmt::format("{} dead, but {}", subject(relays, "is", "are"), alive)};
+    return {dead_relay, relays, fmt::format("{} dead, but {}", subject(relays, "is", "are"), alive)};
   }
   if (!fleet.dead_leaves.empty())
-    return {dead_leaf, fleet.dead_leaves,
-            fmt::format("{} dead, with no replica to re-point, and {}", subject(fleet.dead_leaves, "is", "are"), alive)};
+    return {
+        dead_leaf, fleet.dead_leaves,
+        fmt::format("{} dead, with no replica to re-point, and {}", subject(fleet.dead_leaves, "is", "are"), alive)};
   const Names silent = silent_names(fleet);
   if (!silent.empty() && silent == silent_names(fleet, SilentServer::Cause::connection_refused))
-    return {dead_leaf, silent, fmt::format("{}, and {} to be a dead leaf", alive, subject(silent, "seems", "each seem"))};
+    return {dead_leaf, silent,
+            fmt::format("{}, and {} to be a dead leaf", alive, subject(silent, "seems", "each seem"))};
   if (!silent.empty()) return {unreachable, silent, alive};
   if (const Names stalled = fleet.replica_names(std::not_fn(&Member::is_replicating)); !stalled.empty())
     return {not_replicating, stalled, fmt::format("{}, but {} not replicating", alive, subject(stalled, "is", "are"))};
@@ -96,13 +98,15 @@ Diagnosis what_failed(const Fleet& fleet) {
   if (!fleet.rivals.empty()) {
     Names writable{primary};
     writable.insert(writable.end(), fleet.rivals.begin(), fleet.rivals.end());
-    return {two_writable, writable, list_names(writable) + " share a history, and each is a primary with read_only OFF"};
+    return {two_writable, writable,
+            list_names(writable) + " share a history, and each is a primary with read_only OFF"};
   }
   if (fleet.is_source_alive()) return under_live_primary(fleet);
-  if (fleet.may_source_be_alive()) return {unreachable, {primary}, primary + " may be alive"};
+  if (fleet.may_source_be_alive()) return {unreachable, {primary}, "the primary may be alive"};
   Names dead = fleet.lost_relays();
   dead.insert(dead.end(), fleet.dead_leaves.begin(), fleet.dead_leaves.end());
-  std::string text = fmt::format(fmt::runtime(fleet.doubts.empty() ? "the primary, {}, is dead" : "{} is dead"), primary);
+  std::string text =
+      fmt::format(fmt::runtime(fleet.doubts.empty() ? "the primary, {}, is dead" : "{} is dead"), primary);
   if (!dead.empty()) text += fmt::format(", as {} {}", dead.size() == 1 ? "is" : "are", list_names(dead));
   dead.insert(dead.begin(), primary);
   return {dead_primary, dead, text};

@@ -12,8 +12,10 @@ std::string stop_writes(const Member& member) {
 void fence_live_source(Drill& drill, const Member& source, bool is_planned) {
   if (!is_planned) {
     drill.begin_step(Fleet::old_source,
-                     stop_writes(source) + ". It was ALIVE when the status was taken, and these steps leave it behind: "
-                     "--planned makes a switchover instead. If it no longer answers, make sure that it is down or cut off, and stays so.");
+                     stop_writes(source) +
+                         ". It was ALIVE when the status was taken, and these steps leave it behind: "
+                         "--planned makes a switchover instead. If it no longer answers, make sure that it is down or "
+                         "cut off, and stays so.");
     return drill.run(Wording(source).fence());
   }
   const std::string shown = source.is_mariadb()
@@ -21,7 +23,8 @@ void fence_live_source(Drill& drill, const Member& source, bool is_planned) {
                                 : drill.executed(Fleet::old_source).to_string();
   drill.begin_step(Fleet::old_source,
                    fmt::format("{}. The SELECT must give '{}'. If it gives more, keep the fence, collect every status "
-                               "again and make a new runbook.", stop_writes(source), shown));
+                               "again and make a new runbook.",
+                               stop_writes(source), shown));
   drill.run(Wording(source).fence());
   drill.run(source.is_mariadb() ? "SELECT @@GLOBAL.gtid_binlog_pos" : "SELECT @@GLOBAL.gtid_executed");
 }
@@ -35,8 +38,12 @@ void fence_others(Drill& drill, const Fleet& fleet, ServerId candidate, bool is_
     drill.fence_by_hand(name, fmt::format("make sure that it is down or cut off, and stays so.{}",
                                           was_alive ? " It was ALIVE when the status was taken." : ""));
   }
+  fence_replicas(drill, fleet, candidate);
+}
+
+void fence_replicas(Drill& drill, const Fleet& fleet, ServerId primary) {
   for (ServerId id = 1; id < fleet.size(); ++id) {
-    if (id == candidate || fleet[id].is_read_only == true) continue;
+    if (id == primary || fleet[id].is_read_only == true) continue;
     drill.begin_step(id, fmt::format("{}. Its read_only is {}.", stop_writes(fleet[id]),
                                      fleet[id].is_read_only ? "OFF" : "not shown"));
     drill.run(Wording(fleet[id]).fence());

@@ -7,5 +7,7 @@ namespace replsim {
 /// The steps that stop writes on every server but the candidate that may take them: by SQL where the server has
 /// answered, and by hand where it has not.
 void fence_others(Drill& drill, const Fleet& fleet, ServerId candidate, bool is_planned);
+/// Those of the steps that are for replicas whose read_only is OFF, or is not shown.
+void fence_replicas(Drill& drill, const Fleet& fleet, ServerId primary);
 
 }  // namespace replsim

@@ -26,7 +26,8 @@ bool Fleet::may_source_be_alive() const {
 }
 
 bool Fleet::has_gtids() const {
-  return size() > 1 && std::all_of(
+  return size() > 1 &&
+         std::all_of(
              members.begin() + 1, members.end(),
              [this](const Member& member) { return member.shows_gtids() && member.is_mariadb() == is_mariadb(); }) &&
          source().is_mariadb() == is_mariadb();

@@ -77,7 +77,8 @@ std::string collection_sql(bool is_mariadb) {
       "  'log_slave_updates', 'binlog_format', ";
   if (is_mariadb) {
     return opening +
-           "'gtid_domain_id', 'gtid_strict_mode', 'gtid_slave_pos', 'gtid_binlog_pos',\n  'gtid_binlog_state', 'gtid_ignore_duplicates');\n"
+           "'gtid_domain_id', 'gtid_strict_mode', 'gtid_slave_pos', 'gtid_binlog_pos',\n  'gtid_binlog_state', "
+           "'gtid_ignore_duplicates');\n"
            "SHOW ALL SLAVES STATUS;\nSHOW MASTER STATUS;\nSHOW BINLOG EVENTS LIMIT 6;\n";
   }
   return opening +

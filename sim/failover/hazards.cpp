@@ -66,7 +66,8 @@ void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& haza
                                    own.release.value().series(), list_names(older)),
                        true});
   const auto by_statement = fleet.replica_names([&](const Member& other) {
-    if (other.release && other.release->policy().with(fleet.rules).is_on(Rule::row_events_pass_statement_format)) return false;
+    if (other.release && other.release->policy().with(fleet.rules).is_on(Rule::row_events_pass_statement_format))
+      return false;
     return own.format && own.format != BinlogFormat::statement && other.format == BinlogFormat::statement &&
            logs_updates(other, Assumption::logs_kept);
   });

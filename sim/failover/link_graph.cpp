@@ -30,63 +30,60 @@ bool is_at(const ServerStatus& server, const SourceLink& link) {
 }
 
 LinkGraph::LinkGraph(std::vector<ServerStatus> given) : servers(std::move(given)), given_(servers.size()) {
-    // A link that has never connected shows no id, so it waits for another to say what is at its address.
-    for (const bool is_identified : {true, false}) {
-      for (std::size_t replica = 0; replica < given_; ++replica) {
-        for (std::size_t at = 0; at < servers[replica].links.size(); ++at) {
-          const SourceLink link = servers[replica].links[at];
-          if ((link.source_id != 0 || !link.source_uuid.empty()) == is_identified)
-            edges.push_back({replica, at, resolve(link, replica)});
-        }
+  // A link that has never connected shows no id, so it waits for another to say what is at its address.
+  for (const bool is_identified : {true, false}) {
+    for (std::size_t replica = 0; replica < given_; ++replica) {
+      for (std::size_t at = 0; at < servers[replica].links.size(); ++at) {
+        const SourceLink link = servers[replica].links[at];
+        if ((link.source_id != 0 || !link.source_uuid.empty()) == is_identified)
+          edges.push_back({replica, at, resolve(link, replica)});
       }
     }
   }
+}
 
-  /// Of servers that share an id, one that follows nobody is the likelier source.
-  std::optional<std::size_t> LinkGraph::find(const SourceLink& link, std::size_t replica,
-                                  const std::function<bool(const ServerStatus&)>& fits) const {
-    std::optional<std::size_t> found;
-    for (std::size_t at = 0; at < servers.size(); ++at) {
-      if (at != replica && fits(servers[at]) && !contradicts(servers[at], link) &&
-          (!found || servers[at].links.empty()))
-        found = at;
-    }
-    return found;
+/// Of servers that share an id, one that follows nobody is the likelier source.
+std::optional<std::size_t> LinkGraph::find(const SourceLink& link, std::size_t replica,
+                                           const std::function<bool(const ServerStatus&)>& fits) const {
+  std::optional<std::size_t> found;
+  for (std::size_t at = 0; at < servers.size(); ++at) {
+    if (at != replica && fits(servers[at]) && !contradicts(servers[at], link) && (!found || servers[at].links.empty()))
+      found = at;
   }
+  return found;
+}
 
-  std::size_t LinkGraph::resolve(const SourceLink& link, std::size_t replica) {
-    const auto is_nameless_root = [](const ServerStatus& server) {
-      return server.links.empty() && !server.server_id && server.uuid.empty();
-    };
-    const std::string address = link.host + ":" + link.port;
-    auto found = find(link, replica, [&](const ServerStatus& server) {
-      return !server.uuid.empty() && server.uuid == link.source_uuid;
-    });
-    if (!found)
-      found = find(link, replica, [&](const ServerStatus& server) {
-        return link.source_id != 0 && server.server_id == link.source_id;
-      });
-    if (const auto known = addresses_.find(address);
-        !found && known != addresses_.end() && !contradicts(servers[known->second], link))
-      found = known->second;
-    if (!found) found = find(link, replica, [&](const ServerStatus& server) { return is_at(server, link); });
-    if (!found && std::ranges::count_if(servers, is_nameless_root) == 1) found = find(link, replica, is_nameless_root);
-    const std::size_t source = found ? *found : add_stand_in(link, replica);
-    if (servers[source].uuid.empty()) servers[source].uuid = link.source_uuid;
-    if (!servers[source].server_id && link.source_id != 0) servers[source].server_id = link.source_id;
-    addresses_.emplace(address, source);
-    return source;
-  }
+std::size_t LinkGraph::resolve(const SourceLink& link, std::size_t replica) {
+  const auto is_nameless_root = [](const ServerStatus& server) {
+    return server.links.empty() && !server.server_id && server.uuid.empty();
+  };
+  const std::string address = link.host + ":" + link.port;
+  auto found = find(link, replica, [&](const ServerStatus& server) {
+    return !server.uuid.empty() && server.uuid == link.source_uuid;
+  });
+  if (!found)
+    found = find(link, replica,
+                 [&](const ServerStatus& server) { return link.source_id != 0 && server.server_id == link.source_id; });
+  if (const auto known = addresses_.find(address);
+      !found && known != addresses_.end() && !contradicts(servers[known->second], link))
+    found = known->second;
+  if (!found) found = find(link, replica, [&](const ServerStatus& server) { return is_at(server, link); });
+  if (!found && std::ranges::count_if(servers, is_nameless_root) == 1) found = find(link, replica, is_nameless_root);
+  const std::size_t source = found ? *found : add_stand_in(link, replica);
+  if (servers[source].uuid.empty()) servers[source].uuid = link.source_uuid;
+  if (!servers[source].server_id && link.source_id != 0) servers[source].server_id = link.source_id;
+  addresses_.emplace(address, source);
+  return source;
+}
 
-  std::size_t LinkGraph::add_stand_in(const SourceLink& link, std::size_t replica) {
-    std::string name = link.host.empty() ? "source" : link.host;
-    if (is_digit(name.front()) && !link.port.empty()) name += ":" + link.port;
-    while (std::ranges::any_of(servers, [&name](const ServerStatus& server) { return same_word(server.name, name); }))
-      name.insert(0, "old-");
-    servers.push_back({.name = name, .is_running = false, .release = servers[replica].release});
-    return servers.size() - 1;
-  }
-
+std::size_t LinkGraph::add_stand_in(const SourceLink& link, std::size_t replica) {
+  std::string name = link.host.empty() ? "source" : link.host;
+  if (is_digit(name.front()) && !link.port.empty()) name += ":" + link.port;
+  while (std::ranges::any_of(servers, [&name](const ServerStatus& server) { return same_word(server.name, name); }))
+    name.insert(0, "old-");
+  servers.push_back({.name = name, .is_running = false, .release = servers[replica].release});
+  return servers.size() - 1;
+}
 
 std::size_t LinkGraph::replica_count(std::size_t server) const {
   return static_cast<std::size_t>(std::ranges::count(edges, server, &Edge::source));

@@ -10,7 +10,8 @@ std::string note_on_source(const Fleet& fleet) {
   if (fleet.is_source_alive() && !fleet.has_gtids()) return name + " answered, but the ranking takes it as gone.";
   if (fleet.is_source_alive())
     return name +
-           " answered, but the ranking takes it as gone. While it is alive, --promote with --planned lets the candidate catch "
+           " answered, but the ranking takes it as gone. While it is alive, --promote with --planned lets the "
+           "candidate catch "
            "up first.";
   if (fleet.has_source_status) return name + " is not running.";
   return name + " has no status here, so it is taken as dead. It may have committed more than any replica received.";
@@ -19,7 +20,9 @@ std::string note_on_source(const Fleet& fleet) {
 }  // namespace
 
 Rehearsal outline(const Fleet& fleet) {
-  Rehearsal rehearsal{.diagnosis = diagnose(fleet), .unread = fleet.unread, .source = fleet.source().name,
+  Rehearsal rehearsal{.diagnosis = diagnose(fleet),
+                      .unread = fleet.unread,
+                      .source = fleet.source().name,
                       .is_source_alive = fleet.is_source_alive(),
                       .hazards = common_hazards(fleet),
                       .notes = fleet.notes};
@@ -27,14 +30,15 @@ Rehearsal outline(const Fleet& fleet) {
   for (const Member& member : fleet.members) {
     const bool is_named = member.release && !member.is_release_guessed;
     const std::string& source = member.is_orphan() ? member.lost_relay : fleet[member.upstream].name;
-    rehearsal.servers.push_back(
-        {member.name, member.link ? source : "", is_named ? member.release->series() : ""});
+    rehearsal.servers.push_back({member.name, member.link ? source : "", is_named ? member.release->series() : ""});
     if (is_named && !member.release->is_modelled() && member.release->has_gtids())
       stand_ins[member.release->series()] = member.release->policy().profile();
   }
-  for (const std::string& relay : fleet.lost_relays()) rehearsal.servers.push_back({.name = relay, .is_dead_relay = true});
+  for (const std::string& relay : fleet.lost_relays())
+    rehearsal.servers.push_back({.name = relay, .is_dead_relay = true});
   if (const std::vector<std::string>& writable = rehearsal.diagnosis.writable_replicas; !writable.empty())
-    rehearsal.notes.push_back(fmt::format("read_only is OFF on {}, so clients can write to a replica.", list_names(writable)));
+    rehearsal.notes.push_back(
+        fmt::format("read_only is OFF on {}, so clients can write to a replica.", list_names(writable)));
   for (const auto& [series, profile] : stand_ins)
     rehearsal.notes.push_back(fmt::format("{} is not modelled; the rules of {} stand in for it.", series, profile));
   if (fleet.may_source_be_alive())

@@ -46,7 +46,9 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
   candidate.reason =
       !reach ? fmt::format("it shows no position in {}'s log", fleet.source().name)
       : lags ? fmt::format("it reaches only {}, and {} to {}", reach->to_string(),
- member.link && member.link->read == furthest ? "cannot apply the rest of its own relay log, which goes" : "another replica has read",
+                           member.link && member.link->read == furthest
+                               ? "cannot apply the rest of its own relay log, which goes"
+                               : "another replica has read",
                            furthest.value().to_string())
              : fmt::format("no replica has read further than its {}, but without GTIDs that is all that status tells",
                            reach->to_string());

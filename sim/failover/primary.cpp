@@ -29,8 +29,8 @@ class PrimaryFinder {
   }
 
   Primary named(const std::string& wanted) const {
-    const Indexes choices =
-        graph_.servers_where([this](std::size_t at) { return graph_.replica_count(at) > 0 || graph_.is_live_root(at); });
+    const Indexes choices = graph_.servers_where(
+        [this](std::size_t at) { return graph_.replica_count(at) > 0 || graph_.is_live_root(at); });
     const auto found =
         std::ranges::find_if(choices, [&](std::size_t at) { return same_word(server(at).name, wanted); });
     if (found == choices.end())
@@ -59,7 +59,8 @@ class PrimaryFinder {
     });
     prefer([this](std::size_t at) { return server(at).is_read_only != true; });
     // Of dead servers, a relay has sent on what the primary made.
-    prefer([this](std::size_t at) { return !server(at).is_running && !graph_.made_by(graph_.sent_by(at), at).empty(); });
+    prefer(
+        [this](std::size_t at) { return !server(at).is_running && !graph_.made_by(graph_.sent_by(at), at).empty(); });
   }
 
   /// Servers that nobody replicates from are worth a report only if two are writable, or another is down.
@@ -104,13 +105,19 @@ class PrimaryFinder {
     });
     const std::string& name = server(dead).name;
     if (roots.empty()) {
-      const bool is_identified = server(dead).is_mariadb() ? server(dead).server_id.has_value() : !server(dead).uuid.empty();
+      const bool is_identified =
+          server(dead).is_mariadb() ? server(dead).server_id.has_value() : !server(dead).uuid.empty();
       if (sent.empty() || !own.empty() || !is_identified) return {dead};
-      return {dead, {}, {fmt::format("{0} made none of the transactions that it sent, so it may be a relay whose primary is not in "
-                              "the input (if it was the primary, say --source {0})", name)}};
+      return {
+          dead,
+          {},
+          {fmt::format("{0} made none of the transactions that it sent, so it may be a relay whose primary is not in "
+                       "the input (if it was the primary, say --source {0})",
+                       name)}};
     }
     const std::size_t root = roots.front();
-    const std::string doubt = fmt::format("the primary may be {0} or {1} (say which with --source)", server(root).name, name);
+    const std::string doubt =
+        fmt::format("the primary may be {0} or {1} (say which with --source)", server(root).name, name);
     if (graph_.made_by(sent, root).empty())
       return {dead, {}, {fmt::format("{} has no source and may be taking writes, so {}", server(root).name, doubt)}};
     if (!graph_.held_by(root).contains(own))
@@ -118,7 +125,11 @@ class PrimaryFinder {
     // A former primary that is now a replica of the dead server looks the same, if its replica status is left out.
     const bool is_top = graph_.replica_count(root) > 0 || server(root).no_source != NoSource::unknown;
     if (is_top && (own.empty() || is_writable(root))) return {root, rivals_of(root, true)};
-    return {root, rivals_of(root, true), {fmt::format("{} {}, so {}", server(root).name, is_top ? "is not known to be writable" : "shows no replica status, not even an empty one", doubt)}};
+    return {root,
+            rivals_of(root, true),
+            {fmt::format("{} {}, so {}", server(root).name,
+                         is_top ? "is not known to be writable" : "shows no replica status, not even an empty one",
+                         doubt)}};
   }
 
   /// Leaves out the sources of other channels, unrelated topologies, and read-only servers that made nothing.
@@ -129,7 +140,8 @@ class PrimaryFinder {
       return edge.source == dead && graph_.is_below(edge.replica, root);
     });
     const GtidSet held = graph_.held_by(root);
-    const bool is_unrelated = graph_.replica_count(root) > 0 && !held.empty() && !sent.empty() && !held.intersects(sent);
+    const bool is_unrelated =
+        graph_.replica_count(root) > 0 && !held.empty() && !sent.empty() && !held.intersects(sent);
     return !feeds_orphan && !is_unrelated && server(root).is_read_only != true;
   }
 

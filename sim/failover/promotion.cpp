@@ -11,7 +11,8 @@ Condition stop_of(const World& world, ServerId follower) {
   return stop ? stop->error : Condition{};
 }
 
-std::vector<Attachment> try_promotion(World world, ServerId candidate, std::span<const ServerId> followers, const std::set<ServerId>& staying) {
+std::vector<Attachment> try_promotion(World world, ServerId candidate, std::span<const ServerId> followers,
+                                      const std::set<ServerId>& staying) {
   std::vector<Attachment> attachments(world.server_count());
   world.follow_instead(candidate, std::nullopt);
   for (const ServerId follower : followers) {
@@ -47,12 +48,14 @@ bool Attachment::fares_like(const Attachment& other) const {
          executed.contains(other.executed) && other.executed.contains(executed);
 }
 
-std::vector<Attachment> promote(const World& world, ServerId candidate, std::span<const ServerId> followers, std::set<ServerId> staying) {
+std::vector<Attachment> promote(const World& world, ServerId candidate, std::span<const ServerId> followers,
+                                std::set<ServerId> staying) {
   while (true) {
     std::vector<Attachment> attachments = try_promotion(world, candidate, followers, staying);
     const auto is_cut_off = [&](ServerId id) { return attachments[id].has_stayed && !attachments[id].gets_writes; };
     // Moving the topmost may be enough for those below it.
-    const auto moved = std::erase_if(staying, [&](ServerId id) { return is_cut_off(id) && !is_cut_off(channel_of(world, id).source); });
+    const auto moved = std::erase_if(
+        staying, [&](ServerId id) { return is_cut_off(id) && !is_cut_off(channel_of(world, id).source); });
     if (moved == 0) return attachments;
   }
 }

@@ -19,8 +19,9 @@ struct Attachment {
   bool fares_like(const Attachment& other) const;
 };
 
-/// Promotes the candidate in a copy of the world, and points the followers at it, except those of `staying` that get its
-/// writes where they are. Each follower must come after its source. Gives an entry for each server.
-std::vector<Attachment> promote(const World& world, ServerId candidate, std::span<const ServerId> followers, std::set<ServerId> staying);
+/// Promotes the candidate in a copy of the world, and points the followers at it, except those of `staying` that get
+/// its writes where they are. Each follower must come after its source. Gives an entry for each server.
+std::vector<Attachment> promote(const World& world, ServerId candidate, std::span<const ServerId> followers,
+                                std::set<ServerId> staying);
 
 }  // namespace replsim

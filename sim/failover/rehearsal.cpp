@@ -113,7 +113,8 @@ class Rehearser {
     };
     const bool is_faulty = !lost.empty() || !candidate.errant.empty() || has_fault(candidate.hazards) ||
                            has_fault(report_.hazards) || fares([](Fate fate) { return fate > Fate::unknown; });
-    const bool is_open = !report_.unknowns.empty() || report_.diagnosis.is_open() || fares([](Fate fate) { return fate == Fate::unknown; });
+    const bool is_open = !report_.unknowns.empty() || report_.diagnosis.is_open() ||
+                         fares([](Fate fate) { return fate == Fate::unknown; });
     candidate.verdict = is_faulty ? Verdict::not_clean : is_open ? Verdict::open : Verdict::clean;
     candidate.reason = reason_for(candidate, report_.hazards, is_open);
     return candidate;
@@ -134,7 +135,8 @@ class Rehearser {
   void add_followers(Candidate& candidate, ServerId id) const {
     const std::vector<ServerId> followers = fleet_.followers_of(id, fleet_.has_source_status);
     std::set<ServerId> staying;
-    std::ranges::copy_if(followers, std::inserter(staying, staying.end()), [&](ServerId other) { return fleet_.can_stay(other, id); });
+    std::ranges::copy_if(followers, std::inserter(staying, staying.end()),
+                         [&](ServerId other) { return fleet_.can_stay(other, id); });
     const std::vector<Attachment> attachments = promote(drained_, id, followers, staying);
     std::vector<bool> is_doubtful(fleet_.size());
     for (const World& world : alternatives_) {
@@ -222,7 +224,10 @@ class Rehearser {
       add(Fate::receives_errant,
           fmt::format("receives {}, which may clash with its rows", history_.describe(errant).phrase("errant")));
     const std::string verb = attachment.has_stayed ? "stays under " + fleet_[fleet_[id].upstream].name : "attaches";
-    follower.detail = opening + verb + (!parts.empty() ? ", but " + join(parts, "; ") : needed.empty() ? ", and is up to date" : ", and catches up");
+    follower.detail = opening + verb +
+                      (!parts.empty()   ? ", but " + join(parts, "; ")
+                       : needed.empty() ? ", and is up to date"
+                                        : ", and catches up");
   }
 
   const Fleet& fleet_;

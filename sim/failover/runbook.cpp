@@ -15,12 +15,16 @@ std::vector<std::string> reminders_for(const Member& primary, bool is_promoted) 
     reminders.push_back(fmt::format(
         "Scheduled events are disabled on a replica. On {}, find them with SELECT EVENT_SCHEMA, EVENT_NAME FROM "
         "information_schema.EVENTS WHERE STATUS LIKE '%SIDE_DISABLED', enable each with ALTER EVENT, and check "
-        "event_scheduler. Keep the old primary's events from running when it returns.", primary.name));
+        "event_scheduler. Keep the old primary's events from running when it returns.",
+        primary.name));
   else
-    reminders.push_back(fmt::format("Scheduled events go on running on {}. Leave them disabled on the replicas.", primary.name));
-  reminders.push_back(fmt::format(
-      "Semi-synchronous settings do not follow a change of source. Check SHOW GLOBAL VARIABLES LIKE 'rpl_semi_sync%' on "
-      "{} and its replicas: without acknowledgements, its commits wait until the timeout.", primary.name));
+    reminders.push_back(
+        fmt::format("Scheduled events go on running on {}. Leave them disabled on the replicas.", primary.name));
+  reminders.push_back(
+      fmt::format("Semi-synchronous settings do not follow a change of source. Check SHOW GLOBAL VARIABLES LIKE "
+                  "'rpl_semi_sync%' on "
+                  "{} and its replicas: without acknowledgements, its commits wait until the timeout.",
+                  primary.name));
   return reminders;
 }
 
@@ -56,6 +60,7 @@ class Planner {
   Runbook plan_repointing() && {
     for (const std::string& relay : fleet_.lost_relays())
       drill_.fence_by_hand(relay, "keep clients away from it, and see that it is read-only if it returns.");
+    fence_replicas(drill_, fleet_, candidate_);
     stop_replicas();
     attach_followers();
     return finish();
@@ -71,8 +76,13 @@ class Planner {
     await_followers();
     take_stock();
     using enum Runbook::Kind;
-    Runbook runbook{.candidate = name(candidate_), .kind = !is_promotion() ? repointing : is_planned_ ? switchover : failover,
-                    .steps = drill_.steps(), .leaves = drill_.leaves(), .reminders = reminders_for(fleet_[candidate_], is_promotion())};
+    Runbook runbook{.candidate = name(candidate_),
+                    .kind = !is_promotion() ? repointing
+                            : is_planned_   ? switchover
+                                            : failover,
+                    .steps = drill_.steps(),
+                    .leaves = drill_.leaves(),
+                    .reminders = reminders_for(fleet_[candidate_], is_promotion())};
     for (const ServerId id : drill_.logs_read()) {
       if (const std::optional<Unknown> start = gaps_of(fleet_, id).log_start) runbook.unknowns.push_back(*start);
     }
@@ -99,7 +109,8 @@ class Planner {
     std::set<ServerId> feeders{Fleet::old_source};
     for (ServerId id = candidate_; id != Fleet::old_source; id = fleet_[id].upstream) feeders.insert(id);
     for (const ServerId id : others_) {
-      if (feeders.contains(id) || stays(id) || !offered.contains(trial.executed(id).without(drill_.executed(id)))) continue;
+      if (feeders.contains(id) || stays(id) || !offered.contains(trial.executed(id).without(drill_.executed(id))))
+        continue;
       hold_threads(drill_.world(), id, true);
     }
   }
@@ -167,7 +178,8 @@ class Planner {
   /// Those that need a repair come after those that can help them, and a chain is looked at from its top.
   void attach_followers() {
     std::vector<ServerId> refused;
-    std::ranges::copy_if(others_, std::back_inserter(refused), [this](ServerId id) { return !stays(id) && !try_attach(drill_, id); });
+    std::ranges::copy_if(others_, std::back_inserter(refused),
+                         [this](ServerId id) { return !stays(id) && !try_attach(drill_, id); });
     for (const ServerId id : refused) repair(id);
     for (const ServerId id : others_) {
       if (stays(id)) keep_or_move(id);
@@ -183,7 +195,8 @@ class Planner {
       const GtidSet sent = drill_.executed(id).without(history_.of(id).executed);
       return count_as_attached(drill_, id, sent);
     }
-    drill_.begin_step(id, fmt::format("stop replicating, since {} would not pass on {}'s writes.", name(member.upstream), name(candidate_)));
+    drill_.begin_step(id, fmt::format("stop replicating, since {} would not pass on {}'s writes.",
+                                      name(member.upstream), name(candidate_)));
     drill_.run(Wording(member).stop());
     if (!try_attach(drill_, id)) repair(id);
   }
@@ -199,7 +212,8 @@ class Planner {
     trial.begin_step(id,
                      fmt::format("follow {}.{}", name(candidate_),
                                  member.link ? "" : " Add the password and TLS options that the other replicas use."));
-    if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id, candidate_)) return false;
+    if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id, candidate_))
+      return false;
     const GtidSet missed = trial.executed(candidate_).without(trial.executed(id));
     if (!history_.errant().contains(missed)) return false;
     if (!missed.empty()) trial.leave(fmt::format("{} is never sent {}.", name(id), phrase(missed, "errant")));
@@ -270,7 +284,8 @@ class Planner {
                                  name(candidate_)));
     }
     for (const FailoverHazard& hazard : candidate_hazards(fleet_, candidate_)) {
-      if (hazard.is_fault && is_promotion()) drill_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
+      if (hazard.is_fault && is_promotion())
+        drill_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
     }
     for (const FailoverHazard& hazard : common_hazards(fleet_)) {
       if (hazard.is_fault) drill_.leave(hazard.text);

@@ -57,8 +57,8 @@ World stage(const Fleet& fleet, std::span<const Past> pasts, bool source_feeds) 
   for (ServerId id = 0; id < fleet.size(); ++id) {
     const Member& member = fleet[id];
     world.give_past(id, pasts[id].log, opaque_channel(member, id, pasts[id]));
-    const bool is_fed = member.is_connected() && !member.is_orphan() && id != Fleet::old_source && member.delay() == 0 &&
-                        (source_feeds || member.upstream != Fleet::old_source) &&
+    const bool is_fed = member.is_connected() && !member.is_orphan() && id != Fleet::old_source &&
+                        member.delay() == 0 && (source_feeds || member.upstream != Fleet::old_source) &&
                         !member.release.value().is_older_than(fleet[member.upstream].release.value());
     world.set_held({ReplicationAction::Kind::fetch, id}, !is_fed);
   }

@@ -1,6 +1,12 @@
 #include "tests/failover.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <rapidcheck.h>
+
+#include "sim/failover/assembly.hpp"
+#include "sim/failover/drill.hpp"
+#include "sim/failover/input/inputs.hpp"
+#include "sim/failover/staging.hpp"
 
 namespace replsim::test {
 namespace {
@@ -12,6 +18,15 @@ std::string source_of_two(const std::string& profile = "mysql-8.4", const std::s
       ".profile {}\n{}.server m\n.server s1\n.server s2 {}\n.replicate m -> s1\n.replicate m -> s2\nm> CREATE TABLE t "
       "(id INT PRIMARY KEY);\n",
       profile, profile.starts_with("mysql") ? ".defaults gtid_mode=ON\n" : "", options);
+}
+
+/// m -> a -> b -> c, and m -> d.
+std::string tree_of_five(const std::string& profile) {
+  return fmt::format(
+      ".profile {}\n{}.server m\n.server a\n.server b\n.server c\n.server d\n.replicate m -> a -> b -> c\n.replicate m "
+      "-> d\n"
+      "m> CREATE TABLE t (id INT PRIMARY KEY);\n",
+      profile, profile.starts_with("mysql") ? ".defaults gtid_mode=ON\n" : "");
 }
 
 struct Failovers : Scratch {
@@ -35,6 +50,32 @@ struct Failovers : Scratch {
       if (step.line > story_lines && step.details) faults += step.details->error.message;
     }
     return faults;
+  }
+
+  /// The kind, the servers that it is about, and the exit status.
+  static std::string diagnosis_of(const json& result) {
+    std::string text = result["diagnosis"]["kind"];
+    for (const json& server : result["diagnosis"]["servers"]) text += " " + server.get<std::string>();
+    return text + " " + result["status"].dump();
+  }
+
+  /// The servers that a runbook sends such a statement to.
+  static std::string told(const json& runbook, const std::string& words) {
+    std::string names;
+    for (const json& step : runbook["steps"]) {
+      if (contains(step["sql"].dump(), words)) names += step["server"].get<std::string>();
+    }
+    return names;
+  }
+
+  /// The sample of a dead relay, with one text replaced in each file.
+  json dead_relay_with(const std::array<std::string, 2>& in_a, const std::array<std::string, 2>& in_c,
+                       std::vector<std::string> flags = {}) const {
+    flags.push_back(
+        write("a.txt", boost::replace_all_copy(read_text(hard_inputs / "dead-relay/a.txt"), in_a[0], in_a[1])));
+    flags.push_back(
+        write("c.txt", boost::replace_all_copy(read_text(hard_inputs / "dead-relay/c.txt"), in_c[0], in_c[1])));
+    return rehearsed(flags);
   }
 
   static std::string kinds_of(const json& hazards) {
@@ -256,7 +297,10 @@ BOOST_AUTO_TEST_CASE(chains_rings_and_channels_find_their_source) {
   const std::string write_on_a = "a> CREATE TABLE t (id INT PRIMARY KEY);\n";
   BOOST_TEST(of(servers + ".replicate a -> b -> c\n" + write_on_a)["recommended"] == "b");
   const std::string pair = servers + ".replicate a -> b -> a\n.replicate b -> c\n" + write_on_a;
-  BOOST_TEST(contains(run({"failover", write("x.sql", pair)}).err, "--source takes one of a and b"));
+  BOOST_TEST(diagnosis_of(of(pair)) == "two-writable a b 1");
+  BOOST_TEST(contains(
+      run({"failover", write("x.sql", pair + "a> SET GLOBAL read_only = ON;\nb> SET GLOBAL read_only = ON;")}).err,
+      "--source takes one of a and b"));
   BOOST_TEST(of(pair + "b> SET GLOBAL read_only = ON;")["source"]["name"] == "a");
   BOOST_TEST(faults_of(pair, of(pair, {"--source", "a", "--promote", "c", "--planned"})["runbook"],
                        std::vector<std::string>{"a", "b"}) == "");
@@ -286,6 +330,113 @@ BOOST_AUTO_TEST_CASE(the_output_of_the_collected_queries_leaves_nothing_unknown)
     const json result = rehearsed({folder});
     BOOST_TEST((result["status"] == 0 && result["unknowns"].empty()), result);
   }
+}
+
+BOOST_AUTO_TEST_CASE(under_a_live_primary_the_orphans_of_a_dead_relay_are_repointed) {
+  const json result = rehearsed({hard_inputs / "dead-relay"});
+  BOOST_TEST(diagnosis_of(result) == "dead-relay 127.0.0.1:47342 0");
+  BOOST_TEST((result["recommended"] == "a" && result["errant"].empty() && result["unknowns"].empty()), result);
+  BOOST_TEST((told(result["runbook"], "SOURCE_HOST = 'a'") == "c" && told(result["runbook"], "read_only").empty()));
+  BOOST_TEST(contains(run({"failover", hard_inputs / "dead-relay"}).out, "only for a planned switchover"));
+  const Ran alone = run({"failover", hard_inputs / "dead-relay", "--promote", "a"});
+  BOOST_TEST((alone.status == 0 && alone.out.starts_with("-- Re-pointing") && contains(alone.out, "rpl_semi_sync")));
+  const json forced = rehearsed({hard_inputs / "dead-relay", "--promote", "c"})["runbook"];
+  BOOST_TEST((told(forced, "read_only") == "ac" && contains(forced["reminders"].dump(), "ALTER EVENT")), forced);
+}
+
+BOOST_AUTO_TEST_CASE(a_primary_that_the_gtids_do_not_prove_is_left_open_until_it_is_named) {
+  const std::array<std::string, 2> with_relays_own{":1-5", ":1-5,84ff6519-037b-11f2-a154-02fc00000001:1"};
+  BOOST_TEST(contains(dead_relay_with({}, with_relays_own)["verdict"].dump(),
+                      "UNKNOWN: 127.0.0.1:47342 made transactions that a lacks"));
+  BOOST_TEST(diagnosis_of(dead_relay_with({}, with_relays_own, {"--source", "a"})) == "dead-relay 127.0.0.1:47342 1");
+  const json stranger = dead_relay_with({}, {"7efbd6b8-037b-11f2-bbab", "84ff6519-037b-11f2-a154"}, {"--promote", "c"});
+  BOOST_TEST((stranger["status"] == 3 && told(stranger["runbook"], "read_only") == "ac"), stranger);
+  BOOST_TEST(contains(rehearsed({hard_inputs / "dead-relay/c.txt"})["verdict"].dump(), "it may be a relay"));
+  BOOST_TEST(rehearsed({hard_inputs / "dead-relay/c.txt", "--source", "127.0.0.1:47342"})["status"] == 0);
+  BOOST_TEST(diagnosis_of(dead_relay_with({}, {"\tConnecting\t", "\tYes\t"})) == "unreachable 127.0.0.1:47342 3");
+}
+
+BOOST_AUTO_TEST_CASE(each_kind_of_failure_is_told_from_the_others) {
+  for (const std::string profile : {"mysql-8.4", "mariadb-10.11"}) {
+    const std::map<std::string, std::string> expected{
+        {"", "healthy 0"},
+        {".crash m\n", "dead-primary m 0"},
+        {".crash m\n.crash b\n", "dead-primary m b 0"},
+        {".crash a\n", "dead-relay a 0"},
+        {".crash c\n", "dead-leaf c 0"},
+        {"d> STOP SLAVE;\n", "not-replicating d 0"},
+        {"a> STOP SLAVE;\nRESET SLAVE ALL;\nINSERT INTO t VALUES (1);\n", "two-writable m a 1"}};
+    for (const auto& [failure, diagnosis] : expected)
+      BOOST_TEST(diagnosis_of(of(tree_of_five(profile) + failure)) == diagnosis);
+  }
+  BOOST_TEST(diagnosis_of(of(
+                 ".defaults gtid_mode=ON\nCREATE TABLE t (id INT);\nreplica> STOP REPLICA;\nRESET REPLICA ALL;\n")) ==
+             "two-writable source replica 1");
+  const std::string primary = write("a.txt", read_text(hard_inputs / "dead-relay/a.txt"));
+  const std::string error = "ERROR 2003 (HY000): Can't connect to MySQL server on 'b:3306' ";
+  BOOST_TEST(diagnosis_of(rehearsed({primary, write("b.txt", error + "(111)")})) == "dead-leaf b 3");
+  BOOST_TEST(diagnosis_of(rehearsed({primary, write("b.txt", error + "(110)")})) == "unreachable b 3");
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_keeps_its_healthy_links) {
+  for (const std::string profile : {"mysql-5.7", "mysql-8.4", "mariadb-10.11"}) {
+    const auto moved = [&](const std::string& failure, const std::string& primary,
+                           const std::vector<std::string>& followers) {
+      const json runbook = of(tree_of_five(profile) + failure, {"--promote", primary})["runbook"];
+      BOOST_TEST(faults_of(tree_of_five(profile) + failure, runbook, followers) == "");
+      return told(runbook, "CHANGE");
+    };
+    BOOST_TEST(moved(".crash m\n", "d", {"a", "b", "c"}) == "a");
+    BOOST_TEST(moved(".crash m\n", "b", {"a", "c", "d"}) == "ad");
+    BOOST_TEST(moved("c> STOP SLAVE;\n.crash m\n", "a", {"b", "c", "d"}) == "dc");
+    BOOST_TEST(moved(".crash a\nm> INSERT INTO t VALUES (1);\n", "m", {"b", "c", "d"}) == "b");
+    BOOST_TEST(follower_in(of(tree_of_five(profile)), "d", "c")["source"] == "b");
+  }
+  const std::string unlogged =
+      boost::replace_first_copy(tree_of_five("mysql-8.4"), ".server b", ".server b log_replica_updates=OFF") +
+      ".crash m\n";
+  BOOST_TEST(follower_in(of(unlogged), "a", "c")["source"] == "a");
+  BOOST_TEST(told(of(unlogged, {"--promote", "a"})["runbook"], "CHANGE") == "dc");
+}
+
+BOOST_AUTO_TEST_CASE(the_dry_run_opens_writes_only_once_every_other_server_is_fenced) {
+  const Fleet fleet = assemble(read_inputs(std::array{(hard_inputs / "dead-relay").string()}, {}), "");
+  for (const bool fences_primary : {false, true}) {
+    for (const bool fences_relay : {false, true}) {
+      Drill drill(fleet, stage(fleet, pasts_of(fleet, Assumption::logs_kept), false));
+      drill.begin_step(Fleet::old_source, "");
+      if (fences_primary) drill.run("SET GLOBAL read_only = ON");
+      if (fences_relay) drill.fence_by_hand(fleet[1].lost_relay, "");
+      drill.begin_step(1, "");
+      if (fences_primary && fences_relay) {
+        BOOST_CHECK_NO_THROW(drill.open_writes());
+      } else {
+        BOOST_CHECK_THROW(Drill(drill).open_writes(), Refusal);
+        BOOST_CHECK_THROW(drill.run("SET @@GLOBAL.read_only = 0"), Refusal);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(mariadb_applies_rows_under_statement_format) {
+  const json result = rehearsed({hard_inputs / "mariadb-formats.sql"});
+  BOOST_TEST((named(result["candidates"], "s1")["hazards"].empty() && result["status"] == 0), result);
+}
+
+BOOST_AUTO_TEST_CASE(under_gtid_ignore_duplicates_a_follower_that_is_ahead_attaches) {
+  const std::string lag = "s1> STOP SLAVE;\nm> INSERT INTO t VALUES (1);\n.crash m\n";
+  BOOST_TEST(follower_in(of(source_of_two("mariadb-10.11") + lag), "s1", "s2")["io_errno"] == 1236);
+  const json follower = follower_in(of(source_of_two("mariadb-10.11", "gtid_ignore_duplicates=ON") + lag), "s1", "s2");
+  BOOST_TEST((follower["io_errno"] == 0 && follower["fate"] == "misses-transactions"), follower);
+}
+
+BOOST_AUTO_TEST_CASE(under_gtid_ignore_duplicates_what_comes_by_two_paths_is_applied_once) {
+  const std::string story = source_of_two("mariadb-10.11", "gtid_ignore_duplicates=ON") +
+                            ".replicate s1 -> s2 channel=x\nm> INSERT INTO t VALUES (1);\n";
+  const json result = of(story);
+  BOOST_TEST(diagnosis_of(result) == "healthy 0", result);
+  BOOST_TEST(!contains(run({"run", path("x.sql")}).out, "1062"));
+  BOOST_TEST(contains(run({"run", write("x.sql", boost::replace_first_copy(story, "=ON", "=OFF"))}).out, "1062"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

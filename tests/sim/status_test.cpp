@@ -15,10 +15,18 @@ Edit replacing(const std::string& pattern, const std::string& with) {
   return [=](const std::string& text) { return std::regex_replace(text, std::regex(pattern), with); };
 }
 
+nlohmann::json without_prose_notes(nlohmann::json result) {
+  std::erase_if(result["notes"].get_ref<nlohmann::json::array_t&>(),
+                [](const nlohmann::json& note) { return contains(note.dump(), "as prose"); });
+  return result;
+}
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
 struct Pastes : Scratch {
   /// A copy of the incident's folder, with the edit made to one file or to all.
   std::string edited(const std::string& incident, const Edit& edit, const std::string& only = "") const {
-    for (const auto& entry : std::filesystem::directory_iterator(path(""))) std::filesystem::remove(entry);
+    for (const auto& entry : std::filesystem::directory_iterator(path(""))) std::filesystem::remove_all(entry);
     for (const auto& entry : std::filesystem::directory_iterator(incidents / incident)) {
       const std::string text = read_text(entry);
       if (entry.path().extension() == ".txt")
@@ -48,6 +56,11 @@ BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
       {"CRLF", each("\n", "\r\n")},
       {"blank lines", each("\n", "\n\n")},
       {"indented", each("\n", "\n    ")},
+      {"times", replacing("(.*\n)", "[12:01:33] $1")},
+      {"pdsh", replacing("(.*\n)", "db: $1")},
+      {"non-breaking spaces", each(" ", "\u00A0")},
+      {"no borders", replacing("\\+-[-+]*\n", "")},
+      {"fenced", [](const std::string& text) { return "```text\n" + text + "```\n"; }},
       {"quoted", each("\n", "\n> ")},
       {"trimmed",
        [](const std::string& text) {
@@ -69,7 +82,8 @@ BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
     const nlohmann::json clean = rehearsed({entry.path()});
     for (const auto& [name, edit] : edits) {
       BOOST_TEST_CONTEXT(entry.path().filename() << ", " << name) {
-        BOOST_TEST(nlohmann::json::diff(clean, rehearsed({edited(entry.path().filename(), edit)})).dump() == "[]");
+        BOOST_TEST(nlohmann::json::diff(clean, without_prose_notes(rehearsed({edited(entry.path().filename(), edit)})))
+                       .dump() == "[]");
       }
     }
   }
@@ -185,7 +199,7 @@ BOOST_AUTO_TEST_CASE(a_file_with_only_an_error_is_the_dead_source_or_else_leaves
   const auto saying = [](const std::string& error) { return [error](const std::string&) { return error; }; };
   const Edit unreachable = saying("ERROR 2003 (HY000): Can't connect to MySQL server on '127.0.0.1' (111)\n");
   const nlohmann::json result = rehearsed({edited("healthy", unreachable, "m")});
-  BOOST_TEST((result["source"]["name"] == "m" && result["source"]["alive"] == false && result["status"] == 0));
+  BOOST_TEST((result["source"]["name"] == "m" && result["source"]["alive"] == false && result["status"] == 3));
   BOOST_TEST(contains(result["warning"].dump(), "may be alive"));
   BOOST_TEST(rehearsed({edited("healthy", unreachable, "s3")})["status"] == 3);
   for (const std::string error :
@@ -217,10 +231,17 @@ BOOST_AUTO_TEST_CASE(one_prompt_does_not_make_two_servers_one) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(other_files_are_refused_by_name_and_passed_over_in_a_folder) {
+BOOST_AUTO_TEST_CASE(other_files_are_refused_alone_and_leave_it_open_among_others) {
   const std::string folder = edited("healthy", std::identity{});
   BOOST_TEST(contains(run({"failover", write("todo.txt", "buy milk")}).err, "todo.txt: no replica status"));
-  BOOST_TEST(contains(rehearsed({folder})["notes"].dump(), "todo.txt has no status"));
+  for (const Ran& ran : {run({"failover", folder}), run({"failover", path("m.txt"), path("s1.txt"), path("todo.txt")})})
+    BOOST_TEST((ran.status == 3 && contains(first_line(ran.out), "todo.txt was not read")), ran.out << ran.err);
+  std::filesystem::rename(path("todo.txt"), path("todo.md"));
+  std::filesystem::rename(path("s1.txt"), path("s1.md"));
+  BOOST_TEST(rehearsed({folder}) == rehearsed({incidents / "healthy"}));
+  std::filesystem::rename(path("s1.md"), path("s1.txt"));
+  std::filesystem::create_directory(path("s4"));
+  BOOST_TEST(rehearsed({folder})["unread"][0]["file"] == path("s4"));
   BOOST_TEST(contains(run({"failover", path("s1.txt"), path("s1.txt")}).err, "named s1"));
   BOOST_TEST(contains(run({"failover", path("m.txt")}).err, "none of these servers shows a replica status"));
 }
@@ -231,6 +252,89 @@ BOOST_AUTO_TEST_CASE(a_name_stays_text_in_sql_and_in_a_drawing) {
   const Ran ran = run({"failover", folder, "--promote", "a'\"\nDROP", "--dot", path("x.dot")});
   BOOST_TEST((contains(ran.out, R"(SOURCE_HOST = 'a\'"\nDROP')") && !contains(ran.out, "\nDROP")), ran.out << ran.err);
   BOOST_TEST(contains(read_text(path("x.dot")), R"(a'\"\nDROP)"));
+}
+
+BOOST_AUTO_TEST_CASE(an_unreachable_server_is_named_first_in_the_report_and_the_runbook) {
+  for (const Ran& ran : {run({"failover", hard_inputs / "one-unreachable"}),
+                         run({"failover", hard_inputs / "one-unreachable", "--promote", "s2"})})
+    BOOST_TEST((ran.status == 3 && contains(first_line(ran.out), "UNKNOWN: s1 could not be reached")), ran.out);
+}
+
+BOOST_AUTO_TEST_CASE(timestamps_and_missing_borders_hide_no_server) {
+  const nlohmann::json timed = rehearsed({hard_inputs / "timestamped-paste.txt"});
+  BOOST_TEST((timed["recommended"] == "s1" && timed["status"] == 0));
+  const nlohmann::json borderless = rehearsed({hard_inputs / "borderless-table.txt"});
+  BOOST_TEST((borderless["source"]["alive"] == true && borderless["unread"].empty()), borderless);
+  BOOST_TEST(borderless["candidates"][0]["lost"]["gtids"] == "11111111-aaaa-11e9-8000-000000000001:344");
+  const nlohmann::json ragged = rehearsed({hard_inputs / "ragged-table.txt"});
+  BOOST_TEST((ragged["unread"].empty() && !contains(ragged["unknowns"].dump(), "gtid_binlog_state")), ragged);
+}
+
+BOOST_AUTO_TEST_CASE(a_lone_replica_is_compared_with_its_own_relay_log) {
+  const std::string verdict = rehearsed({hard_inputs / "lone-stopped-replica.txt"})["verdict"];
+  BOOST_TEST((contains(verdict, "its own relay log") && !contains(verdict, "another replica")), verdict);
+}
+
+BOOST_AUTO_TEST_CASE(a_drawing_does_not_overwrite_a_status) {
+  BOOST_TEST(run({"failover", edited("healthy", std::identity{}), "--dot", path("s1.txt")}).status == 2);
+  BOOST_TEST(read_text(path("s1.txt")) == sample("healthy/s1.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(interleaved_hosts_and_markdown_read_as_the_folder_does) {
+  std::multimap<std::size_t, std::string> by_line;
+  std::string markdown = "# Incident\n\n";
+  for (const std::string name : {"s1", "s2", "s3"}) {
+    const std::string text = sample("lagging-dead-source/" + name + ".txt");
+    std::size_t number = 0;
+    for (const std::string_view line : split(text, '\n'))
+      by_line.emplace(++number, fmt::format("{}: {}\n", name, line));
+    const std::string table = replacing("(.+)\n", "| $1 |\n")(boost::replace_all_copy(text, "\t", " | "));
+    markdown += fmt::format("## Replica {}\n\n{}\n", name,
+                            replacing("(\\| (Variable_name|File) .*\n)", "\n$1|---|---|\n")(table));
+  }
+  std::string interleaved;
+  for (const auto& entry : by_line) interleaved += entry.second;
+  const nlohmann::json apart = rehearsed({incidents / "lagging-dead-source"});
+  BOOST_TEST(rehearsed({write("paste.txt", interleaved)}) == apart);
+  BOOST_TEST(rehearsed({write("paste.md", markdown)}) == apart);
+  const Ran ran =
+      run({"failover", write("paste.txt", interleaved + "s4: ssh: connect to host s4 port 22: No route to host\n")});
+  BOOST_TEST((ran.status == 3 && ran.out.starts_with("UNKNOWN: s4 could not be reached")), ran.out);
+}
+
+BOOST_AUTO_TEST_CASE(whatever_may_hide_a_status_is_named_in_the_first_line_and_never_quoted) {
+  const std::string rest =
+      "\n== s2 ==\n" + sample("lagging-dead-source/s2.txt") + "== s3 ==\n" + sample("lagging-dead-source/s3.txt");
+  BOOST_TEST(run({"failover", write("paste.txt", "It broke on 2026-12-29, Hunter2 says.\n" + rest)}).status == 0);
+  const std::map<std::string, std::string> openings{
+      {"== s1 ==", "s1 printed nothing"},
+      {"$ mysql -h s1 -pHunter2\nERROR 1045 (28000): Access denied", "s1 answered with an error"},
+      {"$ ssh s1 mysql\nHunter2@s1: Permission denied (publickey).", "s1 could not be reached"},
+      {"ERROR 2013 (HY000): Lost connection Hunter2", "paste.txt:1 was"},
+      {"Hunter2 Master_Log_File: binlog.000009", "paste.txt:1 was"},
+      {"Hunter2 has 88b31f74-c71d-11ed-9e93-dc0864cabd1f:1-9", "paste.txt:1 was"},
+      {"Hunter2 is at 0-1-77", "paste.txt:1 was"},
+      {"Hunter2 said\t7", "paste.txt:1 was"},
+      {"Hunter2 \x01\x02", "paste.txt:1 was"},
+      {"File\tPosition\tBinlog_Do_DB", "paste.txt:1 was"}};
+  for (const auto& [opening, named] : openings) {
+    const Ran ran = run({"failover", write("paste.txt", opening + rest)});
+    BOOST_TEST((ran.status == 3 && contains(first_line(ran.out), named) && !contains(ran.out, "Hunter2")),
+               opening << ran.out << ran.err);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_status_without_a_filter_or_its_delay_is_not_whole) {
+  for (const std::string field : {"Replicate_Do_DB", "SQL_Delay", "Source_Server_Id", "Replicate_Ignore_Server_Ids"})
+    BOOST_TEST(rehearsed({edited("healthy", replacing(" *" + field + ":.*\n", ""), "s1")})["status"] == 3, field);
+}
+
+BOOST_AUTO_TEST_CASE(an_error_in_place_of_the_replica_status_is_not_an_empty_one) {
+  write("c.txt", read_text(hard_inputs / "dead-relay/c.txt"));
+  for (const std::string error : {"ERROR 1227 (42000): Access denied", "ERROR 1064 (42000): You have an error"}) {
+    write("a.txt", replacing("File\t", error + "\nFile\t")(read_text(hard_inputs / "dead-relay/a.txt")));
+    BOOST_TEST(rehearsed({path("")})["status"] == 3, error);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

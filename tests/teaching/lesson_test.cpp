@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(each_command_takes_a_name_for_a_file) {
   BOOST_TEST(run({"run", "Job-Queue", "2"}).status == 0);
   BOOST_TEST(run({"explore", "counter-in-myisam"}).out.starts_with("HOLDS"));
   BOOST_TEST(run({"matrix", "job-queue", "--profile", "mysql-8.4"}).out.starts_with("NOT OK: 1 ok, 2 with faults"));
-  BOOST_TEST(run({"failover", "empty-transaction"}).out.starts_with("PROMOTE replica"));
+  BOOST_TEST(contains(run({"failover", "empty-transaction"}).out, "For a planned switchover, replica is best"));
   BOOST_TEST(run({"policy", "diff", "mysql-8.4", "mysql-8.4", "job-queue", "--depth", "1"}).status == 0);
   BOOST_TEST(contains(run({"run", "job-qeue"}).err, "did you mean job-queue?"));
 }

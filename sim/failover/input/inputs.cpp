@@ -108,7 +108,8 @@ class InputReader {
     for (const Section& section : sections) labels_.insert(section.label);
     if (!file.prose.empty())
       statuses_.notes.push_back(fmt::format("Passed over as prose: {} of {}, from line {}.",
-                                            count_of(file.prose.size(), "line"), file.name, std::ranges::min(file.prose)));
+                                            count_of(file.prose.size(), "line"), file.name,
+                                            std::ranges::min(file.prose)));
     if (!is_one_server(sections, is_only_file) || (is_only_file && !file.paste.silent.empty()))
       return add_paste(file.name, sections);
     for (Section& later : std::span(sections).subspan(1)) sections.front().append(std::move(later));
@@ -162,7 +163,7 @@ class InputReader {
   }
 
   Statuses statuses_;
-  std::set<std::string> labels_;  // that have a status under them
+  std::set<std::string> labels_;              // that have a status under them
   std::map<std::string, std::string> files_;  // by the names of their servers
 };
 

@@ -86,8 +86,10 @@ std::string_view prompt_host_in(std::string_view line) {
 
 std::optional<Label> label_in(std::string_view line) {
   using enum Label::Kind;
-  for (const auto& [name, kind] : {std::pair{command_host_in(line), client}, {remote_host_in(line), remote_shell},
-                                   {heading_in(line), heading}, {prompt_host_in(line), prompt}}) {
+  for (const auto& [name, kind] : {std::pair{command_host_in(line), client},
+                                   {remote_host_in(line), remote_shell},
+                                   {heading_in(line), heading},
+                                   {prompt_host_in(line), prompt}}) {
     if (!name.empty() && !is_one_of(name, {"localhost", "127.0.0.1"}))
       return Label{std::string(name), kind, kind == heading ? line.find_first_not_of('#') : 0};
   }

@@ -215,7 +215,8 @@ class PasteReader {
 
   void read_vertical() {
     const std::uint32_t first = number();
-    const bool continues = row_number(line()).value_or(1) > 1 && !paste_.items.empty() && std::holds_alternative<QueryResult>(paste_.items.back());
+    const bool continues = row_number(line()).value_or(1) > 1 && !paste_.items.empty() &&
+                           std::holds_alternative<QueryResult>(paste_.items.back());
     std::vector<ResultRow>& rows = continues ? std::get<QueryResult>(paste_.items.back()).rows : begin_result();
     if (std::cmp_not_equal(row_number(line()).value_or(1), rows.size() + 1))
       leave_unread(first, "the row before it is missing");
@@ -224,7 +225,8 @@ class PasteReader {
     while (has_line() && !row_number(line()) && !is_border(line()) && !is_header(tab_cells())) {
       const std::optional<std::string_view> written = vertical_name();
       // What follows the first line of an error is the rest of its statement.
-      const bool is_in_error = !row.fields.empty() && row.fields.back().name.ends_with("_error") && !row.fields.back().value.empty();
+      const bool is_in_error =
+          !row.fields.empty() && row.fields.back().name.ends_with("_error") && !row.fields.back().value.empty();
       if (!written && !is_in_error && line().find_first_not_of(".[] ") != std::string_view::npos) break;
       if (written && !is_in_error && (ends_row(row, field_name(*written)) || label_in(line()))) break;
       if (written)
@@ -318,7 +320,8 @@ class PasteReader {
     std::vector<ResultRow>& rows = begin_result();
     const auto is_row = [&] {
       const std::vector<std::string_view> cells = tab_cells();
-      const bool is_too_wide = cells.size() > names.size() && !cell_value(" " + std::string(cells[names.size()])).empty();
+      const bool is_too_wide =
+          cells.size() > names.size() && !cell_value(" " + std::string(cells[names.size()])).empty();
       if (is_header(cells) || is_too_wide || (opens_with_name && !is_name(cells.front()))) return false;
       return cells.size() > 1 || (is_one_row ? line().find(' ') == std::string_view::npos : is_variable(cells.front()));
     };
@@ -327,7 +330,8 @@ class PasteReader {
       rows.push_back(record_of(names, read_tab_row(names.size()), own));
     }
     // A row of empty values is a blank line.
-    if (rows.empty() && is_query_column(header.front()) && header_at + 1 < lines_.size() && line_at(header_at + 1).empty())
+    if (rows.empty() && is_query_column(header.front()) && header_at + 1 < lines_.size() &&
+        line_at(header_at + 1).empty())
       rows.push_back(record_of(names, {}, lines_[header_at + 1].number));
     if (rows.empty() && !has_line()) cut_short("result", first);
     if (rows.empty()) leave_unread(first, header_alone);
@@ -349,6 +353,11 @@ class PasteReader {
 const Field* ResultRow::find(std::string_view name) const {
   const auto found = std::ranges::find(fields, name, &Field::name);
   return found == fields.end() ? nullptr : &*found;
+}
+
+std::string ResultRow::value_of(std::string_view name) const {
+  const Field* field = find(name);
+  return field == nullptr ? "" : field->value;
 }
 
 std::string field_name(std::string_view written) {

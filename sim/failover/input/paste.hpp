@@ -25,6 +25,8 @@ struct ResultRow {
   std::vector<Field> fields;
 
   const Field* find(std::string_view name) const;
+  /// Empty if it has no such field.
+  std::string value_of(std::string_view name) const;
   std::uint32_t line() const { return fields.front().line; }
 };
 

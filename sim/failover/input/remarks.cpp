@@ -8,7 +8,8 @@ namespace replsim {
 namespace {
 
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [text](std::string_view part) { return text.find(part) != std::string_view::npos; });
+  return std::ranges::any_of(parts,
+                             [text](std::string_view part) { return text.find(part) != std::string_view::npos; });
 }
 
 bool opens_with_any(std::string_view text, std::initializer_list<std::string_view> parts) {
@@ -53,7 +54,8 @@ std::optional<ClientError> client_error_in(std::string_view line) {
     const std::size_t on = text.find(" on '");
     const std::string_view address = on == std::string::npos ? "" : line.substr(on + 5);
     const bool is_refused = has_any(text, {"(111", "(61)", "(10061", "connection refused", "through socket"});
-    return ClientError{is_refused ? connection_refused : unreachable, std::string(address.substr(0, address.find('\'')))};
+    return ClientError{is_refused ? connection_refused : unreachable,
+                       std::string(address.substr(0, address.find('\'')))};
   }
   const bool has_failed =
       opens_with_any(text, {"ssh: ", "ssh_exchange", "kex_exchange", "pdsh@", "sudo: ", "error from server",
@@ -70,9 +72,11 @@ bool looks_like_status(std::string_view line) {
   if (has_any(text, {". row *"})) return true;
   const auto is_field = [](std::string_view word) {
     return word.find(':') != std::string_view::npos &&
-           opens_with_any(word, {"master_", "source_", "slave_", "replica_", "replicate_", "relay_", "last_", "gtid_",
-                                 "retrieved_", "executed_", "exec_", "read_", "seconds_behind", "sql_", "auto_position",
-                                 "using_gtid", "channel_name", "connection_name", "binlog_", "server_", "log_", "@@"});
+           opens_with_any(
+               word, {"master_",        "source_", "slave_",        "replica_",   "replicate_",   "relay_",
+                      "last_",          "gtid_",   "retrieved_",    "executed_",  "exec_",        "read_",
+                      "seconds_behind", "sql_",    "auto_position", "using_gtid", "channel_name", "connection_name",
+                      "binlog_",        "server_", "log_",          "@@"});
   };
   return std::ranges::any_of(
       runs_of(text, [](char c) { return is_letter(c) || c == '_' || c == ':' || c == '@' || c == '.'; }), is_field);
@@ -96,8 +100,8 @@ bool is_session_noise(std::string_view line) {
 }
 
 bool asks_for_replica_status(std::string_view line) {
-  return has_any(lower(line), {"slave status", "slaves status", "replica status", "replicas status",
-                               "execute replica_status"});
+  return has_any(lower(line),
+                 {"slave status", "slaves status", "replica status", "replicas status", "execute replica_status"});
 }
 
 }  // namespace replsim

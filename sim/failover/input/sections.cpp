@@ -18,6 +18,17 @@ bool may_hold_status(const QueryResult& result) {
   });
 }
 
+/// Whether a binary log status is of the source of the replica whose status comes next, and not of that replica. A
+/// server's executed GTIDs never shrink, and a connected replica is soon at the end of its source's log.
+bool is_log_of_source(const ResultRow& log, const ResultRow& replica) {
+  const auto earlier = GtidSet::parse(log.value_of("executed_gtid_set"));
+  const auto later = GtidSet::parse(replica.value_of("executed_gtid_set"));
+  if (earlier && later && !later->empty() && !later->contains(*earlier)) return true;
+  return same_word(replica.value_of("replica_io_running"), "yes") && !log.value_of("file").empty() &&
+         log.value_of("file") == replica.value_of("source_log_file") &&
+         log.value_of("position") == replica.value_of("read_source_log_pos");
+}
+
 class Splitter {
  public:
   Splitter(std::span<LineUse> uses, SplitPaste& paste) : uses_(uses), paste_(paste) {}
@@ -45,7 +56,8 @@ class Splitter {
   void operator()(QueryResult& result) {
     if (kind_of(result) == ResultKind::other) {
       if (may_hold_status(result))
-        uses_[result.rows.front().line() - 1] = LineUse::unread("a result with GTIDs or replica status is in an unknown form");
+        uses_[result.rows.front().line() - 1] =
+            LineUse::unread("a result with GTIDs or replica status is in an unknown form");
       return;
     }
     if (is_between_servers() || paste_.sections.back().ends_before(result)) {
@@ -91,7 +103,9 @@ bool Section::ends_before(const QueryResult& result) const {
     return std::ranges::any_of(variables_of(result),
                                [this](const Field& field) { return variables_.contains(field.name); });
   const Field* source = result.rows.front().find("source_server_id");
-  return has(kind) || (source != nullptr && source->value == variable("server_id"));
+  if (has(kind) || (source != nullptr && source->value == variable("server_id"))) return true;
+  return kind == ResultKind::replica_status && results_.size() == 1 && has(ResultKind::log_status) &&
+         is_log_of_source(results_.front().rows.front(), result.rows.front());
 }
 
 void Section::add(QueryResult result) {
@@ -119,7 +133,9 @@ ServerStatus Section::status(const std::string& file) const {
   // between these two.
   const bool is_collected = !has_error && variables_.contains("read_only") && has(ResultKind::log_status);
   if (status.links.empty()) {
-    status.no_source = has_empty_replica_status ? NoSource::shown : is_collected ? NoSource::implied : NoSource::unknown;
+    status.no_source = has_empty_replica_status ? NoSource::shown
+                       : is_collected           ? NoSource::implied
+                                                : NoSource::unknown;
   }
   return status;
 }

@@ -37,7 +37,8 @@ struct SplitPaste {
   std::vector<ClientError> errors;   // that no label accounts for
 };
 
-/// Adds the servers of one host's items to `paste`. Marks as unread a result that has GTIDs in a form that is not known.
+/// Adds the servers of one host's items to `paste`. Marks as unread a result that has GTIDs in a form that is not
+/// known.
 void split_by_server(std::vector<PasteItem> items, std::span<LineUse> uses, SplitPaste& paste);
 
 }  // namespace replsim

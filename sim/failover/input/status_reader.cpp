@@ -8,15 +8,10 @@ namespace {
 
 bool is_wanted_variable(const Field& field) {
   return field.name.starts_with(position_query) ||
-         is_one_of(field.name,
-                   {"server_id", "server_uuid", "version", "hostname", "port", "log_bin", "log_replica_updates",
-                    "binlog_format", "read_only", "gtid_mode", "gtid_executed", "gtid_purged", "gtid_replica_pos",
-                    "gtid_binlog_pos", "gtid_binlog_state", "gtid_strict_mode", "gtid_domain_id", "gtid_ignore_duplicates"});
-}
-
-std::string value_of(const ResultRow& row, std::string_view name) {
-  const Field* field = row.find(name);
-  return field == nullptr ? "" : field->value;
+         is_one_of(field.name, {"server_id", "server_uuid", "version", "hostname", "port", "log_bin",
+                                "log_replica_updates", "binlog_format", "read_only", "gtid_mode", "gtid_executed",
+                                "gtid_purged", "gtid_replica_pos", "gtid_binlog_pos", "gtid_binlog_state",
+                                "gtid_strict_mode", "gtid_domain_id", "gtid_ignore_duplicates"});
 }
 
 /// The oldest release that has the row's columns.
@@ -30,9 +25,19 @@ std::optional<Release> guess_release(const ResultRow& row) {
 /// Whether it has the filters, delay, ids, positions and errors that its release prints.
 bool has_every_used_field(const ResultRow& row) {
   const auto has = [&row](std::string_view name) { return row.find(name) != nullptr; };
-  std::vector<std::string_view> used{"source_host", "source_port", "source_log_file", "read_source_log_pos",
-      "relay_source_log_file", "exec_source_log_pos", "replicate_do_db", "replicate_ignore_db", "replicate_do_table",
-      "replicate_ignore_table", "replicate_wild_do_table", "replicate_wild_ignore_table", "last_sql_errno"};
+  std::vector<std::string_view> used{"source_host",
+                                     "source_port",
+                                     "source_log_file",
+                                     "read_source_log_pos",
+                                     "relay_source_log_file",
+                                     "exec_source_log_pos",
+                                     "replicate_do_db",
+                                     "replicate_ignore_db",
+                                     "replicate_do_table",
+                                     "replicate_ignore_table",
+                                     "replicate_wild_do_table",
+                                     "replicate_wild_ignore_table",
+                                     "last_sql_errno"};
   const bool is_mysql = has("source_uuid") || has("retrieved_gtid_set") || has("auto_position");
   const bool is_mariadb = has("using_gtid") || has("gtid_io_pos");
   if (is_mysql || is_mariadb) used.insert(used.end(), {"replicate_ignore_server_ids", "source_server_id"});
@@ -74,7 +79,7 @@ class StatusReader {
         return;
       case ResultKind::logs:
         status_.log_bin = true;
-        oldest_log_ = value_of(result.rows.front(), "log_name");
+        oldest_log_ = result.rows.front().value_of("log_name");
         return;
       case ResultKind::events: events_ = &result; return;
       case ResultKind::other: return;
@@ -99,7 +104,8 @@ class StatusReader {
     if (name == "port") status_.port = values_.small_number(field);
     if (name == "log_bin") status_.log_bin = values_.is_on(field);
     if (name == "log_replica_updates") status_.logs_updates = values_.is_on(field);
-    if (name == "read_only") status_.is_read_only = values_.choice(field, {"off", "0", "on", "1", "no_lock", "no_lock_no_admin"}) > 1;
+    if (name == "read_only")
+      status_.is_read_only = values_.choice(field, {"off", "0", "on", "1", "no_lock", "no_lock_no_admin"}) > 1;
     if (name == "binlog_format")
       status_.format = static_cast<BinlogFormat>(values_.choice(field, {"mixed", "statement", "row"}));
     if (name == "version" && !(status_.release = Release::parse(field.value)))
@@ -165,16 +171,15 @@ class StatusReader {
 
   void read_link(const ResultRow& row) {
     check_whole(row);
-    SourceLink link{
-        .place = values_.place(row.line()),
-        .channel = value_of(row, "channel_name") + value_of(row, "connection_name"),
-        .host = value_of(row, "source_host"),
-        .port = value_of(row, "source_port"),
-        .user = value_of(row, "source_user"),
-        .is_applying = values_.is_on(*row.find("replica_sql_running")),
-        .read = coordinates(row, "source_log_file", "read_source_log_pos"),
-        .applied = coordinates(row, "relay_source_log_file", "exec_source_log_pos"),
-        .is_whole = has_every_used_field(row)};
+    SourceLink link{.place = values_.place(row.line()),
+                    .channel = row.value_of("channel_name") + row.value_of("connection_name"),
+                    .host = row.value_of("source_host"),
+                    .port = row.value_of("source_port"),
+                    .user = row.value_of("source_user"),
+                    .is_applying = values_.is_on(*row.find("replica_sql_running")),
+                    .read = coordinates(row, "source_log_file", "read_source_log_pos"),
+                    .applied = coordinates(row, "relay_source_log_file", "exec_source_log_pos"),
+                    .is_whole = has_every_used_field(row)};
     link.receiver = receiver_state(*row.find("replica_io_running"));
     if (const Field* field = row.find("source_uuid")) link.source_uuid = values_.uuid(*field);
     if (const Field* field = row.find("source_server_id")) link.source_id = values_.small_number(*field);
@@ -197,7 +202,7 @@ class StatusReader {
 
   void read_log_status(const ResultRow& row) {
     status_.log_bin = true;
-    if (LogName::parse(value_of(row, "file")).number == 1) oldest_log_ = value_of(row, "file");
+    if (LogName::parse(row.value_of("file")).number == 1) oldest_log_ = row.value_of("file");
     if (const Field* field = row.find("executed_gtid_set")) read_executed(*field);
     status_.log_filters.clear();
     for (const Field& field : row.fields) {
@@ -208,7 +213,7 @@ class StatusReader {
 
   void read_event(const ResultRow& row) {
     const Field* info = row.find("info");
-    const std::string type = value_of(row, "event_type");
+    const std::string type = row.value_of("event_type");
     if (info == nullptr) return;
     if (same_word(type, "gtid_list") && !status_.domains.before) {
       if (!info->value.starts_with('[') || !info->value.ends_with(']'))
@@ -233,8 +238,8 @@ class StatusReader {
   /// What MariaDB has purged shows only at the start of its oldest log.
   void find_log_start() {
     const auto is_oldest = [this](std::string_view log) { return oldest_log_.empty() || log == oldest_log_; };
-    if (events_ != nullptr && is_oldest(value_of(events_->rows.front(), "log_name")) &&
-        value_of(events_->rows.front(), "pos") == "4") {
+    if (events_ != nullptr && is_oldest(events_->rows.front().value_of("log_name")) &&
+        events_->rows.front().value_of("pos") == "4") {
       status_.log_bin = true;
       for (const ResultRow& row : events_->rows) read_event(row);
     }
