@@ -1,6 +1,7 @@
 #include "sim/failover/diagnosis.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/failover/gaps.hpp"
 
 namespace replsim {
 namespace {
@@ -53,6 +54,19 @@ void add_partial(const Fleet& fleet, Names& doubts) {
   }
 }
 
+/// Where some servers' output is whole, another's that is not has probably lost a part, and its rank is unfair.
+void add_uneven(const Fleet& fleet, Names& doubts) {
+  Names partial;
+  bool is_any_whole = false;
+  for (ServerId id = fleet.has_source_status ? 0 : 1; id < fleet.size(); ++id) {
+    const bool is_whole = gaps_of(fleet, id).unknowns.empty();
+    if (!is_whole) partial.push_back(fleet[id].name);
+    is_any_whole |= is_whole && id != Fleet::old_source;
+  }
+  if (is_any_whole && !partial.empty())
+    doubts.push_back(subject(partial, "shows", "show") + " less than the others do");
+}
+
 Names doubts_about(const Fleet& fleet) {
   Names doubts;
   add_silent(fleet, doubts);
@@ -66,6 +80,7 @@ Names doubts_about(const Fleet& fleet) {
   }
   doubts.insert(doubts.end(), fleet.doubts.begin(), fleet.doubts.end());
   if (fleet.doubts.empty()) add_partial(fleet, doubts);
+  if (doubts.empty()) add_uneven(fleet, doubts);
   return doubts;
 }
 

@@ -54,8 +54,10 @@ std::optional<std::size_t> LinkGraph::find(const SourceLink& link, std::size_t r
 }
 
 std::size_t LinkGraph::resolve(const SourceLink& link, std::size_t replica) {
-  const auto is_nameless_root = [](const ServerStatus& server) {
-    return server.links.empty() && !server.server_id && server.uuid.empty();
+  const auto is_nameless_root = [&link](const ServerStatus& server) {
+    const bool has_only_others = server.executed && !server.executed->empty() && !link.source_uuid.empty() &&
+                                 server.executed->made_by(link.source_uuid).empty();
+    return server.links.empty() && !server.server_id && server.uuid.empty() && !has_only_others;
   };
   const std::string address = link.host + ":" + link.port;
   auto found = find(link, replica, [&](const ServerStatus& server) {

@@ -79,6 +79,7 @@ class Rehearser {
     });
     std::ranges::stable_sort(ranked, {}, &std::pair<Rank, Candidate>::first);
     for (auto& entry : ranked) report_.candidates.push_back(std::move(entry.second));
+    doubt_least_bad();
     return std::move(report_);
   }
 
@@ -98,6 +99,15 @@ class Rehearser {
             !candidate.errant.empty(),
             candidate.hazards.size(),
             fleet_[id].upstream != Fleet::old_source};
+  }
+
+  /// A log whose start is not shown is taken at its best, which is unfair to the candidates that show theirs.
+  void doubt_least_bad() {
+    const Candidate& best = report_.candidates.front();
+    const bool is_any_shown =
+        std::any_of(gaps_.begin() + 1, gaps_.end(), [](const Gaps& gaps) { return !gaps.log_start; });
+    if (best.verdict == Verdict::not_clean && !best.unknowns.empty() && is_any_shown)
+      report_.diagnosis.doubts.push_back(best.name + " does not show what its binary log still has");
   }
 
   Candidate judge(ServerId id) const {

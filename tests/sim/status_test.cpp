@@ -57,6 +57,7 @@ BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
       {"blank lines", each("\n", "\n\n")},
       {"indented", each("\n", "\n    ")},
       {"times", replacing("(.*\n)", "[12:01:33] $1")},
+      {"colours", replacing("(.*)\n", "\x1B[32m$1\x1B[0m\n")},
       {"pdsh", replacing("(.*\n)", "db: $1")},
       {"non-breaking spaces", each(" ", "\u00A0")},
       {"no borders", replacing("\\+-[-+]*\n", "")},
@@ -288,7 +289,7 @@ BOOST_AUTO_TEST_CASE(interleaved_hosts_and_markdown_read_as_the_folder_does) {
     std::size_t number = 0;
     for (const std::string_view line : split(text, '\n'))
       by_line.emplace(++number, fmt::format("{}: {}\n", name, line));
-    const std::string table = replacing("(.+)\n", "| $1 |\n")(boost::replace_all_copy(text, "\t", " | "));
+    const std::string table = boost::replace_all_copy(replacing("(.*\t.*)\n", "| $1 |\n")(text), "\t", " | ");
     markdown += fmt::format("## Replica {}\n\n{}\n", name,
                             replacing("(\\| (Variable_name|File) .*\n)", "\n$1|---|---|\n")(table));
   }

@@ -25,6 +25,18 @@ std::string host_named_by(std::string_view origin) {
   return std::string(origin);
 }
 
+/// Drops the escapes with which a terminal is told to colour text.
+std::string without_colours(std::string_view line) {
+  std::string text;
+  for (std::size_t start = line.find("\x1B["); start != std::string_view::npos; start = line.find("\x1B[")) {
+    const std::size_t end = line.find_first_not_of("0123456789;", start + 2);
+    if (end == std::string_view::npos || (line[end] != 'm' && line[end] != 'K')) break;
+    text += line.substr(0, start);
+    line.remove_prefix(end + 1);
+  }
+  return text.append(line);
+}
+
 }  // namespace
 
 std::vector<HostLines> lines_by_host(std::span<const std::string> lines) {
@@ -34,7 +46,8 @@ std::vector<HostLines> lines_by_host(std::span<const std::string> lines) {
     const bool has_ending = line.ends_with('\n');
     if (has_ending) line.remove_suffix(1);
     std::string storage;
-    const PrefixedLine timed = without_time_prefix(with_plain_spaces(line, storage));
+    const std::string plain = without_colours(with_plain_spaces(line, storage));
+    const PrefixedLine timed = without_time_prefix(plain);
     const auto number = static_cast<std::uint32_t>(untimed.size() + 1);
     untimed.emplace_back(timed.origin, PasteLine{std::string(timed.text), number, has_ending});
     const PrefixedLine named = without_origin_prefix(timed.text);
