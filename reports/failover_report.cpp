@@ -72,18 +72,19 @@ std::string best_of(const Rehearsal& rehearsal) {
                      best.reason);
 }
 
+std::string_view caveat_of(const std::optional<Runbook>& repointing) {
+  if (!repointing) return ". Without GTIDs, status cannot say at what position";
+  if (!repointing->leaves.empty()) return ", though that does not repair everything";
+  return repointing->unknowns.empty() ? "" : ", though the input leaves things out";
+}
+
 std::string advice_of(const Rehearsal& rehearsal) {
   const Diagnosis& diagnosis = rehearsal.diagnosis;
   if (diagnosis.kind == Diagnosis::Kind::two_writable)
     return ". Stop writes on all but one, and then collect every status again";
-  if (diagnosis.kind == Diagnosis::Kind::dead_relay) {
-    const bool leaves_some = rehearsal.runbook && !rehearsal.runbook->leaves.empty();
+  if (diagnosis.kind == Diagnosis::Kind::dead_relay)
     return fmt::format(". Keep {0} as the primary, and point {1} at {0}{2}", rehearsal.source,
-                       list_names(diagnosis.orphans),
-                       !rehearsal.runbook ? ". Without GTIDs, status cannot say at what position"
-                       : leaves_some      ? ", though that does not repair everything"
-                                          : "");
-  }
+                       list_names(diagnosis.orphans), caveat_of(rehearsal.runbook));
   return (rehearsal.is_source_alive && !diagnosis.is_open() ? ". No failover is needed" : "") + best_of(rehearsal);
 }
 

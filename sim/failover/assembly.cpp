@@ -111,14 +111,16 @@ class Assembler {
     return order_.size() > before;
   }
 
+  bool feeds_member(std::size_t server) const {
+    return std::ranges::any_of(order_, [&](std::size_t member) { return graph_.is_below(member, server); });
+  }
+
   /// One that follows nobody is taken for a replica whose link is gone, unless it feeds another channel of a member.
   void add_detached() {
     for (std::size_t at = 0; graph_.has_status(at); ++at) {
       if (has(at) || !graph_.is_live_root(at)) continue;
-      const bool feeds_member =
-          std::ranges::any_of(order_, [&](std::size_t member) { return graph_.is_below(member, at); });
       const bool is_rival = std::ranges::count(fleet_.rivals, graph_.servers[at].name) > 0;
-      if (is_rival || (!feeds_member && (graph_.replica_count(at) == 0 || may_share_history(at))))
+      if (is_rival || (!feeds_member(at) && (graph_.replica_count(at) == 0 || may_share_history(at))))
         add_tree(at, nullptr);
     }
   }
@@ -130,6 +132,8 @@ class Assembler {
       const ServerStatus& server = graph_.servers[at];
       if (has(at) || std::ranges::count(relays, server.name) > 0) continue;
       (!server.is_running && graph_.is_below(at, order_.front()) ? fleet_.dead_leaves : outside).push_back(server.name);
+      if (server.is_running && server.is_read_only != true && !feeds_member(at) && may_share_history(at))
+        fleet_.outsiders.push_back(server.name);
     }
     if (!outside.empty())
       fleet_.notes.push_back(

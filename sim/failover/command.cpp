@@ -15,6 +15,8 @@ namespace replsim {
 namespace {
 
 Rehearsal rehearsal_of(const Fleet& fleet, const FailoverOptions& options) {
+  if (fleet.size() == 1 && !options.promote.empty())
+    throw Refusal("no replica has given a status, so none can be promoted");
   if (!fleet.has_gtids()) {
     if (options.promote.empty()) return rank_by_position(fleet);
     throw Refusal("not modelled: a runbook for replicas that do not all show GTIDs of one kind", {},

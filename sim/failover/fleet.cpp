@@ -61,6 +61,7 @@ std::vector<std::string> Fleet::absent_servers() const {
   std::vector<std::string> names = lost_relays();
   if (!is_source_alive()) names.insert(names.begin(), source().name);
   names.insert(names.end(), dead_leaves.begin(), dead_leaves.end());
+  names.insert(names.end(), outsiders.begin(), outsiders.end());
   for (const SilentServer& one : silent) names.push_back(one.name);
   return names;
 }

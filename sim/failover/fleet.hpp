@@ -31,6 +31,7 @@ struct Fleet {
   std::vector<UnreadLines> unread;
   std::vector<std::string> dead_leaves;  // which only a scenario can be sure of
   std::vector<std::string> rivals;       // members that are writable primaries too
+  std::vector<std::string> outsiders;    // that are no members, but share their history and may take writes
   std::vector<std::string> doubts;       // why another server may be the primary
   std::vector<std::string> notes;
   std::vector<RuleSetting> rules;  // in place of each release's own
@@ -51,7 +52,7 @@ struct Fleet {
   bool can_stay(ServerId id, ServerId candidate) const;
 
   std::vector<std::string> lost_relays() const;
-  /// Every server that is known of, and that no SQL can be sent to.
+  /// Every server that is known of, that may take writes, and that a runbook has no SQL for.
   std::vector<std::string> absent_servers() const;
   std::vector<ServerId> followers_of(ServerId candidate, bool with_source) const;
   std::vector<std::string> replica_names(const std::function<bool(const Member&)>& fits) const;

@@ -103,6 +103,14 @@ bool LinkGraph::is_below(std::size_t server, std::size_t source) const {
   return above.contains(source);
 }
 
+bool LinkGraph::is_live_top(std::size_t server) const {
+  if (is_live_root(server)) return true;
+  return servers[server].is_running && replica_count(server) > 0 && is_below(server, server) &&
+         std::ranges::none_of(edges, [&](const Edge& edge) {
+           return !servers[edge.source].is_running && is_below(server, edge.source);
+         });
+}
+
 std::vector<std::size_t> LinkGraph::servers_where(const std::function<bool(std::size_t)>& fits) const {
   std::vector<std::size_t> found;
   for (std::size_t at = 0; at < servers.size(); ++at) {

@@ -25,6 +25,8 @@ class LinkGraph {
   bool is_below(std::size_t server, std::size_t source) const;
   /// Whether it is running, and has no replica status.
   bool is_live_root(std::size_t server) const { return servers[server].is_running && servers[server].links.empty(); }
+  /// Whether it is such a root, or a running member of a ring whose sources all run.
+  bool is_live_top(std::size_t server) const;
   std::vector<std::size_t> servers_where(const std::function<bool(std::size_t)>& fits) const;
   std::vector<std::string> names_of(std::span<const std::size_t> chosen) const;
 

@@ -95,7 +95,7 @@ class PrimaryFinder {
   Primary above_dead(std::size_t dead) const {
     if (graph_.has_status(dead)) {
       const std::size_t top = top_of(dead);
-      return graph_.is_live_root(top) ? Primary{top, rivals_of(top, true)} : Primary{dead};
+      return graph_.is_live_top(top) ? Primary{top, rivals_of(top, true)} : Primary{dead};
     }
     const GtidSet sent = graph_.sent_by(dead);
     const GtidSet own = graph_.made_by(sent, dead);
@@ -134,7 +134,7 @@ class PrimaryFinder {
 
   /// Leaves out the sources of other channels, unrelated topologies, and read-only servers that made nothing.
   bool may_be_above(std::size_t root, std::size_t dead, const GtidSet& sent) const {
-    if (!graph_.is_live_root(root)) return false;
+    if (!graph_.is_live_top(root)) return false;
     if (!graph_.made_by(sent, root).empty()) return true;
     const bool feeds_orphan = std::ranges::any_of(graph_.edges, [&](const LinkGraph::Edge& edge) {
       return edge.source == dead && graph_.is_below(edge.replica, root);

@@ -378,6 +378,28 @@ BOOST_AUTO_TEST_CASE(each_kind_of_failure_is_told_from_the_others) {
   BOOST_TEST(diagnosis_of(rehearsed({primary, write("b.txt", error + "(110)")})) == "unreachable b 3");
 }
 
+BOOST_AUTO_TEST_CASE(a_dead_relay_below_a_ring_leaves_the_ring_in_charge) {
+  const std::string relay_uuid = "84ff6519-037b-11f2-a154-02fc00000001";
+  const std::string a_uuid = "7efbd6b8-037b-11f2-bbab-02fc00000001";
+  const std::string c_uuid = "8b07af11-037b-11f2-b641-02fc00000001";
+  const std::string d_uuid = "dddddddd-037b-11f2-b641-02fc00000001";
+  const std::string orphan = read_text(hard_inputs / "dead-relay/c.txt");
+  const auto ring_member = [&](const std::string& uuid, const std::string& source, const std::string& id) {
+    std::string text = orphan;
+    for (const auto& [from, to] :
+         {std::pair{c_uuid, uuid}, {relay_uuid, source}, {"Connecting", "Yes"}, {"server_id\t3", "server_id\t" + id}})
+      boost::replace_all(text, from, to);
+    return text;
+  };
+  write("a.txt", boost::replace_all_copy(ring_member(a_uuid, d_uuid, "1"), "read_only\tON", "read_only\tOFF"));
+  write("d.txt", ring_member(d_uuid, a_uuid, "4"));
+  write("c.txt", orphan);
+  const json result = rehearsed({path("")});
+  BOOST_TEST((result["recommended"] == "a" && diagnosis_of(result) == "dead-relay 127.0.0.1:47342 0"), result);
+  const json forced = rehearsed({path(""), "--source", "127.0.0.1:47342", "--promote", "c"})["runbook"];
+  BOOST_TEST(forced["steps"][1]["server"] == "a", forced);
+}
+
 BOOST_AUTO_TEST_CASE(a_chain_keeps_its_healthy_links) {
   for (const std::string profile : {"mysql-5.7", "mysql-8.4", "mariadb-10.11"}) {
     const auto moved = [&](const std::string& failure, const std::string& primary,

@@ -96,9 +96,10 @@ bool opens_vertical(std::string_view line) {
 std::vector<std::string> box_cells(std::string_view row, std::span<const std::string_view> borders) {
   std::vector<std::string> cells;
   row.remove_prefix(1);
+  const bool has_inner_bar = std::cmp_greater(std::ranges::count(row, '|'), borders.size());
   for (const std::string_view border : borders) {
     std::size_t end = character_offset(row, border.size(), Charset::utf8mb4);
-    if (end >= row.size() || row[end] != '|') end = row.find('|');
+    if (!has_inner_bar || end >= row.size() || row[end] != '|') end = row.find('|');
     if (end == std::string_view::npos) break;
     cells.emplace_back(trim(row.substr(0, end)));
     row.remove_prefix(end + 1);
