@@ -41,12 +41,14 @@ void LineReader::read_each(const std::function<LineUse(const Line&)>& take) {
 
 void LineReader::read_all(std::size_t most_bytes,
                           const std::function<void(std::span<const std::string>, std::span<LineUse>)>& take) {
+  constexpr std::size_t most_lines = 1'000'000;
   std::vector<std::string> lines;
   std::size_t bytes = 0;
   while (const std::optional<Line> line = next()) {
     if (line->text.size() > longest_statement) past_limit("bytes in one line", longest_statement);
     bytes += line->text.size() + 1;
     if (bytes > most_bytes) past_limit("bytes in one file", most_bytes);
+    if (lines.size() == most_lines) past_limit("lines in one file", most_lines);
     lines.emplace_back(line->text).append(line->has_ending ? "\n" : "");
   }
   std::vector<LineUse> uses(lines.size(), LineUse::unread("it was not recognised"));
