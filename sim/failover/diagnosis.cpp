@@ -78,6 +78,8 @@ Names doubts_about(const Fleet& fleet) {
       doubts.push_back(
           fmt::format("{} gave no status, but {} is still connected to it", member.lost_relay, member.name));
   }
+  if (fleet.source().is_identity_guessed && std::ranges::none_of(fleet.members, &Member::is_connected))
+    doubts.push_back(fleet.source().name + " shows no server_id, so it is only assumed to be the replicas' source");
   doubts.insert(doubts.end(), fleet.doubts.begin(), fleet.doubts.end());
   if (fleet.doubts.empty()) add_partial(fleet, doubts);
   if (doubts.empty()) add_uneven(fleet, doubts);

@@ -70,7 +70,10 @@ std::size_t LinkGraph::resolve(const SourceLink& link, std::size_t replica) {
       !found && known != addresses_.end() && !contradicts(servers[known->second], link))
     found = known->second;
   if (!found) found = find(link, replica, [&](const ServerStatus& server) { return is_at(server, link); });
-  if (!found && std::ranges::count_if(servers, is_nameless_root) == 1) found = find(link, replica, is_nameless_root);
+  if (!found && std::ranges::count_if(servers, is_nameless_root) == 1) {
+    found = find(link, replica, is_nameless_root);
+    if (found) servers[*found].is_identity_guessed = true;
+  }
   const std::size_t source = found ? *found : add_stand_in(link, replica);
   if (servers[source].uuid.empty()) servers[source].uuid = link.source_uuid;
   if (!servers[source].server_id && link.source_id != 0) servers[source].server_id = link.source_id;

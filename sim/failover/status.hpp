@@ -66,7 +66,8 @@ struct ServerStatus {
   Place place;
   bool is_running = true;
   std::optional<Release> release;
-  bool is_release_guessed = false;  // from the names of columns
+  bool is_release_guessed = false;   // from the names of columns
+  bool is_identity_guessed = false;  // as the only server that could be a replica's source
   std::string hostname;
   std::optional<std::uint32_t> port;
   std::optional<std::uint32_t> server_id;

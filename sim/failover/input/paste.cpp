@@ -113,7 +113,10 @@ class PasteReader {
       : file_(file), lines_(lines), uses_(uses) {}
 
   Paste read() && {
-    for (const PasteLine& one : lines_) uses_[one.number - 1] = LineUse::read();
+    const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); };
+    for (const PasteLine& one : lines_)
+      uses_[one.number - 1] =
+          std::ranges::any_of(one.text, is_control) ? LineUse::unread(damaged_status) : LineUse::read();
     while (has_line()) {
       const std::vector<std::string_view> cells = tab_cells();
       if (opens_vertical(line())) {
