@@ -153,7 +153,9 @@ std::optional<StatementNode> parse_transaction_statement(Parser& parser) {
   if (parser.accept("RELEASE", "SAVEPOINT")) return Savepoint{Savepoint::Action::release, parser.name()};
   if (parser.accept("LOCK", "TABLES") || parser.accept("LOCK", "TABLE"))
     return LockTables{parser.list_of(parse_lock_item)};
-  if (parser.accept("FLUSH", "TABLES", "WITH", "READ", "LOCK")) return LockTables{.global = true};
+  if (parser.accept("FLUSH", "TABLES", "WITH", "READ", "LOCK") ||
+      parser.accept("FLUSH", "LOCAL", "TABLES", "WITH", "READ", "LOCK"))
+    return LockTables{.global = true};
   if (parser.accept("UNLOCK", "TABLES") || parser.accept("UNLOCK", "TABLE")) return LockTables{};
   return std::nullopt;
 }

@@ -50,9 +50,10 @@ bool has_login(std::string_view text) {
 bool may_have_credentials(std::string_view text) {
   const std::string lowered = lower(text);
   return has_password_hash(text) ||
-         std::ranges::any_of(std::array{"password", "identified", "crypt", "encode", "decode", "kdf", "keyring_",
-                                        "asymmetric_", "_auth", "authentication_", "'$", "\"$", "://", "pwd="},
-                             [&lowered](std::string_view part) { return lowered.find(part) != std::string::npos; });
+         std::ranges::any_of(
+             std::array{"password", "identified", "by '", "crypt", "encode", "decode", "kdf", "keyring_", "asymmetric_",
+                        "_auth", "authentication_", "'$", "\"$", "://", "pwd="},
+             [&lowered](std::string_view part) { return lowered.find(part) != std::string::npos; });
 }
 
 class SecretFinder {
@@ -114,11 +115,13 @@ class SecretFinder {
     if (lexeme.kind == Lexeme::Kind::string) return examine_string(lexeme);
     if (lexeme.is("identified")) return add_authentication(at + 1);
     if (at < masked_until_) return;
+    if (lexeme.is("by") && is_string(at + 1) && (code_.front().is("grant") || at_or_end(1).is("user")))
+      add_run(at + 1);  // after a misspelt IDENTIFIED
     if (lexeme.is("password") && at_or_end(at - 1).is("set") && next.is("for")) add_set_password(at + 1);
     if (lexeme.is_any({"values", "value"}) && at_or_end(at - 1).is(")")) add_inserted(at);
     if (next.is("(") && takes_secret_arguments(lexeme)) add_operand(at + 1, true);
     if (!is_secret_name(at)) return;
-    if (lexeme.is_any({"master_password", "source_password"}) && next.is("=")) add_run(at + 2);
+    if ((lexeme.is_any({"master_password", "source_password"}) || depth_ > 0) && next.is("=")) add_run(at + 2);
     if (is_string(at + 1) && same_word(last_word_of(lexeme.text), "password")) add_run(at + 1);
     if (at_or_end(at - 1).is("=") && is_string(at - 2)) found_.push_back(code_[at - 2].text);
     if (at_or_end(at - 1).is("declare")) add_operand(at + 1, false);

@@ -10,7 +10,7 @@ install(FILES ${PROJECT_BINARY_DIR}/replsim.1.gz DESTINATION ${CMAKE_INSTALL_MAN
 install(FILES sim/packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME replsim)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/replsim)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
