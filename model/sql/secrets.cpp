@@ -186,7 +186,7 @@ class SecretFinder {
     for (int depth = 0; !at_or_end(at).is(";"); ++at) {
       const Lexeme& lexeme = code_[at];
       depth += lexeme.is_any({"(", "case"}) ? 1 : lexeme.is_any({")", "end"}) ? -1 : 0;
-      if (depth < 0 || (depth == 0 && is_call)) break;
+      if (depth < 0 || (depth == 0 && is_call) || (!is_list && lexeme.is("select"))) break;
       if (depth == 0 && !is_list &&
           lexeme.is_any({",", "where", "and", "or", "from", "order", "group", "limit", "then", "on", "for", "comment"}))
         break;

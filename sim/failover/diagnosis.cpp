@@ -82,13 +82,20 @@ Names doubts_about(const Fleet& fleet) {
     doubts.push_back(fleet.source().name + " shows no server_id, so it is only assumed to be the replicas' source");
   doubts.insert(doubts.end(), fleet.doubts.begin(), fleet.doubts.end());
   if (fleet.doubts.empty()) add_partial(fleet, doubts);
-  if (doubts.empty()) add_uneven(fleet, doubts);
+  for (ServerId id = 1; id < fleet.size() && fleet.is_source_alive() && fleet.source().is_read_only == true; ++id) {
+    if (fleet[id].is_read_only == false && fleet.has_own_transactions(id))
+      doubts.push_back(fmt::format(
+          "{} is read-only and {} has taken writes, so that may be the primary now (say which with --source)",
+          fleet.source().name, fleet[id].name));
+  }
+  if (doubts.empty() && fleet.rivals.empty()) add_uneven(fleet, doubts);
   return doubts;
 }
 
 Diagnosis under_live_primary(const Fleet& fleet) {
   using enum Diagnosis::Kind;
-  const std::string alive = fmt::format("the primary, {}, is alive", fleet.source().name);
+  const std::string alive = fmt::format("the primary, {}, is alive{}", fleet.source().name,
+                                        fleet.source().is_read_only == true ? " and read-only" : "");
   if (const Names relays = fleet.lost_relays(); !relays.empty()) {
     const bool may_be_alive = std::ranges::any_of(
         fleet.members, [](const Member& member) { return member.is_orphan() && member.is_connected(); });
@@ -116,7 +123,7 @@ Diagnosis what_failed(const Fleet& fleet) {
     Names writable{primary};
     writable.insert(writable.end(), fleet.rivals.begin(), fleet.rivals.end());
     return {two_writable, writable,
-            list_names(writable) + " share a history, and each is a primary with read_only OFF"};
+            list_names(writable) + " share a history, and each acts as a primary with read_only OFF"};
   }
   if (fleet.is_source_alive()) return under_live_primary(fleet);
   if (fleet.may_source_be_alive()) return {unreachable, {primary}, "the primary may be alive"};

@@ -38,6 +38,16 @@ DomainState logged_of(const Member& member) {
   return state_of(std::move(gtids));
 }
 
+/// A relay's own write is in its replicas' positions like any other, and only the primary's log state shows that it
+/// never came from there.
+bool is_local_to_dead_relay(const Fleet& fleet, const DomainGtid& gtid) {
+  const auto followed_its_maker = [&gtid](const Member& member) {
+    return member.is_orphan() && member.link && member.link->source_id == gtid.server_id;
+  };
+  return fleet.source().domains.logged && !logged_of(fleet.source()).has_reached(gtid) &&
+         std::ranges::any_of(fleet.members, followed_its_maker);
+}
+
 class Milestones {
  public:
   explicit Milestones(const Fleet& fleet) {
@@ -65,6 +75,7 @@ class Milestones {
     const DomainPosition applied = applied_of(member);
     const auto may_be_local = [&](const DomainGtid& gtid) {
       if (id == Fleet::old_source || gtid.server_id == fleet.source().server_id) return false;
+      if (is_local_to_dead_relay(fleet, gtid)) return true;
       const DomainGtid* position = applied.find(gtid.domain);
       if (position == nullptr || position->sequence < gtid.sequence || gtid.server_id == member.server_id) return true;
       for (ServerId up = member.upstream; up != Fleet::old_source; up = fleet[up].upstream) {
@@ -79,7 +90,7 @@ class Milestones {
     }
     if (!member.link) return;
     for (const DomainGtid& gtid : gtids_of(member.link->received))
-      add(gtid, member.upstream != Fleet::old_source && may_be_local(gtid));
+      add(gtid, (member.upstream != Fleet::old_source || member.is_orphan()) && may_be_local(gtid));
   }
 
   /// The stream's transaction that has a local write's number is the one that gtid_strict_mode stops at.

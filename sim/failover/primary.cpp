@@ -18,7 +18,11 @@ class PrimaryFinder {
     narrow(sources);
     const std::size_t best = sources.front();
     const bool is_dead = !server(best).is_running;
-    if (sources.size() == 1) return is_dead ? above_dead(best) : Primary{best, rivals_of(best, true)};
+    if (sources.size() == 1 && !is_dead) return {best, rivals_of(best, true)};
+    if (sources.size() == 1) {
+      Primary above = above_dead(best);
+      return server(above.server).is_running ? above : acting_primary_below(best).value_or(above);
+    }
     if (is_dead) {
       // Several relays may have died under one primary.
       if (Primary above = above_dead(best); server(above.server).is_running) return above;
@@ -29,8 +33,10 @@ class PrimaryFinder {
   }
 
   Primary named(const std::string& wanted) const {
-    const Indexes choices = graph_.servers_where(
-        [this](std::size_t at) { return graph_.replica_count(at) > 0 || graph_.is_live_root(at); });
+    const Indexes choices = graph_.servers_where([this](std::size_t at) {
+      return graph_.replica_count(at) > 0 || graph_.is_live_root(at) ||
+             (is_writable(at) && (has_stopped_receiving(at) || is_below_dead_server(at)));
+    });
     const auto found =
         std::ranges::find_if(choices, [&](std::size_t at) { return same_word(server(at).name, wanted); });
     if (found == choices.end())
@@ -44,6 +50,41 @@ class PrimaryFinder {
     return "--source takes one of " + list_names(graph_.names_of(choices));
   }
   bool is_writable(std::size_t at) const { return server(at).is_running && server(at).is_read_only == false; }
+
+  GtidSet own_transactions(std::size_t at) const { return graph_.made_by(graph_.held_by(at), at); }
+
+  bool has_stopped_receiving(std::size_t at) const {
+    return std::ranges::any_of(server(at).links,
+                               [](const SourceLink& link) { return link.receiver == SourceLink::Receiver::stopped; });
+  }
+
+  bool is_below_dead_server(std::size_t at) const {
+    return std::ranges::any_of(graph_.edges, [&](const LinkGraph::Edge& edge) {
+      return !server(edge.source).is_running && graph_.is_below(at, edge.source);
+    });
+  }
+
+  /// A replica of the dead server that may be the primary all the same: the active side of a ring, or one that was
+  /// promoted by hand. Status cannot tell its writes from errant ones, so only --source settles it.
+  std::optional<Primary> acting_primary_below(std::size_t dead) const {
+    const Indexes writable = graph_.servers_where([this](std::size_t at) { return is_writable(at); });
+    const bool has_made_any = !graph_.made_by(graph_.sent_by(dead), dead).empty();
+    for (const std::size_t at : writable) {
+      const GtidSet own = own_transactions(at);
+      const bool stands_out = writable.size() == 1 || graph_.replica_count(at) > 0;
+      const auto lacks_them = [&](const LinkGraph::Edge& edge) {
+        return edge.source == dead && edge.replica != at && !graph_.held_by(edge.replica).contains(own);
+      };
+      if (own.empty() || !stands_out || !graph_.is_below(at, dead)) continue;
+      if (has_made_any && std::ranges::none_of(graph_.edges, lacks_them)) continue;
+      return Primary{at,
+                     {},
+                     {fmt::format("{0} is writable and has transactions of its own, so the primary may be {0} or {1} "
+                                  "(say which with --source)",
+                                  server(at).name, server(dead).name)}};
+    }
+    return std::nullopt;
+  }
 
   /// Each clue narrows the choice, unless it would leave nothing.
   void narrow(Indexes& sources) const {
@@ -79,6 +120,7 @@ class PrimaryFinder {
     return graph_.servers_where([&](std::size_t at) {
       if (at == primary || !is_writable(at)) return false;
       if (graph_.is_below(primary, at)) return in_ring_too && graph_.is_below(at, primary);
+      if (graph_.is_below(at, primary)) return has_stopped_receiving(at) && !history.contains(own_transactions(at));
       return graph_.is_live_root(at) && history.intersects(graph_.held_by(at));
     });
   }

@@ -63,6 +63,9 @@ class Planner {
     fence_replicas(drill_, fleet_, candidate_);
     stop_replicas();
     attach_followers();
+    if (fleet_.source().is_read_only == true)
+      drill_.leave(name(candidate_) +
+                   " is read-only, so no server takes writes. If it is to stay the primary, set its read_only OFF.");
     return finish();
   }
 

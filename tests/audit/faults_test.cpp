@@ -111,6 +111,10 @@ BOOST_AUTO_TEST_CASE(a_set_that_may_have_failed_is_judged_both_ways) {
                        error, sql);
   };
   BOOST_TEST(audit_log(scratch, slow(0, rows) + slow(0, risky)).status == 0);
+  const std::string alter = "ALTER TABLE users DROP KEY login";
+  const std::string by_login = slow(0, "DELETE FROM users WHERE login = 'a' LIMIT 1");
+  BOOST_TEST(audit_log(scratch, slow(1205, alter) + by_login).verdict("LIMIT") == "safe");
+  BOOST_TEST(audit_log(scratch, slow(1205, alter) + slow(0, alter) + by_login).verdict("LIMIT") == "diverges");
   BOOST_TEST(audit_log(scratch, slow(1227, rows) + slow(0, risky)).status == 1);
   BOOST_TEST(audit_log(scratch, slow(0, rows) + slow(0, "# administrator command: Reset Connection") + slow(0, risky))
                  .status == 1);
@@ -164,6 +168,7 @@ BOOST_AUTO_TEST_CASE(no_output_has_a_password_or_key) {
       "FROM t LIMIT 1;\n"
       "SET @k = 'hunter20pw'; DELETE FROM t WHERE 'hunter21pw' = tok OR (v, tok) = (1, 'hunter22pw') OR tok = 411122;\n"
       "UPDATE t SET tok = CASE WHEN v THEN 'hunter23pw' END;\n"
+      "INSERT INTO t VALUES (8, unheard_of(), 'hunter24pw'); REPLACE t VALUS (9, 9, 'hunter25pw');\n"
       "CREATE USER a IDENTIFIED BY hunter11pw;\n"
       "INSERT INTO t (id, tok) VALUES (1, 'hunter13pw'), (UUID_SHORT() % 9, MD5('hunter14pw'));\n"
       "PREPARE p FROM 'ALTER USER a IDENTIFIED BY ''hunter15pw''';\nDELETE FROM t WHERE CRC32(v) = "

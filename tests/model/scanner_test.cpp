@@ -49,7 +49,8 @@ BOOST_AUTO_TEST_CASE(credentials_are_masked_even_where_nothing_parses) {
 BOOST_AUTO_TEST_CASE(other_values_are_kept) {
   for (const std::string_view text :
        {"UPDATE users SET password = new_password, name = 'ann' WHERE token_type = 'bearer'",
-        "ALTER USER a PASSWORD EXPIRE", "CREATE TABLE u (password CHAR(41) DEFAULT '' COMMENT 'hashed')",
+        "ALTER USER a PASSWORD EXPIRE", "DELETE FROM t WHERE hash IN (SELECT h FROM u WHERE k = 'a' LIMIT 1000)",
+        "CREATE TABLE u (password CHAR(41) DEFAULT '' COMMENT 'hashed')",
         "SELECT 'my password is ''lost''', 'https://a.example/b'"})
     BOOST_TEST(sql::mask_secrets(text, sql::Secrets::application_data) == text);
   BOOST_TEST(sql::mask_secrets("UPDATE t SET token = 'a', v = 'b' WHERE token IN ('c', 'a')",

@@ -461,6 +461,34 @@ BOOST_AUTO_TEST_CASE(under_gtid_ignore_duplicates_what_comes_by_two_paths_is_app
   BOOST_TEST(contains(run({"run", write("x.sql", boost::replace_first_copy(story, "=ON", "=OFF"))}).out, "1062"));
 }
 
+BOOST_AUTO_TEST_CASE(a_replica_that_acts_as_the_primary_is_never_demoted_with_confidence) {
+  for (const auto& [incident, acting] : std::map<std::string, std::string>{{"ring-passive-side-dead", "a"},
+                                                                           {"ring-of-three", "a"},
+                                                                           {"promoted-by-hand", "b"},
+                                                                           {"fenced-and-replaced", "d"}}) {
+    const nlohmann::json open = rehearsed({hard_inputs / incident});
+    BOOST_TEST((open["status"] == 3 && contains(open["verdict"].get<std::string>(), "--source")), open["verdict"]);
+    const nlohmann::json settled = rehearsed({hard_inputs / incident, "--source", acting});
+    BOOST_TEST((settled["diagnosis"]["kind"] == "dead-relay" && settled["recommended"] == acting), settled["verdict"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_old_primary_that_returns_writable_is_a_split_brain) {
+  for (const std::string incident : {"old-primary-back", "stale-primary-back"}) {
+    const nlohmann::json result = rehearsed({hard_inputs / incident});
+    BOOST_TEST((result["status"] == 1 && result["diagnosis"]["kind"] == "two-writable"), result["verdict"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(repointing_says_what_it_leaves_behind) {
+  for (const auto& [incident, left] : std::map<std::string, std::string>{
+           {"fenced-primary", "a is read-only"}, {"errant-on-dead-relay", "(up to 0-2-3) that a lacks"}}) {
+    const nlohmann::json result = rehearsed({hard_inputs / incident, "--source", "a"});
+    BOOST_TEST((result["status"] == 1 && contains(result["runbook"]["leaves"].dump(), left)),
+               result["runbook"]["leaves"]);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
       {R"sh(lines 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)sh",
        "servers"},
       {"lines 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
-      {"lines 17 '.server s&' | replsim verify - --server /usr", "real servers"},
+      {"(lines 17 '.server s&'; echo 'DO 1;') | replsim verify - --server /usr", "real servers"},
   }));
 }
 
@@ -101,14 +101,12 @@ BOOST_AUTO_TEST_CASE(a_statement_past_a_limit_of_the_audit_is_unknown) {
          }));
 }
 
-BOOST_AUTO_TEST_CASE(an_audit_goes_on_past_its_limits_on_notes_and_connections) {
-  check_ends_with(
-      0, std::to_array<Excess>({
-             {R"sh(echo "$(lines 150 'SET sql_mode = f&();' | replsim audit - | grep -c 'not followed') notes")sh",
-              "100 notes"},
-             {R"(lines 200001 '2027-01-01T00:00:00.000000Z\t& Query\tSET autocommit = 0' | replsim audit -)",
-              "200001 statements in 1 shape"},
-         }));
+BOOST_AUTO_TEST_CASE(an_audit_goes_on_past_its_limit_on_connections) {
+  check_ends_with(0,
+                  std::to_array<Excess>({
+                      {R"(lines 200001 '2027-01-01T00:00:00.000000Z\t& Query\tSET autocommit = 0' | replsim audit -)",
+                       "200001 statements in 1 shape"},
+                  }));
 }
 
 BOOST_AUTO_TEST_CASE(lines_that_end_with_cr_alone_are_not_read_as_one_comment) {

@@ -1,6 +1,7 @@
 #include "sim/audit/schema/schema.hpp"
 
 #include "model/base/text.hpp"
+#include "model/sql/secrets.hpp"
 #include "sim/audit/schema/opening_words.hpp"
 
 namespace replsim::audit {
@@ -89,6 +90,13 @@ std::string Schema::database_for(const std::string& current, const sql::Mentions
 bool Schema::has_function(std::string_view name) const {
   return std::ranges::any_of(sandbox_.store().catalog().databases,
                              [name](const auto& entry) { return entry.second.functions.contains(name); });
+}
+
+bool Schema::has_secret_column(std::string_view table) const {
+  return std::ranges::any_of(sandbox_.store().catalog().databases, [&](const auto& database) {
+    const Table* found = sandbox_.store().find_table({database.first, std::string(table)});
+    return found != nullptr && std::ranges::any_of(found->schema().columns, sql::is_named_like_secret, &Column::name);
+  });
 }
 
 bool Schema::learn(const sql::StatementPtr& parsed, const std::string& database) {

@@ -29,6 +29,8 @@ class Schema {
   /// Throws Refusal if the statement calls a routine, or reaches an object, whose definition is not known.
   Extract extract(const sql::Statement& statement, const std::string& database) const;
   bool has_function(std::string_view name) const;
+  /// Whether a table of that name, in any database, has a column that is named like a secret.
+  bool has_secret_column(std::string_view table) const;
 
   /// Takes in a definition from the log. Nothing is ever dropped, since a shape is judged once for all its runs.
   /// Gives whether an object that was known has changed.

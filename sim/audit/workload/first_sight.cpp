@@ -3,8 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/sql/parse.hpp"
-#include "model/sql/secrets.hpp"
-#include "sim/audit/proof/outline.hpp"
+#include "sim/audit/workload/inserted_secrets.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -117,36 +116,6 @@ void note_tables(const sql::Statement& statement, const Extract& extract, Shape&
       std::ranges::any_of(extract.tables, [](const auto& entry) { return entry.second.schema->is_transactional(); });
 }
 
-void add_literals(const Expr& value, std::vector<std::string_view>& literals) {
-  const auto* literal = value.as<sql::Literal>();
-  if (literal != nullptr && literal->kind == sql::Literal::Kind::string && !literal->text.starts_with("***"))
-    literals.push_back(value.source);
-  for (const Expr* part : parts_of(value)) add_literals(*part, literals);
-}
-
-/// Only the schema tells which column a value of an INSERT is for, where that has no list of them or has a SELECT.
-void mask_inserted_secrets(const sql::Statement& statement, Occurrence& occurrence) {
-  const auto* insert = statement.as<sql::Insert>();
-  const ExtractedTable* table =
-      insert == nullptr ? nullptr : occurrence.extract.find_table(resolved(insert->table, occurrence.database));
-  const auto is_secret = [](const Column& column) { return sql::is_named_like_secret(column.name); };
-  if (table == nullptr || std::ranges::none_of(table->schema->columns, is_secret)) return;
-  const Outline outline(statement, {occurrence.extract, occurrence.database});
-  std::vector<std::string_view> secrets;
-  for (std::size_t at = 0; at < outline.inserted().size(); ++at) {
-    if (!is_secret(*outline.inserted()[at].definition())) continue;
-    for (const std::vector<Expr>& row : insert->rows) {
-      if (at < row.size()) add_literals(row[at], secrets);
-    }
-    for (const QueryBlock* select :
-         insert->query ? outline.blocks_of(*insert->query) : std::vector<const QueryBlock*>{}) {
-      if (at < select->outputs.size()) add_literals(*select->outputs[at], secrets);
-    }
-  }
-  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
-  occurrence.sql = sql::mask_secrets(statement.text.view, secrets);
-}
-
 void take_extracts(Occurrence& occurrence, const sql::Statement& statement, Schemas& schemas) {
   occurrence.database = schemas.source.database_for(occurrence.circumstances.current_database, statement.mentions);
   occurrence.extract = schemas.source.extract(statement, occurrence.database);
@@ -174,7 +143,7 @@ bool note_unparsed(const Refusal& refusal, Occurrence& occurrence, Shape& shape,
 
 }  // namespace
 
-bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, const LoggedStatement& logged) {
+bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, LogKind log) {
   const bool is_first = shape.occurrences.empty();
   if (is_first) add_variable_use(occurrence.sql, shape.variables);
   sql::StatementPtr statement;
@@ -189,7 +158,7 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, const Logge
     const Extract& extract = occurrence.extract;
     if (std::ranges::none_of(extract.functions,
                              [&extract](const auto& entry) { return extract.may_write(*entry.second); }))
-      shape.never_logged = why_never_logged(*statement, shows_executed_text(logged.connection.log.kind));
+      shape.never_logged = why_never_logged(*statement, shows_executed_text(log));
     if (!extract.missing.empty()) occurrence.problem = extract.missing.front();
     note_programs(extract, shape);
     note_tables(*statement, extract, shape);
@@ -202,8 +171,8 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, const Logge
   if (shape.role == Role::sets_variables && (!occurrence.extract.functions.empty() || !occurrence.problem.empty()))
     shape.role = Role::none;
   if (!shape.never_logged.empty()) occurrence.extract = {};
-  if (statement->as<sql::DefinitionPtr>() == nullptr || !is_first || occurrence.database.empty()) return false;
-  if (logged.success == LoggedStatement::Success::failed) return false;
+  if (statement->as<sql::DefinitionPtr>() == nullptr || occurrence.database.empty()) return false;
+  if (occurrence.circumstances.has_failed || std::exchange(shape.is_learnt, true)) return false;
   if (schemas.replica) schemas.replica->learn(statement, occurrence.database);
   return schemas.source.learn(statement, occurrence.database);
 }

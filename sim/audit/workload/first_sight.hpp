@@ -13,6 +13,6 @@ struct Schemas {
 
 /// Parses the occurrence, and fills in the rest of it, and the shape's role and harmlessness.
 /// The schemas take in what it defines. Gives whether that changed a known object.
-bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, const LoggedStatement& logged);
+bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, LogKind log);
 
 }  // namespace replsim::audit

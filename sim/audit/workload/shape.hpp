@@ -12,6 +12,7 @@ struct Circumstances {
   const SessionSettings* settings = nullptr;
   std::uint32_t schema_changes = 0;  // that the log had made by then
   TransactionState transaction = TransactionState::none;
+  bool has_failed = false;
 
   bool in_transaction() const { return transaction != TransactionState::none; }
   bool follows_transactional_write() const { return transaction == TransactionState::has_written; }
@@ -47,6 +48,7 @@ struct Shape {
   std::string folded;
   std::string shown;  // as reports and allow-lists have it
   Role role = Role::none;
+  bool is_learnt = false;  // the schema has taken in what it defines
   bool reads_table = false;
   bool reads_transactional_table = false;
   bool creates_temporary_table = false;

@@ -5,13 +5,13 @@
 #include "model/sql/parse.hpp"
 #include "sim/audit/logs/server_logs.hpp"
 #include "sim/audit/logs/sql_script.hpp"
+#include "sim/audit/workload/inserted_secrets.hpp"
 
 namespace replsim::audit {
 namespace {
 
 constexpr std::size_t most_shapes = 200'000;
 constexpr std::size_t most_occurrences = 200;
-constexpr std::size_t most_notes = 100;
 constexpr std::string_view cut_off = "the log is cut off in the middle of this statement";
 
 bool parses(std::string_view text, const sql::Dialect& dialect) {
@@ -65,7 +65,7 @@ void Workload::note(std::uint64_t line, std::string_view text) {
       notes_, [&](const Note& one) { return one.first.text == text && one.first.place.file == file().name; });
   if (known != notes_.end()) {
     ++known->count;
-  } else if (notes_.size() < most_notes) {
+  } else {
     notes_.push_back({{place_of(line), std::string(text)}, 1});
   }
 }
@@ -131,6 +131,7 @@ Shape& Workload::take_damaged(const LoggedStatement& logged, std::string_view fo
   shape.shown += "...";
   shape.occurrences.push_back(
       {.sql = masked(logged.sql), .place = place_of(logged.line), .problem = std::string(problem)});
+  mask_unresolved_insert(schemas_.source, shape.occurrences.front());
   return shape;
 }
 
@@ -191,23 +192,27 @@ Shape& Workload::take(const LoggedStatement& logged, const Folded& folded, Logge
 const Occurrence& Workload::occurrence_of(Shape& shape, const LoggedStatement& logged, const LoggedSession& session,
                                           const SessionSettings& settings, std::uint64_t traits) {
   const TransactionState transaction = session.transaction(settings);
+  const bool has_failed = logged.success == LoggedStatement::Success::failed;
   for (const Occurrence& occurrence : shape.occurrences) {
     const Circumstances& known = occurrence.circumstances;
     if (known.traits == traits && known.transaction == transaction && known.settings == &settings &&
-        known.schema_changes == schema_changes_ && known.current_database == session.database)
+        known.has_failed == has_failed && known.schema_changes == schema_changes_ &&
+        known.current_database == session.database)
       return occurrence;
   }
   if (shape.occurrences.size() > most_occurrences) return shape.occurrences.back();
-  Occurrence occurrence{.sql = masked(logged.sql),
-                        .place = place_of(logged.line),
-                        .circumstances = {traits, session.database, &settings, schema_changes_, transaction},
-                        .transactional_write = session.transactional_write,
-                        .transaction_after = transaction};
+  Occurrence occurrence{
+      .sql = masked(logged.sql),
+      .place = place_of(logged.line),
+      .circumstances = {traits, session.database, &settings, schema_changes_, transaction, has_failed},
+      .transactional_write = session.transactional_write,
+      .transaction_after = transaction};
   if (shape.occurrences.size() == most_occurrences) {
     occurrence.problem = fmt::format("it runs in more than {} different circumstances", most_occurrences);
-  } else if (examine(occurrence, shape, schemas_, logged)) {
+  } else if (examine(occurrence, shape, schemas_, logged.connection.log.kind)) {
     ++schema_changes_;
   }
+  if (!occurrence.problem.empty()) mask_unresolved_insert(schemas_.source, occurrence);
   return shape.occurrences.emplace_back(std::move(occurrence));
 }
 
