@@ -61,6 +61,9 @@ std::string_view take_syslog_sender(std::string_view& text) {
 }  // namespace
 
 PrefixedLine without_time_prefix(std::string_view line) {
+  // Every line of a log comes here, and most can be told at a glance to start with no time.
+  if (line.size() < 8 || !(is_digit(line[0]) || line[0] == '[' || (line[3] == ' ' && is_digit(line[5]))))
+    return {{}, line};
   std::string_view rest = line;
   const bool is_bracketed = take_pattern(rest, "[");
   if (!take_time(rest) || (is_bracketed && !take_pattern(rest, "]")) || !take_gap(rest)) return {{}, line};
@@ -73,6 +76,7 @@ PrefixedLine without_time_prefix(std::string_view line) {
 }
 
 PrefixedLine without_origin_prefix(std::string_view line) {
+  if (line.empty() || !(is_in_host_name(line[0]) || line[0] == '[')) return {{}, line};
   std::string_view rest = line;
   const bool is_bracketed = take_pattern(rest, "[");
   const std::string_view name = take_while(rest, is_bracketed ? is_in_path : is_in_host_name);

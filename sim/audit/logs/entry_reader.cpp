@@ -13,7 +13,7 @@ bool hides_entry(std::string_view line) {
       if (gap == "\t" || (gap == " " && !before.empty() && is_digit(before.back()))) return true;
     }
   }
-  return has_part(line, "nsafe statement written") || has_part(line, "# Query_time:");
+  return has_part(line, "Unsafe statement written") || has_part(line, "# Query_time:");
 }
 
 bool may_hold_statement(std::string_view line) {

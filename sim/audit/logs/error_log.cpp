@@ -31,7 +31,7 @@ bool starts_with_time(std::string_view line) {
 /// Where the words that open such a warning are, or npos.
 std::size_t find_warning(std::string_view text) {
   const std::size_t start = std::min(text.find("Unsafe statement written"), text.find("Statement may not be safe"));
-  return start < before_quotes(text).size() ? start : std::string_view::npos;
+  return start != std::string_view::npos && start < before_quotes(text).size() ? start : std::string_view::npos;
 }
 
 bool is_error_log_message(std::string_view line) {

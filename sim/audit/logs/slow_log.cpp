@@ -10,9 +10,9 @@ namespace {
 
 bool is_slow_header(std::string_view line) {
   return line.starts_with("# ") &&
-         std::ranges::any_of(
-             std::array{"# Time: ", "# User@Host: ", "# User: ", "# Thread_id: ", "# Query_time: ", "# Client: "},
-             [line](std::string_view start) { return line.starts_with(start); });
+         std::ranges::any_of(std::to_array<std::string_view>({"# Time: ", "# User@Host: ", "# User: ", "# Thread_id: ",
+                                                              "# Query_time: ", "# Client: "}),
+                             [line](std::string_view start) { return line.starts_with(start); });
 }
 
 bool sets_timestamp(std::string_view line) {
@@ -100,11 +100,12 @@ class SlowLogReader final : public EntryReader {
   }
 
   LineUse take_comment(std::string_view line) {
-    const std::optional<std::string_view> id = value_after(line, line.starts_with("# User") ? " Id:" : "Thread_id:");
+    if (line.starts_with("# Time: ")) return LineUse::noise();
+    const std::optional<std::string_view> id = value_after(line, line.starts_with("# User") ? "Id:" : "Thread_id:");
     if (const std::optional<std::int64_t> number = parse_integer(id.value_or("")))
       entry_.connection = static_cast<ConnectionId>(*number);
-    if (const std::optional<std::string_view> schema = value_after(line, " Schema:")) entry_.schema = *schema;
-    for (const std::string_view label : {" Errno:", " Last_errno:"})
+    if (const std::optional<std::string_view> schema = value_after(line, "Schema:")) entry_.schema = *schema;
+    for (const std::string_view label : {"Errno:", "Last_errno:"})
       entry_.has_failed |= value_after(line, label).value_or("0") != "0";
     return LineUse::read();
   }
