@@ -82,7 +82,7 @@ class SqlScriptReader {
         return LineUse::read();
       case use: sink_.statement({trim(line.text), line.number}); return LineUse::read();
       case source: read_sourced(command.argument, line.number); return LineUse::read();
-      case exit: return LineUse::noise();  // a paste may go on with another session, whose statements count too
+      case exit:  // a paste may go on with another session, whose statements count too
       case without_effect: return LineUse::noise();
       case not_modelled: return LineUse::unread("it is a command of the client that is not modelled");
       case failed_dump: break;
