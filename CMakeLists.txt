@@ -72,13 +72,15 @@ if(REPLSIM_CONNECTOR AND CONNECTOR_HEADERS)
 else()
   target_sources(replsim_sim PRIVATE sim/verify/connector/absent.cpp)
 endif()
-include(reports/embed.cmake)
+include(model/base/embed.cmake)
+replsim_embed(replsim_model inventory_files ${PROJECT_SOURCE_DIR}/model/inventory *.txt)
 replsim_embed(replsim_reports page_files ${PROJECT_SOURCE_DIR}/reports/html *.html *.css *.js)
 replsim_embed(replsim_sim course_files ${PROJECT_SOURCE_DIR}/scenarios */*.sql */topic.txt)
 target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(replsim_model SYSTEM PRIVATE ${XXHASH_HEADERS})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
-                      PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${CMAKE_DL_LIBS})
+                      PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${ZLIB}
+                              ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(replsim_sim PUBLIC replsim_reports
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD} ${ZLIB}

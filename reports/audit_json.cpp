@@ -41,7 +41,12 @@ Json json_of(const AuditedShape& shape) {
                                           {"needs", null_if_empty(shape.rewrite->needs)},
                                           {"warns", shape.rewrite->warns}};
   json["formats"] = {{"STATEMENT", json_of(shape.as_statement)}, {"MIXED", json_of(shape.as_mixed)}};
-  if (shape.on_target) json["target"] = json_of(*shape.on_target);
+  if (shape.on_target) {
+    json["target"] = json_of(*shape.on_target);
+    json["target"].update({{"example", shape.on_target->sql},
+                           {"line", shape.on_target->place.line},
+                           {"stops_replica", shape.on_target->stops_replica}});
+  }
   return json;
 }
 
@@ -84,6 +89,15 @@ void write_json(std::ostream& out, const AuditReport& report) {
   if (!report.target.empty()) {
     json["target"] = report.target;
     json["tables_without_key"] = Json::array();
+    json["target_problems"] = Json::array();
+  }
+  for (const TargetProblem& problem : report.target_problems) {
+    json["target_problems"].push_back(
+        {{"file", problem.place.file},
+         {"line", problem.place.line},
+         {"text", problem.text},
+         {"error", problem.error.code == ErrorCode::none ? Json() : Json(problem.error.number())},
+         {"why", problem.error.message}});
   }
   for (const KeylessTable& table : report.keyless)
     json["tables_without_key"].push_back({{"table", table.name}, {"changes", table.changes}});

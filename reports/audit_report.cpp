@@ -60,6 +60,7 @@ AuditReport::Share AuditReport::false_alarms() const {
 }
 
 ExitStatus AuditReport::status() const {
+  if (!target_problems.empty()) return ExitStatus::fault;
   ExitStatus status = unread.empty() ? ExitStatus::ok : ExitStatus::inconclusive;
   for (const AuditedShape& shape : shapes) status = worse(status, shape.is_allowed ? ExitStatus::ok : shape.status());
   return status;

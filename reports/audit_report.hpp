@@ -31,6 +31,7 @@ struct Judgement {
   std::optional<Witness> witness;
   std::string sql;  // of the run that it is about
   Place place;
+  bool stops_replica = false;  // it fails on the target, and the audited release logs its text
 
   bool fails() const { return error.code != ErrorCode::none; }
 };
@@ -73,6 +74,13 @@ struct KeylessTable {
   std::uint64_t changes = 0;  // runs of statements that update or delete its rows
 };
 
+/// A statement of the schema or a line of an option file that the target release does not accept.
+struct TargetProblem {
+  Place place;
+  std::string text;
+  Condition error;  // with no code for an option
+};
+
 struct AuditReport {
   std::string profile;
   std::string format;  // the binlog_format that `as_configured` is about
@@ -80,6 +88,7 @@ struct AuditReport {
   std::vector<AuditedFile> files;
   std::vector<AuditedShape> shapes;  // the worst first; then unwarned risks and false alarms; then the most frequent
   std::vector<KeylessTable> keyless;
+  std::vector<TargetProblem> target_problems;
   std::vector<UnreadLines> unread;
   std::vector<Remark> notes;
 

@@ -81,6 +81,8 @@ void write_change(std::ostream& out, std::size_t number, const AuditedShape& sha
   write_heading(out, number, after, shape,
                 outcome_text(after) + (shape.fails_on_target() ? "" : "; " + warning_text(after, false)));
   write_field(out, "why", shape.fails_on_target() ? after.error.message : after.why);
+  if (after.stops_replica)
+    write_field(out, "also", "it stops a replica of the new release for as long as the source has the old one");
   write_witness(out, after);
   write_field(out, "now",
               fmt::format("{}; {}", outcome_text(shape.as_configured), warning_text(shape.as_configured, false)));
@@ -89,6 +91,12 @@ void write_change(std::ostream& out, std::size_t number, const AuditedShape& sha
 std::string text_of(const UnreadLines& lines) {
   return fmt::format("{}:{}{}: {}", lines.first.file, lines.first.line,
                      lines.count == 1 ? "" : fmt::format(" and {}", count_of(lines.count - 1, "more line")), lines.why);
+}
+
+std::string text_of(const TargetProblem& problem) {
+  const std::string number =
+      problem.error.code == ErrorCode::none ? "" : fmt::format("fails with {}: ", problem.error.number());
+  return fmt::format("{}:{}: {}{}", problem.place.file, problem.place.line, number, problem.error.message);
 }
 
 class AuditWriter {
@@ -148,6 +156,13 @@ class AuditWriter {
     if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
     if (!report_.target.empty())
       verdict += printable(fmt::format("; {} fail with {}", count(&AuditedShape::fails_on_target), report_.target));
+    if (const std::size_t stops =
+            count([](const AuditedShape& shape) { return shape.on_target && shape.on_target->stops_replica; });
+        stops > 0)
+      verdict += fmt::format(", of which {} would stop an upgraded replica", stops);
+    if (!report_.target_problems.empty())
+      verdict +=
+          fmt::format("; it rejects {} of the schema and options", count_of(report_.target_problems.size(), "line"));
     if (!report_.unread.empty()) {
       const Place& first = report_.unread.front().first;
       verdict = printable(fmt::format("INCOMPLETE: {} not read, starting at {}:{}. The rest has {}",
@@ -199,6 +214,9 @@ class AuditWriter {
       if (lists_all ? shape.changes_on_target() || is_worse : !shape.is_allowed && (is_worse || starts_warning))
         write_change(out_, at + 1, shape);
     }
+    if (!report_.target_problems.empty()) out_ << "\nIn the schema and the option files:\n";
+    for (const TargetProblem& problem : report_.target_problems)
+      write_wrapped(out_, " ", "   ", printable(text_of(problem)));
     if (report_.keyless.empty()) return;
     out_ << "\nTables with no primary key, in which a replica must search for each row that is logged:\n";
     for (const KeylessTable& table : report_.keyless)
@@ -229,6 +247,9 @@ std::vector<TestCase> test_cases_of(const AuditReport& report) {
                      shape.is_allowed ? ExitStatus::ok : shape.status(),
                      fmt::format("{}: {}", outcome_text(judgement), judgement.why), text.str()});
   }
+  for (const TargetProblem& problem : report.target_problems)
+    cases.push_back(
+        {"replsim.audit", "the target accepts " + compact(problem.text), ExitStatus::fault, text_of(problem)});
   for (const UnreadLines& lines : report.unread)
     cases.push_back(
         {"replsim.audit", "all of " + lines.first.file + " is read", ExitStatus::inconclusive, text_of(lines)});

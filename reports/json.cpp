@@ -1,5 +1,6 @@
 #include "reports/json.hpp"
 
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "reports/events.hpp"
 #include "reports/finding_json.hpp"
@@ -97,7 +98,7 @@ void write_server(std::ostream& out, const World& world, const Server& server) {
   const Json gtids =
       server.instance.policy.is_on(Rule::domain_gtids)
           ? Json{{"gtid_binlog_pos", log.domains.latest().to_string()}, {"gtid_slave_pos", log.applied.to_string()}}
-      : server.instance.policy.lists(Rule::missing_variables, "gtid_executed")
+      : !has_variable(server.instance.policy, "gtid_executed")
           ? Json::object()
           : Json{{"gtid_executed", log.executed.to_string()}, {"gtid_purged", log.purged.to_string()}};
   out << R"(,"gtid":)" << dump(gtids) << '}';

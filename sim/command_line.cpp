@@ -18,6 +18,7 @@
 #include "sim/run/command.hpp"
 #include "sim/shell/command.hpp"
 #include "sim/verify/command.hpp"
+#include "sim/verify/generator/generator.hpp"
 
 namespace replsim {
 namespace {
@@ -378,11 +379,19 @@ class CommandLine {
     CLI::Option* generate = command.add_option("--generate", verify_.generated, "Make up so many scenarios instead")
                                 ->check(CLI::PositiveNumber)
                                 ->excludes(files);
+    add_repeated(command, "--sweep", verify_.sweeps, "KIND", "Only of this kind; otherwise the kinds take turns")
+        ->check(CLI::IsMember(std::vector<std::string>(sweep_names.begin(), sweep_names.end())))
+        ->needs(generate);
     command.add_option("--seed", verify_.seed, "Of those")->capture_default_str()->needs(generate);
     command.add_option("--shrink", verify_.most_shrunk, "Shrink so many of those that differ")
         ->capture_default_str()
         ->needs(generate);
     add_report(command, "--record", verify_.record, "Write what the real servers did, as JSON lines");
+    command
+        .add_option("--inventory", verify_.inventory, "Write the server's variables, functions and the like instead")
+        ->type_name("FILE")
+        ->excludes(files)
+        ->excludes(generate);
     command.add_flag("--json", verify_.json, "Print each result as one line of JSON");
     command.footer("Exit status: 0 they agree; 1 they differ; 2 bad input; 3 real servers raced or did not finish.");
   }

@@ -19,6 +19,7 @@ struct Diagnostics {
   std::vector<Condition> warnings;
   Strictness strictness = Strictness::lenient;
   bool irreversible = false;
+  bool blank_is_no_number = false;  // whether reading an empty string as a number warns
 
   bool is_strict() const {
     return strictness == Strictness::always || (strictness == Strictness::until_irreversible && !irreversible);
@@ -28,6 +29,12 @@ struct Diagnostics {
   void warn(ErrorCode code, std::string message) {
     constexpr std::size_t max_error_count = 1024;
     if (warnings.size() < max_error_count) warnings.push_back({code, std::move(message)});
+  }
+
+  /// Where releases differ in whether they warn. That decides the outcome only in strict mode, so only there is the
+  /// statement refused.
+  void may_complain(std::string_view of_what) const {
+    if (is_strict()) not_modelled(fmt::format("whether strict mode accepts {}", of_what));
   }
 
   /// A warning about data, which strict mode turns into an error.

@@ -7,8 +7,11 @@
 #define REPLSIM_ERROR_CODES(X)                          \
   X(none, 0, "00000")                                   \
   X(program_failed, 1, "HY000")                         \
+  X(cannot_create_table, 1005, "HY000")                 \
   X(database_exists, 1007, "HY000")                     \
   X(cannot_drop_database, 1008, "HY000")                \
+  X(engine_error, 1030, "HY000")                        \
+  X(illegal_table_option, 1031, "HY000")                \
   X(key_not_found, 1032, "HY000")                       \
   X(no_database_selected, 1046, "3D000")                \
   X(bad_null, 1048, "23000")                            \
@@ -42,21 +45,33 @@
   X(table_locked_for_read, 1099, "HY000")               \
   X(table_not_locked, 1100, "HY000")                    \
   X(blob_cannot_have_default, 1101, "42000")            \
-  X(unknown_table_in_delete, 1109, "42S02")             \
+  X(unknown_error, 1105, "HY000")                       \
+  X(unknown_table_in, 1109, "42S02")                    \
   X(column_specified_twice, 1110, "42000")              \
   X(invalid_group_function, 1111, "HY000")              \
+  X(table_full, 1114, "HY000")                          \
+  X(unknown_charset, 1115, "42000")                     \
   X(row_too_large, 1118, "42000")                       \
+  X(no_such_account, 1133, "42000")                     \
   X(wrong_value_count, 1136, "21S01")                   \
   X(cannot_reopen_table, 1137, "HY000")                 \
   X(invalid_use_of_null, 1138, "22004")                 \
   X(regexp_error, 1139, "42000")                        \
   X(aggregate_without_group_by, 1140, "42000")          \
+  X(no_such_grant, 1141, "42000")                       \
+  X(table_access_denied, 1142, "42000")                 \
+  X(illegal_grant_for_table, 1144, "42000")             \
   X(no_such_table, 1146, "42S02")                       \
+  X(no_such_table_grant, 1147, "42000")                 \
+  X(packet_too_large, 1153, "08S01")                    \
   X(engine_lacks_blobs, 1163, "42000")                  \
   X(blob_key_without_length, 1170, "42000")             \
   X(nullable_primary_key, 1171, "42000")                \
   X(too_many_rows, 1172, "42000")                       \
+  X(unsafe_update, 1175, "HY000")                       \
   X(no_such_key, 1176, "42000")                         \
+  X(engine_lacks_feature, 1178, "42000")                \
+  X(error_during_commit, 1180, "HY000")                 \
   X(log_off_for_reset, 1186, "HY000")                   \
   X(locked_or_active_transaction, 1192, "HY000")        \
   X(unknown_variable, 1193, "HY000")                    \
@@ -67,6 +82,7 @@
   X(lock_wait_timeout, 1205, "HY000")                   \
   X(wrong_arguments, 1210, "HY000")                     \
   X(deadlock, 1213, "40001")                            \
+  X(fulltext_not_supported, 1214, "HY000")              \
   X(cannot_add_foreign_key, 1215, "HY000")              \
   X(command_failed, 1220, "HY000")                      \
   X(wrong_usage, 1221, "HY000")                         \
@@ -83,12 +99,15 @@
   X(operand_columns, 1241, "21000")                     \
   X(subquery_rows, 1242, "21000")                       \
   X(unknown_prepared_statement, 1243, "HY000")          \
+  X(column_converted, 1246, "HY000")                    \
   X(collation_mismatch, 1253, "42000")                  \
+  X(zlib_data_error, 1259, "HY000")                     \
   X(group_concat_cut, 1260, "HY000")                    \
   X(null_to_not_null, 1263, "22004")                    \
   X(out_of_range, 1264, "22003")                        \
   X(data_truncated, 1265, "01000")                      \
   X(illegal_collation_mix, 1267, "HY000")               \
+  X(cannot_revoke_all, 1269, "HY000")                   \
   X(illegal_collation_mix_in_union, 1271, "HY000")      \
   X(unknown_collation, 1273, "HY000")                   \
   X(not_updatable, 1288, "HY000")                       \
@@ -98,6 +117,7 @@
   X(invalid_on_update, 1294, "HY000")                   \
   X(not_preparable, 1295, "HY000")                      \
   X(unknown_time_zone, 1298, "HY000")                   \
+  X(packet_overflow, 1301, "HY000")                     \
   X(routine_exists, 1304, "42000")                      \
   X(does_not_exist, 1305, "42000")                      \
   X(cannot_return_result, 1312, "0A000")                \
@@ -121,11 +141,15 @@
   X(division_by_zero, 1365, "22012")                    \
   X(wrong_value_for_column, 1366, "HY000")              \
   X(view_check_failed, 1369, "HY000")                   \
+  X(routine_access_denied, 1370, "42000")               \
   X(unknown_log, 1373, "HY000")                         \
   X(no_binary_log, 1381, "HY000")                       \
   X(view_multi_update, 1393, "HY000")                   \
   X(view_delete_join, 1395, "HY000")                    \
+  X(account_operation_failed, 1396, "HY000")            \
+  X(no_such_routine_grant, 1403, "42000")               \
   X(data_too_long, 1406, "22001")                       \
+  X(grant_cannot_create_account, 1410, "42000")         \
   X(wrong_value_for_function, 1411, "HY000")            \
   X(table_definition_changed, 1412, "HY000")            \
   X(out_argument_not_variable, 1414, "42000")           \
@@ -140,33 +164,83 @@
   X(display_width_too_big, 1439, "42000")               \
   X(datetime_overflow, 1441, "22008")                   \
   X(table_used_by_caller, 1442, "HY000")                \
+  X(no_such_definer, 1449, "HY000")                     \
   X(row_is_referenced, 1451, "23000")                   \
   X(no_referenced_row, 1452, "23000")                   \
   X(recursion_limit, 1456, "HY000")                     \
+  X(too_many_prepared_statements, 1461, "42000")        \
   X(view_recursive, 1462, "HY000")                      \
   X(auto_increment_failed, 1467, "HY000")               \
   X(not_insertable, 1471, "HY000")                      \
+  X(illegal_alter_option, 1478, "HY000")                \
+  X(wrong_partition_values, 1480, "HY000")              \
+  X(maxvalue_not_last, 1481, "HY000")                   \
+  X(wrong_partition_function, 1486, "HY000")            \
+  X(no_partition_column, 1488, "HY000")                 \
+  X(partitions_must_be_defined, 1492, "HY000")          \
+  X(range_not_increasing, 1493, "HY000")                \
+  X(duplicate_list_value, 1495, "HY000")                \
+  X(blob_in_partition_function, 1502, "HY000")          \
+  X(key_lacks_partition_column, 1503, "HY000")          \
+  X(no_partitions, 1504, "HY000")                       \
+  X(not_partitioned, 1505, "HY000")                     \
+  X(foreign_key_with_partitions, 1506, "HY000")         \
+  X(wrong_partition_list, 1507, "HY000")                \
+  X(cannot_drop_all_partitions, 1508, "HY000")          \
+  X(coalesce_needs_hash, 1509, "HY000")                 \
+  X(only_for_range_and_list, 1512, "HY000")             \
+  X(duplicate_partition_name, 1517, "HY000")            \
+  X(partitions_not_consecutive, 1519, "HY000")          \
+  X(reorganize_changes_range, 1520, "HY000")            \
+  X(plugin_not_loaded, 1524, "HY000")                   \
   X(wrong_date_literal, 1525, "HY000")                  \
+  X(no_partition_for_value, 1526, "HY000")              \
   X(event_exists, 1537, "HY000")                        \
   X(no_such_event, 1539, "HY000")                       \
+  X(event_interval_invalid, 1542, "HY000")              \
+  X(event_ends_before_start, 1543, "HY000")             \
+  X(event_in_past_disabled, 1544, "HY000")              \
+  X(event_same_name, 1551, "HY000")                     \
   X(index_needed_by_foreign_key, 1553, "HY000")         \
+  X(temporary_with_partitions, 1562, "HY000")           \
+  X(partition_value_out_of_domain, 1563, "HY000")       \
+  X(partition_function_not_allowed, 1564, "HY000")      \
+  X(null_in_less_than, 1566, "HY000")                   \
   X(transaction_in_progress, 1568, "25001")             \
+  X(scheduler_disabled, 1577, "HY000")                  \
   X(wrong_parameter_count, 1582, "42000")               \
+  X(event_in_past_dropped, 1588, "HY000")               \
+  X(event_altered_into_past, 1589, "HY000")             \
   X(unsafe_statement, 1592, "HY000")                    \
+  X(corrupt_row_event, 1610, "HY000")                   \
   X(delayed_not_supported, 1616, "HY000")               \
+  X(variable_is_read_only, 1621, "HY000")               \
   X(signal_warning, 1642, "01000")                      \
   X(signal_not_found, 1643, "02000")                    \
   X(signal_exception, 1644, "HY000")                    \
   X(resignal_without_handler, 1645, "0K000")            \
+  X(wrong_partition_value_type, 1654, "HY000")          \
+  X(partition_column_type, 1659, "HY000")               \
   X(row_format_with_statement_engine, 1662, "HY000")    \
   X(statement_format_with_row_engine, 1665, "HY000")    \
   X(row_event_with_statement_format, 1666, "HY000")     \
+  X(unsafe_function, 1674, "HY000")                     \
   X(format_inside_transaction, 1679, "HY000")           \
   X(direct_inside_transaction, 1685, "HY000")           \
   X(value_out_of_range, 1690, "22003")                  \
   X(log_bin_inside_transaction, 1694, "HY000")          \
+  X(partition_value_not_integer, 1697, "HY000")         \
   X(truncate_referenced_table, 1701, "42000")           \
   X(statement_cache_full, 1705, "HY000")                \
+  X(index_column_too_long, 1709, "HY000")               \
+  X(exchange_with_partitioned, 1732, "HY000")           \
+  X(exchange_with_temporary, 1733, "HY000")             \
+  X(unknown_partition, 1735, "HY000")                   \
+  X(tables_differ, 1736, "HY000")                       \
+  X(row_not_in_partition, 1737, "HY000")                \
+  X(exchange_with_foreign_key, 1740, "HY000")           \
+  X(partition_clause_without_partitions, 1747, "HY000") \
+  X(row_outside_partition_set, 1748, "HY000")           \
   X(created_temporary_not_rolled_back, 1751, "HY000")   \
   X(dropped_temporary_not_rolled_back, 1752, "HY000")   \
   X(variable_inside_transaction, 1766, "HY000")         \
@@ -203,6 +277,7 @@
   X(out_of_order_gtid, 1950, "HY000")                   \
   X(domain_inside_transaction, 1953, "HY000")           \
   X(log_not_empty, 1956, "HY000")                       \
+  X(cannot_revoke_role, 1962, "HY000")                  \
   X(not_in_set_statement, 1971, "HY000")                \
   X(cannot_connect, 2003, "HY000")                      \
   X(connection_lost, 2013, "HY000")                     \
@@ -213,8 +288,10 @@
   X(invalid_logarithm, 3020, "2201E")                   \
   X(receiver_must_stop, 3021, "HY000")                  \
   X(gtid_mode_off, 3062, "HY000")                       \
+  X(incorrect_type, 3064, "HY000")                      \
   X(order_not_in_distinct, 3065, "HY000")               \
   X(no_such_channel, 3074, "HY000")                     \
+  X(channel_needs_tables, 3077, "HY000")                \
   X(several_channels, 3079, "HY000")                    \
   X(channel_must_stop, 3081, "HY000")                   \
   X(applier_must_stop, 3085, "HY000")                   \
@@ -225,10 +302,24 @@
   X(invalid_json, 3140, "22032")                        \
   X(invalid_json_argument, 3141, "22032")               \
   X(invalid_json_path, 3143, "42000")                   \
+  X(invalid_json_type, 3146, "22032")                   \
+  X(json_path_wildcard, 3149, "42000")                  \
   X(json_used_as_key, 3152, "42000")                    \
+  X(json_vacuous_path, 3153, "42000")                   \
+  X(json_bad_one_or_all, 3154, "42000")                 \
   X(json_null_key, 3158, "22032")                       \
+  X(unknown_role, 3523, "HY000")                        \
+  X(role_not_granted, 3530, "HY000")                    \
   X(gtid_purged_overlap, 3546, "HY000")                 \
   X(lock_nowait, 3572, "HY000")                         \
+  X(illegal_privilege_level, 3619, "HY000")             \
+  X(regexp_illegal_argument, 3685, "HY000")             \
+  X(regexp_index_out_of_bounds, 3686, "HY000")          \
+  X(regexp_rule_syntax, 3688, "HY000")                  \
+  X(regexp_mismatched_paren, 3691, "HY000")             \
+  X(regexp_bad_interval, 3692, "HY000")                 \
+  X(regexp_missing_close_bracket, 3696, "HY000")        \
+  X(regexp_invalid_range, 3697, "HY000")                \
   X(table_is_referenced, 3730, "HY000")                 \
   X(missing_referenced_column, 3734, "HY000")           \
   X(format_with_temporary_tables, 3745, "HY000")        \
@@ -237,15 +328,19 @@
   X(generated_function_not_allowed, 3763, "HY000")      \
   X(engine_change_with_foreign_key, 3776, "HY000")      \
   X(incompatible_foreign_key_columns, 3780, "HY000")    \
+  X(column_check_names_other, 3813, "HY000")            \
   X(check_function_not_allowed, 3814, "HY000")          \
   X(check_on_auto_increment, 3818, "HY000")             \
   X(check_violated, 3819, "HY000")                      \
   X(no_such_check, 3821, "HY000")                       \
   X(duplicate_check_name, 3822, "HY000")                \
+  X(column_needed_by_partitioning, 3855, "HY000")       \
   X(no_such_constraint, 3940, "HY000")                  \
   X(column_needed_by_check, 3959, "HY000")              \
   X(statement_after_atomic_create, 3977, "HY000")       \
   X(atomic_create_not_allowed, 3979, "HY000")           \
+  X(character_set_mismatch, 3995, "HY000")              \
+  X(idle_client_closed, 4031, "HY000")                  \
   X(unknown_view, 4092, "42S02")                        \
   X(missing_referenced_unique_key, 6125, "HY000")       \
   X(inconsistent_error, 13113, "HY000")                 \

@@ -27,6 +27,7 @@ struct Provenance {
   StepId step = 0;
   Route route = Route::client;
   Agent agent = Agent::statement;
+  bool is_scheduled = false;  // a scheduled event did it, while time passed in that step
 
   bool is_replicated() const { return route == Route::statement_event || route == Route::row_event; }
 };

@@ -61,8 +61,9 @@ struct Binlog {
   DatabaseFilter filter;
   std::uint32_t run = 0;
   std::uint32_t resets = 0;
-  std::size_t reset_at = 0;     // the first group since the last reset
-  std::size_t restored_at = 0;  // the groups before it belong to data that a backup has replaced
+  std::size_t reset_at = 0;         // the first group since the last reset
+  std::size_t expired_through = 0;  // the groups before it were in files that expired
+  std::size_t restored_at = 0;      // the groups before it belong to data that a backup has replaced
   AppendLog<Omission> omissions;
   std::size_t synced = 0;  // how many of the groups are on the disk
   LostGroups lost;

@@ -7,6 +7,7 @@
 #include "model/exec/hooks.hpp"
 #include "model/gtid/domain_gtid.hpp"
 #include "model/gtid/gtid_set.hpp"
+#include "model/storage/partitioning.hpp"
 
 /// What a binary log holds. Events are immutable once logged, and shared with the relay logs that copy them.
 namespace replsim {
@@ -23,7 +24,8 @@ inline constexpr std::array logged_variables{Variable::pseudo_thread_id,
                                              Variable::collation_connection,
                                              Variable::collation_server,
                                              Variable::utf8mb4_collation,
-                                             Variable::explicit_defaults_for_timestamp};
+                                             Variable::explicit_defaults_for_timestamp,
+                                             Variable::lc_time_names};
 
 /// A statement, with the Intvar, Rand and User_var events that go before it.
 struct Query {
@@ -72,6 +74,7 @@ struct Rows {
   RowOperation operation = RowOperation::insert;
   bool starts_statement = false;
   bool checks_foreign_keys = true;
+  RowPartitions partitions;
 
   bool has_before(std::size_t column) const { return !columns || columns->before.empty() || columns->before[column]; }
   bool has_after(std::size_t column) const { return !columns || columns->after.empty() || columns->after[column]; }
@@ -148,6 +151,7 @@ struct Group {
   bool is_marked_for_skip = false;
   bool has_gtid_event = true;
   bool has_old_row_events = false;
+  bool has_compressed_events = false;
   bool is_incident = false;   // it has no events, and says that some were lost
   bool has_writeset = false;  // its server tracked dependencies by the keys of rows
   std::uint32_t commit_parent =

@@ -42,7 +42,12 @@ ReplicaFilter::ReplicaFilter(const Settings& options, const Policy& policy)
       wanted_(items_of(options, "replicate_do_table", ".")),
       ignored_(items_of(options, "replicate_ignore_table", ".")),
       wild_wanted_(items_of(options, "replicate_wild_do_table", ".")),
-      wild_ignored_(items_of(options, "replicate_wild_ignore_table", ".")) {
+      wild_ignored_(items_of(options, "replicate_wild_ignore_table", ".")),
+      ignores_case_(policy.is_on(Rule::table_filters_ignore_case)),
+      checks_all_for_databases_(policy.is_on(Rule::databases_pass_both_filters)) {
+  for (std::vector<std::string>* names : {&wanted_, &ignored_, &wild_wanted_, &wild_ignored_}) {
+    if (ignores_case_) std::ranges::transform(*names, names->begin(), lower);
+  }
   for (const std::string_view item : items_of(options, "replicate_rewrite_db", "->"))
     rewrites_.emplace_back(trim(item.substr(0, item.find("->"))), trim(item.substr(item.find("->") + 2)));
 }
@@ -53,15 +58,16 @@ const std::string& ReplicaFilter::rewritten(const std::string& database) const {
 }
 
 bool ReplicaFilter::passes_definition_of(std::string_view database) const {
-  if (!databases_.empty()) return databases_.passes(database);
-  const std::string any_table = std::string(database) + '.';
+  if (!databases_.passes(database) || (!databases_.empty() && !checks_all_for_databases_))
+    return databases_.passes(database);
+  const std::string any_table = (ignores_case_ ? lower(database) : std::string(database)) + '.';
   return matches(wild_wanted_, any_table) || (wild_wanted_.empty() && !matches(wild_ignored_, any_table));
 }
 
 bool ReplicaFilter::passes_tables(std::span<const sql::ObjectName> changed) const {
   if (!has_table_rules() || changed.empty()) return true;
   for (const sql::ObjectName& table : changed) {
-    const std::string name = table.qualified();
+    const std::string name = ignores_case_ ? lower(table.qualified()) : table.qualified();
     if (has(wanted_, name)) return true;
     if (has(ignored_, name)) return false;
     if (matches(wild_wanted_, name)) return true;

@@ -49,6 +49,8 @@ class ReplicaFilter {
   std::vector<std::string> wild_wanted_;
   std::vector<std::string> wild_ignored_;
   std::vector<std::pair<std::string, std::string>> rewrites_;
+  bool ignores_case_ = false;
+  bool checks_all_for_databases_ = false;
 };
 
 }  // namespace replsim

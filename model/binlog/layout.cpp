@@ -26,6 +26,15 @@ std::uint64_t bytes_of(const Rows& rows) {
   return rows_header_bytes + images * (1 + 4 * rows.table->columns.size());
 }
 
+std::uint64_t bytes_of(const Rows::Images& images, const TableSchema& table) {
+  std::uint64_t bytes = 0;
+  for (const Row& image : {images.before, images.after}) {
+    for (std::size_t at = 0; image && at < image.size(); ++at) bytes += bytes_of(image[at], table.columns[at].type);
+    bytes += image ? (image.size() + 7) / 8 : 0;
+  }
+  return bytes;
+}
+
 std::uint64_t context_events(const Inputs& inputs) {
   return inputs.user_variables.size() + (inputs.insert_id ? 1 : 0) + (inputs.last_insert_id ? 1 : 0) +
          (inputs.random ? 1 : 0);
@@ -83,16 +92,17 @@ std::vector<FileEvent> file_events(const Group& group) {
   return events;
 }
 
+std::uint64_t payload_bytes(const Event& event) {
+  if (const Query* query = event.query()) return query->text.view.size();
+  std::uint64_t bytes = 0;
+  for (const Rows::Images& images : event.rows()->rows) bytes += bytes_of(images, *event.rows()->table);
+  return bytes;
+}
+
 std::uint64_t newest_bytes_of(const Event& event) {
   if (const Query* query = event.query()) return bytes_of(*query) + context_bytes * context_events(query->inputs);
   const Rows& rows = *event.rows();
-  std::uint64_t bytes = rows.rows.size() == 1 ? table_map_bytes + rows_header_bytes : 0;
-  for (const Row& image : {rows.rows.back().before, rows.rows.back().after}) {
-    for (std::size_t at = 0; image && at < image.size(); ++at)
-      bytes += bytes_of(image[at], rows.table->columns[at].type);
-    bytes += image ? (image.size() + 7) / 8 : 0;
-  }
-  return bytes;
+  return (rows.rows.size() == 1 ? table_map_bytes + rows_header_bytes : 0) + bytes_of(rows.rows.back(), *rows.table);
 }
 
 std::uint64_t bytes_of(const Group& group) {

@@ -17,6 +17,8 @@ std::vector<FileEvent> file_events(const Group& group);
 std::uint64_t bytes_of(const Group& group);
 /// What the event's statement, or its last row, adds to a cache. This counts the values themselves.
 std::uint64_t newest_bytes_of(const Event& event);
+/// Of its statement's text, or of its rows.
+std::uint64_t payload_bytes(const Event& event);
 std::string_view type_of(const Rows& rows);
 
 }  // namespace replsim

@@ -51,6 +51,13 @@ void Logger::defined(const sql::Text& text) {
   if (is_logging()) log_definition(make_query(text));
 }
 
+void Logger::defined_in_part(const sql::Text& text, ErrorCode error) {
+  if (!is_logging()) return;
+  const std::shared_ptr<Query> query = make_query(text);
+  query->error = error;
+  log_definition(query);
+}
+
 void Logger::defined_database(const std::string& name, const sql::Text& text) {
   if (!is_logging()) return;
   const std::shared_ptr<Query> query = make_query(text);

@@ -29,6 +29,7 @@ bool Logger::warns_though_unlogged(bool is_filtered) const {
 }
 
 void Logger::warn_client() {
+  if (!session_.settings.is_on(Variable::sql_notes)) return;
   for (const Hazard hazard : state_.choice.warned.members())
     session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(hazard).message);
 }

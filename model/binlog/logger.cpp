@@ -3,6 +3,7 @@
 #include "model/binlog/logger.hpp"
 
 #include "model/base/text.hpp"
+#include "model/binlog/layout.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -108,7 +109,8 @@ void Logger::open_row_event() {
   state_.choice.ground = {FormatGround::Kind::applied_rows};
 }
 
-void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) {
+void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
+                         RowPartitions partitions) {
   if (!state_.choice.as_rows || table->temporary || !passes_filter(table->name.database)) return;
   const Placement placement = place_rows(*table);
   const bool transactional = placement != Placement::at_statement_end;
@@ -120,7 +122,7 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
   auto columns = image_columns(*table, session_.settings.as<RowImage>(Variable::binlog_row_image), change, written);
   Rows* open =
       events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
-  if (open != nullptr && open->table == table && open->operation == operation &&
+  if (open != nullptr && open->table == table && open->operation == operation && open->partitions == partitions &&
       same_columns(open->columns.get(), columns.get())) {
     open->rows.push_back({change.before, change.after});
     return measure_newest(placement);
@@ -131,7 +133,8 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
               {{change.before, change.after}},
               operation,
               open == nullptr,
-              session_.settings.is_on(Variable::foreign_key_checks)}});
+              session_.settings.is_on(Variable::foreign_key_checks),
+              partitions}});
 }
 
 bool Logger::targets_transactional() const {
@@ -232,6 +235,11 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
   Group group = open_group(ending);
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
+  if (server_.globals.is_on(Variable::log_bin_compress)) {
+    const auto least = server_.globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
+    group.has_compressed_events =
+        std::ranges::any_of(group.events, [least](const Event& event) { return payload_bytes(event) >= least; });
+  }
   binlog_.append(std::move(group), server_.globals.as<std::size_t>(Variable::sync_binlog));
 }
 

@@ -95,11 +95,13 @@ class Logger : public LogHooks {
   bool is_in_row_format() const override;
   bool is_enlisted() const override { return state_.is_enlisted; }
   bool wants_rows() const override { return state_.choice.as_rows; }
-  void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) override;
+  void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
+                   RowPartitions partitions) override;
   void ran(const sql::Text& text, ErrorCode error) override;
 
   void open_definition(const sql::Definition& definition) override;
   void defined(const sql::Text& text) override;
+  void defined_in_part(const sql::Text& text, ErrorCode error) override;
   void defined_database(const std::string& name, const sql::Text& text) override;
   void redefined_table(const Table& table, const sql::Text& text) override;
   void truncating_table(const Table& table, const sql::Text& text) override;

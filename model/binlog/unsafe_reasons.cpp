@@ -26,6 +26,8 @@ constexpr auto hazard_texts = std::to_array<HazardText>({
      "a trigger or function writes an AUTO_INCREMENT table, and the log carries only one generated value"},
     {"auto-increment-from-select", "the order of the selected rows decides which AUTO_INCREMENT value each gets"},
     {"auto-increment-not-first", "its AUTO_INCREMENT column is not the first of a key"},
+    {"auto-increment-interleaved",
+     "under innodb_autoinc_lock_mode=2, concurrent statements take AUTO_INCREMENT values in turn"},
     {"volatile-default", "a column's default expression can give another value on a replica"},
     {"insert-delayed", "another thread inserts its rows later, without the session's variables"},
     {"mixed-engines", "it uses transactional and non-transactional tables together inside a transaction"},

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -60,6 +61,7 @@ class Administrator {
       not_modelled("a channel without a source", {}, "give MASTER_HOST or SOURCE_HOST");
     const ServerId source = change.host ? network_.server_named(*change.host) : channel->source;
     check_source_is_new(channel, source);
+    if (channel == nullptr) check_can_add_channel(server_, statement_.channel.value_or(""));
     if (channel == nullptr) channel = &add_channel(server_, statement_.channel.value_or(""), source);
     if (!channel->receiver.running && !channel->applier.running) {
       discard_relay_log(*channel, server_.incidents);
@@ -267,6 +269,14 @@ class Administrator {
 void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
                 const sql::Administration& statement) {
   std::visit(Administrator(server, network, home, context, statement), statement.node);
+}
+
+void check_can_add_channel(const Server& server, std::string_view name) {
+  const Settings& globals = server.instance.globals;
+  if (!name.empty() && has_variable(server.instance.policy, "master_info_repository") &&
+      !(globals.is_on(Variable::source_info_in_table) && globals.is_on(Variable::relay_log_info_in_table)))
+    fail(ErrorCode::channel_needs_tables,
+         "To have multiple channels, master_info_repository and relay_log_info_repository must be TABLE.");
 }
 
 Channel& add_channel(Server& server, std::string name, ServerId source) {

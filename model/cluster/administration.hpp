@@ -14,6 +14,8 @@ Condition lost_gaps_error();
 void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control);
 /// A channel whose threads are stopped, and that will start from the source's oldest log.
 Channel& add_channel(Server& server, std::string name, ServerId source);
+/// Raises 3077 for a named channel on a server that keeps its positions in files.
+void check_can_add_channel(const Server& server, std::string_view name);
 
 /// In status.cpp.
 ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels);

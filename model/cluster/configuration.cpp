@@ -2,18 +2,40 @@
 
 #include "model/base/text.hpp"
 #include "model/binlog/filter.hpp"
+#include "model/exec/resolve_type.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/gtid/gtid_set.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 
 Configuration::Configuration(std::uint32_t number, Policy release) : policy(std::move(release)), options(policy) {
   set("server_id", std::to_string(number));
-  set("server_uuid", fmt::format("00000000-0000-0000-0000-{:012}", number));
+  options.configure(variable_named("server_uuid"), fmt::format("00000000-0000-0000-0000-{:012}", number));
+}
+
+void Configuration::check(std::string_view option, std::string_view value) {
+  const VariableInfo& variable = variable_named(option);
+  std::exception_ptr first_refusal;
+  const std::span<const Profile> profiles = all_profiles();
+  for (auto profile = profiles.rbegin(); profile != profiles.rend(); ++profile) {
+    const Policy policy = Policy::named(profile->name);
+    try {
+      if (in_release(variable, policy)) return Configuration(1, policy).set(option, value);
+    } catch (const Refusal&) {
+      if (!first_refusal || profile->name == Policy::default_profile) first_refusal = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_refusal);
 }
 
 void Configuration::set(std::string_view option, std::string_view value) {
   const VariableInfo& variable = variable_named(option);
-  if (variable.scope == VariableInfo::Scope::session)
+  // Every simulated server has a UUID, so that a scenario can span flavours.
+  const std::optional<Inventory::Variable> own =
+      variable.name == "server_uuid" ? Inventory::Variable{.is_option = true} : in_release(variable, policy);
+  if (!own) throw Refusal(fmt::format("{} has no option {}", policy.profile(), option));
+  if (variable.scope == VariableInfo::Scope::session || (!own->is_global && !own->is_option))
     throw Refusal(fmt::format("{} belongs to a session, not to a server", option), {}, "use SET");
   if (variable.name == "server_uuid" && !is_uuid(value)) throw Refusal(fmt::format("'{}' is not a UUID", value));
   if (variable.name == "replica_skip_errors") {
@@ -23,7 +45,9 @@ void Configuration::set(std::string_view option, std::string_view value) {
     }
   }
   try {
+    if (variable.domain == VariableInfo::Domain::collation) check_has_collation(policy, value);
     options.configure(variable, value);
+    if (variable.id == Variable::sql_mode) check_mode(options.mode(), policy);
   } catch (const SqlError& error) {
     const bool has_list =
         variable.domain == VariableInfo::Domain::choice || variable.domain == VariableInfo::Domain::flags;

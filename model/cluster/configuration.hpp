@@ -9,7 +9,9 @@ struct Configuration {
   /// `number` counts from 1 in order of declaration, and gives the default server_id and server_uuid.
   Configuration(std::uint32_t number, Policy release);
 
-  /// Refuses an unknown option or value.
+  /// Refuses an option or value that no release would take.
+  static void check(std::string_view option, std::string_view value);
+  /// Refuses an option that its release lacks, or a value that is wrong or not modelled.
   void set(std::string_view option, std::string_view value);
 
   Policy policy;

@@ -19,6 +19,12 @@ bool is_transactional(const Group& group) {
   });
 }
 
+/// Whether a replica's relay log and both of its positions reach the disk with every event.
+bool syncs_positions(const Settings& globals) {
+  return globals.number(Variable::sync_relay_log) == 1 && globals.number(Variable::sync_source_info) == 1 &&
+         (globals.is_on(Variable::relay_log_info_in_table) || globals.number(Variable::sync_relay_log_info) == 1);
+}
+
 }  // namespace
 
 void Server::before_commits() {
@@ -33,7 +39,8 @@ void Server::flush_engine() {
 
 void Server::flush_after(Microseconds duration) {
   constexpr Microseconds write_back_delay = 30 * one_second;  // Linux's, for a file that nobody syncs
-  if (duration >= one_second) flush_engine();
+  if (duration >= std::max<std::int64_t>(instance.globals.number(Variable::flush_log_at_timeout), 1) * one_second)
+    flush_engine();
   if (duration >= write_back_delay) binlog.synced = binlog.groups.size();
 }
 
@@ -69,6 +76,8 @@ void Server::lose_unflushed(Halt how) {
   binlog.executed.add(in_engine);
   binlog.purged.add(in_engine);
   for (Channel& channel : channels) {
+    channel.has_lost_position = channel.positioning == sql::Positioning::by_file && !syncs_positions(instance.globals);
+    if (instance.globals.number(Variable::sync_relay_log) == 1) continue;
     channel.has_lost_gaps |= channel.has_gaps_to_fill();
     discard_relay_log(channel, incidents);
   }

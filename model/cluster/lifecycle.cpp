@@ -3,6 +3,8 @@
 #include "model/base/text.hpp"
 #include "model/cluster/administration.hpp"
 #include "model/cluster/server_host.hpp"
+#include "model/exec/ddl/events.hpp"
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -26,11 +28,19 @@ void for_each_table(Store& store, Visit visit) {
   for (const auto& entry : store.tables()) visit(store.table(entry.first));
 }
 
-void recount(Table& table) {
-  table.set_next_auto_value(1);
-  table.for_each([&table](const Key&, const Record& record) {
-    if (record.newest.row) table.note_auto_value(record.newest.row);
-  });
+/// After a crash the receiver asks again for all that came after the position it last saved, though its relay log has
+/// that.
+void rewind_receiver(Channel& channel, const Instance& server) {
+  constexpr std::size_t events_in_small_group = 5;
+  const std::optional<Stream>& stream = channel.receiver.stream;
+  const auto period = server.globals.as<std::size_t>(Variable::sync_source_info);
+  if (!stream || channel.positioning != sql::Positioning::by_file || period == 1 ||
+      !server.policy.is_on(Rule::crash_rewinds_receiver))
+    return;
+  if (period > 0 && (stream->next_group - stream->saved_group) * events_in_small_group >= period &&
+      !server.globals.is_on(Variable::relay_log_recovery))
+    not_modelled("after which event a crashed replica had last saved its position", {}, "set relay_log_recovery=ON");
+  channel.receiver.position = stream->saved;
 }
 
 }  // namespace
@@ -46,7 +56,8 @@ void Server::start(const Configuration& configured, const Network& network) {
   instance.store.locks.rules = lock_rules(policy);
   for_each_table(instance.store, [&](Table& table) {
     if (table.schema().engine == Engine::memory) instance.emptied_tables.insert(table.id());
-    if (table.schema().is_transactional() && !policy.is_on(Rule::counter_survives_restart)) recount(table);
+    size_memory_table(table, globals, policy);
+    if (table.schema().is_transactional() && !policy.is_on(Rule::counter_survives_restart)) table.recount_auto_value();
   });
   binlog.base_name = globals.text("log_bin_basename");
   binlog.header_bytes = static_cast<std::uint64_t>(policy.number(Rule::log_header_bytes));
@@ -58,14 +69,41 @@ void Server::start(const Configuration& configured, const Network& network) {
     binlog.purge_to(binlog.end().file + 1);
   }
   is_running = true;
+  expire_logs(network);
+  reschedule_events(instance);
   for (Channel& channel : channels) {
     if (globals.is_on(Variable::relay_log_recovery)) recover_relay_log(channel, network);
+    if (std::exchange(channel.has_lost_position, false) && !globals.is_on(Variable::relay_log_recovery) &&
+        !channel.has_lost_gaps)
+      not_modelled("where a replica that follows by file position resumes after a power loss", {},
+                   "start it with relay_log_recovery=ON, or use GTIDs");
     if (channel.has_lost_gaps) {
       channel.receiver.error = lost_gaps_error();
     } else if (!globals.is_on(Variable::skip_replica_start)) {
       start_threads(*this, channel, {});
     }
   }
+}
+
+void Server::rotate_log(const Network& network) {
+  if (binlog.files.empty()) return;
+  binlog.rotate(instance.clock);
+  expire_logs(network);
+}
+
+void Server::rotate_full_log(const Network& network) {
+  if (binlog.end().offset >= instance.globals.as<std::uint64_t>(Variable::max_binlog_size)) rotate_log(network);
+}
+
+/// A file that a connected replica is still reading stays.
+void Server::expire_logs(const Network& network) {
+  const Microseconds age = instance.globals.number(Variable::binlog_expire_seconds) * one_second;
+  if (binlog.files.empty() || age == 0 || !instance.globals.is_on(Variable::binlog_expire_auto_purge)) return;
+  const auto kept = std::find_if(binlog.files.begin(), binlog.files.end() - 1,
+                                 [&](const LogFile& file) { return file.last_written >= instance.clock - age; });
+  if (kept == binlog.files.begin()) return;
+  binlog.purge_to(std::min(kept->number, network.oldest_file_in_use(id).value_or(kept->number)));
+  binlog.expired_through = binlog.first_kept();
 }
 
 /// The old relay log is trusted only to fill gaps.
@@ -102,6 +140,7 @@ void Server::halt(StepId step, Halt how) {
     set_workers(channel.applier, 1);
     for (RelayEntry& entry : channel.relay_log) entry.worker.reset();
     channel.own_filters.clear();
+    if (how != Halt::clean) rewind_receiver(channel, instance);
     channel.receiver.running = false;
     channel.receiver.stream.reset();
     channel.receiver.error = {};

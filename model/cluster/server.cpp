@@ -46,6 +46,10 @@ Session Server::new_session() {
 
 Connection& Server::connection(std::string_view name) {
   if (const auto found = connections.find(name); found != connections.end()) return found->second;
+  for (const Variable limit : {Variable::max_connections, Variable::max_user_connections}) {
+    if (instance.globals.is_on(limit) && std::ssize(connections) >= instance.globals.number(limit))
+      not_modelled("a connection past max_connections or max_user_connections");
+  }
   Session session = new_session();
   if (instance.store.catalog().find_database("test") != nullptr) session.database = "test";
   return connections.emplace(name, Connection{std::move(session)}).first->second;
@@ -96,6 +100,7 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
   }
   client.has_logged |= binlog.groups.size() > groups;
   if (std::exchange(client.flushes_engine, false)) flush_engine();
+  rotate_full_log(network);
   instance.event_waits.erase(session);
   outcome.slept = std::exchange(client.session.slept, 0);
   instance.store.locks.of(session).interruption = Interruption::none;
@@ -112,7 +117,8 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
 }
 
 std::optional<Microseconds> Server::patience(const Session& session) const {
-  constexpr int applier_attempts = 11;  // the first, and replica_transaction_retries
+  const std::int64_t applier_attempts =
+      1 + std::min<std::int64_t>(instance.globals.number(Variable::replica_transaction_retries), 1000);
   if (const EventWait* wait = event_wait(instance, session.id)) return wait->awaited->timeout;
   const auto awaits_acks = [&session](const auto& entry) {
     return entry.second.session.id == session.id && entry.second.ack_wait;
@@ -200,6 +206,7 @@ void Server::set_workers(Applier& applier, std::size_t count) {
 void Server::apply(std::size_t channel, std::size_t entry, const Network& network) {
   ServerHost host(*this, network);
   apply_entry(channels[channel], entry, host.applier_home());
+  rotate_full_log(network);
 }
 
 }  // namespace replsim

@@ -29,6 +29,7 @@ struct Connection {
   FrameStack running;            // not empty while its statement waits
   std::optional<Replay> replay;  // likewise
   std::optional<AckWait> ack_wait;
+  bool is_scheduled = false;    // it runs an event
   bool has_logged = false;      // in its present statement
   bool flushes_engine = false;  // as a definition does
   Microseconds waiting_since = 0;
@@ -96,6 +97,10 @@ struct Server {
   Peer peer() const { return {instance, binlog}; }
 
   // In lifecycle.cpp.
+  /// Opens the next log file, and purges those that have expired.
+  void rotate_log(const Network& network);
+  void rotate_full_log(const Network& network);
+  void expire_logs(const Network& network);
   void start(const Configuration& configured, const Network& network);
   void recover_relay_log(Channel& channel, const Network& network);
   /// The process ends at once. Connections that should end cleanly are closed first.
@@ -103,6 +108,13 @@ struct Server {
   Backup back_up(StepId step) const;
   /// For a server that is not running. It forgets its log and its sources.
   void restore(const Backup& backup);
+
+  // In scheduler.cpp.
+  /// Whether the event will run here when its time comes.
+  bool runs(const ScheduledEvent& event) const;
+  const ScheduledEvent* next_event() const;
+  /// Gives the name of the connection that `resume` then runs it on.
+  std::string start_event(const ObjectName& name, StepId step);
 
   // In durability.cpp.
   /// Before anything that may commit.

@@ -32,12 +32,16 @@ void ServerHost::administer(Context& context, const sql::Administration& stateme
   replsim::administer(server_, network_, applier_home(), context, statement);
 }
 
-void ServerHost::rotate_log() {
-  if (!server_.binlog.files.empty()) server_.binlog.rotate(server_.instance.clock);
-}
+void ServerHost::rotate_log() { server_.rotate_log(network_); }
 
 bool ServerHost::is_applying() const {
   return std::ranges::any_of(server_.channels, [](const Channel& channel) { return channel.applier.running; });
+}
+
+std::size_t ServerHost::prepared_statements() const {
+  std::size_t count = 0;
+  for (const auto& entry : server_.connections) count += entry.second.session.prepared.size();
+  return count;
 }
 
 std::string ServerHost::read_state(std::string_view variable) const {

@@ -13,6 +13,7 @@ class ServerHost final : public Host {
   void administer(Context& context, const sql::Administration& statement) override;
   void rotate_log() override;
   bool is_applying() const override;
+  std::size_t prepared_statements() const override;
   bool has_happened(const Awaited& awaited, SessionId session) const override;
   std::string read_state(std::string_view variable) const override;
   void write_state(std::string_view variable, std::string_view value) override;

@@ -38,7 +38,7 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
   out.add(session.id, session.has_call_turned_to_rows, session.database, session.found_rows, session.row_count,
           session.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
           transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
-          transaction.residues, transaction.savepoints.size());
+          transaction.residues, transaction.bulk_insert_start, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
   session.settings.write_state(out);
   write_variables(out, session.user_variables);
@@ -78,6 +78,8 @@ void write_channel(StateWriter& out, const Channel& channel) {
   out.add(receiver.running, receiver.held, receiver.stream.has_value(), receiver.error.code, channel.relay_log.size(),
           applier.running, applier.held, applier.events_to_skip, applier.stop.has_value());
   write_position(out, receiver.position);
+  out.add(channel.has_lost_position);
+  if (receiver.stream) write_position(out, receiver.stream->saved);
   write_position(out, applier.position);
   for (const Worker& worker : applier.workers) {
     out.add(worker.playback.has_value(), worker.failure.has_value());

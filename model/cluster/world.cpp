@@ -47,6 +47,12 @@ std::optional<std::uint32_t> World::oldest_file_in_use(ServerId id) const {
 
 void World::link(ServerId source, ServerId replica, std::string channel, bool by_file, StepId step) {
   Server& host = edit(replica);
+  try {
+    check_can_add_channel(host, channel);
+  } catch (const SqlError& error) {
+    throw Refusal(
+        fmt::format("{} answers with error {}: {}", host.instance.name, error.condition().number(), error.what()));
+  }
   Channel& added = add_channel(host, std::move(channel), source);
   added.pointed_at = step;
   if (by_file || (!added.uses_domains() && host.instance.globals.gtid_mode() != GtidMode::on)) {
@@ -128,6 +134,7 @@ std::optional<Outcome> World::resume(ClientRef client) {
   const std::uint32_t links = host.link_changes;
   std::optional<Outcome> outcome = host.resume(client.connection, *this);
   if (host.link_changes != links) ++link_changes_;
+  has_had_events_ |= host.instance.store.catalog().has_had_events;
   if (!outcome) {
     host.connection(client.connection).waiting_since = waited_;
     host.connection(client.connection).wait_number = ++waits_;

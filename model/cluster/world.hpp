@@ -116,6 +116,12 @@ class World final : public Network {
   /// Logs one more transaction, and gives it.
   GtidSet commit_opaque(ServerId id);
 
+  // In scheduler.cpp.
+  /// Starts one scheduled event that is due, or goes on with one whose wait is over. Returns whether there was one.
+  bool run_scheduled_event(StepId step);
+  std::optional<Microseconds> time_to_scheduled_event() const;
+  bool has_had_events() const { return has_had_events_; }
+
   /// How long until a wait times out or a delayed replica has work, if any will.
   std::optional<Microseconds> time_to_next_event() const;
   /// Waits that this outlasts are interrupted.
@@ -127,6 +133,7 @@ class World final : public Network {
   std::optional<std::size_t> entry_for(const ReplicationAction& apply) const;
   void fetch(Server& replica, Channel& channel);
   bool has_acknowledgements(ServerId source, std::size_t groups) const;
+  void continue_event(ClientRef client);
   void evict_twins(const Server& replica, ServerId source);
   std::optional<Microseconds> time_left(const Server& host, const Session& session, Microseconds since) const;
 
@@ -136,6 +143,8 @@ class World final : public Network {
   std::vector<PastPromotion> promotions_;
   std::uint64_t link_changes_ = 0;
   std::uint64_t waits_ = 0;
+  std::uint64_t event_runs_ = 0;
+  bool has_had_events_ = false;
   Microseconds clock_ = start_time;
   Microseconds waited_ = 0;  // the part of the clock that timeouts count: statements themselves take no time
 };

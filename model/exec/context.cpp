@@ -36,8 +36,7 @@ void check_writable(const Context& context, const Table& table) {
 }
 
 void refuse_system_database(const std::string& name) {
-  if (is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"}))
-    not_modelled("the system database " + name);
+  if (is_system_database(name)) not_modelled("the system database " + name);
 }
 
 constexpr std::int64_t random_modulus = 0x3FFFFFFF;
@@ -59,9 +58,18 @@ std::string ErrorLogLine::to_string() const {
                      condition.number(), statement.view.empty() ? "" : " Statement: ", statement.view);
 }
 
+bool is_system_database(std::string_view name) {
+  return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
+}
+
 sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
-  return {policy.dialect().version, mode.has(Mode::ansi_quotes), mode.has(Mode::pipes_as_concat),
-          !mode.has(Mode::no_backslash_escapes), policy.dialect().missing};
+  sql::Dialect dialect = policy.dialect();
+  dialect.ansi_quotes = mode.has(Mode::ansi_quotes);
+  dialect.pipes_as_concat = mode.has(Mode::pipes_as_concat);
+  dialect.backslash_escapes = !mode.has(Mode::no_backslash_escapes);
+  dialect.high_not_precedence = mode.has(Mode::high_not_precedence);
+  dialect.real_as_float = mode.has(Mode::real_as_float);
+  return dialect;
 }
 
 Conversion Context::conversion() const {

@@ -84,6 +84,8 @@ struct Context {
   const Database& database(const std::string& name) const;
 };
 
+/// A session can use one, but its tables are not modelled.
+bool is_system_database(std::string_view name);
 sql::Dialect dialect_of(const Policy& policy, SqlMode mode);
 
 }  // namespace replsim

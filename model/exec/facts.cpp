@@ -41,14 +41,14 @@ class Gatherer {
 
     add_names(mentions, database);
     if (mentions.forms.has(sql::Form::upsert) && !facts_.tables.empty() &&
-        std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1) {
+        std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1)
       facts_.hazards.add(Hazard::upsert_on_several_keys);
-    }
 
     const bool writes_counter = std::ranges::any_of(
         facts_.tables, [](const TableUse& use) { return use.written && use.schema->auto_column(); });
     if (writes_counter) note_read_locks(mentions, written);
-    if (writes_counter && takes_read_lock_) facts_.hazards.add(Hazard::auto_increment_from_select);
+    if (writes_counter && (takes_read_lock_ || mentions.forms.has(sql::Form::create_select)))
+      facts_.hazards.add(Hazard::auto_increment_from_select);
     if (facts_.limits > 0) facts_.hazards.add(Hazard::limit);
     facts_.only_deletes = !written.empty() && written[0].writes == EnumSet<RowOperation>{RowOperation::erase};
     return std::move(facts_);
@@ -90,10 +90,12 @@ class Gatherer {
       }
     }
     for (const ObjectName& name : mentions.functions) {
-      if (const Function* function = name.database.empty() ? find_function(name.name) : nullptr) {
+      if (const Function* function =
+              name.database.empty() ? find_function(name.name, context_.server.policy) : nullptr) {
         facts_.names_connection |= name.name == "connection_id";
-        if (function->nature == Nature::unsafe && !(name.name == "rand" && is_rand_safe_))
-          blame(Hazard::system_function, upper(name.name) + "()");
+        const bool is_excused = (name.name == "rand" && is_rand_safe_) ||
+                                (name.name == "sysdate" && context_.server.globals.is_on(Variable::sysdate_is_now));
+        if (function->nature == Nature::unsafe && !is_excused) blame(Hazard::system_function, upper(name.name) + "()");
       } else if (const auto* routine =
                      catalog_.find(&Database::functions, name.database.empty() ? database : name.database, name.name)) {
         facts_.calls_stored_function = true;
@@ -157,13 +159,17 @@ class Gatherer {
 
   void add_written(const TableSchema& schema, EnumSet<RowOperation> writes, bool in_substatement) {
     if (const auto column = schema.auto_column()) {
+      const bool is_interleaved =
+          schema.is_transactional() && context_.server.globals.number(Variable::innodb_autoinc_lock_mode) == 2;
       if (in_substatement) facts_.hazards.add(Hazard::auto_increment_in_substatement);
+      if (is_interleaved && context_.server.policy.is_on(Rule::interleaved_auto_increment_is_unsafe))
+        facts_.hazards.add(Hazard::auto_increment_interleaved);
       if (!schema.index_starting_with(std::array{*column})) facts_.hazards.add(Hazard::auto_increment_not_first);
     }
     for (const Trigger& trigger : schema.triggers) {
       if (writes.has(trigger.operation)) add_routine(&trigger.routine);
     }
-    if (!in_substatement) return;
+    if (!in_substatement && !context_.server.policy.is_on(Rule::volatile_default_marks_table)) return;
     for (const Column& column : schema.columns) {
       if (column.default_expression && calls_unsafe_function(*column.default_expression->mentions))
         facts_.hazards.add(Hazard::volatile_default);

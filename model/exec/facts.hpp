@@ -23,6 +23,7 @@ enum class Hazard : std::uint8_t {
   auto_increment_in_substatement,
   auto_increment_from_select,
   auto_increment_not_first,
+  auto_increment_interleaved,
   volatile_default,
   insert_delayed,
   mixed_engines,                         // these two depend on the transaction,

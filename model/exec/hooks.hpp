@@ -57,7 +57,8 @@ class LogHooks {
   virtual bool is_in_row_format() const = 0;
   /// Whether the statement must hand over each row that it changes.
   virtual bool wants_rows() const = 0;
-  virtual void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written) = 0;
+  virtual void changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
+                           RowPartitions partitions) = 0;
   /// A statement that changes rows has ended, or a stored function that did so for a SELECT, SET or DO.
   virtual void ran(const sql::Text& text, ErrorCode error) = 0;
   virtual void close_statement(bool succeeded) = 0;
@@ -65,6 +66,8 @@ class LogHooks {
   /// Throws if the definition may not be run in this logging state.
   virtual void open_definition(const sql::Definition& definition) = 0;
   virtual void defined(const sql::Text& text) = 0;
+  /// A statement about several accounts has failed for some, and stands for the others.
+  virtual void defined_in_part(const sql::Text& text, ErrorCode error) = 0;
   /// CREATE, ALTER or DROP DATABASE.
   virtual void defined_database(const std::string& name, const sql::Text& text) = 0;
   virtual void redefined_table(const Table& table, const sql::Text& text) = 0;
@@ -98,6 +101,8 @@ class Host {
   virtual void administer(Context& context, const sql::Administration& statement) = 0;
   virtual void rotate_log() = 0;
   virtual bool is_applying() const = 0;
+  /// Of all its connections.
+  virtual std::size_t prepared_statements() const = 0;
   virtual bool has_happened(const Awaited& awaited, SessionId session) const = 0;
   /// The variables that show the state of the log and of replication, such as gtid_executed.
   virtual std::string read_state(std::string_view variable) const = 0;

@@ -30,6 +30,7 @@ Value apply(const Function& function, const Node& node, const Env& env) {
   boost::container::small_vector<Value, 4> values;
   if (function.passing != Passing::lazy) {
     for (const Node& argument : node.arguments) values.push_back(evaluate(argument, env));
+    if (!function.operands.empty()) check_operands(Call(node, env, {values.data(), values.size()}), function.operands);
     if (function.passing == Passing::strict && std::ranges::any_of(values, &Value::is_null)) return {};
   }
   return function.apply(Call(node, env, {values.data(), values.size()}));
@@ -78,25 +79,24 @@ bool same_expression(const Node& a, const Node& b) {
 }
 
 Value evaluate(const Node& node, const Env& env) {
-  return std::visit(Overloaded{
-                        [](const Value& value) { return value; },
-                        [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
-                        [&](const Node::UserVariableRead& variable) {
-                          return read_user_variable(env.context.session, variable.name);
-                        },
-                        [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
-                        [&](const Node::BuiltIn& call) { return apply(*call.function, node, env); },
-                        [&](const RoutinePtr& routine) {
-                          std::vector<Value> arguments;
-                          for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));
-                          return call_function(env.context, routine, std::move(arguments));
-                        },
-                        [&](const Node::Subquery& subquery) { return evaluate_subquery(node, subquery, env); },
-                        [&](const Node::Cast&) {
-                          return cast(evaluate(node.arguments.front(), env), node.type, env.context.conversion());
-                        },
-                    },
-                    node.what);
+  return std::visit(
+      Overloaded{
+          [](const Value& value) { return value; },
+          [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
+          [&](const Node::UserVariableRead& variable) {
+            return read_user_variable(env.context.session, variable.name);
+          },
+          [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
+          [&](const Node::BuiltIn& call) { return apply(*call.function, node, env); },
+          [&](const RoutinePtr& routine) {
+            std::vector<Value> arguments;
+            for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));
+            return call_function(env.context, routine, std::move(arguments));
+          },
+          [&](const Node::Subquery& subquery) { return evaluate_subquery(node, subquery, env); },
+          [&](const Node::Cast&) { return cast(evaluate(node.arguments.front(), env), node.type, env.context); },
+      },
+      node.what);
 }
 
 bool holds(const Node& condition, const Env& env) {

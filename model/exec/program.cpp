@@ -2,6 +2,7 @@
 
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/definer.hpp"
 #include "model/exec/node.hpp"
 #include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
@@ -116,6 +117,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
 
   void enter(Context& context) {
     Session& session = context.session;
+    check_definer(context, *routine_, kind_, pending_->table.get());
     if (session.activations.size() == limits::call_depth)
       past_limit("routines and triggers inside each other", limits::call_depth);
     saved_ = {session.settings.mode(),

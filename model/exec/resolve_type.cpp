@@ -91,17 +91,50 @@ Type string_type(const Context& context, const sql::TypeSpec& spec, Collation de
   return {.kind = varying ? Kind::varying_text : Kind::fixed_text, .rules = rules, .length = spec.length.value_or(1)};
 }
 
+/// Under either name of utf8mb3. MariaDB lists its newest collations without a character set.
+bool has_collation(const Inventory& inventory, std::string_view name) {
+  const std::string_view rest = name.substr(std::min(name.find('_'), name.size()));
+  const auto has = [&inventory](std::string_view one) {
+    return inventory.find(Inventory::Section::collations, one) != nullptr;
+  };
+  const bool is_mb3 = is_one_of(name.substr(0, name.size() - rest.size()), {"utf8", "utf8mb3"});
+  return has(name) || (!rest.empty() && has(rest.substr(1))) ||
+         (is_mb3 && (has(fmt::format("utf8{}", rest)) || has(fmt::format("utf8mb3{}", rest))));
+}
+
+bool has_charset(const Inventory& inventory, std::string_view name) {
+  return is_one_of(name, {"utf8", "utf8mb3"}) ||
+         std::ranges::any_of(inventory.entries(Inventory::Section::collations),
+                             [name](const Inventory::Entry& one) { return same_word(one.kind, name); });
+}
+
+/// A name that no release has is left to be refused, as a slip.
+bool is_only_in_others(const Policy& policy, std::string_view name, bool (*has)(const Inventory&, std::string_view)) {
+  return !has(policy.inventory(), name) &&
+         std::ranges::any_of(Inventory::all(), [&](const Inventory* other) { return has(*other, name); });
+}
+
 }  // namespace
+
+void check_has_collation(const Policy& policy, std::string_view name) {
+  const bool is_unicode_9 = lower(name).find("_0900_") != std::string::npos;
+  if (is_unicode_9 ? !policy.is_on(Rule::unicode_9_collations) : is_only_in_others(policy, name, has_collation))
+    fail(ErrorCode::unknown_collation, "Unknown collation: '{}'", name);
+}
+
+void check_has_charset(const Policy& policy, std::string_view name) {
+  if (is_only_in_others(policy, name, has_charset))
+    fail(ErrorCode::unknown_charset, "Unknown character set: '{}'", name);
+}
 
 Collation resolve_collation(const Context& context, const sql::CharsetSpec& spec, Collation otherwise,
                             std::string_view near) {
+  if (!spec.charset.empty()) check_has_charset(context.server.policy, spec.charset);
   if (spec.collation.empty())
     return spec.charset.empty() ? otherwise
                                 : context.settings().default_collation_of(charset_named(spec.charset, near));
+  check_has_collation(context.server.policy, spec.collation);
   const Collation collation = collation_named(spec.collation, near);
-  if (name_of(collation).find("_0900_") != std::string_view::npos &&
-      !context.server.policy.is_on(Rule::unicode_9_collations))
-    fail(ErrorCode::unknown_collation, "Unknown collation: '{}'", spec.collation);
   if (!spec.charset.empty() && charset_named(spec.charset, near) != charset_of(collation)) {
     fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", spec.collation,
          spec.charset);

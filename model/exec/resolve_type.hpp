@@ -4,6 +4,9 @@
 
 namespace replsim {
 
+/// These raise the release's error for a name that only other releases have.
+void check_has_collation(const Policy& policy, std::string_view name);
+void check_has_charset(const Policy& policy, std::string_view name);
 /// The collation that a CHARACTER SET and COLLATE clause name, or `otherwise` if they name none.
 Collation resolve_collation(const Context& context, const sql::CharsetSpec& spec, Collation otherwise,
                             std::string_view near = {});

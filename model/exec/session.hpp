@@ -85,6 +85,7 @@ struct TransactionState {
   std::optional<bool> read_only;       // likewise
   Residues residues;
   std::vector<SavepointMark> savepoints;
+  std::optional<std::size_t> bulk_insert_start;  // in the undo log, while only inserts have followed
 };
 
 /// The variables of a running routine or trigger.

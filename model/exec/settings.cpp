@@ -1,5 +1,7 @@
 #include "model/exec/settings.hpp"
 
+#include <mutex>
+
 #include "model/base/text.hpp"
 #include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
@@ -50,19 +52,31 @@ std::string format_flags(std::int64_t bits, std::span<const std::string_view> na
   }
   return join(words, ",");
 }
+/// A name as the release expands it. The rule accepts-no-auto-create-user has the say on that one.
+SqlMode modes_set_by(std::string_view name, const VariableInfo& variable, const Inventory& inventory) {
+  if (same_word(name, "NO_AUTO_CREATE_USER")) return {Mode::no_auto_create_user};
+  const Inventory::Entry* entry = inventory.find(Inventory::Section::sql_modes, name);
+  if (entry == nullptr) wrong_value(variable, name);
+  SqlMode mode;
+  for (const std::string_view part : split(entry->detail, ',')) {
+    const std::optional<std::size_t> bit = index_of_word(part, mode_names);
+    if (!bit) not_modelled(fmt::format("sql_mode {}", part));
+    mode.add(static_cast<Mode>(*bit));
+  }
+  return mode;
+}
 
-SqlMode parse_mode(const VariableInfo& variable, const Value& value) {
-  SqlMode mode = SqlMode::from_bits(parse_flags(variable, value, mode_names));
-  if (mode.has(Mode::ansi)) {
-    mode.add(
-        {Mode::real_as_float, Mode::pipes_as_concat, Mode::ansi_quotes, Mode::ignore_space, Mode::only_full_group_by});
+SqlMode parse_mode(const VariableInfo& variable, const Value& value, const Inventory& inventory) {
+  SqlMode mode;
+  if (value.kind() != Value::Kind::integer) {
+    for (const std::string_view word : split(value.as_text(), ',')) {
+      if (!word.empty()) mode.add(modes_set_by(trim_trailing_spaces(word), variable, inventory));
+    }
+    return mode;
   }
-  if (mode.has(Mode::traditional)) {
-    mode.add({Mode::strict_trans_tables, Mode::strict_all_tables, Mode::no_zero_in_date, Mode::no_zero_date,
-              Mode::error_for_division_by_zero, Mode::no_engine_substitution});
-  }
-  for (const Mode gap : {Mode::high_not_precedence, Mode::pad_char_to_full_length}) {
-    if (mode.has(gap)) not_modelled(fmt::format("sql_mode {}", mode_names[static_cast<std::size_t>(gap)]));
+  for (const Inventory::Entry& entry : inventory.entries(Inventory::Section::sql_modes)) {
+    if (((value.as_integer() >> parse_integer(entry.kind).value_or(0)) & 1) != 0)
+      mode.add(modes_set_by(entry.name, variable, inventory));
   }
   return mode;
 }
@@ -70,8 +84,11 @@ SqlMode parse_mode(const VariableInfo& variable, const Value& value) {
 std::int64_t parse_bounded(const VariableInfo& variable, const Value& value) {
   if (value.kind() != Value::Kind::integer) wrong_type(variable);
   const std::vector<std::string_view> bounds = split(variable.choices, ',');
+  const std::int64_t block =
+      variable.id == Variable::max_allowed_packet || variable.id == Variable::max_heap_table_size ? 1024 : 1;
   return static_cast<std::int64_t>(
-      std::clamp<WideInteger>(value.as_integer(), *parse_integer(bounds[0]), *parse_integer(bounds[1])));
+             std::clamp<WideInteger>(value.as_integer(), *parse_integer(bounds[0]), *parse_integer(bounds[1]))) /
+         block * block;
 }
 
 std::int64_t parse_instant(const VariableInfo& variable, const Value& value) {
@@ -82,14 +99,25 @@ std::int64_t parse_instant(const VariableInfo& variable, const Value& value) {
   return static_cast<std::int64_t>(instant);
 }
 
+constexpr std::int64_t seconds_in_day = one_day / one_second;
+
+std::int64_t parse_days(const Value& value) {
+  Diagnostics unused;
+  return static_cast<std::int64_t>(std::clamp(to_real(value, unused), 0.0, 99.0) * seconds_in_day);
+}
+
 std::int64_t parse_number(const Settings& settings, const VariableInfo& variable, const Value& value) {
-  if (value.is_null() && variable.id == Variable::character_set_results) return Settings::unset;
+  if (value.is_null() &&
+      (variable.id == Variable::character_set_results || variable.id == Variable::default_tmp_storage_engine))
+    return Settings::unset;
   if (value.is_null()) wrong_value(variable, "NULL");
   switch (variable.domain) {
     case Domain::boolean: return parse_choice(variable, value, "OFF,ON");
     case Domain::choice: return parse_choice(variable, value, variable.choices);
     case Domain::flags: return static_cast<std::int64_t>(parse_flags(variable, value, split(variable.choices, ',')));
-    case Domain::mode: return static_cast<std::int64_t>(parse_mode(variable, value).bits());
+    case Domain::mode: return static_cast<std::int64_t>(parse_mode(variable, value, settings.inventory()).bits());
+    case Domain::days: return parse_days(value);
+    case Domain::locale: return is_one_of(value.to_string(), {"en_US", "0"}) ? 0 : 1;
     case Domain::instant: return parse_instant(variable, value);
     case Domain::engine: return static_cast<std::int64_t>(engine_named(value.to_string()));
     case Domain::charset:
@@ -113,25 +141,69 @@ std::optional<std::int64_t> parse_size(std::string_view text) {
   return count >= 0 ? std::optional(std::min(*count, most / factor) * factor) : std::nullopt;
 }
 
+/// ON and 1 are one value, and so are 1K and 1024.
+std::string normal_form(std::string_view text) {
+  if (is_one_of(text, {"ON", "TRUE", "YES"})) return "1";
+  if (is_one_of(text, {"OFF", "FALSE", "NO", "0.000000", "NO_CHAIN"})) return "0";
+  const std::optional<std::int64_t> size = parse_size(text);
+  return size ? std::to_string(*size) : lower(text);
+}
+
 Value option_value(std::string_view text) {
   const std::optional<std::int64_t> number = parse_integer(text);
   return number ? Value::integer(*number) : Value::system_text(text);
 }
 
-}  // namespace
-
-const Settings& Settings::initial() {
-  static const Settings settings = [] {
-    Settings made;
-    for (const VariableInfo& variable : all_variables()) {
-      if (variable.id != Variable::none && !variable.initial.empty()) made.configure(variable, variable.initial);
-    }
-    return made;
-  }();
-  return settings;
+/// A switch reads as a number.
+Value as_read(const Value& value) {
+  const std::string word = value.to_string();
+  return is_one_of(word, {"ON", "OFF"}) ? Value::integer(same_word(word, "ON") ? 1 : 0) : value;
 }
 
-Settings::Settings(const Policy& policy) : Settings(initial()) {
+}  // namespace
+
+Settings::Settings(const Inventory& inventory) : inventory_(&inventory) {
+  set(Variable::default_tmp_storage_engine, unset);
+  for (const VariableInfo& variable : modelled_variables()) {
+    const bool is_by_rule = variable.domain == Domain::charset || variable.domain == Domain::collation ||
+                            variable.domain == Domain::mode || variable.domain == Domain::days;
+    if (variable.id == Variable::none || (variable.initial.empty() && is_by_rule)) continue;
+    if (const std::string_view initial = default_of(variable); !initial.empty()) configure(variable, initial);
+  }
+  // A release that has dropped these two keeps both in tables.
+  if (inventory.variable_spelt("master_info_repository") || !inventory.variable_spelt("gtid_mode")) return;
+  set(Variable::source_info_in_table, true);
+  set(Variable::relay_log_info_in_table, true);
+}
+
+const Settings& Settings::initial(const Inventory& inventory) {
+  static std::vector<std::once_flag> once(Inventory::all().size());
+  static std::vector<std::optional<Settings>> made(once.size());
+  const auto at = static_cast<std::size_t>(std::ranges::find(Inventory::all(), &inventory) - Inventory::all().begin());
+  std::call_once(once[at], [&] { made[at] = Settings(inventory); });
+  return *made[at];
+}
+
+std::string_view Settings::default_of(const VariableInfo& variable) const {
+  if (!variable.initial.empty() || variable.domain == Domain::list) return variable.initial;
+  return inventory_->variable_spelt(variable.name).value_or(Inventory::Variable{}).initial;
+}
+
+void Settings::check_is_covered(const VariableInfo& variable, const Value& value) const {
+  if (variable.domain == Domain::unmodelled) not_modelled(fmt::format("the variable {}", variable.name));
+  const std::string given = normal_form(value.to_string());
+  const std::string usual = normal_form(default_of(variable));
+  const bool is_default = given == usual || (usual.empty() && given == "0");
+  const bool is_covered = variable.domain == Domain::fixed ? is_default
+                          : variable.domain == Domain::limit
+                              ? is_default || parse_integer(given) > parse_integer(usual)
+                              : variable.domain != Domain::derived && variable.domain != Domain::state;
+  if (!is_covered)
+    not_modelled(fmt::format("{} = {}", variable.name, value.to_string()), {},
+                 variable.is_modelled() || usual.empty() ? "" : fmt::format("its default is {}", default_of(variable)));
+}
+
+Settings::Settings(const Policy& policy) : Settings(initial(policy.inventory())) {
   for (const std::string_view option : split(policy.value(Rule::defaults), ' '))
     configure(variable_named(option.substr(0, option.find('='))), option.substr(option.find('=') + 1));
 }
@@ -145,9 +217,11 @@ std::string Settings::text(std::string_view name) const { return read(variable_n
 Value Settings::read(const VariableInfo& variable) const {
   if (variable.id == Variable::none) {
     if (const auto found = others_->find(variable.name); found != others_->end()) return found->second;
-    if (variable.initial.empty() && variable.domain == Domain::inert)
-      not_modelled(fmt::format("the initial value of {}", variable.name));
-    return option_value(variable.initial);
+    const std::string_view initial = default_of(variable);
+    const bool is_known = variable.is_modelled() || variable.domain == Domain::fixed ||
+                          (variable.domain != Domain::unmodelled && !initial.empty());
+    if (!is_known) not_modelled(fmt::format("the value of {}", variable.name));
+    return variable.is_modelled() ? option_value(initial) : as_read(option_value(initial));
   }
   const std::int64_t held = number(variable.id);
   switch (variable.domain) {
@@ -155,10 +229,14 @@ Value Settings::read(const VariableInfo& variable) const {
     case Domain::flags: return Value::system_text(format_flags(held, split(variable.choices, ',')));
     case Domain::mode: return Value::system_text(format_flags(held, mode_names));
     case Domain::zone: return Value::system_text(format_time_zone(held));
-    case Domain::engine: return Value::system_text(name_of(static_cast<Engine>(held)));
+    case Domain::engine: return held == unset ? Value{} : Value::system_text(name_of(static_cast<Engine>(held)));
     case Domain::charset:
       return held == unset ? Value{} : Value::system_text(name_of(charset_of(static_cast<Collation>(held))));
     case Domain::collation: return Value::system_text(name_of(static_cast<Collation>(held)));
+    case Domain::days: return Value::integer(held / seconds_in_day);
+    case Domain::locale:
+      if (held != 0) not_modelled("reading an lc_time_names other than en_US");
+      return Value::system_text("en_US");
     default: return Value::integer(held);
   }
 }
@@ -171,14 +249,8 @@ void Settings::write(const VariableInfo& variable, const Value& value) {
     if (variable.id == Variable::read_only && !is_on(variable.id)) set(Variable::super_read_only, false);
     return;
   }
-  const std::string word = value.to_string();
-  const bool covered = variable.domain == Domain::fixed
-                           ? word == variable.initial || index_of_word(word, split(variable.choices, ',')).has_value()
-                           : variable.domain != Domain::derived && variable.domain != Domain::state;
-  if (!covered) not_modelled(fmt::format("{} = {}", variable.name, word));
-  const bool is_switch =
-      variable.domain != Domain::text && variable.domain != Domain::list && is_one_of(word, {"ON", "OFF"});
-  others_.edit()[std::string(variable.name)] = is_switch ? Value::integer(same_word(word, "ON") ? 1 : 0) : value;
+  check_is_covered(variable, value);
+  others_.edit()[std::string(variable.name)] = variable.is_modelled() ? value : as_read(value);
 }
 
 void Settings::configure(const VariableInfo& variable, std::string_view value) {
@@ -196,6 +268,12 @@ void Settings::configure(const VariableInfo& variable, std::string_view value) {
   write(variable, Value::system_text(earlier + (earlier.empty() ? "" : ",") + std::string(value)));
 }
 
+std::vector<std::string> Settings::named_settings() const {
+  std::vector<std::string> names;
+  for (const auto& entry : *others_) names.push_back(entry.first);
+  return names;
+}
+
 void Settings::write_state(StateWriter& out) const {
   auto numbers = numbers_;
   numbers[static_cast<std::size_t>(Variable::timestamp)] = 0;  // an applier's follows the clock
@@ -204,6 +282,11 @@ void Settings::write_state(StateWriter& out) const {
     out.add(name);
     value.write_state(out);
   }
+}
+
+void check_mode(SqlMode mode, const Policy& policy) {
+  if (mode.has(Mode::no_auto_create_user) && !policy.is_on(Rule::accepts_no_auto_create_user))
+    wrong_value(variable_named("sql_mode"), "NO_AUTO_CREATE_USER");
 }
 
 std::optional<Microseconds> parse_time_zone(std::string_view name) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/base/cow.hpp"
+#include "model/inventory/inventory.hpp"
 #include "model/policy/policy.hpp"
 #include "model/value/sql_mode.hpp"
 #include "model/value/value.hpp"
@@ -19,6 +20,8 @@ enum class Variable : std::uint8_t {
   auto_increment_offset,
   binlog_cache_size,
   binlog_direct,
+  binlog_expire_auto_purge,
+  binlog_expire_seconds,
   binlog_format,
   binlog_row_image,
   binlog_stmt_cache_size,
@@ -26,12 +29,17 @@ enum class Variable : std::uint8_t {
   character_set_results,
   collation_connection,
   collation_server,
+  default_row_format,
   default_storage_engine,
   default_tmp_storage_engine,
+  default_week_format,
   div_precision_increment,
   enforce_gtid_consistency,
+  event_scheduler,
   explicit_defaults_for_timestamp,
+  file_per_table,
   flush_log_at_commit,
+  flush_log_at_timeout,
   foreign_key_checks,
   group_concat_max_len,
   gtid_domain_id,
@@ -42,17 +50,28 @@ enum class Variable : std::uint8_t {
   innodb_autoinc_lock_mode,
   innodb_lock_wait_timeout,
   innodb_rollback_on_timeout,
+  innodb_strict_mode,
   insert_id,
   last_insert_id,
+  lc_time_names,
   lock_wait_timeout,
   log_bin,
+  log_bin_compress,
+  log_bin_compress_min_len,
   log_error_verbosity,
   log_replica_updates,
   log_unsafe_statements,
   log_warnings,
+  max_allowed_packet,
   max_binlog_cache_size,
+  max_binlog_size,
   max_binlog_stmt_cache_size,
+  max_connections,
+  max_heap_table_size,
+  max_prepared_stmt_count,
+  max_sort_length,
   max_sp_recursion_depth,
+  max_user_connections,
   parallel_by_database,
   parallel_workers,
   preserve_commit_order,
@@ -60,10 +79,12 @@ enum class Variable : std::uint8_t {
   rand_seed1,
   rand_seed2,
   read_only,
+  relay_log_info_in_table,
   relay_log_recovery,
   replica_ddl_exec_mode,
   replica_exec_mode,
   replica_skip_counter,
+  replica_transaction_retries,
   replica_type_conversions,
   replicate_marked_events,
   replicate_same_server_id,
@@ -75,10 +96,17 @@ enum class Variable : std::uint8_t {
   server_id,
   skip_replica_start,
   skip_replication,
+  source_info_in_table,
   sql_log_bin,
   sql_mode,
+  sql_notes,
+  sql_safe_updates,
   super_read_only,
   sync_binlog,
+  sync_relay_log,
+  sync_relay_log_info,
+  sync_source_info,
+  sysdate_is_now,
   time_zone,
   timestamp,
   tracks_writesets,
@@ -87,6 +115,7 @@ enum class Variable : std::uint8_t {
   trust_function_creators,
   unique_checks,
   utf8mb4_collation,
+  wait_timeout,
   none,  // held as text, by name
 };
 
@@ -94,6 +123,7 @@ enum class BinlogFormat : std::uint8_t { mixed, statement, row };
 enum class RowImage : std::uint8_t { minimal, noblob, full };
 enum class Isolation : std::uint8_t { read_uncommitted, read_committed, repeatable_read, serializable };
 enum class GtidMode : std::uint8_t { off, off_permissive, on_permissive, on };
+enum class Scheduler : std::uint8_t { off, on, disabled };
 enum class TypeConversion : std::uint8_t { lossy, non_lossy, all_unsigned, all_signed };
 
 struct VariableInfo {
@@ -106,24 +136,31 @@ struct VariableInfo {
     mode,
     zone,
     instant,
+    days,    // held as seconds
+    locale,  // held as whether it is other than en_US
     engine,
     charset,
     collation,
-    text,     // acted on, but not a number
-    list,     // text whose repeated options add up, as filters do
-    state,    // text that the log or replication keeps
-    inert,    // cannot affect a result, so any value is accepted
-    fixed,    // could affect a result, and only the values in `choices` are modelled
-    derived,  // worked out when it is read
+    text,         // acted on, but not a number
+    list,         // text whose repeated options add up, as filters do
+    state,        // text that the log or replication keeps
+    derived,      // worked out when it is read
+    harmless,     // cannot affect a result, so any value is accepted
+    environment,  // likewise, but on a real server it names files, addresses or code
+    limit,        // could affect a result only below its default, which is refused
+    fixed,        // could affect a result, so only its default is accepted
+    unmodelled,   // refused
   };
 
   std::string_view name;
   Variable id = Variable::none;
   Scope scope = Scope::both;
-  Domain domain = Domain::inert;
-  std::string_view initial;
+  Domain domain = Domain::harmless;
+  std::string_view initial;  // none where the release's inventory, or its rule `defaults`, gives it
   std::string_view choices;
   bool travels_with_statements = false;
+
+  bool is_modelled() const { return domain <= Domain::derived; }
 };
 
 /// Takes either vocabulary, and dashes for underscores. Refuses an unknown name.
@@ -131,7 +168,7 @@ const VariableInfo& variable_named(std::string_view name, std::string_view near 
 
 class Settings {
  public:
-  /// The time zone SYSTEM, which is UTC, and character_set_results = NULL.
+  /// The time zone SYSTEM, which is UTC, and NULL for character_set_results and default_tmp_storage_engine.
   static constexpr std::int64_t unset = -1;
 
   explicit Settings(const Policy& policy);
@@ -162,16 +199,26 @@ class Settings {
   /// As in my.cnf, where numbers are text too.
   void configure(const VariableInfo& variable, std::string_view value);
 
+  /// The variables that the model does not hold as numbers, and that have been given a value.
+  std::vector<std::string> named_settings() const;
+  const Inventory& inventory() const { return *inventory_; }
   void write_state(StateWriter& out) const;
 
  private:
-  Settings() = default;
+  explicit Settings(const Inventory& inventory);
+  /// The default that the inventory gives, or else the table's.
+  std::string_view default_of(const VariableInfo& variable) const;
+  void check_is_covered(const VariableInfo& variable, const Value& value) const;
   /// Before a profile has its say.
-  static const Settings& initial();
+  static const Settings& initial(const Inventory& inventory);
 
   std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers_{};
   Cow<std::map<std::string, Value, std::less<>>> others_;
+  const Inventory* inventory_;
 };
+
+/// Raises 1231 for a mode that the rules forbid.
+void check_mode(SqlMode mode, const Policy& policy);
 
 /// An offset, or Settings::unset for SYSTEM. Refuses a named zone, as it depends on tables that a server may lack.
 std::optional<Microseconds> parse_time_zone(std::string_view name);

@@ -50,28 +50,47 @@ ResultSet show_create_table(const Context& context, const ObjectName& name) {
           {text_row({name.name, describe_table(table->schema(), quote_identifier(name.name))})}};
 }
 
-/// The model knows the value of one that it acts on, but for options such as filters, which are no variables.
-bool can_show(const Context& context, const VariableInfo& variable, sql::VariableScope scope) {
+/// Nothing where the model does not know it.
+std::optional<std::string> shown_value(const Context& context, const Inventory::Variable& own,
+                                       sql::VariableScope scope) {
   using enum VariableInfo::Domain;
-  return variable.domain != inert && variable.domain != fixed && variable.domain != list &&
-         !context.server.policy.lists(Rule::missing_variables, variable.name) &&
-         (scope != sql::VariableScope::global || variable.scope != VariableInfo::Scope::session);
+  const VariableInfo& variable = variable_named(own.name);
+  if (variable.domain == unmodelled ||
+      ((variable.domain == harmless || variable.domain == environment) && own.initial.empty()))
+    return std::nullopt;
+  const Value value = read_system_variable(context, {scope, std::string(own.name)}, {});
+  const bool is_switch =
+      value.kind() == Value::Kind::integer && (variable.domain == boolean || is_one_of(own.initial, {"ON", "OFF"}));
+  return value.is_null() ? "" : !is_switch ? value.to_string() : value.as_integer() != 0 ? "ON" : "OFF";
+}
+
+/// A pattern in the other vocabulary finds the release's own names.
+std::vector<Inventory::Variable> variables_like(const Context& context, const sql::Show& show) {
+  const Policy& policy = context.server.policy;
+  const std::string pattern = lower(show.like.value_or("%"));
+  std::vector<Inventory::Variable> exact;
+  std::vector<Inventory::Variable> translated;
+  for (const Inventory::Entry& entry : policy.inventory().entries(Inventory::Section::variables)) {
+    const Inventory::Variable own = *policy.inventory().variable(entry.name);
+    const std::string spelling = modern_spelling(own.name);
+    if (!own.is_variable() || policy.lists(Rule::missing_variables, spelling)) continue;
+    if (!is_like(spelling, modern_spelling(pattern)) && !is_like(own.name, pattern)) continue;
+    if (show.scope == sql::VariableScope::global &&
+        (!own.is_global || variable_named(spelling).scope == VariableInfo::Scope::session))
+      continue;
+    (is_like(own.name, pattern) ? exact : translated).push_back(own);
+  }
+  return exact.empty() ? translated : exact;
 }
 
 ResultSet show_variables(const Context& context, const sql::Show& show) {
-  const std::string pattern = modern_spelling(show.like.value_or("%"));
-  std::map<std::string_view, std::string> values;
-  for (const VariableInfo& variable : all_variables()) {
-    if (!is_like(variable.name, pattern) || !can_show(context, variable, show.scope)) continue;
-    const Value value = read_system_variable(context, {show.scope, std::string(variable.name)}, {});
-    values[variable.name] = value.is_null()                                    ? ""
-                            : variable.domain != VariableInfo::Domain::boolean ? value.to_string()
-                            : value.as_integer() != 0                          ? "ON"
-                                                                               : "OFF";
-  }
-  if (values.empty()) not_modelled(fmt::format("any variable like {}", quote_string(*show.like)));
+  const std::vector<Inventory::Variable> variables = variables_like(context, show);
   ResultSet result{{"Variable_name", "Value"}};
-  for (const auto& [name, value] : values) result.rows.push_back(text_row({name, value}));
+  for (const Inventory::Variable& own : variables) {
+    if (const std::optional<std::string> value = shown_value(context, own, show.scope))
+      result.rows.push_back(text_row({own.name, *value}));
+  }
+  if (result.rows.empty() && !variables.empty()) not_modelled(fmt::format("the value of {}", variables.front().name));
   return result;
 }
 

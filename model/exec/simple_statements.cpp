@@ -109,8 +109,12 @@ sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& exec
 
 void run_simple(Context& /*context*/, const sql::Empty& /*empty*/) {}
 
+void run_simple(Context& /*context*/, const sql::SyntaxError& error) {
+  fail(ErrorCode::parse_error, "{}", error.message);
+}
+
 void run_simple(Context& context, const sql::Use& use) {
-  context.database(use.database);
+  if (!is_system_database(use.database)) context.database(use.database);
   context.session.database = use.database;
 }
 
@@ -124,6 +128,9 @@ void run_simple(Context& context, const sql::Prepare& prepare) {
   check_may_prepare(session);
   if (!prepare.text) find_prepared(session, prepare.name);
   session.prepared.erase(prepare.name);
+  if (prepare.text &&
+      context.host.prepared_statements() >= context.server.globals.as<std::size_t>(Variable::max_prepared_stmt_count))
+    fail(ErrorCode::too_many_prepared_statements, "Can't create more than max_prepared_stmt_count statements");
   if (prepare.text) session.prepared[prepare.name] = prepare_text(context, *prepare.text);
 }
 

@@ -11,6 +11,7 @@ void get_diagnostics(Context& context, const sql::GetDiagnostics& get);
 sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute);
 
 void run_simple(Context& context, const sql::Empty& empty);
+[[noreturn]] void run_simple(Context& context, const sql::SyntaxError& error);
 void run_simple(Context& context, const sql::Use& use);
 void run_simple(Context& context, const sql::Begin& begin);
 void run_simple(Context& context, const sql::EndTransaction& end);

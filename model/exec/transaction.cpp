@@ -46,6 +46,19 @@ void take_global_read_lock(Context& context) {
   context.session.holds_global_read_lock = true;
 }
 
+/// A key in which the statement leaves a NULL can have no duplicate.
+std::ptrdiff_t filled_unique_keys(const TableSchema& table, const sql::Insert& insert) {
+  const auto is_filled = [&](const IndexPart& part) {
+    const Column& column = table.columns[part.column];
+    const auto is_it = [&column](const std::string& name) { return same_word(name, column.name); };
+    return !insert.columns || !column.default_value || !column.default_value->is_null() ||
+           std::ranges::any_of(*insert.columns, is_it);
+  };
+  return std::ranges::count_if(table.indexes, [&](const Index& index) {
+    return index.is_unique() && std::ranges::all_of(index.parts, is_filled);
+  });
+}
+
 void reset_statement(Context& context) {
   StatementState& statement = context.session.statement;
   std::vector<TableId> open_tables = std::move(statement.open_tables);  // for its capacity
@@ -240,6 +253,7 @@ void StatementBracket::open(Context& context, Strictness strictness) {
     context.store().locks.of(context.session.id).locks_gaps = context.session.isolation() >= Isolation::repeatable_read;
   }
   outer_strictness_ = std::exchange(context.diagnostics().strictness, strictness);
+  context.diagnostics().blank_is_no_number = context.server.policy.is_on(Rule::blank_is_no_number);
   outer_callers_tables_ = std::exchange(statement.callers_tables, statement.open_tables.size());
   outer_subqueries_ = statement.subqueries.size();
   changes_ = context.transaction.undo.size();
@@ -252,10 +266,15 @@ void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
   Session& session = context.session;
   Facts& facts = session.statement.facts = gather_facts(context, mentions, written);
   if (change != nullptr && facts.limits > 0) facts.own_limit = own_limit_of(context, *change);
-  if (const auto* insert = change != nullptr ? change->as<sql::Insert>() : nullptr;
-      insert != nullptr && is_delayed(context, *insert, facts))
-    facts.hazards.add(Hazard::insert_delayed);
+  const auto* insert = change != nullptr ? change->as<sql::Insert>() : nullptr;
+  if (insert != nullptr && is_delayed(context, *insert, facts)) facts.hazards.add(Hazard::insert_delayed);
+  if (insert != nullptr && facts.hazards.has(Hazard::upsert_on_several_keys) &&
+      context.server.policy.is_on(Rule::upsert_counts_only_filled_keys) &&
+      filled_unique_keys(*facts.tables.front().schema, *insert) < 2)
+    facts.hazards.remove(Hazard::upsert_on_several_keys);
   session.statement.changes_rows_itself = !written.empty();
+  if (!facts.tables.empty() && (change == nullptr || change->as<sql::Insert>() == nullptr))
+    session.transaction.bulk_insert_start.reset();
   for (const TableUse& use : session.statement.facts.tables) hold_for_statement(context, use);
   context.log.open_statement();
   has_begun_ = !session.statement.facts.tables.empty();
@@ -270,7 +289,9 @@ void StatementBracket::close(Context& context, bool succeeded) {
   statement.open_tables.resize(std::exchange(statement.callers_tables, outer_callers_tables_));
   statement.subqueries.resize(outer_subqueries_);
   if (!is_top_level_) return;
-  if (!succeeded) context.store().roll_back_to(context.transaction, changes_);
+  if (!succeeded)
+    context.store().roll_back_to(context.transaction,
+                                 std::min(changes_, session.transaction.bulk_insert_start.value_or(changes_)));
   context.log.close_statement(succeeded);
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
   if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();

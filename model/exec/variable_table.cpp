@@ -4,6 +4,8 @@
 
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/variable_classes.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -17,8 +19,10 @@ constexpr std::string_view any_count = "0,9223372036854775807";
 constexpr std::string_view cache_sizes = "4096,9223372036854775807";
 constexpr std::string_view no_limit = "9223372036854775807";
 
-/// Where a profile decides the initial value, there is none here.
+/// The variables that the model acts on.
 constexpr auto modelled = std::to_array<VariableInfo>({
+    {"authentication_policy", V::none, global, text},
+    {"default_authentication_plugin", V::none, startup, text},
     {"default_collation_for_utf8mb4", V::utf8mb4_collation, both, collation, "utf8mb4_0900_ai_ci", "", logged},
     {"autocommit", V::autocommit, both, boolean, "ON"},
     {"auto_increment_increment", V::auto_increment_increment, both, number, "1", "1,65535", logged},
@@ -27,6 +31,8 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"binlog_direct_non_transactional_updates", V::binlog_direct, both, boolean, "OFF"},
     {"binlog_do_db", V::none, startup, list},
     {"binlog_ignore_db", V::none, startup, list},
+    {"binlog_expire_logs_auto_purge", V::binlog_expire_auto_purge, global, boolean, "ON"},
+    {"binlog_expire_logs_seconds", V::binlog_expire_seconds, global, number, "", "0,4294967295"},
     {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
     {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
     {"binlog_stmt_cache_size", V::binlog_stmt_cache_size, global, number, "32768", cache_sizes},
@@ -42,9 +48,12 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"collation_server", V::collation_server, both, collation, "", "", logged},
     {"default_storage_engine", V::default_storage_engine, both, engine, "InnoDB"},
     {"default_time_zone", V::time_zone, startup, zone},
-    {"default_tmp_storage_engine", V::default_tmp_storage_engine, both, engine, "InnoDB"},
+    {"default_tmp_storage_engine", V::default_tmp_storage_engine, both, engine},
+    {"default_week_format", V::default_week_format, both, number, "0", "0,7"},
     {"div_precision_increment", V::div_precision_increment, both, number, "4", "0,30"},
     {"enforce_gtid_consistency", V::enforce_gtid_consistency, global, choice, "OFF", "OFF,ON,WARN"},
+    {"event_scheduler", V::event_scheduler, global, choice, "", "OFF,ON,DISABLED"},
+    {"expire_logs_days", V::binlog_expire_seconds, global, days},
     {"explicit_defaults_for_timestamp", V::explicit_defaults_for_timestamp, both, boolean, "ON", "", logged},
     {"foreign_key_checks", V::foreign_key_checks, both, boolean, "ON", "", logged},
     {"group_concat_max_len", V::group_concat_max_len, both, number, "1024", "4,9223372036854775807"},
@@ -62,34 +71,52 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"gtid_strict_mode", V::gtid_strict_mode, global, boolean, "OFF"},
     {"hostname", V::none, startup, derived},
     {"innodb_autoinc_lock_mode", V::innodb_autoinc_lock_mode, startup, number, "", "0,2"},
+    {"innodb_default_row_format", V::default_row_format, global, choice, "DYNAMIC", "REDUNDANT,COMPACT,DYNAMIC"},
+    {"innodb_file_per_table", V::file_per_table, global, boolean, "ON"},
+    {"innodb_flush_log_at_timeout", V::flush_log_at_timeout, global, number, "1", "0,2700"},
     {"innodb_flush_log_at_trx_commit", V::flush_log_at_commit, global, number, "1", "0,2"},
     {"innodb_lock_wait_timeout", V::innodb_lock_wait_timeout, both, number, "50", "1,1073741824"},
     {"innodb_rollback_on_timeout", V::innodb_rollback_on_timeout, startup, boolean, "OFF"},
+    {"innodb_strict_mode", V::innodb_strict_mode, both, boolean, "ON"},
     {"identity", V::last_insert_id, session, number, "0", any_count, logged},
     {"insert_id", V::insert_id, session, number, "0", any_count},
     {"last_insert_id", V::last_insert_id, session, number, "0", any_count, logged},
+    {"lc_time_names", V::lc_time_names, both, locale, "en_US", "", logged},
     {"lock_wait_timeout", V::lock_wait_timeout, both, number, "31536000", "1,31536000"},
     {"log_bin", V::log_bin, startup, boolean, "ON"},
     {"log_bin_basename", V::none, startup, text, "binlog"},
+    {"log_bin_compress", V::log_bin_compress, global, boolean, "OFF"},
+    {"log_bin_compress_min_len", V::log_bin_compress_min_len, global, number, "256", "10,1024"},
     {"log_bin_trust_function_creators", V::trust_function_creators, global, boolean, "OFF"},
     {"log_error_verbosity", V::log_error_verbosity, global, number, "2", "1,3"},
     {"log_replica_updates", V::log_replica_updates, startup, boolean, "ON"},
     {"log_statements_unsafe_for_binlog", V::log_unsafe_statements, global, boolean, "ON"},
     {"log_warnings", V::log_warnings, both, number, "1", any_count},
+    {"master_info_repository", V::source_info_in_table, global, choice, "", "FILE,TABLE"},
+    {"max_allowed_packet", V::max_allowed_packet, both, number, "", "1024,1073741824"},
     {"max_binlog_cache_size", V::max_binlog_cache_size, global, number, no_limit, cache_sizes},
+    {"max_binlog_size", V::max_binlog_size, global, number, "1073741824", "4096,1073741824"},
     {"max_binlog_stmt_cache_size", V::max_binlog_stmt_cache_size, global, number, no_limit, cache_sizes},
+    {"max_connections", V::max_connections, global, number, "151", "1,100000"},
+    {"max_heap_table_size", V::max_heap_table_size, both, number, "16777216", "16384,9223372036854775807"},
+    {"max_prepared_stmt_count", V::max_prepared_stmt_count, global, number, "16382", "0,4194304"},
+    {"max_sort_length", V::max_sort_length, both, number, "1024", "4,8388608"},
     {"max_sp_recursion_depth", V::max_sp_recursion_depth, both, number, "0", "0,255"},
+    {"max_user_connections", V::max_user_connections, both, number, "0", "0,4294967295"},
+    {"mysql_native_password", V::none, startup, text},
     {"pseudo_thread_id", V::pseudo_thread_id, session, number, "0", "0,4294967295", logged},
     {"rand_seed1", V::rand_seed1, session, number, "0", "0,1073741822"},
     {"rand_seed2", V::rand_seed2, session, number, "0", "0,1073741822"},
     {"read_only", V::read_only, global, boolean, "OFF"},
+    {"relay_log_info_repository", V::relay_log_info_in_table, global, choice, "", "FILE,TABLE"},
     {"relay_log_recovery", V::relay_log_recovery, startup, boolean, "OFF"},
     {"replica_ddl_exec_mode", V::replica_ddl_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_parallel_type", V::parallel_by_database, global, choice, "LOGICAL_CLOCK", "LOGICAL_CLOCK,DATABASE"},
-    {"replica_parallel_workers", V::parallel_workers, global, number, "0", "0,1024"},
+    {"replica_parallel_workers", V::parallel_workers, global, number, "", "0,1024"},
     {"replica_preserve_commit_order", V::preserve_commit_order, global, boolean, "ON"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
+    {"replica_transaction_retries", V::replica_transaction_retries, global, number, "10", any_count},
     {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
      "ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED,ALL_SIGNED"},
     {"replicate_do_db", V::none, global, list},
@@ -114,9 +141,16 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"skip_replication", V::skip_replication, session, boolean, "OFF"},
     {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
     {"sql_mode", V::sql_mode, both, mode},
+    {"sql_notes", V::sql_notes, both, boolean, "ON"},
     {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
+    {"sql_safe_updates", V::sql_safe_updates, both, boolean, "OFF"},
+    {"storage_engine", V::default_storage_engine, both, engine, "InnoDB"},
     {"super_read_only", V::super_read_only, global, boolean, "OFF"},
     {"sync_binlog", V::sync_binlog, global, number, "1", "0,4294967295"},
+    {"sync_relay_log", V::sync_relay_log, global, number, "10000", "0,4294967295"},
+    {"sync_relay_log_info", V::sync_relay_log_info, global, number, "10000", "0,4294967295"},
+    {"sync_source_info", V::sync_source_info, global, number, "10000", "0,4294967295"},
+    {"sysdate_is_now", V::sysdate_is_now, startup, boolean, "OFF"},
     {"time_zone", V::time_zone, both, zone, "SYSTEM", "", logged},
     {"timestamp", V::timestamp, session, instant, "0", "", logged},
     {"transaction_isolation", V::transaction_isolation, both, choice, "REPEATABLE-READ",
@@ -124,121 +158,107 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"transaction_read_only", V::transaction_read_only, both, boolean, "OFF"},
     {"unique_checks", V::unique_checks, both, boolean, "ON", "", logged},
     {"version", V::none, startup, derived},
+    {"wait_timeout", V::wait_timeout, both, number, "28800", "1,31536000"},
     {"warning_count", V::none, session, derived},
 
-    {"binlog_row_value_options", V::none, both, fixed, "", ""},
-    {"completion_type", V::none, both, fixed, "NO_CHAIN", "NO_CHAIN,0"},
-
-    {"default_week_format", V::none, both, fixed, "0", "0"},
-    {"gtid_ignore_duplicates", V::none, global, fixed, "0", "OFF,0"},
-    {"innodb_deadlock_detect", V::none, global, fixed, "1", "ON,1"},
-    {"innodb_snapshot_isolation", V::none, both, fixed, "0", "OFF,0"},
-    {"lc_time_names", V::none, both, fixed, "en_US", "en_US,0", logged},
-    {"lower_case_table_names", V::none, startup, fixed, "0", "0"},
-
-    {"sql_auto_is_null", V::none, both, fixed, "0", "OFF,0", logged},
-    {"sql_generate_invisible_primary_key", V::none, both, fixed, "0", "OFF,0"},
-    {"sql_require_primary_key", V::none, both, fixed, "0", "OFF,0", logged},
-    {"sql_safe_updates", V::none, both, fixed, "0", "OFF,0"},
-    {"sql_select_limit", V::none, both, fixed, "18446744073709551615", "18446744073709551615"},
-    {"system_time_zone", V::none, startup, fixed, "UTC", "UTC"},
-
-    {"sql_notes", V::none, both, inert, "1"},
-    {"sql_warnings", V::none, both, inert, "0"},
-    {"sql_quote_show_create", V::none, both, inert, "1"},
-    {"max_allowed_packet", V::none, both, inert, "67108864"},
-
-    {"wait_timeout", V::none, both, inert, "28800"},
-    {"interactive_timeout", V::none, both, inert, "28800"},
-    {"net_read_timeout", V::none, both, inert, "30"},
-    {"net_write_timeout", V::none, both, inert, "60"},
-
-    {"license", V::none, startup, inert, "GPL"},
-    {"version_comment", V::none, startup, inert, "replsim"},
 });
 
-constexpr std::string_view inert_in_sessions =
-    "big_tables binlog_annotate_row_events binlog_row_metadata binlog_rows_query_log_events "
-    "binlog_transaction_compression bulk_insert_buffer_size query_cache_type "
-    "information_schema_stats_expiry innodb_strict_mode join_buffer_size lc_messages long_query_time max_error_count "
-    "max_execution_time max_heap_table_size myisam_sort_buffer_size net_buffer_length profiling read_buffer_size "
-    "read_rnd_buffer_size session_track_gtids session_track_schema session_track_state_change "
-    "session_track_system_variables sort_buffer_size sql_big_selects sql_buffer_result sql_log_off tmp_table_size";
+using VariableIndex = std::unordered_map<std::string_view, const VariableInfo*>;
 
-constexpr std::string_view inert_in_servers =
-    "basedir bind_address binlog_checksum binlog_commit_wait_count binlog_commit_wait_usec binlog_expire_logs_seconds "
-    "binlog_group_commit_sync_delay datadir event_scheduler expire_logs_days general_log general_log_file "
-    "gtid_cleanup_batch_size innodb_buffer_pool_instances innodb_buffer_pool_size innodb_doublewrite "
-    "innodb_file_per_table innodb_flush_method innodb_io_capacity innodb_log_buffer_size innodb_log_file_size "
-    "innodb_print_all_deadlocks innodb_redo_log_capacity innodb_stats_auto_recalc innodb_stats_on_metadata "
-    "key_buffer_size local_infile log_bin_compress log_bin_compress_min_len log_error log_output "
-    "log_queries_not_using_indexes log_slow_replica_statements master_verify_checksum max_binlog_size "
-    "max_connect_errors max_connections max_relay_log_size open_files_limit performance_schema pid_file plugin_load "
-    "plugin_load_add port query_cache_size relay_log relay_log_purge replica_compressed_protocol replica_net_timeout "
-    "replica_sql_verify_checksum report_host skip_name_resolve slow_query_log slow_query_log_file socket "
-    "source_verify_checksum sync_relay_log table_definition_cache table_open_cache thread_cache_size tmpdir";
-
-/// Where a server keeps its files, whom it listens to, and how it tunes its I/O, as packages' option files set them.
-constexpr std::string_view inert_in_option_files =
-    "authentication_policy character_sets_dir core_file default_authentication_plugin external_locking host_cache "
-    "host_cache_size innodb_flush_neighbors innodb_io_capacity_max innodb_log_files_in_group innodb_open_files "
-    "innodb_read_io_threads innodb_thread_concurrency innodb_use_native_aio innodb_write_io_threads lc_messages_dir "
-    "log_bin_index log_slow_admin_statements log_timestamps myisam_recover_options mysqlx mysqlx_bind_address "
-    "mysqlx_port mysqlx_socket plugin_dir provider_bzip2 provider_lz4 provider_lzma provider_lzo provider_snappy "
-    "query_cache_limit relay_log_index report_port require_secure_transport secure_file_priv ssl ssl_ca ssl_cert "
-    "ssl_cipher ssl_key symbolic_links thread_stack tls_version user";
-
-/// Known to matter, so named as a gap rather than as a slip.
-constexpr std::string_view uncovered =
-    "binlog_alter_two_phase concurrent_insert debug debug_dbug debug_sync default_master_connection "
-    "gtid_pos_auto_engines init_connect init_replica last_gtid low_priority_updates mysql56_temporal_format "
-    "optimizer_switch pseudo_replica_mode replica_max_statement_time replica_run_triggers_for_rbr "
-    "replica_parallel_mode replica_parallel_threads replica_transaction_retries";
-
-std::vector<VariableInfo> list_variables() {
-  std::vector<VariableInfo> variables(modelled.begin(), modelled.end());
-  for (const std::string_view name : split(inert_in_sessions, ' ')) variables.push_back({name, V::none, both});
-  for (const std::string_view name : split(inert_in_servers, ' ')) variables.push_back({name, V::none, global});
-  for (const std::string_view name : split(inert_in_option_files, ' ')) variables.push_back({name, V::none, startup});
-  return variables;
+/// The family of a plugin's variables that it belongs to, if any.
+std::string_view plugin_family_of(std::string_view spelling) {
+  for (const VariableClass& group : plugin_variable_classes()) {
+    if (const std::string_view claim = claim_on(group, spelling); !claim.empty()) return claim;
+  }
+  return {};
 }
+
+/// The variables of every inventory that the model does not act on, and each family of a plugin's. Few runs need them.
+class OtherVariables {
+ public:
+  static const OtherVariables& all() {
+    static const OtherVariables variables;
+    return variables;
+  }
+
+  const VariableInfo* find(std::string_view spelling) const {
+    auto found = by_name_.find(spelling);
+    if (found == by_name_.end()) found = by_name_.find(plugin_family_of(spelling));
+    return found == by_name_.end() ? nullptr : &found->second;
+  }
+
+  const std::map<std::string, VariableInfo, std::less<>>& by_name() const { return by_name_; }
+
+ private:
+  OtherVariables() {
+    for (const VariableClass& group : variable_classes()) {
+      for (const std::string_view pattern : split(group.names, ' ')) patterns_.emplace(pattern, group.domain);
+    }
+    for (const Inventory* inventory : Inventory::all()) {
+      for (const Inventory::Entry& entry : inventory->entries(Inventory::Section::variables)) {
+        const std::string spelling = modern_spelling(entry.name);
+        add(spelling, domain_of(spelling));
+      }
+    }
+    for (const VariableClass& group : plugin_variable_classes()) {
+      for (const std::string_view pattern : split(group.names, ' ')) add(std::string(pattern), group.domain);
+    }
+  }
+
+  VariableInfo::Domain domain_of(std::string name) const {
+    auto found = patterns_.find(name);
+    for (; found == patterns_.end() && !name.empty(); name.pop_back()) found = patterns_.find(name + '*');
+    return found == patterns_.end() ? unmodelled : found->second;
+  }
+
+  void add(const std::string& spelling, VariableInfo::Domain domain) {
+    const auto entry = by_name_.try_emplace(spelling).first;
+    // These two are in every statement's event.
+    entry->second = {.name = entry->first,
+                     .domain = domain,
+                     .travels_with_statements = is_one_of(spelling, {"sql_auto_is_null", "sql_require_primary_key"})};
+  }
+
+  std::unordered_map<std::string_view, VariableInfo::Domain> patterns_;
+  std::map<std::string, VariableInfo, std::less<>> by_name_;
+};
 
 }  // namespace
 
-std::string modern_spelling(std::string_view name) {
-  std::string spelling = lower(name);
-  std::ranges::replace(spelling, '-', '_');
-  if (const std::size_t at = spelling.find("slave"); at != std::string::npos) spelling.replace(at, 5, "replica");
-  if (spelling.starts_with("rpl_semi_sync_master")) spelling.replace(spelling.find("master"), 6, "source");
-  if (spelling.starts_with("tx_")) spelling.replace(0, 2, "transaction");
-  return spelling;
-}
-
-std::span<const VariableInfo> all_variables() {
-  static const std::vector<VariableInfo> variables = list_variables();
-  return variables;
-}
+std::span<const VariableInfo> modelled_variables() { return modelled; }
 
 const VariableInfo* find_variable(std::string_view spelling) {
-  static const auto by_name = [] {
-    std::unordered_map<std::string_view, const VariableInfo*> index;
-    for (const VariableInfo& variable : all_variables()) index.emplace(variable.name, &variable);
+  static const VariableIndex by_name = [] {
+    VariableIndex index;
+    for (const VariableInfo& variable : modelled) index.emplace(variable.name, &variable);
     return index;
   }();
   const auto found = by_name.find(spelling);
-  return found == by_name.end() ? nullptr : found->second;
+  return found == by_name.end() ? OtherVariables::all().find(spelling) : found->second;
 }
 
-bool is_known_variable(std::string_view spelling) {
-  return find_variable(spelling) != nullptr || index_of_word(spelling, split(uncovered, ' '));
+std::optional<Inventory::Variable> in_release(const VariableInfo& variable, const Policy& policy) {
+  if (policy.lists(Rule::missing_variables, variable.name)) return std::nullopt;
+  if (variable.name.ends_with('*'))
+    return Inventory::Variable{.name = variable.name, .is_global = true, .is_option = true};
+  return policy.inventory().variable_spelt(variable.name);
+}
+
+bool has_variable(const Policy& policy, std::string_view name) {
+  const VariableInfo* variable = find_variable(modern_spelling(name));
+  return variable != nullptr && in_release(*variable, policy);
 }
 
 const VariableInfo& variable_named(std::string_view name, std::string_view near) {
   const std::string spelling = modern_spelling(name);
   if (const VariableInfo* found = find_variable(spelling)) return *found;
-  std::vector<std::string_view> names = split(uncovered, ' ');
-  if (index_of_word(spelling, names)) not_modelled(fmt::format("the variable {}", name), near);
-  for (const VariableInfo& variable : all_variables()) names.push_back(variable.name);
+  if (const std::size_t dot = spelling.find('.');
+      dot != std::string::npos && find_variable(spelling.substr(dot + 1)) != nullptr)
+    not_modelled(fmt::format("{}, an option for one connection or key cache", name), near);
+  std::vector<std::string_view> names;
+  names.reserve(modelled.size() + OtherVariables::all().by_name().size());
+  for (const VariableInfo& variable : modelled) names.push_back(variable.name);
+  for (const auto& entry : OtherVariables::all().by_name()) names.push_back(entry.first);
   throw Refusal(fmt::format("unknown variable {}", name), near, suggest(spelling, names));
 }
 

@@ -6,13 +6,12 @@
 
 namespace replsim {
 
-/// Every system variable and server option that the model knows.
-std::span<const VariableInfo> all_variables();
-/// The name as that list has it: in lower case, with underscores, and with replica for slave.
-std::string modern_spelling(std::string_view name);
-/// By that spelling. Null unless it is in the list.
+/// The system variables and server options of all releases.
+std::span<const VariableInfo> modelled_variables();
+/// By its `modern_spelling`. Null unless some release has it.
 const VariableInfo* find_variable(std::string_view spelling);
-/// Whether it is in the list, or is refused by name.
-bool is_known_variable(std::string_view spelling);
+/// What it is in that release, if the release has it under either of its names.
+std::optional<Inventory::Variable> in_release(const VariableInfo& variable, const Policy& policy);
+bool has_variable(const Policy& policy, std::string_view name);
 
 }  // namespace replsim

@@ -1,26 +1,35 @@
 #include "model/exec/variables.hpp"
 
+#include "model/exec/ddl/events.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/resolve_type.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
 
-using Reach = VariableInfo::Scope;
+/// A variable, with where this release lets it be read and set.
+struct Known {
+  const VariableInfo& info;
+  bool is_global = false;
+  bool is_session = false;
+  bool is_read_only = false;
+};
 
-bool has_session_value(const Context& context, const VariableInfo& variable) {
-  if (variable.id == Variable::server_id) return context.server.policy.is_on(Rule::server_id_per_session);
-  return variable.scope == Reach::session || variable.scope == Reach::both;
-}
-
-const VariableInfo& known_variable(const Context& context, std::string_view name, std::string_view source) {
+Known known_variable(const Context& context, std::string_view name, std::string_view source) {
+  const Policy& policy = context.server.policy;
   const VariableInfo& variable = variable_named(name, source);
-  if (context.server.policy.lists(Rule::missing_variables, variable.name))
-    fail(ErrorCode::unknown_variable, "Unknown system variable '{}'", name);
-  return variable;
+  const std::optional<Inventory::Variable> own = in_release(variable, policy);
+  if (!own || !own->is_variable()) fail(ErrorCode::unknown_variable, "Unknown system variable '{}'", name);
+  const bool is_session =
+      variable.id == Variable::server_id ? policy.is_on(Rule::server_id_per_session) : own->is_session;
+
+  const bool is_global = own->is_global && variable.scope != VariableInfo::Scope::session;
+  return {variable, is_global, is_session, own->is_read_only};
 }
 
 bool is_restricted(const VariableInfo& variable) {
@@ -86,7 +95,10 @@ class Setting {
  public:
   Setting(Context& context, const sql::SetVariable& assignment) : target_(assignment.target) {
     const auto* named = target_.as<sql::SystemVariable>();
-    if (named != nullptr) variable_ = &known_variable(context, named->name, target_.source);
+    const std::optional<Known> known =
+        named == nullptr ? std::nullopt : std::optional(known_variable(context, named->name, target_.source));
+    if (known) variable_ = &known->info;
+    if (known) check_scope(context, *known);
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
     value_ = is_default ? default_value(context)
                         : Binder(context, read_lock_for_change(context)).evaluate_alone(assignment.value);
@@ -100,6 +112,8 @@ class Setting {
       return context.host.write_state(variable_->name, value_.to_string());
     if (variable_->id == Variable::server_id) context.settings().write(*variable_, value_);
     if (variable_->id == Variable::gtid_mode) return set_gtid_mode(context);
+    if (variable_->id == Variable::event_scheduler && !context.server.globals.is_on(variable_->id))
+      reschedule_events(context.server);
     if (is_global()) return context.server.globals.write(*variable_, value_);
     Settings changed = context.settings();
     changed.write(*variable_, value_);
@@ -137,30 +151,38 @@ class Setting {
   }
 
   Value default_value(const Context& context) const {
-    if (variable_->domain == VariableInfo::Domain::inert) return Value::system_text(variable_->initial);
-    return (is_global() || variable_->scope == Reach::session ? Settings(context.server.policy)
-                                                              : context.server.globals)
+    if (!variable_->is_modelled()) return Value::system_text(in_release(*variable_, context.server.policy)->initial);
+    return (is_global() || variable_->scope == VariableInfo::Scope::session ? Settings(context.server.policy)
+                                                                            : context.server.globals)
         .read(*variable_);
   }
 
-  void check(const Context& context) const {
+  void check_scope(const Context& context, const Known& known) const {
     const std::string_view name = variable_->name;
-    if (variable_->scope == Reach::startup)
-      fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
+    if (known.is_read_only) fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
     if (is_global() || is_restricted(*variable_)) context.require_privilege();
-    if (is_global() && variable_->scope == Reach::session)
-      fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
-    if (!is_global() && !has_session_value(context, *variable_))
+    if (is_global() && !known.is_global) fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
+    if (!is_global() && !known.is_session)
       fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);
+    if (!is_global() && is_one_of(name, {"max_allowed_packet", "max_user_connections", "net_buffer_length"}))
+      fail(ErrorCode::variable_is_read_only, "SESSION variable '{}' is read-only. Use SET GLOBAL to assign the value",
+           name);
+  }
+
+  void check(const Context& context) const {
+    if (variable_->domain == VariableInfo::Domain::collation && !value_.is_null())
+      check_has_collation(context.server.policy, value_.to_string());
+    if (variable_->domain == VariableInfo::Domain::charset && !value_.is_null())
+      check_has_charset(context.server.policy, value_.to_string());
     Settings changed = is_global() ? context.server.globals : context.settings();
     if (variable_->domain != VariableInfo::Domain::state) {
       changed.write(*variable_, value_);
       context.host.check_setting(*variable_, changed, is_global());
     }
-    if (variable_->id == Variable::sql_mode && changed.mode().has(Mode::no_auto_create_user) &&
-        !context.server.policy.is_on(Rule::accepts_no_auto_create_user))
-      fail(ErrorCode::wrong_value_for_variable,
-           "Variable 'sql_mode' can't be set to the value of 'NO_AUTO_CREATE_USER'");
+    if (variable_->id == Variable::event_scheduler &&
+        context.server.globals.as<Scheduler>(variable_->id) == Scheduler::disabled)
+      fail(ErrorCode::option_prevents_statement, "The server is running with --event-scheduler=DISABLED");
+    if (variable_->id == Variable::sql_mode) check_mode(changed.mode(), context.server.policy);
     if (is_global() && changed.is_on(Variable::read_only) && !context.server.globals.is_on(Variable::read_only))
       wait_for_writers(context);
     if (is_global()) return;
@@ -179,20 +201,20 @@ class Setting {
 }  // namespace
 
 Value read_system_variable(const Context& context, const sql::SystemVariable& variable, std::string_view source) {
-  const VariableInfo& known = known_variable(context, variable.name, source);
+  const Known reach = known_variable(context, variable.name, source);
+  const VariableInfo& known = reach.info;
   const bool global = variable.scope == sql::VariableScope::global;
-  if ((global && known.scope == Reach::session) ||
-      (variable.scope == sql::VariableScope::session && !has_session_value(context, known))) {
+  if ((global && !reach.is_global) || (variable.scope == sql::VariableScope::session && !reach.is_session))
     fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a {} variable", known.name, global ? "SESSION" : "GLOBAL");
-  }
+  if (known.name == "gtid_executed" && !global && reach.is_session)
+    not_modelled("a session's own gtid_executed", source, "write @@GLOBAL.gtid_executed");
   if (known.domain == VariableInfo::Domain::derived) return read_derived(context, known.name);
   if (known.domain == VariableInfo::Domain::state)
     return Value::system_text(known.name == "gtid_next" ? context.log.next_gtid()
                                                         : context.host.read_state(known.name));
   if (known.id == Variable::timestamp)
     return Value::real(static_cast<double>(context.session.statement.now) / one_second, max_fraction_digits);
-  Value value =
-      (global || !has_session_value(context, known) ? context.server.globals : context.settings()).read(known);
+  Value value = (global || !reach.is_session ? context.server.globals : context.settings()).read(known);
   std::optional<std::uint64_t>& read_id = context.session.statement.inputs.last_insert_id;
   if (known.id == Variable::last_insert_id && !read_id) read_id = static_cast<std::uint64_t>(value.as_integer());
   return value;
@@ -203,7 +225,7 @@ void set_for_statement(Context& context, const sql::Set& set) {
   bool marks_alone = false;
   for (const sql::SetVariable& assignment : set.assignments) {
     const VariableInfo& variable =
-        known_variable(context, assignment.target.as<sql::SystemVariable>()->name, assignment.target.source);
+        known_variable(context, assignment.target.as<sql::SystemVariable>()->name, assignment.target.source).info;
     if (variable.id == skip_replication && !context.server.policy.is_on(Rule::skip_replication_not_per_statement)) {
       marks_alone = !context.settings().is_on(skip_replication);
       continue;

@@ -36,6 +36,7 @@ Policy::Policy(std::string_view profile, std::vector<std::string> values) {
     resolved->on[resolved->numbers.size()] = text == "on";
     resolved->numbers.push_back(parse_integer(text).value_or(0));
   }
+  resolved->dialect.inventory = &Inventory::named(value(Rule::inventory));
   resolved->dialect.version = comment_version(value(Rule::server_version));
   for (const std::string_view name : split(value(Rule::missing_syntax), ',')) {
     if (const auto feature = index_of_word(name, sql::feature_names))
@@ -67,6 +68,10 @@ Policy Policy::with(std::span<const RuleSetting> settings) const {
 
 bool Policy::opens_data_of(const Policy& writer) const {
   return is_on(Rule::domain_gtids) == writer.is_on(Rule::domain_gtids) && dialect().version >= writer.dialect().version;
+}
+
+const Inventory::Entry* Policy::function(std::string_view name) const {
+  return lists(Rule::missing_functions, name) ? nullptr : inventory().find(Inventory::Section::functions, name);
 }
 
 bool Policy::is_idle(Rule rule) const { return info_of(rule).needs && !is_on(*info_of(rule).needs); }

@@ -44,6 +44,10 @@ class Policy {
   bool lists(Rule rule, std::string_view word) const;
   /// Before sql_mode has its say.
   const sql::Dialect& dialect() const { return resolved_->dialect; }
+  /// What its release has.
+  const Inventory& inventory() const { return *resolved_->dialect.inventory; }
+  /// Null unless it has that built-in function.
+  const Inventory::Entry* function(std::string_view name) const;
   /// Data goes forward within one flavour, and never back.
   bool opens_data_of(const Policy& writer) const;
   /// The condition under the number that this release gives it.

@@ -21,17 +21,10 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {error_numbers,
      "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
      "1824=1215 "
-     "1822=1215 3734=1215 3780=1215 3745=1559"},
+     "1822=1215 3734=1215 3780=1215 3745=1559 1410=1133 3855=1054 4031=2013"},
     {missing_syntax,
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
      "expressions,window-keywords,rename-column,invisible,execute-expressions"},
-    {missing_functions,
-     "master_gtid_wait,source_pos_wait,regexp_like,regexp_instr,regexp_replace,regexp_substr,bin_to_uuid,uuid_to_bin,"
-     "is_uuid,json_arrayagg,json_objectagg,json_merge_patch"},
-    {missing_variables,
-     "gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,gtid_binlog_"
-     "state,gtid_current_pos,"
-     "last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
     {range_ends_at_gap, "off"},
     {next_key_reuses_record_lock, "off"},
     {upgrade_passes_waiters, "off"},
@@ -73,6 +66,22 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {accepts_no_auto_create_user, "on"},
     {create_select_mixes_engines, "off"},
     {unmapped_update_passes_filters, "off"},
+    {inventory, "mysql-5.7"},
+    {row_size_check_counts, "fixed"},
+    {only_innodb_partitions, "off"},
+    {row_format_limits_keys_early, "off"},
+    {floats_can_auto_increment, "on"},
+    {account_statements_are_atomic, "off"},
+    {revoke_needs_the_privilege, "off"},
+    {regexp_library, "spencer"},
+    {bad_date_constants_fail, "off"},
+    {empty_padding_gives_null, "on"},
+    {row_events_name_partitions, "off"},
+    {unix_time, "32-bit"},
+    {address_tests_give_null, "off"},
+    {extremes_compare_as_numbers, "on"},
+    {emptied_partitions_reset_counter, "on"},
+    {column_checks_stay_in_column, "off"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -82,6 +91,10 @@ constexpr auto mysql_8_0 = std::to_array<RuleValue>({
     {tagged_gtids, "off"},
     {ignore_ids_refused_under_gtids, "off"},
     {parent_key_must_be_unique, "off"},
+    {inventory, "mysql-8.0"},
+    {floats_can_auto_increment, "on"},
+    {revoke_needs_the_privilege, "off"},
+    {crash_rewinds_receiver, "on"},
 });
 
 constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
@@ -95,14 +108,9 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {error_numbers,
      "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
      "3074=1617 13113=0 3572=1205 "
-     "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906"},
-    {missing_syntax, "for-share,row-alias,json-arrows,window-keywords"},
-    {missing_functions,
-     "gtid_subset,gtid_subtract,wait_for_executed_gtid_set,source_pos_wait,regexp_like,bin_to_uuid,uuid_to_bin,is_uuid,"
-     "any_value"},
-    {missing_variables,
-     "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
-     "statements_unsafe_for_binlog,rpl_semi_sync_source_wait_for_replica_count"},
+     "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906 1031=1005 1410=1133 1562=1506 3523=1959 "
+     "3530=1959 3855=1054 4031=2013"},
+    {missing_syntax, "for-share,row-alias,json-arrows"},
     {range_ends_at_gap, "off"},
     {unique_hit_locks_gap, "on"},
     {upgrade_passes_waiters, "off"},
@@ -164,6 +172,47 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {begin_keeps_isolation, "off"},
     {duplicate_counts_as_change, "off"},
     {other_error_is_reported, "on"},
+    {inventory, "mariadb-10.11"},
+    {empty_tables_are_filled_in_bulk, "on"},
+    {row_size_check_counts, "all"},
+    {heap_blocks_are_powers_of_two, "on"},
+    {moved_partition_rows_are_affected, "on"},
+    {only_innodb_partitions, "off"},
+    {long_keys_are_accepted, "on"},
+    {row_format_limits_keys_early, "off"},
+    {clock_defaults_take_column_digits, "on"},
+    {floats_can_auto_increment, "on"},
+    {volatile_defaults_cannot_be_added, "off"},
+    {volatile_default_marks_table, "on"},
+    {interleaved_auto_increment_is_unsafe, "on"},
+    {upsert_counts_only_filled_keys, "on"},
+    {table_filters_ignore_case, "on"},
+    {databases_pass_both_filters, "on"},
+    {ddl_exist_errors_can_be_skipped, "off"},
+    {account_statements_are_atomic, "off"},
+    {accounts_logged_with_plugin, "off"},
+    {revoke_needs_the_privilege, "off"},
+    {regexp_library, "pcre"},
+    {bad_date_constants_fail, "off"},
+    {functions_warn_of_bad_arguments, "off"},
+    {empty_padding_gives_null, "on"},
+    {conversions_take_replica_sign, "on"},
+    {row_events_name_partitions, "off"},
+    {unix_time, "32-bit-or-null"},
+    {address_tests_give_null, "off"},
+    {extremes_compare_as_numbers, "on"},
+    {case_keeps_scale, "off"},
+    {hex_strings_are_text, "on"},
+    {blank_is_no_number, "on"},
+    {temporal_columns_convert, "on"},
+    {row_events_heed_checks, "off"},
+    {extra_columns_are_compared, "on"},
+    {insert_delayed, "on"},
+    {unwarned_unsafe_reasons, "insert-delayed"},
+    {emptied_partitions_reset_counter, "on"},
+    {missing_partition_is_engine_error, "off"},
+    {column_checks_stay_in_column, "off"},
+    {computed_columns_get_defaults, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -174,15 +223,14 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
      "default_storage_engine=MyISAM default_tmp_storage_engine=MyISAM sync_binlog=0"},
     {error_numbers,
      "4092=1051 3001=1317 13119=1590 13113=0 13114=1236 13117=1593 13146=1535 13121=1594 3730=1217 1824=1005 1822=1005 "
-     "3734=1005 3780=1005 3745=1559 1662=1598 1665=1598 3021=1198 3085=1198 3081=1198"},
+     "3734=1005 3780=1005 3745=1559 1662=1598 1665=1598 3021=1198 3085=1198 3081=1198 1410=1133 3855=1054 4031=2013"},
     {missing_variables,
-     "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,"
-     "gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_error_verbosity,log_"
-     "statements_unsafe_for_binlog,binlog_direct_non_transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_"
-     "binlog_stmt_cache_size,replica_type_conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_"
-     "mode,gtid_replica_pos,"
-     "gtid_binlog_pos,gtid_binlog_state,gtid_current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_"
-     "events_marked_for_skip"},
+     "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"
+     "executed,gtid_purged,super_read_only,log_error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_"
+     "transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_binlog_stmt_cache_size,replica_type_"
+     "conversions"},
+    {missing_functions,
+     "from_base64,inet6_aton,inet6_ntoa,json_array,json_extract,json_object,random_bytes,sha2,to_base64,to_seconds"},
     {tables_held_until_commit, "off"},
     {flush_relay_logs_is_logged, "off"},
     {log_header_bytes, "106"},
@@ -260,13 +308,10 @@ constexpr auto mysql_5_1_30 = std::to_array<RuleValue>({
 constexpr auto mysql_5_0 = std::to_array<RuleValue>({
     {server_version, "5.0.67"},
     {missing_variables,
-     "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,"
-     "binlog_format,replica_exec_mode,innodb_autoinc_lock_mode,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"
-     "executed,gtid_purged,super_read_only,log_error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_"
-     "transactional_updates,binlog_row_image,binlog_stmt_cache_size,max_binlog_stmt_cache_size,replica_type_"
-     "conversions,gtid_domain_id,gtid_ignore_duplicates,gtid_seq_no,gtid_strict_mode,gtid_replica_pos,gtid_binlog_pos,"
-     "gtid_binlog_state,gtid_"
-     "current_pos,last_gtid,replica_ddl_exec_mode,skip_replication,replicate_events_marked_for_skip"},
+     "binlog_format,replica_exec_mode,innodb_autoinc_lock_mode,event_scheduler,rpl_semi_sync_source_enabled,rpl_semi_"
+     "sync_replica_enabled,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_executed,gtid_purged,super_read_only,log_"
+     "error_verbosity,log_statements_unsafe_for_binlog,binlog_direct_non_transactional_updates,binlog_row_image,binlog_"
+     "stmt_cache_size,max_binlog_stmt_cache_size,replica_type_conversions"},
     {log_header_bytes, "98"},
     {row_logging, "off"},
     {first_mixed_statement_waits_for_commit, "on"},

@@ -8,10 +8,19 @@ namespace {
 
 std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
   using Names = std::vector<ObjectName>;
+  if (definition.concerns_accounts())
+    return {{"mysql", "user"},
+            {"mysql", "db"},
+            {"mysql", "tables_priv"},
+            {"mysql", "columns_priv"},
+            {"mysql", "procs_priv"}};
   return std::visit(
       Overloaded{
           [](const sql::CreateTable& create) { return Names{create.name}; },
-          [](const sql::AlterTable& alter) { return Names{alter.name}; },
+          [](const sql::AlterTable& alter) {
+            const bool exchanges = alter.partition_change && !alter.partition_change->other_table.name.empty();
+            return exchanges ? Names{alter.name, alter.partition_change->other_table} : Names{alter.name};
+          },
           [](const sql::Truncate& truncate) { return Names{truncate.name}; },
           [](const sql::CreateView& view) { return Names{view.name}; },
           [](const sql::CreateTrigger& trigger) {

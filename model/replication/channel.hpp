@@ -26,6 +26,7 @@ struct Incident {
   GroupPtr group;
   GroupRef origin;
   std::optional<std::size_t> event;  // in the group; none for the whole of it
+  std::vector<GroupPtr> overtaken;   // of a stop: the earlier groups that other workers had not yet committed
 };
 using Incidents = AppendLog<Incident>;
 
@@ -56,6 +57,8 @@ struct Stream {
 
   std::uint32_t file = 0;
   std::size_t next_group = 0;
+  LogPosition saved;  // what the replica last wrote down of its position: when it connected, or a file began
+  std::size_t saved_group = 0;
   std::uint32_t resets = 0;  // of the source's log when it connected
   GtidSet unwanted;
   std::map<std::uint32_t, DomainStart> domains;  // those that it has not yet reached
@@ -123,7 +126,8 @@ struct Channel {
   StepId pointed_at = 0;                           // the step that last chose its source or position
   Receiver receiver;
   std::deque<RelayEntry> relay_log;
-  bool has_lost_gaps = false;  // with its relay log, so that it cannot start until it is reset
+  bool has_lost_position = false;  // in a power loss, so that only relay_log_recovery says where it resumes
+  bool has_lost_gaps = false;      // with its relay log, so that it cannot start until it is reset
 
   bool has_gaps() const { return std::ranges::any_of(relay_log, &RelayEntry::is_applied); }
   /// Under auto-positioning the source sends again whatever is missing.

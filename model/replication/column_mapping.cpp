@@ -1,5 +1,6 @@
 #include "model/replication/column_mapping.hpp"
 
+#include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
 namespace replsim {
@@ -14,29 +15,44 @@ Fit by_size(Size source, Size replica) {
 }
 
 std::size_t member_bytes(const Type& type) {
-  return type.kind == Kind::set ? (type.members.size() + 7) / 8 : type.members.size() < 256 ? 1 : 2;
+  if (type.kind != Kind::set) return type.members.size() < 256 ? 1 : 2;
+  return type.members.size() > 32 ? 8 : (type.members.size() + 7) / 8;
 }
 
-Fit fit_of(const Type& source, const Type& replica) {
+int fraction_bytes(const Type& type) { return (type.scale + 1) / 2; }
+
+/// A server compares the bytes of the two fractions, and does not look at all if the source's has none.
+Fit fit_of_fraction(const Type& source, const Type& replica) {
+  return source.scale == 0 ? Fit::same : by_size(fraction_bytes(source), fraction_bytes(replica));
+}
+
+Fit fit_of(const Type& source, const Type& replica, const Policy& policy) {
   if (source.is_text() && replica.is_text()) {
-    const Fit fit = by_size(source.max_bytes(), replica.max_bytes());
+    // The replica takes the bytes of its own TEXT for characters, unless the source's is one too.
+    const bool counts_characters = replica.kind == Kind::long_text && source.kind != Kind::long_text;
+    const Fit fit = by_size(source.max_bytes(),
+                            replica.max_bytes() * (counts_characters ? max_bytes_per_character(replica.charset()) : 1));
     return fit == Fit::same && source.kind != replica.kind ? Fit::wider : fit;
   }
+  if (source.kind == Kind::datetime && replica.kind == Kind::date && policy.is_on(Rule::temporal_columns_convert))
+    return Fit::narrower;
+  if (source.kind == Kind::date && replica.kind == Kind::datetime && policy.is_on(Rule::temporal_columns_convert))
+    return Fit::wider;
   if (source.kind != replica.kind) {
     const auto has_fraction = [](const Type& type) { return type.is_floating() || type.kind == Kind::decimal; };
     if (!has_fraction(source) || !has_fraction(replica)) return Fit::impossible;
     return source.kind == Kind::single && replica.kind == Kind::real ? Fit::wider : Fit::narrower;
   }
   if (source.kind == Kind::decimal) {
-    return std::max(by_size(source.length, replica.length), by_size(source.scale, replica.scale));
+    return by_size(std::pair{source.length, source.scale}, std::pair{replica.length, replica.scale});
   }
-  if (source.has_members()) return member_bytes(source) == member_bytes(replica) ? Fit::same : Fit::impossible;
+  if (source.has_members()) return by_size(member_bytes(source), member_bytes(replica));
   if (source.kind == Kind::bit) return by_size(source.length, replica.length);
-  return source.is_temporal() ? by_size(source.scale, replica.scale) : by_size(source.bytes, replica.bytes);
+  return source.is_temporal() ? fit_of_fraction(source, replica) : by_size(source.bytes, replica.bytes);
 }
 
-EnumSet<TypeConversion> conversions(const Settings& globals) {
-  return EnumSet<TypeConversion>::from_bits(globals.as<std::uint64_t>(Variable::replica_type_conversions));
+EnumSet<TypeConversion> conversions(const Instance& server) {
+  return EnumSet<TypeConversion>::from_bits(server.globals.as<std::uint64_t>(Variable::replica_type_conversions));
 }
 
 std::string describe(const Type& type) {
@@ -45,9 +61,23 @@ std::string describe(const Type& type) {
              : type.to_string();
 }
 
-Value reinterpret_integer(const Value& value, const Type& source, const Type& replica, const Settings& globals) {
-  const EnumSet<TypeConversion> allowed = conversions(globals);
-  const bool as_unsigned = source.bytes == replica.bytes
+Value reinterpret_text(const Value& value, const Type& source, const Type& replica) {
+  if (source.kind == Kind::fixed_text && source.charset() == Charset::binary && value.as_text().ends_with('\0') &&
+      (replica.kind != source.kind || replica.charset() != Charset::binary))
+    not_modelled("a row event that converts a padded BINARY, whose padding some releases log");
+  std::string bytes = encode(value.as_text(), value.charset());
+  // The replica reads a CHAR in its own column's character set, and so pads it as a BINARY.
+  if (source.kind == Kind::fixed_text && replica.charset() == Charset::binary) bytes.resize(source.max_bytes(), '\0');
+  const std::optional<std::string> text = decode(bytes, replica.charset());
+  if (!text) not_modelled("a row event whose bytes are not valid in the character set of the replica's column");
+  return Value::text(*text, replica.rules);
+}
+
+}  // namespace
+
+Value read_integer(const Value& value, const Type& source, const Type& replica, const Instance& server) {
+  const EnumSet<TypeConversion> allowed = conversions(server);
+  const bool as_unsigned = source.bytes == replica.bytes || server.policy.is_on(Rule::conversions_take_replica_sign)
                                ? replica.is_unsigned
                                : allowed.has(TypeConversion::all_unsigned) && !allowed.has(TypeConversion::all_signed);
   const WideInteger range = WideInteger{1} << (source.bytes * 8);
@@ -56,22 +86,14 @@ Value reinterpret_integer(const Value& value, const Type& source, const Type& re
                      : Value::integer(static_cast<std::int64_t>(bits < range / 2 ? bits : bits - range));
 }
 
-Value reinterpret_text(const Value& value, const Type& replica) {
-  const std::optional<std::string> text = decode(encode(value.as_text(), value.charset()), replica.charset());
-  if (!text) not_modelled("a row event whose bytes are not valid in the character set of the replica's column");
-  return Value::text(*text, replica.rules);
-}
-
-}  // namespace
-
-void check_column_types(const TableSchema& source, const TableSchema& replica, const Settings& globals) {
+void check_column_types(const TableSchema& source, const TableSchema& replica, const Instance& server) {
   for (std::size_t at = 0; at < std::min(source.columns.size(), replica.columns.size()); ++at) {
     const Type& from = source.columns[at].type;
     const Type& to = replica.columns[at].type;
-    const Fit fit = fit_of(from, to);
+    const Fit fit = fit_of(from, to, server.policy);
     if (fit == Fit::same ||
         (fit != Fit::impossible &&
-         conversions(globals).has(fit == Fit::wider ? TypeConversion::non_lossy : TypeConversion::lossy)))
+         conversions(server).has(fit == Fit::wider ? TypeConversion::non_lossy : TypeConversion::lossy)))
       continue;
     fail(ErrorCode::replica_conversion_failed,
          "Column {} of table '{}' cannot be converted from type '{}' to type '{}'", at, replica.name.qualified(),
@@ -79,14 +101,39 @@ void check_column_types(const TableSchema& source, const TableSchema& replica, c
   }
 }
 
-Value reinterpret(const Value& value, const Type& source, const Type& replica, const Settings& globals) {
+void check_fractions(const Rows& event, const TableSchema& replica, const Policy& policy) {
+  for (std::size_t at = 0; at < std::min(event.table->columns.size(), replica.columns.size()); ++at) {
+    const Type& from = event.table->columns[at].type;
+    const Type& to = replica.columns[at].type;
+    const auto holds_value = [at](const Rows::Images& images) {
+      return (images.before && !images.before[at].is_null()) || (images.after && !images.after[at].is_null());
+    };
+    if (!from.is_temporal() || from.kind != to.kind || fraction_bytes(from) == fraction_bytes(to) ||
+        (from.scale > 0 && policy.is_on(Rule::temporal_columns_convert)) ||
+        std::ranges::none_of(event.rows, holds_value))
+      continue;
+    const std::string misreading =
+        fmt::format("the replica misreads the {} in a row event as a {}", from.to_string(), to.to_string());
+    // One row then ends past its event, or leaves bytes that cannot be a row. Several may happen to come out even.
+    if (event.rows.size() > 1 || event.operation != RowOperation::insert || fraction_bytes(from) == 1)
+      not_modelled(fmt::format("whether it stops or stores garbage when {}", misreading), {},
+                   "give the column the same type on both servers");
+    fail(policy.is_on(Rule::temporal_columns_convert) ? ErrorCode::engine_error
+         : from.scale == 0 && from.has_date()         ? ErrorCode::unknown_error
+                                                      : ErrorCode::corrupt_row_event,
+         "Corrupted replication event: {}", misreading);
+  }
+}
+
+Value reinterpret(const Value& value, const Type& source, const Type& replica, const Instance& server) {
   if (value.is_null() || source == replica) return value;
-  const Value read = source.kind == Kind::integer ? reinterpret_integer(value, source, replica, globals)
-                     : source.has_members() ? Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()))
-                     : source.is_text()     ? reinterpret_text(value, replica)
-                                            : value;
   Diagnostics unheard;
-  return assign(read, replica, {}, {unheard, {}});
+  if (source.kind == Kind::date) return widen(value, replica, {unheard, {}});
+  const Value read = source.kind == Kind::integer ? read_integer(value, source, replica, server)
+                     : source.has_members() ? Value::unsigned_integer(static_cast<std::uint64_t>(value.as_integer()))
+                     : source.is_text()     ? reinterpret_text(value, source, replica)
+                                            : value;
+  return assign(read, replica, {}, {unheard, {Mode::time_truncate_fractional}});
 }
 
 }  // namespace replsim

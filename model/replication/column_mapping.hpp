@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/binlog/event.hpp"
 #include "model/exec/context.hpp"
 
 /// Row events carry columns by position, and values as bytes: without names, signedness or character sets.
@@ -7,9 +8,15 @@ namespace replsim {
 
 /// Raises the applier's error unless replica_type_conversions lets each column of the source's table into the
 /// replica's.
-void check_column_types(const TableSchema& source, const TableSchema& replica, const Settings& globals);
+void check_column_types(const TableSchema& source, const TableSchema& replica, const Instance& server);
+
+/// Raises the applier's error if it would misread a DATETIME, TIMESTAMP or TIME whose fraction has another size here.
+void check_fractions(const Rows& event, const TableSchema& replica, const Policy& policy);
+
+/// The integer that the replica takes the source's bytes for, before it is fitted to its own column.
+Value read_integer(const Value& value, const Type& source, const Type& replica, const Instance& server);
 
 /// What the replica's column makes of the bytes that the source's column wrote.
-Value reinterpret(const Value& value, const Type& source, const Type& replica, const Settings& globals);
+Value reinterpret(const Value& value, const Type& source, const Type& replica, const Instance& server);
 
 }  // namespace replsim

@@ -183,6 +183,11 @@ void stop_with(Receiver& receiver, const Policy& policy, const SqlError& error) 
   receiver.stream.reset();
 }
 
+void save_position(Receiver& receiver) {
+  receiver.stream->saved = receiver.position;
+  receiver.stream->saved_group = receiver.stream->next_group;
+}
+
 void move_to(Channel& channel, const Binlog& log) {
   Receiver& receiver = channel.receiver;
   const LogFile& file = *log.find_file(receiver.stream->file);
@@ -208,6 +213,7 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
   channel.receiver.source_id = source.server.globals.as<std::uint32_t>(Variable::server_id);
   channel.log_base = source.binlog.base_name;
   move_to(channel, source.binlog);
+  save_position(channel.receiver);
 }
 
 bool is_stranded(const Channel& channel, const Binlog& source) {
@@ -224,7 +230,8 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
   Stream& stream = *receiver.stream;
   if (stream.next_group == source.binlog.end_of(*source.binlog.find_file(stream.file))) {
     stream.next_group = source.binlog.find_file(++stream.file)->first_group;
-    return move_to(channel, source.binlog);
+    move_to(channel, source.binlog);
+    return save_position(receiver);
   }
   const GroupRef origin{channel.source, static_cast<std::uint32_t>(stream.next_group)};
   const GroupPtr group = wanted_part(source.binlog.groups[stream.next_group++], stream);

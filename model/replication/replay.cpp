@@ -33,7 +33,7 @@ class Replay::Rules final : public PlaybackRules {
       fail(ErrorCode::skip_replication_inside_transaction,
            "Cannot modify @@session.skip_replication inside a transaction");
     if (query.defines_database || query.database.empty() || query.database == replay_.last_used_) return true;
-    context.database(query.database);
+    if (!is_system_database(query.database)) context.database(query.database);
     context.session.database = replay_.last_used_ = query.database;
     return true;
   }

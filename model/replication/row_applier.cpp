@@ -33,6 +33,7 @@ class RowApplier {
   }
 
   void run() {
+    if (!takes_rows_as_they_are_) check_fractions(event_, schema_, context_.server.policy);
     const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
     const bool is_blackhole = schema_.engine == Engine::blackhole;
     const bool has_key = index && schema_.identifies_rows(schema_.indexes[*index]);
@@ -43,6 +44,7 @@ class RowApplier {
       const Rows::Images& images = event_.rows[progress_.row];
       attempt([&] {
         if (!images.before) return insert(images.after);
+        check_has_partition(images.before);
         // BLACKHOLE pretends to find every row, so that the event reaches its log.
         if (is_blackhole && context_.server.policy.is_on(Rule::blackhole_accepts_row_events))
           return change({}, before_image(images.before), images);
@@ -59,7 +61,8 @@ class RowApplier {
       action();
     } catch (const SqlError& error) {
       const bool is_about_row = error.code() == ErrorCode::key_not_found ||
-                                (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated);
+                                (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated &&
+                                 error.code() != ErrorCode::no_partition_for_value);
       if (!is_about_row || !tolerates_(error.condition())) throw;
     }
   }
@@ -71,7 +74,7 @@ class RowApplier {
 
   Value incoming(const Row& image, std::size_t column) const {
     return reinterpret(image[column], event_.table->columns[column].type, schema_.columns[column].type,
-                       context_.server.globals);
+                       context_.server);
   }
 
   Row before_image(const Row& image) const {
@@ -101,9 +104,20 @@ class RowApplier {
     return Row::moved_from(values);
   }
 
+  void check_has_partition(const Row& image) const {
+    if (!schema_.partitioning || !context_.server.policy.is_on(Rule::missing_partition_is_engine_error)) return;
+    if (!Partitioner(context_, table_.shared_schema()).find(context_, before_image(image)))
+      fail(ErrorCode::engine_error, "Got error 160 from storage engine: the table has no partition for the row");
+  }
+
+  void check_constraints(const Row& row) const {
+    if (context_.server.policy.is_on(Rule::row_events_heed_checks)) target_.check_constraints(context_, row);
+  }
+
   void insert(const Row& image) {
     const Row row = after_image(image, {});
-    target_.check_constraints(context_, row);
+    check_constraints(row);
+    target_.check_place(context_, row);
     while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written)) {
       if (!context_.session.is_applier || !context_.server.globals.is_on(Variable::replica_exec_mode))
         fail_duplicate(schema_, *duplicate);
@@ -123,7 +137,8 @@ class RowApplier {
 
   void change(const Key& record_key, const Row& existing, const Rows::Images& images) {
     const Row after = images.after ? after_image(images.after, existing) : Row{};
-    if (after) target_.check_constraints(context_, after);
+    if (after) check_constraints(after);
+    if (after) target_.check_place(context_, after);
     write(record_key, existing, after);
   }
 
@@ -152,11 +167,26 @@ class RowApplier {
           index ? table_.physical(*index) : Table::storage_order,
           std::vector{index ? KeyRange::starting_with(schema_.indexes[*index].key_of(wanted), is_unique) : KeyRange{}});
       Row row = next(scan);
-      while (row && !is_unique && !is_same_before(row, wanted)) row = next(scan);
+      while (row && !is_unique && !(is_same_before(row, wanted) && has_expected_extras(row, index.has_value())))
+        row = next(scan);
       progress_.found = std::move(row);
     }
     if (!progress_.found) fail_not_found();
     change(progress_.scan->record_key(), progress_.found, images);
+  }
+
+  /// Of the columns that only the replica has. MariaDB wants their defaults there, and MySQL 5.7, when it goes through
+  /// an
+  /// index, wants 0 in an AUTO_INCREMENT column.
+  bool has_expected_extras(const Row& row, bool by_index) {
+    const bool compares_all = context_.server.policy.is_on(Rule::extra_columns_are_compared);
+    std::vector<Value> expected(row.begin(), row.end());
+    for (std::size_t at = shared_columns_; at < schema_.columns.size(); ++at) {
+      if (schema_.columns[at].auto_increment && (compares_all || by_index)) return false;
+      if (compares_all && !schema_.columns[at].generated) target_.put_default(context_, expected, at);
+      if (!expected[at].is_identical(row[at])) return false;
+    }
+    return true;
   }
 
   bool is_same_before(const Row& a, const Row& b) const {
@@ -235,7 +265,7 @@ void open_tables_for(Context& context, std::span<const Event> events,
   if (uses.empty() && !context.session.is_applier) return;
   context.log.open_row_event();
   for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
-    if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server.globals);
+    if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server);
   }
 }
 

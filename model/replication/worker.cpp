@@ -12,12 +12,13 @@ namespace {
 /// So that SYSDATE() and the like show that a replica runs later than its source.
 constexpr Microseconds replication_delay = one_second;
 
-bool skips_error(const Settings& globals, ErrorCode code) {
+bool skips_error(const Instance& server, ErrorCode code) {
   static constexpr std::array ddl_exist_errors{1007, 1008, 1050, 1051, 1054, 1060, 1061, 1068, 1091, 1146};
-  const std::string list = globals.text("replica_skip_errors");
-  return std::ranges::any_of(split(list, ','), [code](std::string_view item) {
+  const std::string list = server.globals.text("replica_skip_errors");
+  const bool knows_group = server.policy.is_on(Rule::ddl_exist_errors_can_be_skipped);
+  return std::ranges::any_of(split(list, ','), [&](std::string_view item) {
     return same_word(trim(item), "all") || parse_integer(trim(item)) == static_cast<int>(code) ||
-           (same_word(trim(item), "ddl_exist_errors") &&
+           (knows_group && same_word(trim(item), "ddl_exist_errors") &&
             std::ranges::count(ddl_exist_errors, static_cast<int>(code)) > 0);
   });
 }
@@ -80,7 +81,7 @@ class ApplierRules final : public PlaybackRules {
     if (outcome.code == query.error || (outcome.code != ErrorCode::none && tolerates_statement(outcome, event)))
       return std::nullopt;
     if (query.error == ErrorCode::none || is_about_locks(outcome.code)) return outcome;
-    if (is_about_locks(query.error) || skips_error(home_.server.globals, query.error)) return std::nullopt;
+    if (is_about_locks(query.error) || skips_error(home_.server, query.error)) return std::nullopt;
     const bool reports_own =
         outcome.code != ErrorCode::none && home_.server.policy.is_on(Rule::other_error_is_reported);
     return home_.server.policy.shown(
@@ -97,7 +98,7 @@ class ApplierRules final : public PlaybackRules {
   }
 
   bool tolerates_statement(const Condition& error, std::size_t event) override {
-    return error.code != ErrorCode::interrupted && skips_error(home_.server.globals, error.code) &&
+    return error.code != ErrorCode::interrupted && skips_error(home_.server, error.code) &&
            note(Incident::Kind::skipped_error, error, event);
   }
 
@@ -169,9 +170,15 @@ class GroupApplier {
       note_applied(*entry.group);
       return WorkerProgress::done;
     }
-    if (error->code == ErrorCode::deadlock || error->code == ErrorCode::interrupted) return WorkerProgress::undone;
+    const bool is_retried =
+        error->code == ErrorCode::deadlock && home_.server.globals.is_on(Variable::replica_transaction_retries);
+    if (is_retried || error->code == ErrorCode::interrupted) return WorkerProgress::undone;
     if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
     worker_.failure = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    for (auto earlier = channel_.relay_log.begin(); &*earlier != &entry; ++earlier) {
+      if (earlier->kind == RelayEntry::Kind::group && !earlier->is_applied)
+        worker_.failure->overtaken.push_back(earlier->group);
+    }
     return WorkerProgress::failed;
   }
 
@@ -222,7 +229,10 @@ class GroupApplier {
     if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
       fail(ErrorCode::relay_log_unreadable,
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
-    if (group.is_incident && !skips_error(home_.server.globals, ErrorCode{1590}))
+    if (group.has_compressed_events && !home_.server.policy.is_on(Rule::domain_gtids))
+      fail(ErrorCode::relay_log_unreadable,
+           "Relay log read failure: the source's events are compressed by log_bin_compress");
+    if (group.is_incident && !skips_error(home_.server, ErrorCode{1590}))
       fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
     home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
     home_.server.store.purge();

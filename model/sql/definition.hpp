@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "model/sql/accounts.hpp"
 #include "model/sql/expression.hpp"
+#include "model/sql/partitions.hpp"
 
 /// The syntax tree of statements that define things.
 namespace replsim::sql {
@@ -26,6 +28,7 @@ struct ColumnDefinition {
   std::optional<bool> nullable;
   bool auto_increment = false;
   bool on_update_now = false;
+  std::optional<std::uint32_t> on_update_digits;
   bool invisible = false;
   StoredExprPtr default_value;
   StoredExprPtr generated;
@@ -64,6 +67,7 @@ struct CheckDefinition {
   std::string name;
   StoredExprPtr condition;
   bool enforced = true;
+  std::string column;  // in whose definition it stands, if any
 };
 
 struct Constraints {
@@ -81,8 +85,11 @@ struct TableOptions {
   std::string engine;
   CharsetSpec text;
   std::optional<std::uint64_t> auto_increment;
-  bool rebuilds = false;  // an option such as ROW_FORMAT, which matters only for how ALTER works
-  bool partitioned = false;
+  bool rebuilds = false;   // an option such as ROW_FORMAT, which matters only for how ALTER works
+  std::string row_format;  // in lower case
+  std::optional<std::uint64_t> key_block_size;
+  std::optional<std::uint64_t> max_rows;
+  std::optional<PartitionScheme> partitioning;
 };
 
 enum class OnDuplicate : std::uint8_t { fail, replace, update };
@@ -132,6 +139,8 @@ struct AlterTable {
   TableOptions options;
   std::optional<ObjectName> new_name;
   std::optional<CharsetSpec> convert_to;
+  std::optional<PartitionChange> partition_change;
+  bool removes_partitioning = false;
   std::string algorithm;  // these two in lower case
   std::string lock;
 };
@@ -170,6 +179,7 @@ struct CreateView {
   std::shared_ptr<const Mentions> mentions;
   bool materialized = false;
   bool check_option = false;
+  bool runs_as_invoker = false;
 };
 
 enum class RowOperation : std::uint8_t { insert, update, erase };
@@ -195,13 +205,32 @@ struct CreateRoutine {
   std::optional<TypeSpec> returns;
 
   bool declared_harmless = false;  // DETERMINISTIC, NO SQL or READS SQL DATA
+  bool runs_as_invoker = false;
   std::shared_ptr<const Program> body;
 };
 
-/// A scheduled event is known by name only: it never runs.
-struct CreateEvent {
+/// AT, or EVERY with STARTS and ENDS.
+struct Schedule {
+  std::optional<Expr> at;
+  std::optional<Expr> every;
+  std::string unit;
+  std::optional<Expr> starts;
+  std::optional<Expr> ends;
+};
+
+enum class EventStatus : std::uint8_t { enabled, disabled, replica_side_disabled };
+
+/// CREATE EVENT, and ALTER EVENT, in which what is left out stays as it was.
+struct DefineEvent {
   ObjectName name;
+  bool alters = false;
   bool if_not_exists = false;
+  std::optional<Schedule> schedule;
+  std::optional<bool> preserves;
+  std::optional<ObjectName> new_name;
+  std::optional<EventStatus> status;
+  std::shared_ptr<const Program> body;
+  std::string_view body_text;
 };
 
 struct DropObjects {

@@ -101,6 +101,8 @@ struct Call {
   std::vector<Expr> arguments;
 };
 
+bool is_operator(std::string_view name);
+
 struct Aggregate {
   std::string name;
   std::vector<Expr> arguments;  // none for COUNT(*)
@@ -158,6 +160,7 @@ struct TableRef {
   std::string alias;
   std::vector<std::string> column_names;
   std::vector<IndexHint> hints;
+  std::vector<std::string> partitions;
   Join join = Join::inner;
   bool natural = false;
   std::vector<std::string> using_columns;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/base/enum_set.hpp"
+#include "model/inventory/inventory.hpp"
 
 namespace replsim::sql {
 
@@ -39,6 +40,9 @@ struct Dialect {
   bool pipes_as_concat = false;
   bool backslash_escapes = true;
   EnumSet<Feature> missing;
+  bool high_not_precedence = false;
+  bool real_as_float = false;
+  const Inventory* inventory = &Inventory::usual();  // for its reserved words
 
   bool operator==(const Dialect&) const = default;
 };

@@ -7,16 +7,6 @@ namespace {
 
 using Node = decltype(Definition::node);
 
-void parse_definer(Parser& parser) {
-  if (!parser.accept("DEFINER", "=")) return;
-  if (parser.accept("CURRENT_USER")) {
-    parser.accept("(", ")");
-    return;
-  }
-  parser.definer = parser.loose_name();
-  if (parser.accept("@")) parser.loose_name();
-}
-
 CharsetSpec parse_database_options(Parser& parser) {
   CharsetSpec spec;
   while (true) {
@@ -33,8 +23,8 @@ CharsetSpec parse_database_options(Parser& parser) {
 CreateView parse_object_prefix(Parser& parser, CreateView::Mode mode) {
   CreateView view{.mode = mode};
   if (parser.accept("ALGORITHM", "=")) view.materialized = same_word(parser.take().text, "TEMPTABLE");
-  parse_definer(parser);
-  if (parser.accept("SQL", "SECURITY")) parser.take();
+  if (parser.accept("DEFINER", "=")) parser.definer = parse_account_name(parser);
+  if (parser.accept("SQL", "SECURITY")) view.runs_as_invoker = same_word(parser.take().text, "INVOKER");
   return view;
 }
 
@@ -99,7 +89,11 @@ bool parse_characteristic(Parser& parser, CreateRoutine& routine) {
     routine.declared_harmless = true;
     return true;
   }
-  if (parser.accept("COMMENT") || parser.accept("SQL", "SECURITY")) {
+  if (parser.accept("SQL", "SECURITY")) {
+    routine.runs_as_invoker = same_word(parser.take().text, "INVOKER");
+    return true;
+  }
+  if (parser.accept("COMMENT")) {
     parser.take();
     return true;
   }
@@ -126,17 +120,9 @@ CreateRoutine parse_routine(Parser& parser, ObjectKind kind) {
   return routine;
 }
 
-CreateEvent parse_event(Parser& parser) {
-  const bool if_not_exists = parser.accept("IF", "NOT", "EXISTS");
-  CreateEvent event{parser.object_name(), if_not_exists};
-  parser.expect("ON", "SCHEDULE");
-  while (parser.peek().kind != TokenKind::end) parser.take();
-  return event;
-}
-
 [[noreturn]] void refuse_object(Parser& parser, std::string_view verb) {
-  if (parser.at_any({"USER", "ROLE", "TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "SEQUENCE",
-                     "EVENT", "PROCEDURE", "FUNCTION"})) {
+  if (parser.at_any({"TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "SEQUENCE", "PROCEDURE",
+                     "FUNCTION", "PACKAGE", "AGGREGATE"})) {
     parser.refuse(fmt::format("{} {}", verb, upper(parser.peek().text)));
   }
   parser.unexpected("TABLE or another kind of object");
@@ -165,7 +151,7 @@ Node parse_create(Parser& parser) {
   if (parser.accept("TRIGGER")) return parse_trigger(parser);
   if (parser.accept("PROCEDURE")) return parse_routine(parser, ObjectKind::procedure);
   if (parser.accept("FUNCTION")) return parse_routine(parser, ObjectKind::function);
-  if (parser.accept("EVENT")) return parse_event(parser);
+  if (parser.accept("EVENT")) return parse_event(parser, false);
   refuse_object(parser, "CREATE");
 }
 
@@ -177,6 +163,7 @@ Node parse_alter(Parser& parser) {
   }
   CreateView view = parse_object_prefix(parser, CreateView::Mode::alter);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));
+  if (parser.accept("EVENT")) return parse_event(parser, true);
   refuse_object(parser, "ALTER");
 }
 
@@ -204,7 +191,6 @@ Node parse_drop(Parser& parser) {
 }
 
 RenameTables parse_rename(Parser& parser) {
-  if (parser.at("USER")) parser.refuse("RENAME USER");
   if (!parser.accept("TABLES")) parser.expect("TABLE");
   return {parser.list_of([](Parser& inner) {
     ObjectName from = inner.object_name();
@@ -221,7 +207,11 @@ void parse_flushed(Parser& parser, Maintenance& flush) {
     flush.rotates_relay_log = true;
   } else if (parser.accept_any({"ENGINE", "ERROR", "GENERAL", "SLOW"})) {
     parser.expect("LOGS");
-  } else if (!parser.accept_any({"PRIVILEGES", "STATUS", "HOSTS", "USER_RESOURCES"})) {
+  } else if (parser.accept("HOSTS")) {
+    parser.require_form("^ FLUSH HOSTS");
+  } else if (parser.accept("QUERY", "CACHE")) {
+    parser.require_form("^ FLUSH ... QUERY CACHE");
+  } else if (!parser.accept_any({"PRIVILEGES", "STATUS", "USER_RESOURCES"})) {
     parser.refuse("FLUSH " + upper(parser.peek().text));
   }
 }

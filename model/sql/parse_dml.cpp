@@ -102,7 +102,7 @@ Insert parse_insert(Parser& parser) {
   insert.ignore = parser.accept("IGNORE");
   parser.accept("INTO");
   insert.table = parser.object_name();
-  if (parser.at("PARTITION")) parser.refuse("selecting partitions");
+  insert.partitions = parse_partition_selection(parser);
   const std::size_t target = parser.mentions.tables.size();
   parser.mentions.tables.push_back({insert.table});
   parse_insert_source(parser, insert);

@@ -28,24 +28,28 @@ Aggregate parse_aggregate(Parser& parser, std::string name) {
   return aggregate;
 }
 
+/// Reads the character set that follows USING.
+Cast converted(Expr text, Parser& parser) {
+  TypeSpec type{.name = "char", .source = parser.peek().text};
+  type.charset = lower(parser.loose_name());
+  return {{std::move(text)}, std::make_shared<const TypeSpec>(std::move(type))};
+}
+
 Cast parse_cast(Parser& parser) {
   Cast cast{{parse_expression(parser)}};
+  if (parser.accept("USING")) return converted(std::move(cast.operand.front()), parser);
+  if (!parser.accept(",")) parser.expect("AS");
   TypeSpec type;
-  if (parser.accept("USING")) {
-    type = {.name = "char", .source = parser.peek().text};
-    type.charset = lower(parser.loose_name());
+  if (parser.at_any({"SIGNED", "UNSIGNED"})) {
+    type = {.name = "bigint", .is_unsigned = parser.at("UNSIGNED")};
+    parser.take();
+    parser.accept_any({"INTEGER", "INT"});
+  } else if (parser.at_any({"CHAR", "NCHAR", "BINARY", "DATE", "DATETIME", "TIME", "DECIMAL", "DOUBLE", "FLOAT", "REAL",
+                            "JSON", "YEAR"})) {
+    parser.require_form(fmt::format("AS {} )", upper(parser.peek().text)));
+    type = parse_type(parser);
   } else {
-    if (!parser.accept(",")) parser.expect("AS");
-    if (parser.at_any({"SIGNED", "UNSIGNED"})) {
-      type = {.name = "bigint", .is_unsigned = parser.at("UNSIGNED")};
-      parser.take();
-      parser.accept_any({"INTEGER", "INT"});
-    } else if (parser.at_any({"CHAR", "NCHAR", "BINARY", "DATE", "DATETIME", "TIME", "DECIMAL", "DOUBLE", "FLOAT",
-                              "REAL", "JSON", "YEAR"})) {
-      type = parse_type(parser);
-    } else {
-      parser.unexpected("a type that CAST accepts, such as SIGNED or CHAR");
-    }
+    parser.unexpected("a type that CAST accepts, such as SIGNED or CHAR");
   }
   cast.type = std::make_shared<const TypeSpec>(std::move(type));
   return cast;
@@ -112,7 +116,7 @@ Arguments parse_arguments(Parser& parser, std::string& name) {
     return arguments;
   }
   Arguments arguments = parser.at(")") ? Arguments{} : parser.list_of(parse_expression);
-  if (name == "char" && parser.accept("USING")) parser.refuse("CHAR(... USING ...)");
+  if (name == "json_value" && !parser.at(")")) parser.refuse("JSON_VALUE() with RETURNING, ON EMPTY or ON ERROR");
   return arguments;
 }
 
@@ -124,10 +128,7 @@ bool is_aggregate(std::string_view name) {
 
 /// Operators are calls under these names, and what reads the tree relies on the operands that their syntax gives them.
 void refuse_operator_name(const Parser& parser, std::string_view name) {
-  const bool is_operator = name.find_first_not_of(":=<>+-*/&|^~") == std::string_view::npos ||
-                           is_one_of(name, {"and", "or", "xor", "not", "in", "between", "like", "div", "collate",
-                                            "negate", "case", "simple case", "is null", "is true", "is false"});
-  if (!is_operator) return;
+  if (!is_operator(name)) return;
   if (!parser.at_name()) parser.unexpected("a value");
   parser.refuse(fmt::format("a function named {}", quote_identifier(name)));
 }
@@ -140,6 +141,12 @@ void refuse_uncovered(const Parser& parser, std::string_view name) {
 }
 
 }  // namespace
+
+bool is_operator(std::string_view name) {
+  return name.find_first_not_of(":=<>+-*/&|^~") == std::string_view::npos ||
+         is_one_of(name, {"and", "or", "xor", "not", "in", "between", "like", "regexp", "div", "collate", "negate",
+                          "case", "simple case", "is null", "is true", "is false", "member of"});
+}
 
 Expr parse_interval_unit(Parser& parser) {
   if (!parser.at_any({"MICROSECOND", "SECOND", "MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR",
@@ -175,6 +182,8 @@ Expr parse_function(Parser& parser) {
       std::string plain;
       Arguments arguments = parse_arguments(parser, built_in ? function.name : plain);
       result.node = Call{function, std::move(arguments)};
+      if (built_in && function.name == "char" && parser.accept("USING"))
+        result = {converted(std::move(result), parser)};
     }
     parser.expect(")");
   }

@@ -45,6 +45,7 @@ Expr parse_postfix(Parser& parser) {
   if (parser.at_any({"->", "->>"})) {
     const bool unquotes = parser.take().text == "->>";
     parser.require(Feature::json_arrows, "-> and ->>");
+    if (parser.peek().kind != TokenKind::string) parser.unexpected("a path in quotes");
     Expr path = parse_primary(parser);
     operand = make_call("json_extract", std::move(operand), std::move(path), parser.since(start));
     if (unquotes) operand = make_call("json_unquote", std::move(operand), parser.since(start));
@@ -58,7 +59,8 @@ Expr parse_postfix(Parser& parser) {
 }
 
 Expr parse_unary(Parser& parser) {
-  if (!parser.at_any({"-", "+", "~", "!", "BINARY"})) return parse_postfix(parser);
+  if (!parser.at_any({"-", "+", "~", "!", "BINARY"}) && !(parser.dialect.high_not_precedence && parser.at("NOT")))
+    return parse_postfix(parser);
   const Parser::Nesting nesting(parser);
   const std::size_t start = parser.position();
   const std::string sign = lower(parser.take().text);
@@ -136,11 +138,21 @@ Expr parse_predicate(Parser& parser) {
     left = make_call("like", std::move(arguments), parser.since(start));
   } else if (parser.accept_any({"REGEXP", "RLIKE"})) {
     Expr pattern = parse_arithmetic(parser);
-    left = make_call("regexp_like", std::move(left), std::move(pattern), parser.since(start));
+    left = make_call("regexp", std::move(left), std::move(pattern), parser.since(start));
   } else if (parser.at("SOUNDS") && parser.at("LIKE", 1)) {
-    parser.refuse("SOUNDS LIKE");
+    parser.take();
+    parser.take();
+    Expr right = make_call("soundex", parse_arithmetic(parser), parser.since(start));
+    left = make_call("=", make_call("soundex", std::move(left), parser.since(start)), std::move(right),
+                     parser.since(start));
   } else if (parser.at("MEMBER") && parser.at("OF", 1)) {
-    parser.refuse("MEMBER OF");
+    parser.take();
+    parser.take();
+    parser.require_form("MEMBER OF");
+    parser.expect("(");
+    Expr array = parse_expression(parser);
+    parser.expect(")");
+    left = make_call("member of", std::move(left), std::move(array), parser.since(start));
   }
   if (negated) return make_call("not", std::move(left), parser.since(start));
   return left;
@@ -180,7 +192,7 @@ Expr parse_comparison(Parser& parser) {
 
 Expr parse_not(Parser& parser) {
   const std::size_t start = parser.position();
-  if (!parser.accept("NOT")) return parse_comparison(parser);
+  if (parser.dialect.high_not_precedence || !parser.accept("NOT")) return parse_comparison(parser);
   const Parser::Nesting nesting(parser);
   Expr operand = parse_not(parser);
   return make_call("not", std::move(operand), parser.since(start));

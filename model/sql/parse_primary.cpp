@@ -114,6 +114,17 @@ Expr parse_case(Parser& parser) {
   return make_call(simple ? "simple case" : "case", std::move(arguments), parser.since(start));
 }
 
+/// Tells the function INTERVAL(a, b) from INTERVAL (a) DAY.
+bool has_several_arguments(const Parser& parser) {
+  if (!parser.at("(", 1)) return false;
+  for (std::size_t ahead = 2, depth = 1; depth > 0 && parser.peek(ahead).kind != TokenKind::end; ++ahead) {
+    if (depth == 1 && parser.at(",", ahead)) return true;
+    if (parser.at("(", ahead)) ++depth;
+    if (parser.at(")", ahead)) --depth;
+  }
+  return false;
+}
+
 Expr parse_leading_interval(Parser& parser) {
   const std::size_t start = parser.position();
   parser.expect("INTERVAL");
@@ -154,7 +165,8 @@ Expr parse_word(Parser& parser) {
     return make_literal(Literal::Kind::boolean, truth ? "1" : "0", parser.take().text);
   }
   if (parser.at("CASE")) return parse_case(parser);
-  if (parser.at("INTERVAL")) return parse_leading_interval(parser);
+  if (parser.at("INTERVAL"))
+    return has_several_arguments(parser) ? parse_function(parser) : parse_leading_interval(parser);
   if (parser.at("(", 1) && parser.accept("EXISTS")) {
     QueryPtr query = parse_subquery(parser);
     return {Subquery{Subquery::Kind::exists, std::move(query)}, parser.since(start)};

@@ -26,7 +26,7 @@ std::optional<IndexHint> parse_index_hint(Parser& parser) {
 
 void parse_named_table(Parser& parser, TableRef& table) {
   table.name = parser.object_name();
-  if (parser.at("PARTITION")) parser.refuse("selecting partitions");
+  table.partitions = parse_partition_selection(parser);
   table.alias = parse_alias(parser);
   while (auto hint = parse_index_hint(parser)) table.hints.push_back(std::move(*hint));
   for (const CommonTable& common : parser.common_tables) {
@@ -134,8 +134,10 @@ Query parse_select(Parser& parser, std::vector<Expr>* into) {
   parser.expect("SELECT");
   Query query;
   Select select;
-  while (parser.at_any({"ALL", "DISTINCT", "DISTINCTROW", "HIGH_PRIORITY", "STRAIGHT_JOIN", "SQL_NO_CACHE",
-                        "SQL_SMALL_RESULT", "SQL_BIG_RESULT", "SQL_BUFFER_RESULT", "SQL_CALC_FOUND_ROWS"})) {
+  while (
+      parser.at_any({"ALL", "DISTINCT", "DISTINCTROW", "HIGH_PRIORITY", "STRAIGHT_JOIN", "SQL_NO_CACHE",
+                     "SQL_SMALL_RESULT", "SQL_BIG_RESULT", "SQL_BUFFER_RESULT", "SQL_CALC_FOUND_ROWS"}) ||
+      (parser.at("SQL_CACHE") && parser.dialect.inventory->find(Inventory::Section::syntax, "SQL_CACHE") == nullptr)) {
     select.distinct |= parser.at_any({"DISTINCT", "DISTINCTROW"});
     query.counts_found_rows |= same_word(parser.take().text, "SQL_CALC_FOUND_ROWS");
   }
@@ -146,7 +148,13 @@ Query parse_select(Parser& parser, std::vector<Expr>* into) {
   if (parser.accept("WHERE")) select.where = parse_expression(parser);
   if (parser.accept("GROUP")) {
     parser.expect("BY");
-    select.group_by = parser.list_of(parse_expression);
+    select.group_by = parser.list_of([](Parser& inner) {
+      Expr key = parse_expression(inner);
+      if (inner.accept("ASC")) inner.require_form("GROUP BY ... ASC");
+      if (!inner.accept("DESC")) return key;
+      inner.require_form("GROUP BY ... DESC");
+      not_modelled("GROUP BY ... DESC", key.source, "use ORDER BY");
+    });
     if (parser.at("WITH") && parser.at("ROLLUP", 1)) parser.refuse("WITH ROLLUP");
   }
   if (parser.accept("HAVING")) select.having = parse_expression(parser);

@@ -90,7 +90,7 @@ std::optional<VariableScope> parse_scope(Parser& parser) {
 
 Set parse_set(Parser& parser) {
   parser.expect("SET");
-  if (parser.at_any({"PASSWORD", "ROLE", "RESOURCE", "DEFAULT"}) && !parser.find_local(parser.peek().text)) {
+  if (parser.at_any({"ROLE", "RESOURCE"}) && !parser.find_local(parser.peek().text)) {
     parser.refuse("SET " + upper(parser.peek().text));
   }
   return parse_assignments(parser);

@@ -194,6 +194,7 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.at("DELETE")) return parse_delete(parser);
   if (at_query(parser)) return parse_select_statement(parser);
   if (auto node = parse_transaction_statement(parser)) return std::move(*node);
+  if (DefinitionPtr accounts = parse_account_statement(parser)) return accounts;
   if (!parser.at("=", 2) && parser.accept("SET", "STATEMENT")) return parse_set_statement(parser);
   if (parser.at("SET")) return parse_set(parser);
   if (parser.accept("DEALLOCATE", "PREPARE") || parser.accept("DROP", "PREPARE")) return Prepare{lower(parser.name())};
@@ -207,9 +208,9 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("GET")) return parse_get_diagnostics(parser);
   if (AdministrationPtr administration = parse_administration(parser)) return administration;
   if (parser.at("SHOW")) return parse_show(parser);
-  if (parser.at_any({"XA",       "LOAD",  "CHANGE", "RESET",   "PURGE",     "GRANT",  "REVOKE",   "HANDLER",  "EXPLAIN",
-                     "DESCRIBE", "DESC",  "BINLOG", "INSTALL", "UNINSTALL", "CHECK",  "CHECKSUM", "SHUTDOWN", "RESTART",
-                     "CLONE",    "TABLE", "VALUES", "LOCK",    "CACHE",     "IMPORT", "HELP",     "SOURCE"})) {
+  if (parser.at_any({"XA",    "LOAD",   "CHANGE",  "RESET",     "PURGE", "HANDLER",  "EXPLAIN",  "DESCRIBE",
+                     "DESC",  "BINLOG", "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "SHUTDOWN", "RESTART",
+                     "CLONE", "TABLE",  "VALUES",  "LOCK",      "CACHE", "IMPORT",   "HELP",     "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

@@ -134,6 +134,7 @@ bool parse_column_constraint(Parser& parser, const ColumnDefinition& column, Con
     constraints.keys.push_back({KeyKind::unique, {}, {{column.name}}});
   } else if (parser.at_any({"CONSTRAINT", "CHECK"})) {
     constraints.checks.push_back(parse_check(parser, parse_constraint_name(parser)));
+    constraints.checks.back().column = column.name;
   } else if (parser.at("REFERENCES")) {
     ForeignKeyDefinition ignored;  // MySQL reads an inline reference and does nothing with it
     parse_reference(parser, ignored);
@@ -155,6 +156,8 @@ bool parse_column_attribute(Parser& parser, ColumnDefinition& column) {
     column.auto_increment = true;
   } else if (parser.accept("ON", "UPDATE")) {
     if (!at_clock(parser)) parser.unexpected("CURRENT_TIMESTAMP");
+    if (parser.at("(", 1) && parser.peek(2).kind == TokenKind::integer)
+      column.on_update_digits = parse_integer(parser.peek(2).text);
     parse_stored(parser, parse_primary);
     column.on_update_now = true;
   } else if (parser.accept("COLLATE")) {
@@ -187,21 +190,10 @@ ColumnDefinition parse_column(Parser& parser, Constraints& constraints) {
   return column;
 }
 
-void skip_partitioning(Parser& parser) {
-  while (!parser.at_end() && !parser.at_any({"AS", "IGNORE", "REPLACE"}) && !at_query(parser)) {
-    if (parser.at("(")) {
-      parser.skip_parenthesized();
-    } else {
-      parser.take();
-    }
-  }
-}
-
 bool parse_table_option(Parser& parser, TableOptions& options) {
   if (accept_charset_option(parser, options.text)) return true;
   if (parser.accept("PARTITION", "BY")) {
-    skip_partitioning(parser);
-    options.partitioned = true;
+    options.partitioning = parse_partition_scheme(parser);
     return true;
   }
   if (!parser.at_any({"ENGINE", "AUTO_INCREMENT", "COMMENT", "ROW_FORMAT", "KEY_BLOCK_SIZE", "AVG_ROW_LENGTH",
@@ -216,6 +208,14 @@ bool parse_table_option(Parser& parser, TableOptions& options) {
     options.engine = parser.loose_name();
   } else if (option == "auto_increment") {
     options.auto_increment = parser.number();
+  } else if (option == "row_format") {
+    if (!parser.at_any({"DEFAULT", "DYNAMIC", "FIXED", "COMPRESSED", "REDUNDANT", "COMPACT"}))
+      parser.refuse("ROW_FORMAT=" + upper(parser.peek().text));
+    options.row_format = lower(parser.take().text);
+    options.rebuilds = true;
+  } else if (option == "key_block_size" || option == "max_rows") {
+    (option == "max_rows" ? options.max_rows : options.key_block_size) = parser.number();
+    options.rebuilds = true;
   } else {
     options.rebuilds |= option != "comment";
     parser.take();
@@ -284,7 +284,10 @@ bool parse_alter_method(Parser& parser, AlterTable& alter) {
 }
 
 bool parse_alteration(Parser& parser, AlterTable& alter) {
-  if (parser.at("PARTITION", 1) || parser.at("PARTITIONING", 1)) parser.refuse("changing partitions");
+  if (std::optional<PartitionChange> change = parse_partition_change(parser)) {
+    alter.partition_change = std::move(change);
+    return true;
+  }
   if (parser.at("ORDER")) parser.refuse("ALTER TABLE ... ORDER BY");
   if (parser.at_any({"DISCARD", "IMPORT"})) parser.refuse("transportable tablespaces");
   if (parser.accept("ADD")) {
@@ -307,6 +310,8 @@ bool parse_alteration(Parser& parser, AlterTable& alter) {
     alter.convert_to.emplace();
     while (accept_charset_option(parser, *alter.convert_to)) {
     }
+  } else if (parser.accept("REMOVE", "PARTITIONING")) {
+    alter.removes_partitioning = true;
   } else if (parser.accept("FORCE")) {
     alter.options.rebuilds = true;
   } else {

@@ -17,7 +17,8 @@ std::string parse_type_name(Parser& parser) {
   if (parser.accept("INT2")) return "smallint";
   if (parser.accept("INT8")) return "bigint";
   if (parser.accept_any({"NUMERIC", "DEC", "FIXED"})) return "decimal";
-  if (parser.accept_any({"REAL", "FLOAT8"})) return "double";
+  if (parser.accept("REAL")) return parser.dialect.real_as_float ? "float" : "double";
+  if (parser.accept("FLOAT8")) return "double";
   if (parser.accept_any({"CHARACTER", "NCHAR"})) return "char";
   if (parser.accept("NVARCHAR")) return "varchar";
   if (parser.accept("LONG", "VARBINARY")) return "mediumblob";

@@ -144,8 +144,12 @@ void Parser::unexpected(std::string_view expected) const {
 }
 
 void Parser::require(Feature feature, std::string_view name) const {
-  if (dialect.missing.has(feature))
-    throw Refusal(fmt::format("syntax error: this server's release does not have {}", name), tokens_[at_ - 1].text);
+  if (dialect.missing.has(feature)) throw MissingSyntax(name, tokens_[at_ - 1].text);
+}
+
+void Parser::require_form(std::string_view words) const {
+  if (dialect.inventory->find(Inventory::Section::syntax, words) == nullptr) return;
+  throw MissingSyntax(words.substr(words.starts_with('^') ? 2 : 0), tokens_[at_ - 1].text);
 }
 
 void Parser::Nesting::deepen() {
@@ -193,6 +197,14 @@ StoredExprPtr parse_stored(Parser& parser, Expr (*rule)(Parser&)) {
 StatementPtr parse(Text text, const Dialect& dialect) {
   Parser parser(std::move(text), dialect);
   return parse_whole(parser);
+}
+
+StatementPtr parse_for_client(const Text& text, const Dialect& dialect) {
+  try {
+    return parse(text, dialect);
+  } catch (const MissingSyntax& missing) {
+    return std::make_shared<const Statement>(Statement{SyntaxError{missing.what()}, text});
+  }
 }
 
 StatementPtr parse_prepared(Text text, const Dialect& dialect) {

@@ -84,6 +84,9 @@ class Parser {
   /// Refuses syntax that the release lacks, at the token last taken.
   void require(Feature feature, std::string_view name) const;
 
+  /// Likewise for one of `syntax_forms`.
+  void require_form(std::string_view words) const;
+
   /// Counts towards the limit on nesting while it lives.
   class Nesting {
    public:
@@ -119,7 +122,7 @@ class Parser {
   ProgramScope* program = nullptr;
   std::optional<std::size_t> parameter_count;  // set in a prepared statement
   std::vector<CommonTable> common_tables;
-  std::string definer;
+  AccountName definer = AccountName::root();
   std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:
@@ -177,6 +180,15 @@ AlterTable parse_alter_table(Parser& parser);
 AlterTable parse_create_index(Parser& parser);
 AlterTable parse_drop_index(Parser& parser);
 bool accept_charset_option(Parser& parser, CharsetSpec& spec);
+PartitionScheme parse_partition_scheme(Parser& parser);
+/// Nothing if no such clause starts here.
+std::optional<PartitionChange> parse_partition_change(Parser& parser);
+/// PARTITION (a, b) after a table's name, if it is there.
+std::vector<std::string> parse_partition_selection(Parser& parser);
+AccountName parse_account_name(Parser& parser);
+/// Null if no statement about accounts starts here.
+DefinitionPtr parse_account_statement(Parser& parser);
+DefineEvent parse_event(Parser& parser, bool alters);
 /// Null if no definition starts here.
 DefinitionPtr parse_definition(Parser& parser);
 

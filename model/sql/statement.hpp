@@ -51,6 +51,7 @@ struct Assignment {
 
 struct Insert {
   ObjectName table;
+  std::vector<std::string> partitions;
   std::optional<std::vector<std::string>> columns;
   std::vector<std::vector<Expr>> rows;
   QueryPtr query;
@@ -184,9 +185,15 @@ struct Empty {};
 /// Definitions are large and rare, so they are held apart from the statements that run by the million.
 struct Definition {
   std::variant<CreateTable, AlterTable, DropTables, RenameTables, Truncate, CreateDatabase, AlterDatabase, CreateView,
-               CreateTrigger, CreateRoutine, CreateEvent, DropObjects, Maintenance>
+               CreateTrigger, CreateRoutine, DefineEvent, DropObjects, Maintenance, ManageAccounts, RenameAccounts,
+               ChangeGrants, SetDefaultRoles>
       node;
-  std::string definer;  // the user name in a DEFINER clause
+  AccountName definer = AccountName::root();
+
+  bool concerns_accounts() const {
+    return std::holds_alternative<ManageAccounts>(node) || std::holds_alternative<RenameAccounts>(node) ||
+           std::holds_alternative<ChangeGrants>(node) || std::holds_alternative<SetDefaultRoles>(node);
+  }
 
   /// Such a statement causes no commit.
   bool concerns_temporary_tables() const {
@@ -197,9 +204,14 @@ struct Definition {
 };
 using DefinitionPtr = std::shared_ptr<const Definition>;
 
-using StatementNode = std::variant<Empty, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use, Begin,
-                                   EndTransaction, Savepoint, LockTables, CallProcedure, Prepare, Execute, Evaluate,
-                                   Signal, GetDiagnostics, AdministrationPtr, SetStatement, Show>;
+/// Text that other releases accept, and that this one answers with error 1064.
+struct SyntaxError {
+  std::string message;
+};
+
+using StatementNode = std::variant<Empty, SyntaxError, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use,
+                                   Begin, EndTransaction, Savepoint, LockTables, CallProcedure, Prepare, Execute,
+                                   Evaluate, Signal, GetDiagnostics, AdministrationPtr, SetStatement, Show>;
 
 /// A local variable or `?` in a statement's text. The log has its value in its place.
 struct Placeholder {

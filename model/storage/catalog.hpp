@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/base/text.hpp"
+#include "model/storage/accounts.hpp"
 #include "model/storage/table.hpp"
 
 namespace replsim {
@@ -15,7 +16,7 @@ struct Database {
   std::map<std::string, std::shared_ptr<const View>, std::less<>> views;
   std::map<std::string, RoutinePtr, std::less<>> procedures;  // these three by name in lower case
   std::map<std::string, RoutinePtr, std::less<>> functions;
-  std::set<std::string, std::less<>> events;
+  std::map<std::string, ScheduledEvent, std::less<>> events;
 };
 
 /// A name that no object of another kind has, since a routine or trigger may be called what a table is.
@@ -24,10 +25,16 @@ inline ObjectName distinct_name(sql::ObjectKind kind, const ObjectName& name) {
   return {name.database, lower(name.name) + '\0' + static_cast<char>(kind)};
 }
 
+/// Likewise, for an account.
+inline ObjectName distinct_name(const AccountName& account) { return {"", account.quoted()}; }
+
 /// The names of a server's objects. Temporary tables are named by their session instead.
 struct Catalog {
   std::map<std::string, Database, std::less<>> databases;
   std::map<ObjectName, Provenance> dropped;  // what last removed each distinct name; a database's has no second part
+
+  Accounts accounts{{AccountName::root(), {}}};
+  bool has_had_events = false;
 
   const Database* find_database(std::string_view name) const {
     const auto found = databases.find(name);

@@ -84,6 +84,18 @@ bool TableSchema::identifies_rows(const Index& index) const {
           }));
 }
 
+std::optional<Microseconds> ScheduledEvent::run_after(Microseconds time) const {
+  Microseconds next = starts;
+  if (next <= time && every_span > 0) next += ((time - starts) / every_span + 1) * every_span;
+  const std::optional<DateTime> first = DateTime::from_epoch(starts + zone);
+  for (std::int64_t months = every_months; next <= time && every_months > 0; months += every_months) {
+    const std::optional<DateTime> later = first ? add_months(*first, months) : std::nullopt;
+    if (!later) return std::nullopt;
+    next = later->to_epoch() - zone;
+  }
+  return next > time && next <= ends.value_or(next) ? std::optional(next) : std::nullopt;
+}
+
 std::string quoted(const ObjectName& name) {
   return quote_identifier(name.database) + '.' + quote_identifier(name.name);
 }
@@ -144,9 +156,16 @@ std::string describe_table(const TableSchema& schema, std::string_view quoted_na
   for (const Index& index : schema.indexes) lines.push_back(describe_index(index, schema));
   for (const ForeignKey& key : schema.foreign_keys) lines.push_back(describe_foreign_key(key, schema));
   for (const sql::CheckDefinition& check : schema.checks) lines.push_back(describe_check(check));
-  return fmt::format("CREATE {}TABLE {} (\n  {}\n) ENGINE={} DEFAULT CHARSET={} COLLATE={}",
+  std::string options = schema.named_row_format.empty() ? "" : " ROW_FORMAT=" + upper(schema.named_row_format);
+  if (const PartitioningPtr& partitioning = schema.partitioning) {
+    std::vector<std::string> partitions;
+    for (const Partition& partition : partitioning->partitions)
+      partitions.push_back(describe_partition(*partitioning, partition));
+    options += fmt::format("\n{}\n({})", describe_method(*partitioning), join(partitions, ",\n "));
+  }
+  return fmt::format("CREATE {}TABLE {} (\n  {}\n) ENGINE={} DEFAULT CHARSET={} COLLATE={}{}",
                      schema.temporary ? "TEMPORARY " : "", quoted_name, join(lines, ",\n  "), name_of(schema.engine),
-                     name_of(charset_of(schema.collation)), name_of(schema.collation));
+                     name_of(charset_of(schema.collation)), name_of(schema.collation), options);
 }
 
 }  // namespace replsim

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "model/base/provenance.hpp"
+#include "model/sql/accounts.hpp"
 #include "model/sql/statement.hpp"
+#include "model/storage/partitioning.hpp"
 #include "model/value/compare.hpp"
 
 /// Definitions of tables and stored objects. Each is immutable once made: a change makes a new one.
@@ -82,8 +84,27 @@ struct Routine {
   SqlMode mode;
   Collation connection_collation = Collation::binary;
   Provenance defined;
+  std::optional<sql::AccountName> definer;  // none if it runs as its caller
 };
 using RoutinePtr = std::shared_ptr<const Routine>;
+
+/// Its times are in UTC.
+struct ScheduledEvent {
+  RoutinePtr routine;  // with the event's name, and the text of its body
+  Microseconds zone = 0;
+  Microseconds starts = 0;
+  std::optional<Microseconds> ends;
+  std::int64_t every_months = 0;  // both are zero for one that runs once
+  Microseconds every_span = 0;
+  bool preserves = false;
+  sql::EventStatus status = sql::EventStatus::enabled;
+  bool is_enabled_at_origin = false;  // as the statements that defined it meant it to be
+  std::optional<Microseconds> next_run;
+  Provenance defined;
+
+  /// The first time in its schedule that is later than that.
+  std::optional<Microseconds> run_after(Microseconds time) const;
+};
 
 struct Trigger {
   sql::TriggerTiming timing;
@@ -99,7 +120,11 @@ struct View {
   std::vector<std::string> columns;
   std::vector<std::string> selected;  // what its select list gave when it was made, which fixes what * means
   Provenance defined;
+  std::optional<sql::AccountName> definer;  // none if it runs as its caller
 };
+
+/// InnoDB's.
+enum class RowFormat : std::uint8_t { redundant, compact, dynamic, compressed };
 
 struct TableSchema {
   ObjectName name;
@@ -113,6 +138,12 @@ struct TableSchema {
   std::vector<ForeignKey> foreign_keys;
   std::vector<sql::CheckDefinition> checks;
   std::vector<Trigger> triggers;  // in firing order
+  PartitioningPtr partitioning;
+  RowFormat row_format = RowFormat::dynamic;
+  std::string named_row_format;  // in its ROW_FORMAT option, if it has one
+  std::uint64_t key_block_size = 0;
+  std::uint64_t max_rows = 0;
+  bool may_outgrow_page = false;  // so that the size of each row must be checked
   Provenance defined;             // by the last statement that changed any of this
 
   bool is_transactional() const { return replsim::is_transactional(engine); }

@@ -67,6 +67,14 @@ void Store::forget_sessions() {
   purge();
 }
 
+bool Store::has_other_user(SessionId session, TableId table, bool or_rows) const {
+  return std::ranges::any_of(transactions_, [&](const auto& entry) {
+    const Transaction& other = entry.second;
+    return entry.first != session && (std::ranges::count(other.scanned_partitions, table) > 0 ||
+                                      (or_rows && std::ranges::count(other.undo, table, &Undo::table) > 0));
+  });
+}
+
 Snapshot Store::take_snapshot() const {
   Snapshot snapshot{next_transaction_};
   for (const auto& [session, transaction] : transactions_) {

@@ -40,9 +40,10 @@ struct Transaction {
   std::optional<Snapshot> snapshot;
   std::vector<Undo> undo;
   std::optional<HalfWrite> half_write;
-  std::optional<TableId> created;         // by CREATE TABLE ... START TRANSACTION, and lost in a rollback
-  bool changed_nontransactional = false;  // which spares it in a deadlock
-  bool is_doomed = false;                 // as a deadlock's victim, to be rolled back whole
+  std::optional<TableId> created;           // by CREATE TABLE ... START TRANSACTION, and lost in a rollback
+  std::vector<TableId> scanned_partitions;  // partitioned tables in which it has locked a range
+  bool changed_nontransactional = false;    // which spares it in a deadlock
+  bool is_doomed = false;                   // as a deadlock's victim, to be rolled back whole
 };
 
 /// The data of one server: its tables, and the transactions that are changing them.
@@ -89,6 +90,8 @@ class Store {
   LockTable::Grant lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
                               const Table::Entry& entry);
   void lock_row(const Transaction& transaction, const Table& table, const Key& record_key);
+  /// Whether another transaction has locked a range of that partitioned table or, with `or_rows`, changed a row of it.
+  bool has_other_user(SessionId session, TableId table, bool or_rows) const;
   /// For a session that has just begun to wait: dooms a victim for each cycle that this closes.
   void break_deadlocks(SessionId session);
 

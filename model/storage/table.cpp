@@ -123,6 +123,13 @@ Table::EntryChanges Table::finish_edit(const Key& record_key, const Record& reco
   return changes;
 }
 
+void Table::recount_auto_value() {
+  set_next_auto_value(1);
+  for_each([this](const Key&, const Record& record) {
+    if (record.newest.row) note_auto_value(record.newest.row);
+  });
+}
+
 void Table::note_auto_value(std::span<const Value> row) {
   if (!auto_column_ || row[*auto_column_].kind() != Value::Kind::integer) return;
   const WideInteger next =

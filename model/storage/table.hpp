@@ -122,8 +122,14 @@ class Table {
 
   std::uint64_t next_auto_value() const { return next_auto_value_; }
   void set_next_auto_value(std::uint64_t value) { next_auto_value_ = value; }
+  /// Puts the counter just past the largest value that a row has.
+  void recount_auto_value();
   /// Moves the counter past the row's value.
   void note_auto_value(std::span<const Value> row);
+
+  /// How many rows a MEMORY table has room for.
+  std::size_t capacity() const { return capacity_; }
+  void set_capacity(std::size_t rows) { capacity_ = rows; }
 
   /// When its rows were last written anew, which leaves nothing for an older snapshot to read.
   struct Rebuilt {
@@ -163,6 +169,7 @@ class Table {
   Cow<std::vector<Key>> free_slots_;
   std::int64_t next_slot_ = 0;
   std::uint64_t next_auto_value_ = 1;
+  std::size_t capacity_ = ~std::size_t{0};
   Rebuilt rebuilt_;
   std::vector<TransactionId> built_at_;  // for each index, if any is younger than the rows
   std::vector<Era> history_;

@@ -212,6 +212,14 @@ std::size_t character_offset(std::string_view text, std::size_t characters, Char
   return text.size();
 }
 
+std::u32string code_points(std::string_view text) {
+  const icu::UnicodeString source = to_unicode(text);
+  std::u32string points;
+  for (std::int32_t at = 0; at < source.length(); at = source.moveIndex32(at, 1))
+    points += static_cast<char32_t>(source.char32At(at));
+  return points;
+}
+
 std::string change_case(std::string_view text, Charset charset, bool to_upper_case) {
   if (charset == Charset::binary) return std::string(text);
   if (all_ascii(text)) return to_upper_case ? upper(text) : lower(text);

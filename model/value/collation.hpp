@@ -64,6 +64,7 @@ std::string weights(std::string_view text, Collation collation);
 std::size_t character_count(std::string_view text, Charset charset);
 /// The byte offset of that character, or the size of the text if it is shorter.
 std::size_t character_offset(std::string_view text, std::size_t characters, Charset charset);
+std::u32string code_points(std::string_view text);
 std::string change_case(std::string_view text, Charset charset, bool to_upper_case);
 
 std::string encode(std::string_view text, Charset charset);

@@ -24,10 +24,24 @@ int compare_with_date(const Value& date, const Value& other, const Conversion& c
   const auto parsed = read_datetime(other, conversion);
   if (parsed && parsed->value.day_exists()) return three_way(date.as_datetime().pack(), parsed->value.pack());
   if (other.kind() == Value::Kind::text) {
-    fail(ErrorCode::wrong_date_literal, "Incorrect {} value: '{}'",
-         date.kind() == Value::Kind::date ? "DATE" : "DATETIME", other.as_text());
+    if (parsed && parsed->value.has_zero_part()) return three_way(date.as_datetime().pack(), parsed->value.pack());
+    conversion.diagnostics.complain(ErrorCode::wrong_value,
+                                    fmt::format("Incorrect datetime value: '{}'", other.as_text()));
+    return date.as_datetime().is_zero() ? 0 : 1;
   }
+  if (other.kind() != Value::Kind::integer) conversion.diagnostics.may_complain("comparing a date with a fraction");
   return compare(to_number(date, conversion.diagnostics), other, conversion);
+}
+
+bool is_plain_time(const Value& value) {
+  const auto parsed = read_time(value);
+  return parsed && !parsed->has_trailing_text && std::abs(parsed->value) <= longest_time;
+}
+/// Text with no digits warns on every release, unless it is empty.
+bool is_malformed_number(const Value& value) {
+  if (value.kind() != Value::Kind::text || value.has_number()) return false;
+  const NumberPrefix prefix = number_prefix(value.as_text());
+  return prefix.is_whole_text == prefix.digits.empty();
 }
 
 /// Text that spells an integer is compared exactly, so that long ids in quotes stay apart.
@@ -116,9 +130,13 @@ int compare(const Value& a, const Value& b, const Conversion& conversion) {
   if (a.is_date()) return compare_with_date(a, b, conversion);
   if (b.is_date()) return -compare_with_date(b, a, conversion);
   if (a.kind() == Value::Kind::time || b.kind() == Value::Kind::time) {
+    if (!is_plain_time(a) || !is_plain_time(b)) not_modelled("comparing a TIME with a value that is no time");
     return three_way(read_time(a).value_or(ParsedTime{}).value, read_time(b).value_or(ParsedTime{}).value);
   }
   Diagnostics& diagnostics = conversion.diagnostics;
+  if ((a.kind() == Value::Kind::decimal && is_malformed_number(b)) ||
+      (b.kind() == Value::Kind::decimal && is_malformed_number(a)))
+    diagnostics.may_complain("comparing a DECIMAL with text that is no number");
   return compare_numbers(comparable_number(a, diagnostics), comparable_number(b, diagnostics), diagnostics);
 }
 

@@ -16,7 +16,11 @@ void complain_truncated(Diagnostics& diagnostics, std::string_view type, std::st
 
 std::string_view checked_prefix(const Value& text, std::string_view type, Diagnostics& diagnostics) {
   const NumberPrefix prefix = number_prefix(text.as_text());
-  if (!prefix.is_whole_text) complain_truncated(diagnostics, type, text.as_text());
+  const bool is_blank = prefix.is_whole_text && prefix.digits.empty();
+  if (is_blank && type == "DECIMAL") diagnostics.may_complain("an empty string as a DECIMAL");
+  if (prefix.is_whole_text && !(is_blank && diagnostics.blank_is_no_number)) return prefix.digits;
+  if (text.charset() == Charset::binary) diagnostics.may_complain("a binary string that is no number");
+  complain_truncated(diagnostics, type, text.as_text());
   return prefix.digits;
 }
 
@@ -116,6 +120,8 @@ WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
   if (!is_plain_text(value)) return to_decimal(value, diagnostics).to_integer();
   const NumberPrefix prefix = number_prefix(value.as_text());
   const std::string_view digits = prefix.digits.substr(0, prefix.digits.find_first_of(".eE"));
+  if (prefix.is_whole_text && digits != prefix.digits)
+    diagnostics.may_complain("text with a fraction where an integer is expected");
   if (!prefix.is_whole_text || digits.empty() || digits != prefix.digits)
     complain_truncated(diagnostics, "INTEGER", value.as_text());
   return Decimal::parse(digits).to_integer();
@@ -123,6 +129,7 @@ WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
 
 bool is_true(const Value& value, Diagnostics& diagnostics) {
   if (value.kind() == Value::Kind::integer) return value.as_integer() != 0;
+  if (is_plain_text(value) && trim(value.as_text()).empty()) diagnostics.may_complain("an empty string as a condition");
   return !value.is_null() && to_real(value, diagnostics) != 0;
 }
 
@@ -189,8 +196,7 @@ Value widen(const Value& value, const Type& type, const Conversion& conversion) 
   if (type.has_collation()) return Value::text(to_text(value, type.charset()), type.rules);
   if (type.kind == Type::Kind::decimal) {
     const Decimal number = to_decimal(value, conversion.diagnostics);
-    return Value::decimal(number.scale() < type.scale ? number.rounded(type.scale)
-                                                      : Decimal(number.digits(), number.scale(), type.scale));
+    return Value::decimal(Decimal(number.digits(), number.scale(), type.scale));
   }
   if (type.kind == Type::Kind::real) return Value::real(to_real(value, conversion.diagnostics), type.scale);
   if (type.kind == Type::Kind::time && value.kind() == Value::Kind::time)

@@ -119,6 +119,26 @@ void append_to(Json& target, Json item) {
   target.push_back(std::move(item));
 }
 
+Json as_array(const Json& value) { return value.is_array() ? value : Json::array({value}); }
+
+Json merged(Json left, const Json& right) {
+  if (!left.is_object() || !right.is_object()) {
+    left = as_array(left);
+    for (const Json& item : as_array(right)) left.push_back(item);
+    return left;
+  }
+  for (const auto& item : right.items())
+    left[item.key()] = left.contains(item.key()) ? merged(left[item.key()], item.value()) : item.value();
+  return left;
+}
+
+std::size_t depth_of(const Json& value) {
+  std::size_t below = 0;
+  for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item)
+    below = std::max(below, depth_of(*item));
+  return below + 1;
+}
+
 bool holds(const Json& target, const Json& candidate) {
   if (target.is_object() && candidate.is_object()) {
     const std::vector<std::string> names = sorted_keys(candidate);
@@ -209,7 +229,10 @@ std::optional<std::string> extract(std::string_view document, std::span<const st
 std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value) {
   Json root = parse(document);
   const std::vector<Leg> legs = parse_path(path);
-  if (std::ranges::any_of(legs, &Leg::is_wildcard)) not_modelled("a wildcard in a path that changes JSON");
+  if (std::ranges::any_of(legs, &Leg::is_wildcard))
+    fail(ErrorCode::json_path_wildcard, "In this situation, path expressions may not contain the * token.");
+  if (kind == Edit::remove && legs.empty())
+    fail(ErrorCode::json_vacuous_path, "The path expression '$' is not allowed in this context.");
   Json item = parse(from_value(value));
   Json* existing = find_one(root, legs);
   Json* parent = legs.empty() ? nullptr : find_one(root, std::span(legs).first(legs.size() - 1));
@@ -242,6 +265,31 @@ std::string merge_patch(std::string_view document, std::string_view patch) {
 bool contains(std::string_view document, std::string_view candidate) {
   return holds(parse(document), parse(candidate));
 }
+
+std::string merge_preserve(std::string_view document, std::string_view other) {
+  return print(merged(parse(document), parse(other)));
+}
+
+bool overlaps(std::string_view document, std::string_view other) {
+  const Json left = parse(document);
+  const Json right = parse(other);
+  if (left.is_object() && right.is_object()) {
+    return std::ranges::any_of(
+        sorted_keys(left), [&](const std::string& name) { return right.contains(name) && left[name] == right[name]; });
+  }
+  const Json some = as_array(left);
+  const Json others = as_array(right);
+  return std::find_first_of(some.begin(), some.end(), others.begin(), others.end()) != some.end();
+}
+
+bool has_member(std::string_view document, std::string_view item) {
+  const Json items = as_array(parse(document));
+  return std::find(items.begin(), items.end(), parse(item)) != items.end();
+}
+
+std::size_t depth(std::string_view document) { return depth_of(parse(document)); }
+
+bool has_wildcard(std::string_view path) { return std::ranges::any_of(parse_path(path), &Leg::is_wildcard); }
 
 std::size_t length(std::string_view document) {
   const Json value = parse(document);

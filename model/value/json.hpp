@@ -29,6 +29,13 @@ enum class Edit : std::uint8_t { set, insert, replace, remove, append };
 std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value);
 std::string merge_patch(std::string_view document, std::string_view patch);
 bool contains(std::string_view document, std::string_view candidate);
+std::string merge_preserve(std::string_view document, std::string_view other);
+bool overlaps(std::string_view document, std::string_view other);
+/// Whether `item` is the document, or one of its elements if that is an array.
+bool has_member(std::string_view document, std::string_view item);
+std::size_t depth(std::string_view document);
+/// Whether the path can match several values.
+bool has_wildcard(std::string_view path);
 std::size_t length(std::string_view document);
 std::string_view type_name(std::string_view document);
 std::optional<std::string> keys(std::string_view document);

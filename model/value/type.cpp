@@ -118,6 +118,32 @@ std::uint64_t Type::max_bytes() const {
   return kind == Kind::long_text ? length : std::uint64_t{length} * max_bytes_per_character(charset());
 }
 
+std::uint64_t Type::packed_bytes() const {
+  constexpr std::uint64_t pointer_bytes = 8;
+  const auto digit_bytes = [](std::uint64_t digits) { return digits / 9 * 4 + (digits % 9 + 1) / 2; };
+  const std::uint64_t fraction = (scale + 1U) / 2;
+  switch (kind) {
+    case Kind::null: return 0;
+    case Kind::integer: return bytes;
+    case Kind::year: return 1;
+    case Kind::bit: return (length + 7) / 8;
+    case Kind::decimal: return digit_bytes(length - scale) + digit_bytes(scale);
+    case Kind::single: return 4;
+    case Kind::real: return 8;
+    case Kind::date: return 3;
+    case Kind::time: return 3 + fraction;
+    case Kind::datetime: return 5 + fraction;
+    case Kind::timestamp: return 4 + fraction;
+    case Kind::fixed_text: return max_bytes();
+    case Kind::varying_text: return max_bytes() + (max_bytes() < 256 ? 1 : 2);
+    case Kind::long_text: return pointer_bytes + (std::bit_width(length) + 7U) / 8;
+    case Kind::enumeration: return members.size() < 256 ? 1 : 2;
+    case Kind::set: return members.size() > 32 ? 8 : (members.size() + 7) / 8;
+    case Kind::json: break;
+  }
+  return pointer_bytes + 4;
+}
+
 WideInteger Type::smallest() const { return is_unsigned ? 0 : -largest() - 1; }
 WideInteger Type::largest() const { return (WideInteger{1} << (bytes * 8 - (is_unsigned ? 0 : 1))) - 1; }
 

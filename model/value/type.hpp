@@ -61,6 +61,8 @@ struct Type {
   /// The most characters that a value takes as text.
   std::uint64_t text_length() const;
   std::uint64_t max_bytes() const;
+  /// What a column of the type takes in the server's own row, where a BLOB is a length and a pointer.
+  std::uint64_t packed_bytes() const;
   /// A sort looks only at the first max_sort_length bytes of a value.
   bool is_sorted_whole() const;
   WideInteger smallest() const;

@@ -4,7 +4,7 @@
 
 /** What a learner can expect, each with the kinds of finding that bear it out. @type {[string, string[]][]} */
 const GUESSES = [
-  ["Data differs silently", ["divergence", "schema-difference", "dropped-events", "auto-increment-collision"]],
+  ["Data differs silently", ["divergence", "schema-difference", "dropped-events", "auto-increment-collision", "scheduled-event"]],
   ["Replication or replay stops", ["replication-stopped", "replay-failed"]],
   ["An event loops", ["loop"]],
   ["A write is lost", ["lost-write"]],

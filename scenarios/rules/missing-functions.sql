@@ -1,6 +1,6 @@
-.title MySQL 5.7 has no UUID_TO_BIN
+.title MySQL 5.1 has no JSON_OBJECT
 .note "replsim policy show missing-functions" gives the value of this rule in each release.
-.profile mysql-5.7
+.profile mysql-5.1.41
 
-SELECT UUID_TO_BIN(UUID());
+SELECT JSON_OBJECT();
 .expect error 1305

@@ -178,11 +178,15 @@ class Assessor {
 
 }  // namespace
 
-sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup) {
-  sql::Dialect dialect = occurrence.circumstances.settings->dialect;
+sql::Dialect dialect_on(const Setup& setup, sql::Dialect dialect) {
   dialect.version = setup.policy().dialect().version;
   dialect.missing = setup.policy().dialect().missing;
+  dialect.inventory = &setup.policy().inventory();
   return dialect;
+}
+
+sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup) {
+  return dialect_on(setup, occurrence.circumstances.settings->dialect);
 }
 
 void keep_worse(Judgement& kept, Judgement other) {

@@ -18,6 +18,8 @@ struct Assessment {
 /// Throws Refusal for what is not modelled.
 Assessment assess(const sql::Statement& statement, const Occurrence& occurrence, const Setup& setup, Effort effort);
 
+/// How that setup reads SQL that a session of the audited one read with `dialect`.
+sql::Dialect dialect_on(const Setup& setup, sql::Dialect dialect);
 /// How that setup reads the occurrence's SQL.
 sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup);
 /// The warnings and errors of both are kept.

@@ -1,6 +1,7 @@
 #include "sim/audit/audited_options.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "sim/audit/workload/session_settings.hpp"
 #include "sim/play/overrides.hpp"
@@ -27,8 +28,10 @@ bool bears_on_logging(std::string_view name) {
                           "group_concat_max_len",
                           "gtid_mode",
                           "innodb_autoinc_lock_mode",
+                          "innodb_strict_mode",
                           "log_bin_trust_function_creators",
                           "sql_mode",
+                          "sysdate_is_now",
                           "transaction_isolation"});
 }
 
@@ -37,7 +40,7 @@ bool is_passed_over(std::string_view name, std::string_view value) {
   const bool is_off = is_one_of(value, {"0", "OFF"});
   return name == "log_bin" ? is_off
                            : !is_off && (name.starts_with("replicate_") ||
-                                         is_one_of(name, {"sysdate_is_now", "lower_case_table_names", "init_connect"}));
+                                         is_one_of(name, {"lower_case_table_names", "init_connect"}));
 }
 
 }  // namespace
@@ -45,7 +48,7 @@ bool is_passed_over(std::string_view name, std::string_view value) {
 std::vector<std::string> audited_options(const OptionFile& file, const Policy& policy, std::vector<Remark>& notes) {
   std::vector<std::string> words;
   for (const FileOption& option : file.options) {
-    if (option.is_loose && policy.lists(Rule::missing_variables, option.name)) continue;
+    if (option.is_loose && !has_variable(policy, option.name)) continue;
     if (is_passed_over(option.name, option.value))
       notes.push_back(
           {option.place,

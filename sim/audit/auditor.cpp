@@ -4,6 +4,8 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "sim/audit/judge.hpp"
+#include "sim/audit/setups.hpp"
+#include "sim/audit/upgrade/upgrade.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -13,6 +15,7 @@ struct Setups {
   Setup statement;
   Setup mixed;
   const std::optional<Setup>& target;
+  std::optional<Upgrade> upgrade;  // if the target is another release
 };
 
 /// The server knew something that the audit does not, such as the statement's transaction, or the rest of its text.
@@ -24,6 +27,14 @@ void heed_error_log(Judgement& judgement) {
       "cause, which a general log would show";
 }
 
+Judgement judge_on_target(const Shape& shape, const Judgement& now, const Setups& setups) {
+  if (!setups.upgrade) return judge(shape, *setups.target);
+  const std::optional<Judgement> upgraded = setups.upgrade->judge(shape, now);
+  if (upgraded && upgraded->fails()) return *upgraded;
+  const Judgement logged = judge_on_other_release(shape, *setups.target);
+  return upgraded && logged.safety == Safety::safe ? *upgraded : logged;
+}
+
 AuditedShape audit(const Shape& shape, const Setups& setups) {
   AuditedShape audited{shape.shown, shape.count(), shape.warning_lines, shape.never_logged.empty()};
   audited.as_statement = judge(shape, setups.statement);
@@ -33,7 +44,7 @@ AuditedShape audit(const Shape& shape, const Setups& setups) {
   audited.as_configured = format == BinlogFormat::statement ? audited.as_statement
                           : format == BinlogFormat::mixed   ? audited.as_mixed
                                                             : judge(shape, setups.audited);
-  if (setups.target) audited.on_target = judge(shape, *setups.target);
+  if (setups.target) audited.on_target = judge_on_target(shape, audited.as_configured, setups);
   audited.rewrite = find_rewrite(shape, audited.as_configured, setups.audited);
   return audited;
 }
@@ -67,7 +78,9 @@ AuditReport audit(const Workload& workload, const Schemas& schemas, const Setup&
   if (target && target->globals().format() != BinlogFormat::statement)
     report.keyless = keyless_tables(workload, schemas.source);
 
-  const Setups setups{setup, setup.with("binlog_format=STATEMENT"), setup.with("binlog_format=MIXED"), target};
+  Setups setups{setup, setup.with("binlog_format=STATEMENT"), setup.with("binlog_format=MIXED"), target};
+  if (is_other_release(setup, target))
+    report.target_problems = setups.upgrade.emplace(schemas.source, setup, *target).check_schema();
   const std::deque<Shape>& shapes = workload.shapes();
   report.shapes.resize(shapes.size());
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);

@@ -6,6 +6,7 @@
 #include "sim/audit/auditor.hpp"
 #include "sim/audit/schema/dump_reader.hpp"
 #include "sim/audit/setups.hpp"
+#include "sim/audit/upgrade/upgrade.hpp"
 #include "sim/audit/witness_folder.hpp"
 #include "sim/formats/option_file.hpp"
 
@@ -96,16 +97,19 @@ AuditReport make_report(const AuditOptions& options, const Overrides& overrides,
   for (const Dump* one : {&dump, &replica_dump}) std::ranges::copy(one->unread, std::back_inserter(unread));
   Schemas schemas{Schema(std::move(dump), setup)};
   if (!options.replica_schemas.empty()) schemas.replica.emplace(std::move(replica_dump), setup);
-  Workload workload(schemas, setup);
+  Workload workload(schemas, setup, is_other_release(setup, target));
   for (const std::string& path : options.logs)
     workload.read(first_log ? *std::exchange(first_log, nullptr) : *inputs.open(path));
   check_has_statements(workload);
-
+  workload.take_events();
   if (target && setup.policy().is_on(Rule::unicode_9_collations) && !target->policy().is_on(Rule::unicode_9_collations))
     notes.push_back({{}, "the target has no utf8mb4_0900 collation, so its tables were given the nearest that it has"});
   AuditReport report = audit(workload, schemas, setup, target, progress);
   std::ranges::copy(workload.unread(), std::back_inserter(unread));
   report.unread = std::move(unread);
+  if (is_other_release(setup, target))
+    std::ranges::move(check_option_files(options.option_files, target->policy()),
+                      std::back_inserter(report.target_problems));
   report.target = join(options.target, ", ");
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;

@@ -3,6 +3,7 @@
 #include "model/sql/parse.hpp"
 #include "sim/audit/assessment.hpp"
 #include "sim/audit/proof/rewrite.hpp"
+#include "sim/audit/upgrade/upgrade.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -46,6 +47,17 @@ std::optional<Rewrite> find_rewrite(const Occurrence& occurrence, const Setup& s
 }
 
 }  // namespace
+
+Judgement judge_on_other_release(Shape shape, const Setup& setup) {
+  std::map<const SessionSettings*, SessionSettings> accepted;
+  for (Occurrence& occurrence : shape.occurrences) {
+    const SessionSettings*& settings = occurrence.circumstances.settings;
+    if (settings == nullptr) continue;
+    if (!accepted.contains(settings)) accepted.emplace(settings, settings_accepted_by(setup, *settings));
+    settings = &accepted.at(settings);
+  }
+  return judge(shape, setup);
+}
 
 Judgement judge(const Shape& shape, const Setup& setup) {
   Judgement worst;

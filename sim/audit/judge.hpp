@@ -7,6 +7,8 @@ namespace replsim::audit {
 
 /// The worst of its occurrences under that setup.
 Judgement judge(const Shape& shape, const Setup& setup);
+/// Likewise, where a SET that the log has may have failed.
+Judgement judge_on_other_release(Shape shape, const Setup& setup);
 
 /// A statement that does the same and is safe, for one that is not; or is not warned of, for a false alarm.
 std::optional<Rewrite> find_rewrite(const Shape& shape, const Judgement& judgement, const Setup& setup);

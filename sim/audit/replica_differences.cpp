@@ -25,7 +25,7 @@ std::set<std::string> constraints_of(const ExtractedTable& table) {
 
 /// Leaving aside its DEFINER and how it is spaced.
 Texts body_of(const Routine& routine) {
-  constexpr sql::Dialect opens_every_comment{.version = 999'999};
+  const sql::Dialect opens_every_comment{.version = 999'999};
   const std::vector<sql::Token> tokens = sql::tokenize(routine.text.view, opens_every_comment);
   Texts words;
   for (const sql::Token& token : tokens) {

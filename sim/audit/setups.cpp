@@ -1,6 +1,7 @@
 #include "sim/audit/setups.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
 #include "sim/audit/audited_options.hpp"
 
 namespace replsim::audit {
@@ -47,6 +48,16 @@ Setup audited_setup(Overrides given, const std::optional<Release>& release, std:
   return Setup(std::move(given)).with(from_policy).with(from_files).with(typed);
 }
 
+std::optional<std::string> why_rejected(const Policy& release, std::string_view option, std::string_view value) {
+  if (!has_variable(release, option)) return fmt::format("{} has no option {}", release.profile(), option);
+  try {
+    Configuration(1, release).set(option, value);
+  } catch (const Refusal& refusal) {
+    if (!std::string_view(refusal.what()).starts_with("not modelled")) return refusal.what();
+  }
+  return std::nullopt;
+}
+
 Setup target_setup(const Setup& audited, std::span<const std::string> words) {
   Overrides overrides = audited.overrides();
   std::vector<std::string> options;
@@ -61,6 +72,11 @@ Setup target_setup(const Setup& audited, std::span<const std::string> words) {
       options.push_back(option);
     }
   }
+  // An option file's lines that the target rejects are reported, and the workload is judged without them.
+  std::erase_if(overrides.options, [&](const std::string& word) {
+    const Option option = parse_option(word);
+    return why_rejected(overrides.profile->rules, option.name, option.value).has_value();
+  });
   return Setup(std::move(overrides)).with(options);
 }
 

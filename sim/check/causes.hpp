@@ -60,6 +60,25 @@ DefinitionChange last_unshared_change(const Link& link, const ObjectName& name, 
 /// The statement that left an object on one server only.
 DefinitionChange why_missing(const Link& link, const ObjectName& name, const Provenance& defined,
                              bool exists_on_source);
-Cause explain_definition(const Link& link, const DefinitionChange& change);
+Cause explain_definition(const Link& link, const ObjectName& name, const DefinitionChange& change);
+/// For a table that one statement defined differently on the two servers, through what it left unsaid.
+std::optional<Cause> explain_defaults(const Link& link, const ObjectName& name);
+
+// In replica_causes.cpp.
+
+/// If the replica's table came from a dump that is newer than a change which it was then sent: `sent`, or one it
+/// applied.
+std::optional<Cause> explain_early_start(const Link& link, const ObjectName& name, std::optional<StepId> sent);
+/// If a scheduled event of the replica's own has changed the table.
+std::optional<Cause> explain_own_event(const Link& link, const ObjectName& name);
+/// If the replica applied the step's rows to a table that a copy made there has since replaced.
+std::optional<Cause> explain_swapped_table(const Link& link, const Table& replica, StepId step);
+
+// In error_causes.cpp.
+
+/// For an applier's error that points at its own cause: an account, a limit, a release, or a filter that met a RENAME.
+std::optional<Cause> explain_by_error(const Link& link, const Event& event, const Condition& error);
+/// Says so, and what differs between the two servers that could matter.
+std::string no_cause_established(const Link& link);
 
 }  // namespace replsim

@@ -37,7 +37,33 @@ DefinitionChange why_missing(const Link& link, const ObjectName& name, const Pro
           exists_on_source};
 }
 
-Cause explain_definition(const Link& link, const DefinitionChange& change) {
+std::optional<Cause> explain_defaults(const Link& link, const ObjectName& name) {
+  const Table* source = link.source.instance.store.find_table(name);
+  const Table* replica = link.replica.instance.store.find_table(name);
+  if (source == nullptr || replica == nullptr || !replica->definitions().front().is_replicated() ||
+      !std::ranges::equal(source->definitions(), replica->definitions(), {}, &Provenance::step, &Provenance::step))
+    return std::nullopt;
+  const TableSchema& ours = source->schema();
+  const TableSchema& theirs = replica->schema();
+  const auto became = [&](std::string_view what, std::string_view here, std::string_view there) {
+    return fmt::format(
+        "The statement that defined {} names no {}, so each server took its own default: {} on {}, and {} on {}.",
+        name.qualified(), what, here, link.source_name(), there, link.replica_name());
+  };
+  if (ours.collation != theirs.collation)
+    return Cause{
+        "default-character-set-differs",
+        became("character set or collation", name_of(ours.collation), name_of(theirs.collation)),
+        fmt::format("On {}, run ALTER TABLE {} CONVERT TO CHARACTER SET {} COLLATE {} with sql_log_bin=0. Give the "
+                    "database the same default on both servers, and both the same character_set_server.",
+                    link.replica_name(), quoted(name), name_of(charset_of(ours.collation)), name_of(ours.collation))};
+  if (ours.engine != theirs.engine)
+    return Cause{"definition-run-again", became("engine", name_of(ours.engine), name_of(theirs.engine)),
+                 "Name the engine in the statement, or give both servers the same default_storage_engine."};
+  return std::nullopt;
+}
+
+Cause explain_definition(const Link& link, const ObjectName& name, const DefinitionChange& change) {
   const std::optional<Cause> known = explain_one_sided(link, change.cause, change.on_source);
   const Logged logged = find_event(link.source, change.cause.step, {});
   if (!known && logged && logged.event->query() != nullptr && logged.event->query()->tables.empty() &&
@@ -46,10 +72,12 @@ Cause explain_definition(const Link& link, const DefinitionChange& change) {
             "The definition was logged with an empty sql_mode, so the replica read it in another way.",
             "Create it again on the replica under the right sql_mode, or use MySQL 5.1.33 or later."};
   return (known || change.on_source ? known : explain_ahead(link, change.cause))
-      .value_or(Cause{"definition-run-again",
-                      "The replica ran the same statement, but what it leaves unsaid, such as the engine or collation, "
-                      "came from the replica's own defaults.",
-                      "Name them in the statement, or give both servers the same defaults."});
+      .value_or(
+          explain_defaults(link, name)
+              .value_or(Cause{
+                  "definition-run-again",
+                  "The replica ran the same statement, with another result. " + no_cause_established(link),
+                  "Spell out in the statement what it leaves to defaults, or give both servers the same settings."}));
 }
 
 }  // namespace replsim

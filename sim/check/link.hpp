@@ -48,5 +48,7 @@ std::vector<Finding> check_contents(const Link& link);
 std::optional<Finding> check_rows(const Link& link, const Table& source, const Table& replica,
                                   std::span<const Feed> others);
 std::vector<Finding> check_schemas(const Link& link);
+/// Whether both servers lack the table, or have the same definition but for non-unique indexes.
+bool is_defined_alike(const Link& link, const ObjectName& name);
 
 }  // namespace replsim

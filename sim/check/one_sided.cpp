@@ -1,6 +1,7 @@
 // Why a change reached only one of two servers, or reached one of them twice.
 
 #include "sim/check/causes.hpp"
+#include "sim/check/statement_kind.hpp"
 
 namespace replsim {
 namespace {
@@ -32,6 +33,14 @@ std::size_t times_logged(const Server& server, StepId step, bool only_own) {
 }
 
 Cause explain_filtered(const std::string& replica, const Event& event) {
+  if (event.query() != nullptr && statement_kind(event.query()->text.view).starts_with("RENAME"))
+    return {
+        "filter-meets-rename",
+        fmt::format("The replicate-* filters of {} dropped this RENAME whole. They judge it by the current database "
+                    "and the first of its tables that a rule names, though it also renames one that they keep.",
+                    replica),
+        "Let the filters treat a table and its shadow copies alike, such as with a pattern in replicate_wild_do_table. "
+        "Copy the table again."};
   const std::string how = event.query() == nullptr
                               ? "by its table"
                               : fmt::format(

@@ -22,6 +22,19 @@ Cause explain_refusal(const Link& link, const Condition& error) {
             "log position says what the replica has.",
             fmt::format("To recover, {}. Set replica_preserve_commit_order=ON, or use GTIDs with auto-positioning.",
                         rebuild)};
+  if (mentions("same server_uuid"))
+    return {"cloned-server-uuid",
+            why +
+                " A server keeps its UUID in auto.cnf in its data directory, so a copied directory, disk or virtual "
+                "machine has the original's.",
+            fmt::format("Shut {0} down, delete its auto.cnf, and start it: it then makes a UUID of its own.",
+                        link.replica_name())};
+  if ((mentions("purged") || mentions("no log file")) && link.source.binlog.expired_through > 0 &&
+      link.source.binlog.expired_through == link.source.binlog.first_kept())
+    return {"source-log-purged", why + " The files had expired while the replica was not reading them.",
+            fmt::format("Point it at a server that still has those transactions, or {}. Keep logs for longer than a "
+                        "replica may be away.",
+                        rebuild)};
   if (mentions("purged") || mentions("no log file"))
     return {"source-log-purged", why,
             fmt::format("Point it at a server that still has those transactions, or {}.", rebuild)};

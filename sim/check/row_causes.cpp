@@ -1,6 +1,8 @@
 // Why one step left a table's rows different.
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
+#include "model/replication/column_mapping.hpp"
 #include "sim/check/causes.hpp"
 
 namespace replsim {
@@ -22,9 +24,11 @@ Cause explain_hazard(const Query& query, Hazard hazard) {
   const std::string_view other_way =
       hazard == Hazard::upsert_on_several_keys           ? "define the unique keys in the same order on both servers"
       : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
-      : hazard >= Hazard::mixed_engines                  ? "make the tables InnoDB"
-      : hazard == Hazard::volatile_default               ? "give the column a value"
-                                                         : "order the rows by a unique key";
+      : hazard == Hazard::auto_increment_interleaved     ? "set innodb_autoinc_lock_mode=1"
+      : hazard == Hazard::mixed_engines || hazard == Hazard::nontransactional_after_transactional
+          ? "make the tables InnoDB"
+      : hazard == Hazard::volatile_default ? "give the column a value"
+                                           : "order the rows by a unique key";
   return {rule,
           fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.",
                       describe(hazard)),
@@ -43,25 +47,36 @@ class PartingExplainer {
   /// The explanations that rest on the plainest evidence come first.
   Cause run() const {
     for (const auto explanation :
-         {&PartingExplainer::one_sided, &PartingExplainer::delivery, &PartingExplainer::engines,
-          &PartingExplainer::wrong_ending, &PartingExplainer::side_effects, &PartingExplainer::server_values,
-          &PartingExplainer::reordering, &PartingExplainer::diverged_input, &PartingExplainer::hazards,
-          &PartingExplainer::definitions}) {
+         {&PartingExplainer::seeding, &PartingExplainer::one_sided, &PartingExplainer::delivery,
+          &PartingExplainer::engines, &PartingExplainer::wrong_ending, &PartingExplainer::side_effects,
+          &PartingExplainer::server_values, &PartingExplainer::reordering, &PartingExplainer::diverged_input,
+          &PartingExplainer::hazards, &PartingExplainer::signedness, &PartingExplainer::definitions}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
       return {"row-event-on-other-rows",
-              "The row event met other rows on the replica than those that it was made from.",
+              "The replica applied the row event with another result. " + no_cause_established(link_),
               "Copy the table from the source again."};
     return {"statement-run-again",
-            "The replica ran the statement again and got another result, though no server would warn of it. It depends "
-            "on something that the log does not carry: the order in which rows are "
-            "stored, or a setting such as div_precision_increment.",
+            "The replica ran the statement again and got another result, though no server would warn of it. " +
+                no_cause_established(link_) +
+                " The log does not carry the order in which rows are stored, nor most of a session's settings.",
             "Set binlog_format to ROW, or order the rows by a unique key and give both servers the same settings."};
   }
 
  private:
   const Query* query() const { return logged_ ? logged_.event->query() : nullptr; }
+
+  std::optional<Cause> seeding() const {
+    if (parting_.on_replica && parting_.on_replica->is_scheduled) {
+      if (std::optional<Cause> own = explain_own_event(link_, replica_.name)) return own;
+    }
+    if (std::optional<Cause> early = explain_early_start(link_, replica_.name, std::nullopt)) return early;
+    const bool missed_rows = logged_ && query() == nullptr && !parting_.on_replica;
+    return missed_rows
+               ? explain_swapped_table(link_, *link_.replica.instance.store.find_table(replica_.name), parting_.step)
+               : std::nullopt;
+  }
 
   std::optional<Cause> one_sided() const {
     if (std::optional<Cause> local =
@@ -202,11 +217,41 @@ class PartingExplainer {
     return std::nullopt;
   }
 
+  /// For an integer in this step's row event that the replica read with the other sign.
+  std::optional<Cause> signedness() const {
+    const Rows* rows = logged_ ? logged_.event->rows() : nullptr;
+    for (std::size_t at = 0; rows != nullptr && at < std::min(rows->table->columns.size(), replica_.columns.size());
+         ++at) {
+      const Type& from = rows->table->columns[at].type;
+      const Type& to = replica_.columns[at].type;
+      const auto is_misread = [&](const Rows::Images& images) {
+        return images.after && !images.after[at].is_null() &&
+               read_integer(images.after[at], from, to, link_.replica.instance).as_integer() !=
+                   images.after[at].as_integer();
+      };
+      if (from.kind != Type::Kind::integer || to.kind != from.kind || std::ranges::none_of(rows->rows, is_misread))
+        continue;
+      const bool option_helps =
+          from.bytes != to.bytes && !link_.replica.instance.policy.is_on(Rule::conversions_take_replica_sign);
+      return Cause{"signedness-not-logged",
+                   fmt::format("A row event does not say whether an integer is signed. {} is {} on {} and {} on {}, "
+                               "which read the value as {}.",
+                               replica_.columns[at].name, from.to_string(), link_.source_name(), to.to_string(),
+                               link_.replica_name(), from.is_unsigned ? "signed" : "unsigned"),
+                   option_helps ? fmt::format("Add {} to replica_type_conversions on {}, and copy the table again.",
+                                              from.is_unsigned ? "ALL_UNSIGNED, without ALL_SIGNED," : "ALL_SIGNED",
+                                              link_.replica_name())
+                                : "Give the column the same signedness on both servers, and copy the table again."};
+    }
+    return std::nullopt;
+  }
+
   std::optional<Cause> definitions() const {
     const auto same = [](const Column& a, const Column& b) {
       return describe_column(a, Collation::binary) == describe_column(b, Collation::binary);
     };
     if (std::ranges::equal(source_.columns, replica_.columns, same)) return std::nullopt;
+    if (std::optional<Cause> defaults = explain_defaults(link_, source_.name)) return defaults;
     return Cause{
         "columns-differ",
         query() != nullptr

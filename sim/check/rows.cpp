@@ -2,6 +2,7 @@
 
 #include "reports/events.hpp"
 #include "sim/check/causes.hpp"
+#include "sim/check/statement_kind.hpp"
 
 namespace replsim {
 namespace {
@@ -19,6 +20,15 @@ bool add_later_cause(const Link& link, std::span<const TablePair::Parting> steps
   return false;
 }
 
+/// A later RENAME on the source that never reached the replica. The two tables' histories are then those of different
+/// tables, and nothing before it is to blame.
+const Provenance* unshared_swap(const Link& link, const Table& source, const Table& replica, StepId parting) {
+  const Provenance& last = source.definitions().back();
+  const bool is_swap = last.step > parting && source.definitions().front().step != replica.definitions().front().step &&
+                       statement_kind(link.scenario.steps[last.step].text) == "RENAME";
+  return is_swap && explain_one_sided(link, last, true) ? &last : nullptr;
+}
+
 }  // namespace
 
 std::optional<Finding> check_rows(const Link& link, const Table& source, const Table& replica,
@@ -34,6 +44,11 @@ std::optional<Finding> check_rows(const Link& link, const Table& source, const T
   const std::vector<TablePair::Parting> steps = pair.unequal_steps();
   ensure(!steps.empty(), "rows that differ have histories that differ");
   const TablePair::Parting& parting = steps.front();
+  if (const Provenance* swap = unshared_swap(link, source, replica, parting.step)) {
+    finding.place = link.scenario.place_of(swap->step);
+    finding.cause = explain_one_sided(link, *swap, true).value();
+    return finding;
+  }
   finding.place = link.scenario.place_of(parting.step);
   if (const Logged logged = find_event(link.source, parting.step, source.schema().name))
     finding.event = event_name(*logged.event);

@@ -20,6 +20,7 @@ struct Definition {
   Provenance defined;
   std::set<std::string> parts;
   std::set<std::string> plain_indexes;  // these change speed and row order, but no result by themselves
+  std::string password_hash;            // which is compared, but never shown
 };
 using Definitions = std::map<ObjectName, Definition>;
 
@@ -32,6 +33,35 @@ Definition describe(const TableSchema& table) {
   for (const ForeignKey& key : table.foreign_keys) definition.parts.insert(describe_foreign_key(key, table));
   for (const sql::CheckDefinition& check : table.checks) definition.parts.insert(describe_check(check));
   for (const Trigger& trigger : table.triggers) definition.parts.emplace(trigger.routine->text.view);
+  if (table.partitioning) {
+    definition.parts.insert(describe_method(*table.partitioning));
+    for (const Partition& partition : table.partitioning->partitions)
+      definition.parts.insert(describe_partition(*table.partitioning, partition));
+  }
+  return definition;
+}
+
+/// Whether it is enabled is each server's own matter, which `check_scheduled_events` judges.
+Definition describe(const ScheduledEvent& event) {
+  const std::string schedule = event.every_months > 0 ? fmt::format("EVERY {} MONTH", event.every_months)
+                               : event.every_span > 0 ? fmt::format("EVERY {} SECOND", event.every_span / one_second)
+                                                      : "ONCE";
+  return {"event", event.defined, {schedule, "DO " + text_of(*event.routine)}};
+}
+
+std::string shown(const sql::GrantLevel& level) {
+  const auto or_all = [](const std::string& name) { return name.empty() ? "*" : name; };
+  return or_all(level.name.database) + '.' + or_all(level.name.name);
+}
+
+Definition describe(const Account& account) {
+  Definition definition{"account", account.defined, {}, {}, account.hash};
+  if (account.is_locked) definition.parts.insert("ACCOUNT LOCK");
+  for (const AccountName& role : account.roles) definition.parts.insert("GRANT " + role.quoted());
+  for (const auto& [level, privileges] : account.grants) {
+    for (const std::string& privilege : privileges)
+      definition.parts.insert(fmt::format("GRANT {} ON {}", upper(privilege), shown(level)));
+  }
   return definition;
 }
 
@@ -48,12 +78,16 @@ Definitions definitions_of(const Store& store) {
     for (const auto& routine : database.procedures)
       all[distinct_name(sql::ObjectKind::procedure, {name, routine.first})] = {
           "procedure", routine.second->defined, {text_of(*routine.second)}};
+    for (const auto& event : database.events)
+      all[distinct_name(sql::ObjectKind::event, {name, event.first})] = describe(event.second);
   }
+  for (const auto& [name, account] : store.catalog().accounts) all[distinct_name(name)] = describe(account);
   return all;
 }
 
 std::string shown(const ObjectName& name) {
   if (name.name.empty()) return name.database;
+  if (name.database.empty()) return name.name;
   return name.database + '.' + name.name.substr(0, name.name.find('\0'));
 }
 
@@ -94,12 +128,13 @@ void blame(const Link& link, Finding& finding, const ObjectName& name, const Def
   finding.place = link.scenario.place_of(change.cause.step);
   const std::optional<Cause> rewrite =
       explain_one_sided(link, change.cause, change.on_source) ? std::nullopt : explain_rewrite(link, name);
-  finding.cause = rewrite.value_or(explain_definition(link, change));
+  finding.cause = rewrite.value_or(explain_definition(link, name, change));
   excuse_if_marked(finding);
 }
 
 std::optional<Finding> compare(const Link& link, const ObjectName& name, Definition ours, Definition theirs) {
   note_column_order(link, name, ours, theirs);
+  if (ours.password_hash != theirs.password_hash) theirs.parts.insert("another password");
   // A relay keeps no rows on purpose.
   if (link.is_relayed(name)) {
     for (Definition* side : {&ours, &theirs})
@@ -107,8 +142,9 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
   }
   if (ours.parts == theirs.parts && ours.plain_indexes == theirs.plain_indexes) return std::nullopt;
   Finding finding = link.finding(FindingKind::schema_difference, shown(name), {});
-  finding.is_fault = ours.parts != theirs.parts && ours.kind != "database";
-  const std::string_view how = finding.is_fault          ? "is defined differently"
+  const bool differs = ours.parts != theirs.parts && ours.kind != "database";
+  finding.is_fault = differs && ours.kind != "account";
+  const std::string_view how = differs                   ? "is defined differently"
                                : ours.kind == "database" ? "has another default collation"
                                                          : "has other non-unique indexes";
   finding.summary =
@@ -125,11 +161,12 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
 
 Finding missing(const Link& link, const ObjectName& name, const Definition& definition, bool on_source) {
   const Server& lacking = on_source ? link.replica : link.source;
-  const ObjectName wanted = on_source ? link.counterpart(name).value_or(name) : name;
+  const ObjectName wanted = on_source && !name.database.empty() ? link.counterpart(name).value_or(name) : name;
   Finding finding = link.finding(
       FindingKind::schema_difference, shown(name),
       fmt::format("{} lacks {} {}, which {} has{}", lacking.instance.name, definition.kind, shown(wanted),
                   on_source ? link.source_name() : link.replica_name(), wanted == name ? "" : " as " + shown(name)));
+  finding.is_fault = definition.kind != "account";
   blame(link, finding, name, why_missing(link, name, definition.defined, on_source));
   return finding;
 }
@@ -137,6 +174,7 @@ Finding missing(const Link& link, const ObjectName& name, const Definition& defi
 /// What the object is called on the replica, unless a filter is there to keep it off.
 std::optional<ObjectName> counterpart(const Link& link, const ObjectName& name, const Definition& definition) {
   if (is_one_of(definition.kind, {"table", "view"})) return link.counterpart(name);
+  if (definition.kind == "account") return link.counterpart({"mysql", "user"}) ? std::optional(name) : std::nullopt;
   const ReplicaFilter& filter = link.channel.applier.filter;
   const std::string& database = filter.rewritten(name.database);
   const bool passes = link.source.binlog.filter.passes(name.database) &&
@@ -156,6 +194,16 @@ std::set<ObjectName> accounted_for(const Link& link) {
 }
 
 }  // namespace
+
+bool is_defined_alike(const Link& link, const ObjectName& name) {
+  const Table* source = link.source.instance.store.find_table(name);
+  const Table* replica = link.replica.instance.store.find_table(name);
+  if (source == nullptr || replica == nullptr) return source == replica;
+  Definition ours = describe(source->schema());
+  Definition theirs = describe(replica->schema());
+  note_column_order(link, name, ours, theirs);
+  return ours.parts == theirs.parts;
+}
 
 std::vector<Finding> check_schemas(const Link& link) {
   const Definitions ours = definitions_of(link.source.instance.store);

@@ -33,18 +33,18 @@ std::optional<Cause> earlier_cause(const Link& link, const Event& event, ErrorCo
     if (is_about_rows(code) && source != nullptr && replica != nullptr) {
       const TablePair pair(link, *source, *replica);
       parting = pair.parting_before(event.step);
-      if (!parting) parting = pair.parting();
+      if (!parting && code != ErrorCode::key_not_found) parting = pair.parting();
     }
     if (parting && parting->step < event.step) {
       Cause cause = explain_parting(link, *source, *replica, *parting);
       cause.why = fmt::format("{} has differed since {}. {}", name.qualified(), link.line_of(parting->step), cause.why);
       return cause;
     }
-    const std::optional<DefinitionChange> change = suspect_definition(link, name);
+    const std::optional<DefinitionChange> change =
+        is_about_rows(code) && is_defined_alike(link, name) ? std::nullopt : suspect_definition(link, name);
     if (!change || change->cause.step == event.step) continue;
-    if (std::optional<Cause> cause = code == ErrorCode::replica_conversion_failed
-                                         ? explain_definition(link, *change)
-                                         : explain_one_sided(link, change->cause, change->on_source)) {
+    if (std::optional<Cause> defaults = explain_defaults(link, name)) return defaults;
+    if (std::optional<Cause> cause = explain_one_sided(link, change->cause, change->on_source)) {
       cause->why = fmt::format("{} has been defined differently since {}. {}", name.qualified(),
                                link.line_of(change->cause.step), cause->why);
       return cause;
@@ -155,6 +155,41 @@ std::optional<Cause> explain_gap(const Link& link, const Event& event) {
                "Use MySQL 5.1.29 or later there, or log statements."};
 }
 
+/// The worker that failed had got ahead of a transaction on the same table.
+std::optional<Cause> overtaken_by_worker(const Link& link, const Event& event) {
+  for (const GroupPtr& group : link.channel.applier.stop->overtaken) {
+    for (const ObjectName& name : tables_of(event)) {
+      const auto earlier =
+          std::ranges::find_if(group->events, [&name](const Event& one) { return uses_table(one, name); });
+      if (earlier == group->events.end()) continue;
+      return Cause{
+          "workers-raced",
+          fmt::format("A worker applied this before another had committed {}, which also changes {}. The source saw no "
+                      "conflict between the two, and so let them run in parallel.",
+                      link.line_of(earlier->step), name.qualified()),
+          "Give the table the same unique and foreign keys on both servers, or set replica_parallel_workers=1."};
+    }
+  }
+  return std::nullopt;
+}
+
+/// How the replica was seeded, and its own scheduled events.
+std::optional<Cause> replicas_own_doing(const Link& link, const Event& event, ErrorCode code) {
+  if (!is_about_rows(code) && code != ErrorCode::table_exists) return std::nullopt;
+  for (const ObjectName& name : tables_needed(link, event)) {
+    if (std::optional<Cause> own = explain_own_event(link, name)) return own;
+    if (std::optional<Cause> early = explain_early_start(link, name, event.step)) return early;
+  }
+  return std::nullopt;
+}
+
+/// As the model names it, where a release shows it under a number of its own.
+ErrorCode model_code(const Link& link, const Condition& error) {
+  const bool is_conversion =
+      link.replica.instance.policy.shown({ErrorCode::replica_conversion_failed}).code == error.code;
+  return is_conversion ? ErrorCode::replica_conversion_failed : error.code;
+}
+
 std::string_view describe_stop(const Event& event, ErrorCode code) {
   if (code == ErrorCode::key_not_found)
     return "A row event changes a row that it finds by its key, or without one by all its columns, and the replica has "
@@ -162,6 +197,9 @@ std::string_view describe_stop(const Event& event, ErrorCode code) {
   if (code == ErrorCode::duplicate_entry) return "The replica already has a row with that key.";
   if (code == ErrorCode::replica_conversion_failed)
     return "Row events match columns by position, and the types at that position differ.";
+  if (code == ErrorCode::no_partition_for_value) return "None of the replica's partitions takes the row.";
+  if (code == ErrorCode::no_such_definer)
+    return "A trigger, view or routine runs as its DEFINER, who must exist on the replica too.";
   if (code == ErrorCode::inconsistent_error)
     return "A statement that failed part-way on the source is logged with its error, and must fail in the same way on "
            "the replica.";
@@ -191,22 +229,24 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
     return {"applier-lock-wait",
             "A connection on the replica held a lock that the applier needed, through all its retries.",
             "End that transaction. " + resume};
-  if (std::optional<Cause> repeated = explain_repeat(link, event.step, 1)) return *repeated;
-  std::optional<Cause> known =
-      is_about_rows(error.code) ? conflicting_write(link, event) : misplaced_table(link, event, error.code);
-  if (!known && is_about_rows(error.code)) known = explain_overtaking(link, event);
-  if (!known) known = earlier_cause(link, event, error.code);
-  Cause cause = (known ? known : lost_object(link, event, error.code))
-                    .value_or(Cause{"applier-error",
-                                    {},
-                                    fmt::format("Give {} the rows, definitions and settings that the statement had on "
-                                                "{}; most session variables are not logged.",
-                                                link.replica_name(), link.source_name())});
-  cause.why = trim(fmt::format("{} {}", describe_stop(event, error.code), cause.why));
-  if (error.code == ErrorCode::replica_conversion_failed)
+  const ErrorCode code = model_code(link, error);
+  std::optional<Cause> known = replicas_own_doing(link, event, code);
+  if (std::optional<Cause> repeated = known ? std::nullopt : explain_repeat(link, event.step, 1)) return *repeated;
+  if (!known && is_about_rows(code)) known = overtaken_by_worker(link, event);
+  if (!known) known = explain_by_error(link, event, error);
+  if (!known) known = is_about_rows(code) ? conflicting_write(link, event) : misplaced_table(link, event, code);
+  if (!known && is_about_rows(code)) known = explain_overtaking(link, event);
+  if (!known) known = earlier_cause(link, event, code);
+  if (!known) known = lost_object(link, event, code);
+  Cause cause = known.value_or(Cause{"applier-error", no_cause_established(link),
+                                     fmt::format("Give {} the rows, definitions and settings that the statement had on "
+                                                 "{}; most session variables are not logged.",
+                                                 link.replica_name(), link.source_name())});
+  cause.why = fmt::format("{} {}", describe_stop(event, code), cause.why);
+  if (code == ErrorCode::replica_conversion_failed && cause.rule != "default-character-set-differs")
     cause.fix =
-        "Give the column the same type on both servers. replica_type_conversions can allow another length or "
-        "width, but does not convert between character sets.";
+        "Give the column the same type on both servers. replica_type_conversions can allow another length or width, "
+        "but does not convert between character sets.";
   cause.fix += ' ' + resume;
   return cause;
 }

@@ -1,6 +1,7 @@
 #include "sim/check/survey.hpp"
 
 #include "reports/events.hpp"
+#include "sim/check/vocabulary.hpp"
 
 namespace replsim {
 namespace {
@@ -19,10 +20,17 @@ class Surveyor {
     std::size_t errant = 0;
     for (ServerId id = 0; id < world_.server_count(); ++id) {
       add(check_dropped_events(scenario_, world_, world_.server(id)));
+      add(check_scheduled_events(scenario_, world_, world_.server(id)));
       if (add(check_errant_gtids(scenario_, world_, topology_, world_.server(id), errant < most_rehearsals))) ++errant;
     }
     add(check_reused_gtids(scenario_, world_));
     add(check_lost_writes(scenario_, world_));
+    for (Finding& finding : result_.findings) {
+      // Advice is carried out on the last server that a finding names, but for a loop, which is broken at its first.
+      const std::string& server = finding.kind == FindingKind::loop ? finding.servers.front() : finding.servers.back();
+      finding.cause.fix =
+          in_vocabulary_of(world_.server(scenario_.server_named(server)).instance.policy, std::move(finding.cause.fix));
+    }
     std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
       return std::pair{finding.kind, finding.place ? finding.place->line : 0};
     });

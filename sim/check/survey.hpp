@@ -19,6 +19,9 @@ std::vector<Finding> check_dropped_events(const Scenario& scenario, const World&
 std::optional<Finding> check_errant_gtids(const Scenario& scenario, const World& world, const Topology& topology,
                                           const Server& replica, bool rehearses);
 std::vector<Finding> check_reused_gtids(const Scenario& scenario, const World& world);
+/// In scheduled_events.cpp.
+std::vector<Finding> check_scheduled_events(const Scenario& scenario, const World& world, const Server& server);
+
 /// In lost_writes.cpp.
 std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world);
 

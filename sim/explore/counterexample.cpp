@@ -44,25 +44,27 @@ class Shrinker {
   Shrinker(const Program& program, const Overrides& overrides, Schedule schedule)
       : program_(program), overrides_(overrides), schedule_(std::move(schedule)), first_(run(schedule_)) {}
 
-  Schedule shrink() && {
-    constexpr std::size_t longest_shrunk_by_step = 400;
-    // A failed .expect is a claim about the whole script, which would fail for lack of any part.
-    const bool may_cut_script = first_fault(first_) != nullptr;
-    try_without([this](StepId step) { return step >= program_.written_steps; });
-    try_without(
-        [this](StepId step) { return step >= program_.written_steps && directive_of<Pace>(step_at(step)) != nullptr; });
-    if (may_cut_script)
+  Shrunk shrink() && {
+    try_without([this](StepId step) { return is_added(step); });
+    needs_added_steps_ = std::ranges::any_of(schedule_, [this](StepId step) { return is_added(step); });
+    try_without([this](StepId step) { return is_added(step) && directive_of<Pace>(step_at(step)) != nullptr; });
+    if (may_cut_script())
       try_without([this](StepId step) { return directive_of<Expectation>(step_at(step)) != nullptr; });
-    for (std::size_t before = 0;
-         schedule_.size() <= longest_shrunk_by_step && std::exchange(before, schedule_.size()) != schedule_.size();) {
-      for (std::size_t at = schedule_.size(); at-- > 0;) {
-        if (schedule_[at] >= program_.written_steps || (may_cut_script && can_go(at))) try_without_one(at);
-      }
-    }
-    return std::move(schedule_);
+    for (std::size_t length = schedule_.size() / 2; length > 1; length /= 2) try_without_runs(length);
+    for (std::size_t before = 0; std::exchange(before, schedule_.size()) != schedule_.size();) try_without_runs(1);
+    return {std::move(schedule_), steps_run_ > most_steps_run};
   }
 
  private:
+  static constexpr std::size_t most_steps_run = 500'000;
+
+  bool is_added(StepId step) const { return step >= program_.written_steps; }
+  /// A failed .expect is a claim about the whole script, which would fail for lack of any part.
+  bool may_cut_script() const { return first_fault(first_) != nullptr; }
+  bool shows_fault(const Schedule& schedule) {
+    steps_run_ += schedule.size();
+    return shows_the_same(run(schedule), first_);
+  }
   const Step& step_at(StepId step) const { return program_.scenario.steps[step]; }
   RunReport run(const Schedule& schedule) const { return run_scenario(program_.scenario_of(schedule), overrides_); }
 
@@ -80,7 +82,10 @@ class Shrinker {
   }
 
   void try_candidate(Schedule candidate) {
-    if (candidate.size() < schedule_.size() && shows_the_same(run(candidate), first_)) schedule_ = std::move(candidate);
+    if (candidate.size() == schedule_.size() || steps_run_ > most_steps_run || !shows_fault(candidate)) return;
+    Schedule plain = candidate;
+    std::erase_if(plain, [this](StepId step) { return is_added(step); });
+    if (!needs_added_steps_ || !shows_fault(plain)) schedule_ = std::move(candidate);
   }
 
   template <typename Predicate>
@@ -90,16 +95,24 @@ class Shrinker {
     try_candidate(std::move(candidate));
   }
 
-  void try_without_one(std::size_t at) {
-    Schedule candidate = schedule_;
-    candidate.erase(candidate.begin() + static_cast<std::ptrdiff_t>(at));
-    try_candidate(std::move(candidate));
+  /// From the end backwards, since later steps depend on earlier ones.
+  void try_without_runs(std::size_t length) {
+    for (std::size_t end = schedule_.size(); end > 0 && steps_run_ <= most_steps_run; end -= std::min(end, length)) {
+      Schedule candidate;
+      for (std::size_t at = 0; at < schedule_.size(); ++at) {
+        if (at >= end || at + length < end || !(is_added(schedule_[at]) || (may_cut_script() && can_go(at))))
+          candidate.push_back(schedule_[at]);
+      }
+      try_candidate(std::move(candidate));
+    }
   }
 
   const Program& program_;
   const Overrides& overrides_;
   Schedule schedule_;
   RunReport first_;
+  bool needs_added_steps_ = false;
+  std::size_t steps_run_ = 0;
 };
 
 std::string lane_of(const Program& program, const Step& step) {
@@ -111,7 +124,7 @@ std::string lane_of(const Program& program, const Step& step) {
 
 }  // namespace
 
-Schedule shrunk(const Program& program, const Overrides& overrides, Schedule schedule) {
+Shrunk shrunk(const Program& program, const Overrides& overrides, Schedule schedule) {
   return Shrinker(program, overrides, std::move(schedule)).shrink();
 }
 

@@ -61,7 +61,13 @@ class Explorer {
     for (const StepId premise : violation ? Schedule{} : premises()) {
       if (!violation && report_.bound_reached.empty()) violation = search({premise});
     }
-    if (violation) report_.violations.push_back(describe(shrunk(program_, overrides_, std::move(*violation))));
+    if (!violation) return std::move(report_);
+    const Shrunk smallest = shrunk(program_, overrides_, std::move(*violation));
+    report_.violations.push_back(describe(smallest.schedule));
+    if (smallest.gave_up)
+      report_.notes.push_back(
+          fmt::format("shrinking gave up at {}, so the schedule may have some that the fault does not need",
+                      count_of(smallest.schedule.size(), "step")));
     return std::move(report_);
   }
 

@@ -134,8 +134,9 @@ void ScheduleSpace::begin_phase(State& state) {
 }
 
 /// The reduction. A replica with one source and one worker, that no thread uses and that feeds none that is used, ends
-/// the same whenever it applies. A receiver can be told from its applier only by administering them, by a fault, or by
-/// its acknowledgements.
+/// the same whenever it applies. With several workers only their order matters, and every order is open once it has
+/// received everything, so it is postponed. A receiver can be told from its applier only by administering them, by a
+/// fault, or by its acknowledgements.
 void ScheduleSpace::take_over_threads(State& state) {
   World& world = state.stage.world;
   const Topology topology(world);
@@ -143,15 +144,28 @@ void ScheduleSpace::take_over_threads(State& state) {
                         variation_.faults.intersects({Fault::crash, Fault::power_loss, Fault::cut});
   for (ServerId id = 0; id < world.server_count(); ++id)
     sees_receivers |= world.server(id).instance.globals.is_on(Variable::semi_sync_source);
-  std::vector<bool> is_seen(world.server_count(), sees_receivers || topology.has_cycle());
+  const auto with_upstream = [&](auto is_chosen) {
+    std::vector<bool> chosen(world.server_count(), sees_receivers || topology.has_cycle());
+    for (ServerId id = 0; id < world.server_count(); ++id) {
+      if (!is_chosen(id)) continue;
+      chosen[id] = true;
+      for (const ServerId upstream : topology.upstream_of(id)) chosen[upstream] = true;
+    }
+    return chosen;
+  };
+  const auto is_used = [&](ServerId id) {
+    return program_.servers[id].is_used || world.server(id).channels.size() > 1;
+  };
+  const std::vector<bool> is_watched = with_upstream(is_used);
+  const std::vector<bool> is_seen = with_upstream([&](ServerId id) {
+    return is_used(id) ||
+           std::ranges::any_of(world.server(id).channels, [](const Channel& own) { return own.applier.is_parallel(); });
+  });
+  state.postponed.clear();
   for (ServerId id = 0; id < world.server_count(); ++id) {
-    const std::vector<Channel>& channels = world.server(id).channels;
-    if (!program_.servers[id].is_used &&
-        (channels.empty() || (channels.size() == 1 && !channels.front().applier.is_parallel())))
-      continue;
-    is_seen[id] = true;
-    for (const ServerId upstream : topology.upstream_of(id)) is_seen[upstream] = true;
+    if (is_seen[id] && !is_watched[id]) state.postponed.push_back(id);
   }
+  std::ranges::stable_sort(state.postponed, {}, [&](ServerId id) { return topology.upstream_of(id).size(); });
   for (const ReplicationAction& channel : topology.channels()) {
     const Channel& own = world.server(channel.replica).channels[channel.channel];
     const std::array were_held{own.receiver.held, own.applier.held};

@@ -41,8 +41,9 @@ class ScheduleSpace final : private Scribe {
     Stage stage;
     Schedule schedule;
     std::size_t phase = 0;
-    std::vector<std::uint32_t> turns;         // that each thread has had
-    std::vector<ReplicationAction> paced;     // threads that the schedule steps
+    std::vector<std::uint32_t> turns;      // that each thread has had
+    std::vector<ReplicationAction> paced;  // threads that the schedule steps
+    std::vector<ServerId> postponed;  // replicas whose paced threads move only after all else, the most upstream first
     std::vector<ReplicationAction> deferred;  // threads that nothing can see before the phase ends
     Schedule heals;                           // of the links that the search has cut
     std::uint32_t faults = 0;
@@ -80,7 +81,8 @@ class ScheduleSpace final : private Scribe {
 
  private:
   // space_actions.cpp
-  void add_replication(const State& state, std::vector<Action>& actions) const;
+  /// Of one postponed replica, or without it of all that are not postponed.
+  void add_replication(const State& state, std::optional<ServerId> postponed, std::vector<Action>& actions) const;
   void add_timeouts(const State& state, std::vector<Action>& actions) const;
   void add_turns(const State& state, std::vector<Action>& actions) const;
   bool is_independent(const State& state, Action action) const;

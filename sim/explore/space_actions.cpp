@@ -35,9 +35,11 @@ bool has_come_round(const World& world) {
 
 }  // namespace
 
-void ScheduleSpace::add_replication(const State& state, std::vector<Action>& actions) const {
+void ScheduleSpace::add_replication(const State& state, std::optional<ServerId> postponed,
+                                    std::vector<Action>& actions) const {
   const World& world = state.stage.world;
   for (ReplicationAction thread : state.paced) {
+    if (postponed ? thread.replica != *postponed : std::ranges::count(state.postponed, thread.replica) > 0) continue;
     const Program::ChannelSteps* steps = program_.channel_steps(world, thread);
     if (steps == nullptr || !world.is_possible(thread)) continue;
     const Server& replica = world.server(thread.replica);
@@ -104,7 +106,7 @@ std::vector<ScheduleSpace::Action> ScheduleSpace::actions(const State& state) co
   std::vector<Action> actions;
   const World& world = state.stage.world;
   if (state.is_over || has_come_round(world)) return actions;
-  add_replication(state, actions);
+  add_replication(state, std::nullopt, actions);
   add_timeouts(state, actions);
   for (std::uint32_t at = 0; at < program_.clients.size(); ++at) {
     const Connection* own = world.find_connection(program_.clients[at].client);
@@ -119,7 +121,11 @@ std::vector<ScheduleSpace::Action> ScheduleSpace::actions(const State& state) co
   };
   bool may_close = !program_.phases[state.phase].closing.empty() && std::ranges::all_of(actions, is_replication);
   for (std::size_t thread = 0; thread < state.turns.size(); ++thread) may_close &= next_turn(state, thread) == nullptr;
-  if (actions.empty() || may_close) actions.push_back({Kind::end_phase});
+  const std::size_t others = actions.size();
+  for (const ServerId replica : state.postponed) {
+    if (actions.size() == others && (others == 0 || may_close)) add_replication(state, replica, actions);
+  }
+  if (actions.size() == others && (others == 0 || may_close)) actions.push_back({Kind::end_phase});
   add_faults(state, actions);
   return actions;
 }

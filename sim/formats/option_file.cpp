@@ -57,13 +57,15 @@ std::string option_value(std::string_view written) {
 
 /// The one variable that the name is the start of, where the release takes such an abbreviation. Else the name.
 std::string completed(const std::string& name, const Policy& policy) {
-  if (!find_profile(policy.profile())->option_files.takes_abbreviations || is_known_variable(name)) return name;
-  std::vector<std::string_view> names;
-  for (const VariableInfo& variable : all_variables()) {
-    if (variable.name.starts_with(name) && !policy.lists(Rule::missing_variables, variable.name))
-      names.push_back(variable.name);
+  if (!find_profile(policy.profile())->option_files.takes_abbreviations || has_variable(policy, name)) return name;
+  std::set<std::string> names;
+  for (const Inventory::Entry& entry : policy.inventory().entries(Inventory::Section::variables)) {
+    const std::string spelling = modern_spelling(entry.name);
+    if (spelling.starts_with(name) &&
+        in_release(variable_named(spelling), policy).value_or(Inventory::Variable{}).is_option)
+      names.insert(spelling);
   }
-  return names.size() == 1 ? std::string(names.front()) : name;
+  return names.size() == 1 ? *names.begin() : name;
 }
 
 /// Nothing for a line that only bounds what sessions may set.
@@ -71,15 +73,17 @@ std::optional<FileOption> option_in(std::string_view line, const Policy& policy)
   const std::size_t equals = line.find('=');
   FileOption option{modern_spelling(trim(line.substr(0, equals))),
                     equals == std::string_view::npos ? "ON" : option_value(trim(line.substr(equals + 1)))};
-  const auto drop = [&option](std::string_view prefix) {
-    if (!option.name.starts_with(prefix) || find_variable(option.name) != nullptr) return false;
+  const auto drop = [&](std::string_view prefix) {
+    if (!option.name.starts_with(prefix) || has_variable(policy, option.name)) return false;
     option.name = modern_spelling(option.name.substr(prefix.size()));
     return true;
   };
   option.is_loose = drop("loose_");
   if (drop("maximum_") || drop("autoset_")) return std::nullopt;
   // So skip-x=0 turns x on.
-  if (drop("skip_") || drop("disable_")) option.value = option.value == "0" ? "ON" : "OFF";
+  // MySQL 8.4 has neither skip-host-cache nor anything that it would turn off.
+  const bool is_whole = find_variable(option.name) != nullptr;
+  if (!is_whole && (drop("skip_") || drop("disable_"))) option.value = option.value == "0" ? "ON" : "OFF";
   if (drop("enable_")) option.value = option.value == "0" ? "OFF" : "ON";
   option.name = completed(option.name, policy);
   return option;

@@ -4,6 +4,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
 #include "sim/io/output.hpp"
 #include "sim/matrix/baseline.hpp"
 #include "sim/play/runner.hpp"
@@ -97,7 +98,7 @@ bool has_cell(const Overrides& row, const std::string& format) {
   const std::vector<Option> options = options_of(row);
   const auto is_missing = [&rules](const Option& option) {
     const VariableInfo& variable = variable_named(option.name);
-    return variable.id != Variable::binlog_format && rules.lists(Rule::missing_variables, variable.name);
+    return variable.id != Variable::binlog_format && !in_release(variable, rules);
   };
   return format_in(options).value_or(format) == format && (rules.is_on(Rule::row_logging) || format == "STATEMENT") &&
          std::ranges::none_of(options, is_missing);

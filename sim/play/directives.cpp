@@ -5,14 +5,6 @@
 #include "sim/play/replay_flags.hpp"
 
 namespace replsim {
-namespace {
-
-bool trusts_relay_log(const Server& server) {
-  return !server.instance.globals.is_on(Variable::relay_log_recovery) &&
-         std::ranges::count(server.channels, sql::Positioning::by_file, &Channel::positioning) > 0;
-}
-
-}  // namespace
 
 ServerId Performance::running_server(std::string_view name) const {
   const ServerId id = scenario_.server_named(name);
@@ -102,14 +94,6 @@ void Performance::perform(const Power& power) {
   } else if (world_.server(id).is_running) {
     throw Refusal(fmt::format("{} is running already", power.server), power.server, "use .restart");
   }
-  if (power.kind == Power::Kind::power_loss && trusts_relay_log(world_.server(id)))
-    scribe_.note(step_,
-                 "the replica is taken to fetch its lost relay log again; a real one that follows by file position "
-                 "needs relay_log_recovery=ON for that");
-  if (power.kind == Power::Kind::crash && trusts_relay_log(world_.server(id)))
-    scribe_.note(step_,
-                 "the replica is taken to resume where it was; a real one that follows by file position may apply "
-                 "events again, unless it has relay_log_recovery=ON");
   if (power.kind < Power::Kind::start) return;
   replace_options(stage_.changed_options[id], power.options);
   boot(id);
@@ -164,15 +148,7 @@ void Performance::perform(const ClockError& clock) {
   world_.set_clock_ahead(scenario_.server_named(clock.server), clock.ahead);
 }
 
-void Performance::perform(const Advance& advance) {
-  const StepId own = step_;
-  for (Microseconds left = advance.duration; left > 0; step_ = own) {
-    const Microseconds stride = std::min(left, world_.time_to_next_event().value_or(left));
-    world_.pass_time(stride);
-    left -= stride;
-    drain();
-  }
-}
+void Performance::perform(const Advance& advance) { pass_time(advance.duration); }
 
 void Performance::perform(const BackupStep& backup) {
   const ServerId id = scenario_.server_named(backup.server);

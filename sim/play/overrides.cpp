@@ -16,7 +16,7 @@ bool is_same_option(const Option& a, const Option& b) {
 
 void check_option(const Option& option) {
   try {
-    Configuration(1, Policy::named(Policy::default_profile)).set(option.name, option.value);
+    Configuration::check(option.name, option.value);
   } catch (const Refusal& refusal) {
     const RuleInfo* rule = find_rule(option.name);
     throw Refusal(refusal.what(), option.name, rule != nullptr ? "that is a rule: use --rule" : refusal.hint());

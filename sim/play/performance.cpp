@@ -12,6 +12,12 @@ bool may_see_replicas(const sql::Statement& statement) {
          statement.as<sql::SetStatement>() != nullptr;
 }
 
+/// A server reads what fits in its first buffer, whatever the limit.
+bool is_past_packet_limit(const sql::Statement& statement, const Settings& settings) {
+  constexpr std::int64_t net_buffer_length = 16384;
+  return std::ssize(statement.text.view) >= std::max(settings.number(Variable::max_allowed_packet), net_buffer_length);
+}
+
 }  // namespace
 
 Performance::Performance(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
@@ -45,7 +51,7 @@ void Performance::play(StepId step) {
   } else {
     submit(step);
   }
-  if (has_waiters()) drain();
+  if (has_waiters() || world_.time_to_scheduled_event() == 0) drain();
 }
 
 std::size_t Performance::play_on(Stage& stage, StepId step) {
@@ -67,13 +73,18 @@ void Performance::submit(StepId step) {
   resolve_new_clients();
   const ClientRef client = clients_[scenario_.steps[step].client];
   scribe_.submitted(step, client.server);
-  const bool may_lag = world_.is_root(client.server) && !has_waiters() &&
+  const bool may_lag = world_.is_root(client.server) && !has_waiters() && !world_.has_had_events() &&
                        scenario_.steps[step].text.find("${") == std::string_view::npos;
   if (!may_lag) pump_.catch_up();
   if (!world_.server(client.server).is_running)
     return scribe_.finished(
         step, client.server,
         {{ErrorCode::cannot_connect, "Can't connect to " + world_.name_of(client.server) + ", which is not running"}});
+  if (std::erase(stage_.timed_out, client) > 0) {
+    const Condition closed{ErrorCode::idle_client_closed,
+                           "The client was disconnected by the server because of inactivity"};
+    return scribe_.finished(step, client.server, {world_.server(client.server).instance.policy.shown(closed)});
+  }
   OpenClient& own = open(client);
   if (own.running) return void(own.queued.emplace_back(++stage_.tickets, step));
   own.ticket = ++stage_.tickets;
@@ -85,9 +96,9 @@ sql::StatementPtr Performance::parse(StepId step, ClientRef client) {
   const sql::Dialect dialect = world_.dialect(client);
   if (sql::StatementPtr statement = parsed_.statement(step, dialect)) return statement;
   const sql::Text text{scenario_.sources.text(written.file), written.text};
-  if (written.text.find("${") == std::string_view::npos) return sql::parse(text, dialect);
+  if (written.text.find("${") == std::string_view::npos) return sql::parse_for_client(text, dialect);
   std::string expanded = stage_.expand(scenario_, written.text);
-  return sql::parse(expanded == written.text ? text : sql::Text::of(std::move(expanded)), dialect);
+  return sql::parse_for_client(expanded == written.text ? text : sql::Text::of(std::move(expanded)), dialect);
 }
 
 void Performance::start(OpenClient& own, StepId step, bool may_lag) {
@@ -102,6 +113,11 @@ void Performance::start(OpenClient& own, StepId step, bool may_lag) {
   } catch (const SqlError& error) {
     return take(own.client, Outcome{error.condition()});  // a server rejects some programs as it parses them
   }
+  if (is_past_packet_limit(*statement, world_.connection(own.client).session.settings)) {
+    const ClientRef client = own.client;
+    abort(client, {ErrorCode::packet_too_large, "Got a packet bigger than 'max_allowed_packet' bytes"});
+    return close(client);
+  }
   if (may_lag && may_see_replicas(*statement)) {
     pump_.catch_up();
   } else if (may_lag) {
@@ -115,11 +131,53 @@ void Performance::take(ClientRef client, std::optional<Outcome> outcome) {
   OpenClient& own = *stage_.find(client);
   const Microseconds slept = outcome->slept;
   own.has_failed = outcome->error.code != ErrorCode::none;
+  own.idle_since = world_.time_passed() + slept;
   scribe_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
   if (own.is_replay) close(client);
   if (slept == 0) return;
   pump_.catch_up();
-  world_.pass_time(slept);
+  pass_time(slept);
+}
+
+/// It stops wherever something falls due: a timeout, a delayed replica, a scheduled event or an idle client's end.
+void Performance::pass_time(Microseconds duration) {
+  const StepId own = step_;
+  for (Microseconds left = duration; left > 0; step_ = own) {
+    Microseconds stride =
+        std::min({left, world_.time_to_next_event().value_or(left), world_.time_to_scheduled_event().value_or(left)});
+    for (const OpenClient& client : stage_.clients)
+      stride = std::min(stride, std::max<Microseconds>(time_until_closed(client), 0));
+    world_.pass_time(stride);
+    left -= stride;
+    close_idle_clients();
+    drain();
+  }
+}
+
+Microseconds Performance::time_until_closed(const OpenClient& own) const {
+  const Connection* connection = world_.find_connection(own.client);
+  if (own.running || connection == nullptr) return std::numeric_limits<Microseconds>::max();
+  return own.idle_since + connection->session.settings.number(Variable::wait_timeout) * one_second -
+         world_.time_passed();
+}
+
+/// A client that has been idle for the usual eight hours connects again by itself, unless a transaction was open.
+void Performance::close_idle_clients() {
+  const auto is_closed = [this](const OpenClient& own) { return time_until_closed(own) <= 0; };
+  for (auto own = stage_.clients.end();
+       (own = std::ranges::find_if(stage_.clients, is_closed)) != stage_.clients.end();) {
+    const ClientRef client = own->client;
+    const Session& session = world_.connection(client).session;
+    const bool is_noticed = session.in_active_transaction() ||
+                            session.settings.number(Variable::wait_timeout) !=
+                                Settings(world_.server(client.server).instance.policy).number(Variable::wait_timeout);
+    if (is_noticed) stage_.timed_out.push_back(client);
+    scribe_.note(step_,
+                 fmt::format("{} closed the idle connection {} after wait_timeout{}", world_.name_of(client.server),
+                             client.connection.empty() ? "without a name" : client.connection,
+                             session.in_active_transaction() ? ", and rolled its transaction back" : ""));
+    close(client);
+  }
 }
 
 bool Performance::has_waiters() const {
@@ -139,7 +197,7 @@ void Performance::drain() {
     note_waits(false);
     pump_.catch_up();
     note_waits(true);
-  } while (resume_one() || outwait_replication() || start_next_queued());
+  } while (resume_one() || world_.run_scheduled_event(step_) || outwait_replication() || start_next_queued());
 }
 
 /// Of those whose wait is over, the one that was submitted first.
@@ -158,7 +216,8 @@ bool Performance::resume_one() {
 bool Performance::outwait_replication() {
   const bool is_holding_up = std::ranges::any_of(
       stage_.clients, [this](const OpenClient& own) { return own.running && world_.awaits_replication(own.client); });
-  if (is_holding_up) world_.pass_time(world_.time_to_next_event().value_or(0));
+  const Microseconds next = is_holding_up ? world_.time_to_next_event().value_or(0) : 0;
+  if (is_holding_up) world_.pass_time(std::min(next, world_.time_to_scheduled_event().value_or(next)));
   return is_holding_up;
 }
 

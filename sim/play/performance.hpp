@@ -32,6 +32,9 @@ class Performance {
   void start(OpenClient& own, StepId step, bool may_lag);
   void take(ClientRef client, std::optional<Outcome> outcome);
   void drain();
+  void pass_time(Microseconds duration);
+  Microseconds time_until_closed(const OpenClient& own) const;
+  void close_idle_clients();
   bool resume_one();
   bool start_next_queued();
   bool outwait_replication();

@@ -94,7 +94,7 @@ void ReplicationPump::catch_up() {
       topology_->is_forest() && std::ranges::none_of(topology_->channels(), [this](const ReplicationAction& one) {
         const Server& replica = world_.server(one.replica);
         const Channel& channel = replica.channels[one.channel];
-        return channel.delay > 0 || channel.applier.is_parallel() ||
+        return channel.delay > 0 ||
                replica.instance.store.locks.is_contended(channel.applier.workers.front().session.id);
       });
 }

@@ -1,6 +1,7 @@
 #include "sim/play/setup.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
 #include "sim/scenario/server_options.hpp"
 
 namespace replsim {
@@ -22,7 +23,8 @@ bool is_overridden(const Option& own, const Overrides& overrides) {
 }
 
 bool lacks(const Policy& policy, const Option& option) {
-  return policy.lists(Rule::missing_variables, variable_named(option.name, option.name).name);
+  const VariableInfo& variable = variable_named(option.name, option.name);
+  return variable.name != "server_uuid" && !in_release(variable, policy);
 }
 
 /// An option that only other releases have would keep the server from starting. One that is given to all servers

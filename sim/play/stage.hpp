@@ -32,6 +32,7 @@ struct OpenClient {
   std::vector<std::pair<std::uint64_t, StepId>> queued;  // behind it, each with its ticket
   bool is_replay = false;                                // it closes when its step ends
   bool has_failed = false;                               // its last statement, so the rest of that batch is not run
+  Microseconds idle_since = 0;
 };
 
 /// All that a checkpoint saves: the world, and where the script stands in it.
@@ -40,6 +41,7 @@ struct Stage {
   std::vector<OpenClient> clients;  // in order of first use
   std::uint64_t tickets = 0;
   std::vector<ClientRef> unprivileged;
+  std::vector<ClientRef> timed_out;  // closed by their servers, which their next statements will find
   std::map<std::string, Coordinates> marks;
   std::map<std::string, Backup> backups;
   std::map<ServerId, std::vector<Option>> changed_options;  // by .start and .restart

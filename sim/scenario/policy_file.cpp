@@ -6,6 +6,7 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/configuration.hpp"
+#include "model/exec/variable_table.hpp"
 #include "sim/formats/option_file.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/rule_setting.hpp"
@@ -110,7 +111,7 @@ class PolicyReader {
       std::string_view name;
       at(entry.first.source(), [&] {
         name = variable_named(entry.first.str()).name;
-        if (policy.rules.lists(Rule::missing_variables, name))
+        if (!has_variable(policy.rules, name))
           throw Refusal(fmt::format("{} has no option {}", policy.rules.profile(), entry.first.str()));
       });
       at(entry.second.source(), [&] {

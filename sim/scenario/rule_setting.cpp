@@ -37,7 +37,7 @@ std::string function_name(std::string_view word) {
 std::string default_option(std::string_view word) {
   const Option option = parse_option(word);
   try {
-    Configuration(1, Policy::named(Policy::default_profile)).set(option.name, option.value);
+    Configuration::check(option.name, option.value);
   } catch (const Refusal& refusal) {
     throw Refusal(refusal.what(), word, refusal.hint());
   }

@@ -15,18 +15,13 @@ std::vector<std::string> server_options_in(const std::filesystem::path& path, co
     throw PlacedRefusal(Diagnostic{file.unread.front().first, "this line cannot be read: " + file.unread.front().why});
   std::vector<std::string> words;
   for (const FileOption& option : file.options) {
-    const bool is_missing = policy.lists(Rule::missing_variables, option.name);
-    if (option.is_loose && (is_missing || !is_known_variable(option.name))) continue;
+    if (option.is_loose && !has_variable(policy, option.name)) continue;
     try {
-      if (is_missing) throw Refusal(fmt::format("{} has no option {}", policy.profile(), option.name));
       Configuration(1, policy).set(option.name, option.value);
     } catch (const Refusal& refusal) {
       throw PlacedRefusal(refusal, option.place);
     }
-    // These are paths, sizes and the like, which are not repeated in what a command writes.
-    if (variable_named(option.name).domain != VariableInfo::Domain::inert ||
-        option.value.find('/') == std::string::npos)
-      words.push_back(option.name + '=' + option.value);
+    words.push_back(option.name + '=' + option.value);
   }
   return words;
 }

@@ -4,6 +4,7 @@
 #include "sim/io/output.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/verify/generator/generator.hpp"
+#include "sim/verify/inventory.hpp"
 #include "sim/verify/verifier.hpp"
 
 namespace replsim {
@@ -28,7 +29,7 @@ class VerifyRun {
   /// Only what does not agree is printed and recorded.
   void verify_generated(std::size_t number) {
     const std::string name = fmt::format("{}-{}", options_.seed, number);
-    std::string text = generated_scenario(releases_, options_.seed, number);
+    std::string text = generated_scenario(releases_, sweep_of(number), options_.seed, number);
     Verifier::Trial trial = verifier_.verify(name, text, false);
     const Verification whole = trial.verification;
     if (whole.result == Verification::Result::differs) {
@@ -55,6 +56,13 @@ class VerifyRun {
   }
 
  private:
+  /// The sweeps take turns.
+  Sweep sweep_of(std::size_t number) const {
+    if (options_.sweeps.empty()) return static_cast<Sweep>(number % sweep_names.size());
+    return static_cast<Sweep>(std::ranges::find(sweep_names, options_.sweeps[number % options_.sweeps.size()]) -
+                              sweep_names.begin());
+  }
+
   void report(const Verifier::Trial& trial) {
     const Verification& verification = trial.verification;
     tally_.add(verification);
@@ -83,9 +91,26 @@ class VerifyRun {
   std::size_t shrunk_ = 0;
 };
 
+ExitStatus write_inventory(const VerifyOptions& options) {
+  if (options.servers.size() > 1) throw Refusal("--inventory is of one --server");
+  FileGuard::add_outputs({{"--inventory", options.inventory}});
+  const real::InterruptScope interrupts;
+  try {
+    real::ServerPool pool(options.servers);
+    const std::string text = take_inventory(pool);
+    save(options.inventory, [&text](std::ostream& out) { out << text; });
+  } catch (const real::Mishap& mishap) {
+    throw Refusal(mishap.what());
+  } catch (const real::Interrupted&) {
+    return ExitStatus::inconclusive;
+  }
+  return ExitStatus::ok;
+}
+
 }  // namespace
 
 ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrides, const Console& console) {
+  if (!options.inventory.empty()) return write_inventory(options);
   if (options.files.empty() && options.generated == 0) throw Refusal("verify needs scenarios, or --generate");
   FileGuard::add_outputs({{"--record", options.record}});
   std::vector<std::string> texts(options.files.size());

@@ -114,7 +114,9 @@ class Comparer {
     const Json& real = real_.at("steps")[at];
     const Json& model = model_.at("steps")[at];
     const std::string place = "line " + dump(model.at("line"));
+    if (is_lost_connection(real.at("error")) && is_lost_connection(model.at("error"))) return;
     for (const char* fact : {"line", "error", "waited"}) note(fact, place, dump(real.at(fact)), dump(model.at(fact)));
+    found_.is_wrong_verdict |= (real.at("error") == 0) != (model.at("error") == 0);
     note("warnings", place, warnings_of(real), warnings_of(model));
     if (real.at("error") != model.at("error")) return;
     if (real.contains("affected")) note("affected", place, dump(real.at("affected")), dump(member(model, "affected")));

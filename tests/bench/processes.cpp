@@ -195,7 +195,8 @@ void policy_diff(benchmark::State& state) {
 void explore(benchmark::State& state) {
   const std::string output = scratch_file("json");
   time_workload(state,
-                {"taskset", "-c", fmt::format("0-{}", state.range(1) - 1), REPLSIM_PROGRAM, "explore", "-", "--json"},
+                {"taskset", "-c", fmt::format("0-{}", state.range(1) - 1), REPLSIM_PROGRAM, "explore", "-", "--json",
+                 "--set", "replica_parallel_workers=0"},
                 write_transfers, output);
   const auto result = nlohmann::json::parse(std::ifstream(output));
   std::filesystem::remove(output);

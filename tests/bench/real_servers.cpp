@@ -17,7 +17,7 @@ real::ServerPool mariadb() { return real::ServerPool(std::array{std::string("/us
 std::vector<std::string> pair_scenarios() {
   std::vector<std::string> texts;
   for (std::uint64_t number = 1; texts.size() < scenario_count; ++number) {
-    std::string text = generated_scenario(std::array{Release{true, 101'100}}, 1, number);
+    std::string text = generated_scenario(std::array{Release{true, 101'100}}, Sweep::mixed, 1, number);
     if (text.find(".server r") == std::string::npos) texts.push_back(std::move(text));
   }
   return texts;

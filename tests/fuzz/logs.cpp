@@ -12,7 +12,7 @@ void replsim::fuzz::read(std::string_view input) {
   std::vector<UnreadLines> unread;
   const audit::Setup setup = audit::audited_setup({}, Release::of_log_or_dump(log.head()), {}, notes, unread);
   audit::Schemas schemas{audit::Schema({}, setup)};
-  audit::Workload(schemas, setup).read(log);
+  audit::Workload(schemas, setup, true).read(log);
 
   LineReader lines(path);
   audit::Dump dump;

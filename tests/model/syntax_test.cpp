@@ -37,8 +37,7 @@ BOOST_AUTO_TEST_CASE(what_is_not_covered_is_refused_by_name) {
            {"DELETE FROM t WHERE a RETURNING a", "RETURNING"},
            {"SELECT NEXT VALUE FOR s", "sequences"},
            {"ALTER TABLE t ADD COLUMN IF NOT EXISTS a INT", "IF NOT EXISTS in this place"},
-           {"SHOW VARIABLES LIKE 'ft\\_%'", "any variable like 'ft\\\\_%'"},
-           {"SET sql_safe_updates = 1", "sql_safe_updates = 1"},
+           {"SET completion_type = 1", "completion_type = 1"},
            {"SELECT * FROM mysql.user", "the system database mysql"}}) {
     BOOST_TEST(refusal_of(sql).message == "not modelled: " + name);
   }
@@ -83,7 +82,7 @@ BOOST_AUTO_TEST_CASE(show_lists_what_is_like_its_pattern) {
   BOOST_TEST(shown("CREATE DATABASE shop; SHOW DATABASES LIKE 's%';") == "shop");
   BOOST_TEST(shown("SET binlog_format = ROW; SHOW VARIABLES LIKE 'BINLOG_F%';") == "binlog_format ROW");
   BOOST_TEST(shown("SET binlog_format = ROW; SHOW GLOBAL VARIABLES LIKE 'binlog_f%';") == "binlog_format STATEMENT");
-  BOOST_TEST(shown("SHOW VARIABLES LIKE 'log_slave_updates';") == "log_replica_updates ON");
+  BOOST_TEST(shown("SHOW VARIABLES LIKE 'log_slave_updates';") == "log_slave_updates ON");
   BOOST_TEST(contains(shown("SHOW VARIABLES;"), "autocommit ON"));
 }
 

@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(functions_take_extreme_and_malformed_values) {
 BOOST_AUTO_TEST_CASE(a_value_past_what_the_model_holds_is_refused) {
   for (const auto& [sql, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"SELECT SUM(a) FROM (SELECT 1e308 a UNION ALL SELECT 1e308) t", "the range of DOUBLE"},
-           {"SELECT LPAD('', 9223372036854775807, 'a')", "bytes in one value"},
+           {".defaults max_allowed_packet=1073741824\nSELECT REPEAT('a', 100000000)", "bytes in one value"},
            {"SELECT CAST('a' AS BINARY(4000000000))", "bytes in one value"},
            {"SELECT JSON_EXTRACT('1', CONCAT('$', REPEAT('[0]', 1000)))", "levels in a JSON document"}}) {
     const RunReport report = run_scenario("test.sql", sql);

@@ -56,17 +56,30 @@ void check_findings(const Json& recording, const RunReport& report) {
                table.key());
   }
 }
+/// What known-differences.txt says after the recording's name; nothing if it is not listed.
+std::optional<std::string_view> known_difference(std::string_view known, const std::string& name) {
+  for (const std::string_view line : split(known, '\n')) {
+    if (line.substr(0, line.find(' ')) == name) return trim(line.substr(name.size()));
+  }
+  return std::nullopt;
+}
 
-void check_recording(const Json& recording, bool is_known_to_differ) {
-  Scenario scenario;
-  read_scenario(scenario, "recording.sql", recording["scenario"]);
-  const RunReport report = run_scenario(scenario, {});
-  BOOST_TEST_REQUIRE(!report.refusal, report.verdict());
-  const std::vector<Discrepancy> discrepancies =
-      compare_with(recording["recorded"], report, scenario, {}).discrepancies;
+void check_recording(const Json& recording, std::optional<std::string_view> known) {
+  const Overrides overrides{.options = recording.value("options", std::vector<std::string>{})};
+  const RunReport report = run_scenario("recording.sql", recording["scenario"], overrides);
+  if (known && known->starts_with("not modelled")) {
+    BOOST_TEST((report.refusal && report.refusal->message.starts_with(*known)), report.verdict());
+    return;
+  }
+  BOOST_TEST(!report.refusal, report.verdict());
+  if (report.refusal) return;
+  const Comparison comparison =
+      compare_with(recording["recorded"], report, scenario_from("recording.sql", recording["scenario"]), overrides);
+  const std::vector<Discrepancy>& discrepancies = comparison.discrepancies;
   const Discrepancy first = discrepancies.empty() ? Discrepancy{} : discrepancies.front();
-  BOOST_TEST(discrepancies.empty() != is_known_to_differ,
+  BOOST_TEST(discrepancies.empty() != known.has_value(),
              first.place << ' ' << first.kind << ": real " << first.real << ", model " << first.model);
+  if (known == "in details") BOOST_TEST(!comparison.is_wrong_verdict);
   if (discrepancies.empty() && !report.loops) check_findings(recording, report);
 }
 
@@ -84,11 +97,11 @@ BOOST_AUTO_TEST_CASE(the_model_does_what_real_servers_did_but_for_the_known_diff
     for (const std::string_view line : split(trim(lines), '\n')) {
       const Json recording = Json::parse(line);
       const std::string name = recording["name"];
-      BOOST_TEST_CONTEXT(name) { check_recording(recording, contains(known, '\n' + name + '\n')); }
+      BOOST_TEST_CONTEXT(name) { check_recording(recording, known_difference(known, name)); }
       ++count;
     }
   }
-  BOOST_TEST(count > 5000U);
+  BOOST_TEST(count > 7500U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

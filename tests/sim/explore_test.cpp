@@ -132,7 +132,8 @@ BOOST_AUTO_TEST_CASE(a_failover_loses_writes_unless_all_of_it_is_right) {
 }
 
 BOOST_AUTO_TEST_CASE(a_power_loss_needs_a_synced_log) {
-  const std::string script = "CREATE TABLE t (id INT PRIMARY KEY);\nINSERT INTO t VALUES (1);";
+  const std::string script =
+      ".defaults relay_log_recovery=ON\nCREATE TABLE t (id INT PRIMARY KEY);\nINSERT INTO t VALUES (1);";
   BOOST_TEST(answer(script, {"--faults", "powerloss", "--set", "sync_binlog=0"}) == "replica-ahead-of-source");
   BOOST_TEST(answer(script, {"--faults", "powerloss,crash,disconnect"}) == "holds");
 }

@@ -39,7 +39,8 @@ BOOST_AUTO_TEST_CASE(a_scenario_past_a_limit_is_refused) {
   check_refused(std::to_array<Excess>({
       {"truncate -s 1025M big.sql; replsim run big.sql", "bytes in one file"},
       {R"sh((echo "SELECT '"; bytes 65M; echo "'") | replsim run -)sh", "bytes in one statement"},
-      {R"sh(echo "SELECT REPEAT('a', 1e12)" | replsim run -)sh", "bytes in one value"},
+      {R"sh(echo "SELECT REPEAT('a', 1e9)" | replsim run - --set max_allowed_packet=1073741824)sh",
+       "bytes in one value"},
       {"(echo SELECT; lines 100000 '('; echo 1) | replsim run -", "levels of nesting"},
       {"(echo SELECT; lines 100000 '1 +'; echo 1) | replsim run -", "levels of nesting"},
       {"(echo DELIMITER //; echo 'CREATE PROCEDURE p()'; lines 1000 BEGIN) | replsim run -", "levels of nesting"},

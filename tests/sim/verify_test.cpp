@@ -45,8 +45,8 @@ BOOST_AUTO_TEST_CASE(real_servers_diverge_wait_and_loop_as_predicted_and_the_rec
 }
 
 BOOST_AUTO_TEST_CASE(a_model_with_a_wrong_rule_is_caught_and_generated_cases_are_shrunk) {
-  const Ran ran =
-      run({"verify", "--generate", "3", "--shrink", "1", "--server", "/usr", "--json", "--rule", "domain-gtids=off"});
+  const Ran ran = run({"verify", "--generate", "3", "--sweep", "mixed", "--shrink", "1", "--server", "/usr", "--json",
+                       "--rule", "domain-gtids=off"});
   BOOST_TEST(ran.status == 1, ran.err);
   const std::vector<Json> results = json_lines(ran.out);
   BOOST_TEST_REQUIRE(results.size() == 3U);
@@ -56,18 +56,18 @@ BOOST_AUTO_TEST_CASE(a_model_with_a_wrong_rule_is_caught_and_generated_cases_are
 
 /// Real servers race now and then, in ways that leave the verdict alone.
 BOOST_AUTO_TEST_CASE(generated_scenarios_have_the_right_verdicts_and_nearly_all_agree) {
-  const Ran ran = run({"verify", "--generate", "12", "--shrink", "0", "--server", "/usr", "--json"});
+  const Ran ran = run({"verify", "--generate", "24", "--shrink", "0", "--server", "/usr", "--json"});
   const std::vector<Json> results = json_lines(ran.out);
-  BOOST_TEST(std::ranges::count_if(results, [](const Json& one) { return one["result"] == "agrees"; }) >= 10, ran.out);
+  BOOST_TEST(std::ranges::count_if(results, [](const Json& one) { return one["result"] == "agrees"; }) >= 18, ran.out);
   BOOST_TEST(!contains(ran.out, R"("wrong_verdict":true)"), ran.out);
 }
 
 BOOST_AUTO_TEST_CASE(a_seed_settles_the_generated_scenarios_and_the_model_covers_them) {
   const std::array releases{Release{false, 50'720}, Release{false, 80'402}, Release{true, 101'119}};
-  BOOST_TEST(generated_scenario(releases, 1, 1) == generated_scenario(releases, 1, 1));
-  BOOST_TEST(generated_scenario(releases, 1, 1) != generated_scenario(releases, 2, 1));
+  BOOST_TEST(generated_scenario(releases, Sweep::mixed, 1, 1) == generated_scenario(releases, Sweep::mixed, 1, 1));
+  BOOST_TEST(generated_scenario(releases, Sweep::mixed, 1, 1) != generated_scenario(releases, Sweep::mixed, 2, 1));
   for (std::uint64_t number = 1; number <= 300; ++number) {
-    const RunReport report = run_scenario("generated.sql", generated_scenario(releases, 1, number));
+    const RunReport report = run_scenario("generated.sql", generated_scenario(releases, Sweep::mixed, 1, number));
     BOOST_TEST(!report.refusal, number << ": " << report.verdict());
   }
 }

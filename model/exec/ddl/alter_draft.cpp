@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/draft.hpp"
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/value/assign.hpp"
@@ -78,6 +79,12 @@ class DraftEditor {
   }
 
   void check_no_expression_needs(const std::string& name) const {
+    if (const PartitioningPtr& partitioning = draft_.table.partitioning) {
+      const auto is_it = [&name](const std::string& other) { return same_word(other, name); };
+      if (partitioning->expression ? mentions_column(partitioning->expression->expression, name)
+                                   : std::ranges::any_of(partitioning->columns, is_it))
+        fail(ErrorCode::column_needed_by_partitioning, "Column '{}' has a partitioning function dependency", name);
+    }
     for (const Column& column : columns_) {
       if (column.generated && mentions_column(column.generated->expression, name))
         fail(ErrorCode::generated_column_dependency, "Column '{}' has a generated column dependency.", name);
@@ -88,8 +95,19 @@ class DraftEditor {
     }
   }
 
+  /// Before MySQL 8.0 a release either fails or rewrites the function.
+  void check_rename_is_known(const std::string& name) const {
+    const Partitioning& partitioning = *draft_.table.partitioning;
+    if (partitioning.expression ? mentions_column(partitioning.expression->expression, name)
+                                : std::ranges::count(partitioning.columns, name) > 0)
+      not_modelled("renaming a column that partitions its table");
+  }
+
   void rename_column(std::size_t position, const std::string& to) {
     const std::string from = columns_[position].name;
+    if (!same_word(from, to) && draft_.table.partitioning &&
+        !context_.server.policy.is_on(Rule::only_innodb_partitions))
+      check_rename_is_known(from);
     if (!same_word(from, to)) check_no_expression_needs(from);
     const auto follow = [&](std::string& name) { name = same_word(name, from) ? to : name; };
     follow(columns_[position].name);
@@ -152,6 +170,11 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
       column.default_value = assign(*column.default_value, column.type, column.name, context.conversion());
   }
   draft.add(alter.added);
+  choose_row_format(context, alter.options, true, draft.table);
+  if (alter.removes_partitioning && !schema.partitioning)
+    fail(ErrorCode::not_partitioned, "Partition management on a not partitioned table is not possible");
+  if (alter.removes_partitioning || alter.options.partitioning) draft.table.partitioning = nullptr;
+  draft.partitioning = alter.options.partitioning;
   const bool has_references = !schema.foreign_keys.empty() || !references_to(context.store(), schema.name).empty();
   if (has_references && draft.table.engine != schema.engine)
     fail(ErrorCode::engine_change_with_foreign_key,

@@ -2,10 +2,13 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/draft.hpp"
+#include "model/exec/ddl/partitions.hpp"
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
+#include "model/exec/functions/function.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
@@ -71,7 +74,8 @@ bool has_same_layout(const TableSchema& before, const TableSchema& after) {
 bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after,
                  const sql::AlterTable& alter) {
   if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" ||
-      (!alter.added.checks.empty() && !after.checks.empty()) || alter.options.partitioned)
+      (!alter.added.checks.empty() && !after.checks.empty()) || alter.options.partitioning ||
+      alter.removes_partitioning)
     return true;
   if (!before.is_transactional()) {
     return !has_same_layout(before, after) || !alter.options.engine.empty() || alter.options.rebuilds ||
@@ -130,6 +134,9 @@ class Rebuild {
     ids_.fill(context_, table_, row);
     target_.generate(context_, row);
     target_.check_constraints(context_, row);
+    target_.check_place(context_, row);
+    if (table_.record_count() >= table_.capacity())
+      fail(ErrorCode::table_full, "The table '{}' is full", schema.name.name);
     if (const auto duplicate = Store::find_duplicate(table_, row)) fail_duplicate(schema, *duplicate);
     context_.store().write(context_.transaction, table_, {}, {{}, Row::moved_from(row), context_.cause()});
   }
@@ -186,6 +193,7 @@ std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool
   const SchemaPtr before = table.shared_schema();
   const std::vector<Row> rows = context.store().committed_rows(table);
   context.store().rebuild(table, after, context.cause());
+  size_memory_table(table, context.settings(), context.server.policy);
   table.set_next_auto_value(counter);
   Rebuild filler(context, table, before, copies);
   for (const Row& row : rows) filler.add(row);
@@ -209,6 +217,21 @@ void reindex(Context& context, Table& table, const SchemaPtr& after) {
   });
 }
 
+/// ALTER TABLE is logged as text, so each server would work such a default out for itself.
+void check_added_defaults(const Context& context, const sql::AlterTable& alter) {
+  if (!context.server.policy.is_on(Rule::volatile_defaults_cannot_be_added) ||
+      !context.settings().is_on(Variable::sql_log_bin) || !context.server.globals.is_on(Variable::log_bin) ||
+      context.settings().format() == BinlogFormat::statement)
+    return;
+  for (const sql::Alteration& alteration : alter.alterations) {
+    const auto* placed = std::get_if<sql::PlaceColumn>(&alteration);
+    if (placed != nullptr && placed->replaces.empty() && placed->column.default_value &&
+        calls_unsafe_function(*placed->column.default_value->mentions))
+      fail(ErrorCode::unsafe_function,
+           "Statement is unsafe because it uses a system function that may return a different value on the replica.");
+  }
+}
+
 void check_new_foreign_keys(Context& context, const Table& table, std::size_t count) {
   const std::vector<ForeignKey>& keys = table.schema().foreign_keys;
   if (count == 0 || keys.empty() || !context.settings().is_on(Variable::foreign_key_checks)) return;
@@ -221,6 +244,11 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
 
 Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared) {
   Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
+  if (alter.partition_change) {
+    change_partitions(context, table, *alter.partition_change);
+    return table;
+  }
+  check_added_defaults(context, alter);
   const SchemaPtr before = table.shared_schema();
   const SchemaPtr after = finish_draft(context, altered_draft(context, *before, alter));
   const bool only_renames = alter.new_name && alter.alterations.empty() && alter.added.checks.empty() &&
@@ -248,7 +276,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
       });
   }
   check_new_foreign_keys(context, table, alter.added.foreign_keys.size());
-  note_table_options(context.session, alter.options, alter.added);
+
   if (alter.new_name && context.resolve(*alter.new_name) != before->name)
     rename_table(context, table.id(), context.resolve(*alter.new_name));
   return table;

@@ -1,6 +1,8 @@
 #include "model/exec/ddl/definition.hpp"
 
 #include "model/base/overloaded.hpp"
+#include "model/exec/ddl/accounts.hpp"
+#include "model/exec/ddl/events.hpp"
 #include "model/exec/ddl/objects.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/dml.hpp"
@@ -81,6 +83,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     } else if (!definition_.concerns_temporary_tables()) {
       context.claim_changes();
     }
+    if (definition_.concerns_accounts()) context.require_privilege();
     if (create != nullptr) return start_creation(context, *create);
     try {
       run(context);
@@ -96,10 +99,6 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
   void run(Context& context) {
     const sql::Text& text = statement_->text;
-    if (!definition_.definer.empty() && definition_.definer != "root") {
-      context.session.notes.push_back(
-          fmt::format("the definer {} is taken to exist, with every privilege, on every server", definition_.definer));
-    }
     // These work in several steps, and must do all of them or none.
     if (std::holds_alternative<sql::AlterTable>(definition_.node) ||
         std::holds_alternative<sql::RenameTables>(definition_.node))
@@ -115,7 +114,13 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                      rename_tables(context, rename);
                      context.log.defined(text);
                    },
-                   [&](const auto& object) { define(context, object, text); },
+                   [&](const auto& object) {
+                     if constexpr (requires { define(context, object, text, definition_.definer); }) {
+                       define(context, object, text, definition_.definer);
+                     } else {
+                       define(context, object, text);
+                     }
+                   },
                },
                definition_.node);
     before_.reset();

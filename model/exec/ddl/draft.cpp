@@ -1,11 +1,14 @@
 #include "model/exec/ddl/draft.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/ddl/partitions.hpp"
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/policy/rules.hpp"
 #include "model/sql/parse.hpp"
+#include "model/sql/scanner.hpp"
 #include "model/value/assign.hpp"
 
 namespace replsim {
@@ -69,7 +72,32 @@ std::size_t key_column(const TableSchema& table, const std::string& name) {
   return *column;
 }
 
-Index build_index(TableSchema& table, const Draft::Key& key) {
+/// How much of the column the key holds, with 0 for all. A key that is not unique may be cut short to fit.
+std::uint32_t fitting_prefix(const Context& context, const TableSchema& table, const Index& index, const Column& column,
+                             std::uint32_t asked) {
+  const Type& type = column.type;
+  const bool is_lenient = context.server.policy.is_on(Rule::long_keys_are_accepted);
+  if (asked > 0 && (!type.is_text() || asked > type.length)) fail(ErrorCode::wrong_prefix_key, "Incorrect prefix key");
+  if (is_large(type) && asked == 0 && (!is_lenient || index.kind == KeyKind::primary))
+    fail(ErrorCode::blob_key_without_length, "BLOB/TEXT column '{}' used in key specification without a key length",
+         column.name);
+  const std::uint64_t width = max_bytes_per_character(type.charset());
+  const std::uint64_t bytes = type.is_text() ? (asked > 0 ? asked : type.length) * width : 0;
+  const bool knows_format =
+      !table.named_row_format.empty() && context.server.policy.is_on(Rule::row_format_limits_keys_early);
+  const std::uint64_t early_limit = knows_format ? longest_key_part(table) : longest_key(table);
+  if (is_lenient && index.kind == KeyKind::unique && (bytes > early_limit || (is_large(type) && asked == 0)))
+    not_modelled("a unique key on a hash of a long column");
+  if (bytes > early_limit && (index.is_unique() || (context.diagnostics().is_strict() && !is_lenient)))
+    fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", early_limit);
+  if (std::min(bytes, early_limit) > longest_key_part(table))
+    fail(ErrorCode::index_column_too_long, "Index column size too large. The maximum column size is {} bytes.",
+         longest_key_part(table));
+  if (bytes > early_limit) return static_cast<std::uint32_t>(early_limit / width);
+  return is_large(type) ? (asked > 0 ? asked : type.length) : asked == type.length ? 0 : asked;
+}
+
+Index build_index(const Context& context, TableSchema& table, const Draft::Key& key) {
   const sql::KeyDefinition& definition = key.definition;
   check_name_length(definition.name);
   if (table.find_index(definition.name)) {
@@ -84,22 +112,17 @@ Index build_index(TableSchema& table, const Draft::Key& key) {
     Column& column = table.columns[position];
     if (column.type.kind == Type::Kind::json)
       fail(ErrorCode::json_used_as_key, "JSON column '{}' cannot be indexed", column.name);
-    if (is_large(column.type) && part.prefix == 0 && index.kind != KeyKind::fulltext) {
-      fail(ErrorCode::blob_key_without_length, "BLOB/TEXT column '{}' used in key specification without a key length",
-           column.name);
-    }
-    if (part.prefix > 0 && (!column.type.is_text() || part.prefix > column.type.length))
-      fail(ErrorCode::wrong_prefix_key, "Incorrect prefix key");
+    const std::uint32_t prefix =
+        index.kind == KeyKind::fulltext ? 0 : fitting_prefix(context, table, index, column, part.prefix);
     if (index.kind == KeyKind::primary) {
       column.nullable = false;
       if (column.default_value && column.default_value->is_null()) column.default_value.reset();
     }
-    index.parts.push_back({position, part.prefix == column.type.length ? 0 : part.prefix, part.descending});
+    index.parts.push_back({position, prefix, part.descending});
     if (column.type.is_text())
-      bytes += std::uint64_t{part.prefix > 0 ? part.prefix : column.type.length} *
-               max_bytes_per_character(column.type.charset());
+      bytes += std::uint64_t{prefix > 0 ? prefix : column.type.length} * max_bytes_per_character(column.type.charset());
   }
-  const std::uint64_t longest = table.engine == Engine::myisam ? 1000 : 3072;
+  const std::uint64_t longest = longest_key(table);
   if (bytes > longest && index.kind != KeyKind::fulltext)
     fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", longest);
   return index;
@@ -124,6 +147,8 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
     if (!context.settings().is_on(Variable::foreign_key_checks)) return;
     fail(ErrorCode::cannot_open_referenced_table, "Failed to open the referenced table '{}'", key.parent.name);
   }
+  if (parent->partitioning)
+    fail(ErrorCode::foreign_key_with_partitions, "Foreign keys are not yet supported in conjunction with partitioning");
   std::vector<std::size_t> columns;
   for (const std::string& name : key.parent_columns) {
     const std::optional<std::size_t> column = parent->find_column(name);
@@ -136,7 +161,7 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
     }
     columns.push_back(*column);
   }
-  if (!context.server.policy.is_on(Rule::parent_key_must_be_unique)) {
+  if (!context.server.policy.is_on(Rule::parent_key_must_be_unique) || context.session.is_applier) {
     if (!parent->index_starting_with(columns))
       fail(ErrorCode::missing_referenced_index, "Missing index for constraint '{}' in the referenced table '{}'",
            key.name, key.parent.name);
@@ -170,6 +195,16 @@ ForeignKey build_foreign_key(const Context& context, const TableSchema& table,
   return key;
 }
 
+bool names_other_column(const sql::CheckDefinition& check, const TableSchema& table, const sql::Dialect& dialect) {
+  const std::vector<sql::Lexeme> words = sql::scan_code(check.condition->text.view, dialect);
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const bool is_name =
+        words[at].kind != sql::Lexeme::Kind::string && (at + 1 == words.size() || !words[at + 1].is("("));
+    if (is_name && !same_word(words[at].bare(), check.column) && table.find_column(words[at].bare())) return true;
+  }
+  return false;
+}
+
 /// Names of foreign keys and checks are unique in a whole database.
 template <typename Constraint>
 void check_unique_names(const Context& context, const TableSchema& table, std::vector<Constraint> TableSchema::*list,
@@ -193,8 +228,9 @@ void check_columns(const TableSchema& table) {
       fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column.name);
     if (is_large(column.type) && table.engine == Engine::memory)
       fail(ErrorCode::engine_lacks_blobs, "The used table type doesn't support BLOB/TEXT columns");
-    if (column.type.is_text() && !is_large(column.type)) row_bytes += column.type.max_bytes();
+    row_bytes += column.type.packed_bytes();
   }
+  row_bytes += (static_cast<std::uint64_t>(std::ranges::count_if(table.columns, &Column::nullable)) + 7) / 8;
   if (row_bytes > largest_row) fail(ErrorCode::row_too_large, "Row size too large.");
   const std::optional<std::size_t> counted = table.auto_column();
   if (!counted) return;
@@ -239,6 +275,20 @@ void check_expressions(Context& context, const SchemaPtr& schema) {
 
 bool is_datetime(const Type& type) { return type.kind == Type::Kind::datetime || type.kind == Type::Kind::timestamp; }
 
+/// Outside strict mode a VARCHAR that is too long becomes a TEXT.
+Type column_type(const Context& context, sql::TypeSpec spec, Collation collation) {
+  try {
+    return resolve_type(context, spec, collation);
+  } catch (const SqlError& error) {
+    if (error.code() != ErrorCode::column_too_long || !spec.name.starts_with("var") ||
+        context.diagnostics().is_strict())
+      throw;
+  }
+  context.diagnostics().warn(ErrorCode::column_converted, "Converting a column from VARCHAR to TEXT");
+  spec.name = spec.name == "varchar" ? "text" : "blob";
+  return resolve_type(context, spec, collation);
+}
+
 [[noreturn]] void invalid_default(const Column& column) {
   fail(ErrorCode::invalid_default, "Invalid default value for '{}'", column.name);
 }
@@ -261,9 +311,13 @@ sql::ColumnDefinition with_implied_attributes(const Context& context, sql::Colum
   return column;
 }
 
+bool can_have_default(const Context& context, const Type& type) {
+  return !is_large(type) || context.server.policy.is_on(Rule::text_can_have_default);
+}
+
 Value constant_default(Context& context, const Column& column, const Value& value) {
   if (value.is_null() && !column.nullable && !column.auto_increment) invalid_default(column);
-  if (!value.is_null() && is_large(column.type) && !context.server.policy.is_on(Rule::text_can_have_default))
+  if (!value.is_null() && !can_have_default(context, column.type))
     fail(ErrorCode::blob_cannot_have_default, "BLOB, TEXT or JSON column '{}' can't have a default value", column.name);
   Diagnostics strict{.strictness = Strictness::always};
   const SqlMode mode = context.diagnostics().is_strict() ? context.settings().mode() : SqlMode{};
@@ -285,8 +339,19 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
     return;
   }
   const Node node = bind_stored(context, *value, std::make_shared<TableSchema>());
-  if (!node.calls("now")) {
+  const bool is_empty_text = node.as<Value>() != nullptr && node.as<Value>()->kind() == Value::Kind::text &&
+                             node.as<Value>()->as_text().empty();
+  // Outside strict mode a TEXT column's empty default is dropped.
+  if (is_empty_text && !can_have_default(context, column.type) && !context.diagnostics().is_strict()) {
+    if (column.nullable) column.default_value = Value{};
+  } else if (!node.calls("now")) {
     column.default_value = constant_default(context, column, evaluate(node, {context}));
+  } else if (context.server.policy.is_on(Rule::clock_defaults_take_column_digits)) {
+    const bool inherits = node.arguments.empty() && is_datetime(column.type) && column.type.scale > 0;
+    column.default_expression =
+        inherits ? sql::parse_stored_expression(sql::Text::of(fmt::format("CURRENT_TIMESTAMP({})", column.type.scale)),
+                                                context.dialect())
+                 : value;
   } else if (is_datetime(column.type) && node.type.scale == column.type.scale) {
     column.default_expression = value;
   } else {
@@ -298,16 +363,21 @@ Column define_column(Context& context, const sql::ColumnDefinition& written, con
   const sql::ColumnDefinition definition = with_implied_attributes(context, written, table);
   check_name_length(definition.name);
   Column column{.name = definition.name,
-                .type = resolve_type(context, definition.type, table.collation),
+                .type = column_type(context, definition.type, table.collation),
                 .nullable = definition.nullable.value_or(true) && !definition.auto_increment,
                 .auto_increment = definition.auto_increment,
                 .on_update_now = definition.on_update_now,
                 .invisible = definition.invisible,
                 .generated = definition.generated,
                 .stored = definition.stored};
+  if (column.auto_increment && column.type.is_floating() &&
+      context.server.policy.is_on(Rule::floats_can_auto_increment))
+    not_modelled("AUTO_INCREMENT on a FLOAT or DOUBLE", definition.type.source);
   if (column.auto_increment && column.type.kind != Type::Kind::integer)
     fail(ErrorCode::wrong_column_specifier, "Incorrect column specifier for column '{}'", column.name);
-  if (column.on_update_now && !is_datetime(column.type))
+  const bool has_other_digits = written.on_update_now && written.on_update_digits.value_or(0) != column.type.scale &&
+                                !context.server.policy.is_on(Rule::clock_defaults_take_column_digits);
+  if (column.on_update_now && (!is_datetime(column.type) || has_other_digits))
     fail(ErrorCode::invalid_on_update, "Invalid ON UPDATE clause for '{}' column", column.name);
   if (column.type.kind == Type::Kind::json && context.server.policy.is_on(Rule::json_is_text)) {
     column.type = resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, table.collation);
@@ -370,11 +440,17 @@ SchemaPtr finish_draft(Context& context, Draft draft) {
   TableSchema& table = draft.table;
   const Policy& policy = context.server.policy;
   if (!policy.is_on(Rule::checks_are_enforced)) table.checks.clear();
+  for (sql::CheckDefinition& check : table.checks) {
+    if (!check.column.empty() && policy.is_on(Rule::column_checks_stay_in_column) &&
+        names_other_column(check, table, context.dialect()))
+      fail(ErrorCode::column_check_names_other, "Column check constraint '{}' references other column.", check.name);
+    check.column.clear();
+  }
   for (Draft::Key& key : draft.keys) {
     for (sql::KeyPart& part : key.definition.parts) part.descending &= policy.is_on(Rule::descending_indexes);
   }
   settle_keys(draft.keys);
-  for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(table, key));
+  for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(context, table, key));
   sort_indexes(table);
   check_columns(table);
   // Other engines read a foreign key, make its index, and forget it.
@@ -383,9 +459,12 @@ SchemaPtr finish_draft(Context& context, Draft draft) {
     table.foreign_keys.push_back(build_foreign_key(context, table, key));
   check_unique_names(context, table, &TableSchema::foreign_keys, ErrorCode::duplicate_foreign_key_name);
   check_unique_names(context, table, &TableSchema::checks, ErrorCode::duplicate_check_name);
+  check_rows_fit_page(context, table);
+  if (draft.partitioning) table.partitioning = define_partitioning(context, *draft.partitioning, table);
   table.defined = context.cause();
   SchemaPtr schema = std::make_shared<const TableSchema>(std::move(table));
   check_expressions(context, schema);
+  if (schema->partitioning) check_partitioning(context, schema);
   return schema;
 }
 

@@ -16,6 +16,7 @@ struct Draft {
   TableSchema table;  // all but its indexes and foreign keys
   std::vector<Key> keys;
   std::vector<sql::ForeignKeyDefinition> foreign_keys;
+  std::optional<sql::PartitionScheme> partitioning;  // to replace the table's
 
   /// Adds keys, foreign keys and checks, naming those that have no name as the server does.
   void add(const sql::Constraints& constraints);

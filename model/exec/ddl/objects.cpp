@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/tables.hpp"
+#include "model/exec/dml/row_writer.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/policy/rules.hpp"
@@ -10,31 +11,6 @@ namespace replsim {
 namespace {
 
 using Kind = sql::ObjectKind;
-
-Database& edit_database(Context& context, const std::string& name) {
-  context.database(name);
-  return context.store().edit_catalog().databases.at(name);
-}
-
-/// With IF EXISTS or IF NOT EXISTS, an error becomes a note.
-void fail_unless(Context& context, bool tolerated, ErrorCode code, std::string message) {
-  if (!tolerated) throw SqlError({code, std::move(message)});
-  context.diagnostics().warn(code, std::move(message));
-}
-
-Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
-                     const sql::Text& text) {
-  Routine routine{.name = name,
-                  .text = text,
-                  .body = body,
-                  .mode = context.settings().mode(),
-                  .connection_collation = context.settings().connection_collation(),
-                  .defined = context.cause()};
-  const Collation collation = context.database(name.database).collation;
-  for (const sql::Local& local : body->locals)
-    routine.local_types.push_back(local.type ? resolve_type(context, *local.type, collation) : Type{});
-  return routine;
-}
 
 bool has_trigger(const TableSchema& schema, const std::string& name) {
   return std::ranges::any_of(schema.triggers,
@@ -45,6 +21,13 @@ bool drop_database(Context& context, const std::string& name) {
   const Database* database = context.store().catalog().find_database(name);
   if (database == nullptr) return false;
   const Database doomed = *database;
+  for (const auto& entry : doomed.tables) {
+    for (const Reference& reference : references_to(context.store(), {name, entry.first})) {
+      if (context.settings().is_on(Variable::foreign_key_checks) &&
+          context.store().table(reference.child).schema().name.database != name)
+        not_modelled("dropping a database with a table that one in another database refers to");
+    }
+  }
   context.session.result.affected = doomed.tables.size() + doomed.views.size();
   for (const auto& entry : doomed.tables) context.hold_table(context.store().table(entry.second), TableHold::exclusive);
   for (const auto& entry : doomed.tables) remove_table(context, entry.second);
@@ -89,6 +72,31 @@ ErrorCode missing_code(Kind kind) {
 
 }  // namespace
 
+Database& edit_database(Context& context, const std::string& name) {
+  context.database(name);
+  return context.store().edit_catalog().databases.at(name);
+}
+
+void fail_unless(Context& context, bool tolerated, ErrorCode code, std::string message) {
+  if (!tolerated) throw SqlError({code, std::move(message)});
+  context.diagnostics().warn(code, std::move(message));
+}
+
+Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
+                     const sql::Text& text, const std::optional<AccountName>& definer) {
+  Routine routine{.name = name,
+                  .text = text,
+                  .body = body,
+                  .mode = context.settings().mode(),
+                  .connection_collation = context.settings().connection_collation(),
+                  .defined = context.cause(),
+                  .definer = definer};
+  const Collation collation = context.database(name.database).collation;
+  for (const sql::Local& local : body->locals)
+    routine.local_types.push_back(local.type ? resolve_type(context, *local.type, collation) : Type{});
+  return routine;
+}
+
 Table* table_with_trigger(const Context& context, const ObjectName& trigger) {
   for (const auto& entry : context.database(trigger.database).tables) {
     Table& table = context.store().table(entry.second);
@@ -118,7 +126,7 @@ void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& 
   context.log.defined_database(name, text);
 }
 
-void define(Context& context, const sql::CreateView& create, const sql::Text& text) {
+void define(Context& context, const sql::CreateView& create, const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(create.name);
   const QueryPlanPtr plan = Binder(context).bind_query(*create.query);
   for (const TableId id : context.session.statement.open_tables) {
@@ -132,10 +140,14 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
   if (!create.columns.empty() && create.columns.size() != plan->columns.size())
     fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
-  View view{name,           context.session.database.empty() ? name.database : context.session.database,
-            text,           create,
-            create.columns, {},
-            context.cause()};
+  View view{name,
+            context.session.database.empty() ? name.database : context.session.database,
+            text,
+            create,
+            create.columns,
+            {},
+            context.cause(),
+            create.runs_as_invoker ? std::nullopt : std::optional(definer)};
   for (const Column& column : plan->columns) view.selected.push_back(column.name);
   for (std::size_t at = 0; create.columns.empty() && at < plan->columns.size(); ++at) {
     const std::string& column = plan->columns[at].name;
@@ -147,7 +159,7 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
   context.log.defined(text);
 }
 
-void define(Context& context, const sql::CreateTrigger& create, const sql::Text& text) {
+void define(Context& context, const sql::CreateTrigger& create, const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(create.name);
   Table& table = context.open_table(
       {create.table.database.empty() ? name.database : create.table.database, create.table.name}, TableHold::exclusive);
@@ -171,16 +183,18 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
     if (place == schema.triggers.end() && !create.neighbour.empty())
       fail(ErrorCode::no_such_referenced_trigger, "Referenced trigger '{}' does not exist", create.neighbour);
     if (place != schema.triggers.end() && !create.precedes) ++place;
-    schema.triggers.insert(place, {create.timing, create.operation,
-                                   std::make_shared<const Routine>(make_routine(context, name, create.body, text))});
+    schema.triggers.insert(place,
+                           {create.timing, create.operation,
+                            std::make_shared<const Routine>(make_routine(context, name, create.body, text, definer))});
     schema.defined = context.cause();
   });
   context.log.defined(text);
 }
 
-void define(Context& context, const sql::CreateRoutine& create, const sql::Text& text) {
+void define(Context& context, const sql::CreateRoutine& create, const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(create.name);
-  Routine routine = make_routine(context, name, create.body, text);
+  Routine routine =
+      make_routine(context, name, create.body, text, create.runs_as_invoker ? std::nullopt : std::optional(definer));
   if (create.returns)
     routine.result = resolve_type(context, *create.returns, context.database(name.database).collation);
 
@@ -206,16 +220,6 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
   context.settings().set(Variable::sql_mode, mode);
 }
 
-void define(Context& context, const sql::CreateEvent& create, const sql::Text& text) {
-  const ObjectName name = context.resolve(create.name);
-  if (!edit_database(context, name.database).events.insert(lower(name.name)).second) {
-    fail_unless(context, create.if_not_exists, ErrorCode::event_exists,
-                fmt::format("Event '{}' already exists", name.name));
-  }
-  context.session.notes.push_back(fmt::format("the scheduled event {} never runs here", name.name));
-  context.log.defined(text);
-}
-
 void define(Context& context, const sql::DropObjects& drop, const sql::Text& text) {
   for (const ObjectName& given : drop.names) {
     const ObjectName name = drop.kind == Kind::database ? ObjectName{given.name} : context.resolve(given);
@@ -238,11 +242,7 @@ void define(Context& context, const sql::Maintenance& maintenance, const sql::Te
       context.hold_table(*table, maintenance.operation == "analyze" ? TableHold::reading : TableHold::exclusive);
     if (table == nullptr || maintenance.operation != "optimize" || table->schema().engine != Engine::myisam) continue;
     // OPTIMIZE closes the holes that deletes left in a MyISAM table.
-    const std::vector<Row> rows = context.store().committed_rows(*table);
-    const std::uint64_t counter = table->next_auto_value();
-    context.store().rebuild(*table, table->shared_schema(), context.cause());
-    for (const Row& row : rows) context.store().write(context.transaction, *table, {}, {{}, row, context.cause()});
-    table->set_next_auto_value(counter);
+    rewrite_table(context, *table, table->shared_schema(), context.store().committed_rows(*table));
   }
   if (maintenance.rotates_log) context.host.rotate_log();
   const bool is_local = maintenance.rotates_relay_log && !context.server.policy.is_on(Rule::flush_relay_logs_is_logged);

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/draft.hpp"
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/transaction.hpp"
@@ -126,19 +127,20 @@ bool leaves_residue(const DroppedTables& dropped, const Policy& policy) {
 
 Engine engine_for(const sql::CreateTable& create, const Settings& settings) {
   if (!create.options.engine.empty()) return engine_named(create.options.engine);
-  return settings.as<Engine>(create.temporary ? Variable::default_tmp_storage_engine
-                                              : Variable::default_storage_engine);
+  const bool has_own_default =
+      create.temporary && settings.number(Variable::default_tmp_storage_engine) != Settings::unset;
+  return settings.as<Engine>(has_own_default ? Variable::default_tmp_storage_engine : Variable::default_storage_engine);
 }
 
 void check_name_free(const Context& context, const ObjectName& name) {
   if (exists(context, name, false)) fail(ErrorCode::table_exists, "Table '{}' already exists", name.name);
 }
 
-void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints) {
-  if (options.partitioned)
-    session.notes.emplace_back("the partition clause has no effect here, so no row is refused for lack of a partition");
-  if (std::ranges::count(constraints.keys, KeyKind::fulltext, &sql::KeyDefinition::kind) > 0)
-    session.notes.emplace_back("the FULLTEXT index has no effect here");
+void rewrite_table(Context& context, Table& table, const SchemaPtr& schema, std::span<const Row> rows) {
+  const std::uint64_t counter = table.next_auto_value();
+  context.store().rebuild(table, schema, context.cause());
+  table.set_next_auto_value(counter);
+  for (const Row& row : rows) context.store().write(context.transaction, table, {}, {{}, row, context.cause()});
 }
 
 Table* create_table(Context& context, const sql::CreateTable& create, const QueryPlan* query) {
@@ -162,10 +164,12 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
   Draft draft = create.like ? draft_like(context, context.resolve(*create.like), name)
                             : draft_declared(context, create, name, query);
   draft.table.temporary = create.temporary;
+  if (!create.like) choose_row_format(context, create.options, false, draft.table);
+  draft.partitioning = create.options.partitioning;
   Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
   table.set_next_auto_value(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
   register_name(context, table);
-  note_table_options(context.session, create.options, create.constraints);
+  size_memory_table(table, context.settings(), context.server.policy);
   return &table;
 }
 
@@ -273,6 +277,7 @@ void truncate_table(Context& context, const sql::Truncate& truncate, const sql::
   context.log.truncating_table(table, text);
   const Table::Rebuilt before = table.rebuilt();
   context.store().rebuild(table, table.shared_schema(), context.cause());
+  size_memory_table(table, context.settings(), context.server.policy);
   if (!context.server.policy.is_on(Rule::truncate_ends_snapshots)) table.set_rebuilt(before);
 }
 

@@ -19,7 +19,8 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
 
 /// Raises 1050 if a table or view has the name, and 1049 if its database is missing.
 void check_name_free(const Context& context, const ObjectName& name);
-void note_table_options(Session& session, const sql::TableOptions& options, const sql::Constraints& constraints);
+/// Writes the table anew with just those rows, which fit the schema. Its AUTO_INCREMENT counter stays.
+void rewrite_table(Context& context, Table& table, const SchemaPtr& schema, std::span<const Row> rows);
 
 /// Replaces the table's schema by a changed copy with the same columns and indexes.
 template <typename Edit>

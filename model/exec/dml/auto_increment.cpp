@@ -15,6 +15,12 @@ WideInteger first_fitting(WideInteger least, const Settings& settings) {
 
 }  // namespace
 
+void AutoIncrement::release_unused(Table& table) {
+  if (given_ == 0 || !table.schema().partitioning || table.next_auto_value() != reserved_end_) return;
+  table.set_next_auto_value(static_cast<std::uint64_t>(given_));
+  reserved_end_ = given_;
+}
+
 void AutoIncrement::reserve(Context& context, Table& table) {
   constexpr unsigned most_doublings = 16;
   Settings& settings = context.settings();
@@ -30,6 +36,7 @@ void AutoIncrement::reserve(Context& context, Table& table) {
   next_ = first_fitting(std::max<WideInteger>(table.next_auto_value(), next_), settings);
   reserved_end_ = next_ + 1;
   if (!schema.is_transactional()) return;
+  if (schema.partitioning) rows_left_ = 1;  // it gives back what a statement leaves unused, which comes to the same
   if (rows_left_ == 0) {
     rows_left_ = reservations_ == 0 && expected_rows_ > 0
                      ? expected_rows_

@@ -18,6 +18,9 @@ class AutoIncrement {
   /// The row was not inserted after all, so the next may have its value.
   void give_back() { next_ = before_row_ != 0 ? before_row_ : given_; }
 
+  /// A partitioned table takes back the value of a row that was not inserted.
+  void release_unused(Table& table);
+
  private:
   void reserve(Context& context, Table& table);
 

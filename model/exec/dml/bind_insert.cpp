@@ -40,6 +40,7 @@ class InsertBinder {
     const Table& table = open_target();
     InsertPlan plan{.target = Target(context_, table), .ignore = insert_.ignore, .on_duplicate = insert_.on_duplicate};
     plan.target.view_checks = block_.view_checks;
+    plan.target.partitions = block_.join.sources.front().partitions;
     plan.target.null_always_fails = insert_.rows.size() == 1 && !insert_.ignore;
     plan.columns = bind_columns(table.schema());
     if (plan.columns.size() < table.schema().columns.size()) plan.target.written = as_set(plan.columns, table.schema());
@@ -58,7 +59,7 @@ class InsertBinder {
 
  private:
   const Table& open_target() {
-    const std::array<sql::TableRef, 1> target{{{.name = insert_.table}}};
+    const std::array<sql::TableRef, 1> target{{{.name = insert_.table, .partitions = insert_.partitions}}};
     binder_.bind_targets(target, scope_);
     const std::vector<Source>& sources = block_.join.sources;
     if (sources.size() > 1) not_modelled("INSERT into a view of several tables");

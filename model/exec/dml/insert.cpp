@@ -69,7 +69,16 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   /// A BEFORE trigger may still supply what the statement leaves out.
   bool checks_defaults_late() const { return target().has_trigger(RowOperation::insert); }
 
+  /// Its keys are checked only at its end, where nothing can be done about a duplicate.
+  void fail_bulk_insert() const {
+    if (plan_->ignore || plan_->on_duplicate != sql::OnDuplicate::fail)
+      not_modelled("a duplicate that is ignored or overwritten in a bulk insert into an empty table", {},
+                   "set unique_checks=1");
+    fail(ErrorCode::error_during_commit, "Got error 1 during COMMIT: the bulk insert has a duplicate key");
+  }
+
   void start(Context& context) {
+    began_bulk_ = begin_bulk_insert(context, context.store().table(target().id()));
     for (std::size_t column = 0; column < target().schema().columns.size() && !checks_defaults_late(); ++column) {
       if (!is_given(column)) target().check_has_default(context, column);
     }
@@ -164,6 +173,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     } catch (const SqlError& error) {
       const bool is_heeded = error.code() == ErrorCode::check_violated && plan_->rows.size() == 1 &&
                              context.server.policy.is_on(Rule::single_row_ignore_heeds_checks);
+      if (plan_->ignore || error.code() == ErrorCode::no_partition_for_value)
+        ids_.release_unused(context.store().table(target().id()));
       if (!plan_->ignore || !is_ignorable(error.code()) || is_heeded) throw;
       context.diagnostics().warn(error.code(), error.what());
       if (phase_ != Phase::complete) ids_.give_back();
@@ -173,10 +184,16 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   void store(Context& context) {
     Table& table = context.store().table(target().id());
+    target().check_place(context, row_);
     const bool fails = plan_->on_duplicate == sql::OnDuplicate::fail;
     duplicate_ = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
                                fails ? LockMode::shared : LockMode::exclusive);
     if (!duplicate_) return inserted();
+    if (began_bulk_) fail_bulk_insert();
+    if (plan_->ignore && table.schema().is_transactional() &&
+        context.server.policy.is_on(Rule::empty_tables_are_filled_in_bulk) &&
+        context.session.statement.facts.own_forms.has(sql::Form::create_select))
+      not_modelled("a duplicate in CREATE TABLE ... IGNORE SELECT, where this release loses rows that it has logged");
     if ((!fails || plan_->ignore) && !table.schema().can_roll_back() &&
         context.server.policy.is_on(Rule::duplicate_counts_as_change))
       leave_residue(context.session, Residue::changed_nontransactional);
@@ -254,6 +271,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   std::optional<Store::Duplicate> duplicate_;
   std::vector<Value> row_;
   bool auto_value_omitted_ = false;
+  bool began_bulk_ = false;
   AutoIncrement ids_;
   std::uint64_t row_id_ = 0;
   std::uint64_t first_id_ = 0;

@@ -1,6 +1,7 @@
 #include "model/exec/dml/row_writer.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/partitioner.hpp"
 #include "model/exec/transaction.hpp"
 #include "model/policy/rules.hpp"
 #include "model/storage/scan.hpp"
@@ -148,6 +149,8 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
     checks.before_index = [&](std::size_t index) { check_parents(context, table, change, index); };
   const std::optional<HalfWrite>& begun = context.transaction.half_write;
   const std::size_t changes = begun ? begun->changes : context.transaction.undo.size();
+  if (!change.before && table.record_count() >= table.capacity())
+    fail(ErrorCode::table_full, "The table '{}' is full", table.schema().name.name);
   const std::uint64_t counter = table.next_auto_value();
   context.session.statement.used_engine_transaction |= table.schema().is_transactional() && !table.schema().temporary;
   if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
@@ -169,8 +172,21 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
   } else {
     leave_residue(context.session, Residue::changed_nontransactional);
   }
-  context.log.changed_row(table.shared_schema(), change, written);
+  context.log.changed_row(table.shared_schema(), change, written,
+                          logged_partitions(context, table.shared_schema(), change));
   return std::nullopt;
+}
+
+bool begin_bulk_insert(Context& context, const Table& table) {
+  const Settings& settings = context.settings();
+  const TableSchema& schema = table.schema();
+  if (settings.is_on(Variable::unique_checks) || settings.is_on(Variable::foreign_key_checks) ||
+      !context.server.policy.is_on(Rule::empty_tables_are_filled_in_bulk) || !schema.is_transactional() ||
+      schema.temporary || schema.partitioning || table.record_count() > 0)
+    return false;
+  std::optional<std::size_t>& start = context.session.transaction.bulk_insert_start;
+  start = start.value_or(context.transaction.undo.size());
+  return true;
 }
 
 bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate) {

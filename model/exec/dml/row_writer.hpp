@@ -16,6 +16,9 @@ namespace replsim {
 /// Whether updating the row in the way cannot be told from deleting it and inserting, triggers aside.
 bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate);
 
+/// With unique_checks and foreign_key_checks off, some releases fill an empty table without undo records for its rows.
+/// Returns whether this insert does so. The failure of any insert then undoes all since, though the log keeps it.
+bool begin_bulk_insert(Context& context, const Table& table);
 bool same_row(std::span<const Value> a, std::span<const Value> b);
 
 /// A foreign key, with the table that has it.

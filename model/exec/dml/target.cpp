@@ -1,5 +1,6 @@
 #include "model/exec/dml/target.hpp"
 
+#include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
@@ -16,7 +17,8 @@ Value evaluate_on(const Node& node, Context& context, std::span<const Value> row
 
 }  // namespace
 
-Target::Target(Context& context, const Table& table) : id_(table.id()), schema_(table.shared_schema()) {
+Target::Target(Context& context, const Table& table)
+    : id_(table.id()), schema_(table.shared_schema()), partitioner_(partitioner_of(context, schema_)) {
   for (std::size_t at = 0; at < schema_->columns.size(); ++at) {
     const Column& column = schema_->columns[at];
     if (const auto& expression = column.generated ? column.generated : column.default_expression) {
@@ -93,6 +95,13 @@ void Target::check_constraints(Context& context, std::span<const Value> row) con
   }
 }
 
+void Target::check_place(Context& context, std::span<const Value> row) const {
+  if (schema_->may_outgrow_page) check_row_fits_page(*schema_, row);
+  if (!partitioner_) return;
+  partitioner_->check(context, row, partitions);
+  claim_partitions(context, id_, false);
+}
+
 bool Target::has_trigger(RowOperation operation) const {
   return std::ranges::count(schema_->triggers, operation, &Trigger::operation) > 0;
 }
@@ -124,7 +133,8 @@ void add_defaults_used(const Target& target, std::span<const ColumnAssignment> a
 bool is_ignorable(ErrorCode code) {
   return code == ErrorCode::duplicate_entry || code == ErrorCode::row_is_referenced ||
          code == ErrorCode::no_referenced_row || code == ErrorCode::check_violated ||
-         code == ErrorCode::view_check_failed;
+         code == ErrorCode::view_check_failed || code == ErrorCode::no_partition_for_value ||
+         code == ErrorCode::row_outside_partition_set;
 }
 
 FramePtr TriggerCursor::next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation,
@@ -153,6 +163,7 @@ bool RowEdit::finish_row(Context& context, const Target& target) {
     target.generate(context, values_);
   }
   target.check_constraints(context, values_);
+  target.check_place(context, values_);
   return true;
 }
 

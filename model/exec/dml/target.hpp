@@ -2,6 +2,7 @@
 
 #include "model/exec/frame.hpp"
 #include "model/exec/node.hpp"
+#include "model/exec/partitioner.hpp"
 
 namespace replsim {
 
@@ -26,15 +27,19 @@ class Target {
   void check_null(Context& context, std::vector<Value>& row, std::size_t column) const;
   void check_nulls(Context& context, std::vector<Value>& row) const;
   void check_constraints(Context& context, std::span<const Value> row) const;
+  /// Whether the table has a place for the finished row: a partition, and room in a page.
+  void check_place(Context& context, std::span<const Value> row) const;
   bool has_trigger(RowOperation operation) const;
 
   ColumnSet written;
   bool null_always_fails = false;  // as in a single-row INSERT, whatever sql_mode says
   std::vector<Node> view_checks;
+  PartitionSet partitions;  // that the statement has named
 
  private:
   TableId id_;
   SchemaPtr schema_;
+  PartitionerPtr partitioner_;
   std::map<std::size_t, Node> expressions_;  // of defaults and generated columns
   std::vector<std::pair<std::string, Node>> checks_;
 };

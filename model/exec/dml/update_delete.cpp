@@ -129,7 +129,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
     // The parent goes as soon as its first child is read, so the join never reaches the others.
     const std::size_t parent = plan_->tables.front().source;
     if (at_.next > 1 && (*collected_)[at_.next - 2].record_keys[parent] == tuple.record_keys[parent]) return;
-    context.log.changed_row(edited.target.shared_schema(), {tuple.rows[edited.source], {}, context.cause()}, {});
+    context.log.changed_row(edited.target.shared_schema(), {tuple.rows[edited.source], {}, context.cause()}, {}, {});
     done_.emplace(at_.table, tuple.record_keys[edited.source]);
     ++affected_;
   }
@@ -204,7 +204,7 @@ class EditBinder {
              (one.name.name == name.name && (name.database.empty() || one.name.database == name.database));
     });
     if (relation == scope_.relations.end())
-      fail(ErrorCode::unknown_table_in_delete, "Unknown table '{}' in MULTI DELETE", name.name);
+      fail(ErrorCode::unknown_table_in, "Unknown table '{}' in MULTI DELETE", name.name);
     std::uint64_t sources = relation->schema ? std::uint64_t{1} << relation->source : 0;
     for (const NamedNode& column : relation->columns) sources |= column.node.sources;
     if (!std::has_single_bit(sources))
@@ -221,13 +221,14 @@ class EditBinder {
     plan_.order = binder_.bind_order(rows_.order, scope_);
     if (rows_.limit) plan_.limit = binder_.bind_count(rows_.limit->count);
     plan_.deletes_all = operation == RowOperation::erase && !joins && block_.conditions.empty() && !rows_.limit &&
-                        !plan_.tables.front().target.has_trigger(operation);
+                        !block_.join.sources.front().partitioner && !plan_.tables.front().target.has_trigger(operation);
     BoundChange bound;
     for (EditedTable& edited : plan_.tables) {
       const Table& table = context_.store().table(edited.target.id());
       if (!context_.server.policy.is_on(Rule::subquery_may_read_target)) binder_.check_not_read_by_subquery(table);
       if (binder_.is_read_by_subquery(table)) plan_.collects_first = true;
       edited.target.view_checks = block_.view_checks;
+      edited.target.partitions = block_.join.sources[edited.source].partitions;
       bound.written.push_back({edited.target.schema().name, {operation}});
       add_defaults_used(edited.target, edited.assignments, bound.defaults);
     }
@@ -236,6 +237,7 @@ class EditBinder {
     std::ranges::sort(plan_.tables, {}, [this](const EditedTable& edited) {
       return std::ranges::find(plan_.join.nesting, edited.source);
     });
+    if (context_.settings().is_on(Variable::sql_safe_updates)) check_is_safe_update(operation);
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
     plan_.collects_first |= joins || !plan_.order.empty() || changes_scanned_key();
     bound.frame = std::make_unique<EditFrame>(std::move(plan_));
@@ -255,6 +257,17 @@ class EditBinder {
     const bool has_alias = relation != scope_.relations.end() && relation->name.name != source.schema->name.name;
     return plan_.tables.emplace_back(EditedTable{
         position, Target(context_, context_.open_for_writing(source.table, has_alias ? relation->name.name : ""))});
+  }
+
+  /// Whether a server has a key to use is the optimiser's to say, so only the plain cases are modelled.
+  void check_is_safe_update(RowOperation operation) const {
+    const Access& access = plan_.join.sources.front().access;
+    if (plan_.join.sources.size() > 1 || !plan_.join.preconditions.empty() ||
+        (operation == RowOperation::erase && rows_.limit && !rows_.where))
+      not_modelled("this statement under sql_safe_updates");
+    if (!rows_.limit && access.equal.empty() && !access.low && !access.high)
+      fail(ErrorCode::unsafe_update,
+           "You are using safe update mode and you tried to update a table without a WHERE that uses a KEY column");
   }
 
   bool changes_scanned_key() const {

@@ -75,6 +75,9 @@ std::optional<std::string> format_part(char letter, const DateTime& date) {
 
 Value format(const Call& call, const DateTime& date, std::string_view pattern, std::string text = {}) {
   const std::string items = expand(pattern);
+  const auto has = [&items](std::string_view item) { return items.find(item) != std::string::npos; };
+  if (call.context().settings().is_on(Variable::lc_time_names) && (has("%M") || has("%b") || has("%W") || has("%a")))
+    not_modelled("the names of months and days in an lc_time_names other than en_US");
   for (std::size_t at = 0; at < items.size(); ++at) {
     const auto piece =
         items[at] == '%' && at + 1 < items.size() ? format_part(items[++at], date) : std::string(1, items[at]);
@@ -90,6 +93,10 @@ Value format_date_value(const Call& call, std::string_view pattern) {
 }
 
 Value time_format(const Call& call) {
+  for (const char letter : std::string_view("YymcdeD")) {
+    if (call.text(1).find(std::string{'%', letter}) != std::string::npos)
+      not_modelled("a part of a date in TIME_FORMAT()");
+  }
   const Value time = to_time(call[0], call.conversion());
   return time.is_null()
              ? time
@@ -102,16 +109,22 @@ Type from_epoch_type(const Signature& call) {
 }
 
 Value from_unixtime(const Call& call) {
-  constexpr WideInteger latest = WideInteger{32536771200} * one_second;
+  if (call[0].is_null()) return {};
   const WideInteger since = microseconds_of(call, 0);
-  if (since < 0 || since >= latest) return {};
+  if (since < 0 || since >= end_of_unix_time(call)) {
+    if (since > 0 && call.context().server.policy.value(Rule::unix_time) == "32-bit-or-null")
+      call.diagnostics().complain(ErrorCode::wrong_value, "Truncated incorrect unixtime value");
+    return {};
+  }
   const DateTime moment = *DateTime::from_epoch(static_cast<Microseconds>(since) + call.conversion().zone);
+  if (call.size() == 2 && call[1].is_null()) return {};
   return call.size() == 2 ? format(call, moment, call.text(1)) : Value::datetime(moment, call.type().scale);
 }
 
 class DateReader {
  public:
-  explicit DateReader(std::string_view text) : rest_(text) {}
+  explicit DateReader(std::string text) : text_(std::move(text)), rest_(text_) {}
+  bool has_text_left() const { return !trim(rest_).empty(); }
 
   std::optional<DateTime> read(std::string_view items) {
     for (std::size_t at = 0; at < items.size() && !(rest_ = trim(rest_)).empty(); ++at) {
@@ -181,6 +194,7 @@ class DateReader {
     }
   }
 
+  std::string text_;
   std::string_view rest_;
   DateTime date_;
   int hour_ = 0;
@@ -205,7 +219,13 @@ Type read_type(const Signature& call) {
 }
 
 Value str_to_date(const Call& call) {
-  const std::optional<DateTime> date = DateReader(call.text(0)).read(expand(call.text(1)));
+  if (call[0].is_null()) return {};
+  if (call[1].is_null()) not_modelled("STR_TO_DATE() with a format that is NULL");
+  DateReader reader(call.text(0));
+  const std::optional<DateTime> date = reader.read(expand(call.text(1)));
+  if (date && (reader.has_text_left() ||
+               (call.type().kind == Type::Kind::time || date->has_zero_part() || !date->day_exists())))
+    call.diagnostics().may_complain("STR_TO_DATE() of text that is not just one whole date");
   if (date && call.type().kind == Type::Kind::time) return Value::time(date->time_of_day, call.type().scale);
   if (!date || !is_allowed(*date, call.conversion().mode)) {
     call.diagnostics().complain(ErrorCode::wrong_value_for_function,
@@ -215,13 +235,23 @@ Value str_to_date(const Call& call) {
   return call.type().kind == Type::Kind::date ? Value::date(*date) : Value::datetime(*date, call.type().scale);
 }
 
+using enum Passing;
+using enum Nature;
+
 constexpr auto date_format_table = std::to_array<Function>({
-    {"date_format", 2, 2, yields::short_text, [](const Call& call) { return format_date_value(call, call.text(1)); }},
-    {"dayname", 1, 1, yields::short_text, [](const Call& call) { return format_date_value(call, "%W"); }},
-    {"monthname", 1, 1, yields::short_text, [](const Call& call) { return format_date_value(call, "%M"); }},
-    {"time_format", 2, 2, yields::short_text, time_format},
-    {"from_unixtime", 1, 2, from_epoch_type, from_unixtime},
-    {"str_to_date", 2, 2, read_type, str_to_date},
+    {"date_format", 2, 2, yields::short_text, [](const Call& call) { return format_date_value(call, call.text(1)); },
+     strict, pure, "d"},
+    {"dayname", 1, 1, yields::short_text,
+     [](const Call& call) {
+       const auto date = real_date(call, 0);
+       return date ? format(call, *date, "%W") : Value{};
+     },
+     strict, pure, "d"},
+    {"monthname", 1, 1, yields::short_text, [](const Call& call) { return format_date_value(call, "%M"); }, strict,
+     pure, "d"},
+    {"time_format", 2, 2, yields::short_text, time_format, strict, pure, "t"},
+    {"from_unixtime", 1, 2, from_epoch_type, from_unixtime, eager, pure, "n"},
+    {"str_to_date", 2, 2, read_type, str_to_date, eager},
 });
 
 }  // namespace

@@ -4,11 +4,14 @@
 
 #include <boost/beast/core/detail/base64.hpp>
 #include <boost/crc.hpp>
+#include <boost/endian/conversion.hpp>
 #include <md5.h>
 #include <sha1.h>
 #include <sha2.h>
+#include <zlib.h>
 
 #include "model/base/text.hpp"
+#include "model/exec/context.hpp"
 #include "model/exec/functions/function.hpp"
 
 namespace replsim {
@@ -46,29 +49,39 @@ std::string in_base(WideInteger number, int base) {
 
 Value hex(const Call& call) {
   const Type& type = call.node().arguments[0].type;
-  return call.result(type.is_number() ? in_base(to_integer(call[0], call.diagnostics()), 16) : to_hex(call.bytes(0)));
+  return call.result(type.is_number() ? in_base(integer_operand(call[0], call.diagnostics()), 16)
+                                      : to_hex(call.bytes(0)));
 }
 
 Value unhex(const Call& call) {
   const std::optional<std::string> bytes = from_hex(call.bytes(0));
-  if (!bytes)
+  if (!bytes && call.is_on(Rule::functions_warn_of_bad_arguments))
     call.diagnostics().complain(ErrorCode::wrong_value_for_function, "Incorrect string value for function unhex");
   return bytes ? call.result(*bytes) : Value{};
 }
-
-Value convert_base(const Call& call) {
-  const std::int64_t from = call.integer(1);
-  const std::int64_t to = call.integer(2);
-  if (from < 0 || to < 0) not_modelled("CONV() with a negative base");
-  const std::string text = call.text(0);
-  if (std::min(from, to) < 2 || std::max(from, to) > 36 || text.empty()) return {};
-  std::uint64_t number = 0;
+/// A negative base means that the number on that side is signed.
+Value convert_base(const Call& call, std::int64_t from, std::int64_t to) {
+  const std::string whole = call[0].has_number() && call[0].flavor() == Value::Flavor::bits
+                                ? fmt::format("{}", call[0].as_integer())
+                                : call.text(0);
+  if (call[0].flavor() == Value::Flavor::bits) from = 10;
+  if (std::min(std::abs(from), std::abs(to)) < 2 || std::max(std::abs(from), std::abs(to)) > 36 || whole.empty())
+    return {};
+  const std::string_view text = trim(whole);
   const bool negative = text.starts_with('-');
-  if (std::from_chars(text.data() + (negative ? 1 : 0), text.data() + text.size(), number, static_cast<int>(from)).ec ==
-      std::errc::result_out_of_range) {
-    number = ~std::uint64_t{0};
-  }
-  return call.result(in_base(negative ? -WideInteger{number} : WideInteger{number}, static_cast<int>(to)));
+  std::uint64_t size = 0;
+  const std::errc problem = std::from_chars(text.data() + (negative || text.starts_with('+') ? 1 : 0),
+                                            text.data() + text.size(), size, static_cast<int>(std::abs(from)))
+                                .ec;
+  if (problem == std::errc::result_out_of_range) size = ~std::uint64_t{0};
+  if (problem != std::errc{}) call.diagnostics().may_complain("a change of base of text that is no 64-bit number");
+  WideInteger number = negative ? -WideInteger{size} : WideInteger{size};
+  if (from < 0)
+    number = std::clamp<WideInteger>(number, std::numeric_limits<std::int64_t>::min(),
+                                     std::numeric_limits<std::int64_t>::max());
+  const auto as_signed = static_cast<std::int64_t>(number);
+  if (to < 0 && as_signed < 0) return call.result('-' + in_base(-WideInteger{as_signed}, static_cast<int>(-to)));
+  return call.result(in_base(number, static_cast<int>(std::abs(to))));
 }
 
 Value characters(const Call& call) {
@@ -86,16 +99,19 @@ Value to_base64(const Call& call) {
   base64::encode(text.data(), bytes.data(), bytes.size());
   std::vector<std::string> lines;
   for (std::size_t at = 0; at < text.size(); at += line_length) lines.push_back(text.substr(at, line_length));
-  return call.result(join(lines, "\n"));
+  return call.fits_packet(text.size() + lines.size()) ? call.result(join(lines, "\n")) : Value{};
 }
 
 Value from_base64(const Call& call) {
   std::string text = call.bytes(0);
   std::erase_if(text, is_space);
-  if (text.size() % 4 != 0) return {};
-  std::string bytes(base64::decoded_size(text.size()), '\0');
+
+  std::string bytes(base64::decoded_size(text.size() + 3), '\0');
   const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
-  return text.find_first_not_of('=', read) == std::string::npos ? call.result(bytes.substr(0, written)) : Value{};
+  if (text.size() % 4 == 0 && text.find_first_not_of('=', read) == std::string::npos)
+    return call.result(bytes.substr(0, written));
+  call.diagnostics().may_complain("FROM_BASE64() of text that is not base 64");
+  return {};
 }
 
 std::optional<std::string> uuid_bytes(std::string text) {
@@ -103,9 +119,10 @@ std::optional<std::string> uuid_bytes(std::string text) {
   return text.size() == 32 ? from_hex(text) : std::nullopt;
 }
 
-bool swaps_time(const Call& call) { return call.size() > 1 && call.integer(1) != 0; }
+bool swaps_time(const Call& call) { return call.size() > 1 && !call[1].is_null() && call.integer(1) != 0; }
 
 Value uuid_to_bin(const Call& call) {
+  if (call[0].is_null()) return {};
   const std::optional<std::string> bytes = uuid_bytes(call.bytes(0));
   if (!bytes) fail(ErrorCode::wrong_value_for_function, "Incorrect string value for function uuid_to_bin");
   return call.result(
@@ -113,6 +130,7 @@ Value uuid_to_bin(const Call& call) {
 }
 
 Value bin_to_uuid(const Call& call) {
+  if (call[0].is_null()) return {};
   const std::string bytes = call.bytes(0);
   if (bytes.size() != 16) fail(ErrorCode::wrong_value_for_function, "Incorrect string value for function bin_to_uuid");
   std::string text = lower(to_hex(
@@ -121,25 +139,88 @@ Value bin_to_uuid(const Call& call) {
   return call.result(text);
 }
 
-Value inet_aton(const Call& call) {
-  const std::string text = call.text(0);
-  const std::vector<std::string_view> parts = split(text, '.');
-  std::uint64_t address = 0;
-  for (std::size_t at = 0; at < parts.size(); ++at) {
-    const std::int64_t byte = parse_integer(parts[at]).value_or(-1);
-    if (byte < 0 || byte > 255 || parts.size() > 4) {
-      call.diagnostics().complain(ErrorCode::wrong_value_for_function, "Incorrect string value for function inet_aton");
-      return {};
-    }
-    address |= static_cast<std::uint64_t>(byte) << (at + 1 == parts.size() ? 0 : 24 - 8 * at);
-  }
-  return parts.empty() ? Value{} : Value::unsigned_integer(address);
+Value ordinal(const Call& call) {
+  const Charset charset = call[0].kind() == Value::Kind::text ? call[0].charset() : Charset::ascii;
+  const std::string text = call[0].to_string();
+  std::int64_t number = 0;
+  for (const char byte : encode(text.substr(0, character_offset(text, 1, charset)), charset))
+    number = number * 256 + static_cast<unsigned char>(byte);
+  return Value::integer(number);
 }
 
-Value inet_ntoa(const Call& call) {
-  const std::int64_t address = call.integer(0);
-  if (address < 0 || address > 0xFFFFFFFF) return {};
-  return call.result(fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 255, address >> 8 & 255, address & 255));
+/// Unlike the standard one, the servers' keeps every digit, and merges equal ones across vowels.
+Value soundex(const Call& call) {
+  constexpr std::string_view codes = "01230120022455012623010202";
+  const std::string text = call.text(0);
+  std::string sound;
+  char last = 0;
+  for (const char character : text) {
+    if (sound.empty() && !is_ascii(character))
+      not_modelled("SOUNDEX() of a word that starts with a letter outside ASCII");
+    if (!is_letter(character)) continue;
+    const char code = codes[static_cast<std::size_t>(to_lower(character) - 'a')];
+    if (!sound.empty() && (code == '0' || code == last)) continue;
+    sound += sound.empty() ? upper({&character, 1}) : std::string(1, code);
+    last = code;
+  }
+  if (!sound.empty() && sound.size() < 4) sound.resize(4, '0');
+  return call.result(sound);
+}
+
+Value password(const Call& call) {
+  const auto sha1 = [](const std::string& bytes) {
+    std::array<char, SHA1_DIGEST_STRING_LENGTH> hex{};
+    return std::string(SHA1Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), hex.data()));
+  };
+  if (call[0].is_null()) not_modelled("PASSWORD() of NULL");
+  return call.result(call.bytes(0).empty() ? "" : '*' + upper(sha1(*from_hex(sha1(call.bytes(0))))));
+}
+
+/// What COMPRESS() gives starts with the length of the original, in four bytes with the lowest first.
+constexpr std::size_t length_prefix = 4;
+
+std::size_t original_length(std::string_view packed) {
+  return boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(packed.data())) & 0x3FFF'FFFFU;
+}
+
+Value compress(const Call& call) {
+  const std::string bytes = call.bytes(0);
+  if (bytes.empty()) return call.result("");
+  uLongf size = compressBound(bytes.size());
+  std::string packed(length_prefix + size, '\0');
+  auto* start = reinterpret_cast<Bytef*>(packed.data());
+  boost::endian::store_little_u32(start, static_cast<std::uint32_t>(bytes.size()));
+  ensure(::compress(start + length_prefix, &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) == Z_OK,
+         "zlib has the room that it asked for");
+  packed.resize(length_prefix + size);
+  return call.result(packed.ends_with(' ') ? packed + '.' : packed);  // so that a CHAR column keeps it whole
+}
+
+Value corrupted(const Call& call) {
+  call.diagnostics().may_complain("UNCOMPRESS() of what COMPRESS() did not give");
+  call.diagnostics().warn(ErrorCode::zlib_data_error, "ZLIB: Input data corrupted");
+  return {};
+}
+
+Value uncompress(const Call& call) {
+  const std::string packed = call.bytes(0);
+  if (packed.empty()) return call.result("");
+  if (packed.size() <= length_prefix) return corrupted(call);
+  uLongf size = original_length(packed);
+  if (size > call.context().settings().as<std::size_t>(Variable::max_allowed_packet)) return corrupted(call);
+  limit_value_size(size);
+  std::string bytes(size, '\0');
+  const int status =
+      ::uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
+                   reinterpret_cast<const Bytef*>(packed.data()) + length_prefix, packed.size() - length_prefix);
+  return status == Z_OK ? call.result(bytes.substr(0, size)) : corrupted(call);
+}
+
+Value uncompressed_length(const Call& call) {
+  const std::string packed = call.bytes(0);
+  if (packed.size() > length_prefix) return Value::unsigned_integer(original_length(packed));
+  if (!packed.empty()) not_modelled("UNCOMPRESSED_LENGTH() of what COMPRESS() did not give");
+  return Value::integer(0);
 }
 
 constexpr auto encoding_table = std::to_array<Function>({
@@ -149,11 +230,10 @@ constexpr auto encoding_table = std::to_array<Function>({
     {"crc32", 1, 1, yields::unsigned_integer, crc32},
     {"hex", 1, 1, yields::long_text, hex},
     {"unhex", 1, 1, yields::bytes, unhex},
-    {"bin", 1, 1, yields::short_text,
-     [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 2)); }},
-    {"oct", 1, 1, yields::short_text,
-     [](const Call& call) { return call.result(in_base(to_integer(call[0], call.diagnostics()), 8)); }},
-    {"conv", 3, 3, yields::short_text, convert_base},
+    {"bin", 1, 1, yields::short_text, [](const Call& call) { return convert_base(call, 10, 2); }},
+    {"oct", 1, 1, yields::short_text, [](const Call& call) { return convert_base(call, 10, 8); }},
+    {"conv", 3, 3, yields::short_text,
+     [](const Call& call) { return convert_base(call, call.integer(1), call.integer(2)); }},
     {"ascii", 1, 1, yields::integer,
      [](const Call& call) { return Value::integer(static_cast<unsigned char>(call.bytes(0)[0])); }},
     {"char", 1, many, yields::bytes, characters, Passing::eager},
@@ -165,10 +245,14 @@ constexpr auto encoding_table = std::to_array<Function>({
      [](const Signature&) {
        return Type::text({Collation::binary, Derivation::literal}, 16);
      },
-     uuid_to_bin},
-    {"bin_to_uuid", 1, 2, yields::short_text, bin_to_uuid},
-    {"inet_aton", 1, 1, yields::unsigned_integer, inet_aton},
-    {"inet_ntoa", 1, 1, yields::short_text, inet_ntoa},
+     uuid_to_bin, Passing::eager},
+    {"bin_to_uuid", 1, 2, yields::short_text, bin_to_uuid, Passing::eager},
+    {"ord", 1, 1, yields::integer, ordinal},
+    {"soundex", 1, 1, yields::grown_first, soundex},
+    {"password", 1, 1, yields::short_text, password, Passing::eager},
+    {"compress", 1, 1, yields::bytes, compress},
+    {"uncompress", 1, 1, yields::bytes, uncompress},
+    {"uncompressed_length", 1, 1, yields::integer, uncompressed_length},
 });
 
 }  // namespace

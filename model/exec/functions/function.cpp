@@ -10,20 +10,36 @@ namespace {
 using Registry = std::unordered_map<std::string_view, const Function*>;
 
 constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"atan2", "atan"},           {"ceiling", "ceil"},         {"character_length", "char_length"},
-    {"current_date", "curdate"}, {"current_time", "curtime"}, {"current_timestamp", "now"},
-    {"dayofmonth", "day"},       {"ifnull", "coalesce"},      {"isnull", "is null"},
-    {"lcase", "lower"},          {"localtime", "now"},        {"localtimestamp", "now"},
-    {"mid", "substring"},        {"octet_length", "length"},  {"power", "pow"},
-    {"schema", "database"},      {"session_user", "user"},    {"sha", "sha1"},
-    {"substr", "substring"},     {"system_user", "user"},     {"ucase", "upper"},
+    {"atan2", "atan"},
+    {"ceiling", "ceil"},
+    {"character_length", "char_length"},
+    {"current_date", "curdate"},
+    {"current_time", "curtime"},
+    {"current_timestamp", "now"},
+    {"dayofmonth", "day"},
+    {"ifnull", "coalesce"},
+    {"isnull", "is null"},
+    {"json_merge", "json_merge_preserve"},
+    {"lcase", "lower"},
+    {"localtime", "now"},
+    {"localtimestamp", "now"},
+    {"mid", "substring"},
+    {"octet_length", "length"},
+    {"power", "pow"},
+    {"schema", "database"},
+    {"session_user", "user"},
+    {"sha", "sha1"},
+    {"substr", "substring"},
+    {"system_user", "user"},
+    {"ucase", "upper"},
 });
 
 Registry build_registry() {
   Registry registry;
   for (const auto family :
-       {logic_functions(), numeric_functions(), string_functions(), pattern_functions(), encoding_functions(),
-        date_functions(), date_format_functions(), json_functions(), session_functions(), waiting_functions()}) {
+       {logic_functions(), numeric_functions(), string_functions(), list_functions(), pattern_functions(),
+        regexp_functions(), encoding_functions(), address_functions(), date_functions(), date_format_functions(),
+        json_functions(), session_functions(), waiting_functions()}) {
     for (const Function& function : family) registry.emplace(function.name, &function);
   }
   for (const auto& [synonym, name] : synonyms) registry.emplace(synonym, registry.at(name));
@@ -40,6 +56,10 @@ const Registry& registry() {
 const Function* find_function(std::string_view name) {
   const auto found = registry().find(name);
   return found == registry().end() ? nullptr : found->second;
+}
+
+const Function* find_function(std::string_view name, const Policy& policy) {
+  return sql::is_operator(name) || policy.function(name) != nullptr ? find_function(name) : nullptr;
 }
 
 std::string suggest_function(std::string_view name) {
@@ -79,7 +99,19 @@ std::optional<std::int64_t> Signature::constant(std::size_t index) const {
 
 std::int64_t Call::integer(std::size_t index) const {
   constexpr WideInteger largest = std::numeric_limits<std::int64_t>::max();
-  return static_cast<std::int64_t>(std::clamp(to_integer(values_[index], diagnostics()), -largest, largest));
+  return static_cast<std::int64_t>(std::clamp(integer_operand(values_[index], diagnostics()), -largest, largest));
+}
+
+bool Call::fits_packet(std::size_t bytes) const {
+  const auto most = context().settings().as<std::size_t>(Variable::max_allowed_packet);
+  if (bytes <= most) {
+    limit_value_size(bytes);
+    return true;
+  }
+  diagnostics().complain(ErrorCode::packet_overflow,
+                         fmt::format("Result of {}() was larger than max_allowed_packet ({}) - truncated",
+                                     node_.as<Node::BuiltIn>()->function->name, most));
+  return false;
 }
 
 Collation Call::operand_collation() const {

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "model/exec/node.hpp"
+#include "model/policy/rules.hpp"
 #include "model/value/compare.hpp"
 
 /// Built-in functions and operators. Each is a row of a table: its name, arity, result type and body.
@@ -50,6 +51,9 @@ class Call {
   int compare_values(const Value& a, const Value& b) const { return compare(a, b, conversion()); }
 
   Value result(std::string_view text) const { return Value::text(text, type().rules); }
+  /// Whether a result may have so many bytes. If max_allowed_packet forbids it, warns; the result is then NULL.
+  bool fits_packet(std::size_t bytes) const;
+  bool is_on(Rule rule) const { return context().server.policy.is_on(rule); }
   Value widened(const Value& value) const { return widen(value, type(), conversion()); }
 
  private:
@@ -79,12 +83,26 @@ struct Function {
   Value (*apply)(const Call&);
   Passing passing = Passing::strict;
   Nature nature = Nature::pure;
+  /// How it reads its first arguments, for `check_operands`: d as a date, t as a time, m as either, n as a number.
+  std::string_view operands;
 };
 
 inline constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
 
+/// Releases agree on well-formed operands, and on the plain ways of being malformed. This refuses the rest: a time
+/// where a date is expected, a date with a zero month, a malformed operand beside a NULL and the like. In operands.cpp.
+void check_operands(const Call& call, std::string_view kinds);
+/// 10:11:12 is a time, though some releases also read it as a day in 2010.
+bool looks_like_time(const Value& value);
+/// Likewise for operands that are compared with each other, while the call is bound.
+void check_mixed_operands(const Signature& call);
+/// The integer that a value rounds to. Refuses a fraction or a double that is past the range of BIGINT.
+WideInteger integer_operand(const Value& value, Diagnostics& diagnostics);
+
 /// `name` is in lower case. Null if there is none.
 const Function* find_function(std::string_view name);
+/// Null too if the release lacks it, when the name is free for a stored function.
+const Function* find_function(std::string_view name, const Policy& policy);
 std::string suggest_function(std::string_view name);
 bool calls_unsafe_function(const sql::Mentions& mentions);
 bool calls_waiting_function(const sql::Mentions& mentions);
@@ -92,15 +110,18 @@ bool calls_waiting_function(const sql::Mentions& mentions);
 std::span<const Function> logic_functions();
 std::span<const Function> numeric_functions();
 std::span<const Function> string_functions();
+std::span<const Function> list_functions();
 std::span<const Function> pattern_functions();
+std::span<const Function> regexp_functions();
 std::span<const Function> encoding_functions();
+std::span<const Function> address_functions();
 std::span<const Function> date_functions();
 std::span<const Function> date_format_functions();
 std::span<const Function> json_functions();
 std::span<const Function> session_functions();
 std::span<const Function> waiting_functions();
 
-Value cast(const Value& value, const Type& type, const Conversion& conversion);
+Value cast(const Value& value, const Type& type, const Context& context);
 
 /// Result types that many functions share.
 namespace yields {

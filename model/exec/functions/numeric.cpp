@@ -112,11 +112,15 @@ Value arithmetic(const Call& call) {
   return checked_integer(Operation{}(x.a.as_integer(), x.b.as_integer()), x.has_unsigned() && !forced_signed);
 }
 
-bool divides_by_zero(const Call& call, const Operands& x) {
-  if (to_real(x.b, call.diagnostics()) != 0) return false;
+void complain_of_division_by_zero(const Call& call) {
   if (call.context().settings().mode().has(Mode::error_for_division_by_zero))
     call.diagnostics().complain(ErrorCode::division_by_zero, "Division by 0");
-  return true;
+}
+
+bool divides_by_zero(const Call& call, const Operands& x) {
+  const bool is_zero = to_real(x.b, call.diagnostics()) == 0;
+  if (is_zero) complain_of_division_by_zero(call);
+  return is_zero;
 }
 
 Value divide(const Call& call) {
@@ -130,6 +134,13 @@ Value divide(const Call& call) {
 }
 
 Value divide_whole(const Call& call) {
+  for (const Value& operand : call.values()) {
+    if (operand.kind() == Value::Kind::real && std::abs(operand.as_real()) >= 1e65)
+      not_modelled("DIV of a DOUBLE that no DECIMAL holds");
+    const NumberPrefix prefix = number_prefix(operand.as_text());
+    if (operand.kind() == Value::Kind::text && !operand.has_number() && prefix.is_whole_text == prefix.digits.empty())
+      call.diagnostics().may_complain("DIV of text that is no number");
+  }
   const Operands x(call);
   if (divides_by_zero(call, x)) return {};
   if (x.are_integers()) return checked_integer(x.a.as_integer() / x.b.as_integer(), x.has_unsigned());
@@ -155,7 +166,12 @@ Value remainder(const Call& call) {
 Value negate(const Call& call) {
   const Value number = to_number(call[0], call.diagnostics());
   if (number.kind() == Value::Kind::real) return Value::real(-number.as_real(), number.scale());
-  if (number.kind() == Value::Kind::integer && -number.as_integer() >= std::numeric_limits<std::int64_t>::min())
+  // The negative of a constant that no BIGINT holds is a DECIMAL.
+  const bool is_past = number.kind() == Value::Kind::integer &&
+                       number.as_integer() == std::numeric_limits<std::int64_t>::min() && call.node().calls("negate") &&
+                       call.node().sources == 0;
+  if (number.kind() == Value::Kind::integer && !is_past &&
+      -number.as_integer() >= std::numeric_limits<std::int64_t>::min())
     return checked_integer(-number.as_integer(), false);
   return Value::decimal(-to_decimal(number, call.diagnostics()));
 }
@@ -183,8 +199,19 @@ Value round_number(const Call& call) {
   if (number.kind() == Value::Kind::real) return Value::real(round_real(number.as_real(), places, Rounding));
   const Decimal exact = to_decimal(number, call.diagnostics());
   const Decimal result = exact.rounded(std::min(places, exact.shown_scale()), Rounding);
+  if (number.kind() == Value::Kind::integer && !number.is_unsigned() &&
+      result.to_integer() != static_cast<std::int64_t>(result.to_integer()))
+    not_modelled("rounding a BIGINT past its range");
   return number.kind() == Value::Kind::integer ? checked_integer(result.to_integer(), number.is_unsigned())
                                                : call.widened(Value::decimal(result));
+}
+
+Type bits_type(const Signature& call) {
+  const auto is_bytes = [](const Node& argument) {
+    return argument.type.is_text() && argument.type.charset() == Charset::binary && argument.as<Value>() == nullptr;
+  };
+  if (std::ranges::all_of(call.arguments, is_bytes)) not_modelled("bit operations on binary strings");
+  return yields::unsigned_integer(call);
 }
 
 std::uint64_t bits_of(const Call& call, std::size_t index) {
@@ -192,7 +219,7 @@ std::uint64_t bits_of(const Call& call, std::size_t index) {
       call[index].kind() == Value::Kind::text && !call[index].has_number() && call[index].charset() == Charset::binary;
   if (is_bytes) not_modelled("bit operations on binary strings");
   return static_cast<std::uint64_t>(std::clamp<WideInteger>(
-      to_integer(call[index], call.diagnostics()), std::numeric_limits<std::int64_t>::min(), ~std::uint64_t{0}));
+      integer_operand(call[index], call.diagnostics()), std::numeric_limits<std::int64_t>::min(), ~std::uint64_t{0}));
 }
 
 template <typename Operation>
@@ -215,9 +242,16 @@ Value mathematical(const Call& call) {
 
 template <double (*Mapping)(double)>
 Value logarithm(const Call& call) {
+  if (call.size() == 2 && call[0].is_null() != call[1].is_null())
+    call.diagnostics().may_complain("LOG() of NULL and a number");
+  if (std::ranges::any_of(call.values(), &Value::is_null)) return {};
   const double last = call.real(call.size() - 1);
   if (last <= 0 || (call.size() == 2 && (call.real(0) <= 0 || call.real(0) == 1))) {
-    call.diagnostics().complain(ErrorCode::invalid_logarithm, "Invalid argument for logarithm");
+    if (call.is_on(Rule::functions_warn_of_bad_arguments)) {
+      call.diagnostics().complain(ErrorCode::invalid_logarithm, "Invalid argument for logarithm");
+    } else {
+      complain_of_division_by_zero(call);
+    }
     return {};
   }
   return Value::real(call.size() == 2 ? Mapping(last) / Mapping(call.real(0)) : Mapping(last));
@@ -225,30 +259,33 @@ Value logarithm(const Call& call) {
 
 Type whole_quotient_type(const Signature& call) { return Type::integer(call[0].is_unsigned || call[1].is_unsigned); }
 
+using enum Passing;
+using enum Nature;
+
 constexpr auto numeric_table = std::to_array<Function>({
-    {"+", 2, 2, arithmetic_type<false>, arithmetic<std::plus<>>},
-    {"-", 2, 2, arithmetic_type<false>, arithmetic<std::minus<>>},
-    {"*", 2, 2, arithmetic_type<true>, arithmetic<std::multiplies<>>},
-    {"/", 2, 2, quotient_type, divide},
-    {"div", 2, 2, whole_quotient_type, divide_whole},
-    {"mod", 2, 2, arithmetic_type<false>, remainder},
+    {"+", 2, 2, arithmetic_type<false>, arithmetic<std::plus<>>, strict, pure, "nn"},
+    {"-", 2, 2, arithmetic_type<false>, arithmetic<std::minus<>>, strict, pure, "nn"},
+    {"*", 2, 2, arithmetic_type<true>, arithmetic<std::multiplies<>>, strict, pure, "nn"},
+    {"/", 2, 2, quotient_type, divide, strict, pure, "nn"},
+    {"div", 2, 2, whole_quotient_type, divide_whole, strict, pure, "nn"},
+    {"mod", 2, 2, arithmetic_type<false>, remainder, strict, pure, "nn"},
     {"negate", 1, 1, same_number, negate},
     {"abs", 1, 1, same_number, absolute},
     {"sign", 1, 1, yields::integer, [](const Call& call) { return Value::integer(call.real(0) < 0 ? -1 : call.real(0) > 0 ? 1 : 0); }},
-    {"round", 1, 2, rounded_type, round_number<Decimal::Rounding::half_away>},
-    {"truncate", 2, 2, rounded_type, round_number<Decimal::Rounding::towards_zero>},
+    {"round", 1, 2, rounded_type, round_number<Decimal::Rounding::half_away>, strict, pure, "nn"},
+    {"truncate", 2, 2, rounded_type, round_number<Decimal::Rounding::towards_zero>, strict, pure, "nn"},
     {"floor", 1, 1, rounded_type, round_number<Decimal::Rounding::down>},
     {"ceil", 1, 1, rounded_type, round_number<Decimal::Rounding::up>},
-    {"&", 2, 2, yields::unsigned_integer, bitwise<std::bit_and<>>},
-    {"|", 2, 2, yields::unsigned_integer, bitwise<std::bit_or<>>},
-    {"^", 2, 2, yields::unsigned_integer, bitwise<std::bit_xor<>>},
-    {"<<", 2, 2, yields::unsigned_integer, shift<true>},
-    {">>", 2, 2, yields::unsigned_integer, shift<false>},
+    {"&", 2, 2, bits_type, bitwise<std::bit_and<>>, strict, pure, "nn"},
+    {"|", 2, 2, bits_type, bitwise<std::bit_or<>>, strict, pure, "nn"},
+    {"^", 2, 2, bits_type, bitwise<std::bit_xor<>>, strict, pure, "nn"},
+    {"<<", 2, 2, yields::unsigned_integer, shift<true>, strict, pure, "nn"},
+    {">>", 2, 2, yields::unsigned_integer, shift<false>, strict, pure, "nn"},
     {"~", 1, 1, yields::unsigned_integer, [](const Call& call) { return Value::unsigned_integer(~bits_of(call, 0)); }},
     {"bit_count", 1, 1, yields::integer, [](const Call& call) { return Value::integer(std::popcount(bits_of(call, 0))); }},
-    {"pow", 2, 2, yields::real, [](const Call& call) { return checked_real(std::pow(call.real(0), call.real(1))); }},
+    {"pow", 2, 2, yields::real, [](const Call& call) { return checked_real(std::pow(call.real(0), call.real(1))); }, strict, pure, "nn"},
     {"atan", 1, 2, yields::real,
-     [](const Call& call) { return Value::real(call.size() == 2 ? std::atan2(call.real(0), call.real(1)) : std::atan(call.real(0))); }},
+     [](const Call& call) { return Value::real(call.size() == 2 ? std::atan2(call.real(0), call.real(1)) : std::atan(call.real(0))); }, strict, pure, "nn"},
     {"pi", 0, 0, yields::real, [](const Call&) { return Value::real(std::numbers::pi, 6); }},
     {"degrees", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (180 / std::numbers::pi)); }},
     {"radians", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (std::numbers::pi / 180)); }},
@@ -257,10 +294,11 @@ constexpr auto numeric_table = std::to_array<Function>({
     {"sin", 1, 1, yields::real, mathematical<std::sin>},
     {"cos", 1, 1, yields::real, mathematical<std::cos>},
     {"tan", 1, 1, yields::real, mathematical<std::tan>},
-    {"asin", 1, 1, yields::real, mathematical<std::asin>},
+    {"cot", 1, 1, yields::real, [](const Call& call) { return checked_real(1 / std::tan(call.real(0))); }},
+{"asin", 1, 1, yields::real, mathematical<std::asin>},
     {"acos", 1, 1, yields::real, mathematical<std::acos>},
     {"ln", 1, 1, yields::real, logarithm<std::log>},
-    {"log", 1, 2, yields::real, logarithm<std::log>},
+    {"log", 1, 2, yields::real, logarithm<std::log>, eager, pure, "nn"},
     {"log2", 1, 1, yields::real, logarithm<std::log2>},
     {"log10", 1, 1, yields::real, logarithm<std::log10>},
 });

@@ -26,7 +26,10 @@ Value reading(const Call& call, Microseconds instant) {
 Value local_now(const Call& call) { return reading(call, call.conversion().now + call.conversion().zone); }
 Value utc_now(const Call& call) { return reading(call, call.conversion().now); }
 /// Unlike NOW(), this reads the server's own clock, not the time that came with the statement.
-Value sysdate(const Call& call) { return reading(call, ++call.context().server.clock + call.conversion().zone); }
+Value sysdate(const Call& call) {
+  if (call.context().server.globals.is_on(Variable::sysdate_is_now)) return local_now(call);
+  return reading(call, ++call.context().server.clock + call.conversion().zone);
+}
 
 Value sleep(const Call& call) {
   constexpr double longest = 1e8;
@@ -95,7 +98,7 @@ Value random_bytes(const Call& call) {
 Value last_insert_id(const Call& call) {
   Session& session = call.context().session;
   if (call.size() == 1) {
-    Value given = cast(call[0], call.type(), call.conversion());
+    Value given = cast(call[0], call.type(), call.context());
     session.settings.set(Variable::last_insert_id, static_cast<std::int64_t>(given.is_null() ? 0 : given.as_integer()));
     return given;
   }
@@ -115,8 +118,10 @@ Value user(const Call& call) { return call.result(call.context().session.is_appl
 
 Value current_user(const Call& call) {
   const Session& session = call.context().session;
-  return call.result(session.is_applier && session.activations.empty() ? "skip-grants user@skip-grants host"
-                                                                       : "root@localhost");
+  for (auto running = session.activations.rbegin(); running != session.activations.rend(); ++running) {
+    if (const auto& definer = running->routine->definer) return call.result(definer->user + '@' + definer->host);
+  }
+  return call.result(session.is_applier ? "skip-grants user@skip-grants host" : "root@localhost");
 }
 
 Value database(const Call& call) {

@@ -5,6 +5,7 @@
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/exec/resolve_type.hpp"
 
 namespace replsim {
 namespace {
@@ -26,18 +27,25 @@ std::string_view slice(std::string_view text, std::int64_t start, std::int64_t c
 constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
 
 std::string repeated(std::string_view text, std::int64_t times) {
-  if (text.empty() || times <= 0) return {};
-  limit_value_size(std::min(static_cast<std::size_t>(times), limits::value_bytes + 1) * text.size());
   std::string result;
-  for (std::int64_t i = 0; i < times; ++i) result += text;
+  for (std::int64_t i = 0; i < times && !text.empty(); ++i) result += text;
   return result;
+}
+
+/// A count of characters or repeats, cut to where it is past any max_allowed_packet.
+std::size_t bounded(std::int64_t count) {
+  return static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, std::int64_t{1} << 31));
+}
+
+Value repeat(const Call& call, std::string_view text, std::int64_t times) {
+  return call.fits_packet(bounded(times) * text.size()) ? call.result(repeated(text, times)) : Value{};
 }
 
 Value concat(const Call& call) {
   std::string text;
   for (std::size_t at = 0; at < call.size(); ++at) {
     text += call.text(at);
-    limit_value_size(text.size());
+    if (!call.fits_packet(text.size())) return {};
   }
   return call.result(text);
 }
@@ -51,7 +59,7 @@ Value concat_with_separator(const Call& call) {
     if (call[at].is_null()) continue;
     if (!std::exchange(is_first, false)) text += separator;
     text += call.text(at);
-    limit_value_size(text.size());
+    if (!call.fits_packet(text.size())) return {};
   }
   return call.result(text);
 }
@@ -106,7 +114,7 @@ Value replace(const Call& call) {
   for (std::size_t at = 0; !from.empty() && (at = text.find(from, done)) != std::string::npos;
        done = at + from.size()) {
     result.append(text, done, at - done).append(to);
-    limit_value_size(result.size());
+    if (!call.fits_packet(result.size() + text.size() - at - from.size())) return {};
   }
   return call.result(result.append(text, done));
 }
@@ -118,19 +126,21 @@ Value insert(const Call& call) {
   const std::int64_t start = call.integer(1) - 1;
   if (start < 0 || start >= length) return call.result(text);
   const std::int64_t count = call.integer(2) < 0 ? length : std::min(call.integer(2), length);
-  return call.result(std::string(slice(text, 0, start, charset)) + call.text(3) +
-                     std::string(slice(text, start + count, all, charset)));
+  const std::string result = std::string(slice(text, 0, start, charset)) + call.text(3) +
+                             std::string(slice(text, start + count, all, charset));
+  return call.fits_packet(result.size()) ? call.result(result) : Value{};
 }
 
 template <bool OnLeft>
 Value pad(const Call& call) {
   const Charset charset = call.type().charset();
   const std::string text = call.text(0);
-  const std::string filler = call.text(2);
+  const std::string filler = call.size() > 2 ? call.text(2) : " ";
   if (call.integer(1) < 0) return {};
   const std::int64_t missing = call.integer(1) - length_of(text, charset);
   if (missing <= 0) return call.result(slice(text, 0, call.integer(1), charset));
-  if (filler.empty()) return call.result("");
+  if (!call.fits_packet(bounded(call.integer(1)) * max_bytes_per_character(charset))) return {};
+  if (filler.empty()) return call.is_on(Rule::empty_padding_gives_null) ? Value{} : call.result("");
   const std::string padding(
       slice(repeated(filler, (missing - 1) / length_of(filler, charset) + 1), 0, missing, charset));
   return call.result(OnLeft ? padding + text : text + padding);
@@ -163,46 +173,33 @@ Value locate(const Call& call, std::size_t needle_at, std::size_t text_at) {
   }
 }
 
-Value as_string(const Call& call, std::size_t index) {
-  const Value& value = call[index];
-  return value.kind() == Value::Kind::text
-             ? value
-             : Value::text(value.to_string(), {Collation::utf8mb4_0900_ai_ci, Derivation::number});
+/// STRCMP() compares numbers as text too.
+Value compare_strings(const Call& call) {
+  const TextRules rules{call.operand_collation(), Derivation::column};
+  const auto text = [&](std::size_t at) { return Value::text(to_text(call[at], charset_of(rules.collation)), rules); };
+  return Value::integer(call.compare_values(text(0), text(1)));
 }
 
-Value field(const Call& call) {
-  for (std::size_t at = 1; at < call.size() && !call[0].is_null(); ++at) {
-    if (!call[at].is_null() && call.compare_values(call[0], call[at]) == 0)
-      return Value::integer(static_cast<std::int64_t>(at));
-  }
-  return Value::integer(0);
-}
-
-Value find_in_set(const Call& call) {
-  const Value list = as_string(call, 1);
-  std::int64_t position = 0;
-  for (const std::string_view member : split(list.as_text(), ',')) {
-    ++position;
-    if (call.compare_values(as_string(call, 0), Value::text(member, list.rules())) == 0)
-      return Value::integer(position);
-  }
-  return Value::integer(0);
-}
-
-Value element(const Call& call) {
-  const auto at = static_cast<std::size_t>(call[0].is_null() ? 0 : call.integer(0));
-  return at < 1 || at >= call.size() || call[at].is_null() ? Value{} : call.result(call.text(at));
+Value coercibility(const Call& call) {
+  const Type& type = call.node().arguments[0].type;
+  const Derivation derivation = type.kind == Type::Kind::null                           ? Derivation::null
+                                : type.has_collation() || type.kind == Type::Kind::json ? type.rules.derivation
+                                                                                        : Derivation::number;
+  return Value::integer(static_cast<std::int64_t>(derivation));
 }
 
 Value format_number(const Call& call) {
+  if (call.size() > 2) not_modelled("FORMAT() with a locale");
+  if (call[0].is_null() || call[1].is_null()) return {};
   const auto places = static_cast<int>(std::clamp<std::int64_t>(call.integer(1), 0, Decimal::max_scale));
-  std::string text = to_decimal(call[0], call.diagnostics()).rounded(places).to_string();
+  std::string text = to_decimal(to_number(call[0], call.diagnostics()), call.diagnostics()).rounded(places).to_string();
   const std::size_t first = text.starts_with('-') ? 1 : 0;
   for (std::size_t at = std::min(text.find('.'), text.size()); at > first + 3; at -= 3) text.insert(at - 3, ",");
   return call.result(text);
 }
 
 Type collated(const Signature& call) {
+  check_has_collation(call.context.server.policy, call.arguments[1].as<Value>()->as_text());
   const Collation collation = collation_named(call.arguments[1].as<Value>()->as_text());
   if (call[0].has_collation() && call[0].charset() != charset_of(collation)) {
     fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", name_of(collation),
@@ -243,11 +240,10 @@ constexpr auto string_table = std::to_array<Function>({
      [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), false)); }},
     {"replace", 3, 3, yields::grown_first, replace},
     {"insert", 4, 4, yields::joined_text, insert},
-    {"lpad", 3, 3, padded, pad<true>},
-    {"rpad", 3, 3, padded, pad<false>},
-    {"repeat", 2, 2, yields::grown_first,
-     [](const Call& call) { return call.result(repeated(call.text(0), call.integer(1))); }},
-    {"space", 1, 1, yields::long_text, [](const Call& call) { return call.result(repeated(" ", call.integer(0))); }},
+    {"lpad", 2, 3, padded, pad<true>},
+    {"rpad", 2, 3, padded, pad<false>},
+    {"repeat", 2, 2, yields::grown_first, [](const Call& call) { return repeat(call, call.text(0), call.integer(1)); }},
+    {"space", 1, 1, yields::long_text, [](const Call& call) { return repeat(call, " ", call.integer(0)); }},
     {"reverse", 1, 1, yields::part_of_first, reverse},
     {"length", 1, 1, yields::integer, [](const Call& call) { return Value::integer(std::ssize(call.bytes(0))); }},
     {"bit_length", 1, 1, yields::integer,
@@ -256,15 +252,12 @@ constexpr auto string_table = std::to_array<Function>({
      [](const Call& call) { return Value::integer(length_of(call[0].to_string(), charset_of_argument(call[0]))); }},
     {"locate", 2, 3, yields::integer, [](const Call& call) { return locate(call, 0, 1); }},
     {"instr", 2, 2, yields::integer, [](const Call& call) { return locate(call, 1, 0); }},
-    {"strcmp", 2, 2, yields::integer,
-     [](const Call& call) { return Value::integer(call.compare_values(as_string(call, 0), as_string(call, 1))); }},
-    {"field", 2, many, yields::integer, field, Passing::eager},
-    {"find_in_set", 2, 2, yields::integer, find_in_set},
-    {"elt", 2, many, yields::joined_text, element, Passing::eager},
-    {"format", 2, 2, yields::short_text, format_number},
+    {"strcmp", 2, 2, yields::integer, compare_strings},
+    {"format", 2, 3, yields::short_text, format_number, Passing::eager, Nature::pure, "nn"},
     {"quote", 1, 1, yields::grown_first,
      [](const Call& call) { return call.result(call[0].is_null() ? "NULL" : quote_string(call.text(0))); },
      Passing::eager},
+    {"coercibility", 1, 1, yields::integer, coercibility, Passing::lazy},
     {"collate", 2, 2, collated, unchanged},
     {"binary", 1, 1, as_binary, unchanged},
     {"charset", 1, 1, yields::short_text,

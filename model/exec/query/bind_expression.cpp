@@ -125,6 +125,27 @@ std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope) {
   return found || alias == scope.aliases.end() ? found : alias->node;
 }
 
+bool is_made_of_constants(const Node& node) {
+  const auto* call = node.as<Node::BuiltIn>();
+  return node.as<Value>() != nullptr ||
+         (call != nullptr && call->function->nature != Nature::stateful && !node.is_volatile &&
+          std::ranges::all_of(node.arguments, is_made_of_constants));
+}
+
+/// Text that a comparison holds against a date is worked out before any row is read, if it is constant.
+std::vector<Node> with_date_constants(std::string_view operation, std::vector<Node> operands, Context& context) {
+  if (!is_one_of(operation, {"=", "<>", "<", "<=", ">", ">=", "<=>"})) return operands;
+  for (std::size_t at = 0; at < operands.size(); ++at) {
+    if (operands[1 - at].type.has_date() && operands[at].type.is_text() && is_made_of_constants(operands[at]))
+      operands[at] = typed_constant(evaluate(operands[at], {context}), operands[at].type);
+  }
+  return operands;
+}
+
+[[noreturn]] void fail_parameter_count(std::string_view function) {
+  fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function '{}'", function);
+}
+
 void add_terms(Node condition, std::vector<Node>& terms) {
   if (!condition.calls("and")) return terms.push_back(std::move(condition));
   for (Node& term : condition.arguments) add_terms(std::move(term), terms);
@@ -140,7 +161,10 @@ Value literal_value(const sql::Literal& literal, std::string_view source, const 
     case sql::Literal::Kind::decimal: return Value::decimal(Decimal::parse(literal.text));
     case sql::Literal::Kind::real: return Value::real(parse_real(literal.text));
     case sql::Literal::Kind::string: return string_literal(literal, source, context);
-    case sql::Literal::Kind::bytes: return Value::bits(literal.text);
+    case sql::Literal::Kind::bytes:
+      if (context.server.policy.is_on(Rule::hex_strings_are_text) && to_lower(source.front()) == 'x')
+        return Value::text(literal.text, {Collation::binary, Derivation::literal});
+      return Value::bits(literal.text);
     default: return temporal_literal(literal, context);
   }
 }
@@ -241,9 +265,8 @@ std::uint64_t Binder::bind_count(const sql::Expr& count) {
 
 Node Binder::call(std::string_view function, std::vector<Node> arguments) const {
   const Function& found = *find_function(function);
-  if (arguments.size() < found.least_arguments || arguments.size() > found.most_arguments) {
-    fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function '{}'", function);
-  }
+  if (arguments.size() < found.least_arguments || arguments.size() > found.most_arguments)
+    fail_parameter_count(function);
   Type type = found.type({arguments, context_});
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
   Node node = Node::over(Node::BuiltIn{&found, is_volatile ? std::make_shared<char>() : nullptr}, std::move(type),
@@ -256,10 +279,18 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
   const std::string& name = call_site.function.name;
   if (name == ":=") assigned_ = &call_site.arguments.front();
   if (call_site.function.database.empty()) {
-    if (find_function(name) != nullptr && !context_.server.policy.lists(Rule::missing_functions, name))
-      return call(name, bind_all(call_site.arguments, scope));
+    if (sql::is_operator(name))
+      return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
+    if (const Inventory::Entry* own = context_.server.policy.function(name)) {
+      if (find_function(name) == nullptr) not_modelled(fmt::format("the function {}()", upper(name)), source);
+      if (own->kind != "syntax" && name != "trim" && !Inventory::takes(*own, call_site.arguments.size()))
+        fail_parameter_count(name);
+      if (call_site.arguments.size() > find_function(name)->most_arguments)
+        not_modelled(fmt::format("{}() with {} arguments", upper(name), call_site.arguments.size()), source);
+      return call(name, bind_all(call_site.arguments, scope));
+    }
   }
   return bind_stored_call(call_site, source, scope);
 }
@@ -271,9 +302,14 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
                                                        : view_home_;
   const RoutinePtr* routine = context_.store().catalog().find(&Database::functions, database, name.name);
   if (routine == nullptr) {
-    // It may be a built-in one that the model lacks, unless it was dropped or the source had it.
+    if (name.database.empty() && Inventory::any_has(Inventory::Section::functions, name.name) &&
+        context_.server.policy.inventory().find(Inventory::Section::keywords, name.name) != nullptr)
+      fail(ErrorCode::parse_error, "You have an error in your SQL syntax: {} is no function in this release",
+           upper(name.name));
+    // A name that nothing ever had may be a slip, or that of a loadable function.
     const bool known =
-        context_.session.is_applier || !name.database.empty() || find_function(name.name) != nullptr ||
+        context_.session.is_applier || !name.database.empty() ||
+        Inventory::any_has(Inventory::Section::functions, name.name) ||
         context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
     if (known) fail(ErrorCode::does_not_exist, "FUNCTION {}.{} does not exist", database, name.name);
     not_modelled(fmt::format("the function {}()", upper(name.name)), source, suggest_function(name.name));
@@ -308,6 +344,8 @@ Node Binder::bind_column_function(const sql::Call& call_site, Scope& scope) {
 
 Node Binder::bind_aggregate(const sql::Aggregate& aggregate, Scope& scope) {
   Block& block = scope.block;
+  if (context_.server.policy.function(aggregate.name) == nullptr)
+    fail(ErrorCode::does_not_exist, "FUNCTION {} does not exist", aggregate.name);
   if (!block.allows_aggregates) fail(ErrorCode::invalid_group_function, "Invalid use of group function");
   block.allows_aggregates = false;
   const bool prefers_aliases = std::exchange(scope.prefers_aliases, false);

@@ -2,6 +2,7 @@
 
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/definer.hpp"
 #include "model/exec/query/binder.hpp"
 
 namespace replsim {
@@ -162,7 +163,14 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   }
   if (subquery_depth_ > 0 && derived_depth_ == 0) read_by_subqueries_.push_back(opened.id());
   scope.relations.push_back({std::move(known_as), opened.shared_schema(), static_cast<std::uint32_t>(sources.size())});
-  sources.push_back({.table = opened.id(), .schema = opened.shared_schema(), .hints = table.hints, .lock = lock_});
+  PartitionerPtr partitioner = partitioner_of(context_, opened.shared_schema());
+  PartitionSet partitions = select_partitions(partitioner, table.partitions);
+  sources.push_back({.table = opened.id(),
+                     .schema = opened.shared_schema(),
+                     .hints = table.hints,
+                     .partitioner = std::move(partitioner),
+                     .partitions = std::move(partitions),
+                     .lock = lock_});
 }
 
 void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
@@ -193,6 +201,8 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
   if (std::ranges::count(open_views_, &view) > 0)
     fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
   if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
+  if (!table.partitions.empty()) select_partitions(nullptr, table.partitions);
+  check_definer(context_, view);
   open_views_.push_back(&view);
   const std::string outer_home = std::exchange(view_home_, view.home);
   ObjectName name{view.name.database, table.alias.empty() ? view.name.name : table.alias};

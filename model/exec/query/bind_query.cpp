@@ -1,6 +1,7 @@
 // Binding of whole queries.
 
 #include "model/base/text.hpp"
+#include "model/exec/functions/function.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/grouping.hpp"
 #include "model/exec/query/planner.hpp"
@@ -31,9 +32,33 @@ std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<c
 }
 
 /// A column that is merely selected keeps its default and NOT NULL.
-Column result_column(const NamedNode& item, const JoinPlan& join) {
+/// Of the expressions that every release makes a NOT NULL column of.
+bool is_never_null(const Node& node, const Block& block) {
+  const auto never_null = [&block](const Node& argument) { return is_never_null(argument, block); };
+  if (const auto* value = node.as<Value>()) return !value->is_null();
+  if (const auto* aggregate = node.as<Node::AggregateRead>()) return block.aggregates[aggregate->index].name == "count";
+  if (const Node::ColumnRead* read = node.own_column()) {
+    const Source& source = block.join.sources[read->source];
+    return source.schema && !source.is_outer && !source.schema->columns[read->column].nullable;
+  }
+  if (node.calls("coalesce")) return std::ranges::any_of(node.arguments, never_null);
+  const auto* call = node.as<Node::BuiltIn>();
+  return call != nullptr &&
+         is_one_of(call->function->name,
+                   {"+", "-", "*", "negate", "=", "<>", "<", "<=", ">", ">=", "length", "round", "now"}) &&
+         std::ranges::all_of(node.arguments, never_null);
+}
+
+Column result_column(const NamedNode& item, const Block& block, const Policy& policy) {
+  const JoinPlan& join = block.join;
   Column column{.name = item.name, .type = item.node.type, .default_value = Value{}};
   const Node::ColumnRead* read = item.node.own_column();
+  if (read == nullptr && is_never_null(item.node, block)) {
+    column.nullable = false;
+    const bool has_default = policy.is_on(Rule::computed_columns_get_defaults) && !column.type.is_temporal() &&
+                             column.type.kind != Type::Kind::long_text;
+    column.default_value = has_default ? std::optional(zero_value(column.type)) : std::nullopt;
+  }
   if (read == nullptr || !join.sources[read->source].schema || join.sources[read->source].is_outer) return column;
   const Column& original = join.sources[read->source].schema->columns[read->column];
   column.nullable = original.nullable;
@@ -95,7 +120,7 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
 
   auto result = std::make_shared<QueryPlan>();
   for (const NamedNode& item : items) {
-    result->columns.push_back(result_column(item, block.join));
+    result->columns.push_back(result_column(item, block, context_.server.policy));
     plan.outputs.push_back(item.node);
   }
   plan.aggregates = std::move(block.aggregates);

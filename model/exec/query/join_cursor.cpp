@@ -52,18 +52,42 @@ Tuple JoinCursor::tuple() const {
   Tuple result;
   for (const Level& level : levels_) {
     result.rows.push_back(level.row);
-    result.record_keys.push_back(level.scan ? level.scan->record_key() : Key{});
+    result.record_keys.push_back(level.scan ? level.record_key() : Key{});
   }
   return result;
+}
+
+/// A server reads one partition after another, unless it merges them to keep the order of an index.
+void JoinCursor::read_partitions(const Source& source, Level& level, const Env& env) {
+  Context& context = env.context;
+  const Access& access = source.access;
+  const bool is_lookup = access.index != Table::storage_order && source.schema->indexes[access.index].is_unique() &&
+                         access.equal.size() == source.schema->indexes[access.index].parts.size();
+  if (source.lock) claim_partitions(context, source.table, !is_lookup);
+  // UPDATE and DELETE merge them for any range, and a list of values is looked up one value at a time.
+  const bool is_ranged = !access.equal.empty() || access.low || access.high;
+  const bool keeps_key_order = access.gives_order || is_lookup || (is_ranged && source.changed_by);
+  std::multimap<std::size_t, std::pair<Row, Key>> found;
+  while (Row row =
+             journalled_read(context, *level.scan, context.store().table(source.table), read_method(source, context))) {
+    const std::size_t partition = source.partitioner->find(context, row).value();
+    if (source.partitions.empty() || source.partitions[partition])
+      found.emplace(keeps_key_order ? 0 : partition, std::pair{std::move(row), level.scan->record_key()});
+  }
+  if (source.lock && found.empty()) claim_partitions(context, source.table, true);
+  std::vector<std::pair<Row, Key>> rows;
+  for (auto& entry : found) rows.push_back(std::move(entry.second));
+  level.by_partition = std::make_shared<const std::vector<std::pair<Row, Key>>>(std::move(rows));
 }
 
 void JoinCursor::open(const Source& source, Level& level, const Env& env) {
   if (source.schema) {
     level.scan = open_scan(env.context.store().table(source.table), source.access, env);
+    if (source.partitioner) read_partitions(source, level, env);
   } else if (!level.derived) {
     level.derived = std::make_shared<const std::vector<Row>>(run_query(*source.derived, env.context, &env));
   }
-  level.next_derived = 0;
+  level.next_held = 0;
   level.has_matched = false;
   level.is_open = true;
 }
@@ -73,8 +97,9 @@ Row JoinCursor::read(const Source& source, std::size_t position, const Env& env)
   Context& context = env.context;
   if (++context.session.rows_examined > limits::rows_examined)
     past_limit("rows examined by one statement", limits::rows_examined);
-  if (source.derived)
-    return level.next_derived < level.derived->size() ? (*level.derived)[level.next_derived++] : Row{};
+  if (source.derived) return level.next_held < level.derived->size() ? (*level.derived)[level.next_held++] : Row{};
+  if (source.partitioner)
+    return level.next_held < level.by_partition->size() ? (*level.by_partition)[level.next_held++].first : Row{};
   const std::function<bool(const Row&)> is_wanted = [&](const Row& row) {
     rows_[position] = row.data();
     return all_hold(source.filters, env);

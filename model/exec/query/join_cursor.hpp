@@ -22,7 +22,7 @@ class JoinCursor {
 
   std::span<const Value* const> rows() const { return rows_; }
   const Row& row(std::size_t source) const { return levels_[source].row; }
-  const Key& record_key(std::size_t source) const { return levels_[source].scan->record_key(); }
+  const Key& record_key(std::size_t source) const { return levels_[source].record_key(); }
   Tuple tuple() const;
 
  private:
@@ -31,12 +31,18 @@ class JoinCursor {
     bool has_matched = false;
     std::optional<Scan> scan;
     std::shared_ptr<const std::vector<Row>> derived;
-    std::size_t next_derived = 0;
+    std::shared_ptr<const std::vector<std::pair<Row, Key>>> by_partition;  // all that the scan found
+    std::size_t next_held = 0;                                             // of either
     Row row;
+
+    const Key& record_key() const {
+      return by_partition && next_held > 0 ? (*by_partition)[next_held - 1].second : scan->record_key();
+    }
   };
 
   bool advance(const Source& source, std::size_t position, const Env& env);
   static void open(const Source& source, Level& level, const Env& env);
+  static void read_partitions(const Source& source, Level& level, const Env& env);
   Row read(const Source& source, std::size_t position, const Env& env);
 
   std::vector<Level> levels_;

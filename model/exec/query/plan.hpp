@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/exec/node.hpp"
+#include "model/exec/partitioner.hpp"
 #include "model/storage/scan.hpp"
 
 /// How a query will be run. Plans are immutable, so a parked statement shares its plan with its copies.
@@ -27,6 +28,8 @@ struct Source {
   SchemaPtr schema;
   std::shared_ptr<const QueryPlan> derived;  // in place of a table
   std::vector<sql::IndexHint> hints;
+  PartitionerPtr partitioner;
+  PartitionSet partitions;
   std::optional<LockMode> lock;
   ReadMethod::OnConflict on_conflict = ReadMethod::OnConflict::wait;
   std::optional<RowOperation> changed_by;  // where it is the one table of an UPDATE or DELETE

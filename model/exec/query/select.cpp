@@ -24,6 +24,11 @@ Row output_row(const SelectPlan& plan, const Env& env) {
   return Row::moved_from(values);
 }
 
+/// A sort looks at no more than max_sort_length bytes of the part of `key` that begins at `start`.
+void cut_to_sort_length(Key& key, std::size_t start, const Settings& settings) {
+  key.resize(std::min(key.size(), start + 1 + static_cast<std::size_t>(settings.number(Variable::max_sort_length))));
+}
+
 class Selection {
  public:
   Selection(const SelectPlan& plan, Context& context, const Env* outer, const QueryOptions& options)
@@ -195,8 +200,12 @@ Key key_of(std::span<const Value> values) {
 
 Key sort_key_of(std::span<const SortKey> order, const Env& env, const Row& outputs) {
   Key key;
-  for (const SortKey& part : order)
-    append_key(key, outputs && part.output ? outputs[*part.output] : evaluate(part.value, env), part.descending);
+  for (const SortKey& part : order) {
+    const Value value = outputs && part.output ? outputs[*part.output] : evaluate(part.value, env);
+    const std::size_t start = key.size();
+    append_key(key, value, part.descending);
+    if (value.kind() == Value::Kind::text) cut_to_sort_length(key, start, env.context.settings());
+  }
   return key;
 }
 

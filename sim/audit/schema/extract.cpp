@@ -1,5 +1,7 @@
 #include "sim/audit/schema/extract.hpp"
 
+#include <regex>
+
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 
@@ -68,14 +70,29 @@ std::string create_table_text(const TableSchema& schema, bool is_temporary, cons
   return describe_table(made, quote_identifier(schema.name.name));
 }
 
+namespace {
+
+/// The audit knows no accounts, and a program whose DEFINER is missing does not run.
+std::string without_definer(std::string_view definition) {
+  constexpr std::size_t head_bytes = 400;
+  static const std::regex clause(
+      R"(DEFINER\s*=\s*(CURRENT_USER(\(\))?|(`[^`]*`|'[^']*'|"[^"]*"|[\w.$]+)(\s*@\s*(`[^`]*`|'[^']*'|"[^"]*"|[\w.%-]+))?) ?)",
+      std::regex::icase);
+  const std::string head(definition.substr(0, head_bytes));
+  return std::regex_replace(head, clause, "", std::regex_constants::format_first_only)
+      .append(definition.substr(head.size()));
+}
+
+}  // namespace
+
 std::vector<DefiningStatement> program_definitions(const Extract& extract) {
   std::vector<DefiningStatement> statements;
   const auto add = [&statements](const RoutinePtr& routine) {
-    statements.push_back({routine->name.database, std::string(routine->text.view), true});
+    statements.push_back({routine->name.database, without_definer(routine->text.view), true});
   };
   for (const auto& entry : extract.functions) add(entry.second);
   for (const auto& entry : extract.procedures) add(entry.second);
-  for (const auto& view : extract.views) statements.push_back({view->home, std::string(view->text.view)});
+  for (const auto& view : extract.views) statements.push_back({view->home, without_definer(view->text.view)});
   for (const auto& entry : extract.tables) {
     for (const Trigger& trigger : entry.second.schema->triggers) add(trigger.routine);
   }

@@ -12,9 +12,15 @@ namespace {
 /// The tables that a definition works on, and which need not exist.
 std::vector<ObjectName> subjects_of(const sql::Definition& definition) {
   using Names = std::vector<ObjectName>;
+  const auto with_parents = [](Names names, const sql::Constraints& constraints) {
+    for (const sql::ForeignKeyDefinition& key : constraints.foreign_keys) names.push_back(key.parent);
+    return names;
+  };
   return std::visit(Overloaded{
-                        [](const sql::CreateTable& create) { return create.like ? Names{*create.like} : Names{}; },
-                        [](const sql::AlterTable& alter) { return Names{alter.name}; },
+                        [&](const sql::CreateTable& create) {
+                          return with_parents(create.like ? Names{*create.like} : Names{}, create.constraints);
+                        },
+                        [&](const sql::AlterTable& alter) { return with_parents({alter.name}, alter.added); },
                         [](const sql::DropTables& drop) { return drop.names; },
                         [](const sql::Truncate& truncate) { return Names{truncate.name}; },
                         [](const auto&) { return Names{}; },

@@ -7,10 +7,6 @@
 namespace replsim::audit {
 namespace {
 
-bool is_system_database(std::string_view name) {
-  return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
-}
-
 sql::StatementPtr made_permanent(const sql::Statement& statement, sql::CreateTable create) {
   create.temporary = create.starts_transaction = false;
   sql::Definition definition{std::move(create)};
@@ -30,6 +26,7 @@ void Schema::load(const std::string& database) {
   sandbox_ = Sandbox(setup_);
   notes_ = dump_.notes;
   gaps_.clear();
+  events_.clear();
   sandbox_.require(std::string(loading_session));
   sandbox_.use(database);
   for (const DumpStatement& statement : dump_.statements) load(statement);
@@ -43,6 +40,7 @@ void Schema::load(const DumpStatement& statement) {
   try {
     const sql::StatementPtr parsed = sandbox_.parse(statement.sql);
     if (const auto* use = parsed->as<sql::Use>()) return sandbox_.use(use->database);
+    take_event(*parsed, statement.place);
     problem = sandbox_.run(parsed).error.message;
   } catch (const Refusal& refusal) {
     problem = refusal.what();
@@ -56,6 +54,20 @@ void Schema::load(const DumpStatement& statement) {
   } else if (is_syntax_error && !is_data_or_setting(statement.sql)) {
     throw PlacedRefusal(Diagnostic{statement.place, problem, "--schema takes what mysqldump or mariadb-dump writes"});
   }
+}
+
+void Schema::take_event(const sql::Statement& statement, const Place& place) {
+  const auto* definition = statement.as<sql::DefinitionPtr>();
+  const auto* event = definition == nullptr ? nullptr : std::get_if<sql::DefineEvent>(&(*definition)->node);
+  if (event == nullptr || !event->body) return;
+  ObjectName name = resolved({event->name.database, "event " + event->name.name}, sandbox_.session().database);
+  // ALTER EVENT may give it another body, and both have run.
+  if (std::ranges::count(events_, name, &EventBody::procedure) > 0)
+    name.name += fmt::format(" from line {}", place.line);
+  const Outcome made = sandbox_.run(fmt::format("CREATE PROCEDURE {}() {}", quoted(name), event->body_text));
+  if (made.error.code != ErrorCode::none)
+    gaps_.emplace(ObjectName{name.database, lower(name.name)}, made.error.message);
+  events_.push_back({std::move(name), place});
 }
 
 bool Schema::note_unreadable(std::string_view sql, const std::string& database, const std::string& why) {
@@ -99,7 +111,7 @@ bool Schema::has_secret_column(std::string_view table) const {
   });
 }
 
-bool Schema::learn(const sql::StatementPtr& parsed, const std::string& database) {
+bool Schema::learn(const sql::StatementPtr& parsed, const std::string& database, const Place& place) {
   const sql::Statement& statement = *parsed;
   const sql::Definition& definition = **statement.as<sql::DefinitionPtr>();
   const auto& node = definition.node;
@@ -110,6 +122,7 @@ bool Schema::learn(const sql::StatementPtr& parsed, const std::string& database)
   bool changes = !std::holds_alternative<sql::CreateTable>(node) && !std::holds_alternative<sql::CreateDatabase>(node);
   try {
     sandbox_.use(database);
+    take_event(statement, place);
     sql::StatementPtr to_run = parsed;
     if (const auto* create = std::get_if<sql::CreateTable>(&node)) {
       const ObjectName name = resolved(create->name, database);

@@ -18,6 +18,12 @@ struct Dump {
   std::vector<UnreadLines> unread;
 };
 
+/// A scheduled event logs its statements one by one, as a procedure does, so the audit holds its body as one.
+struct EventBody {
+  ObjectName procedure;
+  Place place;
+};
+
 /// The application's tables and stored programs: a dump's, and those that its log goes on to define.
 class Schema {
  public:
@@ -34,19 +40,22 @@ class Schema {
 
   /// Takes in a definition from the log. Nothing is ever dropped, since a shape is judged once for all its runs.
   /// Gives whether an object that was known has changed.
-  bool learn(const sql::StatementPtr& parsed, const std::string& database);
+  bool learn(const sql::StatementPtr& parsed, const std::string& database, const Place& place);
   /// What it defines becomes unknown, as do the statements that reach it. Gives whether that could be told.
   bool note_unreadable(std::string_view sql, const std::string& database, const std::string& why);
 
   /// The permanent tables in which a replica has no key to find a row by.
   std::vector<ObjectName> tables_without_key() const;
   const std::vector<Remark>& notes() const { return notes_; }
+  const Dump& dump() const { return dump_; }
+  const std::vector<EventBody>& events() const { return events_; }
 
  private:
   class Extractor;
 
   void load(const std::string& database);
   void load(const DumpStatement& statement);
+  void take_event(const sql::Statement& statement, const Place& place);
 
   Dump dump_;
   Setup setup_;
@@ -56,6 +65,7 @@ class Schema {
   bool has_adopted_name_ = false;
   std::set<ObjectName> temporaries_;        // held as permanent tables
   std::map<ObjectName, std::string> gaps_;  // why each is unknown; a routine's name is in lower case
+  std::vector<EventBody> events_;
   std::vector<Remark> notes_;
 };
 

@@ -173,8 +173,8 @@ bool examine(Occurrence& occurrence, Shape& shape, Schemas& schemas, LogKind log
   if (!shape.never_logged.empty()) occurrence.extract = {};
   if (statement->as<sql::DefinitionPtr>() == nullptr || occurrence.database.empty()) return false;
   if (occurrence.circumstances.has_failed || std::exchange(shape.is_learnt, true)) return false;
-  if (schemas.replica) schemas.replica->learn(statement, occurrence.database);
-  return schemas.source.learn(statement, occurrence.database);
+  if (schemas.replica) schemas.replica->learn(statement, occurrence.database, occurrence.place);
+  return schemas.source.learn(statement, occurrence.database, occurrence.place);
 }
 
 }  // namespace replsim::audit

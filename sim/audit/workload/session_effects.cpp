@@ -74,6 +74,7 @@ void Workload::follow_prepared(const sql::Statement& statement, const LoggedStat
     if (text == nullptr) return;
     const Folded folded = folder_.fold(text->text, session.settings->dialect);
     Shape& shape = shape_of(folded.shape, text->text, session.settings->dialect);
+    if (keeps_variants_) keep_variant(shape, {text->text, logged.line, logged.connection}, session);
     if (shape.never_logged.empty())
       occurrence_of(shape, {text->text, logged.line, logged.connection}, session, *session.settings, folded.traits);
     ++shape.runs;

@@ -135,7 +135,7 @@ class SettingsTable::Evaluation {
       copy_setting(name, is_global ? SessionSettings{} : *before_.global, settings);
       if (!is_default) settings.unmodelled.insert(name);
     }
-    result_.may_fail |= !is_known_variable(name) && !index_of_word(name, unmodelled_settings);
+    result_.may_fail |= find_variable(name) == nullptr && !index_of_word(name, unmodelled_settings);
     if (!is_followed(name)) return true;
     copy_setting(name, {}, settings);
     if (!is_known(assignment.value)) return settings.unknown.insert(name).second;

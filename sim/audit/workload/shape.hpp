@@ -31,6 +31,15 @@ struct Occurrence {
   TransactionState transaction_after = TransactionState::none;  // the worst that it can leave, but for its role
 };
 
+/// The first run of a shape with literals that another release may take differently from those of its other runs.
+struct Variant {
+  std::string sql;
+  Place place;
+  std::string database;
+  const SessionSettings* settings = nullptr;
+  Extract extract;  // of the schema as it was then; `missing` says if that could not be had
+};
+
 /// What a statement does to its session.
 enum class Role : std::uint8_t {
   none,
@@ -56,6 +65,8 @@ struct Shape {
   std::string unfollowed_sets;    // text that may change its session's settings, in ways that are not followed
   std::string_view never_logged;  // why, if it is harmless in any circumstances
   std::vector<Occurrence> occurrences;
+  static constexpr std::size_t most_variants = 100;
+  std::map<std::size_t, Variant> variants;  // by a hash of those literals; kept only for a check of another release
   std::uint64_t runs = 0;
   std::uint64_t warned_runs = 0;  // these two by the error log
   std::uint64_t warning_lines = 0;

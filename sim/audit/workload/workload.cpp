@@ -5,6 +5,7 @@
 #include "model/sql/parse.hpp"
 #include "sim/audit/logs/server_logs.hpp"
 #include "sim/audit/logs/sql_script.hpp"
+#include "sim/audit/upgrade/names.hpp"
 #include "sim/audit/workload/inserted_secrets.hpp"
 
 namespace replsim::audit {
@@ -177,6 +178,7 @@ Shape& Workload::take(const LoggedStatement& logged, const Folded& folded, Logge
   const LoggedStatement whole{without_semicolon(logged.sql), logged.line, logged.connection, Damage::none,
                               logged.success};
   Shape& shape = shape_of(folded.shape, whole.sql, dialect);
+  if (keeps_variants_) keep_variant(shape, whole, session);
   for (const SessionSettings* other : session.other_settings) {
     if (shape.never_logged.empty()) occurrence_of(shape, whole, session, *other, folded.traits);
   }
@@ -187,6 +189,35 @@ Shape& Workload::take(const LoggedStatement& logged, const Folded& folded, Logge
   follow_variables(shape, whole, session);
   follow_text(shape.role, whole, session);
   return shape;
+}
+
+void Workload::keep_variant(Shape& shape, const LoggedStatement& logged, const LoggedSession& session) {
+  if (shape.variants.size() == Shape::most_variants || logged.success == LoggedStatement::Success::failed) return;
+  const auto [entry, is_new] = shape.variants.try_emplace(literal_traits(logged.sql, session.settings->dialect));
+  if (!is_new) return;
+  Variant& run = entry->second = {masked(logged.sql), place_of(logged.line), session.database, session.settings};
+  try {
+    const sql::StatementPtr statement = sql::parse_prepared(sql::Text::of(run.sql), session.settings->dialect);
+    if (!is_system_database(run.database))
+      run.database = schemas_.source.database_for(run.database, statement->mentions);
+    run.extract = schemas_.source.extract(*statement, run.database);
+  } catch (const Refusal& refusal) {
+    run.extract.missing.emplace_back(refusal.what());
+  }
+}
+
+void Workload::take_events() {
+  for (const EventBody& event : schemas_.source.events()) {
+    const std::string call = fmt::format("CALL {}()", quoted(event.procedure));
+
+    Shape& shape = shape_of(folder_.fold(call, {}).shape, call, {});
+    Occurrence occurrence{.sql = call,
+                          .place = event.place,
+                          .circumstances = {0, event.procedure.database, settings_.initial(), schema_changes_}};
+    examine(occurrence, shape, schemas_, LogKind::general);
+    shape.occurrences.push_back(std::move(occurrence));
+    shape.runs = 1;
+  }
 }
 
 const Occurrence& Workload::occurrence_of(Shape& shape, const LoggedStatement& logged, const LoggedSession& session,

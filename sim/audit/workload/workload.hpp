@@ -11,10 +11,16 @@ namespace replsim::audit {
 /// The shapes that logs hold. Its memory grows with their number, and not with the size of the logs.
 class Workload final : private ServerLogSink {
  public:
-  Workload(Schemas& schemas, const Setup& setup)
-      : schemas_(schemas), settings_(setup), logs_rows_(setup.globals().format() == BinlogFormat::row) {}
+  /// `keeps_variants` is for a check of another release.
+  Workload(Schemas& schemas, const Setup& setup, bool keeps_variants)
+      : schemas_(schemas),
+        settings_(setup),
+        logs_rows_(setup.globals().format() == BinlogFormat::row),
+        keeps_variants_(keeps_variants) {}
 
   void read(LineReader& lines);
+  /// Adds the body of each scheduled event, as a call of a procedure, for after the logs have been read.
+  void take_events();
 
   /// In order of first appearance.
   const std::deque<Shape>& shapes() const { return shapes_; }
@@ -53,6 +59,8 @@ class Workload final : private ServerLogSink {
   const Occurrence& occurrence_of(Shape& shape, const LoggedStatement& logged, const LoggedSession& session,
                                   const SessionSettings& settings, std::uint64_t traits);
 
+  void keep_variant(Shape& shape, const LoggedStatement& logged, const LoggedSession& session);
+
   // In session_effects.cpp.
   void follow_transaction(const Shape& shape, const Occurrence* occurrence, std::uint64_t line, LoggedSession& session);
   void follow_variables(const Shape& shape, const LoggedStatement& logged, LoggedSession& session);
@@ -63,6 +71,7 @@ class Workload final : private ServerLogSink {
   Schemas& schemas_;
   SettingsTable settings_;
   bool logs_rows_;
+  bool keeps_variants_;
   std::map<LogId, Sessions> sessions_;
   Folder folder_;
   std::deque<Shape> shapes_;

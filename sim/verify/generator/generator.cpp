@@ -4,6 +4,7 @@
 
 #include "sim/play/runner.hpp"
 #include "sim/verify/generator/grammar.hpp"
+#include "sim/verify/generator/sweeps.hpp"
 #include "sim/verify/generator/themes.hpp"
 
 namespace replsim {
@@ -66,6 +67,14 @@ std::string draft_of(std::span<const Release> releases, Grammar grammar) {
   return text + grammar.expand(fails_over ? "s/a> %end;~s/b> %end;~" : "m/a> %end;~m/b> %end;~");
 }
 
+std::string swept(std::span<const Release> releases, Sweep sweep, Grammar grammar) {
+  const Policy policy = releases[grammar.below(releases.size())].policy();
+  const auto steps = sweep == Sweep::functions     ? function_sweep
+                     : sweep == Sweep::conversions ? conversion_sweep
+                                                   : unsafe_sweep;
+  return fmt::format(".profile {}\n.server m\n{}", policy.profile(), steps(policy, grammar));
+}
+
 bool sits_out_timeout(const std::string& text) {
   return std::ranges::any_of(run_scenario("draft", text).steps, [](const StepReport& step) {
     return step.details && step.details->error.code == ErrorCode::lock_wait_timeout;
@@ -74,7 +83,9 @@ bool sits_out_timeout(const std::string& text) {
 
 }  // namespace
 
-std::string generated_scenario(std::span<const Release> releases, std::uint64_t seed, std::uint64_t number) {
+std::string generated_scenario(std::span<const Release> releases, Sweep sweep, std::uint64_t seed,
+                               std::uint64_t number) {
+  if (sweep != Sweep::mixed) return swept(releases, sweep, Grammar(seed, number));
   // Real servers would take fifty seconds over a timeout, so such a draft gives way to another.
   for (std::uint64_t draft = 0;; ++draft) {
     std::string text = draft_of(releases, Grammar(seed + (draft << 48U), number));

@@ -14,6 +14,13 @@ bool is_free_text(std::string_view sql) {
   return is_one_of(sql.substr(0, sql.find_first_of(" \t\n")), {"SHOW", "CHECKSUM", "OPTIMIZE", "ANALYZE", "REPAIR"});
 }
 
+std::unique_ptr<Connection> connected(const RealServer& server) {
+  std::unique_ptr<Connection> connection = connect_to(server.socket());
+  if (connection == nullptr) throw Mishap("a server has ended by itself");
+  connection->execute("USE test");  // which the scenario may have dropped
+  return connection;
+}
+
 Json outcome_of(Connection& connection, const std::string& sql) {
   const Answer answer = connection.execute(sql);
   Json outcome = Json::object();
@@ -64,10 +71,7 @@ void Clients::submit(ClientRef client, StepId step) {
   }
   Open* own = find(client);
   if (own == nullptr) {
-    std::unique_ptr<Connection> connection = connect_to(server.socket());
-    if (connection == nullptr) throw Mishap("a server has ended by itself");
-    own = &open_.emplace_back(Open{client, std::move(connection)});
-    own->connection->execute("USE test");  // which the scenario may have dropped
+    own = &open_.emplace_back(Open{client, connected(server)});
   }
   own->queued.push_back(step);
 }
@@ -91,6 +95,8 @@ bool Clients::collect(std::chrono::milliseconds patience) {
   for (Open& own : open_) {
     if (!own.running.valid() || own.running.wait_for(patience) != std::future_status::ready) continue;
     outcomes_[own.step].update(own.running.get());
+    if (is_lost_connection(outcomes_[own.step].at("error")))
+      own.connection = connected(*cluster_.servers[own.client.server]);
     has_ended = true;
   }
   check_interrupt();

@@ -15,7 +15,8 @@ constexpr std::string_view small_log = "--innodb-log-file-size=8M";
 std::string mariadb_name(std::string_view name) {
   if (name == "mysqld") return "mariadbd";
   if (name == "mysql_install_db") return "mariadb-install-db";
-  return name == "mysql" ? "mariadb" : "mariadb-binlog";
+  if (name == "mysqlbinlog") return "mariadb-binlog";
+  return name == "mysql" ? "mariadb" : std::string(name);
 }
 
 }  // namespace
@@ -60,6 +61,13 @@ void Installation::run_to_end(std::vector<std::string> command, const fs::path& 
     throw Refusal(fmt::format("{} failed: {}", name, complaint_in(log)));
 }
 
+std::string Installation::output_of(std::string_view name, std::vector<std::string> arguments) const {
+  const TemporaryFolder folder;
+  arguments.insert(arguments.begin(), program(name));
+  ChildProcess(std::move(arguments), {folder.path() / "output", "/dev/null"}).wait(std::chrono::minutes(1));
+  return read_text(folder.path() / "output");
+}
+
 std::vector<std::string> Installation::server_command(const fs::path& data) const {
   std::vector<std::string> command{program("mysqld"),
                                    "--no-defaults",
@@ -70,6 +78,7 @@ std::vector<std::string> Installation::server_command(const fs::path& data) cons
                                    std::string(small_log),
                                    "--loose-innodb-use-native-aio=0"};
   if (geteuid() == 0) command.emplace_back("--user=root");
+  if (fs::exists(base_ / "lib/plugin")) command.push_back("--plugin-dir=" + (base_ / "lib/plugin").string());
   if (fs::exists(base_ / "share/mysql/english"))
     command.push_back("--lc-messages-dir=" + (base_ / "share/mysql").string());
   return command;

@@ -23,6 +23,8 @@ class Installation {
   std::vector<std::string> server_command(const std::filesystem::path& data) const;
   /// Of "mysql" or "mysqlbinlog", under either of its names. Throws Refusal.
   std::string program(std::string_view name) const;
+  /// What that program prints, whatever its exit status.
+  std::string output_of(std::string_view name, std::vector<std::string> arguments) const;
   /// A data directory that no server has run on, to be copied. It is made on first use.
   const std::filesystem::path& pristine_data();
 

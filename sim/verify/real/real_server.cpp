@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "model/base/text.hpp"
+#include "model/exec/context.hpp"
 #include "sim/verify/real/server_flags.hpp"
 
 namespace replsim::real {
@@ -63,7 +64,25 @@ void RealServer::launch(const Configuration& configuration) {
                                  "--innodb-lock-wait-timeout=600", "--binlog-format=" + format_of(configuration)});
   command.insert(command.end(), flags_.begin(), flags_.end());
   std::filesystem::remove(log);
-  process_.emplace(std::move(command), ChildProcess::Streams{log, log});
+  command_ = std::move(command);
+  process_.emplace(command_, ChildProcess::Streams{log, log});
+}
+
+bool RealServer::was_given(std::string_view option) const {
+  return std::ranges::any_of(command_, [option](std::string_view flag) {
+    const std::string name = modern_spelling(flag.substr(0, flag.find('=')));
+    return name == "__" + modern_spelling(option) || name == "__loose_" + modern_spelling(option);
+  });
+}
+
+std::vector<std::string> RealServer::help_flags() const {
+  std::vector<std::string> flags{"--no-defaults", "--verbose", "--help",
+                                 "--datadir=" + (folder_.path() / "files").string()};
+  std::ranges::copy_if(command_, std::back_inserter(flags), [](const std::string& flag) {
+    return flag.starts_with("--plugin-load") || flag.starts_with("--basedir") || flag.starts_with("--user") ||
+           flag.starts_with("--lc-messages-dir");
+  });
+  return flags;
 }
 
 void RealServer::await_start() {
@@ -105,6 +124,19 @@ void RealServer::restore_globals() {
   }
 }
 
+/// Drops the accounts and roles that a scenario has left.
+void RealServer::restore_accounts() {
+  const bool is_first = initial_accounts_.empty();
+  const std::string_view is_role = installation_->release().is_mariadb ? "is_role" : "'N'";
+  for (const Answer::Cells& row : query(fmt::format("SELECT user, host, {} FROM mysql.user", is_role)).rows) {
+    const std::string name = quote_string(row[0].value_or(""));
+    const std::string account =
+        row[2] == "Y" ? "ROLE " + name : fmt::format("USER {}@{}", name, quote_string(row[1].value_or("")));
+    if (is_first) initial_accounts_.insert(account);
+    if (!initial_accounts_.contains(account)) query("DROP " + account);
+  }
+}
+
 void RealServer::reset(const Configuration& configuration) {
   const bool is_new = admin_ == nullptr;
   const bool is_mariadb = installation_->release().is_mariadb;
@@ -114,6 +146,7 @@ void RealServer::reset(const Configuration& configuration) {
   for (const std::uint64_t id : client_ids()) admin_->execute(fmt::format("KILL {}", id));
   query("SET foreign_key_checks = 0");
   for (const std::string& name : user_databases()) query("DROP DATABASE " + quote_identifier(name));
+  restore_accounts();
   if (has_log()) query("RESET MASTER");
   if (is_mariadb) query("SET GLOBAL gtid_slave_pos = ''");
   if (!is_mariadb && !is_new)
@@ -123,6 +156,7 @@ void RealServer::reset(const Configuration& configuration) {
         "REPLICATE_REWRITE_DB = ()");
   restore_globals();
   query("CREATE DATABASE test");
+  for (const std::string& statement : settings_for(configuration)) query(statement);
   query("SET GLOBAL binlog_format = " + quote_string(format_of(configuration)));
   if (configuration.options.is_on(Variable::super_read_only)) query("SET GLOBAL super_read_only = 1");
   // The filters that it was started with would be cleared like any others.
@@ -141,6 +175,7 @@ void RealServer::forget_sources() {
 void RealServer::start(const Configuration& configuration) {
   launch(configuration);
   await_start();
+  for (const std::string& statement : settings_for(configuration)) query(statement);
 }
 
 void RealServer::shut_down() {
@@ -183,7 +218,7 @@ std::vector<std::string> RealServer::user_databases() {
   std::vector<std::string> names;
   for (const Answer::Cells& row : query("SHOW DATABASES").rows) {
     const std::string name = row.front().value_or("");
-    if (!is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"})) names.push_back(name);
+    if (!is_system_database(name)) names.push_back(name);
   }
   return names;
 }

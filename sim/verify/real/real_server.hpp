@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "model/cluster/configuration.hpp"
 #include "sim/verify/real/connection.hpp"
@@ -54,6 +55,10 @@ class RealServer {
   const Installation& installation() const { return *installation_; }
   const std::string& uuid() const { return uuid_; }
   bool has_log() const { return flags_.front() != "--skip-log-bin"; }
+  /// Whether that option was on its command line.
+  bool was_given(std::string_view option) const;
+  /// With which its program lists the options that it has, and their defaults.
+  std::vector<std::string> help_flags() const;
   int port() const { return port_.number(); }
   std::filesystem::path data() const { return folder_.path() / "data"; }
   std::filesystem::path socket() const { return folder_.path() / "socket"; }
@@ -75,14 +80,17 @@ class RealServer {
   void restrict_accounts();
   std::map<std::string, std::string> globals();
   void restore_globals();
+  void restore_accounts();
 
   Installation* installation_;
   TemporaryFolder folder_;
   LoopbackPort port_;
   std::string uuid_;
-  std::vector<std::string> flags_;
-  std::map<std::string, std::string> initial_globals_;  // none before the first reset
-  bool is_spent_ = false;                               // so that `reset` could not make it as good as new
+  std::vector<std::string> flags_;  // that the scenario chose
+  std::vector<std::string> command_;
+  std::map<std::string, std::string> initial_globals_;
+  std::set<std::string> initial_accounts_;  // none before the first reset
+  bool is_spent_ = false;                   // so that `reset` could not make it as good as new
   std::optional<ChildProcess> process_;
   std::unique_ptr<Connection> admin_;
 };

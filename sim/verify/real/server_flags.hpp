@@ -9,4 +9,7 @@ namespace replsim::real {
 /// affect a result, such as paths and ports, are left out.
 std::vector<std::string> flags_for(const Configuration& configuration, const Installation& server);
 
+/// The statements that set what is no option, and so has no flag.
+std::vector<std::string> settings_for(const Configuration& configuration);
+
 }  // namespace replsim::real

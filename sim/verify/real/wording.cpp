@@ -90,8 +90,15 @@ class Rewording {
       throw Refusal("verify cannot keep a CHANGE MASTER in a routine to its own servers");
     const bool may_be_variable =
         at > 0 && (same_word(tokens_[0].text, "SET") || is_one_of(tokens_[at - 1].text, {"@@", "."}));
-    if (may_be_variable && old_name(word) != word && std::ranges::count(all_variables(), word, &VariableInfo::name) > 0)
-      replace(at, at, old_name(word));
+    const Inventory& inventory = *server_.dialect().inventory;
+    if (!may_be_variable || tokens_[at].kind != sql::TokenKind::word ||
+        !inventory.variable_spelt(modern_spelling(word)))
+      return;
+    if (word.starts_with("rpl_semi_sync")) return replace(at, at, old_name(word));
+    for (const std::string& name :
+         {word, modern_spelling(word), old_name(word), "tx" + word.substr(std::min(word.find('_'), word.size()))}) {
+      if (inventory.variable(name).value_or(Inventory::Variable{}).is_variable()) return replace(at, at, name);
+    }
   }
 
   std::string_view sql_;

@@ -13,7 +13,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
-    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                    COMPILE_OPTIONS -Wno-overlength-strings)
   endfunction()
   return()
 endif()
@@ -26,11 +27,13 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
   string(APPEND entries "      {\"${path}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE ${output} "#include \"reports/embedded.hpp\"
+file(WRITE ${output} "#include \"model/base/embedded_file.hpp\"
 
-std::span<const replsim::EmbeddedFile> replsim::${name}() {
+namespace replsim {
+std::span<const EmbeddedFile> ${name}() {
   static constexpr EmbeddedFile files[]{
 ${entries}  };
   return files;
 }
+}  // namespace replsim
 ")

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "model/base/provenance.hpp"
+#include "model/sql/accounts.hpp"
+
+namespace replsim {
+
+using sql::AccountName;
+
+/// A user or a role.
+struct Account {
+  bool is_role = false;
+  bool is_locked = false;
+  std::string plugin;
+  std::string hash;
+  /// The privileges at each level. One on a column is held as "select (name)".
+  std::map<sql::GrantLevel, std::set<std::string>> grants;
+  std::set<AccountName> roles;
+  std::set<AccountName> default_roles;
+  Provenance defined;  // by the last statement that changed it
+};
+
+using Accounts = std::map<AccountName, Account>;
+
+}  // namespace replsim

@@ -1,0 +1,153 @@
+// Causes that an applier's error itself points at.
+
+#include "model/exec/variable_table.hpp"
+#include "model/sql/parse.hpp"
+#include "sim/check/causes.hpp"
+#include "sim/check/statement_kind.hpp"
+
+namespace replsim {
+namespace {
+
+/// An error that a setting decides, which the log does not carry.
+struct Limit {
+  ErrorCode error;
+  std::string_view variable;
+};
+
+constexpr auto limit_errors = std::to_array<Limit>({
+    {ErrorCode::table_full, "max_heap_table_size"},
+    {ErrorCode::packet_overflow, "max_allowed_packet"},
+    {ErrorCode::row_too_large, "innodb_strict_mode"},
+    {ErrorCode::illegal_table_option, "innodb_strict_mode"},
+});
+
+std::string global_of(const Server& server, const VariableInfo& variable) {
+  return server.instance.globals.read(variable).to_string();
+}
+
+std::optional<Cause> explain_limit(const Link& link, const Condition& error) {
+  for (const Limit& limit : limit_errors) {
+    if (link.replica.instance.policy.shown({limit.error}).code != error.code) continue;
+    const VariableInfo& variable = variable_named(limit.variable);
+    const std::string own = global_of(link.replica, variable);
+    const std::string theirs = global_of(link.source, variable);
+    return Cause{"setting-not-logged",
+                 fmt::format("The log does not carry {}. The applier has the replica's global value, {}, and {}.",
+                             limit.variable, own,
+                             own == theirs ? "the session on the source had one of its own"
+                                           : fmt::format("{} has {}", link.source_name(), theirs)),
+                 fmt::format("Set {} on {} to what the statement needs.", limit.variable, link.replica_name())};
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_account(const Link& link, const Condition& error) {
+  const auto is_named = [&error](const AccountName& name) {
+    return name != AccountName::root() && error.message.find(name.quoted()) != std::string::npos;
+  };
+  const Accounts& own = link.replica.instance.store.catalog().accounts;
+  for (const auto& [name, account] : own) {
+    if (!is_named(name) || account.defined.is_replicated()) continue;
+    return Cause{"account-made-on-replica",
+                 fmt::format("{} has had an account {} of its own since {}.", link.replica_name(), name.quoted(),
+                             link.line_of(account.defined.step)),
+                 fmt::format("On {}, run SET sql_log_bin = 0; DROP USER {}. Make accounts on {} only.",
+                             link.replica_name(), name.quoted(), link.source_name())};
+  }
+  for (const auto& [name, account] : link.source.instance.store.catalog().accounts) {
+    if (own.contains(name) || !is_named(name)) continue;
+    const std::optional<Cause> absence = explain_one_sided(link, account.defined, true);
+    return Cause{"account-missing-on-replica",
+                 std::string(trim(fmt::format("{} lacks the account {}, which {} defined at {}. {}",
+                                              link.replica_name(), name.quoted(), link.source_name(),
+                                              link.line_of(account.defined.step), absence.value_or(Cause{}).why))),
+                 fmt::format("Create the account on {}, with sql_log_bin=0, and give it the grants that it has on {}.",
+                             link.replica_name(), link.source_name())};
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_denial(const Link& link, const Condition& error) {
+  if (error.code != ErrorCode::table_access_denied && error.code != ErrorCode::routine_access_denied &&
+      error.code != ErrorCode::view_invalid)
+    return std::nullopt;
+  const Accounts& theirs = link.source.instance.store.catalog().accounts;
+  for (const auto& [name, account] : link.replica.instance.store.catalog().accounts) {
+    const auto original = theirs.find(name);
+    if (original == theirs.end() || original->second.grants == account.grants) continue;
+    return Cause{
+        "grants-differ",
+        fmt::format(
+            "A stored program runs with the grants of its DEFINER, and those of {} on {} are not what they are on {}.",
+            name.quoted(), link.replica_name(), link.source_name()),
+        fmt::format("Give the account the same grants on {}, with sql_log_bin=0.", link.replica_name())};
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_rename(const Link& link, const Query& query) {
+  if (!statement_kind(query.text.view).starts_with("RENAME") || link.channel.applier.filter.empty())
+    return std::nullopt;
+  const sql::StatementPtr statement = sql::parse(query.text, link.source.instance.policy.dialect());
+  const auto* rename = std::get_if<sql::RenameTables>(&(*statement->as<sql::DefinitionPtr>())->node);
+  for (auto [name, new_name] : rename == nullptr ? decltype(rename->pairs){} : rename->pairs) {
+    if (name.database.empty()) name.database = query.database;
+    if (link.counterpart(name) || link.replica.instance.store.find_table(name) != nullptr) continue;
+    return Cause{
+        "filter-meets-rename",
+        fmt::format(
+            "Filters keep {} from {}, but let this RENAME through whole, because it also names a table that they keep.",
+            name.qualified(), link.replica_name()),
+        "Let the filters treat a table and its shadow copies alike, such as with a pattern in replicate_wild_do_table. "
+        "Copy the table again, and skip the event."};
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> explain_release(const Link& link, const Condition& error) {
+  using enum ErrorCode;
+  const std::string_view own = link.replica.instance.policy.profile();
+  const std::string_view theirs = link.source.instance.policy.profile();
+  const std::array of_language{parse_error,           unknown_variable,        unknown_collation,
+                               wrong_date_literal,    regexp_illegal_argument, regexp_error,
+                               character_set_mismatch};
+  if (own == theirs || std::ranges::count(of_language, error.code) == 0) return std::nullopt;
+  return Cause{"releases-differ", fmt::format("{} accepts this statement, and {} does not.", theirs, own),
+               "Write it so that both releases accept it. replsim audit --target finds such statements in a log."};
+}
+
+}  // namespace
+
+std::optional<Cause> explain_by_error(const Link& link, const Event& event, const Condition& error) {
+  if (error.message.find("log_bin_compress") != std::string::npos)
+    return Cause{
+        "compressed-log", "MySQL cannot read the events that MariaDB compresses.",
+        fmt::format("Set log_bin_compress=OFF on {}, and seed {} again.", link.source_name(), link.replica_name())};
+  if (std::optional<Cause> limit = explain_limit(link, error)) return limit;
+  if (event.query() == nullptr) return std::nullopt;
+  if (std::optional<Cause> release = explain_release(link, error)) return release;
+  if (std::optional<Cause> account = explain_account(link, error)) return account;
+  if (std::optional<Cause> denial = explain_denial(link, error)) return denial;
+  return explain_rename(link, *event.query());
+}
+
+std::string no_cause_established(const Link& link) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> differences;
+  if (link.source.instance.policy.profile() != link.replica.instance.policy.profile())
+    differences.emplace_back("their releases");
+  for (const VariableInfo& variable : modelled_variables()) {
+    const bool could_matter = variable.id != Variable::none && variable.id != Variable::server_id &&
+                              variable.scope == VariableInfo::Scope::both &&
+                              std::ranges::count(logged_variables, variable.id) == 0;
+    if (could_matter && differences.size() < most_named &&
+        link.source.instance.globals.number(variable.id) != link.replica.instance.globals.number(variable.id))
+      differences.emplace_back(variable.name);
+  }
+  return differences.empty()
+             ? "No cause was established."
+             : fmt::format("No cause was established. The servers differ in {}, which may or may not be why.",
+                           join(differences, ", "));
+}
+
+}  // namespace replsim
