@@ -392,6 +392,12 @@ class CommandLine {
         ->type_name("FILE")
         ->excludes(files)
         ->excludes(generate);
+    command
+        .add_option("--weights", verify_.weights, "Write the weights of the collation that FILE is named after instead")
+        ->type_name("FILE")
+        ->excludes(files)
+        ->excludes(generate)
+        ->excludes("--inventory");
     command.add_flag("--json", verify_.json, "Print each result as one line of JSON");
     command.footer("Exit status: 0 they agree; 1 they differ; 2 bad input; 3 real servers raced or did not finish.");
   }

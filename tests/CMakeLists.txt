@@ -40,7 +40,7 @@ endforeach()
 foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
         scenarios recordings rules policy_files policy_commands matrices searches explorations shards durability
         statuses failovers audit_logs audit_verdicts audit_commands lessons pages shell terminal docs verification
-        installation hardening scanning inputs audit_damage audit_faults inventories upgrades)
+        installation hardening scanning inputs audit_damage audit_faults inventories upgrades refusals)
   add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 endforeach()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "model/base/error.hpp"
@@ -42,6 +43,19 @@ struct Diagnostics {
     if (is_strict()) throw SqlError({code, std::move(message)});
     warn(code, std::move(message));
   }
+};
+
+/// While it lives, warnings are neither kept nor turned into errors.
+class MutedDiagnostics {
+ public:
+  explicit MutedDiagnostics(Diagnostics& diagnostics) : place_(diagnostics), outer_(std::exchange(diagnostics, {})) {}
+  MutedDiagnostics(const MutedDiagnostics&) = delete;
+  MutedDiagnostics& operator=(const MutedDiagnostics&) = delete;
+  ~MutedDiagnostics() { place_ = std::move(outer_); }
+
+ private:
+  Diagnostics& place_;
+  Diagnostics outer_;
 };
 
 }  // namespace replsim

@@ -8,6 +8,7 @@ namespace replsim {
 namespace {
 
 using State = NextGtid::State;
+using Ownership = NextGtid::Ownership;
 
 bool can_be_logged(const sql::Statement& statement) {
   return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
@@ -22,7 +23,7 @@ bool commits_implicitly(const sql::Statement& statement) {
 NextGtid parse_next_gtid(std::string_view text, const Policy& policy) {
   constexpr std::string_view tagged = "automatic:";
   if (same_word(text, "AUTOMATIC")) return {};
-  if (same_word(text, "ANONYMOUS")) return {State::anonymous};
+  if (same_word(text, "ANONYMOUS")) return {State::anonymous, {}, Ownership::owned};
   const bool has_tags = policy.is_on(Rule::tagged_gtids);
   if (has_tags && lower(text).starts_with(tagged) && is_gtid_tag(text.substr(tagged.size())))
     return {State::automatic, {lower(text.substr(tagged.size() - 1))}};
@@ -42,6 +43,12 @@ void Logger::check_not_spent() const {
 
 bool Logger::admits(const sql::Statement& statement) {
   const State state = state_.next.state;
+  Ownership& anonymous = state_.next.anonymous;
+  if (state == State::anonymous && can_be_logged(statement)) {
+    anonymous = Ownership::writing;
+  } else if (anonymous != Ownership::none && (anonymous == Ownership::writing || !statement.mentions.tables.empty())) {
+    anonymous = Ownership::unknown;
+  }
   if (state == State::automatic || state == State::anonymous || !can_be_logged(statement)) return true;
   check_not_spent();
   if (!state_.relayed && commits_implicitly(statement) && session_.in_active_transaction())
@@ -57,6 +64,7 @@ void Logger::give_up_gtid() {
 }
 
 void Logger::give_up() {
+  if (state_.next.anonymous == Ownership::writing) state_.next.anonymous = Ownership::none;
   if (!state_.relayed) return give_up_gtid();
   state_.relayed->has_failed = true;
 }
@@ -80,6 +88,11 @@ void Logger::set_next_gtid(std::string_view text) {
   if (state_.next.state == State::owned)
     fail(ErrorCode::gtid_already_owned, "@@SESSION.GTID_NEXT cannot be changed by a client that owns a GTID, {}",
          state_.next.gtid.to_string());
+  if (state_.next.anonymous == Ownership::owned)
+    fail(ErrorCode::gtid_already_owned,
+         "@@SESSION.GTID_NEXT cannot be changed by a client that owns a GTID, ANONYMOUS");
+  if (state_.next.anonymous != Ownership::none)
+    not_modelled("setting gtid_next after ANONYMOUS and statements that logged nothing", {}, "run COMMIT first");
   claim(std::move(next));
 }
 
@@ -106,6 +119,7 @@ void Logger::commit_gtid() {
 
 void Logger::end_transaction(bool committed) {
   if (state_.relayed) return;
+  state_.next.anonymous = Ownership::none;
   if (committed) commit_gtid();
   give_up_gtid();
 }
@@ -134,6 +148,7 @@ GroupId Logger::take_id() {
     give_up_gtid();
     return next.gtid;
   }
+  next.anonymous = Ownership::none;
   if (next.state == State::anonymous || server_.globals.gtid_mode() < GtidMode::on_permissive) return {};
   Gtid gtid = binlog_.executed.next_for(server_.uuid + next.gtid.source);
   while (binlog_.owned.contains(gtid) || binlog_.executed.contains(gtid)) ++gtid.number;

@@ -17,8 +17,16 @@ struct NextGtid {
     had,    // the server has it already, so its statements are passed over
     spent,  // its transaction is over, and nothing may be logged until another is set
   };
+  /// Setting ANONYMOUS, or writing under it, makes the session own an anonymous transaction until that ends.
+  enum class Ownership : std::uint8_t {
+    none,
+    owned,
+    writing,  // a write that logs nothing may keep it
+    unknown,  // a read may end it, depending on its engine
+  };
   State state = State::automatic;
   Gtid gtid;
+  Ownership anonymous = Ownership::none;
 };
 
 /// What a group that is being run again takes over from the original.

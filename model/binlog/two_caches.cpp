@@ -109,8 +109,8 @@ bool TwoCacheLogger::maps_table(bool transactional) const {
   const bool has_rows = !state_.statement_cache.empty() || state_.transaction_cache.size() > state_.statement_start;
   return has_rows && state_.choice.as_rows && server_.policy.is_on(Rule::locked_tables_are_mapped) &&
          std::ranges::any_of(session_.statement.facts.tables, [&](const TableUse& use) {
-           return use.written && !use.schema->temporary && use.schema->can_roll_back() == transactional &&
-                  binlog_.filter.passes(use.schema->name.database);
+           return (use.written || use.is_read_for_update) && !use.schema->temporary &&
+                  use.schema->can_roll_back() == transactional && binlog_.filter.passes(use.schema->name.database);
          });
 }
 

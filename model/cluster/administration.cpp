@@ -226,8 +226,21 @@ class Administrator {
       receiver.position.file = name.number;
     }
     if (change.position.offset) receiver.position.offset = std::max(*change.position.offset, LogPosition::start);
+    if (change.position.offset) check_is_not_real_position(source, receiver.position);
     if (channel.relay_log.empty()) channel.applier.position = receiver.position;
     channel.pointed_at = context_.session.cause.step;
+  }
+
+  /// Real events have other sizes than the model's, so a position a little past the end here may be inside a real log.
+  void check_is_not_real_position(ServerId source, LogPosition position) const {
+    const Binlog& log = network_.peer(source).binlog;
+    const LogFile* file = log.find_file(position.file);
+    if (file == nullptr) return;
+    const std::uint64_t end = log.offset_of(*file, log.end_of(*file));
+    if (position.offset > end && position.offset <= 4 * end + 1024 && !network_.has_log_offset(position.offset))
+      not_modelled(
+          fmt::format("position {} of {}, which ends at {} here", position.offset, log.name_of(position.file), end), {},
+          "byte positions are the model's own: take one from .mark, as ${NAME.pos}");
   }
 
   Positioning positioning(const Channel& channel, const sql::ChangeSource& change) const {

@@ -47,6 +47,8 @@ class Network {
   virtual ServerId server_named(std::string_view name) const = 0;
   virtual const std::string& name_of(ServerId id) const = 0;
   virtual Peer peer(ServerId id) const = 0;
+  /// Whether a transaction ends at that offset in any log that a server has written.
+  virtual bool has_log_offset(std::uint64_t offset) const = 0;
   /// The first of that server's log files that a connected receiver has yet to finish.
   virtual std::optional<std::uint32_t> oldest_file_in_use(ServerId id) const = 0;
 

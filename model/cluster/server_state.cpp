@@ -43,8 +43,8 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
   session.settings.write_state(out);
   write_variables(out, session.user_variables);
   out.add(log.is_enlisted, log.has_bare_table_map, log.must_log_rollback, log.has_cached_temporary_change,
-          log.is_in_rows, log.next.state, log.single.mark, log.single.has_earlier_statement, log.single.keeps_log,
-          log.single.has_incident);
+          log.is_in_rows, log.next.state, log.next.anonymous, log.single.mark, log.single.has_earlier_statement,
+          log.single.keeps_log, log.single.has_incident);
   write_events(out, log.statement_cache);
   write_events(out, log.transaction_cache);
 }

@@ -34,6 +34,16 @@ ServerId World::server_named(std::string_view name) const {
                 "the servers are: " + join(names, ", ") + (server_count() > most_listed ? "..." : ""));
 }
 
+bool World::has_log_offset(std::uint64_t offset) const {
+  for (ServerId id = 0; id < server_count(); ++id) {
+    const Binlog& log = server(id).binlog;
+    for (std::size_t at = 0; at < log.groups.size(); ++at) {
+      if (log.groups[at]->end_offset == offset) return true;
+    }
+  }
+  return false;
+}
+
 std::optional<std::uint32_t> World::oldest_file_in_use(ServerId id) const {
   std::optional<std::uint32_t> oldest;
   for (const Cow<Server>& replica : servers_) {

@@ -53,6 +53,7 @@ class World final : public Network {
   ServerId server_named(std::string_view name) const override;
   const std::string& name_of(ServerId id) const override { return server(id).instance.name; }
   Peer peer(ServerId id) const override { return server(id).peer(); }
+  bool has_log_offset(std::uint64_t offset) const override;
   std::optional<std::uint32_t> oldest_file_in_use(ServerId id) const override;
 
   /// Starts the replica on the source: by GTID where it has them, unless `by_file`, else from the source's present

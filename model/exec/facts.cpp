@@ -82,7 +82,8 @@ class Gatherer {
 
   void add_names(const sql::Mentions& mentions, const std::string& database) {
     facts_.hazards.add(hazards_of(mentions.forms));
-    facts_.limits += mentions.limits;
+    facts_.limits +=
+        mentions.limits - (context_.server.policy.is_on(Rule::zero_limit_is_safe) ? mentions.zero_limits : 0);
 
     for (const sql::SystemVariable& variable : mentions.variables) {
       if (variable.scope == sql::VariableScope::global || !variable_named(variable.name).travels_with_statements) {

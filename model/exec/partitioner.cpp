@@ -2,10 +2,12 @@
 
 #include <bit>
 
+#include "model/base/text.hpp"
 #include "model/exec/context.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/value/compare.hpp"
+#include "model/value/packed.hpp"
 
 namespace replsim {
 namespace {
@@ -15,61 +17,57 @@ void add_columns_read(const Node& node, std::vector<std::size_t>& columns) {
   for (const Node& argument : node.arguments) add_columns_read(argument, columns);
 }
 
-std::string low_bytes_first(std::uint64_t number, std::size_t count) {
-  std::string bytes;
-  for (; bytes.size() < count; number >>= 8U) bytes += static_cast<char>(number);
-  return bytes;
-}
+/// The server's hash of the columns of PARTITION BY KEY. Each column is hashed as text in some collation.
+class KeyHash {
+ public:
+  explicit KeyHash(const Policy& policy)
+      : hashes_dates_as_text_(policy.is_on(Rule::key_partitions_hash_dates_as_text)) {}
 
-std::string high_bytes_first(std::uint64_t number, std::size_t count) {
-  std::string bytes = low_bytes_first(number, count);
-  std::ranges::reverse(bytes);
-  return bytes;
-}
-
-std::string datetime_bytes(const DateTime& date) {
-  constexpr std::uint64_t sign = std::uint64_t{1} << 39U;
-  const std::int64_t seconds = date.time_of_day / one_second;
-  const std::int64_t day = (date.year * 13 + date.month) * 32 + date.day;
-  return high_bytes_first(
-      sign + static_cast<std::uint64_t>(day << 17 | seconds / 3600 << 12 | seconds / 60 % 60 << 6 | seconds % 60), 5);
-}
-
-/// Whether the model knows the bytes by which KEY hashes such a column.
-bool has_known_hash(const Type& type) {
-  using enum Collation;
-  if (type.is_text())
-    return std::ranges::count(std::array{binary, ascii_general_ci, ascii_bin, latin1_swedish_ci, latin1_bin,
-                                         utf8mb3_general_ci, utf8mb3_bin, utf8mb4_general_ci, utf8mb4_bin},
-                              type.rules.collation) > 0;
-  return type.kind == Type::Kind::integer || (type.has_date() && type.scale == 0);
-}
-
-/// A server hashes the bytes of a number or a date as if they were text in latin1_swedish_ci.
-std::string as_latin1_weights(const std::string& bytes) {
-  return encode(sort_key(decode(bytes, Charset::latin1).value(), Collation::latin1_swedish_ci), Charset::latin1);
-}
-
-/// The column as it is stored, or for text its weights. Any bytes that equal values share will do for the rest.
-std::string hashed_bytes(const Value& value, const Type& type) {
-  if (type.kind == Type::Kind::integer)
-    return as_latin1_weights(low_bytes_first(static_cast<std::uint64_t>(value.as_integer()), type.bytes));
-  if (type.has_date()) {
-    const DateTime date = value.as_datetime();
-    if (type.kind == Type::Kind::datetime) return datetime_bytes(date);
-    if (type.kind == Type::Kind::timestamp)
-      return high_bytes_first(static_cast<std::uint64_t>(date.is_zero() ? 0 : date.to_epoch() / one_second), 4);
-    const int packed = (date.year * 16 + date.month) * 32 + date.day;
-    return as_latin1_weights(low_bytes_first(static_cast<std::uint64_t>(packed), 3));
+  void add(const Value& value, const Type& type) {
+    if (value.is_null()) {
+      hash_ ^= hash_ << 1U | 1U;
+    } else if (type.is_text()) {
+      std::string text(value.as_text());
+      if (type.kind == Type::Kind::fixed_text) text.resize(std::max<std::size_t>(text.size(), type.max_bytes()), ' ');
+      add_text(type.rules.collation == Collation::utf8mb4_0900_bin ? trim_trailing_spaces(text) : text,
+               type.rules.collation);
+    } else if (type.is_temporal() && !(type.kind == Type::Kind::date && hashes_dates_as_text_)) {
+      add_text(pack(value, type), Collation::binary);
+    } else {
+      add_text(decode(pack(value, type), Charset::latin1).value(), Collation::latin1_swedish_ci);
+    }
   }
-  if (!type.is_text()) return value.to_string();
-  std::string weights = sort_key(value.as_text(), type.rules.collation);
-  if (is_case_sensitive(type.rules.collation) || !has_known_hash(type)) return weights;
-  if (max_bytes_per_character(type.charset()) == 1) return encode(weights, type.charset());
-  std::string pairs;
-  for (const char32_t weight : code_points(weights)) pairs += low_bytes_first(weight, 2);
-  return pairs;
-}
+
+  std::uint32_t value() const { return static_cast<std::uint32_t>(hash_); }
+
+ private:
+  void add_byte(unsigned byte) {
+    hash_ ^= ((hash_ & 63U) + step_) * (byte & 0xFFU) + (hash_ << 8U);
+    step_ += 3;
+  }
+
+  void add_text(std::string_view text, Collation collation) {
+    using enum Collation;
+    if (collation >= utf8mb4_0900_ai_ci && collation <= utf8mb4_0900_as_cs) return add_by_fnv(weights(text, collation));
+    const bool is_general = collation == utf8mb3_general_ci || collation == utf8mb4_general_ci;
+    const bool is_uca = !is_general && charset_of(collation) > Charset::latin1 && !is_case_sensitive(collation);
+    for (const unsigned weight : significant_weights(text, collation)) {
+      if (is_uca) add_byte(weight >> 8U);
+      add_byte(weight);
+      if (is_general) add_byte(weight >> 8U);
+    }
+  }
+
+  /// FNV-1a, a weight at a time.
+  void add_by_fnv(const Weights& all) {
+    hash_ ^= 14695981039346656037U;
+    for (const char16_t weight : all) hash_ = (hash_ ^ weight) * 1099511628211U;
+  }
+
+  bool hashes_dates_as_text_;
+  std::uint64_t hash_ = 1;
+  std::uint64_t step_ = 4;
+};
 
 }  // namespace
 
@@ -96,28 +94,17 @@ std::vector<Value> Partitioner::values_of(Context& context, std::span<const Valu
     for (const std::size_t column : columns_) values.push_back(row[column]);
     return values;
   }
-  Diagnostics outer = std::exchange(context.diagnostics(), {});
+  const MutedDiagnostics muted(context.diagnostics());
   const std::array rows{row.data()};
   const Value value = evaluate(*function_, {context, rows});
   values.push_back(value.is_null() ? value : cast(value, Type::integer(value.is_unsigned()), context));
-  context.diagnostics() = std::move(outer);
   return values;
 }
 
-std::uint64_t Partitioner::key_hash(std::span<const Value> values) const {
-  std::uint64_t hash = 1;
-  std::uint64_t step = 4;
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    if (values[at].is_null()) {
-      hash ^= hash << 1U | 1U;
-      continue;
-    }
-    for (const char byte : hashed_bytes(values[at], schema_->columns[columns_[at]].type)) {
-      hash ^= ((hash & 63U) + step) * static_cast<unsigned char>(byte) + (hash << 8U);
-      step += 3;
-    }
-  }
-  return static_cast<std::uint32_t>(hash);
+std::uint64_t Partitioner::key_hash(std::span<const Value> values, const Policy& policy) const {
+  KeyHash hash(policy);
+  for (std::size_t at = 0; at < values.size(); ++at) hash.add(values[at], schema_->columns[columns_[at]].type);
+  return hash.value();
 }
 
 std::size_t Partitioner::by_hash(std::uint64_t hash) const {
@@ -130,7 +117,7 @@ std::size_t Partitioner::by_hash(std::uint64_t hash) const {
 std::optional<std::size_t> Partitioner::find(Context& context, std::span<const Value> row) const {
   const Partitioning& partitioning = *schema_->partitioning;
   const std::vector<Value> values = values_of(context, row);
-  if (partitioning.method == sql::PartitionMethod::key) return by_hash(key_hash(values));
+  if (partitioning.method == sql::PartitionMethod::key) return by_hash(key_hash(values, context.server.policy));
   if (partitioning.method == sql::PartitionMethod::hash) {
     const std::int64_t number = values[0].is_null() ? std::numeric_limits<std::int64_t>::min()
                                                     : static_cast<std::int64_t>(values[0].as_integer());
@@ -165,12 +152,6 @@ PartitionSet Partitioner::select(std::span<const std::string> names) const {
     if (!partition)
       fail(ErrorCode::unknown_partition, "Unknown partition '{}' in table '{}'", name, schema_->name.name);
     selected[*partition] = true;
-  }
-  for (const std::size_t column : columns_) {
-    const Column& hashed = schema_->columns[column];
-    if (!names.empty() && partitioning.method == sql::PartitionMethod::key && !has_known_hash(hashed.type))
-      not_modelled(
-          fmt::format("which KEY partition a value of {} goes to", describe_column(hashed, Collation::binary)));
   }
   return selected;
 }

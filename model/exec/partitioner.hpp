@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/exec/node.hpp"
+#include "model/policy/policy.hpp"
 #include "model/storage/schema.hpp"
 
 namespace replsim {
@@ -32,7 +33,7 @@ class Partitioner {
 
  private:
   std::vector<Value> values_of(Context& context, std::span<const Value> row) const;
-  std::uint64_t key_hash(std::span<const Value> values) const;
+  std::uint64_t key_hash(std::span<const Value> values, const Policy& policy) const;
   std::size_t by_hash(std::uint64_t hash) const;
 
   SchemaPtr schema_;

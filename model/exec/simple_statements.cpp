@@ -1,6 +1,7 @@
 #include "model/exec/simple_statements.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/prepared.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/select.hpp"
@@ -27,33 +28,6 @@ const Condition* condition_being_handled(const Session& session) {
              : &session.activations.back().handled.back();
 }
 
-const sql::StatementPtr& find_prepared(const Session& session, const std::string& name) {
-  const auto found = session.prepared.find(name);
-  if (found == session.prepared.end())
-    fail(ErrorCode::unknown_prepared_statement, "Unknown prepared statement handler ({})", name);
-  return found->second;
-}
-
-void check_may_prepare(const Session& session) {
-  if (session.in_substatement()) not_modelled("PREPARE in a function or trigger");
-}
-
-sql::StatementPtr prepare_text(Context& context, const sql::Expr& text) {
-  sql::StatementPtr statement =
-      sql::parse_prepared(sql::Text::of(Binder(context).evaluate_alone(text).to_string()), context.dialect());
-  if (statement->as<sql::Prepare>() != nullptr || statement->as<sql::Execute>() != nullptr ||
-      statement->as<sql::Use>() != nullptr || statement->as<sql::LockTables>() != nullptr) {
-    fail(ErrorCode::not_preparable, "This command is not supported in the prepared statement protocol yet");
-  }
-  for (const sql::TableMention& table : statement->mentions.tables) {
-    const ObjectName name = context.resolve(table.name);
-    if (context.find_table(name) == nullptr && !context.database(name.database).views.contains(name.name)) {
-      fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
-    }
-  }
-  return statement;
-}
-
 }  // namespace
 
 void run_select(Context& context, const sql::SelectStatement& select) {
@@ -72,7 +46,7 @@ void run_select(Context& context, const sql::SelectStatement& select) {
                            ? found
                            : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
   if (!select.into.empty()) return select_into(context, select.into, result.rows);
-  for (const Column& column : plan->columns) result.columns.push_back(column.name);
+  for (const ResultColumn& column : plan->columns) result.columns.push_back(column.name);
   session.result.rows = std::make_shared<const ResultSet>(std::move(result));
   session.row_count = -1;
 }
@@ -92,21 +66,6 @@ void get_diagnostics(Context& context, const sql::GetDiagnostics& get) {
   }
 }
 
-sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute) {
-  if (execute.text) check_may_prepare(context.session);
-  sql::StatementPtr statement =
-      execute.text ? prepare_text(context, *execute.text) : find_prepared(context.session, execute.name);
-  if (statement->placeholders.size() != execute.arguments.size())
-    fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
-  context.session.parameters.clear();
-  for (const sql::Expr& argument : execute.arguments) {
-    const Value value = Binder(context).evaluate_alone(argument);
-    context.session.parameters.push_back(
-        value.kind() == Value::Kind::text ? value.with_rules({value.rules().collation, Derivation::literal}) : value);
-  }
-  return statement;
-}
-
 void run_simple(Context& /*context*/, const sql::Empty& /*empty*/) {}
 
 void run_simple(Context& /*context*/, const sql::SyntaxError& error) {
@@ -123,16 +82,7 @@ void run_simple(Context& context, const sql::EndTransaction& end) { end_transact
 void run_simple(Context& context, const sql::Savepoint& savepoint) { run_savepoint(context, savepoint); }
 void run_simple(Context& context, const sql::LockTables& lock) { lock_tables(context, lock); }
 
-void run_simple(Context& context, const sql::Prepare& prepare) {
-  Session& session = context.session;
-  check_may_prepare(session);
-  if (!prepare.text) find_prepared(session, prepare.name);
-  session.prepared.erase(prepare.name);
-  if (prepare.text &&
-      context.host.prepared_statements() >= context.server.globals.as<std::size_t>(Variable::max_prepared_stmt_count))
-    fail(ErrorCode::too_many_prepared_statements, "Can't create more than max_prepared_stmt_count statements");
-  if (prepare.text) session.prepared[prepare.name] = prepare_text(context, *prepare.text);
-}
+void run_simple(Context& context, const sql::Prepare& prepare) { run_prepare(context, prepare); }
 
 void run_simple(Context& context, const sql::Signal& signal) {
   const Condition* handled = condition_being_handled(context.session);

@@ -7,8 +7,6 @@ namespace replsim {
 
 void run_select(Context& context, const sql::SelectStatement& select);
 void get_diagnostics(Context& context, const sql::GetDiagnostics& get);
-/// Sets the session's parameters, and gives the statement to run with them.
-sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute);
 
 void run_simple(Context& context, const sql::Empty& empty);
 [[noreturn]] void run_simple(Context& context, const sql::SyntaxError& error);

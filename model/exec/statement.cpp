@@ -5,6 +5,7 @@
 #include "model/exec/ddl/definition.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/exec/prepared.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/restart.hpp"

@@ -82,6 +82,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {extremes_compare_as_numbers, "on"},
     {emptied_partitions_reset_counter, "on"},
     {column_checks_stay_in_column, "off"},
+    {rounded_doubles_have_fixed_scale, "on"},
+    {constants_are_folded_by_type, "off"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -213,6 +215,12 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {missing_partition_is_engine_error, "off"},
     {column_checks_stay_in_column, "off"},
     {computed_columns_get_defaults, "off"},
+    {zero_limit_is_safe, "on"},
+    {rounded_doubles_have_fixed_scale, "on"},
+    {variance_has_fixed_scale, "on"},
+    {changes_propagate_equalities, "off"},
+    {constants_are_folded_by_type, "off"},
+    {key_partitions_hash_dates_as_text, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -261,6 +269,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {log_generation, "4"},
     {newest_log_read, "4"},
     {writes_old_row_events, "on"},
+    {changes_propagate_equalities, "off"},
 });
 
 constexpr auto mysql_5_1_40 = std::to_array<RuleValue>({

@@ -136,6 +136,14 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {empty_table_ends_statement, "empty-table-ends-statement", on_off, "off",
      "An UPDATE or DELETE that searches an index of an empty non-transactional table ends before it is logged.",
      "MariaDB"},
+    {constants_are_folded_by_type, "constants-are-folded-by-type", on_off, "on",
+     "A comparison with a number that the column's type cannot hold is false at once. An UPDATE or DELETE with such a "
+     "WHERE is not logged.",
+     "MySQL 8.0.16"},
+    {changes_propagate_equalities, "changes-propagate-equalities", on_off, "on",
+     "Before an UPDATE or DELETE reads a row, column = constant is put into the rest of its WHERE. One that this shows "
+     "to be false is not logged.",
+     "MySQL 5.7"},
     {variables_logged_when_named, "variables-logged-when-named", on_off, "off",
      "A user variable is logged with a statement that names it, even if no row makes it be read.", "Until MySQL 8.0"},
     {cascaded_rows_logged_again, "cascaded-rows-logged-again", on_off, "on",
@@ -242,6 +250,7 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MySQL 5.1.40"},
     {ordered_limit_is_safe, "ordered-limit-is-safe", on_off, "off",
      "LIMIT is safe when ORDER BY and equalities in WHERE cover a unique key, and so fix the rows.", "No release"},
+    {zero_limit_is_safe, "zero-limit-is-safe", on_off, "off", "LIMIT 0 does not make a statement unsafe.", "MariaDB"},
     {unsafe_silent_when_log_bin_off, "unsafe-silent-when-log-bin-off", on_off, "on",
      "There is no unsafe warning while sql_log_bin is off.", "Bug#41980, MySQL 5.1.33"},
     {unsafe_silent_when_filtered, "unsafe-silent-when-filtered", on_off, "on",
@@ -469,10 +478,12 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MySQL"},
     {emptied_partitions_reset_counter, "emptied-partitions-reset-counter", on_off, "off",
      "After TRUNCATE PARTITION or DROP PARTITION, the AUTO_INCREMENT counter goes back to just past the rows that are "
-     "left.",
+     "left. So does that of the table that EXCHANGE PARTITION fills.",
      "MySQL 8.0"},
     {row_events_name_partitions, "row-events-name-partitions", on_off, "on",
      "A row event names its partition, so rows of different partitions go into different events.", "MySQL 8.0.16"},
+    {key_partitions_hash_dates_as_text, "key-partitions-hash-dates-as-text", on_off, "on",
+     "PARTITION BY KEY hashes the bytes of a DATE as latin1 text, in which case does not count.", "MySQL"},
     {moved_partition_rows_are_affected, "moved-partition-rows-are-affected", on_off, "off",
      "A change of partitions reports the rows that it copied as affected.", "MariaDB"},
     {heap_blocks_are_powers_of_two, "heap-blocks-are-powers-of-two", on_off, "off",
@@ -491,6 +502,11 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "CREATE DATABASE IF NOT EXISTS reports a row even if the database was there.", "MySQL"},
     {accepts_no_auto_create_user, "accepts-no-auto-create-user", on_off, "off",
      "sql_mode may include NO_AUTO_CREATE_USER.", "Until MySQL 8.0"},
+    {variance_has_fixed_scale, "variance-has-fixed-scale", on_off, "off",
+     "STD() and VARIANCE() show div_precision_increment more places than their argument.", "MariaDB"},
+    {rounded_doubles_have_fixed_scale, "rounded-doubles-have-fixed-scale", on_off, "off",
+     "ROUND(), TRUNCATE(), FLOOR() and CEIL() of a floating-point number show as many places as were asked for.",
+     "Until MySQL 8.0"},
 });
 
 constexpr bool is_in_order() {

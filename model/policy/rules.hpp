@@ -50,6 +50,8 @@ enum class Rule : std::uint8_t {
   rollback_logged_by_format,
   rand_is_safe_in_insert,
   empty_table_ends_statement,
+  constants_are_folded_by_type,
+  changes_propagate_equalities,
   variables_logged_when_named,
   cascaded_rows_logged_again,
   row_logging,
@@ -85,6 +87,7 @@ enum class Rule : std::uint8_t {
   only_own_limit_is_unsafe,
   nested_auto_increment_is_unsafe,
   ordered_limit_is_safe,
+  zero_limit_is_safe,
   unsafe_silent_when_log_bin_off,
   unsafe_silent_when_filtered,
   unsafe_never_becomes_error,
@@ -175,12 +178,15 @@ enum class Rule : std::uint8_t {
   missing_partition_is_engine_error,
   emptied_partitions_reset_counter,
   row_events_name_partitions,
+  key_partitions_hash_dates_as_text,
   moved_partition_rows_are_affected,
   heap_blocks_are_powers_of_two,
   row_size_check_counts,
   empty_tables_are_filled_in_bulk,
   existing_database_counts,
   accepts_no_auto_create_user,
+  variance_has_fixed_scale,
+  rounded_doubles_have_fixed_scale,
 };
 
 struct RuleInfo {

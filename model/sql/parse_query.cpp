@@ -257,6 +257,8 @@ std::optional<Limit> parse_limit(Parser& parser) {
   } else if (parser.accept("OFFSET")) {
     limit.offset = parse_limit_value(parser);
   }
+  if (const auto* count = limit.count.as<Literal>(); count != nullptr && parse_integer(count->text) == 0)
+    ++parser.mentions.zero_limits;
   return limit;
 }
 

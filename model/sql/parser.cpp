@@ -35,6 +35,7 @@ void Mentions::add(const Mentions& other) {
   append(variables, other.variables);
   forms.add(other.forms);
   limits += other.limits;
+  zero_limits += other.zero_limits;
 }
 
 Parser::Parser(Text sql, const Dialect& sql_dialect) : text(std::move(sql)), dialect(sql_dialect) {

@@ -35,6 +35,7 @@ struct Mentions {
   std::vector<SystemVariable> variables;
   EnumSet<Form> forms;
   std::size_t limits = 0;
+  std::size_t zero_limits = 0;  // of those, how many are LIMIT 0
 
   void add(const Mentions& other);
 };

@@ -12,7 +12,7 @@
 /// The locks of InnoDB and of the server above it: who holds what, who waits, and which waits can never end.
 ///
 /// Row locks are kept as InnoDB keeps them, on index entries and in groups of one kind, because the number of groups
-/// decides a deadlock's victim. Every index is taken to fit in one page.
+/// decides a deadlock's victim. Every index is taken to fit in one page; deadlock.cpp checks whether that matters.
 namespace replsim {
 
 using SessionId = std::uint32_t;

@@ -38,6 +38,9 @@ struct Column {
   sql::StoredExprPtr default_expression;  // CURRENT_TIMESTAMP too
   sql::StoredExprPtr generated;
   bool stored = false;
+  // Where CREATE ... SELECT derived the column from an expression, a server may have defined it otherwise.
+  std::optional<Type> narrowest_type;  // what every release's column holds
+  bool may_be_not_null = false;
 };
 
 struct IndexPart {

@@ -140,6 +140,9 @@ class Store {
 
   std::optional<SessionId> implicit_holder(const Table& table, std::size_t index, const Table::Entry& entry) const;
   std::pair<bool, std::size_t> weight_of(SessionId session) const;
+  std::size_t most_uncounted_locks(SessionId session) const;
+  /// Of several that weigh the same, the first.
+  SessionId choose_victim(std::span<const SessionId> candidates) const;
   void hand_over_locks(const Table& table, const Table::EntryChanges& changes);
   void put_row(Transaction& transaction, Table& table, const Key& record_key, const Key& place, const Change& change,
                std::uint16_t indexes = Version::all_indexes);

@@ -41,9 +41,9 @@ void write_state(StateWriter& out, std::span<const Value> row) {
 }
 
 void Table::write_state(StateWriter& out, const std::function<void(TransactionId)>& write_writer) const {
-  out.add(id_, next_slot_, next_auto_value_, records_.size(), free_slots_->size(), definitions_.size(),
-          built_at_.size());
-  for (const Key& slot : *free_slots_) out.add(slot);
+  out.add(id_, next_auto_value_, schema_->partitioning ? highest_lost_auto_value_ : 0, records_.size(),
+          definitions_.size(), built_at_.size());
+  file_.write_state(out);
   for (const Provenance& definition : definitions_) out.add(definition.step);
   for (const TransactionId first_unseen : built_at_) write_writer(first_unseen);
   write_writer(rebuilt_.first_unseen);

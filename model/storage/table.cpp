@@ -43,9 +43,8 @@ void Table::reset(SchemaPtr schema, Provenance cause) {
   records_ = {};
   indexes_.assign(schema_->indexes.size(), {});
   built_at_.clear();
-  free_slots_ = {};
-  next_slot_ = 0;
-  next_auto_value_ = 1;
+  truncate_file();
+  start_auto_values_at(1);
   history_.push_back({schema_});
 }
 
@@ -73,14 +72,16 @@ bool Table::belongs_to(std::size_t index, const Entry& entry, const Row& row) co
 
 Key Table::place_for(const Row& row) {
   if (clustered_) return schema_->indexes.front().key_of(row);
-  Key slot;
-  if (free_slots_->empty()) {
-    append_key(slot, Value::integer(next_slot_++));
-  } else {
-    slot = free_slots_->back();
-    free_slots_.edit().pop_back();
-  }
-  return slot;
+  return file_.insert(*schema_, row);
+}
+
+void Table::note_replaced(const Key& record_key, const Row& old_row, const Row& row) {
+  if (!schema_->is_transactional() && row) file_.update(*schema_, record_key, row);
+  if (!schema_->is_transactional() && !row) file_.erase(record_key);
+  if (!auto_column_ || old_row[*auto_column_].kind() != Value::Kind::integer) return;
+  const WideInteger old_value = old_row[*auto_column_].as_integer();
+  if (old_value > highest_lost_auto_value_ && (!row || row[*auto_column_].as_integer() != old_value))
+    highest_lost_auto_value_ = static_cast<std::uint64_t>(old_value);
 }
 
 bool Table::moves(std::string_view record_key, const Row& changed) const {
@@ -116,15 +117,17 @@ Table::EntryChanges Table::finish_edit(const Key& record_key, const Record& reco
     changes.push_back({entry.first, entry.second, true});
   }
   if (is_new != is_vacant(record)) changes.push_back({storage_order, record_key, is_new});
-  if (is_vacant(record)) {
-    records_.erase(record_key);
-    if (!schema_->is_transactional()) free_slots_.edit().push_back(record_key);
-  }
+  if (is_vacant(record)) records_.erase(record_key);
   return changes;
 }
 
+void Table::start_auto_values_at(std::uint64_t value) {
+  next_auto_value_ = value;
+  highest_lost_auto_value_ = value - 1;
+}
+
 void Table::recount_auto_value() {
-  set_next_auto_value(1);
+  start_auto_values_at(1);
   for_each([this](const Key&, const Record& record) {
     if (record.newest.row) note_auto_value(record.newest.row);
   });

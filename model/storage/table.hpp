@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "model/base/cow.hpp"
+#include "model/storage/data_file.hpp"
 #include "model/storage/key_map.hpp"
 #include "model/storage/schema.hpp"
 
@@ -95,10 +96,10 @@ class Table {
     records_.for_each(visit);
   }
 
-  /// Where a new row goes. MyISAM and MEMORY reuse the slot that was freed last.
+  /// Where a new row goes.
   Key place_for(const Row& row);
   /// For an empty table: new rows go from the start again.
-  void forget_free_slots() { free_slots_ = {}; }
+  void truncate_file() { file_ = DataFile(*schema_); }
   /// Whether changing the row moves its record.
   bool moves(std::string_view record_key, const Row& changed) const;
 
@@ -116,12 +117,18 @@ class Table {
     Record& record = records_[record_key];
     const bool is_new = is_vacant(record);
     const std::vector<IndexEntry> before = entries_of(record_key, record);
+    const Row old_row = record.newest.row;
     change(record);
+    if (old_row && old_row.data() != record.newest.row.data()) note_replaced(record_key, old_row, record.newest.row);
     return finish_edit(record_key, record, before, is_new);
   }
 
   std::uint64_t next_auto_value() const { return next_auto_value_; }
   void set_next_auto_value(std::uint64_t value) { next_auto_value_ = value; }
+  /// As the table option AUTO_INCREMENT does.
+  void start_auto_values_at(std::uint64_t value);
+  /// The highest value that was skipped by that option, or that a row has had and lost.
+  std::uint64_t highest_lost_auto_value() const { return highest_lost_auto_value_; }
   /// Puts the counter just past the largest value that a row has.
   void recount_auto_value();
   /// Moves the counter past the row's value.
@@ -157,6 +164,8 @@ class Table {
   static bool is_vacant(const Record& record) {
     return !record.newest.row && record.older.empty() && record.newest.writer == long_committed;
   }
+  /// `row` is empty if the old one was deleted.
+  void note_replaced(const Key& record_key, const Row& old_row, const Row& row);
   EntryChanges finish_edit(const Key& record_key, const Record& record, const std::vector<IndexEntry>& before,
                            bool is_new);
 
@@ -166,9 +175,9 @@ class Table {
   std::optional<std::size_t> auto_column_;
   KeyMap<Record> records_;
   std::vector<IndexTree> indexes_;
-  Cow<std::vector<Key>> free_slots_;
-  std::int64_t next_slot_ = 0;
+  DataFile file_;  // unless it is clustered
   std::uint64_t next_auto_value_ = 1;
+  std::uint64_t highest_lost_auto_value_ = 0;
   std::size_t capacity_ = ~std::size_t{0};
   Rebuilt rebuilt_;
   std::vector<TransactionId> built_at_;  // for each index, if any is younger than the rows

@@ -133,8 +133,9 @@ class Assignment {
     }
     const double kept = std::clamp(number, type_.is_unsigned ? 0.0 : -largest, largest);
     if (kept != number) out_of_range();
-    return type_.kind == Kind::single ? Value::single(static_cast<float>(kept), type_.scale)
-                                      : Value::real(kept, type_.scale);
+    return type_.kind == Kind::single        ? Value::single(static_cast<float>(kept), type_.scale)
+           : type_.scale == Value::any_scale ? Value::real(kept)
+                                             : Value::declared_real(kept, type_.scale);
   }
 
   Microseconds fit_fraction(Microseconds time) const {
@@ -176,6 +177,8 @@ class Assignment {
     // A quotient stored as text keeps the digits that it does not show.
     if (value_.kind() == Value::Kind::decimal)
       return value_.as_decimal().rounded(value_.as_decimal().scale()).to_string();
+    if (value_.kind() == Value::Kind::real && value_.flavor() == Value::Flavor::plain)
+      return format_real(value_.as_real());
     if (value_.kind() != Value::Kind::text || type_.charset() == Charset::binary)
       return to_text(value_, type_.charset());
     const std::string_view given = value_.as_text();

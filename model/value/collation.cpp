@@ -1,25 +1,32 @@
 #include "model/value/collation.hpp"
 
 #include <array>
-#include <memory>
 
-#include <unicode/coll.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/unistr.h>
 
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
+#include "model/value/weight_table.hpp"
 
 namespace replsim {
 namespace {
 
-enum class Weighing : std::uint8_t { bytes, general, swedish, uca_letters, uca_accents, uca_case };
+/// Which table of weights a collation uses. The last three are versions of the Unicode Collation Algorithm.
+enum class Weighing : std::uint8_t { bytes, swedish, general, uca_400, uca_520, uca_900 };
+constexpr std::array<std::string_view, 6> weight_table_names{"",
+                                                             "latin1_swedish_ci",
+                                                             "utf8mb4_general_ci",
+                                                             "utf8mb4_unicode_ci",
+                                                             "utf8mb4_unicode_520_ci",
+                                                             "utf8mb4_0900_as_cs"};
 
 struct CollationInfo {
   std::string_view name;
   Charset charset;
   Weighing weighing;
   bool pads;
+  std::size_t levels = 1;
 };
 
 /// In the order of the enumeration, with each character set's default first.
@@ -30,20 +37,19 @@ constexpr std::array<CollationInfo, 16> collations{{
     {"latin1_swedish_ci", Charset::latin1, Weighing::swedish, true},
     {"latin1_bin", Charset::latin1, Weighing::bytes, true},
     {"utf8mb3_general_ci", Charset::utf8mb3, Weighing::general, true},
-    {"utf8mb3_unicode_ci", Charset::utf8mb3, Weighing::uca_letters, true},
+    {"utf8mb3_unicode_ci", Charset::utf8mb3, Weighing::uca_400, true},
     {"utf8mb3_bin", Charset::utf8mb3, Weighing::bytes, true},
-    {"utf8mb4_0900_ai_ci", Charset::utf8mb4, Weighing::uca_letters, false},
-    {"utf8mb4_0900_as_ci", Charset::utf8mb4, Weighing::uca_accents, false},
-    {"utf8mb4_0900_as_cs", Charset::utf8mb4, Weighing::uca_case, false},
+    {"utf8mb4_0900_ai_ci", Charset::utf8mb4, Weighing::uca_900, false},
+    {"utf8mb4_0900_as_ci", Charset::utf8mb4, Weighing::uca_900, false, 2},
+    {"utf8mb4_0900_as_cs", Charset::utf8mb4, Weighing::uca_900, false, 3},
     {"utf8mb4_0900_bin", Charset::utf8mb4, Weighing::bytes, false},
     {"utf8mb4_general_ci", Charset::utf8mb4, Weighing::general, true},
-    {"utf8mb4_unicode_ci", Charset::utf8mb4, Weighing::uca_letters, true},
-    {"utf8mb4_unicode_520_ci", Charset::utf8mb4, Weighing::uca_letters, true},
+    {"utf8mb4_unicode_ci", Charset::utf8mb4, Weighing::uca_400, true},
+    {"utf8mb4_unicode_520_ci", Charset::utf8mb4, Weighing::uca_520, true},
     {"utf8mb4_bin", Charset::utf8mb4, Weighing::bytes, true},
 }};
 
 constexpr std::array<std::string_view, 5> charset_names{"binary", "ascii", "latin1", "utf8mb3", "utf8mb4"};
-constexpr UChar32 replacement_character = 0xFFFD;
 constexpr UChar32 last_of_basic_plane = 0xFFFF;
 
 const CollationInfo& info(Collation collation) { return collations[static_cast<std::size_t>(collation)]; }
@@ -63,49 +69,40 @@ std::string map_characters(std::string_view text, Mapping mapping) {
   return mapped.toUTF8String(result);
 }
 
-/// The _general_ci collations weigh a character as its capital without accents.
-UChar32 general_weight(UChar32 character) {
-  if (character > last_of_basic_plane) return replacement_character;
-  if (character == UChar32{U'ß'}) return 'S';
-  if (u_toupper(character) == UChar32{U'Й'}) return U'Й';
-  UErrorCode status = U_ZERO_ERROR;
-  icu::UnicodeString parts;
-  constexpr UChar32 last_accented = 0x1FFF;  // later scripts, such as kana and Hangul, keep their marks
-  const bool decomposes =
-      character <= last_accented && icu::Normalizer2::getNFDInstance(status)->getDecomposition(character, parts) != 0;
-  return u_toupper(decomposes ? parts.char32At(0) : character);
+template <Weighing Kind, char32_t Last>
+const WeightTable& weights_up_to() {
+  static const WeightTable table(weight_table_names[static_cast<std::size_t>(Kind)], Last);
+  return table;
 }
 
-UChar32 swedish_weight(UChar32 character) {
-  constexpr std::u32string_view special = U"ÅÄÆÖÜÐØßÞ";
-  constexpr std::u32string_view weighed = U"[\\\\]YDØßÞ";
-  const std::size_t at = special.find(static_cast<char32_t>(u_toupper(character)));
-  if (at != std::u32string_view::npos) return static_cast<UChar32>(weighed[at]);
-  return character >= 0xC0 && character < 0xFF ? general_weight(character)
-         : character < 0x80                    ? u_toupper(character)
-                                               : character;
+/// Reading a whole table takes as long as a typical run, so ASCII text reads only its start.
+template <char32_t Last>
+const WeightTable& weight_table(Weighing kind) {
+  using enum Weighing;
+  return kind == swedish   ? weights_up_to<swedish, Last>()
+         : kind == general ? weights_up_to<general, Last>()
+         : kind == uca_400 ? weights_up_to<uca_400, Last>()
+         : kind == uca_520 ? weights_up_to<uca_520, Last>()
+                           : weights_up_to<uca_900, Last>();
 }
 
-std::unique_ptr<const icu::Collator> make_collator(icu::Collator::ECollationStrength strength) {
-  UErrorCode status = U_ZERO_ERROR;
-  std::unique_ptr<icu::Collator> collator(icu::Collator::createInstance(icu::Locale::getRoot(), status));
-  ensure(collator != nullptr, "ICU has a root collator");
-  collator->setStrength(strength);
-  return collator;
-}
-
-template <icu::Collator::ECollationStrength Strength>
-std::string uca_weights(std::string_view text) {
-  static const std::unique_ptr<const icu::Collator> collator = make_collator(Strength);
-  const icu::UnicodeString source = to_unicode(text);
-  std::string key(text.size() * 2 + 8, '\0');
-  while (true) {
-    const auto size = static_cast<std::size_t>(collator->getSortKey(source, reinterpret_cast<std::uint8_t*>(key.data()),
-                                                                    static_cast<std::int32_t>(key.size())));
-    const bool fits = size <= key.size();
-    key.resize(fits ? size - 1 : size);
-    if (fits) return key;
+template <typename Characters>
+Weights weigh(const Characters& characters, const WeightTable& table, std::size_t levels) {
+  Weights weights;
+  weights.reserve(characters.size());
+  for (std::size_t level = 0; level < levels; ++level) {
+    if (level > 0) weights += u'\0';
+    for (const auto character : characters)
+      table.run_of(static_cast<char32_t>(character)).append(static_cast<char32_t>(character), level, weights);
   }
+  return weights;
+}
+
+/// In one to three bytes that sort as the weight does.
+void append_weight(std::string& key, char16_t weight) {
+  if (weight >= 0x7F00) key += '\xFF';
+  if (weight >= 0x80) key += static_cast<char>(weight >> 8U | (weight < 0x7F00 ? 0x80U : 0U));
+  key += static_cast<char>(weight);
 }
 
 bool all_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii); }
@@ -158,7 +155,7 @@ std::uint32_t max_bytes_per_character(Charset charset) {
 }
 
 bool is_case_sensitive(Collation collation) {
-  return info(collation).weighing == Weighing::bytes || info(collation).weighing == Weighing::uca_case;
+  return info(collation).weighing == Weighing::bytes || info(collation).levels == WeightTable::most_levels;
 }
 
 TextRules merge(TextRules a, TextRules b) {
@@ -176,27 +173,48 @@ TextRules merge(TextRules a, TextRules b) {
   return {binary_collation(charset_of(a.collation)), Derivation::conflict};
 }
 
-std::string weights(std::string_view text, Collation collation) {
-  switch (info(collation).weighing) {
-    case Weighing::bytes: return encode(text, charset_of(collation));
-    case Weighing::general: return all_ascii(text) ? upper(text) : map_characters(text, general_weight);
-    case Weighing::swedish: return all_ascii(text) ? upper(text) : map_characters(text, swedish_weight);
-    case Weighing::uca_letters: return uca_weights<icu::Collator::PRIMARY>(text);
-    case Weighing::uca_accents: return uca_weights<icu::Collator::SECONDARY>(text);
-    case Weighing::uca_case: break;
+Weights weights(std::string_view text, Collation collation) {
+  const CollationInfo& own = info(collation);
+  if (own.weighing == Weighing::bytes) {
+    Weights bytes;
+    for (const char byte : encode(text, own.charset)) bytes += static_cast<unsigned char>(byte);
+    return bytes;
   }
-  return uca_weights<icu::Collator::TERTIARY>(text);
+  return all_ascii(text) ? weigh(text, weight_table<0x7F>(own.weighing), own.levels)
+                         : weigh(code_points(text), weight_table<UCHAR_MAX_VALUE>(own.weighing), own.levels);
+}
+
+Weights significant_weights(std::string_view text, Collation collation) {
+  Weights all = weights(text, collation);
+  if (info(collation).pads) all.resize(all.find_last_not_of(weights(" ", collation)) + 1);
+  return all;
 }
 
 std::string sort_key(std::string_view text, Collation collation) {
-  if (collation != Collation::utf8mb4_unicode_ci)
-    return weights(info(collation).pads ? trim_trailing_spaces(text) : text, collation);
-  // This collation is older than emoji: all that lies past the basic plane weighs the same.
-  return weights(all_ascii(text)
-                     ? std::string(trim_trailing_spaces(text))
-                     : map_characters(trim_trailing_spaces(text),
-                                      [](UChar32 c) { return c > last_of_basic_plane ? replacement_character : c; }),
-                 collation);
+  const CollationInfo& own = info(collation);
+  if (own.weighing == Weighing::bytes && !own.pads) return std::string(text);
+  const Weights all = significant_weights(text, collation);
+  const char16_t space = weights(" ", collation).front();
+  std::string key;
+  key.reserve(all.size() + 2);
+  // Under PAD SPACE the text goes on with spaces for ever. That sorts after spaces that lead to something lower, such
+  // as a tab, and before spaces that lead to something higher. A byte after each space says which of the three it is.
+  for (std::size_t at = 0, next = 0; at < all.size(); ++at) {
+    append_weight(key, all[at]);
+    if (!own.pads || all[at] != space) continue;
+    if (next < at + 1) next = all.find_first_not_of(space, at);
+    key += all[next] < space ? '\1' : '\3';
+  }
+  if (!own.pads) return key;
+  append_weight(key, space);
+  return key += '\2';
+}
+
+std::string_view sorted_prefix(std::string_view text, Collation collation, std::size_t max_sort_length) {
+  const CollationInfo& own = info(collation);
+  if (!own.pads && own.charset != Charset::binary) return text;
+  const std::size_t weight_bytes = own.charset <= Charset::latin1 ? 1 : collation == Collation::utf8mb4_bin ? 3 : 2;
+  return text.substr(0, character_offset(text, max_sort_length / weight_bytes, own.charset));
 }
 
 std::size_t character_count(std::string_view text, Charset charset) {

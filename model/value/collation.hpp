@@ -55,10 +55,16 @@ bool is_case_sensitive(Collation collation);
 /// The rules for an operation on both strings. Raises 1267 where there are none.
 TextRules merge(TextRules a, TextRules b);
 
+/// As WEIGHT_STRING() gives them, with a zero between levels. A binary collation weighs each byte as itself.
+using Weights = std::u16string;
+/// Trailing spaces count, as they do for LIKE.
+Weights weights(std::string_view text, Collation collation);
+/// Without the trailing spaces that a PAD SPACE collation ignores.
+Weights significant_weights(std::string_view text, Collation collation);
 /// Bytes that compare as the text does under the collation.
 std::string sort_key(std::string_view text, Collation collation);
-/// As `sort_key`, but trailing spaces always count, as they do for LIKE.
-std::string weights(std::string_view text, Collation collation);
+/// The start of the text that a filesort looks at.
+std::string_view sorted_prefix(std::string_view text, Collation collation, std::size_t max_sort_length);
 
 /// The first byte starts a character even where the text is malformed, so only empty text has none.
 std::size_t character_count(std::string_view text, Charset charset);

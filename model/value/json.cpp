@@ -11,14 +11,44 @@ namespace {
 
 using Json = nlohmann::json;
 
+void check_depth(int depth, Json::parse_event_t event) {
+  const bool opens = event == Json::parse_event_t::array_start || event == Json::parse_event_t::object_start;
+  if (opens && static_cast<std::size_t>(depth) >= limits::json_depth)
+    past_limit("levels in a JSON document", limits::json_depth);
+}
+
 Json parse(std::string_view text) {
   const auto limit_depth = [](int depth, Json::parse_event_t event, Json&) {
-    const bool opens = event == Json::parse_event_t::array_start || event == Json::parse_event_t::object_start;
-    if (opens && static_cast<std::size_t>(depth) >= limits::json_depth)
-      past_limit("levels in a JSON document", limits::json_depth);
+    check_depth(depth, event);
     return true;
   };
   return Json::parse(text, limit_depth, false);
+}
+
+/// Takes the next number off the front of well-formed JSON.
+std::string_view take_number(std::string_view& text) {
+  std::size_t start = 0;
+  for (bool is_in_string = false; is_in_string || (!is_digit(text[start]) && text[start] != '-'); ++start) {
+    is_in_string = is_in_string != (text[start] == '"');
+    if (text[start] == '\\') ++start;
+  }
+  text.remove_prefix(start);
+  const std::string_view number = text.substr(0, text.find_first_not_of("0123456789+-.eE"));
+  text.remove_prefix(number.size());
+  return number;
+}
+
+/// For a document that is printed again. A number with a fraction is held as its digits, in a binary value, so that a
+/// DECIMAL keeps its scale. Such values cannot be compared.
+Json parse_keeping_digits(std::string_view text) {
+  const auto keep_digits = [rest = text](int depth, Json::parse_event_t event, Json& parsed) mutable {
+    check_depth(depth, event);
+    if (event != Json::parse_event_t::value || !parsed.is_number()) return true;
+    const std::string_view digits = take_number(rest);
+    if (parsed.is_number_float()) parsed = Json::binary({digits.begin(), digits.end()});
+    return true;
+  };
+  return Json::parse(text, keep_digits, false);
 }
 
 std::string quote(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
@@ -45,6 +75,7 @@ std::string print(const Json& value) {
     for (const std::string& name : sorted_keys(value)) parts.push_back(quote(name) + ": " + print(value[name]));
     return '{' + join(parts, ", ") + '}';
   }
+  if (value.is_binary()) return {value.get_binary().begin(), value.get_binary().end()};
   return value.is_number_float() ? print_real(value.get<double>()) : value.dump();
 }
 
@@ -159,6 +190,11 @@ std::optional<std::string> normalize(std::string_view text) {
   return value.is_discarded() ? std::nullopt : std::optional(print(value));
 }
 
+std::optional<std::string> normalize_keeping_digits(std::string_view text) {
+  const Json value = parse_keeping_digits(text);
+  return value.is_discarded() ? std::nullopt : std::optional(print(value));
+}
+
 std::string from_value(const Value& value) {
   switch (value.kind()) {
     case Value::Kind::null: return "null";
@@ -212,7 +248,7 @@ std::string make_object(std::span<const Value> items) {
 }
 
 std::optional<std::string> extract(std::string_view document, std::span<const std::string> paths) {
-  Json value = parse(document);
+  Json value = parse_keeping_digits(document);
   std::vector<Json*> found;
   bool several = paths.size() > 1;
   for (const std::string& path : paths) {
@@ -227,13 +263,13 @@ std::optional<std::string> extract(std::string_view document, std::span<const st
 }
 
 std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value) {
-  Json root = parse(document);
+  Json root = parse_keeping_digits(document);
   const std::vector<Leg> legs = parse_path(path);
   if (std::ranges::any_of(legs, &Leg::is_wildcard))
     fail(ErrorCode::json_path_wildcard, "In this situation, path expressions may not contain the * token.");
   if (kind == Edit::remove && legs.empty())
     fail(ErrorCode::json_vacuous_path, "The path expression '$' is not allowed in this context.");
-  Json item = parse(from_value(value));
+  Json item = parse_keeping_digits(from_value(value));
   Json* existing = find_one(root, legs);
   Json* parent = legs.empty() ? nullptr : find_one(root, std::span(legs).first(legs.size() - 1));
   if (existing == nullptr && parent != nullptr && (kind == Edit::set || kind == Edit::insert)) {
@@ -257,8 +293,8 @@ std::string edit(std::string_view document, Edit kind, std::string_view path, co
 }
 
 std::string merge_patch(std::string_view document, std::string_view patch) {
-  Json root = parse(document);
-  root.merge_patch(parse(patch));
+  Json root = parse_keeping_digits(document);
+  root.merge_patch(parse_keeping_digits(patch));
   return print(root);
 }
 
@@ -267,7 +303,7 @@ bool contains(std::string_view document, std::string_view candidate) {
 }
 
 std::string merge_preserve(std::string_view document, std::string_view other) {
-  return print(merged(parse(document), parse(other)));
+  return print(merged(parse_keeping_digits(document), parse_keeping_digits(other)));
 }
 
 bool overlaps(std::string_view document, std::string_view other) {

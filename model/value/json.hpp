@@ -12,6 +12,8 @@ namespace replsim::json {
 
 /// Nothing if the text is not JSON.
 std::optional<std::string> normalize(std::string_view text);
+/// Likewise, but numbers stay as they were written.
+std::optional<std::string> normalize_keeping_digits(std::string_view text);
 std::string from_value(const Value& value);
 /// A number, string or boolean as an SQL value; anything else stays JSON.
 Value to_scalar(std::string_view document);

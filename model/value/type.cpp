@@ -37,7 +37,7 @@ std::string number_name(const Type& type) {
 }
 
 Type common_number(const Type& a, const Type& b) {
-  if (a.is_floating() || b.is_floating()) return Type::real();
+  if (a.is_floating() || b.is_floating()) return Type::real(std::max(a.scale, b.scale));
   const int digits = std::max(a.integer_digits(), b.integer_digits());
   const bool needs_both_ranges = a.is_unsigned != b.is_unsigned && (a.is_unsigned ? a : b).bytes == 8;
   if (a.is_integral() && b.is_integral() && !needs_both_ranges) {

@@ -40,7 +40,9 @@ struct Type {
 
   static Type integer(bool is_unsigned = false, std::uint32_t digits = 19);
   static Type decimal(int precision, int scale);
-  static Type real() { return {.kind = Kind::real, .scale = Value::any_scale}; }
+  static Type real(int scale = Value::any_scale) {
+    return {.kind = Kind::real, .scale = static_cast<std::uint8_t>(std::min(scale, Value::any_scale))};
+  }
   static Type text(TextRules rules, std::uint64_t characters);
   static Type temporal(Kind kind, int digits = 0) { return {.kind = kind, .scale = static_cast<std::uint8_t>(digits)}; }
   static Type json() { return {.kind = Kind::json, .rules = {Collation::utf8mb4_bin, Derivation::column}}; }

@@ -34,6 +34,14 @@ std::string lay_out(std::string_view scientific) {
   return scientific.starts_with('-') ? '-' + digits : digits;
 }
 
+/// The shortest digits that give the number back, with zeros after them, unless they go on past the scale.
+std::string format_fixed(double number, int scale) {
+  const Decimal shortest = Decimal::parse(format_real(number));
+  const bool is_plain = number != 0 && std::abs(number) >= 1e-15 && std::abs(number) < 1e60;
+  return is_plain && shortest.scale() <= scale ? shortest.rounded(scale).to_string()
+                                               : fmt::format("{:.{}f}", number, scale);
+}
+
 }  // namespace
 
 std::string format_real(double number) {
@@ -96,7 +104,7 @@ std::string Value::to_string() const {
       return scale_ == 0 ? fmt::format("{}", as_integer()) : fmt::format("{:0{}}", as_integer(), scale());
     case Kind::decimal: return as_decimal().to_string();
     case Kind::real:
-      if (scale_ != any_scale) return fmt::format("{:.{}f}", as_real(), scale());
+      if (scale_ != any_scale) return format_fixed(as_real(), scale());
       return flavor_ == Flavor::single ? lay_out(fmt::format("{:.5e}", as_real())) : format_real(as_real());
     case Kind::date: return format_date(as_datetime());
     case Kind::datetime: return format_datetime(as_datetime(), scale_);

@@ -21,10 +21,11 @@ class Value {
   enum class Flavor : std::uint8_t {
     plain,
     unsigned_integer,
-    boolean,  // an integer, but true or false in JSON
-    single,   // a FLOAT
-    member,   // text of an ENUM or SET, which sorts and counts as its number
-    bits,     // bytes of a BIT or hexadecimal literal, which count as a number
+    boolean,   // an integer, but true or false in JSON
+    single,    // a FLOAT
+    declared,  // of a DOUBLE(M,D) column, which keeps its scale when it is stored as text
+    member,    // text of an ENUM or SET, which sorts and counts as its number
+    bits,      // bytes of a BIT or hexadecimal literal, which count as a number
   };
   /// The scale of a floating-point number that shows as many digits as it has.
   static constexpr int any_scale = 31;
@@ -42,6 +43,9 @@ class Value {
   static Value real(double number, int scale = any_scale);
   static Value single(float number, int scale = any_scale) {
     return {Kind::real, Flavor::single, std::bit_cast<std::int64_t>(double{number}), scale};
+  }
+  static Value declared_real(double number, int scale) {
+    return {Kind::real, Flavor::declared, std::bit_cast<std::int64_t>(number), scale};
   }
   static Value text(std::string_view content, TextRules rules);
   /// Text that the server itself supplies.

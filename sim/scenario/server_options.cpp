@@ -18,6 +18,10 @@ std::vector<std::string> server_options_in(const std::filesystem::path& path, co
     if (option.is_loose && !has_variable(policy, option.name)) continue;
     try {
       Configuration(1, policy).set(option.name, option.value);
+      if (variable_named(option.name).domain == VariableInfo::Domain::list &&
+          option.value.find(',') != std::string::npos)
+        throw Refusal(fmt::format("a server reads {}={} as one name with a comma in it", option.name, option.value), {},
+                      "repeat the option for each name");
     } catch (const Refusal& refusal) {
       throw PlacedRefusal(refusal, option.place);
     }

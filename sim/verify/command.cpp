@@ -6,6 +6,7 @@
 #include "sim/verify/generator/generator.hpp"
 #include "sim/verify/inventory.hpp"
 #include "sim/verify/verifier.hpp"
+#include "sim/verify/weights.hpp"
 
 namespace replsim {
 namespace {
@@ -91,14 +92,16 @@ class VerifyRun {
   std::size_t shrunk_ = 0;
 };
 
-ExitStatus write_inventory(const VerifyOptions& options) {
-  if (options.servers.size() > 1) throw Refusal("--inventory is of one --server");
-  FileGuard::add_outputs({{"--inventory", options.inventory}});
+/// Writes what `ask` learns from one real server to the file that a flag names.
+ExitStatus write_server_facts(const VerifyOptions& options, const std::string& flag, const std::string& file,
+                              const std::function<std::string(real::ServerPool&)>& ask) {
+  if (options.servers.size() > 1) throw Refusal(flag + " is of one --server");
+  FileGuard::add_outputs({{flag, file}});
   const real::InterruptScope interrupts;
   try {
     real::ServerPool pool(options.servers);
-    const std::string text = take_inventory(pool);
-    save(options.inventory, [&text](std::ostream& out) { out << text; });
+    const std::string text = ask(pool);
+    save(file, [&text](std::ostream& out) { out << text; });
   } catch (const real::Mishap& mishap) {
     throw Refusal(mishap.what());
   } catch (const real::Interrupted&) {
@@ -110,7 +113,12 @@ ExitStatus write_inventory(const VerifyOptions& options) {
 }  // namespace
 
 ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrides, const Console& console) {
-  if (!options.inventory.empty()) return write_inventory(options);
+  if (!options.inventory.empty()) return write_server_facts(options, "--inventory", options.inventory, take_inventory);
+  if (!options.weights.empty()) {
+    const Collation collation = collation_named(std::filesystem::path(options.weights).stem().string());
+    return write_server_facts(options, "--weights", options.weights,
+                              [collation](real::ServerPool& pool) { return take_weights(pool, collation); });
+  }
   if (options.files.empty() && options.generated == 0) throw Refusal("verify needs scenarios, or --generate");
   FileGuard::add_outputs({{"--record", options.record}});
   std::vector<std::string> texts(options.files.size());

@@ -13,6 +13,7 @@ struct VerifyOptions {
   std::size_t most_shrunk = 10;
   std::string record;
   std::string inventory;  // the file to write, in place of verifying anything
+  std::string weights;    // likewise; it is named after a collation
   bool json = false;
 };
 

@@ -194,7 +194,7 @@ std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool
   const std::vector<Row> rows = context.store().committed_rows(table);
   context.store().rebuild(table, after, context.cause());
   size_memory_table(table, context.settings(), context.server.policy);
-  table.set_next_auto_value(counter);
+  table.start_auto_values_at(counter);
   Rebuild filler(context, table, before, copies);
   for (const Row& row : rows) filler.add(row);
   return rows.size();
@@ -269,7 +269,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   } else {
     if (!has_same_layout(*before, *after)) reindex(context, table, after);
     table.redefine(after);
-    table.set_next_auto_value(counter);
+    if (alter.options.auto_increment) table.start_auto_values_at(counter);
     if (alter.options.auto_increment)
       table.for_each([&table](const Key&, const Record& record) {
         if (record.newest.row) table.note_auto_value(record.newest.row);

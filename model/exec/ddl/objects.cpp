@@ -148,7 +148,7 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
             {},
             context.cause(),
             create.runs_as_invoker ? std::nullopt : std::optional(definer)};
-  for (const Column& column : plan->columns) view.selected.push_back(column.name);
+  for (const ResultColumn& column : plan->columns) view.selected.push_back(column.name);
   for (std::size_t at = 0; create.columns.empty() && at < plan->columns.size(); ++at) {
     const std::string& column = plan->columns[at].name;
     if (std::ranges::any_of(view.columns, [&column](const std::string& other) { return same_word(other, column); }))

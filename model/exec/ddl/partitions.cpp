@@ -54,6 +54,8 @@ void check_partition_columns(const Partitioner& partitioner, const TableSchema& 
     const Type& type = table.columns[at].type;
     if (type.kind == Type::Kind::long_text || type.kind == Type::Kind::json)
       fail(ErrorCode::blob_in_partition_function, "A BLOB field is not allowed in partition function");
+    if (table.partitioning->method == Method::key && (type.has_members() || type.kind == Type::Kind::bit))
+      not_modelled("PARTITION BY KEY on an ENUM, SET or BIT column");
     const bool is_listable = type.kind == Type::Kind::integer || type.is_text() ||
                              (type.is_temporal() && type.kind != Type::Kind::timestamp);
     if (!function && table.partitioning->has_values() && !is_listable)
@@ -176,8 +178,10 @@ class PartitionEditor {
     if (change_.kind != ChangeKind::truncate) after.defined = context_.cause();
     const SchemaPtr schema = std::make_shared<const TableSchema>(std::move(after));
     if (empties) {
+      const bool recounts = context_.server.policy.is_on(Rule::emptied_partitions_reset_counter);
+      if (recounts && !named.empty()) check_counter_follows(outside);
       rewrite_table(context_, table_, schema, outside);
-      if (context_.server.policy.is_on(Rule::emptied_partitions_reset_counter)) table_.recount_auto_value();
+      if (named.empty() || recounts) table_.recount_auto_value();
       return;
     }
     const Partitioner partitioner(context_, schema);
@@ -209,6 +213,18 @@ class PartitionEditor {
     for (const Row& row : context_.store().committed_rows(table_))
       (named.empty() || named[old_.find(context_, row).value()] ? rows.first : rows.second).push_back(row);
     return rows;
+  }
+
+  /// Each partition has a counter of its own, which the model takes from its rows. That is right unless the table has
+  /// had a higher value, which may have been in any partition.
+  void check_counter_follows(std::span<const Row> rows) const {
+    const std::optional<std::size_t> column = before_->auto_column();
+    if (!column || table_.highest_lost_auto_value() == 0) return;
+    const auto is_as_high = [&](const Row& row) {
+      return row[*column].as_integer() >= table_.highest_lost_auto_value();
+    };
+    if (std::ranges::none_of(rows, is_as_high))
+      not_modelled("the AUTO_INCREMENT counter of partitions whose highest values may have been deleted or skipped");
   }
 
   void add() {
@@ -279,6 +295,10 @@ class PartitionEditor {
     const PartitionSet named = old_.select(change_.names);
     check_can_exchange(other.schema());
     auto [leaving, rows] = part(named);
+    const std::uint64_t arriving_counter = other.next_auto_value();
+    if (arriving_counter <= table_.highest_lost_auto_value()) check_counter_follows(rows);
+    const bool keeps_counter = !context_.server.policy.is_on(Rule::emptied_partitions_reset_counter);
+    if (arriving_counter <= table_.highest_lost_auto_value() || !keeps_counter) check_counter_follows(leaving);
     for (const Row& row : context_.store().committed_rows(other)) {
       const std::optional<std::size_t> partition = old_.find(context_, row);
       if (!partition || !named[*partition])
@@ -288,7 +308,9 @@ class PartitionEditor {
     rewrite_table(context_, table_, before_, rows);
     rewrite_table(context_, other, other.shared_schema(), leaving);
     table_.recount_auto_value();
+    if (arriving_counter > table_.next_auto_value()) table_.start_auto_values_at(arriving_counter);
     other.recount_auto_value();
+    if (keeps_counter && arriving_counter > other.next_auto_value()) other.start_auto_values_at(arriving_counter);
   }
 
   Context& context_;

@@ -1,6 +1,7 @@
 #include "model/exec/ddl/tables.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/ddl/derived_columns.hpp"
 #include "model/exec/ddl/draft.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/dml/row_writer.hpp"
@@ -23,19 +24,15 @@ Draft draft_like(Context& context, const ObjectName& original, const ObjectName&
 }
 
 /// Declared columns come first, but one that the query also gives stands in the query's order.
-void add_query_columns(Draft& draft, const QueryPlan& query) {
+void add_query_columns(Draft& draft, std::vector<Column> selected) {
   std::vector<Column>& columns = draft.table.columns;
   std::size_t declared = columns.size();
-  for (Column column : query.columns) {
+  for (Column& column : selected) {
     if (const auto at = draft.table.find_column(column.name); at && *at < declared) {
       column = columns[*at];
       columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(*at));
       --declared;
     }
-    if (column.type.kind == Type::Kind::null) column.type = Type::text({}, 0);
-    if (column.type.has_collation()) column.type.rules.derivation = Derivation::column;
-    if (column.type.is_floating() && column.type.length > 0 && column.type.scale == Value::any_scale)
-      column.type.length = 0;
     draft.add_column(std::move(column), columns.size());
   }
 }
@@ -59,7 +56,7 @@ Draft draft_declared(Context& context, const sql::CreateTable& create, const Obj
   for (const sql::KeyDefinition& key : create.constraints.keys) {
     if (key.kind == KeyKind::primary) check_not_declared_null(key, create.columns);
   }
-  if (query != nullptr) add_query_columns(draft, *query);
+  if (query != nullptr) add_query_columns(draft, derive_columns(*query, context));
   draft.add(create.constraints);
   return draft;
 }
@@ -138,7 +135,9 @@ void check_name_free(const Context& context, const ObjectName& name) {
 
 void rewrite_table(Context& context, Table& table, const SchemaPtr& schema, std::span<const Row> rows) {
   const std::uint64_t counter = table.next_auto_value();
+  const std::uint64_t lost = table.highest_lost_auto_value();
   context.store().rebuild(table, schema, context.cause());
+  table.start_auto_values_at(lost + 1);
   table.set_next_auto_value(counter);
   for (const Row& row : rows) context.store().write(context.transaction, table, {}, {{}, row, context.cause()});
 }
@@ -167,7 +166,7 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
   if (!create.like) choose_row_format(context, create.options, false, draft.table);
   draft.partitioning = create.options.partitioning;
   Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
-  table.set_next_auto_value(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
+  table.start_auto_values_at(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
   register_name(context, table);
   size_memory_table(table, context.settings(), context.server.policy);
   return &table;

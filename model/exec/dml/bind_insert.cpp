@@ -189,8 +189,9 @@ BoundChange bind_change(Context& context, const sql::Insert& insert) { return In
 FramePtr fill_frame(Context& context, const Table& table, const QueryPlanPtr& query, const sql::CreateTable& create) {
   InsertPlan plan{
       .target = Target(context, table), .query = query, .ignore = create.ignore, .on_duplicate = create.on_duplicate};
-  for (const Column& column : query->columns) plan.columns.push_back(*table.schema().find_column(column.name));
+  for (const ResultColumn& column : query->columns) plan.columns.push_back(*table.schema().find_column(column.name));
   plan.target.written = as_set(plan.columns, table.schema());
+  plan.target.is_being_created = true;
   return insert_frame(std::move(plan));
 }
 

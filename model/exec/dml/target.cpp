@@ -15,6 +15,23 @@ Value evaluate_on(const Node& node, Context& context, std::span<const Value> row
   return evaluate(node, {context, rows});
 }
 
+[[noreturn]] void refuse_derived(std::string_view what, const Column& column) {
+  not_modelled(
+      fmt::format("{} in column {}, whose definition CREATE ... SELECT derived from an expression", what, column.name),
+      {}, "declare the column in the CREATE TABLE");
+}
+
+/// Refuses a value that a real server's column might reject or store otherwise than the model's.
+void check_fits_derived(const Column& column, const Value& value, const Context& context) {
+  if (value.is_null() && column.may_be_not_null) refuse_derived("NULL", column);
+  if (value.is_null() || !column.narrowest_type) return;
+  const MutedDiagnostics muted(context.diagnostics());
+  const Value narrowed = assign(value, *column.narrowest_type, column.name, context.conversion());
+  if (!context.diagnostics().warnings.empty() ||
+      narrowed.to_string() != assign(value, column.type, column.name, context.conversion()).to_string())
+    refuse_derived("a value of this size", column);
+}
+
 }  // namespace
 
 Target::Target(Context& context, const Table& table)
@@ -31,6 +48,7 @@ Target::Target(Context& context, const Table& table)
 }
 
 void Target::put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const {
+  if (!is_being_created) check_fits_derived(schema_->columns[column], value, context);
   row[column] = assign(value, schema_->columns[column].type, schema_->columns[column].name, context.conversion());
 }
 
@@ -49,6 +67,7 @@ void Target::put_default(Context& context, std::vector<Value>& row, std::size_t 
 
 void Target::check_has_default(Context& context, std::size_t column) const {
   const Column& definition = schema_->columns[column];
+  if (definition.may_be_not_null) refuse_derived("the default", definition);
   if (definition.default_value || definition.default_expression || definition.generated || definition.auto_increment ||
       definition.type.kind == Type::Kind::enumeration) {
     return;

@@ -33,6 +33,7 @@ class Target {
 
   ColumnSet written;
   bool null_always_fails = false;  // as in a single-row INSERT, whatever sql_mode says
+  bool is_being_created = false;   // by CREATE ... SELECT, whose columns hold whatever its query gives
   std::vector<Node> view_checks;
   PartitionSet partitions;  // that the statement has named
 

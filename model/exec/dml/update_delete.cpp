@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/dml/target.hpp"
+#include "model/exec/query/impossible_where.hpp"
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
@@ -60,7 +61,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
                           context.store().table(source.table).record_count() == 0 &&
                           context.server.policy.is_on(Rule::empty_table_ends_statement);
     const bool nothing =
-        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_empty || is_plainly_empty(plan_->join, context));
+        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_empty || is_impossible_where(plan_->join, context));
     if (!context.session.in_substatement()) context.session.statement.matches_nothing = nothing;
     return nothing;
   }
@@ -68,7 +69,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
   FramePtr finish(Context& context) const {
     // Unless it must log each row, the server empties the file, and leaves no holes to reuse.
     if (plan_->deletes_all && !context.log.wants_rows())
-      context.store().table(plan_->tables.front().target.id()).forget_free_slots();
+      context.store().table(plan_->tables.front().target.id()).truncate_file();
     context.session.result.affected = affected_;
     return nullptr;
   }

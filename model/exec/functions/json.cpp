@@ -34,7 +34,10 @@ const Value& given(const Call& call, std::size_t index) {
 }
 
 std::string document(const Call& call, std::size_t index) {
-  return cast(given(call, index), Type::json(), call.context()).to_string();
+  std::string normalized = cast(given(call, index), Type::json(), call.context()).to_string();
+  return is_text_only(call) && call[index].kind() == Value::Kind::text
+             ? json::normalize_keeping_digits(call[index].as_text()).value()
+             : normalized;
 }
 
 /// MariaDB's functions work on the text, and differ from MySQL's in such corners.
@@ -50,6 +53,17 @@ void check_members(const Call& call, std::size_t first) {
   };
   refuse_where_text(call, std::ranges::any_of(std::span(call.node().arguments).subspan(first), may_be_json),
                     "a JSON column inside another document");
+}
+
+/// The arguments as members of a document. Where JSON is text, a time or a DOUBLE stands there as it is shown.
+std::vector<Value> members_of(const Call& call) {
+  std::vector<Value> members(call.values().begin(), call.values().end());
+  for (Value& member : members) {
+    if (!is_text_only(call)) break;
+    if (member.kind() == Value::Kind::real) member = Value::json(member.to_string());
+    if (member.is_date() || member.kind() == Value::Kind::time) member = Value::system_text(member.to_string());
+  }
+  return members;
 }
 
 std::string single_path(const Call& call, std::size_t index) {
@@ -95,10 +109,11 @@ Value edit(const Call& call) {
   if (Kind == json::Edit::remove && !call[0].is_null() && std::ranges::any_of(call.values(), &Value::is_null))
     not_modelled("JSON_REMOVE() at a path that is NULL");
   std::string text = document(call, 0);
+  const std::vector<Value> members = members_of(call);
   for (std::size_t at = 1; at < call.size(); at += step) {
     refuse_where_text(call, Kind == json::Edit::append && !json::extract(text, std::array{given(call, at).to_string()}),
                       "appending at a path that leads nowhere");
-    text = json::edit(text, Kind, given(call, at).to_string(), call[at + step - 1]);
+    text = json::edit(text, Kind, given(call, at).to_string(), members[at + step - 1]);
   }
   return result(call, text);
 }
@@ -109,9 +124,10 @@ Value make_object(const Call& call) {
   check_members(call, 0);
   if (!is_text_only(call)) return Value::json(json::make_object(call.values()));
   // As text, the members stay as they were written.
+  const std::vector<Value> items = members_of(call);
   std::vector<std::string> members;
   for (std::size_t at = 0; at < call.size(); at += 2) {
-    const std::string member = json::make_object(call.values().subspan(at, 2));
+    const std::string member = json::make_object(std::span(items).subspan(at, 2));
     members.push_back(member.substr(1, member.size() - 2));
   }
   return Value::json('{' + join(members, ", ") + '}');
@@ -215,7 +231,7 @@ Type json_text(const Signature& /*call*/) { return Type::text({Collation::utf8mb
 
 Value make_array(const Call& call) {
   check_members(call, 0);
-  return Value::json(json::make_array(call.values()));
+  return Value::json(json::make_array(members_of(call)));
 }
 
 Value extract(const Call& call) {
@@ -226,7 +242,19 @@ Value extract(const Call& call) {
 }
 
 Value depth(const Call& call) { return Value::integer(static_cast<std::int64_t>(json::depth(document(call, 0)))); }
-Value type_name(const Call& call) { return call.result(json::type_name(document(call, 0))); }
+/// Whether the expression's JSON can have come from an SQL value that is a DECIMAL.
+bool may_hold_decimal(const Node& node) {
+  const bool is_opaque = node.as<Node::BuiltIn>() == nullptr && node.arguments.empty();
+  return node.type.kind == Type::Kind::decimal || (is_opaque && node.type.kind == Type::Kind::json) ||
+         std::ranges::any_of(node.arguments, may_hold_decimal);
+}
+
+Value type_name(const Call& call) {
+  const std::string_view name = json::type_name(document(call, 0));
+  if (name == "DOUBLE" && !is_text_only(call) && may_hold_decimal(call.node().arguments.front()))
+    not_modelled("JSON_TYPE() of a number that may be a DECIMAL or a DOUBLE");
+  return call.result(name);
+}
 
 using enum Passing;
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "model/exec/functions/function.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -44,13 +45,18 @@ Type quotient_type(const Signature& call) {
 Type same_number(const Signature& call) {
   const Type type = numeric(call[0]);
   return type.is_integral()   ? Type::integer(false, type.length + 1)
-         : type.is_floating() ? Type::real()
+         : type.is_floating() ? Type::real(type.scale)
                               : Type::decimal(static_cast<int>(type.length), type.scale);
 }
 
 Type rounded_type(const Signature& call) {
   const Type type = numeric(call[0]);
-  if (type.kind != Type::Kind::decimal) return type.is_integral() ? Type::integer(type.is_unsigned) : Type::real();
+  if (type.is_integral()) return Type::integer(type.is_unsigned);
+  if (type.is_floating()) {
+    const std::int64_t places = call.arguments.size() == 1 ? 0 : call.constant(1).value_or(type.scale);
+    const bool is_fixed = call.context.server.policy.is_on(Rule::rounded_doubles_have_fixed_scale);
+    return is_fixed ? Type::real(static_cast<int>(std::max<std::int64_t>(places, 0))) : Type::real();
+  }
   const auto scale = static_cast<int>(
       std::clamp<std::int64_t>(call.arguments.size() == 1 ? 0 : call.constant(1).value_or(type.scale), 0, type.scale));
   return Type::decimal(type.integer_digits() + 1 + scale, scale);
@@ -196,7 +202,13 @@ template <Decimal::Rounding Rounding>
 Value round_number(const Call& call) {
   const Value number = to_number(call[0], call.diagnostics());
   const auto places = static_cast<int>(call.size() > 1 ? std::clamp<std::int64_t>(call.integer(1), -100, 100) : 0);
-  if (number.kind() == Value::Kind::real) return Value::real(round_real(number.as_real(), places, Rounding));
+  if (number.kind() == Value::Kind::real) {
+    // The places fix the scale wherever they are the same for every row.
+    const bool is_fixed =
+        call.size() > 1 && call.node().arguments[1].sources == 0 && call.is_on(Rule::rounded_doubles_have_fixed_scale);
+    return Value::real(round_real(number.as_real(), places, Rounding),
+                       is_fixed ? std::clamp(places, 0, Value::any_scale) : real_scale(call));
+  }
   const Decimal exact = to_decimal(number, call.diagnostics());
   const Decimal result = exact.rounded(std::min(places, exact.shown_scale()), Rounding);
   if (number.kind() == Value::Kind::integer && !number.is_unsigned() &&
@@ -259,6 +271,8 @@ Value logarithm(const Call& call) {
 
 Type whole_quotient_type(const Signature& call) { return Type::integer(call[0].is_unsigned || call[1].is_unsigned); }
 
+constexpr int digits_of_pi = 6;
+
 using enum Passing;
 using enum Nature;
 
@@ -286,7 +300,7 @@ constexpr auto numeric_table = std::to_array<Function>({
     {"pow", 2, 2, yields::real, [](const Call& call) { return checked_real(std::pow(call.real(0), call.real(1))); }, strict, pure, "nn"},
     {"atan", 1, 2, yields::real,
      [](const Call& call) { return Value::real(call.size() == 2 ? std::atan2(call.real(0), call.real(1)) : std::atan(call.real(0))); }, strict, pure, "nn"},
-    {"pi", 0, 0, yields::real, [](const Call&) { return Value::real(std::numbers::pi, 6); }},
+    {"pi", 0, 0, [](const Signature&) { return Type::real(digits_of_pi); }, [](const Call&) { return Value::real(std::numbers::pi, digits_of_pi); }},
     {"degrees", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (180 / std::numbers::pi)); }},
     {"radians", 1, 1, yields::real, [](const Call& call) { return checked_real(call.real(0) * (std::numbers::pi / 180)); }},
     {"sqrt", 1, 1, yields::real, mathematical<std::sqrt>},

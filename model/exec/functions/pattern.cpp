@@ -15,7 +15,7 @@ std::vector<std::string_view> characters_of(std::string_view text, Charset chars
 struct PatternItem {
   enum class Kind : std::uint8_t { literal, one, any };
   Kind kind;
-  std::string weight;
+  Weights weight;
 };
 
 std::vector<PatternItem> compile_like(std::string_view pattern, std::string_view escape, Collation collation) {
@@ -34,7 +34,7 @@ std::vector<PatternItem> compile_like(std::string_view pattern, std::string_view
 }
 
 /// On a mismatch only the latest % need take more, so this never takes exponential time.
-bool matches_like(std::span<const std::string> text, std::span<const PatternItem> pattern) {
+bool matches_like(std::span<const Weights> text, std::span<const PatternItem> pattern) {
   std::size_t item = 0;
   std::optional<std::pair<std::size_t, std::size_t>> retry;
   for (std::size_t at = 0; at < text.size();) {
@@ -58,7 +58,7 @@ bool matches_like(std::span<const std::string> text, std::span<const PatternItem
 Value like(const Call& call) {
   const Collation collation = call.operand_collation();
   const std::string subject = to_text(call[0], charset_of(collation));
-  std::vector<std::string> text;
+  std::vector<Weights> text;
   for (const std::string_view character : characters_of(subject, charset_of(collation)))
     text.push_back(weights(character, collation));
   return Value::boolean(matches_like(

@@ -164,7 +164,7 @@ Value locate(const Call& call, std::size_t needle_at, std::size_t text_at) {
   const std::string text = to_text(call[text_at], charset);
   std::int64_t position = call.size() > 2 ? call.integer(2) : 1;
   if (position < 1 || position > length_of(text, charset) + 1) return Value::integer(0);
-  const std::string wanted = weights(needle, collation);
+  const Weights wanted = weights(needle, collation);
   const std::int64_t length = length_of(needle, charset);
   for (std::string_view rest = slice(text, position - 1, all, charset);; ++position) {
     if (weights(slice(rest, 0, length, charset), collation) == wanted) return Value::integer(position);

@@ -5,6 +5,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/select.hpp"
+#include "model/policy/rules.hpp"
 #include "model/value/json.hpp"
 
 namespace replsim {
@@ -34,15 +35,15 @@ Type aggregate_type(const AggregatePlan& plan, const Context& context) {
   const Type& argument = plan.arguments.front().type;
   if (name == "min" || name == "max")
     return argument.has_members() ? Type::text(argument.rules, argument.length) : argument;
-  if (name != "sum" && name != "avg") return Type::real();
-  const int extra = name == "avg" ? context.settings().as<int>(Variable::div_precision_increment) : 0;
+  const int extra = name == "sum" ? 0 : context.settings().as<int>(Variable::div_precision_increment);
+  if (name != "sum" && name != "avg") {
+    const bool is_fixed = argument.is_number() && context.server.policy.is_on(Rule::variance_has_fixed_scale);
+    return is_fixed ? Type::real(argument.scale + extra) : Type::real();
+  }
   if (argument.is_exact() || argument.is_temporal()) {
     return Type::decimal(static_cast<int>(argument.length) + digits_gained_by_sum, argument.scale + extra);
   }
-  Type type = Type::real();
-  if (argument.is_floating())
-    type.scale = static_cast<std::uint8_t>(std::min(argument.scale + extra, Value::any_scale));
-  return type;
+  return argument.is_floating() ? Type::real(argument.scale + extra) : Type::real();
 }
 
 void Accumulator::add(const AggregatePlan& plan, const Env& env) {
@@ -97,7 +98,7 @@ Value Accumulator::spread(const AggregatePlan& plan, Diagnostics& diagnostics) c
   }
   const double freedom = plan.name.ends_with("_samp") ? count - 1 : count;
   if (freedom == 0) return {};
-  return Value::real(plan.name.starts_with("std") ? std::sqrt(squares / freedom) : squares / freedom);
+  return Value::real(plan.name.starts_with("std") ? std::sqrt(squares / freedom) : squares / freedom, plan.type.scale);
 }
 
 Value Accumulator::result(const AggregatePlan& plan, Context& context) {

@@ -210,7 +210,8 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
   try {
     if (select == nullptr || (!view.definition.query->order.empty() && &scope.block != target_block_)) {
       add_derived(*view.definition.query, std::move(name), view.columns, nullptr, scope);
-      if (!std::ranges::equal(scope.block.join.sources.back().derived->columns, view.selected, {}, &Column::name)) {
+      if (!std::ranges::equal(scope.block.join.sources.back().derived->columns, view.selected, {},
+                              &ResultColumn::name)) {
         not_modelled("this view's * after its table was altered", table.source);
       }
     } else {

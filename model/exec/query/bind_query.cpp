@@ -31,43 +31,6 @@ std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<c
   return found;
 }
 
-/// A column that is merely selected keeps its default and NOT NULL.
-/// Of the expressions that every release makes a NOT NULL column of.
-bool is_never_null(const Node& node, const Block& block) {
-  const auto never_null = [&block](const Node& argument) { return is_never_null(argument, block); };
-  if (const auto* value = node.as<Value>()) return !value->is_null();
-  if (const auto* aggregate = node.as<Node::AggregateRead>()) return block.aggregates[aggregate->index].name == "count";
-  if (const Node::ColumnRead* read = node.own_column()) {
-    const Source& source = block.join.sources[read->source];
-    return source.schema && !source.is_outer && !source.schema->columns[read->column].nullable;
-  }
-  if (node.calls("coalesce")) return std::ranges::any_of(node.arguments, never_null);
-  const auto* call = node.as<Node::BuiltIn>();
-  return call != nullptr &&
-         is_one_of(call->function->name,
-                   {"+", "-", "*", "negate", "=", "<>", "<", "<=", ">", ">=", "length", "round", "now"}) &&
-         std::ranges::all_of(node.arguments, never_null);
-}
-
-Column result_column(const NamedNode& item, const Block& block, const Policy& policy) {
-  const JoinPlan& join = block.join;
-  Column column{.name = item.name, .type = item.node.type, .default_value = Value{}};
-  const Node::ColumnRead* read = item.node.own_column();
-  if (read == nullptr && is_never_null(item.node, block)) {
-    column.nullable = false;
-    const bool has_default = policy.is_on(Rule::computed_columns_get_defaults) && !column.type.is_temporal() &&
-                             column.type.kind != Type::Kind::long_text;
-    column.default_value = has_default ? std::optional(zero_value(column.type)) : std::nullopt;
-  }
-  if (read == nullptr || !join.sources[read->source].schema || join.sources[read->source].is_outer) return column;
-  const Column& original = join.sources[read->source].schema->columns[read->column];
-  column.nullable = original.nullable;
-  column.default_value = original.auto_increment ? zero_value(original.type) : original.default_value;
-  column.default_expression = original.default_expression;
-  column.on_update_now = original.on_update_now;
-  return column;
-}
-
 bool reads_aggregate(const Node& node) {
   return node.as<Node::AggregateRead>() != nullptr || std::ranges::any_of(node.arguments, reads_aggregate);
 }
@@ -120,7 +83,7 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
 
   auto result = std::make_shared<QueryPlan>();
   for (const NamedNode& item : items) {
-    result->columns.push_back(result_column(item, block, context_.server.policy));
+    result->columns.push_back({item.name, item.node.type});
     plan.outputs.push_back(item.node);
   }
   plan.aggregates = std::move(block.aggregates);
@@ -149,11 +112,10 @@ QueryPlanPtr Binder::bind_set_operation(const sql::Query& query, Scope* outer) {
   if (plan.left->columns.size() != plan.right->columns.size()) {
     fail(ErrorCode::different_column_counts, "The used SELECT statements have a different number of columns");
   }
-  std::vector<Column> columns;
+  std::vector<ResultColumn> columns;
   for (std::size_t at = 0; at < plan.left->columns.size(); ++at) {
-    const Column& left = plan.left->columns[at];
-    columns.push_back(
-        {.name = left.name, .type = common_type(left.type, plan.right->columns[at].type), .default_value = Value{}});
+    const ResultColumn& left = plan.left->columns[at];
+    columns.push_back({left.name, common_type(left.type, plan.right->columns[at].type)});
     if (columns.back().type.rules.derivation == Derivation::conflict)
       fail(ErrorCode::illegal_collation_mix_in_union, "Illegal mix of collations for operation 'UNION'");
   }

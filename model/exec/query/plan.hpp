@@ -83,8 +83,13 @@ struct SetPlan {
   std::shared_ptr<const QueryPlan> right;
 };
 
+struct ResultColumn {
+  std::string name;
+  Type type;
+};
+
 struct QueryPlan {
-  std::vector<Column> columns;  // as CREATE ... SELECT would define them
+  std::vector<ResultColumn> columns;
   std::variant<SelectPlan, SetPlan> body;
   bool is_volatile = false;
 };

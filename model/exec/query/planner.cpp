@@ -8,14 +8,6 @@
 namespace replsim {
 namespace {
 
-/// Whether an index on the column is in the order in which the two are compared.
-bool can_probe(const Type& column, const Type& value) {
-  if (value.kind == Type::Kind::null) return true;
-  if (column.has_members() || column.kind == Type::Kind::bit || column.kind == Type::Kind::single) return false;
-  if (!column.is_text()) return value.kind != Type::Kind::json && (column.is_temporal() || !value.is_temporal());
-  return value.has_collation() && merge(column.rules, value.rules).collation == column.rules.collation;
-}
-
 /// What the conditions say of one column of one table.
 class ColumnFilter {
  public:
@@ -81,15 +73,6 @@ class ColumnFilter {
   Node::ColumnRead column_;
   std::uint64_t outer_;
 };
-
-bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints) {
-  return index.kind != KeyKind::fulltext && !index.invisible &&
-         std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
-           const bool named = std::ranges::any_of(
-               hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
-           return named == (hint.kind == sql::IndexHint::Kind::use);
-         });
-}
 
 /// An InnoDB index ends with the columns of the clustered key.
 std::vector<IndexPart> stored_parts(const TableSchema& schema, std::size_t index) {
@@ -243,17 +226,23 @@ std::vector<Source> pinned_sources(const JoinPlan& plan) {
   return locking;
 }
 
-bool is_never_true(const Node& term, const TableSchema& schema) {
-  const Node::ColumnRead* column = term.arguments.empty() ? nullptr : term.arguments.front().own_column();
-  if (column == nullptr) return false;
-  if (term.calls("is null"))
-    return !schema.columns[column->column].nullable && !schema.columns[column->column].type.has_date();
-  const bool with_null =
-      term.calls("=") && term.arguments[1].as<Value>() != nullptr && term.arguments[1].as<Value>()->is_null();
-  return with_null && schema.index_starting_with(std::array<std::size_t, 1>{column->column});
+}  // namespace
+
+bool can_probe(const Type& column, const Type& value) {
+  if (value.kind == Type::Kind::null) return true;
+  if (column.has_members() || column.kind == Type::Kind::bit || column.kind == Type::Kind::single) return false;
+  if (!column.is_text()) return value.kind != Type::Kind::json && (column.is_temporal() || !value.is_temporal());
+  return value.has_collation() && merge(column.rules, value.rules).collation == column.rules.collation;
 }
 
-}  // namespace
+bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints) {
+  return index.kind != KeyKind::fulltext && !index.invisible &&
+         std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
+           const bool named = std::ranges::any_of(
+               hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
+           return named == (hint.kind == sql::IndexHint::Kind::use);
+         });
+}
 
 JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
   JoinPlan plan = std::move(block.join);
@@ -277,19 +266,6 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
   const auto locks = [](const Source& source) { return source.lock.has_value(); };
   if (plan.sources.size() > 1 && std::ranges::any_of(plan.sources, locks)) plan.pinned = pinned_sources(plan);
   return plan;
-}
-
-bool is_plainly_empty(const JoinPlan& plan, Context& context) {
-  const Source& source = plan.sources.front();
-  const Env env{context};
-  if (std::ranges::any_of(plan.preconditions,
-                          [&env](const Node& term) { return is_constant(term) && !holds(term, env); }))
-    return true;
-  if (std::ranges::any_of(source.filters, [&source](const Node& term) { return is_never_true(term, *source.schema); }))
-    return true;
-  const Access& access = source.access;
-  return access.equal.empty() && access.low && access.high && is_constant(access.low->value) &&
-         is_constant(access.high->value) && open_scan(context.store().table(source.table), access, env).is_empty();
 }
 
 }  // namespace replsim

@@ -17,9 +17,10 @@ struct WantedOrder {
 /// Takes the block's sources and conditions.
 JoinPlan plan_join(Block& block, const WantedOrder& wanted);
 
-/// Whether a server's optimiser would see, before reading a row, that this one-table plan gives none.
-bool is_plainly_empty(const JoinPlan& plan, Context& context);
-
+/// Whether an index on a column of the one type is in the order in which it is compared with the other.
+bool can_probe(const Type& column, const Type& value);
+/// Whether the optimiser may use the index to find rows.
+bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints);
 /// Evaluates the access path's bounds and starts a scan within them.
 Scan open_scan(const Table& table, const Access& access, const Env& env);
 

@@ -24,9 +24,12 @@ Row output_row(const SelectPlan& plan, const Env& env) {
   return Row::moved_from(values);
 }
 
-/// A sort looks at no more than max_sort_length bytes of the part of `key` that begins at `start`.
-void cut_to_sort_length(Key& key, std::size_t start, const Settings& settings) {
-  key.resize(std::min(key.size(), start + 1 + static_cast<std::size_t>(settings.number(Variable::max_sort_length))));
+/// A sort looks at no more than max_sort_length bytes of a text's weights.
+Value as_sorted(const Value& value, const Settings& settings) {
+  if (value.kind() != Value::Kind::text || value.has_number()) return value;
+  const std::string_view prefix =
+      sorted_prefix(value.as_text(), value.rules().collation, settings.as<std::size_t>(Variable::max_sort_length));
+  return prefix.size() == value.as_text().size() ? value : Value::text(prefix, value.rules());
 }
 
 class Selection {
@@ -136,11 +139,11 @@ class Selection {
   std::set<Key> seen_;
 };
 
-std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context,
+std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const ResultColumn> columns, Context& context,
                                    const Env* outer);
 
 /// Values go straight to the types of the whole chain of operations, not through those of each link.
-std::vector<Row> run_operand(const QueryPlan& operand, std::span<const Column> columns, Context& context,
+std::vector<Row> run_operand(const QueryPlan& operand, std::span<const ResultColumn> columns, Context& context,
                              const Env* outer) {
   if (const auto* nested = std::get_if<SetPlan>(&operand.body))
     return run_set_operation(*nested, columns, context, outer);
@@ -154,7 +157,7 @@ std::vector<Row> run_operand(const QueryPlan& operand, std::span<const Column> c
   return rows;
 }
 
-std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const Column> columns, Context& context,
+std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const ResultColumn> columns, Context& context,
                                    const Env* outer) {
   using Kind = sql::SetOperation::Kind;
   std::vector<Row> rows = run_operand(*plan.left, columns, context, outer);
@@ -202,9 +205,7 @@ Key sort_key_of(std::span<const SortKey> order, const Env& env, const Row& outpu
   Key key;
   for (const SortKey& part : order) {
     const Value value = outputs && part.output ? outputs[*part.output] : evaluate(part.value, env);
-    const std::size_t start = key.size();
-    append_key(key, value, part.descending);
-    if (value.kind() == Value::Kind::text) cut_to_sort_length(key, start, env.context.settings());
+    append_key(key, as_sorted(value, env.context.settings()), part.descending);
   }
   return key;
 }
