@@ -76,8 +76,8 @@ std::string RunReport::verdict() const {
 
 std::string RunReport::failures() const {
   if (errors.empty()) return "";
-  const Remark& first = errors.front();
-  return fmt::format("STATEMENT FAILED: error {} at {}line {}{}", first.text.substr(0, first.text.find(':')),
+  const StatementError& first = errors.front();
+  return fmt::format("STATEMENT FAILED: error {} at {}line {}{}", first.error.number(),
                      first.place.file == file ? "" : first.place.file + ' ', first.place.line,
                      error_count == 1 ? "" : fmt::format(", and {} more", error_count - 1));
 }

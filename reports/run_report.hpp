@@ -101,6 +101,14 @@ struct Check {
 
 enum class ExitStatus : std::uint8_t { ok = 0, fault = 1, bad_input = 2, inconclusive = 3, internal_error = 70 };
 
+struct StatementError {
+  Place place;
+  Condition error;
+
+  /// As in "1062: Duplicate entry".
+  std::string text() const { return fmt::format("{}: {}", error.number(), error.message); }
+};
+
 struct RunReport {
   std::string file;
   std::string title;
@@ -114,7 +122,7 @@ struct RunReport {
   std::vector<std::pair<ServerId, ServerId>> compared;  // sources and replicas
   bool loops = false;
   std::vector<Check> checks;
-  std::vector<Remark> errors;  // the first few that nothing expected
+  std::vector<StatementError> errors;  // the first few that nothing expected
   std::size_t error_count = 0;
   std::vector<Remark> notes;
   bool has_expectations = false;

@@ -141,7 +141,7 @@ class Writer {
   }
 
   void write_errors_and_notes() {
-    for (const Remark& error : report_.errors) remark("error", error.place, error.text);
+    for (const StatementError& error : report_.errors) remark("error", error.place, error.text());
     if (report_.error_count > report_.errors.size())
       remark("error", std::nullopt,
              fmt::format("and {} more; --json lists them", report_.error_count - report_.errors.size()));

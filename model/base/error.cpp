@@ -13,7 +13,11 @@ std::string_view sqlstate_of(ErrorCode code) {
 }
 
 void not_modelled(std::string_view feature, std::string_view near, std::string hint) {
-  throw Refusal(fmt::format("not modelled: {}", feature), near, std::move(hint));
+  throw Refusal(fmt::format("not modelled: {}", feature), near, std::move(hint), Refusal::Kind::not_modelled);
+}
+
+Refusal syntax_refusal(std::string_view problem, std::string_view near, std::string hint) {
+  return Refusal(fmt::format("syntax error: {}", problem), near, std::move(hint), Refusal::Kind::syntax_error);
 }
 
 void past_limit(std::string_view what, std::size_t limit, std::string_view near) {

@@ -11,11 +11,25 @@
 /// Three kinds of failure, kept apart. The fourth, a finding, is a result and not a failure of the model.
 namespace replsim {
 
+/// Tells apart the causes that share an error number, for the explanations of findings.
+enum class ErrorCause : std::uint8_t {
+  unspecified,
+  position_past_end_of_log,
+  replica_has_more_than_source,
+  unknown_start_gtid,
+  log_purged,
+  same_server_uuid,
+  compressed_events,
+  incident_in_replay,
+  format_description_in_replay,
+};
+
 /// An error, warning or note as a server reports it to its client.
 struct Condition {
   ErrorCode code = ErrorCode::none;
   std::string message;
   std::string signalled_state;  // set by SIGNAL alone
+  ErrorCause cause = ErrorCause::unspecified;
 
   std::string_view sqlstate() const { return signalled_state.empty() ? sqlstate_of(code) : signalled_state; }
   int number() const { return static_cast<int>(code); }
@@ -36,17 +50,30 @@ class SqlError : public std::exception {
 /// Input that is wrong, or that the model does not cover. It ends the run without a verdict.
 class Refusal : public std::runtime_error {
  public:
+  enum class Kind : std::uint8_t {
+    bad_input,
+    syntax_error,  // a server would answer the same text with 1064
+    not_modelled,
+    unknown_directive,
+  };
+
   /// `near` points into the text at fault, so that whoever owns the text can give a line and column.
-  explicit Refusal(const std::string& message, std::string_view near = {}, std::string hint = {})
-      : std::runtime_error(message), position_(near.data()), hint_(std::move(hint)) {}
-  /// Whether a server would answer the same text with 1064.
-  bool is_syntax_error() const { return std::string_view(what()).starts_with("syntax error"); }
+  explicit Refusal(const std::string& message, std::string_view near = {}, std::string hint = {},
+                   Kind kind = Kind::bad_input)
+      : std::runtime_error(message), position_(near.data()), hint_(std::move(hint)), kind_(kind) {}
+
+  /// The same refusal, about other text.
+  Refusal at(std::string_view near) const { return Refusal(what(), near, hint_, kind_); }
+
+  Kind kind() const { return kind_; }
+  bool is_syntax_error() const { return kind_ == Kind::syntax_error; }
   const char* position() const { return position_; }
   const std::string& hint() const { return hint_; }
 
  private:
   const char* position_;
   std::string hint_;
+  Kind kind_;
 };
 
 /// A fault in replsim itself.
@@ -60,6 +87,12 @@ template <typename... Args>
   throw SqlError({code, fmt::format(format, std::forward<Args>(args)...)});
 }
 
+template <typename... Args>
+[[noreturn]] void fail(ErrorCode code, ErrorCause cause, fmt::format_string<Args...> format, Args&&... args) {
+  throw SqlError({code, fmt::format(format, std::forward<Args>(args)...), {}, cause});
+}
+
+Refusal syntax_refusal(std::string_view problem, std::string_view near = {}, std::string hint = {});
 [[noreturn]] void not_modelled(std::string_view feature, std::string_view near = {}, std::string hint = {});
 [[noreturn]] void past_limit(std::string_view what, std::size_t limit, std::string_view near = {});
 [[noreturn]] void broken(std::string_view invariant);

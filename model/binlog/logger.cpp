@@ -36,6 +36,14 @@ BinlogFormat format_of(const Instance& server, const Session& session) {
   return server.policy.is_on(Rule::row_logging) ? session.settings.format() : BinlogFormat::statement;
 }
 
+/// Keys do not show what a statement changes, or what a change to a parent row cascades to.
+bool tracks_by_writeset(const Instance& server, const Group& group) {
+  return (server.policy.is_on(Rule::dependencies_by_writeset) || server.globals.is_on(Variable::tracks_writesets)) &&
+         std::ranges::all_of(group.events, [&server](const Event& event) {
+           return event.rows() != nullptr && server.store.references_to(event.rows()->table->name).empty();
+         });
+}
+
 bool same_columns(const ImageColumns* a, const ImageColumns* b) {
   return a == b || (a != nullptr && b != nullptr && a->after == b->after);
 }
@@ -220,8 +228,6 @@ Group Logger::open_group(Group::Ending ending) {
       .is_marked_for_skip = session_.settings.is_on(Variable::skip_replication) && !session_.marks_statement_alone,
       .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
       .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
-      .has_writeset =
-          server_.policy.is_on(Rule::dependencies_by_writeset) || server_.globals.is_on(Variable::tracks_writesets),
       .commit_parent =
           std::exchange(state_.commit_parent, std::nullopt).value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
       .ended_at = session_.cause.step,
@@ -235,6 +241,7 @@ void Logger::write(std::vector<Event>& events, Group::Ending ending) {
   Group group = open_group(ending);
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
+  group.has_writeset = tracks_by_writeset(server_, group);
   if (server_.globals.is_on(Variable::log_bin_compress)) {
     const auto least = server_.globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
     group.has_compressed_events =

@@ -15,7 +15,7 @@ StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
   if (until.kind == Kind::position)
     return {until.kind, {LogName::parse(*until.position.file).number, *until.position.offset}};
   if ((until.kind == Kind::domain_position) != policy.is_on(Rule::domain_gtids))
-    throw Refusal(fmt::format("syntax error: {} does not have this kind of UNTIL", policy.profile()));
+    throw syntax_refusal(fmt::format("{} does not have this kind of UNTIL", policy.profile()));
   if (until.kind == Kind::after_gaps) return {until.kind};
   if (until.kind == Kind::domain_position) return {.kind = until.kind, .domains = DomainPosition::parse(until.gtids)};
   return {.kind = until.kind, .gtids = parse_gtid_set(until.gtids, policy)};
@@ -100,8 +100,8 @@ class Administrator {
 
   void operator()(const sql::ChangeFilters& change) {
     if (needs_both_stopped())
-      throw Refusal(fmt::format("syntax error: {} does not have CHANGE REPLICATION FILTER", policy_.profile()), {},
-                    "use SET GLOBAL");
+      throw syntax_refusal(fmt::format("{} does not have CHANGE REPLICATION FILTER", policy_.profile()), {},
+                           "use SET GLOBAL");
     if (std::ranges::any_of(chosen(), [](const Channel* channel) { return channel->applier.running; }))
       fail(ErrorCode::filter_needs_stop,
            "This operation cannot be performed with a running applier; run STOP REPLICA SQL_THREAD first");
@@ -113,7 +113,7 @@ class Administrator {
   }
 
   void operator()(const sql::ResetLog& reset) {
-    if (server_.binlog.files.empty() && has_domains())
+    if (server_.binlog.files.empty() && policy_.is_on(Rule::reset_needs_binary_log))
       fail(ErrorCode::log_off_for_reset, "Binlog closed, cannot RESET MASTER");
     server_.binlog.reset(reset.first_file, server_.instance.clock);
   }
@@ -157,9 +157,9 @@ class Administrator {
   bool has_domains() const { return policy_.is_on(Rule::domain_gtids); }
   bool needs_both_stopped() const { return policy_.is_on(Rule::changes_need_both_threads_stopped); }
 
-  /// With no name, MySQL means every channel, and MariaDB the unnamed one.
   std::vector<Channel*> chosen() const {
-    const bool means_all = statement_.all_channels || (!statement_.channel && !has_domains());
+    const bool means_all =
+        statement_.all_channels || (!statement_.channel && policy_.is_on(Rule::unnamed_channel_means_all));
     const std::string name = statement_.channel.value_or("");
     std::vector<Channel*> channels;
     for (Channel& channel : server_.channels) {
@@ -172,11 +172,11 @@ class Administrator {
 
   void check_options(const sql::ChangeSource& change) const {
     if (has_domains() ? change.auto_position.has_value() : change.use_gtid || change.demotes) {
-      throw Refusal(fmt::format("syntax error: {} does not have this kind of GTID positioning", policy_.profile()), {},
-                    has_domains() ? "use MASTER_USE_GTID=slave_pos" : "use SOURCE_AUTO_POSITION=1");
+      throw syntax_refusal(fmt::format("{} does not have this kind of GTID positioning", policy_.profile()), {},
+                           has_domains() ? "use MASTER_USE_GTID=slave_pos" : "use SOURCE_AUTO_POSITION=1");
     }
     const GtidMode mode = server_.instance.globals.gtid_mode();
-    if (!statement_.channel && !has_domains() &&
+    if (!statement_.channel && policy_.is_on(Rule::unnamed_channel_means_all) &&
         std::ranges::any_of(server_.channels, [](const Channel& channel) { return !channel.name.empty(); }))
       fail(ErrorCode::several_channels,
            "Multiple channels exist on the replica. Please provide channel name as an argument.");

@@ -148,6 +148,7 @@ std::optional<Outcome> World::resume(ClientRef client) {
   if (!outcome) {
     host.connection(client.connection).waiting_since = waited_;
     host.connection(client.connection).wait_number = ++waits_;
+    if (awaits_replication(client)) ++replication_waits_;
   }
   return outcome;
 }
@@ -227,7 +228,8 @@ void World::fetch(Server& replica, Channel& channel) {
     fetch_next(channel, peer(channel.source), replica.peer(), replica.incidents);
   } else {
     connect(channel, peer(channel.source), replica.peer());
-    if (receiver.stream && !replica.instance.policy.is_on(Rule::domain_gtids)) evict_twins(replica, channel.source);
+    if (receiver.stream && replica.instance.policy.is_on(Rule::replicas_are_known_by_uuid))
+      evict_twins(replica, channel.source);
   }
 }
 
@@ -244,7 +246,9 @@ void World::evict_twins(const Server& replica, ServerId source) {
       twin.stream.reset();
       twin.error = server(id).instance.policy.shown(
           {ErrorCode::source_log_unreadable,
-           replica.instance.name + " has connected to the source with the same server_uuid"});
+           replica.instance.name + " has connected to the source with the same server_uuid",
+           {},
+           ErrorCause::same_server_uuid});
     }
   }
 }

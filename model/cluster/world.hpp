@@ -79,6 +79,8 @@ class World final : public Network {
   void set_clock_ahead(ServerId id, Microseconds error);
   /// How often a statement or an applier has had to wait.
   std::uint64_t waits_begun() const { return waits_; }
+  /// How many of those waits were for replication, with a timeout.
+  std::uint64_t replication_waits_begun() const { return replication_waits_; }
   /// These give nothing if the connection must wait.
   std::optional<Outcome> execute(ClientRef client, sql::StatementPtr statement, StepId step);
   std::optional<Outcome> replay(ServerId source, ClientRef client, ReplayOptions options, StepId step);
@@ -144,6 +146,7 @@ class World final : public Network {
   std::vector<PastPromotion> promotions_;
   std::uint64_t link_changes_ = 0;
   std::uint64_t waits_ = 0;
+  std::uint64_t replication_waits_ = 0;
   std::uint64_t event_runs_ = 0;
   bool has_had_events_ = false;
   Microseconds clock_ = start_time;

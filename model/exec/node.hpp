@@ -1,12 +1,14 @@
 #pragma once
 
 #include "model/exec/context.hpp"
+#include "model/value/compare.hpp"
 
 /// Expressions once their names are resolved and their types known. A statement is bound afresh each time it runs,
 /// so a routine's variables and a prepared statement's parameters are constants here.
 namespace replsim {
 
 struct Function;
+struct ConstantList;
 
 struct Node {
   struct ColumnRead {
@@ -23,7 +25,8 @@ struct Node {
   };
   struct BuiltIn {
     const Function* function = nullptr;
-    std::shared_ptr<const void> identity;  // tells apart calls that keep state, such as RAND(1)
+    std::shared_ptr<const void> identity;      // tells apart calls that keep state, such as RAND(1)
+    std::shared_ptr<const ConstantList> list;  // of an IN whose many constants can be looked up
   };
   /// The arguments are what each row is compared with.
   struct Subquery {

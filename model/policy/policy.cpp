@@ -66,8 +66,10 @@ Policy Policy::with(std::span<const RuleSetting> settings) const {
   return {profile(), std::move(values)};
 }
 
+std::string_view Policy::product() const { return value(Rule::inventory).substr(0, value(Rule::inventory).find('-')); }
+
 bool Policy::opens_data_of(const Policy& writer) const {
-  return is_on(Rule::domain_gtids) == writer.is_on(Rule::domain_gtids) && dialect().version >= writer.dialect().version;
+  return product() == writer.product() && dialect().version >= writer.dialect().version;
 }
 
 const Inventory::Entry* Policy::function(std::string_view name) const {

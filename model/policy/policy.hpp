@@ -48,6 +48,8 @@ class Policy {
   const Inventory& inventory() const { return *resolved_->dialect.inventory; }
   /// Null unless it has that built-in function.
   const Inventory::Entry* function(std::string_view name) const;
+  /// "mysql" or "mariadb". It says whose files the release can open; behaviour goes by rules.
+  std::string_view product() const;
   /// Data goes forward within one flavour, and never back.
   bool opens_data_of(const Policy& writer) const;
   /// The condition under the number that this release gives it.

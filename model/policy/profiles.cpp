@@ -221,6 +221,10 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {changes_propagate_equalities, "off"},
     {constants_are_folded_by_type, "off"},
     {key_partitions_hash_dates_as_text, "off"},
+    {replicas_are_known_by_uuid, "off"},
+    {unnamed_channel_means_all, "off"},
+    {reset_needs_binary_log, "on"},
+    {workers_follow_logical_clock, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -270,6 +274,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {newest_log_read, "4"},
     {writes_old_row_events, "on"},
     {changes_propagate_equalities, "off"},
+    {workers_follow_logical_clock, "off"},
 });
 
 constexpr auto mysql_5_1_40 = std::to_array<RuleValue>({

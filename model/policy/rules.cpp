@@ -286,6 +286,19 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "Every group has a GTID of the form domain-server-sequence, and a replica asks for what follows its position in "
      "each domain.",
      "MariaDB 10.0"},
+    {workers_follow_logical_clock, "workers-follow-logical-clock", on_off, "on",
+     "Parallel workers take transactions by database or by the logical clock of the source. No other parallel applier "
+     "is modelled.",
+     "MySQL 5.7"},
+    {reset_needs_binary_log, "reset-needs-binary-log", on_off, "off",
+     "RESET MASTER fails on a server that has no binary log.", "MariaDB"},
+    {unnamed_channel_means_all, "unnamed-channel-means-all", on_off, "on",
+     "A replication statement that names no channel is about all of them, or fails if it can be about only one.",
+     "MySQL 5.7"},
+    {replicas_are_known_by_uuid, "replicas-are-known-by-uuid", on_off, "on",
+     "A replica may not have its source's server_uuid, and a source drops a replica when another connects under the "
+     "same one.",
+     "MySQL 5.6"},
     {tagged_gtids, "tagged-gtids", on_off, "on", "A GTID may have a tag between its UUID and its number.", "MySQL 8.3"},
     {engine_keeps_gtids, "engine-keeps-gtids", on_off, "on",
      "InnoDB stores each transaction's GTID, so one that a power loss takes from the log stays executed, and counts as "

@@ -111,7 +111,7 @@ bool apply_group(Channel& channel, std::size_t at, const ApplierHome& home) {
 }
 
 void check_parallelism(const Applier& applier, const Policy& policy) {
-  if (policy.is_on(Rule::domain_gtids) || !policy.is_on(Rule::gtid_events))
+  if (!policy.is_on(Rule::workers_follow_logical_clock))
     not_modelled(fmt::format("parallel appliers on {}", policy.profile()));
   if (applier.keeps_commit_order && applier.splits_by_database)
     not_modelled("replica_preserve_commit_order with replica_parallel_type=DATABASE", {},
@@ -166,7 +166,7 @@ void stop_applier(Channel& channel, const ApplierHome& home) {
   channel.applier.until.reset();
 }
 
-std::vector<std::size_t> entries_with_workers(const Channel& channel, const Store& store) {
+std::vector<std::size_t> entries_with_workers(const Channel& channel) {
   const Applier& applier = channel.applier;
   auto idle = static_cast<std::size_t>(std::ranges::count_if(applier.workers, &Worker::is_idle));
   bool hands_out = !applier.until && applier.events_to_skip <= 0;
@@ -177,7 +177,7 @@ std::vector<std::size_t> entries_with_workers(const Channel& channel, const Stor
     if (entry.worker) {
       entries.push_back(at);
       hands_out &= !applier.workers[*entry.worker].failure;
-    } else if (at == 0 || (hands_out && idle > 0 && is_independent(channel, at, store))) {
+    } else if (at == 0 || (hands_out && idle > 0 && is_independent(channel, at))) {
       entries.push_back(at);
       --idle;
     } else {
@@ -196,7 +196,7 @@ std::optional<std::size_t> entry_to_apply(const Channel& channel, const Peer& re
                       (!channel.relay_log.empty() && can_move(channel, 0, replica, now))))
     return 0;
   if (!channel.applier.is_parallel()) return std::nullopt;
-  const std::vector<std::size_t> entries = entries_with_workers(channel, replica.server.store);
+  const std::vector<std::size_t> entries = entries_with_workers(channel);
   for (std::size_t rank = 1; rank < entries.size(); ++rank) {
     if ((worker == 0 || worker == rank + 1) && can_move(channel, entries[rank], replica, now)) return entries[rank];
   }

@@ -20,7 +20,7 @@ void stop_applier(Channel& channel, const ApplierHome& home);
 void fill_gaps(Channel& channel, const ApplierHome& home);
 
 /// The unfinished entries that workers have or can be given now, oldest first.
-std::vector<std::size_t> entries_with_workers(const Channel& channel, const Store& store);
+std::vector<std::size_t> entries_with_workers(const Channel& channel);
 /// The entry that it could work on now. `worker` counts those entries from 1; 0 is the first that can move.
 std::optional<std::size_t> entry_to_apply(const Channel& channel, const Peer& replica, Microseconds now,
                                           std::size_t worker);

@@ -3,8 +3,6 @@
 
 #include "model/replication/dependencies.hpp"
 
-#include "model/exec/dml/row_writer.hpp"
-
 namespace replsim {
 namespace {
 
@@ -33,12 +31,11 @@ bool lacks_keys(const Group& group) {
 }
 
 /// Nothing where keys cannot show all that the group depends on, or all that depends on it.
-std::optional<Writeset> writeset_of(const Group& group, const Store& store) {
+std::optional<Writeset> writeset_of(const Group& group) {
   if (!group.has_writeset) return std::nullopt;
   Writeset writeset;
   for (const Event& event : group.events) {
     const Rows* rows = event.rows();
-    if (rows == nullptr || !references_to(store, rows->table->name).empty()) return std::nullopt;
     for (const Rows::Images& images : rows->rows) {
       add_keys(writeset, *rows->table, images.before);
       add_keys(writeset, *rows->table, images.after);
@@ -68,7 +65,7 @@ bool may_meet(const std::optional<Set>& a, const std::optional<Set>& b) {
 
 }  // namespace
 
-bool is_independent(const Channel& channel, std::size_t at, const Store& store) {
+bool is_independent(const Channel& channel, std::size_t at) {
   const RelayEntry& entry = channel.relay_log[at];
   if (entry.kind != RelayEntry::Kind::group) return false;
   const auto first = channel.relay_log.begin();
@@ -82,9 +79,9 @@ bool is_independent(const Channel& channel, std::size_t at, const Store& store) 
   // To depend on one transaction is to depend on all before it, so one that is applied still counts.
   if (first->origin.index >= entry.group->commit_parent) return true;
   if (lacks_keys(*entry.group)) return false;
-  const std::optional<Writeset> writeset = writeset_of(*entry.group, store);
-  return std::none_of(
-      first, own, [&](const RelayEntry& earlier) { return may_meet(writeset, writeset_of(*earlier.group, store)); });
+  const std::optional<Writeset> writeset = writeset_of(*entry.group);
+  return std::none_of(first, own,
+                      [&](const RelayEntry& earlier) { return may_meet(writeset, writeset_of(*earlier.group)); });
 }
 
 }  // namespace replsim

@@ -18,8 +18,10 @@ void check_compatible(const Channel& channel, const Peer& source, const Peer& re
   if (theirs.number(Variable::server_id) == ours.number(Variable::server_id) &&
       !ours.is_on(Variable::replicate_same_server_id))
     fail(ErrorCode::receiver_fatal, "The source and the replica have the same server_id");
-  if (!has_domains(source) && !has_domains(replica) && source.server.uuid == replica.server.uuid)
-    fail(ErrorCode::receiver_fatal, "The source and the replica have the same server_uuid");
+  if (source.server.policy.is_on(Rule::replicas_are_known_by_uuid) &&
+      replica.server.policy.is_on(Rule::replicas_are_known_by_uuid) && source.server.uuid == replica.server.uuid)
+    fail(ErrorCode::receiver_fatal, ErrorCause::same_server_uuid,
+         "The source and the replica have the same server_uuid");
   const auto [lower, higher] = std::minmax({theirs.gtid_mode(), ours.gtid_mode()});
   if (!has_domains(replica) &&
       (higher == GtidMode::on
@@ -39,12 +41,12 @@ Stream by_file(const Channel& channel, const Binlog& log) {
                         : channel.log_base == log.base_name ? log.find_file(position.file)
                                                             : nullptr;
   if (file == nullptr)
-    fail(ErrorCode::source_log_unreadable, "The source has no log file {}",
+    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged, "The source has no log file {}",
          LogName{channel.log_base, position.file}.to_string());
   const std::optional<std::size_t> group = log.group_at(*file, position.offset);
   if (!group)
-    fail(ErrorCode::source_log_unreadable, "Position {} is past the end of the source's {}", position.offset,
-         log.name_of(file->number));
+    fail(ErrorCode::source_log_unreadable, ErrorCause::position_past_end_of_log,
+         "Position {} is past the end of the source's {}", position.offset, log.name_of(file->number));
   return {file->number, *group};
 }
 
@@ -53,11 +55,11 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
   GtidSet has = replica.binlog.executed;
   has.add(channel.receiver.retrieved);
   if (const GtidSet extra = has.made_by(source.server.uuid).without(source.binlog.executed); !extra.empty())
-    fail(ErrorCode::source_log_unreadable,
+    fail(ErrorCode::source_log_unreadable, ErrorCause::replica_has_more_than_source,
          "The replica has transactions of the source's own that the source lacks ({})", extra.to_string());
   if (const GtidSet lost = source.binlog.purged.without(has); !lost.empty())
-    fail(ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks ({})",
-         lost.to_string());
+    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged,
+         "The source has purged transactions that the replica lacks ({})", lost.to_string());
   // The files that it has no need of are not read, so what they hold without a GTID does no harm.
   const std::vector<LogFile>& files = source.binlog.files;
   Stream stream = stream_from(*std::find_if(files.rbegin(), files.rend() - 1,
@@ -67,8 +69,8 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
 }
 
 [[noreturn]] void fail_unknown(const DomainGtid& gtid) {
-  fail(ErrorCode::source_log_unreadable, "The replica asked to start after GTID {}, which is not in the source's log",
-       gtid.to_string());
+  fail(ErrorCode::source_log_unreadable, ErrorCause::unknown_start_gtid,
+       "The replica asked to start after GTID {}, which is not in the source's log", gtid.to_string());
 }
 
 Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, const Settings& replica) {
@@ -102,7 +104,8 @@ Stream by_domains(const Channel& channel, const Binlog& log, const Settings& rep
   const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
                                  [&](const LogFile& one) { return starts_early_enough(one, starts); });
   if (file == log.files.rend())
-    fail(ErrorCode::source_log_unreadable, "The source has purged transactions that the replica lacks");
+    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged,
+         "The source has purged transactions that the replica lacks");
   for (const auto& [domain, latest] : file->before.latest().by_domain) {
     if (starts.at(domain).after == latest) starts.erase(domain);
   }

@@ -107,7 +107,7 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
   if (gtid != nullptr && !options_.skips_gtids && target.executed.contains(*gtid)) return false;
   if (group->is_incident) {
     if (policy_.is_on(Rule::incident_stops_replay))
-      fail(ErrorCode::parse_error,
+      fail(ErrorCode::parse_error, ErrorCause::incident_in_replay,
            "syntax error near 'RELOAD DATABASE', which mysqlbinlog prints for an incident event");
     return false;
   }
@@ -124,9 +124,10 @@ std::optional<Condition> Replay::resume(Context& context, Logger& logger, const 
   const Policy& own = context.server.policy;
   if (describes_format_ && !own.is_on(Rule::row_logging))
     return Condition{ErrorCode::parse_error,
-                     "syntax error near 'BINLOG', which opens the dump and is unknown to this release"};
-  if (own.is_on(Rule::domain_gtids) != policy_.is_on(Rule::domain_gtids) ||
-      policy_.number(Rule::log_generation) > own.number(Rule::newest_log_read))
+                     "syntax error near 'BINLOG', which opens the dump and is unknown to this release",
+                     {},
+                     ErrorCause::format_description_in_replay};
+  if (own.product() != policy_.product() || policy_.number(Rule::log_generation) > own.number(Rule::newest_log_read))
     not_modelled(fmt::format("replaying a log of {} on {}", policy_.profile(), own.profile()));
   if (options_.skips_gtids && own.is_on(Rule::domain_gtids))
     return Condition{ErrorCode::program_failed, "mysqlbinlog failed: this release's has no --skip-gtids"};

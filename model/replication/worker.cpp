@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
 #include "model/exec/ddl/objects.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/changed_tables.hpp"
 
@@ -229,8 +230,8 @@ class GroupApplier {
     if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
       fail(ErrorCode::relay_log_unreadable,
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
-    if (group.has_compressed_events && !home_.server.policy.is_on(Rule::domain_gtids))
-      fail(ErrorCode::relay_log_unreadable,
+    if (group.has_compressed_events && !has_variable(home_.server.policy, "log_bin_compress"))
+      fail(ErrorCode::relay_log_unreadable, ErrorCause::compressed_events,
            "Relay log read failure: the source's events are compressed by log_bin_compress");
     if (group.is_incident && !skips_error(home_.server, ErrorCode{1590}))
       fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");

@@ -19,7 +19,7 @@ class Lexer {
       const TokenKind kind = scan();
       tokens_.push_back({kind, text_.substr(start, at_ - start)});
     }
-    if (!open_comment_.empty()) throw Refusal("syntax error: this comment is never closed", open_comment_);
+    if (!open_comment_.empty()) throw syntax_refusal("this comment is never closed", open_comment_);
     tokens_.push_back({TokenKind::end, text_.substr(text_.size())});
     return std::move(tokens_);
   }
@@ -71,7 +71,7 @@ class Lexer {
       }
     }
     const std::size_t end = rest.find("*/", 2);
-    if (end == std::string_view::npos) throw Refusal("syntax error: this comment is never closed", rest);
+    if (end == std::string_view::npos) throw syntax_refusal("this comment is never closed", rest);
     at_ += end + 2;
   }
 
@@ -93,7 +93,7 @@ class Lexer {
 
   TokenKind quoted(TokenKind kind) {
     const std::size_t end = skip_quoted(text_, at_, kind == TokenKind::string && dialect_.backslash_escapes);
-    if (end == std::string_view::npos) throw Refusal("syntax error: this quote is never closed", text_.substr(at_));
+    if (end == std::string_view::npos) throw syntax_refusal("this quote is never closed", text_.substr(at_));
     at_ = end;
     return kind;
   }

@@ -10,7 +10,7 @@ namespace replsim::sql {
 class MissingSyntax : public Refusal {
  public:
   MissingSyntax(std::string_view name, std::string_view near)
-      : Refusal(fmt::format("syntax error: this server's release does not have {}", name), near) {}
+      : Refusal(syntax_refusal(fmt::format("this server's release does not have {}", name), near)) {}
 };
 
 /// Parses one statement. Throws Refusal for a syntax error, and for SQL that the model does not cover.

@@ -129,8 +129,7 @@ Privilege parse_privilege(Parser& parser) {
   const bool is_synonym =
       is_one_of(privilege.name, {"all", "replication client", "replication replica", "replica monitor"});
   if (!is_synonym && parser.dialect.inventory->find(Inventory::Section::privileges, privilege.name) == nullptr)
-    throw Refusal(fmt::format("syntax error: this server's release has no privilege {}", upper(privilege.name)),
-                  source);
+    throw syntax_refusal(fmt::format("this server's release has no privilege {}", upper(privilege.name)), source);
   if (parser.at("(")) privilege.columns = parser.name_list();
   return privilege;
 }

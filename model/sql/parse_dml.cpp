@@ -75,7 +75,7 @@ void parse_row_filter(Parser& parser, RowSelection& rows) {
   if (parser.accept("WHERE")) rows.where = parse_expression(parser);
   rows.order = parse_order_by(parser);
   if (auto limit = parse_limit(parser)) {
-    if (limit->offset) throw Refusal("syntax error: UPDATE and DELETE take no offset", limit->offset->source);
+    if (limit->offset) throw syntax_refusal("UPDATE and DELETE take no offset", limit->offset->source);
     rows.limit = std::make_unique<const Limit>(std::move(*limit));
   }
 }
@@ -142,8 +142,8 @@ Delete parse_delete(Parser& parser) {
   }
   statement.rows.tables = parse_tables(parser);
   if (statement.targets.empty() && statement.rows.tables.size() > 1) {
-    throw Refusal("syntax error: a DELETE over several tables must name those to delete from",
-                  statement.rows.tables[1].source);
+    throw syntax_refusal("a DELETE over several tables must name those to delete from",
+                         statement.rows.tables[1].source);
   }
   for (const TableRef& table : statement.rows.tables) {
     const std::string& name = table.alias.empty() ? table.name.name : table.alias;

@@ -92,7 +92,7 @@ PartitionScheme parse_partition_scheme(Parser& parser) {
   if (parser.at("SUBPARTITION")) parser.refuse("subpartitions");
   if (parser.at("(") && parser.at("PARTITION", 1)) scheme.partitions = parse_partitions(parser);
   if (!scheme.partitions.empty() && scheme.count.value_or(scheme.partitions.size()) != scheme.partitions.size())
-    throw Refusal("syntax error: PARTITIONS gives another number than are listed", source);
+    throw syntax_refusal("PARTITIONS gives another number than are listed", source);
   return scheme;
 }
 

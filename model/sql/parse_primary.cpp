@@ -11,14 +11,13 @@ std::string_view digits_of(std::string_view literal) {
 
 std::string hex_bytes(const Token& token) {
   const std::optional<std::string> bytes = from_hex(digits_of(token.text));
-  if (!bytes) throw Refusal("syntax error: not a hexadecimal literal", token.text);
+  if (!bytes) throw syntax_refusal("not a hexadecimal literal", token.text);
   return *bytes;
 }
 
 std::string bit_bytes(const Token& token) {
   const std::string_view digits = digits_of(token.text);
-  if (digits.find_first_not_of("01") != std::string_view::npos)
-    throw Refusal("syntax error: not a bit literal", token.text);
+  if (digits.find_first_not_of("01") != std::string_view::npos) throw syntax_refusal("not a bit literal", token.text);
   std::string bytes((digits.size() + 7) / 8, '\0');
   for (std::size_t bit = 0; bit < digits.size(); ++bit) {
     char& byte = bytes[bytes.size() - 1 - bit / 8];

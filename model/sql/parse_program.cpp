@@ -300,7 +300,7 @@ class ProgramParser {
     parser_.expect("INTO");
     for (const Expr& receiver : parser_.list_of(parse_receiver)) {
       const auto* local = receiver.as<LocalVariable>();
-      if (local == nullptr) throw Refusal("syntax error: FETCH needs declared variables", receiver.source);
+      if (local == nullptr) throw syntax_refusal("FETCH needs declared variables", receiver.source);
       program_.code[at].slots.push_back(local->slot);
     }
   }

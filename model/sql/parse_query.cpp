@@ -203,7 +203,7 @@ Expr parse_limit_value(Parser& parser) {
   Expr value = parse_primary(parser);
   if (value.as<Literal>() != nullptr) return value;
   if (value.as<LocalVariable>() == nullptr && value.as<Parameter>() == nullptr)
-    throw Refusal("syntax error: LIMIT takes a number or a variable", value.source);
+    throw syntax_refusal("LIMIT takes a number or a variable", value.source);
   parser.placeholders.back().is_bare = true;
   return value;
 }

@@ -70,7 +70,7 @@ Expr parse_target(Parser& parser, VariableScope scope) {
                     parser.peek().text);
     }
     Expr column = parse_primary(parser);
-    if (column.as<TriggerColumn>() == nullptr) throw Refusal("syntax error: expected a column of NEW", column.source);
+    if (column.as<TriggerColumn>() == nullptr) throw syntax_refusal("expected a column of NEW", column.source);
     return column;
   }
   const std::string name = parser.peek().kind == TokenKind::quoted_name ? unquote(parser.peek(), parser.dialect)

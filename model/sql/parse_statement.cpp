@@ -102,7 +102,7 @@ SetStatement parse_set_statement(Parser& parser) {
   SetStatement scoped{parse_assignments(parser)};
   for (const SetVariable& assignment : scoped.settings.assignments) {
     if (assignment.target.as<SystemVariable>() == nullptr)
-      throw Refusal("syntax error: SET STATEMENT takes only system variables", assignment.target.source);
+      throw syntax_refusal("SET STATEMENT takes only system variables", assignment.target.source);
   }
   if (parser.program != nullptr || parser.parameter_count)
     parser.refuse("SET STATEMENT in a routine or prepared statement");

@@ -67,8 +67,8 @@ std::string Parser::name() {
   if (at_name()) return loose_name();
   if (peek().kind != TokenKind::word) unexpected("a name");
   refuse_known_syntax();
-  throw Refusal(fmt::format("syntax error: expected a name, found the reserved word {}", peek().text), peek().text,
-                fmt::format("if it is meant as a name, write {}", quote_identifier(peek().text)));
+  throw syntax_refusal(fmt::format("expected a name, found the reserved word {}", peek().text), peek().text,
+                       fmt::format("if it is meant as a name, write {}", quote_identifier(peek().text)));
 }
 
 std::string Parser::loose_name() {
@@ -141,7 +141,7 @@ void Parser::unexpected(std::string_view expected) const {
   if (token.kind == TokenKind::end && program != nullptr) hint = "a body that holds ; needs another DELIMITER";
   const std::string found = token.kind == TokenKind::end ? "the end of the statement"
                                                          : fmt::format("'{}'", token.text.substr(0, longest_quote));
-  throw Refusal(fmt::format("syntax error: expected {}, found {}", expected, found), token.text, hint);
+  throw syntax_refusal(fmt::format("expected {}, found {}", expected, found), token.text, hint);
 }
 
 void Parser::require(Feature feature, std::string_view name) const {

@@ -93,7 +93,7 @@ SessionId Store::choose_victim(std::span<const SessionId> candidates) const {
 }
 
 void Store::break_deadlocks(SessionId session) {
-  while (locks.of(session).waiting) {
+  while (locks.of(session).waiting && locks.is_awaited(session)) {
     std::vector<SessionId> candidates = cycle_through(locks, session);
     if (candidates.empty()) return;
     if (!locks.rules.victim_from_whole_cycle && locks.of(session).waits_in_engine())

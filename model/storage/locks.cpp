@@ -200,14 +200,34 @@ void LockTable::wait(SessionId session, std::variant<RowLock, ObjectLock> wanted
   throw LockWait();
 }
 
+bool LockTable::is_awaited(SessionId session) const {
+  const LockSet& own = sets_.at(session);
+  return std::ranges::any_of(sets_, [&](const auto& other) {
+    const std::optional<LockSet::Request>& request = other.second.waiting;
+    if (other.first == session || !request) return false;
+    const RowLock* row = std::get_if<RowLock>(&request->lock);
+    return row == nullptr || request->ticket > own.waiting->ticket || blocks(own, row->kind, row->key);
+  });
+}
+
 void LockTable::grant_waiters() {
-  std::map<std::uint64_t, SessionId> queue;
-  for (const auto& [session, set] : sets_) {
-    if (set.waiting) queue.emplace(set.waiting->ticket, session);
+  std::vector<std::pair<std::uint64_t, std::pair<const SessionId, LockSet>*>> queue;
+  for (auto& entry : sets_) {
+    if (entry.second.waiting) queue.emplace_back(entry.second.waiting->ticket, &entry);
   }
-  for (const auto& [ticket, session] : queue) {
-    if (!blockers(session).empty()) continue;
-    LockSet& set = of(session);
+  std::ranges::sort(queue);
+  const RowLock* passed_over = nullptr;  // the last request that has to go on waiting
+  for (const auto& [ticket, entry] : queue) {
+    auto& [session, set] = *entry;
+    // One that has no row locks cannot pass another in the queue of a row, so there is no need to look further.
+    const RowLock* wanted = std::get_if<RowLock>(&set.waiting->lock);
+    if (wanted != nullptr && passed_over != nullptr && set.rows.empty() && wanted->key == passed_over->key &&
+        must_wait(wanted->kind, passed_over->kind, wanted->key))
+      continue;
+    if (!blockers(session).empty()) {
+      passed_over = wanted;
+      continue;
+    }
     if (const RowLock* row = std::get_if<RowLock>(&set.waiting->lock)) {
       set.rows.push_back({row->kind, {row->key}});
     } else {

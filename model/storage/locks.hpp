@@ -152,6 +152,8 @@ class LockTable {
 
   /// The sessions that a waiting one waits for.
   std::vector<SessionId> blockers(SessionId session) const;
+  /// For one that waits: false if no other can be waiting for it, so that its wait closes no cycle.
+  bool is_awaited(SessionId session) const;
   const std::map<SessionId, LockSet>& sets() const { return sets_; }
   void interrupt(SessionId session, Interruption why);
   /// Raises the error of a wait that was interrupted, if there was one.

@@ -25,10 +25,34 @@ void Store::rebuild(Table& table, SchemaPtr schema, Provenance cause) {
   table.set_rebuilt({++next_transaction_});
 }
 
-void Store::restore_definitions(const Store& earlier) {
-  catalog_ = earlier.catalog_;
-  tables_ = earlier.tables_;
-  to_purge_ = earlier.to_purge_;
+Table& Store::table(TableId id) {
+  Table& found = tables_.at(id);
+  if (before_ddl_) before_ddl_->tables.try_emplace(id, found);
+  return found;
+}
+
+bool Store::undo_atomic_ddl() {
+  if (!before_ddl_) return false;
+  catalog_ = before_ddl_->catalog;
+  to_purge_ = std::move(before_ddl_->to_purge);
+  for (auto& [id, table] : before_ddl_->tables) tables_.at(id) = std::move(table);
+  end_atomic_ddl();
+  return true;
+}
+
+void Store::index_constraints(const Table& table) {
+  if (!table.schema().foreign_keys.empty() || !table.schema().checks.empty()) constraints_.edit().add(table);
+}
+
+std::vector<Reference> Store::references_to(const ObjectName& parent) const {
+  std::vector<Reference> references;
+  for (const TableId id : constraints_->children_of(parent)) {
+    if (!has_table(id)) continue;
+    for (const ForeignKey& key : table(id).schema().foreign_keys) {
+      if (key.parent == parent) references.push_back({id, &key});
+    }
+  }
+  return references;
 }
 
 std::vector<StepId> Store::go_back_to(Store earlier) {

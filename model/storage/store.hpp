@@ -5,6 +5,7 @@
 #include <map>
 
 #include "model/storage/catalog.hpp"
+#include "model/storage/constraint_index.hpp"
 #include "model/storage/locks.hpp"
 
 namespace replsim {
@@ -46,6 +47,12 @@ struct Transaction {
   bool is_doomed = false;                   // as a deadlock's victim, to be rolled back whole
 };
 
+/// A foreign key, with the table that has it.
+struct Reference {
+  TableId child = 0;
+  const ForeignKey* key = nullptr;
+};
+
 /// The data of one server: its tables, and the transactions that are changing them.
 class Store {
  public:
@@ -54,7 +61,7 @@ class Store {
   Catalog& edit_catalog() { return catalog_.edit(); }
 
   const Table& table(TableId id) const { return tables_.at(id); }
-  Table& table(TableId id) { return tables_.at(id); }
+  Table& table(TableId id);
   bool has_table(TableId id) const { return tables_.contains(id); }
   const Table* find_table(const ObjectName& name) const;
   /// The caller gives it a name.
@@ -65,9 +72,16 @@ class Store {
   void reindex(Table& table, SchemaPtr schema) { table.reindex(std::move(schema), ++next_transaction_); }
   const std::map<TableId, Table>& tables() const { return tables_; }
 
-  /// Takes back the tables and names of an earlier copy, leaving transactions as they are.
-  void restore_definitions(const Store& earlier);
+  /// For after a table has got, or renamed, a foreign key or check.
+  void index_constraints(const Table& table);
+  std::vector<Reference> references_to(const ObjectName& parent) const;
+  const ConstraintIndex& constraints() const { return *constraints_; }
 
+  /// From now until `end_atomic_ddl`, keeps the names, and each table as it was before its first change.
+  void begin_atomic_ddl() { before_ddl_ = BeforeDdl{catalog_, to_purge_}; }
+  void end_atomic_ddl() { before_ddl_.reset(); }
+  /// Puts those back. Returns whether such DDL had begun.
+  bool undo_atomic_ddl();
   /// Gives its transactional tables the rows that an earlier copy had committed. Returns the steps whose changes are
   /// lost.
   std::vector<StepId> go_back_to(Store earlier);
@@ -161,6 +175,13 @@ class Store {
     Key record_key;
   };
   std::deque<Purgeable> to_purge_;  // in order of commit
+  struct BeforeDdl {
+    Cow<Catalog> catalog;
+    std::deque<Purgeable> to_purge;
+    std::map<TableId, Table> tables;
+  };
+  std::optional<BeforeDdl> before_ddl_;
+  Cow<ConstraintIndex> constraints_;
   std::uint64_t changes_made_ = 0;
   TableId next_table_ = 1;
   TransactionId next_transaction_ = 1;

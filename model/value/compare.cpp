@@ -140,6 +140,29 @@ int compare(const Value& a, const Value& b, const Conversion& conversion) {
   return compare_numbers(comparable_number(a, diagnostics), comparable_number(b, diagnostics), diagnostics);
 }
 
+std::optional<EqualityKeys> EqualityKeys::between(const Type& a, const Type& b) {
+  const auto is_exact = [](const Type& type) {
+    return type.kind == Type::Kind::integer || type.kind == Type::Kind::decimal;
+  };
+  if (is_exact(a) && is_exact(b)) return EqualityKeys(std::nullopt);
+  if (!a.is_text() || !b.is_text()) return std::nullopt;
+  return EqualityKeys(merge(a.rules, b.rules).collation);
+}
+
+std::optional<Key> EqualityKeys::of(const Value& value) const {
+  if (collation_) {
+    if (value.kind() != Value::Kind::text) return std::nullopt;
+    return sort_key(to_text(value, collation_ == Collation::binary ? Charset::binary : Charset::utf8mb4), *collation_);
+  }
+  const bool is_integer = value.kind() == Value::Kind::integer;
+  // A quotient has more digits than it shows, and its key has only those that it shows.
+  if (!is_integer && (value.kind() != Value::Kind::decimal || value.as_decimal().scale() != value.scale()))
+    return std::nullopt;
+  Key key;
+  append_decimal(key, is_integer ? Decimal(value.as_integer()) : value.as_decimal());
+  return key;
+}
+
 void append_key(Key& key, const Value& value, bool descending) {
   const std::size_t start = key.size();
   switch (value.kind()) {

@@ -23,6 +23,7 @@ struct FrameWriter {
   }
 
   static Json of(const Ruling& ruling) { return {{"rule", ruling.rule}, {"why", ruling.why}}; }
+  static Json of(const StatementError& error) { return of(Remark{error.place, error.text()}); }
   static Json of(const Remark& remark) { return {{"line", remark.place.line}, {"text", remark.text}}; }
 
   static Json of(const Finding& finding) {

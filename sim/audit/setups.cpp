@@ -36,8 +36,7 @@ Setup audited_setup(Overrides given, const std::optional<Release>& release, std:
   }
   for (const Option& option : options_of(given)) {
     if (variable_named(option.name).name.starts_with("replicate_"))
-      throw Refusal(fmt::format("not modelled: {}, in an audit", option.name), {},
-                    "--replica-schema can leave tables out");
+      not_modelled(fmt::format("{}, in an audit", option.name), {}, "--replica-schema can leave tables out");
   }
   OptionFile file;
   for (const std::string& path : option_files) read_option_file(path, given.profile->rules, file);
@@ -53,7 +52,7 @@ std::optional<std::string> why_rejected(const Policy& release, std::string_view 
   try {
     Configuration(1, release).set(option, value);
   } catch (const Refusal& refusal) {
-    if (!std::string_view(refusal.what()).starts_with("not modelled")) return refusal.what();
+    if (refusal.kind() != Refusal::Kind::not_modelled) return refusal.what();
   }
   return std::nullopt;
 }

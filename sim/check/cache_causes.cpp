@@ -75,8 +75,10 @@ std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged
 std::optional<Cause> explain_overtaking(const Link& link, const Event& overtaker) {
   const AppendLog<GroupPtr>& groups = link.source.binlog.groups;
   const std::vector<ObjectName> tables = tables_of(overtaker);
-  const Logged own = find_event(link.source, overtaker.step, tables.empty() ? ObjectName{} : tables.front());
-  for (std::size_t at = own.position + 1; own && at < groups.size(); ++at) {
+  const Logged own =
+      link.log_of(link.source).find_event(overtaker.step, tables.empty() ? ObjectName{} : tables.front());
+  for (const std::size_t at : link.log_of(link.source).groups_on(tables)) {
+    if (!own || at <= own.position) continue;
     for (const Event& held : groups[at]->events) {
       const bool was_held = held.placement != Placement::with_transaction && held.step < overtaker.step &&
                             groups[at]->server_id == own.group->server_id;

@@ -6,22 +6,6 @@
 /// and why, and what an applier passed over.
 namespace replsim {
 
-struct Logged {
-  const Group* group = nullptr;
-  const Event* event = nullptr;
-  std::size_t position = 0;  // of the group in the log
-
-  explicit operator bool() const { return event != nullptr; }
-};
-
-std::vector<ObjectName> tables_of(const Event& event);
-bool uses_table(const Event& event, const ObjectName& table);
-/// The step's event for that table, or else its first.
-Logged find_event(const Server& server, StepId step, const ObjectName& table);
-
-/// In the order of its log.
-std::vector<StepId> steps_logged_on(const Server& server, const ObjectName& table);
-
 /// For a statement about a table that replicate_rewrite_db is meant to move.
 std::optional<Cause> explain_rewrite(const Link& link, const ObjectName& table);
 
@@ -31,8 +15,6 @@ Cause explain_parting(const Link& link, const Table& source, const Table& replic
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
 
 // In one_sided.cpp.
-/// Whether the server has run the step, applied it, or been restored from a backup that has it.
-bool has_had(const Server& server, StepId step);
 /// Why a change that was made on one server only never reached the other, if the records say.
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source);
 /// For a change that the replica was sent, and that its source never had.

@@ -119,7 +119,7 @@ std::optional<Cause> explain_release(const Link& link, const Condition& error) {
 }  // namespace
 
 std::optional<Cause> explain_by_error(const Link& link, const Event& event, const Condition& error) {
-  if (error.message.find("log_bin_compress") != std::string::npos)
+  if (error.cause == ErrorCause::compressed_events)
     return Cause{
         "compressed-log", "MySQL cannot read the events that MariaDB compresses.",
         fmt::format("Set log_bin_compress=OFF on {}, and seed {} again.", link.source_name(), link.replica_name())};

@@ -51,7 +51,7 @@ bool has_value(const Server& server, std::string_view option, std::string_view v
   try {
     probe.set(option, value);
   } catch (const Refusal& refusal) {
-    throw Refusal(refusal.what(), value, refusal.hint());
+    throw refusal.at(value);
   }
   return same_word(probe.options.read(variable).to_string(), server.instance.globals.read(variable).to_string());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/cluster/settle.hpp"
+#include "sim/check/log_index.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace replsim {
@@ -15,6 +16,9 @@ struct Link {
   const Server& replica;
   const Channel& channel;
   const Server& source = world.server(channel.source);
+  mutable std::map<ServerId, LogIndex> indexes;  // each made when it is first needed
+
+  const LogIndex& log_of(const Server& server) const { return indexes.try_emplace(server.id, server).first->second; }
 
   const std::string& source_name() const { return source.instance.name; }
   const std::string& replica_name() const { return replica.instance.name; }

@@ -19,21 +19,32 @@ bool was_acknowledged(const Server& server, const Group& group) {
          !server.unanswered.contains(group.ended_at) && !std::ranges::all_of(group.events, is_temporary);
 }
 
-bool has(const Server& server, const Group& group) {
-  return has_had(server, group.events.front().step) ||
-         (group.gtid() != nullptr && server.binlog.executed.contains(*group.gtid()));
-}
+/// Which groups each server has had.
+class Holdings {
+ public:
+  explicit Holdings(const World& world) : world_(world) {}
+
+  bool has(ServerId id, const Group& group) {
+    const Server& server = world_.server(id);
+    return indexes_.try_emplace(id, server).first->second.has_had(group.events.front().step) ||
+           (group.gtid() != nullptr && server.binlog.executed.contains(*group.gtid()));
+  }
+
+ private:
+  const World& world_;
+  std::map<ServerId, LogIndex> indexes_;
+};
 
 /// Of the promotion and those that have since replaced its server, the one that first left the group behind. Null if
 /// the last of those servers has it.
-const PastPromotion* losing_promotion(const World& world, std::span<const PastPromotion> promotions,
+const PastPromotion* losing_promotion(Holdings& holdings, std::span<const PastPromotion> promotions,
                                       const Group& group) {
   const PastPromotion* losing = nullptr;
   ServerId source = promotions.front().dead;
   for (const PastPromotion& promotion : promotions) {
     if (promotion.dead != source) continue;
     source = promotion.promoted;
-    losing = has(world.server(source), group) ? nullptr : losing != nullptr ? losing : &promotion;
+    losing = holdings.has(source, group) ? nullptr : losing != nullptr ? losing : &promotion;
   }
   return losing;
 }
@@ -55,7 +66,7 @@ std::optional<Cause> explain_received(const World& world, const PastPromotion& p
   for (ServerId id = 0; id < world.server_count(); ++id) {
     if (id == promotion.dead || id == origin.id) continue;
     const std::optional<std::size_t> discard = last_discard(world.server(id), group);
-    const bool had_it = has(world.server(id), group) || (discard && *discard >= promotion.incidents[id]);
+    const bool had_it = Holdings(world).has(id, group) || (discard && *discard >= promotion.incidents[id]);
     if (had_it && id == promotion.promoted && promotion.drained)
       return Cause{"promoted-with-stopped-applier",
                    promoted + " had received it, but its applier stopped with an error before it got there.",
@@ -112,6 +123,7 @@ Finding describe_loss(const Scenario& scenario, const World& world, const PastPr
 
 std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world) {
   std::vector<Finding> findings;
+  Holdings holdings(world);
   for (std::span<const PastPromotion> promotions = world.promotions(); !promotions.empty();
        promotions = promotions.subspan(1)) {
     const Server& origin = world.server(promotions.front().dead);
@@ -119,7 +131,7 @@ std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& wo
     for (std::size_t at = origin.binlog.restored_at; at < promotions.front().groups; ++at) {
       const Group& group = *origin.binlog.groups[at];
       if (!was_acknowledged(origin, group)) continue;
-      if (const PastPromotion* losing = losing_promotion(world, promotions, group)) lost[losing].push_back(&group);
+      if (const PastPromotion* losing = losing_promotion(holdings, promotions, group)) lost[losing].push_back(&group);
     }
     for (const auto& [promotion, groups] : lost)
       findings.push_back(describe_loss(scenario, world, *promotion, origin, groups));

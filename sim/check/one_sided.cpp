@@ -13,25 +13,6 @@ bool concerns(const Incident& incident, StepId step) {
   return incident.event ? events[*incident.event].step == step : std::ranges::count(events, step, &Event::step) > 0;
 }
 
-std::size_t times_applied(const Server& server, StepId step) {
-  std::size_t times = 0;
-  for (std::size_t at = 0; at < server.applied_steps.size(); ++at) times += server.applied_steps[at] == step ? 1U : 0U;
-  return times;
-}
-
-/// How many of its groups have something of that step: all, or only those that a client or replay made there.
-std::size_t times_logged(const Server& server, StepId step, bool only_own) {
-  std::size_t times = 0;
-  for (std::size_t at = server.binlog.restored_at; at < server.binlog.groups.size(); ++at) {
-    const Group& group = *server.binlog.groups[at];
-    const auto is_of_step = [step](const Event& event) {
-      return event.step == step && (event.query() == nullptr || !event.query()->is_servers_own);
-    };
-    if ((!only_own || group.trail.hops == 0) && std::ranges::any_of(group.events, is_of_step)) ++times;
-  }
-  return times;
-}
-
 Cause explain_filtered(const std::string& replica, const Event& event) {
   if (event.query() != nullptr && statement_kind(event.query()->text.view).starts_with("RENAME"))
     return {
@@ -103,10 +84,11 @@ Cause explain_incident(const Server& server, const Incident& incident, const std
 }
 
 /// A whole group that was passed over counts only if the server did not get it some other way.
-std::optional<Cause> explain_passed_over(const Server& server, StepId step, const std::string& holder) {
+std::optional<Cause> explain_passed_over(const Link& link, const Server& server, StepId step,
+                                         const std::string& holder) {
   for (std::size_t at = server.incidents.size(); at-- > 0;) {
     const Incident& incident = server.incidents[at];
-    if (concerns(incident, step) && (incident.event || !has_had(server, step)))
+    if (concerns(incident, step) && (incident.event || !link.log_of(server).has_had(step)))
       return explain_incident(server, incident, "Copy what it missed from " + holder);
   }
   return std::nullopt;
@@ -168,8 +150,8 @@ std::optional<Cause> explain_omission(const Server& server, StepId step) {
 }
 
 std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
-  const Logged logged = find_event(link.source, step, {});
-  if (has_had(link.replica, step) || (!logged && step >= link.source.restored_through)) return std::nullopt;
+  const Logged logged = link.log_of(link.source).find_event(step, {});
+  if (link.log_of(link.replica).has_had(step) || (!logged && step >= link.source.restored_through)) return std::nullopt;
   const Gtid* gtid = logged ? logged.group->gtid() : nullptr;
   if (gtid != nullptr && link.replica.binlog.executed.contains(*gtid))
     return explain_gtid_taken(link.replica_name(), *logged.group, "Copy what it missed from " + link.source_name());
@@ -189,14 +171,15 @@ std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
 std::optional<Cause> explain_on_replica(const Link& link, const Provenance& cause) {
   const std::string& source = link.source_name();
   const std::string& replica = link.replica_name();
-  if (std::optional<Cause> passed = explain_passed_over(link.source, cause.step, replica)) return passed;
+  if (std::optional<Cause> passed = explain_passed_over(link, link.source, cause.step, replica)) return passed;
   if (has_omission(link.source, cause.step, Omission::Reason::unflushed_commit))
     return Cause{
         "unflushed-commit",
         fmt::format("{} had sent this, but its engine had not flushed it when it stopped, and so lost it.", source),
         fmt::format("Promote {} instead, and set innodb_flush_log_at_trx_commit=1.", replica)};
   if (cause.is_replicated()) return std::nullopt;
-  if (has_had(link.source, cause.step) && cause.route != Route::replay && cause.route != Route::unlogged_replay)
+  if (link.log_of(link.source).has_had(cause.step) && cause.route != Route::replay &&
+      cause.route != Route::unlogged_replay)
     return std::nullopt;
   if (cause.step < link.replica.restored_through) return explain_ahead(link, cause);
   if (cause.route == Route::client && cause.step < link.channel.pointed_at &&
@@ -217,10 +200,6 @@ std::optional<Cause> explain_on_replica(const Link& link, const Provenance& caus
 }
 
 }  // namespace
-
-bool has_had(const Server& server, StepId step) {
-  return step < server.restored_through || times_applied(server, step) > 0 || times_logged(server, step, true) > 0;
-}
 
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source) {
   const std::string& source = link.source_name();
@@ -243,8 +222,9 @@ std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause
                  fmt::format("This was replayed on {} with --disable-log-bin, so {} never saw it.", source, replica),
                  fmt::format("Replay it on {} too, or leave that flag out.", replica)};
   if (std::optional<Cause> omitted = explain_omission(link.source, cause.step)) return omitted;
-  if (std::optional<Cause> passed = explain_passed_over(link.replica, cause.step, source)) return passed;
-  if (cause.is_replicated() && !find_event(link.source, cause.step, {}) && !has_had(link.replica, cause.step)) {
+  if (std::optional<Cause> passed = explain_passed_over(link, link.replica, cause.step, source)) return passed;
+  if (cause.is_replicated() && !link.log_of(link.source).find_event(cause.step, {}) &&
+      !link.log_of(link.replica).has_had(cause.step)) {
     return Cause{
         "log-replica-updates-off",
         fmt::format("{} got this from its own source, and with log_replica_updates off it does not pass that on.",
@@ -255,9 +235,9 @@ std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause
 }
 
 std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause) {
-  if (has_had(link.source, cause.step)) return std::nullopt;
+  if (link.log_of(link.source).has_had(cause.step)) return std::nullopt;
   for (const Channel& other : link.replica.channels) {
-    if (!has_had(link.world.server(other.source), cause.step)) continue;
+    if (!link.log_of(link.world.server(other.source)).has_had(cause.step)) continue;
     return Cause{
         "sources-share-table",
         fmt::format(
@@ -274,9 +254,9 @@ std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause) {
 
 std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t attempts) {
   const Server& replica = link.replica;
-  const std::size_t logged = times_logged(link.source, step, false);
-  const std::size_t had =
-      times_applied(replica, step) + times_logged(replica, step, true) + (step < replica.restored_through ? logged : 0);
+  const std::size_t logged = link.log_of(link.source).times_logged(step, false);
+  const std::size_t had = link.log_of(replica).times_applied(step) + link.log_of(replica).times_logged(step, true) +
+                          (step < replica.restored_through ? logged : 0);
   if (logged == 0 || had + attempts <= logged) return std::nullopt;
   return Cause{"applied-twice",
                fmt::format("{} had this change already and was sent it again: by a position that is too early, by a "

@@ -9,10 +9,10 @@ namespace {
 
 Cause explain_refusal(const Link& link, const Condition& error) {
   const std::string why = error.message + ", so the replica cannot read its log.";
-  const auto mentions = [&error](std::string_view word) { return error.message.find(word) != std::string::npos; };
+  using enum ErrorCause;
+  const bool is_ahead = error.cause == replica_has_more_than_source || error.cause == unknown_start_gtid;
   const std::string rebuild = fmt::format("rebuild {} from a backup of {}", link.replica_name(), link.source_name());
-  if (!link.source.binlog.lost.empty() &&
-      (mentions("past the end") || mentions("source's own") || mentions("asked to start")))
+  if (!link.source.binlog.lost.empty() && (is_ahead || error.cause == position_past_end_of_log))
     return {"replica-ahead-of-source",
             why + " The source sent events that it had not synced, and a power loss took them from its log.",
             fmt::format("Promote {}, or {}. Set sync_binlog=1.", link.replica_name(), rebuild)};
@@ -22,26 +22,26 @@ Cause explain_refusal(const Link& link, const Condition& error) {
             "log position says what the replica has.",
             fmt::format("To recover, {}. Set replica_preserve_commit_order=ON, or use GTIDs with auto-positioning.",
                         rebuild)};
-  if (mentions("same server_uuid"))
+  if (error.cause == same_server_uuid)
     return {"cloned-server-uuid",
             why +
                 " A server keeps its UUID in auto.cnf in its data directory, so a copied directory, disk or virtual "
                 "machine has the original's.",
             fmt::format("Shut {0} down, delete its auto.cnf, and start it: it then makes a UUID of its own.",
                         link.replica_name())};
-  if ((mentions("purged") || mentions("no log file")) && link.source.binlog.expired_through > 0 &&
+  if (error.cause == log_purged && link.source.binlog.expired_through > 0 &&
       link.source.binlog.expired_through == link.source.binlog.first_kept())
     return {"source-log-purged", why + " The files had expired while the replica was not reading them.",
             fmt::format("Point it at a server that still has those transactions, or {}. Keep logs for longer than a "
                         "replica may be away.",
                         rebuild)};
-  if (mentions("purged") || mentions("no log file"))
+  if (error.cause == log_purged)
     return {"source-log-purged", why,
             fmt::format("Point it at a server that still has those transactions, or {}.", rebuild)};
-  if (mentions("asked to start") && link.replica.channels.size() > 1)
+  if (error.cause == unknown_start_gtid && link.replica.channels.size() > 1)
     return {"shared-gtid-domain", why + " It keeps one position for each domain, whichever source that came from.",
             "Give each of its sources a gtid_domain_id of its own."};
-  if (mentions("source's own") || mentions("asked to start")) {
+  if (is_ahead) {
     return {"replica-ahead-of-source", why,
             link.channel.positioning == sql::Positioning::current_pos
                 ? fmt::format("If that is a write made on {} itself, use MASTER_USE_GTID=slave_pos. Otherwise {}.",

@@ -15,11 +15,11 @@ Cause explain_failed_replay(const ReplayLog& replay, const Outcome& outcome) {
     return {"replay-gtid-mode",
             "The output sets gtid_next for each transaction, and the target's gtid_mode forbids that value.",
             "Add --skip-gtids."};
-  if (code == ErrorCode::parse_error && outcome.error.message.find("RELOAD DATABASE") != std::string::npos)
+  if (outcome.error.cause == ErrorCause::incident_in_replay)
     return {"incident-stops-replay",
             "The log has an incident event, which says that changes are missing at this point.",
             "Start from a backup that was taken after the incident."};
-  if (code == ErrorCode::parse_error && outcome.error.message.find("'BINLOG'") != std::string::npos)
+  if (outcome.error.cause == ErrorCause::format_description_in_replay)
     return {"no-format-description-for-5-0-logs",
             "mysqlbinlog opens its output with a BINLOG statement that describes the log, and MySQL 5.0 has no such "
             "statement.",

@@ -63,7 +63,8 @@ std::optional<Cause> explain_swapped_table(const Link& link, const Table& replic
   const Provenance& made = replica.definitions().front();
   const auto swap = std::ranges::find_if(
       replica.definitions(), [step](const Provenance& cause) { return cause.step > step && !cause.is_replicated(); });
-  if (made.is_replicated() || made.step > step || swap == replica.definitions().end() || !has_had(link.replica, step))
+  if (made.is_replicated() || made.step > step || swap == replica.definitions().end() ||
+      !link.log_of(link.replica).has_had(step))
     return std::nullopt;
   const std::string swapped =
       fmt::format("{} applied this row event to the table that had the name then, and at {} put a copy in its place.",

@@ -42,7 +42,7 @@ class PartingExplainer {
         source_(source.schema()),
         replica_(replica.schema()),
         parting_(parting),
-        logged_(find_event(link.source, parting.step, source_.name)) {}
+        logged_(link.log_of(link.source).find_event(parting.step, source_.name)) {}
 
   /// The explanations that rest on the plainest evidence come first.
   Cause run() const {
@@ -114,11 +114,10 @@ class PartingExplainer {
   std::vector<StepId> steps_on_table(const Server& server) const {
     std::vector<StepId> steps;
     std::set<std::uint32_t> makers;
-    for (std::size_t at = 0; at < server.binlog.groups.size(); ++at) {
+    for (const std::size_t at : link_.log_of(server).groups_on({&source_.name, 1})) {
       const Group& group = *server.binlog.groups[at];
       const auto event =
           std::ranges::find_if(group.events, [this](const Event& one) { return uses_table(one, source_.name); });
-      if (event == group.events.end()) continue;
       steps.push_back(event->step);
       makers.insert(group.server_id);
     }
@@ -181,7 +180,7 @@ class PartingExplainer {
   /// Another statement on the same tables, which the log has on the other side of this one than the source did.
   std::optional<Cause> reordering() const {
     const std::vector<ObjectName> tables = logged_ ? tables_of(*logged_.event) : std::vector<ObjectName>{};
-    for (std::size_t at = 0; logged_ && at < link_.source.binlog.groups.size(); ++at) {
+    for (const std::size_t at : link_.log_of(link_.source).groups_on(tables)) {
       const Group& group = *link_.source.binlog.groups[at];
       for (const Event& event : group.events) {
         if (at == logged_.position || event.step == parting_.step ||

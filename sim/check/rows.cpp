@@ -50,7 +50,7 @@ std::optional<Finding> check_rows(const Link& link, const Table& source, const T
     return finding;
   }
   finding.place = link.scenario.place_of(parting.step);
-  if (const Logged logged = find_event(link.source, parting.step, source.schema().name))
+  if (const Logged logged = link.log_of(link.source).find_event(parting.step, source.schema().name))
     finding.event = event_name(*logged.event);
   finding.cause = explain_parting(link, source, replica, parting);
   if (!add_later_cause(link, std::span(steps).subspan(1), finding.cause)) excuse_if_marked(finding);

@@ -91,10 +91,10 @@ std::optional<Cause> misplaced_table(const Link& link, const Event& event, Error
 std::optional<Cause> conflicting_write(const Link& link, const Event& event) {
   const bool in_ring = Topology(link.world).share_a_ring(link.source.id, link.replica.id);
   for (const ObjectName& name : tables_of(event)) {
-    std::vector<StepId> before = steps_logged_on(link.source, name);
+    std::vector<StepId> before = link.log_of(link.source).steps_logged_on(name);
     before.erase(std::ranges::find(before, event.step), before.end());
     std::ranges::sort(before);
-    for (const StepId step : steps_logged_on(link.replica, name)) {
+    for (const StepId step : link.log_of(link.replica).steps_logged_on(name)) {
       if (std::ranges::binary_search(before, step) || step == event.step || (step < event.step && !in_ring)) continue;
       return Cause{
           "writes-crossed",
@@ -112,7 +112,7 @@ std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode
   const Query* query = event.query();
   if (query == nullptr) return std::nullopt;
   if (code == ErrorCode::no_such_table && std::ranges::any_of(query->tables, &TableSchema::temporary)) {
-    const std::vector<StepId> earlier = steps_logged_on(link.source, query->tables.front()->name);
+    const std::vector<StepId> earlier = link.log_of(link.source).steps_logged_on(query->tables.front()->name);
     if (link.source.instance.policy.is_on(Rule::truncate_temporary_always_logged) && !earlier.empty() &&
         earlier.front() == event.step && statement_kind(query->text.view).starts_with("TRUNCATE"))
       return Cause{

@@ -151,8 +151,6 @@ class Builder {
     Turn turn{{id}, client};
     const Step& step = scenario_.steps[id];
     if (step.directive) return turn;
-    turn.awaits_replication =
-        mentions(step, "wait_for_executed_gtid_set") || mentions(step, "_pos_wait") || mentions(step, "_gtid_wait");
     turn.is_plain = statement != nullptr && is_plain(*statement);
     program_.administers |= statement == nullptr || (!turn.is_plain && statement->as<sql::DefinitionPtr>() == nullptr &&
                                                      statement->as<sql::LockTables>() == nullptr);

@@ -21,7 +21,6 @@ struct Program {
     bool begins = false;
     bool ends = false;  // a transaction
     bool rolls_back = false;
-    bool awaits_replication = false;
   };
   using Thread = std::vector<Turn>;
 

@@ -84,13 +84,14 @@ void ScheduleSpace::play_turn(State& state, std::size_t thread) {
     return;
   const World& world = state.stage.world;
   const Microseconds before = world.time_passed();
-  const bool may_be_held_up =
-      turn.awaits_replication && std::ranges::any_of(state.paced, [&](const ReplicationAction& paced) {
-        return program_.steps_of(world, paced) != nullptr && world.is_possible(paced);
-      });
+  const std::uint64_t waits = world.replication_waits_begun();
+  const bool is_holding_back = std::ranges::any_of(state.paced, [&](const ReplicationAction& paced) {
+    return program_.steps_of(world, paced) != nullptr && world.is_possible(paced);
+  });
   const std::uint64_t links = world.link_changes();
   for (const StepId step : turn.steps) play(state, step);
-  state.is_over = state.is_void = may_be_held_up && world.time_passed() > before;
+  state.is_over = state.is_void =
+      is_holding_back && world.replication_waits_begun() > waits && world.time_passed() > before;
   if (world.link_changes() != links) take_over_threads(state);
 }
 

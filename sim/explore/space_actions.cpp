@@ -49,7 +49,7 @@ void ScheduleSpace::add_replication(const State& state, std::optional<ServerId> 
       actions.push_back({thread.kind == Thread::fetch ? Kind::fetch : Kind::apply, thread.replica, at});
       continue;
     }
-    const std::size_t busy = std::max<std::size_t>(entries_with_workers(channel, replica.instance.store).size(), 1);
+    const std::size_t busy = std::max<std::size_t>(entries_with_workers(channel).size(), 1);
     if (busy > steps->workers.size())
       past_limit("workers with transactions at once, in a search", steps->workers.size());
     for (thread.worker = 1; thread.worker <= busy; ++thread.worker) {

@@ -19,8 +19,8 @@ Rehearsal rehearsal_of(const Fleet& fleet, const FailoverOptions& options) {
     throw Refusal("no replica has given a status, so none can be promoted");
   if (!fleet.has_gtids()) {
     if (options.promote.empty()) return rank_by_position(fleet);
-    throw Refusal("not modelled: a runbook for replicas that do not all show GTIDs of one kind", {},
-                  "status cannot say where a follower must start in another server's log");
+    not_modelled("a runbook for replicas that do not all show GTIDs of one kind", {},
+                 "status cannot say where a follower must start in another server's log");
   }
   const History history(fleet);
   Rehearsal rehearsal = rehearse(fleet, history);

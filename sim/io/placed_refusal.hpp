@@ -8,8 +8,7 @@ namespace replsim {
 /// A refusal of something other than the scenario, such as a policy file, that knows its own place.
 class PlacedRefusal : public Refusal {
  public:
-  PlacedRefusal(const Refusal& refusal, Place where)
-      : Refusal(refusal.what(), {}, refusal.hint()), place(std::move(where)) {}
+  PlacedRefusal(const Refusal& refusal, Place where) : Refusal(refusal.at({})), place(std::move(where)) {}
   explicit PlacedRefusal(const Diagnostic& diagnostic)
       : Refusal(diagnostic.message, {}, diagnostic.hint), place(diagnostic.place) {}
 

@@ -49,9 +49,8 @@ Outcomes outcomes_of(const RunReport& report) {
   for (const Check& check : report.checks) {
     if (!check.failure.empty()) outcomes.push_back("failed at: " + statement_at(check.place));
   }
-  for (const Remark& error : report.errors)
-    outcomes.push_back(
-        fmt::format("error {} at: {}", error.text.substr(0, error.text.find(':')), statement_at(error.place)));
+  for (const StatementError& error : report.errors)
+    outcomes.push_back(fmt::format("error {} at: {}", error.error.number(), statement_at(error.place)));
   if (report.error_count > report.errors.size())
     outcomes.push_back(count_of(report.error_count - report.errors.size(), "more error"));
   for (std::string& outcome : outcomes) outcome = sql::mask_secrets(printable(outcome));

@@ -96,11 +96,11 @@ void Minutes::report_errors() {
   std::ranges::sort(errors_, {}, &std::pair<StepId, Condition>::first);
   for (const auto& [step, error] : errors_) {
     if (judge_.expects_error_of(step)) continue;
-    const std::string text = fmt::format("{}: {}", error.number(), error.message);
+    const StatementError failure{scenario_.place_of(step), error};
     if (report_.has_expectations) {
-      report_.checks.push_back({scenario_.place_of(step), "no .expect allows error " + text});
+      report_.checks.push_back({failure.place, "no .expect allows error " + failure.text()});
     } else if (++report_.error_count <= most_errors_listed) {
-      report_.errors.push_back({scenario_.place_of(step), text});
+      report_.errors.push_back(failure);
     }
   }
 }

@@ -11,7 +11,7 @@ void configure(Configuration& server, const Option& option) {
   try {
     server.set(option.name, option.value);
   } catch (const Refusal& refusal) {
-    throw Refusal(refusal.what(), option.name, refusal.hint());
+    throw refusal.at(option.name);
   }
 }
 
@@ -74,7 +74,7 @@ std::vector<std::string> file_options_of(const Scenario& scenario, ServerId id, 
     } catch (const PlacedRefusal&) {
       throw;
     } catch (const Refusal& refusal) {
-      throw Refusal(refusal.what(), name, refusal.hint());
+      throw refusal.at(name);
     }
   }
   return words;

@@ -49,7 +49,7 @@ Rig::Rig(const Overrides& overrides) {
   RunReport report = run_scenario("set-up", shape_setup(), overrides);
   if (report.status() != ExitStatus::ok || report.error_count > 0)
     throw Refusal("the tables of the shapes cannot be set up under these options: " +
-                  (report.errors.empty() ? report.verdict() : report.errors.front().text));
+                  (report.errors.empty() ? report.verdict() : report.errors.front().text()));
   world_ = std::move(report.world);
 }
 

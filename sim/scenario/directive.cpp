@@ -222,7 +222,8 @@ Directive parse_directive(std::string_view name, Words words) {
   for (const Form& form : forms) {
     if (same_word(name, form.name)) return form.parse({name, form.usage, words});
   }
-  throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, directive_names()));
+  throw Refusal(fmt::format("unknown directive {}", name), name, suggest(name, directive_names()),
+                Refusal::Kind::unknown_directive);
 }
 
 }  // namespace replsim

@@ -1,6 +1,7 @@
 #include "sim/scenario/release.hpp"
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -46,9 +47,17 @@ std::string Release::series() const {
 }
 
 Policy Release::policy() const {
-  static const std::array nearest{Policy::named("mariadb-10.11"), Policy::named("mysql-5.7"),
-                                  Policy::named("mysql-8.0"), Policy::named("mysql-8.4")};
-  return nearest[is_mariadb ? 0 : number < 80'000 ? 1 : number < 80'300 ? 2 : 3];
+  static const std::vector<Policy> current = [] {
+    std::vector<Policy> policies;
+    for (const Profile& profile : all_profiles()) {
+      if (profile.standing == Profile::Standing::current) policies.push_back(Policy::named(profile.name));
+    }
+    return policies;
+  }();
+  return std::ranges::min(current, {}, [this](const Policy& policy) {
+    const Release other = of(policy);
+    return std::pair{other.is_mariadb != is_mariadb, std::abs(other.number / 100 - number / 100)};
+  });
 }
 
 }  // namespace replsim

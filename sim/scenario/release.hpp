@@ -11,6 +11,7 @@ struct Release {
   /// As in "8.0.33-25" or "10.11.19-MariaDB-log". Nothing if the text is no version.
   static std::optional<Release> parse(std::string_view version);
 
+  static Release of(const Policy& policy) { return {policy.product() == "mariadb", policy.dialect().version}; }
   /// Of the server that a dump was taken from, if the comments at its start say.
   static std::optional<Release> of_dump(std::string_view head);
   /// Of the server that wrote a log or a dump, if its start says.

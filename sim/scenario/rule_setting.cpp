@@ -39,7 +39,7 @@ std::string default_option(std::string_view word) {
   try {
     Configuration::check(option.name, option.value);
   } catch (const Refusal& refusal) {
-    throw Refusal(refusal.what(), word, refusal.hint());
+    throw refusal.at(word);
   }
   return fmt::format("{}={}", option.name, option.value);
 }

@@ -52,7 +52,7 @@ std::size_t ScriptReader::comment_size(std::size_t at) {
   const std::size_t end = text.find("*/", 2);
   if (end != std::string_view::npos) return end + 2;
   is_open_ = true;
-  throw Refusal("syntax error: this comment is never closed", text);
+  throw syntax_refusal("this comment is never closed", text);
 }
 
 std::size_t ScriptReader::prompt_size() const {
@@ -106,8 +106,7 @@ std::string_view ScriptReader::take_statement() {
       terminator = 2;
     } else if (c == '\'' || c == '"' || c == '`') {
       const std::size_t closed = sql::skip_quoted(text_, end, c != '`');
-      if (closed == std::string_view::npos)
-        throw Refusal("syntax error: this quote is never closed", text_.substr(end));
+      if (closed == std::string_view::npos) throw syntax_refusal("this quote is never closed", text_.substr(end));
       end = closed;
     } else {
       end += c == '/' || c == '-' || c == '#' ? std::max<std::size_t>(comment_size(end), 1) : 1;

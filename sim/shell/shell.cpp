@@ -107,7 +107,7 @@ void Shell::enter(std::string text, std::uint32_t line) {
     console_.out << out.view();
   } catch (const Refusal& refusal) {
     Diagnostic diagnostic = session_.diagnose(refusal);
-    if (diagnostic.message.starts_with("unknown directive")) {
+    if (refusal.kind() == Refusal::Kind::unknown_directive) {
       std::vector<std::string_view> names = directive_names();
       std::ranges::copy(command_names(), std::back_inserter(names));
       const std::string guess = suggest(word, names);

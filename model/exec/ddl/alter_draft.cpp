@@ -175,7 +175,7 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
     fail(ErrorCode::not_partitioned, "Partition management on a not partitioned table is not possible");
   if (alter.removes_partitioning || alter.options.partitioning) draft.table.partitioning = nullptr;
   draft.partitioning = alter.options.partitioning;
-  const bool has_references = !schema.foreign_keys.empty() || !references_to(context.store(), schema.name).empty();
+  const bool has_references = !schema.foreign_keys.empty() || !context.store().references_to(schema.name).empty();
   if (has_references && draft.table.engine != schema.engine)
     fail(ErrorCode::engine_change_with_foreign_key,
          "Cannot change table's storage engine because the table participates in a foreign key constraint.");

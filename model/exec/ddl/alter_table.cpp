@@ -22,7 +22,7 @@ const Column* same_column(const TableSchema& schema, const Column& column) {
 
 /// Keeps other tables' foreign keys pointing at the same columns.
 void follow_in_children(Context& context, const TableSchema& before, const TableSchema& after) {
-  for (const Reference& reference : references_to(context.store(), before.name)) {
+  for (const Reference& reference : context.store().references_to(before.name)) {
     Table& child = context.store().table(reference.child);
     if (before.temporary || child.schema().name == before.name) continue;
     edit_schema(child, [&](TableSchema& schema) {
@@ -275,6 +275,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
         if (record.newest.row) table.note_auto_value(record.newest.row);
       });
   }
+  context.store().index_constraints(table);
   check_new_foreign_keys(context, table, alter.added.foreign_keys.size());
 
   if (alter.new_name && context.resolve(*alter.new_name) != before->name)

@@ -44,10 +44,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   }
 
   bool recover(Context& context, const Condition& /*error*/) override {
-    if (before_) {
-      context.store().restore_definitions(*before_);
-      context.transaction.undo.clear();
-    }
+    if (context.store().undo_atomic_ddl()) context.transaction.undo.clear();
     if (filling_) {
       context.log.abandoned_table();
       remove_table(context, *filling_);
@@ -77,7 +74,6 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   FramePtr start(Context& context) {
     const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
     const auto* maintenance = std::get_if<sql::Maintenance>(&definition_.node);
-    before_.reset();
     if (maintenance != nullptr && maintenance->operation == "flush") {
       context.require_privilege();
     } else if (!definition_.concerns_temporary_tables()) {
@@ -88,6 +84,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     try {
       run(context);
     } catch (const LockWait&) {
+      context.store().end_atomic_ddl();
       const bool removes = std::holds_alternative<sql::DropTables>(definition_.node) ||
                            std::holds_alternative<sql::RenameTables>(definition_.node);
       if (removes && !context.server.policy.is_on(Rule::tables_held_until_commit))
@@ -102,7 +99,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     // These work in several steps, and must do all of them or none.
     if (std::holds_alternative<sql::AlterTable>(definition_.node) ||
         std::holds_alternative<sql::RenameTables>(definition_.node))
-      before_ = context.store();
+      context.store().begin_atomic_ddl();
     std::visit(Overloaded{
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
@@ -123,7 +120,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                    },
                },
                definition_.node);
-    before_.reset();
+    context.store().end_atomic_ddl();
   }
 
   FramePtr start_creation(Context& context, const sql::CreateTable& create) {
@@ -171,7 +168,6 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   bool is_open_ = false;
   bool commits_ = false;
   bool is_prepared_ = false;
-  std::optional<Store> before_;
   std::optional<TableId> filling_;
 };
 

@@ -210,13 +210,18 @@ template <typename Constraint>
 void check_unique_names(const Context& context, const TableSchema& table, std::vector<Constraint> TableSchema::*list,
                         ErrorCode code) {
   if ((table.*list).empty() || table.temporary) return;
+  const Store& store = context.store();
   std::set<std::string> names;
-  for (const auto& [name, id] : context.database(table.name.database).tables) {
-    if (name == table.name.name) continue;
-    for (const Constraint& other : context.store().table(id).schema().*list) names.insert(lower(other.name));
-  }
   for (const Constraint& own : table.*list) {
-    if (!names.insert(lower(own.name)).second) fail(code, "Duplicate constraint name '{}'", own.name);
+    const auto has_name = [&](TableId id) {
+      if (!store.has_table(id)) return false;
+      const TableSchema& other = store.table(id).schema();
+      return !other.temporary && other.name.database == table.name.database && other.name != table.name &&
+             std::ranges::any_of(other.*list, [&own](const Constraint& one) { return same_word(one.name, own.name); });
+    };
+    if (!names.insert(lower(own.name)).second ||
+        std::ranges::any_of(store.constraints().owners_of(table.name.database, own.name), has_name))
+      fail(code, "Duplicate constraint name '{}'", own.name);
   }
 }
 

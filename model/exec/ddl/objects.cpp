@@ -22,7 +22,7 @@ bool drop_database(Context& context, const std::string& name) {
   if (database == nullptr) return false;
   const Database doomed = *database;
   for (const auto& entry : doomed.tables) {
-    for (const Reference& reference : references_to(context.store(), {name, entry.first})) {
+    for (const Reference& reference : context.store().references_to({name, entry.first})) {
       if (context.settings().is_on(Variable::foreign_key_checks) &&
           context.store().table(reference.child).schema().name.database != name)
         not_modelled("dropping a database with a table that one in another database refers to");

@@ -89,7 +89,7 @@ class PartitionMaker {
  private:
   Partition::Tuple values_of(const sql::PartitionDefinition::Tuple& written) const {
     if (written.size() != (partitioner_.function() ? 1 : partitioner_.columns().size()))
-      throw Refusal("syntax error: a partition needs one value for each of the columns");
+      throw syntax_refusal("a partition needs one value for each of the columns");
     Partition::Tuple tuple(written.size());
     for (std::size_t at = 0; at < written.size(); ++at) {
       if (written[at]) tuple[at] = checked(Binder(context_).evaluate_alone(*written[at]), at);
@@ -275,7 +275,7 @@ class PartitionEditor {
            other.name.name);
     if (other.temporary)
       fail(ErrorCode::exchange_with_temporary, "Table to exchange with partition is temporary: '{}'", other.name.name);
-    if (!other.foreign_keys.empty() || !references_to(context_.store(), other.name).empty())
+    if (!other.foreign_keys.empty() || !context_.store().references_to(other.name).empty())
       fail(ErrorCode::exchange_with_foreign_key, "Table to exchange with partition has foreign key references: '{}'",
            other.name.name);
     const auto same_column = [](const Column& a, const Column& b) {
@@ -335,7 +335,7 @@ void check_partitioning(Context& context, const SchemaPtr& table) {
   if (table->temporary) fail(ErrorCode::temporary_with_partitions, "Cannot create temporary table with partitions");
   if (!table->is_transactional() && context.server.policy.is_on(Rule::only_innodb_partitions))
     fail(ErrorCode::engine_lacks_feature, "The storage engine for the table doesn't support native partitioning");
-  if (!table->foreign_keys.empty() || !references_to(context.store(), table->name).empty())
+  if (!table->foreign_keys.empty() || !context.store().references_to(table->name).empty())
     fail(ErrorCode::foreign_key_with_partitions, "Foreign keys are not yet supported in conjunction with partitioning");
   const Partitioner partitioner(context, table);
   check_partition_columns(partitioner, *table);

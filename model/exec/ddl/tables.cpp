@@ -71,7 +71,7 @@ bool exists(const Context& context, const ObjectName& name, bool temporary) {
 const TableSchema* referencing_table(const Context& context, const ObjectName& parent,
                                      std::span<const ObjectName> excepted) {
   if (!context.settings().is_on(Variable::foreign_key_checks)) return nullptr;
-  for (const Reference& reference : references_to(context.store(), parent)) {
+  for (const Reference& reference : context.store().references_to(parent)) {
     const TableSchema& child = context.store().table(reference.child).schema();
     if (std::ranges::find(excepted, child.name) == excepted.end()) return &child;
   }
@@ -89,6 +89,7 @@ void forget_name(Context& context, const TableSchema& schema) {
 }
 
 void register_name(Context& context, const Table& table) {
+  context.store().index_constraints(table);
   const ObjectName& name = table.schema().name;
   if (table.schema().temporary) {
     context.session.temporary_tables[context.session.temporary_name(name)] = table.id();
@@ -236,10 +237,11 @@ void rename_table(Context& context, TableId id, const ObjectName& to) {
   });
   register_name(context, table);
   if (table.schema().temporary) return;
-  for (const Reference& reference : references_to(context.store(), from)) {
+  for (const Reference& reference : context.store().references_to(from)) {
     edit_schema(context.store().table(reference.child), [&](TableSchema& schema) {
       for (ForeignKey& key : schema.foreign_keys) key.parent = key.parent == from ? to : key.parent;
     });
+    context.store().index_constraints(context.store().table(reference.child));
   }
 }
 

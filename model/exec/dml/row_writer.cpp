@@ -76,7 +76,7 @@ void cascade(Context& context, const Reference& reference, const Key& record_key
 }
 
 void act_on_children(Context& context, const Table& parent, const Change& change, int depth) {
-  for (const Reference& reference : references_to(context.store(), parent.schema().name)) {
+  for (const Reference& reference : context.store().references_to(parent.schema().name)) {
     const ForeignKey& key = *reference.key;
     const std::vector<std::size_t> columns = parent_columns(key, parent.schema());
     const std::vector<Value> old_values = values_at(change.before, columns);
@@ -115,16 +115,6 @@ void check_parents(Context& context, const Table& table, const Change& change, s
 
 bool same_row(std::span<const Value> a, std::span<const Value> b) {
   return std::ranges::equal(a, b, [](const Value& x, const Value& y) { return x.is_identical(y); });
-}
-
-std::vector<Reference> references_to(const Store& store, const ObjectName& parent) {
-  std::vector<Reference> references;
-  for (const auto& [id, table] : store.tables()) {
-    for (const ForeignKey& key : table.schema().foreign_keys) {
-      if (key.parent == parent) references.push_back({id, &key});
-    }
-  }
-  return references;
 }
 
 void check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row) {
@@ -192,7 +182,7 @@ bool begin_bulk_insert(Context& context, const Table& table) {
 bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate) {
   const bool is_last_unique_key =
       duplicate.index + 1 == schema.indexes.size() || !schema.indexes[duplicate.index + 1].is_unique();
-  return is_last_unique_key && references_to(store, schema.name).empty();
+  return is_last_unique_key && store.references_to(schema.name).empty();
 }
 
 void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate) {

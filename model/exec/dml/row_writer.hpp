@@ -21,13 +21,6 @@ bool can_replace_in_place(const Store& store, const TableSchema& schema, const S
 bool begin_bulk_insert(Context& context, const Table& table);
 bool same_row(std::span<const Value> a, std::span<const Value> b);
 
-/// A foreign key, with the table that has it.
-struct Reference {
-  TableId child = 0;
-  const ForeignKey* key = nullptr;
-};
-std::vector<Reference> references_to(const Store& store, const ObjectName& parent);
-
 /// Raises 1452 unless the row's parent exists.
 void check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row);
 

@@ -4,6 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/context.hpp"
+#include "model/exec/functions/constant_list.hpp"
 #include "model/exec/functions/function.hpp"
 
 namespace replsim {
@@ -104,6 +105,10 @@ Value exclusive_or(const Call& call) {
 
 Value is_in(const Call& call) {
   const Value wanted = call.evaluate_argument(0);
+  if (const ConstantList* list = call.node().as<Node::BuiltIn>()->list.get()) {
+    if (const std::optional<Key> key = list->keys.of(wanted))
+      return list->members.contains(*key) ? Value::boolean(true) : list->has_null ? Value{} : Value::boolean(false);
+  }
   bool unknown = wanted.is_null();
   for (std::size_t at = 1; at < call.size() && !wanted.is_null(); ++at) {
     const Value candidate = call.evaluate_argument(at);

@@ -2,6 +2,7 @@
 
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/functions/constant_list.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/aggregate.hpp"
 #include "model/exec/query/binder.hpp"
@@ -231,9 +232,7 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
             Type type = cast_type(*conversion.type, operand.front().type, context_);
             return Node::over(Node::Cast{}, std::move(type), std::move(operand));
           },
-          [&](const auto&) -> Node {
-            throw Refusal(fmt::format("syntax error: {} cannot stand here", source), source);
-          },
+          [&](const auto&) -> Node { throw syntax_refusal(fmt::format("{} cannot stand here", source), source); },
       },
       expression.node);
   scope.block.is_volatile |= node.is_volatile;
@@ -269,8 +268,9 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
     fail_parameter_count(function);
   Type type = found.type({arguments, context_});
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
-  Node node = Node::over(Node::BuiltIn{&found, is_volatile ? std::make_shared<char>() : nullptr}, std::move(type),
-                         std::move(arguments));
+  Node::BuiltIn built_in{&found, is_volatile ? std::make_shared<char>() : nullptr,
+                         function == "in" ? ConstantList::of(arguments, context_) : nullptr};
+  Node node = Node::over(std::move(built_in), std::move(type), std::move(arguments));
   node.is_volatile |= is_volatile;
   return node;
 }
@@ -326,8 +326,7 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
 /// VALUES(column) and DEFAULT(column).
 Node Binder::bind_column_function(const sql::Call& call_site, Scope& scope) {
   const auto* reference = call_site.arguments.size() == 1 ? call_site.arguments.front().as<sql::ColumnRef>() : nullptr;
-  if (reference == nullptr)
-    throw Refusal(fmt::format("syntax error: {}() takes one column", upper(call_site.function.name)));
+  if (reference == nullptr) throw syntax_refusal(fmt::format("{}() takes one column", upper(call_site.function.name)));
   const Node read = bind_column(*reference, scope);
   const Node::ColumnRead* place = read.own_column();
   if (call_site.function.name == "values") {

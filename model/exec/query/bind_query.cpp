@@ -95,6 +95,7 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   if (plan.order.empty() && context_.server.policy.is_on(Rule::group_by_sorts)) plan.order = grouping;
   plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped,
                                 context_.server.reads_backwards});
+  plan.extremes = plan_extremes(plan);
   result->is_volatile = block.is_volatile;
   result->body = std::move(plan);
   return result;

@@ -13,6 +13,9 @@
 namespace replsim {
 namespace {
 
+/// Each bound is held against all the others, so a longer list is taken to leave some range.
+constexpr std::size_t most_bounds = 1000;
+
 std::string_view operator_of(const Node& node) {
   const auto* call = node.as<Node::BuiltIn>();
   return call == nullptr ? "" : call->function->name;
@@ -189,6 +192,7 @@ class Prover {
   bool has_no_range(std::span<const Node> terms, std::size_t column) const {
     std::vector<Value> bounds;
     for (const Node& term : terms) add_bounds(term, column, bounds);
+    if (bounds.size() > most_bounds) return false;
     const Type& type = schema_.columns[column].type;
     bounds.push_back(type.kind == Type::Kind::integer ? largest_of(type) : zero_value(type));
     bounds.emplace_back();

@@ -33,6 +33,14 @@ ReadMethod read_method(const Source& source, Context& context) {
           .on_conflict = source.on_conflict};
 }
 
+/// Whether reading the source again in this statement gives the same rows, and takes or frees no lock.
+bool reads_repeatably(const Source& source, const Context& context) {
+  if (!source.schema || !source.schema->is_transactional()) return true;
+  return source.lock
+             ? context.session.isolation() >= Isolation::repeatable_read && source.on_conflict == sql::OnLocked::wait
+             : context.session.isolation() != Isolation::read_uncommitted;
+}
+
 void lock_pinned_row(const Source& source, const Env& env) {
   const Table& table = env.context.store().table(source.table);
   Scan scan = open_scan(table, source.access, env);
@@ -52,7 +60,7 @@ Tuple JoinCursor::tuple() const {
   Tuple result;
   for (const Level& level : levels_) {
     result.rows.push_back(level.row);
-    result.record_keys.push_back(level.scan ? level.record_key() : Key{});
+    result.record_keys.push_back(level.scan && level.row ? level.record_key() : Key{});
   }
   return result;
 }
@@ -75,21 +83,64 @@ void JoinCursor::read_partitions(const Source& source, Level& level, const Env& 
       found.emplace(keeps_key_order ? 0 : partition, std::pair{std::move(row), level.scan->record_key()});
   }
   if (source.lock && found.empty()) claim_partitions(context, source.table, true);
-  std::vector<std::pair<Row, Key>> rows;
+  HeldRows rows;
   for (auto& entry : found) rows.push_back(std::move(entry.second));
-  level.by_partition = std::make_shared<const std::vector<std::pair<Row, Key>>>(std::move(rows));
+  level.held = std::make_shared<const HeldRows>(std::move(rows));
 }
 
-void JoinCursor::open(const Source& source, Level& level, const Env& env) {
+void JoinCursor::build_hash_table(const Source& source, std::size_t position, Level& level, const Env& env) {
+  Context& context = env.context;
+  HeldRows all = level.derived ? *level.derived : HeldRows{};
   if (source.schema) {
-    level.scan = open_scan(env.context.store().table(source.table), source.access, env);
-    if (source.partitioner) read_partitions(source, level, env);
-  } else if (!level.derived) {
-    level.derived = std::make_shared<const std::vector<Row>>(run_query(*source.derived, env.context, &env));
+    const Table& table = context.store().table(source.table);
+    for (Scan scan = open_scan(table, source.access, env);
+         Row row = journalled_read(context, scan, table, read_method(source, context));)
+      all.emplace_back(std::move(row), scan.record_key());
   }
-  level.next_held = 0;
+  HashTable table;
+  std::vector<const Value*> rows(position + 1);
+  for (auto& entry : all) {
+    rows[position] = entry.first.data();
+    const Value value = evaluate(source.hash_join->inner, {context, rows});
+    const std::optional<Key> key = source.hash_join->keys.of(value);
+    level.is_unhashable |= !key && !value.is_null();
+    if (!key) continue;
+    std::shared_ptr<HeldRows>& bucket = table[*key];
+    if (!bucket) bucket = std::make_shared<HeldRows>();
+    bucket->push_back(std::move(entry));
+  }
+  if (!level.is_unhashable) level.hashed = std::make_shared<const HashTable>(std::move(table));
+}
+
+/// Returns whether the hash table could answer.
+bool JoinCursor::look_up(const Source& source, Level& level, const Env& env) {
+  const Value value = evaluate(source.hash_join->outer, env);
+  const std::optional<Key> key = source.hash_join->keys.of(value);
+  if (!key && !value.is_null()) return false;
+  const auto bucket = key ? level.hashed->find(*key) : level.hashed->end();
+  level.held = bucket != level.hashed->end() ? bucket->second : std::make_shared<HeldRows>();
+  return true;
+}
+
+/// The first pass over an inner table is a scan, which takes its locks in the usual order. Later passes would find the
+/// same rows in the same order, so they look them up instead.
+void JoinCursor::open(const Source& source, std::size_t position, Level& level, const Env& env) {
+  constexpr std::size_t fewest_hashed = 16;
+  if (source.hash_join && level.rows_read >= fewest_hashed && !level.hashed && !level.is_unhashable &&
+      reads_repeatably(source, env.context))
+    build_hash_table(source, position, level, env);
+  level.rows_read = 0;
   level.has_matched = false;
   level.is_open = true;
+  if (level.hashed && look_up(source, level, env)) return;
+  if (source.derived && !level.derived) {
+    HeldRows rows;
+    for (Row& row : run_query(*source.derived, env.context, &env)) rows.emplace_back(std::move(row), Key{});
+    level.derived = std::make_shared<const HeldRows>(std::move(rows));
+  }
+  level.held = level.derived;
+  if (source.schema) level.scan = open_scan(env.context.store().table(source.table), source.access, env);
+  if (source.partitioner) read_partitions(source, level, env);
 }
 
 Row JoinCursor::read(const Source& source, std::size_t position, const Env& env) {
@@ -97,9 +148,8 @@ Row JoinCursor::read(const Source& source, std::size_t position, const Env& env)
   Context& context = env.context;
   if (++context.session.rows_examined > limits::rows_examined)
     past_limit("rows examined by one statement", limits::rows_examined);
-  if (source.derived) return level.next_held < level.derived->size() ? (*level.derived)[level.next_held++] : Row{};
-  if (source.partitioner)
-    return level.next_held < level.by_partition->size() ? (*level.by_partition)[level.next_held++].first : Row{};
+  const std::size_t at = level.rows_read++;
+  if (level.held) return at < level.held->size() ? (*level.held)[at].first : Row{};
   const std::function<bool(const Row&)> is_wanted = [&](const Row& row) {
     rows_[position] = row.data();
     return all_hold(source.filters, env);
@@ -111,7 +161,7 @@ Row JoinCursor::read(const Source& source, std::size_t position, const Env& env)
 
 bool JoinCursor::advance(const Source& source, std::size_t position, const Env& env) {
   Level& level = levels_[position];
-  if (!level.is_open) open(source, level, env);
+  if (!level.is_open) open(source, position, level, env);
   while ((level.row = read(source, position, env))) {
     rows_[position] = level.row.data();
     if (all_hold(source.on, env)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "model/exec/query/plan.hpp"
 
 namespace replsim {
@@ -26,22 +28,29 @@ class JoinCursor {
   Tuple tuple() const;
 
  private:
+  /// Rows that have been read already, each with its record key.
+  using HeldRows = std::vector<std::pair<Row, Key>>;
+  /// An inner table's rows by the key of their join column, in the order in which they were read.
+  using HashTable = std::unordered_map<Key, std::shared_ptr<HeldRows>>;
+
   struct Level {
     bool is_open = false;
     bool has_matched = false;
+    std::size_t rows_read = 0;  // since it was opened
     std::optional<Scan> scan;
-    std::shared_ptr<const std::vector<Row>> derived;
-    std::shared_ptr<const std::vector<std::pair<Row, Key>>> by_partition;  // all that the scan found
-    std::size_t next_held = 0;                                             // of either
+    std::shared_ptr<const HeldRows> derived;
+    std::shared_ptr<const HashTable> hashed;
+    std::shared_ptr<const HeldRows> held;  // what it goes through in place of the scan
+    bool is_unhashable = false;
     Row row;
 
-    const Key& record_key() const {
-      return by_partition && next_held > 0 ? (*by_partition)[next_held - 1].second : scan->record_key();
-    }
+    const Key& record_key() const { return held && row ? (*held)[rows_read - 1].second : scan->record_key(); }
   };
 
   bool advance(const Source& source, std::size_t position, const Env& env);
-  static void open(const Source& source, Level& level, const Env& env);
+  static void open(const Source& source, std::size_t position, Level& level, const Env& env);
+  static void build_hash_table(const Source& source, std::size_t position, Level& level, const Env& env);
+  static bool look_up(const Source& source, Level& level, const Env& env);
   static void read_partitions(const Source& source, Level& level, const Env& env);
   Row read(const Source& source, std::size_t position, const Env& env);
 

@@ -23,6 +23,13 @@ struct Access {
   bool gives_order = false;  // whether the rows come in the order that the query asks for
 };
 
+/// An equality by which the rows of an inner table can be looked up, where no index serves.
+struct HashJoin {
+  Node inner;  // reads only that table
+  Node outer;
+  EqualityKeys keys;
+};
+
 struct Source {
   TableId table = 0;
   SchemaPtr schema;
@@ -38,6 +45,7 @@ struct Source {
   std::vector<Node> on;       // what a row must meet to join
   std::vector<Node> filters;  // what is tested once it has, or once an outer join has made one up
   Access access;
+  std::shared_ptr<const HashJoin> hash_join;
 };
 
 struct JoinPlan {
@@ -68,6 +76,7 @@ struct SelectPlan {
   bool is_grouped = false;
   std::vector<Node> group_by;
   std::vector<AggregatePlan> aggregates;
+  std::vector<JoinPlan> extremes;  // in place of the join, where each aggregate is the first value of some index
   std::vector<Node> having;
   std::vector<Node> outputs;
   bool distinct = false;

@@ -226,7 +226,60 @@ std::vector<Source> pinned_sources(const JoinPlan& plan) {
   return locking;
 }
 
+std::shared_ptr<const HashJoin> hash_join_of(const Source& source, std::size_t position) {
+  const std::vector<Node>& terms = source.is_outer ? source.on : source.filters;
+  const Access& access = source.access;
+  if (!access.equal.empty() || access.low || access.high || source.partitioner ||
+      std::ranges::any_of(terms, &Node::is_volatile))
+    return nullptr;
+  for (const Node& term : terms) {
+    for (std::size_t side = 0; term.calls("=") && side < 2; ++side) {
+      const Node& inner = term.arguments[side];
+      const Node& outer = term.arguments[1 - side];
+      if (inner.own_column() == nullptr || outer.own_column() == nullptr || inner.sources != bit(position) ||
+          outer.sources == bit(position))
+        continue;
+      if (const std::optional<EqualityKeys> keys = EqualityKeys::between(inner.type, outer.type))
+        return std::make_shared<const HashJoin>(HashJoin{inner, outer, *keys});
+    }
+  }
+  return nullptr;
+}
+
+/// The index that starts with the whole column that MIN() or MAX() takes, read from the right end.
+std::optional<Access> access_to_extreme(const Source& source, const AggregatePlan& aggregate) {
+  const bool is_extreme = aggregate.name == "min" || aggregate.name == "max";
+  const Node::ColumnRead* column = is_extreme ? aggregate.arguments.front().own_column() : nullptr;
+  if (column == nullptr || aggregate.arguments.front().type.has_members()) return std::nullopt;
+  const std::vector<Index>& indexes = source.schema->indexes;
+  for (std::size_t at = 0; at < indexes.size(); ++at) {
+    const IndexPart& first = indexes[at].parts.front();
+    if (first.column == column->column && first.prefix == 0 && !indexes[at].hashed &&
+        is_allowed(indexes[at], source.hints))
+      return Access{.index = at, .backwards = (aggregate.name == "max") != first.descending, .is_covering = true};
+  }
+  return std::nullopt;
+}
+
+bool reads_table(const Node& node) { return node.sources != 0; }
+
 }  // namespace
+
+std::vector<JoinPlan> plan_extremes(const SelectPlan& plan) {
+  const JoinPlan& join = plan.join;
+  if (!plan.group_by.empty() || join.sources.size() != 1 || !join.preconditions.empty() || !plan.having.empty() ||
+      !plan.order.empty() || std::ranges::any_of(plan.outputs, reads_table))
+    return {};
+  const Source& source = join.sources.front();
+  if (!source.schema || source.partitioner || !source.filters.empty()) return {};
+  std::vector<JoinPlan> extremes;
+  for (const AggregatePlan& aggregate : plan.aggregates) {
+    std::optional<Access> access = access_to_extreme(source, aggregate);
+    if (!access) return {};
+    extremes.emplace_back(join).sources.front().access = std::move(*access);
+  }
+  return extremes;
+}
 
 bool can_probe(const Type& column, const Type& value) {
   if (value.kind == Type::Kind::null) return true;
@@ -261,6 +314,7 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
     if (wanted.reverses_the_rest && source.schema) reverse_open_order(*source.schema, wanted, source.access);
     source.access.is_covering =
         source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);
+    if (outer != 0) source.hash_join = hash_join_of(source, position);
     outer |= bit(position);
   }
   const auto locks = [](const Source& source) { return source.lock.has_value(); };

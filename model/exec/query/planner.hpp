@@ -17,6 +17,9 @@ struct WantedOrder {
 /// Takes the block's sources and conditions.
 JoinPlan plan_join(Block& block, const WantedOrder& wanted);
 
+/// For a query of one whole table that has only MIN() and MAX() of indexed columns: a scan for each that finds its
+/// value first. Empty for any other query.
+std::vector<JoinPlan> plan_extremes(const SelectPlan& plan);
 /// Whether an index on a column of the one type is in the order in which it is compared with the other.
 bool can_probe(const Type& column, const Type& value);
 /// Whether the optimiser may use the index to find rows.

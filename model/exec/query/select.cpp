@@ -86,7 +86,20 @@ class Selection {
     check_size(candidates_.size());
   }
 
+  Group read_extremes() const {
+    Group group{{std::vector<Row>(1)}, std::vector<Accumulator>(plan_.aggregates.size())};
+    for (std::size_t at = 0; at < plan_.extremes.size(); ++at) {
+      for (JoinCursor cursor(plan_.extremes[at]); cursor.next(plan_.extremes[at], context_, outer_);) {
+        const Env env{context_, cursor.rows(), outer_};
+        group.accumulators[at].add(plan_.aggregates[at], env);
+        if (!evaluate(plan_.aggregates[at].arguments.front(), env).is_null()) break;
+      }
+    }
+    return group;
+  }
+
   std::vector<Group> gather_groups() {
+    if (!plan_.extremes.empty()) return {read_extremes()};
     std::vector<Group> groups;
     std::map<Key, std::size_t> positions;
     for (JoinCursor cursor(plan_.join); cursor.next(plan_.join, context_, outer_);) {

@@ -62,7 +62,7 @@ ServerStatus status_of(const World& world, const Server& server) {
   const Settings& globals = instance.globals;
   ServerStatus status{.name = instance.name,
                       .is_running = server.is_running,
-                      .release = Release{instance.policy.is_on(Rule::domain_gtids), instance.policy.dialect().version},
+                      .release = Release::of(instance.policy),
                       .server_id = globals.as<std::uint32_t>(Variable::server_id),
                       .log_bin = globals.is_on(Variable::log_bin),
                       .logs_updates = globals.is_on(Variable::log_replica_updates),
