@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/binlog/layout.hpp"
-#include "model/exec/statement.hpp"
+#include "model/exec/logged_text.hpp"
 #include "model/sql/secrets.hpp"
 
 namespace replsim {

@@ -13,6 +13,7 @@
   X(engine_error, 1030, "HY000")                        \
   X(illegal_table_option, 1031, "HY000")                \
   X(key_not_found, 1032, "HY000")                       \
+  X(database_access_denied, 1044, "42000")              \
   X(no_database_selected, 1046, "3D000")                \
   X(bad_null, 1048, "23000")                            \
   X(unknown_database, 1049, "42000")                    \
@@ -108,6 +109,7 @@
   X(data_truncated, 1265, "01000")                      \
   X(illegal_collation_mix, 1267, "HY000")               \
   X(cannot_revoke_all, 1269, "HY000")                   \
+  X(illegal_mix_of_three_collations, 1270, "HY000")     \
   X(illegal_collation_mix_in_union, 1271, "HY000")      \
   X(unknown_collation, 1273, "HY000")                   \
   X(not_updatable, 1288, "HY000")                       \
@@ -171,6 +173,7 @@
   X(too_many_prepared_statements, 1461, "42000")        \
   X(view_recursive, 1462, "HY000")                      \
   X(auto_increment_failed, 1467, "HY000")               \
+  X(string_too_long, 1470, "HY000")                     \
   X(not_insertable, 1471, "HY000")                      \
   X(illegal_alter_option, 1478, "HY000")                \
   X(wrong_partition_values, 1480, "HY000")              \
@@ -256,6 +259,8 @@
   X(gtid_mode_step, 1788, "HY000")                      \
   X(gtid_already_owned, 1790, "HY000")                  \
   X(read_only_transaction, 1792, "25006")               \
+  X(unknown_alter_algorithm, 1800, "HY000")             \
+  X(unknown_alter_lock, 1801, "HY000")                  \
   X(change_source_with_gaps, 1802, "HY000")             \
   X(missing_referenced_index, 1822, "HY000")            \
   X(cannot_open_referenced_table, 1824, "HY000")        \

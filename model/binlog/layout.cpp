@@ -1,7 +1,7 @@
 #include "model/binlog/layout.hpp"
 
 #include "model/base/text.hpp"
-#include "model/exec/statement.hpp"
+#include "model/exec/logged_text.hpp"
 
 namespace replsim {
 namespace {

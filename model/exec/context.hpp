@@ -38,6 +38,7 @@ struct Instance {
   std::uint64_t identifiers_issued = 0;
   bool reads_backwards = false;         // wherever SQL leaves the order of rows open
   bool has_read_in_open_order = false;  // so that reading backwards could have made a difference
+  bool has_put_time_in_json = false;    // which a server keeps as a date or time, and the model as a string
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
   std::map<SessionId, EventWait> event_waits;
   std::map<std::string_view, Value> persisted;  // by SET PERSIST

@@ -9,7 +9,7 @@
 namespace replsim {
 namespace {
 
-const sql::StatementPtr& find_prepared(const Session& session, const std::string& name) {
+const PreparedStatement& find_prepared(const Session& session, const std::string& name) {
   const auto found = session.prepared.find(name);
   if (found == session.prepared.end())
     fail(ErrorCode::unknown_prepared_statement, "Unknown prepared statement handler ({})", name);
@@ -101,14 +101,15 @@ void run_prepare(Context& context, const sql::Prepare& prepare) {
   if (!prepare.text) return;
   sql::StatementPtr statement = prepare_text(context, *prepare.text);
   check_names(context, *statement);
-  session.prepared[prepare.name] = std::move(statement);
+  session.prepared[prepare.name] = {std::move(statement), session.database};
 }
 
-sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute) {
+PreparedStatement prepared_to_execute(Context& context, const sql::Execute& execute) {
   if (execute.text) check_may_prepare(context.session);
-  sql::StatementPtr statement =
-      execute.text ? prepare_text(context, *execute.text) : find_prepared(context.session, execute.name);
-  if (statement->placeholders.size() != execute.arguments.size())
+  PreparedStatement prepared = execute.text
+                                   ? PreparedStatement{prepare_text(context, *execute.text), context.session.database}
+                                   : find_prepared(context.session, execute.name);
+  if (prepared.statement->placeholders.size() != execute.arguments.size())
     fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
   context.session.parameters.clear();
   for (const sql::Expr& argument : execute.arguments) {
@@ -116,7 +117,7 @@ sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& exec
     context.session.parameters.push_back(
         value.kind() == Value::Kind::text ? value.with_rules({value.rules().collation, Derivation::literal}) : value);
   }
-  return statement;
+  return prepared;
 }
 
 }  // namespace replsim

@@ -8,6 +8,6 @@ namespace replsim {
 /// PREPARE and DEALLOCATE PREPARE.
 void run_prepare(Context& context, const sql::Prepare& prepare);
 /// Sets the session's parameters, and gives the statement to run with them.
-sql::StatementPtr prepared_to_execute(Context& context, const sql::Execute& execute);
+PreparedStatement prepared_to_execute(Context& context, const sql::Execute& execute);
 
 }  // namespace replsim

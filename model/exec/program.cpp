@@ -3,6 +3,7 @@
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/definer.hpp"
+#include "model/exec/logged_text.hpp"
 #include "model/exec/node.hpp"
 #include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
@@ -261,11 +262,11 @@ std::int64_t times_running(const Session& session, const RoutinePtr& routine) {
 }
 
 /// The statement that stands in the log for a function's changes, when the caller is not logged itself.
-sql::Text call_text(const Activation& call) {
+sql::Text call_text(const Activation& call, const Context& context) {
   const Routine& function = *call.routine;
   std::vector<std::string> arguments;
   for (std::size_t slot = 0; slot < function.body->parameter_count; ++slot)
-    arguments.push_back(logged_literal(call.locals[slot]));
+    arguments.push_back(logged_variable(call, slot, context));
   return sql::Text::of(fmt::format("SELECT {}.{}({})", quote_identifier(function.name.database),
                                    quote_identifier(function.name.name), join(arguments, ",")));
 }
@@ -306,7 +307,7 @@ Value call_function(Context& context, const RoutinePtr& function, std::vector<Va
   };
   return journalled_call(context, start, [&](const std::optional<Condition>& error) {
     if (stands_alone && session.statement.changing_substatements > changes_before)
-      context.log.ran(call_text(call), error ? error->code : ErrorCode::none);
+      context.log.ran(call_text(call, context), error ? error->code : ErrorCode::none);
     if (error) throw SqlError(*error);
     return function->result.kind == Type::Kind::timestamp
                ? timestamp_in_zone(session.returned.front(), session.settings.zone())

@@ -72,6 +72,11 @@ struct StatementState {
   std::vector<std::pair<std::shared_ptr<const void>, RandomState>> seeded_generators;
 };
 
+struct PreparedStatement {
+  sql::StatementPtr statement;
+  std::string database;  // that was current when it was prepared, and is again while it runs
+};
+
 struct SavepointMark {
   std::string name;
   std::size_t changes = 0;
@@ -143,7 +148,7 @@ struct Session {
   bool has_deferred_commit = false;  // so its transaction is logged, but still has its locks
   std::string database;
   std::map<std::string, Value, std::less<>> user_variables;
-  std::map<std::string, sql::StatementPtr, std::less<>> prepared;
+  std::map<std::string, PreparedStatement, std::less<>> prepared;
   std::map<TemporaryName, TableId> temporary_tables;
   std::vector<sql::LockTables::Item> locked_tables;
   TransactionState transaction;

@@ -5,6 +5,7 @@
 #include "model/exec/ddl/definition.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/exec/logged_text.hpp"
 #include "model/exec/prepared.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
@@ -93,6 +94,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   }
 
   void restore_settings(Context& context) {
+    if (outer_database_) context.session.database = *std::exchange(outer_database_, std::nullopt);
     if (outer_settings_)
       restore_after_statement(context, statement_->as<sql::SetStatement>()->settings,
                               *std::exchange(outer_settings_, nullptr));
@@ -102,7 +104,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     if (context.session.in_substatement()) {
       ++context.session.statement.changing_substatements;
     } else {
-      context.log.ran(logged_text(*statement_, context.session), error);
+      context.log.ran(logged_text(*statement_, context), error);
     }
   }
 
@@ -137,11 +139,14 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     return statement_frame(scoped.statement);
   }
 
-  FramePtr start_prepared(Context& context, const sql::Execute& execute) const {
+  FramePtr start_prepared(Context& context, const sql::Execute& execute) {
     if (const Facts facts = gather_facts(context, statement_->mentions, {});
         facts.calls_stored_function || !statement_->mentions.tables.empty())
       not_modelled("a subquery or stored function in EXECUTE");
-    return statement_frame(prepared_to_execute(context, execute));
+    PreparedStatement prepared = prepared_to_execute(context, execute);
+    if (prepared.database != context.session.database)
+      outer_database_ = std::exchange(context.session.database, prepared.database);
+    return statement_frame(std::move(prepared.statement));
   }
 
   FramePtr start_call(Context& context, const sql::CallProcedure& call) {
@@ -215,6 +220,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   StatementBracket bracket_;
   RoutinePtr procedure_;
   std::shared_ptr<const Settings> outer_settings_;  // from before SET STATEMENT
+  std::optional<std::string> outer_database_;       // from before EXECUTE
   Phase phase_ = Phase::arrived;
   bool changes_rows_ = false;
 };
@@ -236,37 +242,5 @@ void start_step(Session& session, Provenance cause) {
 }
 
 FramePtr statement_frame(sql::StatementPtr statement) { return std::make_unique<StatementFrame>(std::move(statement)); }
-
-std::string logged_literal(const Value& value) {
-  if (value.is_date()) return (value.kind() == Value::Kind::date ? "DATE " : "TIMESTAMP ") + value.to_literal();
-  if (value.kind() == Value::Kind::time) return "TIME " + value.to_literal();
-  if (value.kind() == Value::Kind::json)
-    return fmt::format("CAST({} AS JSON)", logged_literal(value.with_rules(value.rules())));
-  if (value.kind() != Value::Kind::text || value.flavor() == Value::Flavor::bits) return value.to_literal();
-  // Hexadecimal means the same whatever sql_mode says of backslashes.
-  const std::string bytes = encode(value.as_text(), value.charset());
-  const bool is_plain = std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c != '\\' && c != '\''; });
-  return fmt::format("_{} {}", name_of(value.charset()), is_plain ? quote_string(bytes) : "X'" + to_hex(bytes) + '\'');
-}
-
-sql::Text logged_text(const sql::Statement& statement, const Session& session) {
-  if (statement.placeholders.empty()) return statement.text;
-  std::string text;
-  const char* done = statement.text.view.data();
-  for (const sql::Placeholder& placeholder : statement.placeholders) {
-    text.append(done, placeholder.source.data());
-    done = placeholder.source.data() + placeholder.source.size();
-    const Value& value =
-        (placeholder.is_parameter ? session.parameters : session.activations.back().locals)[placeholder.index];
-    std::string literal = logged_literal(value);
-    if (!placeholder.is_parameter && !placeholder.is_bare) {
-      if (value.kind() == Value::Kind::text && value.charset() != Charset::binary)
-        literal += fmt::format(" COLLATE '{}'", name_of(value.rules().collation));
-      literal = fmt::format("NAME_CONST({},{})", quote_string(placeholder.source), literal);
-    }
-    text += literal;
-  }
-  return sql::Text::of(text.append(done, statement.text.view.data() + statement.text.view.size()));
-}
 
 }  // namespace replsim

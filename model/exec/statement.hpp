@@ -12,9 +12,4 @@ void start_step(Session& session, Provenance cause);
 /// A frame that runs the statement and leaves its result in the session.
 FramePtr statement_frame(sql::StatementPtr statement);
 
-/// The statement as the log has it: with the values of its parameters and routine variables written in.
-sql::Text logged_text(const sql::Statement& statement, const Session& session);
-/// A literal that keeps its collation.
-std::string logged_literal(const Value& value);
-
 }  // namespace replsim

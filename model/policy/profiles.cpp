@@ -84,6 +84,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {column_checks_stay_in_column, "off"},
     {rounded_doubles_have_fixed_scale, "on"},
     {constants_are_folded_by_type, "off"},
+    {name_const_keeps_coercibility, "off"},
+    {explicit_collations_must_agree, "off"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -225,6 +227,10 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {unnamed_channel_means_all, "off"},
     {reset_needs_binary_log, "on"},
     {workers_follow_logical_clock, "off"},
+    {temporal_variables_keep_their_type, "on"},
+    {name_const_keeps_coercibility, "off"},
+    {explicit_collations_must_agree, "off"},
+    {longest_user_name, "128"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -275,6 +281,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {writes_old_row_events, "on"},
     {changes_propagate_equalities, "off"},
     {workers_follow_logical_clock, "off"},
+    {longest_user_name, "16"},
 });
 
 constexpr auto mysql_5_1_40 = std::to_array<RuleValue>({

@@ -515,6 +515,18 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "CREATE DATABASE IF NOT EXISTS reports a row even if the database was there.", "MySQL"},
     {accepts_no_auto_create_user, "accepts-no-auto-create-user", on_off, "off",
      "sql_mode may include NO_AUTO_CREATE_USER.", "Until MySQL 8.0"},
+    {longest_user_name, "longest-user-name", "a number", "32", "The most characters in the name of an account.",
+     "MySQL 5.7.8 32, MariaDB 10.6 128"},
+    {explicit_collations_must_agree, "explicit-collations-must-agree", on_off, "on",
+     "Two strings with COLLATE clauses cannot be mixed, even if one character set holds the other.", "MySQL 8.0"},
+    {name_const_keeps_coercibility, "name-const-keeps-coercibility", on_off, "on",
+     "NAME_CONST() has the coercibility of its value, so a logged variable's COLLATE clause is explicit on the "
+     "replica. Otherwise it counts as a column does.",
+     "MySQL 8.0"},
+    {temporal_variables_keep_their_type, "temporal-variables-keep-their-type", on_off, "off",
+     "A routine's date or time variable is logged as a literal of its type. Otherwise it is logged as latin1 text, and "
+     "the replica computes with text.",
+     "MariaDB"},
     {variance_has_fixed_scale, "variance-has-fixed-scale", on_off, "off",
      "STD() and VARIANCE() show div_precision_increment more places than their argument.", "MariaDB"},
     {rounded_doubles_have_fixed_scale, "rounded-doubles-have-fixed-scale", on_off, "off",

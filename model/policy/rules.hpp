@@ -189,6 +189,10 @@ enum class Rule : std::uint8_t {
   empty_tables_are_filled_in_bulk,
   existing_database_counts,
   accepts_no_auto_create_user,
+  longest_user_name,
+  explicit_collations_must_agree,
+  name_const_keeps_coercibility,
+  temporal_variables_keep_their_type,
   variance_has_fixed_scale,
   rounded_doubles_have_fixed_scale,
 };

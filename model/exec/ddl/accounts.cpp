@@ -57,6 +57,13 @@ void change_account(AccountEdit& edit, const sql::ManageAccounts& statement, con
 }  // namespace
 
 Account* AccountEdit::find(const AccountName& name) {
+  constexpr std::size_t longest_host_in_every_release = 60;
+  const std::int64_t longest = context_.server.policy.number(Rule::longest_user_name);
+  if (std::ssize(code_points(name.user)) > longest)
+    fail(ErrorCode::string_too_long, "String '{}' is too long for user name (should be no longer than {})", name.user,
+         longest);
+  if (name.host.size() > longest_host_in_every_release)
+    not_modelled("an account whose host name has more than 60 characters");
   const auto found = accounts.find(name);
   return found == accounts.end() ? nullptr : &found->second;
 }

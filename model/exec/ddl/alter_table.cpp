@@ -112,9 +112,22 @@ void lock_for_change(Context& context, const Table& table, bool copies, bool is_
   context.hold_table(table, TableHold::exclusive);
 }
 
-void check_method(const sql::AlterTable& alter, bool copies) {
+void check_method_names(const sql::AlterTable& alter, const Policy& policy) {
+  const bool has_instant = policy.is_on(Rule::instant_alter);
+  if (has_instant && alter.algorithm == "nocopy") not_modelled("ALGORITHM=NOCOPY");
+  if (!is_one_of(alter.algorithm, {"", "default", "copy", "inplace"}) && !(has_instant && alter.algorithm == "instant"))
+    fail(ErrorCode::unknown_alter_algorithm, "Unknown ALGORITHM '{}'", alter.algorithm);
+  if (!is_one_of(alter.lock, {"", "default", "none", "shared", "exclusive"}))
+    fail(ErrorCode::unknown_alter_lock, "Unknown LOCK type '{}'", alter.lock);
+  if (alter.partition_change && !(alter.algorithm.empty() && alter.lock.empty()))
+    not_modelled("ALGORITHM or LOCK in a change of partitions");
+}
+
+/// Only InnoDB says why it cannot do a change in place, which has an error number of its own.
+void check_method(const sql::AlterTable& alter, const TableSchema& table, bool copies) {
   if (copies && (is_one_of(alter.algorithm, {"inplace", "instant"}) || alter.lock == "none")) {
-    fail(ErrorCode::alter_needs_copy,
+    fail(table.is_transactional() || alter.algorithm == "copy" ? ErrorCode::alter_needs_copy
+                                                               : ErrorCode::alter_not_instant,
          "This change copies the table, which the ALGORITHM or LOCK asked for does not allow");
   }
   if (alter.algorithm == "instant" && !touches_only_columns(alter)) {
@@ -243,6 +256,7 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
 }  // namespace
 
 Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared) {
+  check_method_names(alter, context.server.policy);
   Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
   if (alter.partition_change) {
     change_partitions(context, table, *alter.partition_change);
@@ -254,7 +268,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   const bool only_renames = alter.new_name && alter.alterations.empty() && alter.added.checks.empty() &&
                             alter.added.foreign_keys.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
-  check_method(alter, copies);
+  check_method(alter, *before, copies);
   const bool is_instant =
       only_renames || (!copies && touches_only_columns(alter) && context.server.policy.is_on(Rule::instant_alter));
   lock_for_change(context, table, copies, is_instant, is_prepared);

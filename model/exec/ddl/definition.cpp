@@ -6,6 +6,7 @@
 #include "model/exec/ddl/objects.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/logged_text.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/restart.hpp"
 #include "model/exec/statement.hpp"
@@ -159,7 +160,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     if (table.schema().temporary) leave_residue(context.session, Residue::created_temporary);
     const auto& create = std::get<sql::CreateTable>(definition_.node);
     if (create.starts_transaction) context.transaction.created = table.id();
-    context.log.created_table(table, create, logged_text(*statement_, context.session));
+    context.log.created_table(table, create, logged_text(*statement_, context));
   }
 
   sql::StatementPtr statement_;

@@ -3,6 +3,7 @@
 #include "model/exec/ddl/objects.hpp"
 #include "model/exec/functions/calendar.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -39,8 +40,13 @@ void set_schedule(Context& context, ScheduledEvent& event, const sql::Schedule& 
   if (schedule.every) set_interval(context, event, schedule);
   const std::optional<sql::Expr>& first = schedule.at ? schedule.at : schedule.starts;
   event.starts = first ? moment_of(context, *first) : now;
+  const Microseconds end_of_time = context.server.policy.value(Rule::unix_time) == "64-bit"
+                                       ? std::numeric_limits<Microseconds>::max()
+                                       : (Microseconds{1} << 31) * one_second;
+  if (event.starts >= end_of_time)
+    fail(ErrorCode::wrong_date_literal, "Incorrect time value in a schedule: it is after 2038-01-19");
   event.ends = schedule.ends ? std::optional(moment_of(context, *schedule.ends)) : std::nullopt;
-  if (event.ends && *event.ends <= event.starts)
+  if (event.ends && (*event.ends <= event.starts || *event.ends >= end_of_time))
     fail(ErrorCode::event_ends_before_start, "ENDS is either invalid or before STARTS");
   // One that starts now runs at once.
   event.next_run = event.run_after(event.starts == now ? now - 1 : now);

@@ -80,6 +80,10 @@ class Granter {
   void check_object() const {
     const ObjectName& name = level_.name;
     const Catalog& catalog = context_.store().catalog();
+    if (same_word(name.database, "information_schema"))
+      fail(ErrorCode::database_access_denied, "Access denied to database 'information_schema'");
+    if (same_word(name.database, "performance_schema") && privileges_ != std::set<std::string>{"select"})
+      not_modelled("granting more than SELECT on performance_schema");
     if (level_.kind < Level::table || is_system_database(name.database)) return;
     if (level_.kind != Level::table) {
       if (catalog.find(level_.kind == Level::function ? &Database::functions : &Database::procedures, name.database,
@@ -138,11 +142,24 @@ class Granter {
     edit_.note_change(*account);
   }
 
+  bool leads_to(const AccountName& role, const AccountName& grantee) {
+    std::set<AccountName> reached{role};
+    for (std::vector<AccountName> open{role}; !open.empty();) {
+      const Account* account = edit_.find(open.back());
+      open.pop_back();
+      for (const AccountName& next : account != nullptr ? account->roles : std::set<AccountName>{}) {
+        if (reached.insert(next).second) open.push_back(next);
+      }
+    }
+    return reached.contains(grantee);
+  }
+
   void change_roles(const AccountName& name) {
     Account* account = edit_.find(name);
     if (account == nullptr) return edit_.fail_for(name, ErrorCode::unknown_role);
     for (const AccountName& role : statement_.roles) {
       if (statement_.grants) {
+        if (leads_to(role, name)) not_modelled("a role that is granted to itself, directly or through others");
         account->roles.insert(role);
       } else if (account->default_roles.erase(role) + account->roles.erase(role) == 0 &&
                  !policy_.is_on(Rule::account_statements_are_atomic)) {

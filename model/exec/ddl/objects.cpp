@@ -48,14 +48,23 @@ bool drop_trigger(Context& context, const ObjectName& name) {
   return true;
 }
 
+/// The privileges on a routine go with it, though not with its database.
+bool drop_routine(Context& context, Kind kind, const ObjectName& name) {
+  using On = sql::GrantLevel::Kind;
+  Database& database = edit_database(context, name.database);
+  if ((kind == Kind::function ? database.functions : database.procedures).erase(name.name) == 0) return false;
+  for (auto& entry : context.store().edit_catalog().accounts)
+    entry.second.grants.erase({kind == Kind::function ? On::function : On::procedure, name});
+  return true;
+}
+
 bool drop_object(Context& context, Kind kind, const ObjectName& name) {
   if (kind == Kind::database) return drop_database(context, name.database);
   if (context.store().catalog().find_database(name.database) == nullptr) return false;
   if (kind == Kind::trigger) return drop_trigger(context, name);
   Database& database = edit_database(context, name.database);
   if (kind == Kind::event) return database.events.erase(lower(name.name)) > 0;
-  if (kind != Kind::view)
-    return (kind == Kind::function ? database.functions : database.procedures).erase(lower(name.name)) > 0;
+  if (kind != Kind::view) return drop_routine(context, kind, {name.database, lower(name.name)});
   if (database.tables.contains(name.name)) fail(ErrorCode::wrong_object, "'{}' is not VIEW", name.qualified());
   return database.views.erase(name.name) > 0;
 }

@@ -200,6 +200,8 @@ class PartitionEditor {
     const bool must_have_values = change_.kind == ChangeKind::drop;
     if (must_have_values && !edited_.has_values())
       fail(ErrorCode::only_for_range_and_list, "DROP PARTITION can only be used on RANGE/LIST partitions");
+    if (must_have_values && change_.names.size() >= edited_.partitions.size())
+      fail(ErrorCode::cannot_drop_all_partitions, "Cannot remove all partitions, use DROP TABLE instead");
     const bool all_exist =
         std::ranges::all_of(change_.names, [this](const std::string& name) { return edited_.find(name).has_value(); });
     if (!all_exist && change_.kind != ChangeKind::truncate)
@@ -236,8 +238,6 @@ class PartitionEditor {
   void drop(const PartitionSet& named) {
     std::erase_if(edited_.partitions,
                   [&](const Partition& one) { return named[before_->partitioning->find(one.name).value()]; });
-    if (edited_.partitions.empty())
-      fail(ErrorCode::cannot_drop_all_partitions, "Cannot remove all partitions, use DROP TABLE instead");
   }
 
   void coalesce() {

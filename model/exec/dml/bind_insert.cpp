@@ -99,7 +99,7 @@ class InsertBinder {
                                                    : ColumnAssignment{column};
     }
     if (schema.columns[column].generated) fail_generated(schema.columns[column]);
-    return {column, binder_.bind(value, scope_)};
+    return {column, binder_.bind_assigned(value, schema.columns[column].type, scope_)};
   }
 
   std::vector<ColumnAssignment> bind_row(std::span<const sql::Expr> values, const InsertPlan& plan) {

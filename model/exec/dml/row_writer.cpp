@@ -144,7 +144,8 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
   const std::uint64_t counter = table.next_auto_value();
   context.session.statement.used_engine_transaction |= table.schema().is_transactional() && !table.schema().temporary;
   if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
-  if (change.before && table.schema().is_transactional() && !context.server.policy.is_on(Rule::update_moves_counter))
+  if (change.before && table.schema().is_transactional() && !table.schema().partitioning &&
+      !context.server.policy.is_on(Rule::update_moves_counter))
     table.set_next_auto_value(counter);
   try {
     if (change.before && checks_references) act_on_children(context, table, change, 0);

@@ -27,7 +27,10 @@ void check_fits_derived(const Column& column, const Value& value, const Context&
   if (value.is_null() || !column.narrowest_type) return;
   const MutedDiagnostics muted(context.diagnostics());
   const Value narrowed = assign(value, *column.narrowest_type, column.name, context.conversion());
-  if (!context.diagnostics().warnings.empty() ||
+  const auto is_rounding = [&](const Condition& warning) {
+    return warning.code == ErrorCode::data_truncated && column.type.is_exact() && Type::of(value).is_number();
+  };
+  if (!std::ranges::all_of(context.diagnostics().warnings, is_rounding) ||
       narrowed.to_string() != assign(value, column.type, column.name, context.conversion()).to_string())
     refuse_derived("a value of this size", column);
 }

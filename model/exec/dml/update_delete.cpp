@@ -35,7 +35,10 @@ class EditFrame : public CopyableFrame<EditFrame> {
       : plan_(std::make_shared<const EditPlan>(std::move(plan))), at_{JoinCursor(plan_->join)} {}
 
   FramePtr resume(Context& context) override {
-    if (!std::exchange(started_, true) && matches_nothing(context)) return finish(context);
+    bool is_over = false;
+    if (!started_) restartable(context, [&] { is_over = matches_nothing(context); });
+    started_ = true;
+    if (is_over) return finish(context);
     if (plan_->collects_first && !collected_) restartable(context, [&] { collect(context); });
     while (true) {
       if (!edit_) restartable(context, at_, [&] { start_next_edit(context); });
@@ -188,7 +191,8 @@ class EditBinder {
       fail(ErrorCode::column_not_updatable, "Column '{}' is not updatable", assignment.column.name);
     const std::size_t column = read.own_column()->column;
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
-    std::optional<Node> value = is_default ? std::nullopt : std::optional(binder_.bind(assignment.value, scope_));
+    std::optional<Node> value =
+        is_default ? std::nullopt : std::optional(binder_.bind_assigned(assignment.value, read.type, scope_));
     EditedTable& edited = edited_table(read.own_column()->source);
     if (edited.target.schema().columns[column].generated && !is_default) {
       fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",

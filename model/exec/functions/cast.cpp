@@ -64,7 +64,10 @@ Value cast(const Value& value, const Type& type, const Context& context) {
   if (value.is_null()) return value;
   if (type.kind == Type::Kind::integer) return cast_to_integer(value, type, conversion.diagnostics);
   if (type.is_text()) return cast_to_text(value, type, context);
-  if (type.kind == Type::Kind::json) return cast_to_json(value);
+  if (type.kind == Type::Kind::json) {
+    note_json_members({&value, 1}, context);
+    return cast_to_json(value);
+  }
   if (type.kind == Type::Kind::decimal && value.kind() == Value::Kind::text &&
       !number_prefix(value.as_text()).is_whole_text)
     conversion.diagnostics.may_complain("a cast to DECIMAL of text that is no number");

@@ -3,6 +3,8 @@
 #include <unordered_map>
 
 #include "model/base/text.hpp"
+#include "model/policy/rules.hpp"
+#include "model/value/json.hpp"
 
 namespace replsim {
 namespace {
@@ -82,6 +84,19 @@ TextRules Signature::merged_rules() const {
     if (argument.type.has_collation() || argument.type.kind == Type::Kind::json)
       rules = merge(rules, argument.type.rules);
   }
+  // A constant is converted to the character set of a COLLATE clause, but a column only to a wider one.
+  const auto clashes = [&](const Node& argument) {
+    if (!argument.type.has_collation() || argument.type.charset() == charset_of(rules.collation)) return false;
+    if (argument.type.rules.derivation == Derivation::explicit_clause)
+      return context.server.policy.is_on(Rule::explicit_collations_must_agree);
+    return argument.sources != 0 && charset_of(rules.collation) < argument.type.charset() &&
+           rules.collation != Collation::binary && charset_of(rules.collation) <= Charset::latin1;
+  };
+  if (rules.derivation == Derivation::explicit_clause && std::ranges::any_of(arguments, clashes))
+    fail(arguments.size() == 2   ? ErrorCode::illegal_collation_mix
+         : arguments.size() == 3 ? ErrorCode::illegal_mix_of_three_collations
+                                 : ErrorCode::illegal_collation_mix_in_union,
+         "Illegal mix of collations");
   return rules;
 }
 
@@ -112,6 +127,26 @@ bool Call::fits_packet(std::size_t bytes) const {
                          fmt::format("Result of {}() was larger than max_allowed_packet ({}) - truncated",
                                      node_.as<Node::BuiltIn>()->function->name, most));
   return false;
+}
+
+int Call::compare_values(const Value& a, const Value& b) const {
+  const auto may_be_time = [this](const Value& json, const Value& other) {
+    if (json.kind() != Value::Kind::json || !json.as_text().starts_with('"')) return false;
+    const std::string text = json::unquote(json.as_text());
+    return other.is_date() || other.kind() == Value::Kind::time ||
+           (context().server.has_put_time_in_json && text.find_first_of("-:") != std::string::npos &&
+            text.find_first_not_of("0123456789-:. ") == std::string::npos);
+  };
+  if (may_be_time(a, b) || may_be_time(b, a))
+    not_modelled("a comparison with a JSON value that may be a date or time, or a string", {},
+                 "unquote it, as ->> does");
+  return compare(a, b, conversion());
+}
+
+void note_json_members(std::span<const Value> members, const Context& context) {
+  context.server.has_put_time_in_json |=
+      !context.server.policy.is_on(Rule::json_is_text) &&
+      std::ranges::any_of(members, [](const Value& one) { return one.is_date() || one.kind() == Value::Kind::time; });
 }
 
 Collation Call::operand_collation() const {

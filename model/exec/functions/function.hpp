@@ -48,7 +48,7 @@ class Call {
   std::string bytes(std::size_t index) const { return to_text(values_[index], Charset::binary); }
   /// The collation under which the first two arguments are matched with each other.
   Collation operand_collation() const;
-  int compare_values(const Value& a, const Value& b) const { return compare(a, b, conversion()); }
+  int compare_values(const Value& a, const Value& b) const;
 
   Value result(std::string_view text) const { return Value::text(text, type().rules); }
   /// Whether a result may have so many bytes. If max_allowed_packet forbids it, warns; the result is then NULL.
@@ -120,6 +120,9 @@ std::span<const Function> date_format_functions();
 std::span<const Function> json_functions();
 std::span<const Function> session_functions();
 std::span<const Function> waiting_functions();
+
+/// For values that go into a JSON document.
+void note_json_members(std::span<const Value> members, const Context& context);
 
 Value cast(const Value& value, const Type& type, const Context& context);
 

@@ -58,8 +58,9 @@ void check_members(const Call& call, std::size_t first) {
 /// The arguments as members of a document. Where JSON is text, a time or a DOUBLE stands there as it is shown.
 std::vector<Value> members_of(const Call& call) {
   std::vector<Value> members(call.values().begin(), call.values().end());
+  note_json_members(members, call.context());
+  if (!is_text_only(call)) return members;
   for (Value& member : members) {
-    if (!is_text_only(call)) break;
     if (member.kind() == Value::Kind::real) member = Value::json(member.to_string());
     if (member.is_date() || member.kind() == Value::Kind::time) member = Value::system_text(member.to_string());
   }
@@ -84,11 +85,15 @@ std::optional<std::string> selected(const Call& call, std::size_t first_path) {
   return paths.empty() ? whole : json::extract(whole, paths);
 }
 
+Value within_packet(const Call& call, const std::string& document) {
+  return call.fits_packet(document.size()) ? Value::json(document) : Value{};
+}
+
 /// The model keeps an object's keys in MySQL's order, not in the order written.
 Value result(const Call& call, const std::optional<std::string>& text) {
   if (text && call.context().server.policy.is_on(Rule::json_is_text) && text->find("\": ") != text->rfind("\": "))
     not_modelled("a function that gives JSON with several keys, where JSON is text");
-  return text ? Value::json(*text) : Value{};
+  return text ? within_packet(call, *text) : Value{};
 }
 
 /// For a function that only selects from its first argument, and so keeps the order of its keys.
@@ -122,7 +127,7 @@ Value make_object(const Call& call) {
   if (call.size() % 2 != 0)
     fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function 'json_object'");
   check_members(call, 0);
-  if (!is_text_only(call)) return Value::json(json::make_object(call.values()));
+  if (!is_text_only(call)) return within_packet(call, json::make_object(members_of(call)));
   // As text, the members stay as they were written.
   const std::vector<Value> items = members_of(call);
   std::vector<std::string> members;
@@ -130,7 +135,7 @@ Value make_object(const Call& call) {
     const std::string member = json::make_object(std::span(items).subspan(at, 2));
     members.push_back(member.substr(1, member.size() - 2));
   }
-  return Value::json('{' + join(members, ", ") + '}');
+  return within_packet(call, '{' + join(members, ", ") + '}');
 }
 /// A patch that is no object replaces all that came before it, even a NULL.
 Value merge_patch(const Call& call) {
@@ -231,7 +236,7 @@ Type json_text(const Signature& /*call*/) { return Type::text({Collation::utf8mb
 
 Value make_array(const Call& call) {
   check_members(call, 0);
-  return Value::json(json::make_array(members_of(call)));
+  return within_packet(call, json::make_array(members_of(call)));
 }
 
 Value extract(const Call& call) {

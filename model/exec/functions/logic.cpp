@@ -71,6 +71,13 @@ Type common(const Signature& call) {
   return type.has_members() ? Type::text(type.rules, type.length) : type;
 }
 
+Type named_constant_type(const Signature& call) {
+  Type type = call[1];
+  if (type.is_text() && !call.context.server.policy.is_on(Rule::name_const_keeps_coercibility))
+    type.rules.derivation = Derivation::column;
+  return type;
+}
+
 template <typename Relation>
 Value related(const Call& call) {
   return Value::boolean(Relation{}(call.compare_values(call[0], call[1]), 0));
@@ -252,7 +259,8 @@ constexpr auto logic_table = std::to_array<Function>({
     {"coalesce", 1, many, common<0>, coalesce, Passing::lazy},
     {"nullif", 2, 2, null_if_type, null_if, Passing::eager},
     {"any_value", 1, 1, first, [](const Call& call) { return call[0]; }},
-    {"name_const", 2, 2, common<1>, [](const Call& call) { return call[1]; }},
+    {"name_const", 2, 2, named_constant_type,
+     [](const Call& call) { return call.type().is_text() ? call[1].with_rules(call.type().rules) : call[1]; }},
     {"benchmark", 2, 2, yields::integer, benchmark, Passing::lazy},
     {"greatest", 2, many, extreme_type, extreme<1>},
     {"least", 2, many, extreme_type, extreme<-1>},

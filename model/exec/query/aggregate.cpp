@@ -117,6 +117,7 @@ Value Accumulator::result(const AggregatePlan& plan, Context& context) {
   if (!name.starts_with("json_")) return spread(plan, context.diagnostics());
   std::vector<Value> items;
   for (const auto& entry : kept_) items.insert(items.end(), entry.second.begin(), entry.second.end());
+  note_json_members(items, context);
   return Value::json(name == "json_arrayagg" ? json::make_array(items) : json::make_object(items));
 }
 

@@ -143,6 +143,22 @@ std::vector<Node> with_date_constants(std::string_view operation, std::vector<No
   return operands;
 }
 
+/// Refuses the operations in which releases take a parameter or a routine's variable for another type than it has.
+void check_placeholders(const sql::Call& call, const Context& context) {
+  const std::string& name = call.function.name;
+  for (const sql::Expr& argument : call.arguments) {
+    const auto* parameter = argument.as<sql::Parameter>();
+    if (parameter != nullptr && name == "/" &&
+        context.session.parameters.at(parameter->index).kind() == Value::Kind::text)
+      not_modelled("a division with a parameter that is text", argument.source);
+    const auto* local = argument.as<sql::LocalVariable>();
+    if (local == nullptr || !name.starts_with("json_") || !context.server.policy.is_on(Rule::json_is_text)) continue;
+    const Type& type = context.session.activations.back().routine->local_types[local->slot];
+    if (type.is_number() && !type.is_integral())
+      not_modelled("a routine's variable with a fraction inside a document, where JSON is text", argument.source);
+  }
+}
+
 [[noreturn]] void fail_parameter_count(std::string_view function) {
   fail(ErrorCode::wrong_parameter_count, "Incorrect parameter count in the call to native function '{}'", function);
 }
@@ -246,6 +262,14 @@ std::vector<Node> Binder::bind_all(std::span<const sql::Expr> expressions, Scope
   return nodes;
 }
 
+Node Binder::bind_assigned(const sql::Expr& value, const Type& column, Scope& scope) {
+  Node node = bind(value, scope);
+  // MySQL gives the number a time of day, and MariaDB does not.
+  if (value.as<sql::LocalVariable>() != nullptr && node.type.kind == Type::Kind::date && column.is_number())
+    not_modelled("storing a routine's DATE variable in a numeric column", value.source);
+  return node;
+}
+
 Value Binder::evaluate_alone(const sql::Expr& expression) {
   Block block;
   Scope scope{block};
@@ -257,7 +281,10 @@ void Binder::bind_condition(const sql::Expr& condition, Scope& scope, std::vecto
 }
 
 std::uint64_t Binder::bind_count(const sql::Expr& count) {
-  const WideInteger number = to_integer(evaluate_alone(count), context_.diagnostics());
+  const Value value = evaluate_alone(count);
+  if (count.as<sql::Parameter>() != nullptr && value.kind() != Value::Kind::integer)
+    not_modelled("a parameter of LIMIT that is no integer", count.source);
+  const WideInteger number = to_integer(value, context_.diagnostics());
   if (number < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to LIMIT");
   return static_cast<std::uint64_t>(std::min<WideInteger>(number, ~std::uint64_t{0}));
 }
@@ -279,6 +306,7 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
   const std::string& name = call_site.function.name;
   if (name == ":=") assigned_ = &call_site.arguments.front();
   if (call_site.function.database.empty()) {
+    check_placeholders(call_site, context_);
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);

@@ -52,6 +52,8 @@ class Binder {
   Context& context() const { return context_; }
 
   Node bind(const sql::Expr& expression, Scope& scope);
+  /// The value for a column of that type.
+  Node bind_assigned(const sql::Expr& value, const Type& column, Scope& scope);
   /// An expression that reads no table but through subqueries.
   Value evaluate_alone(const sql::Expr& expression);
   Node bind_column(const sql::ColumnRef& column, Scope& scope, const sql::Expr* written = nullptr);

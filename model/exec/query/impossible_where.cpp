@@ -46,6 +46,7 @@ class Prover {
 
   bool is_impossible(std::span<const Node> terms) const {
     if (is_false(terms, {})) return true;
+    if (is_pruned_by_column() && has_no_range(terms, source_.partitioner->columns().front())) return true;
     for (const Index& index : schema_.indexes) {
       if (!is_allowed(index, source_.hints) || (index.hashed && index.parts.size() > 1)) continue;
       for (const IndexPart& part : index.parts) {
@@ -57,6 +58,33 @@ class Prover {
 
  private:
   bool is_on(Rule rule) const { return context_.server.policy.is_on(rule); }
+
+  bool is_pruned_by_column() const {
+    return source_.partitioner && schema_.partitioning->has_values() && source_.partitioner->columns().size() == 1;
+  }
+
+  /// Whether partition pruning leaves some partition for the point. What lies just below a value is stood for by the
+  /// point just above the next lower one.
+  bool has_partition(const Point& point) const {
+    if (!is_pruned_by_column() || source_.partitioner->columns().front() != point.column) return true;
+    const std::optional<Node>& function = source_.partitioner->function();
+    const bool is_column = !function || function->own_column() != nullptr;
+    if (point.side != 0 && schema_.partitioning->method == sql::PartitionMethod::list) return !is_column;
+    if (point.side != 0 && !is_column &&
+        !is_one_of(operator_of(*function), {"year", "to_days", "to_seconds", "unix_timestamp"}))
+      return true;
+    KnownRow row(schema_.columns.size());
+    row[point.column] = point.value;
+    return source_.partitioner->find(context_, row).has_value();
+  }
+
+  void add_listed_values(std::vector<Value>& bounds) const {
+    const std::optional<Node>& function = source_.partitioner->function();
+    if (function && function->own_column() == nullptr) return;
+    for (const Partition& partition : schema_.partitioning->partitions) {
+      for (const Partition::Tuple& tuple : partition.values) bounds.push_back(tuple.front().value_or(Value{}));
+    }
+  }
 
   static bool is_known(const Node& node, const KnownRow& row) {
     if (const Node::ColumnRead* column = node.own_column()) return !row.empty() && !row[column->column].is_null();
@@ -195,11 +223,15 @@ class Prover {
     if (bounds.size() > most_bounds) return false;
     const Type& type = schema_.columns[column].type;
     bounds.push_back(type.kind == Type::Kind::integer ? largest_of(type) : zero_value(type));
+    if (type.kind == Type::Kind::integer) bounds.push_back(smallest_of(type));
+    if (type.has_date()) bounds.push_back(Value::date({1970, 1, 2}));
+    if (is_pruned_by_column() && source_.partitioner->columns().front() == column) add_listed_values(bounds);
     bounds.emplace_back();
     for (const int side : {0, -1, 1}) {
       for (const Value& bound : bounds) {
         const Point point{column, bound, side};
-        if (exists(point) && std::ranges::all_of(terms, [&](const Node& term) { return may_be(true, term, point); }))
+        if (exists(point) && std::ranges::all_of(terms, [&](const Node& term) { return may_be(true, term, point); }) &&
+            has_partition(point))
           return false;
       }
     }
@@ -253,6 +285,13 @@ class Prover {
 bool is_impossible_where(const JoinPlan& plan, Context& context) {
   const Source& source = plan.sources.front();
   const Prover prover(source, context);
+  // The optimiser runs a subquery that bounds the index, and the scan would start by doing the same.
+  const auto is_subquery = [](const std::optional<Access::Bound>& bound) {
+    return bound && bound->value.as<Node::Subquery>() != nullptr;
+  };
+  if ((is_subquery(source.access.low) || is_subquery(source.access.high)) &&
+      open_scan(context.store().table(source.table), source.access, {context}).is_empty())
+    return true;
   return (!plan.preconditions.empty() && prover.is_impossible(plan.preconditions)) ||
          (!source.filters.empty() && prover.is_impossible(source.filters));
 }
