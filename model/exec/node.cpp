@@ -7,6 +7,7 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/subquery.hpp"
 #include "model/value/assign.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
 namespace {
@@ -34,6 +35,12 @@ Value apply(const Function& function, const Node& node, const Env& env) {
     if (function.passing == Passing::strict && std::ranges::any_of(values, &Value::is_null)) return {};
   }
   return function.apply(Call(node, env, {values.data(), values.size()}));
+}
+
+Value read_variable(const std::string& name, const Context& context) {
+  const Value value = read_user_variable(context.session, name);
+  const bool is_silent = value.kind() == Value::Kind::text && context.server.policy.lists(Rule::silent_text_to_number, "user-variables");
+  return is_silent ? value.silenced() : value;
 }
 
 }  // namespace
@@ -84,10 +91,10 @@ Value evaluate(const Node& node, const Env& env) {
           [](const Value& value) { return value; },
           [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
           [&](const Node::UserVariableRead& variable) {
-            return read_user_variable(env.context.session, variable.name);
+            return read_variable(variable.name, env.context);
           },
           [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
-          [&](const Node::BuiltIn& call) { return apply(*call.function, node, env); },
+          [&](const Node::BuiltIn& call) { return call.is_silent ? apply(*call.function, node, env).silenced() : apply(*call.function, node, env); },
           [&](const RoutinePtr& routine) {
             std::vector<Value> arguments;
             for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));

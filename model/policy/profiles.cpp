@@ -86,6 +86,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {constants_are_folded_by_type, "off"},
     {name_const_keeps_coercibility, "off"},
     {explicit_collations_must_agree, "off"},
+    {silent_text_to_number, "string-functions,coalesce,dayname,user-variables"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -231,6 +232,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {name_const_keeps_coercibility, "off"},
     {explicit_collations_must_agree, "off"},
     {longest_user_name, "128"},
+    {silent_text_to_number, "user-variables"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

@@ -190,6 +190,7 @@ enum class Rule : std::uint8_t {
   existing_database_counts,
   accepts_no_auto_create_user,
   longest_user_name,
+  silent_text_to_number,
   explicit_collations_must_agree,
   name_const_keeps_coercibility,
   temporal_variables_keep_their_type,

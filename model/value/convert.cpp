@@ -16,6 +16,7 @@ void complain_truncated(Diagnostics& diagnostics, std::string_view type, std::st
 
 std::string_view checked_prefix(const Value& text, std::string_view type, Diagnostics& diagnostics) {
   const NumberPrefix prefix = number_prefix(text.as_text());
+  if (text.flavor() == Value::Flavor::silent && type == "DOUBLE") return prefix.digits;
   const bool is_blank = prefix.is_whole_text && prefix.digits.empty();
   if (is_blank && type == "DECIMAL") diagnostics.may_complain("an empty string as a DECIMAL");
   if (prefix.is_whole_text && !(is_blank && diagnostics.blank_is_no_number)) return prefix.digits;
@@ -120,6 +121,7 @@ WideInteger to_integer(const Value& value, Diagnostics& diagnostics) {
   if (!is_plain_text(value)) return to_decimal(value, diagnostics).to_integer();
   const NumberPrefix prefix = number_prefix(value.as_text());
   const std::string_view digits = prefix.digits.substr(0, prefix.digits.find_first_of(".eE"));
+  if (value.flavor() == Value::Flavor::silent) return Decimal::parse(digits).to_integer();
   if (prefix.is_whole_text && digits != prefix.digits)
     diagnostics.may_complain("text with a fraction where an integer is expected");
   if (!prefix.is_whole_text || digits.empty() || digits != prefix.digits)

@@ -97,6 +97,12 @@ Value Value::with_rules(TextRules rules) const {
   return copy;
 }
 
+Value Value::silenced() const {
+  Value copy = *this;
+  if (kind_ == Kind::text && flavor_ == Flavor::plain) copy.flavor_ = Flavor::silent;
+  return copy;
+}
+
 std::string Value::to_string() const {
   switch (kind_) {
     case Kind::null: return "NULL";

@@ -25,6 +25,7 @@ class Value {
     single,    // a FLOAT
     declared,  // of a DOUBLE(M,D) column, which keeps its scale when it is stored as text
     member,    // text of an ENUM or SET, which sorts and counts as its number
+    silent,    // text that is read as a number without a warning, whatever follows its digits
     bits,      // bytes of a BIT or hexadecimal literal, which count as a number
   };
   /// The scale of a floating-point number that shows as many digits as it has.
@@ -84,6 +85,8 @@ class Value {
 
   /// The same text as plain text under other rules.
   Value with_rules(TextRules rules) const;
+  /// Plain text as `Flavor::silent`, which lasts until it is stored or passed through `with_rules`. Any other value as it is.
+  Value silenced() const;
   /// As the mysql client prints it.
   std::string to_string() const;
   /// Likewise, but nothing for NULL.

@@ -91,6 +91,11 @@ void fail_unless(Context& context, bool tolerated, ErrorCode code, std::string m
   context.diagnostics().warn(code, std::move(message));
 }
 
+Type variable_type(const Context& context, const sql::TypeSpec& spec, Collation collation) {
+  const bool is_json_alias = spec.name == "json" && context.server.policy.is_on(Rule::json_is_text);
+  return is_json_alias ? resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, collation) : resolve_type(context, spec, collation);
+}
+
 Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
                      const sql::Text& text, const std::optional<AccountName>& definer) {
   Routine routine{.name = name,
@@ -102,7 +107,7 @@ Routine make_routine(const Context& context, const ObjectName& name, const std::
                   .definer = definer};
   const Collation collation = context.database(name.database).collation;
   for (const sql::Local& local : body->locals)
-    routine.local_types.push_back(local.type ? resolve_type(context, *local.type, collation) : Type{});
+    routine.local_types.push_back(local.type ? variable_type(context, *local.type, collation) : Type{});
   return routine;
 }
 
@@ -205,7 +210,7 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
   Routine routine =
       make_routine(context, name, create.body, text, create.runs_as_invoker ? std::nullopt : std::optional(definer));
   if (create.returns)
-    routine.result = resolve_type(context, *create.returns, context.database(name.database).collation);
+    routine.result = variable_type(context, *create.returns, context.database(name.database).collation);
 
   routine.declared_harmless = create.declared_harmless;
   const Settings& globals = context.server.globals;

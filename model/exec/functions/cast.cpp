@@ -62,6 +62,8 @@ Value cast_to_json(const Value& value) {
 Value cast(const Value& value, const Type& type, const Context& context) {
   const Conversion conversion = context.conversion();
   if (value.is_null()) return value;
+  if (value.flavor() == Value::Flavor::silent && type.kind == Type::Kind::integer)
+    return cast_to_integer(value.with_rules(value.rules()), type, conversion.diagnostics);
   if (type.kind == Type::Kind::integer) return cast_to_integer(value, type, conversion.diagnostics);
   if (type.is_text()) return cast_to_text(value, type, context);
   if (type.kind == Type::Kind::json) {

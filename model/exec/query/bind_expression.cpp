@@ -143,6 +143,13 @@ std::vector<Node> with_date_constants(std::string_view operation, std::vector<No
   return operands;
 }
 
+/// Whether the function's text is read as a number without a warning. One that only hands an argument on leaves that to the argument.
+bool is_silent_as_number(std::string_view function, const Policy& policy) {
+  if (is_one_of(function, {"if", "case", "simple case", "nullif", "name_const", ":="})) return false;
+  const bool has_own_class = is_one_of(function, {"coalesce", "greatest", "least", "dayname"});
+  return policy.lists(Rule::silent_text_to_number, has_own_class ? function : "string-functions");
+}
+
 /// Refuses the operations in which releases take a parameter or a routine's variable for another type than it has.
 void check_placeholders(const sql::Call& call, const Context& context) {
   const std::string& name = call.function.name;
@@ -296,7 +303,8 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
   Type type = found.type({arguments, context_});
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
   Node::BuiltIn built_in{&found, is_volatile ? std::make_shared<char>() : nullptr,
-                         function == "in" ? ConstantList::of(arguments, context_) : nullptr};
+                         function == "in" ? ConstantList::of(arguments, context_) : nullptr,
+ type.is_text() && is_silent_as_number(found.name, context_.server.policy)};
   Node node = Node::over(std::move(built_in), std::move(type), std::move(arguments));
   node.is_volatile |= is_volatile;
   return node;
