@@ -4,7 +4,7 @@
 #include <boost/graph/graphviz.hpp>
 
 #include "model/base/text.hpp"
-#include "reports/page.hpp"
+#include "reports/text_layout.hpp"
 
 namespace replsim {
 namespace {
@@ -41,7 +41,7 @@ void write_attributes(std::ostream& out, const Drawn& drawn) {
 Drawn draw(const Channel& channel) {
   Drawn link{{channel.positioning == sql::Positioning::by_file ? "file position" : "GTID"}};
   if (!channel.name.empty()) link.lines.front() = channel.name + ": " + link.lines.front();
-  link.is_idle = !channel.applier.running || !channel.receiver.stream;
+  link.is_idle = !channel.applier.running || !channel.receiver.dump_thread;
   return link;
 }
 

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "reports/failover_report.hpp"
+#include "reports/failover/report.hpp"
 
 namespace replsim {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/json_text.hpp"
-#include "reports/run_report.hpp"
+#include "reports/run/report.hpp"
 
 namespace replsim {
 

@@ -1,6 +1,6 @@
 #include "reports/json_text.hpp"
 
-#include "reports/page.hpp"
+#include "reports/text_layout.hpp"
 
 namespace replsim {
 

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "reports/terminal.hpp"
+#include "reports/run/text.hpp"
 
 namespace replsim {
 namespace {

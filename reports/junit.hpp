@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "reports/run_report.hpp"
+#include "reports/run/report.hpp"
 
 namespace replsim {
 

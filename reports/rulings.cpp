@@ -127,10 +127,10 @@ Ruling ruling_on(const Omission& omission) {
   return {"unflushed-commit", "Lost from InnoDB, which had not flushed the commit."};
 }
 
-Ruling ruling_on(const Incident& incident) {
-  using enum Incident::Kind;
-  const std::string error = fmt::format("error {}: {}", incident.error.number(), incident.error.message);
-  switch (incident.kind) {
+Ruling ruling_on(const UnappliedEvent& unapplied) {
+  using enum UnappliedEvent::Kind;
+  const std::string error = fmt::format("error {}: {}", unapplied.error.number(), unapplied.error.message);
+  switch (unapplied.kind) {
     case stopped: return {"applier-stops", "The applier stops at it with " + error};
     case skipped_by_counter: return {"skip-counter", "Passed over, by the skip counter."};
     case skipped_error: return {"skip-errors", "Passed over, since replica_skip_errors lists " + error};

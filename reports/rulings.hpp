@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/scene.hpp"
+#include "reports/snapshot.hpp"
 
 /// The decisions that the model records as it logs and applies, in words.
 namespace replsim {
@@ -13,6 +13,6 @@ std::vector<Ruling> rulings_on(const Event& event, const Group* group, const Pol
 /// For a cache that has been written as that group.
 Ruling ruling_on_ending(const Group& group, const Policy& policy);
 Ruling ruling_on(const Omission& omission);
-Ruling ruling_on(const Incident& incident);
+Ruling ruling_on(const UnappliedEvent& unapplied);
 
 }  // namespace replsim

@@ -8,8 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "reports/run_report.hpp"
-#include "sim/command_line.hpp"
+#include "reports/run/report.hpp"
+#include "sim/commands/command_line.hpp"
 
 namespace {
 

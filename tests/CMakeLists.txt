@@ -37,12 +37,6 @@ foreach(target replsim_tests benchmarks)
   add_dependencies(${target} replsim)
 endforeach()
 
-foreach(suite values storage syntax binlog gtids locks world scenario_language directives findings topologies commands
-        scenarios recordings rules policy_files policy_commands matrices searches explorations shards durability
-        statuses failovers audit_logs audit_verdicts audit_commands lessons pages shell terminal docs verification
-        installation hardening scanning inputs audit_damage audit_faults inventories upgrades refusals)
-  add_test(NAME ${suite} COMMAND replsim_tests --run_test=${suite} --report_level=short)
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
-endforeach()
-# Each of its cases is a whole search without merging.
-set_tests_properties(explorations PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=60")
+file(GENERATE OUTPUT suites.cmake CONTENT
+     "set(program \"$<TARGET_FILE:replsim_tests>\")\ninclude(\"${CMAKE_CURRENT_SOURCE_DIR}/list_suites.cmake\")\n")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "sim/command_line.hpp"
+#include "sim/commands/command_line.hpp"
 #include "tests/support.hpp"
 
 namespace replsim::test {
@@ -25,8 +25,9 @@ inline Ran run(std::vector<std::string> arguments, bool colours = false) {
 class Scratch {
  public:
   Scratch() {
-    std::filesystem::remove_all(folder_);
-    std::filesystem::create_directory(folder_);
+    std::string pattern = std::filesystem::temp_directory_path() / "replsim-test-XXXXXX";
+    BOOST_TEST_REQUIRE(mkdtemp(pattern.data()) != nullptr);
+    folder_ = pattern;
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
@@ -39,8 +40,7 @@ class Scratch {
   }
 
  private:
-  std::filesystem::path folder_ =
-      std::filesystem::current_path() / boost::unit_test::framework::current_test_case().p_name.get();
+  std::filesystem::path folder_;
 };
 
 }  // namespace replsim::test

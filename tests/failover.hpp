@@ -6,7 +6,7 @@
 
 namespace replsim::test {
 
-inline const std::filesystem::path incidents = root / "tests/data/failover";
+inline const std::filesystem::path unapplied_events = root / "tests/data/failover";
 inline const std::filesystem::path hard_inputs = root / "tests/data/faults/failover";
 
 inline nlohmann::json rehearsed(std::vector<std::string> arguments) {

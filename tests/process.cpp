@@ -43,11 +43,11 @@ int Process::wait() {
 }
 
 std::optional<std::string> read_until(int descriptor, std::string& text, std::string_view ending) {
-  constexpr int patience_ms = 1'000'000;  // under the sanitizers, a run to a limit is silent for ten minutes
+  constexpr int timeout_ms = 1'000'000;  // under the sanitizers, a run to a limit is silent for ten minutes
   std::array<char, 1U << 16U> block{};
   while (text.find(ending) == std::string::npos) {
     pollfd wanted{descriptor, POLLIN};
-    const ssize_t size = poll(&wanted, 1, patience_ms) > 0 ? read(descriptor, block.data(), block.size()) : 0;
+    const ssize_t size = poll(&wanted, 1, timeout_ms) > 0 ? read(descriptor, block.data(), block.size()) : 0;
     if (size <= 0) return std::nullopt;
     text.append(block.data(), static_cast<std::size_t>(size));
   }

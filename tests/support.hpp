@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "sim/play/runner.hpp"
+#include "sim/runner/runner.hpp"
 
 namespace replsim::test {
 
@@ -20,6 +20,13 @@ inline Finding finding_of(const RunReport& report, FindingKind kind) {
   const auto found = std::ranges::find(report.findings, kind, &Finding::kind);
   BOOST_TEST_REQUIRE((found != report.findings.end()), "no " << name_of(kind) << " in: " << report.verdict());
   return *found;
+}
+
+/// Whether the script ran to its end, and nothing was found.
+inline boost::test_tools::predicate_result is_sound(const RunReport& report) {
+  boost::test_tools::predicate_result result(!report.refusal && report.findings.empty());
+  result.message() << report.verdict();
+  return result;
 }
 
 /// Runs a script with .expect lines on the pair, and fails the test with each that does not hold.

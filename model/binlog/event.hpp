@@ -47,7 +47,7 @@ struct Query {
   bool writes_permanent_table = false;  // itself, or through a trigger or function
   bool was_warned_of = false;
   bool is_servers_own = false;  // no client ran it
-  Hazards hazards;
+  UnsafeReasons unsafe_reasons;
   std::vector<std::string> culprits;
 
   std::int64_t variable(Variable which) const {
@@ -106,7 +106,7 @@ struct FormatGround {
     applied_rows,
   };
   Kind kind = Kind::always_text;
-  std::optional<Hazard> unsafe;  // the first reason for which the server calls it so
+  std::optional<UnsafeReason> unsafe;  // the first reason for which the server calls it so
 };
 
 struct Event {
@@ -154,7 +154,7 @@ struct Group {
   bool has_compressed_events = false;
   bool is_incident = false;   // it has no events, and says that some were lost
   bool has_writeset = false;  // its server tracked dependencies by the keys of rows
-  std::uint32_t commit_parent =
+  std::uint32_t last_committed =
       0;  // how many groups of its log had committed by its last write, when it had all its locks
   StepId ended_at = 0;
   Trail trail;

@@ -18,26 +18,28 @@ bool needs_rows(const Facts& facts, const LoggingState& state) {
          });
 }
 
-Hazards hazards_of(const Facts& facts, Touches touches, const LoggingState& state, const Policy& policy) {
-  Hazards hazards = facts.hazards;
-  if (facts.own_forms.has(sql::Form::create_select) && !policy.is_on(Rule::create_select_mixes_engines)) return hazards;
+UnsafeReasons unsafe_reasons_of(const Facts& facts, Touches touches, const LoggingState& state, const Policy& policy) {
+  UnsafeReasons unsafe_reasons = facts.unsafe_reasons;
+  if (facts.own_forms.has(sql::Form::create_select) && !policy.is_on(Rule::create_select_mixes_engines))
+    return unsafe_reasons;
   if (mixes_unsafely(touches, state)) {
-    hazards.add(Hazard::mixed_engines);
+    unsafe_reasons.add(UnsafeReason::mixed_engines);
   } else if (state.in_transaction && state.has_cached_transaction && !state.direct && touches.has(writes_n)) {
-    hazards.add(Hazard::nontransactional_after_transactional);
+    unsafe_reasons.add(UnsafeReason::nontransactional_after_transactional);
   }
-  return hazards;
+  return unsafe_reasons;
 }
 
-std::optional<Hazard> first_of(Hazards hazards) {
-  return hazards.empty() ? std::nullopt : std::optional(hazards.members().front());
+std::optional<UnsafeReason> first_of(UnsafeReasons unsafe_reasons) {
+  return unsafe_reasons.empty() ? std::nullopt : std::optional(unsafe_reasons.members().front());
 }
 
 /// For any format but STATEMENT.
-FormatGround ground_of(const Facts& facts, Hazards hazards, const LoggingState& state, const Policy& policy) {
+FormatGround ground_of(const Facts& facts, UnsafeReasons unsafe_reasons, const LoggingState& state,
+                       const Policy& policy) {
   using enum FormatGround::Kind;
   if (state.format == BinlogFormat::row) return {row_format};
-  if (const std::optional<Hazard> unsafe = first_of(recognised(hazards, facts, policy));
+  if (const std::optional<UnsafeReason> unsafe = first_of(recognised(unsafe_reasons, facts, policy));
       unsafe && state.format == BinlogFormat::mixed)
     return {mixed_and_unsafe, unsafe};
   if (state.is_in_rows) return {pinned_by_temporary_table};
@@ -85,32 +87,32 @@ bool mixes_unsafely(Touches touches, const LoggingState& state) {
   return touches.has(writes_temporary_n) && (state.direct ? reads_transactional : touches.has(reads_n));
 }
 
-Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy) {
+UnsafeReasons warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
   if (state.format != BinlogFormat::statement || !writes_any(touches) || !policy.is_on(Rule::row_logging)) return {};
-  return without_listed(recognised(hazards_of(facts, touches, state, policy), facts, policy), policy,
+  return without_listed(recognised(unsafe_reasons_of(facts, touches, state, policy), facts, policy), policy,
                         Rule::unwarned_unsafe_reasons);
 }
 
 FormatChoice choose_format(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
-  const Hazards hazards = hazards_of(facts, touches, state, policy);
+  const UnsafeReasons unsafe_reasons = unsafe_reasons_of(facts, touches, state, policy);
   FormatChoice choice;
   if (state.format == BinlogFormat::statement && !state.is_in_rows) {
     if (needs_rows(facts, state) && policy.is_on(Rule::row_logging)) {
       fail(ErrorCode::statement_format_with_row_engine,
            "Cannot log this as a statement: InnoDB needs row logging under READ COMMITTED and READ UNCOMMITTED");
     }
-    if (!hazards.empty()) choice.warned = warned_reasons(facts, state, policy);
+    if (!unsafe_reasons.empty()) choice.warned = warned_reasons(facts, state, policy);
     choice.ground = {FormatGround::Kind::statement_format, first_of(choice.warned)};
   } else {
-    choice.ground = ground_of(facts, hazards, state, policy);
+    choice.ground = ground_of(facts, unsafe_reasons, state, policy);
     choice.as_rows = choice.ground.kind != FormatGround::Kind::mixed_and_safe;
   }
   if (choice.as_rows) {
     check_engines_log_rows(facts, policy);
   } else if (writes_any(touches)) {
-    choice.hazards = hazards;
+    choice.unsafe_reasons = unsafe_reasons;
   }
   return choice;
 }

@@ -35,8 +35,8 @@ struct LoggingState {
 
 struct FormatChoice {
   bool as_rows = false;
-  Hazards hazards;  // of a statement that is logged as text, whether or not the server knows
-  Hazards warned;   // the reasons for warning 1592
+  UnsafeReasons unsafe_reasons;  // of a statement that is logged as text, whether or not the server knows
+  UnsafeReasons warned;          // the reasons for warning 1592
   FormatGround ground;
 };
 
@@ -49,6 +49,6 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
 void check_gtid_consistency(const Facts& facts, const LoggingState& state, bool as_rows);
 
 /// The reasons that a server gives when it warns of the statement.
-Hazards warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy);
+UnsafeReasons warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy);
 
 }  // namespace replsim

@@ -146,8 +146,8 @@ void Logger::filling_table(const Table& table) {
 
 void Logger::abandoned_table() {
   state_.statement_cache.clear();
-  session_.statement.residues = {};
-  if (!session_.in_active_transaction()) session_.transaction.residues = {};
+  session_.statement.unsafe_rollback_flags = {};
+  if (!session_.in_active_transaction()) session_.transaction.unsafe_rollback_flags = {};
 }
 
 void Logger::created_table(const Table& table, const sql::CreateTable& create, const sql::Text& text) {

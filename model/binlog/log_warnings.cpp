@@ -6,9 +6,9 @@
 namespace replsim {
 namespace {
 
-Condition warning_of(Hazard hazard) {
+Condition warning_of(UnsafeReason unsafe_reason) {
   return {ErrorCode::unsafe_statement,
-          fmt::format("Unsafe statement written to the binary log as a statement: {}.", describe(hazard))};
+          fmt::format("Unsafe statement written to the binary log as a statement: {}.", describe(unsafe_reason))};
 }
 
 bool wants_warnings_logged(const Instance& server) {
@@ -30,17 +30,18 @@ bool Logger::warns_though_unlogged(bool is_filtered) const {
 
 void Logger::warn_client() {
   if (!session_.settings.is_on(Variable::sql_notes)) return;
-  for (const Hazard hazard : state_.choice.warned.members())
-    session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(hazard).message);
+  for (const UnsafeReason unsafe_reason : state_.choice.warned.members())
+    session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(unsafe_reason).message);
 }
 
 std::optional<Condition> Logger::warn_if_unsafe(const sql::Text& text) {
-  const Hazards warned = state_.choice.warned;
+  const UnsafeReasons warned = state_.choice.warned;
   if (warned.empty()) return std::nullopt;
   warn_client();
   if (wants_warnings_logged(server_)) {
-    for (const Hazard hazard : without_listed(warned, server_.policy, Rule::error_log_omits_reasons).members())
-      server_.error_log.push_back({session_.cause.step, ErrorLogLine::Level::warning, warning_of(hazard), text});
+    for (const UnsafeReason unsafe_reason :
+         without_listed(warned, server_.policy, Rule::error_log_omits_reasons).members())
+      server_.error_log.push_back({session_.cause.step, ErrorLogLine::Level::warning, warning_of(unsafe_reason), text});
   }
   // Strict mode does not reach a DELETE.
   const bool fails = !server_.policy.is_on(Rule::unsafe_never_becomes_error) && session_.diagnostics.is_strict() &&

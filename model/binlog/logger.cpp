@@ -111,7 +111,8 @@ void Logger::open_row_event() {
     fail(ErrorCode::row_event_with_statement_format, "Cannot log a row event while binlog_format is STATEMENT");
   }
   session_.statement.is_row_event = state_.is_in_rows = true;
-  session_.statement.facts.hazards = {Hazard::system_function};  // any hazard makes MIXED choose rows
+  session_.statement.facts.unsafe_reasons = {
+      UnsafeReason::system_function};  // any unsafe reason makes MIXED choose rows
   if (!is_statement_format) open_statement();
   state_.is_in_rows = state_.choice.as_rows = is_logging();
   state_.choice.ground = {FormatGround::Kind::applied_rows};
@@ -164,7 +165,7 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
     return check_room(Placement::with_transaction);
   }
   // A failed statement that can be undone in full is as if it never ran.
-  if (error != ErrorCode::none && statement.residues.empty()) return;
+  if (error != ErrorCode::none && statement.unsafe_rollback_flags.empty()) return;
   const std::optional<Condition> promoted = warn_if_unsafe(text);
   const bool fails_now = promoted && error == ErrorCode::none;
   if (is_logging() && passes_filter(session_.database))
@@ -185,7 +186,7 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   std::shared_ptr<Query> query = make_query(text);
   query->inputs = session_.statement.inputs;
   query->error = error;
-  query->hazards = state_.choice.hazards;
+  query->unsafe_reasons = state_.choice.unsafe_reasons;
   query->culprits = facts.culprits;
   for (const TableUse& table : facts.tables) {
     query->tables.push_back(table.schema);
@@ -228,8 +229,8 @@ Group Logger::open_group(Group::Ending ending) {
       .is_marked_for_skip = session_.settings.is_on(Variable::skip_replication) && !session_.marks_statement_alone,
       .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
       .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
-      .commit_parent =
-          std::exchange(state_.commit_parent, std::nullopt).value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
+      .last_committed = std::exchange(state_.last_committed, std::nullopt)
+                            .value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
       .ended_at = session_.cause.step,
       .trail = relayed.trail,
       .time = server_.clock,

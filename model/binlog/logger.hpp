@@ -68,7 +68,7 @@ struct LogSession {
   SingleCache single;
   std::set<TableId> logged_temporary_tables;
 
-  std::optional<std::uint32_t> commit_parent;  // for its next group
+  std::optional<std::uint32_t> last_committed;  // for its next group
   NextGtid next;
   std::optional<Relayed> relayed;
   std::optional<std::uint32_t> adopted_server_id;  // from a BINLOG statement, for the rest of the session

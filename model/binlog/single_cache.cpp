@@ -83,9 +83,9 @@ class SingleCacheLogger final : public Logger {
       std::vector<Event> alone{{session_.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
       return write(alone, Group::Ending::none);
     }
-    const Placement placement = !is_transactional                     ? Placement::held_behind_transactional
-                                : session_.statement.residues.empty() ? Placement::with_transaction
-                                                                      : Placement::held_as_mixed;
+    const Placement placement = !is_transactional ? Placement::held_behind_transactional
+                                : session_.statement.unsafe_rollback_flags.empty() ? Placement::with_transaction
+                                                                                   : Placement::held_as_mixed;
     enlist(false);
     cache({session_.cause.step, placement, std::move(query)});
     check_room(placement);
@@ -136,7 +136,7 @@ class SingleCacheLogger final : public Logger {
   }
 
   bool statement_changed_nontransactional() const {
-    return session_.statement.residues.has(Residue::changed_nontransactional) &&
+    return session_.statement.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional) &&
            (!session_.statement.is_row_event || is_on(Rule::applied_rows_count_as_changes));
   }
 
@@ -171,7 +171,8 @@ class SingleCacheLogger final : public Logger {
   }
 
   bool must_log_rollback() const {
-    return state_.single.keeps_log || session_.transaction.residues.has(Residue::changed_nontransactional);
+    return state_.single.keeps_log ||
+           session_.transaction.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional);
   }
 
   void end_with_rollback() { must_log_rollback() ? flush(Group::Ending::rollback) : discard(); }

@@ -65,7 +65,8 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
   } else if (state.has_cached_transaction && !state.direct && !state_.is_in_rows) {
     placement = Placement::held_behind_transactional;
   }
-  if (placement != Placement::at_statement_end && !session_.statement.residues.empty()) state_.must_log_rollback = true;
+  if (placement != Placement::at_statement_end && !session_.statement.unsafe_rollback_flags.empty())
+    state_.must_log_rollback = true;
   if (placement != Placement::at_statement_end && touches.has(Touch::reads_temporary_n))
     state_.has_cached_temporary_change = true;
   cache({session_.cause.step, placement, std::move(query)});
@@ -84,8 +85,8 @@ void TwoCacheLogger::log_definition(QueryPtr query) {
 }
 
 bool TwoCacheLogger::must_keep_failed_statement() const {
-  const Residues left = session_.statement.residues;
-  if (left.intersects({Residue::created_temporary, Residue::dropped_temporary})) return true;
+  const UnsafeRollbackFlags left = session_.statement.unsafe_rollback_flags;
+  if (left.intersects({UnsafeRollbackFlag::created_temporary, UnsafeRollbackFlag::dropped_temporary})) return true;
   if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
   if (!session_.in_multi_statement_transaction()) return must_log_rollback();
   const BinlogFormat format = session_.settings.format();
@@ -95,10 +96,10 @@ bool TwoCacheLogger::must_keep_failed_statement() const {
 
 bool TwoCacheLogger::must_log_rollback() const {
   if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return state_.must_log_rollback;
-  const Residues left = session_.transaction.residues;
+  const UnsafeRollbackFlags left = session_.transaction.unsafe_rollback_flags;
   const BinlogFormat format = session_.settings.format();
   const bool stands_alone = !session_.in_multi_statement_transaction();
-  return left.intersects({Residue::created_temporary, Residue::dropped_temporary}) ||
+  return left.intersects({UnsafeRollbackFlag::created_temporary, UnsafeRollbackFlag::dropped_temporary}) ||
          (format == BinlogFormat::statement ? !left.empty()
                                             : format == BinlogFormat::mixed && (state_.has_cached_temporary_change ||
                                                                                 (stands_alone && !left.empty())));
@@ -117,10 +118,10 @@ bool TwoCacheLogger::maps_table(bool transactional) const {
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
   // A CALL ends by warning of all that was found unsafe in it, logged or not.
-  if (!succeeded && session_.statement.residues.empty() && !session_.activations.empty()) warn_client();
+  if (!succeeded && session_.statement.unsafe_rollback_flags.empty() && !session_.activations.empty()) warn_client();
   if (state_.overflow != Overflow::none) discard_overflow();
   if (!own.empty() || state_.transaction_cache.size() > state_.statement_start)
-    state_.commit_parent = binlog_.groups.size();
+    state_.last_committed = binlog_.groups.size();
   const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group);
@@ -136,7 +137,7 @@ void TwoCacheLogger::close_statement(bool succeeded) {
 void TwoCacheLogger::forget_transaction() {
   state_.transaction_cache.clear();
   state_.statement_start = 0;
-  state_.commit_parent.reset();
+  state_.last_committed.reset();
   state_.is_enlisted = false;
   state_.has_bare_table_map = false;
   state_.must_log_rollback = false;
@@ -171,7 +172,7 @@ std::optional<std::size_t> TwoCacheLogger::set_savepoint(const std::string& name
 void TwoCacheLogger::roll_back_to(const SavepointMark& savepoint) {
   // A savepoint from before the first event is not in the log, so all that is there ends.
   const bool left_something =
-      server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.residues.empty();
+      server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.unsafe_rollback_flags.empty();
   if (!savepoint.log_position) {
     if (left_something && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
     return roll_back();

@@ -6,12 +6,12 @@
 namespace replsim {
 namespace {
 
-struct HazardText {
+struct UnsafeReasonText {
   std::string_view name;
   std::string_view reason;
 };
 
-constexpr auto hazard_texts = std::to_array<HazardText>({
+constexpr auto unsafe_reason_texts = std::to_array<UnsafeReasonText>({
     {"limit", "LIMIT takes whichever rows come first, and their order can differ between servers"},
     {"system-function", "it calls a function whose value can differ between servers"},
     {"system-variable", "it reads a system variable that the log does not carry"},
@@ -55,29 +55,35 @@ bool counts_nested_counter(const Facts& facts, const Policy& policy) {
 
 }  // namespace
 
-std::string_view name_of(Hazard hazard) { return hazard_texts[static_cast<std::size_t>(hazard)].name; }
-std::string_view describe(Hazard hazard) { return hazard_texts[static_cast<std::size_t>(hazard)].reason; }
+std::string_view name_of(UnsafeReason unsafe_reason) {
+  return unsafe_reason_texts[static_cast<std::size_t>(unsafe_reason)].name;
+}
+std::string_view describe(UnsafeReason unsafe_reason) {
+  return unsafe_reason_texts[static_cast<std::size_t>(unsafe_reason)].reason;
+}
 
-std::vector<std::string_view> hazard_names() {
-  std::vector<std::string_view> names(hazard_texts.size());
-  std::ranges::transform(hazard_texts, names.begin(), &HazardText::name);
+std::vector<std::string_view> unsafe_reason_names() {
+  std::vector<std::string_view> names(unsafe_reason_texts.size());
+  std::ranges::transform(unsafe_reason_texts, names.begin(), &UnsafeReasonText::name);
   return names;
 }
 
-Hazards without_listed(Hazards hazards, const Policy& policy, Rule list) {
-  if (hazards.empty() || policy.value(list).empty()) return hazards;
-  for (const Hazard hazard : hazards.members()) {
-    if (policy.lists(list, name_of(hazard))) hazards.remove(hazard);
+UnsafeReasons without_listed(UnsafeReasons unsafe_reasons, const Policy& policy, Rule list) {
+  if (unsafe_reasons.empty() || policy.value(list).empty()) return unsafe_reasons;
+  for (const UnsafeReason unsafe_reason : unsafe_reasons.members()) {
+    if (policy.lists(list, name_of(unsafe_reason))) unsafe_reasons.remove(unsafe_reason);
   }
-  return hazards;
+  return unsafe_reasons;
 }
 
-Hazards recognised(Hazards hazards, const Facts& facts, const Policy& policy) {
-  if (hazards.has(Hazard::limit) && !counts_limit(facts, policy)) hazards.remove(Hazard::limit);
-  if (hazards.has(Hazard::system_function) && !counts_function(facts, policy)) hazards.remove(Hazard::system_function);
-  if (hazards.has(Hazard::auto_increment_in_substatement) && !counts_nested_counter(facts, policy))
-    hazards.remove(Hazard::auto_increment_in_substatement);
-  return without_listed(hazards, policy, Rule::unknown_unsafe_reasons);
+UnsafeReasons recognised(UnsafeReasons unsafe_reasons, const Facts& facts, const Policy& policy) {
+  if (unsafe_reasons.has(UnsafeReason::limit) && !counts_limit(facts, policy))
+    unsafe_reasons.remove(UnsafeReason::limit);
+  if (unsafe_reasons.has(UnsafeReason::system_function) && !counts_function(facts, policy))
+    unsafe_reasons.remove(UnsafeReason::system_function);
+  if (unsafe_reasons.has(UnsafeReason::auto_increment_in_substatement) && !counts_nested_counter(facts, policy))
+    unsafe_reasons.remove(UnsafeReason::auto_increment_in_substatement);
+  return without_listed(unsafe_reasons, policy, Rule::unknown_unsafe_reasons);
 }
 
 }  // namespace replsim

@@ -44,7 +44,7 @@ class Administrator {
       if (control.applier) stop_applier(*channel, home_);
       if (!control.receiver) continue;
       channel->receiver.running = false;
-      channel->receiver.stream.reset();
+      channel->receiver.dump_thread.reset();
     }
   }
 
@@ -64,7 +64,7 @@ class Administrator {
     if (channel == nullptr) check_can_add_channel(server_, statement_.channel.value_or(""));
     if (channel == nullptr) channel = &add_channel(server_, statement_.channel.value_or(""), source);
     if (!channel->receiver.running && !channel->applier.running) {
-      discard_relay_log(*channel, server_.incidents);
+      discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver.error = {};
       channel->applier.stop.reset();
     }
@@ -85,7 +85,7 @@ class Administrator {
       drop_applier_temporary_tables(*channel, home_, false);
       channel->applier.position = {};
       channel->has_lost_gaps = false;
-      discard_relay_log(*channel, server_.incidents);
+      discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver = {.held = channel->receiver.held};
       channel->applier.stop.reset();
       channel->delay = 0;
@@ -314,7 +314,7 @@ void start_threads(Server& server, Channel& channel, const sql::ControlReplica& 
       control.until ? std::optional(stop_condition(*control.until, server.instance.policy)) : std::nullopt;
   // MariaDB trusts only its GTID position, so with both threads stopped it fetches everything again.
   if (channel.uses_domains() && !channel.receiver.running && !channel.applier.running) {
-    discard_relay_log(channel, server.incidents);
+    discard_relay_log(channel, server.unapplied_events);
     const Binlog& log = server.binlog;
     channel.receiver.received = channel.positioning == Positioning::slave_pos
                                     ? log.applied

@@ -79,7 +79,7 @@ void Server::lose_unflushed(Halt how) {
     channel.has_lost_position = channel.positioning == sql::Positioning::by_file && !syncs_positions(instance.globals);
     if (instance.globals.number(Variable::sync_relay_log) == 1) continue;
     channel.has_lost_gaps |= channel.has_gaps_to_fill();
-    discard_relay_log(channel, incidents);
+    discard_relay_log(channel, unapplied_events);
   }
 }
 

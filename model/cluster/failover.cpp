@@ -29,8 +29,8 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
     return strategy.by_received ? channel.receiver.position : channel.applier.position;
   };
   const ServerId promoted = std::ranges::max_element(appliers, &LogPosition::is_before, position)->replica;
-  std::vector<std::size_t> incidents(server_count());
-  for (ServerId id = 0; id < server_count(); ++id) incidents[id] = server(id).incidents.size();
+  std::vector<std::size_t> unapplied_events(server_count());
+  for (ServerId id = 0; id < server_count(); ++id) unapplied_events[id] = server(id).unapplied_events.size();
   for (const ReplicationAction& applier : appliers) {
     Server& replica = edit(applier.replica);
     if (strategy.drains) replica.drain(applier.channel, *this);
@@ -43,7 +43,7 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   globals.set(Variable::read_only, false);
   globals.set(Variable::super_read_only, false);
   promotions_.push_back(
-      {dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains, std::move(incidents)});
+      {dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains, std::move(unapplied_events)});
   ++link_changes_;
   return promoted;
 }

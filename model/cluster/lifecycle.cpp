@@ -32,15 +32,15 @@ void for_each_table(Store& store, Visit visit) {
 /// that.
 void rewind_receiver(Channel& channel, const Instance& server) {
   constexpr std::size_t events_in_small_group = 5;
-  const std::optional<Stream>& stream = channel.receiver.stream;
+  const std::optional<DumpThread>& dump_thread = channel.receiver.dump_thread;
   const auto period = server.globals.as<std::size_t>(Variable::sync_source_info);
-  if (!stream || channel.positioning != sql::Positioning::by_file || period == 1 ||
+  if (!dump_thread || channel.positioning != sql::Positioning::by_file || period == 1 ||
       !server.policy.is_on(Rule::crash_rewinds_receiver))
     return;
-  if (period > 0 && (stream->next_group - stream->saved_group) * events_in_small_group >= period &&
+  if (period > 0 && (dump_thread->next_group - dump_thread->saved_group) * events_in_small_group >= period &&
       !server.globals.is_on(Variable::relay_log_recovery))
     not_modelled("after which event a crashed replica had last saved its position", {}, "set relay_log_recovery=ON");
-  channel.receiver.position = stream->saved;
+  channel.receiver.position = dump_thread->saved;
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ void Server::recover_relay_log(Channel& channel, const Network& network) {
     fill_gaps(channel, host.applier_home());
     if (!std::exchange(channel.applier.running, false)) not_modelled("an error while relay_log_recovery fills gaps");
   }
-  discard_relay_log(channel, incidents);
+  discard_relay_log(channel, unapplied_events);
 }
 
 void Server::halt(StepId step, Halt how) {
@@ -142,7 +142,7 @@ void Server::halt(StepId step, Halt how) {
     channel.own_filters.clear();
     if (how != Halt::clean) rewind_receiver(channel, instance);
     channel.receiver.running = false;
-    channel.receiver.stream.reset();
+    channel.receiver.dump_thread.reset();
     channel.receiver.error = {};
   }
   is_running = false;

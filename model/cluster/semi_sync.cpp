@@ -27,8 +27,9 @@ bool World::has_acknowledgements(ServerId source, std::size_t groups) const {
   std::int64_t count = 0;
   for (const Cow<Server>& replica : servers_) {
     for (const Channel& channel : replica->channels) {
-      const std::optional<Stream>& stream = channel.receiver.stream;
-      if (channel.source == source && channel.receiver.acknowledges && stream && stream->next_group >= groups) ++count;
+      const std::optional<DumpThread>& dump_thread = channel.receiver.dump_thread;
+      if (channel.source == source && channel.receiver.acknowledges && dump_thread && dump_thread->next_group >= groups)
+        ++count;
     }
   }
   return count >= server(source).instance.globals.number(Variable::semi_sync_count);

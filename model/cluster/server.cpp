@@ -116,7 +116,7 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
   return answer(client, std::move(outcome));
 }
 
-std::optional<Microseconds> Server::patience(const Session& session) const {
+std::optional<Microseconds> Server::wait_timeout(const Session& session) const {
   const std::int64_t applier_attempts =
       1 + std::min<std::int64_t>(instance.globals.number(Variable::replica_transaction_retries), 1000);
   if (const EventWait* wait = event_wait(instance, session.id)) return wait->awaited->timeout;
@@ -180,7 +180,7 @@ void Server::follow_instead(std::size_t channel, std::optional<ServerId> source,
   ServerHost host(*this, network);
   Channel& own = channels[channel];
   stop_applier(own, host.applier_home());
-  discard_relay_log(own, incidents);
+  discard_relay_log(own, unapplied_events);
   ++link_changes;
   if (!source) {
     drop_applier_temporary_tables(own, host.applier_home(), false);

@@ -81,7 +81,7 @@ struct Server {
   /// Nothing if the connection must wait.
   std::optional<Outcome> resume(std::string_view connection_name, const Network& network);
   /// How long that session would wait before it gave up, if it is waiting and ever would.
-  std::optional<Microseconds> patience(const Session& session) const;
+  std::optional<Microseconds> wait_timeout(const Session& session) const;
   /// Ends a wait. The statement fails when it is resumed.
   void interrupt(const Session& session, Interruption why);
   void disconnect(std::string_view connection_name, StepId step, const Network& network);
@@ -111,7 +111,7 @@ struct Server {
   /// For a server that is not running. It forgets its log and its sources.
   void restore(const Backup& backup);
 
-  // In scheduler.cpp.
+  // In event_scheduler.cpp.
   /// Whether the event will run here when its time comes.
   bool runs(const ScheduledEvent& event) const;
   const ScheduledEvent* next_event() const;
@@ -139,7 +139,7 @@ struct Server {
   Binlog binlog;
   std::map<std::string, Connection, std::less<>> connections;
   std::vector<Channel> channels;
-  Incidents incidents;
+  UnappliedEvents unapplied_events;
   AppendLog<StepId> applied_steps;       // once for each group that an applier has applied of that step
   StepId restored_through = 0;           // when the backup that it was restored from was taken
   std::uint32_t link_changes = 0;        // counts changes to which servers it follows

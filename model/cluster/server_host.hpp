@@ -20,7 +20,7 @@ class ServerHost final : public Host {
   void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const override;
 
   ApplierHome applier_home() {
-    return {server_.instance, server_.binlog, server_.incidents, server_.applied_steps, *this};
+    return {server_.instance, server_.binlog, server_.unapplied_events, server_.applied_steps, *this};
   }
 
  private:

@@ -38,7 +38,7 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
   out.add(session.id, session.has_call_turned_to_rows, session.database, session.found_rows, session.row_count,
           session.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
           transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
-          transaction.residues, transaction.bulk_insert_start, transaction.savepoints.size());
+          transaction.unsafe_rollback_flags, transaction.bulk_insert_start, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
   session.settings.write_state(out);
   write_variables(out, session.user_variables);
@@ -75,11 +75,11 @@ void write_position(StateWriter& out, const LogPosition& position) { out.add(pos
 void write_channel(StateWriter& out, const Channel& channel) {
   const Receiver& receiver = channel.receiver;
   const Applier& applier = channel.applier;
-  out.add(receiver.running, receiver.held, receiver.stream.has_value(), receiver.error.code, channel.relay_log.size(),
-          applier.running, applier.held, applier.events_to_skip, applier.stop.has_value());
+  out.add(receiver.running, receiver.held, receiver.dump_thread.has_value(), receiver.error.code,
+          channel.relay_log.size(), applier.running, applier.held, applier.events_to_skip, applier.stop.has_value());
   write_position(out, receiver.position);
   out.add(channel.has_lost_position);
-  if (receiver.stream) write_position(out, receiver.stream->saved);
+  if (receiver.dump_thread) write_position(out, receiver.dump_thread->saved);
   write_position(out, applier.position);
   for (const Worker& worker : applier.workers) {
     out.add(worker.playback.has_value(), worker.failure.has_value());
@@ -112,7 +112,7 @@ bool has_hidden_waits(const Server& server) {
 
 void write_state(StateWriter& out, const Server& server) {
   const Instance& instance = server.instance;
-  out.add(server.is_running, server.next_session, server.incidents.size(), server.binlog.omissions.size(),
+  out.add(server.is_running, server.next_session, server.unapplied_events.size(), server.binlog.omissions.size(),
           instance.entropy, instance.has_read_in_open_order, instance.identifiers_issued, instance.error_log.size(),
           instance.named_locks.size(), instance.emptied_tables.size(), server.connections.size(),
           server.channels.size());

@@ -26,7 +26,7 @@ void add_row(ResultSet& result, const Fields& fields) {
 /// NULL unless both threads run. An applier that has nothing queued reports 0, however far behind the receiver is.
 Value seconds_behind(const Server& server, const Channel& channel) {
   const auto first = std::ranges::find(channel.relay_log, RelayEntry::Kind::group, &RelayEntry::kind);
-  if (!channel.applier.running || (first == channel.relay_log.end() && !channel.receiver.stream)) return {};
+  if (!channel.applier.running || (first == channel.relay_log.end() && !channel.receiver.dump_thread)) return {};
   return Value::integer(
       first == channel.relay_log.end() ? 0 : (server.instance.world_time - first->group->committed_at) / one_second);
 }
@@ -67,9 +67,9 @@ Fields channel_fields(const Server& server, const Channel& channel, const Peer& 
                 {from + "_Log_File", file(receiver.position)},
                 {"Read_" + from + "_Log_Pos", number(receiver.position.offset)},
                 {"Relay_" + from + "_Log_File", file(applier.position)},
-                {own + "_IO_Running", text(!receiver.running ? "No"
-                                           : receiver.stream ? "Yes"
-                                                             : "Connecting")},
+                {own + "_IO_Running", text(!receiver.running      ? "No"
+                                           : receiver.dump_thread ? "Yes"
+                                                                  : "Connecting")},
                 {own + "_SQL_Running", text(applier.running ? "Yes" : "No")},
                 {"Exec_" + from + "_Log_Pos", number(applier.position.offset)},
                 {"Seconds_Behind_" + from, seconds_behind(server, channel)},

@@ -48,8 +48,8 @@ std::optional<std::uint32_t> World::oldest_file_in_use(ServerId id) const {
   std::optional<std::uint32_t> oldest;
   for (const Cow<Server>& replica : servers_) {
     for (const Channel& channel : replica->channels) {
-      if (channel.source != id || !channel.receiver.stream || is_stranded(channel, server(id).binlog)) continue;
-      oldest = std::min(oldest.value_or(channel.receiver.stream->file), channel.receiver.stream->file);
+      if (channel.source != id || !channel.receiver.dump_thread || is_stranded(channel, server(id).binlog)) continue;
+      oldest = std::min(oldest.value_or(channel.receiver.dump_thread->file), channel.receiver.dump_thread->file);
     }
   }
   return oldest;
@@ -199,7 +199,7 @@ bool World::is_possible(const ReplicationAction& action) const {
   const Receiver& receiver = channel.receiver;
   if (!receiver.running) return false;
   if (!is_reachable(channel.source, action.replica)) return receiver.error.code != ErrorCode::cannot_connect;
-  return !receiver.stream || has_more(*receiver.stream, server(channel.source).binlog);
+  return !receiver.dump_thread || has_more(*receiver.dump_thread, server(channel.source).binlog);
 }
 
 bool World::is_enabled(const ReplicationAction& action) const {
@@ -222,13 +222,13 @@ void World::perform(const ReplicationAction& action) {
 void World::fetch(Server& replica, Channel& channel) {
   Receiver& receiver = channel.receiver;
   if (!is_reachable(channel.source, replica.id)) {
-    receiver.stream.reset();
+    receiver.dump_thread.reset();
     receiver.error = {ErrorCode::cannot_connect, "Cannot connect to " + name_of(channel.source)};
-  } else if (receiver.stream) {
-    fetch_next(channel, peer(channel.source), replica.peer(), replica.incidents);
+  } else if (receiver.dump_thread) {
+    fetch_next(channel, peer(channel.source), replica.peer(), replica.unapplied_events);
   } else {
     connect(channel, peer(channel.source), replica.peer());
-    if (receiver.stream && replica.instance.policy.is_on(Rule::replicas_are_known_by_uuid))
+    if (receiver.dump_thread && replica.instance.policy.is_on(Rule::replicas_are_known_by_uuid))
       evict_twins(replica, channel.source);
   }
 }
@@ -238,12 +238,12 @@ void World::evict_twins(const Server& replica, ServerId source) {
   for (ServerId id = 0; id < server_count(); ++id) {
     for (std::size_t at = 0; at < server(id).channels.size(); ++at) {
       const Channel& channel = server(id).channels[at];
-      if (channel.source != source || id == replica.id || !channel.receiver.stream ||
+      if (channel.source != source || id == replica.id || !channel.receiver.dump_thread ||
           server(id).instance.uuid != replica.instance.uuid)
         continue;
       Receiver& twin = edit(id).channels[at].receiver;
       twin.running = false;
-      twin.stream.reset();
+      twin.dump_thread.reset();
       twin.error = server(id).instance.policy.shown(
           {ErrorCode::source_log_unreadable,
            replica.instance.name + " has connected to the source with the same server_uuid",
@@ -257,7 +257,7 @@ void World::halt(ServerId id, StepId step, Halt how) {
   edit(id).halt(step, how);
   for (ServerId replica = 0; replica < server_count(); ++replica) {
     for (std::size_t at = 0; at < server(replica).channels.size(); ++at) {
-      if (server(replica).channels[at].source == id) edit(replica).channels[at].receiver.stream.reset();
+      if (server(replica).channels[at].source == id) edit(replica).channels[at].receiver.dump_thread.reset();
     }
   }
 }
@@ -274,8 +274,8 @@ void World::restore(ServerId id, const Backup& backup) {
 }
 
 std::optional<Microseconds> World::time_left(const Server& host, const Session& session, Microseconds since) const {
-  const std::optional<Microseconds> patience = host.patience(session);
-  return patience ? std::optional(since + *patience - waited_) : std::nullopt;
+  const std::optional<Microseconds> wait_timeout = host.wait_timeout(session);
+  return wait_timeout ? std::optional(since + *wait_timeout - waited_) : std::nullopt;
 }
 
 std::optional<Microseconds> World::time_to_next_event() const {

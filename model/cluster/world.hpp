@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "model/cluster/opaque.hpp"
+#include "model/cluster/opaque_groups.hpp"
 #include "model/cluster/server.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
@@ -38,7 +38,7 @@ struct PastPromotion {
   StepId step = 0;
   std::size_t groups = 0;  // that the dead server had logged
   bool drained = false;
-  std::vector<std::size_t> incidents;  // how many each server had had before it
+  std::vector<std::size_t> unapplied_events;  // how many each server had had before it
 };
 
 class World final : public Network {
@@ -113,13 +113,13 @@ class World final : public Network {
   void start(ServerId id, const Configuration& configuration);
   void restore(ServerId id, const Backup& backup);
 
-  // In opaque.cpp.
+  // In opaque_groups.cpp.
   /// For a server that is new.
   void give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& channel);
   /// Logs one more transaction, and gives it.
   GtidSet commit_opaque(ServerId id);
 
-  // In scheduler.cpp.
+  // In event_scheduler.cpp.
   /// Starts one scheduled event that is due, or goes on with one whose wait is over. Returns whether there was one.
   bool run_scheduled_event(StepId step);
   std::optional<Microseconds> time_to_scheduled_event() const;

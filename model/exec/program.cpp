@@ -5,7 +5,7 @@
 #include "model/exec/definer.hpp"
 #include "model/exec/logged_text.hpp"
 #include "model/exec/node.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 #include "model/exec/statement.hpp"
 #include "model/value/assign.hpp"
 

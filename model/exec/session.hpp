@@ -4,8 +4,8 @@
 #include <set>
 
 #include "model/base/diagnostics.hpp"
-#include "model/exec/facts.hpp"
 #include "model/exec/settings.hpp"
+#include "model/exec/statement_facts.hpp"
 #include "model/storage/scan.hpp"
 
 /// The state of one connection, as plain data.
@@ -14,8 +14,8 @@ namespace replsim {
 struct QueryPlan;
 
 /// What a rollback cannot undo.
-enum class Residue : std::uint8_t { changed_nontransactional, created_temporary, dropped_temporary };
-using Residues = EnumSet<Residue>;
+enum class UnsafeRollbackFlag : std::uint8_t { changed_nontransactional, created_temporary, dropped_temporary };
+using UnsafeRollbackFlags = EnumSet<UnsafeRollbackFlag>;
 
 struct ResultSet {
   std::vector<std::string> columns;
@@ -58,7 +58,7 @@ struct StatementState {
   Microseconds now = 0;
   Facts facts;
   Inputs inputs;
-  Residues residues;
+  UnsafeRollbackFlags unsafe_rollback_flags;
   bool changed_transactional = false;
   bool used_engine_transaction = false;  // it has tried to write a permanent InnoDB table
   bool is_row_event = false;
@@ -88,7 +88,7 @@ struct TransactionState {
   bool has_used_tables = false;
   std::optional<Isolation> isolation;  // where it is not the session's
   std::optional<bool> read_only;       // likewise
-  Residues residues;
+  UnsafeRollbackFlags unsafe_rollback_flags;
   std::vector<SavepointMark> savepoints;
   std::optional<std::size_t> bulk_insert_start;  // in the undo log, while only inserts have followed
 };
@@ -103,7 +103,7 @@ struct Activation {
   std::vector<Condition> handled;  // by the handlers that are running, innermost last
 };
 
-/// What a phase of a statement has read so far. restart.hpp says why.
+/// What a phase of a statement has read so far. read_journal.hpp says why.
 struct Journal {
   struct Read {
     Scan::Position position;

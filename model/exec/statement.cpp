@@ -9,7 +9,7 @@
 #include "model/exec/prepared.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 #include "model/exec/simple_statements.hpp"
 #include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
@@ -71,7 +71,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   }
 
   bool recover(Context& context, const Condition& error) override {
-    if (changes_rows_ && context.session.statement.facts.hazards.has(Hazard::insert_delayed))
+    if (changes_rows_ && context.session.statement.facts.unsafe_reasons.has(UnsafeReason::insert_delayed))
       not_modelled("an INSERT DELAYED that fails");
     if (changes_rows_) report_run(context, error.code);
     context.session.row_count = -1;
@@ -230,7 +230,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
 void start_step(Session& session, Provenance cause) {
   session.cause = cause;
   session.previous_warnings = std::exchange(session.diagnostics, {}).warnings;
-  if (!session.in_multi_statement_transaction()) session.transaction.residues = {};
+  if (!session.in_multi_statement_transaction()) session.transaction.unsafe_rollback_flags = {};
   session.notes.clear();
   session.result = {};
   session.kept_error = ErrorCode::none;

@@ -7,20 +7,20 @@
 namespace replsim {
 namespace {
 
-void warn_of_residue(Context& context, bool to_savepoint) {
+void warn_of_incomplete_rollback(Context& context, bool to_savepoint) {
   Session& session = context.session;
-  const Residues left = session.transaction.residues;
+  const UnsafeRollbackFlags left = session.transaction.unsafe_rollback_flags;
   const bool names_temporary = context.server.policy.is_on(Rule::temporary_rollback_warns);
-  if (left.has(Residue::changed_nontransactional) || (to_savepoint && !names_temporary && !left.empty())) {
+  if (left.has(UnsafeRollbackFlag::changed_nontransactional) || (to_savepoint && !names_temporary && !left.empty())) {
     session.diagnostics.warn(ErrorCode::incomplete_rollback,
                              "Some non-transactional changed tables couldn't be rolled back");
   }
   if (!names_temporary) return;
-  if (left.has(Residue::created_temporary)) {
+  if (left.has(UnsafeRollbackFlag::created_temporary)) {
     session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
                              "The creation of some temporary tables could not be rolled back.");
   }
-  if (left.has(Residue::dropped_temporary)) {
+  if (left.has(UnsafeRollbackFlag::dropped_temporary)) {
     session.diagnostics.warn(ErrorCode::dropped_temporary_not_rolled_back,
                              "Some temporary tables were dropped, but these operations could not be rolled back.");
   }
@@ -84,9 +84,9 @@ void hold_for_statement(Context& context, const TableUse& use) {
                            use.written ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement});
 }
 
-void leave_residue(Session& session, Residue residue) {
-  session.statement.residues.add(residue);
-  session.transaction.residues.add(residue);
+void mark_unsafe_rollback(Session& session, UnsafeRollbackFlag rollback_flag) {
+  session.statement.unsafe_rollback_flags.add(rollback_flag);
+  session.transaction.unsafe_rollback_flags.add(rollback_flag);
   session.diagnostics.irreversible = true;
 }
 
@@ -99,7 +99,7 @@ void commit(Context& context) {
 void roll_back(Context& context) {
   context.store().roll_back(context.transaction);
   context.log.roll_back();
-  warn_of_residue(context, false);
+  warn_of_incomplete_rollback(context, false);
   context.session.transaction = {};
 }
 
@@ -148,7 +148,7 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
   session.transaction = {
       .begun = true, .isolation = next.isolation, .read_only = begin.read_only ? begin.read_only : next.read_only};
   if (begin.consistent_snapshot && session.isolation() == Isolation::repeatable_read)
-    context.transaction.snapshot = context.store().take_snapshot();
+    context.transaction.read_view = context.store().open_read_view();
 }
 
 void end_transaction(Context& context, const sql::EndTransaction& end) {
@@ -184,7 +184,7 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   if (rolls_back) {
     context.store().roll_back_to(context.transaction, found->changes);
     context.log.roll_back_to(*found);
-    warn_of_residue(context, true);
+    warn_of_incomplete_rollback(context, true);
   }
   marks.erase(rolls_back ? found + 1 : found, marks.end());
 }
@@ -267,11 +267,11 @@ void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
   Facts& facts = session.statement.facts = gather_facts(context, mentions, written);
   if (change != nullptr && facts.limits > 0) facts.own_limit = own_limit_of(context, *change);
   const auto* insert = change != nullptr ? change->as<sql::Insert>() : nullptr;
-  if (insert != nullptr && is_delayed(context, *insert, facts)) facts.hazards.add(Hazard::insert_delayed);
-  if (insert != nullptr && facts.hazards.has(Hazard::upsert_on_several_keys) &&
+  if (insert != nullptr && is_delayed(context, *insert, facts)) facts.unsafe_reasons.add(UnsafeReason::insert_delayed);
+  if (insert != nullptr && facts.unsafe_reasons.has(UnsafeReason::upsert_on_several_keys) &&
       context.server.policy.is_on(Rule::upsert_counts_only_filled_keys) &&
       filled_unique_keys(*facts.tables.front().schema, *insert) < 2)
-    facts.hazards.remove(Hazard::upsert_on_several_keys);
+    facts.unsafe_reasons.remove(UnsafeReason::upsert_on_several_keys);
   session.statement.changes_rows_itself = !written.empty();
   if (!facts.tables.empty() && (change == nullptr || change->as<sql::Insert>() == nullptr))
     session.transaction.bulk_insert_start.reset();
@@ -294,17 +294,17 @@ void StatementBracket::close(Context& context, bool succeeded) {
                                  std::min(changes_, session.transaction.bulk_insert_start.value_or(changes_)));
   context.log.close_statement(succeeded);
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
-  if (session.isolation() <= Isolation::read_committed) context.transaction.snapshot.reset();
+  if (session.isolation() <= Isolation::read_committed) context.transaction.read_view.reset();
   context.store().locks.release(session.id, ObjectLock::Duration::statement);
   if (context.transaction.is_doomed) return roll_back(context);
   // A statement that reaches no table starts no transaction, so SET TRANSACTION still waits for one.
-  if (session.in_multi_statement_transaction() || (!has_begun_ && statement.residues.empty())) {
+  if (session.in_multi_statement_transaction() || (!has_begun_ && statement.unsafe_rollback_flags.empty())) {
     if (!session.in_multi_statement_transaction())
       context.store().locks.release(session.id, ObjectLock::Duration::transaction);
     return;
   }
   // A procedure's statements remember what the earlier ones left, so a later ROLLBACK in it still warns.
-  const Residues residues = session.transaction.residues;
+  const UnsafeRollbackFlags unsafe_rollback_flags = session.transaction.unsafe_rollback_flags;
   if (succeeded) {
     commit_last(context);
   } else {
@@ -312,10 +312,11 @@ void StatementBracket::close(Context& context, bool succeeded) {
     const bool has_participant =
         context.log.is_enlisted() ||
         std::ranges::any_of(statement.facts.tables, [](const TableUse& use) { return use.schema->can_roll_back(); });
-    session.transaction.residues = has_participant ? statement.residues : Residues{};
+    session.transaction.unsafe_rollback_flags =
+        has_participant ? statement.unsafe_rollback_flags : UnsafeRollbackFlags{};
     roll_back(context);
   }
-  if (!session.activations.empty()) session.transaction.residues = residues;
+  if (!session.activations.empty()) session.transaction.unsafe_rollback_flags = unsafe_rollback_flags;
 }
 
 }  // namespace replsim

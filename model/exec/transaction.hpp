@@ -21,7 +21,7 @@ void drop_temporary_tables(Context& context);
 void hold_for_statement(Context& context, const TableUse& use);
 
 /// Records something that a rollback cannot undo.
-void leave_residue(Session& session, Residue residue);
+void mark_unsafe_rollback(Session& session, UnsafeRollbackFlag rollback_flag);
 Strictness strictness_of(SqlMode mode);
 
 /// Opened before a statement is bound and closed when it ends. Closing a top-level one undoes it if it failed, and ends

@@ -127,7 +127,7 @@ class Setting {
     if (changed.is_on(Variable::autocommit) && !context.settings().is_on(Variable::autocommit)) commit(context);
     // Turning it off makes a server forget what a ROLLBACK could not undo, even in mid-transaction.
     if (!changed.is_on(Variable::autocommit) && context.settings().is_on(Variable::autocommit))
-      context.session.transaction.residues = {};
+      context.session.transaction.unsafe_rollback_flags = {};
     context.settings() = std::move(changed);
   }
 

@@ -75,7 +75,7 @@ void roll_back_workers(Channel& channel, const ApplierHome& home) {
     const std::optional<std::size_t> number = std::exchange(channel.relay_log[at].worker, std::nullopt);
     if (!number) continue;
     Worker& worker = channel.applier.workers[*number];
-    if (!worker.session.transaction.residues.empty())
+    if (!worker.session.transaction.unsafe_rollback_flags.empty())
       not_modelled("stopping an applier half-way through a group that cannot be rolled back");
     locks.interrupt(worker.session.id, Interruption::killed);
     if (worker.playback) work_on(channel, at, worker, home);
@@ -87,7 +87,7 @@ void roll_back_workers(Channel& channel, const ApplierHome& home) {
 /// A failure stops the applier once the workers that have earlier transactions are done.
 void stop_with_failure(Channel& channel, const ApplierHome& home) {
   Applier& applier = channel.applier;
-  const Incident& stop = *(applier.stop = applier.workers[*channel.relay_log.front().worker].failure);
+  const UnappliedEvent& stop = *(applier.stop = applier.workers[*channel.relay_log.front().worker].failure);
   home.server.error_log.push_back({stop.group->ended_at,
                                    ErrorLogLine::Level::error,
                                    {stop.error.code, "The applier stopped: " + stop.error.message}});

@@ -7,7 +7,7 @@
 namespace replsim {
 
 /// An event that a replica stopped at or passed over.
-struct Incident {
+struct UnappliedEvent {
   enum class Kind : std::uint8_t {
     stopped,
     skipped_by_counter,
@@ -28,7 +28,7 @@ struct Incident {
   std::optional<std::size_t> event;  // in the group; none for the whole of it
   std::vector<GroupPtr> overtaken;   // of a stop: the earlier groups that other workers had not yet committed
 };
-using Incidents = AppendLog<Incident>;
+using UnappliedEvents = AppendLog<UnappliedEvent>;
 
 struct RelayEntry {
   enum class Kind : std::uint8_t {
@@ -47,7 +47,7 @@ struct RelayEntry {
 };
 
 /// What the source's dump thread knows of a connected receiver.
-struct Stream {
+struct DumpThread {
   /// Where a replica has asked for a domain to resume.
   struct DomainStart {
     DomainGtid after;
@@ -68,7 +68,7 @@ struct Receiver {
   bool running = false;
   bool held = false;
   bool acknowledges = false;  // rpl_semi_sync_replica_enabled, as it was when it connected
-  std::optional<Stream> stream;
+  std::optional<DumpThread> dump_thread;
   LogPosition position;
   GtidSet retrieved;
   DomainPosition received;
@@ -90,7 +90,7 @@ struct Worker {
   LogSession log;
   std::optional<Playback> playback;  // while it waits
   Microseconds waiting_since = 0;
-  std::optional<Incident> failure;  // until the applier stops for it
+  std::optional<UnappliedEvent> failure;  // until the applier stops for it
 
   bool is_idle() const { return !playback && !failure; }
 };
@@ -106,7 +106,7 @@ struct Applier {
   ReplicaFilter filter;
   std::int64_t events_to_skip = 0;
   std::optional<StopCondition> until;
-  std::optional<Incident> stop;  // why it stopped by itself
+  std::optional<UnappliedEvent> stop;  // why it stopped by itself
 
   bool is_parallel() const { return workers.size() > 1; }
   bool is_waiting() const { return !std::ranges::all_of(workers, &Worker::is_idle); }

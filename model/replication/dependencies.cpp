@@ -77,7 +77,7 @@ bool is_independent(const Channel& channel, std::size_t at) {
     });
   }
   // To depend on one transaction is to depend on all before it, so one that is applied still counts.
-  if (first->origin.index >= entry.group->commit_parent) return true;
+  if (first->origin.index >= entry.group->last_committed) return true;
   if (lacks_keys(*entry.group)) return false;
   const std::optional<Writeset> writeset = writeset_of(*entry.group);
   return std::none_of(first, own,

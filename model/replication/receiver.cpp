@@ -33,9 +33,9 @@ void check_compatible(const Channel& channel, const Peer& source, const Peer& re
   if (source.binlog.files.empty()) fail(ErrorCode::source_log_unreadable, "The source has no binary log");
 }
 
-Stream stream_from(const LogFile& file) { return {file.number, file.first_group}; }
+DumpThread dump_from(const LogFile& file) { return {file.number, file.first_group}; }
 
-Stream by_file(const Channel& channel, const Binlog& log) {
+DumpThread by_file(const Channel& channel, const Binlog& log) {
   const LogPosition position = channel.receiver.position;
   const LogFile* file = channel.log_base.empty()            ? &log.files.front()
                         : channel.log_base == log.base_name ? log.find_file(position.file)
@@ -51,7 +51,7 @@ Stream by_file(const Channel& channel, const Binlog& log) {
 }
 
 /// The replica says all that it has, and is sent the rest, gaps included.
-Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& replica) {
+DumpThread by_gtid_set(const Channel& channel, const Peer& source, const Peer& replica) {
   GtidSet has = replica.binlog.executed;
   has.add(channel.receiver.retrieved);
   if (const GtidSet extra = has.made_by(source.server.uuid).without(source.binlog.executed); !extra.empty())
@@ -62,10 +62,10 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
          "The source has purged transactions that the replica lacks ({})", lost.to_string());
   // The files that it has no need of are not read, so what they hold without a GTID does no harm.
   const std::vector<LogFile>& files = source.binlog.files;
-  Stream stream = stream_from(*std::find_if(files.rbegin(), files.rend() - 1,
-                                            [&has](const LogFile& file) { return has.contains(file.previous_gtids); }));
-  stream.unwanted = std::move(has);
-  return stream;
+  DumpThread dump_thread = dump_from(*std::find_if(
+      files.rbegin(), files.rend() - 1, [&has](const LogFile& file) { return has.contains(file.previous_gtids); }));
+  dump_thread.unwanted = std::move(has);
+  return dump_thread;
 }
 
 [[noreturn]] void fail_unknown(const DomainGtid& gtid) {
@@ -73,7 +73,7 @@ Stream by_gtid_set(const Channel& channel, const Peer& source, const Peer& repli
        "The replica asked to start after GTID {}, which is not in the source's log", gtid.to_string());
 }
 
-Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, const Settings& replica) {
+DumpThread::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, const Settings& replica) {
   if (log.domains.has_reached(asked)) return {asked};
   const DomainGtid* latest = log.domains.latest().find(asked.domain);
   if (latest == nullptr) return {asked, true};
@@ -86,7 +86,7 @@ Stream::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, con
 }
 
 /// Whether the replica has all that was logged before the file.
-bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, Stream::DomainStart>& starts) {
+bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, DumpThread::DomainStart>& starts) {
   return std::ranges::all_of(file.before.all(), [&](const DomainGtid& logged) {
     const auto start = starts.find(logged.domain);
     if (start == starts.end()) return false;
@@ -97,8 +97,8 @@ bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, Stre
 }
 
 /// The replica names the last GTID that it has in each domain, and is sent whatever the log has after that one.
-Stream by_domains(const Channel& channel, const Binlog& log, const Settings& replica) {
-  std::map<std::uint32_t, Stream::DomainStart> starts;
+DumpThread by_domains(const Channel& channel, const Binlog& log, const Settings& replica) {
+  std::map<std::uint32_t, DumpThread::DomainStart> starts;
   for (const auto& [domain, asked] : channel.receiver.received.by_domain)
     starts[domain] = domain_start(asked, log, replica);
   const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
@@ -109,28 +109,28 @@ Stream by_domains(const Channel& channel, const Binlog& log, const Settings& rep
   for (const auto& [domain, latest] : file->before.latest().by_domain) {
     if (starts.at(domain).after == latest) starts.erase(domain);
   }
-  Stream stream = stream_from(*file);
-  stream.domains = std::move(starts);
-  return stream;
+  DumpThread dump_thread = dump_from(*file);
+  dump_thread.domains = std::move(starts);
+  return dump_thread;
 }
 
-Stream open_stream(const Channel& channel, const Peer& source, const Peer& replica) {
+DumpThread start_dump_thread(const Channel& channel, const Peer& source, const Peer& replica) {
   check_compatible(channel, source, replica);
-  Stream stream = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
-                  : channel.uses_domains() && has_domains(source)
-                      ? by_domains(channel, source.binlog, replica.server.globals)
-                      : by_file(channel, source.binlog);
-  stream.resets = source.binlog.resets;
-  return stream;
+  DumpThread dump_thread = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
+                           : channel.uses_domains() && has_domains(source)
+                               ? by_domains(channel, source.binlog, replica.server.globals)
+                               : by_file(channel, source.binlog);
+  dump_thread.resets = source.binlog.resets;
+  return dump_thread;
 }
 
-bool is_before_start(Stream& stream, const DomainGtid& gtid, const Peer& source, const Peer& replica) {
-  const auto found = stream.domains.find(gtid.domain);
-  if (found == stream.domains.end()) return false;
-  const Stream::DomainStart start = found->second;
+bool is_before_start(DumpThread& dump_thread, const DomainGtid& gtid, const Peer& source, const Peer& replica) {
+  const auto found = dump_thread.domains.find(gtid.domain);
+  if (found == dump_thread.domains.end()) return false;
+  const DumpThread::DomainStart start = found->second;
   const DomainGtid* applied = source.binlog.applied.find(gtid.domain);
   if (start.is_unknown_here && applied != nullptr && *applied == start.after) {
-    stream.domains.erase(found);
+    dump_thread.domains.erase(found);
     return false;
   }
   if (start.is_unknown_here && !source.binlog.domains.has_reached(start.after)) fail_unknown(start.after);
@@ -138,12 +138,13 @@ bool is_before_start(Stream& stream, const DomainGtid& gtid, const Peer& source,
   if (gtid.sequence > start.after.sequence && !start.may_be_missing &&
       replica.server.globals.is_on(Variable::gtid_strict_mode))
     fail_unknown(start.after);
-  stream.domains.erase(found);
+  dump_thread.domains.erase(found);
   return gtid.sequence == start.after.sequence;
 }
 
-bool is_sent(Stream& stream, const Group& group, const Channel& channel, const Peer& source, const Peer& replica) {
-  if (const DomainGtid* gtid = group.domain_gtid()) return !is_before_start(stream, *gtid, source, replica);
+bool is_sent(DumpThread& dump_thread, const Group& group, const Channel& channel, const Peer& source,
+             const Peer& replica) {
+  if (const DomainGtid* gtid = group.domain_gtid()) return !is_before_start(dump_thread, *gtid, source, replica);
   if (has_domains(replica)) return true;
   const GtidMode mode = replica.server.globals.gtid_mode();
   if (group.gtid() == nullptr ? mode == GtidMode::on || channel.positioning == Positioning::auto_position
@@ -152,12 +153,12 @@ bool is_sent(Stream& stream, const Group& group, const Channel& channel, const P
          "The source's log has a transaction {} a GTID, which the replica's gtid_mode forbids",
          group.gtid() == nullptr ? "without" : "with");
   }
-  return group.gtid() == nullptr || !stream.unwanted.contains(*group.gtid());
+  return group.gtid() == nullptr || !dump_thread.unwanted.contains(*group.gtid());
 }
 
 /// Of an opaque group, a replica is sent only the transactions that it lacks.
-GroupPtr wanted_part(const GroupPtr& group, const Stream& stream) {
-  GtidSet wanted = group->gtid() != nullptr ? group->stands_for.without(stream.unwanted) : GtidSet{};
+GroupPtr wanted_part(const GroupPtr& group, const DumpThread& dump_thread) {
+  GtidSet wanted = group->gtid() != nullptr ? group->stands_for.without(dump_thread.unwanted) : GtidSet{};
   if (wanted.empty()) return group;
   auto part = std::make_shared<Group>(*group);
   part->id = wanted.first().value();
@@ -165,10 +166,11 @@ GroupPtr wanted_part(const GroupPtr& group, const Stream& stream) {
   return part;
 }
 
-std::optional<Incident::Kind> reason_to_discard(const Group& group, const Channel& channel, const Settings& globals) {
+std::optional<UnappliedEvent::Kind> reason_to_discard(const Group& group, const Channel& channel,
+                                                      const Settings& globals) {
   if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
-    return Incident::Kind::own_server_id;
-  if (std::ranges::count(channel.ignored_ids, group.server_id) > 0) return Incident::Kind::ignored_server_id;
+    return UnappliedEvent::Kind::own_server_id;
+  if (std::ranges::count(channel.ignored_ids, group.server_id) > 0) return UnappliedEvent::Kind::ignored_server_id;
   return std::nullopt;
 }
 
@@ -183,18 +185,18 @@ void forget_discarded(std::deque<RelayEntry>& relay_log, std::uint32_t domain) {
 void stop_with(Receiver& receiver, const Policy& policy, const SqlError& error) {
   receiver.error = policy.shown(error.condition());
   receiver.running = false;
-  receiver.stream.reset();
+  receiver.dump_thread.reset();
 }
 
 void save_position(Receiver& receiver) {
-  receiver.stream->saved = receiver.position;
-  receiver.stream->saved_group = receiver.stream->next_group;
+  receiver.dump_thread->saved = receiver.position;
+  receiver.dump_thread->saved_group = receiver.dump_thread->next_group;
 }
 
 void move_to(Channel& channel, const Binlog& log) {
   Receiver& receiver = channel.receiver;
-  const LogFile& file = *log.find_file(receiver.stream->file);
-  receiver.position = {file.number, log.offset_of(file, receiver.stream->next_group)};
+  const LogFile& file = *log.find_file(receiver.dump_thread->file);
+  receiver.position = {file.number, log.offset_of(file, receiver.dump_thread->next_group)};
   const bool has_restarted = file.run > receiver.source_run.value_or(file.run);
   receiver.source_run = std::max(receiver.source_run.value_or(0), file.run);
   if (!has_restarted && !channel.relay_log.empty() && channel.relay_log.back().kind == RelayEntry::Kind::position)
@@ -207,7 +209,7 @@ void move_to(Channel& channel, const Binlog& log) {
 
 void connect(Channel& channel, const Peer& source, const Peer& replica) {
   try {
-    channel.receiver.stream = open_stream(channel, source, replica);
+    channel.receiver.dump_thread = start_dump_thread(channel, source, replica);
   } catch (const SqlError& error) {
     return stop_with(channel.receiver, replica.server.policy, error);
   }
@@ -220,32 +222,32 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
 }
 
 bool is_stranded(const Channel& channel, const Binlog& source) {
-  return channel.receiver.stream && channel.receiver.stream->resets != source.resets;
+  return channel.receiver.dump_thread && channel.receiver.dump_thread->resets != source.resets;
 }
 
-bool has_more(const Stream& stream, const Binlog& source) {
-  return stream.resets == source.resets &&
-         (stream.next_group < source.groups.size() || stream.file < source.files.back().number);
+bool has_more(const DumpThread& dump_thread, const Binlog& source) {
+  return dump_thread.resets == source.resets &&
+         (dump_thread.next_group < source.groups.size() || dump_thread.file < source.files.back().number);
 }
 
-void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incidents& incidents) {
+void fetch_next(Channel& channel, const Peer& source, const Peer& replica, UnappliedEvents& unapplied_events) {
   Receiver& receiver = channel.receiver;
-  Stream& stream = *receiver.stream;
-  if (stream.next_group == source.binlog.end_of(*source.binlog.find_file(stream.file))) {
-    stream.next_group = source.binlog.find_file(++stream.file)->first_group;
+  DumpThread& dump_thread = *receiver.dump_thread;
+  if (dump_thread.next_group == source.binlog.end_of(*source.binlog.find_file(dump_thread.file))) {
+    dump_thread.next_group = source.binlog.find_file(++dump_thread.file)->first_group;
     move_to(channel, source.binlog);
     return save_position(receiver);
   }
-  const GroupRef origin{channel.source, static_cast<std::uint32_t>(stream.next_group)};
-  const GroupPtr group = wanted_part(source.binlog.groups[stream.next_group++], stream);
+  const GroupRef origin{channel.source, static_cast<std::uint32_t>(dump_thread.next_group)};
+  const GroupPtr group = wanted_part(source.binlog.groups[dump_thread.next_group++], dump_thread);
   try {
-    if (!is_sent(stream, *group, channel, source, replica)) return move_to(channel, source.binlog);
+    if (!is_sent(dump_thread, *group, channel, source, replica)) return move_to(channel, source.binlog);
   } catch (const SqlError& error) {
     return stop_with(receiver, replica.server.policy, error);
   }
-  receiver.position = {stream.file, group->end_offset};
-  const std::optional<Incident::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
-  if (reason) incidents.push_back({*reason, {}, group, origin});
+  receiver.position = {dump_thread.file, group->end_offset};
+  const std::optional<UnappliedEvent::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
+  if (reason) unapplied_events.push_back({*reason, {}, group, origin});
   if (!reason && group->gtid() != nullptr) receiver.retrieved.add(*group->gtid());
   if (!reason) receiver.retrieved.add(group->stands_for);
   if (group->domain_gtid() != nullptr) receiver.received.set(*group->domain_gtid());
@@ -254,10 +256,10 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incid
       {reason ? RelayEntry::Kind::discarded : RelayEntry::Kind::group, group, origin, receiver.position});
 }
 
-void discard_relay_log(Channel& channel, Incidents& incidents) {
+void discard_relay_log(Channel& channel, UnappliedEvents& unapplied_events) {
   for (const RelayEntry& entry : channel.relay_log) {
     if (entry.kind == RelayEntry::Kind::group && !entry.is_applied)
-      incidents.push_back({Incident::Kind::relay_log_discarded, {}, entry.group, entry.origin});
+      unapplied_events.push_back({UnappliedEvent::Kind::relay_log_discarded, {}, entry.group, entry.origin});
   }
   channel.relay_log.clear();
   channel.receiver.retrieved = {};
@@ -271,11 +273,11 @@ std::size_t groups_behind(const Channel& channel, const Peer& source, const Peer
       return entry.kind == RelayEntry::Kind::group && !entry.is_applied;
     }));
   };
-  if (channel.receiver.stream && !has_more(*channel.receiver.stream, source.binlog)) return queued(channel);
+  if (channel.receiver.dump_thread && !has_more(*channel.receiver.dump_thread, source.binlog)) return queued(channel);
   Channel trial = channel;
-  if (!trial.receiver.stream) connect(trial, source, replica);
-  if (!trial.receiver.stream) return queued(channel) + 1;  // it would be refused, so it has not got all
-  for (Incidents unused; trial.receiver.stream && has_more(*trial.receiver.stream, source.binlog);)
+  if (!trial.receiver.dump_thread) connect(trial, source, replica);
+  if (!trial.receiver.dump_thread) return queued(channel) + 1;  // it would be refused, so it has not got all
+  for (UnappliedEvents unused; trial.receiver.dump_thread && has_more(*trial.receiver.dump_thread, source.binlog);)
     fetch_next(trial, source, replica, unused);
   return queued(trial);
 }

@@ -11,16 +11,16 @@ struct Peer {
   const Binlog& binlog;
 };
 
-/// Opens the channel's stream, or stops its receiver with the reason why not.
+/// Starts the channel's dump thread on its source, or stops its receiver with the reason why not.
 void connect(Channel& channel, const Peer& source, const Peer& replica);
-/// Whether the source has reset its log under the stream, which then waits for ever.
+/// Whether the source has reset its log under the dump thread, which then waits for ever.
 bool is_stranded(const Channel& channel, const Binlog& source);
-bool has_more(const Stream& stream, const Binlog& source);
+bool has_more(const DumpThread& dump_thread, const Binlog& source);
 /// Passes one group, or the end of a file, to the relay log.
-void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Incidents& incidents);
+void fetch_next(Channel& channel, const Peer& source, const Peer& replica, UnappliedEvents& unapplied_events);
 
 /// Empties the relay log. The receiver will go on from where the applier is.
-void discard_relay_log(Channel& channel, Incidents& incidents);
+void discard_relay_log(Channel& channel, UnappliedEvents& unapplied_events);
 /// How many groups the source has logged that the replica is still to apply.
 std::size_t groups_behind(const Channel& channel, const Peer& source, const Peer& replica);
 

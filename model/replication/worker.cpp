@@ -53,15 +53,16 @@ class ApplierRules final : public PlaybackRules {
     if (const ObjectName* trigger = dropped_trigger(statement)) {
       const Table* table = table_with_trigger(context, context.resolve(*trigger));
       if (table == nullptr) return false;
-      if (!filter_.passes_tables(std::array{table->schema().name})) return !note(Incident::Kind::filtered, {}, event);
+      if (!filter_.passes_tables(std::array{table->schema().name}))
+        return !note(UnappliedEvent::Kind::filtered, {}, event);
     }
     const bool passes = filter_.empty() || controls_transaction(statement) ||
                         (query.defines_database ? filter_.passes_definition_of(database)
                                                 : filter_.passes_database(database) &&
                                                       filter_.passes_tables(changed_tables(context, statement, query)));
-    if (!passes) return !note(Incident::Kind::filtered, {}, event);
+    if (!passes) return !note(UnappliedEvent::Kind::filtered, {}, event);
     if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
-      return !note(Incident::Kind::marked_for_skip, {}, event);
+      return !note(UnappliedEvent::Kind::marked_for_skip, {}, event);
     // Nothing says how far it had got.
     if (query.error == ErrorCode::interrupted)
       fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
@@ -72,7 +73,7 @@ class ApplierRules final : public PlaybackRules {
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
     ObjectName name{filter_.rewritten(rows.table->name.database), rows.table->name.name};
     if (filter_.keeps(name)) return name;
-    note(Incident::Kind::filtered, {}, event);
+    note(UnappliedEvent::Kind::filtered, {}, event);
     return std::nullopt;
   }
 
@@ -94,18 +95,18 @@ class ApplierRules final : public PlaybackRules {
 
   bool tolerates_row(const Condition& error, std::size_t event) override {
     if (home_.server.globals.is_on(Variable::replica_exec_mode))
-      return note(Incident::Kind::skipped_as_idempotent, error, event);
+      return note(UnappliedEvent::Kind::skipped_as_idempotent, error, event);
     return tolerates_statement(error, event);
   }
 
   bool tolerates_statement(const Condition& error, std::size_t event) override {
     return error.code != ErrorCode::interrupted && skips_error(home_.server, error.code) &&
-           note(Incident::Kind::skipped_error, error, event);
+           note(UnappliedEvent::Kind::skipped_error, error, event);
   }
 
  private:
-  bool note(Incident::Kind kind, const Condition& error, std::size_t event) {
-    home_.incidents.push_back({kind, error, entry_.group, entry_.origin, event});
+  bool note(UnappliedEvent::Kind kind, const Condition& error, std::size_t event) {
+    home_.unapplied_events.push_back({kind, error, entry_.group, entry_.origin, event});
     return true;
   }
 
@@ -149,8 +150,8 @@ class GroupApplier {
     std::optional<Condition> error;
     try {
       if (!worker_.playback) {
-        if (const std::optional<Incident::Kind> reason = reason_to_skip(*entry.group)) {
-          home_.incidents.push_back({*reason, {}, entry.group, entry.origin});
+        if (const std::optional<UnappliedEvent::Kind> reason = reason_to_skip(*entry.group)) {
+          home_.unapplied_events.push_back({*reason, {}, entry.group, entry.origin});
           return WorkerProgress::done;
         }
         if (entry.group->is_opaque()) return take_opaque(*entry.group);
@@ -175,7 +176,7 @@ class GroupApplier {
         error->code == ErrorCode::deadlock && home_.server.globals.is_on(Variable::replica_transaction_retries);
     if (is_retried || error->code == ErrorCode::interrupted) return WorkerProgress::undone;
     if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
-    worker_.failure = {Incident::Kind::stopped, *error, entry.group, entry.origin, event};
+    worker_.failure = {UnappliedEvent::Kind::stopped, *error, entry.group, entry.origin, event};
     for (auto earlier = channel_.relay_log.begin(); &*earlier != &entry; ++earlier) {
       if (earlier->kind == RelayEntry::Kind::group && !earlier->is_applied)
         worker_.failure->overtaken.push_back(earlier->group);
@@ -194,19 +195,19 @@ class GroupApplier {
   }
 
  private:
-  std::optional<Incident::Kind> reason_to_skip(const Group& group) {
+  std::optional<UnappliedEvent::Kind> reason_to_skip(const Group& group) {
     const Settings& globals = home_.server.globals;
     const Gtid* gtid = home_.server.policy.is_on(Rule::domain_gtids) ? nullptr : group.gtid();
     if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
-      return Incident::Kind::own_server_id;
+      return UnappliedEvent::Kind::own_server_id;
     if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
-      return Incident::Kind::marked_for_skip;
-    if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return Incident::Kind::gtid_executed;
-    if (is_ignored_duplicate(group, home_)) return Incident::Kind::gtid_executed;
+      return UnappliedEvent::Kind::marked_for_skip;
+    if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return UnappliedEvent::Kind::gtid_executed;
+    if (is_ignored_duplicate(group, home_)) return UnappliedEvent::Kind::gtid_executed;
     // The counter counts events, but a group is never cut in two. It has no effect on groups with a MySQL GTID.
     if (applier_.events_to_skip <= 0 || gtid != nullptr) return std::nullopt;
     applier_.events_to_skip -= std::ssize(file_events(group));
-    return Incident::Kind::skipped_by_counter;
+    return UnappliedEvent::Kind::skipped_by_counter;
   }
 
   void note_applied(const Group& group) const {

@@ -9,7 +9,7 @@ namespace replsim {
 struct ApplierHome {
   Instance& server;
   Binlog& binlog;
-  Incidents& incidents;
+  UnappliedEvents& unapplied_events;
   AppendLog<StepId>& applied_steps;
   Host& host;
 };

@@ -59,7 +59,7 @@ class Scan::LockingStep {
   RowLockKind kind(std::size_t index, LockSpan span) const { return {table_.id(), index, *method_.lock, span}; }
   bool needs_row() const { return !is_clustered_ && (method_.needs_row || method_.lock == LockMode::exclusive); }
   const Row& committed_row(const Table::Entry& entry) const {
-    return Store::visible_row(*entry.record, store_.take_snapshot(), transaction_.id);
+    return Store::visible_row(*entry.record, store_.open_read_view(), transaction_.id);
   }
 
   bool lock_row(const Table::Entry& entry, LockSpan span, bool with_record) {
@@ -137,8 +137,8 @@ Row Scan::next(Store& store, const Transaction& transaction, const Table& table,
       if (!goes_on) end_range();
       continue;
     }
-    const Row& row = versioned && method.snapshot != nullptr
-                         ? Store::visible_row(*entry.record, *method.snapshot, transaction.id)
+    const Row& row = versioned && method.read_view != nullptr
+                         ? Store::visible_row(*entry.record, *method.read_view, transaction.id)
                          : Table::current_row(index_, *entry.record);
     const bool found = goes_on && table.belongs_to(index_, entry, row);
     if ((found && range.search == Search::unique) || (step && step->closes_range(entry))) end_range();

@@ -22,7 +22,7 @@ struct KeyRange {
 struct ReadMethod {
   using OnConflict = sql::OnLocked;
 
-  const Snapshot* snapshot = nullptr;  // null to read the newest version
+  const ReadView* read_view = nullptr;  // null to read the newest version
   std::optional<LockMode> lock;
   bool needs_row = true;             // false if a secondary index has all that is wanted
   bool engine_ends_range = false;    // by index condition pushdown, so that the row past the end is not fetched

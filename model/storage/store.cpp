@@ -99,27 +99,27 @@ bool Store::has_other_user(SessionId session, TableId table, bool or_rows) const
   });
 }
 
-Snapshot Store::take_snapshot() const {
-  Snapshot snapshot{next_transaction_};
+ReadView Store::open_read_view() const {
+  ReadView read_view{next_transaction_};
   for (const auto& [session, transaction] : transactions_) {
-    if (transaction.id != long_committed) snapshot.active.push_back(transaction.id);
+    if (transaction.id != long_committed) read_view.active.push_back(transaction.id);
   }
-  return snapshot;
+  return read_view;
 }
 
-const Row& Store::visible_row(const Record& record, const Snapshot& snapshot, TransactionId reader) {
-  if (record.newest.writer == reader || snapshot.sees(record.newest.writer)) return record.newest.row;
+const Row& Store::visible_row(const Record& record, const ReadView& read_view, TransactionId reader) {
+  if (record.newest.writer == reader || read_view.sees(record.newest.writer)) return record.newest.row;
   const auto version =
-      std::ranges::find_if(record.older, [&](const Version& one) { return snapshot.sees(one.writer); });
+      std::ranges::find_if(record.older, [&](const Version& one) { return read_view.sees(one.writer); });
   return version == record.older.end() ? no_row : version->row;
 }
 
 std::vector<Row> Store::committed_rows(const Table& table) const {
-  const Snapshot snapshot = take_snapshot();
+  const ReadView read_view = open_read_view();
   std::vector<Row> rows;
   rows.reserve(table.record_count());
   table.for_each([&](const Key&, const Record& record) {
-    if (const Row& row = visible_row(record, snapshot, long_committed)) rows.push_back(row);
+    if (const Row& row = visible_row(record, read_view, long_committed)) rows.push_back(row);
   });
   return rows;
 }
@@ -172,8 +172,8 @@ void Store::drop_unseen_versions(Record& record) const {
   std::vector<Version>& older = record.older;
   for (std::size_t at = older.size() - 1; at > 0; --at) {
     const bool needed = std::ranges::any_of(transactions_, [&](const auto& other) {
-      const std::optional<Snapshot>& snapshot = other.second.snapshot;
-      return snapshot && snapshot->sees(older[at].writer) && !snapshot->sees(older[at - 1].writer);
+      const std::optional<ReadView>& read_view = other.second.read_view;
+      return read_view && read_view->sees(older[at].writer) && !read_view->sees(older[at - 1].writer);
     });
     if (!needed) older.erase(older.begin() + static_cast<std::ptrdiff_t>(at));
   }
@@ -236,10 +236,10 @@ void Store::finish(Transaction& transaction) {
 
 void Store::purge() {
   if (to_purge_.empty()) return;
-  const Snapshot now = take_snapshot();
+  const ReadView now = open_read_view();
   const auto is_seen_by_all = [&](TransactionId writer) {
     return now.sees(writer) && std::ranges::all_of(transactions_, [writer](const auto& one) {
-             return !one.second.snapshot || one.second.snapshot->sees(writer);
+             return !one.second.read_view || one.second.read_view->sees(writer);
            });
   };
   while (!to_purge_.empty() && is_seen_by_all(to_purge_.front().writer)) {

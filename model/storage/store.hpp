@@ -11,7 +11,7 @@
 namespace replsim {
 
 /// What a consistent read sees: the transactions that had committed when it was taken.
-struct Snapshot {
+struct ReadView {
   TransactionId first_unseen = 0;
   std::vector<TransactionId> active;
 
@@ -38,7 +38,7 @@ struct HalfWrite {
 struct Transaction {
   SessionId session = 0;
   TransactionId id = long_committed;  // until it writes to InnoDB
-  std::optional<Snapshot> snapshot;
+  std::optional<ReadView> read_view;
   std::vector<Undo> undo;
   std::optional<HalfWrite> half_write;
   std::optional<TableId> created;           // by CREATE TABLE ... START TRANSACTION, and lost in a rollback
@@ -90,10 +90,10 @@ class Store {
   void forget_session(SessionId session);
   /// What a restart leaves: no transaction, lock or temporary table.
   void forget_sessions();
-  Snapshot take_snapshot() const;
+  ReadView open_read_view() const;
 
   /// The version that the snapshot sees, or that the reader wrote itself. Empty if there is none.
-  static const Row& visible_row(const Record& record, const Snapshot& snapshot, TransactionId reader);
+  static const Row& visible_row(const Record& record, const ReadView& read_view, TransactionId reader);
   /// The table's rows as a new transaction would see them, in storage order.
   std::vector<Row> committed_rows(const Table& table) const;
 

@@ -63,16 +63,17 @@ void Store::write_state(StateWriter& out) const {
   const auto write_writer = [&](TransactionId writer) {
     for (const auto& [session, own] : transactions_) {
       if (own.id != long_committed && own.id == writer) out.add(session);
-      if (own.snapshot) out.add(own.snapshot->sees(writer), own.snapshot->first_unseen < writer);
+      if (own.read_view) out.add(own.read_view->sees(writer), own.read_view->first_unseen < writer);
     }
     out.add(SessionId{0});
   };
   const auto is_idle = [](const Transaction& own) {
-    return own.id == long_committed && !own.snapshot && !own.changed_nontransactional && !own.is_doomed && !own.created;
+    return own.id == long_committed && !own.read_view && !own.changed_nontransactional && !own.is_doomed &&
+           !own.created;
   };
   for (const auto& [session, own] : transactions_) {
     if (is_idle(own)) continue;
-    out.add(session, own.id == long_committed, own.snapshot.has_value(), own.changed_nontransactional, own.is_doomed,
+    out.add(session, own.id == long_committed, own.read_view.has_value(), own.changed_nontransactional, own.is_doomed,
             own.created, own.undo.size());
     for (const Undo& undo : own.undo) {
       out.add(undo.table, undo.record_key, undo.added_version);

@@ -36,16 +36,16 @@ struct FrameWriter {
     return {{"line", check.place.line}, {"text", trim(check.place.text)}, {"failure", check.failure}};
   }
 
-  static Json of(const SceneEvent& event) {
+  static Json of(const EventSnapshot& event) {
     return {{"text", event.text}, {"rows", of(event.rows)}, {"rulings", of(event.rulings)}};
   }
 
-  static Json of(const SceneGroup& group) {
+  static Json of(const GroupSnapshot& group) {
     return {
         {"number", group.number}, {"gtid", group.gtid}, {"serverId", group.server_id}, {"events", of(group.events)}};
   }
 
-  static Json of(const SceneConnection& connection) {
+  static Json of(const ConnectionSnapshot& connection) {
     return {{"name", connection.name},
             {"state", connection.state},
             {"waits", connection.is_waiting},
@@ -55,7 +55,7 @@ struct FrameWriter {
             {"temporaryTables", of(connection.temporary_tables)}};
   }
 
-  static Json of(const SceneLink& link) {
+  static Json of(const LinkSnapshot& link) {
     constexpr std::array states{"in-step", "behind", "idle", "failed"};
     return {{"source", link.source},
             {"state", states[static_cast<std::size_t>(link.state)]},
@@ -63,16 +63,16 @@ struct FrameWriter {
             {"channel", link.channel}};
   }
 
-  static Json of(const SceneRow& row) {
+  static Json of(const RowSnapshot& row) {
     constexpr std::array marks{"", "pending", "differs"};
     return {{"cells", cells_json(row.cells)}, {"mark", marks[static_cast<std::size_t>(row.mismatch)]}};
   }
 
-  static Json of(const SceneTable& table) {
+  static Json of(const TableSnapshot& table) {
     return {{"name", table.name}, {"engine", table.engine}, {"columns", of(table.columns)}, {"rows", of(table.rows)}};
   }
 
-  static Json of(const SceneServer& server) {
+  static Json of(const ServerSnapshot& server) {
     return {{"name", server.name},
             {"release", server.release},
             {"settings", server.settings},
@@ -88,7 +88,7 @@ struct FrameWriter {
     return {{"server", decision.server}, {"subject", decision.subject}, {"rulings", of(decision.rulings)}};
   }
 
-  static Json of(const SceneAnswer& answer) {
+  static Json of(const AnswerSnapshot& answer) {
     return {{"to", answer.to},
             {"text", answer.text},
             {"error", answer.is_error},
@@ -109,7 +109,7 @@ struct FrameWriter {
 
 }  // namespace
 
-Json frame_json(const FilmFrame& frame) {
+Json frame_json(const TraceFrame& frame) {
   return {{"leftOut", frame.steps_left_out},
           {"place", frame.place},
           {"prompt", frame.prompt},
@@ -121,8 +121,8 @@ Json frame_json(const FilmFrame& frame) {
           {"checks", FrameWriter::of(frame.checks)},
           {"notes", FrameWriter::of(frame.notes)},
           {"loggedBefore", frame.logged_before},
-          {"servers", FrameWriter::of(frame.scene.servers)},
-          {"findings", FrameWriter::of(frame.scene.findings)}};
+          {"servers", FrameWriter::of(frame.snapshot.servers)},
+          {"findings", FrameWriter::of(frame.snapshot.findings)}};
 }
 
 Json outcome_json(const RunReport& report, std::size_t most) {

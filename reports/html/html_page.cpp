@@ -5,7 +5,7 @@
 #include "model/value/collation.hpp"
 #include "reports/embedded.hpp"
 #include "reports/html/frame_json.hpp"
-#include "reports/page.hpp"
+#include "reports/text_layout.hpp"
 
 namespace replsim {
 namespace {
@@ -86,7 +86,7 @@ void HtmlPage::begin_run(const std::string& label, const RunReport& report, bool
   data_->root["runs"].push_back(run);
 }
 
-void HtmlPage::add_frame(const FilmFrame& frame) {
+void HtmlPage::add_frame(const TraceFrame& frame) {
   Json reference = data_->share(frame_json(frame), data_->limits.characters);
   data_->root_bytes += script_safe(reference).size() + 1;
   data_->root["runs"].back()["frames"].push_back(std::move(reference));

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "reports/scene.hpp"
+#include "reports/snapshot.hpp"
 
 namespace replsim {
 
@@ -29,7 +29,7 @@ class HtmlPage {
 
   /// Without frames to follow, only its verdict is kept.
   void begin_run(const std::string& label, const RunReport& report, bool has_frames);
-  void add_frame(const FilmFrame& frame);
+  void add_frame(const TraceFrame& frame);
   /// The run's trouble starts at the frame that is added next.
   void mark_blamed();
 

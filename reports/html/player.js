@@ -53,7 +53,7 @@ class Player {
     this.stage = el("div.stage");
     this.element = el("div", this.verdict,
         el("div.controls", this.back, this.forward, this.slider, this.counter, el("span.dim", "Keys: ← → Home End")),
-        el("div.film", this.timeline, this.stage));
+        el("div.trace", this.timeline, this.stage));
     replace(this.verdict, isQuiz ? this.drawQuestion() : this.drawVerdict());
     this.drawTimeline();
   }

@@ -53,15 +53,17 @@ std::optional<Cause> explain_undone(const Link& link, const Logged& logged) {
 
 }  // namespace
 
-std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged, const TablePair::Parting& parting) {
+std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged,
+                                          const TablePair::DivergencePoint& divergence) {
   const bool is_rolled_back = logged.group->ending == Group::Ending::rollback;
-  if (!parting.on_source && !is_rolled_back) return explain_undone(link, logged);
-  if (!parting.on_source && !link.replica.instance.policy.is_on(Rule::filters_spare_transaction_ends) &&
+  if (!divergence.on_source && !is_rolled_back) return explain_undone(link, logged);
+  if (!divergence.on_source && !link.replica.instance.policy.is_on(Rule::filters_spare_transaction_ends) &&
       !link.channel.applier.filter.passes_database(logged.group->database))
     return for_want_of(Rule::filters_spare_transaction_ends,
                        "The replica's filter dropped BEGIN and ROLLBACK, judging them by the current database, and so "
                        "committed what was between.");
-  if (parting.on_replica || !is_rolled_back || logged.event->placement != Placement::flushed_early) return std::nullopt;
+  if (divergence.on_replica || !is_rolled_back || logged.event->placement != Placement::flushed_early)
+    return std::nullopt;
   const std::string why = fmt::format(
       "When {} failed, the whole cache was logged as rolled back, with this in it. The source went on and committed "
       "it.",

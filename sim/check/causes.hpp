@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/check/parting.hpp"
+#include "sim/check/divergence_point.hpp"
 
 /// Explanations. Each is read from what the model recorded as it ran: who wrote a row, where the logger put an event
 /// and why, and what an applier passed over.
@@ -10,11 +10,12 @@ namespace replsim {
 std::optional<Cause> explain_rewrite(const Link& link, const ObjectName& table);
 
 /// In row_causes.cpp.
-Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting);
-/// In stops.cpp.
+Cause explain_divergence(const Link& link, const Table& source, const Table& replica,
+                         const TablePair::DivergencePoint& divergence);
+/// In stop_causes.cpp.
 Cause explain_stop(const Link& link, const Event& event, const Condition& error);
 
-// In one_sided.cpp.
+// In missing_change_causes.cpp.
 /// Why a change that was made on one server only never reached the other, if the records say.
 std::optional<Cause> explain_one_sided(const Link& link, const Provenance& cause, bool on_source);
 /// For a change that the replica was sent, and that its source never had.
@@ -26,7 +27,8 @@ void excuse_if_marked(Finding& finding);
 
 // In cache_causes.cpp.
 /// For a change to a transactional table that one server kept and the other undid.
-std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged, const TablePair::Parting& parting);
+std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged,
+                                          const TablePair::DivergencePoint& divergence);
 /// If the event was logged ahead of an earlier change to one of its tables.
 std::optional<Cause> explain_overtaking(const Link& link, const Event& overtaker);
 Cause explain_overtaken(const Link& link, const Group& held_group, const Event& held, const Event& overtaker);

@@ -1,7 +1,7 @@
 #include "sim/check/expectations.hpp"
 
 #include "model/base/text.hpp"
-#include "reports/events.hpp"
+#include "reports/event_text.hpp"
 #include "sim/scenario/rule_setting.hpp"
 
 namespace replsim {

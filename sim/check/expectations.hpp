@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/check/link.hpp"
+#include "sim/check/replication_link.hpp"
 
 namespace replsim {
 

@@ -2,8 +2,8 @@
 
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
-#include "reports/events.hpp"
-#include "sim/check/survey.hpp"
+#include "reports/event_text.hpp"
+#include "sim/check/all_findings.hpp"
 
 namespace replsim {
 namespace {
@@ -79,7 +79,7 @@ std::string rehearse(World world, ServerId candidate, ServerId follower) {
     return fmt::format("what becomes of {} is {}", name, refusal.what());
   }
   const Channel& channel = world.server(follower).channels.front();
-  if (const std::optional<Incident>& stop = channel.applier.stop)
+  if (const std::optional<UnappliedEvent>& stop = channel.applier.stop)
     return fmt::format("{} would stop with error {} ({})", name, stop->error.number(), stop->error.message);
   const Condition& refusal = channel.receiver.error;
   if (refusal.code != ErrorCode::none)

@@ -1,8 +1,8 @@
 // The finding that a promoted server lacks a commit that a client was told of.
 
+#include "sim/check/all_findings.hpp"
 #include "sim/check/causes.hpp"
 #include "sim/check/statement_kind.hpp"
-#include "sim/check/survey.hpp"
 
 namespace replsim {
 namespace {
@@ -51,9 +51,9 @@ const PastPromotion* losing_promotion(Holdings& holdings, std::span<const PastPr
 
 /// Where among the server's incidents it last threw the group away with its relay log.
 std::optional<std::size_t> last_discard(const Server& server, const Group& group) {
-  for (std::size_t at = server.incidents.size(); at-- > 0;) {
-    const Incident& incident = server.incidents[at];
-    if (incident.kind == Incident::Kind::relay_log_discarded && incident.group.get() == &group) return at;
+  for (std::size_t at = server.unapplied_events.size(); at-- > 0;) {
+    const UnappliedEvent& unapplied = server.unapplied_events[at];
+    if (unapplied.kind == UnappliedEvent::Kind::relay_log_discarded && unapplied.group.get() == &group) return at;
   }
   return std::nullopt;
 }
@@ -66,7 +66,7 @@ std::optional<Cause> explain_received(const World& world, const PastPromotion& p
   for (ServerId id = 0; id < world.server_count(); ++id) {
     if (id == promotion.dead || id == origin.id) continue;
     const std::optional<std::size_t> discard = last_discard(world.server(id), group);
-    const bool had_it = Holdings(world).has(id, group) || (discard && *discard >= promotion.incidents[id]);
+    const bool had_it = Holdings(world).has(id, group) || (discard && *discard >= promotion.unapplied_events[id]);
     if (had_it && id == promotion.promoted && promotion.drained)
       return Cause{"promoted-with-stopped-applier",
                    promoted + " had received it, but its applier stopped with an error before it got there.",

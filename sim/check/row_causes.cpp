@@ -9,12 +9,12 @@ namespace replsim {
 namespace {
 
 /// Why the statement is unsafe, and how to make it safe.
-Cause explain_hazard(const Query& query, Hazard hazard) {
-  const std::string rule(name_of(hazard));
+Cause explain_unsafe_reason(const Query& query, UnsafeReason unsafe_reason) {
+  const std::string rule(name_of(unsafe_reason));
   // MIXED turns to rows only for what the server knows to be unsafe.
   const std::string_view use_rows =
       query.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
-  if (hazard == Hazard::system_function || hazard == Hazard::system_variable) {
+  if (unsafe_reason == UnsafeReason::system_function || unsafe_reason == UnsafeReason::system_variable) {
     return {
         rule,
         fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.",
@@ -22,35 +22,38 @@ Cause explain_hazard(const Query& query, Hazard hazard) {
         fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
   }
   const std::string_view other_way =
-      hazard == Hazard::upsert_on_several_keys           ? "define the unique keys in the same order on both servers"
-      : hazard == Hazard::auto_increment_in_substatement ? "give both servers the same AUTO_INCREMENT counters"
-      : hazard == Hazard::auto_increment_interleaved     ? "set innodb_autoinc_lock_mode=1"
-      : hazard == Hazard::mixed_engines || hazard == Hazard::nontransactional_after_transactional
+      unsafe_reason == UnsafeReason::upsert_on_several_keys ? "define the unique keys in the same order on both servers"
+      : unsafe_reason == UnsafeReason::auto_increment_in_substatement
+          ? "give both servers the same AUTO_INCREMENT counters"
+      : unsafe_reason == UnsafeReason::auto_increment_interleaved ? "set innodb_autoinc_lock_mode=1"
+      : unsafe_reason == UnsafeReason::mixed_engines ||
+              unsafe_reason == UnsafeReason::nontransactional_after_transactional
           ? "make the tables InnoDB"
-      : hazard == Hazard::volatile_default ? "give the column a value"
-                                           : "order the rows by a unique key";
+      : unsafe_reason == UnsafeReason::volatile_default ? "give the column a value"
+                                                        : "order the rows by a unique key";
   return {rule,
           fmt::format("The statement was logged as text and run again on the replica, which is unsafe: {}.",
-                      describe(hazard)),
+                      describe(unsafe_reason)),
           fmt::format("{}, or {}.", use_rows, other_way)};
 }
 
-class PartingExplainer {
+class DivergenceExplainer {
  public:
-  PartingExplainer(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting)
+  DivergenceExplainer(const Link& link, const Table& source, const Table& replica,
+                      const TablePair::DivergencePoint& divergence)
       : link_(link),
         source_(source.schema()),
         replica_(replica.schema()),
-        parting_(parting),
-        logged_(link.log_of(link.source).find_event(parting.step, source_.name)) {}
+        divergence_(divergence),
+        logged_(link.log_of(link.source).find_event(divergence.step, source_.name)) {}
 
   /// The explanations that rest on the plainest evidence come first.
   Cause run() const {
     for (const auto explanation :
-         {&PartingExplainer::seeding, &PartingExplainer::one_sided, &PartingExplainer::delivery,
-          &PartingExplainer::engines, &PartingExplainer::wrong_ending, &PartingExplainer::side_effects,
-          &PartingExplainer::server_values, &PartingExplainer::reordering, &PartingExplainer::diverged_input,
-          &PartingExplainer::hazards, &PartingExplainer::signedness, &PartingExplainer::definitions}) {
+         {&DivergenceExplainer::seeding, &DivergenceExplainer::one_sided, &DivergenceExplainer::delivery,
+          &DivergenceExplainer::engines, &DivergenceExplainer::wrong_ending, &DivergenceExplainer::side_effects,
+          &DivergenceExplainer::server_values, &DivergenceExplainer::reordering, &DivergenceExplainer::diverged_input,
+          &DivergenceExplainer::unsafe_reasons, &DivergenceExplainer::signedness, &DivergenceExplainer::definitions}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
@@ -68,29 +71,30 @@ class PartingExplainer {
   const Query* query() const { return logged_ ? logged_.event->query() : nullptr; }
 
   std::optional<Cause> seeding() const {
-    if (parting_.on_replica && parting_.on_replica->is_scheduled) {
+    if (divergence_.on_replica && divergence_.on_replica->is_scheduled) {
       if (std::optional<Cause> own = explain_own_event(link_, replica_.name)) return own;
     }
     if (std::optional<Cause> early = explain_early_start(link_, replica_.name, std::nullopt)) return early;
-    const bool missed_rows = logged_ && query() == nullptr && !parting_.on_replica;
+    const bool missed_rows = logged_ && query() == nullptr && !divergence_.on_replica;
     return missed_rows
-               ? explain_swapped_table(link_, *link_.replica.instance.store.find_table(replica_.name), parting_.step)
+               ? explain_swapped_table(link_, *link_.replica.instance.store.find_table(replica_.name), divergence_.step)
                : std::nullopt;
   }
 
   std::optional<Cause> one_sided() const {
     if (std::optional<Cause> local =
-            parting_.on_replica ? explain_one_sided(link_, *parting_.on_replica, false) : std::nullopt)
+            divergence_.on_replica ? explain_one_sided(link_, *divergence_.on_replica, false) : std::nullopt)
       return local;
-    return parting_.on_source ? explain_one_sided(link_, *parting_.on_source, true) : std::nullopt;
+    return divergence_.on_source ? explain_one_sided(link_, *divergence_.on_source, true) : std::nullopt;
   }
 
   std::optional<Cause> delivery() const {
-    if (std::optional<Cause> repeated = explain_repeat(link_, parting_.step)) return repeated;
-    if (std::optional<Cause> ahead = parting_.on_source ? std::nullopt : explain_ahead(link_, *parting_.on_replica))
+    if (std::optional<Cause> repeated = explain_repeat(link_, divergence_.step)) return repeated;
+    if (std::optional<Cause> ahead =
+            divergence_.on_source ? std::nullopt : explain_ahead(link_, *divergence_.on_replica))
       return ahead;
     if (std::optional<Cause> rewrite =
-            query() != nullptr && !parting_.on_replica ? explain_rewrite(link_, source_.name) : std::nullopt)
+            query() != nullptr && !divergence_.on_replica ? explain_rewrite(link_, source_.name) : std::nullopt)
       return rewrite;
     return crossing();
   }
@@ -138,13 +142,13 @@ class PartingExplainer {
   }
 
   std::optional<Cause> wrong_ending() const {
-    return logged_ && source_.is_transactional() ? explain_wrong_ending(link_, logged_, parting_) : std::nullopt;
+    return logged_ && source_.is_transactional() ? explain_wrong_ending(link_, logged_, divergence_) : std::nullopt;
   }
 
   std::optional<Cause> side_effects() const {
-    const Provenance& cause = parting_.on_source ? *parting_.on_source : *parting_.on_replica;
-    const std::string& server = parting_.on_source ? link_.source_name() : link_.replica_name();
-    if (cause.agent == Agent::cascade && parting_.on_source.has_value() != parting_.on_replica.has_value()) {
+    const Provenance& cause = divergence_.on_source ? *divergence_.on_source : *divergence_.on_replica;
+    const std::string& server = divergence_.on_source ? link_.source_name() : link_.replica_name();
+    if (cause.agent == Agent::cascade && divergence_.on_source.has_value() != divergence_.on_replica.has_value()) {
       return Cause{"cascade-not-logged",
                    fmt::format("A foreign key's action changed these rows on {} only. Such changes are not logged: "
                                "each server makes its own.",
@@ -159,7 +163,7 @@ class PartingExplainer {
                    return a.routine->text.view == b.routine->text.view;
                  });
         });
-    if (!triggers_differ || !query()->hazards.empty() ||
+    if (!triggers_differ || !query()->unsafe_reasons.empty() ||
         (cause.agent != Agent::trigger && source_.triggers.empty() && replica_.triggers.empty()))
       return std::nullopt;
     return Cause{"triggers-differ",
@@ -173,8 +177,9 @@ class PartingExplainer {
           return is_one_of(name, {"RAND()", "SLEEP()"});
         }))
       return std::nullopt;
-    return explain_hazard(
-        *query(), query()->hazards.has(Hazard::system_function) ? Hazard::system_function : Hazard::system_variable);
+    return explain_unsafe_reason(*query(), query()->unsafe_reasons.has(UnsafeReason::system_function)
+                                               ? UnsafeReason::system_function
+                                               : UnsafeReason::system_variable);
   }
 
   /// Another statement on the same tables, which the log has on the other side of this one than the source did.
@@ -183,8 +188,8 @@ class PartingExplainer {
     for (const std::size_t at : link_.log_of(link_.source).groups_on(tables)) {
       const Group& group = *link_.source.binlog.groups[at];
       for (const Event& event : group.events) {
-        if (at == logged_.position || event.step == parting_.step ||
-            (at < logged_.position) == (event.step < parting_.step))
+        if (at == logged_.position || event.step == divergence_.step ||
+            (at < logged_.position) == (event.step < divergence_.step))
           continue;
         const bool are_rows_in_order = event.query() == nullptr && query() == nullptr &&
                                        event.placement != Placement::held_as_rows &&
@@ -205,8 +210,8 @@ class PartingExplainer {
       const Table* replica = link_.replica.instance.store.find_table(name);
       const auto earlier = name == source_.name || source == nullptr || replica == nullptr
                                ? std::nullopt
-                               : TablePair(link_, *source, *replica).parting();
-      if (!earlier || earlier->step >= parting_.step) continue;
+                               : TablePair(link_, *source, *replica).divergence();
+      if (!earlier || earlier->step >= divergence_.step) continue;
       return Cause{"reads-diverged-table",
                    fmt::format("The replica ran the statement again, and it reads {}, which has differed since {}.",
                                name.qualified(), link_.line_of(earlier->step)),
@@ -260,9 +265,9 @@ class PartingExplainer {
         "Give the table the same definition on both servers."};
   }
 
-  std::optional<Cause> hazards() const {
-    if (query() == nullptr || query()->hazards.empty()) return std::nullopt;
-    Cause cause = explain_hazard(*query(), query()->hazards.members().front());
+  std::optional<Cause> unsafe_reasons() const {
+    if (query() == nullptr || query()->unsafe_reasons.empty()) return std::nullopt;
+    Cause cause = explain_unsafe_reason(*query(), query()->unsafe_reasons.members().front());
     if (definitions()) cause.why += " The table is also defined differently on the replica.";
     return cause;
   }
@@ -270,14 +275,15 @@ class PartingExplainer {
   const Link& link_;
   const TableSchema& source_;
   const TableSchema& replica_;
-  const TablePair::Parting& parting_;
+  const TablePair::DivergencePoint& divergence_;
   Logged logged_;
 };
 
 }  // namespace
 
-Cause explain_parting(const Link& link, const Table& source, const Table& replica, const TablePair::Parting& parting) {
-  return PartingExplainer(link, source, replica, parting).run();
+Cause explain_divergence(const Link& link, const Table& source, const Table& replica,
+                         const TablePair::DivergencePoint& divergence) {
+  return DivergenceExplainer(link, source, replica, divergence).run();
 }
 
 }  // namespace replsim

@@ -1,7 +1,7 @@
 // The finding that a scheduled event runs on two servers, or after a failover on none.
 
-#include "sim/check/link.hpp"
-#include "sim/check/survey.hpp"
+#include "sim/check/all_findings.hpp"
+#include "sim/check/replication_link.hpp"
 
 namespace replsim {
 namespace {

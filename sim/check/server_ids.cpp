@@ -2,8 +2,8 @@
 // not have.
 
 #include "model/base/text.hpp"
+#include "sim/check/all_findings.hpp"
 #include "sim/check/statement_kind.hpp"
-#include "sim/check/survey.hpp"
 
 namespace replsim {
 namespace {
@@ -55,7 +55,7 @@ std::set<StepId> steps_applied(const Server& server) {
 }
 
 Finding describe_dropped(const Scenario& scenario, const Server& maker, const Server& replica,
-                         std::span<const Incident* const> dropped) {
+                         std::span<const UnappliedEvent* const> dropped) {
   const Group& first = *dropped.front()->group;
   const std::string& name = replica.instance.name;
   Finding finding{.kind = FindingKind::dropped_events,
@@ -105,19 +105,20 @@ Finding describe_loop(const Scenario& scenario, const World& world, const Loop& 
 }
 
 std::vector<Finding> check_dropped_events(const Scenario& scenario, const World& world, const Server& replica) {
-  std::map<ServerId, std::vector<const Incident*>> by_maker;
+  std::map<ServerId, std::vector<const UnappliedEvent*>> by_maker;
   std::optional<std::set<StepId>> had;
-  for (std::size_t at = 0; at < replica.incidents.size(); ++at) {
-    const Incident& incident = replica.incidents[at];
-    const Group& group = *incident.group;
-    if (incident.kind != Incident::Kind::own_server_id || std::ranges::all_of(group.events, drops_temporary_tables))
+  for (std::size_t at = 0; at < replica.unapplied_events.size(); ++at) {
+    const UnappliedEvent& unapplied = replica.unapplied_events[at];
+    const Group& group = *unapplied.group;
+    if (unapplied.kind != UnappliedEvent::Kind::own_server_id ||
+        std::ranges::all_of(group.events, drops_temporary_tables))
       continue;
     if (group.gtid() != nullptr ? replica.binlog.executed.contains(*group.gtid())
-                                : has_been_at(world, incident.origin, replica))
+                                : has_been_at(world, unapplied.origin, replica))
       continue;
     if (!had) had = steps_applied(replica);
     if (group.ended_at >= replica.restored_through && had->insert(group.events.front().step).second)
-      by_maker[origin_of(world, incident.origin, true).server].push_back(&incident);
+      by_maker[origin_of(world, unapplied.origin, true).server].push_back(&unapplied);
   }
   std::vector<Finding> findings;
   findings.reserve(by_maker.size());

@@ -55,7 +55,7 @@ std::string list_item(const RuleInfo& rule, std::string_view word) {
     case Rule::missing_functions:
     case Rule::functions_thought_safe: return function_name(word);
     case Rule::missing_variables: return std::string(variable_named(word, word).name);
-    default: return one_of(rule, word, hazard_names());
+    default: return one_of(rule, word, unsafe_reason_names());
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "reports/run_report.hpp"
+#include "reports/run/report.hpp"
 #include "sim/io/input_file.hpp"
 
 namespace replsim {

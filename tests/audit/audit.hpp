@@ -12,13 +12,13 @@ struct Audited {
   int status = 0;
   nlohmann::json json;
 
-  /// The shape whose example has the text. The test ends if there is none.
+  /// The digest whose example has the text. The test ends if there is none.
   const nlohmann::json& operator[](std::string_view text) const {
-    const nlohmann::json& shapes = json.at("statements");
-    const auto found = std::find_if(shapes.begin(), shapes.end(), [text](const nlohmann::json& shape) {
-      return contains(shape.at("example").get<std::string>(), text);
+    const nlohmann::json& digests = json.at("statements");
+    const auto found = std::find_if(digests.begin(), digests.end(), [text](const nlohmann::json& digest) {
+      return contains(digest.at("example").get<std::string>(), text);
     });
-    BOOST_TEST_REQUIRE((found != shapes.end()), "no shape has " << text << " in " << json.dump().substr(0, 2000));
+    BOOST_TEST_REQUIRE((found != digests.end()), "no shape has " << text << " in " << json.dump().substr(0, 2000));
     return *found;
   }
   std::string verdict(std::string_view text) const { return (*this)[text].at("verdict"); }

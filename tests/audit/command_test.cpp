@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(a_target_says_what_would_fail) {
   const auto on = [&](const std::string& target) {
     return audit_log(scratch, log, {"--profile", "mysql-5.7", "--target", target});
   };
-  const auto error = [](const nlohmann::json& shape) { return shape.at("target").at("error"); };
+  const auto error = [](const nlohmann::json& digest) { return digest.at("target").at("error"); };
   const Audited gtids = on("enforce_gtid_consistency");
   BOOST_TEST(error(gtids["UPDATE hits"]) == 1785);
   BOOST_TEST(error(gtids["copy"]) == 1786);

@@ -3,7 +3,7 @@
 #include <rapidcheck.h>
 
 #include "model/base/text.hpp"
-#include "reports/page.hpp"
+#include "reports/text_layout.hpp"
 #include "tests/audit/audit.hpp"
 #include "tests/encodings.hpp"
 
@@ -23,9 +23,9 @@ Answer answer_to(const Scratch& scratch, const std::string& shop_name, std::stri
   if (ran.status == 2) return {};
   Answer answer{false};
   const auto json = nlohmann::json::parse(ran.out);
-  for (const nlohmann::json& shape : json.at("statements")) {
-    answer.is_open |= shape.at("verdict") == "unknown";
-    if (shape.at("verdict") == "diverges") answer.risks.insert(shape.at("shape"));
+  for (const nlohmann::json& digest : json.at("statements")) {
+    answer.is_open |= digest.at("verdict") == "unknown";
+    if (digest.at("verdict") == "diverges") answer.risks.insert(digest.at("shape"));
   }
   return answer;
 }

@@ -9,9 +9,9 @@ namespace {
 std::string fault(const std::string& name) { return root / "tests/data/faults/audit" / name; }
 
 std::size_t risks_of(const Audited& audited) {
-  const nlohmann::json& shapes = audited.json.at("statements");
+  const nlohmann::json& digests = audited.json.at("statements");
   return static_cast<std::size_t>(std::count_if(
-      shapes.begin(), shapes.end(), [](const nlohmann::json& shape) { return shape.at("verdict") == "diverges"; }));
+      digests.begin(), digests.end(), [](const nlohmann::json& digest) { return digest.at("verdict") == "diverges"; }));
 }
 
 /// A general log of these entries, each a connection and a command.

@@ -1,7 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <rapidcheck.h>
 
-#include "sim/audit/workload/folding.hpp"
+#include "sim/commands/audit/workload/normalization.hpp"
 #include "sim/formats/line_reader.hpp"
 #include "tests/audit/audit.hpp"
 
@@ -11,9 +11,9 @@ namespace {
 const std::string shop = root / "tests/data/shop-mysql-8.4";
 constexpr std::array<std::string_view, 4> shop_logs{"general.log", "slow.log", "binlog.txt", "error.log"};
 
-std::string shape_of(std::string_view sql) {
+std::string digest_of(std::string_view sql) {
   audit::Folder folder;
-  return audit::readable(folder.fold(sql, {}).shape);
+  return audit::readable(folder.fold(sql, {}).digest);
 }
 
 std::string shop_log(std::string_view name) { return read_text(std::filesystem::path(shop) / name); }
@@ -24,8 +24,8 @@ Audited audit_shop(const Scratch& scratch, std::string_view log) {
 
 std::map<std::string, std::string> verdicts_of(const Audited& audited) {
   std::map<std::string, std::string> verdicts;
-  for (const nlohmann::json& shape : audited.json.at("statements"))
-    verdicts[shape.at("shape")] = shape.at("verdict").dump() + shape.at("count").dump();
+  for (const nlohmann::json& digest : audited.json.at("statements"))
+    verdicts[digest.at("shape")] = digest.at("verdict").dump() + digest.at("count").dump();
   return verdicts;
 }
 
@@ -34,13 +34,13 @@ std::map<std::string, std::string> verdicts_of(const Audited& audited) {
 BOOST_AUTO_TEST_SUITE(audit_logs)
 
 BOOST_AUTO_TEST_CASE(literals_lists_comments_and_case_are_folded) {
-  BOOST_TEST(shape_of("/* a */ UPDATE t1 SET a=-1.5e3, b = 'x''y' -- b\n WHERE c IN (1, 2,3) AND d IS NOT NULL;") ==
+  BOOST_TEST(digest_of("/* a */ UPDATE t1 SET a=-1.5e3, b = 'x''y' -- b\n WHERE c IN (1, 2,3) AND d IS NOT NULL;") ==
              "update t1 set a = ?, b = ? where c in (?) and d is not null");
-  BOOST_TEST(shape_of("INSERT INTO `A b` VALUES (1, NULL, x'00'), (2, \"z\", 0xFF)") ==
+  BOOST_TEST(digest_of("INSERT INTO `A b` VALUES (1, NULL, x'00'), (2, \"z\", 0xFF)") ==
              "insert into `A b` values (?, ?, ?)");
-  BOOST_TEST(shape_of("SELECT a-1, 2x FROM t ORDER BY 2, f(1, 2) LIMIT 3, 4") ==
+  BOOST_TEST(digest_of("SELECT a-1, 2x FROM t ORDER BY 2, f(1, 2) LIMIT 3, 4") ==
              "select a - ?, 2x from t order by 2, f(?, ?) limit ?, ?");
-  BOOST_TEST(shape_of("DELETE FROM t /*!50000 LIMIT 1 */") != shape_of("DELETE FROM t"));
+  BOOST_TEST(digest_of("DELETE FROM t /*!50000 LIMIT 1 */") != digest_of("DELETE FROM t"));
 }
 
 BOOST_AUTO_TEST_CASE(any_bytes_can_be_folded) {
@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(any_bytes_can_be_folded) {
     const auto text =
         *rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1x0e.'\"`\\()-,/*!# \n;?@\xFF")));
     audit::Folder folder;
-    RC_ASSERT(folder.fold(text, {}).shape.size() <= 2 * text.size());
+    RC_ASSERT(folder.fold(text, {}).digest.size() <= 2 * text.size());
   }));
 }
 
@@ -82,10 +82,10 @@ BOOST_AUTO_TEST_CASE(what_is_left_of_a_statement_is_never_called_safe) {
     const std::string clean = shop_log(name);
     const std::string_view start = "DELETE FROM jobs WHERE state = 'failed'";
     const Audited audited = audit_shop(scratch, clean.substr(0, clean.rfind(start) + start.size()));
-    const auto& shapes = audited.json.at("statements");
-    const auto rest = std::find_if(shapes.begin(), shapes.end(),
-                                   [start](const nlohmann::json& shape) { return shape.at("example") == start; });
-    BOOST_TEST_REQUIRE((rest != shapes.end()), name);
+    const auto& digests = audited.json.at("statements");
+    const auto rest = std::find_if(digests.begin(), digests.end(),
+                                   [start](const nlohmann::json& digest) { return digest.at("example") == start; });
+    BOOST_TEST_REQUIRE((rest != digests.end()), name);
     BOOST_TEST(rest->at("verdict") == "unknown", name);
     BOOST_TEST(audited.notes("cut off"), name);
   }

@@ -17,25 +17,25 @@ std::string without_rows(const std::string& dump) {
   return kept;
 }
 
-void check_shop(const std::string& dump, const std::filesystem::path& log, std::size_t shapes) {
+void check_shop(const std::string& dump, const std::filesystem::path& log, std::size_t digests) {
   const auto labels = nlohmann::json::parse(read_text(root / "tests/data/shop-verdicts.json"));
   const Audited audited = audit_files({"--schema", dump, log});
   std::size_t matched = 0;
-  for (const nlohmann::json& shape : audited.json.at("statements")) {
-    const std::string example = shape.at("example");
+  for (const nlohmann::json& digest : audited.json.at("statements")) {
+    const std::string example = digest.at("example");
     const auto label = std::find_if(labels.begin(), labels.end(), [&example](const nlohmann::json& one) {
       return contains(example, one.at("match").get<std::string>());
     });
     if (label == labels.end()) continue;
     ++matched;
-    BOOST_TEST(shape.at("warns") == label->at("warns"), log << ": " << example);
-    BOOST_TEST(shape.at("formats").at("STATEMENT").at("warns") == label->at("warns"), log << ": " << example);
-    BOOST_TEST(shape.at("verdict") == label->at("verdict"), log << ": " << example);
-    if (shape.at("verdict") != "diverges") continue;
-    check_reproduces(shape);
-    BOOST_TEST(shape.at("witness").at("forced") == false);
+    BOOST_TEST(digest.at("warns") == label->at("warns"), log << ": " << example);
+    BOOST_TEST(digest.at("formats").at("STATEMENT").at("warns") == label->at("warns"), log << ": " << example);
+    BOOST_TEST(digest.at("verdict") == label->at("verdict"), log << ": " << example);
+    if (digest.at("verdict") != "diverges") continue;
+    check_reproduces(digest);
+    BOOST_TEST(digest.at("witness").at("forced") == false);
   }
-  BOOST_TEST(matched == shapes, log);
+  BOOST_TEST(matched == digests, log);
   BOOST_TEST(audited.status == 1);
 }
 
@@ -109,12 +109,12 @@ BOOST_AUTO_TEST_CASE(each_statement_has_the_verdict_written_above_it) {
   const std::string text = read_text(path);
   const std::vector<std::string_view> lines = split(text, '\n');
   const Audited audited = audit_files({"--schema", forum, path});
-  for (const nlohmann::json& shape : audited.json.at("statements")) {
+  for (const nlohmann::json& digest : audited.json.at("statements")) {
     const std::string found =
-        fmt::format("-- {}{}", shape.at("verdict").get<std::string>(), shape.at("warns") == true ? " warns" : "");
-    BOOST_TEST(found == lines.at(shape.at("line").get<std::size_t>() - 2),
-               shape.at("example") << ": " << found << ": " << shape.at("why"));
-    if (shape.at("verdict") == "diverges") check_reproduces(shape);
+        fmt::format("-- {}{}", digest.at("verdict").get<std::string>(), digest.at("warns") == true ? " warns" : "");
+    BOOST_TEST(found == lines.at(digest.at("line").get<std::size_t>() - 2),
+               digest.at("example") << ": " << found << ": " << digest.at("why"));
+    if (digest.at("verdict") == "diverges") check_reproduces(digest);
   }
   const auto is_statement = [](std::string_view line) { return line.ends_with(';'); };
   BOOST_TEST(std::ssize(audited.json.at("statements")) == std::ranges::count_if(lines, is_statement));

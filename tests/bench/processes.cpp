@@ -179,15 +179,15 @@ void failover(benchmark::State& state) {
 
 void sqlite3(benchmark::State& state, Workload write) { time_workload(state, {"sqlite3", ":memory:"}, write); }
 
-/// A policy against itself, on so many cores. A run is one shape under one policy in one format.
+/// A policy against itself, on so many cores. A run is one pattern under one policy in one format.
 void policy_diff(benchmark::State& state) {
-  constexpr std::array<double, 7> shapes_by_depth{8, 24, 168, 1448, 12'712, 111'016, 962'984};
+  constexpr std::array<double, 7> patterns_by_depth{8, 24, 168, 1448, 12'712, 111'016, 962'984};
   const std::string cores = fmt::format("0-{}", state.range(1) - 1);
   time_process(state,
                {"taskset", "-c", cores, REPLSIM_PROGRAM, "policy", "diff", "mysql-8.4", "mysql-8.4", "--depth",
                 std::to_string(state.range(0))},
                "/dev/null");
-  state.counters["runs"] = {6 * shapes_by_depth.at(static_cast<std::size_t>(state.range(0))),
+  state.counters["runs"] = {6 * patterns_by_depth.at(static_cast<std::size_t>(state.range(0))),
                             benchmark::Counter::kIsIterationInvariantRate};
 }
 

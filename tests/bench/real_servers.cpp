@@ -2,9 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/play/runner.hpp"
-#include "sim/verify/generator/generator.hpp"
-#include "sim/verify/real/enactment.hpp"
+#include "sim/commands/verify/generator/generator.hpp"
+#include "sim/commands/verify/real/real_run.hpp"
+#include "sim/runner/runner.hpp"
 
 namespace replsim {
 namespace {

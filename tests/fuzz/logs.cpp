@@ -1,8 +1,8 @@
 // An audit's logs in every form, with the folding of their statements, and its dumps.
 
-#include "sim/audit/schema/dump_reader.hpp"
-#include "sim/audit/setups.hpp"
-#include "sim/audit/workload/workload.hpp"
+#include "sim/commands/audit/schema/dump_reader.hpp"
+#include "sim/commands/audit/server_setups.hpp"
+#include "sim/commands/audit/workload/workload.hpp"
 #include "tests/fuzz/target.hpp"
 
 void replsim::fuzz::read(std::string_view input) {

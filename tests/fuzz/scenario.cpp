@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "model/base/text.hpp"
-#include "reports/json.hpp"
-#include "reports/terminal.hpp"
-#include "sim/play/runner.hpp"
+#include "reports/run/json.hpp"
+#include "reports/run/text.hpp"
+#include "sim/runner/runner.hpp"
 #include "tests/fuzz/target.hpp"
 
 void replsim::fuzz::read(std::string_view input) {

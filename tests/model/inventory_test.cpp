@@ -5,8 +5,8 @@
 #include "model/exec/variable_classes.hpp"
 #include "model/exec/variable_table.hpp"
 #include "model/inventory/syntax_forms.hpp"
-#include "sim/verify/generator/generator.hpp"
-#include "sim/verify/generator/sweeps.hpp"
+#include "sim/commands/verify/generator/generator.hpp"
+#include "sim/commands/verify/generator/sweeps.hpp"
 #include "tests/commands.hpp"
 #include "tests/support.hpp"
 

@@ -2,9 +2,9 @@
 #include <oneapi/tbb/global_control.h>
 #include <rapidcheck.h>
 
-#include "sim/explore/search.hpp"
-#include "sim/explore/space.hpp"
-#include "sim/policy/rig.hpp"
+#include "sim/commands/explore/search.hpp"
+#include "sim/commands/explore/space.hpp"
+#include "sim/commands/policy/trace_harness.hpp"
 #include "tests/commands.hpp"
 
 namespace replsim::test {

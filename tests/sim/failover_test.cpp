@@ -3,10 +3,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <rapidcheck.h>
 
-#include "sim/failover/assembly.hpp"
-#include "sim/failover/drill.hpp"
-#include "sim/failover/input/inputs.hpp"
-#include "sim/failover/staging.hpp"
+#include "sim/commands/failover/dry_run.hpp"
+#include "sim/commands/failover/input/inputs.hpp"
+#include "sim/commands/failover/model_world.hpp"
+#include "sim/commands/failover/topology_discovery.hpp"
 
 namespace replsim::test {
 namespace {
@@ -104,7 +104,7 @@ BOOST_FIXTURE_TEST_SUITE(failovers, Failovers)
 
 BOOST_AUTO_TEST_CASE(every_error_that_real_followers_gave_is_predicted_from_status_alone) {
   std::size_t count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+  for (const auto& entry : std::filesystem::directory_iterator(unapplied_events)) {
     const json result = rehearsed({entry.path()});
     const json truth = json::parse(read_text(entry.path() / "truth.json"))["candidates"];
     BOOST_TEST(result["candidates"].size() == truth.size());
@@ -134,34 +134,34 @@ BOOST_AUTO_TEST_CASE(the_best_candidate_comes_first) {
                                                     {"mariadb-received-not-applied", "s1 0"},
                                                     {"mariadb-strict-local-write", "s1 1"},
                                                     {"mariadb-local-write-slave-pos", "s1 1"}};
-  for (const auto& [incident, answer] : expected) {
-    const json result = rehearsed({incidents / incident});
+  for (const auto& [unapplied, answer] : expected) {
+    const json result = rehearsed({unapplied_events / unapplied});
     BOOST_TEST(result["recommended"].get<std::string>() + " " + result["status"].dump() == answer,
-               incident << ": " << result["verdict"]);
+               unapplied << ": " << result["verdict"]);
   }
 }
 
 BOOST_AUTO_TEST_CASE(what_is_lost_is_named_with_its_holders) {
-  const json worst = rehearsed({incidents / "lagging-dead-source"})["candidates"][2];
+  const json worst = rehearsed({unapplied_events / "lagging-dead-source"})["candidates"][2];
   BOOST_TEST(worst["lost"].dump() ==
              R"({"count":4,"gtids":"88b31f74-c71d-11ed-9e93-dc0864cabd1f:5-8","holders":["s1","s2"]})");
   BOOST_TEST(worst["old_source"]["can_rejoin"] == false);
   BOOST_TEST(named(worst["followers"], "s1")["fate"] == "silently-ahead");
-  BOOST_TEST(named(rehearsed({incidents / "mariadb-received-not-applied"})["candidates"], "s2")["lost"].dump() ==
+  BOOST_TEST(named(rehearsed({unapplied_events / "mariadb-received-not-applied"})["candidates"], "s2")["lost"].dump() ==
              R"({"count":null,"gtids":"0-11-6 to 0-11-7","holders":["s1","s3's relay log"]})");
 }
 
 BOOST_AUTO_TEST_CASE(errant_transactions_are_told_from_history) {
-  BOOST_TEST(rehearsed({incidents / "former-source-uuid"})["errant"].empty());
-  const json result = rehearsed({incidents / "errant-on-candidate"});
+  BOOST_TEST(rehearsed({unapplied_events / "former-source-uuid"})["errant"].empty());
+  const json result = rehearsed({unapplied_events / "errant-on-candidate"});
   BOOST_TEST(result["errant"].dump() ==
              R"([{"count":2,"gtids":"a74f644f-925a-11e9-b428-1bc2754ea9b8:1-2","holders":["s1"],"made_on":"s1"}])");
   BOOST_TEST(follower_in(result, "s1", "s2")["fate"] == "receives-errant");
-  BOOST_TEST(rehearsed({incidents / "mariadb-local-write-slave-pos"})["errant"][0]["gtids"] == "up to 0-3-5");
+  BOOST_TEST(rehearsed({unapplied_events / "mariadb-local-write-slave-pos"})["errant"][0]["gtids"] == "up to 0-3-5");
 }
 
 BOOST_AUTO_TEST_CASE(a_follower_that_is_refused_only_at_the_first_write_is_not_called_safe) {
-  const json follower = follower_in(rehearsed({incidents / "mariadb-no-log-slave-updates"}), "s1", "s3");
+  const json follower = follower_in(rehearsed({unapplied_events / "mariadb-no-log-slave-updates"}), "s1", "s3");
   BOOST_TEST((follower["io_errno"] == 0 && follower["fate"] == "refused"));
 }
 
@@ -190,13 +190,13 @@ BOOST_AUTO_TEST_CASE(a_rehearsal_foretells_what_real_transactions_do) {
 
 BOOST_AUTO_TEST_CASE(runbooks_from_status_work_on_the_scenarios_that_made_it) {
   const std::vector<std::string> all{"s1", "s2", "s3"};
-  for (const std::string incident :
+  for (const std::string unapplied :
        {"errant-purged", "mariadb-lagging-dead-source", "lagging-dead-source", "no-log-replica-updates",
         "mariadb-no-log-slave-updates", "duplicate-server-id", "tagged-gtids", "mariadb-received-not-applied"}) {
     for (const std::string& candidate : all) {
-      const json runbook = rehearsed({incidents / incident, "--promote", candidate})["runbook"];
-      BOOST_TEST(faults_of(read_text(incidents / incident / "story.sql"), runbook, all) == "",
-                 incident << " " << candidate);
+      const json runbook = rehearsed({unapplied_events / unapplied, "--promote", candidate})["runbook"];
+      BOOST_TEST(faults_of(read_text(unapplied_events / unapplied / "story.sql"), runbook, all) == "",
+                 unapplied << " " << candidate);
     }
   }
 }
@@ -211,9 +211,9 @@ BOOST_AUTO_TEST_CASE(a_switchover_loses_nothing_and_demotes_the_source) {
     BOOST_TEST(contains(result["runbook"]["steps"][0]["sql"][0].dump(), "read_only = ON"));
     BOOST_TEST(faults_of(story, result["runbook"], std::vector<std::string>{"m", "s2"}) == "");
   }
-  BOOST_TEST(contains(run({"failover", incidents / "lagging-dead-source", "--promote", "s1", "--planned"}).err,
+  BOOST_TEST(contains(run({"failover", unapplied_events / "lagging-dead-source", "--promote", "s1", "--planned"}).err,
                       "living source"));
-  BOOST_TEST(contains(run({"failover", incidents / "healthy", "--promote", "s9"}).err, "s1, s2 and s3"));
+  BOOST_TEST(contains(run({"failover", unapplied_events / "healthy", "--promote", "s9"}).err, "s1, s2 and s3"));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_errant_range_is_one_statement) {
@@ -283,7 +283,7 @@ BOOST_AUTO_TEST_CASE(a_runbook_saves_the_only_copy_and_waits_for_no_other) {
 BOOST_AUTO_TEST_CASE(a_lone_replicas_own_writes_may_be_history_or_errant) {
   const std::string story = ".defaults gtid_mode=ON\nCREATE TABLE t (id INT);\nreplica> INSERT INTO t VALUES (1);\n";
   BOOST_TEST(of(story)["errant"][0]["made_on"] == "replica");
-  BOOST_TEST(rehearsed({incidents / "errant-on-candidate/s1.txt"})["status"] == 3);
+  BOOST_TEST(rehearsed({unapplied_events / "errant-on-candidate/s1.txt"})["status"] == 3);
 }
 
 BOOST_AUTO_TEST_CASE(a_scenario_knows_of_rows_that_differ) {
@@ -425,16 +425,16 @@ BOOST_AUTO_TEST_CASE(the_dry_run_opens_writes_only_once_every_other_server_is_fe
   const Fleet fleet = assemble(read_inputs(std::array{(hard_inputs / "dead-relay").string()}, {}), "");
   for (const bool fences_primary : {false, true}) {
     for (const bool fences_relay : {false, true}) {
-      Drill drill(fleet, stage(fleet, pasts_of(fleet, Assumption::logs_kept), false));
-      drill.begin_step(Fleet::old_source, "");
-      if (fences_primary) drill.run("SET GLOBAL read_only = ON");
-      if (fences_relay) drill.fence_by_hand(fleet[1].lost_relay, "");
-      drill.begin_step(1, "");
+      FailoverDryRun dry_run(fleet, world_of(fleet, gtid_histories_of(fleet, Assumption::logs_kept), false));
+      dry_run.begin_step(Fleet::old_source, "");
+      if (fences_primary) dry_run.run("SET GLOBAL read_only = ON");
+      if (fences_relay) dry_run.fence_by_hand(fleet[1].lost_relay, "");
+      dry_run.begin_step(1, "");
       if (fences_primary && fences_relay) {
-        BOOST_CHECK_NO_THROW(drill.open_writes());
+        BOOST_CHECK_NO_THROW(dry_run.open_writes());
       } else {
-        BOOST_CHECK_THROW(Drill(drill).open_writes(), Refusal);
-        BOOST_CHECK_THROW(drill.run("SET @@GLOBAL.read_only = 0"), Refusal);
+        BOOST_CHECK_THROW(FailoverDryRun(dry_run).open_writes(), Refusal);
+        BOOST_CHECK_THROW(dry_run.run("SET @@GLOBAL.read_only = 0"), Refusal);
       }
     }
   }
@@ -462,28 +462,28 @@ BOOST_AUTO_TEST_CASE(under_gtid_ignore_duplicates_what_comes_by_two_paths_is_app
 }
 
 BOOST_AUTO_TEST_CASE(a_replica_that_acts_as_the_primary_is_never_demoted_with_confidence) {
-  for (const auto& [incident, acting] : std::map<std::string, std::string>{{"ring-passive-side-dead", "a"},
-                                                                           {"ring-of-three", "a"},
-                                                                           {"promoted-by-hand", "b"},
-                                                                           {"fenced-and-replaced", "d"}}) {
-    const nlohmann::json open = rehearsed({hard_inputs / incident});
+  for (const auto& [unapplied, acting] : std::map<std::string, std::string>{{"ring-passive-side-dead", "a"},
+                                                                            {"ring-of-three", "a"},
+                                                                            {"promoted-by-hand", "b"},
+                                                                            {"fenced-and-replaced", "d"}}) {
+    const nlohmann::json open = rehearsed({hard_inputs / unapplied});
     BOOST_TEST((open["status"] == 3 && contains(open["verdict"].get<std::string>(), "--source")), open["verdict"]);
-    const nlohmann::json settled = rehearsed({hard_inputs / incident, "--source", acting});
+    const nlohmann::json settled = rehearsed({hard_inputs / unapplied, "--source", acting});
     BOOST_TEST((settled["diagnosis"]["kind"] == "dead-relay" && settled["recommended"] == acting), settled["verdict"]);
   }
 }
 
 BOOST_AUTO_TEST_CASE(an_old_primary_that_returns_writable_is_a_split_brain) {
-  for (const std::string incident : {"old-primary-back", "stale-primary-back"}) {
-    const nlohmann::json result = rehearsed({hard_inputs / incident});
+  for (const std::string unapplied : {"old-primary-back", "stale-primary-back"}) {
+    const nlohmann::json result = rehearsed({hard_inputs / unapplied});
     BOOST_TEST((result["status"] == 1 && result["diagnosis"]["kind"] == "two-writable"), result["verdict"]);
   }
 }
 
 BOOST_AUTO_TEST_CASE(repointing_says_what_it_leaves_behind) {
-  for (const auto& [incident, left] : std::map<std::string, std::string>{
+  for (const auto& [unapplied, left] : std::map<std::string, std::string>{
            {"fenced-primary", "a is read-only"}, {"errant-on-dead-relay", "(up to 0-2-3) that a lacks"}}) {
-    const nlohmann::json result = rehearsed({hard_inputs / incident, "--source", "a"});
+    const nlohmann::json result = rehearsed({hard_inputs / unapplied, "--source", "a"});
     BOOST_TEST((result["status"] == 1 && contains(result["runbook"]["leaves"].dump(), left)),
                result["runbook"]["leaves"]);
   }

@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(a_schema_difference_names_the_one_sided_statement) {
 
 BOOST_AUTO_TEST_CASE(a_counter_is_a_fault_only_if_its_ids_are_taken) {
   const std::string table = "CREATE TABLE a (id INT AUTO_INCREMENT PRIMARY KEY);";
-  BOOST_TEST(run_on_pair(table + "BEGIN; INSERT INTO a VALUES (NULL); ROLLBACK;").findings.empty());
+  BOOST_TEST(is_sound(run_on_pair(table + "BEGIN; INSERT INTO a VALUES (NULL); ROLLBACK;")));
   const RunReport report = run_on_pair(table + "SET sql_log_bin = 0; INSERT INTO a VALUES (7);");
   BOOST_TEST(contains(finding_of(report, FindingKind::auto_increment_collision).cause.fix, "AUTO_INCREMENT = 8"));
 }

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/base/text.hpp"
-#include "reports/page.hpp"
+#include "reports/text_layout.hpp"
 #include "tests/encodings.hpp"
 
 namespace replsim::test {

@@ -2,8 +2,8 @@
 #include <oneapi/tbb/global_control.h>
 #include <rapidcheck.h>
 
-#include "sim/policy/rig.hpp"
-#include "sim/policy/shape_search.hpp"
+#include "sim/commands/policy/pattern_search.hpp"
+#include "sim/commands/policy/trace_harness.hpp"
 #include "tests/commands.hpp"
 
 namespace replsim::test {
@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(any_two_profiles_can_be_compared) {
 }
 
 BOOST_AUTO_TEST_CASE(forgetting_any_unsafe_reason_shows) {
-  for (const std::string_view reason : hazard_names()) {
+  for (const std::string_view reason : unsafe_reason_names()) {
     if (is_one_of(reason, {"auto-increment-not-first", "insert-delayed"})) continue;  // which 8.4 here never meets
     const Json result = diff("mysql-8.4", "mysql-8.4", {"--rule", fmt::format("unknown-unsafe-reasons={}", reason)});
     BOOST_TEST(result["verdict"].get<std::string>().find("NO CHANGE") == std::string::npos, reason);
@@ -130,17 +130,17 @@ BOOST_AUTO_TEST_CASE(the_result_is_the_same_on_one_core) {
 
 BOOST_AUTO_TEST_CASE(every_shape_is_tried_once) {
   // 8 alone; 8, 8 * 9 and 8 * 8 * 10 bodies, each with two endings.
-  BOOST_TEST(count_shapes(3) == 8U + 2 * (8 + 72 + 640));
-  // Every shape is logged differently under these two, but for those that log nothing: T* alone, and T and T* that
+  BOOST_TEST(count_patterns(3) == 8U + 2 * (8 + 72 + 640));
+  // Every pattern is logged differently under these two, but for those that log nothing: T* alone, and T and T* that
   // are all failed (3 committed) or rolled back (2 + 4 + 8).
   const std::vector<Contrast> contrasts{
       {{load_policy("mysql-8.4"), {"binlog_format=STATEMENT"}}, {load_policy("mysql-8.4"), {"binlog_format=ROW"}}}};
   Tally tally;
-  for (Tally& piece : search_shapes(contrasts, 3, {}, {})) tally.add(std::move(piece.changes()));
+  for (Tally& piece : search_patterns(contrasts, 3, {}, {})) tally.add(std::move(piece.changes()));
   std::size_t changed = 0;
   for (const PolicyChange& change : tally.changes())
     changed += change.kind == ChangeKind::log || change.kind == ChangeKind::fix ? change.count : 0;
-  BOOST_TEST(changed == count_shapes(3) - 1 - 3 - 14);
+  BOOST_TEST(changed == count_patterns(3) - 1 - 3 - 14);
 }
 
 BOOST_AUTO_TEST_CASE(the_rig_agrees_with_run) {
@@ -149,16 +149,16 @@ BOOST_AUTO_TEST_CASE(the_rig_agrees_with_run) {
         join(*rc::gen::resize(6, rc::gen::container<std::vector<std::string>>(
                                      rc::gen::element<std::string>("T", "N", "M", "W", "T*", "N*", "M*", "W*", "2:U"))),
              " ");
-    const Shape shape = parse_shape("B " + body + *rc::gen::element<std::string>(" C", " R"));
+    const TransactionPattern pattern = parse_pattern("B " + body + *rc::gen::element<std::string>(" C", " R"));
     const Overrides overrides{
         load_policy(all_profiles()[*rc::gen::inRange<std::size_t>(0, all_profiles().size())].name),
         {"binlog_format=" + *rc::gen::element<std::string>("STATEMENT", "ROW", "MIXED")}};
-    Rig rig(overrides);
+    TraceHarness harness(overrides);
     MoveStatements statements;
-    for (std::size_t at = 0; at < shape.size(); ++at) rig.play(shape[at], at, statements);
-    const RunReport report = run_scenario("shape.sql", script_of(shape), overrides);
-    RC_ASSERT(rig.behaviour(shape).faults == behaviour_of(report).value().faults);
-    RC_ASSERT(rig.behaviour(shape).log == notation_of(report.world.server(0).binlog, shape, RowLetters::lower));
+    for (std::size_t at = 0; at < pattern.size(); ++at) harness.play(pattern[at], at, statements);
+    const RunReport report = run_scenario("shape.sql", script_of(pattern), overrides);
+    RC_ASSERT(harness.behaviour(pattern).faults == behaviour_of(report).value().faults);
+    RC_ASSERT(harness.behaviour(pattern).log == notation_of(report.world.server(0).binlog, pattern, RowLetters::lower));
   }));
 }
 
@@ -171,8 +171,8 @@ BOOST_AUTO_TEST_CASE(trace_names_the_deciding_rule_and_prints_its_scenario) {
   BOOST_TEST(contains(ran.out, "If on: B M* R B T C; no fault"));
   arguments.emplace_back("--sql");
   BOOST_TEST(run_scenario("shape.sql", run(arguments).out).verdict().starts_with("DIVERGED"));
-  for (const char* shape : {"", "B Q C", "B C*", "B 2:"})
-    BOOST_TEST(run({"policy", "trace", shape}).status == 2, shape);
+  for (const char* pattern : {"", "B Q C", "B C*", "B 2:"})
+    BOOST_TEST(run({"policy", "trace", pattern}).status == 2, pattern);
 }
 
 BOOST_AUTO_TEST_CASE(show_explains_profiles_and_rules) {

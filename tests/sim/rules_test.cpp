@@ -1,5 +1,5 @@
 #include "model/base/text.hpp"
-#include "reports/json.hpp"
+#include "reports/run/json.hpp"
 #include "sim/scenario/rule_setting.hpp"
 #include "tests/commands.hpp"
 

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "reports/json.hpp"
+#include "reports/run/json.hpp"
 #include "tests/support.hpp"
 
 namespace replsim::test {

@@ -1,4 +1,4 @@
-#include "sim/explore/search.hpp"
+#include "sim/commands/explore/search.hpp"
 
 #include <oneapi/tbb/global_control.h>
 

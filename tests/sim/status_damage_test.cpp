@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_SUITE(statuses)
 BOOST_FIXTURE_TEST_CASE(damaged_status_gives_the_same_answer_or_no_confident_one, DamagedStatus) {
   std::vector<std::filesystem::path> folders{hard_inputs / "dead-relay", root / "tests/data/collected/mysql",
                                              root / "tests/data/collected/mariadb"};
-  for (const auto& entry : std::filesystem::directory_iterator(incidents)) folders.push_back(entry);
+  for (const auto& entry : std::filesystem::directory_iterator(unapplied_events)) folders.push_back(entry);
   std::ranges::sort(folders);
   BOOST_TEST(rc::check([&] {
     const std::filesystem::path& folder = folders[any_below(folders.size())];

@@ -9,7 +9,7 @@ namespace {
 
 using Edit = std::function<std::string(std::string)>;
 
-std::string sample(const std::string& name) { return read_text(incidents / name); }
+std::string sample(const std::string& name) { return read_text(unapplied_events / name); }
 
 Edit replacing(const std::string& pattern, const std::string& with) {
   return [=](const std::string& text) { return std::regex_replace(text, std::regex(pattern), with); };
@@ -25,9 +25,9 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 
 struct Pastes : Scratch {
   /// A copy of the incident's folder, with the edit made to one file or to all.
-  std::string edited(const std::string& incident, const Edit& edit, const std::string& only = "") const {
+  std::string edited(const std::string& unapplied, const Edit& edit, const std::string& only = "") const {
     for (const auto& entry : std::filesystem::directory_iterator(path(""))) std::filesystem::remove_all(entry);
-    for (const auto& entry : std::filesystem::directory_iterator(incidents / incident)) {
+    for (const auto& entry : std::filesystem::directory_iterator(unapplied_events / unapplied)) {
       const std::string text = read_text(entry);
       if (entry.path().extension() == ".txt")
         write(entry.path().filename(), only.empty() || entry.path().stem() == only ? edit(text) : text);
@@ -35,8 +35,8 @@ struct Pastes : Scratch {
     return path("");
   }
 
-  std::string refusal(const std::string& incident, const Edit& edit) const {
-    const Ran ran = run({"failover", edited(incident, edit, "s1")});
+  std::string refusal(const std::string& unapplied, const Edit& edit) const {
+    const Ran ran = run({"failover", edited(unapplied, edit, "s1")});
     BOOST_TEST(ran.status == 2, ran.out);
     return ran.err;
   }
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
                 text + "\nERROR: \nNo query specified\n";
        }},
       {"lower case", [](const std::string& text) { return lower(text); }}};
-  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+  for (const auto& entry : std::filesystem::directory_iterator(unapplied_events)) {
     const nlohmann::json clean = rehearsed({entry.path()});
     for (const auto& [name, edit] : edits) {
       BOOST_TEST_CONTEXT(entry.path().filename() << ", " << name) {
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(output_as_people_save_it_gives_the_same_result) {
 }
 
 BOOST_AUTO_TEST_CASE(one_paste_is_split_at_labels_or_where_queries_repeat) {
-  for (const auto& entry : std::filesystem::directory_iterator(incidents)) {
+  for (const auto& entry : std::filesystem::directory_iterator(unapplied_events)) {
     std::string labelled;
     std::string bare;
     for (const std::string name : {"m", "s1", "s2", "s3"}) {
@@ -188,9 +188,9 @@ BOOST_AUTO_TEST_CASE(replica_status_alone_is_ranked_but_never_clean) {
 }
 
 BOOST_AUTO_TEST_CASE(a_source_that_was_sampled_first_makes_nothing_errant) {
-  for (const auto& [incident, edit] :
+  for (const auto& [unapplied, edit] :
        {std::pair{"healthy", replacing(":1-6", ":1-4")}, {"mariadb-healthy", replacing("4831077215", "4831077213")}}) {
-    const nlohmann::json result = rehearsed({edited(incident, edit, "m")});
+    const nlohmann::json result = rehearsed({edited(unapplied, edit, "m")});
     BOOST_TEST((result["status"] == 0 && result["errant"].empty() && contains(result["notes"].dump(), "skew")), result);
     BOOST_TEST(rehearsed({path(""), "--promote", "s1", "--planned"})["status"] == 0);
   }
@@ -239,7 +239,7 @@ BOOST_AUTO_TEST_CASE(other_files_are_refused_alone_and_leave_it_open_among_other
     BOOST_TEST((ran.status == 3 && contains(first_line(ran.out), "todo.txt was not read")), ran.out << ran.err);
   std::filesystem::rename(path("todo.txt"), path("todo.md"));
   std::filesystem::rename(path("s1.txt"), path("s1.md"));
-  BOOST_TEST(rehearsed({folder}) == rehearsed({incidents / "healthy"}));
+  BOOST_TEST(rehearsed({folder}) == rehearsed({unapplied_events / "healthy"}));
   std::filesystem::rename(path("s1.md"), path("s1.txt"));
   std::filesystem::create_directory(path("s4"));
   BOOST_TEST(rehearsed({folder})["unread"][0]["file"] == path("s4"));
@@ -295,7 +295,7 @@ BOOST_AUTO_TEST_CASE(interleaved_hosts_and_markdown_read_as_the_folder_does) {
   }
   std::string interleaved;
   for (const auto& entry : by_line) interleaved += entry.second;
-  const nlohmann::json apart = rehearsed({incidents / "lagging-dead-source"});
+  const nlohmann::json apart = rehearsed({unapplied_events / "lagging-dead-source"});
   BOOST_TEST(rehearsed({write("paste.txt", interleaved)}) == apart);
   BOOST_TEST(rehearsed({write("paste.md", markdown)}) == apart);
   const Ran ran =

@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(gtids_end_what_server_ids_would_not) {
   const std::string script =
       ring_of(2) + ".hold r0\nCREATE DATABASE IF NOT EXISTS d; SET GLOBAL server_id = 9;\n.release r0";
   BOOST_TEST(run_scenario("test.sql", script).loops);
-  BOOST_TEST(run_scenario("test.sql", script, {.options = {"gtid_mode=ON"}}).findings.empty());
+  BOOST_TEST(is_sound(run_scenario("test.sql", script, {.options = {"gtid_mode=ON"}})));
 }
 
 BOOST_AUTO_TEST_CASE(a_replica_of_two_sources_holds_the_rows_of_both) {
@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(a_replica_of_two_sources_holds_the_rows_of_both) {
     m> CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1);
     other> CREATE TABLE IF NOT EXISTS t (id INT PRIMARY KEY); INSERT INTO t VALUES (2);
   )";
-  BOOST_TEST(run_on_pair(script).findings.empty());
+  BOOST_TEST(is_sound(run_on_pair(script)));
   BOOST_TEST(
       finding_of(run_on_pair(script + "s> DELETE FROM t WHERE id = 2;"), FindingKind::divergence).servers.front() ==
       "other");
@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(past_a_blackhole_relay_a_replica_is_held_against_the_origin
   const std::string script =
       ".server leaf\n.replicate s -> leaf\nCREATE TABLE t (v TEXT);\n"
       "s> SET sql_log_bin = 0; ALTER TABLE t ENGINE=BLACKHOLE;\n";
-  BOOST_TEST(run_on_pair(script + "m> INSERT INTO t VALUES ('a');").findings.empty());
+  BOOST_TEST(is_sound(run_on_pair(script + "m> INSERT INTO t VALUES ('a');")));
   const Finding finding =
       finding_of(run_on_pair(script + "m> INSERT INTO t VALUES (UUID());"), FindingKind::divergence);
   BOOST_TEST(finding.servers == std::vector<std::string>({"m", "leaf"}));

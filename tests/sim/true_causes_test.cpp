@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(an_event_runs_nowhere_after_a_failover_until_it_is_enabled)
   const std::string failed_over = ".defaults gtid_mode=ON\n" + keyed + daily + ".failover m\n";
   const Finding idle = finding_of(run_on_pair(failed_over), FindingKind::scheduled_event);
   BOOST_TEST(idle.cause.fix == "On s, run ALTER EVENT `test`.`e` ENABLE.");
-  BOOST_TEST(run_on_pair(failed_over + "s> ALTER EVENT `test`.`e` ENABLE;").findings.empty());
-  BOOST_TEST(run_on_pair(keyed + daily).findings.empty());
+  BOOST_TEST(is_sound(run_on_pair(failed_over + "s> ALTER EVENT `test`.`e` ENABLE;")));
+  BOOST_TEST(is_sound(run_on_pair(keyed + daily)));
 }
 
 BOOST_AUTO_TEST_CASE(an_idle_connection_loses_its_transaction) {

@@ -1,8 +1,8 @@
 // Against Debian's mariadb-server, which is installed under /usr.
 
 #include "model/base/text.hpp"
-#include "sim/verify/comparison.hpp"
-#include "sim/verify/generator/generator.hpp"
+#include "sim/commands/verify/comparison.hpp"
+#include "sim/commands/verify/generator/generator.hpp"
 #include "tests/commands.hpp"
 #include "tests/process.hpp"
 

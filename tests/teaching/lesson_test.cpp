@@ -27,7 +27,12 @@ BOOST_AUTO_TEST_CASE(each_holds_and_has_a_name_of_its_own) {
 
 BOOST_AUTO_TEST_CASE(each_checks_its_fault_and_then_its_fix) {
   const std::vector<Lesson> lessons = lessons_of(std::span(course()).first(course().size() - 1));
-  BOOST_TEST(lessons.size() >= 40U);
+  std::size_t files = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "scenarios"))
+    files += entry.path().extension() == ".sql" && std::filesystem::exists(entry.path().parent_path() / "topic.txt")
+                 ? 1U
+                 : 0U;
+  BOOST_TEST(lessons.size() + all_rules().size() == files);
   for (const Lesson& lesson : lessons) {
     const std::size_t fix = std::min(lesson.text.find("The fix"), lesson.text.find("The cure"));
     BOOST_TEST_REQUIRE(fix != std::string_view::npos, lesson.name);

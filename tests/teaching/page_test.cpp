@@ -1,5 +1,5 @@
 #include "sim/scenario/course.hpp"
-#include "sim/scene/film.hpp"
+#include "sim/snapshot/trace_page.hpp"
 #include "tests/commands.hpp"
 #include "tests/teaching/browser.hpp"
 
@@ -120,9 +120,9 @@ BOOST_AUTO_TEST_CASE(markup_in_data_names_and_notes_stays_text) {
   browser.click(".timeline li", "CREATE");
   BOOST_TEST(browser.text(".story") == markup);
 
-  const std::filesystem::path incident = root / "tests/data/failover/lagging-dead-source";
-  const std::string named = scratch.write("<img src=x onerror=console.error(1)>.txt", read_text(incident / "s1.txt"));
-  show({"failover", named, incident / "s2.txt"}, 0);
+  const std::filesystem::path unapplied = root / "tests/data/failover/lagging-dead-source";
+  const std::string named = scratch.write("<img src=x onerror=console.error(1)>.txt", read_text(unapplied / "s1.txt"));
+  show({"failover", named, unapplied / "s2.txt"}, 0);
   check(".choices", "<img src=x");
   BOOST_TEST(browser.count("img") == 0);
 }

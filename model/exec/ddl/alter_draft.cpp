@@ -1,8 +1,8 @@
 // What the clauses of ALTER TABLE do to a table's definition.
 
 #include "model/base/text.hpp"
-#include "model/exec/ddl/draft.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
+#include "model/exec/ddl/table_draft.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/value/assign.hpp"

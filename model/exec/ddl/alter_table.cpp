@@ -1,9 +1,9 @@
 // ALTER TABLE: chooses the method and its locks, and rebuilds the rows where their shape or keys change.
 
 #include "model/base/text.hpp"
-#include "model/exec/ddl/draft.hpp"
 #include "model/exec/ddl/partitions.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
+#include "model/exec/ddl/table_draft.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/row_writer.hpp"

@@ -8,7 +8,7 @@
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/logged_text.hpp"
 #include "model/exec/query/binder.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 #include "model/exec/statement.hpp"
 #include "model/policy/rules.hpp"
 
@@ -149,7 +149,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   /// IF NOT EXISTS has found the table there.
   void report_kept(Context& context, const sql::CreateTable& create) const {
     if (create.temporary) {
-      leave_residue(context.session, Residue::created_temporary);
+      mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
       context.log.kept_temporary_table(statement_->text);
     } else if (context.server.policy.is_on(Rule::existing_create_is_logged)) {
       context.log.defined(statement_->text);
@@ -157,7 +157,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   }
 
   void finish_creation(Context& context, const Table& table) const {
-    if (table.schema().temporary) leave_residue(context.session, Residue::created_temporary);
+    if (table.schema().temporary) mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
     const auto& create = std::get<sql::CreateTable>(definition_.node);
     if (create.starts_transaction) context.transaction.created = table.id();
     context.log.created_table(table, create, logged_text(*statement_, context));

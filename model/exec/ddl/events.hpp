@@ -2,7 +2,7 @@
 
 #include "model/exec/context.hpp"
 
-/// Defining scheduled events. model/cluster/scheduler.cpp runs them.
+/// Defining scheduled events. model/cluster/event_scheduler.cpp runs them.
 namespace replsim {
 
 void define(Context& context, const sql::DefineEvent& statement, const sql::Text& text, const AccountName& definer);

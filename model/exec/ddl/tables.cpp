@@ -2,8 +2,8 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/derived_columns.hpp"
-#include "model/exec/ddl/draft.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
+#include "model/exec/ddl/table_draft.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/transaction.hpp"
@@ -114,7 +114,7 @@ void follow_table_name(std::string& constraint, const std::string& from, const s
 }
 
 /// Some releases count even the drop of a temporary table that is not there as past undoing.
-bool leaves_residue(const DroppedTables& dropped, const Policy& policy) {
+bool marks_unsafe_rollback(const DroppedTables& dropped, const Policy& policy) {
   return (dropped.temporary_only && policy.is_on(Rule::rollback_logged_by_format)) ||
          std::ranges::any_of(dropped.temporary, [&policy](const DroppedTables::Temporary& table) {
            return table.id != 0 || policy.is_on(Rule::drop_temporary_always_logged);
@@ -215,7 +215,8 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
   }
   if (!missing || !context.server.policy.is_on(Rule::drop_is_atomic)) {
     for (const TableId id : doomed) remove_table(context, id);
-    if (leaves_residue(dropped, context.server.policy)) leave_residue(context.session, Residue::dropped_temporary);
+    if (marks_unsafe_rollback(dropped, context.server.policy))
+      mark_unsafe_rollback(context.session, UnsafeRollbackFlag::dropped_temporary);
     context.log.dropped_tables(dropped);
   }
   if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());

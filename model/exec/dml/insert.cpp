@@ -5,7 +5,7 @@
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/select.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 #include "model/exec/transaction.hpp"
 #include "model/policy/rules.hpp"
 
@@ -196,7 +196,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       not_modelled("a duplicate in CREATE TABLE ... IGNORE SELECT, where this release loses rows that it has logged");
     if ((!fails || plan_->ignore) && !table.schema().can_roll_back() &&
         context.server.policy.is_on(Rule::duplicate_counts_as_change))
-      leave_residue(context.session, Residue::changed_nontransactional);
+      mark_unsafe_rollback(context.session, UnsafeRollbackFlag::changed_nontransactional);
     if (fails) fail_duplicate(table.schema(), *duplicate_);
     phase_ = Phase::overwrite;
   }

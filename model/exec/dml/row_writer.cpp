@@ -161,7 +161,7 @@ std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, co
   if (table.schema().can_roll_back()) {
     context.session.statement.changed_transactional = true;
   } else {
-    leave_residue(context.session, Residue::changed_nontransactional);
+    mark_unsafe_rollback(context.session, UnsafeRollbackFlag::changed_nontransactional);
   }
   context.log.changed_row(table.shared_schema(), change, written,
                           logged_partitions(context, table.shared_schema(), change));

@@ -7,7 +7,7 @@
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {

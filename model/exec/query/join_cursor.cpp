@@ -3,14 +3,14 @@
 #include "model/base/limits.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
-#include "model/exec/restart.hpp"
+#include "model/exec/read_journal.hpp"
 
 namespace replsim {
 namespace {
 
-void check_not_rebuilt(const Table& table, std::size_t index, const Snapshot& snapshot, bool locks) {
-  const bool is_index_new = table.built_at(index) > snapshot.first_unseen;
-  if (table.rebuilt().first_unseen <= snapshot.first_unseen && !is_index_new) return;
+void check_not_rebuilt(const Table& table, std::size_t index, const ReadView& read_view, bool locks) {
+  const bool is_index_new = table.built_at(index) > read_view.first_unseen;
+  if (table.rebuilt().first_unseen <= read_view.first_unseen && !is_index_new) return;
   if (is_index_new || !table.rebuilt().only_in_the_model)
     fail(ErrorCode::table_definition_changed, "Table definition has changed, please retry transaction");
   if (!locks) not_modelled("reading a table whose columns were altered after the transaction's snapshot");
@@ -18,12 +18,12 @@ void check_not_rebuilt(const Table& table, std::size_t index, const Snapshot& sn
 
 ReadMethod read_method(const Source& source, Context& context) {
   if (!source.schema->is_transactional()) return {};
-  std::optional<Snapshot>& snapshot = context.transaction.snapshot;
+  std::optional<ReadView>& read_view = context.transaction.read_view;
   const bool is_consistent = !source.lock && context.session.isolation() != Isolation::read_uncommitted;
-  if (is_consistent && !snapshot) snapshot = context.store().take_snapshot();
-  if (snapshot && !source.schema->temporary)
-    check_not_rebuilt(context.store().table(source.table), source.access.index, *snapshot, !is_consistent);
-  if (is_consistent) return {&*snapshot};
+  if (is_consistent && !read_view) read_view = context.store().open_read_view();
+  if (read_view && !source.schema->temporary)
+    check_not_rebuilt(context.store().table(source.table), source.access.index, *read_view, !is_consistent);
+  if (is_consistent) return {&*read_view};
   const Access& access = source.access;
   const bool is_secondary =
       access.index != Table::storage_order && !(access.index == 0 && source.schema->is_clustered());

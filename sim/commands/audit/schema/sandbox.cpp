@@ -1,0 +1,71 @@
+#include "sim/commands/audit/schema/sandbox.hpp"
+
+#include "model/base/text.hpp"
+#include "model/sql/parse.hpp"
+#include "sim/runner/server_setup.hpp"
+
+namespace replsim::audit {
+
+Setup::Setup(Overrides overrides) : overrides_(std::move(overrides)) {
+  Scenario scenario;
+  read_scenario(scenario, "audit", ".server source\n");
+  started_ = start_world(scenario, overrides_);
+}
+
+Setup Setup::with(std::span<const std::string> options) const {
+  std::vector<Option> all = parse_options(overrides_.options);
+  replace_options(all, parse_options(options));
+  Overrides changed{overrides_.profile, {}, overrides_.rules};
+  for (const Option& option : all) changed.options.push_back(fmt::format("{}={}", option.name, option.value));
+  return Setup(std::move(changed));
+}
+
+Sandbox::Sandbox(const Setup& setup) : world_(setup.started()) { dialect(); }
+
+sql::StatementPtr Sandbox::parse(std::string sql) { return sql::parse(sql::Text::of(std::move(sql)), dialect()); }
+
+Outcome Sandbox::run(const sql::StatementPtr& statement) {
+  const std::string database = session().database;
+  try {
+    std::optional<Outcome> outcome = world_.execute(client, statement, 0);
+    if (!outcome) not_modelled("a statement that waits for another connection");
+    return std::move(*outcome);
+  } catch (const Refusal&) {
+    const Configuration configuration = server().configuration;
+    world_.halt(client.server, 0, Halt::crash);  // nothing else ends a statement that was left half done
+    world_.start(client.server, configuration);
+    world_.execute(client, parse("USE " + quote_identifier(database)), 0);
+    throw;
+  }
+}
+
+void Sandbox::require(std::string sql) {
+  if (const Condition error = run(std::move(sql)).error; error.code != ErrorCode::none) throw Refusal(error.message);
+}
+
+void Sandbox::use(const std::string& database) {
+  if (database == session().database) return;
+  if (store().catalog().find_database(database) == nullptr) require("CREATE DATABASE " + quote_identifier(database));
+  require("USE " + quote_identifier(database));
+}
+
+void Sandbox::create_tables(const Extract& extract, bool with_temporaries) {
+  require(std::string(loading_session));
+  for (const auto& [name, table] : extract.tables) {
+    use(name.database);
+    if (with_temporaries || !table.is_temporary)
+      require(create_table_text(*table.schema, false, server().instance.policy));
+  }
+}
+
+std::vector<Row> Sandbox::rows_of(const ObjectName& table) const {
+  std::vector<Row> rows;
+  if (const Table* found = store().find_table(table)) {
+    found->for_each([&rows](const auto&, const Record& record) {
+      if (record.newest.row) rows.push_back(record.newest.row);
+    });
+  }
+  return rows;
+}
+
+}  // namespace replsim::audit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/commands/audit/proof/nondeterminism.hpp"
+#include "sim/commands/audit/witness/row_constraints.hpp"
+
+namespace replsim::audit {
+
+/// Something that may be so of a sound replica, or happen beside the statement, and that may bring a risk out.
+struct Perturbation {
+  std::string rests_on;
+  std::vector<std::string> on_replica;  // statements that it runs outside its log
+  std::string before;                   // these two are lines of the scenario, around the statement
+  std::string after;
+  bool loads_in_reverse = false;  // the replica was given the rows in the other order
+  bool is_forced = false;
+};
+
+/// Those that a real server can act out come first.
+std::vector<Perturbation> perturbations_for(NondeterminismRisk::Kind risk, const Outline& outline,
+                                            const RowConstraints& row_constraints);
+
+}  // namespace replsim::audit

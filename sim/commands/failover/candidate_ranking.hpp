@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/commands/failover/transaction_origins.hpp"
+
+namespace replsim {
+
+/// Promotes each replica in the model, and ranks them.
+Rehearsal rehearse(const Fleet& fleet, const TransactionOrigins& origins);
+/// For a fleet without GTIDs.
+Rehearsal rank_by_position(const Fleet& fleet);
+
+/// What both of those start from: the servers, their hazards and the notes on them.
+Rehearsal outline(const Fleet& fleet);
+
+}  // namespace replsim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "reports/failover/report.hpp"
+#include "sim/commands/failover/admin_statements.hpp"
+
+namespace replsim {
+
+/// A runbook that is run in the model as it is written. A copy is a trial, to keep or to drop.
+class FailoverDryRun {
+ public:
+  FailoverDryRun(const Fleet& fleet, World staged) : fleet_(&fleet), world_(std::move(staged)) {}
+
+  void begin_step(ServerId server, std::string purpose);
+  /// A step with no SQL, for a server that does not answer.
+  void fence_by_hand(const std::string& server, std::string purpose);
+  /// Lets clients write to the step's server. Throws Refusal while any other server may take writes too.
+  void open_writes();
+  /// Adds it to the step, and lets replication run. Throws Refusal if it fails, is a wait that does not end well, or
+  /// turns read_only off while any other server may take writes.
+  void run(const std::string& statement);
+  /// Has the step's server wait for what it has got in the model, of those transactions.
+  void wait_for(const GtidSet& wanted);
+  void leave(std::string text) { leaves_.push_back(std::move(text)); }
+  /// Notes that a step needs something from that server's log.
+  void rely_on(ServerId id) { logs_read_.insert(id); }
+
+  /// Whether the replica is attached, and would get the primary's next write.
+  bool keeps_up(ServerId replica, ServerId primary) const;
+  World& world() { return world_; }
+  const GtidSet& purged(ServerId id) const { return world_.server(id).binlog.purged; }
+  const GtidSet& executed(ServerId id) const { return world_.server(id).binlog.executed; }
+  const std::vector<RunbookStep>& steps() const { return steps_; }
+  const std::vector<std::string>& leaves() const { return leaves_; }
+  const std::set<ServerId>& logs_read() const { return logs_read_; }
+
+ private:
+  bool is_read_only(ServerId id) const;
+  void check_others_are_fenced() const;
+
+  const Fleet* fleet_;
+  World world_;
+  ServerId server_ = 0;
+  std::vector<RunbookStep> steps_;
+  std::vector<std::string> leaves_;
+  std::set<ServerId> logs_read_;
+  std::set<std::string> fenced_by_hand_;
+};
+
+}  // namespace replsim

@@ -1,0 +1,100 @@
+// Without GTIDs, all that can be compared is how far the old source's own replicas have read its log.
+
+#include "sim/commands/failover/candidate_ranking.hpp"
+#include "sim/commands/failover/risky_settings.hpp"
+
+namespace replsim {
+namespace {
+
+/// What it will have applied once it has got through its relay log, if it can.
+std::optional<LogCoordinates> reach_of(const Member& member) {
+  if (!member.link || member.upstream != Fleet::old_source || member.is_orphan()) return std::nullopt;
+  const bool is_stuck = member.applier_error() != 0 || member.delay() > 0;
+  return is_stuck ? member.link->applied : member.link->read;
+}
+
+bool is_behind(const std::optional<LogCoordinates>& one, const std::optional<LogCoordinates>& other) {
+  return other && (!one || one->position().is_before(other->position()));
+}
+
+Follower follower_of(const Member& follower, const Member& candidate) {
+  const std::optional<LogCoordinates> own = reach_of(follower);
+  const std::optional<LogCoordinates> offered = reach_of(candidate);
+  if (!own || !offered) return {.name = follower.name, .detail = "unknown: their positions are not in the same log"};
+  if (is_behind(offered, own))
+    return {.name = follower.name,
+            .fate = Fate::ahead,
+            .detail = fmt::format("is ahead, at {}, and so holds other data", own->to_string())};
+  if (is_behind(own, offered))
+    return {.name = follower.name,
+            .detail = fmt::format("unknown: it is behind, at {}, and status cannot say where that is in {}'s log",
+                                  own->to_string(), candidate.name)};
+  return {.name = follower.name,
+          .detail = fmt::format(
+              "unknown, but is at the same position: once both have applied all, it can start from the end of {}'s log",
+              candidate.name)};
+}
+
+Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogCoordinates>& furthest) {
+  const Member& member = fleet[id];
+  const std::optional<LogCoordinates> reach = reach_of(member);
+  Candidate candidate{.name = member.name, .rejoin = "unknown without GTIDs", .hazards = candidate_hazards(fleet, id)};
+  candidate.lost.count = candidate.errant.count = std::nullopt;
+  const bool lags = reach && is_behind(reach, furthest);
+  candidate.verdict =
+      lags || std::ranges::any_of(candidate.hazards, &FailoverHazard::is_fault) ? Verdict::not_clean : Verdict::open;
+  candidate.reason =
+      !reach ? fmt::format("it shows no position in {}'s log", fleet.source().name)
+      : lags ? fmt::format("it reaches only {}, and {} to {}", reach->to_string(),
+                           member.link && member.link->read == furthest
+                               ? "cannot apply the rest of its own relay log, which goes"
+                               : "another replica has read",
+                           furthest.value().to_string())
+             : fmt::format("no replica has read further than its {}, but without GTIDs that is all that status tells",
+                           reach->to_string());
+  for (const ServerId other : fleet.followers_of(id, false)) {
+    candidate.followers.push_back(follower_of(fleet[other], member));
+    if (reach && candidate.followers.back().fate == Fate::ahead) candidate.holders.push_back(fleet[other].name);
+  }
+  return candidate;
+}
+
+std::string why_not_by_gtid(const Fleet& fleet) {
+  const std::vector<std::string> names = fleet.replica_names(std::not_fn(&Member::shows_gtids));
+  return names.empty() ? "MySQL and MariaDB do not share their GTIDs"
+                       : "No GTIDs are in the output of " + list_names(names);
+}
+
+}  // namespace
+
+Rehearsal rank_by_position(const Fleet& fleet) {
+  Rehearsal rehearsal = outline(fleet);
+  rehearsal.has_gtids = false;
+  std::optional<LogCoordinates> furthest;
+  std::vector<ServerId> order;
+  for (ServerId id = 1; id < fleet.size(); ++id) {
+    order.push_back(id);
+    const std::optional<SourceLink>& link = fleet[id].link;
+    if (!link) continue;
+    if (reach_of(fleet[id]) && is_behind(furthest, link->read)) furthest = link->read;
+    if (link->read && link->applied && !link->is_drained())
+      rehearsal.hazards.push_back(
+          {"relay-log",
+           {fleet[id].name},
+           fmt::format("{} has read to {} but applied only to {}. Re-pointing would discard the rest.", fleet[id].name,
+                       link->read->to_string(), link->applied->to_string())});
+  }
+  std::ranges::stable_sort(
+      order, [&fleet](ServerId a, ServerId b) { return is_behind(reach_of(fleet[b]), reach_of(fleet[a])); });
+  for (const ServerId id : order) rehearsal.candidates.push_back(candidate_of(fleet, id, furthest));
+  std::ranges::stable_sort(rehearsal.candidates, {}, &Candidate::verdict);
+  if (fleet.size() == 1) return rehearsal;
+  rehearsal.notes.insert(
+      rehearsal.notes.begin(),
+      why_not_by_gtid(fleet) +
+          ", so replicas are ranked by their positions in the source's log. Those cannot show "
+          "errant writes, how many transactions are lost, or where a follower must start in another server's log.");
+  return rehearsal;
+}
+
+}  // namespace replsim

@@ -1,0 +1,24 @@
+#include "sim/commands/flags.hpp"
+
+#include "sim/commands/lessons/command.hpp"
+
+namespace replsim {
+
+void add_lessons_command(CLI::App& program, Invocation& invocation) {
+  auto& options = invocation.keep<LessonsOptions>();
+  CLI::App& command = *program.add_subcommand("lessons", "List, search or publish the course of replication pitfalls");
+  command.callback([&] { invocation.status = lessons_command(options, invocation.console); });
+  CLI::Option* words =
+      command.add_option("words", options.words, "List only the lessons that have all of these")->type_name("WORD");
+  CLI::Option* all = command.add_flag("--all", options.lists_all, "List the example of each rule too");
+  CLI::Option* json = command.add_flag("--json", options.json, "Print the list as JSON");
+  CLI::Option* show = command.add_option("--show", options.show, "Print one lesson's scenario")->type_name("NAME");
+  show->excludes(words, all, json);
+  add_report(command, "--html", options.html, "Write the whole course as a static site")
+      ->type_name("DIR")
+      ->excludes(words, all, json, show);
+  command.footer(
+      "A lesson's name or number stands for its file in run, shell, explore, matrix, failover and policy diff.");
+}
+
+}  // namespace replsim

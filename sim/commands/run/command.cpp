@@ -1,0 +1,86 @@
+#include "sim/commands/run/command.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include "reports/dot.hpp"
+#include "reports/event_text.hpp"
+#include "reports/junit.hpp"
+#include "reports/run/json.hpp"
+#include "reports/run/text.hpp"
+#include "sim/io/output.hpp"
+#include "sim/runner/runner.hpp"
+#include "sim/scenario/course.hpp"
+#include "sim/snapshot/trace_page.hpp"
+
+namespace replsim {
+namespace {
+
+std::vector<RunReport> run_all(std::span<const std::string> files, const Overrides& overrides, const Console& console) {
+  std::vector<RunReport> reports(files.size());
+  ProgressBar progress(console);
+  if (files.size() == 1) {
+    reports[0] = run_file(files[0], overrides,
+                          [&progress](std::size_t done, std::size_t total) { progress.show(done, total, "steps"); });
+  } else {
+    const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
+    std::atomic<std::size_t> done = 0;
+    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t at) {
+      reports[at] = run_file(files[at], overrides);
+      progress.show(++done, files.size(), "files");
+    });
+  }
+  return reports;
+}
+
+void print(const RunReport& report, const RunOptions& options, const Console& console) {
+  if (report.refusal) write_diagnostic(console.err, *report.refusal, {console.colours_errors});
+  if (options.json) return write_json(console.out, report);
+  if (report.refusal) return;
+  write_report(console.out, report, {console.colours_output, options.files.size() > 1});
+  for (ServerId id = 0; options.binlog && id < report.world.server_count(); ++id)
+    write_binlog(console.out << '\n', report.world.server(id));
+}
+
+void save_html(std::span<const RunReport> reports, const RunOptions& options, const Overrides& overrides) {
+  std::vector<TracedRun> runs(reports.size());
+  std::ranges::transform(reports, runs.begin(), [&overrides](const RunReport& report) {
+    return TracedRun{report.file, &report, overrides};
+  });
+  const RunReport& first = reports.front();
+  if (reports.size() > 1) return save_page(options.html, {"runs", count_of(reports.size(), "scenario")}, runs);
+  const bool is_lesson = !first.refusal && (options.is_quiz || lesson_with_text(*first.script) != nullptr);
+  save_page(options.html, {is_lesson ? "lesson" : "runs", first.title.empty() ? first.file : first.title}, runs);
+}
+
+}  // namespace
+
+ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console) {
+  if (std::ranges::count(options.files, "-") > 1) throw Refusal("standard input can be read only once");
+  FileGuard::add_outputs({{"--html", options.html}, {"--junit", options.junit}, {"--dot", options.dot}});
+  const auto results = std::make_shared<const std::vector<RunReport>>(run_all(options.files, overrides, console));
+  if (console.results != nullptr) *console.results = results;
+  const std::vector<RunReport>& reports = *results;
+  ExitStatus status = ExitStatus::ok;
+  for (const RunReport& report : reports) {
+    print(report, options, console);
+    status = std::max(status, report.status());
+  }
+  if (reports.size() > 1 && !options.json) {
+    const auto count = [&reports](ExitStatus wanted) {
+      return std::ranges::count(reports, wanted, &RunReport::status);
+    };
+    const auto failing = std::ranges::count_if(
+        reports, [](const RunReport& report) { return report.status() == ExitStatus::ok && !report.errors.empty(); });
+    console.out << fmt::format("\n{} scenarios: {}{} ok, {} with faults, {} without a verdict\n", reports.size(),
+                               failing == 0 ? "" : fmt::format("{} with failed statements, ", failing),
+                               count(ExitStatus::ok) - failing, count(ExitStatus::fault), count(ExitStatus::bad_input));
+  }
+  if (!options.junit.empty())
+    save(options.junit, [&reports](std::ostream& out) { write_junit(out, test_cases_of(reports)); });
+  if (!options.dot.empty()) save(options.dot, [&reports](std::ostream& out) { write_dot(out, reports); });
+  if (!options.html.empty()) save_html(reports, options, overrides);
+  return status;
+}
+
+}  // namespace replsim

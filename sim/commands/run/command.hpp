@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/io/console.hpp"
+#include "sim/runner/server_setup.hpp"
+
+namespace replsim {
+
+struct RunOptions {
+  std::vector<std::string> files;
+  bool json = false;
+  bool binlog = false;
+  std::string dot;
+  std::string junit;
+  std::string html;
+  bool is_quiz = false;
+};
+
+/// `replsim run`. Files run in parallel, and are reported in the order given.
+ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console);
+
+}  // namespace replsim

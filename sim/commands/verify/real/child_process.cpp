@@ -1,0 +1,125 @@
+#include "sim/commands/verify/real/child_process.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "model/base/error.hpp"
+
+namespace replsim::real {
+namespace {
+
+constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+
+std::atomic<bool> is_interrupted = false;
+std::array<std::atomic<pid_t>, 128> children{};
+
+/// Killing the servers also ends any query that is blocked on one.
+void on_signal(int /*number*/) {
+  is_interrupted = true;
+  for (const std::atomic<pid_t>& child : children) {
+    if (const pid_t id = child; id != 0) kill(-id, SIGKILL);
+  }
+}
+
+void forget_child(pid_t id) {
+  for (std::atomic<pid_t>& child : children) {
+    if (child == id) child = 0;
+  }
+}
+
+/// Between fork and exec, so it may not allocate.
+[[noreturn]] void become(char* const* arguments, const ChildProcess::Streams& streams) {
+  constexpr int appending = O_WRONLY | O_CREAT | O_APPEND;
+  constexpr int cannot_execute = 127;
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dup2(open(streams.input.c_str(), O_RDONLY), STDIN_FILENO);
+  dup2(open(streams.output.c_str(), appending, S_IRUSR | S_IWUSR), STDOUT_FILENO);
+  dup2(open(streams.errors.c_str(), appending, S_IRUSR | S_IWUSR), STDERR_FILENO);
+  closefrom(STDERR_FILENO + 1);
+  execv(arguments[0], arguments);
+  _exit(cannot_execute);
+}
+
+}  // namespace
+
+InterruptScope::InterruptScope() : previous_(ending_signals.size()) {
+  is_interrupted = false;
+  std::ranges::transform(ending_signals, previous_.begin(), [](int number) { return std::signal(number, on_signal); });
+}
+
+InterruptScope::~InterruptScope() {
+  for (std::size_t at = 0; at < ending_signals.size(); ++at) std::signal(ending_signals[at], previous_[at]);
+}
+
+void check_interrupt() {
+  if (is_interrupted) throw Interrupted{};
+}
+
+void pause(std::chrono::milliseconds duration) {
+  constexpr std::chrono::milliseconds stride(50);
+  for (; duration.count() > 0 && !is_interrupted; duration -= stride)
+    std::this_thread::sleep_for(std::min(duration, stride));
+  check_interrupt();
+}
+
+ChildProcess::ChildProcess(std::vector<std::string> arguments, const Streams& streams) {
+  check_interrupt();
+  auto* const slot = std::ranges::find_if(children, [](const std::atomic<pid_t>& child) { return child == 0; });
+  if (slot == children.end()) past_limit("real processes", children.size());
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
+  id_ = fork();
+  if (id_ == 0) become(pointers.data(), streams);
+  if (id_ < 0) throw Refusal(fmt::format("cannot start {}: {}", arguments.front(), std::strerror(errno)));
+  setpgid(id_, id_);  // on both sides, so that it holds whichever runs first
+  *slot = id_;
+}
+
+ChildProcess::~ChildProcess() {
+  if (status_) return;
+  kill(-id_, SIGKILL);
+  forget_child(id_);
+  waitpid(id_, nullptr, 0);
+}
+
+std::optional<int> ChildProcess::exit_status() {
+  if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) == id_) {
+    forget_child(id_);
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+  check_interrupt();
+  return status_;
+}
+
+std::optional<int> ChildProcess::wait(std::chrono::seconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (!exit_status() && std::chrono::steady_clock::now() < deadline) pause(std::chrono::milliseconds(2));
+  return status_;
+}
+
+void ChildProcess::ask_to_end() const {
+  if (!status_) kill(id_, SIGTERM);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::absolute(std::filesystem::temp_directory_path()) / "replsim-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw Refusal(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace replsim::real

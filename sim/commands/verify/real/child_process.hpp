@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+/// The processes that verify starts. None outlives it, whatever ends it.
+namespace replsim::real {
+
+/// Thrown by `pause` once the user has asked for an end, so that destructors clean up.
+struct Interrupted {};
+
+/// While it lasts, Ctrl-C, SIGTERM, SIGHUP and a closed pipe kill the children instead of the process.
+class InterruptScope {
+ public:
+  InterruptScope();
+  InterruptScope(const InterruptScope&) = delete;
+  InterruptScope& operator=(const InterruptScope&) = delete;
+  ~InterruptScope();
+
+ private:
+  std::vector<void (*)(int)> previous_;
+};
+
+void check_interrupt();
+void pause(std::chrono::milliseconds duration);
+
+class ChildProcess {
+ public:
+  struct Streams {
+    std::filesystem::path output;  // appended to, as is the next
+    std::filesystem::path errors;
+    std::filesystem::path input = "/dev/null";
+  };
+
+  /// The first argument is the program's path.
+  ChildProcess(std::vector<std::string> arguments, const Streams& streams);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  /// Kills it, with any children of its own.
+  ~ChildProcess();
+
+  /// Nothing while it runs.
+  std::optional<int> exit_status();
+  /// Nothing if it is still running after that long.
+  std::optional<int> wait(std::chrono::seconds timeout);
+  void ask_to_end() const;
+
+ private:
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+/// A new folder that only this user can enter, and that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace replsim::real

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "reports/json_text.hpp"
+#include "sim/commands/verify/real/server_pool.hpp"
+#include "sim/runner/overrides.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace replsim::real {
+
+/// What real servers do with a scenario that the model has run, in the form of its result. Throws Refusal for what
+/// they cannot act out, and Failure.
+Json act_out(const Scenario& scenario, const Overrides& overrides, ServerPool& pool);
+
+}  // namespace replsim::real

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/commands/verify/real/installation.hpp"
+
+/// A scenario may use either vocabulary on any release. This says the same as a given server wants to hear it.
+namespace replsim::real {
+
+/// The only account that can connect over TCP, and then only to read the log.
+inline constexpr std::string_view replication_user = "replica";
+
+/// Refuses a name that is no server's.
+using PortOf = std::function<int(std::string_view server)>;
+
+/// Every release still knows its variables by their old names.
+std::string old_name(std::string_view variable);
+
+/// For verify's own statements, which it sends by the thousand: they open with the old words, in capitals.
+std::string in_own_words(std::string_view sql, const Installation& server);
+
+/// For any statement. CHANGE MASTER gets the loopback address and port of the server that it names, whatever else it
+/// says of connecting.
+std::string reworded(std::string_view sql, const Installation& server, const PortOf& port_of);
+
+}  // namespace replsim::real

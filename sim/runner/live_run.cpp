@@ -1,0 +1,45 @@
+#include "sim/runner/live_run.hpp"
+
+namespace replsim {
+namespace {
+
+template <typename Item>
+std::vector<Item> added_to(const std::vector<Item>& items, std::size_t had) {
+  return {items.begin() + static_cast<std::ptrdiff_t>(had), items.end()};
+}
+
+}  // namespace
+
+LiveRun::LiveRun(const Scenario& scenario, const Overrides& overrides)
+    : scenario_(scenario),
+      started_(start_world(scenario, overrides)),
+      builder_(scenario, started_, report_),
+      runner_(scenario, overrides, started_, parsed_, builder_, blamed_) {}
+
+template <typename Act>
+LiveRun::Effects LiveRun::watch(Act act) {
+  Effects effects{world()};
+  const std::size_t checks = report_.checks.size();
+  const std::size_t notes = report_.notes.size();
+  builder_.on_finished = [&effects](StepId step, const Outcome& outcome) {
+    effects.answers.push_back({step, outcome});
+  };
+  act();
+  world();
+  builder_.on_finished = nullptr;
+  effects.checks = added_to(report_.checks, checks);
+  effects.notes = added_to(report_.notes, notes);
+  return effects;
+}
+
+LiveRun::Effects LiveRun::play(StepId step) {
+  Effects effects = watch([&] { runner_.play(step); });
+  effects.waits = builder_.is_pending(step);
+  return effects;
+}
+
+LiveRun::Effects LiveRun::finish() {
+  return watch([this] { runner_.finish(); });
+}
+
+}  // namespace replsim

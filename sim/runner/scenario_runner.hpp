@@ -1,0 +1,79 @@
+#pragma once
+
+#include "sim/runner/replication_pump.hpp"
+#include "sim/runner/run_observer.hpp"
+#include "sim/runner/run_state.hpp"
+#include "sim/runner/statement_source.hpp"
+
+namespace replsim {
+
+/// One run of a scenario. docs/scenarios.md gives the order in which things happen.
+class ScenarioRunner {
+ public:
+  /// `step` follows the step that is running, for a refusal to be blamed on.
+  ScenarioRunner(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
+                 RunObserver& observer, StepId& step);
+
+  void play(StepId step);
+  /// Plays a step on another state than its own, and lets replication catch up. Returns how many loops and stops began.
+  std::size_t play_on(RunState& state, StepId step);
+  /// Closes the connections, and has the observer conclude.
+  void finish();
+  /// Once replication has caught up with the last step.
+  const World& settled();
+  const std::optional<Loop>& loop() const { return pump_.loop(); }
+
+ private:
+  // Statements, and the waits between them: scenario_runner.cpp.
+  void resolve_new_clients();
+  void submit(StepId step);
+  OpenClient& open(ClientRef client);
+  sql::StatementPtr parse(StepId step, ClientRef client);
+  void start(OpenClient& own, StepId step, bool may_lag);
+  void take(ClientRef client, std::optional<Outcome> outcome);
+  void drain();
+  void pass_time(Microseconds duration);
+  Microseconds time_until_closed(const OpenClient& own) const;
+  void close_idle_clients();
+  bool resume_one();
+  bool start_next_queued();
+  bool outwait_replication();
+  bool has_waiters() const;
+  void abort(ClientRef client, const Condition& error);
+  void close(ClientRef client);
+
+  // Directives: directives.cpp.
+  void perform(const Replicate& link);
+  void perform(const Mark& mark);
+  void perform(const Disconnect& disconnect);
+  void perform(const Unprivileged& account);
+  void perform(const ReplayLog& replay);
+  void perform(const Power& power);
+  void perform(const Failover& failover);
+  void perform(const Cut& cut);
+  void perform(const Pace& pace);
+  void perform(const HoldRollback& hold);
+  void perform(const RowOrder& order);
+  void perform(const ClockError& clock);
+  void perform(const Advance& advance);
+  void perform(const BackupStep& backup);
+  void perform(const Checkpoint& checkpoint);
+  void perform(const Expectation& expectation);
+  ServerId running_server(std::string_view name) const;
+  void shut_down(ServerId id, Halt how);
+  void boot(ServerId id);
+
+  const Scenario& scenario_;
+  const Overrides& overrides_;
+  StepId& step_;
+  RunState state_;
+  World& world_ = state_.world;
+  RunObserver& observer_;
+  Statements& parsed_;
+  ReplicationPump pump_{scenario_, world_, step_};
+  std::vector<ClientRef> clients_;  // for each of the scenario's
+  std::map<std::string, RunState> checkpoints_;
+  bool is_settled_ = false;
+};
+
+}  // namespace replsim

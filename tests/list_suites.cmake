@@ -1,0 +1,20 @@
+# CTest reads this each time it starts, and asks the test program for its suites, so that none can be left out.
+# Each suite is one test, but for the recordings, where each family is.
+execute_process(COMMAND "${program}" --list_content ERROR_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " *[a-z0-9_]+" names "${listing}")
+foreach(name IN LISTS names)
+  if(NOT name MATCHES "^ ")
+    set(suite ${name})
+  endif()
+  if(suite STREQUAL "recordings" AND name MATCHES "^ +(.+)")
+    set(name recordings/${CMAKE_MATCH_1})
+  elseif(name MATCHES "^ |^recordings$")
+    continue()
+  endif()
+  set(cases 200)
+  if(suite STREQUAL "explorations")
+    set(cases 60)  # each is a whole search without merging
+  endif()
+  add_test(${name} "${program}" --run_test=${name} --report_level=short)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=${cases}")
+endforeach()
