@@ -18,6 +18,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 option(REPLSIM_WERROR "Treat warnings as errors" OFF)
 option(REPLSIM_CONNECTOR "Let verify drive real servers, if MariaDB Connector/C is found" ON)
 option(REPLSIM_SANITIZE "With clang: build under ASan and UBSan, and build the fuzz targets" OFF)
+option(REPLSIM_PRECOMPILE "Precompile the headers of libraries, for quick rebuilds" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 find_package(Boost 1.74 REQUIRED)
@@ -37,6 +38,7 @@ find_library(DIGESTS libmd.a REQUIRED)
 find_library(EDIT libedit.a REQUIRED)
 find_library(TERMINFO libtinfo.a REQUIRED)
 find_library(BSD libbsd.a REQUIRED)
+find_library(BOOST_FILESYSTEM libboost_filesystem.a REQUIRED)  # for Boost.Process
 find_path(CONNECTOR_HEADERS mariadb/mysql.h)  # the library itself is loaded when verify needs it
 
 # Aggregates are often initialised in part, on purpose.
@@ -90,9 +92,17 @@ target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(replsim_sim PUBLIC replsim_reports
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb ${EDIT} ${TERMINFO} ${BSD} ${ZLIB}
-                              ${ICU_COMMON} ${ICU_DATA})
+                              ${BOOST_FILESYSTEM} ${ICU_COMMON} ${ICU_DATA})
 target_include_directories(replsim_sim SYSTEM PRIVATE ${TOML_HEADERS})
 target_compile_definitions(replsim_sim PRIVATE REPLSIM_VERSION="${PROJECT_VERSION}")
+
+if(REPLSIM_PRECOMPILE)
+  foreach(layer model reports sim)
+    target_precompile_headers(replsim_${layer} PRIVATE <algorithm> <chrono> <deque> <filesystem> <functional> <map>
+                              <memory> <ranges> <set> <sstream> <unordered_map> <variant> <fmt/format.h>
+                              <boost/container/small_vector.hpp> <boost/multiprecision/cpp_int.hpp>)
+  endforeach()
+endif()
 
 add_executable(replsim sim/main.cpp)
 set(allocator -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)

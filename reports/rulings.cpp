@@ -45,27 +45,7 @@ Ruling ruling_on_rows(const FormatGround& ground, const Policy& policy) {
   }
 }
 
-bool touches_transactional(const Group& group) {
-  return std::ranges::any_of(group.events, [](const Event& event) {
-    return event.rows() != nullptr ? event.rows()->table->can_roll_back()
-                                   : std::ranges::any_of(event.query()->tables, &TableSchema::can_roll_back);
-  });
-}
-
-/// Which of the single cache's rules wrote the group before its transaction ended.
-Rule early_flush_rule(const Group& group, const Policy& policy) {
-  if (group.ending == Group::Ending::commit) {
-    return touches_transactional(group) && !policy.is_on(Rule::first_mixed_statement_waits_for_commit)
-               ? Rule::first_mixed_statement_waits_for_commit
-               : Rule::flush_early_nontrans_rows;
-  }
-  if (!policy.is_on(Rule::failed_statement_keeps_transaction)) return Rule::failed_statement_keeps_transaction;
-  return group.events.back().rows() != nullptr && policy.is_on(Rule::flush_early_failed_mixed_rows)
-             ? Rule::flush_early_failed_mixed_rows
-             : Rule::single_transaction_cache;
-}
-
-Ruling ruling_on_placement(const Event& event, const Group* group, const Policy& policy) {
+Ruling ruling_on_placement(const Event& event, const Policy& policy) {
   switch (event.placement) {
     case Placement::at_once: return {"logged-at-once", "It goes straight to the log."};
     case Placement::at_statement_end:
@@ -81,8 +61,7 @@ Ruling ruling_on_placement(const Event& event, const Group* group, const Policy&
       return by_rule(Rule::single_transaction_cache, policy, "Rows of any engine go to the session's only cache.");
     case Placement::flushed_early: break;
   }
-  return by_rule(group != nullptr ? early_flush_rule(*group, policy) : Rule::single_transaction_cache, policy,
-                 "The cache is written out before its transaction has ended.");
+  return by_rule(event.flushed_by.value(), policy, "The cache is written out before its transaction has ended.");
 }
 
 }  // namespace
@@ -100,14 +79,14 @@ std::string_view describe(Placement placement) {
   return "was flushed from the cache before its transaction ended";
 }
 
-std::vector<Ruling> rulings_on(const Event& event, const Group* group, const Policy& policy) {
+std::vector<Ruling> rulings_on(const Event& event, const Policy& policy) {
   return {event.rows() != nullptr ? ruling_on_rows(event.ground, policy) : ruling_on_text(event.ground, policy),
-          ruling_on_placement(event, group, policy)};
+          ruling_on_placement(event, policy)};
 }
 
 Ruling ruling_on_ending(const Group& group, const Policy& policy) {
   if (group.events.front().placement == Placement::flushed_early)
-    return ruling_on_placement(group.events.front(), &group, policy);
+    return ruling_on_placement(group.events.front(), policy);
   if (group.ending == Group::Ending::commit) return {"commit-writes-cache", "The commit writes it to the log."};
   return {"rollback-is-logged",
           "The transaction did something that a rollback cannot undo, so all of it is logged, and then ROLLBACK."};

@@ -3,6 +3,10 @@
 #include <array>
 #include <csignal>
 
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
 #include <boost/test/unit_test.hpp>
 #include <fcntl.h>
 #include <poll.h>
@@ -13,33 +17,30 @@
 namespace replsim::test {
 
 Process::Process(std::vector<std::string> arguments, const std::map<int, int>& descriptors) {
-  std::vector<char*> words(arguments.size() + 1);
-  std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
   std::map<int, int> out_of_the_way;
   for (const auto& [theirs, ours] : descriptors) out_of_the_way[theirs] = fcntl(ours, F_DUPFD_CLOEXEC, 100);
-  id_ = fork();
-  if (id_ == 0) {
+  const auto attach = [&](const auto& /*executor*/) {
     setsid();
     for (const auto& [theirs, ours] : out_of_the_way) dup2(ours, theirs);
     if (descriptors.contains(STDIN_FILENO)) ioctl(STDIN_FILENO, TIOCSCTTY, 0);
-    execvp(words[0], words.data());
-    _exit(127);
-  }
+  };
+  child_ =
+      std::make_unique<boost::process::child>(boost::process::exe = "/usr/bin/env", boost::process::args = arguments,
+                                              boost::process::extend::on_exec_setup = attach);
   for (const auto& entry : out_of_the_way) close(entry.second);
-  BOOST_TEST_REQUIRE(id_ > 0);
 }
 
 Process::~Process() {
-  if (id_ == 0) return;
-  kill(-id_, SIGKILL);
-  kill(id_, SIGKILL);
-  wait();
+  if (!child_) return;
+  kill(-child_->id(), SIGKILL);
+  std::error_code ignored;
+  child_->wait(ignored);
 }
 
 int Process::wait() {
-  int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  const std::unique_ptr<boost::process::child> child = std::move(child_);
+  child->wait();
+  return WIFEXITED(child->native_exit_code()) ? child->exit_code() : -1;
 }
 
 std::optional<std::string> read_until(int descriptor, std::string& text, std::string_view ending) {

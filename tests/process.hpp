@@ -1,11 +1,14 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <sys/types.h>
+namespace boost::process {
+class child;
+}
 
 namespace replsim::test {
 
@@ -23,7 +26,7 @@ class Process {
   int wait();
 
  private:
-  pid_t id_ = 0;
+  std::unique_ptr<boost::process::child> child_;  // null once it has been waited for
 };
 
 /// Reads until `text` holds the ending, and takes what comes before that. Nothing if the other end closes or stays

@@ -115,6 +115,7 @@ struct Event {
   std::variant<QueryPtr, Rows> body;
   std::uint64_t cached_bytes = 0;  // in its cache, itself included, if that has a limit
   FormatGround ground;
+  std::optional<Rule> flushed_by;  // the rule that wrote it out, if it is placed as `flushed_early`
 
   const Query* query() const {
     const auto* held = std::get_if<QueryPtr>(&body);

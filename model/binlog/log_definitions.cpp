@@ -81,7 +81,7 @@ void Logger::found_emptied(const Table& table) {
     return;
   }
   Session own(session_.id, server_.globals);
-  own.cause = session_.cause;
+  own.running.cause = session_.running.cause;
   LogSession own_log;
   make_logger({server_, own, own_log, binlog_})->log_definition(query);
 }
@@ -114,14 +114,14 @@ void Logger::truncating_table(const Table& table, const sql::Text& text) {
   state.is_in_rows = false;
   if (choose_format({.tables = {{table.id(), table.shared_schema(), true}}}, state, policy).as_rows && is_like_delete &&
       format() == BinlogFormat::mixed)
-    return binlog_.omissions.push_back({session_.cause.step, Omission::Reason::truncate_as_rows});
-  session_.statement.used_engine_transaction = !schema.temporary;
+    return binlog_.omissions.push_back({session_.running.cause.step, Omission::Reason::truncate_as_rows});
+  session_.running.statement.used_engine_transaction = !schema.temporary;
   if (passes_filter(query->database)) log_change(query, is_like_delete);
 }
 
 void Logger::log_temporary(QueryPtr query, bool is_transactional) {
   if (session_.in_substatement()) {
-    ++session_.statement.changing_substatements;
+    ++session_.running.statement.changing_substatements;
   } else {
     log_temporary_definition(std::move(query), is_transactional);
   }
@@ -140,13 +140,13 @@ void Logger::filling_table(const Table& table) {
   state_.filling = table.id();
   place_rows(schema);  // the definition goes into the cache as its rows will
   const std::string text = describe_table(schema, relative_name(schema.name, session_.database));
-  cache({session_.cause.step, Placement::with_transaction,
+  cache({session_.running.cause.step, Placement::with_transaction,
          make_query(sql::Text::of(atomic ? text + " START TRANSACTION" : text))});
 }
 
 void Logger::abandoned_table() {
   state_.statement_cache.clear();
-  session_.statement.unsafe_rollback_flags = {};
+  session_.running.statement.unsafe_rollback_flags = {};
   if (!session_.in_active_transaction()) session_.transaction.unsafe_rollback_flags = {};
 }
 
@@ -169,7 +169,8 @@ void Logger::created_table(const Table& table, const sql::CreateTable& create, c
     }
     return;
   }
-  if (create.starts_transaction) return cache({session_.cause.step, Placement::with_transaction, make_query(text)});
+  if (create.starts_transaction)
+    return cache({session_.running.cause.step, Placement::with_transaction, make_query(text)});
   // A replica has no temporary table to copy the definition from, unless those are logged.
   const bool copies_unlogged =
       create.like && !logs_temporary_tables() &&

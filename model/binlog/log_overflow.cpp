@@ -34,7 +34,8 @@ void Logger::check_room(Placement placement) {
   const std::optional<std::uint64_t> room = capacity(server_.globals, placement);
   const std::vector<Event>& events = cache_for(placement);
   if (!room || events.empty() || events.back().cached_bytes <= *room) return;
-  session_.notes.emplace_back("sizes of events are estimates, so a real server may find its cache full at another row");
+  session_.running.notes.emplace_back(
+      "sizes of events are estimates, so a real server may find its cache full at another row");
   if (placement == Placement::at_statement_end) {
     state_.overflow = Overflow::statement_cache;
     fail(ErrorCode::statement_cache_full, "The statement needs more than max_binlog_stmt_cache_size bytes");
@@ -46,7 +47,7 @@ void Logger::check_room(Placement placement) {
 bool Logger::loses_statement() {
   const std::string_view outcome = server_.policy.value(Rule::cache_overflow);
   if (outcome == "corrupt") not_modelled("the damage that a full cache does to this release's log");
-  binlog_.omissions.push_back({session_.cause.step, Omission::Reason::overflow});
+  binlog_.omissions.push_back({session_.running.cause.step, Omission::Reason::overflow});
   return outcome == "incident";
 }
 

@@ -31,7 +31,7 @@ bool Logger::warns_though_unlogged(bool is_filtered) const {
 void Logger::warn_client() {
   if (!session_.settings.is_on(Variable::sql_notes)) return;
   for (const UnsafeReason unsafe_reason : state_.choice.warned.members())
-    session_.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(unsafe_reason).message);
+    session_.running.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(unsafe_reason).message);
 }
 
 std::optional<Condition> Logger::warn_if_unsafe(const sql::Text& text) {
@@ -41,11 +41,12 @@ std::optional<Condition> Logger::warn_if_unsafe(const sql::Text& text) {
   if (wants_warnings_logged(server_)) {
     for (const UnsafeReason unsafe_reason :
          without_listed(warned, server_.policy, Rule::error_log_omits_reasons).members())
-      server_.error_log.push_back({session_.cause.step, ErrorLogLine::Level::warning, warning_of(unsafe_reason), text});
+      server_.error_log.push_back(
+          {session_.running.cause.step, ErrorLogLine::Level::warning, warning_of(unsafe_reason), text});
   }
   // Strict mode does not reach a DELETE.
-  const bool fails = !server_.policy.is_on(Rule::unsafe_never_becomes_error) && session_.diagnostics.is_strict() &&
-                     !session_.statement.facts.only_deletes;
+  const bool fails = !server_.policy.is_on(Rule::unsafe_never_becomes_error) &&
+                     session_.running.diagnostics.is_strict() && !session_.running.statement.facts.only_deletes;
   return fails ? std::optional(warning_of(warned.members().front())) : std::nullopt;
 }
 

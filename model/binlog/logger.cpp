@@ -65,7 +65,7 @@ LoggingState logging_state_of(const Instance& server, const Session& session, co
           session.settings.is_on(Variable::binlog_direct),
           server.globals.number(Variable::enforce_gtid_consistency) == 1,
           format == BinlogFormat::row || (is_pinned && log.is_in_rows),
-          session.has_call_turned_to_rows};
+          session.running.has_call_turned_to_rows};
 }
 
 BinlogFormat Logger::format() const { return format_of(server_, session_); }
@@ -77,8 +77,8 @@ bool Logger::is_logging() const {
 bool Logger::passes_filter(std::string_view database) {
   if (binlog_.filter.passes(database)) return true;
   const AppendLog<Omission>& omissions = binlog_.omissions;
-  if (omissions.size() == 0 || omissions[omissions.size() - 1].step != session_.cause.step)
-    binlog_.omissions.push_back({session_.cause.step});
+  if (omissions.size() == 0 || omissions[omissions.size() - 1].step != session_.running.cause.step)
+    binlog_.omissions.push_back({session_.running.cause.step});
   return false;
 }
 
@@ -90,7 +90,7 @@ bool Logger::keeps_group_whole() const {
 }
 
 void Logger::open_statement() {
-  const Facts& facts = session_.statement.facts;
+  const Facts& facts = session_.running.statement.facts;
   const bool is_filtered = format() == BinlogFormat::statement && !binlog_.filter.passes(session_.database);
   state_.choice = {};
   if (is_logging() && !is_filtered) {
@@ -101,7 +101,7 @@ void Logger::open_statement() {
     state_.choice.warned = warned_reasons(facts, logging_state(), server_.policy);
   }
   state_.is_in_rows = is_in_row_format() || state_.choice.as_rows;
-  session_.has_call_turned_to_rows |= state_.choice.as_rows && !session_.activations.empty();
+  session_.running.has_call_turned_to_rows |= state_.choice.as_rows && !session_.running.activations.empty();
 }
 
 void Logger::open_row_event() {
@@ -110,8 +110,8 @@ void Logger::open_row_event() {
   if (is_logging() && is_statement_format && !server_.policy.is_on(Rule::row_events_pass_statement_format)) {
     fail(ErrorCode::row_event_with_statement_format, "Cannot log a row event while binlog_format is STATEMENT");
   }
-  session_.statement.is_row_event = state_.is_in_rows = true;
-  session_.statement.facts.unsafe_reasons = {
+  session_.running.statement.is_row_event = state_.is_in_rows = true;
+  session_.running.statement.facts.unsafe_reasons = {
       UnsafeReason::system_function};  // any unsafe reason makes MIXED choose rows
   if (!is_statement_format) open_statement();
   state_.is_in_rows = state_.choice.as_rows = is_logging();
@@ -136,7 +136,7 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
     open->rows.push_back({change.before, change.after});
     return measure_newest(placement);
   }
-  cache({session_.cause.step, placement,
+  cache({session_.running.cause.step, placement,
          Rows{table,
               std::move(columns),
               {{change.before, change.after}},
@@ -147,7 +147,7 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
 }
 
 bool Logger::targets_transactional() const {
-  const StatementState& statement = session_.statement;
+  const StatementState& statement = session_.running.statement;
   if (statement.facts.own_forms.has(sql::Form::multi_update) &&
       server_.policy.is_on(Rule::multi_update_placed_by_changes))
     return statement.changed_transactional;
@@ -157,7 +157,7 @@ bool Logger::targets_transactional() const {
 }
 
 void Logger::ran(const sql::Text& text, ErrorCode error) {
-  const StatementState& statement = session_.statement;
+  const StatementState& statement = session_.running.statement;
   if (statement.matches_nothing) return;
   if (state_.choice.as_rows) {
     if (error != ErrorCode::none) return;
@@ -174,17 +174,18 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
 }
 
 std::shared_ptr<Query> Logger::make_query(const sql::Text& text) const {
-  auto query = std::make_shared<Query>(Query{text, session_.database, session_.statement.now});
+  auto query = std::make_shared<Query>(Query{text, session_.database, session_.running.statement.now});
   std::ranges::transform(logged_variables, query->variables.begin(),
                          [this](Variable variable) { return session_.settings.number(variable); });
-  query->is_marked_alone = session_.marks_statement_alone && session_.settings.is_on(Variable::skip_replication);
+  query->is_marked_alone =
+      session_.running.marks_statement_alone && session_.settings.is_on(Variable::skip_replication);
   return query;
 }
 
 std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCode error) const {
-  const Facts& facts = session_.statement.facts;
+  const Facts& facts = session_.running.statement.facts;
   std::shared_ptr<Query> query = make_query(text);
-  query->inputs = session_.statement.inputs;
+  query->inputs = session_.running.statement.inputs;
   query->error = error;
   query->unsafe_reasons = state_.choice.unsafe_reasons;
   query->culprits = facts.culprits;
@@ -193,7 +194,7 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
     query->writes_permanent_table |= table.written && !table.schema->temporary;
   }
   query->own_targets = facts.own_targets;
-  query->has_lost_update_map = facts.own_forms.has(sql::Form::multi_update) && session_.statement.ran_program;
+  query->has_lost_update_map = facts.own_forms.has(sql::Form::multi_update) && session_.running.statement.ran_program;
   query->was_warned_of = !state_.choice.warned.empty();
   if (!server_.policy.is_on(Rule::temp_like_and_truncate_are_thread_specific))
     query->is_thread_specific = facts.names_connection || std::ranges::any_of(query->tables, &TableSchema::temporary);
@@ -226,12 +227,13 @@ Group Logger::open_group(Group::Ending ending) {
       .server_id = server_id(),
       .variables_server_id = server_.policy.is_on(Rule::user_variables_carry_own_id) ? own_server_id() : server_id(),
       .ending = ending,
-      .is_marked_for_skip = session_.settings.is_on(Variable::skip_replication) && !session_.marks_statement_alone,
+      .is_marked_for_skip =
+          session_.settings.is_on(Variable::skip_replication) && !session_.running.marks_statement_alone,
       .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
       .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
       .last_committed = std::exchange(state_.last_committed, std::nullopt)
                             .value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
-      .ended_at = session_.cause.step,
+      .ended_at = session_.running.cause.step,
       .trail = relayed.trail,
       .time = server_.clock,
       .committed_at = relayed.committed_at.value_or(server_.world_time),

@@ -78,30 +78,31 @@ class SingleCacheLogger final : public Logger {
   void log_change(QueryPtr query, bool targets_transactional) override {
     const bool is_transactional =
         targets_transactional || has_other_transactional_target() ||
-        (session_.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
+        (session_.running.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
     if (!is_transactional && events().empty()) {
-      std::vector<Event> alone{{session_.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
+      std::vector<Event> alone{
+          {session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
       return write(alone, Group::Ending::none);
     }
     const Placement placement = !is_transactional ? Placement::held_behind_transactional
-                                : session_.statement.unsafe_rollback_flags.empty() ? Placement::with_transaction
-                                                                                   : Placement::held_as_mixed;
+                                : session_.running.statement.unsafe_rollback_flags.empty() ? Placement::with_transaction
+                                                                                           : Placement::held_as_mixed;
     enlist(false);
-    cache({session_.cause.step, placement, std::move(query)});
+    cache({session_.running.cause.step, placement, std::move(query)});
     check_room(placement);
   }
 
   /// A DELETE from several tables counts those that it names, and an UPDATE those that it changed.
   bool has_other_transactional_target() const {
-    const Facts& facts = session_.statement.facts;
-    return (facts.only_deletes || session_.statement.changed_transactional) &&
+    const Facts& facts = session_.running.statement.facts;
+    return (facts.only_deletes || session_.running.statement.changed_transactional) &&
            std::ranges::any_of(std::span(facts.tables).first(facts.own_targets),
                                [](const TableUse& use) { return use.written && use.schema->can_roll_back(); });
   }
 
   /// Only CREATE ... SELECT has a target.
   void log_definition(QueryPtr query) override {
-    const StatementState& statement = session_.statement;
+    const StatementState& statement = session_.running.statement;
     if (passes_filter(query->database))
       log_change(std::move(query),
                  statement.changes_rows_itself && statement.facts.tables.front().schema->can_roll_back());
@@ -115,7 +116,7 @@ class SingleCacheLogger final : public Logger {
   void log_savepoint(std::string text) {
     if (!is_logging() || !passes_filter(session_.database)) return;
     enlist(false);
-    cache({session_.cause.step, Placement::with_transaction, make_query(sql::Text::of(std::move(text)))});
+    cache({session_.running.cause.step, Placement::with_transaction, make_query(sql::Text::of(std::move(text)))});
     if (std::exchange(state_.single.has_statement_enlisted, false)) state_.single.has_earlier_statement = true;
     state_.statement_start = events().size();
     unmark();
@@ -136,19 +137,19 @@ class SingleCacheLogger final : public Logger {
   }
 
   bool statement_changed_nontransactional() const {
-    return session_.statement.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional) &&
-           (!session_.statement.is_row_event || is_on(Rule::applied_rows_count_as_changes));
+    return session_.running.statement.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional) &&
+           (!session_.running.statement.is_row_event || is_on(Rule::applied_rows_count_as_changes));
   }
 
   void end_successful_statement() {
+    const bool is_mixed = session_.running.statement.used_engine_transaction;
+    const Rule rule = is_mixed ? Rule::first_mixed_statement_waits_for_commit : Rule::flush_early_nontrans_rows;
     const bool is_early =
-        !state_.single.has_earlier_statement && statement_changed_nontransactional() &&
-        (session_.statement.used_engine_transaction ? !is_on(Rule::first_mixed_statement_waits_for_commit)
-                                                    : is_on(Rule::flush_early_nontrans_rows));
+        !state_.single.has_earlier_statement && statement_changed_nontransactional() && is_on(rule) != is_mixed;
     if (!session_.in_multi_statement_transaction()) {
       flush(Group::Ending::commit);
     } else if (is_early) {
-      flush_early(Group::Ending::commit);
+      flush_early(Group::Ending::commit, rule);
     }
     state_.single.has_earlier_statement = !events().empty();
   }
@@ -164,9 +165,12 @@ class SingleCacheLogger final : public Logger {
     const bool is_early_rows = !state_.single.has_earlier_statement && state_.choice.as_rows;
     if (!in_transaction) {
       flush(Group::Ending::rollback);
-    } else if (state_.single.keeps_log || (is_early_rows ? is_on(Rule::flush_early_failed_mixed_rows)
-                                                         : !is_on(Rule::failed_statement_keeps_transaction))) {
-      flush_early(Group::Ending::rollback);
+    } else if (is_early_rows && is_on(Rule::flush_early_failed_mixed_rows)) {
+      flush_early(Group::Ending::rollback, Rule::flush_early_failed_mixed_rows);
+    } else if (!is_early_rows && !is_on(Rule::failed_statement_keeps_transaction)) {
+      flush_early(Group::Ending::rollback, Rule::failed_statement_keeps_transaction);
+    } else if (state_.single.keeps_log) {
+      flush_early(Group::Ending::rollback, Rule::single_transaction_cache);
     }
   }
 
@@ -177,8 +181,11 @@ class SingleCacheLogger final : public Logger {
 
   void end_with_rollback() { must_log_rollback() ? flush(Group::Ending::rollback) : discard(); }
 
-  void flush_early(Group::Ending ending) {
-    for (Event& event : events()) event.placement = Placement::flushed_early;
+  void flush_early(Group::Ending ending, Rule rule) {
+    for (Event& event : events()) {
+      event.placement = Placement::flushed_early;
+      event.flushed_by = rule;
+    }
     flush(ending);
   }
 

@@ -54,9 +54,9 @@ void TwoCacheLogger::discard_overflow() {
 }
 
 void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
-  const bool is_transactional = targets_transactional || session_.statement.changed_transactional;
+  const bool is_transactional = targets_transactional || session_.running.statement.changed_transactional;
   const LoggingState state = logging_state();
-  const Touches touches = touches_of(session_.statement.facts.tables);
+  const Touches touches = touches_of(session_.running.statement.facts.tables);
   Placement placement = Placement::at_statement_end;
   if (mixes_unsafely(touches, state)) {
     placement = Placement::held_as_mixed;
@@ -65,27 +65,28 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
   } else if (state.has_cached_transaction && !state.direct && !state_.is_in_rows) {
     placement = Placement::held_behind_transactional;
   }
-  if (placement != Placement::at_statement_end && !session_.statement.unsafe_rollback_flags.empty())
+  if (placement != Placement::at_statement_end && !session_.running.statement.unsafe_rollback_flags.empty())
     state_.must_log_rollback = true;
   if (placement != Placement::at_statement_end && touches.has(Touch::reads_temporary_n))
     state_.has_cached_temporary_change = true;
-  cache({session_.cause.step, placement, std::move(query)});
+  cache({session_.running.cause.step, placement, std::move(query)});
   check_room(placement);
 }
 
 void TwoCacheLogger::log_definition(QueryPtr query) {
   if (!passes_filter(query->database)) return;
   if (keeps_group_whole()) {
-    cache({session_.cause.step, Placement::with_transaction, std::move(query)});
+    cache({session_.running.cause.step, Placement::with_transaction, std::move(query)});
     state_.statement_start = state_.transaction_cache.size();
     return;
   }
-  std::vector<Event> events{{session_.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
+  std::vector<Event> events{
+      {session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
   write(events, Group::Ending::none);
 }
 
 bool TwoCacheLogger::must_keep_failed_statement() const {
-  const UnsafeRollbackFlags left = session_.statement.unsafe_rollback_flags;
+  const UnsafeRollbackFlags left = session_.running.statement.unsafe_rollback_flags;
   if (left.intersects({UnsafeRollbackFlag::created_temporary, UnsafeRollbackFlag::dropped_temporary})) return true;
   if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
   if (!session_.in_multi_statement_transaction()) return must_log_rollback();
@@ -109,7 +110,7 @@ bool TwoCacheLogger::must_log_rollback() const {
 bool TwoCacheLogger::maps_table(bool transactional) const {
   const bool has_rows = !state_.statement_cache.empty() || state_.transaction_cache.size() > state_.statement_start;
   return has_rows && state_.choice.as_rows && server_.policy.is_on(Rule::locked_tables_are_mapped) &&
-         std::ranges::any_of(session_.statement.facts.tables, [&](const TableUse& use) {
+         std::ranges::any_of(session_.running.statement.facts.tables, [&](const TableUse& use) {
            return (use.written || use.is_read_for_update) && !use.schema->temporary &&
                   use.schema->can_roll_back() == transactional && binlog_.filter.passes(use.schema->name.database);
          });
@@ -118,7 +119,8 @@ bool TwoCacheLogger::maps_table(bool transactional) const {
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
   // A CALL ends by warning of all that was found unsafe in it, logged or not.
-  if (!succeeded && session_.statement.unsafe_rollback_flags.empty() && !session_.activations.empty()) warn_client();
+  if (!succeeded && session_.running.statement.unsafe_rollback_flags.empty() && !session_.running.activations.empty())
+    warn_client();
   if (state_.overflow != Overflow::none) discard_overflow();
   if (!own.empty() || state_.transaction_cache.size() > state_.statement_start)
     state_.last_committed = binlog_.groups.size();
@@ -163,7 +165,7 @@ void TwoCacheLogger::roll_back() {
 std::optional<std::size_t> TwoCacheLogger::set_savepoint(const std::string& name) {
   if (!state_.is_enlisted) return std::nullopt;
   if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
-  cache({session_.cause.step, Placement::with_transaction,
+  cache({session_.running.cause.step, Placement::with_transaction,
          make_query(sql::Text::of("SAVEPOINT " + quote_identifier(name)))});
   state_.statement_start = state_.transaction_cache.size();
   return state_.statement_start;
@@ -178,7 +180,7 @@ void TwoCacheLogger::roll_back_to(const SavepointMark& savepoint) {
     return roll_back();
   }
   if (state_.must_log_rollback || left_something) {
-    cache({session_.cause.step, Placement::with_transaction,
+    cache({session_.running.cause.step, Placement::with_transaction,
            make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
   } else {
     state_.transaction_cache.resize(*savepoint.log_position);

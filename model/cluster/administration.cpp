@@ -89,7 +89,7 @@ class Administrator {
       channel->receiver = {.held = channel->receiver.held};
       channel->applier.stop.reset();
       channel->delay = 0;
-      channel->pointed_at = context_.session.cause.step;
+      channel->pointed_at = context_.session.running.cause.step;
       if (has_domains()) channel->positioning = Positioning::slave_pos;
     }
     for (std::size_t at = channels.size(); reset.all && at-- > 0; ++server_.link_changes) {
@@ -130,7 +130,7 @@ class Administrator {
   }
 
   void operator()(const sql::ShowReplication& show) {
-    context_.session.result.rows = std::make_shared<const ResultSet>(
+    context_.session.running.result.rows = std::make_shared<const ResultSet>(
         show.subject == sql::ShowReplication::Subject::replica_status ? show_replica_status(server_, network_, chosen())
                                                                       : show_log(server_, show));
   }
@@ -228,7 +228,7 @@ class Administrator {
     if (change.position.offset) receiver.position.offset = std::max(*change.position.offset, LogPosition::start);
     if (change.position.offset) check_is_not_real_position(source, receiver.position);
     if (channel.relay_log.empty()) channel.applier.position = receiver.position;
-    channel.pointed_at = context_.session.cause.step;
+    channel.pointed_at = context_.session.running.cause.step;
   }
 
   /// Real events have other sizes than the model's, so a position a little past the end here may be inside a real log.

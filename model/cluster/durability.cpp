@@ -47,7 +47,7 @@ void Server::flush_after(Microseconds duration) {
 /// Recovery commits a prepared transaction if the log has it.
 void Server::recover_prepared(std::size_t surviving_groups) {
   for (const auto& [name, connection] : connections) {
-    if (connection.is_busy()) unanswered.insert(connection.session.cause.step);
+    if (connection.is_busy()) unanswered.insert(connection.session.running.cause.step);
     if (connection.session.has_deferred_commit && connection.ack_wait &&
         connection.ack_wait->groups <= surviving_groups)
       instance.store.commit(instance.store.transaction(connection.session.id));

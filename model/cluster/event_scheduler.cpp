@@ -35,7 +35,7 @@ class EventFrame : public CopyableFrame<EventFrame> {
   bool recover(Context& context, const Condition& error) override {
     if (error.code == ErrorCode::no_such_definer) is_dropped_ = false;  // it never began
     context.server.error_log.push_back(
-        {context.session.cause.step,
+        {context.session.running.cause.step,
          ErrorLogLine::Level::error,
          {error.code, fmt::format("The scheduled event {} failed: {}", routine_->name.qualified(), error.message)}});
     return true;
@@ -95,29 +95,34 @@ std::optional<Microseconds> World::time_to_scheduled_event() const {
 void World::continue_event(ClientRef client) {
   Instance& own = edit(client.server).instance;
   const Microseconds later = std::exchange(own.clock, clock_ + own.clock_error);
-  const StepId step = connection(client).session.cause.step;
-  const std::optional<Outcome> outcome = resume(client);
+  const StepId cause = connection(client).session.running.cause.step;
+  const std::optional<Outcome> outcome = step(ResumeStatement{client}).outcome();
   if (outcome && outcome->slept > 0) not_modelled("SLEEP() in a scheduled event");
-  if (outcome) disconnect(client, step);
+  if (outcome) step(CloseConnection{client, cause});
   Instance& after = edit(client.server).instance;
   after.clock = std::max(after.clock, later);
 }
 
-bool World::run_scheduled_event(StepId step) {
+std::optional<World::DueEvent> World::due_event() const {
   for (ServerId id = 0; has_had_events_ && id < server_count(); ++id) {
     for (const auto& [name, own] : server(id).connections) {
-      if (!own.is_scheduled || !can_resume({id, name})) continue;
-      continue_event({id, std::string(name)});
-      return true;
+      if (own.is_scheduled && can_resume({id, name})) return DueEvent{id, name};
     }
     const ScheduledEvent* event = server(id).next_event();
-    if (event == nullptr || event->next_run > clock_ + server(id).instance.clock_error) continue;
-    if (++event_runs_ > most_event_runs) past_limit("runs of scheduled events", most_event_runs);
-    const ObjectName name = event->routine->name;
-    continue_event({id, edit(id).start_event(name, step)});
-    return true;
+    if (event != nullptr && event->next_run <= clock_ + server(id).instance.clock_error)
+      return DueEvent{id, event->routine->name};
   }
-  return false;
+  return std::nullopt;
+}
+
+StepResult World::step(const RunScheduledEvent& action) {
+  DueEvent due = due_event().value();
+  if (const auto* name = std::get_if<ObjectName>(&due.run)) {
+    if (++event_runs_ > most_event_runs) past_limit("runs of scheduled events", most_event_runs);
+    due.run = edit(due.server).start_event(*name, action.step);
+  }
+  continue_event({due.server, std::get<std::string>(due.run)});
+  return {};
 }
 
 }  // namespace replsim

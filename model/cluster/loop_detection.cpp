@@ -77,7 +77,7 @@ class LoopWatch {
 
 void catch_up(World& world, ServerId replica) {
   for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
-    while (world.is_enabled({kind, replica})) world.perform({kind, replica});
+    while (world.is_enabled({kind, replica})) world.perform(ReplicationAction{kind, replica});
   }
 }
 

@@ -16,8 +16,10 @@ bool Server::defers_commits() const {
 std::optional<Outcome> Server::answer(Connection& client, Outcome outcome) {
   if (std::exchange(client.has_logged, false) && awaits_acknowledgements()) {
     client.ack_wait = AckWait{binlog.groups.size(), std::move(outcome)};
+    client.session.running.wait = WaitReason::acknowledgements;
     return std::nullopt;
   }
+  client.session.running.wait = WaitReason::none;
   if (std::exchange(client.session.has_deferred_commit, false))
     instance.store.commit(instance.store.transaction(client.session.id));
   return outcome;

@@ -87,32 +87,30 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
   const std::size_t groups = binlog.groups.size();
   client.session.defers_commit = defers_commits() && !client.replay;
   before_commits();
-  Outcome outcome;
-  try {
-    outcome.error =
-        with_context(*this, client, network, [&](Context& context, Logger& logger) {
-          return client.replay ? client.replay->resume(context, logger, binlog) : client.running.run(context);
-        }).value_or(Condition{});
-  } catch (const LockWait&) {
-    client.has_logged |= binlog.groups.size() > groups;
+  client.session.running.wait = WaitReason::none;
+  Execution run = with_context(*this, client, network, [&](Context& context, Logger& logger) {
+    return client.replay ? client.replay->resume(context, logger, binlog) : client.running.run(context);
+  });
+  client.has_logged |= binlog.groups.size() > groups;
+  if (run.is_blocked()) {
     instance.store.break_deadlocks(session);
     return std::nullopt;
   }
-  client.has_logged |= binlog.groups.size() > groups;
+  Outcome outcome{std::move(run.error)};
   if (std::exchange(client.flushes_engine, false)) flush_engine();
   rotate_full_log(network);
   instance.event_waits.erase(session);
-  outcome.slept = std::exchange(client.session.slept, 0);
+  outcome.slept = std::exchange(client.session.running.slept, 0);
   instance.store.locks.of(session).interruption = Interruption::none;
   if (const std::optional<Replay> replay = std::exchange(client.replay, std::nullopt)) {
     if (replay->reached() != nullptr) outcome.failed_event = *replay->reached();
     return answer(client, std::move(outcome));
   }
-  outcome.warnings = client.session.diagnostics.warnings;
+  outcome.warnings = client.session.running.diagnostics.warnings;
   if (outcome.error.code != ErrorCode::none)  // SHOW WARNINGS lists it too
-    client.session.diagnostics.warn(outcome.error.code, outcome.error.message);
-  outcome.notes = std::move(client.session.notes);
-  if (outcome.error.code == ErrorCode::none) outcome.result = std::move(client.session.result);
+    client.session.running.diagnostics.warn(outcome.error.code, outcome.error.message);
+  outcome.notes = std::move(client.session.running.notes);
+  if (outcome.error.code == ErrorCode::none) outcome.result = std::move(client.session.running.result);
   return answer(client, std::move(outcome));
 }
 

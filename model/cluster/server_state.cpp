@@ -35,8 +35,8 @@ void write_events(StateWriter& out, std::span<const Event> events) {
 
 void write_session(StateWriter& out, const Session& session, const LogSession& log) {
   const TransactionState& transaction = session.transaction;
-  out.add(session.id, session.has_call_turned_to_rows, session.database, session.found_rows, session.row_count,
-          session.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
+  out.add(session.id, session.running.has_call_turned_to_rows, session.database, session.found_rows, session.row_count,
+          session.running.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
           transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
           transaction.unsafe_rollback_flags, transaction.bulk_insert_start, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
@@ -53,15 +53,15 @@ bool is_described(const Connection& client) {
   const Session& session = client.session;
   if (client.ack_wait) return !client.ack_wait->outcome.result.rows && client.ack_wait->outcome.warnings.empty();
   const auto is_read = [](const Journal::Entry& entry) { return std::holds_alternative<Journal::Read>(entry); };
-  return !client.is_busy() || (client.running.is_at_start() && session.statement.subqueries.empty() &&
-                               std::ranges::all_of(session.journal.entries, is_read));
+  return !client.is_busy() || (client.running.is_at_start() && session.running.statement.subqueries.empty() &&
+                               std::ranges::all_of(session.running.journal.entries, is_read));
 }
 
 void write_wait(StateWriter& out, const Connection& client) {
-  out.add(client.ack_wait.has_value(), client.session.journal.entries.size());
+  out.add(client.ack_wait.has_value(), client.session.running.journal.entries.size());
   if (const std::optional<AckWait>& wait = client.ack_wait)
     out.add(wait->groups, wait->outcome.error.code, wait->outcome.result.affected, client.session.has_deferred_commit);
-  for (const Journal::Entry& entry : client.session.journal.entries) {
+  for (const Journal::Entry& entry : client.session.running.journal.entries) {
     const auto* read = std::get_if<Journal::Read>(&entry);
     if (read == nullptr) continue;
     out.add(read->position.range, read->position.key, read->position.is_past_key, read->position.record_key,

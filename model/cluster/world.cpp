@@ -21,7 +21,7 @@ ServerId World::add_server(std::string name, const Configuration& configuration)
   const ServerId id = server_count();
   names_.edit()[lower(name)] = id;
   servers_.emplace_back(Server(id, std::move(name), configuration));
-  start(id, configuration);
+  step(StartServer{id, std::make_shared<const Configuration>(configuration)});
   return id;
 }
 
@@ -123,34 +123,44 @@ void World::set_clock_ahead(ServerId id, Microseconds error) {
   server.clock += error - std::exchange(server.clock_error, error);
 }
 
-std::optional<Outcome> World::execute(ClientRef client, sql::StatementPtr statement, StepId step) {
+StepResult World::apply(Action action) {
+  try {
+    return std::visit([this](auto& one) { return step(std::move(one)); }, action);
+  } catch (const Refusal& refusal) {
+    return StepResult(refusal);
+  }
+}
+
+StepResult World::step(RunStatement action) {
   clock_ += time_per_statement;
-  Server& host = edit(client.server);
+  Server& host = edit(action.client.server);
   if (host.has_semi_sync_timed_out && has_acknowledgements(host.id, host.binlog.groups.size()))
     host.has_semi_sync_timed_out = false;
-  host.submit(client.connection, std::move(statement), step);
-  return resume(client);
+  host.submit(action.client.connection, std::move(action.statement), action.step);
+  return step(ResumeStatement{action.client});
 }
 
-std::optional<Outcome> World::replay(ServerId source, ClientRef client, ReplayOptions options, StepId step) {
-  Replay dump(source, server(source).instance, server(source).binlog, std::move(options));
-  edit(client.server).submit(client.connection, std::move(dump), step);
-  return resume(client);
+StepResult World::step(ReplayBinlog action) {
+  const Server& source = server(action.source);
+  Replay dump(action.source, source.instance, source.binlog, std::move(action.options));
+  edit(action.client.server).submit(action.client.connection, std::move(dump), action.step);
+  return step(ResumeStatement{action.client});
 }
 
-std::optional<Outcome> World::resume(ClientRef client) {
+StepResult World::step(const ResumeStatement& action) {
+  const ClientRef client = action.client;
   Server& host = edit(client.server);
   host.instance.clock = std::max(host.instance.clock + 1, clock_ + host.instance.clock_error);
   const std::uint32_t links = host.link_changes;
   std::optional<Outcome> outcome = host.resume(client.connection, *this);
   if (host.link_changes != links) ++link_changes_;
   has_had_events_ |= host.instance.store.catalog().has_had_events;
-  if (!outcome) {
-    host.connection(client.connection).waiting_since = waited_;
-    host.connection(client.connection).wait_number = ++waits_;
-    if (awaits_replication(client)) ++replication_waits_;
-  }
-  return outcome;
+  if (outcome) return StepResult(std::move(*outcome));
+  Connection& waiter = host.connection(client.connection);
+  waiter.waiting_since = waited_;
+  waiter.wait_number = ++waits_;
+  if (awaits_replication(client)) ++replication_waits_;
+  return StepResult(waiter.session.running.wait);
 }
 
 const Connection& World::connection(ClientRef client) const {
@@ -176,14 +186,15 @@ void World::interrupt(ClientRef client, Interruption why) {
 }
 
 void World::abandon_statement(ClientRef client) {
-  edit(client.server).unanswered.insert(connection(client).session.cause.step);
+  edit(client.server).unanswered.insert(connection(client).session.running.cause.step);
   set_held(client, false);
   do interrupt(client, Interruption::killed);
-  while (!resume(client));
+  while (step(ResumeStatement{client}).status() == StepResult::Status::blocked);
 }
 
-void World::disconnect(ClientRef client, StepId step) {
-  edit(client.server).disconnect(client.connection, step, *this);
+StepResult World::step(const CloseConnection& action) {
+  edit(action.client.server).disconnect(action.client.connection, action.step, *this);
+  return {};
 }
 
 std::optional<std::size_t> World::entry_for(const ReplicationAction& apply) const {
@@ -208,15 +219,19 @@ bool World::is_enabled(const ReplicationAction& action) const {
          is_possible(action);
 }
 
-void World::perform(const ReplicationAction& action) {
+StepResult World::step(const ReplicationAction& action) {
   Server& replica = servers_[action.replica].edit();
   Channel& channel = replica.channels[action.channel];
-  if (action.kind == ReplicationAction::Kind::fetch) return fetch(replica, channel);
+  if (action.kind == ReplicationAction::Kind::fetch) {
+    fetch(replica, channel);
+    return {};
+  }
   replica.apply(action.channel, entry_for(action).value(), *this);
   Worker& worker = channel.applier.workers[channel.applier.latest_worker];
-  if (worker.is_idle()) return;
+  if (worker.is_idle()) return {};
   worker.waiting_since = waited_;
   ++waits_;
+  return StepResult(worker.session.running.wait);
 }
 
 void World::fetch(Server& replica, Channel& channel) {
@@ -253,19 +268,22 @@ void World::evict_twins(const Server& replica, ServerId source) {
   }
 }
 
-void World::halt(ServerId id, StepId step, Halt how) {
-  edit(id).halt(step, how);
+StepResult World::step(const HaltServer& action) {
+  const ServerId id = action.server;
+  edit(id).halt(action.step, action.how);
   for (ServerId replica = 0; replica < server_count(); ++replica) {
     for (std::size_t at = 0; at < server(replica).channels.size(); ++at) {
       if (server(replica).channels[at].source == id) edit(replica).channels[at].receiver.dump_thread.reset();
     }
   }
+  return {};
 }
 
-void World::start(ServerId id, const Configuration& configuration) {
-  Server& host = edit(id);
+StepResult World::step(const StartServer& action) {
+  Server& host = edit(action.server);
   host.instance.clock = std::max(host.instance.clock, clock_ + host.instance.clock_error);
-  host.start(configuration, *this);
+  host.start(*action.configuration, *this);
+  return {};
 }
 
 void World::restore(ServerId id, const Backup& backup) {
@@ -296,7 +314,8 @@ std::optional<Microseconds> World::time_to_next_event() const {
   return least;
 }
 
-void World::pass_time(Microseconds duration) {
+StepResult World::step(const PassTime& action) {
+  const Microseconds duration = action.duration;
   clock_ += duration;
   waited_ += duration;
   for (ServerId id = 0; id < server_count(); ++id) {
@@ -311,6 +330,7 @@ void World::pass_time(Microseconds duration) {
     host.flush_after(duration);
     host.instance.clock = std::max(host.instance.clock, clock_ + host.instance.clock_error);
   }
+  return {};
 }
 
 }  // namespace replsim

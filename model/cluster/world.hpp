@@ -2,29 +2,11 @@
 
 #include <set>
 
+#include "model/cluster/action.hpp"
 #include "model/cluster/opaque_groups.hpp"
-#include "model/cluster/server.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
 namespace replsim {
-
-/// Something that replication can do next.
-struct ReplicationAction {
-  enum class Kind : std::uint8_t { fetch, apply };
-  Kind kind = Kind::fetch;
-  ServerId replica = 0;
-  std::size_t channel = 0;
-  std::size_t worker = 0;  // 1 has the oldest unfinished transaction, 2 the next; 0 is the first that can move
-
-  bool operator==(const ReplicationAction&) const = default;
-};
-
-struct ClientRef {
-  ServerId server = 0;
-  std::string_view connection;
-
-  bool operator==(const ClientRef&) const = default;
-};
 
 /// How a failover chooses and readies the new source.
 struct Promotion {
@@ -81,10 +63,13 @@ class World final : public Network {
   std::uint64_t waits_begun() const { return waits_; }
   /// How many of those waits were for replication, with a timeout.
   std::uint64_t replication_waits_begun() const { return replication_waits_; }
-  /// These give nothing if the connection must wait.
-  std::optional<Outcome> execute(ClientRef client, sql::StatementPtr statement, StepId step);
-  std::optional<Outcome> replay(ServerId source, ClientRef client, ReplayOptions options, StepId step);
-  std::optional<Outcome> resume(ClientRef client);
+
+  /// A ReplicationAction must be possible. Without a delay or a lock wait, a worker's touches nothing but its replica.
+  [[nodiscard]] StepResult apply(Action action);
+  /// For a caller that cannot go on after an unsupported step: throws its Refusal. Gives nothing unless a client's
+  /// statement has ended.
+  std::optional<Outcome> perform(Action action) { return apply(std::move(action)).outcome(); }
+
   const Connection& connection(ClientRef client) const;
   /// Null unless it is open.
   const Connection* find_connection(ClientRef client) const;
@@ -94,15 +79,11 @@ class World final : public Network {
   void interrupt(ClientRef client, Interruption why);
   /// Ends the statement of a client that has gone, and so is never told of it.
   void abandon_statement(ClientRef client);
-  void disconnect(ClientRef client, StepId step);
 
   /// Whether it could be performed, held or not.
   bool is_possible(const ReplicationAction& action) const;
   bool is_enabled(const ReplicationAction& action) const;
-  /// Without a delay or a lock wait, an apply touches nothing but its replica.
-  void perform(const ReplicationAction& action);
 
-  void halt(ServerId id, StepId step, Halt how);
   /// Promotes one of a dead server's running replicas, the first declared of equals, and points the others at it.
   ServerId fail_over(ServerId dead, Promotion strategy, StepId step);
   const std::vector<PastPromotion>& promotions() const { return promotions_; }
@@ -110,7 +91,6 @@ class World final : public Network {
   void drain(ServerId replica) { edit(replica).drain(0, *this); }
   /// Points a replica's only channel at that server by GTID, or removes it.
   void follow_instead(ServerId replica, std::optional<ServerId> source);
-  void start(ServerId id, const Configuration& configuration);
   void restore(ServerId id, const Backup& backup);
 
   // In opaque_groups.cpp.
@@ -120,18 +100,31 @@ class World final : public Network {
   GtidSet commit_opaque(ServerId id);
 
   // In event_scheduler.cpp.
-  /// Starts one scheduled event that is due, or goes on with one whose wait is over. Returns whether there was one.
-  bool run_scheduled_event(StepId step);
+  /// Whether RunScheduledEvent is possible.
+  bool has_due_event() const { return due_event().has_value(); }
   std::optional<Microseconds> time_to_scheduled_event() const;
   bool has_had_events() const { return has_had_events_; }
 
   /// How long until a wait times out or a delayed replica has work, if any will.
   std::optional<Microseconds> time_to_next_event() const;
-  /// Waits that this outlasts are interrupted.
-  void pass_time(Microseconds duration);
   Microseconds time_passed() const { return waited_; }
 
  private:
+  StepResult step(const ReplicationAction& action);
+  StepResult step(RunStatement action);
+  StepResult step(ReplayBinlog action);
+  StepResult step(const ResumeStatement& action);
+  StepResult step(const CloseConnection& action);
+  StepResult step(const RunScheduledEvent& action);
+  StepResult step(const PassTime& action);
+  StepResult step(const HaltServer& action);
+  StepResult step(const StartServer& action);
+
+  struct DueEvent {
+    ServerId server = 0;
+    std::variant<ObjectName, std::string> run;  // the event to start, or the connection of one that has waited
+  };
+  std::optional<DueEvent> due_event() const;
   Server& edit(ServerId id);
   std::optional<std::size_t> entry_for(const ReplicationAction& apply) const;
   void fetch(Server& replica, Channel& channel);

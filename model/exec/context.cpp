@@ -21,7 +21,7 @@ void check_locked_tables(const Session& session, const ObjectName& name, std::st
 
 void check_writable(const Context& context, const Table& table) {
   const Session& session = context.session;
-  const auto callers = std::span(session.statement.open_tables).first(session.statement.callers_tables);
+  const auto callers = std::span(session.running.statement.open_tables).first(session.running.statement.callers_tables);
   if (std::ranges::find(callers, table.id()) != callers.end()) {
     fail(ErrorCode::table_used_by_caller,
          "Can't update table '{}' in stored function/trigger because the invoking statement uses it.",
@@ -32,7 +32,7 @@ void check_writable(const Context& context, const Table& table) {
       session.transaction.read_only.value_or(session.settings.is_on(Variable::transaction_read_only))) {
     fail(ErrorCode::read_only_transaction, "Cannot execute statement in a READ ONLY transaction.");
   }
-  context.claim_changes();
+  std::ignore = context.claim_changes();  // whoever opens a table asks whether the session is blocked
 }
 
 void refuse_system_database(const std::string& name) {
@@ -75,16 +75,41 @@ sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
 Conversion Context::conversion() const {
   SqlMode mode = settings().mode();
   if (server.policy.is_on(Rule::fractions_are_truncated)) mode.add(Mode::time_truncate_fractional);
-  return {session.diagnostics, mode, settings().zone(), session.statement.now};
+  return {session.running.diagnostics, mode, settings().zone(), session.running.statement.now};
 }
 
 sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
 
+bool Context::proceeds(bool is_granted) const {
+  if (!is_granted) session.running.wait = WaitReason::lock;
+  return is_granted;
+}
+
+bool Context::lock(const ObjectLock& wanted) const {
+  return !is_blocked() && proceeds(store().locks.lock(session.id, wanted));
+}
+
+bool Context::pass(const ObjectLock& wanted) const {
+  return !is_blocked() && proceeds(store().locks.pass(session.id, wanted));
+}
+
+bool Context::lock_row(const Table& table, const Key& record_key) const {
+  return !is_blocked() && proceeds(store().lock_row(transaction, table, record_key));
+}
+
+Row Context::read_next(Scan& scan, const Table& table, const ReadMethod& method) const {
+  if (is_blocked()) return {};
+  Scan::Read read = scan.next(store(), transaction, table, method);
+  return proceeds(!read.is_blocked) ? std::move(read.row) : Row{};
+}
+
 Provenance Context::cause() const {
-  Provenance result = session.cause;
+  ensure(!is_blocked(), "a session that is blocked changes nothing");
+  Provenance result = session.running.cause;
   const bool logs = settings().is_on(Variable::sql_log_bin) && server.globals.is_on(Variable::log_bin);
   if (result.route == Route::client && !logs) result.route = Route::unlogged_client;
-  if (std::ranges::any_of(session.activations, [](const Activation& running) { return running.table != nullptr; })) {
+  if (std::ranges::any_of(session.running.activations,
+                          [](const Activation& running) { return running.table != nullptr; })) {
     result.agent = Agent::trigger;
   }
   return result;
@@ -114,28 +139,27 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
     if (server.policy.is_on(Rule::missing_database_is_named)) database(resolved.database);
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
   }
-  std::vector<TableId>& open = session.statement.open_tables;
+  std::vector<TableId>& open = session.running.statement.open_tables;
   if (temporary && std::ranges::find(open, table->id()) != open.end())
     fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
   if (hold >= TableHold::writing && hold != TableHold::locked_for_read) check_writable(*this, *table);
-  hold_table(*table, hold);
-  if (server.emptied_tables.erase(table->id()) > 0) log.found_emptied(*table);
+  if (hold_table(*table, hold) && server.emptied_tables.erase(table->id()) > 0) log.found_emptied(*table);
   open.push_back(table->id());
   return *table;
 }
 
-void Context::hold_table(const Table& table, TableHold hold) const {
-  if (table.schema().temporary || !session.locked_tables.empty()) return;
-  if (hold == TableHold::writing) claim_changes();
+bool Context::hold_table(const Table& table, TableHold hold) const {
+  if (table.schema().temporary || !session.locked_tables.empty()) return !is_blocked();
+  if (hold == TableHold::writing && !claim_changes()) return false;
   const bool is_explicit = hold == TableHold::locked_for_read || hold == TableHold::locked_for_write;
   // Without metadata locks, only InnoDB's own lock on a table that was written outlasts the statement.
   const bool is_brief =
       !server.policy.is_on(Rule::tables_held_until_commit) &&
       (hold == TableHold::reading || (hold == TableHold::writing && !table.schema().is_transactional()));
-  store().locks.lock(session.id, {ObjectLock::Object::definition, table.id(), hold,
-                                  is_explicit ? ObjectLock::Duration::until_unlocked
-                                  : is_brief  ? ObjectLock::Duration::statement
-                                              : ObjectLock::Duration::transaction});
+  return lock({ObjectLock::Object::definition, table.id(), hold,
+               is_explicit ? ObjectLock::Duration::until_unlocked
+               : is_brief  ? ObjectLock::Duration::statement
+                           : ObjectLock::Duration::transaction});
 }
 
 void Context::check_not_read_only() const {
@@ -145,11 +169,11 @@ void Context::check_not_read_only() const {
   if (!session.is_privileged) fail(ErrorCode::option_prevents_statement, "The server is running with --read-only");
 }
 
-void Context::claim_changes() const {
+bool Context::claim_changes() const {
   check_not_read_only();
   if (session.holds_global_read_lock)
     fail(ErrorCode::conflicting_read_lock, "Can't execute the query because you have a conflicting read lock");
-  store().locks.lock(session.id, {ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::statement});
+  return lock({ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::statement});
 }
 
 void Context::require_privilege() const {
@@ -161,7 +185,7 @@ Table& Context::open_for_writing(TableId id, std::string_view alias) const {
   Table& table = store().table(id);
   if (!table.schema().temporary) check_locked_tables(session, table.schema().name, alias, TableHold::writing);
   check_writable(*this, table);
-  hold_table(table, TableHold::writing);
+  std::ignore = hold_table(table, TableHold::writing);  // as for open_table
   return table;
 }
 

@@ -56,7 +56,7 @@ struct Context {
 
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }
-  Diagnostics& diagnostics() const { return session.diagnostics; }
+  Diagnostics& diagnostics() const { return session.running.diagnostics; }
   Conversion conversion() const;
   /// MariaDB's applier creates what exists and drops what does not, without an error.
   bool forgives_definitions() const {
@@ -67,16 +67,30 @@ struct Context {
   /// Who is writing, for the history of rows and definitions.
   Provenance cause() const;
 
+  // Waiting is a result. A function that may wait returns false, or an empty row, and leaves the reason in the session.
+  // Its callers return in turn, and the step is run again when the wait is over. A blocked session asks for no more
+  // locks.
+  bool is_blocked() const { return session.is_blocked(); }
+  /// Blocks the session unless the lock was granted, and returns whether it was.
+  [[nodiscard]] bool proceeds(bool is_granted) const;
+  [[nodiscard]] bool lock(const ObjectLock& wanted) const;
+  /// Waits as for that lock, without taking it.
+  [[nodiscard]] bool pass(const ObjectLock& wanted) const;
+  [[nodiscard]] bool lock_row(const Table& table, const Key& record_key) const;
+  /// The scan's next row; empty at its end, or if the session is blocked.
+  Row read_next(Scan& scan, const Table& table, const ReadMethod& method) const;
+
   /// Adds the current database. Raises 1046 if there is none.
   ObjectName resolve(ObjectName name) const;
   /// A temporary table hides a permanent one.
   Table* find_table(const ObjectName& resolved) const;
   /// Finds a table for the running statement and holds it. Raises the server's error if it is missing or off limits.
+  /// If the session is blocked afterwards, the table is not held: names may be bound to it, and nothing more.
   Table& open_table(const ObjectName& resolved, TableHold hold, std::string_view alias = {}) const;
   /// Takes the metadata lock alone. Under LOCK TABLES the session has what it may have already.
-  void hold_table(const Table& table, TableHold hold) const;
+  [[nodiscard]] bool hold_table(const Table& table, TableHold hold) const;
   /// Raises the error of read_only, or waits for FLUSH TABLES WITH READ LOCK.
-  void claim_changes() const;
+  [[nodiscard]] bool claim_changes() const;
   void check_not_read_only() const;
   /// Raises 1227 for an unprivileged connection.
   void require_privilege() const;

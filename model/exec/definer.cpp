@@ -68,8 +68,10 @@ void check_definer(const Context& context, const Routine& routine, sql::ObjectKi
   if (kind == sql::ObjectKind::trigger) {
     require(*account, "trigger", table->name, ErrorCode::table_access_denied);
   } else {
-    require(*account, context.session.cause.is_scheduled && context.session.activations.empty() ? "event" : "execute",
-            routine.name, ErrorCode::routine_access_denied);
+    require(
+        *account,
+        context.session.running.cause.is_scheduled && context.session.running.activations.empty() ? "event" : "execute",
+        routine.name, ErrorCode::routine_access_denied);
   }
   check_tables(*account, routine.body->mentions, routine.name.database);
 }

@@ -18,7 +18,7 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
 
   virtual FramePtr clone() const = 0;
-  /// Goes on until it is done, which gives null, or needs another frame run first.
+  /// Gives another frame to run first, or null if it is done or has blocked the session.
   virtual FramePtr resume(Context& context) = 0;
   /// It or a frame above it failed. Returns whether it can be resumed; if not, it has cleaned up.
   virtual bool recover(Context& /*context*/, const Condition& /*error*/) { return false; }
@@ -37,6 +37,21 @@ class CopyableFrame : public Frame {
   FramePtr clone() const override { return std::make_unique<Derived>(static_cast<const Derived&>(*this)); }
 };
 
+/// How far some work has got.
+struct [[nodiscard]] Execution {
+  enum class Status : std::uint8_t { done, blocked, failed };
+  Status status = Status::done;
+  Condition error;  // if it failed
+
+  static Execution blocked() { return {Status::blocked}; }
+  static Execution ended(std::optional<Condition> error) {
+    return error ? Execution{Status::failed, std::move(*error)} : Execution{};
+  }
+  bool is_done() const { return status == Status::done; }
+  bool is_blocked() const { return status == Status::blocked; }
+  bool has_failed() const { return status == Status::failed; }
+};
+
 class FrameStack {
  public:
   FrameStack() = default;
@@ -49,12 +64,13 @@ class FrameStack {
   /// Whether it is just a statement, and a frame of that which is at its start.
   bool is_at_start() const { return frames_.size() == 2 && frames_.back()->is_at_start(); }
   void push(FramePtr frame) { frames_.push_back(std::move(frame)); }
-  /// Runs until the stack is empty. Gives the error that no frame recovered from. A LockWait leaves the frames as they
-  /// are.
-  std::optional<Condition> run(Context& context);
+  /// Runs until the stack is empty, or the session is blocked. It fails with an error that no frame recovered from.
+  /// Before a Refusal passes on, the statement is undone as if it had been killed.
+  Execution run(Context& context);
 
  private:
   bool unwind(Context& context, const Condition& error);
+  void abandon(Context& context);
 
   std::vector<FramePtr> frames_;
 };

@@ -45,10 +45,10 @@ sql::Text logged_text(const sql::Statement& statement, const Context& context) {
     text.append(done, placeholder.source.data());
     done = placeholder.source.data() + placeholder.source.size();
     if (placeholder.is_parameter) {
-      text += as_shown(session.parameters[placeholder.index]);
+      text += as_shown(session.running.parameters[placeholder.index]);
       continue;
     }
-    const std::string literal = logged_variable(session.activations.back(), placeholder.index, context);
+    const std::string literal = logged_variable(session.running.activations.back(), placeholder.index, context);
     text += placeholder.is_bare ? literal : fmt::format("NAME_CONST({},{})", quote_string(placeholder.source), literal);
   }
   return sql::Text::of(text.append(done, statement.text.view.data() + statement.text.view.size()));

@@ -6,8 +6,8 @@
 #include "model/exec/functions/function.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/subquery.hpp"
-#include "model/value/assign.hpp"
 #include "model/policy/rules.hpp"
+#include "model/value/assign.hpp"
 
 namespace replsim {
 namespace {
@@ -31,6 +31,9 @@ Value apply(const Function& function, const Node& node, const Env& env) {
   boost::container::small_vector<Value, 4> values;
   if (function.passing != Passing::lazy) {
     for (const Node& argument : node.arguments) values.push_back(evaluate(argument, env));
+  }
+  if (env.context.is_blocked()) return {};
+  if (function.passing != Passing::lazy) {
     if (!function.operands.empty()) check_operands(Call(node, env, {values.data(), values.size()}), function.operands);
     if (function.passing == Passing::strict && std::ranges::any_of(values, &Value::is_null)) return {};
   }
@@ -39,7 +42,8 @@ Value apply(const Function& function, const Node& node, const Env& env) {
 
 Value read_variable(const std::string& name, const Context& context) {
   const Value value = read_user_variable(context.session, name);
-  const bool is_silent = value.kind() == Value::Kind::text && context.server.policy.lists(Rule::silent_text_to_number, "user-variables");
+  const bool is_silent =
+      value.kind() == Value::Kind::text && context.server.policy.lists(Rule::silent_text_to_number, "user-variables");
   return is_silent ? value.silenced() : value;
 }
 
@@ -90,11 +94,11 @@ Value evaluate(const Node& node, const Env& env) {
       Overloaded{
           [](const Value& value) { return value; },
           [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
-          [&](const Node::UserVariableRead& variable) {
-            return read_variable(variable.name, env.context);
-          },
+          [&](const Node::UserVariableRead& variable) { return read_variable(variable.name, env.context); },
           [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
-          [&](const Node::BuiltIn& call) { return call.is_silent ? apply(*call.function, node, env).silenced() : apply(*call.function, node, env); },
+          [&](const Node::BuiltIn& call) {
+            return call.is_silent ? apply(*call.function, node, env).silenced() : apply(*call.function, node, env);
+          },
           [&](const RoutinePtr& routine) {
             std::vector<Value> arguments;
             for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));
@@ -121,13 +125,14 @@ Value user_variable(const Session& session, const std::string& name) {
 
 Value read_user_variable(Session& session, const std::string& name) {
   Value value = user_variable(session, name);
-  if (!is_accounted_for(session.statement.inputs, name))
-    session.statement.inputs.user_variables.emplace_back(name, value);
+  if (!is_accounted_for(session.running.statement.inputs, name))
+    session.running.statement.inputs.user_variables.emplace_back(name, value);
   return value;
 }
 
 void write_user_variable(Session& session, const std::string& name, const Value& value) {
-  if (!is_accounted_for(session.statement.inputs, name)) session.statement.inputs.assigned.push_back(name);
+  if (!is_accounted_for(session.running.statement.inputs, name))
+    session.running.statement.inputs.assigned.push_back(name);
   Value& held = session.user_variables[name];
   switch (value.kind()) {
     case Value::Kind::null:

@@ -79,11 +79,11 @@ void check_names(const Context& context, const sql::Statement& statement) {
   server.emptied_tables.clear();
   Session session = context.session;
   session.is_privileged = true;
-  session.statement = {.now = server.clock};
+  session.running.statement = {.now = server.clock};
   session.transaction.read_only = false;
   session.settings.set(Variable::sql_safe_updates, 0);
   server.globals.set(Variable::super_read_only, 0);
-  session.parameters.assign(statement.placeholders.size(), Value::integer(1));
+  session.running.parameters.assign(statement.placeholders.size(), Value::integer(1));
   Context copy{server, session, server.store.transaction(session.id), context.log, context.host};
   bind_for_names(copy, statement);
 }
@@ -111,10 +111,10 @@ PreparedStatement prepared_to_execute(Context& context, const sql::Execute& exec
                                    : find_prepared(context.session, execute.name);
   if (prepared.statement->placeholders.size() != execute.arguments.size())
     fail(ErrorCode::wrong_arguments, "Incorrect arguments to EXECUTE");
-  context.session.parameters.clear();
+  context.session.running.parameters.clear();
   for (const sql::Expr& argument : execute.arguments) {
     const Value value = Binder(context).evaluate_alone(argument);
-    context.session.parameters.push_back(
+    context.session.running.parameters.push_back(
         value.kind() == Value::Kind::text ? value.with_rules({value.rules().collation, Derivation::literal}) : value);
   }
   return prepared;

@@ -19,11 +19,11 @@ Value as_variable(const Context& context, const Value& value, const Type& type, 
   Diagnostics own{.strictness = strictness_of(context.settings().mode()) == Strictness::lenient ? Strictness::lenient
                                                                                                 : Strictness::always};
   return assign(value, type, name,
-                {own, context.settings().mode(), context.settings().zone(), context.session.statement.now});
+                {own, context.settings().mode(), context.settings().zone(), context.session.running.statement.now});
 }
 
 void assign_local(Context& context, std::size_t slot, const Value& value) {
-  Activation& running = context.session.activations.back();
+  Activation& running = context.session.running.activations.back();
   running.locals[slot] =
       as_variable(context, value, running.routine->local_types[slot], running.routine->body->locals[slot].name);
 }
@@ -70,7 +70,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
     if (std::exchange(statement_running_, false) && !handle_warnings(context)) ++next_;
     const std::vector<sql::Instruction>& code = routine_->body->code;
     while (next_ < code.size()) {
-      if (++context.session.routine_steps > limits::routine_steps)
+      if (++context.session.running.routine_steps > limits::routine_steps)
         past_limit("steps in routines; does a loop never end?", limits::routine_steps);
       if (code[next_].kind == Opcode::run) return start_statement(context, code[next_].statement);
       step(context, code[next_]);
@@ -78,8 +78,9 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
     if (kind_ == sql::ObjectKind::function && !has_returned_) {
       fail(ErrorCode::function_did_not_return, "FUNCTION {} ended without RETURN", routine_->name.name);
     }
-    Activation& own = context.session.activations.back();
-    if (kind_ != sql::ObjectKind::function) context.session.returned = std::move(own.table ? own.new_row : own.locals);
+    Activation& own = context.session.running.activations.back();
+    if (kind_ != sql::ObjectKind::function)
+      context.session.running.returned = std::move(own.table ? own.new_row : own.locals);
     leave(context);
     return nullptr;
   }
@@ -119,7 +120,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
   void enter(Context& context) {
     Session& session = context.session;
     check_definer(context, *routine_, kind_, pending_->table.get());
-    if (session.activations.size() == limits::call_depth)
+    if (session.running.activations.size() == limits::call_depth)
       past_limit("routines and triggers inside each other", limits::call_depth);
     saved_ = {session.settings.mode(),
               session.settings.connection_collation(),
@@ -127,29 +128,29 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
               session.settings.number(Variable::last_insert_id),
               session.found_rows,
               {},
-              session.diagnostics.warnings.size()};
+              session.running.diagnostics.warnings.size()};
     session.settings.set(Variable::sql_mode, routine_->mode.bits());
     session.settings.set(Variable::collation_connection, routine_->connection_collation);
     if (is_substatement()) {
-      ++session.substatement_depth;
-      session.statement.ran_program = true;
+      ++session.running.substatement_depth;
+      session.running.statement.ran_program = true;
       saved_.savepoints = std::exchange(session.transaction.savepoints, {});
     }
-    session.activations.push_back(*std::exchange(pending_, std::nullopt));
+    session.running.activations.push_back(*std::exchange(pending_, std::nullopt));
   }
 
   void leave(Context& context) {
     Session& session = context.session;
-    session.activations.pop_back();
+    session.running.activations.pop_back();
     session.settings.set(Variable::sql_mode, saved_.mode.bits());
     session.settings.set(Variable::collation_connection, saved_.collation);
     session.database = std::move(saved_.database);
     if (!is_substatement()) return;
-    --session.substatement_depth;
+    --session.running.substatement_depth;
     session.settings.set(Variable::last_insert_id, saved_.last_insert_id);
     session.found_rows = saved_.found_rows;
     session.transaction.savepoints = std::move(saved_.savepoints);
-    session.diagnostics.warnings.resize(std::min(saved_.warnings, session.diagnostics.warnings.size()));
+    session.running.diagnostics.warnings.resize(std::min(saved_.warnings, session.running.diagnostics.warnings.size()));
   }
 
   /// Each statement starts with no warnings but the caller's, and those about logging, which the CALL reports.
@@ -176,7 +177,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
   bool start_handler(Context& context, const Condition& condition, bool is_error) {
     const sql::Handler* handler = find_handler(*routine_->body, next_, condition, is_error);
     if (handler == nullptr) return false;
-    std::vector<Condition>& handled = context.session.activations.back().handled;
+    std::vector<Condition>& handled = context.session.running.activations.back().handled;
     // An EXIT handler of an outer block abandons the handlers that are running inside it.
     while (handler->exits && !handlers_.empty() && handlers_.back().handler->body_begin >= handler->scope_begin &&
            handlers_.back().handler->body_end <= handler->scope_end) {
@@ -212,16 +213,17 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
       case Opcode::run: broken("a statement runs in a frame of its own");
       case Opcode::jump: following = instruction.target; break;
       case Opcode::jump_unless:
-        if (!is_true(session.returned.front(), session.diagnostics)) following = instruction.target;
+        if (!is_true(session.running.returned.front(), session.running.diagnostics)) following = instruction.target;
         break;
       case Opcode::give_back:
-        session.returned = {as_variable(context, session.returned.front(), routine_->result, routine_->name.name)};
+        session.running.returned = {
+            as_variable(context, session.running.returned.front(), routine_->result, routine_->name.name)};
         has_returned_ = true;
         following = routine_->body->code.size();
         break;
       case Opcode::open_cursor:
         if (cursors_[instruction.target].rows) fail(ErrorCode::cursor_already_open, "Cursor is already open");
-        cursors_[instruction.target] = {std::exchange(session.result.rows, nullptr)};
+        cursors_[instruction.target] = {std::exchange(session.running.result.rows, nullptr)};
         break;
       case Opcode::fetch: fetch(context, instruction); break;
       case Opcode::close_cursor: open_cursor(instruction.target) = {}; break;
@@ -229,7 +231,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
       case Opcode::leave_handler:
         following = handlers_.back().handler->exits ? instruction.target : handlers_.back().continue_at;
         handlers_.pop_back();
-        session.activations.back().handled.pop_back();
+        session.running.activations.back().handled.pop_back();
         break;
       case Opcode::case_not_found: fail(ErrorCode::case_not_found, "Case not found for CASE statement");
     }
@@ -258,7 +260,7 @@ Activation activate(const Context& context, const RoutinePtr& routine, std::vect
 }
 
 std::int64_t times_running(const Session& session, const RoutinePtr& routine) {
-  return std::ranges::count(session.activations, routine, &Activation::routine);
+  return std::ranges::count(session.running.activations, routine, &Activation::routine);
 }
 
 /// The statement that stands in the log for a function's changes, when the caller is not logged itself.
@@ -289,6 +291,7 @@ FramePtr trigger_frame(const RoutinePtr& trigger, SchemaPtr table, Row old_row, 
 
 Value call_function(Context& context, const RoutinePtr& function, std::vector<Value> arguments) {
   Session& session = context.session;
+  if (session.is_blocked()) return {};
   if (times_running(session, function) > 0)
     fail(ErrorCode::recursive_function, "Recursive stored functions and triggers are not allowed.");
   const Settings& globals = context.server.globals;
@@ -299,19 +302,19 @@ Value call_function(Context& context, const RoutinePtr& function, std::vector<Va
          "enabled");
   }
   const Activation call = activate(context, function, std::move(arguments));
-  const bool stands_alone = !session.statement.changes_rows_itself && !session.in_substatement();
-  const std::size_t changes_before = session.statement.changing_substatements;
+  const bool stands_alone = !session.running.statement.changes_rows_itself && !session.in_substatement();
+  const std::size_t changes_before = session.running.statement.changing_substatements;
   const auto start = [&] {
-    if (stands_alone) session.statement.inputs = {};
+    if (stands_alone) session.running.statement.inputs = {};
     return std::make_unique<ProgramFrame>(call, sql::ObjectKind::function);
   };
   return journalled_call(context, start, [&](const std::optional<Condition>& error) {
-    if (stands_alone && session.statement.changing_substatements > changes_before)
+    if (stands_alone && session.running.statement.changing_substatements > changes_before)
       context.log.ran(call_text(call, context), error ? error->code : ErrorCode::none);
     if (error) throw SqlError(*error);
     return function->result.kind == Type::Kind::timestamp
-               ? timestamp_in_zone(session.returned.front(), session.settings.zone())
-               : session.returned.front();
+               ? timestamp_in_zone(session.running.returned.front(), session.settings.zone())
+               : session.running.returned.front();
   });
 }
 
@@ -319,7 +322,7 @@ void assign_to(Context& context, const sql::Expr& receiver, const Value& value) 
   if (const auto* variable = receiver.as<sql::UserVariable>())
     return write_user_variable(context.session, variable->name, value);
   if (const auto* local = receiver.as<sql::LocalVariable>()) return assign_local(context, local->slot, value);
-  Activation& trigger = context.session.activations.back();
+  Activation& trigger = context.session.running.activations.back();
   const std::string& name = receiver.as<sql::TriggerColumn>()->name;
   const std::optional<std::size_t> column = trigger.table->find_column(name);
   if (!column) fail(ErrorCode::unknown_column, "Unknown column '{}' in 'NEW'", name);

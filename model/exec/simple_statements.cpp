@@ -18,14 +18,14 @@ void select_into(Context& context, std::span<const sql::Expr> receivers, std::sp
   for (std::size_t at = 0; at < receivers.size() && !rows.empty(); ++at)
     assign_to(context, receivers[at], rows.front()[at]);
   if (rows.size() > 1) fail(ErrorCode::too_many_rows, "Result consisted of more than one row");
-  context.session.result.affected = rows.size();
+  context.session.running.result.affected = rows.size();
   context.session.row_count = std::ssize(rows);
 }
 
 const Condition* condition_being_handled(const Session& session) {
-  return session.activations.empty() || session.activations.back().handled.empty()
+  return session.running.activations.empty() || session.running.activations.back().handled.empty()
              ? nullptr
-             : &session.activations.back().handled.back();
+             : &session.running.activations.back().handled.back();
 }
 
 }  // namespace
@@ -41,13 +41,14 @@ void run_select(Context& context, const sql::SelectStatement& select) {
   std::uint64_t found = 0;
   ResultSet result{
       {}, run_query(*plan, context, nullptr, {.found_rows = select.query->counts_found_rows ? &found : nullptr})};
+  if (context.is_blocked()) return;
   const auto* simple = std::get_if<SelectPlan>(&plan->body);
   session.found_rows = select.query->counts_found_rows
                            ? found
                            : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
   if (!select.into.empty()) return select_into(context, select.into, result.rows);
   for (const ResultColumn& column : plan->columns) result.columns.push_back(column.name);
-  session.result.rows = std::make_shared<const ResultSet>(std::move(result));
+  session.running.result.rows = std::make_shared<const ResultSet>(std::move(result));
   session.row_count = -1;
 }
 
@@ -116,12 +117,12 @@ void run_simple(Context& context, const sql::AdministrationPtr& statement) {
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables or an active transaction");
   }
-  if (!std::holds_alternative<sql::ShowReplication>(statement->node)) commit_implicitly(context);
+  if (!std::holds_alternative<sql::ShowReplication>(statement->node) && !commit_implicitly(context)) return;
   context.host.administer(context, *statement);
 }
 
 void run_simple(Context& context, const sql::Show& show) {
-  context.session.result.rows = std::make_shared<const ResultSet>(show_rows(context, show));
+  context.session.running.result.rows = std::make_shared<const ResultSet>(show_rows(context, show));
 }
 
 }  // namespace replsim

@@ -50,20 +50,21 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
         fail(ErrorCode::statement_after_atomic_create,
              "Only COMMIT or ROLLBACK can follow CREATE TABLE ... START TRANSACTION");
       if (!context.session.in_substatement() && !context.log.admits(*statement_)) return nullptr;
-      context.session.awaits_events = calls_waiting_function(statement_->mentions);
+      context.session.running.awaits_events = calls_waiting_function(statement_->mentions);
       phase_ = Phase::admitted;
     }
     if (phase_ != Phase::started) {
       FramePtr body = start(context);
+      if (context.is_blocked()) return nullptr;
       phase_ = Phase::started;
       if (body) return body;
     }
     restore_settings(context);
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
-      context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
+      context.session.row_count = static_cast<std::int64_t>(context.session.running.result.affected);
       if (!context.session.in_substatement() || statement_->as<sql::Insert>() == nullptr)
-        context.session.affected_so_far += context.session.result.affected;
+        context.session.running.affected_so_far += context.session.running.result.affected;
       report_run(context, ErrorCode::none);
     }
     bracket_.close(context, true);
@@ -71,11 +72,11 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   }
 
   bool recover(Context& context, const Condition& error) override {
-    if (changes_rows_ && context.session.statement.facts.unsafe_reasons.has(UnsafeReason::insert_delayed))
+    if (changes_rows_ && context.session.running.statement.facts.unsafe_reasons.has(UnsafeReason::insert_delayed))
       not_modelled("an INSERT DELAYED that fails");
     if (changes_rows_) report_run(context, error.code);
     context.session.row_count = -1;
-    bracket_.close(context, error.code == context.session.kept_error);
+    bracket_.close(context, error.code == context.session.running.kept_error);
     restore_settings(context);
     if (context.session.in_substatement()) return false;
     if (context.transaction.is_doomed) roll_back(context);
@@ -102,39 +103,40 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   void report_run(Context& context, ErrorCode error) {
     changes_rows_ = false;
     if (context.session.in_substatement()) {
-      ++context.session.statement.changing_substatements;
+      ++context.session.running.statement.changing_substatements;
     } else {
       context.log.ran(logged_text(*statement_, context), error);
     }
   }
 
-  /// Runs a statement that has no frame of its own.
+  /// Runs a statement that has no frame of its own. Returns false if it must wait.
   template <typename Body>
-  void read(Context& context, const sql::Mentions& mentions, Body body) {
+  bool read(Context& context, const sql::Mentions& mentions, Body body) {
     open(context, Strictness::lenient);
-    if (phase_ == Phase::opened) bracket_.announce(context, mentions);
+    if (phase_ == Phase::opened && !bracket_.announce(context, mentions)) return false;
     phase_ = Phase::announced;
-    restartable(context, body);
+    return restartable(context, body);
   }
 
   template <typename Statement>
   FramePtr start_change(Context& context, const Statement& statement) {
     open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
     BoundChange bound;
-    restartable(context, [&] {
+    const bool is_bound = restartable(context, [&] {
       bound = bind_change(context, statement);
+      if (context.is_blocked()) return;
       sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
       for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
-      bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults, bound.written,
-                        statement_.get());
+      std::ignore = bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults,
+                                      bound.written, statement_.get());
     });
-    changes_rows_ = true;
+    changes_rows_ = is_bound;
     return std::move(bound.frame);
   }
 
   FramePtr start_with_settings(Context& context, const sql::SetStatement& scoped) {
     auto before = std::make_shared<const Settings>(context.settings());
-    restartable(context, [&] { set_for_statement(context, scoped.settings); });
+    if (!restartable(context, [&] { set_for_statement(context, scoped.settings); })) return nullptr;
     outer_settings_ = std::move(before);
     return statement_frame(scoped.statement);
   }
@@ -154,7 +156,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     sql::Mentions in_arguments = statement_->mentions;
     in_arguments.procedures.clear();  // the body's statements are logged one by one
     std::vector<Value> arguments;
-    read(context, in_arguments, [&] { arguments = evaluate_arguments(context, call, *procedure); });
+    if (!read(context, in_arguments, [&] { arguments = evaluate_arguments(context, call, *procedure); }))
+      return nullptr;
     bracket_.close(context, true);
     FramePtr body = procedure_frame(context, procedure, std::move(arguments));
     procedure_ = procedure;
@@ -163,30 +166,30 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
 
   void return_arguments(Context& context) const {
     const std::vector<sql::Expr>& arguments = statement_->as<sql::CallProcedure>()->arguments;
-    const std::vector<Value> locals = std::move(context.session.returned);
+    const std::vector<Value> locals = std::move(context.session.running.returned);
     for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
       if (procedure_->body->locals[slot].mode != sql::Local::Mode::in)
         assign_to(context, arguments[slot], locals[slot]);
     }
     Session& session = context.session;
-    session.result.affected = context.server.policy.is_on(Rule::call_sums_affected_rows)
-                                  ? session.affected_so_far
-                                  : static_cast<std::uint64_t>(std::max<std::int64_t>(session.row_count, 0));
+    session.running.result.affected = context.server.policy.is_on(Rule::call_sums_affected_rows)
+                                          ? session.running.affected_so_far
+                                          : static_cast<std::uint64_t>(std::max<std::int64_t>(session.row_count, 0));
   }
 
   void evaluate_all(Context& context, const sql::Evaluate& evaluation) {
-    read(context, statement_->mentions, [&] {
+    const bool is_done = read(context, statement_->mentions, [&] {
       std::vector<Value> values;
       for (const sql::Expr& expression : evaluation.expressions)
         values.push_back(Binder(context).evaluate_alone(expression));
-      context.session.returned = std::move(values);
+      context.session.running.returned = std::move(values);
     });
-    context.session.result.affected = 0;
+    if (is_done) context.session.running.result.affected = 0;
   }
 
   void set(Context& context, const sql::Set& assignments) {
-    read(context, statement_->mentions, [&] { run_set(context, assignments); });
-    context.session.result.affected = 0;
+    if (!read(context, statement_->mentions, [&] { run_set(context, assignments); })) return;
+    context.session.running.result.affected = 0;
     if (assignments.assignments.front().target.as<sql::LocalVariable>() == nullptr) context.session.row_count = 0;
   }
 
@@ -209,7 +212,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
                    [&](const sql::GetDiagnostics& get) { get_diagnostics(context, get); },
                    [&](const auto& simple) {
                      run_simple(context, simple);
-                     context.session.row_count = 0;
+                     if (!context.is_blocked()) context.session.row_count = 0;
                    },
                },
                statement_->node);
@@ -228,17 +231,18 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
 }  // namespace
 
 void start_step(Session& session, Provenance cause) {
-  session.cause = cause;
-  session.previous_warnings = std::exchange(session.diagnostics, {}).warnings;
+  session.running.cause = cause;
+  session.previous_warnings = std::exchange(session.running.diagnostics, {}).warnings;
   if (!session.in_multi_statement_transaction()) session.transaction.unsafe_rollback_flags = {};
-  session.notes.clear();
-  session.result = {};
-  session.kept_error = ErrorCode::none;
-  session.routine_steps = 0;
-  session.rows_examined = 0;
-  session.affected_so_far = 0;
-  session.has_call_turned_to_rows = false;
-  session.journal = {};
+  session.running.notes.clear();
+  session.running.result = {};
+  session.running.kept_error = ErrorCode::none;
+  session.running.routine_steps = 0;
+  session.running.rows_examined = 0;
+  session.running.affected_so_far = 0;
+  session.running.has_call_turned_to_rows = false;
+  session.running.journal = {};
+  session.running.wait = WaitReason::none;
 }
 
 FramePtr statement_frame(sql::StatementPtr statement) { return std::make_unique<StatementFrame>(std::move(statement)); }

@@ -12,17 +12,18 @@ void warn_of_incomplete_rollback(Context& context, bool to_savepoint) {
   const UnsafeRollbackFlags left = session.transaction.unsafe_rollback_flags;
   const bool names_temporary = context.server.policy.is_on(Rule::temporary_rollback_warns);
   if (left.has(UnsafeRollbackFlag::changed_nontransactional) || (to_savepoint && !names_temporary && !left.empty())) {
-    session.diagnostics.warn(ErrorCode::incomplete_rollback,
-                             "Some non-transactional changed tables couldn't be rolled back");
+    session.running.diagnostics.warn(ErrorCode::incomplete_rollback,
+                                     "Some non-transactional changed tables couldn't be rolled back");
   }
   if (!names_temporary) return;
   if (left.has(UnsafeRollbackFlag::created_temporary)) {
-    session.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
-                             "The creation of some temporary tables could not be rolled back.");
+    session.running.diagnostics.warn(ErrorCode::created_temporary_not_rolled_back,
+                                     "The creation of some temporary tables could not be rolled back.");
   }
   if (left.has(UnsafeRollbackFlag::dropped_temporary)) {
-    session.diagnostics.warn(ErrorCode::dropped_temporary_not_rolled_back,
-                             "Some temporary tables were dropped, but these operations could not be rolled back.");
+    session.running.diagnostics.warn(
+        ErrorCode::dropped_temporary_not_rolled_back,
+        "Some temporary tables were dropped, but these operations could not be rolled back.");
   }
 }
 
@@ -41,9 +42,9 @@ void take_global_read_lock(Context& context) {
   if (!context.session.locked_tables.empty())
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables");
-  commit_implicitly(context);
-  for (const ObjectLock& lock : global_read_lock) context.store().locks.lock(context.session.id, lock);
-  context.session.holds_global_read_lock = true;
+  if (commit_implicitly(context) &&
+      std::ranges::all_of(global_read_lock, [&context](const ObjectLock& lock) { return context.lock(lock); }))
+    context.session.holds_global_read_lock = true;
 }
 
 /// A key in which the statement leaves a NULL can have no duplicate.
@@ -60,7 +61,7 @@ std::ptrdiff_t filled_unique_keys(const TableSchema& table, const sql::Insert& i
 }
 
 void reset_statement(Context& context) {
-  StatementState& statement = context.session.statement;
+  StatementState& statement = context.session.running.statement;
   std::vector<TableId> open_tables = std::move(statement.open_tables);  // for its capacity
   open_tables.clear();
   const Microseconds fixed_time = context.settings().number(Variable::timestamp);
@@ -76,18 +77,18 @@ Strictness strictness_of(SqlMode mode) {
                                                : Strictness::lenient;
 }
 
-void hold_for_statement(Context& context, const TableUse& use) {
-  context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading);
-  if (use.schema->can_roll_back() || use.schema->temporary) return;
-  context.store().locks.lock(
-      context.session.id, {ObjectLock::Object::table_data, use.id,
-                           use.written ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement});
+bool hold_for_statement(Context& context, const TableUse& use) {
+  if (!context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading))
+    return false;
+  if (use.schema->can_roll_back() || use.schema->temporary) return true;
+  return context.lock({ObjectLock::Object::table_data, use.id, use.written ? TableHold::exclusive : TableHold::reading,
+                       ObjectLock::Duration::statement});
 }
 
 void mark_unsafe_rollback(Session& session, UnsafeRollbackFlag rollback_flag) {
-  session.statement.unsafe_rollback_flags.add(rollback_flag);
+  session.running.statement.unsafe_rollback_flags.add(rollback_flag);
   session.transaction.unsafe_rollback_flags.add(rollback_flag);
-  session.diagnostics.irreversible = true;
+  session.running.diagnostics.irreversible = true;
 }
 
 void commit(Context& context) {
@@ -108,34 +109,36 @@ namespace {
 /// For a commit after which the statement does nothing more.
 void commit_last(Context& context) {
   Session& session = context.session;
-  if (!session.defers_commit || !session.activations.empty()) return commit(context);
+  if (!session.defers_commit || !session.running.activations.empty()) return commit(context);
   context.log.commit();
   session.transaction = {};
   session.has_deferred_commit = true;
 }
 
-void check_may_commit(Context& context) {
+/// Returns false if it must wait for the global read lock.
+bool admit_commit(Context& context) {
   if (context.session.in_substatement()) {
     fail(ErrorCode::commit_in_substatement,
          "Explicit or implicit commit is not allowed in stored function or trigger.");
   }
-  if (!context.transaction.undo.empty()) {
-    context.store().locks.pass(context.session.id,
-                               {ObjectLock::Object::commits, 0, TableHold::writing, ObjectLock::Duration::statement});
-    try {
-      context.check_not_read_only();
-    } catch (const SqlError&) {
-      roll_back(context);
-      throw;
-    }
+  if (context.transaction.undo.empty()) return true;
+  if (!context.pass({ObjectLock::Object::commits, 0, TableHold::writing, ObjectLock::Duration::statement}))
+    return false;
+  try {
+    context.check_not_read_only();
+  } catch (const SqlError&) {
+    roll_back(context);
+    throw;
   }
+  return true;
 }
 
 }  // namespace
 
-void commit_implicitly(Context& context) {
-  check_may_commit(context);
+bool commit_implicitly(Context& context) {
+  if (!admit_commit(context)) return false;
   commit(context);
+  return true;
 }
 
 void begin_transaction(Context& context, const sql::Begin& begin) {
@@ -143,7 +146,7 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
   // SET TRANSACTION applies to the next transaction, which is this one.
   const bool inherits = !session.in_active_transaction() || context.server.policy.is_on(Rule::begin_keeps_isolation);
   const TransactionState next = inherits ? session.transaction : TransactionState{};
-  commit_implicitly(context);
+  if (!commit_implicitly(context)) return;
   unlock_tables(context);
   session.transaction = {
       .begun = true, .isolation = next.isolation, .read_only = begin.read_only ? begin.read_only : next.read_only};
@@ -154,12 +157,13 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
 void end_transaction(Context& context, const sql::EndTransaction& end) {
   const TransactionState ended = context.session.transaction;
   if (end.commit || context.session.in_substatement()) {
-    check_may_commit(context);
+    if (!admit_commit(context)) return;
     commit_last(context);
   } else if (context.session.rollback_hold != RollbackHold::none) {
     context.store().roll_back(context.transaction);
     context.session.rollback_hold = RollbackHold::reached;
-    throw LockWait();
+    context.session.running.wait = WaitReason::held_rollback;
+    return;
   } else {
     roll_back(context);
   }
@@ -192,7 +196,7 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
 void lock_tables(Context& context, const sql::LockTables& lock) {
   Session& session = context.session;
   if (lock.global) return take_global_read_lock(context);
-  if (!lock.items.empty() || !session.locked_tables.empty()) commit_implicitly(context);
+  if ((!lock.items.empty() || !session.locked_tables.empty()) && !commit_implicitly(context)) return;
   if (!session.locked_tables.empty()) unlock_tables(context);
   if (lock.items.empty()) {
     context.store().locks.release(session.id, ObjectLock::Duration::until_released);
@@ -207,9 +211,9 @@ void lock_tables(Context& context, const sql::LockTables& lock) {
       if (context.store().catalog().find(&Database::views, item.name.database, item.name.name) != nullptr)
         not_modelled("LOCK TABLES on a view");
       context.open_table(item.name, item.write ? TableHold::locked_for_write : TableHold::locked_for_read);
-      if (item.write)
-        context.store().locks.lock(
-            session.id, {ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::until_unlocked});
+      constexpr ObjectLock changes{ObjectLock::Object::changes, 0, TableHold::writing,
+                                   ObjectLock::Duration::until_unlocked};
+      if (context.is_blocked() || (item.write && !context.lock(changes))) return;
     }
   } catch (const SqlError&) {
     unlock_tables(context);
@@ -246,7 +250,7 @@ void drop_temporary_tables(Context& context) {
 }
 
 void StatementBracket::open(Context& context, Strictness strictness) {
-  StatementState& statement = context.session.statement;
+  StatementState& statement = context.session.running.statement;
   is_top_level_ = !context.session.in_substatement();
   if (is_top_level_) {
     reset_statement(context);
@@ -260,11 +264,11 @@ void StatementBracket::open(Context& context, Strictness strictness) {
   is_open_ = true;
 }
 
-void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
+bool StatementBracket::announce(Context& context, const sql::Mentions& mentions,
                                 std::span<const sql::TableMention> written, const sql::Statement* change) {
-  if (!is_top_level_) return;
+  if (!is_top_level_) return true;
   Session& session = context.session;
-  Facts& facts = session.statement.facts = gather_facts(context, mentions, written);
+  Facts& facts = session.running.statement.facts = gather_facts(context, mentions, written);
   if (change != nullptr && facts.limits > 0) facts.own_limit = own_limit_of(context, *change);
   const auto* insert = change != nullptr ? change->as<sql::Insert>() : nullptr;
   if (insert != nullptr && is_delayed(context, *insert, facts)) facts.unsafe_reasons.add(UnsafeReason::insert_delayed);
@@ -272,20 +276,23 @@ void StatementBracket::announce(Context& context, const sql::Mentions& mentions,
       context.server.policy.is_on(Rule::upsert_counts_only_filled_keys) &&
       filled_unique_keys(*facts.tables.front().schema, *insert) < 2)
     facts.unsafe_reasons.remove(UnsafeReason::upsert_on_several_keys);
-  session.statement.changes_rows_itself = !written.empty();
+  session.running.statement.changes_rows_itself = !written.empty();
   if (!facts.tables.empty() && (change == nullptr || change->as<sql::Insert>() == nullptr))
     session.transaction.bulk_insert_start.reset();
-  for (const TableUse& use : session.statement.facts.tables) hold_for_statement(context, use);
+  for (const TableUse& use : facts.tables) {
+    if (!hold_for_statement(context, use)) return false;
+  }
   context.log.open_statement();
-  has_begun_ = !session.statement.facts.tables.empty();
+  has_begun_ = !session.running.statement.facts.tables.empty();
   session.transaction.has_used_tables |= session.in_multi_statement_transaction() && has_begun_;
+  return true;
 }
 
 void StatementBracket::close(Context& context, bool succeeded) {
   if (!std::exchange(is_open_, false)) return;
   Session& session = context.session;
-  StatementState& statement = session.statement;
-  session.diagnostics.strictness = outer_strictness_;
+  StatementState& statement = session.running.statement;
+  session.running.diagnostics.strictness = outer_strictness_;
   statement.open_tables.resize(std::exchange(statement.callers_tables, outer_callers_tables_));
   statement.subqueries.resize(outer_subqueries_);
   if (!is_top_level_) return;
@@ -316,7 +323,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
         has_participant ? statement.unsafe_rollback_flags : UnsafeRollbackFlags{};
     roll_back(context);
   }
-  if (!session.activations.empty()) session.transaction.unsafe_rollback_flags = unsafe_rollback_flags;
+  if (!session.running.activations.empty()) session.transaction.unsafe_rollback_flags = unsafe_rollback_flags;
 }
 
 }  // namespace replsim

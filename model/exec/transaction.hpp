@@ -5,12 +5,14 @@
 /// Transactions, and the bracket that makes one statement atomic within them.
 namespace replsim {
 
+// Each of these may block the session instead, as may `lock_tables`.
 void begin_transaction(Context& context, const sql::Begin& begin);
 void end_transaction(Context& context, const sql::EndTransaction& end);
+
 void commit(Context& context);
 void roll_back(Context& context);
-/// What DDL and a few other statements do first.
-void commit_implicitly(Context& context);
+/// What DDL and a few other statements do first. Returns false if it must wait.
+[[nodiscard]] bool commit_implicitly(Context& context);
 void run_savepoint(Context& context, const sql::Savepoint& savepoint);
 void lock_tables(Context& context, const sql::LockTables& lock);
 /// Rolls back, and gives up everything that the session holds.
@@ -18,7 +20,7 @@ void close_session(Context& context);
 void drop_temporary_tables(Context& context);
 
 /// Every table that a statement can reach is held before it starts, so a trigger never waits for one half-way.
-void hold_for_statement(Context& context, const TableUse& use);
+[[nodiscard]] bool hold_for_statement(Context& context, const TableUse& use);
 
 /// Records something that a rollback cannot undo.
 void mark_unsafe_rollback(Session& session, UnsafeRollbackFlag rollback_flag);
@@ -30,9 +32,9 @@ class StatementBracket {
  public:
   void open(Context& context, Strictness strictness);
   /// Tells the log what is about to run. `change` is the statement, if it is an INSERT, UPDATE or DELETE. Throws if it
-  /// cannot be logged.
-  void announce(Context& context, const sql::Mentions& mentions, std::span<const sql::TableMention> written = {},
-                const sql::Statement* change = nullptr);
+  /// cannot be logged, and returns false if it must wait for a table.
+  [[nodiscard]] bool announce(Context& context, const sql::Mentions& mentions,
+                              std::span<const sql::TableMention> written = {}, const sql::Statement* change = nullptr);
   /// Does nothing unless it is open.
   void close(Context& context, bool succeeded);
 

@@ -82,12 +82,11 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
 }
 
 /// read_only takes the global read lock for a moment, so it waits for whoever is changing a table.
-void wait_for_writers(const Context& context) {
+bool outlast_writers(const Context& context) {
   if (!context.session.locked_tables.empty() || context.session.in_active_transaction())
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables or an active transaction");
-  context.store().locks.pass(context.session.id,
-                             {ObjectLock::Object::changes, 0, TableHold::global_read, ObjectLock::Duration::statement});
+  return context.pass({ObjectLock::Object::changes, 0, TableHold::global_read, ObjectLock::Duration::statement});
 }
 
 /// One assignment, checked and ready. A SET does all of its assignments or none.
@@ -183,8 +182,9 @@ class Setting {
         context.server.globals.as<Scheduler>(variable_->id) == Scheduler::disabled)
       fail(ErrorCode::option_prevents_statement, "The server is running with --event-scheduler=DISABLED");
     if (variable_->id == Variable::sql_mode) check_mode(changed.mode(), context.server.policy);
-    if (is_global() && changed.is_on(Variable::read_only) && !context.server.globals.is_on(Variable::read_only))
-      wait_for_writers(context);
+    if (is_global() && changed.is_on(Variable::read_only) && !context.server.globals.is_on(Variable::read_only) &&
+        !outlast_writers(context))
+      return;
     if (is_global()) return;
     check_session_change(context, *variable_, changed);
     if (is_for_next_transaction() && context.session.in_active_transaction()) {
@@ -213,9 +213,9 @@ Value read_system_variable(const Context& context, const sql::SystemVariable& va
     return Value::system_text(known.name == "gtid_next" ? context.log.next_gtid()
                                                         : context.host.read_state(known.name));
   if (known.id == Variable::timestamp)
-    return Value::real(static_cast<double>(context.session.statement.now) / one_second, max_fraction_digits);
+    return Value::real(static_cast<double>(context.session.running.statement.now) / one_second, max_fraction_digits);
   Value value = (global || !reach.is_session ? context.server.globals : context.settings()).read(known);
-  std::optional<std::uint64_t>& read_id = context.session.statement.inputs.last_insert_id;
+  std::optional<std::uint64_t>& read_id = context.session.running.statement.inputs.last_insert_id;
   if (known.id == Variable::last_insert_id && !read_id) read_id = static_cast<std::uint64_t>(value.as_integer());
   return value;
 }
@@ -237,11 +237,11 @@ void set_for_statement(Context& context, const sql::Set& set) {
       fail(ErrorCode::not_in_set_statement, "The system variable {} cannot be set in SET STATEMENT.", variable.name);
   }
   run_set(context, set);
-  context.session.marks_statement_alone = marks_alone;
+  context.session.running.marks_statement_alone = marks_alone;
 }
 
 void restore_after_statement(Context& context, const sql::Set& set, const Settings& before) {
-  context.session.marks_statement_alone = false;
+  context.session.running.marks_statement_alone = false;
   for (const sql::SetVariable& assignment : set.assignments) {
     const Variable id = variable_named(assignment.target.as<sql::SystemVariable>()->name).id;
     if (id != Variable::none) context.settings().set(id, before.number(id));
@@ -252,8 +252,9 @@ void run_set(Context& context, const sql::Set& set) {
   std::vector<Setting> settings;
   for (const sql::SetVariable& assignment : set.assignments) {
     const Setting setting(context, assignment);
+    if (context.is_blocked()) return;
     // In a routine each assignment is a statement of its own, and sees those before it.
-    if (context.session.activations.empty()) {
+    if (context.session.running.activations.empty()) {
       settings.push_back(setting);
     } else {
       setting.apply(context);

@@ -39,47 +39,58 @@ void adopt_context(Session& session, const Query& query) {
 
 bool controls_transaction(const sql::Statement& statement) { return statement.as<sql::Savepoint>() != nullptr; }
 
-std::optional<Condition> Playback::resume(Context& context, PlaybackRules& rules) {
+Execution Playback::resume(Context& context, PlaybackRules& rules) {
   if (!std::exchange(has_begun_, true)) {
     context.settings().set(Variable::skip_replication, group_->is_marked_for_skip);
     if (group_->ending != Group::Ending::none && rules.keeps_ends(*group_)) begin_transaction(context, {});
+    if (context.is_blocked()) return Execution::blocked();
   }
-  std::optional<Condition> error;
-  while (!error && at_ < group_->events.size()) {
+  Execution run;
+  while (run.is_done() && at_ < group_->events.size()) {
     const Query* query = group_->events[at_].query();
-    error = query != nullptr ? run_query(context, rules, *query) : run_rows(context, rules);
-    if (!error) ++at_;
+    run = query != nullptr ? run_query(context, rules, *query) : run_rows(context, rules);
+    if (run.is_done()) ++at_;
   }
-  try {
-    context.session.cause.step = error ? context.session.cause.step : group_->ended_at;
-    if (!error) context.store().locks.raise_interruption(context.session.id);
-    if (!error && rules.must_await_turn()) throw LockWait();
-    if (!error) end_transaction(context, {group_->ending != Group::Ending::rollback});
-  } catch (const SqlError& failure) {
-    error = failure.condition();
-    at_ = std::max<std::size_t>(at_, 1) - 1;
+  if (run.is_done()) run = commit_in_turn(context, rules);
+  if (run.has_failed()) {
+    context.log.give_up();
+    roll_back(context);
   }
-  if (!error) return std::nullopt;
-  context.log.give_up();
-  roll_back(context);
-  return error;
+  return run;
 }
 
-std::optional<Condition> Playback::run_query(Context& context, PlaybackRules& rules, const Query& query) {
+Execution Playback::commit_in_turn(Context& context, const PlaybackRules& rules) {
+  context.session.running.cause.step = group_->ended_at;
+  try {
+    context.store().locks.raise_interruption(context.session.id);
+    if (rules.must_await_turn()) {
+      context.session.running.wait = WaitReason::commit_order;
+    } else {
+      end_transaction(context, {group_->ending != Group::Ending::rollback});
+    }
+  } catch (const SqlError& failure) {
+    at_ = std::max<std::size_t>(at_, 1) - 1;
+    return Execution::ended(failure.condition());
+  }
+  return context.is_blocked() ? Execution::blocked() : Execution{};
+}
+
+Execution Playback::run_query(Context& context, PlaybackRules& rules, const Query& query) {
   if (statement_.empty()) {
     start_step(context.session, {group_->events[at_].step, route_of(context, group_->events[at_])});
     for (const Variable variable : logged_variables) context.settings().set(variable, query.variable(variable));
     sql::StatementPtr statement;
     try {
       statement = parse_logged(query, context);
-      if (!rules.enter(context, query, *statement, at_)) return std::nullopt;
+      if (!rules.enter(context, query, *statement, at_)) return {};
     } catch (const SqlError& error) {
-      return rules.judge(query, error.condition(), at_);
+      return Execution::ended(rules.judge(query, error.condition(), at_));
     }
     adopt_context(context.session, query);
     statement_.push(statement_frame(std::move(statement)));
   }
-  return rules.judge(query, statement_.run(context).value_or(Condition{}), at_);
+  Execution run = statement_.run(context);
+  return run.is_blocked() ? std::move(run) : Execution::ended(rules.judge(query, run.error, at_));
 }
 
 void Playback::open_rows(Context& context, PlaybackRules& rules) {
@@ -94,19 +105,20 @@ void Playback::open_rows(Context& context, PlaybackRules& rules) {
 }
 
 /// The row events of one statement are applied as one statement. Leaves `at_` on the last one that it reached.
-std::optional<Condition> Playback::run_rows(Context& context, PlaybackRules& rules) {
+Execution Playback::run_rows(Context& context, PlaybackRules& rules) {
   if (!rows_) open_rows(context, rules);
   RowStatement& rows = *rows_;
   const std::size_t end = rows.first + rows.tables.size();
   std::optional<Condition> error;
   try {
-    if (!rows.has_tables)
-      open_tables_for(context, std::span(group_->events).subspan(rows.first, rows.tables.size()), rows.tables);
+    if (!rows.has_tables &&
+        !open_tables_for(context, std::span(group_->events).subspan(rows.first, rows.tables.size()), rows.tables))
+      return Execution::blocked();
+    const auto tolerates = [&](const Condition& failure) { return rules.tolerates_row(failure, at_); };
     for (rows.has_tables = true; at_ < end; ++at_, rows.progress = {}) {
-      if (const std::optional<ObjectName>& table = rows.tables[at_ - rows.first]) {
-        apply_rows(context, *group_->events[at_].rows(), *table, rows.progress,
-                   [&](const Condition& failure) { return rules.tolerates_row(failure, at_); });
-      }
+      const std::optional<ObjectName>& table = rows.tables[at_ - rows.first];
+      if (table && !apply_rows(context, *group_->events[at_].rows(), *table, rows.progress, tolerates))
+        return Execution::blocked();
     }
   } catch (const SqlError& failure) {
     error = context.server.policy.shown(failure.condition());
@@ -114,9 +126,9 @@ std::optional<Condition> Playback::run_rows(Context& context, PlaybackRules& rul
   rows.bracket.close(context, !error);
   if (!error && !context.session.in_multi_statement_transaction()) commit(context);
   rows_.reset();
-  if (error && !rules.tolerates_statement(*error, at_)) return error;
+  if (error && !rules.tolerates_statement(*error, at_)) return Execution::ended(std::move(error));
   at_ = end - 1;
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace replsim

@@ -37,8 +37,8 @@ class Playback {
  public:
   explicit Playback(GroupPtr group) : group_(std::move(group)) {}
 
-  /// Goes on to the end of the group, or gives the error that stopped it, having rolled back. Throws LockWait.
-  std::optional<Condition> resume(Context& context, PlaybackRules& rules);
+  /// Goes on to the end of the group, or until it must wait. If it fails, it has rolled back.
+  Execution resume(Context& context, PlaybackRules& rules);
   /// The event that it has reached.
   std::size_t event() const { return at_; }
   bool is_ready_to_commit() const { return has_begun_ && at_ == group_->events.size(); }
@@ -52,8 +52,9 @@ class Playback {
     RowProgress progress;
   };
 
-  std::optional<Condition> run_query(Context& context, PlaybackRules& rules, const Query& query);
-  std::optional<Condition> run_rows(Context& context, PlaybackRules& rules);
+  Execution run_query(Context& context, PlaybackRules& rules, const Query& query);
+  Execution commit_in_turn(Context& context, const PlaybackRules& rules);
+  Execution run_rows(Context& context, PlaybackRules& rules);
   void open_rows(Context& context, PlaybackRules& rules);
 
   GroupPtr group_;

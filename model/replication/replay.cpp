@@ -120,30 +120,31 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
   return true;
 }
 
-std::optional<Condition> Replay::resume(Context& context, Logger& logger, const Binlog& target) {
+Execution Replay::resume(Context& context, Logger& logger, const Binlog& target) {
   const Policy& own = context.server.policy;
   if (describes_format_ && !own.is_on(Rule::row_logging))
-    return Condition{ErrorCode::parse_error,
-                     "syntax error near 'BINLOG', which opens the dump and is unknown to this release",
-                     {},
-                     ErrorCause::format_description_in_replay};
+    return Execution::ended(Condition{ErrorCode::parse_error,
+                                      "syntax error near 'BINLOG', which opens the dump and is unknown to this release",
+                                      {},
+                                      ErrorCause::format_description_in_replay});
   if (own.product() != policy_.product() || policy_.number(Rule::log_generation) > own.number(Rule::newest_log_read))
     not_modelled(fmt::format("replaying a log of {} on {}", policy_.profile(), own.profile()));
   if (options_.skips_gtids && own.is_on(Rule::domain_gtids))
-    return Condition{ErrorCode::program_failed, "mysqlbinlog failed: this release's has no --skip-gtids"};
+    return Execution::ended(
+        Condition{ErrorCode::program_failed, "mysqlbinlog failed: this release's has no --skip-gtids"});
   if (options_.disables_log) context.settings().set(Variable::sql_log_bin, false);
   for (; next_ < end_; ++next_, playback_.reset()) {
     try {
       if (!playback_ && !begin_group(context, logger, target)) continue;
     } catch (const SqlError& error) {
-      return own.shown(error.condition());
+      return Execution::ended(own.shown(error.condition()));
     }
     Rules rules(*this);
-    std::optional<Condition> error = playback_->resume(context, rules);
-    logger.end_relayed_group(!error);
-    if (error) return error;
+    Execution run = playback_->resume(context, rules);
+    if (!run.is_blocked()) logger.end_relayed_group(run.is_done());
+    if (!run.is_done()) return run;
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace replsim

@@ -25,8 +25,8 @@ class Replay {
   /// Reads the log as it is now.
   Replay(ServerId source, const Instance& server, const Binlog& log, ReplayOptions options);
 
-  /// Goes on to the end, or gives the error that the client stopped at. Throws LockWait.
-  std::optional<Condition> resume(Context& context, Logger& logger, const Binlog& target);
+  /// Goes on to the end, or until it must wait. It fails with the error that the client stopped at.
+  Execution resume(Context& context, Logger& logger, const Binlog& target);
 
   /// The event that it stopped at, if it got as far as one.
   const Event* reached() const;

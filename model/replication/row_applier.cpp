@@ -50,6 +50,7 @@ class RowApplier {
           return change({}, before_image(images.before), images);
         find_and_change(index, has_key, images);
       });
+      if (context_.is_blocked()) return;
       progress_.found = {};
     }
   }
@@ -118,20 +119,20 @@ class RowApplier {
     const Row row = after_image(image, {});
     check_constraints(row);
     target_.check_place(context_, row);
-    while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written)) {
+    while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written).duplicate) {
       if (!context_.session.is_applier || !context_.server.globals.is_on(Variable::replica_exec_mode))
         fail_duplicate(schema_, *duplicate);
-      context_.store().lock_row(context_.transaction, table_, duplicate->record_key);
+      if (!context_.lock_row(table_, duplicate->record_key)) return;
       // IDEMPOTENT overwrites the row in the way, as REPLACE does.
       const bool in_place = can_replace_in_place(context_.store(), schema_, *duplicate);
       write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
-      if (in_place) return;
+      if (in_place || context_.is_blocked()) return;
     }
   }
 
   void write(const Key& record_key, const Row& before, const Row& after) {
     if (after && schema_.is_transactional() && same_row(before, after)) return;
-    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written))
+    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written).duplicate)
       fail_duplicate(schema_, *duplicate);
   }
 
@@ -153,9 +154,7 @@ class RowApplier {
     return std::nullopt;
   }
 
-  Row next(Scan& scan) const {
-    return scan.next(context_.store(), context_.transaction, table_, {nullptr, LockMode::exclusive});
-  }
+  Row next(Scan& scan) const { return context_.read_next(scan, table_, {nullptr, LockMode::exclusive}); }
 
   /// With a key, the other columns are not compared, so a row that has drifted is changed without a word.
   void find_and_change(std::optional<std::size_t> index, bool has_key, const Rows::Images& images) {
@@ -169,6 +168,7 @@ class RowApplier {
       Row row = next(scan);
       while (row && !is_unique && !(is_same_before(row, wanted) && has_expected_extras(row, index.has_value())))
         row = next(scan);
+      if (context_.is_blocked()) return;
       progress_.found = std::move(row);
     }
     if (!progress_.found) fail_not_found();
@@ -176,8 +176,7 @@ class RowApplier {
   }
 
   /// Of the columns that only the replica has. MariaDB wants their defaults there, and MySQL 5.7, when it goes through
-  /// an
-  /// index, wants 0 in an AUTO_INCREMENT column.
+  /// an index, wants 0 in an AUTO_INCREMENT column.
   bool has_expected_extras(const Row& row, bool by_index) {
     const bool compares_all = context_.server.policy.is_on(Rule::extra_columns_are_compared);
     std::vector<Value> expected(row.begin(), row.end());
@@ -231,12 +230,13 @@ class RowApplier {
         continue;
       }
       attempt([&] { change(scan.record_key(), row, event_.rows[match->second]); });
+      if (context_.is_blocked()) return;
       wanted.erase(match);
       // An event can change one row several times.
       const Record* record = table_.find(scan.record_key());
       row = record == nullptr ? Row{} : record->newest.row;
     }
-    if (!wanted.empty()) attempt([this] { fail_not_found(); });
+    if (!wanted.empty() && !context_.is_blocked()) attempt([this] { fail_not_found(); });
   }
 
   Context& context_;
@@ -252,28 +252,31 @@ class RowApplier {
 
 }  // namespace
 
-void open_tables_for(Context& context, std::span<const Event> events,
+bool open_tables_for(Context& context, std::span<const Event> events,
                      std::span<const std::optional<ObjectName>> tables) {
-  std::vector<TableUse>& uses = context.session.statement.facts.tables;
+  std::vector<TableUse>& uses = context.session.running.statement.facts.tables;
   uses.clear();
   for (const std::optional<ObjectName>& name : tables) {
     if (!name) continue;
     const Table& table = context.open_table(*name, TableHold::writing);
-    hold_for_statement(context, uses.emplace_back(TableUse{table.id(), table.shared_schema(), true}));
+    if (!hold_for_statement(context, uses.emplace_back(TableUse{table.id(), table.shared_schema(), true})))
+      return false;
   }
   // An applier settles how it would log the event even where its filters have left no table.
-  if (uses.empty() && !context.session.is_applier) return;
+  if (uses.empty() && !context.session.is_applier) return true;
   context.log.open_row_event();
   for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
     if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server);
   }
+  return true;
 }
 
-void apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
+bool apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
                 const std::function<bool(const Condition&)>& tolerates) {
   context.settings().set(Variable::foreign_key_checks, event.checks_foreign_keys);
   context.settings().set(Variable::sql_mode, SqlMode{Mode::no_auto_value_on_zero}.bits());
   RowApplier(context, event, table, progress, tolerates).run();
+  return !context.is_blocked();
 }
 
 }  // namespace replsim

@@ -17,11 +17,12 @@ struct RowProgress {
 };
 
 /// Opens the tables of one statement's row events, and checks that their columns fit. A filtered event has no table.
-void open_tables_for(Context& context, std::span<const Event> events,
-                     std::span<const std::optional<ObjectName>> tables);
+/// This and the next return false if they must wait.
+[[nodiscard]] bool open_tables_for(Context& context, std::span<const Event> events,
+                                   std::span<const std::optional<ObjectName>> tables);
 
 /// `tolerates` says whether to go on without a row that is missing, duplicate or against a foreign key.
-void apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
-                const std::function<bool(const Condition&)>& tolerates);
+[[nodiscard]] bool apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
+                              const std::function<bool(const Condition&)>& tolerates);
 
 }  // namespace replsim

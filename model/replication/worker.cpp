@@ -66,7 +66,8 @@ class ApplierRules final : public PlaybackRules {
     // Nothing says how far it had got.
     if (query.error == ErrorCode::interrupted)
       fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
-    if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error)) context.session.kept_error = query.error;
+    if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error))
+      context.session.running.kept_error = query.error;
     return true;
   }
 
@@ -158,10 +159,13 @@ class GroupApplier {
         begin(entry);
       }
       ApplierRules rules(channel_, at, home_);
-      error = worker_.playback->resume(context_, rules);
-    } catch (const LockWait&) {
-      home_.server.store.break_deadlocks(worker_.session.id);
-      return WorkerProgress::waiting;
+      worker_.session.running.wait = WaitReason::none;
+      Execution run = worker_.playback->resume(context_, rules);
+      if (run.is_blocked()) {
+        home_.server.store.break_deadlocks(worker_.session.id);
+        return WorkerProgress::waiting;
+      }
+      if (run.has_failed()) error = std::move(run.error);
     } catch (const SqlError& failure) {
       error = home_.server.policy.shown(failure.condition());
     }

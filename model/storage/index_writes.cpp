@@ -30,16 +30,16 @@ LockTable::Grant Store::try_lock_entry(const Transaction& transaction, const Tab
   return locks.try_lock(transaction.session, kind, entry ? std::string_view(*entry.key) : supremum);
 }
 
-LockTable::Grant Store::lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
-                                   const Table::Entry& entry) {
-  const LockTable::Grant grant = try_lock_entry(transaction, table, kind, entry);
-  return grant == LockTable::Grant::busy ? locks.lock(transaction.session, kind, *entry.key) : grant;
+bool Store::lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
+                       const Table::Entry& entry) {
+  return try_lock_entry(transaction, table, kind, entry) != LockTable::Grant::busy ||
+         locks.lock(transaction.session, kind, *entry.key);
 }
 
-void Store::lock_row(const Transaction& transaction, const Table& table, const Key& record_key) {
-  if (!table.schema().is_transactional()) return;
-  lock_entry(transaction, table, {table.id(), Table::storage_order, LockMode::exclusive},
-             {&record_key, record_key, table.find(record_key)});
+bool Store::lock_row(const Transaction& transaction, const Table& table, const Key& record_key) {
+  return !table.schema().is_transactional() ||
+         lock_entry(transaction, table, {table.id(), Table::storage_order, LockMode::exclusive},
+                    {&record_key, record_key, table.find(record_key)});
 }
 
 std::optional<Store::Duplicate> Store::find_duplicate(const Table& table, std::span<const Value> row,
@@ -69,29 +69,31 @@ class Store::IndexWrites {
         change_(change),
         checks_(checks) {}
 
-  std::optional<Duplicate> run() {
+  WriteResult run() {
     take_up();
-    std::optional<Duplicate> duplicate;
+    WriteResult result;
     try {
-      while (progress_.stage <= table_.schema().indexes.size() && !(duplicate = check_stage())) ++progress_.stage;
-      if (duplicate && locks_unique_gaps()) lock_later_unique_keys();
-    } catch (const LockWait&) {
-      write_so_far();
-      transaction_.half_write = std::move(progress_);
-      throw;
+      while (progress_.stage <= table_.schema().indexes.size() && (result = check_stage()).is_written())
+        ++progress_.stage;
+      if (result.duplicate && locks_unique_gaps() && !lock_later_unique_keys()) result = blocked();
     } catch (const SqlError&) {
       give_up();
       throw;
     }
-    if (duplicate) {
+    if (result.is_blocked) {
+      write_so_far();
+      transaction_.half_write = std::move(progress_);
+    } else if (result.duplicate) {
       give_up();
     } else {
       store_.put_row(transaction_, table_, record_key_, progress_.place, change_);
     }
-    return duplicate;
+    return result;
   }
 
  private:
+  static WriteResult blocked() { return {.is_blocked = true}; }
+
   void take_up() {
     if (transaction_.half_write) {
       progress_ = *std::exchange(transaction_.half_write, std::nullopt);
@@ -118,52 +120,47 @@ class Store::IndexWrites {
   }
 
   /// Stage 0 is the clustered index, and stage n the nth index of the schema.
-  std::optional<Duplicate> check_stage() {
-    if (progress_.stage == 0) return change_.after && relocates() ? enter_clustered() : std::nullopt;
+  WriteResult check_stage() {
+    if (progress_.stage == 0) return change_.after && relocates() ? enter_clustered() : WriteResult{};
     const std::size_t index = progress_.stage - 1;
     const Index& definition = table_.schema().indexes[index];
-    if (table_.physical(index) == Table::storage_order || definition.kind == KeyKind::fulltext) return std::nullopt;
+    if (table_.physical(index) == Table::storage_order || definition.kind == KeyKind::fulltext) return {};
     const Key old_key = change_.before ? definition.key_of(change_.before) + record_key_ : Key{};
     const Key new_values = change_.after ? definition.key_of(change_.after) : Key{};
     const Key new_key = change_.after ? new_values + progress_.place : Key{};
-    if (old_key == new_key) return std::nullopt;
-    if (change_.before) pass(index, LockSpan::record, old_key);
-    if (!change_.after) return std::nullopt;
-    if (checks_.before_index) checks_.before_index(index);
+    if (old_key == new_key) return {};
+    if (change_.before && !pass(index, LockSpan::record, old_key)) return blocked();
+    if (!change_.after) return {};
+    if (checks_.before_index && !checks_.before_index(index)) return blocked();
     if (definition.is_unique() && !definition.has_null(change_.after)) {
-      if (std::optional<Duplicate> duplicate = check_unique(index, new_values)) return duplicate;
+      if (WriteResult result = check_unique(index, new_values); !result.is_written()) return result;
     }
-    enter(index, new_key, table_.first_from(index, new_key));
-    return std::nullopt;
+    return {.is_blocked = !enter(index, new_key, table_.first_from(index, new_key))};
   }
 
-  std::optional<Duplicate> enter_clustered() {
-    if (checks_.before_index && table_.schema().is_clustered()) checks_.before_index(0);
+  WriteResult enter_clustered() {
+    if (checks_.before_index && table_.schema().is_clustered() && !checks_.before_index(0)) return blocked();
     const Table::Entry next = table_.first_from(Table::storage_order, progress_.place);
     if (next && *next.key == progress_.place) {
       const bool with_gap = store_.locks.rules.key_check_locks_gap && store_.locks.of(transaction_.session).locks_gaps;
-      lock(Table::storage_order, with_gap ? LockSpan::next_key : LockSpan::record, next);
-      if (next.record->newest.row) return Duplicate{0, progress_.place, next.record->newest.row};
+      if (!lock(Table::storage_order, with_gap ? LockSpan::next_key : LockSpan::record, next)) return blocked();
+      if (next.record->newest.row) return {Duplicate{0, progress_.place, next.record->newest.row}};
     }
-    enter(Table::storage_order, progress_.place, next);
-    return std::nullopt;
+    return {.is_blocked = !enter(Table::storage_order, progress_.place, next)};
   }
 
   /// If any entry has the values, even a deleted one, all such entries are locked, and the one after.
-  std::optional<Duplicate> check_unique(std::size_t index, const Key& values) {
+  WriteResult check_unique(std::size_t index, const Key& values) {
     Table::Entry entry = table_.first_from(index, values);
-    if (!entry || !entry.key->starts_with(values)) {
-      if (locks_unique_gaps()) lock(index, LockSpan::gap, entry);
-      return std::nullopt;
-    }
+    if (!entry || !entry.key->starts_with(values))
+      return {.is_blocked = locks_unique_gaps() && !lock(index, LockSpan::gap, entry)};
     for (; entry && entry.key->starts_with(values); entry = table_.first_after(index, *entry.key)) {
-      lock(index, LockSpan::next_key, entry);
+      if (!lock(index, LockSpan::next_key, entry)) return blocked();
       const Row& row = Table::current_row(index, *entry.record);
       if ((!change_.before || entry.record_key != record_key_) && table_.belongs_to(index, entry, row))
-        return Duplicate{index, Key(entry.record_key), row};
+        return {Duplicate{index, Key(entry.record_key), row}};
     }
-    lock(index, LockSpan::next_key, entry);
-    return std::nullopt;
+    return {.is_blocked = !lock(index, LockSpan::next_key, entry)};
   }
 
   bool locks_unique_gaps() const {
@@ -171,25 +168,27 @@ class Store::IndexWrites {
            store_.locks.of(transaction_.session).locks_gaps;
   }
 
-  void lock_later_unique_keys() {
+  // The rest return false if the transaction must wait.
+  bool lock_later_unique_keys() {
     const std::vector<Index>& indexes = table_.schema().indexes;
     for (std::size_t index = progress_.stage; index < indexes.size() && indexes[index].is_unique(); ++index) {
-      if (table_.physical(index) != Table::storage_order && !indexes[index].has_null(change_.after))
-        check_unique(index, indexes[index].key_of(change_.after));
+      if (table_.physical(index) == Table::storage_order || indexes[index].has_null(change_.after)) continue;
+      if (check_unique(index, indexes[index].key_of(change_.after)).is_blocked) return false;
     }
+    return true;
   }
 
   /// A deleted entry with the same key is reused, so no gap is entered.
-  void enter(std::size_t index, const Key& key, const Table::Entry& next) {
+  bool enter(std::size_t index, const Key& key, const Table::Entry& next) {
     if (next && *next.key == key) return pass(index, LockSpan::record, key);
-    pass(index, LockSpan::insert_intention, next ? std::string_view(*next.key) : supremum);
+    return pass(index, LockSpan::insert_intention, next ? std::string_view(*next.key) : supremum);
   }
 
-  void lock(std::size_t index, LockSpan span, const Table::Entry& entry) {
-    store_.lock_entry(transaction_, table_, {table_.id(), index, checks_.duplicate_lock, span}, entry);
+  bool lock(std::size_t index, LockSpan span, const Table::Entry& entry) {
+    return store_.lock_entry(transaction_, table_, {table_.id(), index, checks_.duplicate_lock, span}, entry);
   }
-  void pass(std::size_t index, LockSpan span, std::string_view key) {
-    store_.locks.pass(transaction_.session, {table_.id(), index, LockMode::exclusive, span}, key);
+  bool pass(std::size_t index, LockSpan span, std::string_view key) {
+    return store_.locks.pass(transaction_.session, {table_.id(), index, LockMode::exclusive, span}, key);
   }
 
   Store& store_;
@@ -201,15 +200,15 @@ class Store::IndexWrites {
   HalfWrite progress_;
 };
 
-std::optional<Store::Duplicate> Store::try_write(Transaction& transaction, Table& table, const Key& record_key,
-                                                 const Change& change, const WriteChecks& checks) {
+Store::WriteResult Store::try_write(Transaction& transaction, Table& table, const Key& record_key, const Change& change,
+                                    const WriteChecks& checks) {
   if (table.schema().is_transactional())
     return IndexWrites(*this, transaction, table, record_key, change, checks).run();
   std::optional<Duplicate> duplicate =
       change.after ? find_duplicate(table, change.after, change.before ? record_key : std::string_view{})
                    : std::nullopt;
   if (!duplicate) write(transaction, table, record_key, change);
-  return duplicate;
+  return {std::move(duplicate)};
 }
 
 }  // namespace replsim

@@ -156,32 +156,37 @@ LockTable::Grant LockTable::try_lock(SessionId session, const RowLockKind& kind,
   return Grant::granted;
 }
 
-LockTable::Grant LockTable::lock(SessionId session, const RowLockKind& kind, std::string_view key) {
-  const Grant grant = try_lock(session, kind, key);
-  if (grant == Grant::busy) wait(session, RowLock{kind, Key(key)});
-  return grant;
+bool LockTable::lock(SessionId session, const RowLockKind& kind, std::string_view key) {
+  if (try_lock(session, kind, key) != Grant::busy) return true;
+  enqueue(session, RowLock{kind, Key(key)});
+  return false;
 }
 
-void LockTable::pass(SessionId session, const RowLockKind& kind, std::string_view key) {
+bool LockTable::pass(SessionId session, const RowLockKind& kind, std::string_view key) {
   raise_interruption(session);
-  if (kind.span != LockSpan::insert_intention && holds(of(session), kind, key)) return;
-  if (!blockers(session, kind, key, next_ticket_).empty()) wait(session, RowLock{kind, Key(key)});
+  if (kind.span != LockSpan::insert_intention && holds(of(session), kind, key)) return true;
+  if (blockers(session, kind, key, next_ticket_).empty()) return true;
+  enqueue(session, RowLock{kind, Key(key)});
+  return false;
 }
 
-void LockTable::pass(SessionId session, const ObjectLock& wanted) {
+bool LockTable::pass(SessionId session, const ObjectLock& wanted) {
   if (std::ranges::any_of(of(session).objects, [&wanted](const ObjectLock& held) { return covers(held, wanted); }))
-    return;
+    return true;
   raise_interruption(session);
-  if (!blockers(session, wanted).empty()) wait(session, wanted);
+  if (blockers(session, wanted).empty()) return true;
+  enqueue(session, wanted);
+  return false;
 }
 
-void LockTable::lock(SessionId session, const ObjectLock& wanted) {
+bool LockTable::lock(SessionId session, const ObjectLock& wanted) {
   std::vector<ObjectLock>& own = of(session).objects;
   if (std::ranges::any_of(
           own, [&wanted](const ObjectLock& held) { return covers(held, wanted) && held.duration >= wanted.duration; }))
-    return;
-  pass(session, wanted);
+    return true;
+  if (!pass(session, wanted)) return false;
   own.push_back(wanted);
+  return true;
 }
 
 void LockTable::make_explicit(SessionId session, TableId table, std::size_t index, std::string_view key) {
@@ -195,9 +200,8 @@ void LockTable::intend(SessionId session, TableId table, LockMode mode) {
     intentions.emplace_back(table, mode);
 }
 
-void LockTable::wait(SessionId session, std::variant<RowLock, ObjectLock> wanted) {
+void LockTable::enqueue(SessionId session, std::variant<RowLock, ObjectLock> wanted) {
   of(session).waiting = {std::move(wanted), next_ticket_++};
-  throw LockWait();
 }
 
 bool LockTable::is_awaited(SessionId session) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <map>
 #include <set>
 #include <variant>
@@ -16,12 +15,6 @@
 namespace replsim {
 
 using SessionId = std::uint32_t;
-
-/// Thrown where a statement must wait. The step that throws it is run again when the wait is over.
-class LockWait : public std::exception {
- public:
-  const char* what() const noexcept override { return "lock wait"; }
-};
 
 enum class LockMode : std::uint8_t { shared, exclusive };
 /// A gap is the one before the entry.
@@ -129,12 +122,13 @@ class LockTable {
 
   /// Never waits.
   Grant try_lock(SessionId session, const RowLockKind& kind, std::string_view key);
-  /// These throw LockWait, or the error of a wait that was interrupted.
-  Grant lock(SessionId session, const RowLockKind& kind, std::string_view key);
-  void lock(SessionId session, const ObjectLock& wanted);
+  /// These return false if the session has joined the queue instead; it asks again when its wait is over. They raise
+  /// the error of a wait that was interrupted.
+  [[nodiscard]] bool lock(SessionId session, const RowLockKind& kind, std::string_view key);
+  [[nodiscard]] bool lock(SessionId session, const ObjectLock& wanted);
   /// Waits for whoever is in the way of a change, and otherwise takes nothing: the changed entry is its own lock.
-  void pass(SessionId session, const RowLockKind& kind, std::string_view key);
-  void pass(SessionId session, const ObjectLock& wanted);
+  [[nodiscard]] bool pass(SessionId session, const RowLockKind& kind, std::string_view key);
+  [[nodiscard]] bool pass(SessionId session, const ObjectLock& wanted);
   /// Gives a session the lock that its change to an entry implies.
   void make_explicit(SessionId session, TableId table, std::size_t index, std::string_view key);
   void intend(SessionId session, TableId table, LockMode mode);
@@ -165,7 +159,7 @@ class LockTable {
   Sessions blockers(SessionId session, const ObjectLock& wanted) const;
   void add(SessionId session, RowLockKind kind, std::string_view key);
   RowLockKind still_needed(const LockSet& own, RowLockKind kind, std::string_view key) const;
-  [[noreturn]] void wait(SessionId session, std::variant<RowLock, ObjectLock> wanted);
+  void enqueue(SessionId session, std::variant<RowLock, ObjectLock> wanted);
   void grant_waiters();
 
   std::map<SessionId, LockSet> sets_;

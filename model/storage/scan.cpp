@@ -39,7 +39,7 @@ class Scan::LockingStep {
     const bool is_live = table_.belongs_to(scan_.index_, entry, Table::current_row(scan_.index_, *entry.record));
     const bool was_read = lock_row(entry, locks_gaps_ ? LockSpan::next_key : LockSpan::record,
                                    is_live && needs_row() && !method_.engine_ends_range);
-    if (!method_.engine_ends_range) scan_.reject_row(store_, transaction_);
+    if (!method_.engine_ends_range && !is_blocked_) scan_.reject_row(store_, transaction_);
     return was_read ? is_live : method_.on_conflict != ReadMethod::OnConflict::skip && committed_row(entry);
   }
 
@@ -52,8 +52,13 @@ class Scan::LockingStep {
   }
 
   void lock_gap(const Table::Entry& entry) {
-    if (locks_gaps_) store_.lock_entry(transaction_, table_, kind(scan_.index_, LockSpan::gap), entry);
+    if (locks_gaps_)
+      ensure(store_.lock_entry(transaction_, table_, kind(scan_.index_, LockSpan::gap), entry),
+             "no lock on a gap waits");
   }
+
+  /// Whether it has had to queue for a lock. What `inside` or `beyond` returned then means nothing.
+  bool is_blocked() const { return is_blocked_; }
 
  private:
   RowLockKind kind(std::size_t index, LockSpan span) const { return {table_.id(), index, *method_.lock, span}; }
@@ -78,8 +83,8 @@ class Scan::LockingStep {
       fail(ErrorCode::lock_nowait,
            "Statement aborted because lock(s) could not be acquired immediately and NOWAIT is set.");
     if (method_.on_conflict == ReadMethod::OnConflict::skip || can_pass_over(entry)) return false;
-    store_.lock_entry(transaction_, table_, wanted, entry);
-    return true;
+    is_blocked_ = !store_.lock_entry(transaction_, table_, wanted, entry);
+    return !is_blocked_;
   }
 
   std::optional<TransactionId> own_writes() const {
@@ -100,6 +105,7 @@ class Scan::LockingStep {
   const KeyRange& range_;
   bool locks_gaps_;
   bool is_clustered_;
+  bool is_blocked_ = false;
 };
 
 Scan::Scan(std::size_t index, std::vector<KeyRange> ranges, bool backwards)
@@ -116,7 +122,7 @@ Table::Entry Scan::next_entry(const Table& table) const {
                          : table.first_from(index_, at_.key ? *at_.key : range.low);
 }
 
-Row Scan::next(Store& store, const Transaction& transaction, const Table& table, const ReadMethod& method) {
+Scan::Read Scan::next(Store& store, const Transaction& transaction, const Table& table, const ReadMethod& method) {
   const bool versioned = table.schema().is_transactional();
   fresh_locks_.clear();
   while (at_.range < ranges_.size()) {
@@ -132,6 +138,7 @@ Row Scan::next(Store& store, const Transaction& transaction, const Table& table,
     at_.is_past_key = false;
     const bool is_inside = entry && *entry.key >= range.low && *entry.key < range.high;
     const bool goes_on = !step ? is_inside : is_inside ? step->inside(entry) : !step->beyond(entry);
+    if (step && step->is_blocked()) return {.is_blocked = true};
     at_.is_past_key = true;
     if (!is_inside) {
       if (!goes_on) end_range();
@@ -144,7 +151,7 @@ Row Scan::next(Store& store, const Transaction& transaction, const Table& table,
     if ((found && range.search == Search::unique) || (step && step->closes_range(entry))) end_range();
     if (found) {
       at_.record_key = entry.record_key;
-      return row;
+      return {row};
     }
     reject_row(store, transaction);
   }

@@ -45,8 +45,12 @@ class Scan {
 
   Scan(std::size_t index, std::vector<KeyRange> ranges, bool backwards = false);
 
-  /// The next row, or an empty one at the end. After a LockWait, calling it again tries the same entry.
-  Row next(Store& store, const Transaction& transaction, const Table& table, const ReadMethod& method);
+  struct [[nodiscard]] Read {
+    Row row;  // empty at the end
+    bool is_blocked = false;
+  };
+  /// After a wait, calling it again tries the same entry.
+  Read next(Store& store, const Transaction& transaction, const Table& table, const ReadMethod& method);
   /// The row last returned is not wanted. Under READ COMMITTED that frees it.
   void reject_row(Store& store, const Transaction& transaction);
 

@@ -100,10 +100,10 @@ class Store {
   /// Locks an index entry, or with none the end of the index. A row that is being changed is locked by that alone.
   LockTable::Grant try_lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
                                   const Table::Entry& entry);
-  /// These throw LockWait where another transaction is in the way.
-  LockTable::Grant lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
-                              const Table::Entry& entry);
-  void lock_row(const Transaction& transaction, const Table& table, const Key& record_key);
+  /// These return false if the transaction must wait for another.
+  [[nodiscard]] bool lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
+                                const Table::Entry& entry);
+  [[nodiscard]] bool lock_row(const Transaction& transaction, const Table& table, const Key& record_key);
   /// Whether another transaction has locked a range of that partitioned table or, with `or_rows`, changed a row of it.
   bool has_other_user(SessionId session, TableId table, bool or_rows) const;
   /// For a session that has just begun to wait: dooms a victim for each cycle that this closes.
@@ -121,12 +121,19 @@ class Store {
 
   struct WriteChecks {
     LockMode duplicate_lock = LockMode::shared;  // exclusive if the statement goes on to overwrite the duplicate
-    std::function<void(std::size_t index)> before_index;
+    std::function<bool(std::size_t index)> before_index;  // returns false if it must wait
+  };
+  /// The row has been written unless either is set.
+  struct [[nodiscard]] WriteResult {
+    std::optional<Duplicate> duplicate;
+    bool is_blocked = false;
+
+    bool is_written() const { return !duplicate && !is_blocked; }
   };
   /// Inserts (no `before`), updates, or deletes (no `after`) a row that the caller has locked, unless a unique key
-  /// forbids it. After a LockWait, the same call goes on from where it was.
-  std::optional<Duplicate> try_write(Transaction& transaction, Table& table, const Key& record_key,
-                                     const Change& change, const WriteChecks& checks);
+  /// forbids it. After a wait, the same call goes on from where it was.
+  WriteResult try_write(Transaction& transaction, Table& table, const Key& record_key, const Change& change,
+                        const WriteChecks& checks);
   /// Without checks or waits.
   void write(Transaction& transaction, Table& table, const Key& record_key, const Change& change);
 
@@ -144,7 +151,7 @@ class Store {
   /// Removes the deleted rows and old versions that no snapshot needs.
   void purge();
 
-  /// But for its catalog.
+  /// Writes everything but the catalog.
   void write_state(StateWriter& out) const;
 
  private:

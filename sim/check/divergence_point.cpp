@@ -22,8 +22,9 @@ bool in_reading_order(const Difference::Cells& a, const Difference::Cells& b) {
 
 }  // namespace
 
-TablePair::TablePair(const Link& link, const Table& source, const Table& replica, std::span<const Feed> others)
-    : sides_{{{link.source.instance.store, source}, {link.replica.instance.store, replica}}}, others_(others) {
+TablePair::TablePair(const Server& from, const Table& source, const Server& to, const Table& replica,
+                     std::span<const Feed> others)
+    : sides_{{{from.instance.store, source}, {to.instance.store, replica}}}, others_(others) {
   const TableSchema& schema = source.schema();
   for (const Column& column : schema.columns) {
     const std::optional<std::size_t> other = replica.schema().find_column(column.name);

@@ -9,7 +9,10 @@ namespace replsim {
 class TablePair {
  public:
   /// `others` are the tables of other sources that feed the same one, and so account for some of its rows.
-  TablePair(const Link& link, const Table& source, const Table& replica, std::span<const Feed> others = {});
+  TablePair(const Server& from, const Table& source, const Server& to, const Table& replica,
+            std::span<const Feed> others = {});
+  TablePair(const Link& link, const Table& source, const Table& replica, std::span<const Feed> others = {})
+      : TablePair(link.source, source, link.replica, replica, others) {}
 
   /// Nothing if they hold the same rows.
   std::optional<Difference> difference() const;

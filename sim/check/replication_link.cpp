@@ -114,7 +114,7 @@ std::string line_of(const Scenario& scenario, StepId step) {
   return fmt::format("{}line {}", place.file == scenario.sources.name(0) ? "" : place.file + ' ', place.line);
 }
 
-std::optional<ObjectName> Link::counterpart(const ObjectName& table) const {
+std::optional<ObjectName> name_on_replica(const ObjectName& table, const Server& source, const Channel& channel) {
   const ReplicaFilter& filter = channel.applier.filter;
   ObjectName copy{filter.rewritten(table.database), table.name};
   if (!source.binlog.filter.passes(table.database) || !filter.keeps(copy)) return std::nullopt;

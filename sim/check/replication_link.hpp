@@ -9,6 +9,9 @@ namespace replsim {
 /// "line 7", or "dump.sql line 7" in an included file.
 std::string line_of(const Scenario& scenario, StepId step);
 
+/// What the source's table is called on the channel's replica, unless a filter is there to keep it off.
+std::optional<ObjectName> name_on_replica(const ObjectName& table, const Server& source, const Channel& channel);
+
 /// A replica and its source, as the checkers see them. Checkers only read.
 struct Link {
   const Scenario& scenario;
@@ -31,8 +34,9 @@ struct Link {
   }
 
   std::size_t groups_behind() const { return replsim::groups_behind(channel, source.peer(), replica.peer()); }
-  /// What the source's table is called on the replica, unless a filter is there to keep it off.
-  std::optional<ObjectName> counterpart(const ObjectName& table) const;
+  std::optional<ObjectName> counterpart(const ObjectName& table) const {
+    return name_on_replica(table, source, channel);
+  }
   /// Whether either end has the table as BLACKHOLE in order to pass its changes on.
   bool is_relayed(const ObjectName& table) const;
 };

@@ -59,7 +59,7 @@ void ScenarioRunner::perform(const ReplayLog& replay) {
                    "to choose others, name the files, as in ${mark.file}");
   observer_.submitted(step_, client.server);
   state_.clients.push_back({.client = client, .running = step_, .ticket = ++state_.tickets, .is_replay = true});
-  take(client, world_.replay(source, client, std::move(options), step_));
+  take(client, world_.perform(ReplayBinlog{client, source, std::move(options), step_}));
 }
 
 void ScenarioRunner::shut_down(ServerId id, Halt how) {
@@ -77,11 +77,12 @@ void ScenarioRunner::shut_down(ServerId id, Halt how) {
   }
   std::erase_if(state_.clients, [id](const OpenClient& open) { return open.client.server == id; });
   if (cleanly) pump_.catch_up();
-  world_.halt(id, step_, how);
+  world_.perform(HaltServer{id, how, step_});
 }
 
 void ScenarioRunner::boot(ServerId id) {
-  world_.start(id, configuration_of(scenario_, overrides_, id, state_.changed_options[id]));
+  world_.perform(StartServer{id, std::make_shared<const Configuration>(
+                                     configuration_of(scenario_, overrides_, id, state_.changed_options[id]))});
 }
 
 void ScenarioRunner::perform(const Power& power) {

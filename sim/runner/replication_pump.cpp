@@ -55,8 +55,8 @@ std::size_t ReplicationPump::perform(const ReplicationAction& action, std::size_
     for (; count < most && world_.is_possible(action); ++count) world_.perform(action);
   } catch (...) {
     const Applier& applier = channel().applier;
-    refused_ =
-        action.kind == Kind::apply ? applier.workers[applier.latest_worker].session.cause.step : channel().pointed_at;
+    refused_ = action.kind == Kind::apply ? applier.workers[applier.latest_worker].session.running.cause.step
+                                          : channel().pointed_at;
     throw;
   }
   if (count > 0 && !(action.kind == Kind::apply ? channel().applier.running : channel().receiver.running))

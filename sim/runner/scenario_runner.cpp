@@ -123,7 +123,7 @@ void ScenarioRunner::start(OpenClient& own, StepId step, bool may_lag) {
   } else if (may_lag) {
     pump_.catch_up_unseen();
   }
-  take(own.client, world_.execute(own.client, std::move(statement), step));
+  take(own.client, world_.perform(RunStatement{own.client, std::move(statement), step}));
 }
 
 void ScenarioRunner::take(ClientRef client, std::optional<Outcome> outcome) {
@@ -147,7 +147,7 @@ void ScenarioRunner::pass_time(Microseconds duration) {
         std::min({left, world_.time_to_next_event().value_or(left), world_.time_to_scheduled_event().value_or(left)});
     for (const OpenClient& client : state_.clients)
       stride = std::min(stride, std::max<Microseconds>(time_until_closed(client), 0));
-    world_.pass_time(stride);
+    world_.perform(PassTime{stride});
     left -= stride;
     close_idle_clients();
     drain();
@@ -197,7 +197,7 @@ void ScenarioRunner::drain() {
     note_waits(false);
     pump_.catch_up();
     note_waits(true);
-  } while (resume_one() || world_.run_scheduled_event(step_) || outwait_replication() || start_next_queued());
+  } while (resume_one() || run_due_event() || outwait_replication() || start_next_queued());
 }
 
 /// Of those whose wait is over, the one that was submitted first.
@@ -208,8 +208,14 @@ bool ScenarioRunner::resume_one() {
   }
   if (first == nullptr) return false;
   step_ = *first->running;
-  take(first->client, world_.resume(first->client));
+  take(first->client, world_.perform(ResumeStatement{first->client}));
   return true;
+}
+
+bool ScenarioRunner::run_due_event() {
+  const bool is_due = world_.has_due_event();
+  if (is_due) world_.perform(RunScheduledEvent{step_});
+  return is_due;
 }
 
 /// A wait for replication that has a timeout holds up the script, and time passes until it is over.
@@ -217,7 +223,7 @@ bool ScenarioRunner::outwait_replication() {
   const bool is_holding_up = std::ranges::any_of(
       state_.clients, [this](const OpenClient& own) { return own.running && world_.awaits_replication(own.client); });
   const Microseconds next = is_holding_up ? world_.time_to_next_event().value_or(0) : 0;
-  if (is_holding_up) world_.pass_time(std::min(next, world_.time_to_scheduled_event().value_or(next)));
+  if (is_holding_up) world_.perform(PassTime{std::min(next, world_.time_to_scheduled_event().value_or(next))});
   return is_holding_up;
 }
 
@@ -246,7 +252,7 @@ void ScenarioRunner::close(ClientRef client) {
   if (state_.find(client)->running) world_.abandon_statement(client);
   abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
   std::erase_if(state_.clients, [client](const OpenClient& own) { return own.client == client; });
-  world_.disconnect(client, step_);
+  world_.perform(CloseConnection{client, step_});
 }
 
 void ScenarioRunner::finish() {

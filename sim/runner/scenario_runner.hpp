@@ -37,6 +37,7 @@ class ScenarioRunner {
   void close_idle_clients();
   bool resume_one();
   bool start_next_queued();
+  bool run_due_event();
   bool outwait_replication();
   bool has_waiters() const;
   void abort(ClientRef client, const Condition& error);

@@ -28,7 +28,7 @@ GroupSnapshot group_of(const Server& server, std::size_t number, const Detail& d
   const Group& group = *server.binlog.groups[number];
   GroupSnapshot shown{number, group.name(), group.server_id,
                       first_few(group.events, detail.items, [&](const Event& event) {
-                        return snapshot_of(event, &group, server.instance.policy, detail);
+                        return snapshot_of(event, server.instance.policy, detail);
                       })};
   std::vector<EventSnapshot>& events = shown.events.shown;
   if (group.is_incident) events.push_back({"Incident"});
@@ -40,8 +40,8 @@ GroupSnapshot group_of(const Server& server, std::size_t number, const Detail& d
 
 }  // namespace
 
-EventSnapshot snapshot_of(const Event& event, const Group* group, const Policy& policy, const Detail& detail) {
-  EventSnapshot shown{.rulings = rulings_on(event, group, policy)};
+EventSnapshot snapshot_of(const Event& event, const Policy& policy, const Detail& detail) {
+  EventSnapshot shown{.rulings = rulings_on(event, policy)};
   if (const Rows* rows = event.rows()) {
     shown.text = event_name(event);
     shown.rows =

@@ -85,7 +85,7 @@ ConnectionSnapshot session_of(const Server& server, const Session& session, cons
   const Store& store = server.instance.store;
   const auto cache_of = [&](const std::vector<Event>& events) {
     return first_few(events, detail.items,
-                     [&](const Event& event) { return snapshot_of(event, nullptr, server.instance.policy, detail); });
+                     [&](const Event& event) { return snapshot_of(event, server.instance.policy, detail); });
   };
   const LockSet* locks = store.locks.find(session.id);
   const bool is_waiting = locks != nullptr && locks->waiting;

@@ -21,7 +21,7 @@ class DecisionReader {
     for (std::size_t at = before_.binlog.groups.size(); at < after_.binlog.groups.size(); ++at)
       read_group(*after_.binlog.groups[at]);
     for (const auto& [name, connection] : after_.connections) {
-      for (const Event& event : connection.log.transaction_cache) read_event(event, nullptr);
+      for (const Event& event : connection.log.transaction_cache) read_event(event);
     }
     read_discarded_caches();
     for (std::size_t at = before_.binlog.omissions.size(); at < after_.binlog.omissions.size(); ++at) {
@@ -42,15 +42,15 @@ class DecisionReader {
     return step < sight_.scenario.steps.size() ? shown_text(sight_.scenario.steps[step]) : "the end";
   }
 
-  void read_event(const Event& event, const Group* group) {
+  void read_event(const Event& event) {
     kept_.insert(event.step);
-    if (!cached_before_.contains(event.step)) add(event_name(event), rulings_on(event, group, after_.instance.policy));
+    if (!cached_before_.contains(event.step)) add(event_name(event), rulings_on(event, after_.instance.policy));
   }
 
   /// What an applier logs again is shown in its log, and would only repeat the source's decisions here.
   void read_group(const Group& group) {
     if (group.trail.from && !group.trail.is_replayed) return;
-    for (const Event& event : group.events) read_event(event, &group);
+    for (const Event& event : group.events) read_event(event);
     if (!group.events.empty() && cached_before_.contains(group.events.front().step))
       add("the transaction cache", {ruling_on_ending(group, after_.instance.policy)});
   }
@@ -65,7 +65,7 @@ class DecisionReader {
     if (kept_.contains(step)) return;
     for (const auto& [name, connection] : after_.connections) {
       const Session& session = connection.session;
-      if (session.cause.step != step || !has_changed(name, session)) continue;
+      if (session.running.cause.step != step || !has_changed(name, session)) continue;
       if (!session.settings.is_on(Variable::sql_log_bin) || after_.binlog.files.empty()) {
         add(text_of(step), {{"logging-off", "Not logged: sql_log_bin or log_bin is off."}});
       } else if (has_changed_temporary_table(name, session) && session.settings.format() != BinlogFormat::statement) {
@@ -78,14 +78,14 @@ class DecisionReader {
     const auto earlier = before_.connections.find(name);
     const std::size_t had = earlier == before_.connections.end() ? 0 : earlier->second.session.temporary_tables.size();
     return session.temporary_tables.size() != had ||
-           std::ranges::any_of(session.statement.facts.tables,
+           std::ranges::any_of(session.running.statement.facts.tables,
                                [](const TableUse& use) { return use.written && use.schema->temporary; });
   }
 
   bool has_changed(const std::string& name, const Session& session) const {
     const Store& store = after_.instance.store;
     const auto is_redefined = [&session](const auto& entry) {
-      return entry.second.schema().defined.step == session.cause.step;
+      return entry.second.schema().defined.step == session.running.cause.step;
     };
     return store.changes_made() != before_.instance.store.changes_made() ||
            &store.catalog() != &before_.instance.store.catalog() || std::ranges::any_of(store.tables(), is_redefined) ||

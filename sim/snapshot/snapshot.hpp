@@ -18,7 +18,7 @@ struct Sight {
 Snapshot snapshot_of(const Sight& sight);
 
 /// In binlog.cpp.
-EventSnapshot snapshot_of(const Event& event, const Group* group, const Policy& policy, const Detail& detail);
+EventSnapshot snapshot_of(const Event& event, const Policy& policy, const Detail& detail);
 Few<GroupSnapshot> log_of(const Server& server, const Detail& detail);
 /// In tables.cpp.
 Few<TableSnapshot> tables_of(const Server& server, const Sight& sight);

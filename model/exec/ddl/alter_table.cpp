@@ -100,16 +100,16 @@ bool touches_only_columns(const sql::AlterTable& alter) {
 }
 
 /// In place, it needs the table to itself twice, and in between lets in those who queued behind it. `is_prepared`
-/// says that the first time is over.
-void lock_for_change(Context& context, const Table& table, bool copies, bool is_instant, bool& is_prepared) {
-  if (copies) context.hold_table(table, TableHold::no_write);
+/// says that the first time is over. Returns false if it must wait.
+bool lock_for_change(Context& context, const Table& table, bool copies, bool is_instant, bool& is_prepared) {
+  if (copies && !context.hold_table(table, TableHold::no_write)) return false;
   if (!copies && !is_instant && !is_prepared) {
-    context.hold_table(table, TableHold::exclusive);
+    if (!context.hold_table(table, TableHold::exclusive)) return false;
     is_prepared = true;
     context.store().locks.unlock(context.session.id,
                                  {ObjectLock::Object::definition, table.id(), TableHold::exclusive});
   }
-  context.hold_table(table, TableHold::exclusive);
+  return context.hold_table(table, TableHold::exclusive);
 }
 
 void check_method_names(const sql::AlterTable& alter, const Policy& policy) {
@@ -249,7 +249,9 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
   const std::vector<ForeignKey>& keys = table.schema().foreign_keys;
   if (count == 0 || keys.empty() || !context.settings().is_on(Variable::foreign_key_checks)) return;
   table.for_each([&](const Key&, const Record& record) {
-    for (const ForeignKey& key : std::span(keys).last(count)) check_parent(context, table, key, record.newest.row);
+    for (const ForeignKey& key : std::span(keys).last(count)) {
+      if (!check_parent(context, table, key, record.newest.row)) return;
+    }
   });
 }
 
@@ -258,6 +260,7 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
 Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared) {
   check_method_names(alter, context.server.policy);
   Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
+  if (context.is_blocked()) return table;
   if (alter.partition_change) {
     change_partitions(context, table, *alter.partition_change);
     return table;
@@ -271,13 +274,13 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   check_method(alter, *before, copies);
   const bool is_instant =
       only_renames || (!copies && touches_only_columns(alter) && context.server.policy.is_on(Rule::instant_alter));
-  lock_for_change(context, table, copies, is_instant, is_prepared);
+  if (!lock_for_change(context, table, copies, is_instant, is_prepared)) return table;
   follow_in_children(context, *before, *after);
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
   if (copies || (!has_same_layout(*before, *after) && !differ_only_in_indexes(*before, *after))) {
     const std::size_t rows = rebuild(context, table, after, copies, counter);
-    context.session.result.affected = copies ? rows : 0;
+    context.session.running.result.affected = copies ? rows : 0;
     table.set_rebuilt(
         {table.rebuilt().first_unseen, is_instant && !context.server.policy.is_on(Rule::instant_alter_ends_snapshots)});
   } else {
@@ -291,8 +294,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   }
   context.store().index_constraints(table);
   check_new_foreign_keys(context, table, alter.added.foreign_keys.size());
-
-  if (alter.new_name && context.resolve(*alter.new_name) != before->name)
+  if (!context.is_blocked() && alter.new_name && context.resolve(*alter.new_name) != before->name)
     rename_table(context, table.id(), context.resolve(*alter.new_name));
   return table;
 }

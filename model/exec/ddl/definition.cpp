@@ -28,14 +28,14 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
 
   FramePtr resume(Context& context) override {
     if (!filling_) {
-      if (!is_open_) open(context);
+      if (!is_open_ && !open(context)) return nullptr;
       FramePtr fill;
-      restartable(context, [&] { fill = start(context); });
+      if (!restartable(context, [&] { fill = start(context); })) return stand_by(context);
       if (fill) return fill;
     } else {
       finish_creation(context, context.store().table(*filling_));
     }
-    context.session.row_count = static_cast<std::int64_t>(context.session.result.affected);
+    context.session.row_count = static_cast<std::int64_t>(context.session.running.result.affected);
     bracket_.close(context, true);
     if (commits_) {
       commit(context);
@@ -56,19 +56,30 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   }
 
  private:
-  void open(Context& context) {
+  /// What it has done so far is undone, since it starts over after its wait.
+  FramePtr stand_by(Context& context) const {
+    if (context.store().undo_atomic_ddl()) context.transaction.undo.clear();
+    const bool removes = std::holds_alternative<sql::DropTables>(definition_.node) ||
+                         std::holds_alternative<sql::RenameTables>(definition_.node);
+    if (removes && has_claimed_changes_ && !context.server.policy.is_on(Rule::tables_held_until_commit))
+      not_modelled("dropping or renaming a table that is in use, in a release without metadata locks");
+    return nullptr;
+  }
+
+  bool open(Context& context) {
     const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
     if (create != nullptr && create->starts_transaction) check_can_be_atomic(*create, context.settings());
     if (!definition_.concerns_temporary_tables()) {
-      commit_implicitly(context);
+      if (!commit_implicitly(context)) return false;
       commits_ = create == nullptr || !create->starts_transaction;
       if (!commits_) context.session.transaction.begun = true;
     }
-    context.session.result = {};
+    context.session.running.result = {};
     bracket_.open(context,
                   create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
     is_open_ = true;
     context.log.open_definition(definition_);
+    return true;
   }
 
   /// Every lock is taken before anything is changed, so this can start over.
@@ -77,21 +88,13 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     const auto* maintenance = std::get_if<sql::Maintenance>(&definition_.node);
     if (maintenance != nullptr && maintenance->operation == "flush") {
       context.require_privilege();
-    } else if (!definition_.concerns_temporary_tables()) {
-      context.claim_changes();
+    } else if (!definition_.concerns_temporary_tables() && !context.claim_changes()) {
+      return nullptr;
     }
+    has_claimed_changes_ = true;
     if (definition_.concerns_accounts()) context.require_privilege();
     if (create != nullptr) return start_creation(context, *create);
-    try {
-      run(context);
-    } catch (const LockWait&) {
-      context.store().end_atomic_ddl();
-      const bool removes = std::holds_alternative<sql::DropTables>(definition_.node) ||
-                           std::holds_alternative<sql::RenameTables>(definition_.node);
-      if (removes && !context.server.policy.is_on(Rule::tables_held_until_commit))
-        not_modelled("dropping or renaming a table that is in use, in a release without metadata locks");
-      throw;
-    }
+    run(context);
     return nullptr;
   }
 
@@ -104,13 +107,14 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     std::visit(Overloaded{
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
-                     context.log.redefined_table(alter_table(context, alter, is_prepared_), text);
+                     const Table& table = alter_table(context, alter, is_prepared_);
+                     if (!context.is_blocked()) context.log.redefined_table(table, text);
                    },
                    [&](const sql::Truncate& truncate) { truncate_table(context, truncate, text); },
                    [&](const sql::DropTables& drop) { drop_tables(context, drop); },
                    [&](const sql::RenameTables& rename) {
                      rename_tables(context, rename);
-                     context.log.defined(text);
+                     if (!context.is_blocked()) context.log.defined(text);
                    },
                    [&](const auto& object) {
                      if constexpr (requires { define(context, object, text, definition_.definer); }) {
@@ -121,18 +125,21 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                    },
                },
                definition_.node);
-    context.store().end_atomic_ddl();
+    if (!context.is_blocked()) context.store().end_atomic_ddl();
   }
 
   FramePtr start_creation(Context& context, const sql::CreateTable& create) {
     const QueryPlanPtr query =
         create.query ? Binder(context, read_lock_for_change(context)).bind_query(*create.query) : nullptr;
     // A wait must come before the table exists.
-    for (const TableUse& use : query ? gather_facts(context, statement_->mentions, {}).tables : std::vector<TableUse>{})
-      hold_for_statement(context, use);
+    for (const TableUse& use :
+         query ? gather_facts(context, statement_->mentions, {}).tables : std::vector<TableUse>{}) {
+      if (!hold_for_statement(context, use)) return nullptr;
+    }
+    if (context.is_blocked()) return nullptr;
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
-      if (!query) report_kept(context, create);
+      if (!query && !context.is_blocked()) report_kept(context, create);
       return nullptr;
     }
     if (!query) {
@@ -140,8 +147,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       return nullptr;
     }
     filling_ = table->id();
-    bracket_.announce(context, statement_->mentions,
-                      std::array{sql::TableMention{table->schema().name, {RowOperation::insert}}});
+    const std::array written{sql::TableMention{table->schema().name, {RowOperation::insert}}};
+    ensure(bracket_.announce(context, statement_->mentions, written), "the tables of CREATE ... SELECT are held");
     context.log.filling_table(*table);
     return fill_frame(context, *table, query, create);
   }
@@ -168,6 +175,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   StatementBracket bracket_;
   bool is_open_ = false;
   bool commits_ = false;
+  bool has_claimed_changes_ = false;
   bool is_prepared_ = false;
   std::optional<TableId> filling_;
 };

@@ -76,7 +76,7 @@ class SelectList {
   /// System variables, a routine's variables and parameters are bound as constants too, but have types of their own.
   bool is_literal(const Node& node) const {
     return node.as<Value>() != nullptr && !node.type.is_unsigned && node.type.rules.derivation != Derivation::system &&
-           context_.session.activations.empty() && context_.session.parameters.empty();
+           context_.session.running.activations.empty() && context_.session.running.parameters.empty();
   }
 
   const AggregatePlan* aggregate_of(const Node& node) const {

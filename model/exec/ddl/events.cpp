@@ -34,7 +34,7 @@ void set_interval(Context& context, ScheduledEvent& event, const sql::Schedule& 
 }
 
 void set_schedule(Context& context, ScheduledEvent& event, const sql::Schedule& schedule) {
-  const Microseconds now = truncate_fraction(context.session.statement.now, 0);
+  const Microseconds now = truncate_fraction(context.session.running.statement.now, 0);
   event.zone = context.settings().zone();
   event.every_months = event.every_span = 0;
   if (schedule.every) set_interval(context, event, schedule);
@@ -70,7 +70,7 @@ ScheduledEvent defined_event(Context& context, ScheduledEvent event, const sql::
   if (statement.schedule) {
     set_schedule(context, event, *statement.schedule);
   } else if (event.status != Status::enabled) {
-    event.next_run = event.run_after(context.session.statement.now);
+    event.next_run = event.run_after(context.session.running.statement.now);
   }
   event.preserves = statement.preserves.value_or(event.preserves);
   if (statement.status || !statement.alters)
@@ -95,7 +95,7 @@ void define(Context& context, const sql::DefineEvent& statement, const sql::Text
   if (statement.new_name) check_can_rename(context, name, context.resolve(*statement.new_name));
   if (statement.alters && old == nullptr) fail(ErrorCode::no_such_event, "Unknown event '{}'", name.name);
   ScheduledEvent event = defined_event(context, statement.alters ? *old : ScheduledEvent{}, statement, text, definer);
-  if (statement.schedule && is_over(event, context.session.statement.now)) {
+  if (statement.schedule && is_over(event, context.session.running.statement.now)) {
     if (!event.preserves)
       return fail_unless(context, !statement.alters,
                          statement.alters ? ErrorCode::event_altered_into_past : ErrorCode::event_in_past_dropped,

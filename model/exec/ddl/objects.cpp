@@ -28,8 +28,10 @@ bool drop_database(Context& context, const std::string& name) {
         not_modelled("dropping a database with a table that one in another database refers to");
     }
   }
-  context.session.result.affected = doomed.tables.size() + doomed.views.size();
-  for (const auto& entry : doomed.tables) context.hold_table(context.store().table(entry.second), TableHold::exclusive);
+  context.session.running.result.affected = doomed.tables.size() + doomed.views.size();
+  for (const auto& entry : doomed.tables) {
+    if (!context.hold_table(context.store().table(entry.second), TableHold::exclusive)) return false;
+  }
   for (const auto& entry : doomed.tables) remove_table(context, entry.second);
   context.store().edit_catalog().databases.erase(name);
   if (context.session.database == name) context.session.database.clear();
@@ -38,8 +40,7 @@ bool drop_database(Context& context, const std::string& name) {
 
 bool drop_trigger(Context& context, const ObjectName& name) {
   Table* table = table_with_trigger(context, name);
-  if (table == nullptr) return false;
-  context.hold_table(*table, TableHold::exclusive);
+  if (table == nullptr || !context.hold_table(*table, TableHold::exclusive)) return false;
   edit_schema(*table, [&](TableSchema& schema) {
     std::erase_if(schema.triggers,
                   [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name.name); });
@@ -58,6 +59,7 @@ bool drop_routine(Context& context, Kind kind, const ObjectName& name) {
   return true;
 }
 
+/// Returns false if there is no such object, or if the session is blocked.
 bool drop_object(Context& context, Kind kind, const ObjectName& name) {
   if (kind == Kind::database) return drop_database(context, name.database);
   if (context.store().catalog().find_database(name.database) == nullptr) return false;
@@ -93,7 +95,8 @@ void fail_unless(Context& context, bool tolerated, ErrorCode code, std::string m
 
 Type variable_type(const Context& context, const sql::TypeSpec& spec, Collation collation) {
   const bool is_json_alias = spec.name == "json" && context.server.policy.is_on(Rule::json_is_text);
-  return is_json_alias ? resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, collation) : resolve_type(context, spec, collation);
+  return is_json_alias ? resolve_type(context, {.name = "longtext", .collation = "utf8mb4_bin"}, collation)
+                       : resolve_type(context, spec, collation);
 }
 
 Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
@@ -128,7 +131,8 @@ void define(Context& context, const sql::CreateDatabase& create, const sql::Text
     fail_unless(context, create.if_not_exists || context.forgives_definitions(), ErrorCode::database_exists,
                 fmt::format("Can't create database '{}'; database exists", create.name));
   }
-  context.session.result.affected = is_new || context.server.policy.is_on(Rule::existing_database_counts) ? 1 : 0;
+  context.session.running.result.affected =
+      is_new || context.server.policy.is_on(Rule::existing_database_counts) ? 1 : 0;
   context.log.defined_database(create.name, text);
 }
 
@@ -136,14 +140,15 @@ void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& 
   const std::string name = context.resolve({alter.name}).database;
   Database& database = edit_database(context, name);
   database.collation = resolve_collation(context, alter.text, database.collation);
-  context.session.result.affected = 1;
+  context.session.running.result.affected = 1;
   context.log.defined_database(name, text);
 }
 
 void define(Context& context, const sql::CreateView& create, const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(create.name);
   const QueryPlanPtr plan = Binder(context).bind_query(*create.query);
-  for (const TableId id : context.session.statement.open_tables) {
+  if (context.is_blocked()) return;
+  for (const TableId id : context.session.running.statement.open_tables) {
     if (context.store().table(id).schema().temporary)
       fail(ErrorCode::view_selects_temporary, "View's SELECT refers to a temporary table");
   }
@@ -177,6 +182,7 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
   const ObjectName name = context.resolve(create.name);
   Table& table = context.open_table(
       {create.table.database.empty() ? name.database : create.table.database, create.table.name}, TableHold::exclusive);
+  if (context.is_blocked()) return;
   if (table.schema().temporary)
     fail(ErrorCode::trigger_on_view_or_temporary, "Trigger's '{}' is view or temporary table", create.table.name);
   if (table.schema().name.database != name.database)
@@ -239,6 +245,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
     const ObjectName name = drop.kind == Kind::database ? ObjectName{given.name} : context.resolve(given);
     if (drop_object(context, drop.kind, name)) {
       context.store().edit_catalog().dropped[distinct_name(drop.kind, name)] = context.cause();
+    } else if (context.is_blocked()) {
+      return;
     } else {
       const bool is_forgiven = drop.kind == Kind::database && context.forgives_definitions();
       fail_unless(context, drop.if_exists || is_forgiven, missing_code(drop.kind),
@@ -252,8 +260,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
 void define(Context& context, const sql::Maintenance& maintenance, const sql::Text& text) {
   for (const ObjectName& given : maintenance.tables) {
     Table* table = context.find_table(context.resolve(given));
-    if (table != nullptr)
-      context.hold_table(*table, maintenance.operation == "analyze" ? TableHold::reading : TableHold::exclusive);
+    const TableHold hold = maintenance.operation == "analyze" ? TableHold::reading : TableHold::exclusive;
+    if (table != nullptr && !context.hold_table(*table, hold)) return;
     if (table == nullptr || maintenance.operation != "optimize" || table->schema().engine != Engine::myisam) continue;
     // OPTIMIZE closes the holes that deletes left in a MyISAM table.
     rewrite_table(context, *table, table->shared_schema(), context.store().committed_rows(*table));

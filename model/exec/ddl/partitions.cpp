@@ -171,7 +171,7 @@ class PartitionEditor {
     if (change_.kind == ChangeKind::reorganize) reorganize(named);
     if (change_.kind == ChangeKind::coalesce) coalesce();
     check_partition_list(edited_, context_.conversion());
-    context_.hold_table(table_, TableHold::exclusive);
+    if (!context_.hold_table(table_, TableHold::exclusive)) return;
     const bool empties = change_.kind == ChangeKind::drop || change_.kind == ChangeKind::truncate;
     auto [inside, outside] = part(named);
     TableSchema after = *with_partitioning(*before_, edited_);
@@ -191,7 +191,7 @@ class PartitionEditor {
     std::vector<Row> rows = context_.store().committed_rows(table_);
     const std::size_t lost = std::erase_if(rows, is_lost);
     if (copies && context_.server.policy.is_on(Rule::moved_partition_rows_are_affected))
-      context_.session.result.affected = inside.size();
+      context_.session.running.result.affected = inside.size();
     return lost > 0 ? rewrite_table(context_, table_, schema, rows) : table_.redefine(schema);
   }
 
@@ -291,7 +291,7 @@ class PartitionEditor {
 
   void exchange() {
     Table& other = context_.open_table(context_.resolve(change_.other_table), TableHold::exclusive);
-    context_.hold_table(table_, TableHold::exclusive);
+    if (!context_.hold_table(table_, TableHold::exclusive)) return;
     const PartitionSet named = old_.select(change_.names);
     check_can_exchange(other.schema());
     auto [leaving, rows] = part(named);

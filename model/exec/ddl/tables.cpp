@@ -149,9 +149,9 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
   const bool replaces = create.replaces || (context.forgives_definitions() && !create.if_not_exists);
   if (const Table* old = create.temporary ? context.find_table(name) : context.store().find_table(name);
       replaces && old != nullptr && old->schema().temporary == create.temporary) {
-    if (std::ranges::count(context.session.statement.open_tables, old->id()) > 0)
+    if (std::ranges::count(context.session.running.statement.open_tables, old->id()) > 0)
       fail(ErrorCode::update_table_used, "Table '{}' is both replaced and read", name.name);
-    context.hold_table(*old, TableHold::exclusive);
+    if (!context.hold_table(*old, TableHold::exclusive)) return nullptr;
     remove_table(context, old->id());
   }
   if (exists(context, name, create.temporary)) {
@@ -163,6 +163,7 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
     fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", name.name);
   Draft draft = create.like ? draft_like(context, context.resolve(*create.like), name)
                             : draft_declared(context, create, name, query);
+  if (context.is_blocked()) return nullptr;
   draft.table.temporary = create.temporary;
   if (!create.like) choose_row_format(context, create.options, false, draft.table);
   draft.partitioning = create.options.partitioning;
@@ -200,6 +201,7 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
     if (std::ranges::count(doomed, table->id()) > 0)
       fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", name.name);
     doomed.push_back(context.open_table(name, TableHold::exclusive).id());
+    if (context.is_blocked()) return;
     if (is_temporary) {
       dropped.temporary.push_back({name, table->id(), table->schema().is_transactional()});
     } else {
@@ -248,8 +250,8 @@ void rename_table(Context& context, TableId id, const ObjectName& to) {
 
 void rename_tables(Context& context, const sql::RenameTables& rename) {
   for (const auto& pair : rename.pairs) {
-    if (const Table* table = context.store().find_table(context.resolve(pair.first)))
-      context.hold_table(*table, TableHold::exclusive);
+    const Table* table = context.store().find_table(context.resolve(pair.first));
+    if (table != nullptr && !context.hold_table(*table, TableHold::exclusive)) return;
   }
   for (const auto& [given_from, given_to] : rename.pairs) {
     const ObjectName from = context.resolve(given_from);
@@ -268,6 +270,7 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
 
 void truncate_table(Context& context, const sql::Truncate& truncate, const sql::Text& text) {
   Table& table = context.open_table(context.resolve(truncate.name), TableHold::exclusive);
+  if (context.is_blocked()) return;
   const ObjectName& name = table.schema().name;
   if (const TableSchema* child =
           table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {

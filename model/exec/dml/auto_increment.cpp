@@ -47,14 +47,13 @@ void AutoIncrement::reserve(Context& context, Table& table) {
   table.set_next_auto_value(static_cast<std::uint64_t>(std::min(reserved_end_, largest_counter)));
 }
 
-void AutoIncrement::lock_counter(Context& context, const Table& table) const {
+bool AutoIncrement::lock_counter(Context& context, const Table& table) const {
   const std::int64_t mode = context.server.globals.number(Variable::innodb_autoinc_lock_mode);
-  if (mode == 2 || !table.schema().is_transactional() || !table.schema().auto_column()) return;
+  if (mode == 2 || !table.schema().is_transactional() || !table.schema().auto_column()) return true;
   const bool holds = mode == 0 || expected_rows_ == 0;
   const ObjectLock lock{ObjectLock::Object::auto_increment, table.id(),
                         holds ? TableHold::exclusive : TableHold::reading, ObjectLock::Duration::statement};
-  if (holds) return context.store().locks.lock(context.session.id, lock);
-  context.store().locks.pass(context.session.id, lock);
+  return holds ? context.lock(lock) : context.pass(lock);
 }
 
 std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Value>& row) {
@@ -74,7 +73,7 @@ std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Va
     value = type.is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(given_),
                                                        type.zerofill ? static_cast<int>(type.length) : 0)
                              : Value::integer(static_cast<std::int64_t>(given_));
-    std::optional<std::uint64_t>& first = context.session.statement.inputs.insert_id;
+    std::optional<std::uint64_t>& first = context.session.running.statement.inputs.insert_id;
     if (!first) first = static_cast<std::uint64_t>(given_);
   }
   if (rows_left_ > 0) --rows_left_;

@@ -12,7 +12,7 @@ class AutoIncrement {
   explicit AutoIncrement(std::uint64_t expected_rows = 0) : expected_rows_(expected_rows) {}
 
   /// Unless innodb_autoinc_lock_mode is 2, a statement that cannot count its rows has the counter to itself.
-  void lock_counter(Context& context, const Table& table) const;
+  [[nodiscard]] bool lock_counter(Context& context, const Table& table) const;
   /// Gives the row a value unless it has its own. Returns the value that it gave, or zero.
   std::uint64_t fill(Context& context, Table& table, std::vector<Value>& row);
   /// The row was not inserted after all, so the next may have its value.

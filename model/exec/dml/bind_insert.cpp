@@ -52,7 +52,7 @@ class InsertBinder {
     EnumSet<RowOperation> writes{RowOperation::insert};
     if (insert_.on_duplicate != sql::OnDuplicate::fail)
       writes.add(insert_.updates.empty() ? RowOperation::erase : RowOperation::update);
-    plan.reads_own_table = std::ranges::count(context_.session.statement.open_tables, table.id()) > 1;
+    plan.reads_own_table = std::ranges::count(context_.session.running.statement.open_tables, table.id()) > 1;
     std::vector<sql::StoredExprPtr> defaults = defaults_used(plan);
     return {insert_frame(std::move(plan)), {{table.schema().name, writes}}, std::move(defaults)};
   }
@@ -124,10 +124,10 @@ class InsertBinder {
         return Node::constant({});
       };
       // This first binding is thrown away, and with it the tables that it opened.
-      const std::size_t tables = context_.session.statement.open_tables.size();
+      const std::size_t tables = context_.session.running.statement.open_tables.size();
       for (const sql::Assignment& update : insert_.updates)
         bind_value(plan.target.schema(), column_named(update.column), update.value);
-      context_.session.statement.open_tables.resize(tables);
+      context_.session.running.statement.open_tables.resize(tables);
     }
     plan.query = binder_.bind_query(query);
     if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)

@@ -18,13 +18,15 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       : plan_(std::make_shared<const InsertPlan>(std::move(plan))), ids_(plan_->rows.size()) {}
 
   FramePtr resume(Context& context) override {
-    while (true) {
+    while (!context.is_blocked()) {
       FramePtr trigger;
       switch (phase_) {
         case Phase::start: start(context); break;
         case Phase::next_row:
-          restartable(context, source_, [&] { fill_next_row(context); });
-          if (phase_ == Phase::next_row) return finish(context);
+          if (bool has_row = false; restartable(context, source_, [&] { has_row = fill_next_row(context); })) {
+            if (!has_row) return finish(context);
+            phase_ = Phase::before_triggers;
+          }
           break;
         case Phase::before_triggers:
           trigger = run_triggers(context, sql::TriggerTiming::before, Phase::complete);
@@ -37,6 +39,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       }
       if (trigger) return trigger;
     }
+    return nullptr;
   }
 
   bool recover(Context& context, const Condition& /*error*/) override {
@@ -85,9 +88,9 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     if (const SelectPlan* select = plan_->query && !plan_->reads_own_table ? streamable(*plan_->query) : nullptr) {
       source_.cursor.emplace(select->join);
     } else if (plan_->query) {
-      restartable(context, [&] {
-        selected_ = std::make_shared<const std::vector<Row>>(run_query(*plan_->query, context, nullptr));
-      });
+      std::vector<Row> rows;
+      if (!restartable(context, [&] { rows = run_query(*plan_->query, context, nullptr); })) return;
+      selected_ = std::make_shared<const std::vector<Row>>(std::move(rows));
     }
     phase_ = Phase::next_row;
   }
@@ -111,9 +114,9 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
                : value;
   }
 
-  /// Leaves the phase as it is after the last.
-  void fill_next_row(Context& context) {
-    if (!take_row(context)) return;
+  /// Returns false after the last.
+  bool fill_next_row(Context& context) {
+    if (!take_row(context)) return false;
     const std::vector<Column>& columns = target().schema().columns;
     row_.assign(columns.size(), {});
     for (std::size_t at = 0; at < columns.size(); ++at) {
@@ -130,7 +133,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       if (!is_given(at) && columns[at].default_expression) target().put_default(context, row_, at);
     }
     auto_value_omitted_ = hide_missing_auto_value();
-    phase_ = Phase::before_triggers;
+    return true;
   }
 
   /// A BEFORE trigger sees zero for a value that is yet to be generated.
@@ -148,7 +151,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   }
 
   void complete(Context& context) {
-    ids_.lock_counter(context, context.store().table(target().id()));
+    if (!ids_.lock_counter(context, context.store().table(target().id()))) return;
     const std::vector<Column>& columns = target().schema().columns;
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (is_given(at) || !row_[at].is_null() || columns[at].nullable || columns[at].generated) continue;
@@ -186,13 +189,15 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     Table& table = context.store().table(target().id());
     target().check_place(context, row_);
     const bool fails = plan_->on_duplicate == sql::OnDuplicate::fail;
-    duplicate_ = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
-                               fails ? LockMode::shared : LockMode::exclusive);
+    Store::WriteResult result = try_write_row(context, table, {}, {}, Row(row_.begin(), row_.end()), target().written,
+                                              fails ? LockMode::shared : LockMode::exclusive);
+    if (result.is_blocked) return;
+    duplicate_ = std::move(result.duplicate);
     if (!duplicate_) return inserted();
     if (began_bulk_) fail_bulk_insert();
     if (plan_->ignore && table.schema().is_transactional() &&
         context.server.policy.is_on(Rule::empty_tables_are_filled_in_bulk) &&
-        context.session.statement.facts.own_forms.has(sql::Form::create_select))
+        context.session.running.statement.facts.own_forms.has(sql::Form::create_select))
       not_modelled("a duplicate in CREATE TABLE ... IGNORE SELECT, where this release loses rows that it has logged");
     if ((!fails || plan_->ignore) && !table.schema().can_roll_back() &&
         context.server.policy.is_on(Rule::duplicate_counts_as_change))
@@ -204,13 +209,12 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void overwrite(Context& context) {
     Table& table = context.store().table(target().id());
     if (!context.transaction.half_write) {
-      context.store().lock_row(context.transaction, table, duplicate_->record_key);
+      if (!context.lock_row(table, duplicate_->record_key)) return;
       const Record* record = table.find(duplicate_->record_key);
       // Its other columns may have changed while the lock was waited for.
       if (record != nullptr && record->newest.row) duplicate_->row = record->newest.row;
     }
-    if (plan_->on_duplicate == sql::OnDuplicate::update)
-      return restartable(context, [&] { start_update(context, *duplicate_); });
+    if (plan_->on_duplicate == sql::OnDuplicate::update) return start_update(context, *duplicate_);
     if (!target().has_trigger(RowOperation::erase) &&
         can_replace_in_place(context.store(), table.schema(), *duplicate_))
       return replace_in_place(context, table, *duplicate_);
@@ -227,9 +231,10 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void replace_in_place(Context& context, Table& table, const Store::Duplicate& duplicate) {
     // InnoDB notices that the row is the same and does nothing.
     if (!table.schema().is_transactional() || !same_row(duplicate.row, row_)) {
-      const auto other =
+      const Store::WriteResult result =
           try_write_row(context, table, duplicate.record_key, duplicate.row, Row(row_.begin(), row_.end()), {});
-      if (other) fail_duplicate(table.schema(), *other);
+      if (result.is_blocked) return;
+      if (result.duplicate) fail_duplicate(table.schema(), *result.duplicate);
       ++affected_;
     }
     inserted();
@@ -238,7 +243,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void start_update(Context& context, const Store::Duplicate& duplicate) {
     std::vector<Value> values(duplicate.row.begin(), duplicate.row.end());
     const std::array<const Value*, 3> rows{values.data(), row_.data(), source_.selected.data()};
-    run_assignments(*plan_->update_target, plan_->updates, values, {context, rows});
+    if (!restartable(context, [&] { run_assignments(*plan_->update_target, plan_->updates, values, {context, rows}); }))
+      return;
     ids_.give_back();
     edit_.emplace(duplicate.record_key, duplicate.row, std::move(values));
     phase_ = Phase::edit_duplicate;
@@ -249,6 +255,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     if (FramePtr trigger =
             edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces))
       return trigger;
+    if (context.is_blocked()) return nullptr;
     if (edit_->changed()) affected_ += replaces ? 1 : 2;
     phase_ = replaces ? Phase::store : Phase::next_row;
     return nullptr;
@@ -260,7 +267,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   FramePtr finish(Context& context) const {
     publish_id(context);
-    context.session.result.affected = affected_;
+    context.session.running.result.affected = affected_;
     return nullptr;
   }
 

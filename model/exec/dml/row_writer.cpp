@@ -39,7 +39,7 @@ Found find_rows(Context& context, const Table& table, std::span<const std::size_
             {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
   const ReadMethod method{.lock = LockMode::shared, .needs_row = false, .spares_gaps_of_rows = true};
   Found found;
-  for (Row row; found.size() < enough && (row = scan.next(context.store(), context.transaction, table, method));)
+  for (Row row; found.size() < enough && (row = context.read_next(scan, table, method));)
     found.emplace_back(scan.record_key(), row);
   return found;
 }
@@ -49,18 +49,19 @@ bool enforces_foreign_keys(const Context& context, const Table& table) {
          context.settings().is_on(Variable::foreign_key_checks);
 }
 
-void act_on_children(Context& context, const Table& parent, const Change& change, int depth);
+/// This and `cascade` return false if they must wait.
+bool act_on_children(Context& context, const Table& parent, const Change& change, int depth);
 
 /// InnoDB does this itself: no trigger fires and no event is logged.
-void cascade(Context& context, const Reference& reference, const Key& record_key, const std::vector<Value>* new_values,
+bool cascade(Context& context, const Reference& reference, const Key& record_key, const std::vector<Value>* new_values,
              int depth) {
   constexpr int deepest = 15;
   if (depth >= deepest)
     fail(ErrorCode::cascade_too_deep, "Foreign key cascade delete/update exceeds max depth of {}.", deepest);
   Table& child = context.store().table(reference.child);
   const Record* record = child.find(record_key);
-  if (record == nullptr || !record->newest.row) return;  // another path of the cascade came first
-  context.store().lock_row(context.transaction, child, record_key);
+  if (record == nullptr || !record->newest.row) return true;  // another path of the cascade came first
+  if (!context.lock_row(child, record_key)) return false;
   Change change{record->newest.row, {}, context.cause()};
   change.cause.agent = Agent::cascade;
   if (new_values != nullptr) {
@@ -70,12 +71,13 @@ void cascade(Context& context, const Reference& reference, const Key& record_key
 
     change.after = Row::moved_from(values);
   }
-  if (context.store().try_write(context.transaction, child, record_key, change, {LockMode::shared}))
-    not_modelled("a cascade that meets a duplicate key");
-  act_on_children(context, child, change, depth + 1);
+  const Store::WriteResult result =
+      context.store().try_write(context.transaction, child, record_key, change, {LockMode::shared});
+  if (result.duplicate) not_modelled("a cascade that meets a duplicate key");
+  return context.proceeds(!result.is_blocked) && act_on_children(context, child, change, depth + 1);
 }
 
-void act_on_children(Context& context, const Table& parent, const Change& change, int depth) {
+bool act_on_children(Context& context, const Table& parent, const Change& change, int depth) {
   for (const Reference& reference : context.store().references_to(parent.schema().name)) {
     const ForeignKey& key = *reference.key;
     const std::vector<std::size_t> columns = parent_columns(key, parent.schema());
@@ -89,6 +91,7 @@ void act_on_children(Context& context, const Table& parent, const Change& change
     const sql::ReferenceAction action = change.after ? key.on_update : key.on_delete;
     const Found children = find_rows(context, child, key.columns, old_values,
                                      action == sql::ReferenceAction::restrict ? 1 : child.record_count());
+    if (context.is_blocked()) return false;
     // An update never cascades back into its own table.
     if (!children.empty() &&
         (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))) {
@@ -98,17 +101,22 @@ void act_on_children(Context& context, const Table& parent, const Change& change
     }
     if (action == sql::ReferenceAction::set_null) new_values.assign(columns.size(), {});
     const bool deletes = !change.after && action == sql::ReferenceAction::cascade;
-    for (const auto& found : children) cascade(context, reference, found.first, deletes ? nullptr : &new_values, depth);
+    for (const auto& found : children) {
+      if (!cascade(context, reference, found.first, deletes ? nullptr : &new_values, depth)) return false;
+    }
   }
+  return true;
 }
 
 /// InnoDB goes index by index, so a foreign key is checked before the duplicates of later indexes are.
-void check_parents(Context& context, const Table& table, const Change& change, std::size_t index) {
+bool check_parents(Context& context, const Table& table, const Change& change, std::size_t index) {
   for (const ForeignKey& key : table.schema().foreign_keys) {
     if (table.schema().index_starting_with(key.columns) != index) continue;
-    if (!change.before || !same_row(values_at(change.before, key.columns), values_at(change.after, key.columns)))
-      check_parent(context, table, key, change.after);
+    if (change.before && same_row(values_at(change.before, key.columns), values_at(change.after, key.columns)))
+      continue;
+    if (!check_parent(context, table, key, change.after)) return false;
   }
+  return true;
 }
 
 }  // namespace
@@ -117,55 +125,58 @@ bool same_row(std::span<const Value> a, std::span<const Value> b) {
   return std::ranges::equal(a, b, [](const Value& x, const Value& y) { return x.is_identical(y); });
 }
 
-void check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row) {
+bool check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row) {
   const std::vector<Value> values = values_at(row, key.columns);
-  if (std::ranges::any_of(values, &Value::is_null)) return;
+  if (std::ranges::any_of(values, &Value::is_null)) return true;
   if (const Table* parent = context.store().find_table(key.parent)) {
     const std::vector<std::size_t> columns = parent_columns(key, parent->schema());
     const bool is_own_parent = parent->id() == child.id() && same_row(values, values_at(row, columns));
-    if (is_own_parent || !find_rows(context, *parent, columns, values, 1).empty()) return;
+    if (is_own_parent || !find_rows(context, *parent, columns, values, 1).empty()) return true;
+    if (context.is_blocked()) return false;
   }
   fail(ErrorCode::no_referenced_row, "Cannot add or update a child row: a foreign key constraint fails ({}, {})",
        child.schema().name.qualified(), key.name);
 }
 
-std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key, Row before,
-                                              Row after, const ColumnSet& written, LockMode duplicate_lock) {
+Store::WriteResult try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after,
+                                 const ColumnSet& written, LockMode duplicate_lock) {
   Store& store = context.store();
   const Change change{std::move(before), std::move(after), context.cause()};
   const bool checks_references = enforces_foreign_keys(context, table);
   Store::WriteChecks checks{duplicate_lock};
   if (checks_references && !table.schema().foreign_keys.empty())
-    checks.before_index = [&](std::size_t index) { check_parents(context, table, change, index); };
+    checks.before_index = [&](std::size_t index) { return check_parents(context, table, change, index); };
   const std::optional<HalfWrite>& begun = context.transaction.half_write;
   const std::size_t changes = begun ? begun->changes : context.transaction.undo.size();
   if (!change.before && table.record_count() >= table.capacity())
     fail(ErrorCode::table_full, "The table '{}' is full", table.schema().name.name);
   const std::uint64_t counter = table.next_auto_value();
-  context.session.statement.used_engine_transaction |= table.schema().is_transactional() && !table.schema().temporary;
-  if (auto duplicate = store.try_write(context.transaction, table, record_key, change, checks)) return duplicate;
+  context.session.running.statement.used_engine_transaction |=
+      table.schema().is_transactional() && !table.schema().temporary;
+  Store::WriteResult result = store.try_write(context.transaction, table, record_key, change, checks);
+  if (!context.proceeds(!result.is_blocked) || result.duplicate) return result;
   if (change.before && table.schema().is_transactional() && !table.schema().partitioning &&
       !context.server.policy.is_on(Rule::update_moves_counter))
     table.set_next_auto_value(counter);
   try {
-    if (change.before && checks_references) act_on_children(context, table, change, 0);
-  } catch (const LockWait&) {
-    store.take_back(context.transaction, changes);  // InnoDB goes to the children before it enters a new key
-    context.transaction.half_write.reset();
-    throw;
+    if (change.before && checks_references && !act_on_children(context, table, change, 0)) {
+      store.take_back(context.transaction, changes);  // InnoDB goes to the children before it enters a new key
+      context.transaction.half_write.reset();
+      return {.is_blocked = true};
+    }
   } catch (const SqlError&) {
     store.roll_back_to(context.transaction, changes);  // IGNORE or a handler goes on without this row
     context.transaction.half_write.reset();
     throw;
   }
   if (table.schema().can_roll_back()) {
-    context.session.statement.changed_transactional = true;
+    context.session.running.statement.changed_transactional = true;
   } else {
     mark_unsafe_rollback(context.session, UnsafeRollbackFlag::changed_nontransactional);
   }
   context.log.changed_row(table.shared_schema(), change, written,
                           logged_partitions(context, table.shared_schema(), change));
-  return std::nullopt;
+  return {};
 }
 
 bool begin_bulk_insert(Context& context, const Table& table) {

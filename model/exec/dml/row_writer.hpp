@@ -6,10 +6,9 @@
 namespace replsim {
 
 /// Inserts (no `before`), updates, or deletes (no `after`) one row. Gives the row in the way, if a unique key forbids
-/// it.
-[[nodiscard]] std::optional<Store::Duplicate> try_write_row(Context& context, Table& table, const Key& record_key,
-                                                            Row before, Row after, const ColumnSet& written,
-                                                            LockMode duplicate_lock = LockMode::shared);
+/// it. If it blocks the session, the same call goes on later.
+Store::WriteResult try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after,
+                                 const ColumnSet& written, LockMode duplicate_lock = LockMode::shared);
 
 [[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
 
@@ -21,7 +20,8 @@ bool can_replace_in_place(const Store& store, const TableSchema& schema, const S
 bool begin_bulk_insert(Context& context, const Table& table);
 bool same_row(std::span<const Value> a, std::span<const Value> b);
 
-/// Raises 1452 unless the row's parent exists.
-void check_parent(Context& context, const Table& child, const ForeignKey& key, std::span<const Value> row);
+/// Raises 1452 unless the row's parent exists. Returns false if it must wait to find out.
+[[nodiscard]] bool check_parent(Context& context, const Table& child, const ForeignKey& key,
+                                std::span<const Value> row);
 
 }  // namespace replsim

@@ -56,8 +56,8 @@ void Target::put(Context& context, std::vector<Value>& row, std::size_t column, 
 }
 
 void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
-  const Microseconds now =
-      truncate_fraction(context.session.statement.now + context.settings().zone(), schema_->columns[column].type.scale);
+  const Microseconds now = truncate_fraction(context.session.running.statement.now + context.settings().zone(),
+                                             schema_->columns[column].type.scale);
   put(context, row, column, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
 }
 
@@ -161,7 +161,7 @@ bool is_ignorable(ErrorCode code) {
 
 FramePtr TriggerCursor::next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation,
                              const Row& old_row, std::vector<Value>& new_row) {
-  if (std::exchange(running_, false)) new_row = std::move(context.session.returned);
+  if (std::exchange(running_, false)) new_row = std::move(context.session.running.returned);
   for (const std::vector<Trigger>& triggers = target.schema().triggers; next_ < triggers.size();) {
     const Trigger& trigger = triggers[next_++];
     if (trigger.timing != timing || trigger.operation != operation) continue;
@@ -192,11 +192,10 @@ bool RowEdit::finish_row(Context& context, const Target& target) {
 void RowEdit::store(Context& context, const Target& target) {
   if (operation_ == RowOperation::update && !finish_row(context, target)) return;
   const Row after = operation_ == RowOperation::update ? Row(values_.begin(), values_.end()) : Row{};
-  if (const auto duplicate =
-          try_write_row(context, context.store().table(target.id()), record_key_, old_row_, after, target.written)) {
-    fail_duplicate(target.schema(), *duplicate);
-  }
-  changed_ = true;
+  const Store::WriteResult result =
+      try_write_row(context, context.store().table(target.id()), record_key_, old_row_, after, target.written);
+  if (result.duplicate) fail_duplicate(target.schema(), *result.duplicate);
+  changed_ = !result.is_blocked;
 }
 
 FramePtr RowEdit::resume(Context& context, const Target& target, bool ignore) {
@@ -213,6 +212,7 @@ FramePtr RowEdit::resume(Context& context, const Target& target, bool ignore) {
       context.diagnostics().warn(error.code(), error.what());
       return nullptr;
     }
+    if (context.is_blocked()) return nullptr;
     phase_ = Phase::after_triggers;
   }
   return triggers_.next(context, target, sql::TriggerTiming::after, operation_, old_row_, values_);

@@ -36,14 +36,15 @@ class EditFrame : public CopyableFrame<EditFrame> {
 
   FramePtr resume(Context& context) override {
     bool is_over = false;
-    if (!started_) restartable(context, [&] { is_over = matches_nothing(context); });
+    if (!started_ && !restartable(context, [&] { is_over = matches_nothing(context); })) return nullptr;
     started_ = true;
     if (is_over) return finish(context);
-    if (plan_->collects_first && !collected_) restartable(context, [&] { collect(context); });
+    if (plan_->collects_first && !collected_ && !restartable(context, [&] { collect(context); })) return nullptr;
     while (true) {
-      if (!edit_) restartable(context, at_, [&] { start_next_edit(context); });
+      if (!edit_ && !restartable(context, at_, [&] { start_next_edit(context); })) return nullptr;
       if (!edit_) return finish(context);
       if (FramePtr trigger = edit_->resume(context, plan_->tables[at_.table].target, plan_->ignore)) return trigger;
+      if (context.is_blocked()) return nullptr;
       if (edit_->changed()) ++affected_;
       edit_.reset();
     }
@@ -65,7 +66,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
                           context.server.policy.is_on(Rule::empty_table_ends_statement);
     const bool nothing =
         plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_empty || is_impossible_where(plan_->join, context));
-    if (!context.session.in_substatement()) context.session.statement.matches_nothing = nothing;
+    if (!context.session.in_substatement()) context.session.running.statement.matches_nothing = nothing;
     return nothing;
   }
 
@@ -73,7 +74,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
     // Unless it must log each row, the server empties the file, and leaves no holes to reuse.
     if (plan_->deletes_all && !context.log.wants_rows())
       context.store().table(plan_->tables.front().target.id()).truncate_file();
-    context.session.result.affected = affected_;
+    context.session.running.result.affected = affected_;
     return nullptr;
   }
   void collect(Context& context) {
@@ -82,6 +83,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
          (!plan_->order.empty() || found.size() < plan_->limit) && cursor.next(plan_->join, context, nullptr);) {
       found.emplace_back(sort_key_of(plan_->order, {context, cursor.rows()}), cursor.tuple());
     }
+    if (context.is_blocked()) return;
     std::ranges::stable_sort(found, {}, &std::pair<Key, Tuple>::first);
     std::vector<Tuple> tuples;
     for (std::size_t at = 0; at < found.size() && at < plan_->limit; ++at)
@@ -122,7 +124,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
       if (first != nullptr && first->newest.row) rows[outermost] = first->newest.row.data();
     }
     start_edit(context, record_key, record->newest.row, std::move(rows));
-    done_.emplace(at_.table, record_key);
+    if (edit_) done_.emplace(at_.table, record_key);
     return true;
   }
 
@@ -146,7 +148,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
       rows[edited.source] = edited.source == plan_->join.nesting.front() ? values.data() : row.data();
       run_assignments(edited.target, edited.assignments, values, {context, rows});
     }
-    edit_.emplace(record_key, std::move(row), std::move(values));
+    if (!context.is_blocked()) edit_.emplace(record_key, std::move(row), std::move(values));
   }
 
   std::shared_ptr<const EditPlan> plan_;

@@ -37,7 +37,7 @@ Value sleep(const Call& call) {
   const auto duration = static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
   if (!DateTime::from_epoch(call.context().server.clock + duration)) not_modelled("sleeping past the year 9999");
   call.context().server.clock += duration;
-  call.context().session.slept += duration;
+  call.context().session.running.slept += duration;
   return Value::integer(0);
 }
 
@@ -47,7 +47,7 @@ RandomState generator_of(const Session& session) {
 
 /// The seeds are logged with any statement that names RAND(), whether or not a row calls it.
 Type random_type(const Signature& call) {
-  std::optional<RandomState>& seeds = call.context.session.statement.inputs.random;
+  std::optional<RandomState>& seeds = call.context.session.running.statement.inputs.random;
   if (call.arguments.empty() && !seeds) seeds = generator_of(call.context.session);
   return Type::real();
 }
@@ -57,7 +57,7 @@ Value random_number(const Call& call) {
   if (call.size() == 1) {
     RandomState fresh = RandomState::seeded(static_cast<std::uint32_t>(call[0].is_null() ? 0 : call.integer(0)));
     if (call.node().arguments[0].sources != 0) return Value::real(fresh.next());
-    auto& generators = session.statement.seeded_generators;
+    auto& generators = session.running.statement.seeded_generators;
     const auto& identity = call.node().as<Node::BuiltIn>()->identity;
     auto own = std::ranges::find_if(generators, [&identity](const auto& entry) { return entry.first == identity; });
     if (own == generators.end()) own = generators.emplace(own, identity, fresh);
@@ -103,7 +103,7 @@ Value last_insert_id(const Call& call) {
     return given;
   }
   const auto id = session.settings.as<std::uint64_t>(Variable::last_insert_id);
-  if (!session.statement.inputs.last_insert_id) session.statement.inputs.last_insert_id = id;
+  if (!session.running.statement.inputs.last_insert_id) session.running.statement.inputs.last_insert_id = id;
   return Value::unsigned_integer(id);
 }
 
@@ -118,7 +118,7 @@ Value user(const Call& call) { return call.result(call.context().session.is_appl
 
 Value current_user(const Call& call) {
   const Session& session = call.context().session;
-  for (auto running = session.activations.rbegin(); running != session.activations.rend(); ++running) {
+  for (auto running = session.running.activations.rbegin(); running != session.running.activations.rend(); ++running) {
     if (const auto& definer = running->routine->definer) return call.result(definer->user + '@' + definer->host);
   }
   return call.result(session.is_applier ? "skip-grants user@skip-grants host" : "root@localhost");

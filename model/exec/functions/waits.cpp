@@ -5,7 +5,8 @@
 namespace replsim {
 namespace {
 
-/// Returns whether it happened in time. `timeout` is the position of the argument that gives the seconds.
+/// Returns whether it happened in time, unless it blocks the session. `timeout` is the position of the argument that
+/// gives the seconds.
 bool await(const Call& call, Awaited::Kind kind, std::string subject, std::size_t timeout, bool zero_is_forever) {
   constexpr double longest = 1e9;
   Context& context = call.context();
@@ -18,9 +19,10 @@ bool await(const Call& call, Awaited::Kind kind, std::string subject, std::size_
   context.store().locks.raise_interruption(context.session.id);
   if (context.host.has_happened(awaited, context.session.id)) return true;
   if (awaited.timeout == 0 || std::ranges::count(wait.expired, awaited.subject) > 0) return false;
-  if (!context.session.journal.is_open) not_modelled("waiting for replication inside a change to rows");
+  if (!context.session.running.journal.is_open) not_modelled("waiting for replication inside a change to rows");
   wait.awaited = std::move(awaited);
-  throw LockWait();
+  context.session.running.wait = WaitReason::function;
+  return false;
 }
 
 Value get_lock(const Call& call) {

@@ -49,7 +49,7 @@ Node typed_constant(Value value, const Type& type) {
 }
 
 Node bind_local(const Context& context, std::size_t slot) {
-  const Activation& running = context.session.activations.back();
+  const Activation& running = context.session.running.activations.back();
   return typed_constant(
       timestamp_in_zone(running.locals[slot], running.routine->local_types[slot].kind == Type::Kind::timestamp
                                                   ? context.settings().zone()
@@ -58,7 +58,7 @@ Node bind_local(const Context& context, std::size_t slot) {
 }
 
 Node bind_trigger_column(const Context& context, const sql::TriggerColumn& reference) {
-  const Activation& running = context.session.activations.back();
+  const Activation& running = context.session.running.activations.back();
   const auto column = running.table->find_column(reference.name);
   if (!column)
     fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", reference.name, reference.is_new ? "NEW" : "OLD");
@@ -143,7 +143,8 @@ std::vector<Node> with_date_constants(std::string_view operation, std::vector<No
   return operands;
 }
 
-/// Whether the function's text is read as a number without a warning. One that only hands an argument on leaves that to the argument.
+/// Whether the function's text is read as a number without a warning. One that only hands an argument on leaves that to
+/// the argument.
 bool is_silent_as_number(std::string_view function, const Policy& policy) {
   if (is_one_of(function, {"if", "case", "simple case", "nullif", "name_const", ":="})) return false;
   const bool has_own_class = is_one_of(function, {"coalesce", "greatest", "least", "dayname"});
@@ -156,11 +157,11 @@ void check_placeholders(const sql::Call& call, const Context& context) {
   for (const sql::Expr& argument : call.arguments) {
     const auto* parameter = argument.as<sql::Parameter>();
     if (parameter != nullptr && name == "/" &&
-        context.session.parameters.at(parameter->index).kind() == Value::Kind::text)
+        context.session.running.parameters.at(parameter->index).kind() == Value::Kind::text)
       not_modelled("a division with a parameter that is text", argument.source);
     const auto* local = argument.as<sql::LocalVariable>();
     if (local == nullptr || !name.starts_with("json_") || !context.server.policy.is_on(Rule::json_is_text)) continue;
-    const Type& type = context.session.activations.back().routine->local_types[local->slot];
+    const Type& type = context.session.running.activations.back().routine->local_types[local->slot];
     if (type.is_number() && !type.is_integral())
       not_modelled("a routine's variable with a fraction inside a document, where JSON is text", argument.source);
   }
@@ -245,7 +246,7 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
           [&](const sql::LocalVariable& local) { return bind_local(context_, local.slot); },
           [&](const sql::TriggerColumn& column) { return bind_trigger_column(context_, column); },
           [&](const sql::Parameter& parameter) {
-            return Node::constant(context_.session.parameters.at(parameter.index));
+            return Node::constant(context_.session.running.parameters.at(parameter.index));
           },
           [&](const sql::Call& call) { return bind_call(call, source, scope); },
           [&](const sql::Aggregate& aggregate) { return bind_aggregate(aggregate, scope); },
@@ -304,7 +305,7 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
   Node::BuiltIn built_in{&found, is_volatile ? std::make_shared<char>() : nullptr,
                          function == "in" ? ConstantList::of(arguments, context_) : nullptr,
- type.is_text() && is_silent_as_number(found.name, context_.server.policy)};
+                         type.is_text() && is_silent_as_number(found.name, context_.server.policy)};
   Node node = Node::over(std::move(built_in), std::move(type), std::move(arguments));
   node.is_volatile |= is_volatile;
   return node;

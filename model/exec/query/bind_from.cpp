@@ -153,7 +153,7 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
 
   // Asking for the weaker lock first could deadlock with a waiting ALTER where a server does not.
   if (const Table* found = hold_ == TableHold::writing ? context_.find_table(name) : nullptr)
-    context_.hold_table(*found, hold_);
+    std::ignore = context_.hold_table(*found, hold_);
   const Table& opened = context_.open_table(name, TableHold::reading, table.alias);
   for (const sql::IndexHint& hint : table.hints) {
     for (const std::string& index : hint.indexes) {

@@ -44,7 +44,7 @@ bool reads_repeatably(const Source& source, const Context& context) {
 void lock_pinned_row(const Source& source, const Env& env) {
   const Table& table = env.context.store().table(source.table);
   Scan scan = open_scan(table, source.access, env);
-  journalled_read(env.context, scan, table, read_method(source, env.context));
+  if (!env.context.is_blocked()) journalled_read(env.context, scan, table, read_method(source, env.context));
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ void JoinCursor::read_partitions(const Source& source, Level& level, const Env& 
     if (source.partitions.empty() || source.partitions[partition])
       found.emplace(keeps_key_order ? 0 : partition, std::pair{std::move(row), level.scan->record_key()});
   }
-  if (source.lock && found.empty()) claim_partitions(context, source.table, true);
+  if (source.lock && found.empty() && !context.is_blocked()) claim_partitions(context, source.table, true);
   HeldRows rows;
   for (auto& entry : found) rows.push_back(std::move(entry.second));
   level.held = std::make_shared<const HeldRows>(std::move(rows));
@@ -140,19 +140,20 @@ void JoinCursor::open(const Source& source, std::size_t position, Level& level, 
   }
   level.held = level.derived;
   if (source.schema) level.scan = open_scan(env.context.store().table(source.table), source.access, env);
-  if (source.partitioner) read_partitions(source, level, env);
+  if (source.partitioner && !env.context.is_blocked()) read_partitions(source, level, env);
 }
 
 Row JoinCursor::read(const Source& source, std::size_t position, const Env& env) {
   Level& level = levels_[position];
   Context& context = env.context;
-  if (++context.session.rows_examined > limits::rows_examined)
+  if (context.is_blocked()) return {};
+  if (++context.session.running.rows_examined > limits::rows_examined)
     past_limit("rows examined by one statement", limits::rows_examined);
   const std::size_t at = level.rows_read++;
   if (level.held) return at < level.held->size() ? (*level.held)[at].first : Row{};
   const std::function<bool(const Row&)> is_wanted = [&](const Row& row) {
     rows_[position] = row.data();
-    return all_hold(source.filters, env);
+    return unjournalled_test(context, [&] { return all_hold(source.filters, env); });
   };
   ReadMethod method = read_method(source, context);
   if (source.changed_by == RowOperation::update) method.is_wanted = &is_wanted;
@@ -168,7 +169,7 @@ bool JoinCursor::advance(const Source& source, std::size_t position, const Env& 
       level.has_matched = true;
       if (all_hold(source.filters, env)) return true;
     }
-    if (level.scan) level.scan->reject_row(env.context.store(), env.context.transaction);
+    if (level.scan && !env.context.is_blocked()) level.scan->reject_row(env.context.store(), env.context.transaction);
   }
   rows_[position] = nullptr;
   if (source.is_outer && !std::exchange(level.has_matched, true) && all_hold(source.filters, env)) return true;
@@ -181,12 +182,12 @@ bool JoinCursor::next(const JoinPlan& plan, Context& context, const Env* outer) 
   if (!std::exchange(started_, true)) {
     const bool possible = all_hold(plan.preconditions, env);
     finished_ = !possible || levels_.empty();
-    if (finished_) return possible;
+    if (finished_) return possible && !context.is_blocked();
     for (const Source& source : plan.pinned) lock_pinned_row(source, env);
   }
-  while (!finished_) {
+  while (!finished_ && !context.is_blocked()) {
     if (advance(plan.sources[plan.nesting[depth_]], plan.nesting[depth_], env)) {
-      if (depth_ + 1 == levels_.size()) return true;
+      if (depth_ + 1 == levels_.size()) return !context.is_blocked();
       ++depth_;
     } else if (depth_ == 0) {
       finished_ = true;

@@ -31,7 +31,7 @@ CachedRows run(const Node& node, const Node::Subquery& subquery, const Env& env)
 
 CachedRows rows_of(const Node& node, const Node::Subquery& subquery, const Env& env) {
   if (!subquery.runs_once) return run(node, subquery, env);
-  std::vector<CachedRows>& cache = env.context.session.statement.subqueries;
+  std::vector<CachedRows>& cache = env.context.session.running.statement.subqueries;
   const auto found = std::ranges::find(cache, subquery.plan, &CachedRows::plan);
   if (found != cache.end()) return *found;
   CachedRows fresh = run(node, subquery, env);

@@ -50,7 +50,7 @@ Logging probe(const Trial& trial) {
   }
   if (statement->as<sql::DefinitionPtr>() != nullptr && query_of(*statement) == nullptr) return logging;
   // Any error after the statement's names were bound is one of empty tables and made-up values.
-  const Facts& facts = sandbox.session().statement.facts;
+  const Facts& facts = sandbox.session().running.statement.facts;
   if (outcome.error.code != ErrorCode::none && facts.tables.empty()) throw Refusal(outcome.error.message);
   if (logging.settings.is_on(Variable::sql_log_bin) &&
       !(logging.is_filtered && state.format == BinlogFormat::statement))

@@ -1,6 +1,5 @@
 #include "sim/commands/failover/dry_run.hpp"
 
-#include "model/sql/parse.hpp"
 #include "sim/commands/failover/model_world.hpp"
 
 namespace replsim {
@@ -16,7 +15,7 @@ void FailoverDryRun::fence_by_hand(const std::string& server, std::string purpos
 }
 
 bool FailoverDryRun::is_read_only(ServerId id) const {
-  return world_.server(id).instance.globals.is_on(Variable::read_only);
+  return world().server(id).instance.globals.is_on(Variable::read_only);
 }
 
 void FailoverDryRun::check_others_are_fenced() const {
@@ -38,25 +37,23 @@ void FailoverDryRun::open_writes() {
 void FailoverDryRun::run(const std::string& statement) {
   const ClientRef client{server_, "runbook"};
   const bool was_read_only = is_read_only(server_);
-  const std::optional<Outcome> outcome =
-      world_.execute(client, sql::parse(sql::Text::of(statement), world_.dialect(client)), 0);
+  const std::optional<Outcome> outcome = runner_.run({client, runner_.parse(client, statement)});
   if (!outcome || outcome->error.code != ErrorCode::none)
     throw Refusal(fmt::format("the runbook fails in the model, on {}, at {}: {}", steps_.back().server, statement,
                               outcome ? outcome->error.message : "it waits for ever"));
   if (was_read_only && !is_read_only(server_)) check_others_are_fenced();
   steps_.back().statements.push_back(statement);
-  run_replication(world_);
 }
 
 void FailoverDryRun::wait_for(const GtidSet& wanted) {
   const Member& member = (*fleet_)[server_];
-  const std::string target = member.is_mariadb() ? world_.server(server_).binlog.applied.to_string()
+  const std::string target = member.is_mariadb() ? world().server(server_).binlog.applied.to_string()
                                                  : wanted.within(executed(server_)).to_string();
   if (!target.empty()) run(Wording(member).wait_for(target));
 }
 
 bool FailoverDryRun::keeps_up(ServerId replica, ServerId primary) const {
-  World later = world_;
+  World later = world();
   const GtidSet write = later.commit_opaque(primary);
   run_replication(later);
   return channel_of(later, replica).receiver.dump_thread && executed_on(later, replica).contains(write);

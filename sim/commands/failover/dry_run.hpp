@@ -2,13 +2,14 @@
 
 #include "reports/failover/report.hpp"
 #include "sim/commands/failover/admin_statements.hpp"
+#include "sim/runner/serial_runner.hpp"
 
 namespace replsim {
 
 /// A runbook that is run in the model as it is written. A copy is a trial, to keep or to drop.
 class FailoverDryRun {
  public:
-  FailoverDryRun(const Fleet& fleet, World staged) : fleet_(&fleet), world_(std::move(staged)) {}
+  FailoverDryRun(const Fleet& fleet, World staged) : fleet_(&fleet), runner_(std::move(staged)) {}
 
   void begin_step(ServerId server, std::string purpose);
   /// A step with no SQL, for a server that does not answer.
@@ -26,9 +27,10 @@ class FailoverDryRun {
 
   /// Whether the replica is attached, and would get the primary's next write.
   bool keeps_up(ServerId replica, ServerId primary) const;
-  World& world() { return world_; }
-  const GtidSet& purged(ServerId id) const { return world_.server(id).binlog.purged; }
-  const GtidSet& executed(ServerId id) const { return world_.server(id).binlog.executed; }
+  World& world() { return runner_.world(); }
+  const World& world() const { return runner_.world(); }
+  const GtidSet& purged(ServerId id) const { return world().server(id).binlog.purged; }
+  const GtidSet& executed(ServerId id) const { return world().server(id).binlog.executed; }
   const std::vector<RunbookStep>& steps() const { return steps_; }
   const std::vector<std::string>& leaves() const { return leaves_; }
   const std::set<ServerId>& logs_read() const { return logs_read_; }
@@ -38,7 +40,7 @@ class FailoverDryRun {
   void check_others_are_fenced() const;
 
   const Fleet* fleet_;
-  World world_;
+  SerialRunner runner_;
   ServerId server_ = 0;
   std::vector<RunbookStep> steps_;
   std::vector<std::string> leaves_;

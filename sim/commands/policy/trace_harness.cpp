@@ -1,7 +1,7 @@
 #include "sim/commands/policy/trace_harness.hpp"
 
-#include "model/cluster/loop_detection.hpp"
 #include "model/sql/parse.hpp"
+#include "sim/check/divergence_point.hpp"
 #include "sim/runner/runner.hpp"
 
 namespace replsim {
@@ -22,7 +22,23 @@ std::vector<const Value*> sorted_rows(const Server& server, std::string_view nam
   return rows;
 }
 
-bool is_same_row(const Value* a, const Value* b) { return a[0].is_identical(b[0]) && a[1].is_identical(b[1]); }
+bool diverges(const World& world, std::string_view name) {
+  const Server& from = world.server(source);
+  const Server& to = world.server(replica);
+  const ObjectName table{"test", std::string(name)};
+  const std::optional<ObjectName> copy = name_on_replica(table, from, to.channels.front());
+  const Table* original = from.instance.store.find_table(table);
+  const Table* copied = copy ? to.instance.store.find_table(*copy) : nullptr;
+  return original != nullptr && copied != nullptr && TablePair(from, *original, to, *copied).difference();
+}
+
+World with_pattern_tables(const Overrides& overrides) {
+  RunReport report = run_scenario("set-up", pattern_setup(), overrides);
+  if (report.status() != ExitStatus::ok || report.error_count > 0)
+    throw Refusal("the tables of the shapes cannot be set up under these options: " +
+                  (report.errors.empty() ? report.verdict() : report.errors.front().text()));
+  return std::move(report.world);
+}
 
 /// As in "n has 0+1 2": the rows' ids, and how often U has reached each.
 void add_rows(std::string& text, std::string_view table, std::span<const Value* const> rows) {
@@ -45,17 +61,11 @@ const sql::StatementPtr& MoveStatements::of(Move move, std::size_t position) {
   return parsed_[slot];
 }
 
-TraceHarness::TraceHarness(const Overrides& overrides) {
-  RunReport report = run_scenario("set-up", pattern_setup(), overrides);
-  if (report.status() != ExitStatus::ok || report.error_count > 0)
-    throw Refusal("the tables of the shapes cannot be set up under these options: " +
-                  (report.errors.empty() ? report.verdict() : report.errors.front().text()));
-  world_ = std::move(report.world);
-}
+TraceHarness::TraceHarness(const Overrides& overrides) : runner_(with_pattern_tables(overrides)) {}
 
 void TraceHarness::play(Move move, std::size_t position, MoveStatements& statements) {
   const std::optional<Outcome> outcome =
-      world_.execute({source, connection_of(move)}, statements.of(move, position), step_of_move(position));
+      runner_.run({{source, connection_of(move)}, statements.of(move, position), step_of_move(position)});
   if (!outcome) not_modelled("a shape in which a statement waits");
   const auto note = [&](std::string& text, std::string_view verb, const Condition& condition) {
     add_clause(text, to_string({&move, 1}).append(verb).append(std::to_string(condition.number())));
@@ -65,34 +75,27 @@ void TraceHarness::play(Move move, std::size_t position, MoveStatements& stateme
     if (at == 0 || outcome->warnings[at].code != outcome->warnings[at - 1].code)
       note(warnings_, " warns ", outcome->warnings[at]);
   }
-  catch_up();
 }
 
-void TraceHarness::catch_up() { replsim::catch_up(world_, replica); }
-
 Behaviour TraceHarness::behaviour(std::span<const Move> pattern) const {
+  const World& world = runner_.world();
   // With autocommit off, a pattern can leave a transaction for the end of the run to roll back.
-  for (const auto& [name, connection] : world_.server(source).connections) {
+  for (const auto& [name, connection] : world.server(source).connections) {
     if (!connection.session.in_active_transaction()) continue;
     TraceHarness closed = *this;
-    closed.world_.disconnect({source, name}, step_of_move(pattern.size()));
-    closed.catch_up();
+    closed.runner_.close({{source, name}, step_of_move(pattern.size())});
     return closed.behaviour(pattern);
   }
-  Behaviour behaviour{.log = notation_of(world_.server(source).binlog, pattern, RowLetters::lower),
+  Behaviour behaviour{.log = notation_of(world.server(source).binlog, pattern, RowLetters::lower),
                       .warnings = warnings_,
                       .results = errors_};
-  add_error_log(behaviour.warnings, world_.server(source));
-  const Applier& applier = world_.server(replica).channels.front().applier;
+  add_error_log(behaviour.warnings, world.server(source));
+  const Applier& applier = world.server(replica).channels.front().applier;
   const std::optional<UnappliedEvent>& stop = applier.stop;
   if (stop) behaviour.faults.push_back(fmt::format("replica stops with {}", stop->error.number()));
   for (const std::string_view table : pattern_tables) {
-    const std::vector<const Value*> rows = sorted_rows(world_.server(source), table);
-    add_rows(behaviour.results, table, rows);
-    const bool is_sent = world_.server(source).binlog.filter.passes("test") &&
-                         (applier.filter.empty() || applier.filter.keeps({"test", std::string(table)}));
-    if (!stop && is_sent && !std::ranges::equal(rows, sorted_rows(world_.server(replica), table), is_same_row))
-      behaviour.faults.push_back(fmt::format("test.{} diverges on replica", table));
+    add_rows(behaviour.results, table, sorted_rows(world.server(source), table));
+    if (!stop && diverges(world, table)) behaviour.faults.push_back(fmt::format("test.{} diverges on replica", table));
   }
   std::ranges::sort(behaviour.faults);
   return behaviour;

@@ -2,6 +2,7 @@
 
 #include "sim/commands/policy/run_behaviour.hpp"
 #include "sim/commands/policy/transaction_pattern.hpp"
+#include "sim/runner/serial_runner.hpp"
 #include "sim/runner/server_setup.hpp"
 
 namespace replsim {
@@ -27,9 +28,7 @@ class TraceHarness {
   Behaviour behaviour(std::span<const Move> pattern) const;
 
  private:
-  void catch_up();
-
-  World world_;
+  SerialRunner runner_;
   std::string errors_;
   std::string warnings_;
 };

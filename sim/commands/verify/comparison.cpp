@@ -189,7 +189,7 @@ RunReport run_on_another_day(const Scenario& scenario, const Overrides& override
     const ClientRef passer_by{id, ""};
     world.set_clock_ahead(id, every_field_later);
     world.dialect(passer_by);
-    world.disconnect(passer_by, 0);
+    world.perform(CloseConnection{passer_by});
   }
   ParseInTurn parsed;
   return run_scenario(scenario, overrides, std::move(world), parsed);

@@ -1,7 +1,6 @@
 #include "sim/commands/audit/schema/sandbox.hpp"
 
 #include "model/base/text.hpp"
-#include "model/sql/parse.hpp"
 #include "sim/runner/server_setup.hpp"
 
 namespace replsim::audit {
@@ -20,23 +19,17 @@ Setup Setup::with(std::span<const std::string> options) const {
   return Setup(std::move(changed));
 }
 
-Sandbox::Sandbox(const Setup& setup) : world_(setup.started()) { dialect(); }
+Sandbox::Sandbox(const Setup& setup) : runner_(setup.started()) { dialect(); }
 
-sql::StatementPtr Sandbox::parse(std::string sql) { return sql::parse(sql::Text::of(std::move(sql)), dialect()); }
+sql::StatementPtr Sandbox::parse(std::string sql) { return runner_.parse(client, std::move(sql)); }
 
 Outcome Sandbox::run(const sql::StatementPtr& statement) {
-  const std::string database = session().database;
-  try {
-    std::optional<Outcome> outcome = world_.execute(client, statement, 0);
-    if (!outcome) not_modelled("a statement that waits for another connection");
-    return std::move(*outcome);
-  } catch (const Refusal&) {
-    const Configuration configuration = server().configuration;
-    world_.halt(client.server, 0, Halt::crash);  // nothing else ends a statement that was left half done
-    world_.start(client.server, configuration);
-    world_.execute(client, parse("USE " + quote_identifier(database)), 0);
-    throw;
-  }
+  std::optional<Outcome> outcome = runner_.run({client, statement});
+  ensure(outcome.has_value() || session().running.wait != WaitReason::lock,
+         "a server's only connection waits for no lock");
+  if (outcome) return std::move(*outcome);
+  runner_.world().abandon_statement(client);
+  not_modelled("a statement that waits for another connection");
 }
 
 void Sandbox::require(std::string sql) {

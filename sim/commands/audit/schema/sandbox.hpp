@@ -2,6 +2,7 @@
 
 #include "sim/commands/audit/schema/extract.hpp"
 #include "sim/runner/overrides.hpp"
+#include "sim/runner/serial_runner.hpp"
 
 namespace replsim::audit {
 
@@ -33,7 +34,7 @@ class Sandbox {
   explicit Sandbox(const Setup& setup);
 
   sql::StatementPtr parse(std::string sql);
-  /// After a Refusal the connection is a new one, in the same database.
+  /// A statement that is refused is undone.
   Outcome run(const sql::StatementPtr& statement);
   Outcome run(std::string sql) { return run(parse(std::move(sql))); }
   /// Throws Refusal if it fails.
@@ -43,10 +44,10 @@ class Sandbox {
   /// Makes the extract's tables, empty, outside the log and with foreign keys unchecked.
   void create_tables(const Extract& extract, bool with_temporaries);
 
-  sql::Dialect dialect() { return world_.dialect(client); }
-  const Connection& connection() const { return world_.connection(client); }
+  sql::Dialect dialect() { return runner_.world().dialect(client); }
+  const Connection& connection() const { return runner_.world().connection(client); }
   const Session& session() const { return connection().session; }
-  const Server& server() const { return world_.server(0); }
+  const Server& server() const { return runner_.world().server(0); }
   const Store& store() const { return server().instance.store; }
   /// Empty if there is no such table.
   std::vector<Row> rows_of(const ObjectName& table) const;
@@ -54,7 +55,7 @@ class Sandbox {
  private:
   static constexpr ClientRef client{0, "audit"};
 
-  World world_;
+  SerialRunner runner_;
 };
 
 }  // namespace replsim::audit

@@ -7,6 +7,11 @@
 #include <cstring>
 #include <thread>
 
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/error.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -37,17 +42,14 @@ void forget_child(pid_t id) {
 }
 
 /// Between fork and exec, so it may not allocate.
-[[noreturn]] void become(char* const* arguments, const ChildProcess::Streams& streams) {
+void isolate(const ChildProcess::Streams& streams) {
   constexpr int appending = O_WRONLY | O_CREAT | O_APPEND;
-  constexpr int cannot_execute = 127;
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(open(streams.input.c_str(), O_RDONLY), STDIN_FILENO);
   dup2(open(streams.output.c_str(), appending, S_IRUSR | S_IWUSR), STDOUT_FILENO);
   dup2(open(streams.errors.c_str(), appending, S_IRUSR | S_IWUSR), STDERR_FILENO);
-  closefrom(STDERR_FILENO + 1);
-  execv(arguments[0], arguments);
-  _exit(cannot_execute);
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
 }
 
 }  // namespace
@@ -76,26 +78,28 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, const Streams& st
   check_interrupt();
   auto* const slot = std::ranges::find_if(children, [](const std::atomic<pid_t>& child) { return child == 0; });
   if (slot == children.end()) past_limit("real processes", children.size());
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
-  id_ = fork();
-  if (id_ == 0) become(pointers.data(), streams);
-  if (id_ < 0) throw Refusal(fmt::format("cannot start {}: {}", arguments.front(), std::strerror(errno)));
-  setpgid(id_, id_);  // on both sides, so that it holds whichever runs first
-  *slot = id_;
+  const std::string program = arguments.front();
+  arguments.erase(arguments.begin());
+  std::error_code error;
+  child_ = std::make_unique<boost::process::child>(
+      boost::process::exe = program, boost::process::args = arguments, error,
+      boost::process::extend::on_exec_setup = [&streams](const auto& /*executor*/) { isolate(streams); });
+  if (error) throw Refusal(fmt::format("cannot start {}: {}", program, error.message()));
+  *slot = child_->id();
 }
 
 ChildProcess::~ChildProcess() {
   if (status_) return;
-  kill(-id_, SIGKILL);
-  forget_child(id_);
-  waitpid(id_, nullptr, 0);
+  kill(-child_->id(), SIGKILL);
+  forget_child(child_->id());
+  std::error_code ignored;
+  child_->wait(ignored);
 }
 
 std::optional<int> ChildProcess::exit_status() {
-  if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) == id_) {
-    forget_child(id_);
-    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  if (!status_ && !child_->running()) {
+    forget_child(child_->id());
+    status_ = WIFEXITED(child_->native_exit_code()) ? child_->exit_code() : -1;
   }
   check_interrupt();
   return status_;
@@ -108,7 +112,7 @@ std::optional<int> ChildProcess::wait(std::chrono::seconds timeout) {
 }
 
 void ChildProcess::ask_to_end() const {
-  if (!status_) kill(id_, SIGTERM);
+  if (!status_) kill(child_->id(), SIGTERM);
 }
 
 TemporaryFolder::TemporaryFolder() {

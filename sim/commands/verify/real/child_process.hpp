@@ -2,11 +2,14 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <sys/types.h>
+namespace boost::process {
+class child;
+}
 
 /// The processes that verify starts. None outlives it, whatever ends it.
 namespace replsim::real {
@@ -51,7 +54,7 @@ class ChildProcess {
   void ask_to_end() const;
 
  private:
-  pid_t id_ = 0;
+  std::unique_ptr<boost::process::child> child_;
   std::optional<int> status_;
 };
 

@@ -1,0 +1,19 @@
+#include "sim/runner/serial_runner.hpp"
+
+#include "model/cluster/loop_detection.hpp"
+#include "model/sql/parse.hpp"
+
+namespace replsim {
+
+sql::StatementPtr SerialRunner::parse(ClientRef client, std::string sql) {
+  return sql::parse(sql::Text::of(std::move(sql)), world_.dialect(client));
+}
+
+std::optional<Outcome> SerialRunner::perform(Action action) {
+  std::optional<Outcome> outcome = world_.perform(std::move(action));
+  if (!topology_ || !topology_->describes(world_)) topology_ = std::make_shared<const Topology>(world_);
+  settle(world_, *topology_);
+  return outcome;
+}
+
+}  // namespace replsim
