@@ -47,7 +47,7 @@ Session Server::new_session() {
 Connection& Server::connection(std::string_view name) {
   if (const auto found = connections.find(name); found != connections.end()) return found->second;
   for (const Variable limit : {Variable::max_connections, Variable::max_user_connections}) {
-    if (instance.globals.is_on(limit) && std::ssize(connections) >= instance.globals.number(limit))
+    if (instance.globals.number(limit) > 0 && std::ssize(connections) >= instance.globals.number(limit))
       not_modelled("a connection past max_connections or max_user_connections");
   }
   Session session = new_session();

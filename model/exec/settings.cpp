@@ -174,6 +174,8 @@ Settings::Settings(const Inventory& inventory) : inventory_(&inventory) {
   if (inventory.variable_spelt("master_info_repository") || !inventory.variable_spelt("gtid_mode")) return;
   set(Variable::source_info_in_table, true);
   set(Variable::relay_log_info_in_table, true);
+  // A script that opens more connections than the default allows comes from a server that allows them.
+  set(Variable::max_connections, unset);
 }
 
 const Settings& Settings::initial(const Inventory& inventory) {
@@ -224,6 +226,7 @@ Value Settings::read(const VariableInfo& variable) const {
     return variable.is_modelled() ? option_value(initial) : as_read(option_value(initial));
   }
   const std::int64_t held = number(variable.id);
+  if (variable.id == Variable::max_connections && held == unset) return option_value(default_of(variable));
   switch (variable.domain) {
     case Domain::choice: return Value::system_text(split(variable.choices, ',')[static_cast<std::size_t>(held)]);
     case Domain::flags: return Value::system_text(format_flags(held, split(variable.choices, ',')));

@@ -198,12 +198,24 @@ void Store::roll_back(Transaction& transaction) {
   finish(transaction);
 }
 
+/// Each lock becomes one on a gap when its entry is removed.
+void Store::lock_inserted_entries(SessionId session, const Undo& undo) {
+  const Table& own = table(undo.table);
+  locks.make_explicit(session, undo.table, Table::storage_order, undo.record_key);
+  for (std::size_t index = 0; index < own.schema().indexes.size(); ++index) {
+    const Index& definition = own.schema().indexes[index];
+    if (own.physical(index) == Table::storage_order || definition.kind == KeyKind::fulltext) continue;
+    const Key key = definition.key_of(undo.change.after) + undo.record_key;
+    if (const Table::Entry entry = own.first_from(index, key); entry && *entry.key == key)
+      locks.make_explicit(session, undo.table, index, key);
+  }
+}
+
 void Store::roll_back_to(Transaction& transaction, std::size_t kept) {
   const bool keeps_gaps = locks.rules.undone_insert_locks_gap && locks.of(transaction.session).locks_gaps;
   for (std::size_t at = kept; keeps_gaps && at < transaction.undo.size(); ++at) {
     const Undo& undo = transaction.undo[at];
-    if (!undo.change.before)
-      locks.make_explicit(transaction.session, undo.table, Table::storage_order, undo.record_key);
+    if (!undo.change.before && has_table(undo.table)) lock_inserted_entries(transaction.session, undo);
   }
   undo_to(transaction, kept, LockHandover::to_neighbours);
 }

@@ -168,6 +168,7 @@ class Store {
   void put_row(Transaction& transaction, Table& table, const Key& record_key, const Key& place, const Change& change,
                std::uint16_t indexes = Version::all_indexes);
   void put(Transaction& transaction, Table& table, const Key& record_key, Change change, std::uint16_t indexes);
+  void lock_inserted_entries(SessionId session, const Undo& undo);
   void undo_to(Transaction& transaction, std::size_t kept, LockHandover handover);
   void drop_unseen_versions(Record& record) const;
   void finish(Transaction& transaction);

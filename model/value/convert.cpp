@@ -195,7 +195,10 @@ Value to_time(const Value& value, const Conversion& conversion) {
 
 Value widen(const Value& value, const Type& type, const Conversion& conversion) {
   if (value.is_null()) return value;
-  if (type.has_collation()) return Value::text(to_text(value, type.charset()), type.rules);
+  if (type.has_collation()) {
+    const Value text = Value::text(to_text(value, type.charset()), type.rules);
+    return value.flavor() == Value::Flavor::silent ? text.silenced() : text;
+  }
   if (type.kind == Type::Kind::decimal) {
     const Decimal number = to_decimal(value, conversion.diagnostics);
     return Value::decimal(Decimal(number.digits(), number.scale(), type.scale));

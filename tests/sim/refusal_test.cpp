@@ -75,6 +75,39 @@ BOOST_AUTO_TEST_CASE(the_json_type_of_a_stored_fraction) {
                 "SELECT JSON_TYPE('1.5');\n.expect rows ('DOUBLE')");
 }
 
+BOOST_AUTO_TEST_CASE(a_json_string_that_may_be_a_date) {
+  check_refuses("CREATE TABLE t (j JSON); INSERT INTO t VALUES (JSON_ARRAY(DATE '2026-01-02'));\n",
+                "SELECT j->'$[0]' = '2026-01-02' FROM t;", "may be a date or time",
+                "SELECT j->>'$[0]' = '2026-01-02' FROM t;\n.expect rows (1)");
+}
+
+BOOST_AUTO_TEST_CASE(parameters_and_variables_whose_type_releases_change) {
+  check_refuses("PREPARE p FROM 'SELECT 1 LIMIT ?';\n", "SET @n = '1'; EXECUTE p USING @n;", "LIMIT",
+                "SET @n = 1; EXECUTE p USING @n;\n.expect rows (1)");
+  check_refuses("CREATE TABLE t (n BIGINT, d DATE);\n",
+                "CREATE PROCEDURE p(x DATE) INSERT INTO t (n) VALUES (x); CALL p('2026-01-02');", "DATE variable",
+                "CREATE PROCEDURE p(x DATE) INSERT INTO t (d) VALUES (x); CALL p('2026-01-02');\n.expect affected 1");
+}
+
+BOOST_AUTO_TEST_CASE(connections_past_a_limit_that_has_been_set) {
+  std::string crowd;
+  for (int at = 0; at < 200; ++at) crowd += fmt::format("source/c{}> DO 1;\n", at);
+  check_refuses("", "SET GLOBAL max_connections = 151;\n" + crowd, "max_connections",
+                crowd + "SELECT @@max_connections;\n.expect rows (151)");
+}
+
+BOOST_AUTO_TEST_CASE(a_wait_in_the_condition_of_a_semi_consistent_read) {
+  const std::string update =
+      "source/b> UPDATE t SET v = 3 WHERE v = (SELECT v FROM u WHERE id = t.id FOR UPDATE);\nsource/a> COMMIT;\n"
+      "source/b> SELECT SUM(v) FROM t;\n.expect rows (5)";
+  check_refuses(
+      ".defaults transaction_isolation=READ-COMMITTED\nCREATE TABLE t (id INT PRIMARY KEY, v INT); CREATE TABLE u LIKE "
+      "t;\n"
+      "INSERT INTO t VALUES (1, 1), (2, 2); INSERT INTO u VALUES (1, 1);\nsource/a> BEGIN; SELECT * FROM t WHERE id = "
+      "1 FOR UPDATE;\n",
+      "SELECT * FROM u FOR UPDATE;\n" + update, "semi-consistent", update);
+}
+
 BOOST_AUTO_TEST_CASE(a_filter_with_commas_in_an_option_file) {
   const Scratch scratch;
   const auto server_with = [&scratch](const std::string& name, const std::string& options) {

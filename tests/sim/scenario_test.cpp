@@ -70,23 +70,6 @@ BOOST_AUTO_TEST_CASE(with_any_expect_what_is_not_expected_fails) {
              0);
 }
 
-BOOST_AUTO_TEST_CASE(a_long_script_is_read_under_the_mode_of_the_moment) {
-  std::string script;
-  for (int filler = 0; filler < 5000; ++filler) script += "DO 1;\n";
-  script += "SET sql_mode = PIPES_AS_CONCAT;\nSELECT 1 || 2;\n.expect rows (12)\n";
-  BOOST_TEST(run_scenario("test.sql", script).verdict() == "AS EXPECTED: 1 check held over 5002 statements");
-  BOOST_TEST(run_scenario("test.sql", script + "SELEC 1;").refusal.value().place.line == 5004U);
-}
-
-BOOST_AUTO_TEST_CASE(replicas_that_apply_in_batches_end_where_they_would_have) {
-  std::string script =
-      ".server r\n.replicate s -> r\nCREATE TABLE t (id INT PRIMARY KEY);\ns> INSERT INTO t VALUES (18000);\n";
-  for (int id = 1; id <= 34000; ++id) script += fmt::format("m> INSERT INTO t VALUES ({});\n", id);
-  const RunReport report = run_on_pair(script + "r> SELECT COUNT(*) FROM t;\n.expect rows (18000)", "ROW");
-  BOOST_TEST(report.checks.at(0).failure.empty());
-  BOOST_TEST(finding_of(report, FindingKind::replication_stopped).place->text == "m> INSERT INTO t VALUES (18000);");
-}
-
 BOOST_AUTO_TEST_CASE(bad_directives_are_refused_at_their_line) {
   for (const char* line : {".sever m",
                            ".replicate source -> nowhere",
@@ -128,6 +111,28 @@ BOOST_AUTO_TEST_CASE(real_dumps_load_and_diverge_only_under_statement) {
     BOOST_TEST(contains(finding_of(report, FindingKind::divergence).place->text, "UUID()"));
   }
   BOOST_TEST(finding_of(run_on_pair(mysql), FindingKind::schema_difference).cause.rule == "sql-log-bin-off");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+// In these, a second thread parses or applies. `./dev races` runs them under ThreadSanitizer.
+BOOST_AUTO_TEST_SUITE(background)
+
+BOOST_AUTO_TEST_CASE(a_long_script_is_read_under_the_mode_of_the_moment) {
+  std::string script;
+  for (int filler = 0; filler < 5000; ++filler) script += "DO 1;\n";
+  script += "SET sql_mode = PIPES_AS_CONCAT;\nSELECT 1 || 2;\n.expect rows (12)\n";
+  BOOST_TEST(run_scenario("test.sql", script).verdict() == "AS EXPECTED: 1 check held over 5002 statements");
+  BOOST_TEST(run_scenario("test.sql", script + "SELEC 1;").refusal.value().place.line == 5004U);
+}
+
+BOOST_AUTO_TEST_CASE(replicas_that_apply_in_batches_end_where_they_would_have) {
+  std::string script =
+      ".server r\n.replicate s -> r\nCREATE TABLE t (id INT PRIMARY KEY);\ns> INSERT INTO t VALUES (18000);\n";
+  for (int id = 1; id <= 34000; ++id) script += fmt::format("m> INSERT INTO t VALUES ({});\n", id);
+  const RunReport report = run_on_pair(script + "r> SELECT COUNT(*) FROM t;\n.expect rows (18000)", "ROW");
+  BOOST_TEST(report.checks.at(0).failure.empty());
+  BOOST_TEST(finding_of(report, FindingKind::replication_stopped).place->text == "m> INSERT INTO t VALUES (18000);");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -231,8 +231,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   void replace_in_place(Context& context, Table& table, const Store::Duplicate& duplicate) {
     // InnoDB notices that the row is the same and does nothing.
     if (!table.schema().is_transactional() || !same_row(duplicate.row, row_)) {
-      const Store::WriteResult result =
-          try_write_row(context, table, duplicate.record_key, duplicate.row, Row(row_.begin(), row_.end()), {});
+      const Store::WriteResult result = try_write_row(context, table, duplicate.record_key, duplicate.row,
+                                                      Row(row_.begin(), row_.end()), {}, LockMode::exclusive);
       if (result.is_blocked) return;
       if (result.duplicate) fail_duplicate(table.schema(), *result.duplicate);
       ++affected_;
@@ -246,7 +246,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     if (!restartable(context, [&] { run_assignments(*plan_->update_target, plan_->updates, values, {context, rows}); }))
       return;
     ids_.give_back();
-    edit_.emplace(duplicate.record_key, duplicate.row, std::move(values));
+    edit_.emplace(duplicate.record_key, duplicate.row, std::move(values)).lock_duplicates_exclusively();
     phase_ = Phase::edit_duplicate;
   }
 

@@ -9,8 +9,6 @@
 namespace replsim {
 namespace {
 
-using Found = std::vector<std::pair<Key, Row>>;
-
 std::vector<Value> values_at(std::span<const Value> row, std::span<const std::size_t> columns) {
   std::vector<Value> values;
   for (const std::size_t column : columns) values.push_back(row[column]);
@@ -28,20 +26,17 @@ std::vector<std::size_t> parent_columns(const ForeignKey& key, const TableSchema
   return columns;
 }
 
-Found find_rows(Context& context, const Table& table, std::span<const std::size_t> columns,
-                std::span<const Value> values, std::size_t enough) {
+constexpr ReadMethod foreign_key_read{.lock = LockMode::shared, .needs_row = false, .spares_gaps_of_rows = true};
+
+/// Over the rows that have those values, or over none if no index starts with the columns.
+Scan scan_for_values(const Table& table, std::span<const std::size_t> columns, std::span<const Value> values) {
   const std::optional<std::size_t> index = columns.empty() ? std::nullopt : table.schema().index_starting_with(columns);
-  if (!index) return {};
+  if (!index) return {Table::storage_order, {}};
   const Index& definition = table.schema().indexes[*index];
   Key prefix;
   for (std::size_t part = 0; part < values.size(); ++part) definition.append_part(prefix, part, values[part]);
-  Scan scan(table.physical(*index),
-            {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())});
-  const ReadMethod method{.lock = LockMode::shared, .needs_row = false, .spares_gaps_of_rows = true};
-  Found found;
-  for (Row row; found.size() < enough && (row = context.read_next(scan, table, method));)
-    found.emplace_back(scan.record_key(), row);
-  return found;
+  return {table.physical(*index),
+          {KeyRange::starting_with(prefix, definition.is_unique() && definition.parts.size() == values.size())}};
 }
 
 bool enforces_foreign_keys(const Context& context, const Table& table) {
@@ -89,21 +84,20 @@ bool act_on_children(Context& context, const Table& parent, const Change& change
       continue;
     const Table& child = context.store().table(reference.child);
     const sql::ReferenceAction action = change.after ? key.on_update : key.on_delete;
-    const Found children = find_rows(context, child, key.columns, old_values,
-                                     action == sql::ReferenceAction::restrict ? 1 : child.record_count());
-    if (context.is_blocked()) return false;
-    // An update never cascades back into its own table.
-    if (!children.empty() &&
-        (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))) {
-      fail(ErrorCode::row_is_referenced,
-           "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})",
-           child.schema().name.qualified(), key.name);
-    }
     if (action == sql::ReferenceAction::set_null) new_values.assign(columns.size(), {});
     const bool deletes = !change.after && action == sql::ReferenceAction::cascade;
-    for (const auto& found : children) {
-      if (!cascade(context, reference, found.first, deletes ? nullptr : &new_values, depth)) return false;
+    // Each child is changed before the next is locked.
+    for (Scan scan = scan_for_values(child, key.columns, old_values);
+         context.read_next(scan, child, foreign_key_read);) {
+      // An update never cascades back into its own table.
+      if (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id())) {
+        fail(ErrorCode::row_is_referenced,
+             "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})",
+             child.schema().name.qualified(), key.name);
+      }
+      if (!cascade(context, reference, scan.record_key(), deletes ? nullptr : &new_values, depth)) return false;
     }
+    if (context.is_blocked()) return false;
   }
   return true;
 }
@@ -131,7 +125,8 @@ bool check_parent(Context& context, const Table& child, const ForeignKey& key, s
   if (const Table* parent = context.store().find_table(key.parent)) {
     const std::vector<std::size_t> columns = parent_columns(key, parent->schema());
     const bool is_own_parent = parent->id() == child.id() && same_row(values, values_at(row, columns));
-    if (is_own_parent || !find_rows(context, *parent, columns, values, 1).empty()) return true;
+    Scan scan = scan_for_values(*parent, columns, values);
+    if (is_own_parent || context.read_next(scan, *parent, foreign_key_read)) return true;
     if (context.is_blocked()) return false;
   }
   fail(ErrorCode::no_referenced_row, "Cannot add or update a child row: a foreign key constraint fails ({}, {})",

@@ -85,6 +85,8 @@ class RowEdit {
 
   /// Gives a trigger to run, or null when it is done.
   FramePtr resume(Context& context, const Target& target, bool ignore);
+  /// As every check of a unique key does in ON DUPLICATE KEY UPDATE.
+  void lock_duplicates_exclusively() { duplicate_lock_ = LockMode::exclusive; }
   bool changed() const { return changed_; }
 
  private:
@@ -99,6 +101,7 @@ class RowEdit {
   RowOperation operation_;
   TriggerCursor triggers_;
   Phase phase_ = Phase::before_triggers;
+  LockMode duplicate_lock_ = LockMode::shared;
   bool changed_ = false;
 };
 

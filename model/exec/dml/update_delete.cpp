@@ -246,7 +246,9 @@ class EditBinder {
     });
     if (context_.settings().is_on(Variable::sql_safe_updates)) check_is_safe_update(operation);
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
-    plan_.collects_first |= joins || !plan_.order.empty() || changes_scanned_key();
+    // An UPDATE with ORDER BY finds all its rows first, even if an index gives their order.
+    const bool is_ordered = operation == RowOperation::update ? !rows_.order.empty() : !plan_.order.empty();
+    plan_.collects_first |= joins || is_ordered || changes_scanned_key();
     bound.frame = std::make_unique<EditFrame>(std::move(plan_));
     return bound;
   }

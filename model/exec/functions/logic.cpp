@@ -260,7 +260,7 @@ constexpr auto logic_table = std::to_array<Function>({
     {"nullif", 2, 2, null_if_type, null_if, Passing::eager},
     {"any_value", 1, 1, first, [](const Call& call) { return call[0]; }},
     {"name_const", 2, 2, named_constant_type,
-     [](const Call& call) { return call.type().is_text() ? call[1].with_rules(call.type().rules) : call[1]; }},
+     [](const Call& call) { return call.type().is_text() ? call.widened(call[1]) : call[1]; }},
     {"benchmark", 2, 2, yields::integer, benchmark, Passing::lazy},
     {"greatest", 2, many, extreme_type, extreme<1>},
     {"least", 2, many, extreme_type, extreme<-1>},
