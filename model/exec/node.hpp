@@ -27,7 +27,7 @@ struct Node {
     const Function* function = nullptr;
     std::shared_ptr<const void> identity;      // tells apart calls that keep state, such as RAND(1)
     std::shared_ptr<const ConstantList> list;  // of an IN whose many constants can be looked up
-    bool is_silent = false;  // its text is read as a number without a warning
+    bool is_silent = false;                    // its text is read as a number without a warning
   };
   /// The arguments are what each row is compared with.
   struct Subquery {

@@ -518,7 +518,9 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {longest_user_name, "longest-user-name", "a number", "32", "The most characters in the name of an account.",
      "MySQL 5.7.8 32, MariaDB 10.6 128"},
     {silent_text_to_number, "silent-text-to-number", "a list of sources", "coalesce,greatest,least,dayname",
-     "What gives text that is read as a number without warning 1292, so that strict mode accepts it. IFNULL counts as coalesce.", "Each function has its own conversion; MySQL 8.0 made most of them warn"},
+     "What gives text that is read as a number without warning 1292, so that strict mode accepts it. IFNULL counts as "
+     "coalesce.",
+     "Each function has its own conversion; MySQL 8.0 made most of them warn"},
     {explicit_collations_must_agree, "explicit-collations-must-agree", on_off, "on",
      "Two strings with COLLATE clauses cannot be mixed, even if one character set holds the other.", "MySQL 8.0"},
     {name_const_keeps_coercibility, "name-const-keeps-coercibility", on_off, "on",

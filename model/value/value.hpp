@@ -85,7 +85,8 @@ class Value {
 
   /// The same text as plain text under other rules.
   Value with_rules(TextRules rules) const;
-  /// Plain text as `Flavor::silent`, which lasts until it is stored or passed through `with_rules`. Any other value as it is.
+  /// Plain text as `Flavor::silent`, which lasts until it is stored or passed through `with_rules`. Any other value as
+  /// it is.
   Value silenced() const;
   /// As the mysql client prints it.
   std::string to_string() const;
