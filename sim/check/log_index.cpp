@@ -62,7 +62,10 @@ std::vector<StepId> LogIndex::steps_logged_on(const ObjectName& table) const {
   return steps;
 }
 
-std::size_t LogIndex::times_applied(StepId step) const { return std::ranges::equal_range(applied_, step).size(); }
+std::size_t LogIndex::times_applied(StepId step) const {
+  const auto [first, last] = std::equal_range(applied_.begin(), applied_.end(), step);
+  return static_cast<std::size_t>(last - first);
+}
 
 std::size_t LogIndex::times_logged(StepId step, bool only_own) const {
   const auto is_of_step = [step](const Event& event) {

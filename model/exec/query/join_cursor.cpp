@@ -93,9 +93,9 @@ void JoinCursor::build_hash_table(const Source& source, std::size_t position, Le
   HeldRows all = level.derived ? *level.derived : HeldRows{};
   if (source.schema) {
     const Table& table = context.store().table(source.table);
-    for (Scan scan = open_scan(table, source.access, env);
-         Row row = journalled_read(context, scan, table, read_method(source, context));)
-      all.emplace_back(std::move(row), scan.record_key());
+    Scan scan = open_scan(table, source.access, env);
+    while (const Row row = journalled_read(context, scan, table, read_method(source, context)))
+      all.emplace_back(row, scan.record_key());
   }
   HashTable table;
   std::vector<const Value*> rows(position + 1);
