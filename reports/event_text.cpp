@@ -21,7 +21,7 @@ std::vector<ContextEvent> context_of(const Inputs& inputs) {
 
 std::string event_name(const Event& event) {
   if (const Query* query = event.query()) return fmt::format("Query: {}", sql::mask_secrets(query->text.view));
-  return fmt::format("{}: {}", type_of(*event.rows()), event.rows()->table->name.qualified());
+  return fmt::format("{}: {}", type_of(*event.rows()), event.rows()->table.name().qualified());
 }
 
 std::vector<std::string> event_names(const Group& group) {

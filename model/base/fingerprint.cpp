@@ -13,4 +13,8 @@ Fingerprint StateWriter::take() {
   return {hash.low64, hash.high64};
 }
 
+std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
 }  // namespace replsim

@@ -15,7 +15,13 @@ struct Fingerprint {
   std::uint64_t high = 0;
 
   bool operator==(const Fingerprint&) const = default;
+  /// A sum stands for a set, whatever the order in which its members came.
+  Fingerprint& operator+=(Fingerprint other) { return *this = {low + other.low, high + other.high}; }
+  Fingerprint& operator-=(Fingerprint other) { return *this = {low - other.low, high - other.high}; }
 };
+
+/// For hash tables.
+std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
 
 template <typename T>
 concept PlainBytes = std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view>;

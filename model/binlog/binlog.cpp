@@ -64,25 +64,26 @@ std::optional<std::size_t> Binlog::group_at(const LogFile& file, std::uint64_t o
   return group;
 }
 
-void Binlog::append(Group group, std::size_t sync_period) {
+void Binlog::append(Group group) {
   group.end_offset = end().offset + bytes_of(group);
   if (const Gtid* gtid = group.gtid()) executed.add(*gtid);
   if (const DomainGtid* gtid = group.domain_gtid()) domains.add(*gtid);
   files.back().last_written = group.time;
   groups.push_back(std::make_shared<const Group>(std::move(group)));
-  if (sync_period > 0 && groups.size() - synced >= sync_period) synced = groups.size();
 }
 
 void Binlog::add_opaque(Group group, bool is_logged) {
   executed.add(group.stands_for);
-  if (is_logged && !files.empty()) return append(std::move(group), 1);
-  purged.add(group.stands_for);
+  if (!is_logged || files.empty()) return purged.add(group.stands_for);
+  append(std::move(group));
+  sync();
 }
 
 void Binlog::rotate(Microseconds now) {
   if (!files.empty()) files.back().last_written = now;
   files.push_back({end().file + 1, groups.size(), run, executed, domains, now});
-  synced = groups.size();
+  writesets.restart(static_cast<std::uint32_t>(groups.size()));
+  sync();
 }
 
 void Binlog::purge_to(std::uint32_t number) {

@@ -2,6 +2,7 @@
 
 #include "model/binlog/event.hpp"
 #include "model/binlog/filter.hpp"
+#include "model/binlog/writeset_history.hpp"
 
 namespace replsim {
 
@@ -67,6 +68,8 @@ struct Binlog {
   AppendLog<Omission> omissions;
   std::size_t synced = 0;  // how many of the groups are on the disk
   LostGroups lost;
+  WritesetHistory writesets;
+  bool has_semi_sync_timed_out = false;  // so that commits wait for no replica until one has caught up
 
   GtidSet executed;
   GtidSet purged;
@@ -90,8 +93,8 @@ struct Binlog {
   /// The group that starts there, or nothing if the file is shorter. Refuses an offset inside a group.
   std::optional<std::size_t> group_at(const LogFile& file, std::uint64_t offset) const;
 
-  /// `sync_period` is sync_binlog.
-  void append(Group group, std::size_t sync_period);
+  void append(Group group);
+  void sync() { synced = groups.size(); }
   /// Its transactions count as executed, and unless it is logged, as purged.
   void add_opaque(Group group, bool is_logged);
   void lose_unsynced();

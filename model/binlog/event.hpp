@@ -27,6 +27,16 @@ inline constexpr std::array logged_variables{Variable::pseudo_thread_id,
                                              Variable::explicit_defaults_for_timestamp,
                                              Variable::lc_time_names};
 
+/// What the source knew of a statement and a real event does not carry. Explanations read it, and appliers never do.
+struct QueryNotes {
+  std::vector<SchemaPtr> tables;        // all that it can reach
+  bool writes_permanent_table = false;  // itself, or through a trigger or function
+  bool was_warned_of = false;
+  bool is_servers_own = false;  // no client ran it
+  UnsafeReasons unsafe_reasons;
+  std::vector<std::string> culprits;
+};
+
 /// A statement, with the Intvar, Rand and User_var events that go before it.
 struct Query {
   sql::Text text;
@@ -37,19 +47,18 @@ struct Query {
   ErrorCode error = ErrorCode::none;  // that it ended with on the source
   bool defines_database = false;      // `database` is then the one defined, not the current one
 
-  bool is_thread_specific = true;    // so mysqlbinlog sets pseudo_thread_id for it
-  bool has_lost_update_map = false;  // which says what an UPDATE of several tables changes
-  bool is_marked_alone = false;      // with skip_replication, which its group is not
-  std::vector<SchemaPtr> tables;     // all that it can reach
-  std::size_t own_targets = 0;       // the first of those, which the text itself changes
+  bool is_thread_specific = true;  // so mysqlbinlog sets pseudo_thread_id for it
+  bool is_marked_alone = false;    // with skip_replication, which its group is not
+  bool has_lost_update_map = false;
+  UpdateMap update_map;
+  std::vector<std::string> accessed_databases;
+  QueryNotes notes;
 
-  // For explanations.
-  bool writes_permanent_table = false;  // itself, or through a trigger or function
-  bool was_warned_of = false;
-  bool is_servers_own = false;  // no client ran it
-  UnsafeReasons unsafe_reasons;
-  std::vector<std::string> culprits;
-
+  void add_table(const SchemaPtr& table) {
+    notes.tables.push_back(table);
+    if (std::ranges::count(accessed_databases, table->name.database) == 0)
+      accessed_databases.push_back(table->name.database);
+  }
   std::int64_t variable(Variable which) const {
     return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];
   }
@@ -62,13 +71,31 @@ struct ImageColumns {
   ColumnSet after;
 };
 
+/// What a Table_map event says of a table: its name, and how each column is stored.
+class TableMap {
+ public:
+  explicit TableMap(SchemaPtr table) : table_(std::move(table)) {}
+
+  const ObjectName& name() const { return table_->name; }
+  std::size_t column_count() const { return table_->columns.size(); }
+  const Type& type(std::size_t column) const { return table_->columns[column].type; }
+  bool is_nullable(std::size_t column) const { return table_->columns[column].nullable; }
+
+  bool maps(const TableSchema& table) const { return table_.get() == &table; }
+  /// For the server that logged the event, and for explanations. A real replica cannot see this, so no applier may.
+  const TableSchema& source_definition() const { return *table_; }
+
+ private:
+  SchemaPtr table_;
+};
+
 struct Rows {
   struct Images {
     Row before;
     Row after;
   };
 
-  SchemaPtr table;  // as on the source; the table map
+  TableMap table;
   std::shared_ptr<const ImageColumns> columns;
   boost::container::small_vector<Images, 1> rows;
   RowOperation operation = RowOperation::insert;
@@ -153,10 +180,9 @@ struct Group {
   bool has_gtid_event = true;
   bool has_old_row_events = false;
   bool has_compressed_events = false;
-  bool is_incident = false;   // it has no events, and says that some were lost
-  bool has_writeset = false;  // its server tracked dependencies by the keys of rows
-  std::uint32_t last_committed =
-      0;  // how many groups of its log had committed by its last write, when it had all its locks
+  bool is_incident = false;  // it has no events, and says that some were lost
+  /// How many groups of its log must have committed before a worker may start it.
+  std::uint32_t last_committed = 0;
   StepId ended_at = 0;
   Trail trail;
   Microseconds time = 0;          // by its server's clock

@@ -23,13 +23,13 @@ std::uint64_t bytes_of(const Query& query) { return 66 + query.database.size() +
 
 std::uint64_t bytes_of(const Rows& rows) {
   const std::size_t images = rows.rows.size() * (rows.operation == RowOperation::update ? 2 : 1);
-  return rows_header_bytes + images * (1 + 4 * rows.table->columns.size());
+  return rows_header_bytes + images * (1 + 4 * rows.table.column_count());
 }
 
-std::uint64_t bytes_of(const Rows::Images& images, const TableSchema& table) {
+std::uint64_t bytes_of(const Rows::Images& images, const TableMap& table) {
   std::uint64_t bytes = 0;
   for (const Row& image : {images.before, images.after}) {
-    for (std::size_t at = 0; image && at < image.size(); ++at) bytes += bytes_of(image[at], table.columns[at].type);
+    for (std::size_t at = 0; image && at < image.size(); ++at) bytes += bytes_of(image[at], table.type(at));
     bytes += image ? (image.size() + 7) / 8 : 0;
   }
   return bytes;
@@ -81,8 +81,8 @@ std::vector<FileEvent> file_events(const Group& group) {
   }
   for (const Event& event : group.events) {
     if (const Rows* rows = event.rows()) {
-      events.push_back({"Table_map", rows->table->name.qualified(), table_map_bytes});
-      events.push_back({type_of(*rows), rows->table->name.qualified(), bytes_of(*rows)});
+      events.push_back({"Table_map", rows->table.name().qualified(), table_map_bytes});
+      events.push_back({type_of(*rows), rows->table.name().qualified(), bytes_of(*rows)});
     } else {
       list(*event.query(), events);
     }
@@ -95,14 +95,14 @@ std::vector<FileEvent> file_events(const Group& group) {
 std::uint64_t payload_bytes(const Event& event) {
   if (const Query* query = event.query()) return query->text.view.size();
   std::uint64_t bytes = 0;
-  for (const Rows::Images& images : event.rows()->rows) bytes += bytes_of(images, *event.rows()->table);
+  for (const Rows::Images& images : event.rows()->rows) bytes += bytes_of(images, event.rows()->table);
   return bytes;
 }
 
 std::uint64_t newest_bytes_of(const Event& event) {
   if (const Query* query = event.query()) return bytes_of(*query) + context_bytes * context_events(query->inputs);
   const Rows& rows = *event.rows();
-  return (rows.rows.size() == 1 ? table_map_bytes + rows_header_bytes : 0) + bytes_of(rows.rows.back(), *rows.table);
+  return (rows.rows.size() == 1 ? table_map_bytes + rows_header_bytes : 0) + bytes_of(rows.rows.back(), rows.table);
 }
 
 std::uint64_t bytes_of(const Group& group) {

@@ -14,8 +14,8 @@ RedoFlush redo_flush(const Instance& server) { return server.globals.as<RedoFlus
 
 bool is_transactional(const Group& group) {
   return std::ranges::all_of(group.events, [](const Event& event) {
-    return event.rows() != nullptr ? event.rows()->table->is_transactional()
-                                   : std::ranges::all_of(event.query()->tables, &TableSchema::is_transactional);
+    return event.rows() != nullptr ? event.rows()->table.source_definition().is_transactional()
+                                   : std::ranges::all_of(event.query()->notes.tables, &TableSchema::is_transactional);
   });
 }
 
@@ -41,16 +41,14 @@ void Server::flush_after(Microseconds duration) {
   constexpr Microseconds write_back_delay = 30 * one_second;  // Linux's, for a file that nobody syncs
   if (duration >= std::max<std::int64_t>(instance.globals.number(Variable::flush_log_at_timeout), 1) * one_second)
     flush_engine();
-  if (duration >= write_back_delay) binlog.synced = binlog.groups.size();
+  if (duration >= write_back_delay) binlog.sync();
 }
 
 /// Recovery commits a prepared transaction if the log has it.
 void Server::recover_prepared(std::size_t surviving_groups) {
-  for (const auto& [name, connection] : connections) {
+  for (auto& [name, connection] : connections) {
     if (connection.is_busy()) unanswered.insert(connection.session.running.cause.step);
-    if (connection.session.has_deferred_commit && connection.ack_wait &&
-        connection.ack_wait->groups <= surviving_groups)
-      instance.store.commit(instance.store.transaction(connection.session.id));
+    if (connection.ack_wait && connection.ack_wait->groups <= surviving_groups) finish_commit(connection);
   }
 }
 

@@ -16,7 +16,7 @@ std::string connection_for(const ObjectName& event) { return "event " + event.qu
 /// The scheduler keeps each event's last run in a table, and so stops under super_read_only.
 bool runs_events(const Server& server) {
   const Settings& globals = server.instance.globals;
-  return server.is_running && globals.as<Scheduler>(Variable::event_scheduler) == Scheduler::on &&
+  return server.is_running && globals.as<EventScheduler>(Variable::event_scheduler) == EventScheduler::on &&
          !globals.is_on(Variable::super_read_only);
 }
 

@@ -5,6 +5,7 @@
 #include "model/cluster/server_host.hpp"
 #include "model/exec/ddl/events.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
+#include "model/exec/dml/plan_cache.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -54,6 +55,7 @@ void Server::start(const Configuration& configured, const Network& network) {
   if (globals.gtid_mode() == GtidMode::on) globals.set(Variable::enforce_gtid_consistency, 1);
   instance.uuid = lower(globals.text("server_uuid"));
   instance.store.locks.rules = lock_rules(policy);
+  instance.plans = std::make_shared<PlanCache>();
   for_each_table(instance.store, [&](Table& table) {
     if (table.schema().engine == Engine::memory) instance.emptied_tables.insert(table.id());
     size_memory_table(table, globals, policy);
@@ -126,7 +128,7 @@ void Server::halt(StepId step, Halt how) {
   connections.clear();
   instance.store.forget_sessions();
   lose_unflushed(how);
-  has_semi_sync_timed_out = false;
+  binlog.has_semi_sync_timed_out = false;
   instance.named_locks.clear();
   instance.event_waits.clear();
   binlog.owned.clear();

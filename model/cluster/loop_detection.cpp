@@ -21,85 +21,41 @@ std::vector<ServerId> last_lap(const World& world, GroupRef latest) {
   return {};
 }
 
-/// Watches the passes over a topology that has a cycle. Finite work, however long, never brings a group back.
-class LoopWatch {
- public:
-  explicit LoopWatch(const World& world) : world_(world), sizes_(world.server_count()) { returning_group(); }
-
-  std::optional<Loop> after_pass(std::size_t actions, bool is_known) {
-    std::optional<Loop> loop = returning_group();
-    const std::uint64_t changes = changes_made();
-    const bool has_changed = std::exchange(last_changes_, changes) != changes;
-    if (!loop) return std::nullopt;
-    if (laps_++ == 0) first_changes_ = changes;
-    actions_ += actions;
-    quiet_laps_ = has_changed ? 0 : quiet_laps_ + 1;
-    loop->laps = laps_;
-    loop->changes_data = quiet_laps_ == 0;
-    const std::size_t hops = world_.group(loop->group).trail.hops;
-    if (quiet_laps_ <= 1) quiet_from_ = hops;
-    const bool is_proven = hops >= quiet_from_ + loop->cycle.size();
-    const bool is_watched = laps_ >= (is_known ? 3 : std::max(least_laps, least_hops / loop->cycle.size()));
-    return is_proven || is_watched || changes - first_changes_ > most_changes || actions_ > most_actions ? loop
-                                                                                                         : std::nullopt;
-  }
-
- private:
-  std::uint64_t changes_made() const {
-    std::uint64_t total = 0;
-    for (ServerId id = 0; id < world_.server_count(); ++id) total += world_.server(id).instance.store.changes_made();
-    return total;
-  }
-
-  /// Among what the last pass has logged.
-  std::optional<Loop> returning_group() {
-    std::optional<Loop> loop;
-    for (ServerId id = 0; id < world_.server_count(); ++id) {
-      const std::size_t size = world_.server(id).binlog.groups.size();
-      if (std::exchange(sizes_[id], size) == size || loop) continue;
-      const GroupRef latest{id, static_cast<std::uint32_t>(size - 1)};
-      if (std::vector<ServerId> cycle = last_lap(world_, latest); !cycle.empty()) loop = Loop{latest, std::move(cycle)};
-    }
-    return loop;
-  }
-
-  const World& world_;
-  std::vector<std::size_t> sizes_;
-  std::size_t laps_ = 0;
-  std::size_t quiet_laps_ = 0;
-  std::size_t quiet_from_ = 0;  // how far the group had come when data last changed
-  std::size_t actions_ = 0;
-  std::uint64_t first_changes_ = 0;
-  std::uint64_t last_changes_ = 0;
-};
-
 }  // namespace
 
-void catch_up(World& world, ServerId replica) {
-  for (const ReplicationAction::Kind kind : {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply}) {
-    while (world.is_enabled({kind, replica})) world.perform(ReplicationAction{kind, replica});
-  }
+std::optional<Loop> LoopWatch::after_pass(std::size_t actions, bool is_known) {
+  std::optional<Loop> loop = returning_group();
+  const std::uint64_t changes = changes_made();
+  const bool has_changed = std::exchange(last_changes_, changes) != changes;
+  if (!loop) return std::nullopt;
+  if (laps_++ == 0) first_changes_ = changes;
+  actions_ += actions;
+  quiet_laps_ = has_changed ? 0 : quiet_laps_ + 1;
+  loop->laps = laps_;
+  loop->changes_data = quiet_laps_ == 0;
+  const std::size_t hops = world_.group(loop->group).trail.hops;
+  if (quiet_laps_ <= 1) quiet_from_ = hops;
+  const bool is_proven = hops >= quiet_from_ + loop->cycle.size();
+  const bool is_watched = laps_ >= (is_known ? 3 : std::max(least_laps, least_hops / loop->cycle.size()));
+  return is_proven || is_watched || changes - first_changes_ > most_changes || actions_ > most_actions ? loop
+                                                                                                       : std::nullopt;
 }
 
-std::optional<Loop> settle(World& world, const Topology& topology, const SettleOptions& options) {
-  const auto drain = [&](const ReplicationAction& action) -> std::size_t {
-    if (!world.is_enabled(action)) return 0;
-    if (options.drain) return options.drain(action);
-    std::size_t count = 0;
-    for (; world.is_enabled(action); ++count) world.perform(action);
-    return count;
-  };
-  std::optional<LoopWatch> watch;
-  if (topology.has_cycle()) watch.emplace(world);
-  while (true) {
-    std::size_t actions = 0;
-    for (const ReplicationAction& fetch : topology.channels()) {
-      actions += drain(fetch);
-      actions += drain({ReplicationAction::Kind::apply, fetch.replica, fetch.channel});
-    }
-    if (actions == 0 || topology.is_forest()) return std::nullopt;
-    if (std::optional<Loop> loop = watch ? watch->after_pass(actions, options.is_known) : std::nullopt) return loop;
+std::uint64_t LoopWatch::changes_made() const {
+  std::uint64_t total = 0;
+  for (ServerId id = 0; id < world_.server_count(); ++id) total += world_.server(id).instance.store.changes_made();
+  return total;
+}
+
+std::optional<Loop> LoopWatch::returning_group() {
+  std::optional<Loop> loop;
+  for (ServerId id = 0; id < world_.server_count(); ++id) {
+    const std::size_t size = world_.server(id).binlog.groups.size();
+    if (std::exchange(sizes_[id], size) == size || loop) continue;
+    const GroupRef latest{id, static_cast<std::uint32_t>(size - 1)};
+    if (std::vector<ServerId> cycle = last_lap(world_, latest); !cycle.empty()) loop = Loop{latest, std::move(cycle)};
   }
+  return loop;
 }
 
 }  // namespace replsim

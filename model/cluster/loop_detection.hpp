@@ -1,10 +1,8 @@
 #pragma once
 
-#include <functional>
+#include "model/cluster/world.hpp"
 
-#include "model/cluster/topology.hpp"
-
-/// Runs replication until it has nothing left to do, or until it shows that it never will.
+/// Tells replication that will never end from replication that has much to do.
 namespace replsim {
 
 /// A group that has come back to a server that logged it before, and goes round again. Each lap is decided by the same
@@ -18,17 +16,27 @@ struct Loop {
   bool changes_data = false;
 };
 
-/// Performs one channel's actions of one kind until none is left. Returns how many.
-using Drain = std::function<std::size_t(const ReplicationAction&)>;
+/// Watches the passes over a topology that has a cycle. Finite work, however long, never brings a group back.
+class LoopWatch {
+ public:
+  explicit LoopWatch(const World& world) : world_(world), sizes_(world.server_count()) { returning_group(); }
 
-struct SettleOptions {
-  Drain drain;            // by default, World::perform
-  bool is_known = false;  // a loop has been seen already, so a lap or two is enough to show that it goes on
+  /// `is_known` if a loop has been seen already, so that a lap or two is enough to show that it goes on.
+  std::optional<Loop> after_pass(std::size_t actions, bool is_known);
+
+ private:
+  std::uint64_t changes_made() const;
+  /// Among what the last pass has logged.
+  std::optional<Loop> returning_group();
+
+  const World& world_;
+  std::vector<std::size_t> sizes_;
+  std::size_t laps_ = 0;
+  std::size_t quiet_laps_ = 0;
+  std::size_t quiet_from_ = 0;  // how far the group had come when data last changed
+  std::size_t actions_ = 0;
+  std::uint64_t first_changes_ = 0;
+  std::uint64_t last_changes_ = 0;
 };
-
-std::optional<Loop> settle(World& world, const Topology& topology, const SettleOptions& options = {});
-
-/// For a replica with one source, which stays as it is meanwhile.
-void catch_up(World& world, ServerId replica);
 
 }  // namespace replsim

@@ -5,23 +5,18 @@
 
 namespace replsim {
 
-bool Server::awaits_acknowledgements() const {
-  return instance.globals.is_on(Variable::semi_sync_source) && !has_semi_sync_timed_out;
-}
-
-bool Server::defers_commits() const {
-  return awaits_acknowledgements() && !instance.globals.is_on(Variable::semi_sync_after_commit);
+void Server::finish_commit(Connection& client) {
+  CommitPipeline(instance, client.session, client.log.commit, binlog).finish();
 }
 
 std::optional<Outcome> Server::answer(Connection& client, Outcome outcome) {
-  if (std::exchange(client.has_logged, false) && awaits_acknowledgements()) {
+  if (std::exchange(client.has_logged, false) && awaits_acknowledgements(instance, binlog)) {
     client.ack_wait = AckWait{binlog.groups.size(), std::move(outcome)};
     client.session.running.wait = WaitReason::acknowledgements;
     return std::nullopt;
   }
   client.session.running.wait = WaitReason::none;
-  if (std::exchange(client.session.has_deferred_commit, false))
-    instance.store.commit(instance.store.transaction(client.session.id));
+  finish_commit(client);
   return outcome;
 }
 
@@ -41,7 +36,8 @@ bool World::can_resume(ClientRef client) const {
   const Server& host = server(client.server);
   const std::optional<AckWait>& wait = connection(client).ack_wait;
   if (!wait) return host.can_resume(connection(client));
-  return wait->is_given_up || !host.awaits_acknowledgements() || has_acknowledgements(client.server, wait->groups);
+  return wait->is_given_up || !awaits_acknowledgements(host.instance, host.binlog) ||
+         has_acknowledgements(client.server, wait->groups);
 }
 
 }  // namespace replsim

@@ -9,12 +9,10 @@ namespace {
 
 template <typename Work>
 auto with_context(Server& server, Connection& connection, const Network& network, Work work) {
-  const std::unique_ptr<Logger> logger =
-      make_logger({server.instance, connection.session, connection.log, server.binlog});
+  SessionLog log(server.instance, connection.session, connection.log, server.binlog);
   ServerHost host(server, network);
-  Context context{server.instance, connection.session, server.instance.store.transaction(connection.session.id),
-                  *logger, host};
-  return work(context, *logger);
+  Context context = log.context(host);
+  return work(context, log);
 }
 
 const EventWait* event_wait(const Instance& server, SessionId session) {
@@ -85,11 +83,11 @@ std::optional<Outcome> Server::resume(std::string_view connection_name, const Ne
   if (client.ack_wait) return answer(client, std::exchange(client.ack_wait, std::nullopt)->outcome);
   const SessionId session = client.session.id;
   const std::size_t groups = binlog.groups.size();
-  client.session.defers_commit = defers_commits() && !client.replay;
+
   before_commits();
   client.session.running.wait = WaitReason::none;
-  Execution run = with_context(*this, client, network, [&](Context& context, Logger& logger) {
-    return client.replay ? client.replay->resume(context, logger, binlog) : client.running.run(context);
+  Execution run = with_context(*this, client, network, [&](Context& context, SessionLog& log) {
+    return client.replay ? client.replay->resume(context, log, binlog) : client.running.run(context);
   });
   client.has_logged |= binlog.groups.size() > groups;
   if (run.is_blocked()) {
@@ -133,7 +131,7 @@ void Server::interrupt(const Session& session, Interruption why) {
   for (auto& [name, client] : connections) {
     if (client.session.id != session.id || !client.ack_wait) continue;
     client.ack_wait->is_given_up = true;
-    has_semi_sync_timed_out |= why == Interruption::timeout;
+    binlog.has_semi_sync_timed_out |= why == Interruption::timeout;
     return;
   }
   if (event_wait(instance, session.id) != nullptr) {
@@ -154,7 +152,7 @@ void Server::disconnect(std::string_view connection_name, StepId step, const Net
   Connection& client = found->second;
   ensure(!client.is_busy(), "a connection is idle when it closes");
   start_step(client.session, {step});
-  with_context(*this, client, network, [](Context& context, Logger&) { close_session(context); });
+  with_context(*this, client, network, [](Context& context, SessionLog&) { close_session(context); });
   instance.store.forget_session(client.session.id);
   connections.erase(found);
 }

@@ -127,13 +127,13 @@ struct Server {
   void lose_unflushed(Halt how);
 
   // In semi_sync.cpp.
-  bool awaits_acknowledgements() const;
-  bool defers_commits() const;
+  void finish_commit(Connection& client);
   /// Nothing if the client must wait for acknowledgements first.
   std::optional<Outcome> answer(Connection& client, Outcome outcome);
 
   ServerId id;
   bool is_running = false;
+  std::uint64_t revision = 0;  // grows whenever its world may have changed it
   Configuration configuration;
   Instance instance;
   Binlog binlog;
@@ -146,7 +146,7 @@ struct Server {
   std::shared_ptr<const Store> flushed;  // the store as it is on the disk, if that may be behind
   std::size_t applied_when_flushed = 0;
   std::set<StepId> unanswered;  // the steps that were running when it stopped, or when their client went
-  bool has_semi_sync_timed_out = false;
+
   SessionId next_session = 8;  // a real server's own threads take the first ids
 };
 

@@ -20,8 +20,8 @@ void write_event(StateWriter& out, const Event& event) {
     return write_variables(out, inputs.user_variables);
   }
   const Rows& rows = *event.rows();
-  out.add(rows.table->name.database, rows.table->name.name, rows.table->defined.step, rows.operation,
-          rows.starts_statement, rows.rows.size());
+  out.add(rows.table.name().database, rows.table.name().name, rows.table.source_definition().defined.step,
+          rows.operation, rows.starts_statement, rows.rows.size());
   for (const Rows::Images& images : rows.rows) {
     write_state(out, images.before);
     write_state(out, images.after);
@@ -39,12 +39,14 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
           session.running.diagnostics.warnings.size(), session.rollback_hold, session.temporary_tables.size(),
           transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
           transaction.unsafe_rollback_flags, transaction.bulk_insert_start, transaction.savepoints.size());
-  for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes, mark.log_position);
+  for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes);
+  out.add(log.savepoints.size());
+  for (const auto& [name, position] : log.savepoints) out.add(name, position);
   session.settings.write_state(out);
   write_variables(out, session.user_variables);
   out.add(log.is_enlisted, log.has_bare_table_map, log.must_log_rollback, log.has_cached_temporary_change,
-          log.is_in_rows, log.next.state, log.next.anonymous, log.single.mark, log.single.has_earlier_statement,
-          log.single.keeps_log, log.single.has_incident);
+          log.is_in_rows, log.commit.next.state, log.commit.next.anonymous, log.single.mark,
+          log.single.has_earlier_statement, log.single.keeps_log, log.single.has_incident);
   write_events(out, log.statement_cache);
   write_events(out, log.transaction_cache);
 }
@@ -60,7 +62,7 @@ bool is_described(const Connection& client) {
 void write_wait(StateWriter& out, const Connection& client) {
   out.add(client.ack_wait.has_value(), client.session.running.journal.entries.size());
   if (const std::optional<AckWait>& wait = client.ack_wait)
-    out.add(wait->groups, wait->outcome.error.code, wait->outcome.result.affected, client.session.has_deferred_commit);
+    out.add(wait->groups, wait->outcome.error.code, wait->outcome.result.affected, client.log.commit.stage);
   for (const Journal::Entry& entry : client.session.running.journal.entries) {
     const auto* read = std::get_if<Journal::Read>(&entry);
     if (read == nullptr) continue;
@@ -120,7 +122,8 @@ void write_state(StateWriter& out, const Server& server) {
   for (const TableId table : instance.emptied_tables) out.add(table);
   instance.globals.write_state(out);
   instance.store.write_state(out);
-  out.add(server.binlog.synced, server.has_semi_sync_timed_out, server.flushed != nullptr);
+  write_position(out, server.binlog.end());
+  out.add(server.binlog.synced, server.binlog.has_semi_sync_timed_out, server.flushed != nullptr);
   if (server.flushed) server.flushed->write_state(out);
   for (const auto& [name, connection] : server.connections) {
     out.add(name, connection.is_busy());
@@ -131,7 +134,7 @@ void write_state(StateWriter& out, const Server& server) {
 }
 
 void write_state(StateWriter& out, const Group& group) {
-  out.add(group.name(), group.server_id, group.ending, group.is_marked_for_skip, group.is_incident, group.database);
+  out.add(group.ending, group.is_marked_for_skip, group.is_incident, group.database);
   write_events(out, group.events);
 }
 

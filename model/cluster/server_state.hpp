@@ -12,6 +12,7 @@ bool is_plain(const sql::Statement& statement);
 
 /// But for the groups in its log, which only grow and so are better hashed one by one.
 void write_state(StateWriter& out, const Server& server);
+/// Leaves out its GTID and server_id.
 void write_state(StateWriter& out, const Group& group);
 /// Whether something is waiting with state in its frames, which `write_state` cannot see.
 bool has_hidden_waits(const Server& server);

@@ -40,6 +40,7 @@ Topology::Topology(const World& world) : sources_(world.server_count()), compone
 }
 
 bool Topology::describes(const World& world) const {
+  if (sources_.size() != world.server_count()) return false;
   for (ServerId id = 0; id < sources_.size(); ++id) {
     if (!std::ranges::equal(sources_[id], world.server(id).channels, {}, {}, &Channel::source)) return false;
   }

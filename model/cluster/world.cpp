@@ -13,6 +13,7 @@ constexpr Microseconds time_per_statement = 1000;
 
 Server& World::edit(ServerId id) {
   Server& host = servers_[id].edit();
+  ++host.revision;
   host.instance.world_time = clock_;
   return host;
 }
@@ -134,8 +135,8 @@ StepResult World::apply(Action action) {
 StepResult World::step(RunStatement action) {
   clock_ += time_per_statement;
   Server& host = edit(action.client.server);
-  if (host.has_semi_sync_timed_out && has_acknowledgements(host.id, host.binlog.groups.size()))
-    host.has_semi_sync_timed_out = false;
+  if (host.binlog.has_semi_sync_timed_out && has_acknowledgements(host.id, host.binlog.groups.size()))
+    host.binlog.has_semi_sync_timed_out = false;
   host.submit(action.client.connection, std::move(action.statement), action.step);
   return step(ResumeStatement{action.client});
 }
@@ -213,14 +214,14 @@ bool World::is_possible(const ReplicationAction& action) const {
   return !receiver.dump_thread || has_more(*receiver.dump_thread, server(channel.source).binlog);
 }
 
-bool World::is_enabled(const ReplicationAction& action) const {
-  const Channel& channel = server(action.replica).channels[action.channel];
-  return !(action.kind == ReplicationAction::Kind::fetch ? channel.receiver.held : channel.applier.held) &&
-         is_possible(action);
+bool World::is_held(const ReplicationAction& thread) const {
+  const Channel& channel = server(thread.replica).channels[thread.channel];
+  return thread.kind == ReplicationAction::Kind::fetch ? channel.receiver.held : channel.applier.held;
 }
 
 StepResult World::step(const ReplicationAction& action) {
   Server& replica = servers_[action.replica].edit();
+  ++replica.revision;
   Channel& channel = replica.channels[action.channel];
   if (action.kind == ReplicationAction::Kind::fetch) {
     fetch(replica, channel);

@@ -82,7 +82,7 @@ class World final : public Network {
 
   /// Whether it could be performed, held or not.
   bool is_possible(const ReplicationAction& action) const;
-  bool is_enabled(const ReplicationAction& action) const;
+  bool is_held(const ReplicationAction& thread) const;
 
   /// Promotes one of a dead server's running replicas, the first declared of equals, and points the others at it.
   ServerId fail_over(ServerId dead, Promotion strategy, StepId step);

@@ -58,6 +58,15 @@ std::string ErrorLogLine::to_string() const {
                      condition.number(), statement.view.empty() ? "" : " Statement: ", statement.view);
 }
 
+BinlogFormat format_in_force(const Instance& server, const Session& session) {
+  return server.policy.is_on(Rule::row_logging) ? session.settings.format() : BinlogFormat::statement;
+}
+
+bool is_in_row_format(const Instance& server, const Session& session, const LogStatus& log) {
+  const bool is_pinned = !session.temporary_tables.empty() && server.policy.is_on(Rule::temporary_tables_pin_format);
+  return format_in_force(server, session) == BinlogFormat::row || (is_pinned && log.is_in_rows);
+}
+
 bool is_system_database(std::string_view name) {
   return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
 }
@@ -143,7 +152,8 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
   if (temporary && std::ranges::find(open, table->id()) != open.end())
     fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
   if (hold >= TableHold::writing && hold != TableHold::locked_for_read) check_writable(*this, *table);
-  if (hold_table(*table, hold) && server.emptied_tables.erase(table->id()) > 0) log.found_emptied(*table);
+  if (hold_table(*table, hold) && server.emptied_tables.erase(table->id()) > 0)
+    log.notify(ddl::MemoryTableEmptied{*table});
   open.push_back(table->id());
   return *table;
 }

@@ -8,6 +8,9 @@
 
 namespace replsim {
 
+class PlanCache;
+class Resolution;
+
 struct EventWait {
   std::optional<Awaited> awaited;
   std::vector<std::string> expired;  // the subjects that the running statement has given up on
@@ -38,11 +41,13 @@ struct Instance {
   std::uint64_t identifiers_issued = 0;
   bool reads_backwards = false;         // wherever SQL leaves the order of rows open
   bool has_read_in_open_order = false;  // so that reading backwards could have made a difference
+  bool has_read_own_clock = false;      // by SYSDATE(), which the log does not carry
   bool has_put_time_in_json = false;    // which a server keeps as a date or time, and the model as a string
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
   std::map<SessionId, EventWait> event_waits;
   std::map<std::string_view, Value> persisted;  // by SET PERSIST
   std::set<TableId> emptied_tables;             // MEMORY tables that nobody has used since a restart
+  std::shared_ptr<PlanCache> plans;             // new with each start
   AppendLog<ErrorLogLine> error_log;            // of unsafe statements, and of appliers that stop
 };
 
@@ -52,7 +57,10 @@ struct Context {
   Session& session;
   Transaction& transaction;
   LogHooks& log;
+  const LogStatus& log_status;
+  Committer& committer;
   Host& host;
+  Resolution* resolution = nullptr;  // while an INSERT, UPDATE or DELETE is being bound
 
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }
@@ -98,6 +106,11 @@ struct Context {
   Table& open_for_writing(TableId id, std::string_view alias) const;
   const Database& database(const std::string& name) const;
 };
+
+BinlogFormat format_in_force(const Instance& server, const Session& session);
+
+/// Whether the session logs rows, before its next statement has its say.
+bool is_in_row_format(const Instance& server, const Session& session, const LogStatus& log);
 
 /// A session can use one, but its tables are not modelled.
 bool is_system_database(std::string_view name);

@@ -6,6 +6,7 @@
 #include "model/exec/functions/function.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/subquery.hpp"
+#include "model/exec/resolution.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
@@ -73,11 +74,19 @@ bool Node::calls(std::string_view function) const {
   return call != nullptr && call->function->name == function;
 }
 
+const Value* Node::constant_value(const Context& context) const {
+  const auto* slot = as<Slot>();
+  if (slot == nullptr) return as<Value>();
+  return context.resolution != nullptr ? &context.resolution->pin(slot->index)
+                                       : &context.session.running.statement.slots[slot->index];
+}
+
 bool same_expression(const Node& a, const Node& b) {
   if (a.what.index() != b.what.index() || !std::ranges::equal(a.arguments, b.arguments, same_expression)) return false;
   return std::visit(
       Overloaded{
           [&](const Value& value) { return value.is_identical(*b.as<Value>()); },
+          [&](const Node::Slot& slot) { return slot.index == b.as<Node::Slot>()->index; },
           [&](const Node::ColumnRead& column) { return column == *b.as<Node::ColumnRead>(); },
           [&](const Node::UserVariableRead& variable) { return variable.name == b.as<Node::UserVariableRead>()->name; },
           [&](const Node::AggregateRead& aggregate) { return aggregate.index == b.as<Node::AggregateRead>()->index; },
@@ -93,6 +102,7 @@ Value evaluate(const Node& node, const Env& env) {
   return std::visit(
       Overloaded{
           [](const Value& value) { return value; },
+          [&](const Node::Slot&) { return *node.constant_value(env.context); },
           [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
           [&](const Node::UserVariableRead& variable) { return read_variable(variable.name, env.context); },
           [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },

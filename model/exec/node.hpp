@@ -3,8 +3,7 @@
 #include "model/exec/context.hpp"
 #include "model/value/compare.hpp"
 
-/// Expressions once their names are resolved and their types known. A statement is bound afresh each time it runs,
-/// so a routine's variables and a prepared statement's parameters are constants here.
+/// Expressions once their names are resolved and their types known.
 namespace replsim {
 
 struct Function;
@@ -16,6 +15,10 @@ struct Node {
     std::uint32_t source = 0;
     std::uint32_t column = 0;
     bool operator==(const ColumnRead&) const = default;
+  };
+  /// A literal, a routine's variable or a parameter, in a plan that can be run again with another value for it.
+  struct Slot {
+    std::uint32_t index = 0;
   };
   struct UserVariableRead {
     std::string name;
@@ -38,7 +41,7 @@ struct Node {
   };
   struct Cast {};
 
-  std::variant<Value, ColumnRead, UserVariableRead, AggregateRead, BuiltIn, RoutinePtr, Subquery, Cast> what;
+  std::variant<Value, Slot, ColumnRead, UserVariableRead, AggregateRead, BuiltIn, RoutinePtr, Subquery, Cast> what;
   Type type;
   std::vector<Node> arguments;
   std::uint64_t sources = 0;  // a bit for each table of its own query that it reads
@@ -55,6 +58,10 @@ struct Node {
   /// The column, if this is just a column of its own query.
   const ColumnRead* own_column() const;
   bool calls(std::string_view function) const;
+  /// Whether it is a value or a slot.
+  bool is_constant() const { return as<Value>() != nullptr || as<Slot>() != nullptr; }
+  /// Null unless it is constant. To read a slot while binding ties the plan to its value, so ask only if that matters.
+  const Value* constant_value(const Context& context) const;
 };
 
 bool same_expression(const Node& a, const Node& b);

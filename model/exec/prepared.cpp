@@ -84,7 +84,9 @@ void check_names(const Context& context, const sql::Statement& statement) {
   session.settings.set(Variable::sql_safe_updates, 0);
   server.globals.set(Variable::super_read_only, 0);
   session.running.parameters.assign(statement.placeholders.size(), Value::integer(1));
-  Context copy{server, session, server.store.transaction(session.id), context.log, context.host};
+  Context copy{
+      server,      session, server.store.transaction(session.id), context.log, context.log_status, context.committer,
+      context.host};
   bind_for_names(copy, statement);
 }
 

@@ -61,6 +61,7 @@ struct CachedRows {
 struct StatementState {
   Microseconds now = 0;
   Facts facts;
+  Row slots;  // of the innermost INSERT, UPDATE or DELETE
   Inputs inputs;
   UnsafeRollbackFlags unsafe_rollback_flags;
   bool changed_transactional = false;

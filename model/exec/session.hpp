@@ -41,8 +41,6 @@ struct Session {
   bool is_privileged = true;
   bool holds_global_read_lock = false;
   RollbackHold rollback_hold = RollbackHold::none;
-  bool defers_commit = false;        // the engine's half of the commit that ends a statement is left to the server
-  bool has_deferred_commit = false;  // so its transaction is logged, but still has its locks
   std::string database;
   std::map<std::string, Value, std::less<>> user_variables;
   std::map<std::string, PreparedStatement, std::less<>> prepared;

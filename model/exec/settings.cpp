@@ -277,6 +277,15 @@ std::vector<std::string> Settings::named_settings() const {
   return names;
 }
 
+bool Settings::binds_like(const Settings& other) const {
+  auto numbers = other.numbers_;
+  for (const Variable changing :
+       {Variable::timestamp, Variable::insert_id, Variable::last_insert_id, Variable::rand_seed1, Variable::rand_seed2,
+        Variable::pseudo_thread_id, Variable::gtid_seq_no})
+    numbers[static_cast<std::size_t>(changing)] = number(changing);
+  return numbers == numbers_ && &*others_ == &*other.others_;
+}
+
 void Settings::write_state(StateWriter& out) const {
   auto numbers = numbers_;
   numbers[static_cast<std::size_t>(Variable::timestamp)] = 0;  // an applier's follows the clock

@@ -123,7 +123,7 @@ enum class BinlogFormat : std::uint8_t { mixed, statement, row };
 enum class RowImage : std::uint8_t { minimal, noblob, full };
 enum class Isolation : std::uint8_t { read_uncommitted, read_committed, repeatable_read, serializable };
 enum class GtidMode : std::uint8_t { off, off_permissive, on_permissive, on };
-enum class Scheduler : std::uint8_t { off, on, disabled };
+enum class EventScheduler : std::uint8_t { off, on, disabled };
 enum class TypeConversion : std::uint8_t { lossy, non_lossy, all_unsigned, all_signed };
 
 struct VariableInfo {
@@ -202,6 +202,8 @@ class Settings {
   /// The variables that the model does not hold as numbers, and that have been given a value.
   std::vector<std::string> named_settings() const;
   const Inventory& inventory() const { return *inventory_; }
+  /// Whether both agree on all that a plan can depend on.
+  bool binds_like(const Settings& other) const;
   void write_state(StateWriter& out) const;
 
  private:

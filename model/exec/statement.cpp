@@ -3,7 +3,7 @@
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/ddl/definition.hpp"
-#include "model/exec/dml/dml.hpp"
+#include "model/exec/dml/plan_cache.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/logged_text.hpp"
 #include "model/exec/prepared.hpp"
@@ -49,7 +49,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
       if (context.transaction.created && statement_->as<sql::EndTransaction>() == nullptr)
         fail(ErrorCode::statement_after_atomic_create,
              "Only COMMIT or ROLLBACK can follow CREATE TABLE ... START TRANSACTION");
-      if (!context.session.in_substatement() && !context.log.admits(*statement_)) return nullptr;
+      if (!context.session.in_substatement() && !context.committer.admits(*statement_)) return nullptr;
       context.session.running.awaits_events = calls_waiting_function(statement_->mentions);
       phase_ = Phase::admitted;
     }
@@ -80,7 +80,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     restore_settings(context);
     if (context.session.in_substatement()) return false;
     if (context.transaction.is_doomed) roll_back(context);
-    if (!context.session.in_active_transaction()) context.log.give_up();
+    if (!context.session.in_active_transaction()) context.committer.give_up();
     return false;
   }
 
@@ -118,20 +118,15 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
     return restartable(context, body);
   }
 
-  template <typename Statement>
-  FramePtr start_change(Context& context, const Statement& statement) {
-    open(context, statement.ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
-    BoundChange bound;
-    const bool is_bound = restartable(context, [&] {
-      bound = bind_change(context, statement);
-      if (context.is_blocked()) return;
-      sql::Mentions with_defaults = bound.defaults.empty() ? sql::Mentions{} : statement_->mentions;
-      for (const sql::StoredExprPtr& expression : bound.defaults) with_defaults.add(*expression->mentions);
-      std::ignore = bracket_.announce(context, bound.defaults.empty() ? statement_->mentions : with_defaults,
-                                      bound.written, statement_.get());
+  FramePtr start_change(Context& context, bool ignore) {
+    open(context, ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
+    FramePtr frame;
+    changes_rows_ = restartable(context, [&] {
+      const std::shared_ptr<const ChangePlan> plan = context.server.plans->plan_for(context, statement_);
+      if (plan && bracket_.announce(context, plan->mentions, plan->written, statement_.get()))
+        frame = plan->frame->clone();
     });
-    changes_rows_ = is_bound;
-    return std::move(bound.frame);
+    return frame;
   }
 
   FramePtr start_with_settings(Context& context, const sql::SetStatement& scoped) {
@@ -197,9 +192,9 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
   FramePtr start(Context& context) {
     FramePtr body;
     std::visit(Overloaded{
-                   [&](const sql::Insert& insert) { body = start_change(context, insert); },
-                   [&](const sql::Update& update) { body = start_change(context, update); },
-                   [&](const sql::Delete& erase) { body = start_change(context, erase); },
+                   [&](const sql::Insert& insert) { body = start_change(context, insert.ignore); },
+                   [&](const sql::Update& update) { body = start_change(context, update.ignore); },
+                   [&](const sql::Delete& erase) { body = start_change(context, erase.ignore); },
                    [&](const sql::CallProcedure& call) { body = start_call(context, call); },
                    [&](const sql::Execute& execute) { body = start_prepared(context, execute); },
                    [&](const sql::DefinitionPtr&) { body = definition_frame(statement_); },

@@ -40,6 +40,9 @@ class Gatherer {
       add_table({.name = table.name, .is_for_update = table.is_for_update}, database, false);
 
     add_names(mentions, database);
+    if (mentions.forms.has(sql::Form::multi_update)) {
+      for (const sql::TableMention& table : mentions.tables) facts_.update_map.push_back(!is_only_joined(table.name));
+    }
     if (mentions.forms.has(sql::Form::upsert) && !facts_.tables.empty() &&
         std::ranges::count_if(facts_.tables.front().schema->indexes, &Index::is_unique) > 1)
       facts_.unsafe_reasons.add(UnsafeReason::upsert_on_several_keys);
@@ -55,6 +58,15 @@ class Gatherer {
   }
 
  private:
+  bool is_only_joined(const ObjectName& name) const {
+    const auto is_named = [&name](const TableUse& use) {
+      return use.schema->name.name == name.name &&
+             (name.database.empty() || use.schema->name.database == name.database);
+    };
+    const std::span<const TableUse> tables = facts_.tables;
+    return std::ranges::none_of(tables.first(facts_.own_targets), is_named) && std::ranges::any_of(tables, is_named);
+  }
+
   bool first_visit(const void* object) {
     if (std::ranges::find(visited_, object) != visited_.end()) return false;
     visited_.push_back(object);

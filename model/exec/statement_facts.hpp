@@ -38,11 +38,15 @@ struct TableUse {
   bool is_read_for_update = false;
 };
 
+/// For each table that an UPDATE of several tables mentions, false if it is only joined. The text does not show that.
+using UpdateMap = std::vector<bool>;
+
 /// What can be known of a statement before it runs, through all the views, triggers and functions that it may reach.
 struct Facts {
   std::vector<TableUse> tables;
   std::size_t own_targets = 0;  // the first of those, which the statement itself changes
   EnumSet<sql::Form> own_forms;
+  UpdateMap update_map;
   UnsafeReasons unsafe_reasons;
   std::vector<std::string> culprits;  // the functions and variables behind system_function and system_variable
   std::size_t limits = 0;

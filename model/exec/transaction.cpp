@@ -60,6 +60,12 @@ std::ptrdiff_t filled_unique_keys(const TableSchema& table, const sql::Insert& i
   });
 }
 
+void run_commit(Context& context, bool may_wait) {
+  context.log.commit();
+  context.session.transaction = {};
+  context.committer.commit_in_engine(may_wait);
+}
+
 void reset_statement(Context& context) {
   StatementState& statement = context.session.running.statement;
   std::vector<TableId> open_tables = std::move(statement.open_tables);  // for its capacity
@@ -91,11 +97,7 @@ void mark_unsafe_rollback(Session& session, UnsafeRollbackFlag rollback_flag) {
   session.running.diagnostics.irreversible = true;
 }
 
-void commit(Context& context) {
-  context.log.commit();
-  context.store().commit(context.transaction);
-  context.session.transaction = {};
-}
+void commit(Context& context) { run_commit(context, false); }
 
 void roll_back(Context& context) {
   context.store().roll_back(context.transaction);
@@ -107,13 +109,7 @@ void roll_back(Context& context) {
 namespace {
 
 /// For a commit after which the statement does nothing more.
-void commit_last(Context& context) {
-  Session& session = context.session;
-  if (!session.defers_commit || !session.running.activations.empty()) return commit(context);
-  context.log.commit();
-  session.transaction = {};
-  session.has_deferred_commit = true;
-}
+void commit_last(Context& context) { run_commit(context, context.session.running.activations.empty()); }
 
 /// Returns false if it must wait for the global read lock.
 bool admit_commit(Context& context) {
@@ -167,7 +163,7 @@ void end_transaction(Context& context, const sql::EndTransaction& end) {
   } else {
     roll_back(context);
   }
-  context.log.end_transaction(end.commit);
+  context.committer.end_transaction(end.commit);
   if (end.chain)
     context.session.transaction = {.begun = true, .isolation = ended.isolation, .read_only = ended.read_only};
 }
@@ -180,14 +176,15 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   if (savepoint.action == sql::Savepoint::Action::set) {
     if (!session.in_multi_statement_transaction() && !session.in_substatement()) return;
     if (found != marks.end()) marks.erase(found);
-    marks.push_back({savepoint.name, context.transaction.undo.size(), context.log.set_savepoint(savepoint.name)});
+    context.log.set_savepoint(savepoint.name);
+    marks.push_back({savepoint.name, context.transaction.undo.size()});
     return;
   }
   if (found == marks.end()) fail(ErrorCode::does_not_exist, "SAVEPOINT {} does not exist", savepoint.name);
   const bool rolls_back = savepoint.action == sql::Savepoint::Action::roll_back;
   if (rolls_back) {
     context.store().roll_back_to(context.transaction, found->changes);
-    context.log.roll_back_to(*found);
+    context.log.roll_back_to(found->name);
     warn_of_incomplete_rollback(context, true);
   }
   marks.erase(rolls_back ? found + 1 : found, marks.end());
@@ -225,8 +222,8 @@ void lock_tables(Context& context, const sql::LockTables& lock) {
 void close_session(Context& context) {
   Session& session = context.session;
   roll_back(context);
-  context.log.end_transaction(false);
-  context.log.set_next_gtid("AUTOMATIC");
+  context.committer.end_transaction(false);
+  context.committer.set_next_gtid("AUTOMATIC");
   drop_temporary_tables(context);
   std::erase_if(context.server.named_locks, [&session](const auto& lock) { return lock.second.first == session.id; });
   context.server.event_waits.erase(session.id);
@@ -236,16 +233,16 @@ void drop_temporary_tables(Context& context) {
   Session& session = context.session;
   reset_statement(context);
   // An applier has those of many threads, and the log must say whose each was.
-  std::map<std::int64_t, DroppedTables> by_thread;
+  std::map<std::int64_t, ddl::TablesDropped> by_thread;
   for (const auto& [name, id] : std::exchange(session.temporary_tables, {})) {
-    DroppedTables& dropped =
-        by_thread.try_emplace(name.first, DroppedTables{.if_exists = true, .on_disconnect = true}).first->second;
+    ddl::TablesDropped& dropped =
+        by_thread.try_emplace(name.first, ddl::TablesDropped{.if_exists = true, .on_disconnect = true}).first->second;
     dropped.temporary.push_back({name.second, id, context.store().table(id).schema().is_transactional()});
     context.store().remove_table(id);
   }
   for (const auto& [thread, dropped] : by_thread) {
     session.settings.set(Variable::pseudo_thread_id, thread);
-    context.log.dropped_tables(dropped);
+    context.log.notify(dropped);
   }
 }
 
@@ -260,6 +257,7 @@ void StatementBracket::open(Context& context, Strictness strictness) {
   context.diagnostics().blank_is_no_number = context.server.policy.is_on(Rule::blank_is_no_number);
   outer_callers_tables_ = std::exchange(statement.callers_tables, statement.open_tables.size());
   outer_subqueries_ = statement.subqueries.size();
+  outer_slots_ = statement.slots;
   changes_ = context.transaction.undo.size();
   is_open_ = true;
 }
@@ -295,6 +293,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
   session.running.diagnostics.strictness = outer_strictness_;
   statement.open_tables.resize(std::exchange(statement.callers_tables, outer_callers_tables_));
   statement.subqueries.resize(outer_subqueries_);
+  statement.slots = std::move(outer_slots_);
   if (!is_top_level_) return;
   if (!succeeded)
     context.store().roll_back_to(context.transaction,
@@ -317,7 +316,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
   } else {
     // Where neither the log nor an engine takes part, there is no rollback to call incomplete.
     const bool has_participant =
-        context.log.is_enlisted() ||
+        context.log_status.is_enlisted ||
         std::ranges::any_of(statement.facts.tables, [](const TableUse& use) { return use.schema->can_roll_back(); });
     session.transaction.unsafe_rollback_flags =
         has_participant ? statement.unsafe_rollback_flags : UnsafeRollbackFlags{};

@@ -46,6 +46,7 @@ class StatementBracket {
   std::size_t changes_ = 0;
   std::size_t outer_callers_tables_ = 0;
   std::size_t outer_subqueries_ = 0;
+  Row outer_slots_;
 };
 
 }  // namespace replsim

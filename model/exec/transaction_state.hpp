@@ -12,7 +12,6 @@ using UnsafeRollbackFlags = EnumSet<UnsafeRollbackFlag>;
 struct SavepointMark {
   std::string name;
   std::size_t changes = 0;
-  std::optional<std::size_t> log_position;
 };
 
 struct TransactionState {

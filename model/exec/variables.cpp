@@ -62,9 +62,10 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
   };
   if (variable.id == Variable::binlog_format) {
     const std::string_view when = context.server.policy.value(Rule::format_fixed_with_temporary_tables);
-    const bool is_fixed = when == "under-row" ? context.settings().format() == BinlogFormat::row
-                                              : when == "always" || (context.log.is_in_row_format() &&
-                                                                     changed.format() == BinlogFormat::statement);
+    const bool is_fixed = when == "under-row"
+                              ? context.settings().format() == BinlogFormat::row
+                              : when == "always" || (is_in_row_format(context.server, session, context.log_status) &&
+                                                     changed.format() == BinlogFormat::statement);
     if (!session.temporary_tables.empty() && is_fixed) {
       fail(ErrorCode::format_with_temporary_tables,
            "Changing @@session.binlog_format is disallowed when the session has open temporary table(s).");
@@ -106,7 +107,7 @@ class Setting {
 
   void apply(Context& context) const {
     if (variable_ == nullptr) return assign_to(context, target_, value_);
-    if (variable_->name == "gtid_next") return context.log.set_next_gtid(value_.to_string());
+    if (variable_->name == "gtid_next") return context.committer.set_next_gtid(value_.to_string());
     if (variable_->domain == VariableInfo::Domain::state)
       return context.host.write_state(variable_->name, value_.to_string());
     if (variable_->id == Variable::server_id) context.settings().write(*variable_, value_);
@@ -179,7 +180,7 @@ class Setting {
       context.host.check_setting(*variable_, changed, is_global());
     }
     if (variable_->id == Variable::event_scheduler &&
-        context.server.globals.as<Scheduler>(variable_->id) == Scheduler::disabled)
+        context.server.globals.as<EventScheduler>(variable_->id) == EventScheduler::disabled)
       fail(ErrorCode::option_prevents_statement, "The server is running with --event-scheduler=DISABLED");
     if (variable_->id == Variable::sql_mode) check_mode(changed.mode(), context.server.policy);
     if (is_global() && changed.is_on(Variable::read_only) && !context.server.globals.is_on(Variable::read_only) &&
@@ -210,7 +211,7 @@ Value read_system_variable(const Context& context, const sql::SystemVariable& va
     not_modelled("a session's own gtid_executed", source, "write @@GLOBAL.gtid_executed");
   if (known.domain == VariableInfo::Domain::derived) return read_derived(context, known.name);
   if (known.domain == VariableInfo::Domain::state)
-    return Value::system_text(known.name == "gtid_next" ? context.log.next_gtid()
+    return Value::system_text(known.name == "gtid_next" ? context.committer.next_gtid()
                                                         : context.host.read_state(known.name));
   if (known.id == Variable::timestamp)
     return Value::real(static_cast<double>(context.session.running.statement.now) / one_second, max_fraction_digits);

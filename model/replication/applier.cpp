@@ -65,7 +65,7 @@ bool can_move(const Channel& channel, std::size_t at, const Peer& replica, Micro
 
 /// The applier's position passes an entry only once all before it are applied.
 void pass_applied_entries(Channel& channel) {
-  for (std::deque<RelayEntry>& log = channel.relay_log; !log.empty() && log.front().is_applied; log.pop_front())
+  for (RelayLog& log = channel.relay_log; !log.empty() && log.front().is_applied; log.pop_front())
     channel.applier.position = log.front().end;
 }
 

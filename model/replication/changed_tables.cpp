@@ -40,22 +40,14 @@ std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
       definition.node);
 }
 
-/// The text of an UPDATE of several tables does not show which it changes, so its event says.
-bool is_only_joined(const ObjectName& name, const Query& query) {
-  const auto is_named = [&name](const SchemaPtr& table) {
-    return table->name.name == name.name && (name.database.empty() || table->name.database == name.database);
-  };
-  const std::span<const SchemaPtr> tables = query.tables;
-  return std::ranges::none_of(tables.first(query.own_targets), is_named) && std::ranges::any_of(tables, is_named);
-}
-
 /// The tables that the text itself changes.
 std::vector<sql::TableMention> targets_of(const sql::Statement& statement, const Query& query) {
   std::vector<sql::TableMention> targets;
-  const bool is_multi_update = statement.mentions.forms.has(sql::Form::multi_update);
-  std::ranges::copy_if(statement.mentions.tables, std::back_inserter(targets), [&](const sql::TableMention& table) {
-    return !table.writes.empty() && !(is_multi_update && is_only_joined(table.name, query));
-  });
+  const std::vector<sql::TableMention>& tables = statement.mentions.tables;
+  for (std::size_t at = 0; at < tables.size(); ++at) {
+    if (!tables[at].writes.empty() && (at >= query.update_map.size() || query.update_map[at]))
+      targets.push_back(tables[at]);
+  }
   return targets;
 }
 

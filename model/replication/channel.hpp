@@ -46,6 +46,8 @@ struct RelayEntry {
   bool is_applied = false;            // ahead of an earlier one
 };
 
+using RelayLog = std::deque<RelayEntry>;
+
 /// What the source's dump thread knows of a connected receiver.
 struct DumpThread {
   /// Where a replica has asked for a domain to resume.
@@ -125,7 +127,7 @@ struct Channel {
   std::map<std::string, std::string> own_filters;  // in place of the server's options
   StepId pointed_at = 0;                           // the step that last chose its source or position
   Receiver receiver;
-  std::deque<RelayEntry> relay_log;
+  RelayLog relay_log;
   bool has_lost_position = false;  // in a power loss, so that only relay_log_recovery says where it resumes
   bool has_lost_gaps = false;      // with its relay log, so that it cannot start until it is reset
 

@@ -86,9 +86,9 @@ Value read_integer(const Value& value, const Type& source, const Type& replica, 
                      : Value::integer(static_cast<std::int64_t>(bits < range / 2 ? bits : bits - range));
 }
 
-void check_column_types(const TableSchema& source, const TableSchema& replica, const Instance& server) {
-  for (std::size_t at = 0; at < std::min(source.columns.size(), replica.columns.size()); ++at) {
-    const Type& from = source.columns[at].type;
+void check_column_types(const TableMap& source, const TableSchema& replica, const Instance& server) {
+  for (std::size_t at = 0; at < std::min(source.column_count(), replica.columns.size()); ++at) {
+    const Type& from = source.type(at);
     const Type& to = replica.columns[at].type;
     const Fit fit = fit_of(from, to, server.policy);
     if (fit == Fit::same ||
@@ -102,8 +102,8 @@ void check_column_types(const TableSchema& source, const TableSchema& replica, c
 }
 
 void check_fractions(const Rows& event, const TableSchema& replica, const Policy& policy) {
-  for (std::size_t at = 0; at < std::min(event.table->columns.size(), replica.columns.size()); ++at) {
-    const Type& from = event.table->columns[at].type;
+  for (std::size_t at = 0; at < std::min(event.table.column_count(), replica.columns.size()); ++at) {
+    const Type& from = event.table.type(at);
     const Type& to = replica.columns[at].type;
     const auto holds_value = [at](const Rows::Images& images) {
       return (images.before && !images.before[at].is_null()) || (images.after && !images.after[at].is_null());

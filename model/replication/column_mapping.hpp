@@ -8,7 +8,7 @@ namespace replsim {
 
 /// Raises the applier's error unless replica_type_conversions lets each column of the source's table into the
 /// replica's.
-void check_column_types(const TableSchema& source, const TableSchema& replica, const Instance& server);
+void check_column_types(const TableMap& source, const TableSchema& replica, const Instance& server);
 
 /// Raises the applier's error if it would misread a DATETIME, TIMESTAMP or TIME whose fraction has another size here.
 void check_fractions(const Rows& event, const TableSchema& replica, const Policy& policy);

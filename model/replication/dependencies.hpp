@@ -4,8 +4,7 @@
 
 namespace replsim {
 
-/// Whether that entry of the relay log depends on none of the unfinished ones before it. `store` is the replica's, and
-/// stands in for the source's in saying which tables have foreign keys to them.
+/// Whether that entry of the relay log depends on none of the unfinished ones before it.
 bool is_independent(const Channel& channel, std::size_t at);
 
 }  // namespace replsim

@@ -53,7 +53,7 @@ Execution Playback::resume(Context& context, PlaybackRules& rules) {
   }
   if (run.is_done()) run = commit_in_turn(context, rules);
   if (run.has_failed()) {
-    context.log.give_up();
+    context.committer.give_up();
     roll_back(context);
   }
   return run;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/binlog/logger.hpp"
 #include "model/exec/frame.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/logging/session_log.hpp"
 #include "model/replication/row_applier.hpp"
 
 /// Runs a logged group again, on an applier's session or on a client that is fed by mysqlbinlog.

@@ -175,7 +175,7 @@ std::optional<UnappliedEvent::Kind> reason_to_discard(const Group& group, const 
 }
 
 /// The GTID of a discarded group counts as applied only if nothing later in its domain arrives first.
-void forget_discarded(std::deque<RelayEntry>& relay_log, std::uint32_t domain) {
+void forget_discarded(RelayLog& relay_log, std::uint32_t domain) {
   for (auto entry = relay_log.rbegin(); entry != relay_log.rend() && entry->kind != RelayEntry::Kind::group; ++entry) {
     if (entry->group && entry->group->domain_gtid() != nullptr && entry->group->domain_gtid()->domain == domain)
       *entry = {RelayEntry::Kind::position, nullptr, {}, entry->end};

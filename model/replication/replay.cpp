@@ -39,7 +39,7 @@ class Replay::Rules final : public PlaybackRules {
   }
 
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t /*event*/) override {
-    return options_.rows == RowOutput::replayable && is_wanted(rows) ? std::optional(rows.table->name) : std::nullopt;
+    return options_.rows == RowOutput::replayable && is_wanted(rows) ? std::optional(rows.table.name()) : std::nullopt;
   }
 
   std::optional<Condition> judge(const Query& /*query*/, const Condition& outcome, std::size_t /*event*/) override {
@@ -50,7 +50,7 @@ class Replay::Rules final : public PlaybackRules {
 
   bool is_wanted(const std::string& database) const { return options_.database.value_or(database) == database; }
   bool is_wanted(const Rows& rows) const {
-    return is_wanted(rows.table->name.database) || !replay_.policy_.is_on(Rule::mysqlbinlog_database_filters_rows);
+    return is_wanted(rows.table.name().database) || !replay_.policy_.is_on(Rule::mysqlbinlog_database_filters_rows);
   }
 
  private:
@@ -91,7 +91,7 @@ std::optional<std::uint32_t> Replay::server_id_for(const Group& group, const Pol
   return binlog_statement_id_;
 }
 
-bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target) {
+bool Replay::begin_group(Context& context, SessionLog& log, const Binlog& target) {
   const GroupPtr& group = groups_[next_];
   if (lost_.contains(next_)) return false;
   const Gtid* gtid = group->gtid();
@@ -111,16 +111,16 @@ bool Replay::begin_group(Context& context, Logger& logger, const Binlog& target)
            "syntax error near 'RELOAD DATABASE', which mysqlbinlog prints for an incident event");
     return false;
   }
-  logger.begin_relayed_group({server_id_for(*group, context.server.policy),
-                              {GroupRef{source_, static_cast<std::uint32_t>(next_)}, 0, true},
-                              context.server.world_time,
-                              !options_.skips_gtids},
-                             group->id);
+  log.commits().begin_relayed_group({server_id_for(*group, context.server.policy),
+                                     {GroupRef{source_, static_cast<std::uint32_t>(next_)}, 0, true},
+                                     context.server.world_time,
+                                     !options_.skips_gtids},
+                                    group->id);
   playback_.emplace(group);
   return true;
 }
 
-Execution Replay::resume(Context& context, Logger& logger, const Binlog& target) {
+Execution Replay::resume(Context& context, SessionLog& log, const Binlog& target) {
   const Policy& own = context.server.policy;
   if (describes_format_ && !own.is_on(Rule::row_logging))
     return Execution::ended(Condition{ErrorCode::parse_error,
@@ -135,13 +135,13 @@ Execution Replay::resume(Context& context, Logger& logger, const Binlog& target)
   if (options_.disables_log) context.settings().set(Variable::sql_log_bin, false);
   for (; next_ < end_; ++next_, playback_.reset()) {
     try {
-      if (!playback_ && !begin_group(context, logger, target)) continue;
+      if (!playback_ && !begin_group(context, log, target)) continue;
     } catch (const SqlError& error) {
       return Execution::ended(own.shown(error.condition()));
     }
     Rules rules(*this);
     Execution run = playback_->resume(context, rules);
-    if (!run.is_blocked()) logger.end_relayed_group(run.is_done());
+    if (!run.is_blocked()) log.end_relayed_group(run.is_done());
     if (!run.is_done()) return run;
   }
   return {};

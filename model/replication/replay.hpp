@@ -26,7 +26,7 @@ class Replay {
   Replay(ServerId source, const Instance& server, const Binlog& log, ReplayOptions options);
 
   /// Goes on to the end, or until it must wait. It fails with the error that the client stopped at.
-  Execution resume(Context& context, Logger& logger, const Binlog& target);
+  Execution resume(Context& context, SessionLog& log, const Binlog& target);
 
   /// The event that it stopped at, if it got as far as one.
   const Event* reached() const;
@@ -34,7 +34,7 @@ class Replay {
  private:
   class Rules;
   std::optional<std::uint32_t> server_id_for(const Group& group, const Policy& target);
-  bool begin_group(Context& context, Logger& logger, const Binlog& target);
+  bool begin_group(Context& context, SessionLog& log, const Binlog& target);
 
   ServerId source_;
   Policy policy_;

@@ -11,6 +11,15 @@
 namespace replsim {
 namespace {
 
+bool has_same_columns(const TableMap& source, const TableSchema& replica) {
+  if (source.column_count() != replica.columns.size()) return false;
+  for (std::size_t at = 0; at < replica.columns.size(); ++at) {
+    const Column& own = replica.columns[at];
+    if (source.type(at) != own.type || source.is_nullable(at) != own.nullable || own.generated) return false;
+  }
+  return true;
+}
+
 class RowApplier {
  public:
   RowApplier(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
@@ -22,12 +31,8 @@ class RowApplier {
         table_(*context.find_table(table)),
         schema_(table_.schema()),
         target_(context, table_),
-        shared_columns_(std::min(event.table->columns.size(), schema_.columns.size())) {
-    takes_rows_as_they_are_ =
-        !event.columns &&
-        std::ranges::equal(event.table->columns, schema_.columns, [](const Column& source, const Column& own) {
-          return source.type == own.type && source.nullable == own.nullable && !own.generated;
-        });
+        shared_columns_(std::min(event.table.column_count(), schema_.columns.size())) {
+    takes_rows_as_they_are_ = !event.columns && has_same_columns(event.table, schema_);
     for (std::size_t at = 0; event.columns && at < schema_.columns.size(); ++at)
       target_.written.push_back(at < shared_columns_ && event.has_after(at));
   }
@@ -74,8 +79,7 @@ class RowApplier {
   bool in_before_image(std::size_t column) const { return column < shared_columns_ && event_.has_before(column); }
 
   Value incoming(const Row& image, std::size_t column) const {
-    return reinterpret(image[column], event_.table->columns[column].type, schema_.columns[column].type,
-                       context_.server);
+    return reinterpret(image[column], event_.table.type(column), schema_.columns[column].type, context_.server);
   }
 
   Row before_image(const Row& image) const {
@@ -266,7 +270,7 @@ bool open_tables_for(Context& context, std::span<const Event> events,
   if (uses.empty() && !context.session.is_applier) return true;
   context.log.open_row_event();
   for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
-    if (tables[at]) check_column_types(*events[at].rows()->table, *uses[use++].schema, context.server);
+    if (tables[at]) check_column_types(events[at].rows()->table, *uses[use++].schema, context.server);
   }
   return true;
 }

@@ -72,7 +72,7 @@ class ApplierRules final : public PlaybackRules {
   }
 
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
-    ObjectName name{filter_.rewritten(rows.table->name.database), rows.table->name.name};
+    ObjectName name{filter_.rewritten(rows.table.name().database), rows.table.name().name};
     if (filter_.keeps(name)) return name;
     note(UnappliedEvent::Kind::filtered, {}, event);
     return std::nullopt;
@@ -143,8 +143,8 @@ class GroupApplier {
         worker_(worker),
         loan_(applier_.workers.front(), worker),
         home_(home),
-        logger_(make_logger({home.server, worker.session, worker.log, home.binlog})),
-        context_{home.server, worker.session, home.server.store.transaction(worker.session.id), *logger_, home.host} {}
+        log_(home.server, worker.session, worker.log, home.binlog),
+        context_(log_.context(home.host)) {}
 
   WorkerProgress run(std::size_t at) {
     const RelayEntry& entry = channel_.relay_log[at];
@@ -169,7 +169,7 @@ class GroupApplier {
     } catch (const SqlError& failure) {
       error = home_.server.policy.shown(failure.condition());
     }
-    logger_->end_relayed_group(!error);
+    log_.end_relayed_group(!error);
     const std::size_t event = worker_.playback ? worker_.playback->event() : 0;
     worker_.playback.reset();
     if (!error) {
@@ -192,9 +192,9 @@ class GroupApplier {
     Settings& settings = worker_.session.settings;
     const bool logs = settings.is_on(Variable::sql_log_bin);
     settings.set(Variable::sql_log_bin, logs && is_logged);
-    logger_->begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
+    log_.commits().begin_relayed_group({.server_id = channel_.receiver.source_id, .keeps_gtid = false}, {});
     replsim::drop_temporary_tables(context_);
-    logger_->end_relayed_group(true);
+    log_.end_relayed_group(true);
     settings.set(Variable::sql_log_bin, logs);
   }
 
@@ -242,12 +242,12 @@ class GroupApplier {
       fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
     home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
     home_.server.store.purge();
-    logger_->begin_relayed_group({group.server_id,
-                                  {entry.origin, group.trail.hops + 1},
-                                  group.committed_at,
-                                  true,
-                                  group.ending != Group::Ending::none},
-                                 group.id);
+    log_.commits().begin_relayed_group({group.server_id,
+                                        {entry.origin, group.trail.hops + 1},
+                                        group.committed_at,
+                                        true,
+                                        group.ending != Group::Ending::none},
+                                       group.id);
     worker_.playback.emplace(entry.group);
   }
 
@@ -256,7 +256,7 @@ class GroupApplier {
   Worker& worker_;
   TemporaryTableLoan loan_;
   const ApplierHome& home_;
-  std::unique_ptr<Logger> logger_;
+  SessionLog log_;
   Context context_;
 };
 

@@ -53,7 +53,8 @@ struct Literal {
   enum class Kind : std::uint8_t { null, boolean, integer, decimal, real, string, bytes, date, time, timestamp };
   Kind kind = Kind::null;
   std::string text;
-  std::string charset;  // the introducer, as in _latin1'a'
+  std::string charset;                // the introducer, as in _latin1'a'
+  std::optional<std::uint32_t> slot;  // among the literals of its statement's Shape
 };
 
 struct ColumnRef {
@@ -80,16 +81,19 @@ struct SystemVariable {
 /// A routine's parameter or declared variable.
 struct LocalVariable {
   std::size_t slot = 0;
+  bool operator==(const LocalVariable&) const = default;
 };
 
 /// NEW.name or OLD.name
 struct TriggerColumn {
   bool is_new = false;
   std::string name;
+  bool operator==(const TriggerColumn&) const = default;
 };
 
 struct Parameter {
   std::size_t index = 0;
+  bool operator==(const Parameter&) const = default;
 };
 
 /// The keyword DEFAULT in place of a value.

@@ -187,17 +187,19 @@ Expr make_literal(Literal::Kind kind, std::string text, std::string_view source)
 
 Expr parse_primary(Parser& parser) {
   const std::size_t start = parser.position();
-  const auto number = [&parser](Literal::Kind kind) {
-    const std::string_view digits = parser.take().text;
-    return make_literal(kind, std::string(digits), digits);
+  const auto offered = [&](Literal literal) {
+    Expr expression{std::move(literal), parser.since(start)};
+    parser.shape.offer(expression);
+    return expression;
   };
+  const auto number = [&](Literal::Kind kind) { return offered({kind, std::string(parser.take().text)}); };
   switch (parser.peek().kind) {
     case TokenKind::integer: return number(Literal::Kind::integer);
     case TokenKind::decimal: return number(Literal::Kind::decimal);
     case TokenKind::real: return number(Literal::Kind::real);
     case TokenKind::string:
     case TokenKind::hex:
-    case TokenKind::bits: return {parse_string_like(parser), parser.since(start)};
+    case TokenKind::bits: return offered(parse_string_like(parser));
     case TokenKind::word:
     case TokenKind::quoted_name: return parse_word(parser);
     case TokenKind::symbol:

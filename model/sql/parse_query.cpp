@@ -245,11 +245,13 @@ std::vector<TableRef> parse_tables(Parser& parser) {
 std::vector<OrderItem> parse_order_by(Parser& parser) {
   if (!parser.accept("ORDER")) return {};
   parser.expect("BY");
+  const ShapeBuilder::Pause pause(parser.shape);
   return parser.list_of(parse_order_item);
 }
 
 std::optional<Limit> parse_limit(Parser& parser) {
   if (!parser.accept("LIMIT")) return std::nullopt;
+  const ShapeBuilder::Pause pause(parser.shape);
   ++parser.mentions.limits;
   Limit limit{parse_limit_value(parser)};
   if (parser.accept(",")) {
@@ -280,6 +282,8 @@ void parse_common_tables(Parser& parser) {
 }
 
 QueryPtr parse_query(Parser& parser) {
+  const ShapeBuilder::Pause pause(parser.shape);
+
   Parser::Nesting nesting(parser);
   std::vector<Expr>* into = std::exchange(parser.into, nullptr);
   const std::size_t outer_tables = parser.common_tables.size();

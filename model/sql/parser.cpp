@@ -11,10 +11,13 @@ namespace {
 
 StatementPtr parse_whole(Parser& parser) {
   auto statement = std::make_shared<Statement>();
+  if (!parser.parameter_count && parser.at_any({"INSERT", "REPLACE", "UPDATE", "DELETE"}))
+    parser.shape.start(parser.text.view);
   if (!parser.at_end()) statement->node = parse_statement_node(parser);
   while (parser.accept(";")) {
   }
   if (!parser.at_end()) parser.unexpected("the end of the statement");
+  statement->shape = parser.shape.finish();
   statement->text = std::move(parser.text);
   statement->mentions = std::move(parser.mentions);
   statement->placeholders = std::move(parser.placeholders);

@@ -6,6 +6,7 @@
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
 #include "model/sql/lexer.hpp"
+#include "model/sql/shape_builder.hpp"
 #include "model/sql/statement.hpp"
 
 /// The inside of the recursive-descent parser: a cursor over tokens, and the grammar rules that its files share.
@@ -119,6 +120,7 @@ class Parser {
   Dialect dialect;
   Mentions mentions;                      // of the statement being read
   std::vector<Placeholder> placeholders;  // likewise
+  ShapeBuilder shape;
   ProgramScope* program = nullptr;
   std::optional<std::size_t> parameter_count;  // set in a prepared statement
   std::vector<CommonTable> common_tables;

@@ -222,11 +222,20 @@ struct Placeholder {
   bool is_bare = false;  // in LIMIT, where only a number may stand
 };
 
+/// A short INSERT, UPDATE or DELETE with its numbers and strings taken out. Statements of one shape can share a plan.
+/// Those in a query, ORDER BY or LIMIT stay in, since they can name a column or change how the statement is logged.
+struct Shape {
+  std::string text;  // empty for any other statement
+  std::uint64_t hash = 0;
+  std::vector<Literal> literals;
+};
+
 struct Statement {
   StatementNode node;
   Text text;
   Mentions mentions;
   std::vector<Placeholder> placeholders;
+  Shape shape;
 
   template <typename Node>
   const Node* as() const {

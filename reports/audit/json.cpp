@@ -1,4 +1,4 @@
-#include "model/binlog/unsafe_reasons.hpp"
+#include "model/logging/unsafe_reasons.hpp"
 #include "reports/audit/report.hpp"
 #include "reports/json_text.hpp"
 

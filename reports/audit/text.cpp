@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "model/binlog/unsafe_reasons.hpp"
+#include "model/logging/unsafe_reasons.hpp"
 #include "reports/audit/report.hpp"
 
 namespace replsim::audit {

@@ -102,7 +102,7 @@ class BinlogWriter {
   }
 
   void write(const Rows& rows) {
-    const std::string table = on_one_line(quoted(rows.table->name));
+    const std::string table = on_one_line(quoted(rows.table.name()));
     header("Table_map: " + table);
     header(type_of(rows));
     for (const Rows::Images& images : rows.rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/cluster/topology.hpp"
 #include "sim/check/replication_link.hpp"
 
 /// Everything that is wrong with a world, or that keeps part of it from being judged.

@@ -17,7 +17,8 @@ std::optional<Cause> explain_undone_rows(const Server& source, const Logged& log
   const Policy& policy = source.instance.policy;
   const std::vector<Event>& events = logged.group->events;
   const bool changed_nontransactional = std::ranges::any_of(events, [&logged](const Event& event) {
-    return event.step == logged.event->step && event.rows() != nullptr && !event.rows()->table->can_roll_back();
+    return event.step == logged.event->step && event.rows() != nullptr &&
+           !event.rows()->table.source_definition().can_roll_back();
   });
   const std::string why =
       "The statement failed and the source rolled its InnoDB rows back, but their events stayed in "

@@ -66,7 +66,7 @@ std::optional<Cause> explain_defaults(const Link& link, const ObjectName& name) 
 Cause explain_definition(const Link& link, const ObjectName& name, const DefinitionChange& change) {
   const std::optional<Cause> known = explain_one_sided(link, change.cause, change.on_source);
   const Logged logged = link.log_of(link.source).find_event(change.cause.step, {});
-  if (!known && logged && logged.event->query() != nullptr && logged.event->query()->tables.empty() &&
+  if (!known && logged && logged.event->query() != nullptr && logged.event->query()->notes.tables.empty() &&
       !link.source.instance.policy.is_on(Rule::create_procedure_keeps_sql_mode))
     return {"create-procedure-keeps-sql-mode",
             "The definition was logged with an empty sql_mode, so the replica read it in another way.",

@@ -1,6 +1,7 @@
 // Findings about GTIDs: those that a replica has and its sources lack, and one that names two transactions.
 
 #include "model/base/text.hpp"
+#include "model/cluster/scheduler.hpp"
 #include "model/policy/rules.hpp"
 #include "reports/event_text.hpp"
 #include "sim/check/all_findings.hpp"
@@ -74,7 +75,7 @@ std::string rehearse(World world, ServerId candidate, ServerId follower) {
   world.unlink(follower);
   world.link(candidate, follower, {}, false, 0);
   try {
-    settle(world, Topology(world));
+    Scheduler().catch_up(world);
   } catch (const Refusal& refusal) {
     return fmt::format("what becomes of {} is {}", name, refusal.what());
   }

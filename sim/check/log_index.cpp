@@ -3,9 +3,9 @@
 namespace replsim {
 
 std::vector<ObjectName> tables_of(const Event& event) {
-  if (event.rows() != nullptr) return {event.rows()->table->name};
+  if (event.rows() != nullptr) return {event.rows()->table.name()};
   std::vector<ObjectName> names;
-  for (const SchemaPtr& table : event.query()->tables) names.push_back(table->name);
+  for (const SchemaPtr& table : event.query()->notes.tables) names.push_back(table->name);
   return names;
 }
 
@@ -69,7 +69,7 @@ std::size_t LogIndex::times_applied(StepId step) const {
 
 std::size_t LogIndex::times_logged(StepId step, bool only_own) const {
   const auto is_of_step = [step](const Event& event) {
-    return event.step == step && (event.query() == nullptr || !event.query()->is_servers_own);
+    return event.step == step && (event.query() == nullptr || !event.query()->notes.is_servers_own);
   };
   return static_cast<std::size_t>(std::ranges::count_if(groups_of(step), [&](std::size_t at) {
     const Group& group = *server_.binlog.groups[at];

@@ -9,8 +9,8 @@ namespace {
 
 bool is_temporary(const Event& event) {
   const Query* query = event.query();
-  if (query == nullptr || query->writes_permanent_table) return false;
-  if (!query->tables.empty()) return query->tables.front()->temporary;
+  if (query == nullptr || query->notes.writes_permanent_table) return false;
+  if (!query->notes.tables.empty()) return query->notes.tables.front()->temporary;
   return statement_kind(query->text.view).ends_with(" TEMPORARY");
 }
 

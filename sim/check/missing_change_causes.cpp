@@ -30,7 +30,7 @@ Cause explain_filtered(const std::string& replica, const Event& event) {
                                     event.query()->database.empty() ? "none" : event.query()->database);
   return {"replication-filter",
           fmt::format("The replicate-* filters of {} dropped this event. They judge it {}.", replica, how),
-          event.query() != nullptr && event.query()->tables.empty()
+          event.query() != nullptr && event.query()->notes.tables.empty()
               ? "Run it on the replica too. Name only kept tables, or only excluded ones, in one definition, and USE "
                 "their database first."
               : "Filter with replicate_wild_do_table or replicate_wild_ignore_table and log rows, or USE the table's "

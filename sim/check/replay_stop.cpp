@@ -30,7 +30,7 @@ Cause explain_failed_replay(const ReplayLog& replay, const Outcome& outcome) {
             "transaction.",
             "Use SET skip_replication before the statement, and again after it."};
   if (code == ErrorCode::no_such_table && query != nullptr &&
-      std::ranges::any_of(query->tables, &TableSchema::temporary))
+      std::ranges::any_of(query->notes.tables, &TableSchema::temporary))
     return {"replay-lacks-temporary-table",
             "It uses a temporary table that the replay did not create, or created under another pseudo_thread_id.",
             "Replay from before the table's creation, in one run. Before MySQL 5.1.32, create it without LIKE."};

@@ -13,12 +13,12 @@ Cause explain_unsafe_reason(const Query& query, UnsafeReason unsafe_reason) {
   const std::string rule(name_of(unsafe_reason));
   // MIXED turns to rows only for what the server knows to be unsafe.
   const std::string_view use_rows =
-      query.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
+      query.notes.was_warned_of ? "Set binlog_format to ROW or MIXED" : "Set binlog_format to ROW";
   if (unsafe_reason == UnsafeReason::system_function || unsafe_reason == UnsafeReason::system_variable) {
     return {
         rule,
         fmt::format("The statement was logged as text, so the replica ran it again and worked out {} for itself.",
-                    join(query.culprits, " and ")),
+                    join(query.notes.culprits, " and ")),
         fmt::format("{}, or put the value in a user variable first: those are logged with the statement.", use_rows)};
   }
   const std::string_view other_way =
@@ -156,14 +156,14 @@ class DivergenceExplainer {
                    "Give the tables the same engine, foreign keys and rows on both servers."};
     }
     const bool triggers_differ =
-        query() != nullptr && std::ranges::any_of(query()->tables, [this](const SchemaPtr& table) {
+        query() != nullptr && std::ranges::any_of(query()->notes.tables, [this](const SchemaPtr& table) {
           const Table* copy = link_.replica.instance.store.find_table(table->name);
           return copy != nullptr &&
                  !std::ranges::equal(table->triggers, copy->schema().triggers, [](const Trigger& a, const Trigger& b) {
                    return a.routine->text.view == b.routine->text.view;
                  });
         });
-    if (!triggers_differ || !query()->unsafe_reasons.empty() ||
+    if (!triggers_differ || !query()->notes.unsafe_reasons.empty() ||
         (cause.agent != Agent::trigger && source_.triggers.empty() && replica_.triggers.empty()))
       return std::nullopt;
     return Cause{"triggers-differ",
@@ -173,11 +173,11 @@ class DivergenceExplainer {
 
   /// RAND() is called unsafe, but its seed is logged, so it differs only if the rows come in another order.
   std::optional<Cause> server_values() const {
-    if (query() == nullptr || std::ranges::all_of(query()->culprits, [](const std::string& name) {
+    if (query() == nullptr || std::ranges::all_of(query()->notes.culprits, [](const std::string& name) {
           return is_one_of(name, {"RAND()", "SLEEP()"});
         }))
       return std::nullopt;
-    return explain_unsafe_reason(*query(), query()->unsafe_reasons.has(UnsafeReason::system_function)
+    return explain_unsafe_reason(*query(), query()->notes.unsafe_reasons.has(UnsafeReason::system_function)
                                                ? UnsafeReason::system_function
                                                : UnsafeReason::system_variable);
   }
@@ -224,9 +224,9 @@ class DivergenceExplainer {
   /// For an integer in this step's row event that the replica read with the other sign.
   std::optional<Cause> signedness() const {
     const Rows* rows = logged_ ? logged_.event->rows() : nullptr;
-    for (std::size_t at = 0; rows != nullptr && at < std::min(rows->table->columns.size(), replica_.columns.size());
+    for (std::size_t at = 0; rows != nullptr && at < std::min(rows->table.column_count(), replica_.columns.size());
          ++at) {
-      const Type& from = rows->table->columns[at].type;
+      const Type& from = rows->table.type(at);
       const Type& to = replica_.columns[at].type;
       const auto is_misread = [&](const Rows::Images& images) {
         return images.after && !images.after[at].is_null() &&
@@ -266,8 +266,8 @@ class DivergenceExplainer {
   }
 
   std::optional<Cause> unsafe_reasons() const {
-    if (query() == nullptr || query()->unsafe_reasons.empty()) return std::nullopt;
-    Cause cause = explain_unsafe_reason(*query(), query()->unsafe_reasons.members().front());
+    if (query() == nullptr || query()->notes.unsafe_reasons.empty()) return std::nullopt;
+    Cause cause = explain_unsafe_reason(*query(), query()->notes.unsafe_reasons.members().front());
     if (definitions()) cause.why += " The table is also defined differently on the replica.";
     return cause;
   }

@@ -46,7 +46,7 @@ std::optional<Finding> check_on_source(const Scenario& scenario, const World& wo
   const auto ran_it = [&](const Server& other) {
     const ScheduledEvent* own = event_on(other, name);
     return &other != &server && own != nullptr && own->status == sql::EventStatus::enabled && own->next_run &&
-           other.instance.globals.as<Scheduler>(Variable::event_scheduler) == Scheduler::on;
+           other.instance.globals.as<EventScheduler>(Variable::event_scheduler) == EventScheduler::on;
   };
   const Server* former =
       event.defined.is_replicated() && event.is_enabled_at_origin ? find_server(world, ran_it) : nullptr;
@@ -55,7 +55,8 @@ std::optional<Finding> check_on_source(const Scenario& scenario, const World& wo
   const Server* runner = find_server(world, [&](const Server& other) { return runs_on(other, name); });
   if (runner != nullptr && runner->channels.empty()) return std::nullopt;
   const std::string& promoted = server.instance.name;
-  const bool has_scheduler = server.instance.globals.as<Scheduler>(Variable::event_scheduler) == Scheduler::on;
+  const bool has_scheduler =
+      server.instance.globals.as<EventScheduler>(Variable::event_scheduler) == EventScheduler::on;
   return Finding{
       .kind = FindingKind::scheduled_event,
       .servers = {former->instance.name, promoted},

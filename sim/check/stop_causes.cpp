@@ -112,8 +112,8 @@ std::optional<Cause> conflicting_write(const Link& link, const Event& event) {
 std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode code) {
   const Query* query = event.query();
   if (query == nullptr) return std::nullopt;
-  if (code == ErrorCode::no_such_table && std::ranges::any_of(query->tables, &TableSchema::temporary)) {
-    const std::vector<StepId> earlier = link.log_of(link.source).steps_logged_on(query->tables.front()->name);
+  if (code == ErrorCode::no_such_table && std::ranges::any_of(query->notes.tables, &TableSchema::temporary)) {
+    const std::vector<StepId> earlier = link.log_of(link.source).steps_logged_on(query->notes.tables.front()->name);
     if (link.source.instance.policy.is_on(Rule::truncate_temporary_always_logged) && !earlier.empty() &&
         earlier.front() == event.step && statement_kind(query->text.view).starts_with("TRUNCATE"))
       return Cause{
@@ -148,7 +148,7 @@ std::optional<Cause> explain_gap(const Link& link, const Event& event) {
                  "1317, and a replica cannot know how far to run it.",
                  repair + " Under binlog_format=ROW the rows that it did change are logged."};
   const Table* copy =
-      event.rows() != nullptr ? link.replica.instance.store.find_table(event.rows()->table->name) : nullptr;
+      event.rows() != nullptr ? link.replica.instance.store.find_table(event.rows()->table.name()) : nullptr;
   if (copy == nullptr || copy->schema().engine != Engine::blackhole ||
       link.replica.instance.policy.is_on(Rule::blackhole_accepts_row_events))
     return std::nullopt;

@@ -1,6 +1,5 @@
 #include "sim/runner/serial_runner.hpp"
 
-#include "model/cluster/loop_detection.hpp"
 #include "model/sql/parse.hpp"
 
 namespace replsim {
@@ -11,8 +10,7 @@ sql::StatementPtr SerialRunner::parse(ClientRef client, std::string sql) {
 
 std::optional<Outcome> SerialRunner::perform(Action action) {
   std::optional<Outcome> outcome = world_.perform(std::move(action));
-  if (!topology_ || !topology_->describes(world_)) topology_ = std::make_shared<const Topology>(world_);
-  settle(world_, *topology_);
+  scheduler_.catch_up(world_);
   return outcome;
 }
 

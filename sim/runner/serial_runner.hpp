@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster/topology.hpp"
+#include "model/cluster/scheduler.hpp"
 
 namespace replsim {
 
@@ -23,7 +23,7 @@ class SerialRunner {
   std::optional<Outcome> perform(Action action);
 
   World world_;
-  std::shared_ptr<const Topology> topology_;
+  Scheduler scheduler_;
 };
 
 }  // namespace replsim

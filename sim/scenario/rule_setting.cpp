@@ -3,9 +3,9 @@
 #include <regex>
 
 #include "model/base/text.hpp"
-#include "model/binlog/unsafe_reasons.hpp"
 #include "model/cluster/configuration.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/logging/unsafe_reasons.hpp"
 #include "sim/scenario/directive.hpp"
 
 namespace replsim {

@@ -86,6 +86,28 @@ BOOST_AUTO_TEST_CASE(the_model_has_no_io_clock_thread_or_upward_include) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(replicas_read_only_what_a_real_event_carries) {
+  std::size_t files = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(root / "model/replication")) {
+    const std::string text = read_text(entry.path());
+    for (const char* banned : {"source_definition", "notes."})
+      BOOST_TEST(!contains(text, banned), entry.path() << " has " << banned);
+    ++files;
+  }
+  BOOST_TEST(files > 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_source_stamps_each_group_with_the_last_that_wrote_one_of_its_keys) {
+  const World world =
+      world_after({"CREATE TABLE t (id INT PRIMARY KEY, u INT UNIQUE)", "CREATE TABLE keyless (v INT)",
+                   "INSERT INTO t VALUES (1, 1)", "INSERT INTO t VALUES (2, 2)", "DELETE FROM t WHERE id = 1",
+                   "INSERT INTO keyless VALUES (1)", "INSERT INTO t VALUES (3, 1)", "INSERT INTO t VALUES (4, NULL)"});
+  std::vector<std::uint32_t> stamps;
+  for (std::uint32_t at = 0; at < world.server(0).binlog.groups.size(); ++at)
+    stamps.push_back(world.group({0, at}).last_committed);
+  BOOST_TEST(stamps == (std::vector<std::uint32_t>{0, 1, 2, 2, 3, 5, 5, 2}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -54,20 +54,19 @@ struct OutcomeSpace {
   std::set<std::string>& outcomes;
 };
 
-std::set<std::string> outcomes_of(const std::string& script, bool is_plain) {
+std::set<std::string> outcomes_of(const std::string& script, const Variation& variation) {
   Scenario scenario;
   read_scenario(scenario, "x.sql", script);
   const Program program(scenario, run_scenario(scenario, {}).world, {});
   const Overrides overrides;
-  OpenOrders open_orders(program.servers.size());
+  OpenChoices choices(program.servers.size());
   std::mutex mutex;
   std::set<std::string> outcomes;
   const SpaceMaker<OutcomeSpace> make = [&] {
     return std::make_unique<OutcomeSpace>(
-        OutcomeSpace{std::make_unique<ScheduleSpace>(program, overrides, Variation{.reduces = !is_plain}, open_orders),
-                     mutex, outcomes});
+        OutcomeSpace{std::make_unique<ScheduleSpace>(program, overrides, variation, choices), mutex, outcomes});
   };
-  Search(make, {!is_plain, !is_plain}).run(make()->space->start());
+  Search(make, {variation.merges, variation.merges}).run(make()->space->start());
   return outcomes;
 }
 
@@ -105,8 +104,42 @@ BOOST_AUTO_TEST_CASE(the_reduced_parallel_search_finds_the_outcomes_of_a_plain_o
         "INSERT INTO t VALUES (1, 1);\nINSERT INTO n VALUES (1);\n{}{}",
         *rc::gen::element<std::string>("STATEMENT", "ROW"), random_connection("source/a", 2),
         random_connection(uses_replica ? "replica/b" : "source/b", *rc::gen::inRange<std::size_t>(0, 8) == 0 ? 2 : 1));
-    RC_ASSERT(outcomes_of(script, false) == outcomes_of(script, true));
+    RC_ASSERT(outcomes_of(script, {}) == outcomes_of(script, {.reduces = false, .merges = false}));
   }));
+}
+
+BOOST_AUTO_TEST_CASE(workers_are_left_unordered_only_where_their_order_cannot_matter) {
+  std::size_t unordered = 0;
+  BOOST_TEST(rc::check([&unordered] {
+    std::string script = fmt::format(
+        "CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE={};\nINSERT INTO t VALUES (1, 1), (2, 2);\nreplica> "
+        "{};\n.concurrent\n",
+        *rc::gen::element<std::string>("InnoDB", "InnoDB", "MyISAM"),
+        *rc::gen::element<std::string>("DO 0", "DO 0", "ALTER TABLE t ADD UNIQUE (v)", "ALTER TABLE t ADD KEY (v)",
+                                       "ALTER TABLE t ENGINE=MyISAM", "DELETE FROM t WHERE id = 2"));
+    for (const std::string_view connection : {"a", "a", "b"})
+      script += fmt::format(
+          "source/{}> {};\n", connection,
+          *rc::gen::element<std::string>("UPDATE t SET v = 3 WHERE id = 1", "UPDATE t SET v = 1 WHERE id = 2",
+                                         "INSERT INTO t VALUES (3, 2)", "DELETE FROM t WHERE id = 2"));
+    script += ".end\n";
+    try {
+      RC_ASSERT(outcomes_of(script, {.assumes_workers_commute = true}) == outcomes_of(script, {.reduces = false}));
+      ++unordered;
+    } catch (const ScheduleSpace::WorkerOrderMatters&) {
+      RC_TAG("ordered");
+    }
+  }));
+  BOOST_TEST(unordered > 0U);
+}
+
+BOOST_AUTO_TEST_CASE(workers_race_on_a_unique_key_that_only_the_replica_has) {
+  const std::string script =
+      "CREATE TABLE t (id INT PRIMARY KEY, v INT);\nINSERT INTO t VALUES (1, 1), (2, 2);\n"
+      "replica> SET sql_log_bin = 0;\nreplica> ALTER TABLE t ADD UNIQUE (v);\n.concurrent\n"
+      "source/a> UPDATE t SET v = 3 WHERE id = 1;\nsource/a> UPDATE t SET v = 1 WHERE id = 2;\n.end\n";
+  BOOST_TEST(answer(script) != "holds");
+  BOOST_TEST(answer(script, {"--set", "replica_parallel_workers=1"}) == "holds");
 }
 
 BOOST_AUTO_TEST_CASE(limit_needs_an_order) {

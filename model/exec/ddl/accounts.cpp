@@ -120,10 +120,10 @@ void AccountEdit::finish(bool is_logged_unchanged) {
   catalog.accounts = std::move(accounts);
   for (const AccountName& name : removed_) catalog.dropped[distinct_name(name)] = context_.cause();
   if (failure_) {
-    context_.log.defined_in_part(logged_text(), context_.server.policy.shown(*failure_).code);
+    context_.log.notify(ddl::Done{logged_text(), context_.server.policy.shown(*failure_).code});
     throw SqlError(*failure_);
   }
-  if (has_changed_ || is_atomic || is_logged_unchanged) context_.log.defined(logged_text());
+  if (has_changed_ || is_atomic || is_logged_unchanged) context_.log.notify(ddl::Done{logged_text()});
 }
 
 void define(Context& context, const sql::ManageAccounts& statement, const sql::Text& text) {

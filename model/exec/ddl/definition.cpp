@@ -39,7 +39,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     bracket_.close(context, true);
     if (commits_) {
       commit(context);
-      context.log.end_transaction(true);
+      context.committer.end_transaction(true);
     }
     return nullptr;
   }
@@ -47,7 +47,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   bool recover(Context& context, const Condition& /*error*/) override {
     if (context.store().undo_atomic_ddl()) context.transaction.undo.clear();
     if (filling_) {
-      context.log.abandoned_table();
+      context.log.notify(ddl::FillFailed{});
       remove_table(context, *filling_);
     }
     bracket_.close(context, false);
@@ -78,7 +78,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     bracket_.open(context,
                   create != nullptr && create->ignore ? Strictness::lenient : strictness_of(context.settings().mode()));
     is_open_ = true;
-    context.log.open_definition(definition_);
+    context.log.notify(ddl::Starting{definition_});
     return true;
   }
 
@@ -108,13 +108,13 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
                      const Table& table = alter_table(context, alter, is_prepared_);
-                     if (!context.is_blocked()) context.log.redefined_table(table, text);
+                     if (!context.is_blocked()) context.log.notify(ddl::TableAltered{table, text});
                    },
                    [&](const sql::Truncate& truncate) { truncate_table(context, truncate, text); },
                    [&](const sql::DropTables& drop) { drop_tables(context, drop); },
                    [&](const sql::RenameTables& rename) {
                      rename_tables(context, rename);
-                     if (!context.is_blocked()) context.log.defined(text);
+                     if (!context.is_blocked()) context.log.notify(ddl::Done{text});
                    },
                    [&](const auto& object) {
                      if constexpr (requires { define(context, object, text, definition_.definer); }) {
@@ -149,7 +149,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     filling_ = table->id();
     const std::array written{sql::TableMention{table->schema().name, {RowOperation::insert}}};
     ensure(bracket_.announce(context, statement_->mentions, written), "the tables of CREATE ... SELECT are held");
-    context.log.filling_table(*table);
+    context.log.notify(ddl::Filling{*table});
     return fill_frame(context, *table, query, create);
   }
 
@@ -157,9 +157,9 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   void report_kept(Context& context, const sql::CreateTable& create) const {
     if (create.temporary) {
       mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
-      context.log.kept_temporary_table(statement_->text);
+      context.log.notify(ddl::TemporaryTableKept{statement_->text});
     } else if (context.server.policy.is_on(Rule::existing_create_is_logged)) {
-      context.log.defined(statement_->text);
+      context.log.notify(ddl::Done{statement_->text});
     }
   }
 
@@ -167,7 +167,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     if (table.schema().temporary) mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
     const auto& create = std::get<sql::CreateTable>(definition_.node);
     if (create.starts_transaction) context.transaction.created = table.id();
-    context.log.created_table(table, create, logged_text(*statement_, context));
+    context.log.notify(ddl::TableCreated{table, create, logged_text(*statement_, context)});
   }
 
   sql::StatementPtr statement_;

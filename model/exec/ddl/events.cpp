@@ -111,7 +111,7 @@ void define(Context& context, const sql::DefineEvent& statement, const sql::Text
     edit_database(context, place.database).events[lower(place.name)] = std::move(event);
     context.store().edit_catalog().has_had_events = true;
   }
-  context.log.defined(text);
+  context.log.notify(ddl::Done{text});
 }
 
 void reschedule_events(Instance& server) {

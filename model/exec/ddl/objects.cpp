@@ -133,7 +133,7 @@ void define(Context& context, const sql::CreateDatabase& create, const sql::Text
   }
   context.session.running.result.affected =
       is_new || context.server.policy.is_on(Rule::existing_database_counts) ? 1 : 0;
-  context.log.defined_database(create.name, text);
+  context.log.notify(ddl::DatabaseChanged{create.name, text});
 }
 
 void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& text) {
@@ -141,7 +141,7 @@ void define(Context& context, const sql::AlterDatabase& alter, const sql::Text& 
   Database& database = edit_database(context, name);
   database.collation = resolve_collation(context, alter.text, database.collation);
   context.session.running.result.affected = 1;
-  context.log.defined_database(name, text);
+  context.log.notify(ddl::DatabaseChanged{name, text});
 }
 
 void define(Context& context, const sql::CreateView& create, const sql::Text& text, const AccountName& definer) {
@@ -175,7 +175,7 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
     view.columns.push_back(column);
   }
   edit_database(context, name.database).views[name.name] = std::make_shared<const View>(std::move(view));
-  context.log.defined(text);
+  context.log.notify(ddl::Done{text});
 }
 
 void define(Context& context, const sql::CreateTrigger& create, const sql::Text& text, const AccountName& definer) {
@@ -193,7 +193,7 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
   }
   if (table_with_trigger(context, name) != nullptr) {
     fail_unless(context, create.if_not_exists, ErrorCode::trigger_exists, "Trigger already exists");
-    return context.log.defined(text);
+    return context.log.notify(ddl::Done{text});
   }
   edit_schema(table, [&](TableSchema& schema) {
     auto place = std::ranges::find_if(schema.triggers, [&create](const Trigger& other) {
@@ -208,7 +208,7 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
                             std::make_shared<const Routine>(make_routine(context, name, create.body, text, definer))});
     schema.defined = context.cause();
   });
-  context.log.defined(text);
+  context.log.notify(ddl::Done{text});
 }
 
 void define(Context& context, const sql::CreateRoutine& create, const sql::Text& text, const AccountName& definer) {
@@ -236,7 +236,7 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
   const std::int64_t mode = context.settings().number(Variable::sql_mode);
   if (!context.server.policy.is_on(Rule::create_procedure_keeps_sql_mode))
     context.settings().set(Variable::sql_mode, 0);
-  context.log.defined(text);
+  context.log.notify(ddl::Done{text});
   context.settings().set(Variable::sql_mode, mode);
 }
 
@@ -253,8 +253,8 @@ void define(Context& context, const sql::DropObjects& drop, const sql::Text& tex
                   fmt::format("'{}' does not exist", given.name));
     }
   }
-  if (drop.kind == Kind::database) return context.log.defined_database(drop.names.front().name, text);
-  context.log.defined(text);
+  if (drop.kind == Kind::database) return context.log.notify(ddl::DatabaseChanged{drop.names.front().name, text});
+  context.log.notify(ddl::Done{text});
 }
 
 void define(Context& context, const sql::Maintenance& maintenance, const sql::Text& text) {
@@ -268,7 +268,7 @@ void define(Context& context, const sql::Maintenance& maintenance, const sql::Te
   }
   if (maintenance.rotates_log) context.host.rotate_log();
   const bool is_local = maintenance.rotates_relay_log && !context.server.policy.is_on(Rule::flush_relay_logs_is_logged);
-  if (maintenance.logged && !is_local) context.log.defined(text);
+  if (maintenance.logged && !is_local) context.log.notify(ddl::Done{text});
 }
 
 }  // namespace replsim

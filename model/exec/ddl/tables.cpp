@@ -114,9 +114,9 @@ void follow_table_name(std::string& constraint, const std::string& from, const s
 }
 
 /// Some releases count even the drop of a temporary table that is not there as past undoing.
-bool marks_unsafe_rollback(const DroppedTables& dropped, const Policy& policy) {
+bool marks_unsafe_rollback(const ddl::TablesDropped& dropped, const Policy& policy) {
   return (dropped.temporary_only && policy.is_on(Rule::rollback_logged_by_format)) ||
-         std::ranges::any_of(dropped.temporary, [&policy](const DroppedTables::Temporary& table) {
+         std::ranges::any_of(dropped.temporary, [&policy](const ddl::TablesDropped::Temporary& table) {
            return table.id != 0 || policy.is_on(Rule::drop_temporary_always_logged);
          });
 }
@@ -180,8 +180,8 @@ void remove_table(Context& context, TableId id) {
 }
 
 void drop_tables(Context& context, const sql::DropTables& drop) {
-  DroppedTables dropped{.if_exists = drop.if_exists || context.forgives_definitions(),
-                        .temporary_only = drop.temporary};
+  ddl::TablesDropped dropped{.if_exists = drop.if_exists || context.forgives_definitions(),
+                             .temporary_only = drop.temporary};
   std::optional<ObjectName> missing;
   std::vector<TableId> doomed;
   for (const ObjectName& given : drop.names) {
@@ -219,7 +219,7 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
     for (const TableId id : doomed) remove_table(context, id);
     if (marks_unsafe_rollback(dropped, context.server.policy))
       mark_unsafe_rollback(context.session, UnsafeRollbackFlag::dropped_temporary);
-    context.log.dropped_tables(dropped);
+    context.log.notify(dropped);
   }
   if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());
 }
@@ -279,7 +279,7 @@ void truncate_table(Context& context, const sql::Truncate& truncate, const sql::
     fail(ErrorCode::truncate_referenced_table, "Cannot truncate a table referenced in a foreign key constraint ({})",
          child->name.qualified());
   }
-  context.log.truncating_table(table, text);
+  context.log.notify(ddl::Truncating{table, text});
   const Table::Rebuilt before = table.rebuilt();
   context.store().rebuild(table, table.shared_schema(), context.cause());
   size_memory_table(table, context.settings(), context.server.policy);

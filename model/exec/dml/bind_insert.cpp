@@ -3,6 +3,7 @@
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/dml/insert_plan.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/resolution.hpp"
 
 namespace replsim {
 namespace {
@@ -65,7 +66,7 @@ class InsertBinder {
     if (sources.size() > 1) not_modelled("INSERT into a view of several tables");
     if (!sources.front().schema)
       fail(ErrorCode::not_insertable, "The target table {} of the INSERT is not insertable-into", insert_.table.name);
-    return context_.open_for_writing(sources.front().table, {});
+    return open_while_binding(context_, {TableOpening::Purpose::change, sources.front().schema->name});
   }
 
   std::size_t column_named(const sql::ColumnRef& name) {
@@ -128,6 +129,7 @@ class InsertBinder {
       for (const sql::Assignment& update : insert_.updates)
         bind_value(plan.target.schema(), column_named(update.column), update.value);
       context_.session.running.statement.open_tables.resize(tables);
+      forbid_plan_reuse(context_);
     }
     plan.query = binder_.bind_query(query);
     if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)

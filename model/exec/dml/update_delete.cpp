@@ -8,6 +8,7 @@
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
 #include "model/exec/read_journal.hpp"
+#include "model/exec/resolution.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -72,7 +73,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
 
   FramePtr finish(Context& context) const {
     // Unless it must log each row, the server empties the file, and leaves no holes to reuse.
-    if (plan_->deletes_all && !context.log.wants_rows())
+    if (plan_->deletes_all && !context.log_status.logs_rows)
       context.store().table(plan_->tables.front().target.id()).truncate_file();
     context.session.running.result.affected = affected_;
     return nullptr;
@@ -264,8 +265,9 @@ class EditBinder {
     const auto relation = std::ranges::find_if(
         scope_.relations, [position](const Relation& one) { return one.schema && one.source == position; });
     const bool has_alias = relation != scope_.relations.end() && relation->name.name != source.schema->name.name;
-    return plan_.tables.emplace_back(EditedTable{
-        position, Target(context_, context_.open_for_writing(source.table, has_alias ? relation->name.name : ""))});
+    const Table& table = open_while_binding(
+        context_, {TableOpening::Purpose::change, source.schema->name, has_alias ? relation->name.name : ""});
+    return plan_.tables.emplace_back(EditedTable{position, Target(context_, table)});
   }
 
   /// Whether a server has a key to use is the optimiser's to say, so only the plain cases are modelled.

@@ -9,7 +9,7 @@ std::shared_ptr<const ConstantList> ConstantList::of(std::span<const Node> argum
   if (!keys) return nullptr;
   ConstantList list{*keys};
   for (const Node& member : arguments.subspan(1)) {
-    if ((member.calls("negate") ? member.arguments.front() : member).as<Value>() == nullptr) return nullptr;
+    if (!(member.calls("negate") ? member.arguments.front() : member).is_constant()) return nullptr;
     if (member.type.kind == Type::Kind::null) {
       list.has_null = true;
       continue;

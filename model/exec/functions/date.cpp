@@ -33,7 +33,7 @@ bool is_whole_days(std::string_view unit) {
 }
 
 Type shifted_type(const Signature& call) {
-  const std::string_view unit = call.arguments[2].as<Value>()->as_text();
+  const std::string_view unit = call.arguments[2].constant_value(call.context)->as_text();
   if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
   const int digits = std::max<int>(call[0].scale, unit == "microsecond"                     ? max_fraction_digits
                                                   : unit == "second" && call[1].is_number() ? fraction_digits(call[1])
@@ -87,7 +87,7 @@ Value add_interval(const Call& call) {
 
 Type time_added_type(const Signature& call) {
   if (!call[0].is_temporal()) return Type::text(call.context.literal_rules(), 29);
-  const auto* amount = call.arguments[1].as<Value>();
+  const auto* amount = call.arguments[1].constant_value(call.context);
   const int digits = amount != nullptr && !amount->is_null() ? read_time(*amount).value_or(ParsedTime{}).fraction_digits
                                                              : fraction_digits(call[1]);
   return Type::temporal(call[0].kind == Kind::time ? Kind::time : Kind::datetime, std::max<int>(call[0].scale, digits));
@@ -116,7 +116,7 @@ Value add_time(const Call& call) {
 
 /// Digits of a fraction: a constant's own, or else as many as its type allows.
 int digits_of_argument(const Signature& call, std::size_t index) {
-  const auto* value = call.arguments[index].as<Value>();
+  const auto* value = call.arguments[index].constant_value(call.context);
   if (value == nullptr || value->kind() != Value::Kind::text) return fraction_digits(call[index]);
   return read_time(*value).value_or(ParsedTime{}).fraction_digits;
 }

@@ -204,7 +204,7 @@ class DateReader {
 };
 
 Type read_type(const Signature& call) {
-  const auto* pattern = call.arguments[1].as<Value>();
+  const auto* pattern = call.arguments[1].constant_value(call.context);
   if (pattern == nullptr) return Type::temporal(Type::Kind::datetime, max_fraction_digits);
   const std::string items = expand(pattern->to_string());
   const auto has = [&items](std::string_view letters) {

@@ -107,7 +107,7 @@ std::optional<std::int64_t> Signature::constant(std::size_t index) const {
     const auto positive = Signature{argument.arguments, context}.constant(0);
     return positive ? std::optional(-*positive) : std::nullopt;
   }
-  const auto* value = argument.as<Value>();
+  const Value* value = argument.constant_value(context);
   if (value == nullptr || value->kind() != Value::Kind::integer) return std::nullopt;
   return static_cast<std::int64_t>(std::clamp<WideInteger>(value->as_integer(), -1'000'000'000, 1'000'000'000));
 }

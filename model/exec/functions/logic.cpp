@@ -20,11 +20,11 @@ Type collated_comparison(const Signature& call) {
 
 /// MySQL 8 reads a constant that is compared with a date once, before any row, and refuses one that is no date.
 void check_date_constant(const Node& date, const Node& other, const Context& context) {
+  if (!date.type.has_date()) return;
   const auto* variable = other.as<Node::UserVariableRead>();
-  const Value held =
-      variable != nullptr && date.type.has_date() ? user_variable(context.session, variable->name) : Value{};
-  const auto* text = variable != nullptr ? &held : other.as<Value>();
-  if (!date.type.has_date() || text == nullptr || text->kind() != Value::Kind::text || text->has_number()) return;
+  const Value held = variable != nullptr ? user_variable(context.session, variable->name) : Value{};
+  const Value* text = variable != nullptr ? &held : other.constant_value(context);
+  if (text == nullptr || text->kind() != Value::Kind::text || text->has_number()) return;
   if (looks_like_time(*text)) not_modelled("comparing a date with text that spells a time");
   const Conversion conversion = context.conversion();
   const auto parsed = read_datetime(*text, conversion);
@@ -44,7 +44,7 @@ Type listed_comparison(const Signature& call) {
 }
 
 bool is_no_date(const Node& argument, const Context& context) {
-  const auto* text = argument.as<Value>();
+  const Value* text = argument.constant_value(context);
   return text != nullptr && text->kind() == Value::Kind::text && !read_datetime(*text, context.conversion());
 }
 
@@ -53,7 +53,7 @@ Type comparison(const Signature& call) {
     check_date_constant(call.arguments[0], call.arguments[1], call.context);
     check_date_constant(call.arguments[1], call.arguments[0], call.context);
   } else if (call[0].has_date() && is_no_date(call.arguments[1], call.context) &&
-             !std::ranges::all_of(call.arguments[1].as<Value>()->as_text(), is_ascii)) {
+             !std::ranges::all_of(call.arguments[1].constant_value(call.context)->as_text(), is_ascii)) {
     not_modelled("a comparison of a date with text outside ASCII");
   } else if (call[1].has_date() && is_no_date(call.arguments[0], call.context)) {
     not_modelled("a comparison of text that is no date, on the left, with a date");

@@ -220,7 +220,7 @@ Value round_number(const Call& call) {
 
 Type bits_type(const Signature& call) {
   const auto is_bytes = [](const Node& argument) {
-    return argument.type.is_text() && argument.type.charset() == Charset::binary && argument.as<Value>() == nullptr;
+    return argument.type.is_text() && argument.type.charset() == Charset::binary && !argument.is_constant();
   };
   if (std::ranges::all_of(call.arguments, is_bytes)) not_modelled("bit operations on binary strings");
   return yields::unsigned_integer(call);

@@ -80,9 +80,8 @@ void check_mixed_operands(const Signature& call) {
   if (kinds.size() > 1 && call.arguments.size() > 2 && call.arguments.front().own_column() == nullptr)
     conversion.diagnostics.may_complain("dates, times and numbers in one comparison");
   for (const Node& argument : call.arguments) {
-    const auto* value = argument.as<Value>();
-    if (value != nullptr && is_text(*value) && !kinds.empty() &&
-        form_of(*value, *kinds.begin(), conversion) != Form::regular) {
+    const Value* value = kinds.empty() || argument.type.is_number() ? nullptr : argument.constant_value(call.context);
+    if (value != nullptr && is_text(*value) && form_of(*value, *kinds.begin(), conversion) != Form::regular) {
       conversion.diagnostics.may_complain(fmt::format("{} among operands of another type", value->to_literal()));
     }
   }

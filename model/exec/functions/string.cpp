@@ -199,8 +199,8 @@ Value format_number(const Call& call) {
 }
 
 Type collated(const Signature& call) {
-  check_has_collation(call.context.server.policy, call.arguments[1].as<Value>()->as_text());
-  const Collation collation = collation_named(call.arguments[1].as<Value>()->as_text());
+  check_has_collation(call.context.server.policy, call.arguments[1].constant_value(call.context)->as_text());
+  const Collation collation = collation_named(call.arguments[1].constant_value(call.context)->as_text());
   if (call[0].has_collation() && call[0].charset() != charset_of(collation)) {
     fail(ErrorCode::collation_mismatch, "COLLATION '{}' is not valid for CHARACTER SET '{}'", name_of(collation),
          name_of(call[0].charset()));

@@ -6,6 +6,7 @@
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/aggregate.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/resolution.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
@@ -48,24 +49,20 @@ Node typed_constant(Value value, const Type& type) {
   return {std::move(value), type};
 }
 
-Node bind_local(const Context& context, std::size_t slot) {
-  const Activation& running = context.session.running.activations.back();
-  return typed_constant(
-      timestamp_in_zone(running.locals[slot], running.routine->local_types[slot].kind == Type::Kind::timestamp
-                                                  ? context.settings().zone()
-                                                  : 0),
-      running.routine->local_types[slot]);
+Node slot_node(const Resolution& resolution, std::uint32_t slot) {
+  return {Node::Slot{slot}, resolution.type_of(slot)};
 }
 
-Node bind_trigger_column(const Context& context, const sql::TriggerColumn& reference) {
-  const Activation& running = context.session.running.activations.back();
-  const auto column = running.table->find_column(reference.name);
-  if (!column)
-    fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", reference.name, reference.is_new ? "NEW" : "OLD");
-  const Type& type = running.table->columns[*column].type;
-  const Value& value = reference.is_new ? running.new_row[*column] : running.old_row[*column];
-  return typed_constant(
-      type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.settings().zone()) : value, type);
+Node bind_literal(const Context& context, const sql::Literal& literal, std::string_view source) {
+  return context.resolution != nullptr && literal.slot ? slot_node(*context.resolution, *literal.slot)
+                                                       : Node::constant(literal_value(literal, source, context));
+}
+
+Node bind_variable(const Context& context, const VariableSource& source) {
+  if (context.resolution != nullptr)
+    return slot_node(*context.resolution, context.resolution->slot_of(context, source));
+  TypedValue variable = read_variable_source(context, source);
+  return {std::move(variable.value), std::move(variable.type)};
 }
 
 Node bind_user_variable(const Session& session, const std::string& name) {
@@ -128,17 +125,20 @@ std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope) {
 
 bool is_made_of_constants(const Node& node) {
   const auto* call = node.as<Node::BuiltIn>();
-  return node.as<Value>() != nullptr ||
-         (call != nullptr && call->function->nature != Nature::stateful && !node.is_volatile &&
-          std::ranges::all_of(node.arguments, is_made_of_constants));
+  return node.is_constant() || (call != nullptr && call->function->nature != Nature::stateful && !node.is_volatile &&
+                                std::ranges::all_of(node.arguments, is_made_of_constants));
 }
 
 /// Text that a comparison holds against a date is worked out before any row is read, if it is constant.
 std::vector<Node> with_date_constants(std::string_view operation, std::vector<Node> operands, Context& context) {
   if (!is_one_of(operation, {"=", "<>", "<", "<=", ">", ">=", "<=>"})) return operands;
   for (std::size_t at = 0; at < operands.size(); ++at) {
-    if (operands[1 - at].type.has_date() && operands[at].type.is_text() && is_made_of_constants(operands[at]))
-      operands[at] = typed_constant(evaluate(operands[at], {context}), operands[at].type);
+    Node& operand = operands[at];
+    if (!operands[1 - at].type.has_date() || !operand.type.is_text() || operand.is_constant() ||
+        !is_made_of_constants(operand))
+      continue;
+    forbid_plan_reuse(context);
+    operand = typed_constant(evaluate(operand, {context}), operand.type);
   }
   return operands;
 }
@@ -233,21 +233,21 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
   const std::string_view source = expression.source;
   Node node = std::visit(
       Overloaded{
-          [&](const sql::Literal& literal) { return Node::constant(literal_value(literal, source, context_)); },
+          [&](const sql::Literal& literal) { return bind_literal(context_, literal, source); },
           [&](const sql::ColumnRef& column) { return bind_column(column, scope, &expression); },
           [&](const sql::UserVariable& variable) {
+            forbid_plan_reuse(context_);
             if (context_.server.policy.is_on(Rule::variables_logged_when_named) && &expression != assigned_)
               read_user_variable(context_.session, variable.name);
             return bind_user_variable(context_.session, variable.name);
           },
           [&](const sql::SystemVariable& variable) {
+            forbid_plan_reuse(context_);
             return Node::constant(read_system_variable(context_, variable, source));
           },
-          [&](const sql::LocalVariable& local) { return bind_local(context_, local.slot); },
-          [&](const sql::TriggerColumn& column) { return bind_trigger_column(context_, column); },
-          [&](const sql::Parameter& parameter) {
-            return Node::constant(context_.session.running.parameters.at(parameter.index));
-          },
+          [&](const sql::LocalVariable& local) { return bind_variable(context_, local); },
+          [&](const sql::TriggerColumn& column) { return bind_variable(context_, column); },
+          [&](const sql::Parameter& parameter) { return bind_variable(context_, parameter); },
           [&](const sql::Call& call) { return bind_call(call, source, scope); },
           [&](const sql::Aggregate& aggregate) { return bind_aggregate(aggregate, scope); },
           [&](const sql::Subquery& subquery) { return bind_subquery(subquery, scope); },
@@ -272,6 +272,8 @@ std::vector<Node> Binder::bind_all(std::span<const sql::Expr> expressions, Scope
 
 Node Binder::bind_assigned(const sql::Expr& value, const Type& column, Scope& scope) {
   Node node = bind(value, scope);
+  if (const auto* slot = node.as<Node::Slot>(); slot != nullptr && value.as<sql::Literal>() != nullptr)
+    context_.resolution->allow_any_type(slot->index);
   // MySQL gives the number a time of day, and MariaDB does not.
   if (value.as<sql::LocalVariable>() != nullptr && node.type.kind == Type::Kind::date && column.is_number())
     not_modelled("storing a routine's DATE variable in a numeric column", value.source);
@@ -303,6 +305,7 @@ Node Binder::call(std::string_view function, std::vector<Node> arguments) const 
     fail_parameter_count(function);
   Type type = found.type({arguments, context_});
   const bool is_volatile = found.nature == Nature::stateful || found.nature == Nature::unsafe;
+  if (is_volatile) forbid_plan_reuse(context_);  // each run is a new call, with a state of its own
   Node::BuiltIn built_in{&found, is_volatile ? std::make_shared<char>() : nullptr,
                          function == "in" ? ConstantList::of(arguments, context_) : nullptr,
                          type.is_text() && is_silent_as_number(found.name, context_.server.policy)};
@@ -355,6 +358,7 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
     fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for FUNCTION {}",
          (*routine)->name.qualified());
   }
+  forbid_plan_reuse(context_);
   Node node = Node::over(*routine, (*routine)->result, bind_all(call_site.arguments, scope));
   node.is_volatile = true;
   return node;

@@ -4,6 +4,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/definer.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/resolution.hpp"
 
 namespace replsim {
 namespace {
@@ -151,10 +152,9 @@ void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) 
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
   if (view != nullptr && context_.find_table(name) == nullptr) return add_view(**view, table, is_outer, scope);
 
-  // Asking for the weaker lock first could deadlock with a waiting ALTER where a server does not.
-  if (const Table* found = hold_ == TableHold::writing ? context_.find_table(name) : nullptr)
-    std::ignore = context_.hold_table(*found, hold_);
-  const Table& opened = context_.open_table(name, TableHold::reading, table.alias);
+  const auto purpose =
+      hold_ == TableHold::writing ? TableOpening::Purpose::read_to_change : TableOpening::Purpose::read;
+  const Table& opened = open_while_binding(context_, {purpose, name, table.alias});
   for (const sql::IndexHint& hint : table.hints) {
     for (const std::string& index : hint.indexes) {
       if (!opened.schema().find_index(index))
@@ -203,6 +203,7 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
   if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
   if (!table.partitions.empty()) select_partitions(nullptr, table.partitions);
   check_definer(context_, view);
+  forbid_plan_reuse(context_);
   open_views_.push_back(&view);
   const std::string outer_home = std::exchange(view_home_, view.home);
   ObjectName name{view.name.database, table.alias.empty() ? view.name.name : table.alias};

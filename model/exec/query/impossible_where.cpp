@@ -88,7 +88,7 @@ class Prover {
 
   static bool is_known(const Node& node, const KnownRow& row) {
     if (const Node::ColumnRead* column = node.own_column()) return !row.empty() && !row[column->column].is_null();
-    const bool is_plain = node.as<Value>() != nullptr || node.as<Node::UserVariableRead>() != nullptr ||
+    const bool is_plain = node.is_constant() || node.as<Node::UserVariableRead>() != nullptr ||
                           node.as<Node::BuiltIn>() != nullptr || node.as<Node::Cast>() != nullptr;
     return is_plain && !node.is_volatile &&
            std::ranges::all_of(node.arguments, [&row](const Node& argument) { return is_known(argument, row); });
@@ -96,7 +96,7 @@ class Prover {
 
   /// Nothing if the value is not known, or if working it out complains, which is left to the statement itself.
   std::optional<Value> value_of(const Node& node, const KnownRow& row = {}) const {
-    if (const auto* value = node.as<Value>()) return *value;
+    if (const Value* value = node.constant_value(context_)) return *value;
     if (!is_known(node, row)) return std::nullopt;
     const MutedDiagnostics muted(context_.diagnostics());
     const std::array rows{row.data()};

@@ -191,7 +191,7 @@ std::vector<std::size_t> choose_nesting(std::span<const Source> sources, std::sp
 }
 
 bool is_constant(const Node& node) {
-  return node.as<Value>() != nullptr ||
+  return node.is_constant() ||
          (node.as<Node::BuiltIn>() != nullptr && !node.is_volatile && std::ranges::all_of(node.arguments, is_constant));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/binlog/format_choice.hpp"
+#include "model/logging/format_choice.hpp"
 #include "sim/commands/audit/witness/script.hpp"
 
 namespace replsim::audit {

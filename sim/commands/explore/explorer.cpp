@@ -44,7 +44,7 @@ class Explorer {
         overrides_(overrides),
         style_{console.colours_output && !options.shard},
         progress_(console),
-        open_orders_(program.servers.size()) {
+        choices_(program.servers.size()) {
     report_.file = program.scenario.sources.name(0);
     report_.orders = options.variation.orders ? program.orders() : 1;
     report_.bounds = bounds_of(options.variation, report_.orders);
@@ -76,12 +76,12 @@ class Explorer {
   Schedule premises() {
     Schedule steps;
     for (ServerId id = 0; id < program_.servers.size(); ++id) {
-      if (!options_.variation.row_order || !open_orders_[id]) continue;
+      if (!options_.variation.row_order || !choices_.row_orders[id]) continue;
       steps.push_back(program_.servers[id].reverse);
       report_.reordered.emplace(program_.scenario.servers[id].name);
     }
     for (const Program::ServerSteps& server : program_.servers) {
-      if (options_.variation.clock && program_.reads_clocks) steps.push_back(server.set_clock);
+      if (options_.variation.clock && choices_.clock) steps.push_back(server.set_clock);
     }
     return steps;
   }
@@ -116,13 +116,24 @@ class Explorer {
 
   Result search_with(const Variation& variation, const Schedule& premises, bool is_parallel) {
     const SpaceMaker<ScheduleSpace> make = [&] {
-      return std::make_unique<ScheduleSpace>(program_, overrides_, variation, open_orders_);
+      return std::make_unique<ScheduleSpace>(program_, overrides_, variation, choices_);
     };
     const SearchOptions options{variation.merges, is_parallel, options_.shard.value_or(Shard{}),
                                 [this](const SearchCounts& counts) { return should_stop(counts); }};
     const ScheduleSpace::State start = make()->start(premises);
     if (options_.walks > 0) return sample(make, start, options_.walks, options_.seed, options);
     return Search(make, options).run(start);
+  }
+
+  /// Shards must all divide the same space, so they cannot each find out whether the order of workers matters.
+  Result search_on_all_cores(const Schedule& premises) {
+    Variation hopeful = options_.variation;
+    hopeful.assumes_workers_commute = !options_.shard && !report_.is_sampled;
+    try {
+      return search_with(hopeful, premises, true);
+    } catch (const ScheduleSpace::WorkerOrderMatters&) {
+      return search_with(options_.variation, premises, true);
+    }
   }
 
   /// Which violation or uncovered schedule the cores meet first is a matter of chance, so the one to report is looked
@@ -132,7 +143,7 @@ class Explorer {
     Result result;
     std::exception_ptr uncovered;
     try {
-      result = search_with(variation, premises, true);
+      result = search_on_all_cores(premises);
     } catch (const ScheduleSpace::Uncovered&) {
       if (report_.is_sampled) throw;
       uncovered = std::current_exception();
@@ -148,7 +159,7 @@ class Explorer {
   }
 
   Schedule schedule_of(const ScheduleSpace::State& end) {
-    return ScheduleSpace(program_, overrides_, options_.variation, open_orders_).judge(end).schedule;
+    return ScheduleSpace(program_, overrides_, options_.variation, choices_).judge(end).schedule;
   }
 
   void note(const Result& result) {
@@ -166,7 +177,7 @@ class Explorer {
   ProgressBar progress_;
   InterruptGuard guard_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  OpenOrders open_orders_;
+  OpenChoices choices_;
   Exploration report_;
 };
 

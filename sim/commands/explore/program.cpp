@@ -15,12 +15,6 @@ constexpr std::size_t most_workers = 16;
 /// Enough to change every field of a date and time.
 constexpr std::string_view clock_error = "+34822861s";
 
-bool mentions(const Step& step, std::string_view word) { return lower(step.text).find(word) != std::string::npos; }
-
-bool mentions(const Scenario& scenario, std::string_view word) {
-  return std::ranges::any_of(scenario.steps, [word](const Step& step) { return mentions(step, word); });
-}
-
 bool sets_up_session(const sql::Statement& statement) {
   return statement.as<sql::Use>() != nullptr || statement.as<sql::Prepare>() != nullptr ||
          (statement.as<sql::Set>() != nullptr && is_plain(statement));
@@ -32,11 +26,40 @@ bool is_fault(const Step& step) {
          (power != nullptr && power->kind <= Power::Kind::power_loss);
 }
 
-bool has_workers(const Scenario& scenario, const World& seen) {
-  for (ServerId id = 0; id < seen.server_count(); ++id) {
-    if (seen.server(id).instance.globals.number(Variable::parallel_workers) > 1) return true;
+bool has_workers(const World& world) {
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    if (world.server(id).instance.globals.number(Variable::parallel_workers) > 1) return true;
   }
-  return mentions(scenario, "parallel_workers") || mentions(scenario, "parallel-workers");
+  return false;
+}
+
+/// For a statement that is null if it cannot be parsed before its turn.
+bool changes_only_data(const sql::Statement* statement) {
+  return statement != nullptr && (is_plain(*statement) || statement->as<sql::DefinitionPtr>() != nullptr ||
+                                  statement->as<sql::LockTables>() != nullptr);
+}
+
+bool may_set_globals(const Step& step, const sql::Statement* statement) {
+  if (const auto* power = directive_of<Power>(step)) return !power->options.empty();
+  return !step.directive && !changes_only_data(statement) &&
+         (statement == nullptr || statement->as<sql::AdministrationPtr>() == nullptr);
+}
+
+bool chooses_gtid(const sql::Statement& statement) {
+  const auto* set = statement.as<sql::Set>();
+  return set != nullptr && std::ranges::any_of(set->assignments, [](const sql::SetVariable& assignment) {
+           const auto* variable = assignment.target.as<sql::SystemVariable>();
+           return variable != nullptr && is_one_of(variable->name, {"gtid_seq_no", "gtid_next", "server_id"});
+         });
+}
+
+/// Whether the step's outcome can depend on groups that every replica has applied already.
+bool may_read_logs(const Step& step, const sql::Statement* statement) {
+  if (!step.directive) return !changes_only_data(statement);
+  const auto* expectation = directive_of<Expectation>(step);
+  if (expectation == nullptr) return directive_of<Disconnect>(step) == nullptr;
+  return std::holds_alternative<Expectation::Logged>(expectation->claim) ||
+         std::holds_alternative<Expectation::ErrorLogged>(expectation->claim);
 }
 
 /// With no block, from the first named connection on; and with none of those, the whole script as one thread.
@@ -56,8 +79,7 @@ class Builder {
 
   void build() {
     program_.written_steps = static_cast<StepId>(scenario_.steps.size());
-    program_.has_workers = has_workers(scenario_, seen_);
-    program_.reads_clocks = mentions(scenario_, "sysdate");
+    program_.has_workers = has_workers(seen_);
     program_.servers.resize(scenario_.servers.size());
     for (const Client& client : scenario_.clients)
       program_.clients.push_back({{scenario_.server_named(client.server), client.connection}});
@@ -72,6 +94,7 @@ class Builder {
       if (block != blocks.end() && block->first == step) end_phase();
       const sql::StatementPtr statement = read_statement(step);
       if (block == blocks.end() || !add_to_thread(step, statement.get())) add_fixed(step);
+      note_reach(scenario_.steps[step], statement.get());
     }
     end_phase();
     add_directives();
@@ -87,6 +110,14 @@ class Builder {
     if (const auto* administration = statement->as<sql::AdministrationPtr>())
       named_channels_.insert((*administration)->channel.value_or(""));
     return statement;
+  }
+
+  void note_reach(const Step& step, const sql::Statement* statement) {
+    const bool has_varied = program_.phases.size() > 1 || !program_.phases.front().threads.empty();
+    program_.has_workers |= may_set_globals(step, statement);
+    // The check for reused GTIDs compares the contents of groups.
+    program_.reads_logs_again |=
+        (has_varied && may_read_logs(step, statement)) || (statement != nullptr && chooses_gtid(*statement));
   }
 
   void end_phase() {
@@ -152,8 +183,7 @@ class Builder {
     const Step& step = scenario_.steps[id];
     if (step.directive) return turn;
     turn.is_plain = statement != nullptr && is_plain(*statement);
-    program_.administers |= statement == nullptr || (!turn.is_plain && statement->as<sql::DefinitionPtr>() == nullptr &&
-                                                     statement->as<sql::LockTables>() == nullptr);
+    program_.administers |= !changes_only_data(statement);
     if (statement == nullptr) return turn;
     const auto* begin = statement->as<sql::Begin>();
     const auto* end = statement->as<sql::EndTransaction>();

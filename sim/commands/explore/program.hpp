@@ -93,8 +93,8 @@ struct Program {
   std::vector<ServerSteps> servers;
   bool administers = false;  // whether a step can see or move replication's threads
   bool expects = false;
-  bool has_workers = false;   // whether an applier may be parallel
-  bool reads_clocks = false;  // whether a replica may read its own, as only SYSDATE() does
+  bool has_workers = false;       // whether an applier may be parallel
+  bool reads_logs_again = false;  // whether a step can depend on groups that every replica has applied
 
  private:
   Scenario setting_;  // the scenario without its steps

@@ -9,7 +9,6 @@ namespace {
 
 using Kind = ScheduleSpace::Action::Kind;
 using Thread = ReplicationAction::Kind;
-using Fault = Variation::Fault;
 
 constexpr std::size_t longest_schedule = 100'000;
 
@@ -30,18 +29,18 @@ class ScheduledStatements final : public Statements {
 }  // namespace
 
 ScheduleSpace::ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation,
-                             OpenOrders& open_orders)
+                             OpenChoices& choices)
     : program_(program),
       overrides_(overrides),
       variation_(std::move(variation)),
-      open_orders_(open_orders),
+      choices_(choices),
       started_(start_world(program.scenario, overrides)),
       parsed_(program.scenario),
       runner_(program.scenario, overrides, started_, parsed_, *this, step_) {}
 
 ScheduleSpace::State ScheduleSpace::start(const Schedule& premises) {
   State state{{started_}};
-  state.logs.resize(program_.servers.size());
+  state.servers.resize(program_.servers.size());
   for (const StepId step : premises) play(state, step);
   begin_phase(state);
   identify(state);
@@ -134,55 +133,6 @@ void ScheduleSpace::begin_phase(State& state) {
   take_over_threads(state);
 }
 
-/// The reduction. A replica with one source and one worker, that no thread uses and that feeds none that is used, ends
-/// the same whenever it applies. With several workers only their order matters, and every order is open once it has
-/// received everything, so it is postponed. A receiver can be told from its applier only by administering them, by a
-/// fault, or by its acknowledgements.
-void ScheduleSpace::take_over_threads(State& state) {
-  World& world = state.run.world;
-  const Topology topology(world);
-  bool sees_receivers = !variation_.reduces || program_.administers ||
-                        variation_.faults.intersects({Fault::crash, Fault::power_loss, Fault::cut});
-  for (ServerId id = 0; id < world.server_count(); ++id)
-    sees_receivers |= world.server(id).instance.globals.is_on(Variable::semi_sync_source);
-  const auto with_upstream = [&](auto is_chosen) {
-    std::vector<bool> chosen(world.server_count(), sees_receivers || topology.has_cycle());
-    for (ServerId id = 0; id < world.server_count(); ++id) {
-      if (!is_chosen(id)) continue;
-      chosen[id] = true;
-      for (const ServerId upstream : topology.upstream_of(id)) chosen[upstream] = true;
-    }
-    return chosen;
-  };
-  const auto is_used = [&](ServerId id) {
-    return program_.servers[id].is_used || world.server(id).channels.size() > 1;
-  };
-  const std::vector<bool> is_watched = with_upstream(is_used);
-  const std::vector<bool> is_seen = with_upstream([&](ServerId id) {
-    return is_used(id) ||
-           std::ranges::any_of(world.server(id).channels, [](const Channel& own) { return own.applier.is_parallel(); });
-  });
-  state.postponed.clear();
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    if (is_seen[id] && !is_watched[id]) state.postponed.push_back(id);
-  }
-  std::ranges::stable_sort(state.postponed, {}, [&](ServerId id) { return topology.upstream_of(id).size(); });
-  for (const ReplicationAction& channel : topology.channels()) {
-    const Channel& own = world.server(channel.replica).channels[channel.channel];
-    const std::array were_held{own.receiver.held, own.applier.held};
-    for (const Thread kind : {Thread::fetch, Thread::apply}) {
-      const ReplicationAction thread{kind, channel.replica, channel.channel};
-      if (were_held[static_cast<std::size_t>(kind)]) continue;
-      if (!is_seen[channel.replica]) {
-        world.set_held(state.deferred.emplace_back(thread), true);
-      } else if (variation_.timing && (kind == Thread::apply || sees_receivers)) {
-        if (std::ranges::count(state.paced, thread) == 0) state.paced.push_back(thread);
-        play(state, program_.steps_of(world, thread)->hold);
-      }
-    }
-  }
-}
-
 void ScheduleSpace::end_phase(State& state) {
   state.abandoned.clear();
   for (const StepId step : program_.phases[state.phase].closing) play(state, step);
@@ -225,8 +175,10 @@ ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) {
   ScheduledStatements parsed(schedule, parsed_);
   RunReport report = run_scenario(program_.scenario_of(schedule), overrides_, started_, parsed);
   if (report.refusal) throw Uncovered{*report.refusal, schedule};
-  for (ServerId id = 0; id < open_orders_.size(); ++id) {
-    if (report.world.server(id).instance.has_read_in_open_order) open_orders_[id] = true;
+  for (ServerId id = 0; id < choices_.row_orders.size(); ++id) {
+    const Instance& server = report.world.server(id).instance;
+    if (server.has_read_in_open_order) choices_.row_orders[id] = true;
+    if (server.has_read_own_clock) choices_.clock = true;
   }
   return {std::move(schedule), std::move(report)};
 }

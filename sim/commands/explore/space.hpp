@@ -1,13 +1,19 @@
 #pragma once
 
 #include "model/base/fingerprint.hpp"
+#include "sim/commands/explore/log_digest.hpp"
 #include "sim/commands/explore/program.hpp"
 #include "sim/runner/scenario_runner.hpp"
 
 namespace replsim {
 
-/// For each server, whether some schedule has made it read rows in an order that SQL leaves open.
-using OpenOrders = std::vector<std::atomic<bool>>;
+/// What a server has done in some schedule that another server might have done otherwise.
+struct OpenChoices {
+  explicit OpenChoices(std::size_t servers) : row_orders(servers) {}
+
+  std::vector<std::atomic<bool>> row_orders;  // for each: it read rows in an order that SQL leaves open
+  std::atomic<bool> clock = false;            // one read its own
+};
 
 /// The schedules of a program, as a space to search. An action is one or a few steps of an ordinary scenario, and is
 /// played by the code that `run` uses. An end is judged by running its whole schedule.
@@ -37,6 +43,12 @@ class ScheduleSpace final : private RunObserver {
   /// What a client leaves unsent once a fault has taken its connection.
   enum class Abandoned : std::uint8_t { transaction, phase };
 
+  struct ServerDigest {
+    LogDigest log;
+    std::optional<std::uint64_t> revision;  // at which `rest` was taken
+    Fingerprint rest;
+  };
+
   struct State {
     RunState run;
     Schedule schedule;
@@ -45,6 +57,8 @@ class ScheduleSpace final : private RunObserver {
     std::vector<ReplicationAction> paced;  // threads that the schedule steps
     std::vector<ServerId> postponed;  // replicas whose paced threads move only after all else, the most upstream first
     std::vector<ReplicationAction> deferred;  // threads that nothing can see before the phase ends
+    std::vector<ServerId> unordered;          // replicas with several workers, whose order is taken not to matter
+    bool forgets_logs = false;                // groups that every replica has applied are left out of its identity
     Schedule heals;                           // of the links that the search has cut
     std::uint32_t faults = 0;
     std::map<std::uint32_t, Abandoned> abandoned;  // by client
@@ -52,10 +66,10 @@ class ScheduleSpace final : private RunObserver {
     bool is_over = false;
     bool is_void = false;  // a wait timed out only because the search held a replica back
     Fingerprint identity;
-    Fingerprint history;                                    // of all that the servers' own fingerprints leave out
-    Fingerprint waits;                                      // likewise, for as long as something waits
-    Fingerprint outcomes;                                   // of statements, in any order
-    std::vector<std::pair<std::size_t, Fingerprint>> logs;  // how many of each server's groups, and their hash
+    Fingerprint history;   // of all that the servers' own fingerprints leave out
+    Fingerprint waits;     // likewise, for as long as something waits
+    Fingerprint outcomes;  // of statements, in any order
+    std::vector<ServerDigest> servers;
   };
 
   /// Thrown for a schedule that the model does not cover, or that has no end.
@@ -64,7 +78,10 @@ class ScheduleSpace final : private RunObserver {
     Schedule schedule;
   };
 
-  ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation, OpenOrders& open_orders);
+  /// Thrown where the order of a replica's workers may matter, if the variation assumes that it does not.
+  struct WorkerOrderMatters {};
+
+  ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation, OpenChoices& choices);
 
   /// The premises are played before anything else.
   State start(const Schedule& premises = {});
@@ -94,9 +111,14 @@ class ScheduleSpace final : private RunObserver {
   void play_action(State& state, Action action);
   void begin_phase(State& state);
   void end_phase(State& state);
-  void take_over_threads(State& state);
+
   Schedule completed(const State& state) const;
   Judgement run(Schedule schedule);
+
+  // space_reduction.cpp
+  void take_over_threads(State& state);
+  bool can_forget_logs(const World& world, const Topology& topology) const;
+  static void check_workers_commute(const State& state);
 
   // space_faults.cpp
   void add_faults(const State& state, std::vector<Action>& actions) const;
@@ -109,6 +131,7 @@ class ScheduleSpace final : private RunObserver {
 
   // space_identity.cpp
   bool is_opaque(const State& state, Action action) const;
+  void update_digests(State& state);
   void identify(State& state);
   void finished(StepId step, ServerId server, Outcome outcome) override;
   void note_outcome();
@@ -116,7 +139,7 @@ class ScheduleSpace final : private RunObserver {
   const Program& program_;
   const Overrides& overrides_;
   Variation variation_;
-  OpenOrders& open_orders_;
+  OpenChoices& choices_;
   StepId step_ = 0;
   World started_;
   ParseOnce parsed_;

@@ -12,6 +12,23 @@ namespace {
 
 using Kind = ScheduleSpace::Action::Kind;
 
+/// The first group of that server's log that some replica has yet to apply.
+std::size_t first_unapplied(const World& world, ServerId source) {
+  std::size_t first = world.server(source).binlog.groups.size();
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    for (const Channel& channel : world.server(id).channels) {
+      if (channel.source != source) continue;
+      const auto waiting =
+          std::ranges::find_if(channel.relay_log, [](const RelayEntry& entry) { return entry.group != nullptr; });
+      const std::optional<DumpThread>& dump_thread = channel.receiver.dump_thread;
+      first = std::min(first, waiting != channel.relay_log.end() ? waiting->origin.index
+                              : dump_thread                      ? dump_thread->next_group
+                                                                 : 0);
+    }
+  }
+  return first;
+}
+
 bool has_hidden_waits(const World& world) {
   for (ServerId id = 0; id < world.server_count(); ++id) {
     if (has_hidden_waits(world.server(id))) return true;
@@ -32,7 +49,7 @@ bool ScheduleSpace::is_opaque(const State& state, Action action) const {
     case Kind::release_rollback:
     case Kind::fetch: return false;
     case Kind::apply: {
-      const std::deque<RelayEntry>& log = state.run.world.server(action.who).channels[action.channel].relay_log;
+      const RelayLog& log = state.run.world.server(action.who).channels[action.channel].relay_log;
       const auto next = std::ranges::find(log, RelayEntry::Kind::group, &RelayEntry::kind);
       return next == log.end() || next->group->ending == Group::Ending::none;
     }
@@ -49,6 +66,7 @@ void ScheduleSpace::apply(State& state, Action action) {
   if (is_opaque(state, action)) mix_into(state.history, before);
   const std::uint64_t waits = state.run.world.waits_begun();
   play_action(state, action);
+  if (action.kind != Kind::end_phase) check_workers_commute(state);
   if (!has_hidden_waits(state.run.world)) {
     state.waits = {};
   } else if (state.run.world.waits_begun() != waits) {
@@ -57,20 +75,25 @@ void ScheduleSpace::apply(State& state, Action action) {
   identify(state);
 }
 
-void ScheduleSpace::identify(State& state) {
+void ScheduleSpace::update_digests(State& state) {
   const World& world = state.run.world;
-  const auto is_deferred = [&state](ServerId id) {
-    return std::ranges::count(state.deferred, id, &ReplicationAction::replica) == 2;
-  };
+  const bool with_dependencies =
+      program_.has_workers && !(state.forgets_logs && state.paced.empty() && variation_.assumes_workers_commute);
   for (ServerId id = 0; id < world.server_count(); ++id) {
-    auto& [hashed, hash] = state.logs[id];
-    for (const AppendLog<GroupPtr>& groups = world.server(id).binlog.groups; hashed < groups.size(); ++hashed) {
-      writer_.add(hash);
-      write_state(writer_, *groups[hashed]);
-      if (program_.has_workers) writer_.add(groups[hashed]->last_committed);
-      hash = writer_.take();
+    const Server& server = world.server(id);
+    ServerDigest& digest = state.servers[id];
+    digest.log.update(server.binlog, state.forgets_logs ? first_unapplied(world, id) : 0, with_dependencies, writer_);
+    if (std::exchange(digest.revision, server.revision) == server.revision) continue;
+    if (std::ranges::count(state.deferred, id, &ReplicationAction::replica) != 2) write_state(writer_, server);
+    for (const auto& entry : server.connections) {
+      if (with_dependencies) writer_.add(entry.second.log.commit.last_committed);
     }
+    digest.rest = writer_.take();
   }
+}
+
+void ScheduleSpace::identify(State& state) {
+  update_digests(state);
   writer_.add(state.phase, state.faults, state.is_void, state.history, state.waits, state.outcomes);
   for (const std::uint32_t turns : state.turns) writer_.add(turns);
   for (const OpenClient& own : state.run.clients) {
@@ -78,21 +101,15 @@ void ScheduleSpace::identify(State& state) {
     writer_.add(own.client.server, own.client.connection, own.running,
                 own.running ? std::ranges::count_if(state.run.clients, is_ahead) : 0);
   }
-  for (ServerId id = 0; id < world.server_count(); ++id) {
-    writer_.add(state.logs[id].second);
-    if (!is_deferred(id)) write_state(writer_, world.server(id));
-    if (!program_.has_workers) continue;
-    for (const auto& entry : world.server(id).connections) writer_.add(entry.second.log.last_committed);
+  for (const ServerDigest& digest : state.servers) {
+    digest.log.write_state(writer_);
+    writer_.add(digest.rest);
   }
   state.identity = writer_.take();
 }
 
 /// Adding makes the order in which statements ended no matter.
-void ScheduleSpace::note_outcome() {
-  const Fingerprint added = writer_.take();
-  playing_->outcomes.low += added.low;
-  playing_->outcomes.high += added.high;
-}
+void ScheduleSpace::note_outcome() { playing_->outcomes += writer_.take(); }
 
 /// What a statement gave matters later only to .expect lines.
 void ScheduleSpace::finished(StepId step, ServerId /*server*/, Outcome outcome) {

@@ -25,6 +25,7 @@ struct Variation {
   std::string failover;  // the words of .failover, for a source that goes down; none to start it again
   bool reduces = true;
   bool merges = true;
+  bool assumes_workers_commute = false;  // until a schedule shows that they may not
 
   bool has_faults() const { return most_faults > 0 && !faults.empty(); }
   Variation only_orders() const {

@@ -21,7 +21,7 @@ std::vector<TracedMove> trace_moves(const Binlog& log, const TransactionPattern&
       for (const Event& event : log.groups[at]->events) {
         if (event.step != step_of_move(position)) continue;
         move.events.push_back(fmt::format(
-            "{} {}", event.rows() != nullptr ? "its row event for " + event.rows()->table->name.name : "its text",
+            "{} {}", event.rows() != nullptr ? "its row event for " + event.rows()->table.name().name : "its text",
             describe(event.placement)));
       }
     }

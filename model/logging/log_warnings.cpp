@@ -1,6 +1,6 @@
 // Who is told that a statement is unsafe: its client, and the error log.
 
-#include "model/binlog/logger.hpp"
+#include "model/logging/logger.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -30,12 +30,12 @@ bool Logger::warns_though_unlogged(bool is_filtered) const {
 
 void Logger::warn_client() {
   if (!session_.settings.is_on(Variable::sql_notes)) return;
-  for (const UnsafeReason unsafe_reason : state_.choice.warned.members())
+  for (const UnsafeReason unsafe_reason : state_.warned.members())
     session_.running.diagnostics.warn(ErrorCode::unsafe_statement, warning_of(unsafe_reason).message);
 }
 
 std::optional<Condition> Logger::warn_if_unsafe(const sql::Text& text) {
-  const UnsafeReasons warned = state_.choice.warned;
+  const UnsafeReasons warned = state_.warned;
   if (warned.empty()) return std::nullopt;
   warn_client();
   if (wants_warnings_logged(server_)) {

@@ -1,4 +1,4 @@
-#include "model/binlog/unsafe_reasons.hpp"
+#include "model/logging/unsafe_reasons.hpp"
 
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"

@@ -1,4 +1,4 @@
-#include "model/binlog/format_choice.hpp"
+#include "model/logging/format_choice.hpp"
 
 #include "model/policy/rules.hpp"
 

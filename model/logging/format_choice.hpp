@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/binlog/event.hpp"
-#include "model/binlog/unsafe_reasons.hpp"
 #include "model/exec/settings.hpp"
+#include "model/logging/unsafe_reasons.hpp"
 
 /// Whether a statement is logged as itself or as rows, decided before it runs. A pure function of its inputs.
 namespace replsim {

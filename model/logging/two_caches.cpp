@@ -3,7 +3,7 @@
 // if it holds something that the rollback cannot undo.
 
 #include "model/base/text.hpp"
-#include "model/binlog/logger.hpp"
+#include "model/logging/logger.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -16,10 +16,10 @@ class TwoCacheLogger final : public Logger {
   void close_statement(bool succeeded) override;
   void commit() override;
   void roll_back() override;
-  std::optional<std::size_t> set_savepoint(const std::string& name) override;
-  void roll_back_to(const SavepointMark& savepoint) override;
 
  private:
+  std::size_t log_savepoint(const std::string& name) override;
+  void roll_back_cache(const std::string& savepoint, std::optional<std::size_t> position) override;
   Placement place_rows(const TableSchema& table) override;
   void log_change(QueryPtr query, bool targets_transactional) override;
   void log_definition(QueryPtr query) override;
@@ -50,7 +50,7 @@ void TwoCacheLogger::discard_overflow() {
     return;
   }
   state_.statement_cache.clear();
-  if (loses_statement()) write_incident();
+  if (loses_statement()) commits_.flush_incident();
 }
 
 void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
@@ -80,15 +80,14 @@ void TwoCacheLogger::log_definition(QueryPtr query) {
     state_.statement_start = state_.transaction_cache.size();
     return;
   }
-  std::vector<Event> events{
-      {session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
-  write(events, Group::Ending::none);
+  std::vector<Event> events{{session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.ground}};
+  commits_.flush(events, Group::Ending::none);
 }
 
 bool TwoCacheLogger::must_keep_failed_statement() const {
   const UnsafeRollbackFlags left = session_.running.statement.unsafe_rollback_flags;
   if (left.intersects({UnsafeRollbackFlag::created_temporary, UnsafeRollbackFlag::dropped_temporary})) return true;
-  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.choice.as_rows;
+  if (!server_.policy.is_on(Rule::rollback_logged_by_format)) return !left.empty() && !state_.logs_rows;
   if (!session_.in_multi_statement_transaction()) return must_log_rollback();
   const BinlogFormat format = session_.settings.format();
   return format == BinlogFormat::statement ? !left.empty()
@@ -109,7 +108,7 @@ bool TwoCacheLogger::must_log_rollback() const {
 /// Whether the statement's first row brought a table map into that kind of table's cache.
 bool TwoCacheLogger::maps_table(bool transactional) const {
   const bool has_rows = !state_.statement_cache.empty() || state_.transaction_cache.size() > state_.statement_start;
-  return has_rows && state_.choice.as_rows && server_.policy.is_on(Rule::locked_tables_are_mapped) &&
+  return has_rows && state_.logs_rows && server_.policy.is_on(Rule::locked_tables_are_mapped) &&
          std::ranges::any_of(session_.running.statement.facts.tables, [&](const TableUse& use) {
            return (use.written || use.is_read_for_update) && !use.schema->temporary &&
                   use.schema->can_roll_back() == transactional && binlog_.filter.passes(use.schema->name.database);
@@ -122,14 +121,13 @@ void TwoCacheLogger::close_statement(bool succeeded) {
   if (!succeeded && session_.running.statement.unsafe_rollback_flags.empty() && !session_.running.activations.empty())
     warn_client();
   if (state_.overflow != Overflow::none) discard_overflow();
-  if (!own.empty() || state_.transaction_cache.size() > state_.statement_start)
-    state_.last_committed = binlog_.groups.size();
+  if (!own.empty() || state_.transaction_cache.size() > state_.statement_start) commits_.prepare();
   const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group);
   if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
   state_.has_bare_table_map = state_.has_bare_table_map || (succeeded && maps_table(true));
-  if (!joins_commit && (!own.empty() || maps_table(false))) write(own, Group::Ending::commit);
+  if (!joins_commit && (!own.empty() || maps_table(false))) commits_.flush(own, Group::Ending::commit);
   own.clear();
   if (!succeeded && !must_keep_failed_statement()) state_.transaction_cache.resize(state_.statement_start);
   state_.statement_start = state_.transaction_cache.size();
@@ -139,7 +137,8 @@ void TwoCacheLogger::close_statement(bool succeeded) {
 void TwoCacheLogger::forget_transaction() {
   state_.transaction_cache.clear();
   state_.statement_start = 0;
-  state_.last_committed.reset();
+  state_.commit.last_committed.reset();
+  state_.savepoints.clear();
   state_.is_enlisted = false;
   state_.has_bare_table_map = false;
   state_.must_log_rollback = false;
@@ -148,42 +147,41 @@ void TwoCacheLogger::forget_transaction() {
 
 void TwoCacheLogger::commit() {
   if (keeps_group_whole()) return;
-  if (state_.has_cached_transaction()) write(state_.transaction_cache, Group::Ending::commit);
+  if (state_.has_cached_transaction()) commits_.flush(state_.transaction_cache, Group::Ending::commit);
   forget_transaction();
 }
 
 void TwoCacheLogger::roll_back() {
   // An applier that fails will try the same GTID again.
   const bool is_retried =
-      session_.is_applier && state_.next.state == NextGtid::State::owned && state_.relayed->has_failed;
+      session_.is_applier && state_.commit.next.state == NextGtid::State::owned && state_.commit.relayed->has_failed;
 
   if (must_log_rollback() && !state_.transaction_cache.empty() && !is_retried)
-    write(state_.transaction_cache, Group::Ending::rollback);
+    commits_.flush(state_.transaction_cache, Group::Ending::rollback);
   forget_transaction();
 }
 
-std::optional<std::size_t> TwoCacheLogger::set_savepoint(const std::string& name) {
-  if (!state_.is_enlisted) return std::nullopt;
-  if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
+std::size_t TwoCacheLogger::log_savepoint(const std::string& name) {
   cache({session_.running.cause.step, Placement::with_transaction,
          make_query(sql::Text::of("SAVEPOINT " + quote_identifier(name)))});
   state_.statement_start = state_.transaction_cache.size();
   return state_.statement_start;
 }
 
-void TwoCacheLogger::roll_back_to(const SavepointMark& savepoint) {
+void TwoCacheLogger::roll_back_cache(const std::string& savepoint, std::optional<std::size_t> position) {
   // A savepoint from before the first event is not in the log, so all that is there ends.
   const bool left_something =
       server_.policy.is_on(Rule::rollback_logged_by_format) && !session_.transaction.unsafe_rollback_flags.empty();
-  if (!savepoint.log_position) {
-    if (left_something && !state_.transaction_cache.empty()) write(state_.transaction_cache, Group::Ending::rollback);
+  if (!position) {
+    if (left_something && !state_.transaction_cache.empty())
+      commits_.flush(state_.transaction_cache, Group::Ending::rollback);
     return roll_back();
   }
   if (state_.must_log_rollback || left_something) {
     cache({session_.running.cause.step, Placement::with_transaction,
-           make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint.name)))});
+           make_query(sql::Text::of("ROLLBACK TO " + quote_identifier(savepoint)))});
   } else {
-    state_.transaction_cache.resize(*savepoint.log_position);
+    state_.transaction_cache.resize(*position);
   }
   state_.statement_start = state_.transaction_cache.size();
 }

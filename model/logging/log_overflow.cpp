@@ -1,7 +1,7 @@
 // What happens when a cache outgrows max_binlog_cache_size or max_binlog_stmt_cache_size.
 
 #include "model/binlog/layout.hpp"
-#include "model/binlog/logger.hpp"
+#include "model/logging/logger.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -49,12 +49,6 @@ bool Logger::loses_statement() {
   if (outcome == "corrupt") not_modelled("the damage that a full cache does to this release's log");
   binlog_.omissions.push_back({session_.running.cause.step, Omission::Reason::overflow});
   return outcome == "incident";
-}
-
-void Logger::write_incident() {
-  Group group = open_group(Group::Ending::none);
-  group.is_incident = true;
-  binlog_.append(std::move(group), 1);
 }
 
 }  // namespace replsim

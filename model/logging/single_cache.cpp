@@ -5,7 +5,7 @@
 // The rules of that second decision changed with almost every release of 5.1.
 
 #include "model/base/text.hpp"
-#include "model/binlog/logger.hpp"
+#include "model/logging/logger.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -18,12 +18,6 @@ class SingleCacheLogger final : public Logger {
   void open_row_event() override {
     Logger::open_row_event();
     state_.single.keeps_log = true;
-  }
-
-  void open_definition(const sql::Definition& definition) override {
-    Logger::open_definition(definition);
-    const auto* create = std::get_if<sql::CreateTable>(&definition.node);
-    if (definition.concerns_temporary_tables() && (create == nullptr || !create->query)) state_.single.keeps_log = true;
   }
 
   void close_statement(bool succeeded) override {
@@ -46,26 +40,30 @@ class SingleCacheLogger final : public Logger {
     forget_transaction();
   }
 
-  std::optional<std::size_t> set_savepoint(const std::string& name) override {
-    if (!state_.is_enlisted) return std::nullopt;
-    if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
+ private:
+  void open_definition(const sql::Definition& definition) override {
+    Logger::open_definition(definition);
+    const auto* create = std::get_if<sql::CreateTable>(&definition.node);
+    if (definition.concerns_temporary_tables() && (create == nullptr || !create->query)) state_.single.keeps_log = true;
+  }
+
+  std::size_t log_savepoint(const std::string& name) override {
     const std::size_t position = events().size();
-    log_savepoint("SAVEPOINT " + quote_identifier(name));
+    cache_savepoint_statement("SAVEPOINT " + quote_identifier(name));
     return position;
   }
 
-  void roll_back_to(const SavepointMark& savepoint) override {
-    if (!savepoint.log_position) {
+  void roll_back_cache(const std::string& savepoint, std::optional<std::size_t> position) override {
+    if (!position) {
       end_with_rollback();
       state_.is_enlisted = false;
     } else if (must_log_rollback()) {
-      log_savepoint("ROLLBACK TO " + quote_identifier(savepoint.name));
+      cache_savepoint_statement("ROLLBACK TO " + quote_identifier(savepoint));
     } else {
-      cut(*savepoint.log_position);
+      cut(*position);
     }
   }
 
- private:
   std::vector<Event>& events() { return state_.transaction_cache; }
   bool is_on(Rule rule) const { return server_.policy.is_on(rule); }
 
@@ -80,9 +78,8 @@ class SingleCacheLogger final : public Logger {
         targets_transactional || has_other_transactional_target() ||
         (session_.running.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
     if (!is_transactional && events().empty()) {
-      std::vector<Event> alone{
-          {session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.choice.ground}};
-      return write(alone, Group::Ending::none);
+      std::vector<Event> alone{{session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.ground}};
+      return commits_.flush(alone, Group::Ending::none);
     }
     const Placement placement = !is_transactional ? Placement::held_behind_transactional
                                 : session_.running.statement.unsafe_rollback_flags.empty() ? Placement::with_transaction
@@ -113,7 +110,7 @@ class SingleCacheLogger final : public Logger {
   }
 
   /// These run outside any statement's bracket, and change no table.
-  void log_savepoint(std::string text) {
+  void cache_savepoint_statement(std::string text) {
     if (!is_logging() || !passes_filter(session_.database)) return;
     enlist(false);
     cache({session_.running.cause.step, Placement::with_transaction, make_query(sql::Text::of(std::move(text)))});
@@ -162,7 +159,7 @@ class SingleCacheLogger final : public Logger {
       in_transaction ? cut(state_.single.mark.value_or(0)) : discard();
       return;
     }
-    const bool is_early_rows = !state_.single.has_earlier_statement && state_.choice.as_rows;
+    const bool is_early_rows = !state_.single.has_earlier_statement && state_.logs_rows;
     if (!in_transaction) {
       flush(Group::Ending::rollback);
     } else if (is_early_rows && is_on(Rule::flush_early_failed_mixed_rows)) {
@@ -190,12 +187,12 @@ class SingleCacheLogger final : public Logger {
   }
 
   void flush(Group::Ending ending) {
-    if (!events().empty()) write(events(), ending);
+    if (!events().empty()) commits_.flush(events(), ending);
     discard();
   }
 
   void discard() {
-    if (std::exchange(state_.single.has_incident, false)) write_incident();
+    if (std::exchange(state_.single.has_incident, false)) commits_.flush_incident();
     cut(0);
     state_.single.mark.reset();
   }
@@ -209,6 +206,7 @@ class SingleCacheLogger final : public Logger {
 
   void forget_transaction() {
     state_.single = {};
+    state_.savepoints.clear();
     state_.is_enlisted = false;
   }
 };

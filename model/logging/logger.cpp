@@ -1,9 +1,8 @@
 // Statements that change rows, as events.
 
-#include "model/binlog/logger.hpp"
+#include "model/logging/logger.hpp"
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -32,18 +31,6 @@ std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowI
   return std::make_shared<const ImageColumns>(std::move(columns));
 }
 
-BinlogFormat format_of(const Instance& server, const Session& session) {
-  return server.policy.is_on(Rule::row_logging) ? session.settings.format() : BinlogFormat::statement;
-}
-
-/// Keys do not show what a statement changes, or what a change to a parent row cascades to.
-bool tracks_by_writeset(const Instance& server, const Group& group) {
-  return (server.policy.is_on(Rule::dependencies_by_writeset) || server.globals.is_on(Variable::tracks_writesets)) &&
-         std::ranges::all_of(group.events, [&server](const Event& event) {
-           return event.rows() != nullptr && server.store.references_to(event.rows()->table->name).empty();
-         });
-}
-
 bool same_columns(const ImageColumns* a, const ImageColumns* b) {
   return a == b || (a != nullptr && b != nullptr && a->after == b->after);
 }
@@ -56,19 +43,22 @@ std::unique_ptr<Logger> make_logger(const LoggerHome& home) {
 }
 
 LoggingState logging_state_of(const Instance& server, const Session& session, const LogSession& log) {
-  const BinlogFormat format = format_of(server, session);
-  const bool is_pinned = !session.temporary_tables.empty() && server.policy.is_on(Rule::temporary_tables_pin_format);
-  return {format,
+  return {format_in_force(server, session),
           session.isolation(),
           session.in_multi_statement_transaction(),
           log.has_cached_transaction(),
           session.settings.is_on(Variable::binlog_direct),
           server.globals.number(Variable::enforce_gtid_consistency) == 1,
-          format == BinlogFormat::row || (is_pinned && log.is_in_rows),
+          is_in_row_format(server, session, log),
           session.running.has_call_turned_to_rows};
 }
 
-BinlogFormat Logger::format() const { return format_of(server_, session_); }
+void LogSession::adopt(const FormatChoice& choice) {
+  logs_rows = choice.as_rows;
+  unsafe_reasons = choice.unsafe_reasons;
+  warned = choice.warned;
+  ground = choice.ground;
+}
 
 bool Logger::is_logging() const {
   return server_.globals.is_on(Variable::log_bin) && session_.settings.is_on(Variable::sql_log_bin);
@@ -82,30 +72,28 @@ bool Logger::passes_filter(std::string_view database) {
   return false;
 }
 
-bool Logger::is_in_row_format() const { return logging_state().is_in_rows; }
-
 bool Logger::keeps_group_whole() const {
-  return session_.is_applier && state_.relayed && state_.relayed->is_transaction &&
+  return session_.is_applier && state_.commit.relayed && state_.commit.relayed->is_transaction &&
          server_.policy.is_on(Rule::applier_keeps_groups_whole);
 }
 
 void Logger::open_statement() {
   const Facts& facts = session_.running.statement.facts;
   const bool is_filtered = format() == BinlogFormat::statement && !binlog_.filter.passes(session_.database);
-  state_.choice = {};
+  state_.adopt({});
   if (is_logging() && !is_filtered) {
     const LoggingState state = logging_state();
-    state_.choice = choose_format(facts, state, server_.policy);
-    check_gtid_consistency(facts, state, state_.choice.as_rows);
+    state_.adopt(choose_format(facts, state, server_.policy));
+    check_gtid_consistency(facts, state, state_.logs_rows);
   } else if (warns_though_unlogged(is_filtered)) {
-    state_.choice.warned = warned_reasons(facts, logging_state(), server_.policy);
+    state_.warned = warned_reasons(facts, logging_state(), server_.policy);
   }
-  state_.is_in_rows = is_in_row_format() || state_.choice.as_rows;
-  session_.running.has_call_turned_to_rows |= state_.choice.as_rows && !session_.running.activations.empty();
+  state_.is_in_rows = is_in_row_format() || state_.logs_rows;
+  session_.running.has_call_turned_to_rows |= state_.logs_rows && !session_.running.activations.empty();
 }
 
 void Logger::open_row_event() {
-  check_not_spent();
+  commits_.check_not_spent();
   const bool is_statement_format = format() == BinlogFormat::statement;
   if (is_logging() && is_statement_format && !server_.policy.is_on(Rule::row_events_pass_statement_format)) {
     fail(ErrorCode::row_event_with_statement_format, "Cannot log a row event while binlog_format is STATEMENT");
@@ -114,13 +102,13 @@ void Logger::open_row_event() {
   session_.running.statement.facts.unsafe_reasons = {
       UnsafeReason::system_function};  // any unsafe reason makes MIXED choose rows
   if (!is_statement_format) open_statement();
-  state_.is_in_rows = state_.choice.as_rows = is_logging();
-  state_.choice.ground = {FormatGround::Kind::applied_rows};
+  state_.is_in_rows = state_.logs_rows = is_logging();
+  state_.ground = {FormatGround::Kind::applied_rows};
 }
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
                          RowPartitions partitions) {
-  if (!state_.choice.as_rows || table->temporary || !passes_filter(table->name.database)) return;
+  if (!state_.logs_rows || table->temporary || !passes_filter(table->name.database)) return;
   const Placement placement = place_rows(*table);
   const bool transactional = placement != Placement::at_statement_end;
   std::vector<Event>& events = cache_for(placement);
@@ -131,13 +119,13 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
   auto columns = image_columns(*table, session_.settings.as<RowImage>(Variable::binlog_row_image), change, written);
   Rows* open =
       events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
-  if (open != nullptr && open->table == table && open->operation == operation && open->partitions == partitions &&
+  if (open != nullptr && open->table.maps(*table) && open->operation == operation && open->partitions == partitions &&
       same_columns(open->columns.get(), columns.get())) {
     open->rows.push_back({change.before, change.after});
     return measure_newest(placement);
   }
   cache({session_.running.cause.step, placement,
-         Rows{table,
+         Rows{TableMap(table),
               std::move(columns),
               {{change.before, change.after}},
               operation,
@@ -159,7 +147,7 @@ bool Logger::targets_transactional() const {
 void Logger::ran(const sql::Text& text, ErrorCode error) {
   const StatementState& statement = session_.running.statement;
   if (statement.matches_nothing) return;
-  if (state_.choice.as_rows) {
+  if (state_.logs_rows) {
     if (error != ErrorCode::none) return;
     check_room(Placement::at_statement_end);
     return check_room(Placement::with_transaction);
@@ -187,17 +175,18 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   std::shared_ptr<Query> query = make_query(text);
   query->inputs = session_.running.statement.inputs;
   query->error = error;
-  query->unsafe_reasons = state_.choice.unsafe_reasons;
-  query->culprits = facts.culprits;
+  query->notes.unsafe_reasons = state_.unsafe_reasons;
+  query->notes.culprits = facts.culprits;
+  query->notes.was_warned_of = !state_.warned.empty();
   for (const TableUse& table : facts.tables) {
-    query->tables.push_back(table.schema);
-    query->writes_permanent_table |= table.written && !table.schema->temporary;
+    query->add_table(table.schema);
+    query->notes.writes_permanent_table |= table.written && !table.schema->temporary;
   }
-  query->own_targets = facts.own_targets;
+  query->update_map = facts.update_map;
   query->has_lost_update_map = facts.own_forms.has(sql::Form::multi_update) && session_.running.statement.ran_program;
-  query->was_warned_of = !state_.choice.warned.empty();
   if (!server_.policy.is_on(Rule::temp_like_and_truncate_are_thread_specific))
-    query->is_thread_specific = facts.names_connection || std::ranges::any_of(query->tables, &TableSchema::temporary);
+    query->is_thread_specific =
+        facts.names_connection || std::ranges::any_of(query->notes.tables, &TableSchema::temporary);
   return query;
 }
 
@@ -207,7 +196,7 @@ std::vector<Event>& Logger::cache_for(Placement placement) {
 
 void Logger::cache(Event event) {
   const Placement placement = event.placement;
-  event.ground = state_.choice.ground;
+  event.ground = state_.ground;
   state_.is_enlisted = true;
   session_.transaction.has_used_tables |= session_.in_multi_statement_transaction();
   cache_for(placement).push_back(std::move(event));
@@ -215,42 +204,27 @@ void Logger::cache(Event event) {
 }
 
 void Logger::forget_statement() {
-  state_.choice = {};
+  state_.adopt({});
   state_.filling.reset();
   state_.overflow = Overflow::none;
 }
 
-Group Logger::open_group(Group::Ending ending) {
-  const Relayed relayed = state_.relayed.value_or(Relayed{});
-  return {
-      .id = take_id(),
-      .server_id = server_id(),
-      .variables_server_id = server_.policy.is_on(Rule::user_variables_carry_own_id) ? own_server_id() : server_id(),
-      .ending = ending,
-      .is_marked_for_skip =
-          session_.settings.is_on(Variable::skip_replication) && !session_.running.marks_statement_alone,
-      .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
-      .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
-      .last_committed = std::exchange(state_.last_committed, std::nullopt)
-                            .value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
-      .ended_at = session_.running.cause.step,
-      .trail = relayed.trail,
-      .time = server_.clock,
-      .committed_at = relayed.committed_at.value_or(server_.world_time),
-      .database = session_.database};
+void Logger::set_savepoint(const std::string& name) {
+  state_.savepoints.erase(lower(name));
+  if (!state_.is_enlisted) return;
+  if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
+  state_.savepoints.emplace(lower(name), log_savepoint(name));
 }
 
-void Logger::write(std::vector<Event>& events, Group::Ending ending) {
-  Group group = open_group(ending);
-  group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
-  events.clear();
-  group.has_writeset = tracks_by_writeset(server_, group);
-  if (server_.globals.is_on(Variable::log_bin_compress)) {
-    const auto least = server_.globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
-    group.has_compressed_events =
-        std::ranges::any_of(group.events, [least](const Event& event) { return payload_bytes(event) >= least; });
-  }
-  binlog_.append(std::move(group), server_.globals.as<std::size_t>(Variable::sync_binlog));
+void Logger::roll_back_to(const std::string& savepoint) {
+  const auto found = state_.savepoints.find(lower(savepoint));
+  roll_back_cache(savepoint, found == state_.savepoints.end() ? std::nullopt : std::optional(found->second));
+}
+
+void Logger::flush_whole_group() {
+  if (!keeps_group_whole()) return;
+  state_.commit.relayed->is_transaction = false;
+  commit();
 }
 
 }  // namespace replsim

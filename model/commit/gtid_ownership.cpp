@@ -1,7 +1,7 @@
 // Which GTID and server_id a group is logged under: the server's next, one that the session chose, or the original's.
 
 #include "model/base/text.hpp"
-#include "model/binlog/logger.hpp"
+#include "model/commit/pipeline.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -35,13 +35,13 @@ NextGtid parse_next_gtid(std::string_view text, const Policy& policy) {
 
 }  // namespace
 
-void Logger::check_not_spent() const {
+void CommitPipeline::check_not_spent() const {
   if (state_.next.state != State::spent) return;
   fail(ErrorCode::gtid_next_spent, "gtid_next must be set again after the transaction that it was set for, {}",
        state_.next.gtid.to_string());
 }
 
-bool Logger::admits(const sql::Statement& statement) {
+bool CommitPipeline::admits(const sql::Statement& statement) {
   const State state = state_.next.state;
   Ownership& anonymous = state_.next.anonymous;
   if (state == State::anonymous && can_be_logged(statement)) {
@@ -58,18 +58,18 @@ bool Logger::admits(const sql::Statement& statement) {
   return state != State::had;
 }
 
-void Logger::give_up_gtid() {
+void CommitPipeline::give_up_gtid() {
   if (state_.next.state == State::owned) binlog_.owned.erase(state_.next.gtid);
   if (state_.next.state == State::owned || state_.next.state == State::had) state_.next.state = State::spent;
 }
 
-void Logger::give_up() {
+void CommitPipeline::give_up() {
   if (state_.next.anonymous == Ownership::writing) state_.next.anonymous = Ownership::none;
   if (!state_.relayed) return give_up_gtid();
   state_.relayed->has_failed = true;
 }
 
-void Logger::claim(NextGtid next) {
+void CommitPipeline::claim(NextGtid next) {
   const GtidMode mode = server_.globals.gtid_mode();
   if (next.state == State::anonymous && mode == GtidMode::on)
     fail(ErrorCode::anonymous_with_mode_on,
@@ -83,7 +83,7 @@ void Logger::claim(NextGtid next) {
   state_.next = std::move(next);
 }
 
-void Logger::set_next_gtid(std::string_view text) {
+void CommitPipeline::set_next_gtid(std::string_view text) {
   NextGtid next = parse_next_gtid(text, server_.policy);
   if (state_.next.state == State::owned)
     fail(ErrorCode::gtid_already_owned, "@@SESSION.GTID_NEXT cannot be changed by a client that owns a GTID, {}",
@@ -96,7 +96,7 @@ void Logger::set_next_gtid(std::string_view text) {
   claim(std::move(next));
 }
 
-std::string Logger::next_gtid() const {
+std::string CommitPipeline::next_gtid() const {
   const NextGtid& next = state_.next;
   return next.state == State::automatic   ? "AUTOMATIC" + next.gtid.source
          : next.state == State::anonymous ? "ANONYMOUS"
@@ -104,12 +104,12 @@ std::string Logger::next_gtid() const {
 }
 
 /// A GTID is used up even if its transaction logged nothing, so that it is never sent again.
-void Logger::commit_gtid() {
+void CommitPipeline::commit_gtid() {
   // A client's is logged even with sql_log_bin off.
-  if (state_.next.state == State::owned &&
-      (session_.is_applier ? is_logging() : server_.globals.is_on(Variable::log_bin))) {
+  if (state_.next.state == State::owned && server_.globals.is_on(Variable::log_bin) &&
+      (!session_.is_applier || session_.settings.is_on(Variable::sql_log_bin))) {
     std::vector<Event> none;
-    write(none, Group::Ending::commit);
+    flush(none, Group::Ending::commit);
   } else if (state_.next.state == State::owned) {
     binlog_.executed.add(state_.next.gtid);
     binlog_.purged.add(state_.next.gtid);
@@ -117,24 +117,24 @@ void Logger::commit_gtid() {
   give_up_gtid();
 }
 
-void Logger::end_transaction(bool committed) {
+void CommitPipeline::end_transaction(bool committed) {
   if (state_.relayed) return;
   state_.next.anonymous = Ownership::none;
   if (committed) commit_gtid();
   give_up_gtid();
 }
 
-std::uint32_t Logger::server_id() const {
+std::uint32_t CommitPipeline::server_id() const {
   if (state_.relayed && state_.relayed->server_id) return *state_.relayed->server_id;
   return state_.adopted_server_id.value_or(own_server_id());
 }
 
-std::uint32_t Logger::own_server_id() const {
+std::uint32_t CommitPipeline::own_server_id() const {
   return (server_.policy.is_on(Rule::server_id_per_session) ? session_.settings : server_.globals)
       .as<std::uint32_t>(Variable::server_id);
 }
 
-GroupId Logger::take_id() {
+GroupId CommitPipeline::take_id() {
   if (server_.policy.is_on(Rule::domain_gtids)) {
     const auto domain = session_.settings.as<std::uint32_t>(Variable::gtid_domain_id);
     const auto chosen = session_.settings.as<std::uint64_t>(Variable::gtid_seq_no);
@@ -163,7 +163,7 @@ void check_sequence(const Instance& server, const Binlog& binlog, std::uint32_t 
        sequence, domain, latest->to_string());
 }
 
-void Logger::begin_relayed_group(const Relayed& relayed, const GroupId& id) {
+void CommitPipeline::begin_relayed_group(const Relayed& relayed, const GroupId& id) {
   state_.next = {};
   if (const auto* gtid = std::get_if<DomainGtid>(&id); gtid != nullptr && server_.policy.is_on(Rule::domain_gtids)) {
     check_sequence(server_, binlog_, gtid->domain, gtid->sequence);
@@ -179,11 +179,7 @@ void Logger::begin_relayed_group(const Relayed& relayed, const GroupId& id) {
   state_.relayed = relayed;
 }
 
-void Logger::end_relayed_group(bool is_done) {
-  if (is_done && keeps_group_whole()) {
-    state_.relayed->is_transaction = false;
-    commit();
-  }
+void CommitPipeline::end_relayed_group(bool is_done) {
   if (is_done) commit_gtid();
   give_up_gtid();
   session_.settings.set(Variable::gtid_seq_no, 0);

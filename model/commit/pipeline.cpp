@@ -1,0 +1,86 @@
+#include "model/commit/pipeline.hpp"
+
+#include "model/binlog/layout.hpp"
+#include "model/commit/writeset.hpp"
+#include "model/policy/rules.hpp"
+
+namespace replsim {
+namespace {
+
+bool has_compressed_events(const Group& group, const Settings& globals) {
+  const auto least = globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
+  return globals.is_on(Variable::log_bin_compress) &&
+         std::ranges::any_of(group.events, [least](const Event& event) { return payload_bytes(event) >= least; });
+}
+
+}  // namespace
+
+bool awaits_acknowledgements(const Instance& server, const Binlog& binlog) {
+  return server.globals.is_on(Variable::semi_sync_source) && !binlog.has_semi_sync_timed_out;
+}
+
+Group CommitPipeline::open_group(Group::Ending ending) {
+  const Relayed relayed = state_.relayed.value_or(Relayed{});
+  return {
+      .id = take_id(),
+      .server_id = server_id(),
+      .variables_server_id = server_.policy.is_on(Rule::user_variables_carry_own_id) ? own_server_id() : server_id(),
+      .ending = ending,
+      .is_marked_for_skip =
+          session_.settings.is_on(Variable::skip_replication) && !session_.running.marks_statement_alone,
+      .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
+      .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
+      .last_committed = std::exchange(state_.last_committed, std::nullopt)
+                            .value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
+      .ended_at = session_.running.cause.step,
+      .trail = relayed.trail,
+      .time = server_.clock,
+      .committed_at = relayed.committed_at.value_or(server_.world_time),
+      .database = session_.database};
+}
+
+void CommitPipeline::stamp_dependencies(Group& group) {
+  const auto sequence_number = static_cast<std::uint32_t>(binlog_.groups.size() + 1);
+  const bool tracks_writesets =
+      server_.policy.is_on(Rule::dependencies_by_writeset) || server_.globals.is_on(Variable::tracks_writesets);
+  const std::optional<Writeset> writeset = tracks_writesets ? writeset_of(group, server_.store) : std::nullopt;
+  if (!writeset) return binlog_.writesets.restart(sequence_number);
+  const std::uint32_t last_conflict = binlog_.writesets.add(writeset->keys, sequence_number);
+  if (!writeset->has_missing_keys) group.last_committed = std::min(group.last_committed, last_conflict);
+}
+
+void CommitPipeline::flush(std::vector<Event>& events, Group::Ending ending) {
+  Group group = open_group(ending);
+  group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
+  events.clear();
+  group.has_compressed_events = has_compressed_events(group, server_.globals);
+  stamp_dependencies(group);
+  binlog_.append(std::move(group));
+  sync(server_.globals.as<std::size_t>(Variable::sync_binlog));
+}
+
+void CommitPipeline::flush_incident() {
+  Group group = open_group(Group::Ending::none);
+  group.is_incident = true;
+  binlog_.append(std::move(group));
+  binlog_.writesets.restart(static_cast<std::uint32_t>(binlog_.groups.size()));
+  sync(1);
+}
+
+void CommitPipeline::sync(std::size_t period) {
+  if (period > 0 && binlog_.groups.size() - binlog_.synced >= period) binlog_.sync();
+}
+
+void CommitPipeline::commit_in_engine(bool may_wait) {
+  state_.stage = CommitStage::acknowledge;
+  const bool waits = may_wait && !state_.relayed && awaits_acknowledgements(server_, binlog_) &&
+                     !server_.globals.is_on(Variable::semi_sync_after_commit);
+  if (!waits) finish();
+}
+
+void CommitPipeline::finish() {
+  if (std::exchange(state_.stage, CommitStage::prepare) == CommitStage::acknowledge)
+    server_.store.commit(server_.store.transaction(session_.id));
+}
+
+}  // namespace replsim
