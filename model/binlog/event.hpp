@@ -139,10 +139,14 @@ struct FormatGround {
 struct Event {
   StepId step = 0;
   Placement placement = Placement::at_once;
-  std::variant<QueryPtr, Rows> body;
-  std::uint64_t cached_bytes = 0;  // in its cache, itself included, if that has a limit
   FormatGround ground;
   std::optional<Rule> flushed_by;  // the rule that wrote it out, if it is placed as `flushed_early`
+  std::uint32_t cached_bytes = 0;  // in its cache, itself included, if that has a limit
+  std::variant<QueryPtr, Rows> body;
+
+  Event(StepId own_step, Placement own_placement, std::variant<QueryPtr, Rows> own_body, FormatGround own_ground = {})
+      : step(own_step), placement(own_placement), ground(own_ground), body(std::move(own_body)) {}
+  Event() = default;
 
   const Query* query() const {
     const auto* held = std::get_if<QueryPtr>(&body);

@@ -126,6 +126,8 @@ void Server::halt(StepId step, Halt how) {
       binlog.omissions.push_back({event.step, Omission::Reason::crash});
   }
   connections.clear();
+  lock_waiters.clear();
+  other_waiters.clear();
   instance.store.forget_sessions();
   lose_unflushed(how);
   binlog.has_semi_sync_timed_out = false;

@@ -78,8 +78,7 @@ bool Server::can_resume(const Connection& client) const {
   return wait == nullptr || has_happened(*this, *wait->awaited, client.session.id);
 }
 
-std::optional<Outcome> Server::resume(std::string_view connection_name, const Network& network) {
-  Connection& client = connection(connection_name);
+std::optional<Outcome> Server::resume(Connection& client, const Network& network) {
   if (client.ack_wait) return answer(client, std::exchange(client.ack_wait, std::nullopt)->outcome);
   const SessionId session = client.session.id;
   const std::size_t groups = binlog.groups.size();

@@ -79,7 +79,7 @@ struct Server {
   void submit(std::string_view connection_name, Replay replay, StepId step);
   bool can_resume(const Connection& client) const;
   /// Nothing if the connection must wait.
-  std::optional<Outcome> resume(std::string_view connection_name, const Network& network);
+  std::optional<Outcome> resume(Connection& client, const Network& network);
   /// How long that session would wait before it gave up, if it is waiting and ever would.
   std::optional<Microseconds> wait_timeout(const Session& session) const;
   /// Ends a wait. The statement fails when it is resumed.
@@ -138,6 +138,10 @@ struct Server {
   Instance instance;
   Binlog binlog;
   std::map<std::string, Connection, std::less<>> connections;
+  /// The names of the connections whose statements wait: for a lock, of which the lock table tells the end, or for
+  /// anything else, which has to be asked about.
+  std::map<SessionId, std::string> lock_waiters;
+  std::map<SessionId, std::string> other_waiters;
   std::vector<Channel> channels;
   UnappliedEvents unapplied_events;
   AppendLog<StepId> applied_steps;       // once for each group that an applier has applied of that step

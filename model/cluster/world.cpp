@@ -153,11 +153,16 @@ StepResult World::step(const ResumeStatement& action) {
   Server& host = edit(client.server);
   host.instance.clock = std::max(host.instance.clock + 1, clock_ + host.instance.clock_error);
   const std::uint32_t links = host.link_changes;
-  std::optional<Outcome> outcome = host.resume(client.connection, *this);
+  Connection& waiter = host.connection(client.connection);
+  host.lock_waiters.erase(waiter.session.id);
+  host.other_waiters.erase(waiter.session.id);
+  host.instance.store.locks.note_running(waiter.session.id);
+  std::optional<Outcome> outcome = host.resume(waiter, *this);
   if (host.link_changes != links) ++link_changes_;
   has_had_events_ |= host.instance.store.catalog().has_had_events;
   if (outcome) return StepResult(std::move(*outcome));
-  Connection& waiter = host.connection(client.connection);
+  (waiter.session.running.wait == WaitReason::lock ? host.lock_waiters : host.other_waiters)
+      .emplace(waiter.session.id, client.connection);
   waiter.waiting_since = waited_;
   waiter.wait_number = ++waits_;
   if (awaits_replication(client)) ++replication_waits_;
@@ -172,6 +177,21 @@ const Connection* World::find_connection(ClientRef client) const {
   const auto& connections = server(client.server).connections;
   const auto found = connections.find(client.connection);
   return found == connections.end() ? nullptr : &found->second;
+}
+
+std::vector<ClientRef> World::resumable_clients() const {
+  std::vector<ClientRef> clients;
+  for (const Cow<Server>& host : servers_) {
+    const auto consider = [&](std::string_view name) {
+      if (can_resume({host->id, name})) clients.push_back({host->id, name});
+    };
+    for (const SessionId session : host->instance.store.locks.woken()) {
+      if (const auto waiter = host->lock_waiters.find(session); waiter != host->lock_waiters.end())
+        consider(waiter->second);
+    }
+    for (const auto& waiter : host->other_waiters) consider(waiter.second);
+  }
+  return clients;
 }
 
 bool World::awaits_replication(ClientRef client) const {

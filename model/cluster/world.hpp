@@ -74,6 +74,8 @@ class World final : public Network {
   /// Null unless it is open.
   const Connection* find_connection(ClientRef client) const;
   bool can_resume(ClientRef client) const;
+  /// All of which that holds. Their names last until the next action.
+  std::vector<ClientRef> resumable_clients() const;
   /// Whether it is waiting, with a timeout, for replication to reach some point.
   bool awaits_replication(ClientRef client) const;
   void interrupt(ClientRef client, Interruption why);

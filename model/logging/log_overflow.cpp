@@ -10,7 +10,7 @@ namespace {
 /// A server tests the limit only when it writes out a full buffer, so one buffer more fits. Nothing if there is no
 /// limit that a run could reach.
 std::optional<std::uint64_t> capacity(const Settings& globals, Placement placement) {
-  constexpr std::uint64_t out_of_reach = std::uint64_t{1} << 40U;
+  constexpr std::uint64_t out_of_reach = std::uint64_t{1} << 31U;
   const bool is_statement_cache = placement == Placement::at_statement_end;
   const auto limit = globals.as<std::uint64_t>(is_statement_cache ? Variable::max_binlog_stmt_cache_size
                                                                   : Variable::max_binlog_cache_size);
@@ -27,7 +27,7 @@ void Logger::measure_newest(Placement placement) {
   std::vector<Event>& events = cache_for(placement);
   Event& newest = events.back();
   if (newest.cached_bytes == 0 && events.size() > 1) newest.cached_bytes = events[events.size() - 2].cached_bytes;
-  newest.cached_bytes += newest_bytes_of(newest);
+  newest.cached_bytes += static_cast<std::uint32_t>(newest_bytes_of(newest));
 }
 
 void Logger::check_room(Placement placement) {

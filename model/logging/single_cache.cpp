@@ -78,7 +78,7 @@ class SingleCacheLogger final : public Logger {
         targets_transactional || has_other_transactional_target() ||
         (session_.running.statement.used_engine_transaction && is_on(Rule::mixed_statement_uses_cache));
     if (!is_transactional && events().empty()) {
-      std::vector<Event> alone{{session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.ground}};
+      std::vector<Event> alone{{session_.running.cause.step, Placement::at_once, std::move(query), state_.ground}};
       return commits_.flush(alone, Group::Ending::none);
     }
     const Placement placement = !is_transactional ? Placement::held_behind_transactional

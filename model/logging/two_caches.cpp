@@ -80,7 +80,7 @@ void TwoCacheLogger::log_definition(QueryPtr query) {
     state_.statement_start = state_.transaction_cache.size();
     return;
   }
-  std::vector<Event> events{{session_.running.cause.step, Placement::at_once, std::move(query), 0, state_.ground}};
+  std::vector<Event> events{{session_.running.cause.step, Placement::at_once, std::move(query), state_.ground}};
   commits_.flush(events, Group::Ending::none);
 }
 

@@ -160,6 +160,7 @@ class GroupApplier {
       }
       ApplierRules rules(channel_, at, home_);
       worker_.session.running.wait = WaitReason::none;
+      home_.server.store.locks.note_running(worker_.session.id);
       Execution run = worker_.playback->resume(context_, rules);
       if (run.is_blocked()) {
         home_.server.store.break_deadlocks(worker_.session.id);

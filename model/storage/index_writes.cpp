@@ -8,14 +8,13 @@ std::optional<SessionId> Store::implicit_holder(const Table& table, std::size_t 
                                                 const Table::Entry& entry) const {
   const Record& record = *entry.record;
   if (record.newest.writer == long_committed) return std::nullopt;
-  const auto writer = std::ranges::find_if(
-      transactions_, [&record](const auto& other) { return other.second.id == record.newest.writer; });
-  if (writer == transactions_.end()) return std::nullopt;
+  const auto writer = writers_.find(record.newest.writer);
+  if (writer == writers_.end()) return std::nullopt;
   // A secondary entry is locked only if the change added or removed it.
   const bool is_untouched = index != Table::storage_order && !record.older.empty() &&
                             table.belongs_to(index, entry, Table::current_row(index, record)) &&
                             table.belongs_to(index, entry, record.older.front().row);
-  return is_untouched ? std::nullopt : std::optional(writer->first);
+  return is_untouched ? std::nullopt : std::optional(writer->second);
 }
 
 LockTable::Grant Store::try_lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,

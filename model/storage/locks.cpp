@@ -63,10 +63,11 @@ bool blocks(const LockSet& set, const RowLockKind& wanted, std::string_view key)
   });
 }
 
-const RowLock* awaited_row(const LockSet& set, TableId table, std::size_t index, std::string_view key) {
-  const RowLock* row = set.waiting ? std::get_if<RowLock>(&set.waiting->lock) : nullptr;
-  return row != nullptr && same_index(row->kind, table, index) && row->key == key ? row : nullptr;
+bool is_on(const RowLock& lock, TableId table, std::size_t index, std::string_view key) {
+  return same_index(lock.kind, table, index) && lock.key == key;
 }
+
+bool is_strong(const ObjectLock& lock) { return lock.hold > writing; }
 
 }  // namespace
 
@@ -76,8 +77,11 @@ const LockSet* LockTable::find(SessionId session) const {
 }
 
 void LockTable::forget(SessionId session) {
+  end_wait(session);
   sets_.erase(session);
-  grant_waiters();
+  for (SessionSet* index : {&row_holders_, &strong_users_, &woken_}) index->erase(session);
+  grant_row_waiters();
+  grant_object_waiters();
 }
 
 bool LockTable::is_contended(SessionId session) const {
@@ -86,34 +90,41 @@ bool LockTable::is_contended(SessionId session) const {
   });
 }
 
-LockTable::Sessions LockTable::blockers(SessionId session, const RowLockKind& kind, std::string_view key,
-                                        std::uint64_t ticket) const {
-  Sessions found;
-  for (const auto& [other, set] : sets_) {
-    if (other == session) continue;
-    const RowLock* queued = awaited_row(set, kind.table, kind.index, key);
-    const bool is_ahead = queued != nullptr && set.waiting->ticket < ticket && must_wait(kind, queued->kind, key);
-    const bool is_passed = is_ahead && rules.upgrade_passes_waiters && kind.mode == LockMode::exclusive &&
-                           kind.span != LockSpan::insert_intention && queued->kind.mode == LockMode::exclusive &&
-                           blocks(sets_.at(session), queued->kind, key);
-    if ((is_ahead && !is_passed) || blocks(set, kind, key)) found.push_back(other);
+bool LockTable::is_behind(SessionId session, const RowLockKind& kind, std::string_view key,
+                          const QueuedRow& ahead) const {
+  const RowLock& queued = ahead.lock;
+  if (queued.key != key || !must_wait(kind, queued.kind, key)) return false;
+  const bool passes = rules.upgrade_passes_waiters && kind.mode == LockMode::exclusive &&
+                      kind.span != LockSpan::insert_intention && queued.kind.mode == LockMode::exclusive &&
+                      blocks(sets_.at(session), queued.kind, key);
+  return !passes;
+}
+
+bool LockTable::is_blocked(SessionId session, const RowLockKind& kind, std::string_view key) const {
+  for (const SessionId holder : row_holders_) {
+    if (holder != session && blocks(sets_.at(holder), kind, key)) return true;
   }
-  return found;
+  for (auto ahead = row_queue_.begin(); ahead != row_queue_.end() && ahead->session != session; ++ahead) {
+    if (is_behind(session, kind, key, *ahead)) return true;
+  }
+  return false;
 }
 
 /// Here it is rank, not arrival, that orders the queue.
 LockTable::Sessions LockTable::blockers(SessionId session, const ObjectLock& wanted) const {
   Sessions found;
   const Compatibility& row = compatibility(wanted.hold);
-  for (const auto& [other, set] : sets_) {
-    if (other == session) continue;
+  const auto excludes = [&](const ObjectLock& held) { return same_object(held, wanted) && row.granted.has(held.hold); };
+  const auto consider = [&](SessionId other, const LockSet& set) {
     const ObjectLock* queued = set.waiting ? std::get_if<ObjectLock>(&set.waiting->lock) : nullptr;
-    const auto excludes = [&](const ObjectLock& held) {
-      return same_object(held, wanted) && row.granted.has(held.hold);
-    };
-    if (std::ranges::any_of(set.objects, excludes) ||
-        (queued != nullptr && same_object(*queued, wanted) && row.pending.has(queued->hold)))
+    if (other != session && (std::ranges::any_of(set.objects, excludes) ||
+                             (queued != nullptr && same_object(*queued, wanted) && row.pending.has(queued->hold))))
       found.push_back(other);
+  };
+  if (is_strong(wanted)) {
+    for (const auto& [other, set] : sets_) consider(other, set);
+  } else {
+    for (const SessionId other : strong_users_) consider(other, sets_.at(other));
   }
   return found;
 }
@@ -122,8 +133,17 @@ std::vector<SessionId> LockTable::blockers(SessionId session) const {
   const std::optional<LockSet::Request>& request = sets_.at(session).waiting;
   if (!request) return {};
   const RowLock* row = std::get_if<RowLock>(&request->lock);
-  const Sessions found = row != nullptr ? blockers(session, row->kind, row->key, request->ticket)
-                                        : blockers(session, std::get<ObjectLock>(request->lock));
+  if (row == nullptr) {
+    const Sessions found = blockers(session, std::get<ObjectLock>(request->lock));
+    return {found.begin(), found.end()};
+  }
+  SessionSet found;
+  for (const SessionId holder : row_holders_) {
+    if (holder != session && blocks(sets_.at(holder), row->kind, row->key)) found.insert(holder);
+  }
+  for (auto ahead = row_queue_.begin(); ahead->session != session; ++ahead) {
+    if (is_behind(session, row->kind, row->key, *ahead)) found.insert(ahead->session);
+  }
   return {found.begin(), found.end()};
 }
 
@@ -132,11 +152,15 @@ void LockTable::add(SessionId session, RowLockKind kind, std::string_view key) {
   if (key == supremum) kind.span = LockSpan::next_key;
   std::vector<LockSet::Group>& groups = of(session).rows;
   auto group = std::ranges::find(groups, kind, &LockSet::Group::kind);
-  if (group == groups.end() || std::ranges::any_of(sets_, [&](const auto& other) {
-        return awaited_row(other.second, kind.table, kind.index, key) != nullptr;
-      }))
-    group = groups.insert(groups.end(), {kind});
+  const auto is_here = [&](const QueuedRow& queued) { return is_on(queued.lock, kind.table, kind.index, key); };
+  if (group == groups.end() || std::ranges::any_of(row_queue_, is_here)) group = groups.insert(groups.end(), {kind});
   group->keys.emplace_hint(group->keys.end(), key);
+  row_holders_.insert(session);
+}
+
+void LockTable::add(SessionId session, const ObjectLock& lock) {
+  of(session).objects.push_back(lock);
+  if (is_strong(lock)) strong_users_.insert(session);
 }
 
 RowLockKind LockTable::still_needed(const LockSet& own, RowLockKind kind, std::string_view key) const {
@@ -151,7 +175,7 @@ LockTable::Grant LockTable::try_lock(SessionId session, const RowLockKind& kind,
   const RowLockKind needed = still_needed(own, kind, key);
   if (holds(own, needed, key)) return Grant::had_it;
   raise_interruption(session);
-  if (!blockers(session, needed, key, next_ticket_).empty()) return Grant::busy;
+  if (is_blocked(session, needed, key)) return Grant::busy;
   add(session, needed, key);
   return Grant::granted;
 }
@@ -165,7 +189,7 @@ bool LockTable::lock(SessionId session, const RowLockKind& kind, std::string_vie
 bool LockTable::pass(SessionId session, const RowLockKind& kind, std::string_view key) {
   raise_interruption(session);
   if (kind.span != LockSpan::insert_intention && holds(of(session), kind, key)) return true;
-  if (blockers(session, kind, key, next_ticket_).empty()) return true;
+  if (!is_blocked(session, kind, key)) return true;
   enqueue(session, RowLock{kind, Key(key)});
   return false;
 }
@@ -180,12 +204,12 @@ bool LockTable::pass(SessionId session, const ObjectLock& wanted) {
 }
 
 bool LockTable::lock(SessionId session, const ObjectLock& wanted) {
-  std::vector<ObjectLock>& own = of(session).objects;
+  const std::vector<ObjectLock>& own = of(session).objects;
   if (std::ranges::any_of(
           own, [&wanted](const ObjectLock& held) { return covers(held, wanted) && held.duration >= wanted.duration; }))
     return true;
   if (!pass(session, wanted)) return false;
-  own.push_back(wanted);
+  add(session, wanted);
   return true;
 }
 
@@ -200,44 +224,67 @@ void LockTable::intend(SessionId session, TableId table, LockMode mode) {
     intentions.emplace_back(table, mode);
 }
 
-void LockTable::enqueue(SessionId session, std::variant<RowLock, ObjectLock> wanted) {
+void LockTable::enqueue(SessionId session, RowLock wanted) {
+  row_queue_.push_back({session, wanted});
   of(session).waiting = {std::move(wanted), next_ticket_++};
+}
+
+void LockTable::enqueue(SessionId session, const ObjectLock& wanted) {
+  object_queue_.push_back(session);
+  of(session).waiting = {wanted, next_ticket_++};
+  if (is_strong(wanted)) strong_users_.insert(session);
+}
+
+void LockTable::end_wait(SessionId session) {
+  if (!std::exchange(of(session).waiting, std::nullopt)) return;
+  std::erase_if(row_queue_, [session](const QueuedRow& queued) { return queued.session == session; });
+  std::erase(object_queue_, session);
+  woken_.insert(session);
+}
+
+void LockTable::grant(SessionId session) {
+  LockSet& set = of(session);
+  if (const RowLock* row = std::get_if<RowLock>(&set.waiting->lock)) {
+    set.rows.push_back({row->kind, {row->key}});
+    row_holders_.insert(session);
+  } else {
+    add(session, std::get<ObjectLock>(set.waiting->lock));
+  }
+  end_wait(session);
 }
 
 bool LockTable::is_awaited(SessionId session) const {
   const LockSet& own = sets_.at(session);
-  return std::ranges::any_of(sets_, [&](const auto& other) {
-    const std::optional<LockSet::Request>& request = other.second.waiting;
-    if (other.first == session || !request) return false;
-    const RowLock* row = std::get_if<RowLock>(&request->lock);
-    return row == nullptr || request->ticket > own.waiting->ticket || blocks(own, row->kind, row->key);
+  if (std::ranges::any_of(object_queue_, [session](SessionId other) { return other != session; })) return true;
+  if (row_queue_.empty()) return false;
+  if (sets_.at(row_queue_.back().session).waiting->ticket > own.waiting->ticket) return true;
+  return !own.rows.empty() && std::ranges::any_of(row_queue_, [&](const QueuedRow& other) {
+    return other.session != session && blocks(own, other.lock.kind, other.lock.key);
   });
 }
 
-void LockTable::grant_waiters() {
-  std::vector<std::pair<std::uint64_t, std::pair<const SessionId, LockSet>*>> queue;
-  for (auto& entry : sets_) {
-    if (entry.second.waiting) queue.emplace_back(entry.second.waiting->ticket, &entry);
-  }
-  std::ranges::sort(queue);
+void LockTable::grant_row_waiters() {
   const RowLock* passed_over = nullptr;  // the last request that has to go on waiting
-  for (const auto& [ticket, entry] : queue) {
-    auto& [session, set] = *entry;
+  for (std::size_t at = 0; at < row_queue_.size();) {
+    const auto& [session, wanted] = row_queue_[at];
     // One that has no row locks cannot pass another in the queue of a row, so there is no need to look further.
-    const RowLock* wanted = std::get_if<RowLock>(&set.waiting->lock);
-    if (wanted != nullptr && passed_over != nullptr && set.rows.empty() && wanted->key == passed_over->key &&
-        must_wait(wanted->kind, passed_over->kind, wanted->key))
-      continue;
-    if (!blockers(session).empty()) {
-      passed_over = wanted;
-      continue;
-    }
-    if (const RowLock* row = std::get_if<RowLock>(&set.waiting->lock)) {
-      set.rows.push_back({row->kind, {row->key}});
+    const bool is_stuck = passed_over != nullptr && wanted.key == passed_over->key &&
+                          must_wait(wanted.kind, passed_over->kind, wanted.key) && !row_holders_.contains(session);
+    if (is_stuck || is_blocked(session, wanted.kind, wanted.key)) {
+      passed_over = &row_queue_[at++].lock;
     } else {
-      set.objects.push_back(std::get<ObjectLock>(set.waiting->lock));
+      grant(session);
     }
-    set.waiting.reset();
+  }
+}
+
+void LockTable::grant_object_waiters() {
+  for (std::size_t at = 0; at < object_queue_.size();) {
+    if (blockers(object_queue_[at]).empty()) {
+      grant(object_queue_[at]);
+    } else {
+      ++at;
+    }
   }
 }
 
@@ -245,13 +292,13 @@ void LockTable::unlock(SessionId session, const RowLockKind& kind, std::string_v
   for (LockSet::Group& group : of(session).rows) {
     if (group.kind == kind) group.keys.erase(Key(key));
   }
-  grant_waiters();
+  grant_row_waiters();
 }
 
 void LockTable::unlock(SessionId session, const ObjectLock& held) {
   std::erase_if(of(session).objects,
                 [&held](const ObjectLock& own) { return same_object(own, held) && own.hold == held.hold; });
-  grant_waiters();
+  grant_object_waiters();
 }
 
 void LockTable::release(SessionId session, ObjectLock::Duration duration) {
@@ -260,22 +307,24 @@ void LockTable::release(SessionId session, ObjectLock::Duration duration) {
   std::erase_if(own.objects, [duration](const ObjectLock& held) {
     return held.duration == duration || (duration == transaction && held.duration == statement);
   });
-  if (duration == transaction) {
-    own.rows.clear();
-    own.intentions.clear();
-  }
-  grant_waiters();
+  if (!own.waiting && std::ranges::none_of(own.objects, is_strong)) strong_users_.erase(session);
+  grant_object_waiters();
+  if (duration != transaction) return;
+  own.rows.clear();
+  own.intentions.clear();
+  if (row_holders_.erase(session) > 0) grant_row_waiters();
 }
 
 bool LockTable::has_row_locks(TableId table, std::size_t index) const {
-  return std::ranges::any_of(sets_, [&](const auto& one) {
-    return std::ranges::any_of(one.second.rows,
+  return std::ranges::any_of(row_holders_, [&](SessionId holder) {
+    return std::ranges::any_of(sets_.at(holder).rows,
                                [&](const LockSet::Group& group) { return same_index(group.kind, table, index); });
   });
 }
 
 void LockTable::entry_added(TableId table, std::size_t index, std::string_view key, std::string_view next) {
-  for (const auto& [session, set] : sets_) {
+  for (const SessionId session : SessionSet(row_holders_)) {
+    const LockSet& set = sets_.at(session);
     // By position, since `add` can grow the list.
     for (std::size_t at = 0; at < set.rows.size(); ++at) {
       const LockSet::Group& group = set.rows[at];
@@ -287,10 +336,8 @@ void LockTable::entry_added(TableId table, std::size_t index, std::string_view k
 
 void LockTable::entry_removed(TableId table, std::size_t index, std::string_view key, std::string_view next) {
   for (auto& [session, set] : sets_) {
-    if (const RowLock* awaited = awaited_row(set, table, index, key)) {
-      set.rows.push_back({awaited->kind, {awaited->key}});
-      set.waiting.reset();
-    }
+    const RowLock* awaited = set.waiting ? std::get_if<RowLock>(&set.waiting->lock) : nullptr;
+    if (awaited != nullptr && is_on(*awaited, table, index, key)) grant(session);
     for (std::size_t at = 0; at < set.rows.size(); ++at) {
       const RowLockKind kind = set.rows[at].kind;
       if (!same_index(kind, table, index) || set.rows[at].keys.erase(Key(key)) == 0) continue;
@@ -303,10 +350,10 @@ void LockTable::entry_removed(TableId table, std::size_t index, std::string_view
 }
 
 void LockTable::interrupt(SessionId session, Interruption why) {
-  LockSet& set = of(session);
-  set.waiting.reset();
-  set.interruption = why;
-  grant_waiters();
+  end_wait(session);
+  of(session).interruption = why;
+  grant_row_waiters();
+  grant_object_waiters();
 }
 
 void LockTable::raise_interruption(SessionId session) {

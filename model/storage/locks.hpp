@@ -4,6 +4,7 @@
 #include <set>
 #include <variant>
 
+#include <boost/container/flat_set.hpp>
 #include <boost/container/small_vector.hpp>
 
 #include "model/storage/table.hpp"
@@ -107,6 +108,8 @@ struct LockSet {
   }
 };
 
+using SessionSet = boost::container::flat_set<SessionId, std::less<>, boost::container::small_vector<SessionId, 4>>;
+
 class LockTable {
  public:
   /// What became of a request for a row lock.
@@ -149,21 +152,43 @@ class LockTable {
   /// For one that waits: false if no other can be waiting for it, so that its wait closes no cycle.
   bool is_awaited(SessionId session) const;
   const std::map<SessionId, LockSet>& sets() const { return sets_; }
+  /// The sessions whose waits are over, and that have not run since.
+  const SessionSet& woken() const { return woken_; }
+  void note_running(SessionId session) { woken_.erase(session); }
   void interrupt(SessionId session, Interruption why);
   /// Raises the error of a wait that was interrupted, if there was one.
   void raise_interruption(SessionId session);
 
  private:
   using Sessions = boost::container::small_vector<SessionId, 4>;
-  Sessions blockers(SessionId session, const RowLockKind& kind, std::string_view key, std::uint64_t ticket) const;
+  struct QueuedRow {
+    SessionId session = 0;
+    RowLock lock;
+  };
+
+  bool is_behind(SessionId session, const RowLockKind& kind, std::string_view key, const QueuedRow& ahead) const;
+  /// Whether another session holds the entry, or is ahead of this one in its queue.
+  bool is_blocked(SessionId session, const RowLockKind& kind, std::string_view key) const;
   Sessions blockers(SessionId session, const ObjectLock& wanted) const;
   void add(SessionId session, RowLockKind kind, std::string_view key);
+  void add(SessionId session, const ObjectLock& lock);
   RowLockKind still_needed(const LockSet& own, RowLockKind kind, std::string_view key) const;
-  void enqueue(SessionId session, std::variant<RowLock, ObjectLock> wanted);
-  void grant_waiters();
+
+  void enqueue(SessionId session, RowLock wanted);
+  void enqueue(SessionId session, const ObjectLock& wanted);
+  void end_wait(SessionId session);
+  void grant(SessionId session);
+  void grant_row_waiters();
+  void grant_object_waiters();
 
   std::map<SessionId, LockSet> sets_;
   std::uint64_t next_ticket_ = 0;
+  // The rest are indexes of `sets_`, so that a request does not look at every session.
+  std::vector<QueuedRow> row_queue_;  // both in order of arrival
+  std::vector<SessionId> object_queue_;
+  SessionSet row_holders_;
+  SessionSet strong_users_;  // they may hold, or wait for, an object lock that keeps out readers or writers
+  SessionSet woken_;
 };
 
 }  // namespace replsim

@@ -78,6 +78,7 @@ Transaction& Store::transaction(SessionId session) {
 }
 
 void Store::forget_session(SessionId session) {
+  writers_.erase(transaction(session).id);
   transactions_.erase(session);
   locks.forget(session);
 }
@@ -101,9 +102,7 @@ bool Store::has_other_user(SessionId session, TableId table, bool or_rows) const
 
 ReadView Store::open_read_view() const {
   ReadView read_view{next_transaction_};
-  for (const auto& [session, transaction] : transactions_) {
-    if (transaction.id != long_committed) read_view.active.push_back(transaction.id);
-  }
+  for (const auto& writer : writers_) read_view.active.push_back(writer.first);
   return read_view;
 }
 
@@ -146,7 +145,7 @@ void Store::put(Transaction& transaction, Table& table, const Key& record_key, C
     transaction.changed_nontransactional = true;
     return;
   }
-  if (transaction.id == long_committed) transaction.id = next_transaction_++;
+  if (transaction.id == long_committed) writers_.emplace(transaction.id = next_transaction_++, transaction.session);
   Undo& undo = transaction.undo.emplace_back(Undo{table.id(), record_key, std::move(change)});
   hand_over_locks(table, table.edit(record_key, [&](Record& record) {
     undo.added_version = record.newest.writer != transaction.id;
@@ -239,6 +238,7 @@ void Store::undo_to(Transaction& transaction, std::size_t kept, LockHandover han
 }
 
 void Store::finish(Transaction& transaction) {
+  writers_.erase(transaction.id);
   transaction.undo.clear();
   transaction = {.session = transaction.session, .undo = std::move(transaction.undo)};
   locks.release(transaction.session, ObjectLock::Duration::transaction);

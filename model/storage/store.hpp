@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 
+#include <boost/container/flat_map.hpp>
+
 #include "model/storage/catalog.hpp"
 #include "model/storage/constraint_index.hpp"
 #include "model/storage/locks.hpp"
@@ -176,6 +178,7 @@ class Store {
   Cow<Catalog> catalog_;
   std::map<TableId, Table> tables_;
   std::map<SessionId, Transaction> transactions_;
+  boost::container::flat_map<TransactionId, SessionId> writers_;  // those of them that have an id
   /// A committed version, behind which are some that only snapshots still need.
   struct Purgeable {
     TableId table = 0;

@@ -38,7 +38,8 @@ struct OpenClient {
 /// All that a checkpoint saves: the world, and where the script stands in it.
 struct RunState {
   World world;
-  std::vector<OpenClient> clients;  // in order of first use
+  std::vector<OpenClient> clients;          // in order of first use
+  std::vector<ClientRef> unreported_waits;  // that the observer has not been told of, as they may end at once
   std::uint64_t tickets = 0;
   std::vector<ClientRef> unprivileged;
   std::vector<ClientRef> timed_out;  // closed by their servers, which their next statements will find

@@ -127,7 +127,7 @@ void ScenarioRunner::start(OpenClient& own, StepId step, bool may_lag) {
 }
 
 void ScenarioRunner::take(ClientRef client, std::optional<Outcome> outcome) {
-  if (!outcome) return;
+  if (!outcome) return state_.unreported_waits.push_back(client);
   OpenClient& own = *state_.find(client);
   const Microseconds slept = outcome->slept;
   own.has_failed = outcome->error.code != ErrorCode::none;
@@ -184,16 +184,20 @@ bool ScenarioRunner::has_waiters() const {
   return std::ranges::any_of(state_.clients, [](const OpenClient& own) { return own.running || !own.queued.empty(); });
 }
 
+void ScenarioRunner::note_waits(bool for_acknowledgements) {
+  std::erase_if(state_.unreported_waits, [&](ClientRef client) {
+    const OpenClient* own = state_.find(client);
+    if (own == nullptr || !own->running) return true;
+    const bool waits = !world_.awaits_replication(client) && !world_.can_resume(client) &&
+                       world_.connection(client).ack_wait.has_value() == for_acknowledgements;
+    if (waits) observer_.waited(*own->running);
+    return waits;
+  });
+}
+
 void ScenarioRunner::drain() {
   do {
     while (resume_one()) continue;
-    const auto note_waits = [this](bool for_acknowledgements) {
-      for (const OpenClient& own : state_.clients) {
-        if (own.running && !world_.awaits_replication(own.client) && !world_.can_resume(own.client) &&
-            world_.connection(own.client).ack_wait.has_value() == for_acknowledgements)
-          observer_.waited(*own.running);
-      }
-    };
     note_waits(false);
     pump_.catch_up();
     note_waits(true);
@@ -203,8 +207,9 @@ void ScenarioRunner::drain() {
 /// Of those whose wait is over, the one that was submitted first.
 bool ScenarioRunner::resume_one() {
   const OpenClient* first = nullptr;
-  for (const OpenClient& own : state_.clients) {
-    if (own.running && world_.can_resume(own.client) && (first == nullptr || own.ticket < first->ticket)) first = &own;
+  for (const ClientRef client : world_.resumable_clients()) {
+    const OpenClient* own = state_.find(client);
+    if (own != nullptr && own->running && (first == nullptr || own->ticket < first->ticket)) first = own;
   }
   if (first == nullptr) return false;
   step_ = *first->running;
@@ -220,8 +225,10 @@ bool ScenarioRunner::run_due_event() {
 
 /// A wait for replication that has a timeout holds up the script, and time passes until it is over.
 bool ScenarioRunner::outwait_replication() {
-  const bool is_holding_up = std::ranges::any_of(
-      state_.clients, [this](const OpenClient& own) { return own.running && world_.awaits_replication(own.client); });
+  const bool is_holding_up =
+      world_.replication_waits_begun() > 0 && std::ranges::any_of(state_.clients, [this](const OpenClient& own) {
+        return own.running && world_.awaits_replication(own.client);
+      });
   const Microseconds next = is_holding_up ? world_.time_to_next_event().value_or(0) : 0;
   if (is_holding_up) world_.perform(PassTime{std::min(next, world_.time_to_scheduled_event().value_or(next))});
   return is_holding_up;
@@ -251,7 +258,7 @@ void ScenarioRunner::abort(ClientRef client, const Condition& error) {
 void ScenarioRunner::close(ClientRef client) {
   if (state_.find(client)->running) world_.abandon_statement(client);
   abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
-  std::erase_if(state_.clients, [client](const OpenClient& own) { return own.client == client; });
+  state_.clients.erase(std::ranges::find(state_.clients, client, &OpenClient::client));
   world_.perform(CloseConnection{client, step_});
 }
 

@@ -31,6 +31,7 @@ class ScenarioRunner {
   sql::StatementPtr parse(StepId step, ClientRef client);
   void start(OpenClient& own, StepId step, bool may_lag);
   void take(ClientRef client, std::optional<Outcome> outcome);
+  void note_waits(bool for_acknowledgements);
   void drain();
   void pass_time(Microseconds duration);
   Microseconds time_until_closed(const OpenClient& own) const;

@@ -10,9 +10,9 @@ BOOST_AUTO_TEST_CASE(a_literal_that_decides_a_type_is_part_of_the_plan) {
   check_holds(R"(CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(20));
 INSERT INTO t VALUES (1, ROUND(1.23456, 2));
 INSERT INTO t VALUES (2, ROUND(1.23456, 4));
-INSERT INTO t VALUES (3, 1 / 3.0);
-INSERT INTO t VALUES (4, 1.00 / 3.0);
-INSERT INTO t VALUES (5, 1.0 / 3.0);
+INSERT INTO t VALUES (3, CONCAT(1 / 3.0));
+INSERT INTO t VALUES (4, CONCAT(1.00 / 3.0));
+INSERT INTO t VALUES (5, CONCAT(1.0 / 3.0));
 SELECT GROUP_CONCAT(v ORDER BY id) FROM t;
 .expect rows ('1.23,1.2346,0.3333,0.333333,0.33333')
 .expect consistent)");
@@ -53,11 +53,11 @@ SELECT GROUP_CONCAT(b) FROM test.t;
 
 BOOST_AUTO_TEST_CASE(settings_are_part_of_the_plan) {
   check_holds(R"(CREATE TABLE t (v VARCHAR(20));
-INSERT INTO t VALUES (1 / 3);
+INSERT INTO t VALUES (CONCAT(1 / 3));
 SET div_precision_increment = 2;
-INSERT INTO t VALUES (2 / 3);
-SELECT RIGHT(CAST(v AS DECIMAL(3, 2)), 2) FROM t;
-.expect rows ('33'), ('67')
+INSERT INTO t VALUES (CONCAT(2 / 3));
+SELECT v FROM t;
+.expect rows ('0.3333'), ('0.67')
 UPDATE t SET v = 'a';
 SET sql_safe_updates = 1;
 UPDATE t SET v = 'b';
@@ -71,9 +71,9 @@ INSERT INTO t VALUES (1);
 LOCK TABLES t READ;
 INSERT INTO t VALUES (2);
 .expect error 1099
-source/other> INSERT INTO t VALUES (3);
-.expect waited
-source> UNLOCK TABLES;)");
+m/other> INSERT INTO t VALUES (3);
+.expect wait
+m> UNLOCK TABLES;)");
 }
 
 BOOST_AUTO_TEST_CASE(a_trigger_has_slots_of_its_own) {

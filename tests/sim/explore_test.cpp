@@ -124,7 +124,8 @@ BOOST_AUTO_TEST_CASE(workers_are_left_unordered_only_where_their_order_cannot_ma
                                          "INSERT INTO t VALUES (3, 2)", "DELETE FROM t WHERE id = 2"));
     script += ".end\n";
     try {
-      RC_ASSERT(outcomes_of(script, {.assumes_workers_commute = true}) == outcomes_of(script, {.reduces = false}));
+      const std::set<std::string> outcomes = outcomes_of(script, {.assumes_workers_commute = true});
+      RC_ASSERT(outcomes == outcomes_of(script, {.reduces = false}));
       ++unordered;
     } catch (const ScheduleSpace::WorkerOrderMatters&) {
       RC_TAG("ordered");
@@ -137,7 +138,8 @@ BOOST_AUTO_TEST_CASE(workers_race_on_a_unique_key_that_only_the_replica_has) {
   const std::string script =
       "CREATE TABLE t (id INT PRIMARY KEY, v INT);\nINSERT INTO t VALUES (1, 1), (2, 2);\n"
       "replica> SET sql_log_bin = 0;\nreplica> ALTER TABLE t ADD UNIQUE (v);\n.concurrent\n"
-      "source/a> UPDATE t SET v = 3 WHERE id = 1;\nsource/a> UPDATE t SET v = 1 WHERE id = 2;\n.end\n";
+      "source/a> UPDATE t SET v = 3 WHERE id = 1;\nsource/a> UPDATE t SET v = 1 WHERE id = 2;\n.end\n"
+      ".expect replica running\n.expect schema-difference";
   BOOST_TEST(answer(script) != "holds");
   BOOST_TEST(answer(script, {"--set", "replica_parallel_workers=1"}) == "holds");
 }
