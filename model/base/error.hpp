@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "model/base/error_codes.hpp"
+#include "model/base/shared_array.hpp"
 
 /// Three kinds of failure, kept apart. The fourth, a finding, is a result and not a failure of the model.
 namespace replsim {
@@ -22,6 +23,7 @@ enum class ErrorCause : std::uint8_t {
   compressed_events,
   incident_in_replay,
   format_description_in_replay,
+  syntax_that_is_not_logged,  // a source logs the statement in other words
 };
 
 /// An error, warning or note as a server reports it to its client.
@@ -30,6 +32,7 @@ struct Condition {
   std::string message;
   std::string signalled_state;  // set by SIGNAL alone
   ErrorCause cause = ErrorCause::unspecified;
+  SharedArray<std::string> accounts;  // that it is about, quoted
 
   std::string_view sqlstate() const { return signalled_state.empty() ? sqlstate_of(code) : signalled_state; }
   int number() const { return static_cast<int>(code); }

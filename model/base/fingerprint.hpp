@@ -26,6 +26,13 @@ std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
 template <typename T>
 concept PlainBytes = std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view>;
 
+Fingerprint fingerprint_of_bytes(const void* bytes, std::size_t count);
+
+template <PlainBytes T>
+Fingerprint fingerprint_of(const T& value) {
+  return fingerprint_of_bytes(&value, sizeof value);
+}
+
 /// Collects the parts of a state. Whoever adds a list adds its length first, so that no two states give the same bytes.
 class StateWriter {
  public:

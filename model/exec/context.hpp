@@ -8,6 +8,7 @@
 
 namespace replsim {
 
+struct Annotations;
 class PlanCache;
 class Resolution;
 
@@ -60,7 +61,8 @@ struct Context {
   const LogStatus& log_status;
   Committer& committer;
   Host& host;
-  Resolution* resolution = nullptr;  // while an INSERT, UPDATE or DELETE is being bound
+  Resolution* resolution = nullptr;    // while an INSERT, UPDATE or DELETE is being bound
+  Annotations* annotations = nullptr;  // while a statement is being described
 
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }

@@ -12,7 +12,8 @@ const Account* definer_of(const Context& context, const std::optional<AccountNam
   auto found = accounts.find(*definer);
   if (found == accounts.end()) found = accounts.find({definer->user});
   if (found == accounts.end())
-    fail(ErrorCode::no_such_definer, "The user specified as a definer ({}) does not exist", definer->quoted());
+    throw SqlError(
+        error_about(ErrorCode::no_such_definer, "The user specified as a definer ({}) does not exist", *definer));
   return &found->second;
 }
 

@@ -36,7 +36,28 @@ sql::StatementPtr prepare_text(Context& context, const sql::Expr& text) {
   return statement;
 }
 
-void bind_for_names(Context& context, const sql::Statement& statement) {
+/// A server resolves a statement's names when it is prepared. Binding takes locks, so it is done on a copy.
+void check_names(const Context& context, const sql::Statement& statement) {
+  Instance server = context.server;
+  server.store.locks = {};
+  server.emptied_tables.clear();
+  Session session = context.session;
+  session.running.statement = {.now = server.clock};
+
+  session.running.parameters.assign(statement.placeholders.size(), Value::integer(1));
+  Context copy{
+      server,      session, server.store.transaction(session.id), context.log, context.log_status, context.committer,
+      context.host};
+  resolve_names(copy, statement);
+}
+
+}  // namespace
+
+void resolve_names(Context& context, const sql::Statement& statement) {
+  context.session.is_privileged = true;
+  context.session.transaction.read_only = false;
+  context.settings().set(Variable::sql_safe_updates, 0);
+  context.server.globals.set(Variable::super_read_only, 0);
   Block block;
   Scope scope{block};
   const auto bind = [&](const sql::Expr& expression) { Binder(context).bind(expression, scope); };
@@ -53,7 +74,7 @@ void bind_for_names(Context& context, const sql::Statement& statement) {
           [&](const sql::Evaluate& evaluation) { std::ranges::for_each(evaluation.expressions, bind); },
           [&](const sql::Set& set) {
             for (const sql::SetVariable& assignment : set.assignments) {
-              if (assignment.target.as<sql::UserVariable>() != nullptr) bind(assignment.value);
+              if (assignment.target.as<sql::SystemVariable>() == nullptr) bind(assignment.value);
             }
           },
           [&](const sql::CallProcedure& call) {
@@ -70,27 +91,6 @@ void bind_for_names(Context& context, const sql::Statement& statement) {
       },
       statement.node);
 }
-
-/// A server resolves a statement's names when it is prepared. Binding takes locks, so it is done on a copy, which has
-/// none of the settings that forbid only running the statement.
-void check_names(const Context& context, const sql::Statement& statement) {
-  Instance server = context.server;
-  server.store.locks = {};
-  server.emptied_tables.clear();
-  Session session = context.session;
-  session.is_privileged = true;
-  session.running.statement = {.now = server.clock};
-  session.transaction.read_only = false;
-  session.settings.set(Variable::sql_safe_updates, 0);
-  server.globals.set(Variable::super_read_only, 0);
-  session.running.parameters.assign(statement.placeholders.size(), Value::integer(1));
-  Context copy{
-      server,      session, server.store.transaction(session.id), context.log, context.log_status, context.committer,
-      context.host};
-  bind_for_names(copy, statement);
-}
-
-}  // namespace
 
 void run_prepare(Context& context, const sql::Prepare& prepare) {
   Session& session = context.session;

@@ -218,7 +218,8 @@ std::string Settings::text(std::string_view name) const { return read(variable_n
 
 Value Settings::read(const VariableInfo& variable) const {
   if (variable.id == Variable::none) {
-    if (const auto found = others_->find(variable.name); found != others_->end()) return found->second;
+    if (const auto found = lasting_->others->find(variable.name); found != lasting_->others->end())
+      return found->second;
     const std::string_view initial = default_of(variable);
     const bool is_known = variable.is_modelled() || variable.domain == Domain::fixed ||
                           (variable.domain != Domain::unmodelled && !initial.empty());
@@ -253,7 +254,7 @@ void Settings::write(const VariableInfo& variable, const Value& value) {
     return;
   }
   check_is_covered(variable, value);
-  others_.edit()[std::string(variable.name)] = variable.is_modelled() ? value : as_read(value);
+  change(variable.name, variable.is_modelled() ? value : as_read(value));
 }
 
 void Settings::configure(const VariableInfo& variable, std::string_view value) {
@@ -273,27 +274,35 @@ void Settings::configure(const VariableInfo& variable, std::string_view value) {
 
 std::vector<std::string> Settings::named_settings() const {
   std::vector<std::string> names;
-  for (const auto& entry : *others_) names.push_back(entry.first);
+  for (const auto& entry : *lasting_->others) names.push_back(entry.first);
   return names;
 }
 
-bool Settings::binds_like(const Settings& other) const {
-  auto numbers = other.numbers_;
-  for (const Variable changing :
-       {Variable::timestamp, Variable::insert_id, Variable::last_insert_id, Variable::rand_seed1, Variable::rand_seed2,
-        Variable::pseudo_thread_id, Variable::gtid_seq_no})
-    numbers[static_cast<std::size_t>(changing)] = number(changing);
-  return numbers == numbers_ && &*others_ == &*other.others_;
+void Settings::change(Variable variable, std::int64_t value) {
+  const auto index = static_cast<std::size_t>(variable);
+  if (index < changing_.size()) return void(changing_[index] = value);
+  Lasting& own = lasting_.edit();
+  own.sum -= fingerprint_of(std::array{static_cast<std::int64_t>(index), std::exchange(own.numbers[index], value)});
+  own.sum += fingerprint_of(std::array{static_cast<std::int64_t>(index), value});
+}
+
+void Settings::change(std::string_view name, Value value) {
+  const auto fingerprint = [name](const Value& held) {
+    StateWriter out;
+    out.add(name);
+    held.write_state(out);
+    return out.take();
+  };
+  Lasting& own = lasting_.edit();
+  Value& held = own.others.edit()[std::string(name)];
+  own.sum -= fingerprint(held);
+  own.sum += fingerprint(held = std::move(value));
 }
 
 void Settings::write_state(StateWriter& out) const {
-  auto numbers = numbers_;
-  numbers[static_cast<std::size_t>(Variable::timestamp)] = 0;  // an applier's follows the clock
-  out.add(numbers, others_->size());
-  for (const auto& [name, value] : *others_) {
-    out.add(name);
-    value.write_state(out);
-  }
+  auto changing = changing_;
+  changing[static_cast<std::size_t>(Variable::timestamp)] = 0;  // an applier's follows the clock
+  out.add(changing, lasting_->sum, lasting_->others->size());
 }
 
 void check_mode(SqlMode mode, const Policy& policy) {

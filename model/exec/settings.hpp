@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/base/cow.hpp"
+#include "model/base/fingerprint.hpp"
 #include "model/inventory/inventory.hpp"
 #include "model/policy/policy.hpp"
 #include "model/value/sql_mode.hpp"
@@ -15,6 +16,15 @@ namespace replsim {
 
 /// The variables that the model acts on. Each is held as a number.
 enum class Variable : std::uint8_t {
+  // These change from one statement to the next, and no plan depends on them.
+  timestamp,
+  insert_id,
+  last_insert_id,
+  rand_seed1,
+  rand_seed2,
+  pseudo_thread_id,
+  gtid_seq_no,
+
   autocommit,
   auto_increment_increment,
   auto_increment_offset,
@@ -44,15 +54,12 @@ enum class Variable : std::uint8_t {
   group_concat_max_len,
   gtid_domain_id,
   gtid_mode,
-  gtid_seq_no,
   gtid_strict_mode,
   gtid_ignore_duplicates,
   innodb_autoinc_lock_mode,
   innodb_lock_wait_timeout,
   innodb_rollback_on_timeout,
   innodb_strict_mode,
-  insert_id,
-  last_insert_id,
   lc_time_names,
   lock_wait_timeout,
   log_bin,
@@ -75,9 +82,6 @@ enum class Variable : std::uint8_t {
   parallel_by_database,
   parallel_workers,
   preserve_commit_order,
-  pseudo_thread_id,
-  rand_seed1,
-  rand_seed2,
   read_only,
   relay_log_info_in_table,
   relay_log_recovery,
@@ -108,7 +112,6 @@ enum class Variable : std::uint8_t {
   sync_source_info,
   sysdate_is_now,
   time_zone,
-  timestamp,
   tracks_writesets,
   transaction_isolation,
   transaction_read_only,
@@ -173,7 +176,10 @@ class Settings {
 
   explicit Settings(const Policy& policy);
 
-  std::int64_t number(Variable variable) const { return numbers_[static_cast<std::size_t>(variable)]; }
+  std::int64_t number(Variable variable) const {
+    const auto index = static_cast<std::size_t>(variable);
+    return index < changing_.size() ? changing_[index] : lasting_->numbers[index];
+  }
   bool is_on(Variable variable) const { return number(variable) != 0; }
   template <typename Enum>
   Enum as(Variable variable) const {
@@ -181,7 +187,7 @@ class Settings {
   }
   template <typename Number>
   void set(Variable variable, Number value) {
-    numbers_[static_cast<std::size_t>(variable)] = static_cast<std::int64_t>(value);
+    if (number(variable) != static_cast<std::int64_t>(value)) change(variable, static_cast<std::int64_t>(value));
   }
 
   BinlogFormat format() const { return as<BinlogFormat>(Variable::binlog_format); }
@@ -203,7 +209,7 @@ class Settings {
   std::vector<std::string> named_settings() const;
   const Inventory& inventory() const { return *inventory_; }
   /// Whether both agree on all that a plan can depend on.
-  bool binds_like(const Settings& other) const;
+  bool binds_like(const Settings& other) const { return lasting_->sum == other.lasting_->sum; }
   void write_state(StateWriter& out) const;
 
  private:
@@ -214,8 +220,18 @@ class Settings {
   /// Before a profile has its say.
   static const Settings& initial(const Inventory& inventory);
 
-  std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers_{};
-  Cow<std::map<std::string, Value, std::less<>>> others_;
+  void change(Variable variable, std::int64_t value);
+  void change(std::string_view name, Value value);
+
+  /// Sessions share these with their server until they set one.
+  struct Lasting {
+    std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers{};
+    Cow<std::map<std::string, Value, std::less<>>> others;
+    Fingerprint sum;  // stands for both, and is kept up as each variable changes
+  };
+
+  std::array<std::int64_t, static_cast<std::size_t>(Variable::autocommit)> changing_{};
+  Cow<Lasting> lasting_;
   const Inventory* inventory_;
 };
 

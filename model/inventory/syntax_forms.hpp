@@ -12,6 +12,9 @@ struct SyntaxForm {
   /// What a server is asked to prepare. It has a table t with an integer column c.
   std::string_view example;
   std::string_view instead;
+  bool is_logged_as_written = true;
+
+  static std::string_view name_of(std::string_view words) { return words.substr(words.starts_with('^') ? 2 : 0); }
 };
 
 std::span<const SyntaxForm> syntax_forms();

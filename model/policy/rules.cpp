@@ -134,7 +134,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {rand_is_safe_in_insert, "rand-is-safe-in-insert", on_off, "off",
      "RAND() does not make an INSERT of listed values unsafe.", "MariaDB"},
     {empty_table_ends_statement, "empty-table-ends-statement", on_off, "off",
-     "An UPDATE or DELETE that searches an index of an empty non-transactional table ends before it is logged.",
+     "The range optimiser takes an estimate of no rows for an impossible WHERE, so the UPDATE or DELETE is not logged. "
+     "An empty MyISAM or MEMORY table gives that estimate.",
      "MariaDB"},
     {constants_are_folded_by_type, "constants-are-folded-by-type", on_off, "on",
      "A comparison with a number that the column's type cannot hold is false at once. An UPDATE or DELETE with such a "

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/base/limits.hpp"
+#include "model/inventory/syntax_forms.hpp"
 #include "model/sql/parse.hpp"
 
 namespace replsim::sql {
@@ -153,7 +154,7 @@ void Parser::require(Feature feature, std::string_view name) const {
 
 void Parser::require_form(std::string_view words) const {
   if (dialect.inventory->find(Inventory::Section::syntax, words) == nullptr) return;
-  throw MissingSyntax(words.substr(words.starts_with('^') ? 2 : 0), tokens_[at_ - 1].text);
+  throw MissingSyntax(SyntaxForm::name_of(words), tokens_[at_ - 1].text);
 }
 
 void Parser::Nesting::deepen() {

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "model/base/error.hpp"
 #include "model/base/provenance.hpp"
 #include "model/sql/accounts.hpp"
 
@@ -25,5 +26,14 @@ struct Account {
 };
 
 using Accounts = std::map<AccountName, Account>;
+
+/// `format` has a place for each of the accounts.
+template <typename... Names>
+Condition error_about(ErrorCode code, std::string_view format, const Names&... accounts) {
+  std::array names{accounts.quoted()...};
+  return {.code = code,
+          .message = fmt::format(fmt::runtime(format), accounts.quoted()...),
+          .accounts = SharedArray<std::string>::moved_from(names)};
+}
 
 }  // namespace replsim

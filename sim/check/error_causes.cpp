@@ -43,7 +43,7 @@ std::optional<Cause> explain_limit(const Link& link, const Condition& error) {
 
 std::optional<Cause> explain_account(const Link& link, const Condition& error) {
   const auto is_named = [&error](const AccountName& name) {
-    return name != AccountName::root() && error.message.find(name.quoted()) != std::string::npos;
+    return name != AccountName::root() && std::ranges::count(error.accounts, name.quoted()) > 0;
   };
   const Accounts& own = link.replica.instance.store.catalog().accounts;
   for (const auto& [name, account] : own) {

@@ -24,7 +24,7 @@ std::string in_vocabulary_of(const Policy& policy, std::string advice) {
   for (const SyntaxForm& form : syntax_forms()) {
     if (form.words.starts_with("^ ") && !form.instead.empty() &&
         inventory.find(Inventory::Section::syntax, form.words) != nullptr)
-      boost::replace_all(advice, form.words.substr(2), form.instead);
+      boost::replace_all(advice, SyntaxForm::name_of(form.words), form.instead);
   }
   static const std::regex variable(R"(\b(super_read_only|[a-z_]*(replica|source)_[a-z_]+)\b)");
   std::string text;

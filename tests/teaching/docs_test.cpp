@@ -82,14 +82,20 @@ void check_transcript(const Checkout& checkout, const Block& block) {
   }
 }
 
+/// Counted without `blocks_in`, so that a block which that overlooks is noticed.
+std::size_t count_command_blocks(const std::string& page) {
+  const std::regex opening(R"(```(sh\n|\w*\n\$ ))");
+  return static_cast<std::size_t>(std::distance(std::sregex_iterator(page.begin(), page.end(), opening), {}));
+}
+
 BOOST_AUTO_TEST_SUITE(docs)
 
 BOOST_AUTO_TEST_CASE(every_command_that_is_shown_runs) {
   std::vector<fs::path> pages{root / "README.md"};
   std::ranges::copy_if(fs::directory_iterator(root / "docs"), std::back_inserter(pages),
                        [](const fs::path& path) { return path.extension() == ".md"; });
-  std::size_t blocks = 0;
   for (const fs::path& page : pages) {
+    std::size_t blocks = 0;
     const Checkout checkout;
     const std::string text = read_text(page);
     for (const Block& block : blocks_in(text)) {
@@ -100,8 +106,9 @@ BOOST_AUTO_TEST_CASE(every_command_that_is_shown_runs) {
         checkout.run(join(std::vector<std::string>(block.lines.begin(), block.lines.end()), "\n"));
       blocks += is_transcript || block.language == "sh" ? 1U : 0U;
     }
+    BOOST_TEST(blocks == count_command_blocks(text), page);
   }
-  BOOST_TEST(blocks >= 15U);
+  BOOST_TEST(pages.size() > 1U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

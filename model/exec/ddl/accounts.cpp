@@ -84,7 +84,7 @@ void AccountEdit::authenticate(Account& account, const sql::Authentication& auth
 }
 
 void AccountEdit::fail_for(const AccountName& name, ErrorCode code) {
-  if (!failure_) failure_ = {code, fmt::format("The operation failed for {}", name.quoted())};
+  if (!failure_) failure_ = error_about(code, "The operation failed for {}", name);
 }
 
 void AccountEdit::note_change(Account& account) {
@@ -152,10 +152,10 @@ void define(Context& context, const sql::SetDefaultRoles& statement, const sql::
   AccountEdit edit(context, text);
   for (const AccountName& name : statement.accounts) {
     Account* account = edit.find(name);
-    if (account == nullptr) fail(ErrorCode::unknown_role, "Unknown authorization ID {}", name.quoted());
+    if (account == nullptr) throw SqlError(error_about(ErrorCode::unknown_role, "Unknown authorization ID {}", name));
     for (const AccountName& role : statement.roles) {
       if (!account->roles.contains(role))
-        fail(ErrorCode::role_not_granted, "{} is not granted to {}", role.quoted(), name.quoted());
+        throw SqlError(error_about(ErrorCode::role_not_granted, "{} is not granted to {}", role, name));
     }
     account->default_roles = statement.all ? account->roles : std::set(statement.roles.begin(), statement.roles.end());
     edit.note_change(*account);

@@ -45,7 +45,8 @@ class Granter {
     if (statement_.level) resolve_level();
     if (statement_.level && statement_.grants) check_object();
     for (const AccountName& role : statement_.roles) {
-      if (edit_.find(role) == nullptr) fail(ErrorCode::unknown_role, "Unknown authorization ID {}", role.quoted());
+      if (edit_.find(role) == nullptr)
+        throw SqlError(error_about(ErrorCode::unknown_role, "Unknown authorization ID {}", role));
     }
     for (const sql::AccountSpec& spec : statement_.accounts) {
       if (!statement_.roles.empty()) {

@@ -44,6 +44,7 @@ class InsertBinder {
     plan.target.partitions = block_.join.sources.front().partitions;
     plan.target.null_always_fails = insert_.rows.size() == 1 && !insert_.ignore;
     plan.columns = bind_columns(table.schema());
+    if (context_.annotations != nullptr) context_.annotations->inserted = plan.columns;
     if (plan.columns.size() < table.schema().columns.size()) plan.target.written = as_set(plan.columns, table.schema());
     plan.rows.reserve(insert_.rows.size());
     for (const std::vector<sql::Expr>& row : insert_.rows) plan.rows.push_back(bind_row(row, plan));
@@ -62,6 +63,9 @@ class InsertBinder {
   const Table& open_target() {
     const std::array<sql::TableRef, 1> target{{{.name = insert_.table, .partitions = insert_.partitions}}};
     binder_.bind_targets(target, scope_);
+    scope_.relations.front().reference = nullptr;
+    if (context_.annotations != nullptr)
+      context_.annotations->tables[nullptr] = context_.annotations->tables.at(target.data());
     const std::vector<Source>& sources = block_.join.sources;
     if (sources.size() > 1) not_modelled("INSERT into a view of several tables");
     if (!sources.front().schema)
@@ -116,12 +120,10 @@ class InsertBinder {
 
   /// ON DUPLICATE KEY UPDATE may read the query's tables. What it reads there is added to the select list.
   void bind_query(InsertPlan& plan) {
-    sql::Query query = *insert_.query;
-    auto* select = std::get_if<sql::Select>(&query.body);
-    if (select != nullptr && !insert_.updates.empty()) {
+    std::vector<const sql::Expr*> borrowed;
+    if (std::holds_alternative<sql::Select>(insert_.query->body) && !insert_.updates.empty()) {
       scope_.last_resort = [&](const sql::Expr& column) {
-        select->items.push_back({column});
-        ++borrowed_columns_;
+        borrowed.push_back(&column);
         return Node::constant({});
       };
       // This first binding is thrown away, and with it the tables that it opened.
@@ -131,7 +133,9 @@ class InsertBinder {
       context_.session.running.statement.open_tables.resize(tables);
       forbid_plan_reuse(context_);
     }
-    plan.query = binder_.bind_query(query);
+    borrowed_columns_ = borrowed.size();
+    plan.query =
+        borrowed.empty() ? binder_.bind_query(*insert_.query) : binder_.bind_select(*insert_.query, nullptr, borrowed);
     if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)
       fail(ErrorCode::wrong_value_count, "Column count doesn't match value count at row 1");
     for (const std::size_t column : plan.columns) {

@@ -60,13 +60,8 @@ class EditFrame : public CopyableFrame<EditFrame> {
     std::size_t next = 0;
   };
   bool matches_nothing(Context& context) const {
-    const Source& source = plan_->join.sources.front();
-    const bool is_empty = source.schema && !source.schema->is_transactional() &&
-                          (!source.access.equal.empty() || source.access.low || source.access.high) &&
-                          context.store().table(source.table).record_count() == 0 &&
-                          context.server.policy.is_on(Rule::empty_table_ends_statement);
     const bool nothing =
-        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_empty || is_impossible_where(plan_->join, context));
+        plan_->join.sources.size() == 1 && (plan_->limit == 0 || is_impossible_where(plan_->join, context));
     if (!context.session.in_substatement()) context.session.running.statement.matches_nothing = nothing;
     return nothing;
   }

@@ -65,8 +65,8 @@ Node bind_variable(const Context& context, const VariableSource& source) {
   return {std::move(variable.value), std::move(variable.type)};
 }
 
-Node bind_user_variable(const Session& session, const std::string& name) {
-  const Type type = Type::of(user_variable(session, name));
+Node bind_user_variable(const Context& context, const std::string& name) {
+  const Type type = context.annotations != nullptr ? Type::real() : Type::of(user_variable(context.session, name));
   // The statement may assign it something larger than it holds now.
   const Type roomy = type.is_text()       ? Type::text(type.rules, ~0U)
                      : type.is_integral() ? Type::integer(type.is_unsigned)
@@ -96,31 +96,37 @@ void move_outwards(Node& node, std::uint32_t levels) {
   for (Node& argument : node.arguments) move_outwards(argument, levels);
 }
 
-std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope) {
+bool is_named_by(const Relation& relation, const sql::ColumnRef& column) {
+  if (!column.table.name.empty())
+    return column.table.name == relation.name.name &&
+           (column.table.database.empty() || column.table.database == relation.name.database);
+  const auto is_column = [&column](const std::string& name) { return same_word(name, column.name); };
+  return !relation.needs_qualifier && std::ranges::none_of(relation.merged_away, is_column);
+}
+
+std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope, Annotations* annotations) {
   std::optional<Node> found;
   for (const Relation& relation : scope.relations) {
-    const bool named = column.table.name.empty()
-                           ? !relation.needs_qualifier && std::ranges::none_of(relation.merged_away,
-                                                                               [&](const std::string& name) {
-                                                                                 return same_word(name, column.name);
-                                                                               })
-                           : column.table.name == relation.name.name &&
-                                 (column.table.database.empty() || column.table.database == relation.name.database);
-    std::optional<Node> match = named ? find_column(relation, column.name, scope.block) : std::nullopt;
+    std::optional<Node> match =
+        is_named_by(relation, column) ? find_column(relation, column.name, scope.block) : std::nullopt;
     if (!match) continue;
     if (found) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column.name);
     found = std::move(match);
+    if (annotations != nullptr && relation.reference) annotations->columns[&column] = place_of(relation, column.name);
   }
   return found;
 }
 
-std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope) {
+std::optional<Node> find_in_scope(const sql::ColumnRef& column, Scope& scope, const sql::Expr* written,
+                                  Annotations* annotations) {
   const auto alias = std::ranges::find_if(scope.aliases, [&](const NamedNode& item) {
     return column.table.name.empty() && same_word(item.name, column.name);
   });
-  if (alias != scope.aliases.end() && scope.prefers_aliases) return alias->node;
-  std::optional<Node> found = find_in_relations(column, scope);
-  return found || alias == scope.aliases.end() ? found : alias->node;
+  if (alias == scope.aliases.end()) return find_in_relations(column, scope, annotations);
+  if (std::optional<Node> found = scope.prefers_aliases ? std::nullopt : find_in_relations(column, scope, annotations))
+    return found;
+  if (annotations != nullptr) annotations->outputs[written] = {scope.select, alias - scope.aliases.begin()};
+  return alias->node;
 }
 
 bool is_made_of_constants(const Node& node) {
@@ -215,7 +221,7 @@ std::optional<Node> find_column(const Relation& relation, std::string_view name,
 Node Binder::bind_column(const sql::ColumnRef& column, Scope& scope, const sql::Expr* written) {
   std::uint32_t depth = 0;
   for (Scope* owner = &scope; owner != nullptr; owner = owner->outer, ++depth) {
-    std::optional<Node> found = find_in_scope(column, *owner);
+    std::optional<Node> found = find_in_scope(column, *owner, written, context_.annotations);
     if (!found) continue;
     if (depth > 0) {
       owner->block.read_by_subqueries |= found->sources;
@@ -239,7 +245,7 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
             forbid_plan_reuse(context_);
             if (context_.server.policy.is_on(Rule::variables_logged_when_named) && &expression != assigned_)
               read_user_variable(context_.session, variable.name);
-            return bind_user_variable(context_.session, variable.name);
+            return bind_user_variable(context_, variable.name);
           },
           [&](const sql::SystemVariable& variable) {
             forbid_plan_reuse(context_);
@@ -260,6 +266,7 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
       },
       expression.node);
   scope.block.is_volatile |= node.is_volatile;
+  if (context_.annotations != nullptr) context_.annotations->types[&expression] = node.type;
   return node;
 }
 

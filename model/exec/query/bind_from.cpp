@@ -38,7 +38,8 @@ std::string label_of(const sql::SelectItem& item) {
                                                                            : std::string(item.expression.source);
 }
 
-void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items) {
+void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items, Annotations* annotations) {
+  if (annotations != nullptr) annotations->stars[&star].clear();
   const std::size_t first = items.size();
   const bool all = star.table.name.empty();
   for (const Relation& relation : scope.relations) {
@@ -46,6 +47,7 @@ void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& it
     for (std::string& name : visible_columns(relation)) {
       if (all && is_merged_away(relation, name)) continue;
       Node node = *find_column(relation, name, scope.block);
+      if (annotations != nullptr) annotations->stars[&star].push_back(place_of(relation, name));
       items.push_back({std::move(name), std::move(node)});
     }
     // The columns that USING joins on come first.
@@ -55,6 +57,13 @@ void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& it
   if (items.size() > first) return;
   if (all) fail(ErrorCode::no_tables_used, "No tables used");
   fail(ErrorCode::unknown_table, "Unknown table '{}'", star.table.name);
+}
+
+void annotate(Annotations::Table& table, const Relation& relation) {
+  table.schema = relation.schema;
+  for (const NamedNode& column : relation.columns) table.columns.push_back(column.name);
+  for (std::size_t at = 0; relation.schema && at < relation.schema->columns.size(); ++at)
+    table.columns.push_back(relation.schema->columns[at].name);
 }
 
 /// The view's own columns among what its select list gives now, as a table under its * may have been altered.
@@ -72,6 +81,14 @@ std::vector<NamedNode> view_columns(const View& view, std::vector<NamedNode> ite
 
 }  // namespace
 
+Annotations::Column place_of(const Relation& relation, std::string_view name) {
+  const auto is_it = [name](const NamedNode& column) { return same_word(column.name, name); };
+  return {relation.reference.value(),
+          relation.schema
+              ? relation.schema->find_column(name).value()
+              : static_cast<std::size_t>(std::ranges::find_if(relation.columns, is_it) - relation.columns.begin())};
+}
+
 std::vector<std::string> visible_columns(const Relation& relation) {
   std::vector<std::string> names;
   for (const NamedNode& column : relation.columns) names.push_back(column.name);
@@ -86,7 +103,7 @@ std::vector<NamedNode> Binder::bind_items(std::span<const sql::SelectItem> items
   std::vector<NamedNode> bound;
   for (const sql::SelectItem& item : items) {
     if (const auto* star = item.expression.as<sql::Star>()) {
-      expand_star(*star, scope, bound);
+      expand_star(*star, scope, bound, context_.annotations);
     } else {
       bound.push_back({label_of(item), bind(item.expression, scope)});
     }
@@ -125,20 +142,31 @@ void Binder::bind_targets(std::span<const sql::TableRef> tables, Scope& scope) {
 
 void Binder::join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const {
   Relation& joined = scope.relations.back();
+  if (context_.annotations != nullptr)
+    context_.annotations->join_columns.erase(&table);  // a view is bound for each use
   for (const std::string& name : table.natural ? visible_columns(joined) : table.using_columns) {
     std::optional<Node> left;
-    for (std::size_t earlier = 0; !left && earlier + 1 < scope.relations.size(); ++earlier) {
-      left = find_column(scope.relations[earlier], name, scope.block);
-    }
+    auto earlier = scope.relations.begin();
+    while (&*earlier != &joined && !(left = find_column(*earlier, name, scope.block))) ++earlier;
     std::optional<Node> right = find_column(joined, name, scope.block);
     if (!left && table.natural) continue;
     if (!left || !right) fail(ErrorCode::unknown_column, "Unknown column '{}' in 'from clause'", name);
     terms.push_back(call("=", {std::move(*left), std::move(*right)}));
     joined.merged_away.push_back(name);
+    if (context_.annotations != nullptr)
+      context_.annotations->join_columns[&table].emplace_back(place_of(*earlier, name), place_of(joined, name));
   }
 }
 
 void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) {
+  if (context_.annotations != nullptr) context_.annotations->tables[&table] = {};
+  add_relation(table, is_outer, scope);
+  Relation& added = scope.relations.back();
+  added.reference = &table;
+  if (context_.annotations != nullptr) annotate(context_.annotations->tables[&table], added);
+}
+
+void Binder::add_relation(const sql::TableRef& table, bool is_outer, Scope& scope) {
   std::vector<Source>& sources = scope.block.join.sources;
   if (sources.size() == limits::join_tables) past_limit("tables in a join", limits::join_tables, table.source);
   const bool in_view = table.name.database.empty() && !view_home_.empty();
@@ -202,7 +230,11 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
     fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
   if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
   if (!table.partitions.empty()) select_partitions(nullptr, table.partitions);
-  check_definer(context_, view);
+  if (context_.annotations != nullptr) {
+    context_.annotations->tables[&table].view = &view;
+  } else {
+    check_definer(context_, view);
+  }
   forbid_plan_reuse(context_);
   open_views_.push_back(&view);
   const std::string outer_home = std::exchange(view_home_, view.home);

@@ -11,7 +11,7 @@ namespace replsim {
 namespace {
 
 /// The column of the select list that ORDER BY 2 or ORDER BY alias names.
-std::optional<std::size_t> named_output(const sql::Expr& expression, std::span<const NamedNode> outputs) {
+std::optional<std::size_t> find_output(const sql::Expr& expression, std::span<const NamedNode> outputs) {
   const auto* literal = expression.as<sql::Literal>();
   if (literal != nullptr && literal->kind == sql::Literal::Kind::integer) {
     const auto position = static_cast<std::size_t>(parse_integer(literal->text).value_or(0));
@@ -37,10 +37,16 @@ bool reads_aggregate(const Node& node) {
 
 }  // namespace
 
+std::optional<std::size_t> Binder::named_output(const sql::Expr& expression, const Scope& scope) const {
+  const std::optional<std::size_t> output = find_output(expression, scope.aliases);
+  if (output && context_.annotations != nullptr) context_.annotations->outputs[&expression] = {scope.select, *output};
+  return output;
+}
+
 std::vector<SortKey> Binder::bind_order(std::span<const sql::OrderItem> order, Scope& scope) {
   std::vector<SortKey> keys;
   for (const sql::OrderItem& item : order) {
-    const std::optional<std::size_t> output = named_output(item.expression, scope.aliases);
+    const std::optional<std::size_t> output = named_output(item.expression, scope);
     keys.push_back({output ? scope.aliases[*output].node : bind(item.expression, scope), item.descending, output});
   }
   return keys;
@@ -50,7 +56,7 @@ QueryPlanPtr Binder::bind_query(const sql::Query& query, Scope* outer) {
   return std::holds_alternative<sql::Select>(query.body) ? bind_select(query, outer) : bind_set_operation(query, outer);
 }
 
-QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
+QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer, std::span<const sql::Expr* const> borrowed) {
   const auto& select = std::get<sql::Select>(query.body);
   Block block;
   Scope scope{block, outer};
@@ -65,12 +71,14 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer) {
   }
   SelectPlan plan{.distinct = select.distinct};
   block.allows_aggregates = true;
-  const std::vector<NamedNode> items = bind_items(select.items, scope);
+  std::vector<NamedNode> items = bind_items(select.items, scope);
+  for (const sql::Expr* column : borrowed) items.push_back({column->as<sql::ColumnRef>()->name, bind(*column, scope)});
   block.allows_aggregates = false;
   if (select.where) bind_condition(*select.where, scope, block.conditions);
   scope.aliases = items;
+  scope.select = &select;
   for (const sql::Expr& key : select.group_by) {
-    const auto position = key.as<sql::Literal>() != nullptr ? named_output(key, items) : std::nullopt;
+    const auto position = key.as<sql::Literal>() != nullptr ? named_output(key, scope) : std::nullopt;
     plan.group_by.push_back(position ? items[*position].node : bind(key, scope));
     if (reads_aggregate(plan.group_by.back())) fail(ErrorCode::cannot_group_on, "Can't group on '{}'", key.source);
   }
@@ -105,7 +113,9 @@ QueryPlanPtr Binder::bind_set_operation(const sql::Query& query, Scope* outer) {
   if (!query.order.empty() || query.limit) {
     sql::Select all{.items = {{{sql::Star{}}}}};
     all.from.push_back({.derived = std::make_shared<const sql::Query>(sql::Query{query.body}), .alias = "(union)"});
-    return bind_select({std::move(all), query.order, query.limit}, outer);
+    const auto sorted = std::make_shared<const sql::Query>(sql::Query{std::move(all), query.order, query.limit});
+    if (context_.annotations != nullptr) context_.annotations->implied.push_back(sorted);
+    return bind_select(*sorted, outer);
   }
   const auto& operation = std::get<sql::SetOperation>(query.body);
   const SetPlan plan{operation.kind, operation.distinct, bind_query(*operation.left, outer),

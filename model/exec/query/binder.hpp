@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "model/exec/query/annotations.hpp"
 #include "model/exec/query/plan.hpp"
 
 /// Resolves the names in a statement against the server as it is now, and opens its tables.
@@ -20,6 +21,7 @@ struct Relation {
   std::vector<NamedNode> columns;        // where there is none
   std::vector<std::string> merged_away;  // by USING, in favour of an earlier relation's column
   bool needs_qualifier = false;
+  std::optional<const sql::TableRef*> reference;  // that it stands for, in Annotations
 };
 
 /// One level of query while it is being bound.
@@ -38,7 +40,8 @@ struct Scope {
   Block& block;
   Scope* outer = nullptr;
   std::vector<Relation> relations;
-  std::span<const NamedNode> aliases;  // of the select list, where the clause may use them
+  std::span<const NamedNode> aliases;   // of the select list, where the clause may use them
+  const sql::Select* select = nullptr;  // that has them
   bool prefers_aliases = false;
   std::optional<std::uint32_t> inserted_source;  // what VALUES(column) reads
   std::function<Node(const sql::Expr&)> last_resort;
@@ -68,6 +71,8 @@ class Binder {
   void bind_targets(std::span<const sql::TableRef> tables, Scope& scope);
   std::vector<NamedNode> bind_items(std::span<const sql::SelectItem> items, Scope& scope);
   QueryPlanPtr bind_query(const sql::Query& query, Scope* outer = nullptr);
+  /// For a query that is one SELECT. It gives the `borrowed` values after its own.
+  QueryPlanPtr bind_select(const sql::Query& query, Scope* outer, std::span<const sql::Expr* const> borrowed = {});
 
   bool is_read_by_subquery(const Table& target) const {
     return std::ranges::count(read_by_subqueries_, target.id()) > 0;
@@ -84,12 +89,13 @@ class Binder {
   std::vector<Node> bind_all(std::span<const sql::Expr> expressions, Scope& scope);
 
   void add_table(const sql::TableRef& table, bool is_outer, Scope& scope);
+  void add_relation(const sql::TableRef& table, bool is_outer, Scope& scope);
   void add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope);
   void add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
                    Scope& scope);
   void join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const;
 
-  QueryPlanPtr bind_select(const sql::Query& query, Scope* outer);
+  std::optional<std::size_t> named_output(const sql::Expr& expression, const Scope& scope) const;
   QueryPlanPtr bind_set_operation(const sql::Query& query, Scope* outer);
 
   Context& context_;
@@ -106,6 +112,8 @@ class Binder {
 
 /// A column of a relation by name, or nothing.
 std::optional<Node> find_column(const Relation& relation, std::string_view name, Block& block);
+/// Where that column is, for a relation that has it.
+Annotations::Column place_of(const Relation& relation, std::string_view name);
 std::vector<std::string> visible_columns(const Relation& relation);
 Node read_of(std::uint32_t source, std::size_t column, const Type& type);
 Value literal_value(const sql::Literal& literal, std::string_view source, const Context& context);

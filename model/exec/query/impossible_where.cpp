@@ -280,10 +280,18 @@ class Prover {
   Context& context_;
 };
 
+/// InnoDB's estimate is never below one row. The other engines count theirs.
+bool is_estimated_empty(const Source& source, const Context& context) {
+  const Access& access = source.access;
+  return (!access.equal.empty() || access.low || access.high) && !source.schema->is_transactional() &&
+         context.store().table(source.table).record_count() == 0;
+}
+
 }  // namespace
 
 bool is_impossible_where(const JoinPlan& plan, Context& context) {
   const Source& source = plan.sources.front();
+  if (context.server.policy.is_on(Rule::empty_table_ends_statement) && is_estimated_empty(source, context)) return true;
   const Prover prover(source, context);
   // The optimiser runs a subquery that bounds the index, and the scan would start by doing the same.
   const auto is_subquery = [](const std::optional<Access::Bound>& bound) {

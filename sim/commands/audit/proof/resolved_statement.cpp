@@ -1,6 +1,7 @@
 #include "sim/commands/audit/proof/resolved_statement.hpp"
 
 #include "model/base/text.hpp"
+#include "model/cluster/description.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -14,26 +15,17 @@ void split_terms(const Expr& condition, Expressions& terms) {
   for (const Expr& term : conjunction->arguments) split_terms(term, terms);
 }
 
-std::optional<std::size_t> position_of(std::string_view name, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find_if(names, [name](const std::string& one) { return same_word(one, name); });
-  return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
-}
-
-std::optional<ColumnId> find_in(const sql::ColumnRef& column, const QueryBlock& block) {
-  for (const JoinedTable* table : block.tables) {
-    if (!column.table.name.empty() && column.table.name != table->alias) continue;
-    if (!column.table.database.empty() && table->table && column.table.database != table->table->name.database)
-      continue;
-    if (const auto position = position_of(column.name, table->columns)) return ColumnId{table, *position};
+Annotations annotations_of(const sql::Statement& statement, const Surroundings& around) {
+  try {
+    return describe(around.extract.empty_server,
+                    {around.extract.definitions(), around.database, around.routine, around.trigger_table}, statement);
+  } catch (const SqlError& error) {
+    throw Refusal(error.what());
   }
-  return std::nullopt;
 }
 
-const Expr* output_named(const Expr& expression, const QueryBlock& block) {
-  const auto* column = expression.as<sql::ColumnRef>();
-  const auto position =
-      column != nullptr && column->table.name.empty() ? position_of(column->name, block.output_names) : std::nullopt;
-  return position ? block.outputs[*position] : nullptr;
+void add_values(std::span<const sql::Assignment> assignments, Expressions& values) {
+  for (const sql::Assignment& assignment : assignments) values.push_back(&assignment.value);
 }
 
 }  // namespace
@@ -90,7 +82,8 @@ Expressions QueryBlock::expressions() const {
   return all;
 }
 
-Outline::Outline(const sql::Statement& statement, Surroundings surroundings) : surroundings_(std::move(surroundings)) {
+Outline::Outline(const sql::Statement& statement, Surroundings surroundings)
+    : surroundings_(std::move(surroundings)), annotations_(annotations_of(statement, surroundings_)) {
   add_statement(statement, add_block(nullptr));
 }
 
@@ -103,7 +96,7 @@ void Outline::add_statement(const sql::Statement& statement, QueryBlock& root) {
   if (const auto* erase = statement.as<sql::Delete>()) add_rows(erase->rows, root);
   if (const auto* update = statement.as<sql::Update>()) {
     add_rows(update->rows, root);
-    add_assignments(update->assignments, root);
+    add_values(update->assignments, root.outputs);
   }
   if (const auto* set = statement.as<sql::Set>()) {
     for (const sql::SetVariable& assignment : set->assignments) root.outputs.push_back(&assignment.value);
@@ -113,22 +106,19 @@ void Outline::add_statement(const sql::Statement& statement, QueryBlock& root) {
   if (call != nullptr || evaluate != nullptr) {
     for (const Expr& value : call != nullptr ? call->arguments : evaluate->expressions) root.outputs.push_back(&value);
   }
-  for (const Expr* value : root.outputs) resolve(*value, root);
+  for (const Expr* expression : root.expressions()) add_subqueries(*expression, root);
 }
 
 void Outline::add_insert(const sql::Insert& insert, QueryBlock& root) {
-  const JoinedTable& target = add_table({insert.table}, root);
+  const JoinedTable& target = add_table(nullptr, insert.table.name, root);
   if (insert.query && blocks_of(*insert.query).size() == 1) root.outer = blocks_of(*insert.query).front();
-  for (const std::string& name : insert.columns.value_or(target.columns)) {
-    const std::optional<std::size_t> position = position_of(name, target.columns);
-    if (!position) throw Refusal(fmt::format("{} has no column {}", target.alias, name));
-    if (insert.columns || !target.table || !target.table->columns[*position].invisible)
-      inserted_.push_back({&target, *position});
+  for (const std::size_t column : annotations_.inserted) {
+    if (target.table) inserted_.push_back({&target, column});
   }
   for (const std::vector<Expr>& row : insert.rows) {
     for (const Expr& value : row) root.outputs.push_back(&value);
   }
-  add_assignments(insert.updates, root);
+  add_values(insert.updates, root.outputs);
 }
 
 void Outline::add_rows(const sql::RowSelection& rows, QueryBlock& block) {
@@ -136,15 +126,6 @@ void Outline::add_rows(const sql::RowSelection& rows, QueryBlock& block) {
   if (rows.where) split_terms(*rows.where, block.conditions);
   for (const sql::OrderItem& item : rows.order) block.order.push_back(&item.expression);
   block.limit = rows.limit.get();
-  for (const Expr* expression : block.expressions()) resolve(*expression, block);
-}
-
-void Outline::add_assignments(std::span<const sql::Assignment> assignments, QueryBlock& block) {
-  for (const sql::Assignment& assignment : assignments) {
-    resolve(assignment.column, block);
-    if (!column_of(assignment.column)) throw Refusal(fmt::format("there is no column {}", assignment.column.name));
-    block.outputs.push_back(&assignment.value);
-  }
 }
 
 const std::vector<const QueryBlock*>& Outline::add_query(const sql::Query& query, const QueryBlock* outer) {
@@ -163,9 +144,10 @@ const std::vector<const QueryBlock*>& Outline::add_query(const sql::Query& query
 
 const QueryBlock& Outline::add_select(const sql::Query& query, const sql::Select& select, const QueryBlock* outer) {
   QueryBlock& block = add_block(outer);
+  selects_[&select] = &block;
   add_from(select.from, block);
   if (select.where) split_terms(*select.where, block.conditions);
-  for (const Expr* expression : block.expressions()) resolve(*expression, block);
+  for (const Expr* expression : block.expressions()) add_subqueries(*expression, block);
   const bool shares_columns = std::ranges::any_of(
       select.from, [](const sql::TableRef& table) { return table.natural || !table.using_columns.empty(); });
   for (const sql::SelectItem& item : select.items) {
@@ -173,9 +155,9 @@ const QueryBlock& Outline::add_select(const sql::Query& query, const sql::Select
     if (star != nullptr && star->table.name.empty() && shares_columns) not_modelled("* with USING, in an audit");
     add_outputs(item, block);
   }
-  for (const Expr& key : select.group_by) block.group.push_back(&add_key(key, block, false));
-  if (select.having) block.having = &add_key(*select.having, block, true);
-  for (const sql::OrderItem& item : query.order) block.order.push_back(&add_key(item.expression, block, true));
+  for (const Expr& key : select.group_by) block.group.push_back(&add_key(key, block));
+  if (select.having) block.having = &add_key(*select.having, block);
+  for (const sql::OrderItem& item : query.order) block.order.push_back(&add_key(item.expression, block));
   block.limit = query.limit ? &*query.limit : nullptr;
   block.is_distinct = select.distinct;
   block.is_grouped |= !block.group.empty();
@@ -185,119 +167,83 @@ const QueryBlock& Outline::add_select(const sql::Query& query, const sql::Select
 void Outline::add_outputs(const sql::SelectItem& item, QueryBlock& block) {
   const auto* star = item.expression.as<sql::Star>();
   if (star == nullptr) {
-    resolve(item.expression, block);
+    add_subqueries(item.expression, block);
     const auto* column = item.expression.as<sql::ColumnRef>();
     block.outputs.push_back(&item.expression);
     block.output_names.push_back(!item.alias.empty() ? item.alias : column != nullptr ? column->name : "");
     return;
   }
-  for (const JoinedTable* table : block.tables) {
-    for (std::size_t at = 0;
-         at < table->columns.size() && (star->table.name.empty() || star->table.name == table->alias); ++at) {
-      if (table->table && table->table->columns[at].invisible) continue;
-      const Expr& column = implied_.emplace_back(Expr{sql::ColumnRef{{}, table->columns[at]}, table->columns[at]});
-      columns_[column.as<sql::ColumnRef>()] = {table, at};
-      block.outputs.push_back(&column);
-      block.output_names.push_back(table->columns[at]);
-    }
+  for (const Annotations::Column column : annotations_.stars.at(star)) {
+    const std::string& name = joined_.at(column.table)->columns[column.position];
+    const Expr& read = implied_.emplace_back(implied_column(column, name));
+    annotations_.columns[read.as<sql::ColumnRef>()] = column;
+    block.outputs.push_back(&read);
+    block.output_names.push_back(name);
   }
+}
+
+Expr Outline::implied_column(Annotations::Column column, std::string_view source) const {
+  const JoinedTable& table = *joined_.at(column.table);
+  return {sql::ColumnRef{{"", table.alias}, table.columns[column.position]}, source};
 }
 
 void Outline::add_from(std::span<const sql::TableRef> from, QueryBlock& block) {
   JoinedTable* previous = nullptr;
   for (const sql::TableRef& reference : from) {
-    JoinedTable& table = add_table(reference, block);
+    JoinedTable& table = add_table(&reference, reference.alias.empty() ? reference.name.name : reference.alias, block);
     JoinedTable* optional = reference.join == sql::TableRef::Join::left    ? &table
                             : reference.join == sql::TableRef::Join::right ? previous
                                                                            : nullptr;
     Expressions& terms = optional != nullptr ? optional->on : block.conditions;
     if (optional != nullptr) optional->is_optional = true;
     if (reference.on) split_terms(*reference.on, terms);
-    for (const Expr* equality : shared_columns(reference, block)) terms.push_back(equality);
+    for (const auto& [left, right] : annotations_.join_columns[&reference])
+      terms.push_back(&add_equality(left, right, reference.source));
     previous = &table;
   }
 }
 
-/// The equalities that USING or NATURAL stands for, with the table that was added last.
-Expressions Outline::shared_columns(const sql::TableRef& reference, const QueryBlock& block) {
-  const JoinedTable& table = *block.tables.back();
-  Expressions equalities;
-  for (const std::string& name : reference.natural ? table.columns : reference.using_columns) {
-    const std::optional<ColumnId> earlier = find_in({{}, name}, block);
-    if (!earlier || earlier->table == &table) continue;
-    const auto side = [&](const JoinedTable& of) {
-      return Expr{sql::ColumnRef{{"", of.alias}, name}, reference.source};
-    };
-    equalities.push_back(
-        &implied_.emplace_back(Expr{sql::Call{{"", "="}, {side(*earlier->table), side(table)}}, reference.source}));
-  }
-  return equalities;
+const Expr& Outline::add_equality(Annotations::Column left, Annotations::Column right, std::string_view source) {
+  const Expr& equality = implied_.emplace_back(
+      Expr{sql::Call{{"", "="}, {implied_column(left, source), implied_column(right, source)}}, source});
+  const std::vector<Expr>& sides = equality.as<sql::Call>()->arguments;
+  annotations_.columns[sides.front().as<sql::ColumnRef>()] = left;
+  annotations_.columns[sides.back().as<sql::ColumnRef>()] = right;
+  return equality;
 }
 
-JoinedTable& Outline::add_table(const sql::TableRef& reference, QueryBlock& block) {
-  const ObjectName name = resolved(reference.name, surroundings_.database);
-  JoinedTable table{reference.alias.empty() ? name.name : reference.alias, &block};
-  const ExtractedTable* base = surroundings_.extract.find_table(name);
-  const View* view = surroundings_.extract.find_view(name);
-  if (reference.derived) {
-    table.query = reference.derived.get();
-    table.columns = add_query(*table.query, block.outer).front()->output_names;
-    if (!reference.column_names.empty()) table.columns = reference.column_names;
-  } else if (base != nullptr) {
-    table.table = base->schema;
-    for (const Column& column : base->schema->columns) table.columns.push_back(column.name);
-  } else if (view != nullptr) {
-    const std::string database = std::exchange(surroundings_.database, view->home);
-    table.query = view->definition.query.get();
-    add_query(*table.query, nullptr);
-    table.columns = view->columns.empty() ? view->selected : view->columns;
-    surroundings_.database = database;
-  } else {
-    throw Refusal(fmt::format("the schema has no table {}", name.qualified()));
+JoinedTable& Outline::add_table(const sql::TableRef* reference, std::string alias, QueryBlock& block) {
+  const Annotations::Table& bound = annotations_.tables.at(reference);
+  JoinedTable table{std::move(alias), &block, bound.schema, nullptr, bound.columns};
+  if (!bound.schema) {
+    table.query = bound.view != nullptr ? bound.view->definition.query.get() : reference->derived.get();
+    if (add_query(*table.query, bound.view != nullptr ? nullptr : block.outer).front()->outputs.size() !=
+        table.columns.size())
+      throw Refusal(fmt::format("{} does not have the columns that its query gives", table.alias));
   }
-  if (table.query != nullptr && std::ranges::any_of(blocks_of(*table.query), [&table](const QueryBlock* arm) {
-        return arm->outputs.size() != table.columns.size();
-      }))
-    throw Refusal(fmt::format("{} does not have the columns that its query gives", table.alias));
   JoinedTable& added = tables_.emplace_back(std::move(table));
-  block.tables.push_back(&added);
+  block.tables.push_back(joined_[reference] = &added);
   return added;
 }
 
-const Expr& Outline::add_key(const Expr& key, QueryBlock& block, bool prefers_alias) {
-  if (const auto* literal = key.as<sql::Literal>();
-      literal != nullptr && literal->kind == sql::Literal::Kind::integer) {
-    const auto position = static_cast<std::size_t>(parse_integer(literal->text).value_or(0));
-    if (position >= 1 && position <= block.outputs.size()) return *block.outputs[position - 1];
-  }
-  if (const Expr* output = output_named(key, block); output != nullptr && prefers_alias) return *output;
-  resolve(key, block);
+const Expr& Outline::add_key(const Expr& key, QueryBlock& block) {
+  add_subqueries(key, block);
   return meaning(key);
 }
 
-void Outline::resolve(const sql::ColumnRef& column, const QueryBlock& block) {
-  for (const QueryBlock* scope = &block; scope != nullptr; scope = scope->outer) {
-    if (const std::optional<ColumnId> found = find_in(column, *scope)) {
-      columns_[&column] = *found;
-      return;
-    }
-  }
-}
-
-void Outline::resolve(const Expr& expression, QueryBlock& block) {
-  if (const auto* column = expression.as<sql::ColumnRef>()) {
-    const Expr* output = find_in(*column, block) ? nullptr : output_named(expression, block);
-    if (output == nullptr) return resolve(*column, block);
-    aliases_[&expression] = output;
-  }
+void Outline::add_subqueries(const Expr& expression, QueryBlock& block) {
   block.is_grouped |= expression.as<sql::Aggregate>() != nullptr;
-  if (const auto* subquery = expression.as<sql::Subquery>()) add_query(*subquery->query, &block);
-  for (const Expr* part : parts_of(expression)) resolve(*part, block);
+  if (const auto* subquery = expression.as<sql::Subquery>()) {
+    if (!annotations_.types.contains(&expression))
+      not_modelled("a subquery in this place, in an audit", expression.source);
+    add_query(*subquery->query, &block);
+  }
+  for (const Expr* part : parts_of(expression)) add_subqueries(*part, block);
 }
 
 std::optional<ColumnId> Outline::column_of(const sql::ColumnRef& column) const {
-  const auto found = columns_.find(&column);
-  return found == columns_.end() ? std::nullopt : std::optional(found->second);
+  const auto found = annotations_.columns.find(&column);
+  return found == annotations_.columns.end() ? std::nullopt : std::optional(id_of(found->second));
 }
 
 std::optional<ColumnId> Outline::column_of(const Expr& expression) const {
@@ -305,9 +251,17 @@ std::optional<ColumnId> Outline::column_of(const Expr& expression) const {
   return column != nullptr ? column_of(*column) : std::nullopt;
 }
 
+const Type* Outline::type_of(const Expr& expression) const {
+  const auto found = annotations_.types.find(&meaning(expression));
+  return found == annotations_.types.end() ? nullptr : &found->second;
+}
+
 const Expr& Outline::meaning(const Expr& expression) const {
-  const auto found = aliases_.find(&expression);
-  return found == aliases_.end() ? expression : *found->second;
+  const auto found = annotations_.outputs.find(&expression);
+  if (found == annotations_.outputs.end()) return expression;
+  const Expressions& outputs = selects_.at(found->second.first)->outputs;
+  // The columns that ON DUPLICATE KEY UPDATE reads come after those of the select list.
+  return found->second.second < outputs.size() ? *outputs[found->second.second] : expression;
 }
 
 bool Outline::any_part(const sql::Query& query, const std::function<bool(const Expr&)>& test) const {

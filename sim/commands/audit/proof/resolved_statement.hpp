@@ -3,9 +3,11 @@
 #include <deque>
 #include <functional>
 
+#include "model/exec/query/annotations.hpp"
 #include "sim/commands/audit/schema/extract.hpp"
 
-/// A statement's syntax tree with its names resolved: what proofs and made-up rows are both worked out from.
+/// A statement's syntax tree, arranged by query block and with the names and types that the model's binder gives it.
+/// Proofs and made-up rows are both worked out from it.
 namespace replsim::audit {
 
 using sql::Expr;
@@ -78,7 +80,9 @@ class Outline {
 
   std::optional<ColumnId> column_of(const sql::ColumnRef& column) const;
   std::optional<ColumnId> column_of(const Expr& expression) const;
-  /// What an alias stands for; any other expression is itself.
+  /// Null where the binder passes the expression over, as it does DEFAULT.
+  const Type* type_of(const Expr& expression) const;
+  /// What an alias or position stands for; any other expression is itself.
   const Expr& meaning(const Expr& expression) const;
   /// Whether the test holds for the expression or any part of it, in its subqueries too.
   bool any_part(const Expr& expression, const std::function<bool(const Expr&)>& test) const;
@@ -90,25 +94,27 @@ class Outline {
   void add_statement(const sql::Statement& statement, QueryBlock& root);
   void add_insert(const sql::Insert& insert, QueryBlock& root);
   void add_rows(const sql::RowSelection& rows, QueryBlock& block);
-  void add_assignments(std::span<const sql::Assignment> assignments, QueryBlock& block);
+
   const std::vector<const QueryBlock*>& add_query(const sql::Query& query, const QueryBlock* outer);
   const QueryBlock& add_select(const sql::Query& query, const sql::Select& select, const QueryBlock* outer);
   void add_outputs(const sql::SelectItem& item, QueryBlock& block);
   void add_from(std::span<const sql::TableRef> from, QueryBlock& block);
-  JoinedTable& add_table(const sql::TableRef& reference, QueryBlock& block);
-  Expressions shared_columns(const sql::TableRef& reference, const QueryBlock& block);
-  const Expr& add_key(const Expr& key, QueryBlock& block, bool prefers_alias);
-  void resolve(const Expr& expression, QueryBlock& block);
-  void resolve(const sql::ColumnRef& column, const QueryBlock& block);
+  JoinedTable& add_table(const sql::TableRef* reference, std::string alias, QueryBlock& block);
+  void add_subqueries(const Expr& expression, QueryBlock& block);
+  const Expr& add_key(const Expr& key, QueryBlock& block);
+  ColumnId id_of(Annotations::Column column) const { return {joined_.at(column.table), column.position}; }
+  const Expr& add_equality(Annotations::Column left, Annotations::Column right, std::string_view source);
+  Expr implied_column(Annotations::Column column, std::string_view source) const;
   bool any_part(const sql::Query& query, const std::function<bool(const Expr&)>& test) const;
 
   Surroundings surroundings_;
+  Annotations annotations_;
   std::deque<QueryBlock> blocks_;
   std::deque<JoinedTable> tables_;
   std::deque<Expr> implied_;  // by * and USING
   std::map<const sql::Query*, std::vector<const QueryBlock*>> queries_;
-  std::map<const sql::ColumnRef*, ColumnId> columns_;
-  std::map<const Expr*, const Expr*> aliases_;
+  std::map<const sql::Select*, const QueryBlock*> selects_;
+  std::map<const sql::TableRef*, const JoinedTable*> joined_;
   std::vector<ColumnId> inserted_;
   std::size_t depth_ = 0;
 };

@@ -29,6 +29,17 @@ const Routine& Extract::procedure(const ObjectName& name, const std::string& dat
   return *procedures.at(resolved({name.database, lower(name.name)}, database));
 }
 
+Store Extract::definitions() const {
+  Store store;
+  std::map<std::string, Database, std::less<>>& databases = store.edit_catalog().databases;
+  for (const auto& [name, table] : tables)
+    databases[name.database].tables[name.name] = store.add_table(table.schema).id();
+  for (const auto& view : views) databases[view->name.database].views[view->name.name] = view;
+  for (const auto& [name, routine] : functions) databases[name.database].functions[name.name] = routine;
+  for (const auto& [name, routine] : procedures) databases[name.database].procedures[name.name] = routine;
+  return store;
+}
+
 bool Extract::may_write(const Routine& routine) const {
   std::vector<const Routine*> reached{&routine};
   for (std::size_t next = 0; next < reached.size(); ++next) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/cluster/world.hpp"
 #include "model/policy/policy.hpp"
 #include "model/storage/schema.hpp"
 
@@ -23,6 +24,7 @@ struct Extract {
   std::vector<std::shared_ptr<const View>> views;  // each after those that it reads
   std::map<ObjectName, RoutinePtr> functions;      // these two by name in lower case
   std::map<ObjectName, RoutinePtr> procedures;
+  World empty_server;                // of the audited release
   std::vector<std::string> missing;  // why, for each table or view that is not to be had
 
   const ExtractedTable* find_table(const ObjectName& name) const;
@@ -30,6 +32,8 @@ struct Extract {
   /// A view's or routine's functions may be of another database than the statement's. Null for a built-in one.
   const Routine* find_function(const ObjectName& name, const std::string& database) const;
   const Routine& procedure(const ObjectName& name, const std::string& database) const;
+  /// With no rows.
+  Store definitions() const;
   bool writes_transactional() const;
   /// Whether it, or anything that it calls, can change a row.
   bool may_write(const Routine& routine) const;

@@ -162,7 +162,9 @@ class Schema::Extractor {
 };
 
 Extract Schema::extract(const sql::Statement& statement, const std::string& database) const {
-  return Extractor(*this).run(statement, database);
+  Extract extract = Extractor(*this).run(statement, database);
+  extract.empty_server = setup_.started();
+  return extract;
 }
 
 }  // namespace replsim::audit

@@ -68,9 +68,11 @@ class NameCheck {
     for (const SyntaxForm& form : syntax_forms()) {
       const Inventory::Entry* lacked = new_.find(Section::syntax, form.words);
       if (lacked == nullptr || old_.find(Section::syntax, form.words) != nullptr || !has_form(form, words_)) continue;
-      const std::string_view name = form.words.substr(form.words.starts_with('^') ? 2 : 0);
-      return lacks(static_cast<ErrorCode>(parse_integer(lacked->kind).value_or(0)),
-                   form.instead.empty() ? std::string(name) : fmt::format("{}; use {}", name, form.instead));
+      const std::string_view name = SyntaxForm::name_of(form.words);
+      Condition error = lacks(static_cast<ErrorCode>(parse_integer(lacked->kind).value_or(0)),
+                              form.instead.empty() ? std::string(name) : fmt::format("{}; use {}", name, form.instead));
+      if (!form.is_logged_as_written) error.cause = ErrorCause::syntax_that_is_not_logged;
+      return error;
     }
     return std::nullopt;
   }

@@ -76,8 +76,7 @@ bool is_checked_by_names(const Variant& run) {
 /// fits, and a password is logged in words that every release has.
 bool fails_applier_too(const Condition& error) {
   return error.code != ErrorCode::missing_referenced_unique_key && error.code != ErrorCode::column_too_long &&
-         error.message.find("IDENTIFIED BY PASSWORD") == std::string::npos &&
-         error.message.find("SET PASSWORD") == std::string::npos;
+         error.cause != ErrorCause::syntax_that_is_not_logged;
 }
 
 }  // namespace

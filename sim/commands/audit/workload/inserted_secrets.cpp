@@ -14,6 +14,30 @@ void add_literals(const Expr& value, std::vector<std::string_view>& literals) {
   for (const Expr* part : parts_of(value)) add_literals(*part, literals);
 }
 
+/// After a *, any item may be the one that gives that column.
+void add_literals(const sql::Query& query, std::size_t column, std::vector<std::string_view>& secrets) {
+  if (const auto* operation = std::get_if<sql::SetOperation>(&query.body)) {
+    add_literals(*operation->left, column, secrets);
+    return add_literals(*operation->right, column, secrets);
+  }
+  const std::vector<sql::SelectItem>& items = std::get<sql::Select>(query.body).items;
+  bool follows_star = false;
+  for (std::size_t at = 0; at < items.size() && at <= column; ++at) {
+    if (at == column || follows_star) add_literals(items[at].expression, secrets);
+    follows_star |= items[at].expression.as<sql::Star>() != nullptr;
+  }
+}
+
+/// From the text alone, since a statement that cannot be resolved has secrets too.
+std::vector<std::string> inserted_columns(const sql::Insert& insert, const TableSchema& table) {
+  if (insert.columns && !insert.columns->empty()) return *insert.columns;
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    if (!column.invisible) names.push_back(column.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 void mask_inserted_secrets(const sql::Statement& statement, Occurrence& occurrence) {
@@ -22,19 +46,19 @@ void mask_inserted_secrets(const sql::Statement& statement, Occurrence& occurren
       insert == nullptr ? nullptr : occurrence.extract.find_table(resolved(insert->table, occurrence.database));
   const auto is_secret = [](const Column& column) { return sql::is_named_like_secret(column.name); };
   if (table == nullptr || std::ranges::none_of(table->schema->columns, is_secret)) return;
-  const Outline outline(statement, {occurrence.extract, occurrence.database});
   std::vector<std::string_view> secrets;
-  for (std::size_t at = 0; at < outline.inserted().size(); ++at) {
-    if (!is_secret(*outline.inserted()[at].definition())) continue;
+  const std::vector<std::string> columns = inserted_columns(*insert, *table->schema);
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (!sql::is_named_like_secret(columns[at])) continue;
     for (const std::vector<Expr>& row : insert->rows) {
       if (at < row.size()) add_literals(row[at], secrets);
     }
-    for (const QueryBlock* select :
-         insert->query ? outline.blocks_of(*insert->query) : std::vector<const QueryBlock*>{}) {
-      if (at < select->outputs.size()) add_literals(*select->outputs[at], secrets);
-    }
+    if (insert->query) add_literals(*insert->query, at, secrets);
   }
-  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
+  const auto start_of = [](std::string_view secret) { return secret.data(); };
+  std::ranges::sort(secrets, {}, start_of);
+  secrets.erase(std::unique(secrets.begin(), secrets.end(), [&](auto a, auto b) { return start_of(a) == start_of(b); }),
+                secrets.end());
   occurrence.sql = sql::mask_secrets(statement.text.view, secrets);
 }
 
