@@ -84,7 +84,7 @@ void check_transcript(const Checkout& checkout, const Block& block) {
 
 /// Counted without `blocks_in`, so that a block which that overlooks is noticed.
 std::size_t count_command_blocks(const std::string& page) {
-  const std::regex opening(R"(```(sh\n|\w*\n\$ ))");
+  const std::regex opening(R"(\n```(sh\n|\w*\n\$ ))");
   return static_cast<std::size_t>(std::distance(std::sregex_iterator(page.begin(), page.end(), opening), {}));
 }
 
