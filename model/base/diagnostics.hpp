@@ -32,8 +32,8 @@ struct Diagnostics {
     if (warnings.size() < max_error_count) warnings.push_back({code, std::move(message)});
   }
 
-  /// Where releases differ in whether they warn. That decides the outcome only in strict mode, so only there is the
-  /// statement refused.
+  /// Call this for input that some releases warn about and others accept. In strict mode the warning would be an error,
+  /// so this throws a "not modelled" Refusal. Otherwise it does nothing.
   void may_complain(std::string_view of_what) const {
     if (is_strict()) not_modelled(fmt::format("whether strict mode accepts {}", of_what));
   }

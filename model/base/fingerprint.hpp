@@ -41,7 +41,7 @@ class StateWriter {
     (add_one(parts), ...);
   }
 
-  /// Of all that was added since the last.
+  /// Returns the fingerprint of everything added since the previous `take`, and empties the writer.
   Fingerprint take();
 
  private:

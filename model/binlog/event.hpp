@@ -48,7 +48,7 @@ struct Query {
   bool defines_database = false;      // `database` is then the one defined, not the current one
 
   bool is_thread_specific = true;  // so mysqlbinlog sets pseudo_thread_id for it
-  bool is_marked_alone = false;    // with skip_replication, which its group is not
+  bool is_marked_alone = false;    // SET STATEMENT set skip_replication for this event, not its transaction
   bool has_lost_update_map = false;
   UpdateMap update_map;
   std::vector<std::string> accessed_databases;

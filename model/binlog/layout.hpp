@@ -15,7 +15,8 @@ struct FileEvent {
 std::vector<FileEvent> file_events(const Group& group);
 /// The sum of their sizes.
 std::uint64_t bytes_of(const Group& group);
-/// What the event's statement, or its last row, adds to a cache. This counts the values themselves.
+/// Returns the bytes that the latest write added to the binlog cache: a Query event with its context events, or the
+/// last row of a row event at its actual size. The first row also counts the Table_map event and the header.
 std::uint64_t newest_bytes_of(const Event& event);
 /// Of its statement's text, or of its rows.
 std::uint64_t payload_bytes(const Event& event);

@@ -11,8 +11,8 @@ struct Loop {
   GroupRef group;               // its latest copy
   std::vector<ServerId> cycle;  // in the order of travel
   std::size_t laps = 0;         // that were watched
-  /// If not, a lap leaves every server as it was, which is proof. If so, only an error in the data could end it, such
-  /// as a counter that overflows, and none did in those laps.
+  /// True if the last lap changed rows. The loop could then still end with a data error, such as a counter overflow,
+  /// though none occurred in the laps watched. If false, a lap changes nothing, which proves that it never ends.
   bool changes_data = false;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/cluster/configuration.hpp"
+#include "model/replication/mysqlbinlog_replay.hpp"
 #include "model/replication/receiver.hpp"
-#include "model/replication/replay.hpp"
 
 namespace replsim {
 
@@ -119,7 +119,8 @@ struct Server {
   std::string start_event(const ObjectName& name, StepId step);
 
   // In durability.cpp.
-  /// Before anything that may commit.
+  /// Call this before any action that may commit. With innodb_flush_log_at_trx_commit=1 it flushes the redo log.
+  /// Otherwise it saves a copy of the data as last flushed, unless one exists, for crash recovery to go back to.
   void before_commits();
   void flush_engine();
   void flush_after(Microseconds duration);

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "model/cluster/action.hpp"
-#include "model/cluster/opaque_groups.hpp"
+#include "model/cluster/gtid_only_groups.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
 namespace replsim {
@@ -74,7 +74,8 @@ class World final : public Network {
   /// Null unless it is open.
   const Connection* find_connection(ClientRef client) const;
   bool can_resume(ClientRef client) const;
-  /// All of which that holds. Their names last until the next action.
+  /// Returns every connection for which `can_resume` is true. The connection names are views, and are valid only until
+  /// the next action.
   std::vector<ClientRef> resumable_clients() const;
   /// Whether it is waiting, with a timeout, for replication to reach some point.
   bool awaits_replication(ClientRef client) const;
@@ -95,8 +96,9 @@ class World final : public Network {
   void follow_instead(ServerId replica, std::optional<ServerId> source);
   void restore(ServerId id, const Backup& backup);
 
-  // In opaque_groups.cpp.
-  /// For a server that is new.
+  // In gtid_only_groups.cpp.
+  /// Initializes a newly added server with a GTID history and one replication channel, including its relay log. The
+  /// transactions are known only by their GTIDs, and change no rows.
   void give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& channel);
   /// Logs one more transaction, and gives it.
   GtidSet commit_opaque(ServerId id);

@@ -12,7 +12,8 @@ struct Writeset {
   bool has_missing_keys = false;
 };
 
-/// Nothing where keys cannot show what the group changed: it has a statement, or changes a foreign key's parent table.
+/// Returns the transaction's write set for WRITESET dependency tracking. Returns nullopt if the transaction has a
+/// statement-format event or changes the parent table of a foreign key, since its keys then miss some conflicts.
 std::optional<Writeset> writeset_of(const Group& group, const Store& store);
 
 }  // namespace replsim

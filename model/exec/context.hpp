@@ -10,7 +10,7 @@ namespace replsim {
 
 struct Annotations;
 class PlanCache;
-class Resolution;
+class PlanAssumptions;
 
 struct EventWait {
   std::optional<Awaited> awaited;
@@ -61,8 +61,8 @@ struct Context {
   const LogStatus& log_status;
   Committer& committer;
   Host& host;
-  Resolution* resolution = nullptr;    // while an INSERT, UPDATE or DELETE is being bound
-  Annotations* annotations = nullptr;  // while a statement is being described
+  PlanAssumptions* assumptions = nullptr;  // while an INSERT, UPDATE or DELETE is being bound
+  Annotations* annotations = nullptr;      // while a statement is being described
 
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }
@@ -97,7 +97,8 @@ struct Context {
   /// Finds a table for the running statement and holds it. Raises the server's error if it is missing or off limits.
   /// If the session is blocked afterwards, the table is not held: names may be bound to it, and nothing more.
   Table& open_table(const ObjectName& resolved, TableHold hold, std::string_view alias = {}) const;
-  /// Takes the metadata lock alone. Under LOCK TABLES the session has what it may have already.
+  /// Takes the table's metadata lock without opening the table, and returns false if the session must wait. It takes no
+  /// lock on a temporary table, or under LOCK TABLES, where the session already holds all its locks.
   [[nodiscard]] bool hold_table(const Table& table, TableHold hold) const;
   /// Raises the error of read_only, or waits for FLUSH TABLES WITH READ LOCK.
   [[nodiscard]] bool claim_changes() const;
@@ -111,7 +112,8 @@ struct Context {
 
 BinlogFormat format_in_force(const Instance& server, const Session& session);
 
-/// Whether the session logs rows, before its next statement has its say.
+/// Returns whether the session is in row format before its next statement is examined: binlog_format is ROW, or the
+/// session has switched to rows and its open temporary tables keep it there.
 bool is_in_row_format(const Instance& server, const Session& session, const LogStatus& log);
 
 /// A session can use one, but its tables are not modelled.

@@ -23,7 +23,8 @@ class Frame {
   /// It or a frame above it failed. Returns whether it can be resumed; if not, it has cleaned up.
   virtual bool recover(Context& /*context*/, const Condition& /*error*/) { return false; }
 
-  /// For one that waits: whether it keeps nothing but its plan, so that the journal has all that it has read.
+  /// For a blocked frame, returns whether it has no state yet besides its plan. The read journal then describes all its
+  /// progress, so a fingerprint of the server can cover the waiting statement.
   virtual bool is_at_start() const { return false; }
 
  protected:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/exec/ddl_notice.hpp"
+#include "model/exec/ddl_log_hooks.hpp"
 #include "model/exec/session.hpp"
 
 /// The interfaces through which the executor reaches the layers above it.
@@ -61,7 +61,8 @@ class Committer {
   /// Before any statement outside a trigger or function. False if it belongs to a GTID that the server has had, and so
   /// is passed over. Throws if gtid_next forbids it.
   virtual bool admits(const sql::Statement& statement) = 0;
-  /// Such a statement has failed outside a transaction, or a group that is being run again has failed.
+  /// Called when a top-level statement fails outside a transaction, or a replicated or replayed transaction fails. The
+  /// session releases its gtid_next GTID without committing it: at once, or when the replayed transaction ends.
   virtual void give_up() = 0;
   virtual void set_next_gtid(std::string_view text) = 0;
   virtual std::string next_gtid() const = 0;

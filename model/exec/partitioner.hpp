@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 #include "model/policy/policy.hpp"
 #include "model/storage/schema.hpp"
 
@@ -50,8 +50,9 @@ PartitionSet select_partitions(const PartitionerPtr& partitioner, std::span<cons
 RowPartitions logged_partitions(Context& context, const SchemaPtr& schema, const Change& change);
 /// NULL is below every value, and MAXVALUE above.
 int compare_partition_values(const Partition::Tuple& a, const Partition::Tuple& b, const Conversion& conversion);
-/// Each partition has indexes of its own, and so gaps of its own, which the model does not keep apart. So this refuses
-/// to go on where two transactions' locks could meet in one.
+/// Records that the transaction locks a range in a partitioned table, if `locks_range`. InnoDB keeps gap locks per
+/// partition and the model does not, so this throws Refusal if two open transactions use the table and either of them
+/// locks a range.
 void claim_partitions(Context& context, TableId table, bool locks_range);
 
 }  // namespace replsim

@@ -2,9 +2,9 @@
 
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/bound_expression.hpp"
 #include "model/exec/definer.hpp"
 #include "model/exec/logged_text.hpp"
-#include "model/exec/node.hpp"
 #include "model/exec/read_journal.hpp"
 #include "model/exec/statement.hpp"
 #include "model/value/assign.hpp"

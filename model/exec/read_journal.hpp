@@ -10,8 +10,8 @@ namespace replsim {
 
 /// Whether the session can come to wait in its next phase. If not, no journal is kept.
 bool may_wait(const Context& context);
-/// For a phase that has failed. If the session is blocked, the failure came of the rows that are yet to be read, and
-/// does not count. If not, this closes the journal.
+/// Call this when a phase throws. Returns true if the session is blocked: the error came from incomplete reads, and
+/// must be ignored. Otherwise it clears the journal and returns false, and the caller must rethrow.
 bool survives_failure(Session& session);
 
 /// Runs `phase`, and returns whether it got to its end. If it was blocked, the session and `state` are put back as they

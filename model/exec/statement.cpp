@@ -2,7 +2,7 @@
 
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
-#include "model/exec/ddl/definition.hpp"
+#include "model/exec/ddl/execute_ddl.hpp"
 #include "model/exec/dml/plan_cache.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/logged_text.hpp"

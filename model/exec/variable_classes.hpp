@@ -12,7 +12,8 @@ struct VariableClass {
   VariableInfo::Domain domain;
   /// Why they cannot change an outcome, if they cannot.
   std::string_view reason;
-  /// Apart by spaces. One that ends in * stands for all that start so, unless a longer one claims them.
+  /// The variable names, separated by spaces. A name that ends in * matches every variable with that prefix, unless a
+  /// longer pattern matches it too.
   std::string_view names;
 };
 

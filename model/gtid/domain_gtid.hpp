@@ -39,7 +39,8 @@ struct DomainPosition {
 class DomainState {
  public:
   void add(const DomainGtid& gtid);
-  /// So that later GTIDs of the domain come after one that was applied but not logged.
+  /// Raises the domain's sequence counter to at least this GTID's, without adding it to gtid_binlog_state. Use it for a
+  /// GTID that was applied but not logged, so that the next local GTID gets a higher sequence number.
   void count_past(const DomainGtid& gtid);
   std::uint64_t next_sequence(std::uint32_t domain) const;
 

@@ -40,7 +40,8 @@ struct FormatChoice {
   FormatGround ground;
 };
 
-/// Whether the statement mixes the two kinds of table in a way that no place in the log can do justice to.
+/// Returns whether the statement accesses both transactional and non-transactional tables in a way that is unsafe for
+/// statement-based logging, whichever binlog cache it is written to.
 bool mixes_unsafely(Touches touches, const LoggingState& state);
 
 /// Raises 1662 or 1665 where no format will do.

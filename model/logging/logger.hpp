@@ -28,7 +28,7 @@ struct LogSession : LogStatus {
   /// Where each savepoint is in the transaction cache, by its name in lower case. One that was set before the log was
   /// enlisted has no entry.
   std::map<std::string, std::size_t> savepoints;
-  bool has_bare_table_map = false;  // in the transaction cache, which then counts as holding something
+  bool has_bare_table_map = false;  // A Table_map event, even without rows, makes the transaction cache non-empty.
   bool must_log_rollback = false;
   bool has_cached_temporary_change = false;  // to a non-transactional one
   SingleCache single;
@@ -104,7 +104,8 @@ class Logger : public LogHooks {
   // In log_overflow.cpp.
   /// Raises 1197 or 1705 if that cache holds too much.
   void check_room(Placement placement);
-  /// For an overflow that leaves a change unlogged. Returns whether an incident event should say so.
+  /// Records that a binlog cache overflow kept a change that cannot be rolled back out of the binary log. Returns
+  /// whether this release then writes an Incident event. Throws Refusal for a release that corrupts its log instead.
   bool loses_statement();
 
   Instance& server_;
@@ -128,7 +129,7 @@ class Logger : public LogHooks {
   /// Gives the error that strict mode makes of the warning, if it does.
   std::optional<Condition> warn_if_unsafe(const sql::Text& text);
 
-  // In log_definitions.cpp.
+  // In log_ddl.cpp.
   void log(const ddl::Starting& starting) { open_definition(starting.definition); }
   void log(const ddl::Done& done);
   void log(const ddl::DatabaseChanged& changed);

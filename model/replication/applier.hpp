@@ -16,7 +16,8 @@ Settings filter_options(const Channel& channel, const Instance& server);
 void start_applier(Channel& channel, Instance& server);
 /// Fills any gaps, and rolls back the groups that are waiting.
 void stop_applier(Channel& channel, const ApplierHome& home);
-/// For an applier that is running. An error stops it short.
+/// Applies transactions until the multi-threaded applier has no gaps, ignoring SOURCE_DELAY. It does nothing unless the
+/// applier is running, and returns early if an error stops it.
 void fill_gaps(Channel& channel, const ApplierHome& home);
 
 /// The unfinished entries that workers have or can be given now, oldest first.

@@ -5,7 +5,8 @@
 
 namespace replsim {
 
-/// What table filters go by. That is not what triggers and functions change, unless the event has lost its map.
+/// Returns the tables that the replicate-*-table filters test: those that the statement itself changes. For a
+/// multi-table UPDATE logged without its table map, it returns none or also those its routines write, by release.
 std::vector<ObjectName> changed_tables(const Context& context, const sql::Statement& statement, const Query& query);
 
 }  // namespace replsim

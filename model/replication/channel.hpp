@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "model/replication/playback.hpp"
+#include "model/replication/group_playback.hpp"
 
 namespace replsim {
 

@@ -14,11 +14,6 @@ Fit by_size(Size source, Size replica) {
   return source == replica ? Fit::same : source < replica ? Fit::wider : Fit::narrower;
 }
 
-std::size_t member_bytes(const Type& type) {
-  if (type.kind != Kind::set) return type.members.size() < 256 ? 1 : 2;
-  return type.members.size() > 32 ? 8 : (type.members.size() + 7) / 8;
-}
-
 int fraction_bytes(const Type& type) { return (type.scale + 1) / 2; }
 
 /// A server compares the bytes of the two fractions, and does not look at all if the source's has none.
@@ -46,7 +41,7 @@ Fit fit_of(const Type& source, const Type& replica, const Policy& policy) {
   if (source.kind == Kind::decimal) {
     return by_size(std::pair{source.length, source.scale}, std::pair{replica.length, replica.scale});
   }
-  if (source.has_members()) return by_size(member_bytes(source), member_bytes(replica));
+  if (source.has_members()) return by_size(source.packed_bytes(), replica.packed_bytes());
   if (source.kind == Kind::bit) return by_size(source.length, replica.length);
   return source.is_temporal() ? fit_of_fraction(source, replica) : by_size(source.bytes, replica.bytes);
 }

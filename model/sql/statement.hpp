@@ -2,7 +2,7 @@
 
 #include "model/base/enum_set.hpp"
 #include "model/sql/administration.hpp"
-#include "model/sql/definition.hpp"
+#include "model/sql/ddl.hpp"
 
 /// The syntax tree of whole statements and of stored programs.
 namespace replsim::sql {

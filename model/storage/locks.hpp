@@ -129,7 +129,8 @@ class LockTable {
   /// the error of a wait that was interrupted.
   [[nodiscard]] bool lock(SessionId session, const RowLockKind& kind, std::string_view key);
   [[nodiscard]] bool lock(SessionId session, const ObjectLock& wanted);
-  /// Waits for whoever is in the way of a change, and otherwise takes nothing: the changed entry is its own lock.
+  /// Checks a lock request without taking the lock, since a changed index entry is locked implicitly. Returns true if
+  /// no other session conflicts with it. Otherwise it queues the request and returns false.
   [[nodiscard]] bool pass(SessionId session, const RowLockKind& kind, std::string_view key);
   [[nodiscard]] bool pass(SessionId session, const ObjectLock& wanted);
   /// Gives a session the lock that its change to an entry implies.

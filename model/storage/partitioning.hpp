@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/sql/definition.hpp"
+#include "model/sql/ddl.hpp"
 #include "model/value/value.hpp"
 
 namespace replsim {

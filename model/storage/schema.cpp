@@ -75,6 +75,10 @@ std::optional<std::size_t> TableSchema::index_starting_with(std::span<const std:
   return position_where(indexes, [key_columns](const Index& one) { return one.starts_with(key_columns); });
 }
 
+std::uint64_t TableSchema::null_bitmap_bytes() const {
+  return (static_cast<std::uint64_t>(std::ranges::count_if(columns, &Column::nullable)) + 7) / 8;
+}
+
 std::optional<std::size_t> TableSchema::auto_column() const { return position_where(columns, &Column::auto_increment); }
 
 bool TableSchema::identifies_rows(const Index& index) const {

@@ -39,7 +39,7 @@ struct Column {
   sql::StoredExprPtr generated;
   bool stored = false;
   // Where CREATE ... SELECT derived the column from an expression, a server may have defined it otherwise.
-  std::optional<Type> narrowest_type;  // what every release's column holds
+  std::optional<Type> narrowest_type;  // A value is modelled only if this type stores it as `type` does.
   bool may_be_not_null = false;
 };
 
@@ -156,6 +156,7 @@ struct TableSchema {
   std::optional<std::size_t> find_index(std::string_view index) const;
   std::optional<std::size_t> index_starting_with(std::span<const std::size_t> key_columns) const;
   std::optional<std::size_t> auto_column() const;
+  std::uint64_t null_bitmap_bytes() const;
   /// Whether the index is unique over whole columns that cannot be NULL.
   bool identifies_rows(const Index& index) const;
   /// Whether the first index is the primary key, or stands in for it.

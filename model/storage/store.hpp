@@ -99,7 +99,8 @@ class Store {
   /// The table's rows as a new transaction would see them, in storage order.
   std::vector<Row> committed_rows(const Table& table) const;
 
-  /// Locks an index entry, or with none the end of the index. A row that is being changed is locked by that alone.
+  /// Tries to lock an index entry, or the supremum if `entry` is empty, without waiting. An uncommitted change holds an
+  /// implicit lock on the entry, which is first made explicit, unless the release exempts the transaction's own rows.
   LockTable::Grant try_lock_entry(const Transaction& transaction, const Table& table, const RowLockKind& kind,
                                   const Table::Entry& entry);
   /// These return false if the transaction must wait for another.
@@ -144,7 +145,8 @@ class Store {
   /// Undoes all but the first `kept` changes. Locks stay.
   void roll_back_to(Transaction& transaction, std::size_t kept);
 
-  /// Likewise, for changes that a server would not have made yet, and that so leave no lock of their own.
+  /// Undoes all but the first `kept` changes, without leaving locks on the index entries that they inserted. Use it
+  /// when a foreign key action must wait, since InnoDB would not have inserted those entries yet.
   void take_back(Transaction& transaction, std::size_t kept) {
     undo_to(transaction, kept, LockHandover::to_neighbours);
   }
@@ -158,7 +160,8 @@ class Store {
 
  private:
   class IndexWrites;
-  /// Whether locks follow the entries that come and go. Not for a half write that is about to be made again.
+  /// Says whether an undo passes the locks on removed index entries to the next entry, as gap locks. It is `none` when
+  /// a row change that waited part-way is undone only to be redone at once.
   enum class LockHandover : std::uint8_t { none, to_neighbours };
 
   std::optional<SessionId> implicit_holder(const Table& table, std::size_t index, const Table::Entry& entry) const;

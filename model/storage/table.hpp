@@ -151,7 +151,7 @@ class Table {
   /// The statements that have defined it, the first one first.
   const std::vector<Provenance>& definitions() const { return definitions_; }
 
-  /// In store_state.cpp.
+  /// In store_fingerprint.cpp.
   void write_state(StateWriter& out, const std::function<void(TransactionId)>& write_writer) const;
 
  private:

@@ -1,7 +1,7 @@
 #include "sim/check/all_findings.hpp"
 
 #include "reports/event_text.hpp"
-#include "sim/check/release_dialect.hpp"
+#include "sim/check/advice_terminology.hpp"
 
 namespace replsim {
 namespace {

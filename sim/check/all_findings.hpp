@@ -26,10 +26,11 @@ std::vector<Finding> check_scheduled_events(const Scenario& scenario, const Worl
 /// In lost_writes.cpp.
 std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world);
 
-/// In replay.cpp.
+/// In mysqlbinlog_replay.cpp.
 Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outcome& outcome);
 
-/// Its first event and that event's line.
+/// Points the finding at the transaction's first event: it sets the event's name and the scenario line that caused it.
+/// For an empty transaction, it sets only the line that ended it.
 void blame(Finding& finding, const Scenario& scenario, const Group& group);
 
 }  // namespace replsim

@@ -45,13 +45,15 @@ DefinitionChange last_unshared_change(const Link& link, const ObjectName& name, 
 DefinitionChange why_missing(const Link& link, const ObjectName& name, const Provenance& defined,
                              bool exists_on_source);
 Cause explain_definition(const Link& link, const ObjectName& name, const DefinitionChange& change);
-/// For a table that one statement defined differently on the two servers, through what it left unsaid.
+/// Explains a table that differs because its DDL named no character set, collation or engine, so that the source and
+/// the replica each used their own default. Returns nullopt if that is not the cause.
 std::optional<Cause> explain_defaults(const Link& link, const ObjectName& name);
 
 // In replica_causes.cpp.
 
-/// If the replica's table came from a dump that is newer than a change which it was then sent: `sent`, or one it
-/// applied.
+/// Explains a replica that was loaded from a dump, and then started from a binlog position older than the dump. The
+/// evidence is a change from before the dump: one that the replica applied to the table, or else the step `sent`.
+/// Returns nullopt if there is none.
 std::optional<Cause> explain_early_start(const Link& link, const ObjectName& name, std::optional<StepId> sent);
 /// If a scheduled event of the replica's own has changed the table.
 std::optional<Cause> explain_own_event(const Link& link, const ObjectName& name);
@@ -62,7 +64,8 @@ std::optional<Cause> explain_swapped_table(const Link& link, const Table& replic
 
 /// For an applier's error that points at its own cause: an account, a limit, a release, or a filter that met a RENAME.
 std::optional<Cause> explain_by_error(const Link& link, const Event& event, const Condition& error);
-/// Says so, and what differs between the two servers that could matter.
+/// Returns the message for a finding with no known cause. It lists differences between the source and the replica that
+/// could matter: their releases, and global variables that the binary log does not carry.
 std::string no_cause_established(const Link& link);
 
 }  // namespace replsim

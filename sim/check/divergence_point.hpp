@@ -29,7 +29,8 @@ class TablePair {
   std::optional<DivergencePoint> divergence() const;
   /// Likewise for the rows that a step changed on the source, as they were before it.
   std::optional<DivergencePoint> divergence_before(StepId step) const;
-  /// That step, and the later ones that did not do the same to those rows on both servers.
+  /// For the rows that differ now, returns the step at which they diverged, followed by each later step that changed
+  /// them differently on the source and the replica.
   std::vector<DivergencePoint> unequal_steps() const;
 
  private:

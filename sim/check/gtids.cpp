@@ -1,7 +1,7 @@
 // Findings about GTIDs: those that a replica has and its sources lack, and one that names two transactions.
 
 #include "model/base/text.hpp"
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 #include "model/policy/rules.hpp"
 #include "reports/event_text.hpp"
 #include "sim/check/all_findings.hpp"
@@ -75,7 +75,7 @@ std::string rehearse(World world, ServerId candidate, ServerId follower) {
   world.unlink(follower);
   world.link(candidate, follower, {}, false, 0);
   try {
-    Scheduler().catch_up(world);
+    ReplicationScheduler().catch_up(world);
   } catch (const Refusal& refusal) {
     return fmt::format("what becomes of {} is {}", name, refusal.what());
   }

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "model/replication/replay.hpp"
+#include "model/replication/mysqlbinlog_replay.hpp"
 
 namespace replsim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace replsim {
@@ -38,7 +38,7 @@ class ReplicationPump {
   const Scenario& scenario_;
   World& world_;
   StepId& blamed_;
-  Scheduler scheduler_;
+  ReplicationScheduler scheduler_;
   std::vector<Finding> troubles_;
   std::size_t unseen_steps_ = 0;
   bool can_batch_ = false;

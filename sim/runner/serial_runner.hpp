@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 
 namespace replsim {
 
@@ -23,7 +23,7 @@ class SerialRunner {
   std::optional<Outcome> perform(Action action);
 
   World world_;
-  Scheduler scheduler_;
+  ReplicationScheduler scheduler_;
 };
 
 }  // namespace replsim

@@ -11,7 +11,8 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
 
 /// The scenario's servers, started but not yet linked.
 World start_world(const Scenario& scenario, const Overrides& overrides);
-/// On what is not as it may seem, such as a .server option that beats the command line.
+/// Returns notes for the user about server settings that may not act as expected, such as a .server option that
+/// overrides the command line.
 std::vector<Remark> notes_on_setup(const Scenario& scenario, const Overrides& overrides, const World& started);
 
 /// The directives that declare those servers, with the overrides and policy files written out.

@@ -110,7 +110,7 @@ struct Checkpoint {
 using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Failover, Cut, Pace,
                                HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Expectation>;
 
-/// Of those that are not steps too.
+/// Returns the name of every directive, including those that are not steps of a run, such as .title and .server.
 std::vector<std::string_view> directive_names();
 /// Throws Refusal for an unknown or malformed one.
 Directive parse_directive(std::string_view name, std::span<const std::string_view> words);

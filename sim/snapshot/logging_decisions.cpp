@@ -1,7 +1,7 @@
 // What one step had the servers decide. Each decision is read from what the model recorded when it made it.
 
 #include "reports/event_text.hpp"
-#include "reports/rulings.hpp"
+#include "reports/logging_reasons.hpp"
 #include "sim/scenario/script_writer.hpp"
 #include "sim/snapshot/snapshot.hpp"
 

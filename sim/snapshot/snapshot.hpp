@@ -17,7 +17,7 @@ struct Sight {
 /// Of many servers, tables or rows, it keeps those that a fault is about.
 Snapshot snapshot_of(const Sight& sight);
 
-/// In binlog.cpp.
+/// In binlog_view.cpp.
 EventSnapshot snapshot_of(const Event& event, const Policy& policy, const Detail& detail);
 Few<GroupSnapshot> log_of(const Server& server, const Detail& detail);
 /// In tables.cpp.

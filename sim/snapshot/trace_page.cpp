@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/io/output.hpp"
-#include "sim/runner/live_run.hpp"
+#include "sim/runner/stepwise_run.hpp"
 #include "sim/scenario/script_writer.hpp"
 #include "sim/snapshot/snapshot.hpp"
 
@@ -105,7 +105,7 @@ class TraceRecorder {
     return join(lines, " ");
   }
 
-  AnswerSnapshot answer_of(const LiveRun::Answer& answer, StepId step) const {
+  AnswerSnapshot answer_of(const StepwiseRun::Answer& answer, StepId step) const {
     const Outcome& outcome = answer.outcome;
     AnswerSnapshot shown{answer.step == step ? "" : shown_text(scenario_.steps[answer.step]), summary_of(outcome),
                          outcome.error.code != ErrorCode::none,
@@ -120,14 +120,14 @@ class TraceRecorder {
   }
 
   /// One past the last step is the end of the run.
-  void shoot(StepId step, const LiveRun::Effects& effects) {
+  void shoot(StepId step, const StepwiseRun::Effects& effects) {
     const Survey survey = run_.survey();
     const Sight sight{scenario_, run_.world(), survey, detail_};
     frame_ = {.steps_left_out = std::exchange(left_out_, 0),
               .story = story_before(step),
               .waits = effects.waits,
               .answers = first_few(effects.answers, detail_.items,
-                                   [&](const LiveRun::Answer& answer) { return answer_of(answer, step); }),
+                                   [&](const StepwiseRun::Answer& answer) { return answer_of(answer, step); }),
               .decisions = decisions_between(effects.before, sight, step),
               .notes = first_few(effects.notes, detail_.items, [](const Remark& note) { return note.text; }),
               .snapshot = snapshot_of(sight)};
@@ -145,7 +145,7 @@ class TraceRecorder {
   const TracedRun& traced_run_;
   Detail detail_;
   HtmlPage& page_;
-  LiveRun run_;
+  StepwiseRun run_;
   std::optional<TraceFrame> frame_;  // that the coming .expect lines belong to
   std::size_t left_out_ = 0;
 };

@@ -93,19 +93,20 @@ void write_long_history(std::ostream& out, std::int64_t past) {
   for (int at = 1; at < 1000; ++at) out << "INSERT INTO t VALUES (1);\n";
 }
 
-/// Transactions that each update two of three InnoDB rows and a MyISAM counter, with two replicas. No schedule goes
+/// Transactions that each update two of five InnoDB rows and a MyISAM counter, with two replicas. No schedule goes
 /// wrong under ROW, so a search has to be exhaustive.
 void write_transfers(std::ostream& out, std::int64_t connections) {
   constexpr std::array<std::array<std::string_view, 4>, 5> work{
       {{"- 10 WHERE id = 1", "+ 1", "+ 10 WHERE id = 2", "COMMIT"},
        {"* 2 WHERE id = 2", "* 3", "+ 5 WHERE id = 3", "COMMIT"},
        {"- 7 WHERE id = 3", "+ 5", "* 3 WHERE id = 1", "ROLLBACK"},
-       {"- 3 WHERE id = 1", "* 2", "* 2 WHERE id = 3", "COMMIT"},
-       {"- 4 WHERE id = 2", "- 7", "* 5 WHERE id = 1", "COMMIT"}}};
+       {"+ 3 WHERE id = 4", "- 2", "* 5 WHERE id = 2", "COMMIT"},
+       {"- 1 WHERE id = 5", "* 2", "+ 9 WHERE id = 4", "COMMIT"}}};
   out << ".defaults binlog_format=ROW\n.server m\n.server s1\n.server s2\n.replicate m -> s1\n.replicate m -> s2\n"
          "CREATE TABLE accounts (id INT PRIMARY KEY, balance INT);\nCREATE TABLE hits (id INT PRIMARY KEY, n INT) "
          "ENGINE=MyISAM;\n"
-         "INSERT INTO accounts VALUES (1, 100), (2, 100), (3, 100);\nINSERT INTO hits VALUES (1, 1);\n";
+         "INSERT INTO accounts VALUES (1, 100), (2, 100), (3, 100), (4, 100), (5, 100);\nINSERT INTO hits VALUES (1, "
+         "1);\n";
   for (std::size_t at = 0; at < static_cast<std::size_t>(connections); ++at) {
     const auto [first, count, second, end] = work.at(at);
     out << fmt::format(
@@ -195,8 +196,7 @@ void policy_diff(benchmark::State& state) {
 void explore(benchmark::State& state) {
   const std::string output = scratch_file("json");
   time_workload(state,
-                {"taskset", "-c", fmt::format("0-{}", state.range(1) - 1), REPLSIM_PROGRAM, "explore", "-", "--json",
-                 "--set", "replica_parallel_workers=0"},
+                {"taskset", "-c", fmt::format("0-{}", state.range(1) - 1), REPLSIM_PROGRAM, "explore", "-", "--json"},
                 write_transfers, output);
   const auto result = nlohmann::json::parse(std::ifstream(output));
   std::filesystem::remove(output);

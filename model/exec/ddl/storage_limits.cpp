@@ -29,8 +29,7 @@ template <typename Measure>
 std::uint64_t record_bytes(const TableSchema& table, Measure bytes_of) {
   constexpr std::uint64_t header_and_versions = 5 + 6 + 7;
   constexpr std::uint64_t row_id = 6;
-  std::uint64_t bytes = header_and_versions + (table.has_primary_key() ? 0 : row_id) +
-                        (static_cast<std::uint64_t>(std::ranges::count_if(table.columns, &Column::nullable)) + 7) / 8;
+  std::uint64_t bytes = header_and_versions + (table.has_primary_key() ? 0 : row_id) + table.null_bitmap_bytes();
   for (std::size_t at = 0; at < table.columns.size(); ++at) {
     const Column& column = table.columns[at];
     if (!column.generated || column.stored) bytes += varies(column.type) ? bytes_of(at) : column.type.packed_bytes();
@@ -90,8 +89,7 @@ std::uint64_t tree_entry_bytes(const TableSchema& table, const Index& index) {
 /// The limit is looked at only when a row needs a new block.
 std::size_t memory_capacity(const TableSchema& table, std::uint64_t limit, bool are_powers_of_two) {
   constexpr std::uint64_t hash_entry = 24;
-  std::uint64_t row_bytes =
-      (static_cast<std::uint64_t>(std::ranges::count_if(table.columns, &Column::nullable)) + 7) / 8;
+  std::uint64_t row_bytes = table.null_bitmap_bytes();
   for (const Column& column : table.columns) row_bytes += column.type.packed_bytes();
   row_bytes = (std::max<std::uint64_t>(row_bytes, 8) + 8) / 8 * 8;
   const auto hashes = static_cast<std::uint64_t>(std::ranges::count_if(table.indexes, &Index::hashed));

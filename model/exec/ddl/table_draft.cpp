@@ -235,7 +235,7 @@ void check_columns(const TableSchema& table) {
       fail(ErrorCode::engine_lacks_blobs, "The used table type doesn't support BLOB/TEXT columns");
     row_bytes += column.type.packed_bytes();
   }
-  row_bytes += (static_cast<std::uint64_t>(std::ranges::count_if(table.columns, &Column::nullable)) + 7) / 8;
+  row_bytes += table.null_bitmap_bytes();
   if (row_bytes > largest_row) fail(ErrorCode::row_too_large, "Row size too large.");
   const std::optional<std::size_t> counted = table.auto_column();
   if (!counted) return;

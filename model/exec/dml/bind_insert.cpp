@@ -2,8 +2,8 @@
 
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/dml/insert_plan.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/binder.hpp"
-#include "model/exec/resolution.hpp"
 
 namespace replsim {
 namespace {

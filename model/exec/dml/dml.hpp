@@ -16,7 +16,8 @@ BoundChange bind_change(Context& context, const sql::Insert& insert);
 BoundChange bind_change(Context& context, const sql::Update& update);
 BoundChange bind_change(Context& context, const sql::Delete& erase);
 
-/// Whether a thread of the server's own would insert the rows. Raises 1616 for an engine that has none.
+/// Returns whether this is an INSERT DELAYED that the server would hand to its delayed-insert thread, instead of
+/// running it as a plain INSERT. Raises 1616 (ER_DELAYED_NOT_SUPPORTED) if it would, but the table is InnoDB.
 bool is_delayed(const Context& context, const sql::Insert& insert, const Facts& facts);
 
 /// The second half of CREATE ... SELECT: the query's columns go to the columns of the same names.

@@ -10,26 +10,28 @@ constexpr std::size_t most_text_bytes = 65536;
 constexpr std::size_t most_plans_for_a_shape = 64;
 constexpr std::size_t longest_statement = 8192;
 
-/// While it lives, the binder writes to that resolution.
-class Resolving {
+/// While it lives, the binder notes what it assumes there.
+class NotingAssumptions {
  public:
-  Resolving(Context& context, Resolution& resolution) : context_(context) { context.resolution = &resolution; }
-  Resolving(const Resolving&) = delete;
-  Resolving& operator=(const Resolving&) = delete;
-  ~Resolving() { context_.resolution = nullptr; }
+  NotingAssumptions(Context& context, PlanAssumptions& assumptions) : context_(context) {
+    context.assumptions = &assumptions;
+  }
+  NotingAssumptions(const NotingAssumptions&) = delete;
+  NotingAssumptions& operator=(const NotingAssumptions&) = delete;
+  ~NotingAssumptions() { context_.assumptions = nullptr; }
 
  private:
   Context& context_;
 };
 
-ChangePlan make_plan(Context& context, const sql::Statement& statement, Resolution& resolution) {
+ChangePlan make_plan(Context& context, const sql::Statement& statement, PlanAssumptions& assumptions) {
   const std::size_t warnings = context.diagnostics().warnings.size();
-  const Resolving resolving(context, resolution);
+  const NotingAssumptions noting(context, assumptions);
   BoundChange bound = statement.as<sql::Insert>() != nullptr   ? bind_change(context, *statement.as<sql::Insert>())
                       : statement.as<sql::Update>() != nullptr ? bind_change(context, *statement.as<sql::Update>())
                                                                : bind_change(context, *statement.as<sql::Delete>());
   if (context.diagnostics().warnings.size() > warnings || statement.text.view.size() > longest_statement)
-    resolution.forbid_reuse();
+    assumptions.forbid_reuse();
   ChangePlan plan{std::move(bound.frame), std::move(bound.written), statement.mentions};
   for (const sql::StoredExprPtr& expression : bound.defaults) plan.mentions.add(*expression->mentions);
   return plan;
@@ -42,7 +44,7 @@ std::uint64_t key_of(const sql::Statement& statement) {
 
 }  // namespace
 
-/// What binding reads of a session, other than through its Resolution.
+/// What binding reads of a session, other than through its PlanAssumptions.
 class PlanCache::SessionState {
  public:
   explicit SessionState(const Context& context)
@@ -66,7 +68,7 @@ class PlanCache::SessionState {
 struct PlanCache::Entry {
   sql::StatementPtr statement;
   SessionState session;
-  Resolution resolution;
+  PlanAssumptions assumptions;
   ChangePlan plan;
 
   bool has_shape_of(const sql::Statement& other) const {
@@ -81,7 +83,7 @@ PlanCache::EntryPtr PlanCache::find(Context& context, const sql::Statement& stat
   if (found == by_shape_.end()) return nullptr;
   for (EntryPtr& entry : found->second) {
     std::optional<Row> slots =
-        entry->has_shape_of(statement) ? entry->resolution.match(context, literals) : std::nullopt;
+        entry->has_shape_of(statement) ? entry->assumptions.match(context, literals) : std::nullopt;
     if (!slots || !entry->session.describes(context)) continue;
     context.session.running.statement.slots = std::move(*slots);
     if (&entry != found->second.data())
@@ -107,14 +109,14 @@ std::shared_ptr<const ChangePlan> PlanCache::plan_for(Context& context, const sq
   std::vector<TypedValue> literals = literal_slots(context, *statement);
   EntryPtr entry = find(context, *statement, literals);
   if (entry) {
-    entry->resolution.open_tables(context);
+    entry->assumptions.open_tables(context);
   } else {
-    Resolution resolution(std::move(literals));
-    ChangePlan plan = make_plan(context, *statement, resolution);
-    context.session.running.statement.slots = resolution.slot_values();
+    PlanAssumptions assumptions(std::move(literals));
+    ChangePlan plan = make_plan(context, *statement, assumptions);
+    context.session.running.statement.slots = assumptions.slot_values();
     entry =
-        std::make_shared<const Entry>(Entry{statement, SessionState(context), std::move(resolution), std::move(plan)});
-    if (entry->resolution.is_reusable() && !context.is_blocked()) add(*statement, entry);
+        std::make_shared<const Entry>(Entry{statement, SessionState(context), std::move(assumptions), std::move(plan)});
+    if (entry->assumptions.is_reusable() && !context.is_blocked()) add(*statement, entry);
   }
   if (context.is_blocked()) return nullptr;
   const ChangePlan* plan = &entry->plan;

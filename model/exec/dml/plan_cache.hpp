@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "model/exec/dml/dml.hpp"
-#include "model/exec/resolution.hpp"
+#include "model/exec/plan_assumptions.hpp"
 
 namespace replsim {
 

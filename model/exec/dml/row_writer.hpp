@@ -12,7 +12,8 @@ Store::WriteResult try_write_row(Context& context, Table& table, const Key& reco
 
 [[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
 
-/// Whether updating the row in the way cannot be told from deleting it and inserting, triggers aside.
+/// Returns whether REPLACE may update the conflicting row instead of deleting it and inserting: the conflict is on the
+/// table's last unique key, and no foreign key references the table. This does not check for triggers.
 bool can_replace_in_place(const Store& store, const TableSchema& schema, const Store::Duplicate& duplicate);
 
 /// With unique_checks and foreign_key_checks off, some releases fill an empty table without undo records for its rows.

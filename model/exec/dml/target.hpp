@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/exec/bound_expression.hpp"
 #include "model/exec/frame.hpp"
-#include "model/exec/node.hpp"
 #include "model/exec/partitioner.hpp"
 
 namespace replsim {

@@ -3,12 +3,12 @@
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/dml/target.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/impossible_where.hpp"
 #include "model/exec/query/join_cursor.hpp"
 #include "model/exec/query/planner.hpp"
 #include "model/exec/query/select.hpp"
 #include "model/exec/read_journal.hpp"
-#include "model/exec/resolution.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {

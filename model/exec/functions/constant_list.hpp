@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 
 namespace replsim {
 

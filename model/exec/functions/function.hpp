@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/compare.hpp"
 
@@ -94,7 +94,8 @@ inline constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
 void check_operands(const Call& call, std::string_view kinds);
 /// 10:11:12 is a time, though some releases also read it as a day in 2010.
 bool looks_like_time(const Value& value);
-/// Likewise for operands that are compared with each other, while the call is bound.
+/// Checks, at bind time, operands of different types that are compared with each other. In strict mode it throws
+/// Refusal where releases differ in whether they warn, as for a malformed date string compared with a date.
 void check_mixed_operands(const Signature& call);
 /// The integer that a value rounds to. Refuses a fraction or a double that is past the range of BIGINT.
 WideInteger integer_operand(const Value& value, Diagnostics& diagnostics);

@@ -4,9 +4,9 @@
 #include "model/base/text.hpp"
 #include "model/exec/functions/constant_list.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/aggregate.hpp"
 #include "model/exec/query/binder.hpp"
-#include "model/exec/resolution.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
@@ -49,18 +49,18 @@ Node typed_constant(Value value, const Type& type) {
   return {std::move(value), type};
 }
 
-Node slot_node(const Resolution& resolution, std::uint32_t slot) {
-  return {Node::Slot{slot}, resolution.type_of(slot)};
+Node slot_node(const PlanAssumptions& assumptions, std::uint32_t slot) {
+  return {Node::Slot{slot}, assumptions.type_of(slot)};
 }
 
 Node bind_literal(const Context& context, const sql::Literal& literal, std::string_view source) {
-  return context.resolution != nullptr && literal.slot ? slot_node(*context.resolution, *literal.slot)
-                                                       : Node::constant(literal_value(literal, source, context));
+  return context.assumptions != nullptr && literal.slot ? slot_node(*context.assumptions, *literal.slot)
+                                                        : Node::constant(literal_value(literal, source, context));
 }
 
 Node bind_variable(const Context& context, const VariableSource& source) {
-  if (context.resolution != nullptr)
-    return slot_node(*context.resolution, context.resolution->slot_of(context, source));
+  if (context.assumptions != nullptr)
+    return slot_node(*context.assumptions, context.assumptions->slot_of(context, source));
   TypedValue variable = read_variable_source(context, source);
   return {std::move(variable.value), std::move(variable.type)};
 }
@@ -280,7 +280,7 @@ std::vector<Node> Binder::bind_all(std::span<const sql::Expr> expressions, Scope
 Node Binder::bind_assigned(const sql::Expr& value, const Type& column, Scope& scope) {
   Node node = bind(value, scope);
   if (const auto* slot = node.as<Node::Slot>(); slot != nullptr && value.as<sql::Literal>() != nullptr)
-    context_.resolution->allow_any_type(slot->index);
+    context_.assumptions->allow_any_type(slot->index);
   // MySQL gives the number a time of day, and MariaDB does not.
   if (value.as<sql::LocalVariable>() != nullptr && node.type.kind == Type::Kind::date && column.is_number())
     not_modelled("storing a routine's DATE variable in a numeric column", value.source);

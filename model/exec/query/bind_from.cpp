@@ -3,8 +3,8 @@
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/definer.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/binder.hpp"
-#include "model/exec/resolution.hpp"
 
 namespace replsim {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 #include "model/exec/partitioner.hpp"
 #include "model/storage/scan.hpp"
 
@@ -52,7 +52,8 @@ struct JoinPlan {
   std::vector<Source> sources;       // as written
   std::vector<std::size_t> nesting;  // their positions, from the outermost loop inwards
   std::vector<Node> preconditions;   // conditions that read no table
-  /// A server reads each row that constants pin down while it plans, so it locks them all even if one is missing.
+  /// The const tables of a locking join, if it has several. The optimizer reads and locks their rows while it plans, so
+  /// all of them are locked even if one lookup finds no row.
   std::vector<Source> pinned;
 };
 

@@ -20,7 +20,8 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted);
 /// For a query of one whole table that has only MIN() and MAX() of indexed columns: a scan for each that finds its
 /// value first. Empty for any other query.
 std::vector<JoinPlan> plan_extremes(const SelectPlan& plan);
-/// Whether an index on a column of the one type is in the order in which it is compared with the other.
+/// Returns whether an index on a column of type `column` can be used to look up a value of type `value`. It cannot if
+/// the comparison does not follow the index order, as when a string column is compared with a number.
 bool can_probe(const Type& column, const Type& value);
 /// Whether the optimiser may use the index to find rows.
 bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 
 namespace replsim {
 

@@ -22,7 +22,8 @@ Assessment assess(const sql::Statement& statement, const Occurrence& occurrence,
 sql::Dialect dialect_on(const Setup& setup, sql::Dialect dialect);
 /// How that setup reads the occurrence's SQL.
 sql::Dialect dialect_of(const Occurrence& occurrence, const Setup& setup);
-/// The warnings and errors of both are kept.
+/// Replaces `kept` with `other` if `other` is the worse verdict, or `kept` is still blank. Either way, the result has
+/// the unsafe warnings of both, and the error of `kept`, or of `other` if `kept` had none.
 void keep_worse(Judgement& kept, Judgement other);
 
 }  // namespace replsim::audit

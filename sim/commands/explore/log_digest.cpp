@@ -1,6 +1,6 @@
 #include "sim/commands/explore/log_digest.hpp"
 
-#include "model/cluster/server_state.hpp"
+#include "model/cluster/server_fingerprint.hpp"
 
 namespace replsim {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "model/base/text.hpp"
-#include "model/cluster/server_state.hpp"
+#include "model/cluster/server_fingerprint.hpp"
 #include "sim/runner/statement_source.hpp"
 
 namespace replsim {

@@ -4,7 +4,7 @@
 // into `history`, so that two states can then merge only if they did the same thing in the same state. A statement
 // that waits in mid-work is treated likewise until none does, since its frames are no part of the fingerprint.
 
-#include "model/cluster/server_state.hpp"
+#include "model/cluster/server_fingerprint.hpp"
 #include "sim/commands/explore/space.hpp"
 
 namespace replsim {

@@ -11,7 +11,8 @@ namespace replsim {
 /// Whether the group changes nothing on the replica but the rows that have its primary keys.
 bool touches_only_its_keys(const Group& group, const Server& replica);
 
-/// Whether the applier has applied all that it was sent, in the source's commit order, and would try a deadlock again.
+/// Returns whether the channel is connected and has applied its whole relay log, with commit order preserved, no
+/// filters, no skipped events, strict replica_exec_mode, retries enabled and no other session holding locks.
 bool has_applied_plainly(const Server& replica, const Channel& channel);
 
 }  // namespace replsim

@@ -19,7 +19,8 @@ class FailoverDryRun {
   /// Adds it to the step, and lets replication run. Throws Refusal if it fails, is a wait that does not end well, or
   /// turns read_only off while any other server may take writes.
   void run(const std::string& statement);
-  /// Has the step's server wait for what it has got in the model, of those transactions.
+  /// Adds a statement to the current runbook step that waits for the GTIDs in `wanted` that its server has executed in
+  /// the model. On MariaDB it waits for the server's gtid_slave_pos. It adds nothing if that is empty.
   void wait_for(const GtidSet& wanted);
   void leave(std::string text) { leaves_.push_back(std::move(text)); }
   /// Notes that a step needs something from that server's log.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster/opaque_groups.hpp"
+#include "model/cluster/gtid_only_groups.hpp"
 #include "sim/commands/failover/fleet.hpp"
 
 /// Each member's transactions, as opaque groups for the model.

@@ -1,7 +1,7 @@
 #include "sim/commands/failover/link_graph.hpp"
 
 #include "model/base/text.hpp"
-#include "model/cluster/opaque_groups.hpp"
+#include "model/cluster/gtid_only_groups.hpp"
 
 namespace replsim {
 namespace {

@@ -1,7 +1,7 @@
 #include "sim/commands/failover/model_world.hpp"
 
 #include "model/base/text.hpp"
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 
 namespace replsim {
 namespace {
@@ -74,7 +74,7 @@ void release_threads(World& world) {
   for (ServerId id = 0; id < world.server_count(); ++id) hold_threads(world, id, false);
 }
 
-void run_replication(World& world) { Scheduler().catch_up(world); }
+void run_replication(World& world) { ReplicationScheduler().catch_up(world); }
 
 bool needs_start(const Member& member, const GtidHistory& gtids) {
   return member.link && !member.link->is_applying && member.applier_error() == 0 && member.delay() == 0 &&

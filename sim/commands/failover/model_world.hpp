@@ -5,8 +5,9 @@
 /// A fleet in the model, where each member has its own index for an id.
 namespace replsim {
 
-/// As it was sampled. Receivers are held where they cannot fetch, as are those of the old source's replicas unless it
-/// goes on feeding them.
+/// Builds a model of the fleet as its status output showed it. A replica's receiver thread is paused if it could not
+/// fetch from its source, or has a SOURCE_DELAY. Receivers of the old source's direct replicas are paused too, unless
+/// `source_feeds` is true.
 World world_of(const Fleet& fleet, std::span<const GtidHistory> histories, bool source_feeds);
 void hold_threads(World& world, ServerId id, bool held);
 void release_threads(World& world);

@@ -1,6 +1,6 @@
 #include "sim/commands/failover/promotion.hpp"
 
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 #include "sim/commands/failover/model_world.hpp"
 
 namespace replsim {
@@ -19,7 +19,7 @@ std::vector<Attachment> try_promotion(World world, ServerId candidate, std::span
     attachments[follower].has_stayed = staying.contains(follower);
     if (!staying.contains(follower)) world.follow_instead(follower, candidate);
     try {
-      Scheduler().catch_up(world, follower);
+      ReplicationScheduler().catch_up(world, follower);
     } catch (const Refusal&) {
       attachments[follower].is_modelled = false;
     }
@@ -33,7 +33,7 @@ std::vector<Attachment> try_promotion(World world, ServerId candidate, std::span
   for (const ServerId follower : followers) {
     Attachment& own = attachments[follower];
     if (!own.is_modelled || own.refusal.code != ErrorCode::none) continue;
-    Scheduler().catch_up(world, follower);
+    ReplicationScheduler().catch_up(world, follower);
     own.later_refusal = channel_of(world, follower).receiver.error;
     own.stop = stop_of(world, follower);
     own.gets_writes = executed_on(world, follower).contains(write);

@@ -14,7 +14,8 @@ class Repairs {
 
   /// Adds to the present step. Returns whether the model covers that pair of releases.
   bool point(FailoverDryRun& dry_run, ServerId id, ServerId source, std::int64_t delay) const;
-  /// Gets as many of those as it can, or none if its applier has stopped on an error, as it would again.
+  /// Adds runbook steps in which the replica fetches as many of the `wanted` GTIDs as it can from the helper servers.
+  /// It adds none if the replica's applier has stopped on an error, since it would stop again.
   void catch_up(FailoverDryRun& dry_run, ServerId id, const GtidSet& wanted) const;
   /// Does nothing on MariaDB, whose positions need no such repair.
   void inject(FailoverDryRun& dry_run, ServerId id, const GtidSet& set, const std::string& why) const;

@@ -10,8 +10,8 @@
 #include "sim/commands/policy/run_behaviour.hpp"
 #include "sim/commands/policy/statement_kinds.hpp"
 #include "sim/formats/option_file.hpp"
-#include "sim/io/job.hpp"
 #include "sim/io/output.hpp"
+#include "sim/io/shard_job_id.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {

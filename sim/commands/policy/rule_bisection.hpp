@@ -47,7 +47,8 @@ enum class Grain : std::uint8_t { whole_case, each_fault };
 
 /// In which ways the behaviour has changed.
 std::vector<ChangeKind> changes_between(const Behaviour& before, const Behaviour& after, Grain grain);
-/// Whether `seen` has made that kind of change, and made it as `after` did.
+/// Returns whether `seen` equals `after` in the part of the behaviour that `kind` is about: the binary log, statement
+/// results, warnings or faults. Bisection uses it to test whether a subset of the rules reproduces a change.
 bool shows_change(ChangeKind kind, const Behaviour& seen, const Behaviour& after);
 
 }  // namespace replsim

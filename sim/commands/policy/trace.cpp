@@ -1,7 +1,7 @@
 // `replsim policy trace`.
 
 #include "model/base/text.hpp"
-#include "reports/rulings.hpp"
+#include "reports/logging_reasons.hpp"
 #include "sim/commands/policy/change_tally.hpp"
 #include "sim/commands/policy/commands.hpp"
 #include "sim/commands/policy/run_behaviour.hpp"

@@ -42,7 +42,7 @@ void Narrator::tell_notes(std::ostream& out, std::size_t first_aside) const {
   if (!lines.empty()) write_wrapped(out << '\n', "--", "--", printable(join(lines, " ")));
 }
 
-void Narrator::tell_answer(std::ostream& out, const LiveRun::Answer& answer, StepId played) const {
+void Narrator::tell_answer(std::ostream& out, const StepwiseRun::Answer& answer, StepId played) const {
   const Scenario& scenario = session_.scenario();
   const Step& step = scenario.steps[answer.step];
   if (answer.step != played) out << "The wait is over for " << one_line(echo_of(scenario, step), page_width) << '\n';
@@ -71,9 +71,9 @@ bool Narrator::play(std::ostream& out, Voice voice, bool is_last) {
     return false;
   }
   if (voice == Voice::steps_too && !is_check) out << echo_of(scenario, scenario.steps[id]) << '\n';
-  const LiveRun::Effects effects = session_.play_next();
+  const StepwiseRun::Effects effects = session_.play_next();
   if (voice != Voice::only_findings) {
-    for (const LiveRun::Answer& answer : effects.answers) tell_answer(out, answer, id);
+    for (const StepwiseRun::Answer& answer : effects.answers) tell_answer(out, answer, id);
     if (effects.waits) out << "Waiting; .status says for what. Other connections can go on.\n";
   }
   for (const Remark& note : effects.notes) write_wrapped(out, "note:", " ", printable(note.text));

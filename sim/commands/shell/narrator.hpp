@@ -29,7 +29,7 @@ class Narrator {
   void forget();
 
  private:
-  void tell_answer(std::ostream& out, const LiveRun::Answer& answer, StepId played) const;
+  void tell_answer(std::ostream& out, const StepwiseRun::Answer& answer, StepId played) const;
   void tell_checks(std::ostream& out, std::span<const Check> checks, Voice voice) const;
 
   ShellSession& session_;

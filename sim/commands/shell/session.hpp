@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/runner/live_run.hpp"
+#include "sim/runner/stepwise_run.hpp"
 
 namespace replsim {
 
@@ -16,7 +16,7 @@ class ShellSession {
 
   const Scenario& scenario() const { return scenario_; }
   const Overrides& overrides() const { return overrides_; }
-  LiveRun& run() { return *run_; }
+  StepwiseRun& run() { return *run_; }
   const Bookmark& bookmark() const { return progress_.bookmark; }
 
   /// Keeps the present point for `undo`.
@@ -36,7 +36,7 @@ class ShellSession {
   void read_cue();
   void skip_cue() { ++progress_.next_cue; }
   std::optional<StepId> unplayed() const;
-  LiveRun::Effects play_next() { return run_->play(played_++); }
+  StepwiseRun::Effects play_next() { return run_->play(played_++); }
   void pass_next() { run_->pass(played_++); }
 
   /// All that has been played, as a scenario that needs no other file.
@@ -72,7 +72,7 @@ class ShellSession {
   Progress progress_;
   std::vector<Point> points_;
   StepId played_ = 0;
-  std::optional<LiveRun> run_;
+  std::optional<StepwiseRun> run_;
 };
 
 }  // namespace replsim

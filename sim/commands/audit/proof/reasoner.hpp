@@ -12,8 +12,9 @@ enum class Repetition : std::uint8_t { once, in_fixed_order, in_open_order };
 /// What a value is for. One that is only compared may be spelt either way.
 enum class Purpose : std::uint8_t { compared, stored };
 
-/// How a statement in a trigger or function changes a table. Changes of one kind commute, but for the last.
-/// A number that has a bound may only rise or only fall, or it could pass the bound on the way.
+/// How a statement in a trigger or function changes a table. Two changes of the same kind commute, except `other`.
+/// `counts` adds to a counter. If the column is UNSIGNED or the table has a CHECK, a mix of increments and decrements
+/// could fail in one order only, so those are `counts_up` and `counts_down`.
 enum class Effect : std::uint8_t { inserts, erases, counts, counts_up, counts_down, other };
 
 /// What is shared by a statement and all the triggers and functions that it runs.

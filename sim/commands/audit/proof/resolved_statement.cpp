@@ -1,7 +1,7 @@
 #include "sim/commands/audit/proof/resolved_statement.hpp"
 
 #include "model/base/text.hpp"
-#include "model/cluster/description.hpp"
+#include "model/cluster/resolve_statement.hpp"
 
 namespace replsim::audit {
 namespace {

@@ -41,7 +41,8 @@ class Schema {
   /// Takes in a definition from the log. Nothing is ever dropped, since a digest is judged once for all its runs.
   /// Gives whether an object that was known has changed.
   bool learn(const sql::StatementPtr& parsed, const std::string& database, const Place& place);
-  /// What it defines becomes unknown, as do the statements that reach it. Gives whether that could be told.
+  /// Marks the object that this unreadable DDL defines as unknown, so that no statement that uses it can be judged.
+  /// Returns false if the object's name cannot be found in the text.
   bool note_unreadable(std::string_view sql, const std::string& database, const std::string& why);
 
   /// The permanent tables in which a replica has no key to find a row by.

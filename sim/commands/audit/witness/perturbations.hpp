@@ -5,7 +5,8 @@
 
 namespace replsim::audit {
 
-/// Something that may be so of a sound replica, or happen beside the statement, and that may bring a risk out.
+/// A legitimate difference on the replica, such as an extra index, or an event around the statement, that may make an
+/// unsafe statement give different results on the source and the replica.
 struct Perturbation {
   std::string rests_on;
   std::vector<std::string> on_replica;  // statements that it runs outside its log

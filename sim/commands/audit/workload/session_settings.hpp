@@ -28,8 +28,9 @@ struct SettingsState {
 
 struct UserValue {
   std::string literal;
-  /// Not empty if it is a copy of that setting, as the setup has it. To copy it back undoes the session's own value,
-  /// so that the statements after it are still judged under each format.
+  /// The name of the system variable whose unchanged value this holds, as after SET @old = @@binlog_format, or empty.
+  /// Restoring the variable from it removes the session's override instead of fixing a value, so that later statements
+  /// are still judged under each binlog format.
   std::string copy_of;
 };
 /// By name. A variable whose value is not known has no entry.

@@ -5,7 +5,8 @@
 /// Where a procedure's BEGIN, COMMIT and writes leave its caller's transaction, along every path through it.
 namespace replsim::audit {
 
-/// From the least to the most that it can do to a later statement.
+/// The state of a session's transaction, in increasing order of risk to a later statement: no transaction, an open one,
+/// or one that has written a transactional table.
 enum class TransactionState : std::uint8_t { none, open, has_written };
 using TransactionStates = EnumSet<TransactionState>;
 

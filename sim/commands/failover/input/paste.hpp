@@ -2,9 +2,9 @@
 
 #include <variant>
 
-#include "sim/commands/failover/input/labels.hpp"
+#include "sim/commands/failover/input/client_messages.hpp"
 #include "sim/commands/failover/input/paste_lines.hpp"
-#include "sim/commands/failover/input/remarks.hpp"
+#include "sim/commands/failover/input/server_headings.hpp"
 #include "sim/formats/line_reader.hpp"
 
 /// Finds the results of queries in what a client printed, in any of its layouts and among any noise.

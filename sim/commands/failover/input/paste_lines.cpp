@@ -4,8 +4,8 @@
 #include <set>
 
 #include "model/base/text.hpp"
+#include "sim/commands/failover/input/client_messages.hpp"
 #include "sim/commands/failover/input/paste.hpp"
-#include "sim/commands/failover/input/remarks.hpp"
 #include "sim/formats/line_prefix.hpp"
 
 namespace replsim {

@@ -10,7 +10,8 @@ namespace replsim {
 /// The results that seem to be one server's.
 class Section {
  public:
-  /// Whether the result must be another server's, since it answers a query again or follows this server.
+  /// Returns whether `result` belongs to the next server in the paste: it repeats a query or variable that this section
+  /// already has, or it is a replica status that names this server as its source.
   bool ends_before(const QueryResult& result) const;
   void add(QueryResult result);
   /// Takes in a later section of the same server.

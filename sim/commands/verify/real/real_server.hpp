@@ -71,7 +71,8 @@ class RealServer {
   std::vector<std::string> user_databases();
   /// How many threads wait for a lock or an acknowledgement.
   std::size_t waiters();
-  /// But for the servers' own threads and `query`'s.
+  /// Returns the SHOW PROCESSLIST ids of client connections and binlog dump threads. It leaves out system threads and
+  /// the connection that `query` uses.
   std::vector<std::uint64_t> client_ids();
 
  private:

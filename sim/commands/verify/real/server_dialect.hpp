@@ -16,7 +16,8 @@ using PortOf = std::function<int(std::string_view server)>;
 /// Every release still knows its variables by their old names.
 std::string old_name(std::string_view variable);
 
-/// For verify's own statements, which it sends by the thousand: they open with the old words, in capitals.
+/// Rewrites the leading MASTER or SLAVE phrase of a statement for a release that accepts only SOURCE and REPLICA. This
+/// is a fast path for verify's own statements, which must start with that phrase in upper case.
 std::string in_own_words(std::string_view sql, const Installation& server);
 
 /// For any statement. CHANGE MASTER gets the loopback address and port of the server that it names, whatever else it

@@ -1,6 +1,6 @@
-#include "model/replication/playback.hpp"
+#include "model/replication/group_playback.hpp"
 
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 #include "model/exec/statement.hpp"
 #include "model/sql/parse.hpp"
 

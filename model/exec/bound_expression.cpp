@@ -1,12 +1,12 @@
-#include "model/exec/node.hpp"
+#include "model/exec/bound_expression.hpp"
 
 #include <boost/container/small_vector.hpp>
 
 #include "model/base/overloaded.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/subquery.hpp"
-#include "model/exec/resolution.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
@@ -77,8 +77,8 @@ bool Node::calls(std::string_view function) const {
 const Value* Node::constant_value(const Context& context) const {
   const auto* slot = as<Slot>();
   if (slot == nullptr) return as<Value>();
-  return context.resolution != nullptr ? &context.resolution->pin(slot->index)
-                                       : &context.session.running.statement.slots[slot->index];
+  return context.assumptions != nullptr ? &context.assumptions->pin(slot->index)
+                                        : &context.session.running.statement.slots[slot->index];
 }
 
 bool same_expression(const Node& a, const Node& b) {

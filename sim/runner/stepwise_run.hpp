@@ -7,7 +7,7 @@
 namespace replsim {
 
 /// A run that can be looked at between its steps. The scenario may gain steps as it goes on.
-class LiveRun {
+class StepwiseRun {
  public:
   struct Answer {
     StepId step = 0;
@@ -23,7 +23,7 @@ class LiveRun {
   };
 
   /// All of these throw Refusal, after which the run cannot go on.
-  LiveRun(const Scenario& scenario, const Overrides& overrides);
+  StepwiseRun(const Scenario& scenario, const Overrides& overrides);
   Effects play(StepId step);
   /// As fast as `run`, for a step that nobody will look at.
   void pass(StepId step) { runner_.play(step); }

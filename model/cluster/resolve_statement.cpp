@@ -1,4 +1,4 @@
-#include "model/cluster/description.hpp"
+#include "model/cluster/resolve_statement.hpp"
 
 #include "model/cluster/server_host.hpp"
 #include "model/exec/prepared.hpp"

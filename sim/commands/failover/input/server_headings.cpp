@@ -1,4 +1,4 @@
-#include "sim/commands/failover/input/labels.hpp"
+#include "sim/commands/failover/input/server_headings.hpp"
 
 #include "model/base/text.hpp"
 

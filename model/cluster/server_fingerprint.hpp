@@ -10,7 +10,8 @@ namespace replsim {
 /// Whether it changes only rows, locks, transactions and its session's variables.
 bool is_plain(const sql::Statement& statement);
 
-/// But for the groups in its log, which only grow and so are better hashed one by one.
+/// Adds the server's state to a fingerprint, except the transactions in its binary log. The log only grows, so the
+/// caller hashes each transaction once, with the overload below.
 void write_state(StateWriter& out, const Server& server);
 /// Leaves out its GTID and server_id.
 void write_state(StateWriter& out, const Group& group);

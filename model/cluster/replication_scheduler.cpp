@@ -1,4 +1,4 @@
-#include "model/cluster/scheduler.hpp"
+#include "model/cluster/replication_scheduler.hpp"
 
 namespace replsim {
 namespace {
@@ -11,7 +11,7 @@ const Channel& channel_of(const World& world, const ReplicationAction& thread) {
 
 }  // namespace
 
-std::size_t Scheduler::perform(World& world, const ReplicationAction& thread, std::size_t most) {
+std::size_t ReplicationScheduler::perform(World& world, const ReplicationAction& thread, std::size_t most) {
   const bool applies = thread.kind == Thread::apply;
   std::size_t count = 0;
   try {
@@ -27,11 +27,11 @@ std::size_t Scheduler::perform(World& world, const ReplicationAction& thread, st
   return count;
 }
 
-std::size_t Scheduler::run_thread(World& world, const ReplicationAction& thread) {
+std::size_t ReplicationScheduler::run_thread(World& world, const ReplicationAction& thread) {
   return world.is_held(thread) ? 0 : perform(world, thread, unlimited);
 }
 
-bool Scheduler::step_thread(World& world, const ReplicationAction& thread) {
+bool ReplicationScheduler::step_thread(World& world, const ReplicationAction& thread) {
   const auto relay_log = [&]() -> const RelayLog& { return channel_of(world, thread).relay_log; };
   while (world.is_possible(thread)) {
     const std::size_t before = relay_log().size();
@@ -44,7 +44,7 @@ bool Scheduler::step_thread(World& world, const ReplicationAction& thread) {
   return false;
 }
 
-std::size_t Scheduler::run_pass(World& world) {
+std::size_t ReplicationScheduler::run_pass(World& world) {
   std::size_t actions = 0;
   for (const ReplicationAction& fetch : topology_->channels()) {
     actions += run_thread(world, fetch);
@@ -53,7 +53,7 @@ std::size_t Scheduler::run_pass(World& world) {
   return actions;
 }
 
-void Scheduler::catch_up(World& world) {
+void ReplicationScheduler::catch_up(World& world) {
   if (!topology_ || !topology_->describes(world)) topology_ = std::make_shared<const Topology>(world);
   const bool was_looping = std::exchange(loop_, std::nullopt).has_value();
   std::optional<LoopWatch> watch;
@@ -65,11 +65,11 @@ void Scheduler::catch_up(World& world) {
   }
 }
 
-void Scheduler::catch_up(World& world, ServerId replica) {
+void ReplicationScheduler::catch_up(World& world, ServerId replica) {
   for (const Thread kind : {Thread::fetch, Thread::apply}) run_thread(world, {kind, replica});
 }
 
-void Scheduler::forget_past() {
+void ReplicationScheduler::forget_past() {
   loop_.reset();
   stopped_.clear();
   refused_step_.reset();

@@ -34,10 +34,10 @@ struct TableOpening {
   Table& open(const Context& context) const;
 };
 
-/// Is filled in while a statement is bound. Its slots are the statement's literals, followed by its variables.
-class Resolution {
+/// The binder fills this in while it makes a plan. The slots are the statement's literals, followed by its variables.
+class PlanAssumptions {
  public:
-  explicit Resolution(std::vector<TypedValue> literals);
+  explicit PlanAssumptions(std::vector<TypedValue> literals);
 
   /// Gives the variable a slot, unless it has one.
   std::uint32_t slot_of(const Context& context, const VariableSource& source);
@@ -77,10 +77,10 @@ class Resolution {
   bool is_reusable_ = true;
 };
 
-/// Opens the table, and notes that in the resolution of the statement that is being bound.
+/// Opens the table, and notes that in the assumptions of the statement that is being bound.
 Table& open_while_binding(const Context& context, TableOpening opening);
 
-/// Tells the resolution of the statement that is being bound, if there is one, that its plan is for this run alone.
+/// Keeps the plan of the statement that is being bound, if there is one, out of the cache.
 void forbid_plan_reuse(const Context& context);
 
 }  // namespace replsim

@@ -1,4 +1,4 @@
-#include "model/cluster/server_state.hpp"
+#include "model/cluster/server_fingerprint.hpp"
 
 namespace replsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/commands/failover/input/remarks.hpp"
+#include "sim/commands/failover/input/client_messages.hpp"
 
 #include "model/base/text.hpp"
 #include "sim/formats/client_commands.hpp"

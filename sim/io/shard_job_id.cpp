@@ -1,4 +1,4 @@
-#include "sim/io/job.hpp"
+#include "sim/io/shard_job_id.hpp"
 
 #include <fmt/core.h>
 

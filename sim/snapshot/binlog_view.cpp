@@ -3,7 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/sql/secrets.hpp"
 #include "reports/event_text.hpp"
-#include "reports/rulings.hpp"
+#include "reports/logging_reasons.hpp"
 #include "sim/snapshot/snapshot.hpp"
 
 namespace replsim {

@@ -1,4 +1,4 @@
-#include "sim/runner/live_run.hpp"
+#include "sim/runner/stepwise_run.hpp"
 
 namespace replsim {
 namespace {
@@ -10,14 +10,14 @@ std::vector<Item> added_to(const std::vector<Item>& items, std::size_t had) {
 
 }  // namespace
 
-LiveRun::LiveRun(const Scenario& scenario, const Overrides& overrides)
+StepwiseRun::StepwiseRun(const Scenario& scenario, const Overrides& overrides)
     : scenario_(scenario),
       started_(start_world(scenario, overrides)),
       builder_(scenario, started_, report_),
       runner_(scenario, overrides, started_, parsed_, builder_, blamed_) {}
 
 template <typename Act>
-LiveRun::Effects LiveRun::watch(Act act) {
+StepwiseRun::Effects StepwiseRun::watch(Act act) {
   Effects effects{world()};
   const std::size_t checks = report_.checks.size();
   const std::size_t notes = report_.notes.size();
@@ -32,13 +32,13 @@ LiveRun::Effects LiveRun::watch(Act act) {
   return effects;
 }
 
-LiveRun::Effects LiveRun::play(StepId step) {
+StepwiseRun::Effects StepwiseRun::play(StepId step) {
   Effects effects = watch([&] { runner_.play(step); });
   effects.waits = builder_.is_pending(step);
   return effects;
 }
 
-LiveRun::Effects LiveRun::finish() {
+StepwiseRun::Effects StepwiseRun::finish() {
   return watch([this] { runner_.finish(); });
 }
 

@@ -1,4 +1,4 @@
-#include "model/exec/resolution.hpp"
+#include "model/exec/plan_assumptions.hpp"
 
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
@@ -72,12 +72,12 @@ Table& TableOpening::open(const Context& context) const {
   return context.open_table(name, TableHold::reading, alias);
 }
 
-Resolution::Resolution(std::vector<TypedValue> literals) {
+PlanAssumptions::PlanAssumptions(std::vector<TypedValue> literals) {
   slots_.reserve(literals.size());
   for (TypedValue& literal : literals) slots_.push_back({std::move(literal)});
 }
 
-std::uint32_t Resolution::slot_of(const Context& context, const VariableSource& source) {
+std::uint32_t PlanAssumptions::slot_of(const Context& context, const VariableSource& source) {
   const auto behind = static_cast<std::size_t>(variables_.end() - std::ranges::find(variables_, source));
   if (behind > 0) return static_cast<std::uint32_t>(slots_.size() - behind);
   slots_.push_back({read_variable_source(context, source)});
@@ -85,31 +85,31 @@ std::uint32_t Resolution::slot_of(const Context& context, const VariableSource& 
   return static_cast<std::uint32_t>(slots_.size() - 1);
 }
 
-const Value& Resolution::pin(std::uint32_t slot) {
+const Value& PlanAssumptions::pin(std::uint32_t slot) {
   slots_[slot].assumed = Assumed::value;
   return slots_[slot].bound.value;
 }
 
-void Resolution::allow_any_type(std::uint32_t slot) {
+void PlanAssumptions::allow_any_type(std::uint32_t slot) {
   if (slots_[slot].assumed == Assumed::type) slots_[slot].assumed = Assumed::nothing;
 }
 
-void Resolution::note_opened(TableOpening opening, const Table& table) {
+void PlanAssumptions::note_opened(TableOpening opening, const Table& table) {
   tables_.push_back({std::move(opening), table.id(), table.shared_schema()});
 }
 
-Row Resolution::slot_values() const {
+Row PlanAssumptions::slot_values() const {
   boost::container::small_vector<Value, 8> values;
   for (const Slot& slot : slots_) values.push_back(slot.bound.value);
   return Row::moved_from({values.data(), values.size()});
 }
 
-bool Resolution::Slot::fits(const TypedValue& other) const {
+bool PlanAssumptions::Slot::fits(const TypedValue& other) const {
   return assumed == Assumed::nothing ||
          (same_type(bound.type, other.type) && (assumed == Assumed::type || same_value(bound.value, other.value)));
 }
 
-std::optional<Row> Resolution::match(const Context& context, std::span<const TypedValue> literals) const {
+std::optional<Row> PlanAssumptions::match(const Context& context, std::span<const TypedValue> literals) const {
   for (std::size_t at = 0; at < literals.size(); ++at) {
     if (!slots_[at].fits(literals[at])) return std::nullopt;
   }
@@ -127,18 +127,18 @@ std::optional<Row> Resolution::match(const Context& context, std::span<const Typ
   return Row::moved_from({values.data(), values.size()});
 }
 
-void Resolution::open_tables(const Context& context) const {
+void PlanAssumptions::open_tables(const Context& context) const {
   for (const OpenedTable& opened : tables_) opened.opening.open(context);
 }
 
 Table& open_while_binding(const Context& context, TableOpening opening) {
   Table& table = opening.open(context);
-  if (context.resolution != nullptr) context.resolution->note_opened(std::move(opening), table);
+  if (context.assumptions != nullptr) context.assumptions->note_opened(std::move(opening), table);
   return table;
 }
 
 void forbid_plan_reuse(const Context& context) {
-  if (context.resolution != nullptr) context.resolution->forbid_reuse();
+  if (context.assumptions != nullptr) context.assumptions->forbid_reuse();
 }
 
 }  // namespace replsim

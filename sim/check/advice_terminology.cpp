@@ -1,4 +1,4 @@
-#include "sim/check/release_dialect.hpp"
+#include "sim/check/advice_terminology.hpp"
 
 #include <regex>
 

@@ -1,4 +1,4 @@
-#include "model/replication/replay.hpp"
+#include "model/replication/mysqlbinlog_replay.hpp"
 
 #include "model/policy/rules.hpp"
 

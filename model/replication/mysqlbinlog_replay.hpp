@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/replication/playback.hpp"
+#include "model/replication/group_playback.hpp"
 
 /// `mysqlbinlog | mysql`. Unlike an applier, the client heeds no replicate-* filter, does not discard events with the
 /// server's own id, and stops at any error, even one that the statement had the first time.

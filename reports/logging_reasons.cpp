@@ -1,4 +1,4 @@
-#include "reports/rulings.hpp"
+#include "reports/logging_reasons.hpp"
 
 #include "model/policy/rules.hpp"
 

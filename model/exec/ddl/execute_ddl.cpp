@@ -1,4 +1,4 @@
-#include "model/exec/ddl/definition.hpp"
+#include "model/exec/ddl/execute_ddl.hpp"
 
 #include "model/base/overloaded.hpp"
 #include "model/exec/ddl/accounts.hpp"

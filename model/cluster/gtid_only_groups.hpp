@@ -6,10 +6,10 @@
 /// applied and logged by the rules of any other.
 namespace replsim {
 
-/// A server's transactions as a GtidSet, where MariaDB's are under a source for each server_id and domain. This one is
-/// the GTID and that server's earlier ones, from `first` on.
+/// Encodes MariaDB GTIDs as a range of a GtidSet, with "server_id:domain" in place of the UUID. The range has the
+/// server_id and domain of `last`, and the sequence numbers from `first` to `last.sequence`.
 GtidRange range_of(const DomainGtid& last, std::uint64_t first);
-/// The prefix of those sources.
+/// Returns "server_id:", the prefix that `range_of` gives to every range of that server, in any domain.
 std::string maker_of(std::uint32_t server_id);
 /// The last GTID of such a range.
 DomainGtid last_of(const GtidRange& range);

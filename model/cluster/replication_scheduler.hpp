@@ -7,7 +7,7 @@ namespace replsim {
 
 /// Chooses which receiver or worker moves next, for every command. The order is fixed: sources before their replicas,
 /// and each thread until it has nothing to do. It can be copied, and used on any world.
-class Scheduler {
+class ReplicationScheduler {
  public:
   static constexpr std::size_t unlimited = ~std::size_t{0};
 
