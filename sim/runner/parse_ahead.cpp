@@ -1,9 +1,6 @@
 #include "sim/runner/parse_ahead.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_group.h>
-
-#include "sim/io/console.hpp"
+#include "sim/runner/background_thread.hpp"
 
 namespace replsim {
 namespace {
@@ -21,19 +18,16 @@ struct ParseAhead::Batch {
 };
 
 struct ParseAhead::Work {
-  tbb::global_control stack{tbb::global_control::thread_stack_size, stack_bytes};
   Batch current;
   Batch next;
   std::size_t current_end = 0;
-  tbb::task_group tasks;
+  BackgroundThread parser;
 };
 
 ParseAhead::ParseAhead(const Scenario& scenario)
     : scenario_(scenario), work_(scenario.steps.size() > steps_parsed_at_once ? std::make_unique<Work>() : nullptr) {}
 
-ParseAhead::~ParseAhead() {
-  if (work_) work_->tasks.wait();
-}
+ParseAhead::~ParseAhead() = default;
 
 void ParseAhead::fill(Batch& batch) const {
   batch.statements.resize(
@@ -49,12 +43,12 @@ sql::StatementPtr ParseAhead::statement(StepId step, const sql::Dialect& dialect
   if (!work_) return nullptr;
   Work& work = *work_;
   if (step >= work.current_end) {
-    work.tasks.wait();
+    work.parser.wait();
     std::swap(work.current, work.next);
     work.current_end = (step / steps_parsed_at_once + 1) * steps_parsed_at_once;
     work.next.first = work.current_end;
     work.next.dialect = dialect;
-    work.tasks.run([this, &work] { fill(work.next); });
+    work.parser.start([this, &work] { fill(work.next); });
   }
   const Batch& batch = work.current;
   const bool is_ready = batch.dialect == dialect && step - batch.first < batch.statements.size();

@@ -1,10 +1,6 @@
 #include "sim/runner/replication_pump.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_group.h>
-
 #include "sim/check/all_findings.hpp"
-#include "sim/io/console.hpp"
 
 namespace replsim {
 namespace {
@@ -24,30 +20,26 @@ bool are_appliers_independent(const World& world, const Topology& topology) {
 
 }  // namespace
 
-struct ReplicationPump::Background {
-  tbb::global_control stack{tbb::global_control::thread_stack_size, stack_bytes};
-  tbb::task_group tasks;
-  std::exception_ptr failure;
-};
-
 ReplicationPump::ReplicationPump(const Scenario& scenario, World& world, StepId& blamed)
     : scenario_(scenario), world_(world), blamed_(blamed) {}
-
-ReplicationPump::~ReplicationPump() {
-  if (background_) background_->tasks.wait();
-}
 
 void ReplicationPump::start_afresh() {
   forget_world();
   troubles_.clear();
 }
 
-void ReplicationPump::join() {
-  if (background_) background_->tasks.wait();
-  if (background_ && background_->failure) {
+template <typename Work>
+void ReplicationPump::blaming_refusals(Work work) {
+  try {
+    work();
+  } catch (const Refusal&) {
     blamed_ = scheduler_.refused_step().value_or(blamed_);
-    std::rethrow_exception(background_->failure);
+    throw;
   }
+}
+
+void ReplicationPump::join() {
+  if (background_) blaming_refusals([this] { background_->wait(); });
   for (const ReplicationAction& thread : scheduler_.take_stopped()) {
     const Server& replica = world_.server(thread.replica);
     if (std::optional<Finding> stop = check_stopped({scenario_, world_, replica, replica.channels[thread.channel]}))
@@ -59,12 +51,7 @@ void ReplicationPump::catch_up() {
   join();
   unseen_steps_ = 0;
   const bool was_looping = loop().has_value();
-  try {
-    scheduler_.catch_up(world_);
-  } catch (const Refusal&) {
-    blamed_ = scheduler_.refused_step().value_or(blamed_);
-    throw;
-  }
+  blaming_refusals([this] { scheduler_.catch_up(world_); });
   if (loop() && !was_looping) troubles_.push_back(describe_loop(scenario_, world_, *loop()));
   join();
 }
@@ -85,14 +72,10 @@ void ReplicationPump::start_batch() {
   join();
   const std::vector<ReplicationAction>& channels = scheduler_.topology().channels();
   for (const ReplicationAction& fetch : channels) scheduler_.run_thread(world_, fetch);
-  if (!background_) background_ = std::make_unique<Background>();
-  background_->tasks.run([this, &channels] {
-    try {
-      for (const ReplicationAction& fetch : channels)
-        scheduler_.run_thread(world_, {ReplicationAction::Kind::apply, fetch.replica, fetch.channel});
-    } catch (...) {
-      background_->failure = std::current_exception();
-    }
+  if (!background_) background_.emplace();
+  background_->start([this, &channels] {
+    for (const ReplicationAction& fetch : channels)
+      scheduler_.run_thread(world_, {ReplicationAction::Kind::apply, fetch.replica, fetch.channel});
   });
 }
 

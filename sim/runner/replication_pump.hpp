@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/cluster/replication_scheduler.hpp"
+#include "sim/runner/background_thread.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace replsim {
@@ -10,9 +11,6 @@ class ReplicationPump {
  public:
   /// `blamed` is set to the step whose event a replica refuses.
   ReplicationPump(const Scenario& scenario, World& world, StepId& blamed);
-  ReplicationPump(const ReplicationPump&) = delete;
-  ReplicationPump& operator=(const ReplicationPump&) = delete;
-  ~ReplicationPump();
 
   void catch_up();
   /// In place of `catch_up`, before a plain statement on a server that follows no other. Nothing can see the replicas
@@ -31,7 +29,8 @@ class ReplicationPump {
   const std::vector<Finding>& troubles() const { return troubles_; }
 
  private:
-  struct Background;
+  template <typename Work>
+  void blaming_refusals(Work work);
   void start_batch();
   void join();
 
@@ -42,7 +41,7 @@ class ReplicationPump {
   std::vector<Finding> troubles_;
   std::size_t unseen_steps_ = 0;
   bool can_batch_ = false;
-  std::unique_ptr<Background> background_;
+  std::optional<BackgroundThread> background_;  // last, so that it ends before what it uses
 };
 
 }  // namespace replsim
