@@ -87,8 +87,9 @@ void write_channel(StateWriter& out, const Channel& channel) {
     out.add(worker.playback.has_value(), worker.failure.has_value());
     write_session(out, worker.session, worker.log);
   }
+  if (!channel.relay_log.empty()) out.add(channel.relay_log.front().retries);
   if (!applier.is_parallel()) return;
-  for (const RelayEntry& entry : channel.relay_log) out.add(entry.worker, entry.is_applied);
+  for (const RelayEntry& entry : channel.relay_log) out.add(entry.worker, entry.is_applied, entry.retries);
 }
 
 }  // namespace

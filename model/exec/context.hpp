@@ -42,7 +42,6 @@ struct Instance {
   std::uint64_t identifiers_issued = 0;
   bool reads_backwards = false;         // wherever SQL leaves the order of rows open
   bool has_read_in_open_order = false;  // so that reading backwards could have made a difference
-  bool has_read_own_clock = false;      // by SYSDATE(), which the log does not carry
   bool has_put_time_in_json = false;    // which a server keeps as a date or time, and the model as a string
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
   std::map<SessionId, EventWait> event_waits;

@@ -54,9 +54,11 @@ bool awaits_turn(const Worker& worker) { return worker.playback && worker.playba
 
 bool can_move(const Channel& channel, std::size_t at, const Peer& replica, Microseconds now) {
   const RelayEntry& entry = channel.relay_log[at];
-  if (!entry.worker) return can_start(channel, entry, replica.binlog, now);
-  const Worker& worker = channel.applier.workers[*entry.worker];
   const LockTable& locks = replica.server.store.locks;
+  // A deadlock's victim pauses before it tries again, so those that its rollback woke go first.
+  if (!entry.worker)
+    return (entry.retries == 0 || locks.woken().empty()) && can_start(channel, entry, replica.binlog, now);
+  const Worker& worker = channel.applier.workers[*entry.worker];
   if (worker.failure) return at == 0;
   if (locks.find(worker.session.id)->waiting) return false;
   return at == 0 || !awaits_turn(worker) || !channel.applier.keeps_commit_order ||
@@ -82,6 +84,7 @@ void roll_back_workers(Channel& channel, const ApplierHome& home) {
     locks.of(worker.session.id).interruption = Interruption::none;
     worker.failure.reset();
   }
+  for (RelayEntry& entry : channel.relay_log) entry.retries = 0;
 }
 
 /// A failure stops the applier once the workers that have earlier transactions are done.

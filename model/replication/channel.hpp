@@ -44,6 +44,7 @@ struct RelayEntry {
   LogPosition end;
   std::optional<std::size_t> worker;  // that is waiting in it, or has failed
   bool is_applied = false;            // ahead of an earlier one
+  std::uint32_t retries = 0;          // after deadlocks in the engine; giving way to an earlier worker does not count
 };
 
 using RelayLog = std::deque<RelayEntry>;

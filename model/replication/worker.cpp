@@ -147,7 +147,8 @@ class GroupApplier {
         context_(log_.context(home.host)) {}
 
   WorkerProgress run(std::size_t at) {
-    const RelayEntry& entry = channel_.relay_log[at];
+    RelayEntry& entry = channel_.relay_log[at];
+    const bool awaited_turn = worker_.playback && worker_.playback->is_ready_to_commit();
     std::optional<Condition> error;
     try {
       if (!worker_.playback) {
@@ -177,9 +178,12 @@ class GroupApplier {
       note_applied(*entry.group);
       return WorkerProgress::done;
     }
-    const bool is_retried =
-        error->code == ErrorCode::deadlock && home_.server.globals.is_on(Variable::replica_transaction_retries);
-    if (is_retried || error->code == ErrorCode::interrupted) return WorkerProgress::undone;
+    if (error->code == ErrorCode::interrupted) return WorkerProgress::undone;
+    if (error->code == ErrorCode::deadlock &&
+        entry.retries < home_.server.globals.number(Variable::replica_transaction_retries)) {
+      if (!awaited_turn) ++entry.retries;
+      return WorkerProgress::undone;
+    }
     if (error->code == ErrorCode::error_on_source) error = home_.server.policy.shown(*error);
     worker_.failure = {UnappliedEvent::Kind::stopped, *error, entry.group, entry.origin, event};
     for (auto earlier = channel_.relay_log.begin(); &*earlier != &entry; ++earlier) {

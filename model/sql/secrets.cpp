@@ -123,7 +123,7 @@ class SecretFinder {
     if (!is_secret_name(at)) return;
     if ((lexeme.is_any({"master_password", "source_password"}) || depth_ > 0) && next.is("=")) add_run(at + 2);
     if (is_string(at + 1) && same_word(last_word_of(lexeme.text), "password")) add_run(at + 1);
-    if (at_or_end(at - 1).is("=") && is_string(at - 2)) found_.push_back(code_[at - 2].text);
+    if (at_or_end(at - 1).is_any({"=", "as"}) && is_string(at - 2)) found_.push_back(code_[at - 2].text);
     if (at_or_end(at - 1).is("declare")) add_operand(at + 1, false);
     add_compared_row(at);
     if (next.is_any({"=", ":=", "<", "!", "like", "in"})) add_operand(at + 2, false);

@@ -18,6 +18,16 @@ bool is_past_packet_limit(const sql::Statement& statement, const Settings& setti
   return std::ssize(statement.text.view) >= std::max(settings.number(Variable::max_allowed_packet), net_buffer_length);
 }
 
+/// Such a wait is over as soon as the deadlock's victims have rolled back.
+bool awaits_only_victims(const World& world, ClientRef client) {
+  const LockTable& locks = world.server(client.server).instance.store.locks;
+  const SessionId session = world.connection(client).session.id;
+  if (locks.find(session) == nullptr || !locks.find(session)->waiting) return false;
+  return std::ranges::all_of(locks.blockers(session), [&locks](SessionId blocker) {
+    return locks.find(blocker)->interruption == Interruption::deadlock;
+  });
+}
+
 }  // namespace
 
 ScenarioRunner::ScenarioRunner(const Scenario& scenario, const Overrides& overrides, World started, Statements& parsed,
@@ -189,6 +199,7 @@ void ScenarioRunner::note_waits(bool for_acknowledgements) {
     const OpenClient* own = state_.find(client);
     if (own == nullptr || !own->running) return true;
     const bool waits = !world_.awaits_replication(client) && !world_.can_resume(client) &&
+                       !awaits_only_victims(world_, client) &&
                        world_.connection(client).ack_wait.has_value() == for_acknowledgements;
     if (waits) observer_.waited(*own->running);
     return waits;

@@ -120,6 +120,33 @@ BOOST_AUTO_TEST_CASE(each_statement_has_the_verdict_written_above_it) {
   BOOST_TEST(std::ssize(audited.json.at("statements")) == std::ranges::count_if(lines, is_statement));
 }
 
+BOOST_AUTO_TEST_CASE(text_that_may_compare_in_another_way_is_not_proved_safe) {
+  const Scratch scratch;
+  const std::string schema = scratch.write(
+      "schema.sql",
+      "CREATE TABLE t (id INT PRIMARY KEY, k VARCHAR(20) CHARSET latin1 NOT NULL UNIQUE, s VARCHAR(20), b "
+      "VARBINARY(9), g INT);\n"
+      "CREATE TABLE r (v VARCHAR(20));\nCREATE FUNCTION next_of(x INT) RETURNS INT DETERMINISTIC RETURN x + 1;\n");
+  const auto verdict = [&](const std::string& statement) -> std::string {
+    const Audited audited =
+        audit_files({"--schema", schema, scratch.write("log", "SET @x = 'a';\n" + statement + ";\n")});
+    for (const nlohmann::json& digest : audited.json.at("statements")) {
+      if (digest.at("line") == 2) return digest.at("verdict");
+    }
+    return "none";
+  };
+  for (const std::string statement :
+       {"DELETE FROM t WHERE k = COALESCE(@x, 'b') LIMIT 1", "DELETE FROM t WHERE k = CAST('a' AS CHAR) LIMIT 1",
+        "INSERT INTO r SELECT MAX(GREATEST(s, @x)) FROM t", "INSERT INTO r SELECT MAX(IF(g = 1, 'a', 'A')) FROM t",
+        "INSERT INTO r SELECT DISTINCT ELT(g, 'e', 'é') FROM t",
+        "INSERT INTO r SELECT MIN(CHAR(g USING latin1)) FROM t",
+        "INSERT INTO r SELECT MIN(CONVERT(b USING latin1)) FROM t"})
+    BOOST_TEST(is_one_of(verdict(statement), {"unknown", "diverges"}), statement);
+  BOOST_TEST(verdict("DELETE FROM t WHERE k = 'a' LIMIT 1") == "safe");
+  BOOST_TEST(verdict("INSERT INTO r SELECT MAX(IF(g = 1, 'yes', 'no')) FROM t") == "safe");
+  BOOST_TEST(verdict("DELETE FROM t WHERE g = next_of(1) LIMIT 1") == "diverges");
+}
+
 BOOST_AUTO_TEST_CASE(what_is_called_safe_agrees_on_any_rows_read_either_way) {
   const Scratch scratch;
   const std::string tables =

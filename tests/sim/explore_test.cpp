@@ -262,6 +262,14 @@ BOOST_AUTO_TEST_CASE(a_wrong_clock_shows_what_a_second_of_lag_hides) {
   BOOST_TEST(answer(table + "INSERT INTO t VALUES (DATE(NOW()));\nSELECT SYSDATE();") == "holds");
 }
 
+BOOST_AUTO_TEST_CASE(the_clock_varies_even_if_only_a_merged_schedule_reads_it) {
+  BOOST_TEST(answer(".defaults binlog_format=STATEMENT\n.server m\n.server s\n.replicate m -> s\n"
+                    "CREATE TABLE t (id INT PRIMARY KEY, f INT, due DATETIME);\nINSERT INTO t VALUES (1, 0, "
+                    "'2027-06-01');\n.concurrent\n"
+                    "m/a> DELETE FROM t WHERE f = 1 AND due < SYSDATE();\nm/a> UPDATE t SET f = 0;\nm/b> UPDATE t SET "
+                    "f = 1;\n.end") == "system-function");
+}
+
 const std::string parallel_pair =
     ".server m\n.server s\n.replicate m -> s\nCREATE TABLE t (id INT PRIMARY KEY);\n.concurrent\nINSERT INTO t VALUES "
     "(1);\nINSERT INTO t VALUES (2);\n";

@@ -67,9 +67,11 @@ class EditFrame : public CopyableFrame<EditFrame> {
   }
 
   FramePtr finish(Context& context) const {
-    // Unless it must log each row, the server empties the file, and leaves no holes to reuse.
-    if (plan_->deletes_all && !context.log_status.logs_rows)
-      context.store().table(plan_->tables.front().target.id()).truncate_file();
+    // Unless it must log each row or be able to roll back, the engine empties the file, and leaves no holes to reuse.
+    if (plan_->deletes_all && !context.log_status.logs_rows) {
+      Table& table = context.store().table(plan_->tables.front().target.id());
+      if (!table.schema().is_transactional()) table.truncate_file();
+    }
     context.session.running.result.affected = affected_;
     return nullptr;
   }

@@ -28,7 +28,7 @@ Value utc_now(const Call& call) { return reading(call, call.conversion().now); }
 /// Unlike NOW(), this reads the server's own clock, not the time that came with the statement.
 Value sysdate(const Call& call) {
   if (call.context().server.globals.is_on(Variable::sysdate_is_now)) return local_now(call);
-  call.context().server.has_read_own_clock = true;
+
   return reading(call, ++call.context().server.clock + call.conversion().zone);
 }
 

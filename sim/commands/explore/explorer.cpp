@@ -81,7 +81,7 @@ class Explorer {
       report_.reordered.emplace(program_.scenario.servers[id].name);
     }
     for (const Program::ServerSteps& server : program_.servers) {
-      if (options_.variation.clock && choices_.clock) steps.push_back(server.set_clock);
+      if (options_.variation.clock && program_.reads_clocks) steps.push_back(server.set_clock);
     }
     return steps;
   }

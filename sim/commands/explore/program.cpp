@@ -33,6 +33,10 @@ bool has_workers(const World& world) {
   return false;
 }
 
+/// Strings count, since PREPARE can run them. Watching for the call would not do: it leaves no trace in a state, so the
+/// one schedule that makes it may be merged with another.
+bool may_call_sysdate(const Step& step) { return lower(step.text).find("sysdate") != std::string::npos; }
+
 /// For a statement that is null if it cannot be parsed before its turn.
 bool changes_only_data(const sql::Statement* statement) {
   return statement != nullptr && (is_plain(*statement) || statement->as<sql::DefinitionPtr>() != nullptr ||
@@ -80,6 +84,7 @@ class Builder {
   void build() {
     program_.written_steps = static_cast<StepId>(scenario_.steps.size());
     program_.has_workers = has_workers(seen_);
+    program_.reads_clocks = std::ranges::any_of(scenario_.steps, may_call_sysdate);
     program_.servers.resize(scenario_.servers.size());
     for (const Client& client : scenario_.clients)
       program_.clients.push_back({{scenario_.server_named(client.server), client.connection}});

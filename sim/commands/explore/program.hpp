@@ -94,6 +94,7 @@ struct Program {
   bool administers = false;  // whether a step can see or move replication's threads
   bool expects = false;
   bool has_workers = false;       // whether an applier may be parallel
+  bool reads_clocks = false;      // a replica may read its own, as only SYSDATE() does
   bool reads_logs_again = false;  // whether a step can depend on groups that every replica has applied
 
  private:

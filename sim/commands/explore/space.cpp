@@ -178,7 +178,6 @@ ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) {
   for (ServerId id = 0; id < choices_.row_orders.size(); ++id) {
     const Instance& server = report.world.server(id).instance;
     if (server.has_read_in_open_order) choices_.row_orders[id] = true;
-    if (server.has_read_own_clock) choices_.clock = true;
   }
   return {std::move(schedule), std::move(report)};
 }

@@ -12,7 +12,6 @@ struct OpenChoices {
   explicit OpenChoices(std::size_t servers) : row_orders(servers) {}
 
   std::vector<std::atomic<bool>> row_orders;  // for each: it read rows in an order that SQL leaves open
-  std::atomic<bool> clock = false;            // one read its own
 };
 
 /// The schedules of a program, as a space to search. An action is one or a few steps of an ordinary scenario, and is

@@ -1,6 +1,7 @@
 #include "sim/commands/audit/proof/type_families.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/query/planner.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -26,12 +27,49 @@ const Expr* origin_of(const Expr& expression, const Outline& outline) {
                                                                               : nullptr;
 }
 
+/// Its type is the session's to decide, so the binder's is a guess.
+bool is_untyped(const Expr& part) {
+  return part.as<sql::UserVariable>() != nullptr || part.as<sql::Parameter>() != nullptr;
+}
+
 bool keeps_collation(const Type& column, const Expr& value, const Outline& outline) {
+  const Type* bound = outline.type_of(value);
+  if (bound != nullptr && column.is_text() && !can_probe(column, *bound)) return false;
   return !outline.any_part(value, [&](const Expr& part) {
     const Type* type = declared_type(part, outline);
-    return call_to(part, {"collate"}) != nullptr ||
+    return call_to(part, {"collate"}) != nullptr || part.as<sql::UserVariable>() != nullptr ||
            (type != nullptr && type->has_collation() && type->rules.collation != column.rules.collation);
   });
+}
+
+/// Whether two of the strings that a choice is made among may differ and yet compare as equal.
+bool chooses_among_spellings(const Expr& choice, const Outline& outline) {
+  std::map<std::string, std::string_view> spellings;
+  bool has_accents = false;
+  return outline.any_part(choice, [&](const Expr& part) {
+    if (is_untyped(part) || part.as<sql::LocalVariable>() != nullptr) return true;
+    const auto* literal = part.as<sql::Literal>();
+    if (literal == nullptr || literal->kind != sql::Literal::Kind::string) return false;
+    has_accents |= std::ranges::any_of(literal->text, [](unsigned char byte) { return byte > '~'; });
+    return spellings.emplace(lower(trim(literal->text)), literal->text).first->second != literal->text ||
+           (has_accents && spellings.size() > 1);
+  });
+}
+
+/// Whether the function can give 'a' for one row and 'A' or 'a ' for another, from columns that have no spellings.
+bool makes_spellings(const Expr& part, const Outline& outline) {
+  const auto is_column = [&outline](const Expr& one) { return outline.column_of(one).has_value(); };
+  const auto is_string_column = [&](const Expr& one) {
+    return is_column(one) && family_of(one, outline) == Family::text;
+  };
+  if (part.as<sql::Cast>() != nullptr || call_to(part, {"collate"}) != nullptr) {
+    const Type* type = outline.type_of(part);
+    return (type == nullptr || has_spellings(*type)) && outline.any_part(part, is_string_column);
+  }
+  if (call_to(part, {"char", "repeat", "space", "rpad"}) != nullptr) return outline.any_part(part, is_column);
+  return call_to(part, {"if", "case", "simple case", "elt", "coalesce", "ifnull", "greatest", "least", "make_set"}) !=
+             nullptr &&
+         outline.any_part(part, is_column) && chooses_among_spellings(part, outline);
 }
 
 }  // namespace
@@ -52,8 +90,11 @@ const Type* declared_type(const Expr& expression, const Outline& outline) {
 
 Family family_of(const Expr& expression, const Outline& outline) {
   const Type* type = declared_type(expression, outline);
-  if (type == nullptr) type = outline.type_of(expression);
-  return type != nullptr ? family_of(*type) : Family::unknown;
+  if (type != nullptr) return family_of(*type);
+  type = outline.type_of(expression);
+  // Text that is mixed with a variable of unknown type is bound as a double.
+  if (type == nullptr || (type->is_floating() && outline.any_part(expression, is_untyped))) return Family::unknown;
+  return family_of(*type);
 }
 
 bool has_spellings(const Type& type) {
@@ -66,7 +107,7 @@ bool has_spellings(const Expr& expression, const Outline& outline) {
   if (family != Family::text && family != Family::unknown) return false;
   return outline.any_part(expression, [&outline](const Expr& part) {
     const std::optional<ColumnId> column = outline.column_of(part);
-    if (!column) return false;
+    if (!column) return makes_spellings(part, outline);
     if (const Column* definition = column->definition()) return has_spellings(definition->type);
     return std::ranges::any_of(outline.blocks_of(*column->table->query), [&](const QueryBlock* block) {
       return has_spellings(*block->outputs[column->column], outline);

@@ -51,6 +51,13 @@ void Sandbox::create_tables(const Extract& extract, bool with_temporaries) {
   }
 }
 
+void Sandbox::create_functions(const Extract& extract) {
+  for (const DefiningStatement& function : program_definitions({.functions = extract.functions})) {
+    use(function.database);
+    require(function.sql);
+  }
+}
+
 std::vector<Row> Sandbox::rows_of(const ObjectName& table) const {
   std::vector<Row> rows;
   if (const Table* found = store().find_table(table)) {

@@ -43,6 +43,7 @@ class Sandbox {
   void use(const std::string& database);
   /// Makes the extract's tables, empty, outside the log and with foreign keys unchecked.
   void create_tables(const Extract& extract, bool with_temporaries);
+  void create_functions(const Extract& extract);
 
   sql::Dialect dialect() { return runner_.world().dialect(client); }
   const Connection& connection() const { return runner_.world().connection(client); }

@@ -250,6 +250,9 @@ RowMaker::RowMaker(const Outline& outline, const RowConstraints& row_constraints
                    const Setup& setup, const std::string& variables)
     : outline_(outline), row_constraints_(row_constraints), argument_(argument), empty_(setup) {
   empty_.create_tables(outline.surroundings().extract, true);
+  // A row's value may be a constant of the statement's that calls one.
+  empty_.create_functions(outline.surroundings().extract);
+  empty_.use(outline.surroundings().database);
   if (!variables.empty()) empty_.require(variables);
 }
 

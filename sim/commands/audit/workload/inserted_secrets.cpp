@@ -7,24 +7,40 @@
 namespace replsim::audit {
 namespace {
 
-void add_literals(const Expr& value, std::vector<std::string_view>& literals) {
+using Secrets = std::vector<std::string_view>;
+
+/// Stands for every column of a query.
+constexpr std::size_t any_column = ~std::size_t{0};
+
+void add_literals(const sql::Query& query, std::size_t column, Secrets& secrets);
+
+/// Returns whether the value also reads a column.
+bool add_literals(const Expr& value, Secrets& secrets) {
   const auto* literal = value.as<sql::Literal>();
   if (literal != nullptr && literal->kind == sql::Literal::Kind::string && !literal->text.starts_with("***"))
-    literals.push_back(value.source);
-  for (const Expr* part : parts_of(value)) add_literals(*part, literals);
+    secrets.push_back(value.source);
+  if (const auto* subquery = value.as<sql::Subquery>()) add_literals(*subquery->query, any_column, secrets);
+  bool reads_column = value.as<sql::ColumnRef>() != nullptr || value.as<sql::Star>() != nullptr;
+  for (const Expr* part : parts_of(value)) reads_column |= add_literals(*part, secrets);
+  return reads_column;
 }
 
-/// After a *, any item may be the one that gives that column.
-void add_literals(const sql::Query& query, std::size_t column, std::vector<std::string_view>& secrets) {
+/// After a *, any item may be the one that gives that column. An item that reads a column may read any of a derived
+/// table.
+void add_literals(const sql::Query& query, std::size_t column, Secrets& secrets) {
   if (const auto* operation = std::get_if<sql::SetOperation>(&query.body)) {
     add_literals(*operation->left, column, secrets);
     return add_literals(*operation->right, column, secrets);
   }
-  const std::vector<sql::SelectItem>& items = std::get<sql::Select>(query.body).items;
-  bool follows_star = false;
-  for (std::size_t at = 0; at < items.size() && at <= column; ++at) {
-    if (at == column || follows_star) add_literals(items[at].expression, secrets);
-    follows_star |= items[at].expression.as<sql::Star>() != nullptr;
+  const auto& select = std::get<sql::Select>(query.body);
+  bool may_be_any = column == any_column;
+  bool reads_column = false;
+  for (std::size_t at = 0; at < select.items.size() && at <= column; ++at) {
+    may_be_any |= select.items[at].expression.as<sql::Star>() != nullptr;
+    if (at == column || may_be_any) reads_column |= add_literals(select.items[at].expression, secrets);
+  }
+  for (const sql::TableRef& table : select.from) {
+    if (reads_column && table.derived) add_literals(*table.derived, any_column, secrets);
   }
 }
 
