@@ -74,6 +74,7 @@ void pass_applied_entries(Channel& channel) {
 void roll_back_workers(Channel& channel, const ApplierHome& home) {
   LockTable& locks = home.server.store.locks;
   for (std::size_t at = std::min(most_ahead, channel.relay_log.size()); at-- > 0;) {
+    channel.relay_log[at].retries = 0;
     const std::optional<std::size_t> number = std::exchange(channel.relay_log[at].worker, std::nullopt);
     if (!number) continue;
     Worker& worker = channel.applier.workers[*number];
@@ -84,7 +85,6 @@ void roll_back_workers(Channel& channel, const ApplierHome& home) {
     locks.of(worker.session.id).interruption = Interruption::none;
     worker.failure.reset();
   }
-  for (RelayEntry& entry : channel.relay_log) entry.retries = 0;
 }
 
 /// A failure stops the applier once the workers that have earlier transactions are done.

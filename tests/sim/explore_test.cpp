@@ -59,12 +59,12 @@ std::set<std::string> outcomes_of(const std::string& script, const Variation& va
   read_scenario(scenario, "x.sql", script);
   const Program program(scenario, run_scenario(scenario, {}).world, {});
   const Overrides overrides;
-  OpenChoices choices(program.servers.size());
+  OpenOrders open_orders(program.servers.size());
   std::mutex mutex;
   std::set<std::string> outcomes;
   const SpaceMaker<OutcomeSpace> make = [&] {
     return std::make_unique<OutcomeSpace>(
-        OutcomeSpace{std::make_unique<ScheduleSpace>(program, overrides, variation, choices), mutex, outcomes});
+        OutcomeSpace{std::make_unique<ScheduleSpace>(program, overrides, variation, open_orders), mutex, outcomes});
   };
   Search(make, {variation.merges, variation.merges}).run(make()->space->start());
   return outcomes;

@@ -44,7 +44,7 @@ class Explorer {
         overrides_(overrides),
         style_{console.colours_output && !options.shard},
         progress_(console),
-        choices_(program.servers.size()) {
+        open_orders_(program.servers.size()) {
     report_.file = program.scenario.sources.name(0);
     report_.orders = options.variation.orders ? program.orders() : 1;
     report_.bounds = bounds_of(options.variation, report_.orders);
@@ -76,7 +76,7 @@ class Explorer {
   Schedule premises() {
     Schedule steps;
     for (ServerId id = 0; id < program_.servers.size(); ++id) {
-      if (!options_.variation.row_order || !choices_.row_orders[id]) continue;
+      if (!options_.variation.row_order || !open_orders_[id]) continue;
       steps.push_back(program_.servers[id].reverse);
       report_.reordered.emplace(program_.scenario.servers[id].name);
     }
@@ -116,7 +116,7 @@ class Explorer {
 
   Result search_with(const Variation& variation, const Schedule& premises, bool is_parallel) {
     const SpaceMaker<ScheduleSpace> make = [&] {
-      return std::make_unique<ScheduleSpace>(program_, overrides_, variation, choices_);
+      return std::make_unique<ScheduleSpace>(program_, overrides_, variation, open_orders_);
     };
     const SearchOptions options{variation.merges, is_parallel, options_.shard.value_or(Shard{}),
                                 [this](const SearchCounts& counts) { return should_stop(counts); }};
@@ -159,7 +159,7 @@ class Explorer {
   }
 
   Schedule schedule_of(const ScheduleSpace::State& end) {
-    return ScheduleSpace(program_, overrides_, options_.variation, choices_).judge(end).schedule;
+    return ScheduleSpace(program_, overrides_, options_.variation, open_orders_).judge(end).schedule;
   }
 
   void note(const Result& result) {
@@ -177,7 +177,7 @@ class Explorer {
   ProgressBar progress_;
   InterruptGuard guard_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  OpenChoices choices_;
+  OpenOrders open_orders_;
   Exploration report_;
 };
 

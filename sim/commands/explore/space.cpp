@@ -29,11 +29,11 @@ class ScheduledStatements final : public Statements {
 }  // namespace
 
 ScheduleSpace::ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation,
-                             OpenChoices& choices)
+                             OpenOrders& open_orders)
     : program_(program),
       overrides_(overrides),
       variation_(std::move(variation)),
-      choices_(choices),
+      open_orders_(open_orders),
       started_(start_world(program.scenario, overrides)),
       parsed_(program.scenario),
       runner_(program.scenario, overrides, started_, parsed_, *this, step_) {}
@@ -175,9 +175,8 @@ ScheduleSpace::Judgement ScheduleSpace::run(Schedule schedule) {
   ScheduledStatements parsed(schedule, parsed_);
   RunReport report = run_scenario(program_.scenario_of(schedule), overrides_, started_, parsed);
   if (report.refusal) throw Uncovered{*report.refusal, schedule};
-  for (ServerId id = 0; id < choices_.row_orders.size(); ++id) {
-    const Instance& server = report.world.server(id).instance;
-    if (server.has_read_in_open_order) choices_.row_orders[id] = true;
+  for (ServerId id = 0; id < open_orders_.size(); ++id) {
+    if (report.world.server(id).instance.has_read_in_open_order) open_orders_[id] = true;
   }
   return {std::move(schedule), std::move(report)};
 }

@@ -7,12 +7,8 @@
 
 namespace replsim {
 
-/// What a server has done in some schedule that another server might have done otherwise.
-struct OpenChoices {
-  explicit OpenChoices(std::size_t servers) : row_orders(servers) {}
-
-  std::vector<std::atomic<bool>> row_orders;  // for each: it read rows in an order that SQL leaves open
-};
+/// For each server, whether some schedule has made it read rows in an order that SQL leaves open.
+using OpenOrders = std::vector<std::atomic<bool>>;
 
 /// The schedules of a program, as a space to search. An action is one or a few steps of an ordinary scenario, and is
 /// played by the code that `run` uses. An end is judged by running its whole schedule.
@@ -80,7 +76,7 @@ class ScheduleSpace final : private RunObserver {
   /// Thrown where the order of a replica's workers may matter, if the variation assumes that it does not.
   struct WorkerOrderMatters {};
 
-  ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation, OpenChoices& choices);
+  ScheduleSpace(const Program& program, const Overrides& overrides, Variation variation, OpenOrders& open_orders);
 
   /// The premises are played before anything else.
   State start(const Schedule& premises = {});
@@ -138,7 +134,7 @@ class ScheduleSpace final : private RunObserver {
   const Program& program_;
   const Overrides& overrides_;
   Variation variation_;
-  OpenChoices& choices_;
+  OpenOrders& open_orders_;
   StepId step_ = 0;
   World started_;
   ParseOnce parsed_;

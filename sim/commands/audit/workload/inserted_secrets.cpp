@@ -71,10 +71,7 @@ void mask_inserted_secrets(const sql::Statement& statement, Occurrence& occurren
     }
     if (insert->query) add_literals(*insert->query, at, secrets);
   }
-  const auto start_of = [](std::string_view secret) { return secret.data(); };
-  std::ranges::sort(secrets, {}, start_of);
-  secrets.erase(std::unique(secrets.begin(), secrets.end(), [&](auto a, auto b) { return start_of(a) == start_of(b); }),
-                secrets.end());
+  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
   occurrence.sql = sql::mask_secrets(statement.text.view, secrets);
 }
 
