@@ -91,6 +91,7 @@ BOOST_AUTO_TEST_CASE(ctrl_c_drops_the_entry_and_not_the_shell) {
   terminal.type("SELECT 'never closed\r", {"-> "});
   terminal.type("more", {"more"});
   terminal.type("\x03", {"\nsource> "});
+  terminal.type("typed together with it\x03", {"^C", "\nsource> "});
   terminal.type("SELECT 6 * 7;\r", {"42", "source> "});
   terminal.type("quit\r", {"Bye"});
   BOOST_TEST(terminal.status() == 0);

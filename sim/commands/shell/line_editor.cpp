@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <histedit.h>
+#include <utility>
 
 #include "model/base/text.hpp"
 #include "reports/text_layout.hpp"
@@ -47,7 +48,7 @@ unsigned char insert_pasted(EditLine* editor, int /*key*/) {
   return CC_REFRESH;
 }
 
-/// While one lasts, Ctrl-C ends the read and not the process.
+/// While one lasts, SIGINT ends the read and not the process.
 class Interruptible {
  public:
   Interruptible() {
@@ -91,6 +92,11 @@ struct LineEditor::State {
     return CC_REFRESH;
   }
 
+  static unsigned char drop_entry(EditLine* editor, int /*key*/) {
+    of(editor).is_dropped = true;
+    return CC_EOF;
+  }
+
   Completer complete;
   std::string prompt;
   std::string path = history_path();
@@ -98,6 +104,7 @@ struct LineEditor::State {
   std::unique_ptr<EditLine, decltype(&el_end)> editor{nullptr, el_end};
   HistEvent event{};
   bool is_secret = false;  // the entry so far
+  bool is_dropped = false;  // by Ctrl-C, during this read
 };
 
 LineEditor::LineEditor(Completer complete) : state_(std::make_unique<State>(State{std::move(complete)})) {
@@ -120,6 +127,10 @@ LineEditor::LineEditor(Completer complete) : state_(std::make_unique<State>(Stat
   el_set(editor, EL_ADDFN, "insert-pasted", "Insert pasted text as it is", insert_pasted);
   el_set(editor, EL_BIND, "\\e[200~", "insert-pasted", nullptr);
   el_set(editor, EL_SETTY, "-d", "-icrnl", "-inlcr", nullptr);  // so that a pasted CRLF can be told from two line ends
+  // Ctrl-C is read as a key, since a signal that came between two reads of the terminal would be lost.
+  el_set(editor, EL_SETTY, "-d", "-intr", nullptr);
+  el_set(editor, EL_ADDFN, "drop-entry", "Drop the entry", State::drop_entry);
+  el_set(editor, EL_BIND, "^C", "drop-entry", nullptr);
   el_source(editor, nullptr);
   set_bracketed_paste(true);
 }
@@ -132,7 +143,7 @@ LineEditor::Input LineEditor::read(std::string prompt, bool continues) {
   int size = 0;
   const char* typed = el_gets(state_->editor.get(), &size);
   if (typed == nullptr) {
-    const bool is_interrupt = size < 0 && errno == EINTR;
+    const bool is_interrupt = std::exchange(state_->is_dropped, false) || (size < 0 && errno == EINTR);
     std::puts(is_interrupt ? "^C" : "");
     return {is_interrupt ? Input::Kind::interrupt : Input::Kind::end};
   }
