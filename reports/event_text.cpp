@@ -7,6 +7,17 @@
 
 namespace replsim {
 
+namespace {
+
+void add_context_names(const Inputs& inputs, std::vector<std::string>& names) {
+  if (inputs.last_insert_id) names.push_back(fmt::format("Intvar: LAST_INSERT_ID={}", *inputs.last_insert_id));
+  if (inputs.insert_id) names.push_back(fmt::format("Intvar: INSERT_ID={}", *inputs.insert_id));
+  if (inputs.random) names.emplace_back("Rand");
+  for (const auto& variable : inputs.user_variables) names.push_back("User_var: " + variable.first);
+}
+
+}  // namespace
+
 std::vector<ContextEvent> context_of(const Inputs& inputs) {
   std::vector<ContextEvent> events;
   if (inputs.last_insert_id) events.push_back({"Intvar", fmt::format("SET LAST_INSERT_ID={}", *inputs.last_insert_id)});
@@ -27,19 +38,19 @@ std::string event_name(const Event& event) {
 std::vector<std::string> event_names(const Group& group) {
   if (group.is_incident) return {"Incident"};
   std::vector<std::string> names;
-  if (group.ending != Group::Ending::none) names.emplace_back("BEGIN");
+  const std::string kind = group.xid ? "Query: " : "";
+  for (const std::string& statement : group.opening()) names.push_back(kind + statement);
   for (const Event& event : group.events) {
-    if (const Query* query = event.query()) {
-      const Inputs& inputs = query->inputs;
-      if (inputs.last_insert_id) names.push_back(fmt::format("Intvar: LAST_INSERT_ID={}", *inputs.last_insert_id));
-      if (inputs.insert_id) names.push_back(fmt::format("Intvar: INSERT_ID={}", *inputs.insert_id));
-      if (inputs.random) names.emplace_back("Rand");
-      for (const auto& variable : inputs.user_variables) names.push_back("User_var: " + variable.first);
+    const Query* query = event.query();
+    if (query != nullptr) add_context_names(query->inputs, names);
+    // LOAD DATA has its context twice: before its file, and before itself. Results leave both of those events out.
+    if (query != nullptr && query->inputs.file) {
+      add_context_names(query->inputs, names);
+    } else {
+      names.push_back(event_name(event));
     }
-    names.push_back(event_name(event));
   }
-  if (group.ending != Group::Ending::none)
-    names.emplace_back(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
+  for (const std::string& statement : group.closing()) names.push_back(kind + statement);
   return names;
 }
 

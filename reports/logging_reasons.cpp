@@ -38,6 +38,7 @@ Ruling ruling_on_rows(const FormatGround& ground, const Policy& policy) {
     case pinned_by_temporary_table:
       return by_rule(Rule::temporary_tables_pin_format, policy,
                      "Logged as rows: the session has turned to rows, and still has a temporary table.");
+    case mixed_load: return {"load-data", "Logged as rows: MIXED does so for every LOAD DATA."};
     case pinned_by_procedure:
       return {"call-stays-in-rows", "Logged as rows: an earlier statement of the same CALL has turned to rows."};
     case applied_rows: return {"rows-stay-rows", "Logged as rows: it came as rows."};
@@ -87,6 +88,8 @@ std::vector<Ruling> rulings_on(const Event& event, const Policy& policy) {
 Ruling ruling_on_ending(const Group& group, const Policy& policy) {
   if (group.events.front().placement == Placement::flushed_early)
     return ruling_on_placement(group.events.front(), policy);
+  if (group.ending == Group::Ending::prepare)
+    return {"prepare-writes-cache", "XA PREPARE writes it to the log. Its XA COMMIT or XA ROLLBACK is logged apart."};
   if (group.ending == Group::Ending::commit) return {"commit-writes-cache", "The commit writes it to the log."};
   return {"rollback-is-logged",
           "The transaction did something that a rollback cannot undo, so all of it is logged, and then ROLLBACK."};

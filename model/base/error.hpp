@@ -21,6 +21,7 @@ enum class ErrorCause : std::uint8_t {
   log_purged,
   same_server_uuid,
   compressed_events,
+  tagged_gtid,
   incident_in_replay,
   format_description_in_replay,
   syntax_that_is_not_logged,  // a source logs the statement in other words

@@ -7,6 +7,8 @@
 #define REPLSIM_ERROR_CODES(X)                          \
   X(none, 0, "00000")                                   \
   X(program_failed, 1, "HY000")                         \
+  X(file_missing, 13, "HY000")                          \
+  X(charset_not_compiled, 22, "HY000")                  \
   X(cannot_create_table, 1005, "HY000")                 \
   X(database_exists, 1007, "HY000")                     \
   X(cannot_drop_database, 1008, "HY000")                \
@@ -33,10 +35,13 @@
   X(duplicate_alias, 1066, "42000")                     \
   X(invalid_default, 1067, "42000")                     \
   X(multiple_primary_keys, 1068, "42000")               \
+  X(too_many_keys, 1069, "42000")                       \
   X(key_too_long, 1071, "42000")                        \
   X(key_column_missing, 1072, "42000")                  \
   X(column_too_long, 1074, "42000")                     \
   X(wrong_auto_key, 1075, "42000")                      \
+  X(wrong_field_terminators, 1083, "42000")             \
+  X(file_exists, 1086, "HY000")                         \
   X(wrong_prefix_key, 1089, "HY000")                    \
   X(cannot_drop_all_columns, 1090, "42000")             \
   X(cannot_drop_column_or_key, 1091, "42000")           \
@@ -64,6 +69,7 @@
   X(illegal_grant_for_table, 1144, "42000")             \
   X(no_such_table, 1146, "42S02")                       \
   X(no_such_table_grant, 1147, "42000")                 \
+  X(unknown_privilege, 1149, "42000")                   \
   X(packet_too_large, 1153, "08S01")                    \
   X(engine_lacks_blobs, 1163, "42000")                  \
   X(blob_key_without_length, 1170, "42000")             \
@@ -101,17 +107,22 @@
   X(subquery_rows, 1242, "21000")                       \
   X(unknown_prepared_statement, 1243, "HY000")          \
   X(column_converted, 1246, "HY000")                    \
+  X(spatial_key_on_nullable, 1252, "42000")             \
   X(collation_mismatch, 1253, "42000")                  \
   X(zlib_data_error, 1259, "HY000")                     \
   X(group_concat_cut, 1260, "HY000")                    \
+  X(too_few_fields, 1261, "01000")                      \
+  X(too_many_fields, 1262, "01000")                     \
   X(null_to_not_null, 1263, "22004")                    \
   X(out_of_range, 1264, "22003")                        \
   X(data_truncated, 1265, "01000")                      \
+  X(using_other_engine, 1266, "HY000")                  \
   X(illegal_collation_mix, 1267, "HY000")               \
   X(cannot_revoke_all, 1269, "HY000")                   \
   X(illegal_mix_of_three_collations, 1270, "HY000")     \
   X(illegal_collation_mix_in_union, 1271, "HY000")      \
   X(unknown_collation, 1273, "HY000")                   \
+  X(unknown_engine, 1286, "42000")                      \
   X(not_updatable, 1288, "HY000")                       \
   X(option_prevents_statement, 1290, "HY000")           \
   X(duplicate_member, 1291, "HY000")                    \
@@ -123,6 +134,7 @@
   X(routine_exists, 1304, "42000")                      \
   X(does_not_exist, 1305, "42000")                      \
   X(cannot_return_result, 1312, "0A000")                \
+  X(not_in_routine, 1314, "0A000")                      \
   X(interrupted, 1317, "70100")                         \
   X(wrong_argument_count, 1318, "42000")                \
   X(function_did_not_return, 1321, "2F005")             \
@@ -149,6 +161,10 @@
   X(view_multi_update, 1393, "HY000")                   \
   X(view_delete_join, 1395, "HY000")                    \
   X(account_operation_failed, 1396, "HY000")            \
+  X(xa_unknown_xid, 1397, "XAE04")                      \
+  X(xa_invalid_arguments, 1398, "XAE05")                \
+  X(xa_wrong_state, 1399, "XAE07")                      \
+  X(xa_outside_work, 1400, "XAE09")                     \
   X(no_such_routine_grant, 1403, "42000")               \
   X(data_too_long, 1406, "22001")                       \
   X(grant_cannot_create_account, 1410, "42000")         \
@@ -156,6 +172,7 @@
   X(table_definition_changed, 1412, "HY000")            \
   X(out_argument_not_variable, 1414, "42000")           \
   X(result_from_substatement, 1415, "0A000")            \
+  X(not_a_geometry, 1416, "22003")                      \
   X(unsafe_routine, 1418, "HY000")                      \
   X(commit_in_substatement, 1422, "HY000")              \
   X(recursive_function, 1424, "HY000")                  \
@@ -164,6 +181,7 @@
   X(scale_above_precision, 1427, "42000")               \
   X(trigger_in_wrong_schema, 1435, "HY000")             \
   X(display_width_too_big, 1439, "42000")               \
+  X(xa_duplicate_xid, 1440, "XAE08")                    \
   X(datetime_overflow, 1441, "22008")                   \
   X(table_used_by_caller, 1442, "HY000")                \
   X(no_such_definer, 1449, "HY000")                     \
@@ -216,6 +234,7 @@
   X(event_altered_into_past, 1589, "HY000")             \
   X(unsafe_statement, 1592, "HY000")                    \
   X(corrupt_row_event, 1610, "HY000")                   \
+  X(xa_deadlock, 1614, "XA102")                         \
   X(delayed_not_supported, 1616, "HY000")               \
   X(variable_is_read_only, 1621, "HY000")               \
   X(signal_warning, 1642, "01000")                      \
@@ -230,6 +249,7 @@
   X(unsafe_function, 1674, "HY000")                     \
   X(format_inside_transaction, 1679, "HY000")           \
   X(direct_inside_transaction, 1685, "HY000")           \
+  X(spatial_key_needs_geometry, 1687, "42000")          \
   X(value_out_of_range, 1690, "22003")                  \
   X(log_bin_inside_transaction, 1694, "HY000")          \
   X(partition_value_not_integer, 1697, "HY000")         \
@@ -274,6 +294,7 @@
   X(skip_counter_with_gtids, 1858, "HY000")             \
   X(applier_metadata_unusable, 1872, "HY000")           \
   X(skip_replication_inside_transaction, 1929, "HY000") \
+  X(result_incomplete, 1931, "HY000")                   \
   X(connection_conflict, 1934, "HY000")                 \
   X(bad_domain_gtid, 1941, "HY000")                     \
   X(duplicate_domain, 1943, "HY000")                    \
@@ -286,12 +307,14 @@
   X(not_in_set_statement, 1971, "HY000")                \
   X(cannot_connect, 2003, "HY000")                      \
   X(connection_lost, 2013, "HY000")                     \
+  X(auth_plugin_missing, 2059, "HY000")                 \
   X(error_on_source, 3001, "HY000")                     \
   X(cascade_too_deep, 3008, "HY000")                    \
   X(no_such_referenced_trigger, 3011, "HY000")          \
   X(filter_needs_stop, 3017, "HY000")                   \
   X(invalid_logarithm, 3020, "2201E")                   \
   X(receiver_must_stop, 3021, "HY000")                  \
+  X(invalid_gis_data, 3037, "22023")                    \
   X(gtid_mode_off, 3062, "HY000")                       \
   X(incorrect_type, 3064, "HY000")                      \
   X(order_not_in_distinct, 3065, "HY000")               \
@@ -313,11 +336,20 @@
   X(json_vacuous_path, 3153, "42000")                   \
   X(json_bad_one_or_all, 3154, "42000")                 \
   X(json_null_key, 3158, "22032")                       \
+  X(unexpected_geometry_type, 3516, "22S01")            \
+  X(primary_key_invisible, 3522, "HY000")               \
   X(unknown_role, 3523, "HY000")                        \
   X(role_not_granted, 3530, "HY000")                    \
   X(gtid_purged_overlap, 3546, "HY000")                 \
   X(lock_nowait, 3572, "HY000")                         \
+  X(window_misplaced, 3593, "HY000")                    \
+  X(longitude_out_of_range, 3616, "22S02")              \
+  X(latitude_out_of_range, 3617, "22S03")               \
   X(illegal_privilege_level, 3619, "HY000")             \
+  X(recursion_aborted, 3636, "HY000")                   \
+  X(wrong_srid_for_column, 3643, "HY000")               \
+  X(json_table_value_missing, 3665, "22035")            \
+  X(json_table_value_not_scalar, 3666, "2203F")         \
   X(regexp_illegal_argument, 3685, "HY000")             \
   X(regexp_index_out_of_bounds, 3686, "HY000")          \
   X(regexp_rule_syntax, 3688, "HY000")                  \
@@ -330,6 +362,12 @@
   X(format_with_temporary_tables, 3745, "HY000")        \
   X(format_with_running_applier, 3747, "HY000")         \
   X(gtid_temporary_in_transaction, 3748, "HY000")       \
+  X(table_without_primary_key, 3750, "HY000")           \
+  X(functional_key_on_json, 3753, "HY000")              \
+  X(functional_primary_key, 3756, "HY000")              \
+  X(functional_key_on_text, 3757, "HY000")              \
+  X(functional_key_function, 3758, "HY000")             \
+  X(functional_key_on_column, 3762, "HY000")            \
   X(generated_function_not_allowed, 3763, "HY000")      \
   X(engine_change_with_foreign_key, 3776, "HY000")      \
   X(incompatible_foreign_key_columns, 3780, "HY000")    \
@@ -339,14 +377,33 @@
   X(check_violated, 3819, "HY000")                      \
   X(no_such_check, 3821, "HY000")                       \
   X(duplicate_check_name, 3822, "HY000")                \
+  X(column_needed_by_functional_key, 3837, "HY000")     \
   X(column_needed_by_partitioning, 3855, "HY000")       \
+  X(xa_with_filters, 3898, "HY000")                     \
   X(no_such_constraint, 3940, "HY000")                  \
+  X(local_files_disabled, 3948, "42000")                \
   X(column_needed_by_check, 3959, "HY000")              \
   X(statement_after_atomic_create, 3977, "HY000")       \
   X(atomic_create_not_allowed, 3979, "HY000")           \
   X(character_set_mismatch, 3995, "HY000")              \
+  X(window_frame_not_allowed, 4017, "HY000")            \
+  X(window_needs_order, 4018, "HY000")                  \
   X(idle_client_closed, 4031, "HY000")                  \
+  X(illegal_parameter_type, 4079, "HY000")              \
+  X(sequence_run_out, 4084, "HY000")                    \
+  X(sequence_invalid, 4085, "HY000")                    \
+  X(not_a_sequence, 4089, "42S02")                      \
+  X(dropped_is_no_sequence, 4090, "42S02")              \
+  X(unknown_sequence, 4091, "42S02")                    \
   X(unknown_view, 4092, "42S02")                        \
+  X(generated_key_name_taken, 4108, "HY000")            \
+  X(generated_key_with_counter, 4109, "HY000")          \
+  X(generated_key_altered, 4110, "HY000")               \
+  X(generated_key_column_kept, 4111, "HY000")           \
+  X(history_prevents_alter, 4119, "HY000")              \
+  X(not_versioned, 4124, "HY000")                       \
+  X(already_versioned, 4135, "HY000")                   \
+  X(versioned_truncate, 4137, "HY000")                  \
   X(missing_referenced_unique_key, 6125, "HY000")       \
   X(inconsistent_error, 13113, "HY000")                 \
   X(source_log_unreadable, 13114, "HY000")              \

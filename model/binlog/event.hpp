@@ -25,7 +25,9 @@ inline constexpr std::array logged_variables{Variable::pseudo_thread_id,
                                              Variable::collation_server,
                                              Variable::utf8mb4_collation,
                                              Variable::explicit_defaults_for_timestamp,
-                                             Variable::lc_time_names};
+                                             Variable::lc_time_names,
+                                             Variable::require_primary_key,
+                                             Variable::original_server_version};
 
 /// What the source knew of a statement and a real event does not carry. Explanations read it, and appliers never do.
 struct QueryNotes {
@@ -59,6 +61,12 @@ struct Query {
     if (std::ranges::count(accessed_databases, table->name.database) == 0)
       accessed_databases.push_back(table->name.database);
   }
+  /// The name of the session's zone. Nothing for a named zone that the statement did not use.
+  std::optional<std::string> time_zone() const {
+    if (inputs.time_zone) return inputs.time_zone->name;
+    const std::int64_t code = variable(Variable::time_zone);
+    return TimeZone::is_named_code(code) ? std::nullopt : std::optional(TimeZone::from_code(code).name());
+  }
   std::int64_t variable(Variable which) const {
     return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];
   }
@@ -77,7 +85,11 @@ class TableMap {
   explicit TableMap(SchemaPtr table) : table_(std::move(table)) {}
 
   const ObjectName& name() const { return table_->name; }
-  std::size_t column_count() const { return table_->columns.size(); }
+  std::size_t column_count() const { return table_->logged_columns(); }
+  bool has_generated_key() const { return table_->has_generated_key(); }
+  /// The model's images go on with the columns that are not logged.
+  std::size_t image_size() const { return table_->columns.size(); }
+  bool has_triggers() const { return !table_->triggers.empty(); }
   const Type& type(std::size_t column) const { return table_->columns[column].type; }
   bool is_nullable(std::size_t column) const { return table_->columns[column].nullable; }
 
@@ -101,7 +113,9 @@ struct Rows {
   RowOperation operation = RowOperation::insert;
   bool starts_statement = false;
   bool checks_foreign_keys = true;
+  bool has_logged_cascades = false;  // the rows that its foreign keys changed have events of their own
   RowPartitions partitions;
+  std::uint32_t row_bytes = 0;  // as a server packs them
 
   bool has_before(std::size_t column) const { return !columns || columns->before.empty() || columns->before[column]; }
   bool has_after(std::size_t column) const { return !columns || columns->after.empty() || columns->after[column]; }
@@ -128,6 +142,7 @@ struct FormatGround {
     mixed_and_unsafe,
     mixed_without_gap_locks,
     mixed_with_temporary_table,
+    mixed_load,
     pinned_by_temporary_table,
     pinned_by_procedure,
     applied_rows,
@@ -172,9 +187,16 @@ struct Trail {
 
 using GroupId = std::variant<std::monostate, Gtid, DomainGtid>;
 
+/// What a Query event says of its session that a replica may be unable to take over.
+struct SessionNeeds {
+  Collation connection_collation = Collation::binary;
+  Collation server_collation = Collation::binary;
+  NamedZonePtr time_zone;
+};
+
 /// The unit that is logged, sent and applied: a transaction, or one statement outside any.
 struct Group {
-  enum class Ending : std::uint8_t { none, commit, rollback };
+  enum class Ending : std::uint8_t { none, commit, rollback, prepare };
 
   GroupId id;
   std::uint32_t server_id = 0;
@@ -184,7 +206,11 @@ struct Group {
   bool has_gtid_event = true;
   bool has_old_row_events = false;
   bool has_compressed_events = false;
-  bool is_incident = false;  // it has no events, and says that some were lost
+  bool is_incident = false;     // it has no events, and says that some were lost
+  bool allows_parallel = true;  // unless skip_parallel_replication was set
+  bool is_transactional = true;
+  std::shared_ptr<const sql::Xid> xid;  // if it is an XA transaction
+  SessionNeeds begun_with;              // as its BEGIN has them, where that is a Query event
   /// How many groups of its log must have committed before a worker may start it.
   std::uint32_t last_committed = 0;
   StepId ended_at = 0;
@@ -204,6 +230,9 @@ struct Group {
                                      !first->inputs.last_insert_id && !first->inputs.insert_id && !first->inputs.random;
     return opens_with_variable ? variables_server_id : server_id;
   }
+  /// The statements that stand before and after its events: BEGIN and COMMIT, or those of XA.
+  std::vector<std::string> opening() const;
+  std::vector<std::string> closing() const;
   const Gtid* gtid() const { return std::get_if<Gtid>(&id); }
   const DomainGtid* domain_gtid() const { return std::get_if<DomainGtid>(&id); }
   /// Its GTID of either kind, or nothing.

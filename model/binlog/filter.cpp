@@ -13,7 +13,7 @@ std::vector<std::string> items_of(const Settings& options, const std::string& na
     if (trim(item).empty()) continue;
     if (item.find(must_have) == std::string_view::npos)
       throw Refusal(fmt::format("'{}' in {} lacks its '{}'", item, name, must_have));
-    items.emplace_back(trim(item));
+    items.push_back(options.is_on(Variable::lower_case_table_names) ? lower(trim(item)) : std::string(trim(item)));
   }
   return items;
 }
@@ -43,6 +43,7 @@ ReplicaFilter::ReplicaFilter(const Settings& options, const Policy& policy)
       ignored_(items_of(options, "replicate_ignore_table", ".")),
       wild_wanted_(items_of(options, "replicate_wild_do_table", ".")),
       wild_ignored_(items_of(options, "replicate_wild_ignore_table", ".")),
+      folds_names_(options.is_on(Variable::lower_case_table_names)),
       ignores_case_(policy.is_on(Rule::table_filters_ignore_case)),
       checks_all_for_databases_(policy.is_on(Rule::databases_pass_both_filters)) {
   for (std::vector<std::string>* names : {&wanted_, &ignored_, &wild_wanted_, &wild_ignored_}) {
@@ -52,9 +53,10 @@ ReplicaFilter::ReplicaFilter(const Settings& options, const Policy& policy)
     rewrites_.emplace_back(trim(item.substr(0, item.find("->"))), trim(item.substr(item.find("->") + 2)));
 }
 
-const std::string& ReplicaFilter::rewritten(const std::string& database) const {
-  const auto rule = std::ranges::find(rewrites_, database, &std::pair<std::string, std::string>::first);
-  return rule == rewrites_.end() ? database : rule->second;
+std::string ReplicaFilter::rewritten(const std::string& database) const {
+  const std::string own = folds_names_ ? lower(database) : database;
+  const auto rule = std::ranges::find(rewrites_, own, &std::pair<std::string, std::string>::first);
+  return rule == rewrites_.end() ? own : rule->second;
 }
 
 bool ReplicaFilter::passes_definition_of(std::string_view database) const {

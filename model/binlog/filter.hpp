@@ -26,8 +26,11 @@ class ReplicaFilter {
   ReplicaFilter(const Settings& options, const Policy& policy);
 
   bool empty() const { return databases_.empty() && !has_table_rules() && rewrites_.empty(); }
-  /// What the others are then asked about.
-  const std::string& rewritten(const std::string& database) const;
+  /// What the others are then asked about: the name after replicate_rewrite_db and lower_case_table_names.
+  std::string rewritten(const std::string& database) const;
+  sql::ObjectName rewritten(const sql::ObjectName& table) const {
+    return {rewritten(table.database), folds_names_ ? lower(table.name) : table.name};
+  }
   bool passes_database(std::string_view database) const { return databases_.passes(database); }
   /// For CREATE, ALTER and DROP DATABASE.
   bool passes_definition_of(std::string_view database) const;
@@ -49,6 +52,7 @@ class ReplicaFilter {
   std::vector<std::string> wild_wanted_;
   std::vector<std::string> wild_ignored_;
   std::vector<std::pair<std::string, std::string>> rewrites_;
+  bool folds_names_ = false;
   bool ignores_case_ = false;
   bool checks_all_for_databases_ = false;
 };

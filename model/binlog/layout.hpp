@@ -22,4 +22,7 @@ std::uint64_t newest_bytes_of(const Event& event);
 std::uint64_t payload_bytes(const Event& event);
 std::string_view type_of(const Rows& rows);
 
+/// What the change adds to a row event. A server starts another event at binlog_row_event_max_size.
+std::uint32_t packed_row_bytes(const TableSchema& table, const Rows::Images& images, const ImageColumns* columns);
+
 }  // namespace replsim

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/variable_table.hpp"
+#include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -71,7 +72,9 @@ class Administrator {
     if (change.host || names_position) point(*channel, source, change);
     channel->positioning = positioning(*channel, change);
     if (change.delay) channel->delay = static_cast<Microseconds>(*change.delay) * one_second;
+    channel->primary_key_check = change.primary_key_check.value_or(channel->primary_key_check);
     if (change.ignored_ids) channel->ignored_ids = *change.ignored_ids;
+    channel->user = change.user.value_or(channel->user);
     if (change.demotes) demote();
   }
 
@@ -131,8 +134,9 @@ class Administrator {
 
   void operator()(const sql::ShowReplication& show) {
     context_.session.running.result.rows = std::make_shared<const ResultSet>(
-        show.subject == sql::ShowReplication::Subject::replica_status ? show_replica_status(server_, network_, chosen())
-                                                                      : show_log(server_, show));
+        show.subject == sql::ShowReplication::Subject::replica_status
+            ? show_replica_status(server_, network_, chosen(), statement_.all_channels)
+            : show_log(server_, show));
   }
 
   /// Statements take no time, so only one that is waiting can be caught.
@@ -175,6 +179,8 @@ class Administrator {
       throw syntax_refusal(fmt::format("{} does not have this kind of GTID positioning", policy_.profile()), {},
                            has_domains() ? "use MASTER_USE_GTID=slave_pos" : "use SOURCE_AUTO_POSITION=1");
     }
+    if (change.primary_key_check && !has_variable(policy_, "sql_require_primary_key"))
+      fail(ErrorCode::parse_error, "This release does not have REQUIRE_TABLE_PRIMARY_KEY_CHECK");
     const GtidMode mode = server_.instance.globals.gtid_mode();
     if (!statement_.channel && policy_.is_on(Rule::unnamed_channel_means_all) &&
         std::ranges::any_of(server_.channels, [](const Channel& channel) { return !channel.name.empty(); }))
@@ -193,7 +199,7 @@ class Administrator {
                                      change.ignored_ids || change.sets_connection))
       fail(change.auto_position ? ErrorCode::channel_must_stop : ErrorCode::receiver_must_stop,
            "This operation cannot be performed with a running receiver; run STOP REPLICA first");
-    if (channel.applier.running && (needs_both || change.delay))
+    if (channel.applier.running && (needs_both || change.delay || change.primary_key_check))
       fail(change.auto_position ? ErrorCode::channel_must_stop : ErrorCode::applier_must_stop,
            "This operation cannot be performed with a running applier; run STOP REPLICA first");
     if (!channel.applier.running && channel.has_gaps_to_fill())
@@ -262,7 +268,7 @@ class Administrator {
   std::uint32_t first_file_from(const sql::Expr& moment) const {
     const Value value = to_datetime(Binder(context_).evaluate_alone(moment), context_.conversion());
     if (value.is_null()) fail(ErrorCode::wrong_arguments, "Incorrect arguments to PURGE LOGS BEFORE");
-    const Microseconds time = value.as_datetime().to_epoch() - context_.settings().zone();
+    const Microseconds time = context_.zone().to_utc(value.as_datetime().to_epoch());
     const std::vector<LogFile>& files = server_.binlog.files;
     return std::find_if(files.begin(), files.end() - 1,
                         [time](const LogFile& file) { return file.last_written >= time; })
@@ -281,7 +287,10 @@ class Administrator {
 
 void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
                 const sql::Administration& statement) {
-  std::visit(Administrator(server, network, home, context, statement), statement.node);
+  sql::Administration meant = statement;
+  if (const std::string usual = default_source(context); !meant.channel && !meant.all_channels && !usual.empty())
+    meant.channel = usual;
+  std::visit(Administrator(server, network, home, context, meant), meant.node);
 }
 
 void check_can_add_channel(const Server& server, std::string_view name) {

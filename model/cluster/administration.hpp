@@ -18,7 +18,8 @@ Channel& add_channel(Server& server, std::string name, ServerId source);
 void check_can_add_channel(const Server& server, std::string_view name);
 
 /// In status.cpp.
-ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels);
+ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels,
+                              bool names_all);
 ResultSet show_log(const Server& server, const sql::ShowReplication& show);
 
 }  // namespace replsim

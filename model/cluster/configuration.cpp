@@ -38,6 +38,15 @@ void Configuration::set(std::string_view option, std::string_view value) {
   if (variable.scope == VariableInfo::Scope::session || (!own->is_global && !own->is_option))
     throw Refusal(fmt::format("{} belongs to a session, not to a server", option), {}, "use SET");
   if (variable.name == "server_uuid" && !is_uuid(value)) throw Refusal(fmt::format("'{}' is not a UUID", value));
+  if (variable.id == Variable::lower_case_table_names && value == "2") not_modelled("lower_case_table_names = 2");
+  if (const std::size_t dot = option.find('.'); dot != std::string_view::npos) {
+    if (!has_variable(policy, "default_master_connection"))
+      throw Refusal(fmt::format("{} has no option {}", policy.profile(), option), {},
+                    "there it is written FILTER=CHANNEL:VALUE");
+    for (const std::string_view item : split(value, ','))
+      set(option.substr(dot + 1), fmt::format("{}:{}", option.substr(0, dot), item));
+    return;
+  }
   if (variable.name == "replica_skip_errors") {
     for (const std::string_view item : split(value, ',')) {
       if (!parse_integer(trim(item)) && !is_one_of(trim(item), {"off", "all", "ddl_exist_errors"}))
@@ -46,6 +55,10 @@ void Configuration::set(std::string_view option, std::string_view value) {
   }
   try {
     if (variable.domain == VariableInfo::Domain::collation) check_has_collation(policy, value);
+    // At start-up collation_server has the say, whichever of the two comes first.
+    if (variable.name == "character_set_server" &&
+        charset_named(value) == charset_of(options.as<Collation>(variable.id)))
+      return;
     options.configure(variable, value);
     if (variable.id == Variable::sql_mode) check_mode(options.mode(), policy);
   } catch (const SqlError& error) {

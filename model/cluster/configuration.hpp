@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/exec/hooks.hpp"
 #include "model/exec/settings.hpp"
 
 namespace replsim {
@@ -16,6 +17,7 @@ struct Configuration {
 
   Policy policy;
   Settings options;
+  std::shared_ptr<const DataFiles> data_files;  // null where there are none
 };
 
 }  // namespace replsim

@@ -12,13 +12,6 @@ enum class RedoFlush : std::uint8_t { each_second, synced_at_commit, written_at_
 
 RedoFlush redo_flush(const Instance& server) { return server.globals.as<RedoFlush>(Variable::flush_log_at_commit); }
 
-bool is_transactional(const Group& group) {
-  return std::ranges::all_of(group.events, [](const Event& event) {
-    return event.rows() != nullptr ? event.rows()->table.source_definition().is_transactional()
-                                   : std::ranges::all_of(event.query()->notes.tables, &TableSchema::is_transactional);
-  });
-}
-
 /// Whether a replica's relay log and both of its positions reach the disk with every event.
 bool syncs_positions(const Settings& globals) {
   return globals.number(Variable::sync_relay_log) == 1 && globals.number(Variable::sync_source_info) == 1 &&
@@ -56,6 +49,10 @@ void Server::lose_unflushed(Halt how) {
   const bool loses_redo =
       how != Halt::clean && (redo_flush(instance) == RedoFlush::each_second ||
                              (how == Halt::power_loss && redo_flush(instance) == RedoFlush::written_at_commit));
+  if (!instance.xa_transactions.empty() &&
+      (loses_redo || (how == Halt::power_loss && binlog.synced < binlog.groups.size())))
+    not_modelled("losing unflushed work while an XA transaction is prepared", {},
+                 "set sync_binlog=1 and innodb_flush_log_at_trx_commit=1");
   if (loses_redo && applied_steps.size() > applied_when_flushed)
     not_modelled("losing what a replica has applied but not flushed", {}, "set innodb_flush_log_at_trx_commit=1 there");
   for (const StepId step : loses_redo&& flushed ? instance.store.go_back_to(*flushed) : std::vector<StepId>{})
@@ -66,7 +63,7 @@ void Server::lose_unflushed(Halt how) {
   for (std::size_t at = binlog.synced; at < binlog.groups.size(); ++at) {
     const Group& group = *binlog.groups[at];
     for (const Event& event : group.events) binlog.omissions.push_back({event.step, Omission::Reason::unsynced_log});
-    if (group.gtid() != nullptr && !loses_redo && is_transactional(group) && !unanswered.contains(group.ended_at) &&
+    if (group.gtid() != nullptr && !loses_redo && group.is_transactional && !unanswered.contains(group.ended_at) &&
         instance.policy.is_on(Rule::engine_keeps_gtids))
       in_engine.add(*group.gtid());
   }

@@ -72,7 +72,7 @@ std::string Server::start_event(const ObjectName& name, StepId step) {
   if (!event.next_run && event.preserves) event.status = sql::EventStatus::disabled;
   Connection& own = connection(connection_name);
   own.is_scheduled = true;
-  if (event.zone != 0) own.session.settings.set(Variable::time_zone, event.zone);
+  own.session.settings.set_zone(event.zone);
   start_step(own.session, {.step = step, .is_scheduled = true});
   own.running.push(std::make_unique<EventFrame>(event.routine, !event.next_run && !event.preserves));
   return connection_name;

@@ -6,6 +6,9 @@
 #include "model/exec/ddl/events.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/dml/plan_cache.hpp"
+#include "model/exec/system/grant_tables.hpp"
+#include "model/exec/system/time_zones.hpp"
+#include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -54,6 +57,17 @@ void Server::start(const Configuration& configured, const Network& network) {
   for (const auto& [name, value] : instance.persisted) globals.write(variable_named(name), value);
   if (globals.gtid_mode() == GtidMode::on) globals.set(Variable::enforce_gtid_consistency, 1);
   instance.uuid = lower(globals.text("server_uuid"));
+  instance.data_files = configured.data_files;
+  instance.time_zones.clear();
+  if (const TimeZone wanted = globals.zone(); wanted.named()) {
+    const std::optional<TimeZone> zone = find_time_zone(instance, wanted.name());
+    if (!zone)
+      throw Refusal(fmt::format("{} cannot start with the time zone {}, which its mysql.time_zone tables lack",
+                                instance.name, wanted.name()),
+                    {}, "give an offset such as '+00:00', or fill the tables and then .restart it with this option");
+    globals.set_zone(*zone);
+  }
+  read_grant_tables(instance, {.route = Route::restart});
   instance.store.locks.rules = lock_rules(policy);
   instance.plans = std::make_shared<PlanCache>();
   for_each_table(instance.store, [&](Table& table) {
@@ -125,10 +139,15 @@ void Server::halt(StepId step, Halt how) {
     for (const Event& event : entry.second.log.transaction_cache)
       binlog.omissions.push_back({event.step, Omission::Reason::crash});
   }
+  for (auto& entry : connections) leave_xa(instance, entry.second.session);
+  for (Channel& channel : channels) {
+    for (Worker& worker : channel.applier.workers) leave_xa(instance, worker.session);
+  }
   connections.clear();
   lock_waiters.clear();
   other_waiters.clear();
-  instance.store.forget_sessions();
+  instance.store.forget_sessions(true);
+  instance.next_sequence_values.clear();
   lose_unflushed(how);
   binlog.has_semi_sync_timed_out = false;
   instance.named_locks.clear();
@@ -163,6 +182,7 @@ void Server::restore(const Backup& backup) {
   check_can_open(backup.policy, instance.policy);
   instance.store = backup.store;
   instance.emptied_tables.clear();
+  instance.xa_transactions.clear();
   channels.clear();
   applied_steps = {};
   flush_engine();

@@ -40,7 +40,9 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
           transaction.begun, transaction.has_used_tables, transaction.isolation, transaction.read_only,
           transaction.unsafe_rollback_flags, transaction.bulk_insert_start, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes);
-  out.add(log.savepoints.size());
+  out.add(transaction.xa.has_value(), session.last_sequence_values.size(), log.savepoints.size());
+  if (transaction.xa) out.add(transaction.xa->state);
+  for (const auto& [sequence, value] : session.last_sequence_values) out.add(sequence, value);
   for (const auto& [name, position] : log.savepoints) out.add(name, position);
   session.settings.write_state(out);
   write_variables(out, session.user_variables);
@@ -101,8 +103,9 @@ bool is_plain(const sql::Statement& statement) {
       return variable == nullptr || (variable->scope != sql::VariableScope::global && variable->name != "gtid_next");
     });
   }
+  const auto* select = statement.as<sql::SelectStatement>();
   return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
-         statement.as<sql::Delete>() != nullptr || statement.as<sql::SelectStatement>() != nullptr ||
+         statement.as<sql::Delete>() != nullptr || (select != nullptr && !select->file) ||
          statement.as<sql::Evaluate>() != nullptr || statement.as<sql::Begin>() != nullptr ||
          statement.as<sql::EndTransaction>() != nullptr || statement.as<sql::Savepoint>() != nullptr ||
          statement.as<sql::Use>() != nullptr;
@@ -121,6 +124,8 @@ void write_state(StateWriter& out, const Server& server) {
           server.channels.size());
   for (const auto& [name, holder] : instance.named_locks) out.add(name, holder.first, holder.second);
   for (const TableId table : instance.emptied_tables) out.add(table);
+  out.add(instance.next_sequence_values.size(), instance.time_zones.size(), instance.files.size());
+  for (const auto& [sequence, value] : instance.next_sequence_values) out.add(sequence, value);
   instance.globals.write_state(out);
   instance.store.write_state(out);
   write_position(out, server.binlog.end());

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/administration.hpp"
+#include "model/cluster/status_tables.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -106,6 +107,21 @@ void ServerHost::set_applied_position(std::string_view text) {
   server_.binlog.applied = position;
 }
 
+void ServerHost::set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) {
+  Channel* channel = server_.find_channel(name);
+  if (channel == nullptr) fail(ErrorCode::no_such_channel, "There is no master connection '{}'", name);
+  if (channel->applier.running || channel->receiver.running)
+    fail(ErrorCode::replica_must_stop, "This operation cannot be performed as you have a running slave '{}'", name);
+  if (variable.id == Variable::replica_skip_counter) {
+    channel->own_skip_counter = static_cast<std::int64_t>(value.as_integer());
+  } else {
+    channel->own_filters[std::string(variable.name)] = value.to_string();
+    channel->applier.filter = filter_of(*channel, server_.instance);
+  }
+}
+
+std::vector<Fields> ServerHost::rows_of(std::string_view table) const { return status_rows(server_, network_, table); }
+
 void ServerHost::check_all_stopped() const {
   if (std::ranges::any_of(server_.channels,
                           [](const Channel& channel) { return channel.applier.running || channel.receiver.running; }))
@@ -145,9 +161,13 @@ void ServerHost::check_setting(const VariableInfo& variable, const Settings& cha
   const bool needs_stop = policy.is_on(Rule::changes_need_both_threads_stopped);
   if (is_filter && !needs_stop)
     fail(ErrorCode::unknown_variable, "Unknown system variable '{}'; use CHANGE REPLICATION FILTER", variable.name);
+  if (is_global && policy.is_on(Rule::domain_gtids) &&
+      (variable.id == Variable::parallel_workers || variable.id == Variable::parallel_mode))
+    check_all_stopped();
   if (needs_stop && (is_skip || is_filter || variable.id == Variable::replicate_marked_events)) {
     if (server_.channels.size() > 1)
-      not_modelled(fmt::format("setting {} on a server with several sources", variable.name));
+      not_modelled(fmt::format("setting {} on a server with several sources", variable.name), {},
+                   "first SET default_master_connection to the one that is meant");
     check_all_stopped();
   }
 }

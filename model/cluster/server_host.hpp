@@ -18,6 +18,8 @@ class ServerHost final : public Host {
   std::string read_state(std::string_view variable) const override;
   void write_state(std::string_view variable, std::string_view value) override;
   void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const override;
+  void set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) override;
+  std::vector<Fields> rows_of(std::string_view table) const override;
 
   ApplierHome applier_home() {
     return {server_.instance, server_.binlog, server_.unapplied_events, server_.applied_steps, *this};

@@ -4,16 +4,17 @@
 #include "model/binlog/layout.hpp"
 #include "model/cluster/administration.hpp"
 #include "model/policy/rules.hpp"
+#include "model/replication/applier.hpp"
 
 namespace replsim {
 namespace {
 
-using Fields = std::vector<std::pair<std::string, Value>>;
+using StatusFields = std::vector<std::pair<std::string, Value>>;
 
 Value text(std::string_view value) { return Value::system_text(value); }
 Value number(std::uint64_t value) { return Value::unsigned_integer(value); }
 
-void add_row(ResultSet& result, const Fields& fields) {
+void add_row(ResultSet& result, const StatusFields& fields) {
   std::vector<Value> values;
   result.columns.clear();
   for (const auto& [name, value] : fields) {
@@ -31,56 +32,104 @@ Value seconds_behind(const Server& server, const Channel& channel) {
       first == channel.relay_log.end() ? 0 : (server.instance.world_time - first->group->committed_at) / one_second);
 }
 
-Fields gtid_fields(const Server& server, const Channel& channel, const Peer& source, const std::string& word) {
-  if (server.instance.policy.is_on(Rule::domain_gtids)) {
-    const std::string_view mode = !channel.uses_domains()                              ? "No"
-                                  : channel.positioning == sql::Positioning::slave_pos ? "Slave_Pos"
-                                                                                       : "Current_Pos";
-    // Whatever its name says, Gtid_Slave_Pos counts local writes.
-    const DomainPosition current = current_position(server.binlog.applied, server.binlog.domains,
-                                                    server.instance.globals.as<std::uint32_t>(Variable::server_id));
-    return {{"Using_Gtid", text(mode)},
-            {"Gtid_IO_Pos", text(channel.receiver.received.to_string())},
-            {"Gtid_Slave_Pos", text(current.to_string())},
-            {"Connection_name", text(channel.name)}};
-  }
-  return {{word + "_UUID", text(source.server.uuid)},
-          {"Retrieved_Gtid_Set", text(channel.receiver.retrieved.to_string(",\n"))},
-          {"Executed_Gtid_Set", text(server.binlog.executed.to_string(",\n"))},
-          {"Auto_Position", number(channel.positioning == sql::Positioning::auto_position ? 1 : 0)},
-          {"Channel_Name", text(channel.name)}};
+/// The columns that every release has, in the older of the two vocabularies.
+constexpr std::string_view common_status_columns =
+    "Slave_IO_State Master_Host Master_User Master_Port Connect_Retry Master_Log_File Read_Master_Log_Pos "
+    "Relay_Log_File Relay_Log_Pos Relay_Master_Log_File Slave_IO_Running Slave_SQL_Running Replicate_Do_DB "
+    "Replicate_Ignore_DB Replicate_Do_Table Replicate_Ignore_Table Replicate_Wild_Do_Table Replicate_Wild_Ignore_Table "
+    "Last_Errno Last_Error Skip_Counter Exec_Master_Log_Pos Relay_Log_Space Until_Condition Until_Log_File "
+    "Until_Log_Pos Master_SSL_Allowed Master_SSL_CA_File Master_SSL_CA_Path Master_SSL_Cert Master_SSL_Cipher "
+    "Master_SSL_Key Seconds_Behind_Master Master_SSL_Verify_Server_Cert Last_IO_Errno Last_IO_Error Last_SQL_Errno "
+    "Last_SQL_Error Replicate_Ignore_Server_Ids Master_Server_Id";
+
+std::string status_columns(const Policy& policy, bool names_all) {
+  if (policy.is_on(Rule::domain_gtids))
+    return fmt::format(
+        "{}{} Master_SSL_Crl Master_SSL_Crlpath Using_Gtid Gtid_IO_Pos Replicate_Do_Domain_Ids "
+        "Replicate_Ignore_Domain_Ids Parallel_Mode SQL_Delay SQL_Remaining_Delay Slave_SQL_Running_State "
+        "Slave_DDL_Groups Slave_Non_Transactional_Groups Slave_Transactional_Groups Replicate_Rewrite_DB{}",
+        names_all ? "Connection_name Slave_SQL_State " : "", common_status_columns,
+        names_all ? " Retried_transactions Max_relay_log_size Executed_log_entries Slave_received_heartbeats "
+                    "Slave_heartbeat_period Gtid_Slave_Pos"
+                  : "");
+  return fmt::format(
+      "{} Master_UUID Master_Info_File SQL_Delay SQL_Remaining_Delay Slave_SQL_Running_State Master_Retry_Count "
+      "Master_Bind Last_IO_Error_Timestamp Last_SQL_Error_Timestamp Master_SSL_Crl Master_SSL_Crlpath "
+      "Retrieved_Gtid_Set Executed_Gtid_Set Auto_Position Replicate_Rewrite_DB Channel_Name Master_TLS_Version{}",
+      common_status_columns,
+      policy.is_on(Rule::source_vocabulary) ? " Master_public_key_path Get_Master_public_key Network_Namespace" : "");
+}
+
+Fields gtid_fields(const Server& server, const Channel& channel, const Peer& source) {
+  const std::string_view mode = !channel.uses_domains()                              ? "No"
+                                : channel.positioning == sql::Positioning::slave_pos ? "Slave_Pos"
+                                                                                     : "Current_Pos";
+  // Whatever its name says, Gtid_Slave_Pos counts local writes.
+  const DomainPosition current = current_position(server.binlog.applied, server.binlog.domains,
+                                                  server.instance.globals.as<std::uint32_t>(Variable::server_id));
+  return {{"Using_Gtid", mode},
+          {"Gtid_IO_Pos", channel.receiver.received.to_string()},
+          {"Gtid_Slave_Pos", current.to_string()},
+          {"Master_UUID", source.server.uuid},
+          {"Retrieved_Gtid_Set", channel.receiver.retrieved.to_string(",\n")},
+          {"Executed_Gtid_Set", server.binlog.executed.to_string(",\n")},
+          {"Auto_Position", channel.positioning == sql::Positioning::auto_position ? 1 : 0}};
 }
 
 Fields channel_fields(const Server& server, const Channel& channel, const Peer& source) {
-  const bool is_modern = server.instance.policy.is_on(Rule::source_vocabulary);
-  const std::string from = is_modern ? "Source" : "Master";
-  const std::string own = is_modern ? "Replica" : "Slave";
   const Receiver& receiver = channel.receiver;
   const Applier& applier = channel.applier;
   const Condition failure = applier.stop ? applier.stop->error : Condition{};
   const auto file = [&channel](const LogPosition& position) {
-    return text(position.file == 0 ? "" : LogName{channel.log_base, position.file}.to_string());
+    return position.file == 0 ? "" : LogName{channel.log_base, position.file}.to_string();
   };
   std::vector<std::string> ignored;
   for (const std::uint32_t id : channel.ignored_ids) ignored.push_back(std::to_string(id));
-  Fields fields{{from + "_Host", text(source.server.name)},
-                {from + "_Log_File", file(receiver.position)},
-                {"Read_" + from + "_Log_Pos", number(receiver.position.offset)},
-                {"Relay_" + from + "_Log_File", file(applier.position)},
-                {own + "_IO_Running", text(!receiver.running      ? "No"
-                                           : receiver.dump_thread ? "Yes"
-                                                                  : "Connecting")},
-                {own + "_SQL_Running", text(applier.running ? "Yes" : "No")},
-                {"Exec_" + from + "_Log_Pos", number(applier.position.offset)},
-                {"Seconds_Behind_" + from, seconds_behind(server, channel)},
-                {"Last_IO_Errno", Value::integer(receiver.error.number())},
-                {"Last_IO_Error", text(receiver.error.message)},
-                {"Last_SQL_Errno", Value::integer(failure.number())},
-                {"Last_SQL_Error", text(failure.message)},
-                {"Replicate_Ignore_Server_Ids", text(join(ignored, ", "))},
-                {from + "_Server_Id", number(receiver.source_id)},
-                {"SQL_Delay", Value::integer(channel.delay / one_second)}};
-  std::ranges::move(gtid_fields(server, channel, source, from), std::back_inserter(fields));
+  Fields fields = gtid_fields(server, channel, source);
+  fields.insert(fields.end(), {{"Connection_name", channel.name},
+                               {"Channel_Name", channel.name},
+                               {"Master_Host", source.server.name},
+                               {"Master_User", channel.user},
+                               {"Master_Port", 3306},
+                               {"Master_Log_File", file(receiver.position)},
+                               {"Read_Master_Log_Pos", receiver.position.offset},
+                               {"Relay_Master_Log_File", file(applier.position)},
+                               {"Slave_IO_Running", !receiver.running      ? "No"
+                                                    : receiver.dump_thread ? "Yes"
+                                                                           : "Connecting"},
+                               {"Slave_SQL_Running", applier.running ? "Yes" : "No"},
+                               {"Exec_Master_Log_Pos", applier.position.offset},
+                               {"Seconds_Behind_Master", seconds_behind(server, channel)},
+                               {"Last_IO_Errno", receiver.error.number()},
+                               {"Last_IO_Error", receiver.error.message},
+                               {"Last_SQL_Errno", failure.number()},
+                               {"Last_SQL_Error", failure.message},
+                               {"Last_Errno", failure.number()},
+                               {"Last_Error", failure.message},
+                               {"Skip_Counter", std::max<std::int64_t>(applier.events_to_skip, 0)},
+                               {"Replicate_Ignore_Server_Ids", join(ignored, ", ")},
+                               {"Master_Server_Id", receiver.source_id},
+                               {"SQL_Delay", channel.delay / one_second}});
+  const Settings filters = filter_options(channel, server.instance);
+  for (const std::string_view name :
+       {"replicate_do_db", "replicate_ignore_db", "replicate_do_table", "replicate_ignore_table",
+        "replicate_wild_do_table", "replicate_wild_ignore_table", "replicate_rewrite_db"})
+    fields.emplace_back(name, filters.text(name));
+  return fields;
+}
+
+/// A column that the model knows nothing of, such as those about TLS or the relay log's files, is NULL.
+StatusFields replica_status(const Server& server, const Channel& channel, const Peer& source, bool names_all) {
+  const Fields known = channel_fields(server, channel, source);
+  const std::string columns = status_columns(server.instance.policy, names_all);
+  StatusFields fields;
+  for (const std::string_view column : split(columns, ' ')) {
+    std::vector<std::string> words;
+    const bool is_modern = server.instance.policy.is_on(Rule::source_vocabulary);
+    for (const std::string_view word : split(column, '_'))
+      words.emplace_back(is_modern && word == "Master" ? "Source" : is_modern && word == "Slave" ? "Replica" : word);
+    fields.emplace_back(join(words, "_"), field_of(known, column));
+  }
   return fields;
 }
 
@@ -114,10 +163,11 @@ ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
 
 }  // namespace
 
-ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels) {
+ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels,
+                              bool names_all) {
   ResultSet result;
   for (const Channel* channel : channels)
-    add_row(result, channel_fields(server, *channel, network.peer(channel->source)));
+    add_row(result, replica_status(server, *channel, network.peer(channel->source), names_all));
   return result;
 }
 
@@ -132,10 +182,10 @@ ResultSet show_log(const Server& server, const sql::ShowReplication& show) {
       add_row(result, {{"Log_name", text(log.name_of(file.number))},
                        {"File_size", number(log.offset_of(file, log.end_of(file)))}});
   } else if (!log.files.empty()) {
-    Fields fields{{"File", text(log.name_of(log.end().file))},
-                  {"Position", number(log.end().offset)},
-                  {"Binlog_Do_DB", text(join(log.filter.wanted, ","))},
-                  {"Binlog_Ignore_DB", text(join(log.filter.ignored, ","))}};
+    StatusFields fields{{"File", text(log.name_of(log.end().file))},
+                        {"Position", number(log.end().offset)},
+                        {"Binlog_Do_DB", text(join(log.filter.wanted, ","))},
+                        {"Binlog_Ignore_DB", text(join(log.filter.ignored, ","))}};
     if (!server.instance.policy.is_on(Rule::domain_gtids))
       fields.emplace_back("Executed_Gtid_Set", text(log.executed.to_string(",\n")));
     add_row(result, fields);

@@ -107,7 +107,7 @@ void World::set_held(const ReplicationAction& thread, bool held) {
 
 sql::Dialect World::dialect(ClientRef client) {
   Server& host = edit(client.server);
-  return dialect_of(host.instance.policy, host.connection(client.connection).session.settings.mode());
+  return dialect_of(host.instance.policy, host.connection(client.connection).session.settings);
 }
 
 void World::drop_privileges(ClientRef client) {

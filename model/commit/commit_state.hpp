@@ -52,6 +52,7 @@ struct CommitState {
   CommitStage stage = CommitStage::prepare;
   std::optional<std::uint32_t> last_committed;  // for its next group
   NextGtid next;
+  SessionNeeds begun_with;  // when its cache was last begun
   std::optional<Relayed> relayed;
   std::optional<std::uint32_t> adopted_server_id;  // from a BINLOG statement, for the rest of the session
 };

@@ -12,7 +12,8 @@ using Ownership = NextGtid::Ownership;
 
 bool can_be_logged(const sql::Statement& statement) {
   return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
-         statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr;
+         statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr ||
+         (statement.as<sql::Xa>() != nullptr && statement.as<sql::Xa>()->verb != sql::Xa::Verb::recover);
 }
 
 bool commits_implicitly(const sql::Statement& statement) {
@@ -54,6 +55,8 @@ bool CommitPipeline::admits(const sql::Statement& statement) {
   if (!state_.relayed && commits_implicitly(statement) && session_.in_active_transaction())
     fail(ErrorCode::implicit_commit_with_gtid,
          "Cannot execute statements with implicit commit inside a transaction when gtid_next is a GTID");
+  if (state == State::had && statement.as<sql::Xa>() != nullptr)
+    not_modelled("an XA statement under a gtid_next that the server has had");
   if (state == State::had && !session_.in_multi_statement_transaction()) give_up_gtid();
   return state != State::had;
 }

@@ -7,6 +7,11 @@
 namespace replsim {
 namespace {
 
+bool is_transactional_event(const Event& event) {
+  return event.rows() != nullptr ? event.rows()->table.source_definition().is_transactional()
+                                 : std::ranges::all_of(event.query()->notes.tables, &TableSchema::is_transactional);
+}
+
 bool has_compressed_events(const Group& group, const Settings& globals) {
   const auto least = globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
   return globals.is_on(Variable::log_bin_compress) &&
@@ -49,10 +54,14 @@ void CommitPipeline::stamp_dependencies(Group& group) {
   if (!writeset->has_missing_keys) group.last_committed = std::min(group.last_committed, last_conflict);
 }
 
-void CommitPipeline::flush(std::vector<Event>& events, Group::Ending ending) {
+void CommitPipeline::flush(std::vector<Event>& events, Group::Ending ending, const sql::Xid* xid) {
   Group group = open_group(ending);
+  if (xid != nullptr) group.xid = std::make_shared<const sql::Xid>(*xid);
+  if (ending != Group::Ending::none && group.domain_gtid() == nullptr) group.begun_with = state_.begun_with;
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
+  group.allows_parallel = !session_.settings.is_on(Variable::skip_parallel_replication);
+  group.is_transactional = std::ranges::all_of(group.events, is_transactional_event);
   group.has_compressed_events = has_compressed_events(group, server_.globals);
   stamp_dependencies(group);
   binlog_.append(std::move(group));

@@ -16,7 +16,7 @@ class CommitPipeline final : public Committer {
   /// that commits later.
   void prepare() { state_.last_committed = binlog_.groups.size(); }
   /// The flush and sync stages, for one group. It takes the events out of the list.
-  void flush(std::vector<Event>& events, Group::Ending ending);
+  void flush(std::vector<Event>& events, Group::Ending ending, const sql::Xid* xid = nullptr);
   /// Likewise, for an incident event.
   void flush_incident();
   void commit_in_engine(bool may_wait) override;
@@ -26,6 +26,7 @@ class CommitPipeline final : public Committer {
   // In gtid_ownership.cpp.
   bool admits(const sql::Statement& statement) override;
   void give_up() override;
+  void give_up_gtid() override;
   void set_next_gtid(std::string_view text) override;
   std::string next_gtid() const override;
   void end_transaction(bool committed) override;
@@ -35,6 +36,8 @@ class CommitPipeline final : public Committer {
   void begin_relayed_group(const Relayed& relayed, const GroupId& id);
   void end_relayed_group(bool is_done);
 
+  std::uint32_t server_id() const override;
+
  private:
   Group open_group(Group::Ending ending);
   void stamp_dependencies(Group& group);
@@ -43,9 +46,9 @@ class CommitPipeline final : public Committer {
   // In gtid_ownership.cpp.
   void claim(NextGtid next);
   void commit_gtid();
-  void give_up_gtid();
+
   GroupId take_id();
-  std::uint32_t server_id() const;
+
   std::uint32_t own_server_id() const;
 
   Instance& server_;

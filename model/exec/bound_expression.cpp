@@ -7,6 +7,7 @@
 #include "model/exec/plan_assumptions.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/subquery.hpp"
+#include "model/exec/sequence.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
@@ -18,8 +19,7 @@ Value read_column(const Node& node, Node::ColumnRead column, const Env& env) {
   for (std::uint32_t depth = 0; depth < column.depth; ++depth) owner = owner->outer;
   const Value* row = owner->rows[column.source];
   if (row == nullptr) return {};
-  if (node.type.kind == Type::Kind::timestamp)
-    return timestamp_in_zone(row[column.column], env.context.settings().zone());
+  if (node.type.kind == Type::Kind::timestamp) return timestamp_in_zone(row[column.column], env.context.zone());
   return row[column.column];
 }
 
@@ -90,6 +90,8 @@ bool same_expression(const Node& a, const Node& b) {
           [&](const Node::ColumnRead& column) { return column == *b.as<Node::ColumnRead>(); },
           [&](const Node::UserVariableRead& variable) { return variable.name == b.as<Node::UserVariableRead>()->name; },
           [&](const Node::AggregateRead& aggregate) { return aggregate.index == b.as<Node::AggregateRead>()->index; },
+          [&](const Node::ComputedRead& computed) { return computed.index == b.as<Node::ComputedRead>()->index; },
+          [](const Node::SequenceUse&) { return false; },
           [&](const Node::BuiltIn& call) { return call.function == b.as<Node::BuiltIn>()->function; },
           [&](const RoutinePtr& routine) { return routine == *b.as<RoutinePtr>(); },
           [&](const Node::Subquery& subquery) { return subquery.plan == b.as<Node::Subquery>()->plan; },
@@ -106,18 +108,27 @@ Value evaluate(const Node& node, const Env& env) {
           [&](const Node::ColumnRead& column) { return read_column(node, column, env); },
           [&](const Node::UserVariableRead& variable) { return read_variable(variable.name, env.context); },
           [&](const Node::AggregateRead& aggregate) { return env.aggregates[aggregate.index]; },
+          [&](const Node::ComputedRead& computed) { return env.computed[computed.index]; },
+          [&](const Node::SequenceUse& use) {
+            return use_sequence(env.context, use.kind, use.sequence, evaluate_all(node.arguments, env));
+          },
           [&](const Node::BuiltIn& call) {
             return call.is_silent ? apply(*call.function, node, env).silenced() : apply(*call.function, node, env);
           },
           [&](const RoutinePtr& routine) {
-            std::vector<Value> arguments;
-            for (const Node& argument : node.arguments) arguments.push_back(evaluate(argument, env));
-            return call_function(env.context, routine, std::move(arguments));
+            return call_function(env.context, routine, evaluate_all(node.arguments, env));
           },
           [&](const Node::Subquery& subquery) { return evaluate_subquery(node, subquery, env); },
           [&](const Node::Cast&) { return cast(evaluate(node.arguments.front(), env), node.type, env.context); },
       },
       node.what);
+}
+
+std::vector<Value> evaluate_all(std::span<const Node> nodes, const Env& env) {
+  std::vector<Value> values;
+  values.reserve(nodes.size());
+  for (const Node& node : nodes) values.push_back(evaluate(node, env));
+  return values;
 }
 
 bool holds(const Node& condition, const Env& env) {

@@ -26,6 +26,14 @@ struct Node {
   struct AggregateRead {
     std::size_t index = 0;
   };
+  /// What is worked out for each row once the rows are grouped: a window function, or a key of a ROLLUP.
+  struct ComputedRead {
+    std::size_t index = 0;
+  };
+  struct SequenceUse {
+    sql::SequenceCall::Kind kind = sql::SequenceCall::Kind::next;
+    TableId sequence = 0;
+  };
   struct BuiltIn {
     const Function* function = nullptr;
     std::shared_ptr<const void> identity;      // tells apart calls that keep state, such as RAND(1)
@@ -41,7 +49,9 @@ struct Node {
   };
   struct Cast {};
 
-  std::variant<Value, Slot, ColumnRead, UserVariableRead, AggregateRead, BuiltIn, RoutinePtr, Subquery, Cast> what;
+  std::variant<Value, Slot, ColumnRead, UserVariableRead, AggregateRead, ComputedRead, SequenceUse, BuiltIn, RoutinePtr,
+               Subquery, Cast>
+      what;
   Type type;
   std::vector<Node> arguments;
   std::uint64_t sources = 0;  // a bit for each table of its own query that it reads
@@ -72,9 +82,11 @@ struct Env {
   std::span<const Value* const> rows;
   const Env* outer = nullptr;
   std::span<const Value> aggregates;
+  std::span<const Value> computed;
 };
 
 Value evaluate(const Node& node, const Env& env);
+std::vector<Value> evaluate_all(std::span<const Node> nodes, const Env& env);
 bool holds(const Node& condition, const Env& env);
 bool all_hold(std::span<const Node> conditions, const Env& env);
 

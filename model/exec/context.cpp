@@ -1,6 +1,7 @@
 #include "model/exec/context.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -36,7 +37,25 @@ void check_writable(const Context& context, const Table& table) {
 }
 
 void refuse_system_database(const std::string& name) {
+  if (same_word(name, "information_schema"))
+    fail(ErrorCode::database_access_denied, "Access denied to database 'information_schema'");
   if (is_system_database(name)) not_modelled("the system database " + name);
+}
+
+/// For a table that the model does not hold.
+void check_system_table(const Context& context, const ObjectName& name, TableHold hold) {
+  if (!is_system_database(name.database)) return;
+  const bool exists =
+      context.server.policy.inventory().find(Inventory::Section::system_tables, name.qualified()) != nullptr &&
+      !context.store().catalog().dropped.contains(name);
+  if (same_word(name.database, "sys") || (exists && hold != TableHold::reading && name.database != "mysql"))
+    refuse_system_database(name.database);
+  if (exists)
+    not_modelled(
+        fmt::format("{} the system table {}", hold == TableHold::reading ? "reading" : "changing", name.qualified()));
+  if (same_word(name.database, "information_schema"))
+    fail(ErrorCode::unknown_table_in, "Unknown table '{}' in information_schema", upper(name.name));
+  fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
 }
 
 constexpr std::int64_t random_modulus = 0x3FFFFFFF;
@@ -71,8 +90,15 @@ bool is_system_database(std::string_view name) {
   return is_one_of(name, {"mysql", "sys", "information_schema", "performance_schema"});
 }
 
-sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
+bool logs_cascades(const Instance& server, const Session& session) {
+  return server.policy.is_on(Rule::cascades_are_logged) && !server.globals.is_on(Variable::native_foreign_keys) &&
+         !session.running.statement.leaves_cascades_to_engine;
+}
+
+sql::Dialect dialect_of(const Policy& policy, const Settings& settings) {
+  const SqlMode mode = settings.mode();
   sql::Dialect dialect = policy.dialect();
+  dialect.folds_table_names = settings.is_on(Variable::lower_case_table_names);
   dialect.ansi_quotes = mode.has(Mode::ansi_quotes);
   dialect.pipes_as_concat = mode.has(Mode::pipes_as_concat);
   dialect.backslash_escapes = !mode.has(Mode::no_backslash_escapes);
@@ -84,10 +110,10 @@ sql::Dialect dialect_of(const Policy& policy, SqlMode mode) {
 Conversion Context::conversion() const {
   SqlMode mode = settings().mode();
   if (server.policy.is_on(Rule::fractions_are_truncated)) mode.add(Mode::time_truncate_fractional);
-  return {session.running.diagnostics, mode, settings().zone(), session.running.statement.now};
+  return {session.running.diagnostics, mode, zone(), session.running.statement.now};
 }
 
-sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings().mode()); }
+sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings()); }
 
 bool Context::proceeds(bool is_granted) const {
   if (!is_granted) session.running.wait = WaitReason::lock;
@@ -143,8 +169,9 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
   Table* table = find_table(resolved);
   const bool temporary = table != nullptr && table->schema().temporary;
   if (!temporary) check_locked_tables(session, resolved, alias, hold);
+  if (temporary) check_xa_allows_temporary_tables(session);
   if (table == nullptr) {
-    refuse_system_database(resolved.database);
+    check_system_table(*this, resolved, hold);
     if (server.policy.is_on(Rule::missing_database_is_named)) database(resolved.database);
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
   }

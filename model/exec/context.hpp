@@ -27,6 +27,16 @@ struct ErrorLogLine {
   std::string to_string() const;
 };
 
+/// An XA transaction that has begun and not ended.
+struct XaRecord {
+  sql::Xid xid;
+  SessionId owner = 0;  // of its changes and locks in the store
+  bool is_prepared = false;
+  bool is_detached = false;  // from the session that prepared it, so that any can end it
+  bool is_logged = false;
+  StepId prepared_at = 0;
+};
+
 /// The part of a server that its sessions share.
 struct Instance {
   std::string name;
@@ -45,10 +55,15 @@ struct Instance {
   bool has_put_time_in_json = false;    // which a server keeps as a date or time, and the model as a string
   std::map<std::string, std::pair<SessionId, int>> named_locks;  // GET_LOCK: the holder, and how many times
   std::map<SessionId, EventWait> event_waits;
-  std::map<std::string_view, Value> persisted;  // by SET PERSIST
-  std::set<TableId> emptied_tables;             // MEMORY tables that nobody has used since a restart
-  std::shared_ptr<PlanCache> plans;             // new with each start
-  AppendLog<ErrorLogLine> error_log;            // of unsafe statements, and of appliers that stop
+  std::map<std::string_view, Value> persisted;           // by SET PERSIST
+  std::set<TableId> emptied_tables;                      // MEMORY tables that nobody has used since a restart
+  std::map<TableId, std::int64_t> next_sequence_values;  // of the sequences that have values cached
+  std::map<sql::Xid, XaRecord> xa_transactions;
+  std::map<std::string, TimeZone> time_zones;  // the named ones that it has loaded since it started
+  std::map<std::string, std::shared_ptr<const std::string>> files;  // that SELECT ... INTO has written
+  std::shared_ptr<const DataFiles> data_files;
+  std::shared_ptr<PlanCache> plans;   // new with each start
+  AppendLog<ErrorLogLine> error_log;  // of unsafe statements, and of appliers that stop
 };
 
 /// What a running statement can reach. It holds no state of its own, and is made afresh for each action.
@@ -62,11 +77,14 @@ struct Context {
   Host& host;
   PlanAssumptions* assumptions = nullptr;  // while an INSERT, UPDATE or DELETE is being bound
   Annotations* annotations = nullptr;      // while a statement is being described
+  std::span<const Row> last_round;         // of the innermost recursive query that is running
 
   Store& store() const { return server.store; }
   Settings& settings() const { return session.settings; }
   Diagnostics& diagnostics() const { return session.running.diagnostics; }
   Conversion conversion() const;
+  /// The session's. The log carries a named zone only with a statement that has used it, which this one notes.
+  TimeZone zone() const { return settings().zone().noting_use_in(session.running.statement.inputs.time_zone); }
   /// MariaDB's applier creates what exists and drops what does not, without an error.
   bool forgives_definitions() const {
     return session.is_applier && server.globals.is_on(Variable::replica_ddl_exec_mode);
@@ -115,8 +133,10 @@ BinlogFormat format_in_force(const Instance& server, const Session& session);
 /// session has switched to rows and its open temporary tables keep it there.
 bool is_in_row_format(const Instance& server, const Session& session, const LogStatus& log);
 
-/// A session can use one, but its tables are not modelled.
+/// One of the four that every server has.
 bool is_system_database(std::string_view name);
-sql::Dialect dialect_of(const Policy& policy, SqlMode mode);
+sql::Dialect dialect_of(const Policy& policy, const Settings& settings);
+/// Whether the rows that a foreign key changes for the running statement have row events of their own.
+bool logs_cascades(const Instance& server, const Session& session);
 
 }  // namespace replsim

@@ -39,6 +39,7 @@ struct TableCreated {
   const Table& table;
   const sql::CreateTable& create;
   const sql::Text& text;
+  bool has_added_key = false;  // that the text does not have
 };
 
 /// CREATE TEMPORARY TABLE IF NOT EXISTS found the table there.
@@ -65,6 +66,7 @@ struct TablesDropped {
   bool if_exists = false;
   bool temporary_only = false;  // DROP TEMPORARY, which causes no commit
   bool on_disconnect = false;
+  bool of_sequences = false;
 };
 
 /// A MEMORY table is used for the first time since a restart emptied it.

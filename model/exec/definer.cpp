@@ -6,14 +6,14 @@ namespace {
 using Level = sql::GrantLevel::Kind;
 
 /// Null for root, who may do anything. An account on the host % stands in for the same user on any other.
-const Account* definer_of(const Context& context, const std::optional<AccountName>& definer) {
-  if (!definer || definer == AccountName::root()) return nullptr;
+const Account* definer_of(const Context& context, const AccountName& definer) {
+  if (definer == AccountName::root()) return nullptr;
   const Accounts& accounts = context.store().catalog().accounts;
-  auto found = accounts.find(*definer);
-  if (found == accounts.end()) found = accounts.find({definer->user});
+  auto found = accounts.find(definer);
+  if (found == accounts.end()) found = accounts.find({definer.user});
   if (found == accounts.end())
     throw SqlError(
-        error_about(ErrorCode::no_such_definer, "The user specified as a definer ({}) does not exist", *definer));
+        error_about(ErrorCode::no_such_definer, "The user specified as a definer ({}) does not exist", definer));
   return &found->second;
 }
 
@@ -56,7 +56,7 @@ void check_tables(const Account& account, const sql::Mentions& mentions, const s
 }  // namespace
 
 void check_definer(const Context& context, const View& view) {
-  const Account* account = definer_of(context, view.definer);
+  const Account* account = view.definition.runs_as_invoker ? nullptr : definer_of(context, view.definer);
   if (account == nullptr) return;
   if (account->grants.empty() && account->roles.empty() && !view.definition.mentions->tables.empty())
     fail(ErrorCode::view_invalid, "The definer of view '{}' lacks the rights to use its tables", view.name.qualified());
@@ -64,7 +64,7 @@ void check_definer(const Context& context, const View& view) {
 }
 
 void check_definer(const Context& context, const Routine& routine, sql::ObjectKind kind, const TableSchema* table) {
-  const Account* account = definer_of(context, routine.definer);
+  const Account* account = routine.runs_as_invoker ? nullptr : definer_of(context, routine.definer);
   if (account == nullptr) return;
   if (kind == sql::ObjectKind::trigger) {
     require(*account, "trigger", table->name, ErrorCode::table_access_denied);

@@ -2,9 +2,12 @@
 
 #include "model/exec/ddl_log_hooks.hpp"
 #include "model/exec/session.hpp"
+#include "model/exec/system/fields.hpp"
 
 /// The interfaces through which the executor reaches the layers above it.
 namespace replsim {
+
+struct XaRecord;
 
 /// Which columns a statement gave values to. Empty means all.
 using ColumnSet = std::vector<bool>;
@@ -41,6 +44,10 @@ class LogHooks {
   virtual void roll_back_to(const std::string& savepoint) = 0;
   virtual void commit() = 0;
   virtual void roll_back() = 0;
+  /// XA PREPARE. The log notes in the transaction's record whether it has written it.
+  virtual void prepare(XaRecord& transaction) = 0;
+  /// XA COMMIT or XA ROLLBACK of one that is prepared.
+  virtual void settle(const XaRecord& transaction, bool commits) = 0;
 };
 
 /// The part of a session's logging state that changes how its statements run. Only the log writes it.
@@ -64,12 +71,28 @@ class Committer {
   /// Called when a top-level statement fails outside a transaction, or a replicated or replayed transaction fails. The
   /// session releases its gtid_next GTID without committing it: at once, or when the replayed transaction ends.
   virtual void give_up() = 0;
+  /// The GTID that the session owns is free again, and has not been executed.
+  virtual void give_up_gtid() = 0;
   virtual void set_next_gtid(std::string_view text) = 0;
   virtual std::string next_gtid() const = 0;
+  /// That its events are logged with.
+  virtual std::uint32_t server_id() const = 0;
   /// `may_wait` if the statement does nothing more, so that semi-synchronous replicas can acknowledge first.
   virtual void commit_in_engine(bool may_wait) = 0;
   /// COMMIT or ROLLBACK, or the end of a statement that stands for one.
   virtual void end_transaction(bool committed) = 0;
+};
+
+/// The files that a scenario gives LOAD DATA. It may be asked from several threads.
+class DataFiles {
+ public:
+  DataFiles() = default;
+  DataFiles(const DataFiles&) = delete;
+  DataFiles& operator=(const DataFiles&) = delete;
+  virtual ~DataFiles() = default;
+
+  /// Throws a Refusal that blames `near`, for a file that is missing or off limits.
+  virtual std::shared_ptr<const std::string> read(const std::string& path, std::string_view near) const = 0;
 };
 
 /// The server around the executor.
@@ -91,6 +114,10 @@ class Host {
   virtual void write_state(std::string_view variable, std::string_view value) = 0;
   /// Throws if that state forbids the value.
   virtual void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const = 0;
+  /// A filter or the skip counter, for the channel of that name.
+  virtual void set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) = 0;
+  /// The rows of a system table that shows connections, channels or GTIDs.
+  virtual std::vector<Fields> rows_of(std::string_view table) const = 0;
 };
 
 }  // namespace replsim

@@ -26,7 +26,7 @@ std::string logged_literal(const Value& value) {
 std::string logged_variable(const Activation& routine, std::size_t slot, const Context& context) {
   const Type& type = routine.routine->local_types[slot];
   Value value =
-      timestamp_in_zone(routine.locals[slot], type.kind == Type::Kind::timestamp ? context.settings().zone() : 0);
+      timestamp_in_zone(routine.locals[slot], type.kind == Type::Kind::timestamp ? context.zone() : TimeZone{});
   if (value.is_null()) return value.to_literal();
   if (type.kind == Type::Kind::year || type.zerofill) return fmt::format("{}", value.as_integer());
   if (type.is_temporal() && !context.server.policy.is_on(Rule::temporal_variables_keep_their_type))

@@ -48,9 +48,10 @@ class KeyHash {
 
   void add_text(std::string_view text, Collation collation) {
     using enum Collation;
+    if (!has_known_hash(collation)) not_modelled(fmt::format("KEY partitions over text in {}", name_of(collation)));
     if (collation >= utf8mb4_0900_ai_ci && collation <= utf8mb4_0900_as_cs) return add_by_fnv(weights(text, collation));
     const bool is_general = collation == utf8mb3_general_ci || collation == utf8mb4_general_ci;
-    const bool is_uca = !is_general && charset_of(collation) > Charset::latin1 && !is_case_sensitive(collation);
+    const bool is_uca = !is_general && is_unicode(charset_of(collation)) && !is_case_sensitive(collation);
     for (const unsigned weight : significant_weights(text, collation)) {
       if (is_uca) add_byte(weight >> 8U);
       add_byte(weight);

@@ -15,7 +15,7 @@ TypedValue with_own_type(Value value) {
 /// A TIMESTAMP is kept in UTC, and read in the session's zone.
 TypedValue with_declared_type(const Context& context, const Value& value, const Type& type) {
   if (type.kind == Type::Kind::null) return with_own_type(value);
-  return {type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.settings().zone()) : value, type};
+  return {type.kind == Type::Kind::timestamp ? timestamp_in_zone(value, context.zone()) : value, type};
 }
 
 TypedValue read_trigger_column(const Context& context, const sql::TriggerColumn& reference) {

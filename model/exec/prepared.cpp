@@ -4,6 +4,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "model/sql/parse.hpp"
 
 namespace replsim {
@@ -27,8 +28,11 @@ sql::StatementPtr prepare_text(Context& context, const sql::Expr& text) {
       statement->as<sql::Use>() != nullptr || statement->as<sql::LockTables>() != nullptr) {
     fail(ErrorCode::not_preparable, "This command is not supported in the prepared statement protocol yet");
   }
+  if (statement->mentions.forms.has(sql::Form::load_data)) not_modelled("a prepared LOAD DATA");
+  if (uses_mysql_tables(*statement, context.session)) install_mysql_tables(context);
   for (const sql::TableMention& table : statement->mentions.tables) {
     const ObjectName name = context.resolve(table.name);
+    if (is_system_database(name.database)) continue;
     if (context.find_table(name) == nullptr && !context.database(name.database).views.contains(name.name)) {
       fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", name.qualified());
     }

@@ -19,7 +19,7 @@ Value as_variable(const Context& context, const Value& value, const Type& type, 
   Diagnostics own{.strictness = strictness_of(context.settings().mode()) == Strictness::lenient ? Strictness::lenient
                                                                                                 : Strictness::always};
   return assign(value, type, name,
-                {own, context.settings().mode(), context.settings().zone(), context.session.running.statement.now});
+                {own, context.settings().mode(), context.zone(), context.session.running.statement.now});
 }
 
 void assign_local(Context& context, std::size_t slot, const Value& value) {
@@ -295,7 +295,7 @@ Value call_function(Context& context, const RoutinePtr& function, std::vector<Va
   if (times_running(session, function) > 0)
     fail(ErrorCode::recursive_function, "Recursive stored functions and triggers are not allowed.");
   const Settings& globals = context.server.globals;
-  if (!function->declared_harmless && globals.is_on(Variable::log_bin) &&
+  if (!function->is_declared_harmless() && globals.is_on(Variable::log_bin) &&
       !globals.is_on(Variable::trust_function_creators) && session.settings.format() == BinlogFormat::statement) {
     fail(ErrorCode::unsafe_routine,
          "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is "

@@ -21,6 +21,7 @@ Type integer_type(const sql::TypeSpec& spec) {
                                                         : 8;
   Type type{.kind = Kind::integer, .bytes = bytes, .is_unsigned = spec.is_unsigned, .zerofill = spec.zerofill};
   const auto digits = static_cast<std::uint32_t>(fmt::format("{}", type.largest()).size());
+  type.display_width = static_cast<std::uint8_t>(std::min(spec.length.value_or(0), 255U));
   type.length = spec.zerofill ? std::min(spec.length.value_or(digits), 255U) : digits;
   return type;
 }
@@ -144,6 +145,7 @@ Collation resolve_collation(const Context& context, const sql::CharsetSpec& spec
 
 Type resolve_type(const Context& context, const sql::TypeSpec& spec, Collation default_collation) {
   const std::string& name = spec.name;
+  if (const auto held = index_of_word(name, geometry_names)) return Type::spatial(static_cast<GeometryKind>(*held));
   if (name.ends_with("int")) return integer_type(spec);
   if (is_one_of(name, {"decimal", "float", "double"})) return fractional_type(spec);
   if (name == "year") return {.kind = Kind::year, .bytes = 2, .is_unsigned = true, .length = 4};

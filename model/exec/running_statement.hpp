@@ -6,6 +6,7 @@
 #include "model/exec/statement_facts.hpp"
 #include "model/exec/transaction_state.hpp"
 #include "model/storage/scan.hpp"
+#include "model/value/time_zone.hpp"
 
 /// What a session keeps only while it runs one statement of its client's, or one event.
 namespace replsim {
@@ -41,6 +42,12 @@ struct RandomState {
   bool operator==(const RandomState&) const = default;
 };
 
+/// What LOAD DATA has read.
+struct LoadedFile {
+  std::shared_ptr<const std::string> bytes;
+  Collation collation = Collation::binary;
+};
+
 /// The session state that a statement has read, which a replica needs in order to run it again.
 struct Inputs {
   std::optional<std::uint64_t> last_insert_id;
@@ -48,6 +55,8 @@ struct Inputs {
   std::optional<RandomState> random;
   std::vector<std::pair<std::string, Value>> user_variables;
   std::vector<std::string> assigned;  // user variables that it set before reading them, which need no logging
+  NamedZonePtr time_zone;             // a replica has only its name, and looks that up
+  std::shared_ptr<const LoadedFile> file;
 };
 
 /// The rows of a subquery that need be run only once in its statement.
@@ -67,6 +76,8 @@ struct StatementState {
   bool changed_transactional = false;
   bool used_engine_transaction = false;  // it has tried to write a permanent InnoDB table
   bool is_row_event = false;
+  bool leaves_cascades_to_engine = false;  // as the row event that is being applied did on its source
+  Row replacement;                         // that REPLACE is making room for
   bool ran_program = false;                // a trigger or stored function
   bool changes_rows_itself = false;        // as opposed to a SELECT, SET or DO that calls a function
   bool matches_nothing = false;            // as the planner saw before reading a row; the server then ends it early
@@ -107,7 +118,8 @@ struct RunningStatement {
   std::vector<std::string> notes;  // on what was accepted but has no effect in the model
   StatementState statement;
   StatementResult result;
-  std::vector<Value> parameters;  // of the prepared statement being executed
+  std::vector<Value> parameters;                  // of the prepared statement being executed
+  std::shared_ptr<const LoadedFile> logged_file;  // that came with the event that is being applied
   std::vector<Activation> activations;
   std::vector<Value> returned;  // by the statement or program that ended last
   std::size_t substatement_depth = 0;
@@ -119,6 +131,7 @@ struct RunningStatement {
   ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
   bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication
   bool awaits_events = false;              // whether it calls a function that can wait
+  bool hides_rows = false;  // from the log, as those of a replica's triggers are under slave_run_triggers_for_rbr=YES
   Journal journal;
   WaitReason wait = WaitReason::none;
 };

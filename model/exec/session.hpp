@@ -45,6 +45,7 @@ struct Session {
   std::map<std::string, Value, std::less<>> user_variables;
   std::map<std::string, PreparedStatement, std::less<>> prepared;
   std::map<TemporaryName, TableId> temporary_tables;
+  std::map<TableId, std::int64_t> last_sequence_values;
   std::vector<sql::LockTables::Item> locked_tables;
   TransactionState transaction;
   std::uint64_t found_rows = 0;

@@ -123,9 +123,6 @@ std::int64_t parse_number(const Settings& settings, const VariableInfo& variable
     case Domain::charset:
       return static_cast<std::int64_t>(settings.default_collation_of(charset_named(value.to_string())));
     case Domain::collation: return static_cast<std::int64_t>(collation_named(value.to_string()));
-    case Domain::zone:
-      if (const auto zone = parse_time_zone(value.to_string())) return *zone;
-      fail(ErrorCode::unknown_time_zone, "Unknown or incorrect time zone: '{}'", value.to_string());
     default: return parse_bounded(variable, value);
   }
 }
@@ -170,6 +167,8 @@ Settings::Settings(const Inventory& inventory) : inventory_(&inventory) {
     if (variable.id == Variable::none || (variable.initial.empty() && is_by_rule)) continue;
     if (const std::string_view initial = default_of(variable); !initial.empty()) configure(variable, initial);
   }
+  set(Variable::rows_search_algorithms, unset);
+  if (!inventory.variable_spelt("sql_require_primary_key")) set(Variable::require_primary_key, unset);
   // A release that has dropped these two keeps both in tables.
   if (inventory.variable_spelt("master_info_repository") || !inventory.variable_spelt("gtid_mode")) return;
   set(Variable::source_info_in_table, true);
@@ -227,12 +226,13 @@ Value Settings::read(const VariableInfo& variable) const {
     return variable.is_modelled() ? option_value(initial) : as_read(option_value(initial));
   }
   const std::int64_t held = number(variable.id);
-  if (variable.id == Variable::max_connections && held == unset) return option_value(default_of(variable));
+  if ((variable.id == Variable::max_connections || variable.id == Variable::rows_search_algorithms) && held == unset)
+    return option_value(default_of(variable));
   switch (variable.domain) {
     case Domain::choice: return Value::system_text(split(variable.choices, ',')[static_cast<std::size_t>(held)]);
     case Domain::flags: return Value::system_text(format_flags(held, split(variable.choices, ',')));
     case Domain::mode: return Value::system_text(format_flags(held, mode_names));
-    case Domain::zone: return Value::system_text(format_time_zone(held));
+    case Domain::zone: return Value::system_text(zone().name());
     case Domain::engine: return held == unset ? Value{} : Value::system_text(name_of(static_cast<Engine>(held)));
     case Domain::charset:
       return held == unset ? Value{} : Value::system_text(name_of(charset_of(static_cast<Collation>(held))));
@@ -245,7 +245,19 @@ Value Settings::read(const VariableInfo& variable) const {
   }
 }
 
+void Settings::set_zone(const TimeZone& zone) {
+  set(Variable::time_zone, zone.code());
+  if (zone.named()) lasting_.edit().named_zone = zone;
+}
+
 void Settings::write(const VariableInfo& variable, const Value& value) {
+  if (variable.domain == Domain::zone && !value.is_null()) {
+    const std::optional<TimeZone> given = TimeZone::parse(value.to_string());
+    if (!given) fail(ErrorCode::unknown_time_zone, "Unknown or incorrect time zone: '{}'", value.to_string());
+    return set_zone(*given);
+  }
+  if (variable.id == Variable::character_set_client && !value.is_null() && is_wide(charset_named(value.to_string())))
+    wrong_value(variable, value.to_string());
   if (variable.id != Variable::none) {
     set(variable.id, parse_number(*this, variable, value));
     // super_read_only is on only together with read_only.
@@ -308,19 +320,6 @@ void Settings::write_state(StateWriter& out) const {
 void check_mode(SqlMode mode, const Policy& policy) {
   if (mode.has(Mode::no_auto_create_user) && !policy.is_on(Rule::accepts_no_auto_create_user))
     wrong_value(variable_named("sql_mode"), "NO_AUTO_CREATE_USER");
-}
-
-std::optional<Microseconds> parse_time_zone(std::string_view name) {
-  if (same_word(name, "SYSTEM")) return Settings::unset;
-  if (!name.empty() && is_letter(name.front())) {
-    not_modelled(fmt::format("the named time zone {}", name), {}, "use an offset such as '+00:00'");
-  }
-  return parse_zone_offset(name);
-}
-
-std::string format_time_zone(Microseconds zone) {
-  if (zone == Settings::unset) return "SYSTEM";
-  return (zone < 0 ? "-" : "+") + format_time(zone < 0 ? -zone : zone, 0).substr(0, 5);
 }
 
 }  // namespace replsim

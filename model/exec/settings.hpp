@@ -9,6 +9,7 @@
 #include "model/inventory/inventory.hpp"
 #include "model/policy/policy.hpp"
 #include "model/value/sql_mode.hpp"
+#include "model/value/time_zone.hpp"
 #include "model/value/value.hpp"
 
 /// System variables and server options: which there are, and their values for a server or session.
@@ -27,18 +28,21 @@ enum class Variable : std::uint8_t {
 
   autocommit,
   auto_increment_increment,
+  alter_keeps_history,
   auto_increment_offset,
   binlog_cache_size,
   binlog_direct,
   binlog_expire_auto_purge,
   binlog_expire_seconds,
   binlog_format,
+  binlog_row_event_max_size,
   binlog_row_image,
   binlog_stmt_cache_size,
   character_set_client,
   character_set_results,
   collation_connection,
   collation_server,
+  cte_max_recursion_depth,
   default_row_format,
   default_storage_engine,
   default_tmp_storage_engine,
@@ -51,6 +55,7 @@ enum class Variable : std::uint8_t {
   flush_log_at_commit,
   flush_log_at_timeout,
   foreign_key_checks,
+  generate_primary_key,
   group_concat_max_len,
   gtid_domain_id,
   gtid_mode,
@@ -61,6 +66,7 @@ enum class Variable : std::uint8_t {
   innodb_rollback_on_timeout,
   innodb_strict_mode,
   lc_time_names,
+  local_infile,
   lock_wait_timeout,
   log_bin,
   log_bin_compress,
@@ -69,6 +75,7 @@ enum class Variable : std::uint8_t {
   log_replica_updates,
   log_unsafe_statements,
   log_warnings,
+  lower_case_table_names,
   max_allowed_packet,
   max_binlog_cache_size,
   max_binlog_size,
@@ -76,10 +83,14 @@ enum class Variable : std::uint8_t {
   max_connections,
   max_heap_table_size,
   max_prepared_stmt_count,
+  max_recursive_iterations,
   max_sort_length,
   max_sp_recursion_depth,
   max_user_connections,
+  native_foreign_keys,
+  original_server_version,
   parallel_by_database,
+  parallel_mode,
   parallel_workers,
   preserve_commit_order,
   read_only,
@@ -87,17 +98,22 @@ enum class Variable : std::uint8_t {
   relay_log_recovery,
   replica_ddl_exec_mode,
   replica_exec_mode,
+  replica_max_allowed_packet,
   replica_skip_counter,
   replica_transaction_retries,
   replica_type_conversions,
   replicate_marked_events,
   replicate_same_server_id,
+  require_primary_key,
+  rows_search_algorithms,
+  run_triggers_for_rbr,
   semi_sync_after_commit,
   semi_sync_count,
   semi_sync_replica,
   semi_sync_source,
   semi_sync_timeout,
   server_id,
+  skip_parallel_replication,
   skip_replica_start,
   skip_replication,
   source_info_in_table,
@@ -119,6 +135,7 @@ enum class Variable : std::uint8_t {
   unique_checks,
   utf8mb4_collation,
   wait_timeout,
+  xa_detach_on_prepare,
   none,  // held as text, by name
 };
 
@@ -127,6 +144,9 @@ enum class RowImage : std::uint8_t { minimal, noblob, full };
 enum class Isolation : std::uint8_t { read_uncommitted, read_committed, repeatable_read, serializable };
 enum class GtidMode : std::uint8_t { off, off_permissive, on_permissive, on };
 enum class EventScheduler : std::uint8_t { off, on, disabled };
+enum class RowSearch : std::uint8_t { table_scan, index_scan, hash_scan };
+enum class ReplicaTriggers : std::uint8_t { no, yes, logging, enforce };
+enum class ParallelMode : std::uint8_t { none, minimal, conservative, optimistic, aggressive };
 enum class TypeConversion : std::uint8_t { lossy, non_lossy, all_unsigned, all_signed };
 
 struct VariableInfo {
@@ -171,7 +191,8 @@ const VariableInfo& variable_named(std::string_view name, std::string_view near 
 
 class Settings {
  public:
-  /// The time zone SYSTEM, which is UTC, and NULL for character_set_results and default_tmp_storage_engine.
+  /// The time zone SYSTEM, which is UTC; NULL for character_set_results and default_tmp_storage_engine; and a variable
+  /// whose default is the matter of a rule, or that the release lacks and so does not log.
   static constexpr std::int64_t unset = -1;
 
   explicit Settings(const Policy& policy);
@@ -192,7 +213,11 @@ class Settings {
 
   BinlogFormat format() const { return as<BinlogFormat>(Variable::binlog_format); }
   SqlMode mode() const { return SqlMode::from_bits(as<std::uint64_t>(Variable::sql_mode)); }
-  Microseconds zone() const { return number(Variable::time_zone) == unset ? 0 : number(Variable::time_zone); }
+  TimeZone zone() const {
+    const std::int64_t code = number(Variable::time_zone);
+    return TimeZone::is_named_code(code) ? lasting_->named_zone : TimeZone::from_code(code);
+  }
+  void set_zone(const TimeZone& zone);
   Collation connection_collation() const { return as<Collation>(Variable::collation_connection); }
   GtidMode gtid_mode() const { return as<GtidMode>(Variable::gtid_mode); }
   Collation default_collation_of(Charset charset) const;
@@ -227,7 +252,8 @@ class Settings {
   struct Lasting {
     std::array<std::int64_t, static_cast<std::size_t>(Variable::none)> numbers{};
     Cow<std::map<std::string, Value, std::less<>>> others;
-    Fingerprint sum;  // stands for both, and is kept up as each variable changes
+    TimeZone named_zone;  // that time_zone stands for, if it is one
+    Fingerprint sum;      // stands for both, and is kept up as each variable changes
   };
 
   std::array<std::int64_t, static_cast<std::size_t>(Variable::autocommit)> changing_{};
@@ -237,9 +263,5 @@ class Settings {
 
 /// Raises 1231 for a mode that the rules forbid.
 void check_mode(SqlMode mode, const Policy& policy);
-
-/// An offset, or Settings::unset for SYSTEM. Refuses a named zone, as it depends on tables that a server may lack.
-std::optional<Microseconds> parse_time_zone(std::string_view name);
-std::string format_time_zone(Microseconds zone);
 
 }  // namespace replsim

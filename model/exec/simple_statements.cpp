@@ -1,12 +1,14 @@
 #include "model/exec/simple_statements.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/dml/data_file.hpp"
 #include "model/exec/prepared.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/select.hpp"
-#include "model/exec/show.hpp"
+#include "model/exec/system/show.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/exec/xa.hpp"
 #include "model/sql/parse.hpp"
 
 namespace replsim {
@@ -46,6 +48,12 @@ void run_select(Context& context, const sql::SelectStatement& select) {
   session.found_rows = select.query->counts_found_rows
                            ? found
                            : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
+  if (select.file) {
+    write_data_file(context, *select.file, result.rows);
+    session.running.result.affected = result.rows.size();
+    session.row_count = std::ssize(result.rows);
+    return;
+  }
   if (!select.into.empty()) return select_into(context, select.into, result.rows);
   for (const ResultColumn& column : plan->columns) result.columns.push_back(column.name);
   session.running.result.rows = std::make_shared<const ResultSet>(std::move(result));
@@ -81,6 +89,7 @@ void run_simple(Context& context, const sql::Use& use) {
 void run_simple(Context& context, const sql::Begin& begin) { begin_transaction(context, begin); }
 void run_simple(Context& context, const sql::EndTransaction& end) { end_transaction(context, end); }
 void run_simple(Context& context, const sql::Savepoint& savepoint) { run_savepoint(context, savepoint); }
+void run_simple(Context& context, const sql::Xa& statement) { run_xa(context, statement); }
 void run_simple(Context& context, const sql::LockTables& lock) { lock_tables(context, lock); }
 
 void run_simple(Context& context, const sql::Prepare& prepare) { run_prepare(context, prepare); }
@@ -122,6 +131,7 @@ void run_simple(Context& context, const sql::AdministrationPtr& statement) {
 }
 
 void run_simple(Context& context, const sql::Show& show) {
+  if (show.subject == sql::Show::Subject::checks && !commit_implicitly(context)) return;
   context.session.running.result.rows = std::make_shared<const ResultSet>(show_rows(context, show));
 }
 

@@ -14,6 +14,7 @@ void run_simple(Context& context, const sql::Use& use);
 void run_simple(Context& context, const sql::Begin& begin);
 void run_simple(Context& context, const sql::EndTransaction& end);
 void run_simple(Context& context, const sql::Savepoint& savepoint);
+void run_simple(Context& context, const sql::Xa& statement);
 void run_simple(Context& context, const sql::LockTables& lock);
 void run_simple(Context& context, const sql::Prepare& prepare);
 void run_simple(Context& context, const sql::Signal& signal);

@@ -11,6 +11,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/read_journal.hpp"
 #include "model/exec/simple_statements.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
 
@@ -20,6 +21,7 @@ namespace {
 RoutinePtr find_procedure(const Context& context, const sql::CallProcedure& call) {
   const ObjectName name = context.resolve(call.name);
   const RoutinePtr* procedure = context.store().catalog().find(&Database::procedures, name.database, lower(name.name));
+  if (procedure == nullptr) check_not_only_in_proc_table(context.store(), name);
   if (procedure == nullptr) fail(ErrorCode::does_not_exist, "PROCEDURE {} does not exist", name.qualified());
   if ((*procedure)->body->parameter_count != call.arguments.size()) {
     fail(ErrorCode::wrong_argument_count, "Incorrect number of arguments for PROCEDURE {}", name.qualified());
@@ -50,6 +52,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
         fail(ErrorCode::statement_after_atomic_create,
              "Only COMMIT or ROLLBACK can follow CREATE TABLE ... START TRANSACTION");
       if (!context.session.in_substatement() && !context.committer.admits(*statement_)) return nullptr;
+      if (uses_mysql_tables(*statement_, context.session)) install_mysql_tables(context);
       context.session.running.awaits_events = calls_waiting_function(statement_->mentions);
       phase_ = Phase::admitted;
     }
@@ -230,6 +233,7 @@ void start_step(Session& session, Provenance cause) {
   session.previous_warnings = std::exchange(session.running.diagnostics, {}).warnings;
   if (!session.in_multi_statement_transaction()) session.transaction.unsafe_rollback_flags = {};
   session.running.notes.clear();
+  session.running.logged_file.reset();
   session.running.result = {};
   session.running.kept_error = ErrorCode::none;
   session.running.routine_steps = 0;

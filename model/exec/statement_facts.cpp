@@ -9,7 +9,8 @@ namespace replsim {
 namespace {
 
 UnsafeReasons unsafe_reasons_of(EnumSet<sql::Form> forms) {
-  constexpr std::array<std::pair<sql::Form, UnsafeReason>, 5> pairs{{
+  constexpr std::array<std::pair<sql::Form, UnsafeReason>, 6> pairs{{
+      {sql::Form::last_sequence_value, UnsafeReason::sequence},
       {sql::Form::skip_locked, UnsafeReason::skip_locked},
       {sql::Form::insert_ignore_select, UnsafeReason::insert_ignore_select},
       {sql::Form::insert_select_update, UnsafeReason::insert_select_update},
@@ -94,6 +95,8 @@ class Gatherer {
 
   void add_names(const sql::Mentions& mentions, const std::string& database) {
     facts_.unsafe_reasons.add(unsafe_reasons_of(mentions.forms));
+    if (mentions.forms.has(sql::Form::json_table) && context_.server.policy.is_on(Rule::json_table_is_unsafe))
+      blame(UnsafeReason::system_function, "JSON_TABLE()");
     facts_.limits +=
         mentions.limits - (context_.server.policy.is_on(Rule::zero_limit_is_safe) ? mentions.zero_limits : 0);
 
@@ -116,6 +119,7 @@ class Gatherer {
         add_routine(routine);
       }
     }
+    for (const ObjectName& name : mentions.sequences) add_table({name, {RowOperation::insert}}, database, false);
     for (const ObjectName& name : mentions.procedures) {
       add_routine(
           catalog_.find(&Database::procedures, name.database.empty() ? database : name.database, lower(name.name)));
@@ -172,20 +176,25 @@ class Gatherer {
   }
 
   void add_written(const TableSchema& schema, EnumSet<RowOperation> writes, bool in_substatement) {
-    if (const auto column = schema.auto_column()) {
+    facts_.writes_sequence |= schema.is_sequence;
+    if (schema.is_sequence) facts_.unsafe_reasons.add(UnsafeReason::sequence);
+    if (schema.auto_column()) {
       const bool is_interleaved =
           schema.is_transactional() && context_.server.globals.number(Variable::innodb_autoinc_lock_mode) == 2;
       if (in_substatement) facts_.unsafe_reasons.add(UnsafeReason::auto_increment_in_substatement);
       if (is_interleaved && context_.server.policy.is_on(Rule::interleaved_auto_increment_is_unsafe))
         facts_.unsafe_reasons.add(UnsafeReason::auto_increment_interleaved);
-      if (!schema.index_starting_with(std::array{*column}))
-        facts_.unsafe_reasons.add(UnsafeReason::auto_increment_not_first);
+      if (schema.counts_in_groups()) facts_.unsafe_reasons.add(UnsafeReason::auto_increment_not_first);
     }
     for (const Trigger& trigger : schema.triggers) {
       if (writes.has(trigger.operation)) add_routine(&trigger.routine);
     }
     if (!in_substatement && !context_.server.policy.is_on(Rule::volatile_default_marks_table)) return;
     for (const Column& column : schema.columns) {
+      if (column.default_expression && in_substatement) {
+        for (const ObjectName& name : column.default_expression->mentions->sequences)
+          add_table({name, {RowOperation::insert}}, schema.name.database, false);
+      }
       if (column.default_expression && calls_unsafe_function(*column.default_expression->mentions))
         facts_.unsafe_reasons.add(UnsafeReason::volatile_default);
     }

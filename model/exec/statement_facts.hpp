@@ -26,6 +26,8 @@ enum class UnsafeReason : std::uint8_t {
   auto_increment_interleaved,
   volatile_default,
   insert_delayed,
+  xa,
+  sequence,
   mixed_engines,                         // these two depend on the transaction,
   nontransactional_after_transactional,  // so the log adds them
 };
@@ -54,6 +56,7 @@ struct Facts {
   bool calls_stored_function = false;
   bool names_connection = false;  // by CONNECTION_ID()
   bool only_deletes = false;
+  bool writes_sequence = false;
 };
 
 /// `written` is the tables that binding showed the statement itself to change.

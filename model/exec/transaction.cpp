@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -86,7 +87,7 @@ Strictness strictness_of(SqlMode mode) {
 bool hold_for_statement(Context& context, const TableUse& use) {
   if (!context.hold_table(context.store().table(use.id), use.written ? TableHold::writing : TableHold::reading))
     return false;
-  if (use.schema->can_roll_back() || use.schema->temporary) return true;
+  if (use.schema->can_roll_back() || use.schema->temporary || use.schema->is_sequence) return true;
   return context.lock({ObjectLock::Object::table_data, use.id, use.written ? TableHold::exclusive : TableHold::reading,
                        ObjectLock::Duration::statement});
 }
@@ -103,20 +104,14 @@ void roll_back(Context& context) {
   context.store().roll_back(context.transaction);
   context.log.roll_back();
   warn_of_incomplete_rollback(context, false);
-  context.session.transaction = {};
+  // An XA transaction lasts until an XA statement ends it.
+  std::optional<XaBranch> xa = std::exchange(context.session.transaction, {}).xa;
+  if (xa) context.session.transaction = {.begun = true, .xa = XaBranch{std::move(xa->xid), XaState::rollback_only}};
 }
 
-namespace {
-
-/// For a commit after which the statement does nothing more.
 void commit_last(Context& context) { run_commit(context, context.session.running.activations.empty()); }
 
-/// Returns false if it must wait for the global read lock.
-bool admit_commit(Context& context) {
-  if (context.session.in_substatement()) {
-    fail(ErrorCode::commit_in_substatement,
-         "Explicit or implicit commit is not allowed in stored function or trigger.");
-  }
+bool may_commit(Context& context) {
   if (context.transaction.undo.empty()) return true;
   if (!context.pass({ObjectLock::Object::commits, 0, TableHold::writing, ObjectLock::Duration::statement}))
     return false;
@@ -127,6 +122,16 @@ bool admit_commit(Context& context) {
     throw;
   }
   return true;
+}
+
+namespace {
+
+bool admit_commit(Context& context) {
+  if (context.session.in_substatement())
+    fail(ErrorCode::commit_in_substatement,
+         "Explicit or implicit commit is not allowed in stored function or trigger.");
+  check_not_in_xa(context.session);
+  return may_commit(context);
 }
 
 }  // namespace
@@ -151,6 +156,7 @@ void begin_transaction(Context& context, const sql::Begin& begin) {
 }
 
 void end_transaction(Context& context, const sql::EndTransaction& end) {
+  check_not_in_xa(context.session);
   const TransactionState ended = context.session.transaction;
   if (end.commit || context.session.in_substatement()) {
     if (!admit_commit(context)) return;
@@ -170,6 +176,7 @@ void end_transaction(Context& context, const sql::EndTransaction& end) {
 
 void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   Session& session = context.session;
+  check_xa_is_active(context);
   std::vector<SavepointMark>& marks = session.transaction.savepoints;
   const auto found = std::ranges::find_if(
       marks, [&savepoint](const SavepointMark& mark) { return same_word(mark.name, savepoint.name); });
@@ -221,6 +228,7 @@ void lock_tables(Context& context, const sql::LockTables& lock) {
 
 void close_session(Context& context) {
   Session& session = context.session;
+  leave_xa(context.server, session);
   roll_back(context);
   context.committer.end_transaction(false);
   context.committer.set_next_gtid("AUTOMATIC");
@@ -274,6 +282,8 @@ bool StatementBracket::announce(Context& context, const sql::Mentions& mentions,
       context.server.policy.is_on(Rule::upsert_counts_only_filled_keys) &&
       filled_unique_keys(*facts.tables.front().schema, *insert) < 2)
     facts.unsafe_reasons.remove(UnsafeReason::upsert_on_several_keys);
+  if (!facts.tables.empty()) check_xa_is_active(context);
+  if (session.transaction.xa && !facts.tables.empty()) facts.unsafe_reasons.add(UnsafeReason::xa);
   session.running.statement.changes_rows_itself = !written.empty();
   if (!facts.tables.empty() && (change == nullptr || change->as<sql::Insert>() == nullptr))
     session.transaction.bulk_insert_start.reset();

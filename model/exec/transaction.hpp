@@ -10,6 +10,10 @@ void begin_transaction(Context& context, const sql::Begin& begin);
 void end_transaction(Context& context, const sql::EndTransaction& end);
 
 void commit(Context& context);
+/// For a commit after which the statement does nothing more.
+void commit_last(Context& context);
+/// Returns false if a commit must wait for the global read lock. Under read_only, rolls back and raises its error.
+[[nodiscard]] bool may_commit(Context& context);
 void roll_back(Context& context);
 /// What DDL and a few other statements do first. Returns false if it must wait.
 [[nodiscard]] bool commit_implicitly(Context& context);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/exec/settings.hpp"
+#include "model/sql/xid.hpp"
 
 /// The server's side of a transaction. The engine's side, with the undo log, is the store's `Transaction`.
 namespace replsim {
@@ -14,6 +15,13 @@ struct SavepointMark {
   std::size_t changes = 0;
 };
 
+enum class XaState : std::uint8_t { active, idle, prepared, rollback_only };
+
+struct XaBranch {
+  sql::Xid xid;
+  XaState state = XaState::active;
+};
+
 struct TransactionState {
   bool begun = false;  // by BEGIN, not by autocommit being off
   bool has_used_tables = false;
@@ -21,6 +29,7 @@ struct TransactionState {
   std::optional<bool> read_only;       // likewise
   UnsafeRollbackFlags unsafe_rollback_flags;
   std::vector<SavepointMark> savepoints;
+  std::optional<XaBranch> xa;
   std::optional<std::size_t> bulk_insert_start;  // in the undo log, while only inserts have followed
 };
 

@@ -57,7 +57,7 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "transaction_prealloc_size myisam_sort_buffer_size myisam_max_sort_file_size myisam_mmap_size myisam_use_mmap "
      "gtid_cleanup_batch_size gtid_executed_compression_period"},
     {VariableInfo::Domain::harmless, "it tunes background work or the layout of files, and changes no row",
-     "innodb_adaptive_* innodb_alter_copy_bulk innodb_autoextend_increment innodb_checksum* "
+     "aria_* innodb_adaptive_* innodb_alter_copy_bulk innodb_autoextend_increment innodb_checksum* "
      "innodb_commit_concurrency innodb_compression_* innodb_concurrency_tickets innodb_defragment* "
      "innodb_doublewrite* innodb_extend_and_initialize innodb_fatal_semaphore_wait_threshold "
      "innodb_file_format_check innodb_file_format_max innodb_fill_factor innodb_flush_method "
@@ -92,21 +92,21 @@ constexpr auto server_classes = std::to_array<VariableClass>({
     {VariableInfo::Domain::harmless,
      "it changes how events are packed or annotated, and every replica that can follow applies them alike",
      "binlog_annotate_row_events replicate_annotate_row_events binlog_checksum source_verify_checksum "
-     "replica_sql_verify_checksum binlog_row_event_max_size binlog_row_metadata binlog_rows_query_log_events "
+     "replica_sql_verify_checksum binlog_row_metadata binlog_rows_query_log_events "
      "binlog_transaction_compression binlog_transaction_compression_level_zstd"},
     {VariableInfo::Domain::harmless, "it changes only the timing of commits and workers, which is open in any case",
      "binlog_commit_wait_* binlog_group_commit_* binlog_max_flush_queue_time binlog_optimize_thread_scheduling "
      "binlog_transaction_dependency_history_size replica_checkpoint_period rpl_semi_sync_replica_delay_master "
      "replica_transaction_retry_interval replica_parallel_max_queued replica_domain_parallel_threads "
-     "skip_parallel_replication delayed_* max_write_lock_count"},
+     "delayed_* max_write_lock_count"},
     {VariableInfo::Domain::harmless, "it matters only when a disk is full or fails", "binlog_error_action"},
     {VariableInfo::Domain::harmless,
      "it matters only to an insert that comes in the middle of a SELECT, and statements take no time here",
      "concurrent_insert"},
     {VariableInfo::Domain::harmless, "it matters only to SQL or an engine that is refused itself",
-     "aria_* archive federated sequence ft_* innodb_ft_* innodb_optimize_fulltext_only ngram* local_infile "
-     "character_set_filesystem max_points_in_geometry windowing_use_high_precision cte_max_recursion_depth "
-     "max_recursive_iterations xa_detach_on_prepare system_versioning_* innodb_api_* transaction_allow_batching "
+     "archive federated sequence ft_* innodb_ft_* innodb_optimize_fulltext_only ngram* "
+     "character_set_filesystem "
+     "innodb_api_* transaction_allow_batching "
      "replica_allow_batching allow_suspicious_udfs avoid_temporal_upgrade disable_partition_engine_check "
      "group_replication_consistency table_encryption_privilege_check persist_only_admin_x509_subject "
      "persist_sensitive_variables_in_plaintext"},
@@ -118,31 +118,32 @@ constexpr auto server_classes = std::to_array<VariableClass>({
     {VariableInfo::Domain::limit, "",
      "connection_memory_limit global_connection_memory_limit innodb_online_alter_log_max_size max_session_mem_used "
      "parser_max_mem_size regexp_stack_limit regexp_time_limit replica_pending_jobs_size_max "
-     "myisam_data_pointer_size tmp_disk_table_size max_join_size replica_max_allowed_packet"},
+     "max_points_in_geometry myisam_data_pointer_size tmp_disk_table_size max_join_size"},
     {VariableInfo::Domain::fixed, "",
      "abort_replica_event_count activate_all_roles_on_login alter_algorithm ansi automatic_sp_privileges "
      "binlog_alter_two_phase binlog_order_commits binlog_row_value_options blackhole block_encryption_mode "
      "bootstrap character_set_client_handshake check_constraint_checks completion_type debug "
      "debug_abort_replica_event_count debug_disconnect_replica_event_count debug_max_binlog_dump_events "
-     "debug_sporadic_binlog_dump_fail default_master_connection default_regex_flags default_table_encryption "
+     "debug_sporadic_binlog_dump_fail default_regex_flags default_table_encryption "
      "delay_key_write disabled_storage_engines disconnect_replica_event_count enforce_storage_engine flashback "
      "getopt_prefix_matching gtid_pos_auto_engines help idle_* ignore_builtin_innodb immediate_server_version "
      "init_connect init_file init_replica init_rpl_role initialize* innodb innodb_deadlock_detect "
      "innodb_fast_shutdown innodb_file_format innodb_force_* innodb_instant_alter_column_allowed "
      "innodb_large_prefix innodb_locks_unsafe_for_binlog innodb_page_size innodb_read_only* "
      "innodb_snapshot_isolation innodb_table_locks log_basename log_bin_use_v1_row_events "
-     "log_builtin_as_identified_by_password low_priority_updates lower_case_table_names mandatory_roles "
+     "log_builtin_as_identified_by_password low_priority_updates mandatory_roles "
      "master_retry_count max_binlog_dump_events max_delayed_threads max_execution_time max_insert_delayed_threads "
      "max_statement_time mysql56_temporal_format new no_dd_upgrade offline_mode old old_alter_table old_mode "
      "old_passwords optimizer_switch original_* partial_revokes partition password_* persisted_globals_load "
      "pseudo_replica_mode rbr_exec_mode relay_log_space_limit replica_checkpoint_group replica_max_statement_time "
-     "replica_parallel_mode replica_parallel_threads replica_rows_search_algorithms replica_run_triggers_for_rbr "
+     ""
      "replica_transaction_retry_errors require_row_format restrict_fk_on_non_standard_key "
      "rpl_semi_sync_source_wait_no_replica safe_mode safe_user_create secure_timestamp server_id_bits "
      "skip_grant_tables skip_networking skip_new sporadic_binlog_dump_fail sql_auto_is_null "
-     "sql_generate_invisible_primary_key sql_if_exists sql_require_primary_key sql_select_limit "
+     "sql_if_exists sql_select_limit "
      "standard_compliant_cte strict_password_validation system_time_zone tc_heuristic_recover "
-     "transaction_write_set_extraction updatable_views_with_limit upgrade validate_config verbose wsrep_on "
+     "system_versioning_* windowing_use_high_precision transaction_write_set_extraction updatable_views_with_limit "
+     "upgrade validate_config verbose wsrep_on "
      "ndbcluster"},
     {VariableInfo::Domain::unmodelled, "",
      "error_count external_user gtid_owned in_transaction last_gtid proxy_user statement_id"},

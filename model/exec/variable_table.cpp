@@ -34,6 +34,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"binlog_expire_logs_auto_purge", V::binlog_expire_auto_purge, global, boolean, "ON"},
     {"binlog_expire_logs_seconds", V::binlog_expire_seconds, global, number, "", "0,4294967295"},
     {"binlog_format", V::binlog_format, both, choice, "", "MIXED,STATEMENT,ROW"},
+    {"binlog_row_event_max_size", V::binlog_row_event_max_size, startup, number, "8192", "256,4294967295"},
     {"binlog_row_image", V::binlog_row_image, both, choice, "FULL", "MINIMAL,NOBLOB,FULL"},
     {"binlog_stmt_cache_size", V::binlog_stmt_cache_size, global, number, "32768", cache_sizes},
     {"binlog_transaction_dependency_tracking", V::tracks_writesets, global, choice, "COMMIT_ORDER",
@@ -46,6 +47,8 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"collation_connection", V::collation_connection, both, collation, "", "", logged},
     {"collation_database", V::none, both, derived, "", "", logged},
     {"collation_server", V::collation_server, both, collation, "", "", logged},
+    {"cte_max_recursion_depth", V::cte_max_recursion_depth, both, number, "", "0,4294967295"},
+    {"default_master_connection", V::none, session, text},
     {"default_storage_engine", V::default_storage_engine, both, engine, "InnoDB"},
     {"default_time_zone", V::time_zone, startup, zone},
     {"default_tmp_storage_engine", V::default_tmp_storage_engine, both, engine},
@@ -76,12 +79,14 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"innodb_flush_log_at_timeout", V::flush_log_at_timeout, global, number, "1", "0,2700"},
     {"innodb_flush_log_at_trx_commit", V::flush_log_at_commit, global, number, "1", "0,2"},
     {"innodb_lock_wait_timeout", V::innodb_lock_wait_timeout, both, number, "50", "1,1073741824"},
+    {"innodb_native_foreign_keys", V::native_foreign_keys, startup, boolean, "OFF"},
     {"innodb_rollback_on_timeout", V::innodb_rollback_on_timeout, startup, boolean, "OFF"},
     {"innodb_strict_mode", V::innodb_strict_mode, both, boolean, "ON"},
     {"identity", V::last_insert_id, session, number, "0", any_count, logged},
     {"insert_id", V::insert_id, session, number, "0", any_count},
     {"last_insert_id", V::last_insert_id, session, number, "0", any_count, logged},
     {"lc_time_names", V::lc_time_names, both, locale, "en_US", "", logged},
+    {"local_infile", V::local_infile, global, boolean},
     {"lock_wait_timeout", V::lock_wait_timeout, both, number, "31536000", "1,31536000"},
     {"log_bin", V::log_bin, startup, boolean, "ON"},
     {"log_bin_basename", V::none, startup, text, "binlog"},
@@ -92,6 +97,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"log_replica_updates", V::log_replica_updates, startup, boolean, "ON"},
     {"log_statements_unsafe_for_binlog", V::log_unsafe_statements, global, boolean, "ON"},
     {"log_warnings", V::log_warnings, both, number, "1", any_count},
+    {"lower_case_table_names", V::lower_case_table_names, startup, number, "0", "0,2"},
     {"master_info_repository", V::source_info_in_table, global, choice, "", "FILE,TABLE"},
     {"max_allowed_packet", V::max_allowed_packet, both, number, "", "1024,1073741824"},
     {"max_binlog_cache_size", V::max_binlog_cache_size, global, number, no_limit, cache_sizes},
@@ -100,10 +106,12 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"max_connections", V::max_connections, global, number, "151", "1,100000"},
     {"max_heap_table_size", V::max_heap_table_size, both, number, "16777216", "16384,9223372036854775807"},
     {"max_prepared_stmt_count", V::max_prepared_stmt_count, global, number, "16382", "0,4194304"},
+    {"max_recursive_iterations", V::max_recursive_iterations, both, number, "", "0,4294967295"},
     {"max_sort_length", V::max_sort_length, both, number, "1024", "4,8388608"},
     {"max_sp_recursion_depth", V::max_sp_recursion_depth, both, number, "0", "0,255"},
     {"max_user_connections", V::max_user_connections, both, number, "0", "0,4294967295"},
     {"mysql_native_password", V::none, startup, text},
+    {"original_server_version", V::original_server_version, session, number, "999999", "0,999999", logged},
     {"pseudo_thread_id", V::pseudo_thread_id, session, number, "0", "0,4294967295", logged},
     {"rand_seed1", V::rand_seed1, session, number, "0", "0,1073741822"},
     {"rand_seed2", V::rand_seed2, session, number, "0", "0,1073741822"},
@@ -112,9 +120,15 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"relay_log_recovery", V::relay_log_recovery, startup, boolean, "OFF"},
     {"replica_ddl_exec_mode", V::replica_ddl_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
     {"replica_exec_mode", V::replica_exec_mode, global, choice, "STRICT", "STRICT,IDEMPOTENT"},
+    {"replica_max_allowed_packet", V::replica_max_allowed_packet, global, number, "1073741824", "1024,1073741824"},
+    {"replica_parallel_mode", V::parallel_mode, global, choice, "optimistic",
+     "none,minimal,conservative,optimistic,aggressive"},
+    {"replica_parallel_threads", V::parallel_workers, global, number, "", "0,16383"},
     {"replica_parallel_type", V::parallel_by_database, global, choice, "LOGICAL_CLOCK", "LOGICAL_CLOCK,DATABASE"},
     {"replica_parallel_workers", V::parallel_workers, global, number, "", "0,1024"},
     {"replica_preserve_commit_order", V::preserve_commit_order, global, boolean, "ON"},
+    {"replica_rows_search_algorithms", V::rows_search_algorithms, global, flags, "", "TABLE_SCAN,INDEX_SCAN,HASH_SCAN"},
+    {"replica_run_triggers_for_rbr", V::run_triggers_for_rbr, global, choice, "NO", "NO,YES,LOGGING,ENFORCE"},
     {"replica_skip_errors", V::none, startup, text, "OFF"},
     {"replica_transaction_retries", V::replica_transaction_retries, global, number, "10", any_count},
     {"replica_type_conversions", V::replica_type_conversions, global, flags, "",
@@ -137,12 +151,15 @@ constexpr auto modelled = std::to_array<VariableInfo>({
      "AFTER_SYNC,AFTER_COMMIT"},
     {"server_id", V::server_id, both, number, "1", "0,4294967295"},
     {"server_uuid", V::none, startup, text},
+    {"skip_parallel_replication", V::skip_parallel_replication, session, boolean, "OFF"},
     {"skip_replica_start", V::skip_replica_start, startup, boolean, "OFF"},
     {"skip_replication", V::skip_replication, session, boolean, "OFF"},
+    {"sql_generate_invisible_primary_key", V::generate_primary_key, both, boolean},
     {"sql_log_bin", V::sql_log_bin, session, boolean, "ON"},
     {"sql_mode", V::sql_mode, both, mode},
     {"sql_notes", V::sql_notes, both, boolean, "ON"},
     {"sql_replica_skip_counter", V::replica_skip_counter, global, number, "0", "0,4294967295"},
+    {"sql_require_primary_key", V::require_primary_key, both, boolean, "", "", logged},
     {"sql_safe_updates", V::sql_safe_updates, both, boolean, "OFF"},
     {"storage_engine", V::default_storage_engine, both, engine, "InnoDB"},
     {"super_read_only", V::super_read_only, global, boolean, "OFF"},
@@ -151,6 +168,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"sync_relay_log_info", V::sync_relay_log_info, global, number, "10000", "0,4294967295"},
     {"sync_source_info", V::sync_source_info, global, number, "10000", "0,4294967295"},
     {"sysdate_is_now", V::sysdate_is_now, startup, boolean, "OFF"},
+    {"system_versioning_alter_history", V::alter_keeps_history, both, choice, "ERROR", "ERROR,KEEP"},
     {"time_zone", V::time_zone, both, zone, "SYSTEM", "", logged},
     {"timestamp", V::timestamp, session, instant, "0", "", logged},
     {"transaction_isolation", V::transaction_isolation, both, choice, "REPEATABLE-READ",
@@ -161,6 +179,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"wait_timeout", V::wait_timeout, both, number, "28800", "1,31536000"},
     {"warning_count", V::none, session, derived},
 
+    {"xa_detach_on_prepare", V::xa_detach_on_prepare, both, boolean},
 });
 
 using VariableIndex = std::unordered_map<std::string_view, const VariableInfo*>;
@@ -213,10 +232,8 @@ class OtherVariables {
 
   void add(const std::string& spelling, VariableInfo::Domain domain) {
     const auto entry = by_name_.try_emplace(spelling).first;
-    // These two are in every statement's event.
-    entry->second = {.name = entry->first,
-                     .domain = domain,
-                     .travels_with_statements = is_one_of(spelling, {"sql_auto_is_null", "sql_require_primary_key"})};
+    // This one is in every statement's event.
+    entry->second = {.name = entry->first, .domain = domain, .travels_with_statements = spelling == "sql_auto_is_null"};
   }
 
   std::unordered_map<std::string_view, VariableInfo::Domain> patterns_;
@@ -252,9 +269,11 @@ bool has_variable(const Policy& policy, std::string_view name) {
 const VariableInfo& variable_named(std::string_view name, std::string_view near) {
   const std::string spelling = modern_spelling(name);
   if (const VariableInfo* found = find_variable(spelling)) return *found;
-  if (const std::size_t dot = spelling.find('.');
-      dot != std::string::npos && find_variable(spelling.substr(dot + 1)) != nullptr)
-    not_modelled(fmt::format("{}, an option for one connection or key cache", name), near);
+  if (const std::size_t dot = spelling.find('.'); dot != std::string::npos) {
+    const VariableInfo* own = find_variable(spelling.substr(dot + 1));
+    if (own != nullptr && own->domain == list && own->name.starts_with("replicate_")) return *own;
+    if (own != nullptr) not_modelled(fmt::format("{}, an option for one connection or key cache", name), near);
+  }
   std::vector<std::string_view> names;
   names.reserve(modelled.size() + OtherVariables::all().by_name().size());
   for (const VariableInfo& variable : modelled) names.push_back(variable.name);

@@ -5,8 +5,10 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/exec/system/time_zones.hpp"
 #include "model/exec/transaction.hpp"
 #include "model/exec/variable_table.hpp"
+#include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -78,6 +80,8 @@ void check_session_change(const Context& context, const VariableInfo& variable, 
   if (variable.id == Variable::gtid_domain_id || variable.id == Variable::gtid_seq_no)
     refuse_inside(ErrorCode::domain_inside_transaction);
   if (variable.name == "gtid_next") refuse_inside(ErrorCode::variable_inside_transaction);
+  if (variable.id == Variable::autocommit && changed.is_on(variable.id) && !context.settings().is_on(variable.id))
+    check_not_in_xa(session);
   if (variable.id == Variable::autocommit && session.in_substatement())
     not_modelled("setting autocommit in a function or trigger");
 }
@@ -114,6 +118,10 @@ class Setting {
     if (variable_->id == Variable::gtid_mode) return set_gtid_mode(context);
     if (variable_->id == Variable::event_scheduler && !context.server.globals.is_on(variable_->id))
       reschedule_events(context.server);
+    if (variable_->id == Variable::time_zone)
+      return (is_global() ? context.server.globals : context.settings())
+          .set_zone(require_time_zone(context.server, value_.to_string()));
+    if (is_for_one_source(context)) return context.host.set_for_source(default_source(context), *variable_, value_);
     if (is_global()) return context.server.globals.write(*variable_, value_);
     Settings changed = context.settings();
     changed.write(*variable_, value_);
@@ -150,6 +158,11 @@ class Setting {
            (variable_->id == Variable::transaction_isolation || variable_->id == Variable::transaction_read_only);
   }
 
+  bool is_for_one_source(const Context& context) const {
+    return (variable_->domain == VariableInfo::Domain::list || variable_->id == Variable::replica_skip_counter) &&
+           !default_source(context).empty();
+  }
+
   Value default_value(const Context& context) const {
     if (!variable_->is_modelled()) return Value::system_text(in_release(*variable_, context.server.policy)->initial);
     return (is_global() || variable_->scope == VariableInfo::Scope::session ? Settings(context.server.policy)
@@ -177,8 +190,9 @@ class Setting {
     Settings changed = is_global() ? context.server.globals : context.settings();
     if (variable_->domain != VariableInfo::Domain::state) {
       changed.write(*variable_, value_);
-      context.host.check_setting(*variable_, changed, is_global());
+      if (!is_for_one_source(context)) context.host.check_setting(*variable_, changed, is_global());
     }
+    if (variable_->id == Variable::time_zone) require_time_zone(context.server, value_.to_string());
     if (variable_->id == Variable::event_scheduler &&
         context.server.globals.as<EventScheduler>(variable_->id) == EventScheduler::disabled)
       fail(ErrorCode::option_prevents_statement, "The server is running with --event-scheduler=DISABLED");
@@ -221,6 +235,10 @@ Value read_system_variable(const Context& context, const sql::SystemVariable& va
   return value;
 }
 
+std::string default_source(const Context& context) {
+  return lower(context.settings().text("default_master_connection"));
+}
+
 void set_for_statement(Context& context, const sql::Set& set) {
   using enum Variable;
   bool marks_alone = false;
@@ -245,6 +263,7 @@ void restore_after_statement(Context& context, const sql::Set& set, const Settin
   context.session.running.marks_statement_alone = false;
   for (const sql::SetVariable& assignment : set.assignments) {
     const Variable id = variable_named(assignment.target.as<sql::SystemVariable>()->name).id;
+    if (id == Variable::time_zone) context.settings().set_zone(before.zone());
     if (id != Variable::none) context.settings().set(id, before.number(id));
   }
 }

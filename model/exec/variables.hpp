@@ -11,4 +11,7 @@ void run_set(Context& context, const sql::Set& set);
 void set_for_statement(Context& context, const sql::Set& set);
 void restore_after_statement(Context& context, const sql::Set& set, const Settings& before);
 
+/// The connection that MariaDB's statements about replication mean where they name none.
+std::string default_source(const Context& context);
+
 }  // namespace replsim

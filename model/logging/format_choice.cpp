@@ -42,6 +42,7 @@ FormatGround ground_of(const Facts& facts, UnsafeReasons unsafe_reasons, const L
   if (const std::optional<UnsafeReason> unsafe = first_of(recognised(unsafe_reasons, facts, policy));
       unsafe && state.format == BinlogFormat::mixed)
     return {mixed_and_unsafe, unsafe};
+  if (facts.own_forms.has(sql::Form::load_data) && state.format == BinlogFormat::mixed) return {mixed_load};
   if (state.is_in_rows) return {pinned_by_temporary_table};
   if (needs_rows(facts, state)) return {mixed_without_gap_locks};
   if (state.is_call_in_rows) return {pinned_by_procedure};
@@ -99,6 +100,8 @@ FormatChoice choose_format(const Facts& facts, const LoggingState& state, const 
   const UnsafeReasons unsafe_reasons = unsafe_reasons_of(facts, touches, state, policy);
   FormatChoice choice;
   if (state.format == BinlogFormat::statement && !state.is_in_rows) {
+    if (facts.writes_sequence)
+      fail(ErrorCode::statement_format_with_row_engine, "Cannot log this as a statement: a sequence needs row logging");
     if (needs_rows(facts, state) && policy.is_on(Rule::row_logging)) {
       fail(ErrorCode::statement_format_with_row_engine,
            "Cannot log this as a statement: InnoDB needs row logging under READ COMMITTED and READ UNCOMMITTED");

@@ -97,6 +97,8 @@ void Logger::log(const ddl::TableAltered& altered) {
   if (!is_logging() || !logs_definitions_of(table)) return;
   const std::shared_ptr<Query> query = make_query(text);
   query->add_table(table.shared_schema());
+  if (server_.policy.is_on(Rule::alter_logs_insert_id))
+    query->inputs.insert_id = session_.running.statement.inputs.insert_id;
   log_definition(query);
 }
 
@@ -156,10 +158,12 @@ void Logger::log(const ddl::FillFailed& /*failed*/) {
 }
 
 void Logger::log(const ddl::TableCreated& created) {
-  const auto& [table, create, text] = created;
+  const auto& [table, create, text, has_added_key] = created;
   const TableSchema& schema = table.schema();
   if (!schema.temporary || logs_temporary_tables()) warn_if_unsafe(text);
   if (!is_logging()) return;
+  if (has_added_key && !state_.logs_rows && (create.query || (schema.temporary && logs_temporary_tables())))
+    not_modelled("a generated invisible primary key in a CREATE ... SELECT or temporary table that is logged as text");
   if (schema.temporary) {
     if (!logs_temporary_tables()) return;
     state_.logged_temporary_tables.insert(table.id());
@@ -182,9 +186,11 @@ void Logger::log(const ddl::TableCreated& created) {
       create.like && !logs_temporary_tables() &&
       session_.temporary_tables.contains(session_.temporary_name(
           {create.like->database.empty() ? session_.database : create.like->database, create.like->name}));
-  log_definition(running_statement(
-      copies_unlogged ? sql::Text::of(describe_table(schema, relative_name(schema.name, session_.database))) : text,
-      ErrorCode::none));
+  log_definition(
+      running_statement(copies_unlogged || has_added_key
+                            ? sql::Text::of(describe_table(schema, relative_name(schema.name, session_.database)))
+                            : text,
+                        ErrorCode::none));
 }
 
 void Logger::log_temporary_drop(const ddl::TablesDropped& dropped, bool transactional) {
@@ -231,7 +237,8 @@ void Logger::log_drop_as_written(const ddl::TablesDropped& dropped) {
 void Logger::log(const ddl::TablesDropped& dropped) {
   if (server_.policy.is_on(Rule::drop_logged_as_written)) return log_drop_as_written(dropped);
   if (!dropped.permanent.empty())
-    log(ddl::Done{drop_text(dropped.permanent, session_.database, "DROP TABLE", dropped.if_exists)});
+    log(ddl::Done{drop_text(dropped.permanent, session_.database, dropped.of_sequences ? "DROP SEQUENCE" : "DROP TABLE",
+                            dropped.if_exists)});
   log_temporary_drop(dropped, dropped.on_disconnect);
   log_temporary_drop(dropped, !dropped.on_disconnect);
 }

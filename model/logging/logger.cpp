@@ -3,6 +3,7 @@
 #include "model/logging/logger.hpp"
 
 #include "model/base/text.hpp"
+#include "model/binlog/layout.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -24,7 +25,7 @@ std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowI
         column.generated ||
         (change.before ? change.after && !change.before[at].is_identical(change.after[at])
                        : column.auto_increment || column.default_expression || !table.triggers.empty());
-    columns.before.push_back(kept_anyway || !table.has_primary_key() ||
+    columns.before.push_back(kept_anyway || table.period || !table.has_primary_key() ||
                              std::ranges::count(table.indexes.front().parts, at, &IndexPart::column) > 0);
     columns.after.push_back(kept_anyway || written.empty() || written[at] || set_by_server);
   }
@@ -108,7 +109,8 @@ void Logger::open_row_event() {
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
                          RowPartitions partitions) {
-  if (!state_.logs_rows || table->temporary || !passes_filter(table->name.database)) return;
+  if (!state_.logs_rows || table->temporary || session_.running.hides_rows || !passes_filter(table->name.database))
+    return;
   const Placement placement = place_rows(*table);
   const bool transactional = placement != Placement::at_statement_end;
   std::vector<Event>& events = cache_for(placement);
@@ -119,19 +121,29 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
   auto columns = image_columns(*table, session_.settings.as<RowImage>(Variable::binlog_row_image), change, written);
   Rows* open =
       events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
-  if (open != nullptr && open->table.maps(*table) && open->operation == operation && open->partitions == partitions &&
+  const std::uint32_t bytes = packed_row_bytes(*table, {change.before, change.after}, columns.get());
+  const std::uint64_t header_bytes = 11 + (table->columns.size() + 7) / 8 * (operation == RowOperation::update ? 2 : 1);
+  const bool has_room = open != nullptr && header_bytes + open->row_bytes + bytes <=
+                                               server_.globals.as<std::uint64_t>(Variable::binlog_row_event_max_size);
+  if (has_room && open->table.maps(*table) && open->operation == operation && open->partitions == partitions &&
       same_columns(open->columns.get(), columns.get())) {
     open->rows.push_back({change.before, change.after});
+    open->row_bytes += bytes;
     return measure_newest(placement);
   }
+  // A replica applies a cascade's rows before the change that caused them, and so cannot check them.
+  const bool checks_keys =
+      session_.settings.is_on(Variable::foreign_key_checks) && change.cause.agent != Agent::cascade;
   cache({session_.running.cause.step, placement,
          Rows{TableMap(table),
               std::move(columns),
               {{change.before, change.after}},
               operation,
               open == nullptr,
-              session_.settings.is_on(Variable::foreign_key_checks),
-              partitions}});
+              checks_keys,
+              logs_cascades(server_, session_),
+              partitions,
+              bytes}});
 }
 
 bool Logger::targets_transactional() const {
@@ -165,6 +177,9 @@ std::shared_ptr<Query> Logger::make_query(const sql::Text& text) const {
   auto query = std::make_shared<Query>(Query{text, session_.database, session_.running.statement.now});
   std::ranges::transform(logged_variables, query->variables.begin(),
                          [this](Variable variable) { return session_.settings.number(variable); });
+  static_assert(logged_variables.back() == Variable::original_server_version);
+  query->variables.back() = std::min<std::int64_t>(query->variables.back(), server_.policy.dialect().version);
+  query->inputs.time_zone = session_.running.statement.inputs.time_zone;
   query->is_marked_alone =
       session_.running.marks_statement_alone && session_.settings.is_on(Variable::skip_replication);
   return query;
@@ -199,6 +214,10 @@ void Logger::cache(Event event) {
   event.ground = state_.ground;
   state_.is_enlisted = true;
   session_.transaction.has_used_tables |= session_.in_multi_statement_transaction();
+  if (cache_for(placement).empty())
+    state_.commit.begun_with = {session_.settings.connection_collation(),
+                                session_.settings.as<Collation>(Variable::collation_server),
+                                session_.running.statement.inputs.time_zone};
   cache_for(placement).push_back(std::move(event));
   measure_newest(placement);
 }
@@ -209,16 +228,42 @@ void Logger::forget_statement() {
   state_.overflow = Overflow::none;
 }
 
+std::string Logger::savepoint_key(const std::string& name) const {
+  return fmt::format("{} {}", session_.running.substatement_depth, lower(name));
+}
+
+/// A savepoint inside a statement is logged only after some of that statement's own rows.
 void Logger::set_savepoint(const std::string& name) {
-  state_.savepoints.erase(lower(name));
-  if (!state_.is_enlisted) return;
-  if (session_.in_substatement()) not_modelled("a savepoint in a function or trigger");
-  state_.savepoints.emplace(lower(name), log_savepoint(name));
+  state_.savepoints.erase(savepoint_key(name));
+  const bool has_rows = state_.logs_rows && state_.transaction_cache.size() > state_.statement_start;
+  if (!state_.is_enlisted || (session_.in_substatement() && !has_rows)) return;
+  if (session_.in_substatement() && server_.policy.is_on(Rule::single_transaction_cache))
+    not_modelled("a savepoint in a function or trigger, with a single cache");
+  const std::size_t statement_start = state_.statement_start;
+  state_.savepoints.emplace(savepoint_key(name), log_savepoint(name));
+  if (session_.in_substatement()) state_.statement_start = statement_start;
 }
 
 void Logger::roll_back_to(const std::string& savepoint) {
-  const auto found = state_.savepoints.find(lower(savepoint));
-  roll_back_cache(savepoint, found == state_.savepoints.end() ? std::nullopt : std::optional(found->second));
+  const auto found = state_.savepoints.find(savepoint_key(savepoint));
+  const auto position = found == state_.savepoints.end() ? std::nullopt : std::optional(found->second);
+  if (!session_.in_substatement()) return roll_back_cache(savepoint, position);
+  if (!state_.logs_rows) return;
+  const bool is_irreversible = state_.must_log_rollback || (server_.policy.is_on(Rule::rollback_logged_by_format) &&
+                                                            !session_.transaction.unsafe_rollback_flags.empty());
+  if (is_irreversible)
+    not_modelled("ROLLBACK TO in a function or trigger, as rows, after a change that cannot be undone");
+  state_.transaction_cache.resize(position.value_or(state_.statement_start));
+  state_.has_bare_table_map &= !state_.transaction_cache.empty();
+}
+
+void Logger::settle(const XaRecord& transaction, bool commits) {
+  const bool is_foreign =
+      transaction.is_detached && !session_.is_applier && server_.policy.is_on(Rule::xa_is_logged_without_events);
+  if (!is_logging() || !(transaction.is_logged || is_foreign)) return;
+  const std::string text = fmt::format("XA {} {}", commits ? "COMMIT" : "ROLLBACK", transaction.xid.to_string());
+  std::vector<Event> events{{session_.running.cause.step, Placement::at_once, make_query(sql::Text::of(text))}};
+  commits_.flush(events, Group::Ending::none);
 }
 
 void Logger::flush_whole_group() {

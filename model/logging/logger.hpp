@@ -74,6 +74,7 @@ class Logger : public LogHooks {
   void notify(const ddl::Notice& notice) override;
   void set_savepoint(const std::string& name) override;
   void roll_back_to(const std::string& savepoint) override;
+  void settle(const XaRecord& transaction, bool commits) override;
 
   /// Writes what an applier has kept together as one group.
   void flush_whole_group();
@@ -118,6 +119,8 @@ class Logger : public LogHooks {
   BinlogFormat format() const { return format_in_force(server_, session_); }
   bool is_in_row_format() const { return replsim::is_in_row_format(server_, session_, state_); }
   bool targets_transactional() const;
+  /// A function or trigger has savepoints of its own.
+  std::string savepoint_key(const std::string& name) const;
   std::vector<Event>& cache_for(Placement placement);
   void measure_newest(Placement placement);
 

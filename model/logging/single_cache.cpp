@@ -40,6 +40,8 @@ class SingleCacheLogger final : public Logger {
     forget_transaction();
   }
 
+  void prepare(XaRecord& /*record*/) override { broken("XA is refused where there is a single cache"); }
+
  private:
   void open_definition(const sql::Definition& definition) override {
     Logger::open_definition(definition);

@@ -16,6 +16,7 @@ class TwoCacheLogger final : public Logger {
   void close_statement(bool succeeded) override;
   void commit() override;
   void roll_back() override;
+  void prepare(XaRecord& transaction) override;
 
  private:
   std::size_t log_savepoint(const std::string& name) override;
@@ -29,6 +30,8 @@ class TwoCacheLogger final : public Logger {
   void discard_overflow();
   bool must_keep_failed_statement() const;
   bool must_log_rollback() const;
+  /// Null unless a transaction that ends without XA PREPARE is logged as an XA transaction.
+  const sql::Xid* one_phase_xid() const;
   void forget_transaction();
 };
 
@@ -145,9 +148,21 @@ void TwoCacheLogger::forget_transaction() {
   state_.has_cached_temporary_change = false;
 }
 
+const sql::Xid* TwoCacheLogger::one_phase_xid() const {
+  const std::optional<XaBranch>& xa = session_.transaction.xa;
+  return xa && server_.policy.is_on(Rule::xa_one_phase_is_logged_as_xa) ? &xa->xid : nullptr;
+}
+
+void TwoCacheLogger::prepare(XaRecord& transaction) {
+  transaction.is_logged = state_.has_cached_transaction() ||
+                          (state_.is_enlisted && server_.policy.is_on(Rule::xa_is_logged_without_events));
+  if (transaction.is_logged) commits_.flush(state_.transaction_cache, Group::Ending::prepare, &transaction.xid);
+  forget_transaction();
+}
+
 void TwoCacheLogger::commit() {
   if (keeps_group_whole()) return;
-  if (state_.has_cached_transaction()) commits_.flush(state_.transaction_cache, Group::Ending::commit);
+  if (state_.has_cached_transaction()) commits_.flush(state_.transaction_cache, Group::Ending::commit, one_phase_xid());
   forget_transaction();
 }
 
@@ -157,7 +172,7 @@ void TwoCacheLogger::roll_back() {
       session_.is_applier && state_.commit.next.state == NextGtid::State::owned && state_.commit.relayed->has_failed;
 
   if (must_log_rollback() && !state_.transaction_cache.empty() && !is_retried)
-    commits_.flush(state_.transaction_cache, Group::Ending::rollback);
+    commits_.flush(state_.transaction_cache, Group::Ending::rollback, one_phase_xid());
   forget_transaction();
 }
 

@@ -21,10 +21,12 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {error_numbers,
      "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
      "1824=1215 "
-     "1822=1215 3734=1215 3780=1215 3745=1559 1410=1133 3855=1054 4031=2013"},
+     "1822=1215 3734=1215 3780=1215 3745=1559 1410=1133 3855=1054 4031=2013 3948=1148"},
     {missing_syntax,
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
-     "expressions,window-keywords,rename-column,invisible,execute-expressions"},
+     "expressions,window-keywords,rename-column,invisible,execute-expressions,conditional-clauses,replace-objects,"
+     "returning,sequences,system-versioning,bare-defaults,windows,functional-indexes,json-table,lateral,ordered-rollup,"
+     "conditional-routines"},
     {range_ends_at_gap, "off"},
     {next_key_reuses_record_lock, "off"},
     {upgrade_passes_waiters, "off"},
@@ -87,6 +89,14 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
     {name_const_keeps_coercibility, "off"},
     {explicit_collations_must_agree, "off"},
     {silent_text_to_number, "string-functions,coalesce,dayname,user-variables"},
+    {detached_xa_keeps_metadata_locks, "off"},
+    {hash_scan_revisits_rows, "off"},
+    {xa_under_filters, "filters-end"},
+    {xa_checks, "xid-first"},
+    {spatial_checks, "well-formed"},
+    {datetimes_use_time_zone, "off"},
+    {filtered_databases_keep_gtids, "off"},
+    {dictionary, "mysql-5"},
 });
 
 constexpr auto mysql_8_0 = std::to_array<RuleValue>({
@@ -102,6 +112,17 @@ constexpr auto mysql_8_0 = std::to_array<RuleValue>({
     {crash_rewinds_receiver, "on"},
 });
 
+constexpr auto mysql_9_6 = std::to_array<RuleValue>({
+    {server_version, "9.6.0"},
+    {defaults,
+     "binlog_format=ROW collation_server=utf8mb4_0900_ai_ci collation_connection=utf8mb4_0900_ai_ci "
+     "sql_mode=ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_"
+     "ENGINE_SUBSTITUTION innodb_autoinc_lock_mode=2 gtid_mode=ON enforce_gtid_consistency=ON"},
+    {inventory, "mysql-9.6"},
+    {inline_references_are_keys, "on"},
+    {cascades_are_logged, "on"},
+});
+
 constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {server_version, "10.11.19-MariaDB"},
     {defaults,
@@ -114,8 +135,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
      "3074=1617 13113=0 3572=1205 "
      "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906 1031=1005 1410=1133 1562=1506 3523=1959 "
-     "3530=1959 3855=1054 4031=2013"},
-    {missing_syntax, "for-share,row-alias,json-arrows"},
+     "3530=1959 3855=1054 4031=2013 3593=4015 3665=4176 3666=4178 1687=1210 3948=4166"},
+    {missing_syntax, "for-share,row-alias,json-arrows,functional-indexes,lateral,ordered-rollup,convert-xid"},
     {range_ends_at_gap, "off"},
     {unique_hit_locks_gap, "on"},
     {upgrade_passes_waiters, "off"},
@@ -233,6 +254,22 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {explicit_collations_must_agree, "off"},
     {longest_user_name, "128"},
     {silent_text_to_number, "user-variables"},
+    {unknown_unsafe_reasons, "xa"},
+    {xa_one_phase_is_logged_as_xa, "off"},
+    {xa_is_logged_without_events, "on"},
+    {alter_logs_insert_id, "on"},
+    {xa_prepare_frees_read_locks, "on"},
+    {detached_xa_keeps_metadata_locks, "off"},
+    {xa_under_filters, "filters-commit"},
+    {xa_checks, "autocommit-first"},
+    {windows_sort_in_turn, "off"},
+    {ranking_needs_order, "on"},
+    {window_ratios_have_fixed_scale, "on"},
+    {spatial_checks, "none"},
+    {inline_references_are_keys, "on"},
+    {datetimes_use_time_zone, "off"},
+    {json_table_is_unsafe, "on"},
+    {dictionary, "mariadb"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -270,7 +307,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {unknown_unsafe_reasons,
      "skip-locked,insert-ignore-select,insert-select-update,replace-select,update-ignore,upsert-on-several-keys,auto-"
      "increment-from-select,auto-increment-not-first,volatile-default,mixed-engines,nontransactional-after-"
-     "transactional"},
+     "transactional,xa"},
     {unwarned_unsafe_reasons, "auto-increment-in-substatement,insert-delayed"},
     {functions_thought_safe,
      "rand,version,sleep,sysdate,get_lock,release_lock,is_used_lock,is_free_lock,master_pos_wait"},
@@ -355,6 +392,7 @@ constexpr auto profiles = std::to_array<Profile>({
     {"mysql-5.7", Policy::default_profile, mysql_5_7},
     {"mysql-8.0", Policy::default_profile, mysql_8_0},
     {Policy::default_profile},
+    {"mysql-9.6", Policy::default_profile, mysql_9_6},
     {"mariadb-10.11", Policy::default_profile, mariadb_10_11, Standing::current, mariadb_option_files},
 });
 

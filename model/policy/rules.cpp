@@ -13,7 +13,7 @@ constexpr std::string_view on_off = "on, off";
 constexpr auto rules = std::to_array<RuleInfo>({
     {server_version, "server-version", "a release number", "8.4.2",
      "What VERSION() gives, and which versioned comments are run.", "The release"},
-    {inventory, "inventory", "mysql-5.7, mysql-8.0, mysql-8.4, mariadb-10.11", "mysql-8.4",
+    {inventory, "inventory", "mysql-5.7, mysql-8.0, mysql-8.4, mysql-9.6, mariadb-10.11", "mysql-8.4",
      "The real release whose variables, defaults, functions, reserved words, collations and sql_modes it has.",
      "The release"},
     {defaults, "defaults", "a list of OPTION=VALUE",
@@ -24,7 +24,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {error_numbers, "error-numbers", "a list of NUMBER=NUMBER", "3017=3085 4092=1051",
      "The errors that a release reports under another number than the model raises.", "The release"},
     {missing_syntax, "missing-syntax", "a list of features",
-     "set-statement,mariadb-comments,replace-table,execute-expressions",
+     "set-statement,mariadb-comments,replace-table,execute-expressions,conditional-clauses,replace-objects,returning,"
+     "sequences,system-versioning,bare-defaults",
      "The SQL that other releases have and this one does not.", "The release"},
     {missing_functions, "missing-functions", "a list of names", "",
      "The built-in functions of its inventory that the release lacks.", "The release"},
@@ -68,6 +69,11 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "A BEGIN that ends a transaction starts the next at the same isolation level, though the session has been given "
      "another.",
      "MySQL"},
+    {xa_prepare_frees_read_locks, "xa-prepare-frees-read-locks", on_off, "off",
+     "XA PREPARE frees the transaction's shared row locks, and its locks on gaps alone.", "MariaDB 10.5.13"},
+    {detached_xa_keeps_metadata_locks, "detached-xa-keeps-metadata-locks", on_off, "on",
+     "A prepared XA transaction that has left its session keeps DDL off the tables that it has only read.",
+     "MySQL 8.0.13"},
     {mixed_keeps_temporary_tables_out, "mixed-keeps-temporary-tables-out", on_off, "on",
      "Under MIXED, nothing done to a temporary table is logged, and a statement that reads one is logged as rows.",
      "MySQL 8.0"},
@@ -197,6 +203,16 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {accounts_logged_with_plugin, "accounts-logged-with-plugin", on_off, "on",
      "CREATE USER and its kin are logged with the account's plugin and hash, so a replica needs that plugin.",
      "MySQL 5.7"},
+    {xa_one_phase_is_logged_as_xa, "xa-one-phase-is-logged-as-xa", on_off, "on",
+     "An XA transaction that ends without XA PREPARE is logged between XA START and XA END. Otherwise it is logged as "
+     "an ordinary transaction.",
+     "MySQL 5.7.7"},
+    {xa_is_logged_without_events, "xa-is-logged-without-events", on_off, "off",
+     "XA PREPARE is logged even if the transaction has changed only non-transactional tables, and so is the end of a "
+     "prepared transaction that another session began with sql_log_bin off.",
+     "MariaDB"},
+    {alter_logs_insert_id, "alter-logs-insert-id", on_off, "off",
+     "An ALTER TABLE that numbers rows is logged with the first AUTO_INCREMENT value that it gave.", "MariaDB"},
     {single_transaction_cache, "single-transaction-cache", on_off, "off",
      "A session has one cache, for rows of any engine and for whatever follows them. Otherwise non-transactional work "
      "has a cache of its own, which is written when each statement ends.",
@@ -283,6 +299,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {rows_found_by_hash, "rows-found-by-hash", on_off, "on",
      "Without a usable unique key, an applier finds all of an event's rows in one pass, and not each in turn.",
      "MySQL 8.0"},
+    {hash_scan_revisits_rows, "hash-scan-revisits-rows", on_off, "on",
+     "A hash scan finds a row again that the same event has just changed. Otherwise the second change stops the "
+     "replica with 1032.",
+     "MySQL 8.0"},
     {domain_gtids, "domain-gtids", on_off, "off",
      "Every group has a GTID of the form domain-server-sequence, and a replica asks for what follows its position in "
      "each domain.",
@@ -359,6 +379,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "CREATE, ALTER and DROP DATABASE must pass the wild table filters as well as the database filters.", "MariaDB"},
     {table_filters_ignore_case, "table-filters-ignore-case", on_off, "off",
      "The replicate-* filters on tables match names in any letter case.", "MariaDB"},
+    {xa_under_filters, "xa-under-filters", "stops-if-emptied, filters-end, filters-commit", "stops-if-emptied",
+     "What replicate-* filters do to an XA transaction: the applier stops with 3898 if they leave it no change; or the "
+     "database filters drop its XA END, which stops the applier with 1399; or they drop its XA COMMIT.",
+     "MySQL 8.0; MySQL 5.7; MariaDB"},
     {mysqlbinlog_spares_transaction_ends, "mysqlbinlog-spares-transaction-ends", on_off, "on",
      "mysqlbinlog --database never drops BEGIN, COMMIT or ROLLBACK.", "MySQL 5.1.40"},
     {mysqlbinlog_database_filters_rows, "mysqlbinlog-database-filters-rows", on_off, "on",
@@ -537,6 +561,45 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {rounded_doubles_have_fixed_scale, "rounded-doubles-have-fixed-scale", on_off, "off",
      "ROUND(), TRUNCATE(), FLOOR() and CEIL() of a floating-point number show as many places as were asked for.",
      "Until MySQL 8.0"},
+    {xa_checks, "xa-checks", "transaction-first, xid-first, autocommit-first", "transaction-first",
+     "What XA COMMIT and XA ROLLBACK check first for a transaction that is not the session's own. Under the last two "
+     "they need autocommit. The order also decides which error a wrong XA statement gets.",
+     "MySQL 8.0; MySQL 5.7; MariaDB"},
+    {windows_sort_in_turn, "windows-sort-in-turn", on_off, "on",
+     "Each window sorts the rows as the window before it left them, which decides ties. Otherwise each starts from the "
+     "order in which they were read.",
+     "MySQL 8.0"},
+    {ranking_needs_order, "ranking-needs-order", on_off, "off",
+     "RANK(), LAG() and their kin fail unless their window has an ORDER BY, and the ranking functions fail if it has a "
+     "frame.",
+     "MariaDB"},
+    {window_ratios_have_fixed_scale, "window-ratios-have-fixed-scale", on_off, "off",
+     "PERCENT_RANK() and CUME_DIST() show ten places.", "MariaDB"},
+    {spatial_checks, "spatial-checks", "reference-systems, well-formed, none", "reference-systems",
+     "What spatial functions check: that values are well formed and fit their spatial reference system, whose latitude "
+     "comes first in text; only that they are well formed; or nothing, when bad text gives NULL.",
+     "MySQL 8.0; MySQL 5.7; MariaDB"},
+    {inline_references_are_keys, "inline-references-are-keys", on_off, "off",
+     "REFERENCES in a column's definition makes a foreign key. Otherwise it is read and ignored.",
+     "MariaDB 10.5; MySQL 9.0"},
+    {cascades_are_logged, "cascades-are-logged", on_off, "off",
+     "Foreign keys are worked out above the engine, unless innodb_native_foreign_keys is on. The rows that a cascade "
+     "changes are then logged as row events, and REPLACE spares the children of a key that it puts back.",
+     "MySQL 9.6"},
+    {datetimes_use_time_zone, "datetimes-use-time-zone", on_off, "on",
+     "Storing a DATETIME counts as a use of the session's time zone, so the log carries the name of the zone, and a "
+     "replica that lacks it stops.",
+     "MySQL 8.0.19"},
+    {filtered_databases_keep_gtids, "filtered-databases-keep-gtids", on_off, "on",
+     "A replica logs an empty transaction in place of a CREATE, ALTER or DROP DATABASE that a wildcard filter drops. "
+     "Otherwise that GTID stays a hole in gtid_executed.",
+     "MySQL 8.0"},
+    {json_table_is_unsafe, "json-table-is-unsafe", on_off, "off",
+     "A statement that uses JSON_TABLE counts as calling a system function.", "MariaDB 10.6"},
+    {dictionary, "dictionary", "mysql-8, mysql-5, mariadb", "mysql-8",
+     "How information_schema and SHOW word types, defaults and character sets, and which engine the tables of the "
+     "mysql database have.",
+     "MySQL 8.0"},
 });
 
 constexpr bool is_in_order() {

@@ -29,6 +29,8 @@ enum class Rule : std::uint8_t {
   instant_alter,
   tables_held_until_commit,
   begin_keeps_isolation,
+  xa_prepare_frees_read_locks,
+  detached_xa_keeps_metadata_locks,
   // Logging
   mixed_keeps_temporary_tables_out,
   create_select_is_atomic,
@@ -70,6 +72,9 @@ enum class Rule : std::uint8_t {
   insert_delayed,
   skip_replication_not_per_statement,
   accounts_logged_with_plugin,
+  xa_one_phase_is_logged_as_xa,
+  xa_is_logged_without_events,
+  alter_logs_insert_id,
   // The single cache
   single_transaction_cache,
   first_mixed_statement_waits_for_commit,
@@ -102,6 +107,7 @@ enum class Rule : std::uint8_t {
   applier_logs_lost_temporaries,
   row_events_pass_statement_format,
   rows_found_by_hash,
+  hash_scan_revisits_rows,
   domain_gtids,
   workers_follow_logical_clock,
   reset_needs_binary_log,
@@ -130,6 +136,7 @@ enum class Rule : std::uint8_t {
   ddl_exist_errors_can_be_skipped,
   databases_pass_both_filters,
   table_filters_ignore_case,
+  xa_under_filters,
   // Replay
   mysqlbinlog_spares_transaction_ends,
   mysqlbinlog_database_filters_rows,
@@ -196,6 +203,17 @@ enum class Rule : std::uint8_t {
   temporal_variables_keep_their_type,
   variance_has_fixed_scale,
   rounded_doubles_have_fixed_scale,
+  xa_checks,
+  windows_sort_in_turn,
+  ranking_needs_order,
+  window_ratios_have_fixed_scale,
+  spatial_checks,
+  inline_references_are_keys,
+  cascades_are_logged,
+  datetimes_use_time_zone,
+  filtered_databases_keep_gtids,
+  json_table_is_unsafe,
+  dictionary,
 };
 
 struct RuleInfo {

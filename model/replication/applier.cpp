@@ -1,5 +1,6 @@
 #include "model/replication/applier.hpp"
 
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/dependencies.hpp"
 
@@ -45,7 +46,7 @@ bool blocks_earlier_worker(const Channel& channel, std::size_t at, const LockTab
   const SessionId own = workers[*channel.relay_log[at].worker].session.id;
   return std::any_of(channel.relay_log.begin(), channel.relay_log.begin() + static_cast<std::ptrdiff_t>(at),
                      [&](const RelayEntry& earlier) {
-                       return earlier.worker &&
+                       return earlier.worker && commits_before(channel, earlier, channel.relay_log[at]) &&
                               std::ranges::count(locks.blockers(workers[*earlier.worker].session.id), own) > 0;
                      });
 }
@@ -61,8 +62,7 @@ bool can_move(const Channel& channel, std::size_t at, const Peer& replica, Micro
   const Worker& worker = channel.applier.workers[*entry.worker];
   if (worker.failure) return at == 0;
   if (locks.find(worker.session.id)->waiting) return false;
-  return at == 0 || !awaits_turn(worker) || !channel.applier.keeps_commit_order ||
-         blocks_earlier_worker(channel, at, locks);
+  return !awaits_turn(worker) || has_turn(channel, at) || blocks_earlier_worker(channel, at, locks);
 }
 
 /// The applier's position passes an entry only once all before it are applied.
@@ -105,7 +105,7 @@ bool apply_group(Channel& channel, std::size_t at, const ApplierHome& home) {
   if (!entry.worker)
     entry.worker = static_cast<std::size_t>(std::ranges::find_if(workers, &Worker::is_idle) - workers.begin());
   Worker& worker = workers[channel.applier.latest_worker = *entry.worker];
-  if (at > 0 && awaits_turn(worker) && channel.applier.keeps_commit_order)
+  if (awaits_turn(worker) && !has_turn(channel, at))
     home.server.store.locks.interrupt(worker.session.id, Interruption::deadlock);
   const WorkerProgress progress = worker.failure ? WorkerProgress::failed : work_on(channel, at, worker, home);
   if (worker.is_idle()) entry.worker.reset();
@@ -113,8 +113,23 @@ bool apply_group(Channel& channel, std::size_t at, const ApplierHome& home) {
   return progress == WorkerProgress::done;
 }
 
+/// Those that are written CHANNEL:ITEM for this channel or, if there are none, those that name no channel.
+std::string filter_items_for(const Channel& channel, std::string_view list) {
+  std::vector<std::string> own;
+  std::vector<std::string> shared;
+  for (const std::string_view item : split(list, ',')) {
+    const std::size_t colon = item.find(':');
+    if (colon == std::string_view::npos) {
+      shared.emplace_back(item);
+    } else if (same_word(trim(item.substr(0, colon)), channel.name)) {
+      own.emplace_back(item.substr(colon + 1));
+    }
+  }
+  return join(own.empty() ? shared : own, ",");
+}
+
 void check_parallelism(const Applier& applier, const Policy& policy) {
-  if (!policy.is_on(Rule::workers_follow_logical_clock))
+  if (!policy.is_on(Rule::workers_follow_logical_clock) && !applier.mode)
     not_modelled(fmt::format("parallel appliers on {}", policy.profile()));
   if (applier.keeps_commit_order && applier.splits_by_database)
     not_modelled("replica_preserve_commit_order with replica_parallel_type=DATABASE", {},
@@ -125,6 +140,11 @@ void check_parallelism(const Applier& applier, const Policy& policy) {
 
 Settings filter_options(const Channel& channel, const Instance& server) {
   Settings options = server.globals;
+  for (const std::string& name : options.named_settings()) {
+    const VariableInfo& variable = variable_named(name);
+    if (variable.domain == VariableInfo::Domain::list && name.starts_with("replicate_"))
+      options.write(variable, Value::system_text(filter_items_for(channel, options.text(name))));
+  }
   for (const auto& [name, value] : channel.own_filters) options.write(variable_named(name), Value::system_text(value));
   return options;
 }
@@ -135,11 +155,15 @@ ReplicaFilter filter_of(const Channel& channel, const Instance& server) {
 
 void start_applier(Channel& channel, Instance& server) {
   Applier& applier = channel.applier;
-  applier.events_to_skip = server.globals.number(Variable::replica_skip_counter);
+  applier.events_to_skip =
+      std::max(server.globals.number(Variable::replica_skip_counter), std::exchange(channel.own_skip_counter, 0));
   server.globals.set(Variable::replica_skip_counter, 0);
   applier.filter = filter_of(channel, server);
   applier.keeps_commit_order = server.globals.is_on(Variable::preserve_commit_order);
   applier.splits_by_database = server.globals.is_on(Variable::parallel_by_database);
+  applier.mode = has_variable(server.policy, "slave_parallel_mode")
+                     ? std::optional(server.globals.as<ParallelMode>(Variable::parallel_mode))
+                     : std::nullopt;
   if (applier.is_parallel()) check_parallelism(applier, server.policy);
   for (Worker& worker : applier.workers) {
     Settings& settings = worker.session.settings = server.globals;
@@ -184,8 +208,8 @@ std::vector<std::size_t> entries_with_workers(const Channel& channel) {
       entries.push_back(at);
       --idle;
     } else {
-      // By database, it joins a worker's queue. By logical clock, nothing behind it is handed out.
-      hands_out &= applier.splits_by_database;
+      // By database or domain, it joins a worker's queue. By logical clock, nothing behind it is handed out.
+      hands_out &= applier.splits_by_database || applier.mode;
     }
     hands_out &= entry.kind == RelayEntry::Kind::group;
   }

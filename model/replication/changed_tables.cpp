@@ -22,6 +22,7 @@ std::vector<ObjectName> defined_tables(const sql::Definition& definition) {
             return exchanges ? Names{alter.name, alter.partition_change->other_table} : Names{alter.name};
           },
           [](const sql::Truncate& truncate) { return Names{truncate.name}; },
+          [](const sql::DefineSequence& sequence) { return Names{sequence.name}; },
           [](const sql::CreateView& view) { return Names{view.name}; },
           [](const sql::CreateTrigger& trigger) {
             return Names{

@@ -45,6 +45,8 @@ struct RelayEntry {
   std::optional<std::size_t> worker;  // that is waiting in it, or has failed
   bool is_applied = false;            // ahead of an earlier one
   std::uint32_t retries = 0;          // after deadlocks in the engine; giving way to an earlier worker does not count
+  bool is_speculative = false;        // it began before all that it follows had committed
+  bool must_run_in_turn = false;      // since it has failed when it did so
 };
 
 using RelayLog = std::deque<RelayEntry>;
@@ -103,6 +105,7 @@ struct Applier {
   std::size_t latest_worker = 0;  // that moved
   bool keeps_commit_order = true;
   bool splits_by_database = false;
+  std::optional<ParallelMode> mode;  // MariaDB's, under which commit order is kept only within a domain
   bool running = false;
   bool held = false;
   LogPosition position;  // in the source's log
@@ -124,9 +127,12 @@ struct Channel {
   std::string log_base;  // of the source's files; empty until one is known
   sql::Positioning positioning = sql::Positioning::by_file;
   Microseconds delay = 0;
+  sql::PrimaryKeyCheck primary_key_check = sql::PrimaryKeyCheck::stream;
   std::vector<std::uint32_t> ignored_ids;
   std::map<std::string, std::string> own_filters;  // in place of the server's options
-  StepId pointed_at = 0;                           // the step that last chose its source or position
+  std::int64_t own_skip_counter = 0;
+  std::string user = "root";  // that it logs in as
+  StepId pointed_at = 0;      // the step that last chose its source or position
   Receiver receiver;
   RelayLog relay_log;
   bool has_lost_position = false;  // in a power loss, so that only relay_log_recovery says where it resumes

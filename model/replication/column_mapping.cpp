@@ -1,5 +1,6 @@
 #include "model/replication/column_mapping.hpp"
 
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
 
@@ -22,6 +23,8 @@ Fit fit_of_fraction(const Type& source, const Type& replica) {
 }
 
 Fit fit_of(const Type& source, const Type& replica, const Policy& policy) {
+  if (source.is_spatial() || replica.is_spatial())
+    return source.is_spatial() == replica.is_spatial() ? Fit::same : Fit::impossible;
   if (source.is_text() && replica.is_text()) {
     // The replica takes the bytes of its own TEXT for characters, unless the source's is one too.
     const bool counts_characters = replica.kind == Kind::long_text && source.kind != Kind::long_text;
@@ -70,6 +73,13 @@ Value reinterpret_text(const Value& value, const Type& source, const Type& repli
 
 }  // namespace
 
+ColumnMap::ColumnMap(const TableMap& source, const TableSchema& replica, const Policy& policy) {
+  if (source.has_generated_key() != replica.has_generated_key() &&
+      has_variable(policy, "sql_generate_invisible_primary_key"))
+    (source.has_generated_key() ? source_first_ : first_) = 1;
+  end_ = std::min(source.column_count() - source_first_ + first_, replica.logged_columns());
+}
+
 Value read_integer(const Value& value, const Type& source, const Type& replica, const Instance& server) {
   const EnumSet<TypeConversion> allowed = conversions(server);
   const bool as_unsigned = source.bytes == replica.bytes || server.policy.is_on(Rule::conversions_take_replica_sign)
@@ -82,8 +92,9 @@ Value read_integer(const Value& value, const Type& source, const Type& replica, 
 }
 
 void check_column_types(const TableMap& source, const TableSchema& replica, const Instance& server) {
-  for (std::size_t at = 0; at < std::min(source.column_count(), replica.columns.size()); ++at) {
-    const Type& from = source.type(at);
+  const ColumnMap map(source, replica, server.policy);
+  for (std::size_t at = map.first(); at < map.end(); ++at) {
+    const Type& from = source.type(map.source_of(at));
     const Type& to = replica.columns[at].type;
     const Fit fit = fit_of(from, to, server.policy);
     if (fit == Fit::same ||
@@ -97,9 +108,11 @@ void check_column_types(const TableMap& source, const TableSchema& replica, cons
 }
 
 void check_fractions(const Rows& event, const TableSchema& replica, const Policy& policy) {
-  for (std::size_t at = 0; at < std::min(event.table.column_count(), replica.columns.size()); ++at) {
+  const ColumnMap map(event.table, replica, policy);
+  for (std::size_t own = map.first(); own < map.end(); ++own) {
+    const std::size_t at = map.source_of(own);
     const Type& from = event.table.type(at);
-    const Type& to = replica.columns[at].type;
+    const Type& to = replica.columns[own].type;
     const auto holds_value = [at](const Rows::Images& images) {
       return (images.before && !images.before[at].is_null()) || (images.after && !images.after[at].is_null());
     };
@@ -121,7 +134,7 @@ void check_fractions(const Rows& event, const TableSchema& replica, const Policy
 }
 
 Value reinterpret(const Value& value, const Type& source, const Type& replica, const Instance& server) {
-  if (value.is_null() || source == replica) return value;
+  if (value.is_null() || source == replica || replica.is_spatial()) return value;
   Diagnostics unheard;
   if (source.kind == Kind::date) return widen(value, replica, {unheard, {}});
   const Value read = source.kind == Kind::integer ? read_integer(value, source, replica, server)

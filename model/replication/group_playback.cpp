@@ -2,6 +2,8 @@
 
 #include "model/exec/bound_expression.hpp"
 #include "model/exec/statement.hpp"
+#include "model/exec/system/time_zones.hpp"
+#include "model/exec/xa.hpp"
 #include "model/sql/parse.hpp"
 
 namespace replsim {
@@ -23,6 +25,28 @@ sql::StatementPtr parse_logged(const Query& query, const Context& context) {
   }
 }
 
+/// An applier fails at an event whose session had a collation or a time zone that its own server lacks.
+void check_session_needs(Context& context, const SessionNeeds& needs) {
+  for (const Collation collation : {needs.connection_collation, needs.server_collation}) {
+    if (context.session.is_applier && is_unicode_9(collation) &&
+        !context.server.policy.is_on(Rule::unicode_9_collations))
+      fail(ErrorCode::charset_not_compiled,
+           "The source's session had the collation {}, which is not a compiled character set here", name_of(collation));
+  }
+  if (needs.time_zone) context.settings().set_zone(require_time_zone(context.server, needs.time_zone->name));
+}
+
+void adopt_variables(Context& context, const Query& query) {
+  Settings& settings = context.settings();
+  for (const Variable variable : logged_variables) {
+    if (variable != Variable::time_zone || !TimeZone::is_named_code(query.variable(variable)))
+      settings.set(variable, query.variable(variable));
+  }
+  if (query.variable(Variable::require_primary_key) == Settings::unset)
+    settings.set(Variable::require_primary_key, context.server.globals.number(Variable::require_primary_key));
+  settings.set(Variable::generate_primary_key, false);
+}
+
 void adopt_context(Session& session, const Query& query) {
   Settings& settings = session.settings;
   settings.set(Variable::timestamp, query.time);
@@ -33,19 +57,42 @@ void adopt_context(Session& session, const Query& query) {
     settings.set(Variable::rand_seed2, query.inputs.random->seed2);
   }
   for (const auto& [name, value] : query.inputs.user_variables) write_user_variable(session, name, value);
+  session.running.logged_file = query.inputs.file;
 }
 
 }  // namespace
 
 bool controls_transaction(const sql::Statement& statement) { return statement.as<sql::Savepoint>() != nullptr; }
 
+void Playback::begin(Context& context, PlaybackRules& rules) const {
+  context.settings().set(Variable::skip_replication, group_->is_marked_for_skip);
+  context.settings().set(Variable::skip_parallel_replication, !group_->allows_parallel);
+  check_session_needs(context, group_->begun_with);
+  if (group_->xid) return run_xa(context, {sql::Xa::Verb::start, *group_->xid});
+  if (group_->ending != Group::Ending::none && rules.keeps_ends(*group_)) begin_transaction(context, {});
+}
+
+/// A prepared transaction leaves the session at once, which goes on with the next group.
+void Playback::end(Context& context, PlaybackRules& rules) const {
+  using Verb = sql::Xa::Verb;
+  const Group::Ending ending = group_->ending;
+  if (!group_->xid) return end_transaction(context, {ending != Group::Ending::rollback});
+  if (!may_commit(context)) return;
+  rules.check_xa_end(*group_);
+  run_xa(context, {Verb::end, *group_->xid});
+  if (ending == Group::Ending::commit) return run_xa(context, {Verb::commit, *group_->xid, sql::Xa::Option::one_phase});
+  run_xa(context, {ending == Group::Ending::prepare ? Verb::prepare : Verb::roll_back, *group_->xid});
+  leave_xa(context.server, context.session);
+}
+
 Execution Playback::resume(Context& context, PlaybackRules& rules) {
-  if (!std::exchange(has_begun_, true)) {
-    context.settings().set(Variable::skip_replication, group_->is_marked_for_skip);
-    if (group_->ending != Group::Ending::none && rules.keeps_ends(*group_)) begin_transaction(context, {});
-    if (context.is_blocked()) return Execution::blocked();
-  }
   Execution run;
+  try {
+    if (!std::exchange(has_begun_, true)) begin(context, rules);
+  } catch (const SqlError& failure) {
+    run = Execution::ended(context.server.policy.shown(failure.condition()));
+  }
+  if (context.is_blocked()) return Execution::blocked();
   while (run.is_done() && at_ < group_->events.size()) {
     const Query* query = group_->events[at_].query();
     run = query != nullptr ? run_query(context, rules, *query) : run_rows(context, rules);
@@ -54,19 +101,20 @@ Execution Playback::resume(Context& context, PlaybackRules& rules) {
   if (run.is_done()) run = commit_in_turn(context, rules);
   if (run.has_failed()) {
     context.committer.give_up();
+    leave_xa(context.server, context.session);
     roll_back(context);
   }
   return run;
 }
 
-Execution Playback::commit_in_turn(Context& context, const PlaybackRules& rules) {
+Execution Playback::commit_in_turn(Context& context, PlaybackRules& rules) {
   context.session.running.cause.step = group_->ended_at;
   try {
     context.store().locks.raise_interruption(context.session.id);
     if (rules.must_await_turn()) {
       context.session.running.wait = WaitReason::commit_order;
     } else {
-      end_transaction(context, {group_->ending != Group::Ending::rollback});
+      end(context, rules);
     }
   } catch (const SqlError& failure) {
     at_ = std::max<std::size_t>(at_, 1) - 1;
@@ -78,9 +126,12 @@ Execution Playback::commit_in_turn(Context& context, const PlaybackRules& rules)
 Execution Playback::run_query(Context& context, PlaybackRules& rules, const Query& query) {
   if (statement_.empty()) {
     start_step(context.session, {group_->events[at_].step, route_of(context, group_->events[at_])});
-    for (const Variable variable : logged_variables) context.settings().set(variable, query.variable(variable));
+    adopt_variables(context, query);
     sql::StatementPtr statement;
     try {
+      check_session_needs(context,
+                          {context.settings().connection_collation(),
+                           context.settings().as<Collation>(Variable::collation_server), query.inputs.time_zone});
       statement = parse_logged(query, context);
       if (!rules.enter(context, query, *statement, at_)) return {};
     } catch (const SqlError& error) {

@@ -18,6 +18,8 @@ class PlaybackRules {
 
   /// Whether the group's BEGIN, and its COMMIT or ROLLBACK, get past the filters.
   virtual bool keeps_ends(const Group& group) = 0;
+  /// Raises the error with which filters keep an XA transaction from ending.
+  virtual void check_xa_end(const Group& /*group*/) {}
   /// Whether earlier groups have yet to commit, and this one may not do so first.
   virtual bool must_await_turn() const { return false; }
   /// Makes the statement's database current. False to pass the statement over.
@@ -52,8 +54,10 @@ class Playback {
     RowProgress progress;
   };
 
+  void begin(Context& context, PlaybackRules& rules) const;
+  void end(Context& context, PlaybackRules& rules) const;
   Execution run_query(Context& context, PlaybackRules& rules, const Query& query);
-  Execution commit_in_turn(Context& context, const PlaybackRules& rules);
+  Execution commit_in_turn(Context& context, PlaybackRules& rules);
   Execution run_rows(Context& context, PlaybackRules& rules);
   void open_rows(Context& context, PlaybackRules& rules);
 

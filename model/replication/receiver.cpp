@@ -1,5 +1,7 @@
 #include "model/replication/receiver.hpp"
 
+#include "model/binlog/layout.hpp"
+#include "model/exec/ddl/accounts.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -9,12 +11,30 @@ using sql::Positioning;
 
 bool has_domains(const Peer& peer) { return peer.server.policy.is_on(Rule::domain_gtids); }
 
+/// A receiver logs in as a client does, and so needs the plugin of the account that it uses.
+void check_login(const Channel& channel, const Instance& source, const Instance& replica) {
+  const Accounts& accounts = source.store.catalog().accounts;
+  const auto own =
+      std::ranges::find_if(accounts, [&channel](const auto& entry) { return entry.first.user == channel.user; });
+  const std::string plugin =
+      own == accounts.end() || own->second.plugin.empty() ? default_plugin(source.globals) : own->second.plugin;
+  if (plugin == "caching_sha2_password" &&
+      replica.policy.inventory().find(Inventory::Section::plugins, plugin) == nullptr)
+    fail(ErrorCode::auth_plugin_missing,
+         "The account {} has the authentication plugin {}, which this release cannot load", channel.user, plugin);
+}
+
 void check_compatible(const Channel& channel, const Peer& source, const Peer& replica) {
   const Settings& theirs = source.server.globals;
   const Settings& ours = replica.server.globals;
-  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::newest_log_read))
+  // A replica of the same product takes the events of the next generation one by one, until it meets one that stops it.
+  const bool is_rollback = source.server.policy.product() == replica.server.policy.product() &&
+                           has_variable(replica.server.policy, "gtid_mode");
+  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::newest_log_read) &&
+      !is_rollback)
     not_modelled(
         fmt::format("replication from {} to {}", source.server.policy.profile(), replica.server.policy.profile()));
+  check_login(channel, source.server, replica.server);
   if (theirs.number(Variable::server_id) == ours.number(Variable::server_id) &&
       !ours.is_on(Variable::replicate_same_server_id))
     fail(ErrorCode::receiver_fatal, "The source and the replica have the same server_id");
@@ -156,6 +176,17 @@ bool is_sent(DumpThread& dump_thread, const Group& group, const Channel& channel
   return group.gtid() == nullptr || !dump_thread.unwanted.contains(*group.gtid());
 }
 
+/// A replica reads an event of up to binlog_row_event_max_size whatever its limit.
+void check_fits_packet(const Group& group, const Settings& replica) {
+  const auto limit = std::max(replica.as<std::uint64_t>(Variable::replica_max_allowed_packet),
+                              replica.as<std::uint64_t>(Variable::binlog_row_event_max_size));
+  const auto is_too_large = [limit](const Event& event) {
+    return (event.rows() != nullptr ? event.rows()->row_bytes : payload_bytes(event)) > limit;
+  };
+  if (std::ranges::any_of(group.events, is_too_large))
+    not_modelled("an event that is larger than replica_max_allowed_packet");
+}
+
 /// Of an opaque group, a replica is sent only the transactions that it lacks.
 GroupPtr wanted_part(const GroupPtr& group, const DumpThread& dump_thread) {
   GtidSet wanted = group->gtid() != nullptr ? group->stands_for.without(dump_thread.unwanted) : GtidSet{};
@@ -245,6 +276,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Unapp
   } catch (const SqlError& error) {
     return stop_with(receiver, replica.server.policy, error);
   }
+  check_fits_packet(*group, replica.server.globals);
   receiver.position = {dump_thread.file, group->end_offset};
   const std::optional<UnappliedEvent::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
   if (reason) unapplied_events.push_back({*reason, {}, group, origin});

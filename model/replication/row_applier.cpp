@@ -3,21 +3,32 @@
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "model/exec/transaction.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/column_mapping.hpp"
+#include "model/replication/row_triggers.hpp"
 #include "model/storage/scan.hpp"
 
 namespace replsim {
 namespace {
 
 bool has_same_columns(const TableMap& source, const TableSchema& replica) {
-  if (source.column_count() != replica.columns.size()) return false;
+  if (source.column_count() != replica.columns.size() || source.image_size() != replica.columns.size() ||
+      source.has_generated_key() != replica.has_generated_key())
+    return false;
   for (std::size_t at = 0; at < replica.columns.size(); ++at) {
     const Column& own = replica.columns[at];
     if (source.type(at) != own.type || source.is_nullable(at) != own.nullable || own.generated) return false;
   }
   return true;
+}
+
+EnumSet<RowSearch> row_searches(const Instance& server) {
+  const std::int64_t chosen = server.globals.number(Variable::rows_search_algorithms);
+  if (chosen != Settings::unset) return EnumSet<RowSearch>::from_bits(static_cast<std::uint64_t>(chosen));
+  return {RowSearch::index_scan,
+          server.policy.is_on(Rule::rows_found_by_hash) ? RowSearch::hash_scan : RowSearch::table_scan};
 }
 
 class RowApplier {
@@ -31,20 +42,24 @@ class RowApplier {
         table_(*context.find_table(table)),
         schema_(table_.schema()),
         target_(context, table_),
-        shared_columns_(std::min(event.table.column_count(), schema_.columns.size())) {
+        map_(event.table, schema_, context.server.policy),
+        triggers_(context, target_, event.table),
+        keeps_own_history_(schema_.period && !map_.has(schema_.period->end)) {
     takes_rows_as_they_are_ = !event.columns && has_same_columns(event.table, schema_);
     for (std::size_t at = 0; event.columns && at < schema_.columns.size(); ++at)
-      target_.written.push_back(at < shared_columns_ && event.has_after(at));
+      target_.written.push_back(in_after_image(at));
   }
 
   void run() {
     if (!takes_rows_as_they_are_) check_fractions(event_, schema_, context_.server.policy);
-    const std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
+    const EnumSet<RowSearch> searches = row_searches(context_.server);
+    std::optional<std::size_t> index = event_.operation == RowOperation::insert ? std::nullopt : usable_index();
     const bool is_blackhole = schema_.engine == Engine::blackhole;
-    const bool has_key = index && schema_.identifies_rows(schema_.indexes[*index]);
-    if (event_.operation != RowOperation::insert && !is_blackhole && !has_key &&
-        context_.server.policy.is_on(Rule::rows_found_by_hash))
+    const bool has_key =
+        index && schema_.identifies_rows(schema_.indexes[*index]) && searches.has(RowSearch::index_scan);
+    if (event_.operation != RowOperation::insert && !is_blackhole && !has_key && searches.has(RowSearch::hash_scan))
       return match_whole_rows(index);
+    if (!searches.has(RowSearch::index_scan)) index.reset();
     for (; progress_.row < event_.rows.size(); ++progress_.row) {
       const Rows::Images& images = event_.rows[progress_.row];
       attempt([&] {
@@ -76,16 +91,22 @@ class RowApplier {
   [[noreturn]] void fail_not_found() const {
     fail(ErrorCode::key_not_found, "Can't find record in '{}'", schema_.name.name);
   }
-  bool in_before_image(std::size_t column) const { return column < shared_columns_ && event_.has_before(column); }
+  bool is_own_row_end(std::size_t column) const { return keeps_own_history_ && column == schema_.period->end; }
+  bool in_before_image(std::size_t column) const {
+    return is_own_row_end(column) || (map_.has(column) && event_.has_before(map_.source_of(column)));
+  }
+  bool in_after_image(std::size_t column) const { return map_.has(column) && event_.has_after(map_.source_of(column)); }
 
   Value incoming(const Row& image, std::size_t column) const {
-    return reinterpret(image[column], event_.table.type(column), schema_.columns[column].type, context_.server);
+    const std::size_t at = map_.source_of(column);
+    return reinterpret(image[at], event_.table.type(at), schema_.columns[column].type, context_.server);
   }
 
   Row before_image(const Row& image) const {
     if (takes_rows_as_they_are_) return image;
     std::vector<Value> values(schema_.columns.size());
-    for (std::size_t at = 0; at < shared_columns_; ++at) values[at] = incoming(image, at);
+    for (std::size_t at = map_.first(); at < map_.end(); ++at) values[at] = incoming(image, at);
+    if (keeps_own_history_) values[schema_.period->end] = end_of_current_rows();
     return Row::moved_from(values);
   }
 
@@ -94,7 +115,7 @@ class RowApplier {
     if (takes_rows_as_they_are_) return image;
     std::vector<Value> values(schema_.columns.size());
     for (std::size_t at = 0; at < values.size(); ++at) {
-      if (at < shared_columns_ && event_.has_after(at)) {
+      if (in_after_image(at)) {
         values[at] = incoming(image, at);
         if (values[at].is_null() && !schema_.columns[at].nullable) target_.put_default(context_, values, at);
       } else if (existing) {
@@ -120,38 +141,45 @@ class RowApplier {
   }
 
   void insert(const Row& image) {
-    const Row row = after_image(image, {});
+    const Row row = triggers_.fire(sql::TriggerTiming::before, RowOperation::insert, {}, after_image(image, {}));
     check_constraints(row);
     target_.check_place(context_, row);
-    while (const auto duplicate = try_write_row(context_, table_, {}, {}, row, target_.written).duplicate) {
+    while (const auto duplicate = try_write({}, {}, row).duplicate) {
       if (!context_.session.is_applier || !context_.server.globals.is_on(Variable::replica_exec_mode))
         fail_duplicate(schema_, *duplicate);
       if (!context_.lock_row(table_, duplicate->record_key)) return;
       // IDEMPOTENT overwrites the row in the way, as REPLACE does.
       const bool in_place = can_replace_in_place(context_.store(), schema_, *duplicate);
       write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
-      if (in_place || context_.is_blocked()) return;
+      if (in_place || context_.is_blocked()) break;
     }
+    triggers_.fire(sql::TriggerTiming::after, RowOperation::insert, {}, row);
+  }
+
+  Store::WriteResult try_write(const Key& record_key, const Row& before, const Row& after) {
+    return (keeps_own_history_ ? try_write_row : try_write_as_given)(context_, table_, record_key, before, after,
+                                                                     target_.written, LockMode::shared);
   }
 
   void write(const Key& record_key, const Row& before, const Row& after) {
     if (after && schema_.is_transactional() && same_row(before, after)) return;
-    if (const auto duplicate = try_write_row(context_, table_, record_key, before, after, target_.written).duplicate)
-      fail_duplicate(schema_, *duplicate);
+    if (const auto duplicate = try_write(record_key, before, after).duplicate) fail_duplicate(schema_, *duplicate);
   }
 
   void change(const Key& record_key, const Row& existing, const Rows::Images& images) {
-    const Row after = images.after ? after_image(images.after, existing) : Row{};
+    const Row after = triggers_.fire(sql::TriggerTiming::before, event_.operation, existing,
+                                     images.after ? after_image(images.after, existing) : Row{});
     if (after) check_constraints(after);
     if (after) target_.check_place(context_, after);
     write(record_key, existing, after);
+    triggers_.fire(sql::TriggerTiming::after, event_.operation, existing, after);
   }
 
   /// The first whose columns are all in the before image. Unique ones come first.
   std::optional<std::size_t> usable_index() const {
     for (std::size_t at = 0; at < schema_.indexes.size(); ++at) {
       const Index& index = schema_.indexes[at];
-      if (index.kind != KeyKind::fulltext &&
+      if (is_ordered(index.kind) &&
           std::ranges::all_of(index.parts, [this](const IndexPart& part) { return in_before_image(part.column); }))
         return at;
     }
@@ -184,7 +212,8 @@ class RowApplier {
   bool has_expected_extras(const Row& row, bool by_index) {
     const bool compares_all = context_.server.policy.is_on(Rule::extra_columns_are_compared);
     std::vector<Value> expected(row.begin(), row.end());
-    for (std::size_t at = shared_columns_; at < schema_.columns.size(); ++at) {
+    for (std::size_t at = map_.end(); at < schema_.columns.size(); ++at) {
+      if (schema_.columns[at].role != ColumnRole::none) continue;
       if (schema_.columns[at].auto_increment && (compares_all || by_index)) return false;
       if (compares_all && !schema_.columns[at].generated) target_.put_default(context_, expected, at);
       if (!expected[at].is_identical(row[at])) return false;
@@ -193,7 +222,7 @@ class RowApplier {
   }
 
   bool is_same_before(const Row& a, const Row& b) const {
-    for (std::size_t at = 0; at < shared_columns_; ++at) {
+    for (std::size_t at = 0; at < schema_.columns.size(); ++at) {
       if (in_before_image(at) && !a[at].is_identical(b[at])) return false;
     }
     return true;
@@ -201,7 +230,7 @@ class RowApplier {
 
   std::string fingerprint(const Row& row) const {
     std::string bytes;
-    for (std::size_t at = 0; at < shared_columns_; ++at) {
+    for (std::size_t at = 0; at < schema_.columns.size(); ++at) {
       if (in_before_image(at)) bytes += row[at].to_literal() + ',';
     }
     return bytes;
@@ -237,7 +266,8 @@ class RowApplier {
       if (context_.is_blocked()) return;
       wanted.erase(match);
       // An event can change one row several times.
-      const Record* record = table_.find(scan.record_key());
+      const Record* record =
+          context_.server.policy.is_on(Rule::hash_scan_revisits_rows) ? table_.find(scan.record_key()) : nullptr;
       row = record == nullptr ? Row{} : record->newest.row;
     }
     if (!wanted.empty() && !context_.is_blocked()) attempt([this] { fail_not_found(); });
@@ -250,7 +280,9 @@ class RowApplier {
   Table& table_;
   const TableSchema& schema_;
   Target target_;
-  std::size_t shared_columns_;
+  ColumnMap map_;
+  RowTriggers triggers_;
+  bool keeps_own_history_;  // its table is system-versioned, and the source's is not
   bool takes_rows_as_they_are_ = false;
 };
 
@@ -262,6 +294,7 @@ bool open_tables_for(Context& context, std::span<const Event> events,
   uses.clear();
   for (const std::optional<ObjectName>& name : tables) {
     if (!name) continue;
+    if (name->database == "mysql") install_mysql_tables(context);
     const Table& table = context.open_table(*name, TableHold::writing);
     if (!hold_for_statement(context, uses.emplace_back(TableUse{table.id(), table.shared_schema(), true})))
       return false;
@@ -269,6 +302,8 @@ bool open_tables_for(Context& context, std::span<const Event> events,
   // An applier settles how it would log the event even where its filters have left no table.
   if (uses.empty() && !context.session.is_applier) return true;
   context.log.open_row_event();
+  add_trigger_tables(context);
+  if (context.is_blocked()) return false;
   for (std::size_t at = 0, use = 0; at < events.size(); ++at) {
     if (tables[at]) check_column_types(events[at].rows()->table, *uses[use++].schema, context.server);
   }
@@ -278,6 +313,7 @@ bool open_tables_for(Context& context, std::span<const Event> events,
 bool apply_rows(Context& context, const Rows& event, const ObjectName& table, RowProgress& progress,
                 const std::function<bool(const Condition&)>& tolerates) {
   context.settings().set(Variable::foreign_key_checks, event.checks_foreign_keys);
+  context.session.running.statement.leaves_cascades_to_engine = !event.has_logged_cascades;
   context.settings().set(Variable::sql_mode, SqlMode{Mode::no_auto_value_on_zero}.bits());
   RowApplier(context, event, table, progress, tolerates).run();
   return !context.is_blocked();

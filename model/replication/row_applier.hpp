@@ -5,7 +5,7 @@
 #include "model/binlog/event.hpp"
 #include "model/exec/context.hpp"
 
-/// Applies row events: it looks each row up and changes it, and fires no trigger.
+/// Applies row events: it looks each row up and changes it. Only slave_run_triggers_for_rbr makes it fire triggers.
 namespace replsim {
 
 /// How far an event has been applied, so that it can go on after a wait.

@@ -6,6 +6,7 @@
 #include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/changed_tables.hpp"
+#include "model/replication/dependencies.hpp"
 
 namespace replsim {
 namespace {
@@ -38,13 +39,24 @@ class ApplierRules final : public PlaybackRules {
       : entry_(channel.relay_log[entry]),
         filter_(channel.applier.filter),
         home_(home),
-        is_behind_others_(entry > 0 && channel.applier.keeps_commit_order) {}
+        primary_key_check_(channel.primary_key_check),
+        is_behind_others_(!has_turn(channel, entry)) {}
 
   bool must_await_turn() const override { return is_behind_others_; }
 
   bool keeps_ends(const Group& group) override {
     return home_.server.policy.is_on(Rule::filters_spare_transaction_ends) ||
            filter_.passes_database(filter_.rewritten(group.database));
+  }
+
+  void check_xa_end(const Group& group) override {
+    const std::string_view treatment = home_.server.policy.value(Rule::xa_under_filters);
+    if (treatment == "filters-end" && !filter_.passes_database(filter_.rewritten(group.database)))
+      fail(ErrorCode::xa_wrong_state,
+           "XAER_RMFAIL: the transaction is still ACTIVE, since a filter has dropped its XA END");
+    const SessionId owner = home_.server.xa_transactions.at(*group.xid).owner;
+    if (treatment == "stops-if-emptied" && !filter_.empty() && home_.server.store.transaction(owner).undo.empty())
+      fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
   }
 
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
@@ -56,10 +68,15 @@ class ApplierRules final : public PlaybackRules {
       if (!filter_.passes_tables(std::array{table->schema().name}))
         return !note(UnappliedEvent::Kind::filtered, {}, event);
     }
-    const bool passes = filter_.empty() || controls_transaction(statement) ||
+    const bool is_spared_xa =
+        statement.as<sql::Xa>() != nullptr && home_.server.policy.value(Rule::xa_under_filters) == "stops-if-emptied";
+    const bool passes = filter_.empty() || controls_transaction(statement) || is_spared_xa ||
                         (query.defines_database ? filter_.passes_definition_of(database)
                                                 : filter_.passes_database(database) &&
                                                       filter_.passes_tables(changed_tables(context, statement, query)));
+    if (!passes && query.defines_database && filter_.passes_database(database) &&
+        !home_.server.policy.is_on(Rule::filtered_databases_keep_gtids))
+      context.committer.give_up_gtid();
     if (!passes) return !note(UnappliedEvent::Kind::filtered, {}, event);
     if (query.is_marked_alone && home_.server.globals.is_on(Variable::replicate_marked_events))
       return !note(UnappliedEvent::Kind::marked_for_skip, {}, event);
@@ -68,11 +85,12 @@ class ApplierRules final : public PlaybackRules {
       fail(ErrorCode::error_on_source, "The statement was killed part-way on the source, so it was not run");
     if (!home_.server.policy.is_on(Rule::applier_undoes_expected_error))
       context.session.running.kept_error = query.error;
+    apply_primary_key_check(context.settings());
     return true;
   }
 
   std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
-    ObjectName name{filter_.rewritten(rows.table.name().database), rows.table.name().name};
+    ObjectName name = filter_.rewritten(rows.table.name());
     if (filter_.keeps(name)) return name;
     note(UnappliedEvent::Kind::filtered, {}, event);
     return std::nullopt;
@@ -106,6 +124,12 @@ class ApplierRules final : public PlaybackRules {
   }
 
  private:
+  void apply_primary_key_check(Settings& settings) const {
+    using enum sql::PrimaryKeyCheck;
+    if (primary_key_check_ != stream) settings.set(Variable::require_primary_key, primary_key_check_ == on);
+    settings.set(Variable::generate_primary_key, primary_key_check_ == generate);
+  }
+
   bool note(UnappliedEvent::Kind kind, const Condition& error, std::size_t event) {
     home_.unapplied_events.push_back({kind, error, entry_.group, entry_.origin, event});
     return true;
@@ -114,6 +138,7 @@ class ApplierRules final : public PlaybackRules {
   const RelayEntry& entry_;
   const ReplicaFilter& filter_;
   const ApplierHome& home_;
+  sql::PrimaryKeyCheck primary_key_check_;
   bool is_behind_others_;
 };
 
@@ -157,6 +182,7 @@ class GroupApplier {
           return WorkerProgress::done;
         }
         if (entry.group->is_opaque()) return take_opaque(*entry.group);
+        entry.is_speculative = channel_.applier.mode && !has_turn(channel_, at);
         begin(entry);
       }
       ApplierRules rules(channel_, at, home_);
@@ -179,6 +205,10 @@ class GroupApplier {
       return WorkerProgress::done;
     }
     if (error->code == ErrorCode::interrupted) return WorkerProgress::undone;
+    if (entry.is_speculative && channel_.applier.mode >= ParallelMode::optimistic) {
+      entry.must_run_in_turn = true;
+      return WorkerProgress::undone;
+    }
     if (error->code == ErrorCode::deadlock &&
         entry.retries < home_.server.globals.number(Variable::replica_transaction_retries)) {
       if (!awaited_turn) ++entry.retries;
@@ -240,6 +270,10 @@ class GroupApplier {
     if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
       fail(ErrorCode::relay_log_unreadable,
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
+    if (group.gtid() != nullptr && group.gtid()->source.find(':') != std::string::npos &&
+        !home_.server.policy.is_on(Rule::tagged_gtids))
+      fail(ErrorCode::relay_log_unreadable, ErrorCause::tagged_gtid,
+           "Relay log read failure: this release cannot read a GTID with a tag");
     if (group.has_compressed_events && !has_variable(home_.server.policy, "log_bin_compress"))
       fail(ErrorCode::relay_log_unreadable, ErrorCause::compressed_events,
            "Relay log read failure: the source's events are compressed by log_bin_compress");

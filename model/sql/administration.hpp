@@ -30,14 +30,19 @@ struct ControlReplica {
 /// How a replica tells its source where to start.
 enum class Positioning : std::uint8_t { by_file, auto_position, slave_pos, current_pos };
 
+/// REQUIRE_TABLE_PRIMARY_KEY_CHECK
+enum class PrimaryKeyCheck : std::uint8_t { stream, on, off, generate };
+
 struct ChangeSource {
   std::optional<std::string> host;
+  std::optional<std::string> user;
   WrittenPosition position;
   std::optional<bool> auto_position;
   std::optional<Positioning> use_gtid;
   bool demotes = false;
   std::optional<std::uint64_t> delay;
   std::optional<std::vector<std::uint32_t>> ignored_ids;
+  std::optional<PrimaryKeyCheck> primary_key_check;
   bool sets_connection = false;  // a user, a timeout or the like, which matters only for which thread must be stopped
 };
 

@@ -22,6 +22,9 @@ struct StoredExpr {
 };
 using StoredExprPtr = std::shared_ptr<const StoredExpr>;
 
+/// What a column is there for, if not for the user's own values.
+enum class ColumnRole : std::uint8_t { none, key_expression, row_start, row_end };
+
 struct ColumnDefinition {
   std::string name;
   TypeSpec type;
@@ -33,15 +36,23 @@ struct ColumnDefinition {
   StoredExprPtr default_value;
   StoredExprPtr generated;
   bool stored = false;
+  ColumnRole role = ColumnRole::none;
+  std::optional<bool> is_versioned;  // WITH or WITHOUT SYSTEM VERSIONING
+  std::optional<std::uint32_t> srid;
+  std::string comment;
 };
 
 struct KeyPart {
   std::string column;
   std::uint32_t prefix = 0;
   bool descending = false;
+  StoredExprPtr expression;  // in place of a column
 };
 
-enum class KeyKind : std::uint8_t { primary, unique, plain, fulltext };
+enum class KeyKind : std::uint8_t { primary, unique, plain, fulltext, spatial };
+
+/// The other two kinds are kept as definitions only.
+constexpr bool is_ordered(KeyKind kind) { return kind <= KeyKind::plain; }
 
 struct KeyDefinition {
   KeyKind kind = KeyKind::plain;
@@ -49,9 +60,17 @@ struct KeyDefinition {
   std::vector<KeyPart> parts;
   bool btree = false;
   bool invisible = false;
+  bool if_not_exists = false;
+  std::string comment;
 };
 
 enum class ReferenceAction : std::uint8_t { restrict, cascade, set_null };
+
+/// As written, such as "NO ACTION", or empty. They are only shown.
+struct ReferenceRules {
+  std::string_view on_delete;
+  std::string_view on_update;
+};
 
 struct ForeignKeyDefinition {
   std::string name;
@@ -61,6 +80,9 @@ struct ForeignKeyDefinition {
   std::vector<std::string> parent_columns;
   ReferenceAction on_delete = ReferenceAction::restrict;
   ReferenceAction on_update = ReferenceAction::restrict;
+  ReferenceRules rules;
+  bool if_not_exists = false;
+  bool is_inline = false;  // in a column's definition
 };
 
 struct CheckDefinition {
@@ -68,6 +90,7 @@ struct CheckDefinition {
   StoredExprPtr condition;
   bool enforced = true;
   std::string column;  // in whose definition it stands, if any
+  bool if_not_exists = false;
 };
 
 struct Constraints {
@@ -90,6 +113,8 @@ struct TableOptions {
   std::optional<std::uint64_t> key_block_size;
   std::optional<std::uint64_t> max_rows;
   std::optional<PartitionScheme> partitioning;
+  std::optional<std::string> comment;
+  std::optional<bool> is_versioned;
 };
 
 enum class OnDuplicate : std::uint8_t { fail, replace, update };
@@ -115,22 +140,33 @@ struct PlaceColumn {
   ColumnDefinition column;
   bool first = false;
   std::string after;
+  bool is_conditional = false;  // IF NOT EXISTS for ADD, and IF EXISTS for the others
 };
 enum class TablePart : std::uint8_t { column, key, foreign_key, check, constraint };
 struct DropPart {
   TablePart part;
   std::string name;
+  bool if_exists = false;
 };
 struct RenamePart {
   TablePart part;
   std::string from;
   std::string to;
+  bool if_exists = false;
 };
 struct SetDefault {
   std::string column;
   StoredExprPtr value;  // null for DROP DEFAULT
+  bool if_exists = false;
 };
-using Alteration = std::variant<PlaceColumn, DropPart, RenamePart, SetDefault>;
+
+/// Makes a column or index visible or not, or a check enforced or not.
+struct SwitchPart {
+  TablePart part;
+  std::string name;
+  bool is_on = false;
+};
+using Alteration = std::variant<PlaceColumn, DropPart, RenamePart, SetDefault, SwitchPart>;
 
 struct AlterTable {
   ObjectName name;
@@ -143,16 +179,20 @@ struct AlterTable {
   bool removes_partitioning = false;
   std::string algorithm;  // these two in lower case
   std::string lock;
+  std::vector<KeyPart> order;
+  bool if_exists = false;
 };
 
 struct DropTables {
   std::vector<ObjectName> names;
   bool temporary = false;
   bool if_exists = false;
+  bool of_sequences = false;
 };
 
 struct RenameTables {
   std::vector<std::pair<ObjectName, ObjectName>> pairs;
+  bool if_exists = false;
 };
 
 struct Truncate {
@@ -163,6 +203,7 @@ struct CreateDatabase {
   std::string name;
   bool if_not_exists = false;
   CharsetSpec text;
+  bool replaces = false;
 };
 
 struct AlterDatabase {
@@ -180,6 +221,8 @@ struct CreateView {
   bool materialized = false;
   bool check_option = false;
   bool runs_as_invoker = false;
+  bool if_not_exists = false;
+  std::string_view query_text;
 };
 
 enum class RowOperation : std::uint8_t { insert, update, erase };
@@ -194,19 +237,55 @@ struct CreateTrigger {
   std::string neighbour;  // named by FOLLOWS or PRECEDES
   bool precedes = false;
   std::shared_ptr<const Program> body;
+  bool replaces = false;
 };
 
 enum class ObjectKind : std::uint8_t { database, view, trigger, procedure, function, event };
+
+enum class DataAccess : std::uint8_t { contains_sql, no_sql, reads_sql_data, modifies_sql_data };
+
+/// What ALTER leaves out stays as it was.
+struct Characteristics {
+  std::optional<bool> is_deterministic;
+  std::optional<DataAccess> access;
+  std::optional<bool> runs_as_invoker;
+  std::optional<std::string> comment;
+};
 
 struct CreateRoutine {
   ObjectKind kind = ObjectKind::procedure;
   ObjectName name;
   bool if_not_exists = false;
+  bool replaces = false;
   std::optional<TypeSpec> returns;
-
-  bool declared_harmless = false;  // DETERMINISTIC, NO SQL or READS SQL DATA
-  bool runs_as_invoker = false;
+  Characteristics characteristics;
+  std::string_view parameters;  // as written
   std::shared_ptr<const Program> body;
+};
+
+struct AlterRoutine {
+  ObjectKind kind = ObjectKind::procedure;
+  ObjectName name;
+  Characteristics characteristics;
+};
+
+/// CREATE SEQUENCE, and ALTER SEQUENCE, in which what is left out stays as it was.
+struct DefineSequence {
+  /// Nothing for NO MINVALUE, NO MAXVALUE and a RESTART without a number.
+  using Setting = std::optional<std::int64_t>;
+
+  ObjectName name;
+  bool alters = false;
+  bool replaces = false;
+  bool is_conditional = false;
+  std::optional<std::int64_t> increment;
+  std::optional<Setting> minimum;
+  std::optional<Setting> maximum;
+  std::optional<std::int64_t> start;
+  std::optional<Setting> restart;
+  std::optional<std::int64_t> cache;
+  std::optional<bool> cycles;
+  std::string engine;
 };
 
 /// AT, or EVERY with STARTS and ENDS.
@@ -230,7 +309,8 @@ struct DefineEvent {
   std::optional<ObjectName> new_name;
   std::optional<EventStatus> status;
   std::shared_ptr<const Program> body;
-  std::string_view body_text;
+  std::optional<std::string> comment;
+  bool replaces = false;
 };
 
 struct DropObjects {

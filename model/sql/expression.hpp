@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -47,6 +48,7 @@ struct TypeSpec {
 struct Expr;
 struct OrderItem;
 struct Query;
+struct Window;
 using QueryPtr = std::shared_ptr<const Query>;
 
 struct Literal {
@@ -106,6 +108,7 @@ struct Call {
 };
 
 bool is_operator(std::string_view name);
+bool is_aggregate(std::string_view name);
 
 struct Aggregate {
   std::string name;
@@ -113,6 +116,22 @@ struct Aggregate {
   bool distinct = false;
   std::vector<OrderItem> order;
   std::string separator = ",";
+};
+
+/// A ranking function, or an aggregate, with OVER.
+struct WindowCall {
+  std::string name;
+  std::vector<Expr> arguments;
+  bool distinct = false;
+  std::shared_ptr<const Window> window;
+};
+
+/// NEXT VALUE FOR, PREVIOUS VALUE FOR and SETVAL().
+struct SequenceCall {
+  enum class Kind : std::uint8_t { next, previous, set };
+  Kind kind = Kind::next;
+  ObjectName sequence;
+  std::vector<Expr> arguments;
 };
 
 struct Subquery {
@@ -130,7 +149,7 @@ struct Cast {
 
 struct Expr {
   std::variant<Literal, ColumnRef, Star, UserVariable, SystemVariable, LocalVariable, TriggerColumn, Parameter, Default,
-               Call, Aggregate, Subquery, Cast>
+               Call, Aggregate, WindowCall, SequenceCall, Subquery, Cast>
       node;
   std::string_view source;
 
@@ -145,6 +164,55 @@ struct OrderItem {
   bool descending = false;
 };
 
+struct FrameBound {
+  enum class Kind : std::uint8_t { unbounded_preceding, preceding, current_row, following, unbounded_following };
+  Kind kind = Kind::current_row;
+  std::optional<Expr> offset;
+  std::optional<Expr> unit;  // of an INTERVAL
+};
+
+struct WindowFrame {
+  bool is_range = true;
+  FrameBound start{FrameBound::Kind::unbounded_preceding};
+  FrameBound end;
+};
+
+/// What it takes from a named window has been copied in.
+struct Window {
+  std::vector<Expr> partition;
+  std::vector<OrderItem> order;
+  std::optional<WindowFrame> frame;
+};
+
+struct JsonColumn {
+  enum class Kind : std::uint8_t { ordinality, value, exists, nested };
+  /// ON EMPTY or ON ERROR.
+  struct Fallback {
+    bool fails = false;
+    std::optional<std::string> text;  // none for NULL
+  };
+
+  Kind kind = Kind::value;
+  std::string name;
+  TypeSpec type;
+  std::string path;
+  Fallback on_empty;
+  Fallback on_error;
+  std::vector<JsonColumn> nested;
+};
+
+struct JsonTable {
+  Expr document;
+  JsonColumn root;  // a nested one, with the path of the rows
+};
+
+/// FOR SYSTEM_TIME, and the BEFORE of DELETE HISTORY.
+struct SystemTime {
+  enum class Kind : std::uint8_t { as_of, from_to, between, all, history };
+  Kind kind = Kind::all;
+  std::vector<Expr> moments;
+};
+
 struct Limit {
   Expr count;
   std::optional<Expr> offset;
@@ -156,9 +224,11 @@ struct IndexHint {
   std::vector<std::string> indexes;
 };
 
-/// One table of a FROM clause, with the way it joins those before it.
+/// One table of a FROM clause, or a group of them, with the way it joins those before it.
 struct TableRef {
   enum class Join : std::uint8_t { inner, left, right };
+  /// Of a table of WITH RECURSIVE: whether this is a use of it, or its query's reference to its own rows.
+  enum class Recursion : std::uint8_t { none, use, self_reference };
   ObjectName name;
   QueryPtr derived;
   std::string alias;
@@ -170,7 +240,18 @@ struct TableRef {
   std::vector<std::string> using_columns;
   std::shared_ptr<const Expr> on;
   std::string_view source;
+  std::vector<TableRef> group;  // in place of a table, where parentheses matter
+  std::shared_ptr<const JsonTable> json_table;
+  std::shared_ptr<const SystemTime> system_time;
+  Recursion recursion = Recursion::none;
+  bool is_lateral = false;
+
+  /// Whether it names a table or view.
+  bool is_named() const { return !derived && !json_table && group.empty() && recursion == Recursion::none; }
 };
+
+/// The tables themselves, taken out of their groups.
+std::vector<const TableRef*> tables_in(std::span<const TableRef> from);
 
 struct SelectItem {
   Expr expression;
@@ -189,6 +270,7 @@ struct Select {
   std::optional<Expr> having;
   RowLocking locking = RowLocking::none;
   OnLocked on_locked = OnLocked::wait;
+  bool with_rollup = false;
 };
 
 struct SetOperation {

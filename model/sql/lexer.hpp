@@ -26,12 +26,48 @@ enum class Feature : std::uint8_t {
   invisible,
   json_arrows,
   replace_table,
-  execute_expressions
+  execute_expressions,
+  conditional_clauses,
+  conditional_routines,
+  replace_objects,
+  returning,
+  sequences,
+  system_versioning,
+  bare_defaults,
+  windows,
+  functional_indexes,
+  json_table,
+  lateral,
+  ordered_rollup,
+  convert_xid
 };
-inline constexpr auto feature_names = std::to_array<std::string_view>(
-    {"set-statement", "mariadb-comments", "common-tables", "for-share", "skip-locked", "row-alias", "intersect",
-     "default-expressions", "window-keywords", "rename-column", "invisible", "json-arrows", "replace-table",
-     "execute-expressions"});
+inline constexpr auto feature_names = std::to_array<std::string_view>({"set-statement",
+                                                                       "mariadb-comments",
+                                                                       "common-tables",
+                                                                       "for-share",
+                                                                       "skip-locked",
+                                                                       "row-alias",
+                                                                       "intersect",
+                                                                       "default-expressions",
+                                                                       "window-keywords",
+                                                                       "rename-column",
+                                                                       "invisible",
+                                                                       "json-arrows",
+                                                                       "replace-table",
+                                                                       "execute-expressions",
+                                                                       "conditional-clauses",
+                                                                       "conditional-routines",
+                                                                       "replace-objects",
+                                                                       "returning",
+                                                                       "sequences",
+                                                                       "system-versioning",
+                                                                       "bare-defaults",
+                                                                       "windows",
+                                                                       "functional-indexes",
+                                                                       "json-table",
+                                                                       "lateral",
+                                                                       "ordered-rollup",
+                                                                       "convert-xid"});
 
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {
@@ -42,6 +78,7 @@ struct Dialect {
   EnumSet<Feature> missing;
   bool high_not_precedence = false;
   bool real_as_float = false;
+  bool folds_table_names = false;                    // lower_case_table_names
   const Inventory* inventory = &Inventory::usual();  // for its reserved words
 
   bool operator==(const Dialect&) const = default;

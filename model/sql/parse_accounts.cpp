@@ -128,7 +128,13 @@ Privilege parse_privilege(Parser& parser) {
   if (privilege.name == "proxy") not_modelled("GRANT PROXY", source);
   const bool is_synonym =
       is_one_of(privilege.name, {"all", "replication client", "replication replica", "replica monitor"});
-  if (!is_synonym && parser.dialect.inventory->find(Inventory::Section::privileges, privilege.name) == nullptr)
+  const auto has = [&parser](std::string_view name) {
+    return parser.dialect.inventory->find(Inventory::Section::privileges, name) != nullptr;
+  };
+  // A release that has dynamic privileges parses any name as one.
+  if (privilege.name.find('_') != std::string::npos && !has(privilege.name) && has("system_variables_admin"))
+    fail(ErrorCode::unknown_privilege, "This release has no privilege {}", upper(privilege.name));
+  if (!is_synonym && !has(privilege.name))
     throw syntax_refusal(fmt::format("this server's release has no privilege {}", upper(privilege.name)), source);
   if (parser.at("(")) privilege.columns = parser.name_list();
   return privilege;
@@ -140,7 +146,7 @@ GrantLevel parse_grant_level(Parser& parser) {
   if (parser.accept("FUNCTION")) return {function, parser.object_name()};
   parser.accept("TABLE");
   if (parser.accept("*")) return {parser.accept(".", "*") ? global : database};
-  ObjectName name = parser.object_name();
+  ObjectName name = parser.table_name();
   return parser.accept(".", "*") ? GrantLevel{database, {std::move(name.name)}} : GrantLevel{table, std::move(name)};
 }
 

@@ -82,8 +82,8 @@ ControlReplica parse_control(Parser& parser, Administration& statement) {
 bool is_connection_option(std::string_view name) {
   return name.starts_with("ssl") || name.starts_with("tls") ||
          is_one_of(name,
-                   {"user", "password", "port", "bind", "connect_retry", "retry_count", "heartbeat_period",
-                    "public_key_path", "get_master_public_key", "get_source_public_key", "compression_algorithms"});
+                   {"password", "port", "bind", "connect_retry", "retry_count", "heartbeat_period", "public_key_path",
+                    "get_master_public_key", "get_source_public_key", "compression_algorithms"});
 }
 
 Positioning parse_use_gtid(Parser& parser) {
@@ -113,6 +113,15 @@ void parse_source_option(Parser& parser, ChangeSource& change) {
     change.delay = parse_small_number(parser);
   } else if (name == "ignore_server_ids") {
     change.ignored_ids = parse_parenthesized(parser, parse_small_number);
+  } else if (name == "require_table_primary_key_check") {
+    constexpr std::array<std::string_view, 4> checks{"STREAM", "ON", "OFF", "GENERATE"};
+    const std::optional<std::size_t> check = index_of_word(parser.peek().text, checks);
+    if (!check) parser.unexpected("STREAM, ON, OFF or GENERATE");
+    parser.take();
+    change.primary_key_check = static_cast<PrimaryKeyCheck>(*check);
+  } else if (name == "user") {
+    change.user = parser.string();
+    change.sets_connection = true;
   } else if (is_connection_option(name)) {
     parser.take();
     change.sets_connection = true;

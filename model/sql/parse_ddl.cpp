@@ -10,7 +10,7 @@ using Node = decltype(Definition::node);
 CharsetSpec parse_database_options(Parser& parser) {
   CharsetSpec spec;
   while (true) {
-    if (parser.accept("DEFAULT", "ENCRYPTION") || parser.accept("ENCRYPTION")) {
+    if (parser.accept("DEFAULT", "ENCRYPTION") || parser.accept("ENCRYPTION") || parser.accept("COMMENT")) {
       parser.accept("=");
       parser.string();
     } else if (!accept_charset_option(parser, spec)) {
@@ -29,10 +29,13 @@ CreateView parse_object_prefix(Parser& parser, CreateView::Mode mode) {
 }
 
 CreateView parse_view(Parser& parser, CreateView view) {
-  view.name = parser.object_name();
+  view.if_not_exists = parser.accept_if_not_exists();
+  view.name = parser.table_name();
   if (parser.at("(")) view.columns = parser.name_list();
   parser.expect("AS");
+  const std::size_t start = parser.position();
   view.query = parse_query(parser);
+  view.query_text = parser.since(start);
   view.mentions = std::make_shared<const Mentions>(std::exchange(parser.mentions, {}));
   if (parser.accept("WITH")) {
     parser.accept_any({"CASCADED", "LOCAL"});
@@ -42,9 +45,9 @@ CreateView parse_view(Parser& parser, CreateView view) {
   return view;
 }
 
-CreateTrigger parse_trigger(Parser& parser) {
-  CreateTrigger trigger;
-  trigger.if_not_exists = parser.accept("IF", "NOT", "EXISTS");
+CreateTrigger parse_trigger(Parser& parser, bool replaces) {
+  CreateTrigger trigger{.replaces = replaces};
+  trigger.if_not_exists = parser.accept_if_not_exists(Feature::conditional_routines);
   trigger.name = parser.object_name();
   if (!parser.accept("BEFORE")) {
     parser.expect("AFTER");
@@ -58,7 +61,7 @@ CreateTrigger parse_trigger(Parser& parser) {
     parser.expect("INSERT");
   }
   parser.expect("ON");
-  trigger.table = parser.object_name();
+  trigger.table = parser.table_name();
   parser.expect("FOR", "EACH", "ROW");
   if (parser.at_any({"FOLLOWS", "PRECEDES"})) {
     trigger.precedes = same_word(parser.take().text, "PRECEDES");
@@ -84,82 +87,117 @@ Local parse_parameter(Parser& parser) {
   return {parser.name(), parse_type(parser), mode};
 }
 
-bool parse_characteristic(Parser& parser, CreateRoutine& routine) {
-  if (parser.accept("DETERMINISTIC") || parser.accept("NO", "SQL") || parser.accept("READS", "SQL", "DATA")) {
-    routine.declared_harmless = true;
-    return true;
-  }
-  if (parser.accept("SQL", "SECURITY")) {
-    routine.runs_as_invoker = same_word(parser.take().text, "INVOKER");
-    return true;
-  }
-  if (parser.accept("COMMENT")) {
-    parser.take();
-    return true;
-  }
-  return parser.accept("NOT", "DETERMINISTIC") || parser.accept("LANGUAGE", "SQL") ||
-         parser.accept("CONTAINS", "SQL") || parser.accept("MODIFIES", "SQL", "DATA");
+std::optional<DataAccess> parse_data_access(Parser& parser) {
+  if (parser.accept("CONTAINS", "SQL")) return DataAccess::contains_sql;
+  if (parser.accept("NO", "SQL")) return DataAccess::no_sql;
+  if (parser.accept("READS", "SQL", "DATA")) return DataAccess::reads_sql_data;
+  return parser.accept("MODIFIES", "SQL", "DATA") ? std::optional(DataAccess::modifies_sql_data) : std::nullopt;
 }
 
-CreateRoutine parse_routine(Parser& parser, ObjectKind kind) {
-  CreateRoutine routine{kind};
-  routine.if_not_exists = parser.accept("IF", "NOT", "EXISTS");
+Characteristics parse_characteristics(Parser& parser) {
+  Characteristics given;
+  while (true) {
+    if (const bool is_deterministic = parser.accept("DETERMINISTIC");
+        is_deterministic || parser.accept("NOT", "DETERMINISTIC")) {
+      given.is_deterministic = is_deterministic;
+    } else if (const std::optional<DataAccess> access = parse_data_access(parser)) {
+      given.access = access;
+    } else if (parser.accept("SQL", "SECURITY")) {
+      given.runs_as_invoker = same_word(parser.take().text, "INVOKER");
+    } else if (parser.accept("COMMENT")) {
+      given.comment = parser.string();
+    } else if (!parser.accept("LANGUAGE", "SQL")) {
+      return given;
+    }
+  }
+}
+
+AlterRoutine parse_alter_routine(Parser& parser, ObjectKind kind) {
+  AlterRoutine alter{kind, parser.object_name()};
+  const std::string_view source = parser.peek().text;
+  alter.characteristics = parse_characteristics(parser);
+  if (alter.characteristics.is_deterministic)
+    throw syntax_refusal("ALTER cannot change whether a routine is DETERMINISTIC", source);
+  return alter;
+}
+
+CreateRoutine parse_routine(Parser& parser, ObjectKind kind, bool replaces) {
+  CreateRoutine routine{
+      .kind = kind, .if_not_exists = parser.accept_if_not_exists(Feature::conditional_routines), .replaces = replaces};
   routine.name = parser.object_name();
   if (parser.at("RETURNS")) parser.refuse("loadable functions");
   Program program;
   parser.expect("(");
+  const std::size_t start = parser.position();
   if (!parser.at(")")) program.locals = parser.list_of(parse_parameter);
+  routine.parameters = parser.since(start);
   parser.expect(")");
   if (kind == ObjectKind::function) {
     parser.expect("RETURNS");
     routine.returns = parse_type(parser);
   }
-  while (parse_characteristic(parser, routine)) {
-  }
+  routine.characteristics = parse_characteristics(parser);
   routine.body = parse_program(parser, std::move(program), {}, kind);
   return routine;
 }
 
 [[noreturn]] void refuse_object(Parser& parser, std::string_view verb) {
-  if (parser.at_any({"TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "SEQUENCE", "PROCEDURE",
-                     "FUNCTION", "PACKAGE", "AGGREGATE"})) {
+  if (parser.at_any({"TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "PACKAGE", "AGGREGATE"})) {
     parser.refuse(fmt::format("{} {}", verb, upper(parser.peek().text)));
   }
   parser.unexpected("TABLE or another kind of object");
 }
 
-Node parse_create(Parser& parser) {
-  if (parser.at_any({"TABLE", "TEMPORARY"})) return parse_create_table(parser);
-  if (parser.at_any({"INDEX", "UNIQUE", "FULLTEXT", "SPATIAL"})) return parse_create_index(parser);
-  if (parser.accept_any({"DATABASE", "SCHEMA"})) {
-    const bool if_not_exists = parser.accept("IF", "NOT", "EXISTS");
-    return CreateDatabase{parser.name(), if_not_exists, parse_database_options(parser)};
-  }
-  const bool replaces = parser.accept("OR", "REPLACE");
-  if (replaces && parser.at_any({"TABLE", "TEMPORARY"})) {
-    parser.require(Feature::replace_table, "CREATE OR REPLACE TABLE");
-    CreateTable create = parse_create_table(parser);
-    create.replaces = true;
-    return create;
-  }
-  if (replaces && parser.at_any({"TRIGGER", "PROCEDURE", "FUNCTION", "DATABASE", "INDEX", "EVENT"}))
-    parser.refuse("CREATE OR REPLACE " + upper(parser.peek().text));
+Node parse_stored_object(Parser& parser, bool replaces) {
   CreateView view =
       parse_object_prefix(parser, replaces ? CreateView::Mode::create_or_replace : CreateView::Mode::create);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));
-  if (replaces) parser.unexpected("VIEW");
-  if (parser.accept("TRIGGER")) return parse_trigger(parser);
-  if (parser.accept("PROCEDURE")) return parse_routine(parser, ObjectKind::procedure);
-  if (parser.accept("FUNCTION")) return parse_routine(parser, ObjectKind::function);
-  if (parser.accept("EVENT")) return parse_event(parser, false);
-  refuse_object(parser, "CREATE");
+  if (replaces) parser.require(Feature::replace_objects, "CREATE OR REPLACE of anything but a view");
+  if (parser.accept("TRIGGER")) return parse_trigger(parser, replaces);
+  if (parser.accept("PROCEDURE")) return parse_routine(parser, ObjectKind::procedure, replaces);
+  if (parser.accept("FUNCTION")) return parse_routine(parser, ObjectKind::function, replaces);
+  if (!parser.accept("EVENT")) refuse_object(parser, "CREATE");
+  DefineEvent event = parse_event(parser, false);
+  event.replaces = replaces;
+  return event;
+}
+
+Node parse_create(Parser& parser) {
+  const bool replaces = parser.accept("OR", "REPLACE");
+  if (parser.at("TEMPORARY") && parser.at("SEQUENCE", 1)) parser.refuse("temporary sequences");
+  if (parser.at_any({"TABLE", "TEMPORARY"})) {
+    if (replaces) parser.require(Feature::replace_table, "CREATE OR REPLACE TABLE");
+    CreateTable create = parse_create_table(parser);
+    create.replaces = replaces;
+    return create;
+  }
+  if (!parser.at_any({"INDEX", "UNIQUE", "FULLTEXT", "SPATIAL", "DATABASE", "SCHEMA", "SEQUENCE"}))
+    return parse_stored_object(parser, replaces);
+  if (replaces) parser.require(Feature::replace_objects, "CREATE OR REPLACE of anything but a view");
+  if (parser.accept_any({"DATABASE", "SCHEMA"})) {
+    const bool if_not_exists = parser.accept("IF", "NOT", "EXISTS");
+    return CreateDatabase{parser.folded(parser.name()), if_not_exists, parse_database_options(parser), replaces};
+  }
+  if (!parser.accept("SEQUENCE")) return parse_create_index(parser, replaces);
+  DefineSequence sequence = parse_sequence(parser, false);
+  sequence.replaces = replaces;
+  return sequence;
 }
 
 Node parse_alter(Parser& parser) {
   if (parser.accept("TABLE")) return parse_alter_table(parser);
+  if (parser.accept("ONLINE", "TABLE")) {
+    parser.require(Feature::conditional_clauses, "ALTER ONLINE TABLE");
+    AlterTable alter = parse_alter_table(parser);
+    alter.lock = "none";
+    return alter;
+  }
+  if (parser.accept("SEQUENCE")) return parse_sequence(parser, true);
+  if (parser.accept("PROCEDURE")) return parse_alter_routine(parser, ObjectKind::procedure);
+  if (parser.accept("FUNCTION")) return parse_alter_routine(parser, ObjectKind::function);
   if (parser.accept_any({"DATABASE", "SCHEMA"})) {
     const bool named = parser.at_name() && !parser.at("CHARSET");
-    return AlterDatabase{named ? parser.name() : std::string{}, parse_database_options(parser)};
+    return AlterDatabase{named ? parser.folded(parser.name()) : std::string{}, parse_database_options(parser)};
   }
   CreateView view = parse_object_prefix(parser, CreateView::Mode::alter);
   if (parser.accept("VIEW")) return parse_view(parser, std::move(view));
@@ -180,23 +218,29 @@ ObjectKind parse_dropped_kind(Parser& parser) {
 Node parse_drop(Parser& parser) {
   if (parser.accept("INDEX")) return parse_drop_index(parser);
   const bool temporary = parser.accept("TEMPORARY");
-  const bool tables = parser.accept_any({"TABLE", "TABLES"});
+  const bool sequences = parser.accept("SEQUENCE");
+  if (sequences) parser.require(Feature::sequences, "sequences");
+  const bool tables = sequences || parser.accept_any({"TABLE", "TABLES"});
   if (temporary && !tables) parser.unexpected("TABLE");
   const ObjectKind kind = tables ? ObjectKind::view : parse_dropped_kind(parser);
   const bool if_exists = parser.accept("IF", "EXISTS");
-  auto names = kind == ObjectKind::view ? parser.list_of(&Parser::object_name) : std::vector{parser.object_name()};
+  auto names = kind == ObjectKind::view
+                   ? parser.list_of(&Parser::table_name)
+                   : std::vector{kind == ObjectKind::database ? parser.table_name() : parser.object_name()};
   parser.accept_any({"RESTRICT", "CASCADE"});
-  if (tables) return DropTables{std::move(names), temporary, if_exists};
+  if (tables) return DropTables{std::move(names), temporary, if_exists, sequences};
   return DropObjects{kind, std::move(names), if_exists};
 }
 
 RenameTables parse_rename(Parser& parser) {
   if (!parser.accept("TABLES")) parser.expect("TABLE");
+  const bool if_exists = parser.accept_if_exists();
   return {parser.list_of([](Parser& inner) {
-    ObjectName from = inner.object_name();
-    inner.expect("TO");
-    return std::pair{std::move(from), inner.object_name()};
-  })};
+            ObjectName from = inner.table_name();
+            inner.expect("TO");
+            return std::pair{std::move(from), inner.table_name()};
+          }),
+          if_exists};
 }
 
 void parse_flushed(Parser& parser, Maintenance& flush) {
@@ -211,7 +255,9 @@ void parse_flushed(Parser& parser, Maintenance& flush) {
     parser.require_form("^ FLUSH HOSTS");
   } else if (parser.accept("QUERY", "CACHE")) {
     parser.require_form("^ FLUSH ... QUERY CACHE");
-  } else if (!parser.accept_any({"PRIVILEGES", "STATUS", "USER_RESOURCES"})) {
+  } else if (parser.accept("PRIVILEGES")) {
+    flush.reloads_accounts = true;
+  } else if (!parser.accept_any({"STATUS", "USER_RESOURCES"})) {
     parser.refuse("FLUSH " + upper(parser.peek().text));
   }
 }
@@ -221,9 +267,9 @@ Maintenance parse_maintenance(Parser& parser) {
   maintenance.logged = !parser.accept_any({"NO_WRITE_TO_BINLOG", "LOCAL"});
   if (maintenance.operation != "flush") {
     if (!parser.accept("TABLES")) parser.expect("TABLE");
-    maintenance.tables = parser.list_of(&Parser::object_name);
+    maintenance.tables = parser.list_of(&Parser::table_name);
   } else if (parser.accept_any({"TABLES", "TABLE"})) {
-    if (parser.at_name()) parser.list_of(&Parser::object_name);
+    if (parser.at_name()) parser.list_of(&Parser::table_name);
     if (parser.at_any({"WITH", "FOR"})) parser.refuse("FLUSH TABLES with a lock on some tables");
   } else {
     do {
@@ -246,7 +292,7 @@ DefinitionPtr parse_definition(Parser& parser) {
   if (parser.at_any({"ANALYZE", "OPTIMIZE", "REPAIR", "FLUSH"})) return share(parse_maintenance(parser));
   if (!parser.accept("TRUNCATE")) return nullptr;
   parser.accept("TABLE");
-  return share(Truncate{parser.object_name()});
+  return share(Truncate{parser.table_name()});
 }
 
 }  // namespace replsim::sql

@@ -5,12 +5,6 @@
 namespace replsim::sql {
 namespace {
 
-Assignment parse_assignment(Parser& parser) {
-  ColumnRef column = parse_column_ref(parser);
-  if (!parser.accept(":=")) parser.expect("=");
-  return {std::move(column), parse_value_or_default(parser)};
-}
-
 std::vector<Expr> parse_row(Parser& parser) {
   parser.accept("ROW");
   parser.expect("(");
@@ -68,7 +62,7 @@ void mention_write(Parser& parser, const TableRef& table, RowOperation operation
   const auto mention = std::ranges::find_if(parser.mentions.tables, [&table](const TableMention& one) {
     return one.name == table.name && one.alias == table.alias;
   });
-  if (!table.derived && mention != parser.mentions.tables.end()) mention->writes.add(operation);
+  if (table.is_named() && mention != parser.mentions.tables.end()) mention->writes.add(operation);
 }
 
 void parse_row_filter(Parser& parser, RowSelection& rows) {
@@ -81,9 +75,27 @@ void parse_row_filter(Parser& parser, RowSelection& rows) {
 }
 
 ObjectName parse_delete_target(Parser& parser) {
-  ObjectName name = parser.object_name();
+  ObjectName name = parser.table_name();
   parser.accept(".", "*");
   return name;
+}
+
+std::vector<SelectItem> parse_returning(Parser& parser) {
+  if (!parser.accept("RETURNING")) return {};
+  parser.require(Feature::returning, "RETURNING");
+  const ShapeBuilder::Pause pause(parser.shape);
+  return parser.list_of(parse_select_item);
+}
+
+Delete parse_delete_history(Parser& parser) {
+  parser.require(Feature::system_versioning, "DELETE HISTORY");
+  TableRef table{.source = parser.peek().text};
+  table.name = parser.table_name();
+  SystemTime period{SystemTime::Kind::history};
+  if (parser.accept("BEFORE", "SYSTEM_TIME")) period.moments.push_back(parse_history_point(parser));
+  table.system_time = std::make_shared<const SystemTime>(std::move(period));
+  parser.mentions.tables.push_back({table.name, {RowOperation::erase}});
+  return {{{std::move(table)}}};
 }
 
 /// Whether this is DELETE FROM a, b USING ...
@@ -95,13 +107,19 @@ bool names_targets_first(const Parser& parser) {
 
 }  // namespace
 
+Assignment parse_assignment(Parser& parser) {
+  ColumnRef column = parse_column_ref(parser);
+  if (!parser.accept(":=")) parser.expect("=");
+  return {std::move(column), parse_value_or_default(parser)};
+}
+
 Insert parse_insert(Parser& parser) {
   Insert insert;
   if (same_word(parser.take().text, "REPLACE")) insert.on_duplicate = OnDuplicate::replace;
   insert.delayed = !parser.accept_any({"LOW_PRIORITY", "HIGH_PRIORITY"}) && parser.accept("DELAYED");
   insert.ignore = parser.accept("IGNORE");
   parser.accept("INTO");
-  insert.table = parser.object_name();
+  insert.table = parser.table_name();
   insert.partitions = parse_partition_selection(parser);
   const std::size_t target = parser.mentions.tables.size();
   parser.mentions.tables.push_back({insert.table});
@@ -111,6 +129,7 @@ Insert parse_insert(Parser& parser) {
     insert.on_duplicate = OnDuplicate::update;
     insert.updates = parser.list_of(parse_assignment);
   }
+  insert.returning = parse_returning(parser);
   mention_insert(parser.mentions, target, insert);
   return insert;
 }
@@ -122,7 +141,7 @@ Update parse_update(Parser& parser) {
   update.ignore = parser.accept("IGNORE");
   if (update.ignore) parser.mentions.forms.add(Form::update_ignore);
   update.rows.tables = parse_tables(parser);
-  for (const TableRef& table : update.rows.tables) mention_write(parser, table, RowOperation::update);
+  for (const TableRef* table : tables_in(update.rows.tables)) mention_write(parser, *table, RowOperation::update);
   if (update.rows.tables.size() > 1) parser.mentions.forms.add(Form::multi_update);
   parser.expect("SET");
   update.assignments = parser.list_of(parse_assignment);
@@ -133,6 +152,8 @@ Update parse_update(Parser& parser) {
 Delete parse_delete(Parser& parser) {
   Delete statement;
   parser.expect("DELETE");
+  if (!parser.dialect.missing.has(Feature::system_versioning) && parser.accept("HISTORY", "FROM"))
+    return parse_delete_history(parser);
   while (parser.at_any({"LOW_PRIORITY", "QUICK", "IGNORE"}))
     statement.ignore |= same_word(parser.take().text, "IGNORE");
   const bool from_first = parser.accept("FROM");
@@ -145,13 +166,14 @@ Delete parse_delete(Parser& parser) {
     throw syntax_refusal("a DELETE over several tables must name those to delete from",
                          statement.rows.tables[1].source);
   }
-  for (const TableRef& table : statement.rows.tables) {
-    const std::string& name = table.alias.empty() ? table.name.name : table.alias;
+  for (const TableRef* table : tables_in(statement.rows.tables)) {
+    const std::string& name = table->alias.empty() ? table->name.name : table->alias;
     if (statement.targets.empty() || std::ranges::count(statement.targets, name, &ObjectName::name) > 0) {
-      mention_write(parser, table, RowOperation::erase);
+      mention_write(parser, *table, RowOperation::erase);
     }
   }
   parse_row_filter(parser, statement.rows);
+  if (statement.targets.empty()) statement.returning = parse_returning(parser);
   return statement;
 }
 

@@ -34,12 +34,11 @@ DefineEvent parse_event(Parser& parser, bool alters) {
   }
   if (alters && parser.accept("RENAME", "TO")) event.new_name = parser.object_name();
   event.status = parse_event_status(parser);
-  if (parser.accept("COMMENT")) parser.string();
+  if (parser.accept("COMMENT")) event.comment = parser.string();
   if (alters && !parser.at("DO")) return event;
   parser.expect("DO");
-  const std::size_t start = parser.position();
   event.body = parse_program(parser, {}, {}, ObjectKind::procedure);
-  event.body_text = parser.since(start);
+
   return event;
 }
 

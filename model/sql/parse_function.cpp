@@ -120,12 +120,6 @@ Arguments parse_arguments(Parser& parser, std::string& name) {
   return arguments;
 }
 
-bool is_aggregate(std::string_view name) {
-  return is_one_of(
-      name, {"count", "sum", "avg", "min", "max", "group_concat", "bit_and", "bit_or", "bit_xor", "std", "stddev",
-             "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "json_arrayagg", "json_objectagg"});
-}
-
 /// Operators are calls under these names, and what reads the tree relies on the operands that their syntax gives them.
 void refuse_operator_name(const Parser& parser, std::string_view name) {
   if (!is_operator(name)) return;
@@ -135,12 +129,24 @@ void refuse_operator_name(const Parser& parser, std::string_view name) {
 
 void refuse_uncovered(const Parser& parser, std::string_view name) {
   if (name == "match") parser.refuse("full-text search");
-  if (name.starts_with("st_") || name.starts_with("mbr") || is_one_of(name, {"point", "linestring", "polygon"})) {
-    parser.refuse("spatial functions");
-  }
+}
+
+/// Takes over the call or aggregate that OVER follows.
+WindowCall windowed(Expr call) {
+  if (auto* aggregate = std::get_if<Aggregate>(&call.node))
+    return {std::move(aggregate->name), std::move(aggregate->arguments), aggregate->distinct};
+  auto* plain = std::get_if<Call>(&call.node);
+  if (plain == nullptr) throw syntax_refusal("OVER cannot follow a cast", call.source);
+  return {std::move(plain->function.name), std::move(plain->arguments)};
 }
 
 }  // namespace
+
+bool is_aggregate(std::string_view name) {
+  return is_one_of(
+      name, {"count", "sum", "avg", "min", "max", "group_concat", "bit_and", "bit_or", "bit_xor", "std", "stddev",
+             "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "json_arrayagg", "json_objectagg"});
+}
 
 bool is_operator(std::string_view name) {
   return name.find_first_not_of(":=<>+-*/&|^~") == std::string_view::npos ||
@@ -187,7 +193,9 @@ Expr parse_function(Parser& parser) {
     }
     parser.expect(")");
   }
-  if (parser.at("OVER")) parser.refuse("window functions");
+  result.source = parser.since(start);
+  if (parser.accept("OVER") || parser.accept("RESPECT", "NULLS", "OVER") || parser.accept("FROM", "FIRST", "OVER"))
+    result = {parse_window_call(parser, windowed(std::move(result)))};
   if (result.as<Call>() != nullptr) parser.mentions.functions.push_back(std::move(function));
   result.source = parser.since(start);
   return result;

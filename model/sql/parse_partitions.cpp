@@ -68,7 +68,7 @@ std::vector<std::string> parse_partition_names(Parser& parser) {
 PartitionChange parse_exchange(Parser& parser) {
   PartitionChange change{PartitionChange::Kind::exchange, {parser.name()}};
   parser.expect("WITH", "TABLE");
-  change.other_table = parser.object_name();
+  change.other_table = parser.table_name();
   if (parser.at("WITHOUT")) parser.refuse("EXCHANGE PARTITION ... WITHOUT VALIDATION");
   parser.accept("WITH", "VALIDATION");
   return change;

@@ -170,6 +170,7 @@ Expr parse_word(Parser& parser) {
     QueryPtr query = parse_subquery(parser);
     return {Subquery{Subquery::Kind::exists, std::move(query)}, parser.since(start)};
   }
+  if (std::optional<SequenceCall> call = parse_sequence_call(parser)) return {std::move(*call), parser.since(start)};
   if (is_string_like(parser.peek(1))) {
     if (auto literal = parse_introduced(parser)) return {std::move(*literal), parser.since(start)};
   }
@@ -210,7 +211,7 @@ Expr parse_primary(Parser& parser) {
 
 ColumnRef parse_column_ref(Parser& parser) {
   ObjectName head = parser.object_name();
-  if (parser.accept(".")) return {std::move(head), parser.loose_name()};
+  if (parser.accept(".")) return {{std::move(head.database), parser.folded(std::move(head.name))}, parser.loose_name()};
   return {{{}, std::move(head.database)}, std::move(head.name)};
 }
 

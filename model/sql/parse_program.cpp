@@ -330,7 +330,10 @@ class ProgramParser {
 
 std::shared_ptr<const Program> parse_program(Parser& parser, Program program, ProgramScope scope, ObjectKind kind) {
   if (parser.program != nullptr) throw Refusal("a stored program cannot define another", parser.peek().text);
-  return std::make_shared<const Program>(ProgramParser(parser, std::move(program), std::move(scope), kind).run());
+  const std::size_t start = parser.position();
+  program = ProgramParser(parser, std::move(program), std::move(scope), kind).run();
+  program.text = parser.since(start);
+  return std::make_shared<const Program>(std::move(program));
 }
 
 }  // namespace replsim::sql

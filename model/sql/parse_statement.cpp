@@ -7,7 +7,7 @@ namespace {
 
 SelectStatement parse_select_statement(Parser& parser) {
   SelectStatement select;
-  parser.into = &select.into;
+  parser.into = &select;
   select.query = parse_query(parser);
   parser.into = nullptr;
   return select;
@@ -36,8 +36,8 @@ StatementNode parse_end_transaction(Parser& parser) {
 }
 
 LockTables::Item parse_lock_item(Parser& parser) {
-  LockTables::Item item{parser.object_name()};
-  if (parser.accept("AS") || parser.at_name()) item.alias = parser.name();
+  LockTables::Item item{parser.table_name()};
+  if (parser.accept("AS") || parser.at_name()) item.alias = parser.folded(parser.name());
   parser.accept("LOW_PRIORITY");
   item.write = parser.accept("WRITE");
   if (!item.write) parser.expect("READ");
@@ -123,25 +123,6 @@ SetStatement parse_set_statement(Parser& parser) {
   parser.refuse(name);
 }
 
-Show parse_listed(Parser& parser) {
-  using enum Show::Subject;
-  if (parser.accept("SHOW", "DATABASES") || parser.accept("SHOW", "SCHEMAS")) return {databases};
-  if (parser.accept("SHOW", "TABLES"))
-    return {tables, {parser.accept_any({"FROM", "IN"}) ? parser.name() : std::string{}}};
-  if (parser.accept("SHOW", "GLOBAL", "VARIABLES")) return {.subject = variables, .scope = VariableScope::global};
-  if (parser.accept("SHOW", "VARIABLES") || parser.accept("SHOW", "SESSION", "VARIABLES")) return {variables};
-  refuse_statement(parser);
-}
-
-Show parse_show(Parser& parser) {
-  if (parser.accept("SHOW", "WARNINGS")) return {Show::Subject::warnings};
-  if (parser.accept("SHOW", "CREATE", "TABLE")) return {Show::Subject::create_table, parser.object_name()};
-  Show show = parse_listed(parser);
-  if (parser.at("WHERE")) parser.refuse("SHOW with WHERE");
-  if (parser.accept("LIKE")) show.like = parser.string();
-  return show;
-}
-
 std::optional<StatementNode> parse_transaction_statement(Parser& parser) {
   if (parser.accept("BEGIN")) {
     parser.accept("WORK");
@@ -199,7 +180,7 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.at("SET")) return parse_set(parser);
   if (parser.accept("DEALLOCATE", "PREPARE") || parser.accept("DROP", "PREPARE")) return Prepare{lower(parser.name())};
   if (DefinitionPtr definition = parse_definition(parser)) return definition;
-  if (parser.accept("USE")) return Use{parser.name()};
+  if (parser.accept("USE")) return Use{parser.folded(parser.name())};
   if (parser.accept("CALL")) return parse_call(parser);
   if (parser.accept("PREPARE")) return parse_prepare(parser);
   if (parser.accept("EXECUTE")) return parse_execute(parser);
@@ -207,8 +188,10 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("SIGNAL")) return parse_signal_items(parser, {false, parse_sqlstate(parser)});
   if (parser.accept("GET")) return parse_get_diagnostics(parser);
   if (AdministrationPtr administration = parse_administration(parser)) return administration;
-  if (parser.at("SHOW")) return parse_show(parser);
-  if (parser.at_any({"XA",    "LOAD",   "CHANGE",  "RESET",     "PURGE", "HANDLER",  "EXPLAIN",  "DESCRIBE",
+  if (std::optional<Show> show = parse_show(parser)) return std::move(*show);
+  if (parser.accept("LOAD", "DATA")) return parse_load(parser);
+  if (parser.accept("XA")) return parse_xa(parser);
+  if (parser.at_any({"SHOW",  "LOAD",   "CHANGE",  "RESET",     "PURGE", "HANDLER",  "EXPLAIN",  "DESCRIBE",
                      "DESC",  "BINLOG", "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "SHUTDOWN", "RESTART",
                      "CLONE", "TABLE",  "VALUES",  "LOCK",      "CACHE", "IMPORT",   "HELP",     "SOURCE"})) {
     refuse_statement(parser);

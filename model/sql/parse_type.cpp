@@ -8,12 +8,14 @@ namespace {
 std::string parse_type_name(Parser& parser) {
   if (parser.at_any({"GEOMETRY", "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON",
                      "GEOMETRYCOLLECTION", "GEOMCOLLECTION"})) {
-    parser.refuse("spatial types");
+    const std::string name = lower(parser.take().text);
+    return name == "geomcollection" ? "geometrycollection" : name;
   }
   if (parser.accept("DOUBLE", "PRECISION")) return "double";
   if (parser.accept("CHARACTER", "VARYING") || parser.accept("CHAR", "VARYING")) return "varchar";
   if (parser.accept_any({"INTEGER", "INT4"})) return "int";
   if (parser.accept_any({"BOOL", "BOOLEAN", "INT1"})) return "tinyint";
+  if (parser.accept_any({"INT3", "MIDDLEINT"})) return "mediumint";
   if (parser.accept("INT2")) return "smallint";
   if (parser.accept("INT8")) return "bigint";
   if (parser.accept_any({"NUMERIC", "DEC", "FIXED"})) return "decimal";
@@ -68,6 +70,7 @@ TypeSpec parse_type(Parser& parser) {
   const std::size_t start = parser.position();
   TypeSpec type;
   if (parser.accept("NATIONAL") || parser.at_any({"NCHAR", "NVARCHAR"})) type.charset = "utf8mb3";
+  if (parser.at_any({"BOOL", "BOOLEAN"})) type.length = 1;
   type.name = parse_type_name(parser);
   const bool has_members = type.name == "enum" || type.name == "set";
   if (has_members || type.name == "varchar" || type.name == "varbinary" || parser.at("(")) {

@@ -36,6 +36,7 @@ void Mentions::add(const Mentions& other) {
   append(tables, other.tables);
   append(functions, other.functions);
   append(procedures, other.procedures);
+  append(sequences, other.sequences);
   append(variables, other.variables);
   forms.add(other.forms);
   limits += other.limits;
@@ -85,9 +86,15 @@ ObjectName Parser::object_name() {
   std::string first = at(".", 1) ? loose_name() : name();
   if (at(".") && !at("*", 1)) {
     take();
-    return {std::move(first), loose_name()};
+    return {folded(std::move(first)), loose_name()};
   }
   return {{}, std::move(first)};
+}
+
+ObjectName Parser::table_name() {
+  ObjectName table = object_name();
+  table.name = folded(std::move(table.name));
+  return table;
 }
 
 std::vector<std::string> Parser::name_list() {
@@ -155,6 +162,18 @@ void Parser::require(Feature feature, std::string_view name) const {
 void Parser::require_form(std::string_view words) const {
   if (dialect.inventory->find(Inventory::Section::syntax, words) == nullptr) return;
   throw MissingSyntax(SyntaxForm::name_of(words), tokens_[at_ - 1].text);
+}
+
+bool Parser::accept_if_exists(Feature feature) {
+  if (!accept("IF", "EXISTS")) return false;
+  require(feature, "IF EXISTS in this place");
+  return true;
+}
+
+bool Parser::accept_if_not_exists(Feature feature) {
+  if (!accept("IF", "NOT", "EXISTS")) return false;
+  require(feature, "IF NOT EXISTS in this place");
+  return true;
 }
 
 void Parser::Nesting::deepen() {

@@ -26,6 +26,18 @@ struct CommonTable {
   std::vector<std::string> columns;
   QueryPtr query;
   std::size_t weight = 0;
+  bool is_recursive = false;  // its query names it
+};
+
+/// The windows of the SELECT that is being read. Calls come before the WINDOW clause that they may name.
+struct WindowScope {
+  struct Written {
+    std::shared_ptr<Window> window;
+    std::string base;
+    std::string_view source;
+  };
+  std::vector<Written> unresolved;
+  std::vector<std::pair<std::string, std::shared_ptr<const Window>>> named;
 };
 
 class Parser {
@@ -59,7 +71,11 @@ class Parser {
   std::string name();
   /// A name, a reserved word or a string, where nothing else could be meant.
   std::string loose_name();
+  /// Of a routine, trigger or event. Its database is folded as `folded` does.
   ObjectName object_name();
+  ObjectName table_name();
+  /// The name of a table, alias or database, in lower case if lower_case_table_names says so.
+  std::string folded(std::string name) const { return dialect.folds_table_names ? lower(name) : std::move(name); }
   std::vector<std::string> name_list();
   std::string string();
   std::uint64_t number();
@@ -87,6 +103,9 @@ class Parser {
 
   /// Likewise for one of `syntax_forms`.
   void require_form(std::string_view words) const;
+  /// Takes IF EXISTS, or IF NOT EXISTS, where only the releases with that feature do.
+  bool accept_if_exists(Feature feature = Feature::conditional_clauses);
+  bool accept_if_not_exists(Feature feature = Feature::conditional_clauses);
 
   /// Counts towards the limit on nesting while it lives.
   class Nesting {
@@ -124,8 +143,9 @@ class Parser {
   ProgramScope* program = nullptr;
   std::optional<std::size_t> parameter_count;  // set in a prepared statement
   std::vector<CommonTable> common_tables;
+  WindowScope windows;
   AccountName definer = AccountName::root();
-  std::vector<Expr>* into = nullptr;  // set where SELECT ... INTO may stand
+  SelectStatement* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:
   [[gnu::noinline]] bool is_spelt(std::string_view word, std::size_t ahead) const {
@@ -156,6 +176,13 @@ Expr parse_receiver(Parser& parser);
 SystemVariable parse_system_variable(Parser& parser);
 ColumnRef parse_column_ref(Parser& parser);
 Expr parse_interval_unit(Parser& parser);
+/// What follows OVER.
+WindowCall parse_window_call(Parser& parser, WindowCall call);
+void parse_window_clause(Parser& parser);
+/// Copies into each window what it takes from a named one.
+void resolve_windows(Parser& parser);
+/// Nothing if no use of a sequence starts here.
+std::optional<SequenceCall> parse_sequence_call(Parser& parser);
 StoredExprPtr parse_stored(Parser& parser, Expr (*rule)(Parser&));
 TypeSpec parse_type(Parser& parser);
 bool accept_charset_keyword(Parser& parser);
@@ -166,12 +193,24 @@ QueryPtr parse_query(Parser& parser);
 QueryPtr parse_subquery(Parser& parser);
 void parse_common_tables(Parser& parser);
 std::vector<TableRef> parse_tables(Parser& parser);
+std::string parse_alias(Parser& parser);
+SelectItem parse_select_item(Parser& parser);
+JsonTable parse_json_table(Parser& parser);
+/// A moment after FOR SYSTEM_TIME or BEFORE SYSTEM_TIME.
+Expr parse_history_point(Parser& parser);
 std::vector<OrderItem> parse_order_by(Parser& parser);
 std::optional<Limit> parse_limit(Parser& parser);
 
 Insert parse_insert(Parser& parser);
 Update parse_update(Parser& parser);
 Delete parse_delete(Parser& parser);
+Xa parse_xa(Parser& parser);
+Insert parse_load(Parser& parser);
+/// What follows INTO OUTFILE or INTO DUMPFILE.
+DataFile parse_output_file(Parser& parser, bool is_raw);
+Assignment parse_assignment(Parser& parser);
+/// Nothing if no such statement starts here.
+std::optional<Show> parse_show(Parser& parser);
 Set parse_set(Parser& parser);
 Set parse_assignments(Parser& parser);
 /// Null if no such statement starts here.
@@ -179,8 +218,17 @@ AdministrationPtr parse_administration(Parser& parser);
 
 CreateTable parse_create_table(Parser& parser);
 AlterTable parse_alter_table(Parser& parser);
-AlterTable parse_create_index(Parser& parser);
+AlterTable parse_create_index(Parser& parser, bool replaces);
 AlterTable parse_drop_index(Parser& parser);
+/// These return false if no such clause starts here.
+bool parse_constraint(Parser& parser, Constraints& constraints);
+bool parse_table_option(Parser& parser, TableOptions& options);
+ColumnDefinition parse_column(Parser& parser, Constraints& constraints);
+StoredExprPtr parse_default(Parser& parser);
+KeyKind parse_key_kind(Parser& parser);
+void parse_key_options(Parser& parser, KeyDefinition& key);
+void parse_key_parts(Parser& parser, KeyDefinition& key);
+DefineSequence parse_sequence(Parser& parser, bool alters);
 bool accept_charset_option(Parser& parser, CharsetSpec& spec);
 PartitionScheme parse_partition_scheme(Parser& parser);
 /// Nothing if no such clause starts here.

@@ -3,6 +3,7 @@
 #include "model/base/enum_set.hpp"
 #include "model/sql/administration.hpp"
 #include "model/sql/ddl.hpp"
+#include "model/sql/xid.hpp"
 
 /// The syntax tree of whole statements and of stored programs.
 namespace replsim::sql {
@@ -18,6 +19,9 @@ enum class Form : std::uint8_t {
   upsert,
   multi_update,
   create_select,  // of a table that is not temporary
+  last_sequence_value,
+  load_data,
+  json_table,
 };
 
 struct TableMention {
@@ -32,6 +36,7 @@ struct Mentions {
   std::vector<TableMention> tables;
   std::vector<ObjectName> functions;  // built-in and stored alike
   std::vector<ObjectName> procedures;
+  std::vector<ObjectName> sequences;  // that it moves on
   std::vector<SystemVariable> variables;
   EnumSet<Form> forms;
   std::size_t limits = 0;
@@ -40,9 +45,24 @@ struct Mentions {
   void add(const Mentions& other);
 };
 
+/// The file of LOAD DATA or of SELECT ... INTO, with its FIELDS and LINES clauses.
+struct DataFile {
+  std::string path;
+  std::string_view source;
+  std::string charset;
+  bool is_raw = false;  // DUMPFILE
+  std::string field_end = "\t";
+  std::string quote;
+  bool quotes_only_text = false;
+  std::string escape = "\\";
+  std::string line_start;
+  std::string line_end = "\n";
+};
+
 struct SelectStatement {
   QueryPtr query;
   std::vector<Expr> into;
+  std::shared_ptr<const DataFile> file;
 };
 
 struct Assignment {
@@ -50,18 +70,30 @@ struct Assignment {
   Expr value;
 };
 
+/// Where the rows of LOAD DATA come from.
+struct Load {
+  DataFile file;
+  bool is_local = false;
+  std::uint64_t ignored_lines = 0;
+  std::vector<Expr> targets;  // of the fields: columns and user variables
+  std::vector<Assignment> assignments;
+};
+
+/// INSERT, REPLACE and LOAD DATA.
 struct Insert {
   ObjectName table;
   std::vector<std::string> partitions;
   std::optional<std::vector<std::string>> columns;
   std::vector<std::vector<Expr>> rows;
   QueryPtr query;
+  std::shared_ptr<const Load> load;
   bool delayed = false;
   bool ignore = false;
   OnDuplicate on_duplicate = OnDuplicate::fail;
   std::string row_alias;
   std::vector<std::string> column_aliases;
   std::vector<Assignment> updates;
+  std::vector<SelectItem> returning;
 };
 
 /// The rows that an UPDATE or DELETE works on.
@@ -82,6 +114,7 @@ struct Delete {
   RowSelection rows;
   std::vector<ObjectName> targets;  // empty in the single-table form
   bool ignore = false;
+  std::vector<SelectItem> returning;
 };
 
 struct SetVariable {
@@ -112,6 +145,15 @@ struct Savepoint {
   enum class Action : std::uint8_t { set, roll_back, release };
   Action action = Action::set;
   std::string name;
+};
+
+struct Xa {
+  enum class Verb : std::uint8_t { start, end, prepare, commit, roll_back, recover };
+  /// What may follow the xid.
+  enum class Option : std::uint8_t { none, join, resume, suspend, one_phase, convert_xid };
+  Verb verb = Verb::start;
+  Xid xid;
+  Option option = Option::none;
 };
 
 struct LockTables {
@@ -170,14 +212,44 @@ struct Maintenance {
   bool logged = true;
   bool rotates_log = false;
   bool rotates_relay_log = false;
+  bool reloads_accounts = false;
 };
 
+/// SHOW, DESCRIBE, CHECKSUM TABLE and CHECK TABLE.
 struct Show {
-  enum class Subject : std::uint8_t { databases, tables, warnings, create_table, variables };
+  enum class Subject : std::uint8_t {
+    databases,
+    tables,
+    table_status,
+    columns,
+    indexes,
+    triggers,
+    events,
+    procedures,
+    functions,
+    processes,
+    variables,
+    warnings,
+    grants,
+    create_table,
+    create_view,
+    create_database,
+    create_trigger,
+    create_procedure,
+    create_function,
+    create_event,
+    create_sequence,
+    checksums,
+    checks
+  };
   Subject subject = Subject::tables;
-  ObjectName name;
+  ObjectName name;  // only a database, for a list of what one holds
+  std::vector<ObjectName> tables;
+  bool is_full = false;
   std::optional<std::string> like;
+  std::shared_ptr<const Expr> where;
   VariableScope scope = VariableScope::unspecified;
+  AccountName account = AccountName::root();
 };
 
 /// Nothing but comments, such as a versioned one for a later server.
@@ -186,8 +258,8 @@ struct Empty {};
 /// Definitions are large and rare, so they are held apart from the statements that run by the million.
 struct Definition {
   std::variant<CreateTable, AlterTable, DropTables, RenameTables, Truncate, CreateDatabase, AlterDatabase, CreateView,
-               CreateTrigger, CreateRoutine, DefineEvent, DropObjects, Maintenance, ManageAccounts, RenameAccounts,
-               ChangeGrants, SetDefaultRoles>
+               CreateTrigger, CreateRoutine, AlterRoutine, DefineSequence, DefineEvent, DropObjects, Maintenance,
+               ManageAccounts, RenameAccounts, ChangeGrants, SetDefaultRoles>
       node;
   AccountName definer = AccountName::root();
 
@@ -211,7 +283,7 @@ struct SyntaxError {
 };
 
 using StatementNode = std::variant<Empty, SyntaxError, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use,
-                                   Begin, EndTransaction, Savepoint, LockTables, CallProcedure, Prepare, Execute,
+                                   Begin, EndTransaction, Savepoint, Xa, LockTables, CallProcedure, Prepare, Execute,
                                    Evaluate, Signal, GetDiagnostics, AdministrationPtr, SetStatement, Show>;
 
 /// A local variable or `?` in a statement's text. The log has its value in its place.
@@ -295,6 +367,7 @@ struct Program {
   std::size_t cursor_count = 0;
   std::vector<std::string> trigger_columns;
   Mentions mentions;
+  std::string_view text;
 };
 
 }  // namespace replsim::sql

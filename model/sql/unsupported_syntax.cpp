@@ -11,13 +11,13 @@ struct UncoveredSyntax {
 };
 
 constexpr auto uncovered_syntax = std::to_array<UncoveredSyntax>({
+    {"ARRAY )", "multi-valued indexes"},
     {"BACKUP", "BACKUP"},
     {"BEGIN NOT ATOMIC", "BEGIN NOT ATOMIC"},
     {"COMPRESSED", "compressed columns"},
     {"DATA DIRECTORY", "DATA DIRECTORY"},
     {"DELETE_DOMAIN_ID", "DELETE_DOMAIN_ID"},
     {"FETCH FIRST", "FETCH FIRST"},
-    {"FOR SYSTEM_TIME", "system-versioned tables"},
     {"GROUP_REPLICATION", "Group Replication"},
     {"IF EXISTS", "IF EXISTS in this place"},
     {"IF NOT EXISTS", "IF NOT EXISTS in this place"},
@@ -25,15 +25,13 @@ constexpr auto uncovered_syntax = std::to_array<UncoveredSyntax>({
     {"INET6", "the type INET6"},
     {"INSERT_METHOD", "MERGE tables"},
     {"NOWAIT", "WAIT and NOWAIT in this place"},
-    {"PAGE_CHECKSUM", "Aria's table options"},
     {"PERIOD FOR", "periods"},
     {"RESIGNAL", "RESIGNAL outside a stored program"},
-    {"RETURNING", "RETURNING"},
+    {"RETURNING", "RETURNING in this place"},
 
     {"ROW (", "ROW variables"},
-    {"SEQUENCE", "sequences"},
     {"SPATIAL REFERENCE", "spatial reference systems"},
-    {"TRANSACTIONAL", "Aria's table options"},
+    {"SYSTEM_TIME", "SYSTEM_TIME in this place"},
     {"TYPE OF", "TYPE OF"},
     {"UNION (", "MERGE tables"},
     {"UNION =", "MERGE tables"},
@@ -41,10 +39,7 @@ constexpr auto uncovered_syntax = std::to_array<UncoveredSyntax>({
     {"UNLOCK INSTANCE", "UNLOCK INSTANCE"},
     {"UPGRADE DATA", "UPGRADE DATA DIRECTORY NAME"},
     {"UUID", "the type UUID"},
-    {"VALUE FOR", "sequences"},
-    {"VERSIONING", "system-versioned tables"},
     {"WAIT", "WAIT and NOWAIT in this place"},
-    {"WITH SYSTEM", "system-versioned tables"},
 });
 
 }  // namespace

@@ -123,7 +123,7 @@ class Store::IndexWrites {
     if (progress_.stage == 0) return change_.after && relocates() ? enter_clustered() : WriteResult{};
     const std::size_t index = progress_.stage - 1;
     const Index& definition = table_.schema().indexes[index];
-    if (table_.physical(index) == Table::storage_order || definition.kind == KeyKind::fulltext) return {};
+    if (table_.physical(index) == Table::storage_order || !is_ordered(definition.kind)) return {};
     const Key old_key = change_.before ? definition.key_of(change_.before) + record_key_ : Key{};
     const Key new_values = change_.after ? definition.key_of(change_.after) : Key{};
     const Key new_key = change_.after ? new_values + progress_.place : Key{};

@@ -315,6 +315,25 @@ void LockTable::release(SessionId session, ObjectLock::Duration duration) {
   if (row_holders_.erase(session) > 0) grant_row_waiters();
 }
 
+void LockTable::release_rows(SessionId session,
+                             const std::function<bool(const RowLockKind&, std::string_view key)>& is_freed) {
+  for (LockSet::Group& group : of(session).rows)
+    std::erase_if(group.keys, [&](const Key& key) { return is_freed(group.kind, key); });
+  grant_row_waiters();
+}
+
+void LockTable::hand_over(SessionId from, SessionId to) {
+  LockSet& giver = of(from);
+  LockSet& taker = of(to);
+  for (const ObjectLock& held : giver.objects) {
+    if (held.duration == ObjectLock::Duration::transaction) add(to, held);
+  }
+  taker.rows = std::exchange(giver.rows, {});
+  taker.intentions = std::exchange(giver.intentions, {});
+  if (row_holders_.erase(from) > 0) row_holders_.insert(to);
+  release(from, ObjectLock::Duration::transaction);
+}
+
 bool LockTable::has_row_locks(TableId table, std::size_t index) const {
   return std::ranges::any_of(row_holders_, [&](SessionId holder) {
     return std::ranges::any_of(sets_.at(holder).rows,

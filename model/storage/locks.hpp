@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <variant>
@@ -141,6 +142,9 @@ class LockTable {
   void unlock(SessionId session, const ObjectLock& held);
   /// Gives up the locks of that duration. The end of a transaction is the end of a statement too.
   void release(SessionId session, ObjectLock::Duration duration);
+  void release_rows(SessionId session, const std::function<bool(const RowLockKind&, std::string_view key)>& is_freed);
+  /// Moves the locks that last as long as a transaction. Neither session is waiting.
+  void hand_over(SessionId from, SessionId to);
 
   bool has_row_locks(TableId table, std::size_t index) const;
   /// A new entry splits a gap, and whoever locked it has both halves.

@@ -7,7 +7,7 @@
 namespace replsim {
 namespace {
 
-constexpr std::array<std::string_view, 4> engine_names{"InnoDB", "MyISAM", "MEMORY", "BLACKHOLE"};
+constexpr std::array<std::string_view, 6> engine_names{"InnoDB", "MyISAM", "MEMORY", "BLACKHOLE", "Aria", "CSV"};
 
 template <typename Item, typename Predicate>
 std::optional<std::size_t> position_where(const std::vector<Item>& items, Predicate matches) {
@@ -39,7 +39,7 @@ Engine engine_named(std::string_view name) {
 }
 
 bool Index::starts_with(std::span<const std::size_t> columns) const {
-  return kind != KeyKind::fulltext && parts.size() >= columns.size() &&
+  return is_ordered(kind) && parts.size() >= columns.size() &&
          std::equal(columns.begin(), columns.end(), parts.begin(), [](std::size_t column, const IndexPart& part) {
            return part.column == column && part.prefix == 0;
          });
@@ -81,6 +81,27 @@ std::uint64_t TableSchema::null_bitmap_bytes() const {
 
 std::optional<std::size_t> TableSchema::auto_column() const { return position_where(columns, &Column::auto_increment); }
 
+bool TableSchema::counts_in_groups() const {
+  const std::optional<std::size_t> column = auto_column();
+  return column && !index_starting_with(std::array{*column});
+}
+
+bool TableSchema::has_generated_key() const {
+  const Column& first = columns.front();
+  return first.auto_increment && first.name == "my_row_id" && first.type == Type::integer(true) && has_primary_key() &&
+         indexes.front().parts == std::vector<IndexPart>{{0}};
+}
+
+std::size_t TableSchema::logged_columns() const {
+  std::size_t count = columns.size();
+  while (count > 0 && columns[count - 1].role == ColumnRole::key_expression) --count;
+  return count;
+}
+
+Value end_of_current_rows() {
+  return Value::datetime(*DateTime::from_epoch((Microseconds{1} << 31) * one_second - 1), max_fraction_digits);
+}
+
 bool TableSchema::identifies_rows(const Index& index) const {
   return index.kind == KeyKind::primary ||
          (index.kind == KeyKind::unique && std::ranges::none_of(index.parts, [this](const IndexPart& part) {
@@ -90,12 +111,17 @@ bool TableSchema::identifies_rows(const Index& index) const {
 
 std::optional<Microseconds> ScheduledEvent::run_after(Microseconds time) const {
   Microseconds next = starts;
-  if (next <= time && every_span > 0) next += ((time - starts) / every_span + 1) * every_span;
-  const std::optional<DateTime> first = DateTime::from_epoch(starts + zone);
+  if (next <= time && every_span > 0) {
+    // Days are counted by the zone's clocks, and shorter intervals in real time.
+    const TimeZone clocks = every_span % one_day == 0 && interval_field != "HOUR" ? zone : TimeZone{};
+    const Microseconds local = clocks.to_local(starts);
+    next = clocks.to_utc(local + ((clocks.to_local(time) - local) / every_span + 1) * every_span);
+  }
+  const std::optional<DateTime> first = DateTime::from_epoch(zone.to_local(starts));
   for (std::int64_t months = every_months; next <= time && every_months > 0; months += every_months) {
     const std::optional<DateTime> later = first ? add_months(*first, months) : std::nullopt;
     if (!later) return std::nullopt;
-    next = later->to_epoch() - zone;
+    next = zone.to_utc(later->to_epoch());
   }
   return next > time && next <= ends.value_or(next) ? std::optional(next) : std::nullopt;
 }
@@ -110,6 +136,9 @@ std::string describe_column(const Column& column, Collation table_collation) {
   if (column.type.has_collation() && collation != Collation::binary && collation != table_collation) {
     text += fmt::format(" CHARACTER SET {} COLLATE {}", name_of(charset_of(collation)), name_of(collation));
   }
+  if (column.role == ColumnRole::row_start || column.role == ColumnRole::row_end)
+    return text +
+           (column.role == ColumnRole::row_start ? " GENERATED ALWAYS AS ROW START" : " GENERATED ALWAYS AS ROW END");
   if (column.generated)
     text +=
         fmt::format(" GENERATED ALWAYS AS ({}) {}", column.generated->text.view, column.stored ? "STORED" : "VIRTUAL");
@@ -119,18 +148,24 @@ std::string describe_column(const Column& column, Collation table_collation) {
   if (column.on_update_now)
     text += " ON UPDATE CURRENT_TIMESTAMP" + (column.type.scale == 0 ? "" : fmt::format("({})", column.type.scale));
   if (column.auto_increment) text += " AUTO_INCREMENT";
+  if (column.srid) text += fmt::format(" SRID {}", *column.srid);
+  if (column.is_unversioned) text += " WITHOUT SYSTEM VERSIONING";
   return column.invisible ? text + " INVISIBLE" : text;
 }
 
 std::string describe_index(const Index& index, const TableSchema& schema) {
   std::vector<std::string> parts;
   for (const IndexPart& part : index.parts) {
-    parts.push_back(quote_identifier(schema.columns[part.column].name) +
-                    (part.prefix == 0 ? "" : fmt::format("({})", part.prefix)) + (part.descending ? " DESC" : ""));
+    const Column& column = schema.columns[part.column];
+    if (column.is_hidden() && !column.generated) continue;
+    parts.push_back(
+        (column.is_hidden() ? fmt::format("({})", column.generated->text.view) : quote_identifier(column.name)) +
+        (part.prefix == 0 ? "" : fmt::format("({})", part.prefix)) + (part.descending ? " DESC" : ""));
   }
   if (index.kind == KeyKind::primary) return fmt::format("PRIMARY KEY ({})", join(parts, ","));
   const std::string_view kind = index.kind == KeyKind::unique     ? "UNIQUE "
                                 : index.kind == KeyKind::fulltext ? "FULLTEXT "
+                                : index.kind == KeyKind::spatial  ? "SPATIAL "
                                                                   : "";
   return fmt::format("{}KEY {} ({})", kind, quote_identifier(index.name), join(parts, ","));
 }
@@ -156,11 +191,14 @@ std::string describe_check(const sql::CheckDefinition& check) {
 
 std::string describe_table(const TableSchema& schema, std::string_view quoted_name) {
   std::vector<std::string> lines;
-  for (const Column& column : schema.columns) lines.push_back(describe_column(column, schema.collation));
+  for (const Column& column : schema.columns) {
+    if (!column.is_hidden()) lines.push_back(describe_column(column, schema.collation));
+  }
   for (const Index& index : schema.indexes) lines.push_back(describe_index(index, schema));
   for (const ForeignKey& key : schema.foreign_keys) lines.push_back(describe_foreign_key(key, schema));
   for (const sql::CheckDefinition& check : schema.checks) lines.push_back(describe_check(check));
   std::string options = schema.named_row_format.empty() ? "" : " ROW_FORMAT=" + upper(schema.named_row_format);
+  if (schema.period) options += " WITH SYSTEM VERSIONING";
   if (const PartitioningPtr& partitioning = schema.partitioning) {
     std::vector<std::string> partitions;
     for (const Partition& partition : partitioning->partitions)

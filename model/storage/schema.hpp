@@ -10,15 +10,17 @@
 #include "model/sql/statement.hpp"
 #include "model/storage/partitioning.hpp"
 #include "model/value/compare.hpp"
+#include "model/value/time_zone.hpp"
 
 /// Definitions of tables and stored objects. Each is immutable once made: a change makes a new one.
 namespace replsim {
 
+using sql::ColumnRole;
 using sql::KeyKind;
 using sql::ObjectName;
 using sql::RowOperation;
 
-enum class Engine : std::uint8_t { innodb, myisam, memory, blackhole };
+enum class Engine : std::uint8_t { innodb, myisam, memory, blackhole, aria, csv };
 
 std::string_view name_of(Engine engine);
 /// Refuses an engine that is not modelled.
@@ -38,9 +40,18 @@ struct Column {
   sql::StoredExprPtr default_expression;  // CURRENT_TIMESTAMP too
   sql::StoredExprPtr generated;
   bool stored = false;
+  ColumnRole role = ColumnRole::none;
+  bool is_unversioned = false;  // changing it alone adds no history
+  std::optional<std::uint32_t> srid;
+  std::string comment;
   // Where CREATE ... SELECT derived the column from an expression, a server may have defined it otherwise.
   std::optional<Type> narrowest_type;  // A value is modelled only if this type stores it as `type` does.
   bool may_be_not_null = false;
+
+  /// Whether the server has added it, and SHOW CREATE TABLE and information_schema leave it out.
+  bool is_hidden() const { return invisible && role != ColumnRole::none; }
+  /// Whether no statement may give it a value.
+  bool is_set_by_server() const { return generated || role != ColumnRole::none; }
 };
 
 struct IndexPart {
@@ -58,6 +69,7 @@ struct Index {
   bool hashed = false;  // finds equal keys only, as MEMORY's do by default
   bool invisible = false;
   bool implied = false;  // made for a foreign key, and dropped once another index can serve
+  std::string comment;
 
   bool is_unique() const { return kind == KeyKind::primary || kind == KeyKind::unique; }
   bool starts_with(std::span<const std::size_t> columns) const;
@@ -73,6 +85,7 @@ struct ForeignKey {
   std::vector<std::string> parent_columns;
   sql::ReferenceAction on_delete = sql::ReferenceAction::restrict;
   sql::ReferenceAction on_update = sql::ReferenceAction::restrict;
+  sql::ReferenceRules rules;
 };
 
 /// A trigger, procedure or function, with the settings that it was made under and runs under.
@@ -83,22 +96,33 @@ struct Routine {
   std::vector<Type> local_types;
   Type result;
 
-  bool declared_harmless = false;
   SqlMode mode;
   Collation connection_collation = Collation::binary;
   Provenance defined;
-  std::optional<sql::AccountName> definer;  // none if it runs as its caller
+  sql::AccountName definer;
+  bool runs_as_invoker = false;
+  bool is_deterministic = false;
+  sql::DataAccess access = sql::DataAccess::contains_sql;
+  std::string comment;
+  std::string_view parameters;  // as written
+
+  bool is_declared_harmless() const {
+    return is_deterministic || access == sql::DataAccess::no_sql || access == sql::DataAccess::reads_sql_data;
+  }
 };
 using RoutinePtr = std::shared_ptr<const Routine>;
 
 /// Its times are in UTC.
 struct ScheduledEvent {
   RoutinePtr routine;  // with the event's name, and the text of its body
-  Microseconds zone = 0;
+  TimeZone zone;
   Microseconds starts = 0;
   std::optional<Microseconds> ends;
   std::int64_t every_months = 0;  // both are zero for one that runs once
   Microseconds every_span = 0;
+  std::string interval_value;  // these two as EVERY gave them
+  std::string interval_field;
+  std::uint32_t originator = 0;  // the server_id of the statement that last defined it
   bool preserves = false;
   sql::EventStatus status = sql::EventStatus::enabled;
   bool is_enabled_at_origin = false;  // as the statements that defined it meant it to be
@@ -123,11 +147,20 @@ struct View {
   std::vector<std::string> columns;
   std::vector<std::string> selected;  // what its select list gave when it was made, which fixes what * means
   Provenance defined;
-  std::optional<sql::AccountName> definer;  // none if it runs as its caller
+  sql::AccountName definer;
 };
 
 /// InnoDB's.
 enum class RowFormat : std::uint8_t { redundant, compact, dynamic, compressed };
+
+/// The columns of a system-versioned table that say when a row was current.
+struct Period {
+  std::size_t start = 0;
+  std::size_t end = 0;
+};
+
+/// The row_end of a row that is not history.
+Value end_of_current_rows();
 
 struct TableSchema {
   ObjectName name;
@@ -149,13 +182,26 @@ struct TableSchema {
   bool may_outgrow_page = false;  // so that the size of each row must be checked
   Provenance defined;             // by the last statement that changed any of this
 
-  bool is_transactional() const { return replsim::is_transactional(engine); }
+  std::optional<Period> period;
+  bool is_sequence = false;  // its one row is written outside any transaction, whatever its engine
+  std::string comment;
+
+  bool is_transactional() const { return replsim::is_transactional(engine) && !is_sequence; }
   /// As the log sees it. BLACKHOLE has nothing that a rollback could fail to undo.
   bool can_roll_back() const { return is_transactional() || engine == Engine::blackhole; }
   std::optional<std::size_t> find_column(std::string_view column) const;
   std::optional<std::size_t> find_index(std::string_view index) const;
   std::optional<std::size_t> index_starting_with(std::span<const std::size_t> key_columns) const;
   std::optional<std::size_t> auto_column() const;
+  /// Whether AUTO_INCREMENT counts within the groups of a key, as it does on a later column of one.
+  bool counts_in_groups() const;
+  /// Whether its first column is my_row_id, as sql_generate_invisible_primary_key makes it.
+  bool has_generated_key() const;
+  /// The columns behind functional indexes come last, and row events leave them out.
+  std::size_t logged_columns() const;
+  bool is_current(std::span<const Value> row) const {
+    return !period || row[period->end].is_identical(end_of_current_rows());
+  }
   std::uint64_t null_bitmap_bytes() const;
   /// Whether the index is unique over whole columns that cannot be NULL.
   bool identifies_rows(const Index& index) const;

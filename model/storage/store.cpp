@@ -83,11 +83,25 @@ void Store::forget_session(SessionId session) {
   locks.forget(session);
 }
 
-void Store::forget_sessions() {
-  while (!transactions_.empty()) {
-    roll_back(transactions_.begin()->second);
-    forget_session(transactions_.begin()->first);
+void Store::hand_over(SessionId from, SessionId to) {
+  Transaction& taken = transaction(to) = std::exchange(transaction(from), {.session = from});
+  taken.session = to;
+  if (taken.id != long_committed) writers_[taken.id] = to;
+  locks.hand_over(from, to);
+}
+
+void Store::forget_sessions(bool keeps_detached) {
+  std::vector<SessionId> sessions;
+  for (const auto& [session, own] : transactions_) {
+    if (!keeps_detached || !own.is_detached) sessions.push_back(session);
   }
+  for (const SessionId session : sessions) {
+    roll_back(transaction(session));
+    forget_session(session);
+  }
+  // A recovered transaction holds only the rows that it has changed.
+  for (const auto& entry : transactions_)
+    locks.release_rows(entry.first, [](const RowLockKind&, std::string_view) { return true; });
   std::erase_if(tables_, [](const auto& entry) { return entry.second.schema().temporary; });
   purge();
 }
@@ -203,7 +217,7 @@ void Store::lock_inserted_entries(SessionId session, const Undo& undo) {
   locks.make_explicit(session, undo.table, Table::storage_order, undo.record_key);
   for (std::size_t index = 0; index < own.schema().indexes.size(); ++index) {
     const Index& definition = own.schema().indexes[index];
-    if (own.physical(index) == Table::storage_order || definition.kind == KeyKind::fulltext) continue;
+    if (own.physical(index) == Table::storage_order || !is_ordered(definition.kind)) continue;
     const Key key = definition.key_of(undo.change.after) + undo.record_key;
     if (const Table::Entry entry = own.first_from(index, key); entry && *entry.key == key)
       locks.make_explicit(session, undo.table, index, key);

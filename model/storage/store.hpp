@@ -47,6 +47,7 @@ struct Transaction {
   std::vector<TableId> scanned_partitions;  // partitioned tables in which it has locked a range
   bool changed_nontransactional = false;    // which spares it in a deadlock
   bool is_doomed = false;                   // as a deadlock's victim, to be rolled back whole
+  bool is_detached = false;                 // a prepared XA transaction without a session, which outlasts a restart
 };
 
 /// A foreign key, with the table that has it.
@@ -90,8 +91,10 @@ class Store {
 
   Transaction& transaction(SessionId session);
   void forget_session(SessionId session);
-  /// What a restart leaves: no transaction, lock or temporary table.
-  void forget_sessions();
+  /// Gives the transaction, with its locks, to a session that has none.
+  void hand_over(SessionId from, SessionId to);
+  /// What a backup leaves: no transaction, lock or temporary table. With `keeps_detached`, what a restart does.
+  void forget_sessions(bool keeps_detached = false);
   ReadView open_read_view() const;
 
   /// The version that the snapshot sees, or that the reader wrote itself. Empty if there is none.

@@ -77,7 +77,7 @@ Key Table::place_for(const Row& row) {
 
 void Table::note_replaced(const Key& record_key, const Row& old_row, const Row& row) {
   if (!schema_->is_transactional() && row) file_.update(*schema_, record_key, row);
-  if (!schema_->is_transactional() && !row) file_.erase(record_key);
+  if (!schema_->is_transactional() && !row && schema_->engine != Engine::csv) file_.erase(record_key);
   if (!auto_column_ || old_row[*auto_column_].kind() != Value::Kind::integer) return;
   const WideInteger old_value = old_row[*auto_column_].as_integer();
   if (old_value > highest_lost_auto_value_ && (!row || row[*auto_column_].as_integer() != old_value))
@@ -92,7 +92,7 @@ std::vector<Table::IndexEntry> Table::entries_of(const Key& record_key, const Re
   std::vector<IndexEntry> entries;
   for (std::size_t index = clustered_ ? 1 : 0; index < indexes_.size(); ++index) {
     const Index& definition = schema_->indexes[index];
-    if (definition.kind == KeyKind::fulltext) continue;
+    if (!is_ordered(definition.kind)) continue;
     if (record.newest.row && index < record.newest.indexes)
       entries.emplace_back(index, definition.key_of(record.newest.row) + record_key);
     for (const Version& version : record.older) {

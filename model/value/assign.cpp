@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/base/text.hpp"
+#include "model/value/geometry.hpp"
 #include "model/value/json.hpp"
 
 namespace replsim {
@@ -32,7 +33,7 @@ class Assignment {
       case Kind::enumeration: return enumeration();
       case Kind::set: return set();
       case Kind::json: return json();
-      default: return text();
+      default: return type_.is_spatial() ? spatial() : text();
     }
   }
 
@@ -149,9 +150,10 @@ class Assignment {
     moment.time_of_day = fit_fraction(moment.time_of_day);
     if (type_.kind != Kind::timestamp)
       return moment.time_of_day < one_day ? moment : DateTime::from_epoch(moment.to_epoch());
-    const Microseconds utc = moment.to_epoch() - conversion_.zone;
+    const Microseconds utc = conversion_.zone.to_utc(moment.to_epoch());
     if (moment.has_zero_part() || !moment.day_exists() || utc < one_second || utc >= end_of_timestamps)
       return std::nullopt;
+    if (conversion_.zone.skips(moment.to_epoch())) incorrect(ErrorCode::wrong_value, "datetime");
     return DateTime::from_epoch(utc);
   }
 
@@ -182,8 +184,9 @@ class Assignment {
     if (value_.kind() != Value::Kind::text || type_.charset() == Charset::binary)
       return to_text(value_, type_.charset());
     const std::string_view given = value_.as_text();
-    const Charset source =
-        value_.charset() == Charset::binary ? type_.charset() : std::max(value_.charset(), Charset::utf8mb3);
+    const Charset source = value_.charset() == Charset::binary    ? type_.charset()
+                           : value_.charset() == Charset::utf8mb3 ? Charset::utf8mb3
+                                                                  : Charset::utf8mb4;
     const std::optional<std::string> valid = decode(given, source);
     std::string text = valid ? restrict_to(*valid, type_.charset())
                              : std::string(given.begin(), std::ranges::find_if_not(given, is_ascii));
@@ -192,12 +195,8 @@ class Assignment {
   }
 
   std::size_t bytes_that_fit(std::string_view text) const {
-    if (type_.kind != Kind::long_text || max_bytes_per_character(type_.charset()) == 1) {
-      return character_offset(text, type_.length, type_.charset());
-    }
-    if (text.size() <= type_.length) return text.size();
-    return character_offset(text, character_count(text.substr(0, type_.length + 1), type_.charset()) - 1,
-                            type_.charset());
+    return type_.kind == Kind::long_text ? prefix_within(text, type_.length, type_.charset())
+                                         : character_offset(text, type_.length, type_.charset());
   }
 
   Value text() const {
@@ -212,6 +211,14 @@ class Assignment {
     const TextRules rules{type_.rules.collation, Derivation::column};
     return value_.kind() == Value::Kind::text && text == value_.as_text() ? value_.with_rules(rules)
                                                                           : Value::text(text, rules);
+  }
+
+  Value spatial() const {
+    const std::optional<Geometry> held =
+        value_.kind() == Value::Kind::text ? Geometry::from_stored(value_.as_text()) : std::nullopt;
+    if (!held || !held->is_a(type_.geometry))
+      fail(ErrorCode::not_a_geometry, "Cannot get geometry object from data you send to the GEOMETRY field");
+    return Value::text(value_.as_text(), type_.rules);
   }
 
   std::optional<std::size_t> find_member(std::string_view name) const {
@@ -288,9 +295,9 @@ Value assign(const Value& value, const Type& type, std::string_view column, cons
   return value.is_null() ? value : Assignment(value, type, column, conversion).run();
 }
 
-Value timestamp_in_zone(const Value& stored, Microseconds zone) {
-  if (zone == 0 || stored.is_null() || stored.as_datetime().is_zero()) return stored;
-  return Value::datetime(DateTime::from_epoch(stored.as_datetime().to_epoch() + zone).value_or(DateTime{}),
+Value timestamp_in_zone(const Value& stored, const TimeZone& zone) {
+  if (zone.is_utc() || stored.is_null() || stored.as_datetime().is_zero()) return stored;
+  return Value::datetime(DateTime::from_epoch(zone.to_local(stored.as_datetime().to_epoch())).value_or(DateTime{}),
                          stored.scale());
 }
 

@@ -9,6 +9,6 @@ namespace replsim {
 Value assign(const Value& value, const Type& type, std::string_view column, const Conversion& conversion);
 
 /// A stored TIMESTAMP as a session in that time zone reads it.
-Value timestamp_in_zone(const Value& stored, Microseconds zone);
+Value timestamp_in_zone(const Value& stored, const TimeZone& zone);
 
 }  // namespace replsim

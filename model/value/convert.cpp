@@ -146,13 +146,13 @@ std::string to_text(const Value& value, Charset charset) {
 std::optional<ParsedDateTime> read_datetime(const Value& value, const Conversion& conversion) {
   if (value.is_date()) return ParsedDateTime{value.as_datetime(), value.kind() == Value::Kind::datetime, value.scale()};
   if (value.kind() == Value::Kind::time) {
-    const Microseconds today = (conversion.now + conversion.zone) / one_day * one_day;
+    const Microseconds today = conversion.zone.to_local(conversion.now) / one_day * one_day;
     return ParsedDateTime{DateTime::from_epoch(today + value.as_time()).value_or(DateTime{}), true, value.scale()};
   }
   if (value.kind() == Value::Kind::json) return parse_datetime(json::unquote(value.as_text()));
   auto parsed = parse_datetime(value.kind() == Value::Kind::text ? value.to_string() : date_digits(value));
   if (parsed && parsed->zone) {
-    const auto local = DateTime::from_epoch(parsed->value.to_epoch() - *parsed->zone + conversion.zone);
+    const auto local = DateTime::from_epoch(conversion.zone.to_local(parsed->value.to_epoch() - *parsed->zone));
     if (!local || parsed->value.has_zero_part()) return std::nullopt;
     parsed->value = *local;
   }

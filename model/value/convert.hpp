@@ -4,6 +4,7 @@
 
 #include "model/base/diagnostics.hpp"
 #include "model/value/sql_mode.hpp"
+#include "model/value/time_zone.hpp"
 #include "model/value/type.hpp"
 
 /// The implicit conversions of expressions. None of these takes NULL.
@@ -13,7 +14,7 @@ namespace replsim {
 struct Conversion {
   Diagnostics& diagnostics;
   SqlMode mode;
-  Microseconds zone = 0;
+  TimeZone zone;
   Microseconds now = 0;  // gives a time its date
 };
 

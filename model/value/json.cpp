@@ -257,9 +257,18 @@ std::optional<std::string> extract(std::string_view document, std::span<const st
     follow(value, legs, found);
   }
   if (found.empty()) return std::nullopt;
-  Json matches = Json::array();
-  for (const Json* match : found) matches.push_back(*match);
-  return print(several ? matches : matches.front());
+  Json all = Json::array();
+  for (const Json* match : found) all.push_back(*match);
+  return print(several ? all : all.front());
+}
+
+std::vector<std::string> matches(std::string_view document, std::string_view path) {
+  Json value = parse_keeping_digits(document);
+  std::vector<Json*> found;
+  follow(value, parse_path(path), found);
+  std::vector<std::string> texts(found.size());
+  std::ranges::transform(found, texts.begin(), [](const Json* match) { return print(*match); });
+  return texts;
 }
 
 std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value) {

@@ -26,6 +26,8 @@ std::string make_object(std::span<const Value> items);
 
 /// Several paths, or a wildcard, give an array of what they match.
 std::optional<std::string> extract(std::string_view document, std::span<const std::string> paths);
+/// Each value that the path matches.
+std::vector<std::string> matches(std::string_view document, std::string_view path);
 
 enum class Edit : std::uint8_t { set, insert, replace, remove, append };
 std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value);

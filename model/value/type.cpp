@@ -148,6 +148,7 @@ WideInteger Type::smallest() const { return is_unsigned ? 0 : -largest() - 1; }
 WideInteger Type::largest() const { return (WideInteger{1} << (bytes * 8 - (is_unsigned ? 0 : 1))) - 1; }
 
 std::string Type::to_string() const {
+  if (is_spatial()) return std::string(geometry_names[static_cast<std::size_t>(geometry)]);
   const bool binary = rules.collation == Collation::binary;
   const std::string fraction = scale == 0 ? "" : fmt::format("({})", scale);
   switch (kind) {
@@ -170,13 +171,14 @@ std::string Type::to_string() const {
 
 bool Type::operator==(const Type& other) const {
   return kind == other.kind && bytes == other.bytes && scale == other.scale && is_unsigned == other.is_unsigned &&
-         zerofill == other.zerofill && rules.collation == other.rules.collation &&
+         zerofill == other.zerofill && geometry == other.geometry && rules.collation == other.rules.collation &&
          (length == other.length || (kind == Kind::integer && !zerofill)) && std::ranges::equal(members, other.members);
 }
 
 Type common_type(const Type& a, const Type& b) {
   if (a.kind == Kind::null) return b;
   if (b.kind == Kind::null || (a == b && !a.has_collation() && a.kind != Kind::integer)) return a;
+  if (a.is_spatial() && b.is_spatial()) return Type::spatial();
   if (a.is_number() && b.is_number()) return common_number(a, b);
   if (a.is_temporal() && b.is_temporal())
     return Type::temporal(a.kind == b.kind ? a.kind : Kind::datetime, std::max(a.scale, b.scale));

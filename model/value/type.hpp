@@ -1,11 +1,28 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
 #include "model/value/value.hpp"
 
 namespace replsim {
+
+/// The numbers from `point` on are those of well-known binary.
+enum class GeometryKind : std::uint8_t {
+  any,
+  point,
+  linestring,
+  polygon,
+  multipoint,
+  multilinestring,
+  multipolygon,
+  collection,
+  none
+};
+inline constexpr auto geometry_names =
+    std::to_array<std::string_view>({"geometry", "point", "linestring", "polygon", "multipoint", "multilinestring",
+                                     "multipolygon", "geometrycollection"});
 
 /// The type of a column, variable or expression.
 struct Type {
@@ -35,7 +52,9 @@ struct Type {
   bool is_unsigned = false;
   bool zerofill = false;
   TextRules rules;
-  std::uint32_t length = 0;  // characters, digits or bits; bytes for long text
+  std::uint32_t length = 0;                    // characters, digits or bits; bytes for long text
+  GeometryKind geometry = GeometryKind::none;  // a spatial type is long binary text that must hold one of these
+  std::uint8_t display_width = 0;              // of an integer, if it was given one
   SharedArray<std::string> members;
 
   static Type integer(bool is_unsigned = false, std::uint32_t digits = 19);
@@ -46,6 +65,9 @@ struct Type {
   static Type text(TextRules rules, std::uint64_t characters);
   static Type temporal(Kind kind, int digits = 0) { return {.kind = kind, .scale = static_cast<std::uint8_t>(digits)}; }
   static Type json() { return {.kind = Kind::json, .rules = {Collation::utf8mb4_bin, Derivation::column}}; }
+  static Type spatial(GeometryKind held = GeometryKind::any) {
+    return {.kind = Kind::long_text, .rules = {Collation::binary, Derivation::column}, .length = ~0U, .geometry = held};
+  }
   static Type of(const Value& value);
 
   bool is_integral() const { return kind == Kind::integer || kind == Kind::year || kind == Kind::bit; }
@@ -55,6 +77,7 @@ struct Type {
   bool has_date() const { return kind == Kind::date || kind == Kind::datetime || kind == Kind::timestamp; }
   bool is_temporal() const { return has_date() || kind == Kind::time; }
   bool is_text() const { return kind == Kind::fixed_text || kind == Kind::varying_text || kind == Kind::long_text; }
+  bool is_spatial() const { return geometry != GeometryKind::none; }
   bool has_members() const { return kind == Kind::enumeration || kind == Kind::set; }
   bool has_collation() const { return is_text() || has_members(); }
   Charset charset() const { return charset_of(rules.collation); }

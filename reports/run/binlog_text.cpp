@@ -42,7 +42,7 @@ class BinlogWriter {
       header(group.gtid() != nullptr ? "GTID" : "Anonymous_GTID");
       statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid() != nullptr ? group.name() : "ANONYMOUS"));
     }
-    if (group.ending != Group::Ending::none) marker("BEGIN");
+    for (const std::string& opening : group.opening()) marker(opening);
     for (const Event& event : group.events) {
       if (event.query() != nullptr) {
         write(*event.query());
@@ -50,7 +50,7 @@ class BinlogWriter {
         write(*event.rows());
       }
     }
-    if (group.ending != Group::Ending::none) marker(group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK");
+    for (const std::string& closing : group.closing()) marker(closing);
   }
 
  private:
@@ -88,7 +88,8 @@ class BinlogWriter {
     setting("increment",
             fmt::format("SET @@session.auto_increment_increment={}, @@session.auto_increment_offset={}",
                         number(Variable::auto_increment_increment), number(Variable::auto_increment_offset)));
-    setting("zone", fmt::format("SET @@session.time_zone='{}'", format_time_zone(number(Variable::time_zone))));
+    if (const std::optional<std::string> zone = query.time_zone())
+      setting("zone", "SET @@session.time_zone=" + quote_string(*zone));
     out_ << printable_sql(sql::mask_secrets(query.text.view)) << '\n';
     statement("");
   }

@@ -50,6 +50,7 @@ void write_tables(std::ostream& out, const Store& store) {
   for (const auto& database : store.catalog().databases) {
     for (const auto& entry : database.second.tables) {
       const Table& table = store.table(entry.second);
+      if (table.schema().is_sequence || is_system_database(database.first)) continue;
       std::vector<std::string> columns;
       std::vector<bool> hidden;
       for (const Column& column : table.schema().columns) {
@@ -58,7 +59,8 @@ void write_tables(std::ostream& out, const Store& store) {
       }
       out << std::exchange(separator, ",") << dump(table.schema().name.qualified()) << R"(:{"columns":)"
           << dump(columns) << R"(,"rows":)";
-      const std::vector<Row> rows = store.committed_rows(table);
+      std::vector<Row> rows = store.committed_rows(table);
+      std::erase_if(rows, [&table](const Row& row) { return !table.schema().is_current(row); });
       write_list(out, rows.size(), [&](std::size_t at) {
         Json cells = row_json(rows[at]);
         for (std::size_t column = hidden.size(); column-- > 0;) {

@@ -22,6 +22,10 @@ Cause explain_refusal(const Link& link, const Condition& error) {
             "log position says what the replica has.",
             fmt::format("To recover, {}. Set replica_preserve_commit_order=ON, or use GTIDs with auto-positioning.",
                         rebuild)};
+  if (error.code == ErrorCode::auth_plugin_missing)
+    return {"login-plugin-missing", why,
+            fmt::format("On {}, run ALTER USER for that account with IDENTIFIED WITH mysql_native_password.",
+                        link.source_name())};
   if (error.cause == same_server_uuid)
     return {"cloned-server-uuid",
             why +

@@ -24,11 +24,13 @@ bool in_reading_order(const Difference::Cells& a, const Difference::Cells& b) {
 
 TablePair::TablePair(const Server& from, const Table& source, const Server& to, const Table& replica,
                      std::span<const Feed> others)
-    : sides_{{{from.instance.store, source}, {to.instance.store, replica}}}, others_(others) {
+    : sides_{{{from.instance.store, source}, {to.instance.store, replica}}},
+      others_(others),
+      has_shared_history_(source.schema().period && replica.schema().period) {
   const TableSchema& schema = source.schema();
   for (const Column& column : schema.columns) {
     const std::optional<std::size_t> other = replica.schema().find_column(column.name);
-    if (!other) continue;
+    if (!other || column.role == ColumnRole::key_expression) continue;
     columns_.push_back(column.name);
     sides_[0].column_ids.push_back(column.id);
     sides_[1].column_ids.push_back(replica.schema().columns[*other].id);
@@ -76,8 +78,9 @@ std::map<TablePair::Cells, int> TablePair::surplus() const {
   if (are_plainly_equal()) return balance;
   for (const Side& side : sides_) {
     const auto at = positions(side, side.table.schema());
-    for (const Row& row : side.store.committed_rows(side.table))
-      add(balance, project(row, at), &side == sides_.data() ? 1 : -1);
+    for (const Row& row : side.store.committed_rows(side.table)) {
+      if (counts(row, side.table.schema())) add(balance, project(row, at), &side == sides_.data() ? 1 : -1);
+    }
   }
   for (const Feed& other : others_) {
     std::vector<std::optional<std::size_t>> at;
@@ -137,8 +140,10 @@ void TablePair::for_each_change(Visit visit) const {
       const auto at = positions(side, *era.schema);
       for (std::size_t index = 0; index < era.changes.size(); ++index) {
         const Change& change = era.changes[index];
-        if (change.before) visit(&side == sides_.data(), change.cause, project(change.before, at), -1);
-        if (change.after) visit(&side == sides_.data(), change.cause, project(change.after, at), 1);
+        if (counts(change.before, *era.schema))
+          visit(&side == sides_.data(), change.cause, project(change.before, at), -1);
+        if (counts(change.after, *era.schema))
+          visit(&side == sides_.data(), change.cause, project(change.after, at), 1);
       }
     }
   }

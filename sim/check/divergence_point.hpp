@@ -44,6 +44,9 @@ class TablePair {
   static std::vector<std::optional<std::size_t>> positions(const Side& side, const TableSchema& schema);
   static Cells project(const Row& row, std::span<const std::optional<std::size_t>> positions);
   Cells key_of(const Cells& cells) const;
+  bool counts(const Row& row, const TableSchema& schema) const {
+    return row && (has_shared_history_ || schema.is_current(row));
+  }
   bool are_plainly_equal() const;
   /// Calls `visit(on_source, cause, cells, count)` for each row that a change took away or put there.
   template <typename Visit>
@@ -54,6 +57,7 @@ class TablePair {
 
   std::array<Side, 2> sides_;
   std::span<const Feed> others_;
+  bool has_shared_history_;  // both are system-versioned; otherwise only current rows count
   std::vector<std::string> columns_;
   std::vector<std::size_t> key_;  // into `columns_`; empty without a primary key
 };

@@ -19,6 +19,7 @@ constexpr auto limit_errors = std::to_array<Limit>({
     {ErrorCode::packet_overflow, "max_allowed_packet"},
     {ErrorCode::row_too_large, "innodb_strict_mode"},
     {ErrorCode::illegal_table_option, "innodb_strict_mode"},
+    {ErrorCode{3636}, "cte_max_recursion_depth"},
 });
 
 std::string global_of(const Server& server, const VariableInfo& variable) {
@@ -108,12 +109,55 @@ std::optional<Cause> explain_release(const Link& link, const Condition& error) {
   using enum ErrorCode;
   const std::string_view own = link.replica.instance.policy.profile();
   const std::string_view theirs = link.source.instance.policy.profile();
-  const std::array of_language{parse_error,           unknown_variable,        unknown_collation,
-                               wrong_date_literal,    regexp_illegal_argument, regexp_error,
-                               character_set_mismatch};
+  const std::array of_language{parse_error,        unknown_privilege,       unknown_variable, unknown_collation,
+                               wrong_date_literal, regexp_illegal_argument, regexp_error,     character_set_mismatch};
   if (own == theirs || std::ranges::count(of_language, error.code) == 0) return std::nullopt;
   return Cause{"releases-differ", fmt::format("{} accepts this statement, and {} does not.", theirs, own),
                "Write it so that both releases accept it. replsim audit --target finds such statements in a log."};
+}
+
+/// An error that has one cause, which needs no more than the servers' names: {0} is the replica, and {1} its source.
+struct KnownStop {
+  int error;
+  std::string_view rule;
+  std::string_view why;
+  std::string_view fix;
+};
+
+constexpr auto known_stops = std::to_array<KnownStop>({
+    {22, "collation-unknown-to-replica",
+     "Every statement, and every BEGIN, carries its session's collations, and {0} lacks those that came with MySQL "
+     "8.0.",
+     "On {1}, set collation_server and default_collation_for_utf8mb4 to utf8mb4_general_ci, and have clients name that "
+     "in SET NAMES."},
+    {1298, "time-zone-not-loaded",
+     "The log carries only the name of a time zone, and the mysql.time_zone tables of {0} lack it.",
+     "Fill those tables on {0} as on {1}, with sql_log_bin=0, and run START REPLICA."},
+    {1397, "xa-not-prepared-on-replica",
+     "{0} has no prepared XA transaction of that name: it was ended there, or its XA PREPARE was filtered or never "
+     "logged.",
+     "Check the transaction's rows against {1}, and skip the event. End XA transactions on the source only."},
+    {1399, "xa-meets-filter",
+     "A filter on {0} has dropped part of an XA transaction's statements, since it judges them by the current "
+     "database.",
+     "Do not filter by database where XA is used."},
+    {1440, "xa-name-in-use", "{0} still has a prepared XA transaction of that name.",
+     "End it there with sql_log_bin=0, as {1} did, and run START REPLICA."},
+    {3750, "primary-key-required",
+     "The table would have no primary key. {0} forbids that, through REQUIRE_TABLE_PRIMARY_KEY_CHECK or "
+     "sql_require_primary_key.",
+     "Give the table a primary key, or set REQUIRE_TABLE_PRIMARY_KEY_CHECK to GENERATE or OFF."},
+    {3898, "xa-meets-filter", "The filters of {0} have left an XA transaction empty, which a replica does not allow.",
+     "Do not filter tables that XA transactions change."},
+});
+
+std::optional<Cause> explain_known(const Link& link, const Condition& error) {
+  const auto* known = std::ranges::find(known_stops, error.number(), &KnownStop::error);
+  if (known == known_stops.end()) return std::nullopt;
+  const auto filled = [&link](std::string_view text) {
+    return fmt::format(fmt::runtime(text), link.replica_name(), link.source_name());
+  };
+  return Cause{std::string(known->rule), filled(known->why), filled(known->fix)};
 }
 
 }  // namespace
@@ -123,6 +167,10 @@ std::optional<Cause> explain_by_error(const Link& link, const Event& event, cons
     return Cause{
         "compressed-log", "MySQL cannot read the events that MariaDB compresses.",
         fmt::format("Set log_bin_compress=OFF on {}, and seed {} again.", link.source_name(), link.replica_name())};
+  if (error.cause == ErrorCause::tagged_gtid)
+    return Cause{"tagged-gtid", "GTIDs with tags came with MySQL 8.3, and an earlier release cannot read their events.",
+                 fmt::format("Use no tags while {} follows, and seed it again.", link.replica_name())};
+  if (std::optional<Cause> known = explain_known(link, error)) return known;
   if (std::optional<Cause> limit = explain_limit(link, error)) return limit;
   if (event.query() == nullptr) return std::nullopt;
   if (std::optional<Cause> release = explain_release(link, error)) return release;

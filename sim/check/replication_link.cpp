@@ -1,6 +1,7 @@
 #include "sim/check/replication_link.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "sim/check/causes.hpp"
 
 namespace replsim {
@@ -26,7 +27,8 @@ WideInteger largest_value(const Store& store, const Table& table, std::string_vi
 
 std::optional<Finding> check_counter(const Link& link, const Table& source, const Table& replica) {
   const std::optional<std::size_t> column = replica.schema().auto_column();
-  if (!column || replica.schema().engine == Engine::blackhole) return std::nullopt;
+  if (!column || replica.schema().counts_in_groups() || replica.schema().engine == Engine::blackhole)
+    return std::nullopt;
   const std::string& name = replica.schema().columns[*column].name;
   const WideInteger own = largest_value(link.replica.instance.store, replica, name);
   const WideInteger taken = std::max(own, largest_value(link.source.instance.store, source, name));
@@ -116,7 +118,7 @@ std::string line_of(const Scenario& scenario, StepId step) {
 
 std::optional<ObjectName> name_on_replica(const ObjectName& table, const Server& source, const Channel& channel) {
   const ReplicaFilter& filter = channel.applier.filter;
-  ObjectName copy{filter.rewritten(table.database), table.name};
+  ObjectName copy = filter.rewritten(table);
   if (!source.binlog.filter.passes(table.database) || !filter.keeps(copy)) return std::nullopt;
   return copy;
 }
@@ -131,7 +133,7 @@ std::vector<Finding> check_contents(const Link& link) {
   std::vector<std::string> excluded;
   for (const auto& entry : link.source.instance.store.tables()) {
     const TableSchema& schema = entry.second.schema();
-    if (schema.temporary) continue;
+    if (schema.temporary || is_servers_own(schema.name)) continue;
     const std::optional<ObjectName> name = link.counterpart(schema.name);
     if (!name) excluded.push_back(schema.name.qualified());
     if (const Table* copy = name ? link.replica.instance.store.find_table(*name) : nullptr)

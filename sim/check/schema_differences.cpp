@@ -1,6 +1,7 @@
 // Findings that definitions differ: databases, tables, views and routines.
 
 #include "model/base/text.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "sim/check/causes.hpp"
 
 namespace replsim {
@@ -26,8 +27,10 @@ using Definitions = std::map<ObjectName, Definition>;
 
 Definition describe(const TableSchema& table) {
   Definition definition{"table", table.defined, {fmt::format("ENGINE={}", name_of(table.engine))}};
-  for (const Column& column : table.columns)
-    definition.parts.insert(describe_column(column, default_collation(Charset::utf8mb4)));
+  if (table.period) definition.parts.insert("WITH SYSTEM VERSIONING");
+  for (const Column& column : table.columns) {
+    if (!column.is_hidden()) definition.parts.insert(describe_column(column, default_collation(Charset::utf8mb4)));
+  }
   for (const Index& index : table.indexes)
     (index.is_unique() ? definition.parts : definition.plain_indexes).insert(describe_index(index, table));
   for (const ForeignKey& key : table.foreign_keys) definition.parts.insert(describe_foreign_key(key, table));
@@ -81,6 +84,7 @@ Definitions definitions_of(const Store& store) {
     for (const auto& event : database.events)
       all[distinct_name(sql::ObjectKind::event, {name, event.first})] = describe(event.second);
   }
+  std::erase_if(all, [](const auto& entry) { return is_servers_own(entry.first); });
   for (const auto& [name, account] : store.catalog().accounts) all[distinct_name(name)] = describe(account);
   return all;
 }

@@ -30,6 +30,8 @@ CLI::App& Invocation::add_command(CLI::App& parent, const std::string& name, con
   CLI::App& command = *parent.add_subcommand(name, help);
   add_repeated(command, "--rule", overrides.rules, "NAME=VALUE", "A rule, in place of the profile's");
   add_repeated(command, "--set", overrides.options, "OPTION=VALUE", "A server option, in place of .defaults");
+  add_repeated(command, "--allow-files", overrides.file_folders, "FOLDER",
+               "A folder that LOAD DATA may read, besides the scenario's");
   return *command.callback([this, run = std::move(run)] { status = run(read_overrides(overrides)); });
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 bool is_same_option(const Option& a, const Option& b) {
   if (a.is_profile() || b.is_profile()) return a.is_profile() && b.is_profile();
-  return &variable_named(a.name, a.name) == &variable_named(b.name, b.name);
+  const auto connection_of = [](const Option& option) { return option.name.substr(0, option.name.find('.') + 1); };
+  return &variable_named(a.name, a.name) == &variable_named(b.name, b.name) &&
+         same_word(connection_of(a), connection_of(b));
 }
 
 }  // namespace
@@ -24,7 +26,7 @@ void check_option(const Option& option) {
 }
 
 Overrides read_overrides(const OverrideWords& words) {
-  Overrides overrides{.options = words.options};
+  Overrides overrides{.options = words.options, .file_folders = words.file_folders};
   if (!words.profile.empty()) overrides.profile = load_policy(words.profile);
   for (const std::string& word : words.options)
     read_argument("--set", word, [](std::string_view text) { check_option(parse_option(text)); });

@@ -12,13 +12,15 @@ struct Overrides {
   std::optional<NamedPolicy> profile;
   std::vector<std::string> options;  // each OPTION=VALUE
   std::vector<RuleSetting> rules;
+  std::vector<std::string> file_folders;  // that LOAD DATA may read, besides the scenario's
 };
 
-/// --profile, --set and --rule, as they were typed.
+/// --profile, --set, --rule and --allow-files, as they were typed.
 struct OverrideWords {
   std::string profile;
   std::vector<std::string> options;
   std::vector<std::string> rules;
+  std::vector<std::string> file_folders;
 };
 
 /// Throws Refusal for an unknown profile, option, rule or value.

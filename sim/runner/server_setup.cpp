@@ -137,6 +137,8 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
   replace_options(options, own);
 
   Configuration configuration(id + 1, policy.rules.with(scenario.rules).with(overrides.rules));
+  configuration.data_files = std::make_shared<const ScenarioFiles>(
+      scenario.files, std::filesystem::path(scenario.sources.name(0)).parent_path(), overrides.file_folders);
   for (std::size_t at = 0; at < options.size(); ++at) {
     if (!options[at].is_profile() && has_option(configuration.policy, options[at], at + own.size() >= options.size()))
       configure(configuration, options[at]);
@@ -173,6 +175,7 @@ std::string setup_text(const Scenario& scenario, const Overrides& overrides) {
       text += ' ' + as_word({"config", std::filesystem::absolute(folder_of(scenario, file) / file).string()});
     text += '\n';
   }
+  for (const auto& [name, content] : *scenario.files) text += fmt::format(".file '{}'\n{}.end\n", name, *content);
   return text;
 }
 

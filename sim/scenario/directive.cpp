@@ -212,8 +212,8 @@ Client parse_client(std::string_view text) {
 }
 
 std::vector<std::string_view> directive_names() {
-  std::vector<std::string_view> names{".title",  ".note",    ".profile", ".rule",       ".defaults",
-                                      ".server", ".include", ".expect",  ".concurrent", ".end"};
+  std::vector<std::string_view> names{".title",   ".note",   ".profile",    ".rule", ".defaults", ".server",
+                                      ".include", ".expect", ".concurrent", ".end",  ".file"};
   std::ranges::transform(forms, std::back_inserter(names), &Form::name);
   return names;
 }

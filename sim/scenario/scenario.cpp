@@ -90,11 +90,12 @@ class ScenarioReader {
   }
 
   void read_directive(const Step& step) {
-    const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t"));
+    const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t\n"));
     const std::string_view rest = step.text.substr(name.size());
     if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
     if (is_one_of(name, {".note", ".concurrent", ".end"}))
       scenario_.asides.push_back({static_cast<StepId>(scenario_.steps.size()), step.text});
+    if (same_word(name, ".file")) return add_file(name, rest);
     if (is_one_of(name, {".title", ".note"})) return;
     if (is_one_of(name, {".concurrent", ".end"})) return mark_block(name);
     if (same_word(name, ".expect")) return add(step, parse_expectation(rest));
@@ -117,6 +118,17 @@ class ScenarioReader {
     } else {
       add(step, parse_directive(name, words));
     }
+  }
+
+  /// `rest` is its name, its lines, and the line that has .end. An included file may give the same one again.
+  void add_file(std::string_view directive, std::string_view rest) {
+    const std::size_t first_line = std::min(rest.find('\n'), rest.size());
+    const std::vector<std::string_view> words = directive_words(rest.substr(0, first_line));
+    require(words.size() == 1, directive, "NAME, followed by its lines and .end");
+    const std::string text(rest.substr(first_line + 1, rest.rfind('\n') - first_line));
+    const auto entry =
+        scenario_.files->try_emplace(std::string(unquoted(words[0])), std::make_shared<const std::string>(text)).first;
+    if (*entry->second != text) throw Refusal(fmt::format("there is already another .file {}", words[0]), words[0]);
   }
 
   /// A block that is never ended lasts to the end of the script.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/scenario/data_files.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/release.hpp"
 #include "sim/scenario/sources.hpp"
@@ -59,6 +60,7 @@ struct Scenario : Declarations {
   std::vector<Step> steps;
   std::vector<Aside> asides;
   std::vector<Remark> notes;
+  std::shared_ptr<InlineFiles> files = std::make_shared<InlineFiles>();  // shared with its servers
   /// From .concurrent to .end.
   struct Block {
     StepId first = 0;

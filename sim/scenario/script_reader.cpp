@@ -44,6 +44,17 @@ std::string_view ScriptReader::rest_of_line() const {
 
 std::string_view ScriptReader::take_line() { return trim(take(rest().find('\n'))); }
 
+/// One line or, for .file, all up to its .end.
+std::string_view ScriptReader::take_directive() {
+  const std::string_view first = take_line();
+  if (!same_word(first.substr(0, first.find_first_of(" \t")), ".file")) return first;
+  while (!take(1).empty()) {
+    if (const std::string_view line = take_line(); same_word(line, ".end")) return {first.begin(), line.end()};
+  }
+  is_open_ = true;
+  throw Refusal("this .file has no .end", first);
+}
+
 /// Zero where no comment starts. A versioned comment is part of a statement.
 std::size_t ScriptReader::comment_size(std::size_t at) {
   const std::string_view text = text_.substr(at);
@@ -132,10 +143,12 @@ std::optional<ScriptReader::Item> ScriptReader::next() {
     const std::uint32_t line = line_;
     if (const std::size_t blank = is_space(text_[at_]) ? 1 : comment_size(at_); blank > 0) {
       take(blank);
+    } else if (rest().starts_with("--")) {
+      take_line();  // before a statement, the client needs no space after the dashes
     } else if (const std::size_t size = prompt_size(); size > 0) {
       return Item{Item::Kind::prompt, take(size + 1).substr(0, size), line};
     } else if (text_[at_] == '.') {
-      return Item{Item::Kind::directive, take_line(), line};
+      return Item{Item::Kind::directive, take_directive(), line};
     } else if (const std::optional<ClientCommand> command = client_command_in(rest_of_line(), delimiter_)) {
       if (std::optional<Item> item = take_command(*command)) return item;
     } else if (const std::string_view statement = take_statement(); !statement.empty()) {

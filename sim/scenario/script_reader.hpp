@@ -40,6 +40,7 @@ class ScriptReader {
   std::string_view rest_of_line() const;
   std::string_view take(std::size_t size);
   std::string_view take_line();
+  std::string_view take_directive();
   std::size_t comment_size(std::size_t at);
   std::optional<Item> take_command(const ClientCommand& command);
   std::string_view take_statement();

@@ -32,9 +32,8 @@ GroupSnapshot group_of(const Server& server, std::size_t number, const Detail& d
                       })};
   std::vector<EventSnapshot>& events = shown.events.shown;
   if (group.is_incident) events.push_back({"Incident"});
-  if (group.ending == Group::Ending::none) return shown;
-  events.insert(events.begin(), {"BEGIN"});
-  events.push_back({group.ending == Group::Ending::commit ? "COMMIT" : "ROLLBACK"});
+  for (const std::string& opening : group.opening()) events.insert(events.begin(), {opening});
+  for (const std::string& closing : group.closing()) events.push_back({closing});
   return shown;
 }
 

@@ -1,5 +1,6 @@
 // A server's tables, with the rows marked that a source or replica of it does not have.
 
+#include "model/exec/system/mysql_tables.hpp"
 #include "sim/check/divergence_point.hpp"
 #include "sim/snapshot/snapshot.hpp"
 
@@ -43,7 +44,7 @@ class RowMarks {
     for (const auto& [id, source] : link.source.instance.store.tables()) {
       const std::optional<ObjectName> name = link.counterpart(source.schema().name);
       const Table* replica = name ? link.replica.instance.store.find_table(*name) : nullptr;
-      if (source.schema().temporary || replica == nullptr) continue;
+      if (source.schema().temporary || replica == nullptr || is_servers_own(*name)) continue;
       if (const Mismatch mismatch = mismatch_on(link, source, survey_); mismatch != Mismatch::none)
         mark(on_source ? id : replica->id(), TablePair(link, source, *replica).unmatched(on_source), mismatch);
     }
@@ -85,7 +86,9 @@ Few<TableSnapshot> tables_of(const Server& server, const Sight& sight) {
   const Store& store = server.instance.store;
   std::vector<const Table*> tables;
   for (const auto& database : store.catalog().databases) {
-    for (const auto& entry : database.second.tables) tables.push_back(&store.table(entry.second));
+    for (const auto& entry : database.second.tables) {
+      if (!is_servers_own({database.first, entry.first})) tables.push_back(&store.table(entry.second));
+    }
   }
   const RowMarks marks(server, sight);
   Few<TableSnapshot> few;

@@ -2,6 +2,7 @@
 
 #include <sha1.h>
 
+#include "model/exec/system/grant_tables.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -12,14 +13,6 @@ using Verb = sql::ManageAccounts::Verb;
 std::string sha1_of(std::string_view bytes) {
   std::array<char, SHA1_DIGEST_STRING_LENGTH> hex{};
   return SHA1Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), hex.data());
-}
-
-std::string default_plugin(const Settings& globals) {
-  const std::string policy = globals.text("authentication_policy");
-  const std::string_view first = trim(split(policy + ',', ',').front());
-  if (!first.empty() && !first.starts_with('*')) return lower(first);
-  const std::string named = globals.text("default_authentication_plugin");
-  return !named.empty() ? lower(named) : policy.empty() ? "mysql_native_password" : "caching_sha2_password";
 }
 
 bool has_plugin(const Instance& server, const std::string& name) {
@@ -55,6 +48,14 @@ void change_account(AccountEdit& edit, const sql::ManageAccounts& statement, con
 }
 
 }  // namespace
+
+std::string default_plugin(const Settings& globals) {
+  const std::string policy = globals.text("authentication_policy");
+  const std::string_view first = trim(split(policy + ',', ',').front());
+  if (!first.empty() && !first.starts_with('*')) return lower(first);
+  const std::string named = globals.text("default_authentication_plugin");
+  return !named.empty() ? lower(named) : policy.empty() ? "mysql_native_password" : "caching_sha2_password";
+}
 
 Account* AccountEdit::find(const AccountName& name) {
   constexpr std::size_t longest_host_in_every_release = 60;
@@ -117,7 +118,7 @@ void AccountEdit::finish(bool is_logged_unchanged) {
   const bool is_atomic = context_.server.policy.is_on(Rule::account_statements_are_atomic);
   if (failure_ && (is_atomic || !has_changed_)) throw SqlError(*failure_);
   Catalog& catalog = context_.store().edit_catalog();
-  catalog.accounts = std::move(accounts);
+  write_grant_tables(context_.server, std::exchange(catalog.accounts, std::move(accounts)), context_.cause());
   for (const AccountName& name : removed_) catalog.dropped[distinct_name(name)] = context_.cause();
   if (failure_) {
     context_.log.notify(ddl::Done{logged_text(), context_.server.policy.shown(*failure_).code});

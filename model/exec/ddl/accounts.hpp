@@ -11,6 +11,11 @@ void define(Context& context, const sql::SetDefaultRoles& statement, const sql::
 /// In grants.cpp.
 void define(Context& context, const sql::ChangeGrants& statement, const sql::Text& text);
 
+/// What ALL stands for at that level.
+std::vector<std::string_view> privileges_at(sql::GrantLevel::Kind level, const Policy& policy);
+/// The authentication plugin of an account that names none.
+std::string default_plugin(const Settings& globals);
+
 /// One statement's work on a copy of the accounts, so that all of it can be dropped.
 class AccountEdit {
  public:

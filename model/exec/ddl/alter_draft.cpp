@@ -1,8 +1,11 @@
 // What the clauses of ALTER TABLE do to a table's definition.
 
+#include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
+#include "model/exec/ddl/implied_columns.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/ddl/table_draft.hpp"
+#include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/value/assign.hpp"
@@ -32,7 +35,7 @@ class DraftEditor {
       rename_column(position, column.name);
       columns_.erase(columns_.begin() + static_cast<std::ptrdiff_t>(position));
     }
-    draft_.add_column(std::move(column), placed.first           ? 0
+    draft_.add_column(std::move(column), placed.first           ? first_place()
                                          : placed.after.empty() ? position
                                                                 : existing(placed.after) + 1);
   }
@@ -41,13 +44,24 @@ class DraftEditor {
     set_default(context_, columns_[existing(change.column)], change.value);
   }
 
+  void operator()(const sql::SwitchPart& change) {
+    if (change.part == sql::TablePart::column) {
+      columns_[existing(change.name)].invisible = !change.is_on;
+    } else if (change.part == sql::TablePart::key) {
+      existing_key(change.name).invisible = !change.is_on;
+    } else {
+      const auto check =
+          std::ranges::find_if(draft_.table.checks, [&](const auto& one) { return same_word(one.name, change.name); });
+      if (check == draft_.table.checks.end())
+        fail(change.part == sql::TablePart::check ? ErrorCode::no_such_check : ErrorCode::no_such_constraint,
+             "Constraint '{}' is not found in the table.", change.name);
+      check->enforced = change.is_on;
+    }
+  }
+
   void operator()(const sql::RenamePart& rename) {
     if (rename.part == sql::TablePart::column) return rename_column(existing(rename.from), rename.to);
-    const auto key = std::ranges::find_if(
-        draft_.keys, [&rename](const Draft::Key& one) { return same_word(one.definition.name, rename.from); });
-    if (key == draft_.keys.end())
-      fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", rename.from, draft_.table.name.name);
-    key->definition.name = rename.to;
+    existing_key(rename.from).name = rename.to;
   }
 
   void operator()(const sql::DropPart& drop) {
@@ -72,10 +86,27 @@ class DraftEditor {
   }
 
  private:
+  /// A generated primary key stays first.
+  std::size_t first_place() const {
+    return (context_.session.is_applier || context_.settings().is_on(Variable::generate_primary_key)) &&
+                   !columns_.empty() && columns_.front().invisible && columns_.front().name == "my_row_id" &&
+                   columns_.front().auto_increment
+               ? 1
+               : 0;
+  }
+
   std::size_t existing(const std::string& name) const {
     const std::optional<std::size_t> column = draft_.table.find_column(name);
     if (!column) fail(ErrorCode::unknown_column, "Unknown column '{}' in '{}'", name, draft_.table.name.name);
     return *column;
+  }
+
+  sql::KeyDefinition& existing_key(const std::string& name) const {
+    const auto key = std::ranges::find_if(
+        draft_.keys, [&name](const Draft::Key& one) { return same_word(one.definition.name, name); });
+    if (key == draft_.keys.end())
+      fail(ErrorCode::no_such_key, "Key '{}' doesn't exist in table '{}'", name, draft_.table.name.name);
+    return key->definition;
   }
 
   void check_no_expression_needs(const std::string& name) const {
@@ -88,6 +119,13 @@ class DraftEditor {
     for (const Column& column : columns_) {
       if (column.generated && mentions_column(column.generated->expression, name))
         fail(ErrorCode::generated_column_dependency, "Column '{}' has a generated column dependency.", name);
+    }
+    for (const Draft::Key& key : draft_.keys) {
+      for (const sql::KeyPart& part : key.definition.parts) {
+        if (part.expression && mentions_column(part.expression->expression, name))
+          fail(ErrorCode::column_needed_by_functional_key,
+               "Column '{}' has a functional index dependency and cannot be dropped or renamed.", name);
+      }
     }
     for (const sql::CheckDefinition& check : draft_.table.checks) {
       if (mentions_column(check.condition->expression, name))
@@ -147,11 +185,92 @@ class DraftEditor {
   std::vector<Column>& columns_;
 };
 
+template <typename Part>
+bool has_named(const std::vector<Part>& parts, std::string_view name) {
+  return std::ranges::any_of(parts, [name](const Part& part) { return same_word(part.name, name); });
+}
+
+bool has_part(const TableSchema& schema, sql::TablePart part, std::string_view name) {
+  using Part = sql::TablePart;
+  const auto is = [part](Part kind) { return part == kind || part == Part::constraint; };
+  if (part == Part::column) return has_named(schema.columns, name);
+  return (is(Part::key) && has_named(schema.indexes, name)) ||
+         (is(Part::foreign_key) && has_named(schema.foreign_keys, name)) ||
+         (is(Part::check) && has_named(schema.checks, name));
+}
+
+bool is_passed_over(const sql::Alteration& alteration, const TableSchema& schema) {
+  constexpr sql::TablePart column = sql::TablePart::column;
+  return std::visit(
+      Overloaded{
+          [&](const sql::PlaceColumn& placed) {
+            return placed.is_conditional && (placed.replaces.empty() ? has_part(schema, column, placed.column.name)
+                                                                     : !has_part(schema, column, placed.replaces));
+          },
+          [&](const sql::DropPart& drop) { return drop.if_exists && !has_part(schema, drop.part, drop.name); },
+          [&](const sql::RenamePart& rename) {
+            return rename.if_exists && !has_part(schema, rename.part, rename.from);
+          },
+          [&](const sql::SetDefault& change) { return change.if_exists && !has_part(schema, column, change.column); },
+          [](const sql::SwitchPart&) { return false; },
+      },
+      alteration);
+}
+
+void check_versioning_change(const Context& context, const TableSchema& schema, const sql::AlterTable& alter) {
+  const std::string& name = schema.name.name;
+  if (schema.is_sequence) not_modelled("ALTER TABLE on a sequence");
+  if (alter.options.is_versioned == true && schema.period)
+    fail(ErrorCode::already_versioned, "Table `{}` is already system-versioned", name);
+  if (alter.options.is_versioned == false && !schema.period)
+    fail(ErrorCode::not_versioned, "Table `{}` is not system-versioned", name);
+  if (alter.options.is_versioned == true && !context.store().references_to(schema.name).empty())
+    not_modelled("a foreign key to a system-versioned table");
+  const bool changes_columns =
+      !alter.options.engine.empty() || std::ranges::any_of(alter.alterations, [](const sql::Alteration& one) {
+        const auto* drop = std::get_if<sql::DropPart>(&one);
+        return std::holds_alternative<sql::PlaceColumn>(one) ||
+               (drop != nullptr && drop->part == sql::TablePart::column);
+      });
+  if (schema.period && changes_columns && !context.session.is_applier &&
+      !context.settings().is_on(Variable::alter_keeps_history))
+    fail(ErrorCode::history_prevents_alter,
+         "Not allowed for system-versioned `{}`. Change @@system_versioning_alter_history to proceed with ALTER.",
+         name);
+}
+
 }  // namespace
 
+sql::AlterTable applicable_clauses(const sql::AlterTable& alter, const TableSchema& schema) {
+  sql::AlterTable kept = alter;
+  std::erase_if(kept.alterations, [&schema](const sql::Alteration& one) { return is_passed_over(one, schema); });
+  const auto is_there = [&](sql::TablePart part, const std::string& name) {
+    return has_part(schema, part, name) && std::ranges::none_of(kept.alterations, [&](const sql::Alteration& one) {
+             const auto* drop = std::get_if<sql::DropPart>(&one);
+             return drop != nullptr && drop->part == part && same_word(drop->name, name);
+           });
+  };
+  std::erase_if(kept.added.keys, [&](const sql::KeyDefinition& key) {
+    return key.if_not_exists && is_there(sql::TablePart::key, key.kind == KeyKind::primary ? "PRIMARY"
+                                                              : key.name.empty()           ? key.parts.front().column
+                                                                                           : key.name);
+  });
+  std::erase_if(kept.added.foreign_keys, [&](const sql::ForeignKeyDefinition& key) {
+    return key.if_not_exists && is_there(sql::TablePart::foreign_key, key.name.empty() ? key.index_name : key.name);
+  });
+  std::erase_if(kept.added.checks, [&](const sql::CheckDefinition& check) {
+    return check.if_not_exists && is_there(sql::TablePart::check, check.name);
+  });
+  return kept;
+}
+
 Draft altered_draft(Context& context, const TableSchema& schema, const sql::AlterTable& alter) {
+  check_versioning_change(context, schema, alter);
+  check_generated_key_change(context, schema, alter);
   Draft draft = Draft::of(schema);
-  if (!alter.options.engine.empty()) draft.table.engine = engine_named(alter.options.engine);
+  draft.table.engine = available_engine(alter.options.engine, context.settings()).value_or(schema.engine);
+  draft.table.comment = alter.options.comment.value_or(schema.comment);
+  draft.is_versioned = alter.options.is_versioned.value_or(draft.is_versioned);
   draft.table.collation =
       resolve_collation(context, alter.convert_to.value_or(alter.options.text), draft.table.collation);
   // Constraints are dropped before the columns that they hold, whatever the order written.
@@ -161,7 +280,7 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
     return drop != nullptr && drop->part != sql::TablePart::column;
   });
   for (const sql::Alteration& alteration : alterations) std::visit(DraftEditor(context, draft), alteration);
-  if (draft.table.columns.empty())
+  if (std::ranges::all_of(draft.table.columns, &Column::is_hidden))
     fail(ErrorCode::cannot_drop_all_columns, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
   for (Column& column : draft.table.columns) {
     if (!alter.convert_to || !column.type.has_collation() || column.type.charset() == Charset::binary) continue;
@@ -169,7 +288,7 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
     if (column.default_value)
       column.default_value = assign(*column.default_value, column.type, column.name, context.conversion());
   }
-  draft.add(alter.added);
+  draft.add(alter.added, context);
   choose_row_format(context, alter.options, true, draft.table);
   if (alter.removes_partitioning && !schema.partitioning)
     fail(ErrorCode::not_partitioned, "Partition management on a not partitioned table is not possible");

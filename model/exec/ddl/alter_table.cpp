@@ -6,6 +6,7 @@
 #include "model/exec/ddl/table_draft.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/auto_increment.hpp"
+#include "model/exec/dml/foreign_keys.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/dml/target.hpp"
 #include "model/exec/functions/function.hpp"
@@ -63,16 +64,35 @@ bool has_same_layout(const TableSchema& before, const TableSchema& after) {
   return before.engine == after.engine && before.is_clustered() == after.is_clustered() &&
          std::ranges::equal(before.columns, after.columns,
                             [](const Column& a, const Column& b) {
-                              return a.id == b.id && is_compatible(a.type, b.type) && a.nullable == b.nullable &&
+                              return (a.id == b.id || (a.role == ColumnRole::key_expression && b.role == a.role)) &&
+                                     is_compatible(a.type, b.type) && a.nullable == b.nullable &&
                                      a.generated == b.generated && a.auto_increment == b.auto_increment;
                             }) &&
          std::ranges::equal(before.indexes, after.indexes,
                             [](const Index& a, const Index& b) { return a.kind == b.kind && a.parts == b.parts; });
 }
 
+std::size_t added_foreign_keys(const Context& context, const sql::AlterTable& alter) {
+  const bool keeps_inline = keeps_inline_references(context);
+  return static_cast<std::size_t>(std::ranges::count_if(
+      alter.added.foreign_keys, [keeps_inline](const auto& key) { return keeps_inline || !key.is_inline; }));
+}
+
 /// Whether the server would copy the rows, which is what it counts as affected.
 bool copies_rows(const Context& context, const TableSchema& before, const TableSchema& after,
                  const sql::AlterTable& alter) {
+  const auto is_enforced_anew = [&before](const sql::CheckDefinition& check) {
+    return check.enforced && std::ranges::any_of(before.checks, [&check](const auto& old) {
+             return old.name == check.name && !old.enforced;
+           });
+  };
+  const auto is_unique_expression = [](const sql::KeyDefinition& key) {
+    return key.kind == KeyKind::unique &&
+           std::ranges::any_of(key.parts, [](const sql::KeyPart& part) { return part.expression != nullptr; });
+  };
+  if (!alter.order.empty() || alter.options.is_versioned || std::ranges::any_of(after.checks, is_enforced_anew) ||
+      std::ranges::any_of(alter.added.keys, is_unique_expression))
+    return true;
   if (before.temporary || before.engine != after.engine || alter.algorithm == "copy" ||
       (!alter.added.checks.empty() && !after.checks.empty()) || alter.options.partitioning ||
       alter.removes_partitioning)
@@ -83,7 +103,7 @@ bool copies_rows(const Context& context, const TableSchema& before, const TableS
            !std::ranges::equal(before.columns, after.columns, {}, &Column::type, &Column::type);
   }
   if (before.has_primary_key() && !after.has_primary_key()) return true;
-  if (!alter.added.foreign_keys.empty() && context.settings().is_on(Variable::foreign_key_checks)) return true;
+  if (added_foreign_keys(context, alter) > 0 && context.settings().is_on(Variable::foreign_key_checks)) return true;
   return std::ranges::any_of(after.columns, [&](const Column& column) {
     const Column* old = same_column(before, column);
     if (old == nullptr)
@@ -159,6 +179,12 @@ class Rebuild {
     const Column& column = table_.schema().columns[at];
     const Column* old = same_column(*before_, column);
     if (column.generated) return;
+    if (old == nullptr && column.role != ColumnRole::none) {
+      const Microseconds now = context_.session.running.statement.now;
+      row[at] = column.role == ColumnRole::row_end ? end_of_current_rows()
+                                                   : Value::datetime(*DateTime::from_epoch(now), max_fraction_digits);
+      return;
+    }
     if (old == nullptr) {
       if (!column.auto_increment) target_.put_default(context_, row, at);
       if (column.type.has_date() && !row[at].is_null())
@@ -178,7 +204,7 @@ class Rebuild {
   }
 
   Value seen(const Value& stored, const Column& column) const {
-    return column.type.kind == Type::Kind::timestamp ? timestamp_in_zone(stored, context_.settings().zone()) : stored;
+    return column.type.kind == Type::Kind::timestamp ? timestamp_in_zone(stored, context_.zone()) : stored;
   }
 
   /// Between two VARCHARs that are stored alike, the server copies bytes, and reports what does not fit as truncated.
@@ -202,9 +228,26 @@ class Rebuild {
   AutoIncrement ids_;
 };
 
-std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool copies, std::uint64_t counter) {
+/// InnoDB keeps the order of a primary key, whatever ORDER BY says.
+std::vector<Row> rows_to_copy(const Context& context, const Table& table, const TableSchema& after,
+                              std::span<const sql::KeyPart> order) {
+  const TableSchema& before = table.schema();
+  std::vector<Row> rows = context.store().committed_rows(table);
+  if (!after.period) std::erase_if(rows, [&before](const Row& row) { return !before.is_current(row); });
+  Index sort;
+  for (const sql::KeyPart& part : after.is_clustered() ? order.first(0) : order) {
+    const std::optional<std::size_t> column = before.find_column(part.column);
+    if (!column) fail(ErrorCode::unknown_column, "Unknown column '{}' in 'order clause'", part.column);
+    sort.parts.push_back({*column, 0, part.descending});
+  }
+  if (!sort.parts.empty()) std::ranges::stable_sort(rows, {}, [&sort](const Row& row) { return sort.key_of(row); });
+  return rows;
+}
+
+std::size_t rebuild(Context& context, Table& table, const SchemaPtr& after, bool copies, std::uint64_t counter,
+                    std::span<const sql::KeyPart> order) {
   const SchemaPtr before = table.shared_schema();
-  const std::vector<Row> rows = context.store().committed_rows(table);
+  const std::vector<Row> rows = rows_to_copy(context, table, *after, order);
   context.store().rebuild(table, after, context.cause());
   size_memory_table(table, context.settings(), context.server.policy);
   table.start_auto_values_at(counter);
@@ -257,10 +300,11 @@ void check_new_foreign_keys(Context& context, const Table& table, std::size_t co
 
 }  // namespace
 
-Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared) {
-  check_method_names(alter, context.server.policy);
-  Table& table = context.open_table(context.resolve(alter.name), TableHold::upgradable);
+Table& alter_table(Context& context, const sql::AlterTable& written, bool& is_prepared) {
+  check_method_names(written, context.server.policy);
+  Table& table = context.open_table(context.resolve(written.name), TableHold::upgradable);
   if (context.is_blocked()) return table;
+  const sql::AlterTable alter = applicable_clauses(written, table.schema());
   if (alter.partition_change) {
     change_partitions(context, table, *alter.partition_change);
     return table;
@@ -279,7 +323,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);
   if (copies || (!has_same_layout(*before, *after) && !differ_only_in_indexes(*before, *after))) {
-    const std::size_t rows = rebuild(context, table, after, copies, counter);
+    const std::size_t rows = rebuild(context, table, after, copies, counter, alter.order);
     context.session.running.result.affected = copies ? rows : 0;
     table.set_rebuilt(
         {table.rebuilt().first_unseen, is_instant && !context.server.policy.is_on(Rule::instant_alter_ends_snapshots)});
@@ -293,7 +337,7 @@ Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prep
       });
   }
   context.store().index_constraints(table);
-  check_new_foreign_keys(context, table, alter.added.foreign_keys.size());
+  check_new_foreign_keys(context, table, added_foreign_keys(context, alter));
   if (!context.is_blocked() && alter.new_name && context.resolve(*alter.new_name) != before->name)
     rename_table(context, table.id(), context.resolve(*alter.new_name));
   return table;

@@ -65,8 +65,8 @@ class SelectList {
     const Column original =
         source.schema ? source.schema->columns[read.column] : derive_columns(*source.derived, context_)[read.column];
     Column column{.type = type, .narrowest_type = original.narrowest_type};
-    set_nullability(column, source.is_outer ? Nullability::nullable : nullability_of(original));
-    if (source.is_outer) return column;
+    set_nullability(column, source.is_optional ? Nullability::nullable : nullability_of(original));
+    if (source.is_optional) return column;
     column.default_value = original.auto_increment ? zero_value(original.type) : original.default_value;
     column.default_expression = original.default_expression;
     column.on_update_now = original.on_update_now;
@@ -216,6 +216,13 @@ std::vector<Column> derive_columns(const QueryPlan& query, const Context& contex
   std::vector<Column> columns;
   if (const auto* select = std::get_if<SelectPlan>(&query.body)) {
     for (const Node& output : select->outputs) columns.push_back(SelectList(*select, context).derive(output));
+  } else if (!std::holds_alternative<SetPlan>(query.body)) {
+    for (const ResultColumn& given : query.columns) {
+      Column& column = columns.emplace_back(Column{.type = given.type});
+      set_nullability(column, Nullability::unknown);
+      if (given.type.kind == Type::Kind::integer)
+        (column.narrowest_type = given.type)->bytes = std::min<std::uint8_t>(given.type.bytes, 4);
+    }
   } else {
     const std::vector<Column> left = derive_columns(*std::get<SetPlan>(query.body).left, context);
     const std::vector<Column> right = derive_columns(*std::get<SetPlan>(query.body).right, context);

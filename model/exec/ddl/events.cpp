@@ -16,7 +16,7 @@ Microseconds moment_of(Context& context, const sql::Expr& expression) {
       value.is_null() ? std::nullopt : read_datetime(value, context.conversion());
   if (!moment || moment->value.has_zero_part())
     fail(ErrorCode::wrong_date_literal, "Incorrect time value in a schedule: '{}'", value.to_string());
-  return truncate_fraction(moment->value.to_epoch(), 0) - context.settings().zone();
+  return context.zone().to_utc(truncate_fraction(moment->value.to_epoch(), 0));
 }
 
 void set_interval(Context& context, ScheduledEvent& event, const sql::Schedule& schedule) {
@@ -30,12 +30,15 @@ void set_interval(Context& context, ScheduledEvent& event, const sql::Schedule& 
       interval.months > longest / one_day)
     fail(ErrorCode::event_interval_invalid, "INTERVAL is either not positive or too big");
   event.every_months = static_cast<std::int64_t>(interval.months);
+  event.interval_value = amount.to_string();
+  event.interval_field = upper(schedule.unit);
   event.every_span = truncate_fraction(static_cast<Microseconds>(interval.span), 0);
 }
 
 void set_schedule(Context& context, ScheduledEvent& event, const sql::Schedule& schedule) {
   const Microseconds now = truncate_fraction(context.session.running.statement.now, 0);
   event.zone = context.settings().zone();
+  context.zone().note_use();
   event.every_months = event.every_span = 0;
   if (schedule.every) set_interval(context, event, schedule);
   const std::optional<sql::Expr>& first = schedule.at ? schedule.at : schedule.starts;
@@ -62,10 +65,11 @@ ScheduledEvent defined_event(Context& context, ScheduledEvent event, const sql::
                              const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(statement.new_name.value_or(statement.name));
   Routine routine = statement.body
-                        ? make_routine(context, name, statement.body, {text.buffer, statement.body_text}, definer)
+                        ? make_routine(context, name, statement.body, {text.buffer, statement.body->text}, definer)
                         : *event.routine;
   routine.name = name;
   routine.definer = definer;
+  routine.comment = statement.comment.value_or(event.routine ? event.routine->comment : "");
   event.routine = std::make_shared<const Routine>(std::move(routine));
   if (statement.schedule) {
     set_schedule(context, event, *statement.schedule);
@@ -76,6 +80,7 @@ ScheduledEvent defined_event(Context& context, ScheduledEvent event, const sql::
   if (statement.status || !statement.alters)
     event.is_enabled_at_origin = statement.status.value_or(Status::enabled) == Status::enabled;
   event.status = context.session.is_applier ? Status::replica_side_disabled : statement.status.value_or(event.status);
+  event.originator = context.committer.server_id();
   event.defined = context.cause();
   return event;
 }
@@ -102,7 +107,7 @@ void define(Context& context, const sql::DefineEvent& statement, const sql::Text
                          "Event execution time is in the past and ON COMPLETION NOT PRESERVE is set.");
     if (event.status == Status::enabled) event.status = Status::disabled;
   }
-  if (!statement.alters && old != nullptr) {
+  if (!statement.alters && !statement.replaces && old != nullptr) {
     fail_unless(context, statement.if_not_exists, ErrorCode::event_exists,
                 fmt::format("Event '{}' already exists", name.name));
   } else {

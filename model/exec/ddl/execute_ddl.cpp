@@ -3,7 +3,9 @@
 #include "model/base/overloaded.hpp"
 #include "model/exec/ddl/accounts.hpp"
 #include "model/exec/ddl/events.hpp"
+#include "model/exec/ddl/implied_columns.hpp"
 #include "model/exec/ddl/objects.hpp"
+#include "model/exec/ddl/sequences.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/logged_text.hpp"
@@ -107,6 +109,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     std::visit(Overloaded{
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
+                     if (alter.if_exists && context.find_table(context.resolve(alter.name)) == nullptr)
+                       return context.log.notify(ddl::Done{text});
                      const Table& table = alter_table(context, alter, is_prepared_);
                      if (!context.is_blocked()) context.log.notify(ddl::TableAltered{table, text});
                    },
@@ -167,7 +171,8 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     if (table.schema().temporary) mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
     const auto& create = std::get<sql::CreateTable>(definition_.node);
     if (create.starts_transaction) context.transaction.created = table.id();
-    context.log.notify(ddl::TableCreated{table, create, logged_text(*statement_, context)});
+    context.log.notify(
+        ddl::TableCreated{table, create, logged_text(*statement_, context), has_added_key(table.schema(), create)});
   }
 
   sql::StatementPtr statement_;

@@ -8,24 +8,6 @@ namespace {
 
 using Level = sql::GrantLevel::Kind;
 
-/// What ALL stands for there.
-std::vector<std::string_view> privileges_at(Level level, const Policy& policy) {
-  std::vector<std::string_view> names;
-  if (level == Level::global) {
-    for (const Inventory::Entry& entry : policy.inventory().entries(Inventory::Section::privileges)) {
-      if (!is_one_of(entry.name, {"grant option", "usage", "proxy"})) names.push_back(entry.name);
-    }
-    return names;
-  }
-  if (level != Level::table) names = {"alter routine", "execute"};
-  if (level == Level::database)
-    names.insert(names.end(), {"create routine", "create temporary tables", "event", "lock tables"});
-  if (level <= Level::table)
-    names.insert(names.end(), {"alter", "create", "create view", "delete", "drop", "index", "insert", "references",
-                               "select", "show view", "trigger", "update"});
-  return names;
-}
-
 void check_level(const sql::Privilege& privilege, Level level, const Policy& policy) {
   if (level == Level::global || is_one_of(privilege.name, {"usage", "grant option", "delete history"}) ||
       index_of_word(privilege.name, privileges_at(level, policy)))
@@ -179,6 +161,23 @@ class Granter {
 };
 
 }  // namespace
+
+std::vector<std::string_view> privileges_at(Level level, const Policy& policy) {
+  std::vector<std::string_view> names;
+  if (level == Level::global) {
+    for (const Inventory::Entry& entry : policy.inventory().entries(Inventory::Section::privileges)) {
+      if (!is_one_of(entry.name, {"grant option", "usage", "proxy"})) names.push_back(entry.name);
+    }
+    return names;
+  }
+  if (level != Level::table) names = {"alter routine", "execute"};
+  if (level == Level::database)
+    names.insert(names.end(), {"create routine", "create temporary tables", "event", "lock tables"});
+  if (level <= Level::table)
+    names.insert(names.end(), {"alter", "create", "create view", "delete", "drop", "index", "insert", "references",
+                               "select", "show view", "trigger", "update"});
+  return names;
+}
 
 void define(Context& context, const sql::ChangeGrants& statement, const sql::Text& text) {
   Granter(context, statement, text).run();

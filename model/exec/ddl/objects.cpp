@@ -5,6 +5,7 @@
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/exec/system/grant_tables.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -17,21 +18,59 @@ bool has_trigger(const TableSchema& schema, const std::string& name) {
                              [&name](const Trigger& trigger) { return same_word(trigger.routine->name.name, name); });
 }
 
+/// Where DROP is not atomic, the tables and views that can go are gone by the time it fails, and that is logged.
+void check_no_outside_children(Context& context, const std::string& name, const Database& database) {
+  const auto has_outside_child = [&](const auto& table) {
+    return std::ranges::any_of(context.store().references_to({name, table.first}), [&](const Reference& reference) {
+      return context.store().table(reference.child).schema().name.database != name;
+    });
+  };
+  if (!context.settings().is_on(Variable::foreign_key_checks) ||
+      std::ranges::none_of(database.tables, has_outside_child))
+    return;
+  if (!context.server.policy.is_on(Rule::drop_is_atomic)) {
+    ddl::TablesDropped dropped{.if_exists = true};
+    for (const auto& table : database.tables) {
+      if (has_outside_child(table)) continue;
+      remove_table(context, table.second);
+      dropped.permanent.push_back({name, table.first});
+    }
+    for (const auto& view : std::exchange(edit_database(context, name).views, {}))
+      dropped.permanent.push_back({name, view.first});
+    const std::string current = std::exchange(context.session.database, name);
+    context.log.notify(dropped);
+    context.session.database = current;
+  }
+  fail(ErrorCode::table_is_referenced, "Cannot drop a table of '{}' that a foreign key in another database refers to",
+       name);
+}
+
+void adopt_characteristics(Routine& routine, const sql::Characteristics& given) {
+  routine.is_deterministic = given.is_deterministic.value_or(routine.is_deterministic);
+  routine.access = given.access.value_or(routine.access);
+  routine.runs_as_invoker = given.runs_as_invoker.value_or(routine.runs_as_invoker);
+  routine.comment = given.comment.value_or(routine.comment);
+}
+
+void check_is_loggable(const Context& context, Kind kind, const Routine& routine) {
+  const Settings& globals = context.server.globals;
+  if (kind == Kind::function && !routine.is_declared_harmless() && globals.is_on(Variable::log_bin) &&
+      !globals.is_on(Variable::trust_function_creators)) {
+    fail(ErrorCode::unsafe_routine,
+         "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is "
+         "enabled");
+  }
+}
+
 bool drop_database(Context& context, const std::string& name) {
   const Database* database = context.store().catalog().find_database(name);
   if (database == nullptr) return false;
   const Database doomed = *database;
   for (const auto& entry : doomed.tables) {
-    for (const Reference& reference : context.store().references_to({name, entry.first})) {
-      if (context.settings().is_on(Variable::foreign_key_checks) &&
-          context.store().table(reference.child).schema().name.database != name)
-        not_modelled("dropping a database with a table that one in another database refers to");
-    }
-  }
-  context.session.running.result.affected = doomed.tables.size() + doomed.views.size();
-  for (const auto& entry : doomed.tables) {
     if (!context.hold_table(context.store().table(entry.second), TableHold::exclusive)) return false;
   }
+  check_no_outside_children(context, name, doomed);
+  context.session.running.result.affected = doomed.tables.size() + doomed.views.size();
   for (const auto& entry : doomed.tables) remove_table(context, entry.second);
   context.store().edit_catalog().databases.erase(name);
   if (context.session.database == name) context.session.database.clear();
@@ -100,7 +139,7 @@ Type variable_type(const Context& context, const sql::TypeSpec& spec, Collation 
 }
 
 Routine make_routine(const Context& context, const ObjectName& name, const std::shared_ptr<const sql::Program>& body,
-                     const sql::Text& text, const std::optional<AccountName>& definer) {
+                     const sql::Text& text, const AccountName& definer) {
   Routine routine{.name = name,
                   .text = text,
                   .body = body,
@@ -123,6 +162,7 @@ Table* table_with_trigger(const Context& context, const ObjectName& trigger) {
 }
 
 void define(Context& context, const sql::CreateDatabase& create, const sql::Text& text) {
+  if (create.replaces && !drop_database(context, create.name) && context.is_blocked()) return;
   const Database database{
       resolve_collation(context, create.text, context.settings().as<Collation>(Variable::collation_server)),
       context.cause()};
@@ -153,6 +193,8 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
       fail(ErrorCode::view_selects_temporary, "View's SELECT refers to a temporary table");
   }
   const Database& database = context.database(name.database);
+  if (create.if_not_exists && (database.views.contains(name.name) || database.tables.contains(name.name)))
+    return context.log.notify(ddl::Done{text});
   if (create.mode == sql::CreateView::Mode::create) check_name_free(context, name);
   if (database.tables.contains(name.name)) fail(ErrorCode::wrong_object, "'{}' is not VIEW", name.qualified());
   if (create.mode == sql::CreateView::Mode::alter && !database.views.contains(name.name))
@@ -166,7 +208,7 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
             create.columns,
             {},
             context.cause(),
-            create.runs_as_invoker ? std::nullopt : std::optional(definer)};
+            definer};
   for (const ResultColumn& column : plan->columns) view.selected.push_back(column.name);
   for (std::size_t at = 0; create.columns.empty() && at < plan->columns.size(); ++at) {
     const std::string& column = plan->columns[at].name;
@@ -191,6 +233,7 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
     if (!table.schema().find_column(column))
       fail(ErrorCode::unknown_column, "Unknown column '{}' in the trigger's row", column);
   }
+  if (create.replaces && has_trigger(table.schema(), name.name)) drop_trigger(context, name);
   if (table_with_trigger(context, name) != nullptr) {
     fail_unless(context, create.if_not_exists, ErrorCode::trigger_exists, "Trigger already exists");
     return context.log.notify(ddl::Done{text});
@@ -213,21 +256,16 @@ void define(Context& context, const sql::CreateTrigger& create, const sql::Text&
 
 void define(Context& context, const sql::CreateRoutine& create, const sql::Text& text, const AccountName& definer) {
   const ObjectName name = context.resolve(create.name);
-  Routine routine =
-      make_routine(context, name, create.body, text, create.runs_as_invoker ? std::nullopt : std::optional(definer));
+  Routine routine = make_routine(context, name, create.body, text, definer);
   if (create.returns)
     routine.result = variable_type(context, *create.returns, context.database(name.database).collation);
 
-  routine.declared_harmless = create.declared_harmless;
-  const Settings& globals = context.server.globals;
-  if (create.kind == Kind::function && !create.declared_harmless && globals.is_on(Variable::log_bin) &&
-      !globals.is_on(Variable::trust_function_creators)) {
-    fail(ErrorCode::unsafe_routine,
-         "This function has none of DETERMINISTIC, NO SQL, or READS SQL DATA in its declaration and binary logging is "
-         "enabled");
-  }
+  routine.parameters = create.parameters;
+  adopt_characteristics(routine, create.characteristics);
+  check_is_loggable(context, create.kind, routine);
   Database& database = edit_database(context, name.database);
   auto& routines = create.kind == Kind::function ? database.functions : database.procedures;
+  if (create.replaces) routines.erase(lower(name.name));
   if (!routines.emplace(lower(name.name), std::make_shared<const Routine>(std::move(routine))).second) {
     fail_unless(context, create.if_not_exists, ErrorCode::routine_exists,
                 fmt::format("Routine {} already exists", name.name));
@@ -238,6 +276,21 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
     context.settings().set(Variable::sql_mode, 0);
   context.log.notify(ddl::Done{text});
   context.settings().set(Variable::sql_mode, mode);
+}
+
+void define(Context& context, const sql::AlterRoutine& alter, const sql::Text& text) {
+  const ObjectName name = context.resolve(alter.name);
+  const auto routines = alter.kind == Kind::function ? &Database::functions : &Database::procedures;
+  const RoutinePtr* old = context.store().catalog().find(routines, name.database, lower(name.name));
+  if (old == nullptr)
+    fail(ErrorCode::does_not_exist, "{} {} does not exist", alter.kind == Kind::function ? "FUNCTION" : "PROCEDURE",
+         name.qualified());
+  Routine routine = **old;
+  adopt_characteristics(routine, alter.characteristics);
+  if (alter.characteristics.access) check_is_loggable(context, alter.kind, routine);
+  (edit_database(context, name.database).*routines)[lower(name.name)] =
+      std::make_shared<const Routine>(std::move(routine));
+  context.log.notify(ddl::Done{text});
 }
 
 void define(Context& context, const sql::DropObjects& drop, const sql::Text& text) {
@@ -266,6 +319,7 @@ void define(Context& context, const sql::Maintenance& maintenance, const sql::Te
     // OPTIMIZE closes the holes that deletes left in a MyISAM table.
     rewrite_table(context, *table, table->shared_schema(), context.store().committed_rows(*table));
   }
+  if (maintenance.reloads_accounts) read_grant_tables(context.server, context.cause());
   if (maintenance.rotates_log) context.host.rotate_log();
   const bool is_local = maintenance.rotates_relay_log && !context.server.policy.is_on(Rule::flush_relay_logs_is_logged);
   if (maintenance.logged && !is_local) context.log.notify(ddl::Done{text});

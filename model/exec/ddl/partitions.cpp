@@ -340,7 +340,7 @@ void check_partitioning(Context& context, const SchemaPtr& table) {
   const Partitioner partitioner(context, table);
   check_partition_columns(partitioner, *table);
   for (const Index& index : table->indexes) {
-    if (index.kind == KeyKind::fulltext) not_modelled("a FULLTEXT index on a partitioned table");
+    if (!is_ordered(index.kind)) not_modelled("a FULLTEXT or SPATIAL index on a partitioned table");
     const auto is_in_key = [&index](std::size_t column) {
       return std::ranges::any_of(index.parts,
                                  [column](const IndexPart& part) { return part.column == column && part.prefix == 0; });

@@ -120,7 +120,8 @@ void choose_row_format(const Context& context, const sql::TableOptions& options,
   const bool can_compress = globals.is_on(Variable::file_per_table) && (named.empty() || named == "compressed") &&
                             table.key_block_size <= 16 &&
                             std::has_single_bit(std::max<std::uint64_t>(table.key_block_size, 1));
-  if ((named == "fixed" || (compresses && !can_compress)) && context.settings().is_on(Variable::innodb_strict_mode))
+  if ((named == "fixed" || named == "page" || (compresses && !can_compress)) &&
+      context.settings().is_on(Variable::innodb_strict_mode))
     fail(alters ? ErrorCode::illegal_alter_option : ErrorCode::illegal_table_option,
          "InnoDB does not have this ROW_FORMAT or KEY_BLOCK_SIZE");
   const std::optional<std::size_t> chosen = compresses && can_compress ? 3
@@ -131,7 +132,9 @@ void choose_row_format(const Context& context, const sql::TableOptions& options,
                                      : RowFormat::dynamic;
 }
 
-std::uint64_t longest_key(const TableSchema& table) { return table.engine == Engine::myisam ? 1000 : 3072; }
+std::uint64_t longest_key(const TableSchema& table) {
+  return table.engine == Engine::myisam ? 1000 : table.engine == Engine::aria ? 2300 : 3072;
+}
 
 std::uint64_t longest_key_part(const TableSchema& table) {
   return table.is_transactional() && keeps_prefixes(table) ? old_format_prefix - 1 : longest_key(table);

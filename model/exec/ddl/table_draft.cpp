@@ -1,11 +1,13 @@
 #include "model/exec/ddl/table_draft.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/ddl/implied_columns.hpp"
 #include "model/exec/ddl/partitions.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/functions/function.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/sql/parse.hpp"
 #include "model/sql/scanner.hpp"
@@ -38,7 +40,7 @@ void check_members(Context& context, const Column& column) {
 }
 
 bool serves(const sql::KeyDefinition& key, const sql::KeyDefinition& needed) {
-  return key.kind != KeyKind::fulltext && key.parts.size() >= needed.parts.size() &&
+  return is_ordered(key.kind) && key.parts.size() >= needed.parts.size() &&
          std::equal(needed.parts.begin(), needed.parts.end(), key.parts.begin(),
                     [](const sql::KeyPart& a, const sql::KeyPart& b) {
                       return same_word(a.column, b.column) && b.prefix == 0;
@@ -59,7 +61,8 @@ void settle_keys(std::vector<Draft::Key>& keys) {
     return std::ranges::any_of(keys, [name](const Draft::Key& key) { return same_word(key.definition.name, name); });
   };
   for (Draft::Key& key : keys) {
-    const std::string& column = key.definition.parts.front().column;
+    const sql::KeyPart& first = key.definition.parts.front();
+    const std::string column = first.expression ? "functional_index" : first.column;
     if (key.definition.kind == KeyKind::primary) key.definition.name = "PRIMARY";
     if (key.definition.name.empty())
       key.definition.name = is_taken(column) ? first_free(column + '_', 2, is_taken) : column;
@@ -88,6 +91,9 @@ std::uint32_t fitting_prefix(const Context& context, const TableSchema& table, c
   const std::uint64_t early_limit = knows_format ? longest_key_part(table) : longest_key(table);
   if (is_lenient && index.kind == KeyKind::unique && (bytes > early_limit || (is_large(type) && asked == 0)))
     not_modelled("a unique key on a hash of a long column");
+  if (is_large(type) && bytes > type.length && context.diagnostics().is_strict() &&
+      context.server.policy.is_on(Rule::row_format_limits_keys_early))
+    fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", type.length);
   if (bytes > early_limit && (index.is_unique() || (context.diagnostics().is_strict() && !is_lenient)))
     fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", early_limit);
   if (std::min(bytes, early_limit) > longest_key_part(table))
@@ -104,16 +110,23 @@ Index build_index(const Context& context, TableSchema& table, const Draft::Key& 
     if (definition.kind == KeyKind::primary) fail(ErrorCode::multiple_primary_keys, "Multiple primary key defined");
     fail(ErrorCode::duplicate_key_name, "Duplicate key name '{}'", definition.name);
   }
-  Index index{definition.name,      definition.kind, {}, table.engine == Engine::memory && !definition.btree,
-              definition.invisible, key.implied};
+  Index index{
+      definition.name, definition.kind,   {}, table.engine == Engine::memory && !definition.btree, definition.invisible,
+      key.implied,     definition.comment};
   std::uint64_t bytes = 0;
   for (const sql::KeyPart& part : definition.parts) {
     const std::size_t position = key_column(table, part.column);
     Column& column = table.columns[position];
     if (column.type.kind == Type::Kind::json)
       fail(ErrorCode::json_used_as_key, "JSON column '{}' cannot be indexed", column.name);
+    if (index.kind == KeyKind::spatial && !column.type.is_spatial())
+      fail(ErrorCode::spatial_key_needs_geometry, "A SPATIAL index may only contain a geometrical type column");
+    if (index.kind == KeyKind::spatial && column.nullable)
+      fail(ErrorCode::spatial_key_on_nullable, "All parts of a SPATIAL index must be NOT NULL");
+    if (index.kind != KeyKind::spatial && column.type.is_spatial())
+      not_modelled("an index on a spatial column that is not SPATIAL");
     const std::uint32_t prefix =
-        index.kind == KeyKind::fulltext ? 0 : fitting_prefix(context, table, index, column, part.prefix);
+        !is_ordered(index.kind) ? 0 : fitting_prefix(context, table, index, column, part.prefix);
     if (index.kind == KeyKind::primary) {
       column.nullable = false;
       if (column.default_value && column.default_value->is_null()) column.default_value.reset();
@@ -123,7 +136,7 @@ Index build_index(const Context& context, TableSchema& table, const Draft::Key& 
       bytes += std::uint64_t{prefix > 0 ? prefix : column.type.length} * max_bytes_per_character(column.type.charset());
   }
   const std::uint64_t longest = longest_key(table);
-  if (bytes > longest && index.kind != KeyKind::fulltext)
+  if (bytes > longest && is_ordered(index.kind))
     fail(ErrorCode::key_too_long, "Specified key was too long; max key length is {} bytes", longest);
   return index;
 }
@@ -147,6 +160,7 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
     if (!context.settings().is_on(Variable::foreign_key_checks)) return;
     fail(ErrorCode::cannot_open_referenced_table, "Failed to open the referenced table '{}'", key.parent.name);
   }
+  if (parent->period) not_modelled("a foreign key to a system-versioned table");
   if (parent->partitioning)
     fail(ErrorCode::foreign_key_with_partitions, "Foreign keys are not yet supported in conjunction with partitioning");
   std::vector<std::size_t> columns;
@@ -176,10 +190,12 @@ void check_parent_table(const Context& context, const TableSchema& table, const 
 ForeignKey build_foreign_key(const Context& context, const TableSchema& table,
                              const sql::ForeignKeyDefinition& definition) {
   if (table.temporary) fail(ErrorCode::cannot_add_foreign_key, "Cannot add foreign key constraint");
+  if (definition.parent_columns.empty()) not_modelled("REFERENCES without the parent's columns");
   if (definition.columns.size() != definition.parent_columns.size())
     fail(ErrorCode::foreign_key_mismatch, "Key reference and table reference don't match");
-  ForeignKey key{definition.name,     {}, definition.parent, definition.parent_columns, definition.on_delete,
-                 definition.on_update};
+  ForeignKey key{
+      definition.name, {}, definition.parent, definition.parent_columns, definition.on_delete, definition.on_update,
+      definition.rules};
   if (key.parent.database.empty()) key.parent.database = table.name.database;
   for (const std::string& name : definition.columns) {
     key.columns.push_back(key_column(table, name));
@@ -233,6 +249,8 @@ void check_columns(const TableSchema& table) {
       fail(ErrorCode::duplicate_column, "Duplicate column name '{}'", column.name);
     if (is_large(column.type) && table.engine == Engine::memory)
       fail(ErrorCode::engine_lacks_blobs, "The used table type doesn't support BLOB/TEXT columns");
+    if (column.nullable && table.engine == Engine::csv)
+      fail(ErrorCode::engine_lacks_feature, "The storage engine for the table doesn't support nullable columns");
     row_bytes += column.type.packed_bytes();
   }
   row_bytes += table.null_bitmap_bytes();
@@ -241,7 +259,8 @@ void check_columns(const TableSchema& table) {
   if (!counted) return;
   const bool is_keyed = std::ranges::any_of(table.indexes, [&](const Index& index) {
     return index.parts.front().column == *counted ||
-           (table.engine == Engine::myisam && std::ranges::count(index.parts, *counted, &IndexPart::column) > 0);
+           ((table.engine == Engine::myisam || table.engine == Engine::aria) &&
+            std::ranges::count(index.parts, *counted, &IndexPart::column) > 0);
   });
   if (!is_keyed || std::ranges::count_if(table.columns, &Column::auto_increment) > 1) {
     fail(ErrorCode::wrong_auto_key,
@@ -250,12 +269,19 @@ void check_columns(const TableSchema& table) {
 }
 
 void check_pure(const sql::StoredExpr& expression, ErrorCode code) {
-  const bool is_pure = expression.mentions->tables.empty() && expression.mentions->variables.empty() &&
-                       std::ranges::all_of(expression.mentions->functions, [](const ObjectName& name) {
-                         const Function* function = find_function(name.name);
-                         return function == nullptr || function->nature == Nature::pure;
-                       });
-  if (!is_pure) fail(code, "The expression '{}' contains a disallowed function.", expression.text.view);
+  if (!is_pure(expression)) fail(code, "The expression '{}' contains a disallowed function.", expression.text.view);
+}
+
+void check_keys(const Context& context, const TableSchema& table) {
+  if (table.engine == Engine::csv && !table.indexes.empty())
+    fail(ErrorCode::too_many_keys, "Too many keys specified; max 0 keys allowed");
+  if (table.has_primary_key() && table.indexes.front().invisible)
+    fail(ErrorCode::primary_key_invisible, "A primary key index cannot be invisible");
+  if (context.settings().number(Variable::require_primary_key) == 1 &&
+      std::ranges::count(table.indexes, KeyKind::primary, &Index::kind) == 0)
+    fail(ErrorCode::table_without_primary_key,
+         "Unable to create or change a table without a primary key, when the system variable 'sql_require_primary_key' "
+         "is set.");
 }
 
 bool reads_column(const Node& node, std::optional<std::size_t> column) {
@@ -301,7 +327,8 @@ Type column_type(const Context& context, sql::TypeSpec spec, Collation collation
 /// Without explicit_defaults_for_timestamp, a TIMESTAMP is NOT NULL, and the first one follows the clock.
 sql::ColumnDefinition with_implied_attributes(const Context& context, sql::ColumnDefinition column,
                                               const TableSchema& table) {
-  if (column.type.name != "timestamp" || context.settings().is_on(Variable::explicit_defaults_for_timestamp))
+  if (column.type.name != "timestamp" || column.role != ColumnRole::none ||
+      context.settings().is_on(Variable::explicit_defaults_for_timestamp))
     return column;
   column.nullable = column.nullable.value_or(false);
   if (*column.nullable || column.default_value || column.generated) return column;
@@ -327,7 +354,7 @@ Value constant_default(Context& context, const Column& column, const Value& valu
   Diagnostics strict{.strictness = Strictness::always};
   const SqlMode mode = context.diagnostics().is_strict() ? context.settings().mode() : SqlMode{};
   try {
-    return assign(value, column.type, column.name, {strict, mode, context.settings().zone()});
+    return assign(value, column.type, column.name, {strict, mode, context.zone()});
   } catch (const SqlError&) {
     invalid_default(column);
   }
@@ -339,7 +366,12 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
   column.default_value.reset();
   column.default_expression = nullptr;
   if (!value) return;
-  if (value->text.view.starts_with('(')) {
+  const sql::Expr& written = value->expression;
+  const auto* call = written.as<sql::Call>();
+  const bool is_plain = written.as<sql::Literal>() != nullptr ||
+                        (call != nullptr && is_one_of(call->function.name, {"negate", "now", "current_timestamp",
+                                                                            "localtime", "localtimestamp"}));
+  if (value->text.view.starts_with('(') || !is_plain) {
     column.default_expression = value;
     return;
   }
@@ -374,7 +406,11 @@ Column define_column(Context& context, const sql::ColumnDefinition& written, con
                 .on_update_now = definition.on_update_now,
                 .invisible = definition.invisible,
                 .generated = definition.generated,
-                .stored = definition.stored};
+                .stored = definition.stored,
+                .role = definition.role,
+                .is_unversioned = definition.is_versioned == false,
+                .srid = definition.srid,
+                .comment = definition.comment};
   if (column.auto_increment && column.type.is_floating() &&
       context.server.policy.is_on(Rule::floats_can_auto_increment))
     not_modelled("AUTO_INCREMENT on a FLOAT or DOUBLE", definition.type.source);
@@ -400,15 +436,21 @@ Draft Draft::of(const TableSchema& schema) {
   Draft draft{schema};
   draft.table.indexes.clear();
   draft.table.foreign_keys.clear();
+  draft.table.columns.resize(schema.logged_columns());
+  draft.is_versioned = schema.period.has_value();
   for (const Index& index : schema.indexes) {
-    sql::KeyDefinition key{
-        index.kind, index.name, {}, !index.hashed && schema.engine == Engine::memory, index.invisible};
-    for (const IndexPart& part : index.parts)
-      key.parts.push_back({schema.columns[part.column].name, part.prefix, part.descending});
+    sql::KeyDefinition key{index.kind,      index.name, {},           !index.hashed && schema.engine == Engine::memory,
+                           index.invisible, false,      index.comment};
+    for (const IndexPart& part : index.parts) {
+      const Column& column = schema.columns[part.column];
+      if (column.role == ColumnRole::key_expression) key.parts.push_back({{}, 0, part.descending, column.generated});
+      if (!column.is_hidden()) key.parts.push_back({column.name, part.prefix, part.descending});
+    }
     draft.keys.push_back({std::move(key), index.implied});
   }
   for (const ForeignKey& key : schema.foreign_keys) {
-    draft.foreign_keys.push_back({key.name, {}, {}, key.parent, key.parent_columns, key.on_delete, key.on_update});
+    draft.foreign_keys.push_back(
+        {key.name, {}, {}, key.parent, key.parent_columns, key.on_delete, key.on_update, key.rules});
     for (const std::size_t column : key.columns)
       draft.foreign_keys.back().columns.push_back(schema.columns[column].name);
   }
@@ -420,15 +462,26 @@ void Draft::add_column(Column column, std::size_t position) {
   table.columns.insert(table.columns.begin() + static_cast<std::ptrdiff_t>(position), std::move(column));
 }
 
-void Draft::add(const sql::Constraints& constraints) {
+bool keeps_inline_references(const Context& context) {
+  constexpr int first_that_did = 90'000;
+  const Policy& policy = context.server.policy;
+  return policy.is_on(Rule::inline_references_are_keys) &&
+         (context.settings().number(Variable::original_server_version) >=
+              std::min(first_that_did, policy.dialect().version) ||
+          !has_variable(policy, "original_server_version"));
+}
+
+void Draft::add(const sql::Constraints& constraints, const Context& context) {
   for (const sql::KeyDefinition& key : constraints.keys) keys.push_back({key});
   for (sql::ForeignKeyDefinition key : constraints.foreign_keys) {
+    if (key.is_inline && !keeps_inline_references(context)) continue;
     Key implied{{KeyKind::plain, key.name.empty() ? key.index_name : key.name}, true};
     for (const std::string& column : key.columns) implied.definition.parts.push_back({column});
     keys.push_back(std::move(implied));
     const auto is_taken = [this](const std::string& name) {
       return std::ranges::count(foreign_keys, name, &sql::ForeignKeyDefinition::name) > 0;
     };
+    if (key.name.empty() && key.if_not_exists) key.name = key.index_name;
     if (key.name.empty()) key.name = first_free(table.name.name + "_ibfk_", 1, is_taken);
     foreign_keys.push_back(std::move(key));
   }
@@ -455,8 +508,10 @@ SchemaPtr finish_draft(Context& context, Draft draft) {
     for (sql::KeyPart& part : key.definition.parts) part.descending &= policy.is_on(Rule::descending_indexes);
   }
   settle_keys(draft.keys);
+  settle_implied_columns(context, draft);
   for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(context, table, key));
   sort_indexes(table);
+  check_keys(context, table);
   check_columns(table);
   // Other engines read a foreign key, make its index, and forget it.
   if (!table.is_transactional()) draft.foreign_keys.clear();

@@ -17,12 +17,15 @@ struct Draft {
   std::vector<Key> keys;
   std::vector<sql::ForeignKeyDefinition> foreign_keys;
   std::optional<sql::PartitionScheme> partitioning;  // to replace the table's
+  bool is_versioned = false;
 
   /// Adds keys, foreign keys and checks, naming those that have no name as the server does.
-  void add(const sql::Constraints& constraints);
+  void add(const sql::Constraints& constraints, const Context& context);
   void add_column(Column column, std::size_t position);
 };
 
+/// The statement without the clauses that IF EXISTS and IF NOT EXISTS pass over.
+sql::AlterTable applicable_clauses(const sql::AlterTable& alter, const TableSchema& schema);
 /// The definition as the clauses of the statement leave it.
 Draft altered_draft(Context& context, const TableSchema& schema, const sql::AlterTable& alter);
 
@@ -32,5 +35,8 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
 
 /// Raises the server's error if the definition does not hold together.
 SchemaPtr finish_draft(Context& context, Draft draft);
+
+/// Whether REFERENCES in the definition of a column makes a foreign key. An applier does as the source's release did.
+bool keeps_inline_references(const Context& context);
 
 }  // namespace replsim

@@ -2,11 +2,13 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/ddl/derived_columns.hpp"
+#include "model/exec/ddl/implied_columns.hpp"
 #include "model/exec/ddl/storage_limits.hpp"
 #include "model/exec/ddl/table_draft.hpp"
 #include "model/exec/dml/row_writer.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/transaction.hpp"
+#include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -19,7 +21,8 @@ Draft draft_like(Context& context, const ObjectName& original, const ObjectName&
   draft.table.name = name;
   sql::Constraints checks{.checks = std::exchange(draft.table.checks, {})};
   for (sql::CheckDefinition& check : checks.checks) check.name.clear();
-  draft.add(checks);
+  draft.add(checks, context);
+  if (draft.table.is_sequence) not_modelled("a table LIKE a sequence");
   return draft;
 }
 
@@ -57,7 +60,10 @@ Draft draft_declared(Context& context, const sql::CreateTable& create, const Obj
     if (key.kind == KeyKind::primary) check_not_declared_null(key, create.columns);
   }
   if (query != nullptr) add_query_columns(draft, derive_columns(*query, context));
-  draft.add(create.constraints);
+  draft.add(create.constraints, context);
+  draft.table.comment = create.options.comment.value_or("");
+  draft.is_versioned = asks_for_versioning(create);
+  add_generated_key(context, draft);
   return draft;
 }
 
@@ -123,8 +129,18 @@ bool marks_unsafe_rollback(const ddl::TablesDropped& dropped, const Policy& poli
 
 }  // namespace
 
+std::optional<Engine> available_engine(std::string_view name, const Settings& settings) {
+  if (name.empty()) return std::nullopt;
+  const Engine engine = engine_named(name);
+  if (engine != Engine::aria || settings.inventory().find(Inventory::Section::plugins, name_of(engine)) != nullptr)
+    return engine;
+  if (settings.mode().has(Mode::no_engine_substitution))
+    fail(ErrorCode::unknown_engine, "Unknown storage engine '{}'", name);
+  return std::nullopt;
+}
+
 Engine engine_for(const sql::CreateTable& create, const Settings& settings) {
-  if (!create.options.engine.empty()) return engine_named(create.options.engine);
+  if (const std::optional<Engine> named = available_engine(create.options.engine, settings)) return *named;
   const bool has_own_default =
       create.temporary && settings.number(Variable::default_tmp_storage_engine) != Settings::unset;
   return settings.as<Engine>(has_own_default ? Variable::default_tmp_storage_engine : Variable::default_storage_engine);
@@ -165,6 +181,7 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
                             : draft_declared(context, create, name, query);
   if (context.is_blocked()) return nullptr;
   draft.table.temporary = create.temporary;
+  if (create.temporary) check_xa_allows_temporary_tables(context.session);
   if (!create.like) choose_row_format(context, create.options, false, draft.table);
   draft.partitioning = create.options.partitioning;
   Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
@@ -181,14 +198,18 @@ void remove_table(Context& context, TableId id) {
 
 void drop_tables(Context& context, const sql::DropTables& drop) {
   ddl::TablesDropped dropped{.if_exists = drop.if_exists || context.forgives_definitions(),
-                             .temporary_only = drop.temporary};
+                             .temporary_only = drop.temporary,
+                             .of_sequences = drop.of_sequences};
   std::optional<ObjectName> missing;
   std::vector<TableId> doomed;
   for (const ObjectName& given : drop.names) {
     const ObjectName name = context.resolve(given);
     const Table* table = context.find_table(name);
     const bool is_temporary = table != nullptr && table->schema().temporary;
-    if (table == nullptr || (drop.temporary && !is_temporary)) {
+    if (drop.of_sequences && !dropped.if_exists && (table == nullptr || !table->schema().is_sequence))
+      fail(table == nullptr ? ErrorCode::unknown_sequence : ErrorCode::dropped_is_no_sequence, "'{}' is no SEQUENCE",
+           name.qualified());
+    if (table == nullptr || (drop.temporary && !is_temporary) || (drop.of_sequences && !table->schema().is_sequence)) {
       if (!dropped.if_exists) {
         missing = name;
       } else if (drop.temporary) {
@@ -256,6 +277,7 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
   for (const auto& [given_from, given_to] : rename.pairs) {
     const ObjectName from = context.resolve(given_from);
     const ObjectName to = context.resolve(given_to);
+    if (rename.if_exists && !exists(context, from, false)) continue;
     if (context.database(from.database).views.contains(from.name)) {
       rename_view(context, from, to);
       continue;
@@ -271,6 +293,9 @@ void rename_tables(Context& context, const sql::RenameTables& rename) {
 void truncate_table(Context& context, const sql::Truncate& truncate, const sql::Text& text) {
   Table& table = context.open_table(context.resolve(truncate.name), TableHold::exclusive);
   if (context.is_blocked()) return;
+  if (table.schema().is_sequence) not_modelled("TRUNCATE of a sequence");
+  if (table.schema().period)
+    fail(ErrorCode::versioned_truncate, "System-versioned tables do not support TRUNCATE TABLE");
   const ObjectName& name = table.schema().name;
   if (const TableSchema* child =
           table.schema().temporary ? nullptr : referencing_table(context, name, std::array{name})) {

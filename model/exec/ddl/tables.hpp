@@ -5,6 +5,8 @@
 /// Making, changing and removing tables.
 namespace replsim {
 
+/// Nothing for an engine that the release lacks, unless NO_ENGINE_SUBSTITUTION makes that error 1286.
+std::optional<Engine> available_engine(std::string_view name, const Settings& settings);
 /// For a table that is not made LIKE another.
 Engine engine_for(const sql::CreateTable& create, const Settings& settings);
 /// Null if the table exists and the statement allows that. `query` is that of CREATE ... SELECT.

@@ -13,6 +13,18 @@ WideInteger first_fitting(WideInteger least, const Settings& settings) {
   return least <= offset ? offset : (least - offset + step - 1) / step * step + offset;
 }
 
+/// The largest value among the rows that agree with this one in the earlier columns of the counter's key.
+WideInteger largest_in_group(const Table& table, std::size_t column, std::span<const Value> row) {
+  const std::vector<Index>& indexes = table.schema().indexes;
+  const auto index = std::ranges::find_if(
+      indexes, [column](const Index& one) { return std::ranges::count(one.parts, column, &IndexPart::column) > 0; });
+  Key prefix;
+  for (std::size_t part = 0; index->parts[part].column != column; ++part)
+    index->append_part(prefix, part, row[index->parts[part].column]);
+  const Table::Entry last = table.last_before(static_cast<std::size_t>(index - indexes.begin()), past(prefix));
+  return last && last.key->starts_with(prefix) ? last.record->newest.row[column].as_integer() : 0;
+}
+
 }  // namespace
 
 void AutoIncrement::release_unused(Table& table) {
@@ -31,8 +43,7 @@ void AutoIncrement::reserve(Context& context, Table& table) {
     return;
   }
   const TableSchema& schema = table.schema();
-  if (!schema.index_starting_with(std::array{*schema.auto_column()}))
-    not_modelled("AUTO_INCREMENT on a later column of a key");
+
   next_ = first_fitting(std::max<WideInteger>(table.next_auto_value(), next_), settings);
   reserved_end_ = next_ + 1;
   if (!schema.is_transactional()) return;
@@ -66,7 +77,12 @@ std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Va
   if (!value.is_null() && (value.as_integer() != 0 || context.settings().mode().has(Mode::no_auto_value_on_zero))) {
     if (next_ != 0 && value.as_integer() >= next_) next_ = first_fitting(value.as_integer() + 1, context.settings());
   } else {
-    if (next_ == 0 || next_ >= reserved_end_) reserve(context, table);
+    const bool counts_in_groups = table.schema().counts_in_groups();
+    if (counts_in_groups) {
+      next_ = first_fitting(largest_in_group(table, *column, row) + 1, context.settings());
+    } else if (next_ == 0 || next_ >= reserved_end_) {
+      reserve(context, table);
+    }
     // A full column gives its largest value again, which then is a duplicate.
     given_ = std::min(next_, type.largest());
     next_ = first_fitting(next_ + 1, context.settings());
@@ -74,7 +90,7 @@ std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Va
                                                        type.zerofill ? static_cast<int>(type.length) : 0)
                              : Value::integer(static_cast<std::int64_t>(given_));
     std::optional<std::uint64_t>& first = context.session.running.statement.inputs.insert_id;
-    if (!first) first = static_cast<std::uint64_t>(given_);
+    if (!first && !counts_in_groups) first = static_cast<std::uint64_t>(given_);
   }
   if (rows_left_ > 0) --rows_left_;
   return static_cast<std::uint64_t>(given_);

@@ -32,6 +32,15 @@ std::vector<sql::StoredExprPtr> defaults_used(const InsertPlan& plan) {
   return defaults;
 }
 
+std::vector<std::size_t> loaded_columns(const LoadPlan& load) {
+  std::set<std::size_t> columns;
+  for (const LoadPlan::FieldTarget& target : load.targets) {
+    if (const auto* column = std::get_if<std::size_t>(&target)) columns.insert(*column);
+  }
+  for (const ColumnAssignment& assignment : load.assignments) columns.insert(assignment.column);
+  return {columns.begin(), columns.end()};
+}
+
 class InsertBinder {
  public:
   InsertBinder(Context& context, const sql::Insert& insert)
@@ -43,12 +52,14 @@ class InsertBinder {
     plan.target.view_checks = block_.view_checks;
     plan.target.partitions = block_.join.sources.front().partitions;
     plan.target.null_always_fails = insert_.rows.size() == 1 && !insert_.ignore;
-    plan.columns = bind_columns(table.schema());
+    if (insert_.load) plan.load = bind_load(table.schema());
+    plan.columns = insert_.load ? loaded_columns(*plan.load) : bind_columns(table.schema());
     if (context_.annotations != nullptr) context_.annotations->inserted = plan.columns;
     if (plan.columns.size() < table.schema().columns.size()) plan.target.written = as_set(plan.columns, table.schema());
     plan.rows.reserve(insert_.rows.size());
     for (const std::vector<sql::Expr>& row : insert_.rows) plan.rows.push_back(bind_row(row, plan));
     if (!insert_.query) binder_.check_not_read_by_subquery(table);
+    plan.returning = {binder_, insert_.returning, scope_};
     if (insert_.query) bind_query(plan);
     if (!insert_.updates.empty()) bind_updates(plan, table);
     EnumSet<RowOperation> writes{RowOperation::insert};
@@ -82,7 +93,7 @@ class InsertBinder {
   std::vector<std::size_t> bind_columns(const TableSchema& schema) {
     std::vector<std::size_t> columns;
     const bool names_them = insert_.columns && !insert_.columns->empty();
-    if (!names_them && !insert_.query && insert_.rows.front().empty()) return columns;
+    if (!names_them && !insert_.rows.empty() && insert_.rows.front().empty()) return columns;
     if (!names_them && scope_.relations.front().schema) {
       for (std::size_t at = 0; at < schema.columns.size(); ++at) {
         if (!schema.columns[at].invisible) columns.push_back(at);
@@ -103,8 +114,26 @@ class InsertBinder {
       return schema.columns[column].auto_increment ? ColumnAssignment{column, Node::constant({})}
                                                    : ColumnAssignment{column};
     }
-    if (schema.columns[column].generated) fail_generated(schema.columns[column]);
+    if (schema.columns[column].is_set_by_server()) fail_generated(schema.columns[column]);
     return {column, binder_.bind_assigned(value, schema.columns[column].type, scope_)};
+  }
+
+  /// A variable that takes a field is text from here on, and no input of the statement.
+  LoadPlan bind_load(const TableSchema& schema) {
+    forbid_plan_reuse(context_);
+    LoadPlan load{insert_.load};
+    for (const sql::Expr& target : insert_.load->targets) {
+      if (const auto* variable = target.as<sql::UserVariable>()) {
+        write_user_variable(context_.session, variable->name, Value::text("", context_.literal_rules()));
+        load.targets.emplace_back(variable->name);
+      } else {
+        load.targets.emplace_back(column_named(*target.as<sql::ColumnRef>()));
+      }
+    }
+    if (load.targets.empty()) std::ranges::copy(bind_columns(schema), std::back_inserter(load.targets));
+    for (const sql::Assignment& assignment : insert_.load->assignments)
+      load.assignments.push_back(bind_value(schema, column_named(assignment.column), assignment.value));
+    return load;
   }
 
   std::vector<ColumnAssignment> bind_row(std::span<const sql::Expr> values, const InsertPlan& plan) {
@@ -139,7 +168,7 @@ class InsertBinder {
     if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)
       fail(ErrorCode::wrong_value_count, "Column count doesn't match value count at row 1");
     for (const std::size_t column : plan.columns) {
-      if (plan.target.schema().columns[column].generated) fail_generated(plan.target.schema().columns[column]);
+      if (plan.target.schema().columns[column].is_set_by_server()) fail_generated(plan.target.schema().columns[column]);
     }
   }
 

@@ -1,4 +1,4 @@
-// Runs INSERT and REPLACE, one row at a time.
+// Runs INSERT, REPLACE and LOAD DATA, one row at a time.
 
 #include "model/exec/dml/auto_increment.hpp"
 #include "model/exec/dml/insert_plan.hpp"
@@ -15,7 +15,9 @@ namespace {
 class InsertFrame : public CopyableFrame<InsertFrame> {
  public:
   explicit InsertFrame(InsertPlan plan)
-      : plan_(std::make_shared<const InsertPlan>(std::move(plan))), ids_(plan_->rows.size()) {}
+      : plan_(std::make_shared<const InsertPlan>(std::move(plan))),
+        ids_(plan_->rows.size()),
+        returning_(plan_->returning) {}
 
   FramePtr resume(Context& context) override {
     while (!context.is_blocked()) {
@@ -43,6 +45,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   }
 
   bool recover(Context& context, const Condition& /*error*/) override {
+    context.session.running.statement.replacement = {};
     publish_id(context);
     return false;
   }
@@ -63,6 +66,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   struct RowSource {
     std::size_t taken = 0;
     std::optional<JoinCursor> cursor;  // for a query whose rows are written as they are read
+    std::optional<Loader> loader;
     Row selected;
   };
 
@@ -85,6 +89,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     for (std::size_t column = 0; column < target().schema().columns.size() && !checks_defaults_late(); ++column) {
       if (!is_given(column)) target().check_has_default(context, column);
     }
+    if (plan_->load) source_.loader.emplace(context, *plan_->load);
     if (const SelectPlan* select = plan_->query && !plan_->reads_own_table ? streamable(*plan_->query) : nullptr) {
       source_.cursor.emplace(select->join);
     } else if (plan_->query) {
@@ -116,13 +121,15 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   /// Returns false after the last.
   bool fill_next_row(Context& context) {
-    if (!take_row(context)) return false;
+    if (!source_.loader && !take_row(context)) return false;
     const std::vector<Column>& columns = target().schema().columns;
     row_.assign(columns.size(), {});
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (columns[at].default_value) row_[at] = *columns[at].default_value;
     }
-    if (plan_->query) {
+    if (source_.loader) {
+      if (!source_.loader->fill(context, target(), row_)) return false;
+    } else if (plan_->query) {
       for (std::size_t at = 0; at < plan_->columns.size(); ++at)
         target().put(context, row_, plan_->columns[at], selected_value(at));
     } else {
@@ -193,7 +200,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
                                               fails ? LockMode::shared : LockMode::exclusive);
     if (result.is_blocked) return;
     duplicate_ = std::move(result.duplicate);
-    if (!duplicate_) return inserted();
+    if (!duplicate_) return inserted(context);
     if (began_bulk_) fail_bulk_insert();
     if (plan_->ignore && table.schema().is_transactional() &&
         context.server.policy.is_on(Rule::empty_tables_are_filled_in_bulk) &&
@@ -222,7 +229,8 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     phase_ = Phase::edit_duplicate;
   }
 
-  void inserted() {
+  void inserted(Context& context) {
+    returning_.add(context, row_);
     ++affected_;
     if (first_id_ == 0) first_id_ = row_id_;
     phase_ = Phase::after_triggers;
@@ -230,14 +238,14 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   void replace_in_place(Context& context, Table& table, const Store::Duplicate& duplicate) {
     // InnoDB notices that the row is the same and does nothing.
-    if (!table.schema().is_transactional() || !same_row(duplicate.row, row_)) {
+    if (!table.schema().is_transactional() || table.schema().period || !same_row(duplicate.row, row_)) {
       const Store::WriteResult result = try_write_row(context, table, duplicate.record_key, duplicate.row,
                                                       Row(row_.begin(), row_.end()), {}, LockMode::exclusive);
       if (result.is_blocked) return;
       if (result.duplicate) fail_duplicate(table.schema(), *result.duplicate);
       ++affected_;
     }
-    inserted();
+    inserted(context);
   }
 
   void start_update(Context& context, const Store::Duplicate& duplicate) {
@@ -252,11 +260,14 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   FramePtr edit_duplicate(Context& context) {
     const bool replaces = plan_->on_duplicate == sql::OnDuplicate::replace;
-    if (FramePtr trigger =
-            edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces))
-      return trigger;
-    if (context.is_blocked()) return nullptr;
-    if (edit_->changed()) affected_ += replaces ? 1 : 2;
+    Row& replacement = context.session.running.statement.replacement;
+    if (replaces) replacement = Row(row_.begin(), row_.end());
+    FramePtr trigger = edit_->resume(context, replaces ? target() : *plan_->update_target, plan_->ignore && !replaces);
+    replacement = {};
+    if (trigger || context.is_blocked()) return trigger;
+    if (edit_->changed())
+      affected_ += replaces ? 1 : leaves_history(target().schema(), plan_->update_target->written) ? 3 : 2;
+    if (!replaces) returning_.add(context, edit_->row());
     phase_ = replaces ? Phase::store : Phase::next_row;
     return nullptr;
   }
@@ -267,6 +278,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
 
   FramePtr finish(Context& context) const {
     publish_id(context);
+    returning_.finish(context);
     context.session.running.result.affected = affected_;
     return nullptr;
   }
@@ -280,6 +292,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   bool auto_value_omitted_ = false;
   bool began_bulk_ = false;
   AutoIncrement ids_;
+  Returning returning_;
   std::uint64_t row_id_ = 0;
   std::uint64_t first_id_ = 0;
   TriggerCursor triggers_;

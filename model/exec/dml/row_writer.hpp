@@ -10,6 +10,11 @@ namespace replsim {
 Store::WriteResult try_write_row(Context& context, Table& table, const Key& record_key, Row before, Row after,
                                  const ColumnSet& written, LockMode duplicate_lock = LockMode::shared);
 
+/// Likewise, but the row of a system-versioned table is written as it is, and leaves no history.
+Store::WriteResult try_write_as_given(Context& context, Table& table, const Key& record_key, Row before, Row after,
+                                      const ColumnSet& written, LockMode duplicate_lock = LockMode::shared);
+/// Whether an update that gives those columns values leaves a history row, even if the values stay the same.
+bool leaves_history(const TableSchema& schema, const ColumnSet& written);
 [[noreturn]] void fail_duplicate(const TableSchema& schema, const Store::Duplicate& duplicate);
 
 /// Returns whether REPLACE may update the conflicting row instead of deleting it and inserting: the conflict is on the
@@ -20,9 +25,5 @@ bool can_replace_in_place(const Store& store, const TableSchema& schema, const S
 /// Returns whether this insert does so. The failure of any insert then undoes all since, though the log keeps it.
 bool begin_bulk_insert(Context& context, const Table& table);
 bool same_row(std::span<const Value> a, std::span<const Value> b);
-
-/// Raises 1452 unless the row's parent exists. Returns false if it must wait to find out.
-[[nodiscard]] bool check_parent(Context& context, const Table& child, const ForeignKey& key,
-                                std::span<const Value> row);
 
 }  // namespace replsim

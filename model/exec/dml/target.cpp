@@ -5,6 +5,7 @@
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/value/assign.hpp"
+#include "model/value/geometry.hpp"
 #include "model/value/json.hpp"
 
 namespace replsim {
@@ -51,12 +52,16 @@ Target::Target(Context& context, const Table& table)
 }
 
 void Target::put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const {
+  if (TimeZone::is_named_code(context.settings().number(Variable::time_zone)) && !value.is_null() &&
+      schema_->columns[column].type.kind == Type::Kind::datetime &&
+      context.server.policy.is_on(Rule::datetimes_use_time_zone))
+    context.zone().note_use();
   if (!is_being_created) check_fits_derived(schema_->columns[column], value, context);
   row[column] = assign(value, schema_->columns[column].type, schema_->columns[column].name, context.conversion());
 }
 
 void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
-  const Microseconds now = truncate_fraction(context.session.running.statement.now + context.settings().zone(),
+  const Microseconds now = truncate_fraction(context.zone().to_local(context.session.running.statement.now),
                                              schema_->columns[column].type.scale);
   put(context, row, column, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));
 }
@@ -107,6 +112,10 @@ void Target::check_constraints(Context& context, std::span<const Value> row) con
       fail(ErrorCode::view_check_failed, "CHECK OPTION failed");
   }
   for (std::size_t at = 0; at < row.size(); ++at) {
+    if (const std::optional<std::uint32_t>& srid = schema_->columns[at].srid;
+        srid && !row[at].is_null() && Geometry::from_stored(row[at].as_text()).value_or(Geometry{}).srid != *srid)
+      fail(ErrorCode::wrong_srid_for_column, "The SRID of the geometry does not match the SRID of the column '{}'.",
+           schema_->columns[at].name);
     if (schema_->columns[at].must_be_json && !row[at].is_null() && !json::normalize(row[at].as_text()))
       fail(ErrorCode::check_violated, "Column '{}' must hold valid JSON.", schema_->columns[at].name);
   }
@@ -176,7 +185,7 @@ FramePtr TriggerCursor::next(Context& context, const Target& target, sql::Trigge
 bool RowEdit::finish_row(Context& context, const Target& target) {
   target.generate(context, values_);
   target.check_nulls(context, values_);
-  if (same_row(old_row_, values_)) return false;
+  if (same_row(old_row_, values_) && !leaves_history(target.schema(), target.written)) return false;
   const std::vector<Column>& columns = target.schema().columns;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const bool assigned = (!target.written.empty() && target.written[at]) || !values_[at].is_identical(old_row_[at]);

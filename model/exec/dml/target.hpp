@@ -88,6 +88,8 @@ class RowEdit {
   /// As every check of a unique key does in ON DUPLICATE KEY UPDATE.
   void lock_duplicates_exclusively() { duplicate_lock_ = LockMode::exclusive; }
   bool changed() const { return changed_; }
+  /// As it now is or, if it is deleted, as it was.
+  std::span<const Value> row() const { return values_.empty() ? std::span<const Value>(old_row_) : values_; }
 
  private:
   enum class Phase : std::uint8_t { before_triggers, store, after_triggers };

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/dml/returning.hpp"
 #include "model/exec/dml/target.hpp"
 #include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/impossible_where.hpp"
@@ -28,12 +29,15 @@ struct EditPlan {
   bool ignore = false;
   bool deletes_all = false;
   bool collects_first = false;  // where changing rows in mid-scan would disturb the scan
+  Returning returning;
 };
 
 class EditFrame : public CopyableFrame<EditFrame> {
  public:
   explicit EditFrame(EditPlan plan)
-      : plan_(std::make_shared<const EditPlan>(std::move(plan))), at_{JoinCursor(plan_->join)} {}
+      : plan_(std::make_shared<const EditPlan>(std::move(plan))),
+        at_{JoinCursor(plan_->join)},
+        returning_(plan_->returning) {}
 
   FramePtr resume(Context& context) override {
     bool is_over = false;
@@ -46,7 +50,10 @@ class EditFrame : public CopyableFrame<EditFrame> {
       if (!edit_) return finish(context);
       if (FramePtr trigger = edit_->resume(context, plan_->tables[at_.table].target, plan_->ignore)) return trigger;
       if (context.is_blocked()) return nullptr;
-      if (edit_->changed()) ++affected_;
+      if (edit_->changed()) {
+        ++affected_;
+        returning_.add(context, edit_->row());
+      }
       edit_.reset();
     }
   }
@@ -72,6 +79,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
       Table& table = context.store().table(plan_->tables.front().target.id());
       if (!table.schema().is_transactional()) table.truncate_file();
     }
+    returning_.finish(context);
     context.session.running.result.affected = affected_;
     return nullptr;
   }
@@ -151,6 +159,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
 
   std::shared_ptr<const EditPlan> plan_;
   Place at_;
+  Returning returning_;
   std::shared_ptr<const std::vector<Tuple>> collected_;
   bool started_ = false;
   std::set<std::pair<std::size_t, Key>> done_;
@@ -194,7 +203,9 @@ class EditBinder {
     std::optional<Node> value =
         is_default ? std::nullopt : std::optional(binder_.bind_assigned(assignment.value, read.type, scope_));
     EditedTable& edited = edited_table(read.own_column()->source);
-    if (edited.target.schema().columns[column].generated && !is_default) {
+    if (edited.target.schema().columns[column].is_hidden())
+      fail(ErrorCode::unknown_column, "Unknown column '{}'", assignment.column.name);
+    if (edited.target.schema().columns[column].is_set_by_server() && !is_default) {
       fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
            assignment.column.name);
     }
@@ -216,6 +227,8 @@ class EditBinder {
       fail(ErrorCode::view_delete_join, "Can not delete from join view '{}'", relation->name.qualified());
     edited_table(static_cast<std::size_t>(std::countr_zero(sources)));
   }
+
+  void add_returning(std::span<const sql::SelectItem> items) { plan_.returning = {binder_, items, scope_}; }
 
   BoundChange finish(RowOperation operation) {
     const bool joins = block_.join.sources.size() > 1;
@@ -246,7 +259,7 @@ class EditBinder {
     if (plan_.join.sources.front().access.gives_order) plan_.order.clear();
     // An UPDATE with ORDER BY finds all its rows first, even if an index gives their order.
     const bool is_ordered = operation == RowOperation::update ? !rows_.order.empty() : !plan_.order.empty();
-    plan_.collects_first |= joins || is_ordered || changes_scanned_key();
+    plan_.collects_first |= joins || plan_.tables.front().target.schema().period || is_ordered || changes_scanned_key();
     bound.frame = std::make_unique<EditFrame>(std::move(plan_));
     return bound;
   }
@@ -313,6 +326,7 @@ BoundChange bind_change(Context& context, const sql::Delete& erase) {
   EditBinder binder(context, erase.rows, erase.ignore);
   if (erase.targets.empty()) binder.add_deletion({});
   for (const ObjectName& target : erase.targets) binder.add_deletion(target);
+  binder.add_returning(erase.returning);
   return binder.finish(RowOperation::erase);
 }
 

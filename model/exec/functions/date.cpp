@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/functions/calendar.hpp"
+#include "model/exec/system/time_zones.hpp"
 
 namespace replsim {
 namespace {
@@ -321,7 +322,7 @@ Value unix_timestamp(const Call& call) {
       given.is_null() || given.as_datetime().has_zero_part() ? std::nullopt : std::optional(given.as_datetime());
   if (!date && call[0].kind() == Value::Kind::text)
     call.diagnostics().may_complain("UNIX_TIMESTAMP() of text that is no date");
-  Microseconds since = date ? date->to_epoch() - call.conversion().zone : -1;
+  Microseconds since = date ? call.context().zone().to_utc(date->to_epoch()) : -1;
   if (since < 0 || since >= end_of_unix_time(call)) {
     if (call.context().server.policy.value(Rule::unix_time) == "32-bit-or-null") return {};
     since = 0;
@@ -331,18 +332,18 @@ Value unix_timestamp(const Call& call) {
 }
 
 Value convert_zone(const Call& call) {
-  const auto from = parse_time_zone(call.text(1));
-  const auto to = parse_time_zone(call.text(2));
+  const auto from = find_time_zone(call.context().server, call.text(1));
+  const auto to = find_time_zone(call.context().server, call.text(2));
   if (!from || !to) {
-    call.diagnostics().may_complain("CONVERT_TZ() with an offset that no zone has");
+    if (!TimeZone::parse(call.text(1)) || !TimeZone::parse(call.text(2)))
+      call.diagnostics().may_complain("CONVERT_TZ() with an offset that no zone has");
     return {};
   }
   const auto date = real_date(call, 0);
   if (!date) return {};
-  const auto offset = [](Microseconds zone) { return zone == Settings::unset ? 0 : zone; };
-  const Microseconds utc = date->to_epoch() - offset(*from);
+  const Microseconds utc = from->to_utc(date->to_epoch());
   return Value::datetime(
-      utc < 0 || utc >= end_of_unix_time(call) ? *date : DateTime::from_epoch(utc + offset(*to)).value_or(*date),
+      utc < 0 || utc >= end_of_unix_time(call) ? *date : DateTime::from_epoch(to->to_local(utc)).value_or(*date),
       call.type().scale);
 }
 

@@ -116,7 +116,7 @@ Value from_unixtime(const Call& call) {
       call.diagnostics().complain(ErrorCode::wrong_value, "Truncated incorrect unixtime value");
     return {};
   }
-  const DateTime moment = *DateTime::from_epoch(static_cast<Microseconds>(since) + call.conversion().zone);
+  const DateTime moment = *DateTime::from_epoch(call.context().zone().to_local(static_cast<Microseconds>(since)));
   if (call.size() == 2 && call[1].is_null()) return {};
   return call.size() == 2 ? format(call, moment, call.text(1)) : Value::datetime(moment, call.type().scale);
 }

@@ -12,6 +12,8 @@ namespace {
 using Registry = std::unordered_map<std::string_view, const Function*>;
 
 constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"asbinary", "st_asbinary"},
+    {"astext", "st_astext"},
     {"atan2", "atan"},
     {"ceiling", "ceil"},
     {"character_length", "char_length"},
@@ -19,6 +21,8 @@ constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_
     {"current_time", "curtime"},
     {"current_timestamp", "now"},
     {"dayofmonth", "day"},
+    {"geomfromtext", "st_geomfromtext"},
+    {"geomfromwkb", "st_geomfromwkb"},
     {"ifnull", "coalesce"},
     {"isnull", "is null"},
     {"json_merge", "json_merge_preserve"},
@@ -31,6 +35,12 @@ constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_
     {"schema", "database"},
     {"session_user", "user"},
     {"sha", "sha1"},
+    {"st_aswkb", "st_asbinary"},
+    {"st_aswkt", "st_astext"},
+    {"st_geometryfromtext", "st_geomfromtext"},
+    {"st_geometryfromwkb", "st_geomfromwkb"},
+    {"st_linestringfromtext", "st_linefromtext"},
+    {"st_polygonfromtext", "st_polyfromtext"},
     {"substr", "substring"},
     {"system_user", "user"},
     {"ucase", "upper"},
@@ -41,7 +51,7 @@ Registry build_registry() {
   for (const auto family :
        {logic_functions(), numeric_functions(), string_functions(), list_functions(), pattern_functions(),
         regexp_functions(), encoding_functions(), address_functions(), date_functions(), date_format_functions(),
-        json_functions(), session_functions(), waiting_functions()}) {
+        json_functions(), spatial_functions(), session_functions(), waiting_functions()}) {
     for (const Function& function : family) registry.emplace(function.name, &function);
   }
   for (const auto& [synonym, name] : synonyms) registry.emplace(synonym, registry.at(name));
@@ -78,6 +88,15 @@ bool calls_unsafe_function(const sql::Mentions& mentions) {
   });
 }
 
+bool is_pure(const sql::StoredExpr& expression) {
+  const sql::Mentions& mentions = *expression.mentions;
+  return mentions.tables.empty() && mentions.variables.empty() && mentions.sequences.empty() &&
+         std::ranges::all_of(mentions.functions, [](const ObjectName& name) {
+           const Function* function = find_function(name.name);
+           return function == nullptr || function->nature == Nature::pure;
+         });
+}
+
 TextRules Signature::merged_rules() const {
   TextRules rules{context.settings().connection_collation(), Derivation::number};
   for (const Node& argument : arguments) {
@@ -89,8 +108,8 @@ TextRules Signature::merged_rules() const {
     if (!argument.type.has_collation() || argument.type.charset() == charset_of(rules.collation)) return false;
     if (argument.type.rules.derivation == Derivation::explicit_clause)
       return context.server.policy.is_on(Rule::explicit_collations_must_agree);
-    return argument.sources != 0 && charset_of(rules.collation) < argument.type.charset() &&
-           rules.collation != Collation::binary && charset_of(rules.collation) <= Charset::latin1;
+    return argument.sources != 0 && argument.type.charset() > Charset::ascii && rules.collation != Collation::binary &&
+           !is_unicode(charset_of(rules.collation));
   };
   if (rules.derivation == Derivation::explicit_clause && std::ranges::any_of(arguments, clashes))
     fail(arguments.size() == 2   ? ErrorCode::illegal_collation_mix

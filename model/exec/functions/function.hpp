@@ -106,6 +106,8 @@ const Function* find_function(std::string_view name);
 const Function* find_function(std::string_view name, const Policy& policy);
 std::string suggest_function(std::string_view name);
 bool calls_unsafe_function(const sql::Mentions& mentions);
+/// Whether it reads nothing but its own row.
+bool is_pure(const sql::StoredExpr& expression);
 bool calls_waiting_function(const sql::Mentions& mentions);
 
 std::span<const Function> logic_functions();
@@ -119,6 +121,7 @@ std::span<const Function> address_functions();
 std::span<const Function> date_functions();
 std::span<const Function> date_format_functions();
 std::span<const Function> json_functions();
+std::span<const Function> spatial_functions();
 std::span<const Function> session_functions();
 std::span<const Function> waiting_functions();
 

@@ -231,6 +231,13 @@ Type extreme_type(const Signature& call) {
   return common<0>(call);
 }
 
+/// The binder has replaced each key with whether it is rolled up.
+Value grouping(const Call& call) {
+  std::uint64_t bits = 0;
+  for (const Value& flag : call.values()) bits = bits << 1U | static_cast<std::uint64_t>(flag.as_integer());
+  return Value::unsigned_integer(bits);
+}
+
 constexpr auto logic_table = std::to_array<Function>({
     {"=", 2, 2, comparison, related<std::equal_to<>>},
     {"<>", 2, 2, comparison, related<std::not_equal_to<>>},
@@ -258,6 +265,7 @@ constexpr auto logic_table = std::to_array<Function>({
     {"simple case", 4, many, common<2, 2>, simple_case, Passing::lazy},
     {"coalesce", 1, many, common<0>, coalesce, Passing::lazy},
     {"nullif", 2, 2, null_if_type, null_if, Passing::eager},
+    {"grouping", 1, many, yields::integer, grouping},
     {"any_value", 1, 1, first, [](const Call& call) { return call[0]; }},
     {"name_const", 2, 2, named_constant_type,
      [](const Call& call) { return call.type().is_text() ? call.widened(call[1]) : call[1]; }},

@@ -23,13 +23,13 @@ Value reading(const Call& call, Microseconds instant) {
   return call.type().kind == Kind::time ? Value::time(moment.time_of_day, digits) : Value::datetime(moment, digits);
 }
 
-Value local_now(const Call& call) { return reading(call, call.conversion().now + call.conversion().zone); }
+Value local_now(const Call& call) { return reading(call, call.context().zone().to_local(call.conversion().now)); }
 Value utc_now(const Call& call) { return reading(call, call.conversion().now); }
 /// Unlike NOW(), this reads the server's own clock, not the time that came with the statement.
 Value sysdate(const Call& call) {
   if (call.context().server.globals.is_on(Variable::sysdate_is_now)) return local_now(call);
 
-  return reading(call, ++call.context().server.clock + call.conversion().zone);
+  return reading(call, call.context().zone().to_local(++call.context().server.clock));
 }
 
 Value sleep(const Call& call) {
@@ -120,7 +120,8 @@ Value user(const Call& call) { return call.result(call.context().session.is_appl
 Value current_user(const Call& call) {
   const Session& session = call.context().session;
   for (auto running = session.running.activations.rbegin(); running != session.running.activations.rend(); ++running) {
-    if (const auto& definer = running->routine->definer) return call.result(definer->user + '@' + definer->host);
+    const Routine& routine = *running->routine;
+    if (!routine.runs_as_invoker) return call.result(routine.definer.user + '@' + routine.definer.host);
   }
   return call.result(session.is_applier ? "skip-grants user@skip-grants host" : "root@localhost");
 }

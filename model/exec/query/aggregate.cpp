@@ -47,8 +47,7 @@ Type aggregate_type(const AggregatePlan& plan, const Context& context) {
 }
 
 void Accumulator::add(const AggregatePlan& plan, const Env& env) {
-  std::vector<Value> values;
-  for (const Node& argument : plan.arguments) values.push_back(evaluate(argument, env));
+  std::vector<Value> values = evaluate_all(plan.arguments, env);
   const std::string& name = plan.name;
   if (!name.starts_with("json_") && std::ranges::any_of(values, &Value::is_null)) return;
   const Key identity = plan.distinct ? key_of(values) : Key{};

@@ -7,7 +7,10 @@
 #include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/aggregate.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/query/window.hpp"
 #include "model/exec/resolve_type.hpp"
+#include "model/exec/sequence.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 #include "model/exec/variables.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/assign.hpp"
@@ -30,8 +33,14 @@ Value string_literal(const sql::Literal& literal, std::string_view source, const
                  : context.literal_rules();
   const Charset sent =
       charset_of(introduced ? rules.collation : context.settings().as<Collation>(Variable::character_set_client));
-  if (sent != Charset::latin1) return Value::text(literal.text, rules);
-  return Value::text(decode(literal.text, sent).value_or(literal.text), rules);
+  if (sent <= Charset::ascii || is_utf8(sent))
+    return Value::text(is_unicode(charset_of(rules.collation)) || sent == Charset::binary
+                           ? literal.text
+                           : restrict_to(literal.text, charset_of(rules.collation)),
+                       rules);
+  const std::optional<std::string> text = decode(literal.text, sent);
+  if (!text) not_modelled(fmt::format("a string that is not valid {}", name_of(sent)), source);
+  return Value::text(restrict_to(*text, charset_of(rules.collation)), rules);
 }
 
 Value temporal_literal(const sql::Literal& literal, const Context& context) {
@@ -88,7 +97,8 @@ Type cast_type(const sql::TypeSpec& spec, const Type& operand, const Context& co
 }
 
 void move_outwards(Node& node, std::uint32_t levels) {
-  if (node.as<Node::Subquery>() != nullptr || node.as<Node::AggregateRead>() != nullptr) {
+  if (node.as<Node::Subquery>() != nullptr || node.as<Node::AggregateRead>() != nullptr ||
+      node.as<Node::ComputedRead>() != nullptr) {
     not_modelled("a subquery that refers to an outer query's aggregate or subquery");
   }
   if (auto* column = std::get_if<Node::ColumnRead>(&node.what)) column->depth += levels;
@@ -111,6 +121,8 @@ std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope
         is_named_by(relation, column) ? find_column(relation, column.name, scope.block) : std::nullopt;
     if (!match) continue;
     if (found) fail(ErrorCode::ambiguous_column, "Column '{}' is ambiguous", column.name);
+    if (!relation.unmodelled_columns.empty() && std::ranges::count(relation.unmodelled_columns, upper(column.name)) > 0)
+      not_modelled(fmt::format("the column {} of {}", upper(column.name), relation.name.name));
     found = std::move(match);
     if (annotations != nullptr && relation.reference) annotations->columns[&column] = place_of(relation, column.name);
   }
@@ -256,6 +268,8 @@ Node Binder::bind(const sql::Expr& expression, Scope& scope) {
           [&](const sql::Parameter& parameter) { return bind_variable(context_, parameter); },
           [&](const sql::Call& call) { return bind_call(call, source, scope); },
           [&](const sql::Aggregate& aggregate) { return bind_aggregate(aggregate, scope); },
+          [&](const sql::WindowCall& call) { return bind_window(call, scope); },
+          [&](const sql::SequenceCall& call) { return bind_sequence(call, scope); },
           [&](const sql::Subquery& subquery) { return bind_subquery(subquery, scope); },
           [&](const sql::Cast& conversion) {
             std::vector<Node> operand = bind_all(conversion.operand, scope);
@@ -329,6 +343,8 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);
+    if (is_window_function(name) && context_.server.policy.function(name) != nullptr)
+      throw syntax_refusal(fmt::format("{}() needs OVER", upper(name)), source);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
     if (const Inventory::Entry* own = context_.server.policy.function(name)) {
       if (find_function(name) == nullptr) not_modelled(fmt::format("the function {}()", upper(name)), source);
@@ -345,10 +361,11 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
 Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view source, Scope& scope) {
   const ObjectName& name = call_site.function;
   const std::string& database = !name.database.empty() ? name.database
-                                : view_home_.empty()   ? context_.session.database
-                                                       : view_home_;
+                                : home_.empty()        ? context_.session.database
+                                                       : home_;
   const RoutinePtr* routine = context_.store().catalog().find(&Database::functions, database, name.name);
   if (routine == nullptr) {
+    check_not_only_in_proc_table(context_.store(), {database, name.name});
     if (name.database.empty() && Inventory::any_has(Inventory::Section::functions, name.name) &&
         context_.server.policy.inventory().find(Inventory::Section::keywords, name.name) != nullptr)
       fail(ErrorCode::parse_error, "You have an error in your SQL syntax: {} is no function in this release",
@@ -395,6 +412,7 @@ Node Binder::bind_aggregate(const sql::Aggregate& aggregate, Scope& scope) {
     fail(ErrorCode::does_not_exist, "FUNCTION {} does not exist", aggregate.name);
   if (!block.allows_aggregates) fail(ErrorCode::invalid_group_function, "Invalid use of group function");
   block.allows_aggregates = false;
+  const bool allows_windows = std::exchange(block.allows_windows, false);
   const bool prefers_aliases = std::exchange(scope.prefers_aliases, false);
   const std::size_t outer_reads = block.outer_reads;
   AggregatePlan plan{aggregate.name,     bind_all(aggregate.arguments, scope), {}, aggregate.distinct, {},
@@ -408,8 +426,17 @@ Node Binder::bind_aggregate(const sql::Aggregate& aggregate, Scope& scope) {
   plan.type = aggregate_type(plan, context_);
   scope.prefers_aliases = prefers_aliases;
   block.allows_aggregates = true;
+  block.allows_windows = allows_windows;
   block.aggregates.push_back(std::move(plan));
   return {Node::AggregateRead{block.aggregates.size() - 1}, block.aggregates.back().type};
+}
+
+Node Binder::bind_sequence(const sql::SequenceCall& call_site, Scope& scope) {
+  forbid_plan_reuse(context_);
+  Node node = Node::over(Node::SequenceUse{call_site.kind, find_sequence(context_, resolve(call_site.sequence)).id()},
+                         Type::integer(), bind_all(call_site.arguments, scope));
+  node.is_volatile = true;
+  return node;
 }
 
 Node Binder::bind_subquery(const sql::Subquery& subquery, Scope& scope) {
@@ -439,7 +466,9 @@ Node Binder::bind_subquery(const sql::Subquery& subquery, Scope& scope) {
 Node bind_stored(Context& context, const sql::StoredExpr& expression, const SchemaPtr& schema) {
   Block block;
   Scope scope{block, nullptr, {{schema->name, schema}}};
-  return Binder(context).bind(expression.expression, scope);
+  Binder binder(context);
+  binder.set_home(schema->name.database);
+  return binder.bind(expression.expression, scope);
 }
 
 }  // namespace replsim

@@ -5,6 +5,9 @@
 #include "model/exec/definer.hpp"
 #include "model/exec/plan_assumptions.hpp"
 #include "model/exec/query/binder.hpp"
+#include "model/exec/query/json_table.hpp"
+#include "model/exec/query/system_time.hpp"
+#include "model/exec/system/system_view.hpp"
 
 namespace replsim {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 bool has_aggregate(const sql::Expr& expression) {
   if (const auto* call = expression.as<sql::Call>()) return std::ranges::any_of(call->arguments, has_aggregate);
   if (const auto* cast = expression.as<sql::Cast>()) return has_aggregate(cast->operand.front());
-  return expression.as<sql::Aggregate>() != nullptr;
+  return expression.as<sql::Aggregate>() != nullptr || expression.as<sql::WindowCall>() != nullptr;
 }
 
 /// The view's SELECT, if each of its rows is one row of its tables, so that it can be read as part of a query.
@@ -30,6 +33,13 @@ bool is_merged_away(const Relation& relation, std::string_view column) {
                              [column](const std::string& name) { return same_word(name, column); });
 }
 
+/// The first that has the column as its own, or null.
+Relation* relation_with(std::span<Relation> relations, std::string_view column, Block& block) {
+  const auto found = std::ranges::find_if(
+      relations, [&](const Relation& one) { return !is_merged_away(one, column) && find_column(one, column, block); });
+  return found == relations.end() ? nullptr : &*found;
+}
+
 std::string label_of(const sql::SelectItem& item) {
   if (!item.alias.empty()) return item.alias;
   if (const auto* column = item.expression.as<sql::ColumnRef>()) return column->name;
@@ -38,12 +48,14 @@ std::string label_of(const sql::SelectItem& item) {
                                                                            : std::string(item.expression.source);
 }
 
-void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items, Annotations* annotations) {
+void expand_star(const sql::Star& star, Scope& scope, std::vector<NamedNode>& items, const Context& context) {
+  Annotations* annotations = context.annotations;
   if (annotations != nullptr) annotations->stars[&star].clear();
   const std::size_t first = items.size();
   const bool all = star.table.name.empty();
   for (const Relation& relation : scope.relations) {
     if (!all && relation.name.name != star.table.name) continue;
+    note_unmodelled_columns(context, relation.unmodelled_columns);
     for (std::string& name : visible_columns(relation)) {
       if (all && is_merged_away(relation, name)) continue;
       Node node = *find_column(relation, name, scope.block);
@@ -103,7 +115,7 @@ std::vector<NamedNode> Binder::bind_items(std::span<const sql::SelectItem> items
   std::vector<NamedNode> bound;
   for (const sql::SelectItem& item : items) {
     if (const auto* star = item.expression.as<sql::Star>()) {
-      expand_star(*star, scope, bound, context_.annotations);
+      expand_star(*star, scope, bound, context_);
     } else {
       bound.push_back({label_of(item), bind(item.expression, scope)});
     }
@@ -112,24 +124,47 @@ std::vector<NamedNode> Binder::bind_items(std::span<const sql::SelectItem> items
 }
 
 void Binder::bind_from(std::span<const sql::TableRef> tables, Scope& scope) {
-  using Join = sql::TableRef::Join;
+  add_joins(tables, {scope.block.conditions}, scope);
+}
+
+void Binder::add_joins(std::span<const sql::TableRef> tables, Operand within, Scope& scope) {
+  std::vector<Relation>& relations = scope.relations;
+  const std::size_t first = relations.size();
   for (std::size_t at = 0; at < tables.size(); ++at) {
-    // A RIGHT JOIN is read as the LEFT JOIN of the same two tables the other way round.
-    const bool swapped = at + 1 < tables.size() && tables[at + 1].join == Join::right;
-    if (swapped) add_table(tables[at + 1], false, scope);
-    const sql::TableRef& joint = tables[swapped ? at + 1 : at];
-    const bool is_outer = joint.join != Join::inner;
-    add_table(tables[at], is_outer, scope);
-    std::vector<Node> terms;
-    join_using(joint, scope, terms);
-    if (joint.on) bind_condition(*joint.on, scope, terms);
-    Source& joined = scope.block.join.sources.back();
-    joined.is_outer |= is_outer;
-    std::ranges::move(terms, std::back_inserter(is_outer ? joined.on : scope.block.conditions));
-    if (swapped) {
-      if (scope.relations.back().merged_away.empty()) std::swap(scope.relations[0], scope.relations[1]);
-      ++at;
+    if (at + 1 == tables.size() || tables[at + 1].join != sql::TableRef::Join::right) {
+      add_join(tables[at], tables[at], first, within, scope);
+      continue;
     }
+    // A RIGHT JOIN is read as the LEFT JOIN of the same two operands the other way round.
+    const std::size_t right = relations.size();
+    add_table(tables[at + 1], within, scope);
+    const auto left = static_cast<std::ptrdiff_t>(relations.size());
+    add_join(tables[at], tables[at + 1], right, within, scope);
+    if (!tables[at + 1].natural && tables[at + 1].using_columns.empty())
+      std::rotate(relations.begin() + static_cast<std::ptrdiff_t>(right), relations.begin() + left, relations.end());
+    ++at;
+  }
+}
+
+void Binder::add_join(const sql::TableRef& table, const sql::TableRef& joint, std::size_t left, Operand within,
+                      Scope& scope) {
+  std::vector<Source>& sources = scope.block.join.sources;
+  const bool is_outer = joint.join != sql::TableRef::Join::inner;
+  const std::size_t first = sources.size();
+  const std::size_t right = scope.relations.size();
+  std::vector<Node> own;
+  std::vector<Node>& terms = is_outer ? own : within.conditions;
+  add_table(table, {terms, is_outer || within.is_optional}, scope);
+  const std::span<Relation> relations = scope.relations;
+  join_using(joint, relations.subspan(left, right - left), relations.subspan(right), scope.block, terms);
+  if (joint.on) bind_condition(*joint.on, scope, terms);
+  if (!is_outer) return;
+  for (Source& source : std::span(sources).subspan(first)) source.is_optional = true;
+  sources[first].nest_size = sources.size() - first;
+  if (sources[first].nest_size == 1) {
+    sources[first].on = std::move(own);
+  } else {
+    scope.block.nests.push_back({first, sources.size() - 1, std::move(own)});
   }
 }
 
@@ -140,45 +175,60 @@ void Binder::bind_targets(std::span<const sql::TableRef> tables, Scope& scope) {
   hold_ = TableHold::reading;
 }
 
-void Binder::join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const {
-  Relation& joined = scope.relations.back();
+void Binder::join_using(const sql::TableRef& joint, std::span<Relation> left, std::span<Relation> right, Block& block,
+                        std::vector<Node>& terms) const {
   if (context_.annotations != nullptr)
-    context_.annotations->join_columns.erase(&table);  // a view is bound for each use
-  for (const std::string& name : table.natural ? visible_columns(joined) : table.using_columns) {
-    std::optional<Node> left;
-    auto earlier = scope.relations.begin();
-    while (&*earlier != &joined && !(left = find_column(*earlier, name, scope.block))) ++earlier;
-    std::optional<Node> right = find_column(joined, name, scope.block);
-    if (!left && table.natural) continue;
-    if (!left || !right) fail(ErrorCode::unknown_column, "Unknown column '{}' in 'from clause'", name);
-    terms.push_back(call("=", {std::move(*left), std::move(*right)}));
-    joined.merged_away.push_back(name);
+    context_.annotations->join_columns.erase(&joint);  // a view is bound for each use
+  std::vector<std::string> names = joint.using_columns;
+  for (const Relation& relation : joint.natural ? right : std::span<Relation>{}) {
+    std::ranges::copy_if(visible_columns(relation), std::back_inserter(names), [&](const std::string& name) {
+      return !is_merged_away(relation, name) && relation_with(left, name, block) != nullptr;
+    });
+  }
+  for (const std::string& name : names) {
+    const Relation* earlier = relation_with(left, name, block);
+    Relation* joined = relation_with(right, name, block);
+    if (earlier == nullptr || joined == nullptr)
+      fail(ErrorCode::unknown_column, "Unknown column '{}' in 'from clause'", name);
+    terms.push_back(call("=", {*find_column(*earlier, name, block), *find_column(*joined, name, block)}));
+    joined->merged_away.push_back(name);
     if (context_.annotations != nullptr)
-      context_.annotations->join_columns[&table].emplace_back(place_of(*earlier, name), place_of(joined, name));
+      context_.annotations->join_columns[&joint].emplace_back(place_of(*earlier, name), place_of(*joined, name));
   }
 }
 
-void Binder::add_table(const sql::TableRef& table, bool is_outer, Scope& scope) {
+void Binder::add_table(const sql::TableRef& table, Operand within, Scope& scope) {
+  if (!table.group.empty()) return add_joins(table.group, within, scope);
   if (context_.annotations != nullptr) context_.annotations->tables[&table] = {};
-  add_relation(table, is_outer, scope);
+  add_relation(table, within, scope);
   Relation& added = scope.relations.back();
   added.reference = &table;
   if (context_.annotations != nullptr) annotate(context_.annotations->tables[&table], added);
 }
 
-void Binder::add_relation(const sql::TableRef& table, bool is_outer, Scope& scope) {
+ObjectName Binder::resolve(ObjectName name) const {
+  if (name.database.empty()) name.database = home_;
+  return context_.resolve(std::move(name));
+}
+
+void Binder::add_relation(const sql::TableRef& table, Operand within, Scope& scope) {
   std::vector<Source>& sources = scope.block.join.sources;
   if (sources.size() == limits::join_tables) past_limit("tables in a join", limits::join_tables, table.source);
-  const bool in_view = table.name.database.empty() && !view_home_.empty();
-  const ObjectName name = table.derived ? ObjectName{}
-                          : in_view     ? ObjectName{view_home_, table.name.name}
-                                        : context_.resolve(table.name);
+  const ObjectName name = table.is_named() ? resolve(table.name) : ObjectName{};
   ObjectName known_as{name.database, table.alias.empty() ? name.name : table.alias};
   if (std::ranges::count(scope.relations, known_as, &Relation::name) > 0)
     fail(ErrorCode::duplicate_alias, "Not unique table/alias: '{}'", known_as.name);
-  if (table.derived) return add_derived(*table.derived, std::move(known_as), table.column_names, scope.outer, scope);
+  if (!table.is_named()) return add_derived(table, std::move(known_as), scope);
+  if (const SystemView* system = find_system_view(name, context_.server.policy);
+      system != nullptr && hold_ != TableHold::writing) {
+    forbid_plan_reuse(context_);
+    add_planned(plan_of(*system, context_), std::move(known_as), {}, scope);
+    scope.relations.back().unmodelled_columns = unmodelled_columns(*system, context_.server.policy);
+    return;
+  }
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
-  if (view != nullptr && context_.find_table(name) == nullptr) return add_view(**view, table, is_outer, scope);
+  if (view != nullptr && context_.find_table(name) == nullptr)
+    return add_view(**view, table, within.is_optional, scope);
 
   const auto purpose =
       hold_ == TableHold::writing ? TableOpening::Purpose::read_to_change : TableOpening::Purpose::read;
@@ -199,15 +249,29 @@ void Binder::add_relation(const sql::TableRef& table, bool is_outer, Scope& scop
                      .partitioner = std::move(partitioner),
                      .partitions = std::move(partitions),
                      .lock = lock_});
+  add_period_conditions(*this, table.system_time.get(), scope.relations.back(), scope.block, within.conditions);
 }
 
-void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
-                         Scope& scope) {
+void Binder::add_derived(const sql::TableRef& table, ObjectName name, Scope& scope) {
+  using Recursion = sql::TableRef::Recursion;
+  Block& block = scope.block;
+  const std::uint64_t read_before = std::exchange(block.read_by_subqueries, 0);
   // It cannot see the tables beside it, but what it reads from further out is read by this query too.
-  Scope beside{scope.block, outer};
+  Scope beside{block, scope.outer};
   ++derived_depth_;
-  const QueryPlanPtr plan = bind_query(query, &beside);
+  const QueryPlanPtr plan = table.json_table ? bind_json_table(*this, *table.json_table, scope)
+                            : table.recursion == Recursion::self_reference ? bind_self_reference(table)
+                            : table.recursion == Recursion::use
+                                ? bind_recursive(table, &beside)
+                                : bind_query(*table.derived, table.is_lateral ? &scope : &beside);
   --derived_depth_;
+  add_planned(plan, std::move(name), table.column_names, scope);
+  block.join.sources.back().is_lateral = block.read_by_subqueries != 0;
+  block.join.sources.back().leads = table.recursion == Recursion::self_reference;
+  block.read_by_subqueries |= read_before;
+}
+
+void add_planned(const QueryPlanPtr& plan, ObjectName name, std::span<const std::string> columns, Scope& scope) {
   if (!columns.empty() && columns.size() > plan->columns.size())
     fail(ErrorCode::view_column_count, "The column list and SELECT differ in length");
   const auto source = static_cast<std::uint32_t>(scope.block.join.sources.size());
@@ -225,11 +289,12 @@ void Binder::add_derived(const sql::Query& query, ObjectName name, std::span<con
   scope.block.join.sources.push_back({.derived = plan});
 }
 
-void Binder::add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope) {
+void Binder::add_view(const View& view, const sql::TableRef& table, bool is_optional, Scope& scope) {
   if (std::ranges::count(open_views_, &view) > 0)
     fail(ErrorCode::view_recursive, "`{}` contains view recursion", view.name.qualified());
   if (open_views_.size() == limits::call_depth) past_limit("views inside each other", limits::call_depth, table.source);
   if (!table.partitions.empty()) select_partitions(nullptr, table.partitions);
+  if (table.system_time) not_modelled("FOR SYSTEM_TIME on a view", table.source);
   if (context_.annotations != nullptr) {
     context_.annotations->tables[&table].view = &view;
   } else {
@@ -237,12 +302,15 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
   }
   forbid_plan_reuse(context_);
   open_views_.push_back(&view);
-  const std::string outer_home = std::exchange(view_home_, view.home);
+  const std::string outer_home = std::exchange(home_, view.home);
   ObjectName name{view.name.database, table.alias.empty() ? view.name.name : table.alias};
-  const sql::Select* select = is_outer ? nullptr : mergeable_select(view.definition);
+  const sql::Select* select = is_optional ? nullptr : mergeable_select(view.definition);
   try {
     if (select == nullptr || (!view.definition.query->order.empty() && &scope.block != target_block_)) {
-      add_derived(*view.definition.query, std::move(name), view.columns, nullptr, scope);
+      Scope alone{scope.block};
+      ++derived_depth_;
+      add_planned(bind_query(*view.definition.query, &alone), std::move(name), view.columns, scope);
+      --derived_depth_;
       if (!std::ranges::equal(scope.block.join.sources.back().derived->columns, view.selected, {},
                               &ResultColumn::name)) {
         not_modelled("this view's * after its table was altered", table.source);
@@ -263,7 +331,7 @@ void Binder::add_view(const View& view, const sql::TableRef& table, bool is_oute
     fail(ErrorCode::view_invalid, "View '{}' references invalid table(s) or column(s) or function(s)",
          view.name.qualified());
   }
-  view_home_ = outer_home;
+  home_ = outer_home;
   open_views_.pop_back();
 }
 

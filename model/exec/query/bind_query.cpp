@@ -5,6 +5,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/grouping.hpp"
 #include "model/exec/query/planner.hpp"
+#include "model/exec/query/rollup.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -32,7 +33,12 @@ std::optional<std::size_t> find_output(const sql::Expr& expression, std::span<co
 }
 
 bool reads_aggregate(const Node& node) {
-  return node.as<Node::AggregateRead>() != nullptr || std::ranges::any_of(node.arguments, reads_aggregate);
+  return node.as<Node::AggregateRead>() != nullptr || node.as<Node::ComputedRead>() != nullptr ||
+         std::ranges::any_of(node.arguments, reads_aggregate);
+}
+
+bool reads_window(const Node& node) {
+  return node.as<Node::ComputedRead>() != nullptr || std::ranges::any_of(node.arguments, reads_window);
 }
 
 }  // namespace
@@ -70,10 +76,10 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer, std::spa
     source.on_conflict = select.on_locked;
   }
   SelectPlan plan{.distinct = select.distinct};
-  block.allows_aggregates = true;
+  block.allows_aggregates = block.allows_windows = true;
   std::vector<NamedNode> items = bind_items(select.items, scope);
   for (const sql::Expr* column : borrowed) items.push_back({column->as<sql::ColumnRef>()->name, bind(*column, scope)});
-  block.allows_aggregates = false;
+  block.allows_aggregates = block.allows_windows = false;
   if (select.where) bind_condition(*select.where, scope, block.conditions);
   scope.aliases = items;
   scope.select = &select;
@@ -82,10 +88,13 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer, std::spa
     plan.group_by.push_back(position ? items[*position].node : bind(key, scope));
     if (reads_aggregate(plan.group_by.back())) fail(ErrorCode::cannot_group_on, "Can't group on '{}'", key.source);
   }
-  block.allows_aggregates = true;
+  block.allows_aggregates = block.allows_windows = true;
   plan.order = bind_order(query.order, scope);
+  block.allows_windows = false;
   scope.prefers_aliases = true;
   if (select.having) bind_condition(*select.having, scope, plan.having);
+  if (std::ranges::any_of(plan.having, reads_window))
+    fail(ErrorCode::window_misplaced, "You cannot use a window function in HAVING");
   if (query.limit) plan.limit = bind_count(query.limit->count);
   if (query.limit && query.limit->offset) plan.offset = bind_count(*query.limit->offset);
 
@@ -95,14 +104,19 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer, std::spa
     plan.outputs.push_back(item.node);
   }
   plan.aggregates = std::move(block.aggregates);
+  plan.windows = std::move(block.windows);
   plan.is_grouped = !plan.group_by.empty() || !plan.aggregates.empty();
   check_having(plan);
   if (context_.settings().mode().has(Mode::only_full_group_by)) check_full_group_by(plan, block);
   std::vector<SortKey> grouping;
   for (const Node& key : plan.group_by) grouping.push_back({key});
-  if (plan.order.empty() && context_.server.policy.is_on(Rule::group_by_sorts)) plan.order = grouping;
-  plan.join = plan_join(block, {plan.is_grouped ? grouping : plan.order, query.limit.has_value() || plan.is_grouped,
-                                context_.server.reads_backwards});
+  plan.rolls_up = select.with_rollup;
+  bind_rollup(plan, context_);
+  if (plan.order.empty() && !plan.rolls_up && plan.windows.empty() &&
+      context_.server.policy.is_on(Rule::group_by_sorts))
+    plan.order = grouping;
+  plan.join = plan_join(block, {plan.is_grouped || !plan.windows.empty() ? grouping : plan.order,
+                                query.limit.has_value() || plan.is_grouped, context_.server.reads_backwards});
   plan.extremes = plan_extremes(plan);
   result->is_volatile = block.is_volatile;
   result->body = std::move(plan);

@@ -22,6 +22,14 @@ struct Relation {
   std::vector<std::string> merged_away;  // by USING, in favour of an earlier relation's column
   bool needs_qualifier = false;
   std::optional<const sql::TableRef*> reference;  // that it stands for, in Annotations
+  std::vector<std::string> unmodelled_columns;    // of a system table, in capitals: NULL in *, and refused by name
+};
+
+/// An outer join whose optional side is several tables.
+struct Nest {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  std::vector<Node> conditions;
 };
 
 /// One level of query while it is being bound.
@@ -30,7 +38,10 @@ struct Block {
   std::vector<Node> conditions;
   std::vector<Node> view_checks;  // WITH CHECK OPTION
   std::vector<AggregatePlan> aggregates;
+  std::vector<WindowPlan> windows;
+  std::vector<Nest> nests;  // each after those inside it
   bool allows_aggregates = false;
+  bool allows_windows = false;
   std::uint64_t read_by_subqueries = 0;  // a bit for each source
   std::size_t outer_reads = 0;
   bool is_volatile = false;
@@ -53,6 +64,9 @@ class Binder {
   explicit Binder(Context& context, std::optional<LockMode> lock = std::nullopt) : context_(context), lock_(lock) {}
 
   Context& context() const { return context_; }
+  /// Names without a database are then looked up there, and not in the session's.
+  void set_home(std::string database) { home_ = std::move(database); }
+  ObjectName resolve(ObjectName name) const;
 
   Node bind(const sql::Expr& expression, Scope& scope);
   /// The value for a column of that type.
@@ -88,12 +102,29 @@ class Binder {
   Node bind_subquery(const sql::Subquery& subquery, Scope& scope);
   std::vector<Node> bind_all(std::span<const sql::Expr> expressions, Scope& scope);
 
-  void add_table(const sql::TableRef& table, bool is_outer, Scope& scope);
-  void add_relation(const sql::TableRef& table, bool is_outer, Scope& scope);
-  void add_view(const View& view, const sql::TableRef& table, bool is_outer, Scope& scope);
-  void add_derived(const sql::Query& query, ObjectName name, std::span<const std::string> columns, Scope* outer,
-                   Scope& scope);
-  void join_using(const sql::TableRef& table, Scope& scope, std::vector<Node>& terms) const;
+  // In bind_window.cpp.
+  Node bind_window(const sql::WindowCall& call, Scope& scope);
+  WindowPlan::Bound bind_frame_bound(const sql::FrameBound& bound, const WindowPlan& window, Scope& scope);
+  Node bind_sequence(const sql::SequenceCall& call, Scope& scope);
+
+  /// Where the tables of an operand stand.
+  struct Operand {
+    std::vector<Node>& conditions;  // that its rows must meet
+    bool is_optional = false;
+  };
+  void add_joins(std::span<const sql::TableRef> tables, Operand within, Scope& scope);
+  /// `joint` has the kind of join and its condition. The left operand's relations are those from `left` on.
+  void add_join(const sql::TableRef& table, const sql::TableRef& joint, std::size_t left, Operand within, Scope& scope);
+  void add_table(const sql::TableRef& table, Operand within, Scope& scope);
+  void add_relation(const sql::TableRef& table, Operand within, Scope& scope);
+  void add_view(const View& view, const sql::TableRef& table, bool is_optional, Scope& scope);
+  void add_derived(const sql::TableRef& table, ObjectName name, Scope& scope);
+
+  void join_using(const sql::TableRef& joint, std::span<Relation> left, std::span<Relation> right, Block& block,
+                  std::vector<Node>& terms) const;
+  // In recursion.cpp.
+  QueryPlanPtr bind_recursive(const sql::TableRef& table, Scope* outer);
+  QueryPlanPtr bind_self_reference(const sql::TableRef& table) const;
 
   std::optional<std::size_t> named_output(const sql::Expr& expression, const Scope& scope) const;
   QueryPlanPtr bind_set_operation(const sql::Query& query, Scope* outer);
@@ -101,7 +132,8 @@ class Binder {
   Context& context_;
   std::optional<LockMode> lock_;
   TableHold hold_ = TableHold::reading;  // for the tables of the FROM clause that is being bound
-  std::string view_home_;                // the database for bare names while a view's text is being bound
+  std::string home_;                     // the database for bare names in the text of a view or default
+  const std::vector<ResultColumn>* recursive_columns_ = nullptr;  // while the members of a recursive query are bound
   std::vector<const View*> open_views_;
   std::vector<TableId> read_by_subqueries_;
   const Block* target_block_ = nullptr;
@@ -115,6 +147,8 @@ std::optional<Node> find_column(const Relation& relation, std::string_view name,
 /// Where that column is, for a relation that has it.
 Annotations::Column place_of(const Relation& relation, std::string_view name);
 std::vector<std::string> visible_columns(const Relation& relation);
+/// Adds a table whose rows the plan gives. `columns` are in place of the plan's names.
+void add_planned(const QueryPlanPtr& plan, ObjectName name, std::span<const std::string> columns, Scope& scope);
 Node read_of(std::uint32_t source, std::size_t column, const Type& type);
 Value literal_value(const sql::Literal& literal, std::string_view source, const Context& context);
 

@@ -81,6 +81,11 @@ void check_full_group_by(const SelectPlan& plan, const Block& block) {
          "sql_mode=only_full_group_by");
   };
   for (const Node& output : plan.outputs) check(output);
+  for (const WindowPlan& window : plan.windows) {
+    std::ranges::for_each(window.function.arguments, check);
+    std::ranges::for_each(window.partition, check, &SortKey::value);
+    std::ranges::for_each(window.order, check, &SortKey::value);
+  }
   for (const SortKey& key : plan.order) {
     if (!plan.group_by.empty()) check(key.value);
   }

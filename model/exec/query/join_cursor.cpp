@@ -133,7 +133,7 @@ void JoinCursor::open(const Source& source, std::size_t position, Level& level, 
   level.has_matched = false;
   level.is_open = true;
   if (level.hashed && look_up(source, level, env)) return;
-  if (source.derived && !level.derived) {
+  if (source.derived && (!level.derived || source.is_lateral)) {
     HeldRows rows;
     for (Row& row : run_query(*source.derived, env.context, &env)) rows.emplace_back(std::move(row), Key{});
     level.derived = std::make_shared<const HeldRows>(std::move(rows));
@@ -160,19 +160,43 @@ Row JoinCursor::read(const Source& source, std::size_t position, const Env& env)
   return journalled_read(context, *level.scan, context.store().table(source.table), method);
 }
 
-bool JoinCursor::advance(const Source& source, std::size_t position, const Env& env) {
+bool JoinCursor::passes(std::span<const NestGuard> guards, const Source& source, const Env& env) {
+  for (const NestGuard& guard : guards) {
+    if (!all_hold(guard.terms, env)) return false;
+    levels_[guard.nest].has_matched |= guard.closes;
+  }
+  return all_hold(source.filters, env);
+}
+
+/// Returns whether the row that an outer join makes up passes what is tested outside that join.
+bool JoinCursor::fill_with_nulls(const JoinPlan& plan, std::size_t position, const Env& env) {
+  const std::size_t end = position + plan.sources[position].nest_size;
+  const Source& last = plan.sources[end - 1];
+  const auto own = std::ranges::find(last.guards, position, &NestGuard::nest);
+  if (!passes({own == last.guards.end() ? last.guards.begin() : own + 1, last.guards.end()}, last, env)) return false;
+  for (std::size_t later = position + 1; later < end; ++later) levels_[later].fill = Fill::ahead;
+  return true;
+}
+
+bool JoinCursor::advance(const JoinPlan& plan, std::size_t position, const Env& env) {
+  const Source& source = plan.sources[position];
   Level& level = levels_[position];
+  if (level.fill != Fill::none) {
+    level.fill = level.fill == Fill::ahead ? Fill::behind : Fill::none;
+    return level.fill == Fill::behind;
+  }
   if (!level.is_open) open(source, position, level, env);
   while ((level.row = read(source, position, env))) {
     rows_[position] = level.row.data();
     if (all_hold(source.on, env)) {
-      level.has_matched = true;
-      if (all_hold(source.filters, env)) return true;
+      level.has_matched |= source.nest_size == 1;
+      if (passes(source.guards, source, env)) return true;
     }
     if (level.scan && !env.context.is_blocked()) level.scan->reject_row(env.context.store(), env.context.transaction);
   }
   rows_[position] = nullptr;
-  if (source.is_outer && !std::exchange(level.has_matched, true) && all_hold(source.filters, env)) return true;
+  if (source.nest_size > 0 && !std::exchange(level.has_matched, true) && fill_with_nulls(plan, position, env))
+    return true;
   level.is_open = false;
   return false;
 }
@@ -186,7 +210,7 @@ bool JoinCursor::next(const JoinPlan& plan, Context& context, const Env* outer) 
     for (const Source& source : plan.pinned) lock_pinned_row(source, env);
   }
   while (!finished_ && !context.is_blocked()) {
-    if (advance(plan.sources[plan.nesting[depth_]], plan.nesting[depth_], env)) {
+    if (advance(plan, plan.nesting[depth_], env)) {
       if (depth_ + 1 == levels_.size()) return !context.is_blocked();
       ++depth_;
     } else if (depth_ == 0) {

@@ -33,7 +33,12 @@ class JoinCursor {
   /// An inner table's rows by the key of their join column, in the order in which they were read.
   using HashTable = std::unordered_map<Key, std::shared_ptr<HeldRows>>;
 
+  /// Of a later table in a nest that is being filled with NULLs: whether the loops have yet to pass it, or to come
+  /// back.
+  enum class Fill : std::uint8_t { none, ahead, behind };
+
   struct Level {
+    Fill fill = Fill::none;
     bool is_open = false;
     bool has_matched = false;
     std::size_t rows_read = 0;  // since it was opened
@@ -47,7 +52,9 @@ class JoinCursor {
     const Key& record_key() const { return held && row ? (*held)[rows_read - 1].second : scan->record_key(); }
   };
 
-  bool advance(const Source& source, std::size_t position, const Env& env);
+  bool advance(const JoinPlan& plan, std::size_t position, const Env& env);
+  bool passes(std::span<const NestGuard> guards, const Source& source, const Env& env);
+  bool fill_with_nulls(const JoinPlan& plan, std::size_t position, const Env& env);
   static void open(const Source& source, std::size_t position, Level& level, const Env& env);
   static void build_hash_table(const Source& source, std::size_t position, Level& level, const Env& env);
   static bool look_up(const Source& source, Level& level, const Env& env);

@@ -14,7 +14,7 @@ std::optional<Value> exactly_stored(const Value& value, const Type& type, const 
     return Value::text(to_text(value, type.charset()), type.rules);
   }
   Diagnostics unheard;
-  const Conversion conversion{unheard, {}, context.settings().zone(), context.session.running.statement.now};
+  const Conversion conversion{unheard, {}, context.zone(), context.session.running.statement.now};
   const Value stored = assign(value, type, {}, conversion);
   const Value seen = type.kind == Type::Kind::timestamp ? timestamp_in_zone(stored, conversion.zone) : stored;
   return unheard.warnings.empty() && compare(seen, value, conversion) == 0 ? std::optional(stored) : std::nullopt;

@@ -1,5 +1,6 @@
 #include "model/exec/query/planner.hpp"
 
+#include <bit>
 #include <numeric>
 
 #include "model/base/text.hpp"
@@ -170,11 +171,14 @@ void reverse_open_order(const TableSchema& schema, const WantedOrder& wanted, Ac
 
 std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << position; }
 
-/// Only the tables before the first outer join can change places.
+/// Only the tables before the first outer join or lateral table can change places.
 std::vector<std::size_t> choose_nesting(std::span<const Source> sources, std::span<const Node> conditions) {
   std::vector<std::size_t> nesting(sources.size());
   std::iota(nesting.begin(), nesting.end(), 0);
-  const auto movable_end = nesting.begin() + (std::ranges::find_if(sources, &Source::is_outer) - sources.begin());
+  const auto movable_end =
+      nesting.begin() +
+      (std::ranges::find_if(sources, [](const Source& one) { return one.is_optional || one.is_lateral; }) -
+       sources.begin());
   const auto reach = [&](std::size_t position, std::uint64_t outer) {
     const Merit merit = choose_access(sources[position], position, conditions, outer, {}).merit;
     return std::array{merit[0], merit[1], merit[2]};
@@ -182,6 +186,7 @@ std::vector<std::size_t> choose_nesting(std::span<const Source> sources, std::sp
   std::uint64_t placed = 0;
   for (auto next = nesting.begin(); movable_end - next > 1; placed |= bit(*next++)) {
     const auto best = std::min_element(next, movable_end, [&](std::size_t a, std::size_t b) {
+      if (sources[a].leads != sources[b].leads) return sources[a].leads;
       return reach(a, placed) != reach(b, placed) ? reach(a, placed) > reach(b, placed)
                                                   : reach(a, ~bit(a)) < reach(b, ~bit(b));
     });
@@ -211,7 +216,7 @@ std::vector<Source> pinned_sources(const JoinPlan& plan) {
   std::map<std::size_t, Source> pinned;
   for (const std::size_t position : plan.nesting) {
     Source source = plan.sources[position];
-    if (source.is_outer || source.access.equal.empty() || merit_of(source, source.access, {})[0] == 0) continue;
+    if (source.is_optional || source.access.equal.empty() || merit_of(source, source.access, {})[0] == 0) continue;
     const bool is_pinned = std::ranges::all_of(source.access.equal, [&pinned](std::vector<Node>& values) {
       const Node* constant = values.size() == 1 ? constant_for(values.front(), pinned) : nullptr;
       if (constant != nullptr) values = {Node(*constant)};
@@ -227,9 +232,9 @@ std::vector<Source> pinned_sources(const JoinPlan& plan) {
 }
 
 std::shared_ptr<const HashJoin> hash_join_of(const Source& source, std::size_t position) {
-  const std::vector<Node>& terms = source.is_outer ? source.on : source.filters;
+  const std::vector<Node>& terms = source.is_optional ? source.on : source.filters;
   const Access& access = source.access;
-  if (!access.equal.empty() || access.low || access.high || source.partitioner ||
+  if (!access.equal.empty() || access.low || access.high || source.partitioner || source.is_lateral ||
       std::ranges::any_of(terms, &Node::is_volatile))
     return nullptr;
   for (const Node& term : terms) {
@@ -261,6 +266,28 @@ std::optional<Access> access_to_extreme(const Source& source, const AggregatePla
   return std::nullopt;
 }
 
+/// A term that reads a table of a nest is tested only once the nest has matched, or has been filled with NULLs.
+std::size_t past_nests(std::size_t position, std::span<const Nest> nests) {
+  for (const Nest& nest : nests) position = nest.first <= position && position <= nest.last ? nest.last : position;
+  return position;
+}
+
+/// A nest's tables are read as they were written.
+void place_nest_terms(std::span<Nest> nests, std::vector<Source>& sources) {
+  for (std::size_t at = 0; at < nests.size(); ++at) {
+    Nest& nest = nests[at];
+    for (std::size_t position = nest.first; position <= nest.last; ++position)
+      sources[position].guards.push_back({nest.first, {}, position == nest.last});
+    for (Node& term : nest.conditions) {
+      const std::size_t last_read =
+          term.is_volatile ? nest.last : std::max<std::size_t>(std::bit_width(term.sources), nest.first + 1) - 1;
+      Source& source = sources[past_nests(last_read, nests.first(at))];
+      const bool is_own_member = source.guards.size() == 1 && source.nest_size != 1;
+      (is_own_member ? source.on : source.guards.back().terms).push_back(std::move(term));
+    }
+  }
+}
+
 bool reads_table(const Node& node) { return node.sources != 0; }
 
 }  // namespace
@@ -268,7 +295,7 @@ bool reads_table(const Node& node) { return node.sources != 0; }
 std::vector<JoinPlan> plan_extremes(const SelectPlan& plan) {
   const JoinPlan& join = plan.join;
   if (!plan.group_by.empty() || join.sources.size() != 1 || !join.preconditions.empty() || !plan.having.empty() ||
-      !plan.order.empty() || std::ranges::any_of(plan.outputs, reads_table))
+      !plan.order.empty() || !plan.windows.empty() || std::ranges::any_of(plan.outputs, reads_table))
     return {};
   const Source& source = join.sources.front();
   if (!source.schema || source.partitioner || !source.filters.empty()) return {};
@@ -289,8 +316,7 @@ bool can_probe(const Type& column, const Type& value) {
 }
 
 bool is_allowed(const Index& index, std::span<const sql::IndexHint> hints) {
-  return index.kind != KeyKind::fulltext && !index.invisible &&
-         std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
+  return is_ordered(index.kind) && !index.invisible && std::ranges::all_of(hints, [&index](const sql::IndexHint& hint) {
            const bool named = std::ranges::any_of(
                hint.indexes, [&index](const std::string& name) { return same_word(name, index.name); });
            return named == (hint.kind == sql::IndexHint::Kind::use);
@@ -305,12 +331,15 @@ JoinPlan plan_join(Block& block, const WantedOrder& wanted) {
     const auto last = std::find_if(plan.nesting.rbegin(), plan.nesting.rend(), [&term](std::size_t position) {
       return term.is_volatile || (term.sources & bit(position)) != 0;
     });
-    (last == plan.nesting.rend() ? plan.preconditions : plan.sources[*last].filters).push_back(std::move(term));
+    (last == plan.nesting.rend() ? plan.preconditions : plan.sources[past_nests(*last, block.nests)].filters)
+        .push_back(std::move(term));
   }
+  place_nest_terms(block.nests, plan.sources);
   std::uint64_t outer = 0;
   for (const std::size_t position : plan.nesting) {
     Source& source = plan.sources[position];
-    source.access = choose_access(source, position, source.is_outer ? source.on : source.filters, outer, wanted).access;
+    source.access =
+        choose_access(source, position, source.is_optional ? source.on : source.filters, outer, wanted).access;
     if (wanted.reverses_the_rest && source.schema) reverse_open_order(*source.schema, wanted, source.access);
     source.access.is_covering =
         source.access.index != Table::storage_order && covers(*source.schema, source.access.index, source.columns_read);

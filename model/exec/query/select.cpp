@@ -3,6 +3,8 @@
 #include "model/base/limits.hpp"
 #include "model/exec/query/aggregate.hpp"
 #include "model/exec/query/join_cursor.hpp"
+#include "model/exec/query/recursion.hpp"
+#include "model/exec/query/window.hpp"
 
 namespace replsim {
 namespace {
@@ -12,15 +14,13 @@ void check_size(std::size_t rows) {
 }
 
 bool needs_sort(const SelectPlan& plan) {
-  const bool index_orders =
-      !plan.is_grouped && !plan.join.sources.empty() && plan.join.sources[plan.join.nesting.front()].access.gives_order;
+  const bool index_orders = !plan.is_grouped && plan.windows.empty() && !plan.join.sources.empty() &&
+                            plan.join.sources[plan.join.nesting.front()].access.gives_order;
   return !plan.order.empty() && !index_orders;
 }
 
 Row output_row(const SelectPlan& plan, const Env& env) {
-  std::vector<Value> values;
-  values.reserve(plan.outputs.size());
-  for (const Node& output : plan.outputs) values.push_back(evaluate(output, env));
+  std::vector<Value> values = evaluate_all(plan.outputs, env);
   return Row::moved_from(values);
 }
 
@@ -50,6 +50,7 @@ class Selection {
         offer({context_, cursor.rows(), outer_}, [&cursor] { return cursor.tuple(); });
       }
     }
+    if (!plan_.windows.empty() && !context_.is_blocked()) run_windows();
     return finish();
   }
 
@@ -57,12 +58,14 @@ class Selection {
   struct Candidate {
     Key order;
     Row outputs;
-    Tuple tuple;  // these two are kept until the outputs are evaluated
+    Tuple tuple;  // these three are kept until the outputs are evaluated
     std::vector<Value> aggregates;
+    std::vector<Value> computed;
   };
   struct Group {
     Tuple first;
     std::vector<Accumulator> accumulators;
+    std::vector<Value> keys;  // under ROLLUP, those that are not rolled up
   };
 
   bool has_enough() const {
@@ -73,6 +76,24 @@ class Selection {
   template <typename MakeTuple>
   void offer(const Env& env, MakeTuple make_tuple) {
     if (!all_hold(plan_.having, env)) return;
+    if (plan_.windows.empty()) return admit(env, make_tuple);
+    Tuple tuple = make_tuple();
+    std::vector<const Value*> pointers = tuple.pointers();
+    WindowRow& row = windowed_.emplace_back(WindowRow{std::move(tuple.rows),
+                                                      std::move(pointers),
+                                                      {env.aggregates.begin(), env.aggregates.end()},
+                                                      {env.computed.begin(), env.computed.end()}});
+    row.computed.resize(std::max(row.computed.size(), plan_.windows.size()));
+    check_size(windowed_.size());
+  }
+
+  void run_windows() {
+    compute_windows(plan_.windows, windowed_, context_, outer_);
+    for (WindowRow& row : windowed_) admit(row.env(context_, outer_), [&row] { return Tuple{row.rows}; });
+  }
+
+  template <typename MakeTuple>
+  void admit(const Env& env, MakeTuple make_tuple) {
     Candidate candidate;
     if (outputs_first_) {
       candidate.outputs = output_row(plan_, env);
@@ -80,6 +101,7 @@ class Selection {
     } else {
       candidate.tuple = make_tuple();
       candidate.aggregates.assign(env.aggregates.begin(), env.aggregates.end());
+      candidate.computed.assign(env.computed.begin(), env.computed.end());
     }
     if (sorts_) candidate.order = sort_key_of(plan_.order, env, candidate.outputs);
     candidates_.push_back(std::move(candidate));
@@ -104,13 +126,23 @@ class Selection {
     std::map<Key, std::size_t> positions;
     for (JoinCursor cursor(plan_.join); cursor.next(plan_.join, context_, outer_);) {
       const Env env{context_, cursor.rows(), outer_};
-      Key key;
-      for (const Node& part : plan_.group_by) append_key(key, evaluate(part, env));
-      const auto [position, is_new] = positions.try_emplace(std::move(key), groups.size());
-      if (is_new) groups.push_back({cursor.tuple(), std::vector<Accumulator>(plan_.aggregates.size())});
+      const std::vector<Value> keys = evaluate_all(plan_.group_by, env);
+      for (std::size_t kept = plan_.rolls_up ? 0 : keys.size(); kept <= keys.size(); ++kept) {
+        const std::span<const Value> own = std::span(keys).first(kept);
+        // A subtotal sorts after the groups that it sums up.
+        const auto [position, is_new] =
+            positions.try_emplace(kept == keys.size() ? key_of(own) : past(key_of(own)), groups.size());
+        if (is_new) groups.push_back({cursor.tuple(), std::vector<Accumulator>(plan_.aggregates.size())});
+        if (is_new && plan_.rolls_up) groups.back().keys.assign(own.begin(), own.end());
+        for (std::size_t at = 0; at < plan_.aggregates.size(); ++at)
+          groups[position->second].accumulators[at].add(plan_.aggregates[at], env);
+      }
       check_size(groups.size());
-      for (std::size_t at = 0; at < plan_.aggregates.size(); ++at)
-        groups[position->second].accumulators[at].add(plan_.aggregates[at], env);
+    }
+    if (plan_.rolls_up) {
+      std::vector<Group> sorted;
+      for (const auto& entry : positions) sorted.push_back(std::move(groups[entry.second]));
+      return sorted;
     }
     if (groups.empty() && plan_.group_by.empty()) {
       groups.push_back(
@@ -119,13 +151,22 @@ class Selection {
     return groups;
   }
 
+  std::vector<Value> rolled_up_keys(const Group& group) const {
+    if (!plan_.rolls_up) return {};
+    std::vector<Value> computed(plan_.windows.size() + plan_.group_by.size());
+    std::ranges::copy(group.keys, computed.begin() + std::ssize(plan_.windows));
+    for (std::size_t key = 0; key < plan_.group_by.size(); ++key)
+      computed.push_back(Value::integer(key < group.keys.size() ? 0 : 1));
+    return computed;
+  }
+
   void run_groups() {
     for (Group& group : gather_groups()) {
       std::vector<Value> results;
       for (std::size_t at = 0; at < plan_.aggregates.size(); ++at)
         results.push_back(group.accumulators[at].result(plan_.aggregates[at], context_));
       const std::vector<const Value*> rows = group.first.pointers();
-      offer({context_, rows, outer_, results}, [&group] { return std::move(group.first); });
+      offer({context_, rows, outer_, results, rolled_up_keys(group)}, [&group] { return std::move(group.first); });
     }
   }
 
@@ -136,8 +177,9 @@ class Selection {
     for (std::size_t at = plan_.offset; at < candidates_.size() && result.size() < plan_.limit; ++at) {
       Candidate& candidate = candidates_[at];
       const std::vector<const Value*> rows = candidate.tuple.pointers();
-      result.push_back(outputs_first_ ? std::move(candidate.outputs)
-                                      : output_row(plan_, {context_, rows, outer_, candidate.aggregates}));
+      result.push_back(outputs_first_
+                           ? std::move(candidate.outputs)
+                           : output_row(plan_, {context_, rows, outer_, candidate.aggregates, candidate.computed}));
     }
     return result;
   }
@@ -148,6 +190,7 @@ class Selection {
   const QueryOptions& options_;
   bool sorts_ = false;
   bool outputs_first_ = false;
+  std::vector<WindowRow> windowed_;
   std::vector<Candidate> candidates_;
   std::set<Key> seen_;
 };
@@ -200,7 +243,7 @@ std::vector<Row> run_set_operation(const SetPlan& plan, std::span<const ResultCo
 const SelectPlan* streamable(const QueryPlan& plan) {
   const auto* select = std::get_if<SelectPlan>(&plan.body);
   const bool must_gather = select == nullptr || select->is_grouped || select->distinct || select->offset > 0 ||
-                           !select->having.empty() || needs_sort(*select);
+                           !select->having.empty() || !select->windows.empty() || needs_sort(*select);
   return must_gather ? nullptr : select;
 }
 
@@ -226,6 +269,9 @@ Key sort_key_of(std::span<const SortKey> order, const Env& env, const Row& outpu
 std::vector<Row> run_query(const QueryPlan& plan, Context& context, const Env* outer, const QueryOptions& options) {
   if (const auto* select = std::get_if<SelectPlan>(&plan.body))
     return Selection(*select, context, outer, options).run();
+  if (const auto* recursive = std::get_if<RecursivePlan>(&plan.body))
+    return run_recursive(*recursive, plan.columns, context, outer);
+  if (const auto* generate = std::get_if<RowGenerator>(&plan.body)) return (*generate)(context, outer);
   std::vector<Row> rows = run_set_operation(std::get<SetPlan>(plan.body), plan.columns, context, outer);
   if (options.found_rows != nullptr) *options.found_rows = rows.size();
   return rows;

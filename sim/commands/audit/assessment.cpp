@@ -42,8 +42,8 @@ void add_logging_risks(const Logging& logging, const Trial& trial, std::vector<N
                                   "of its transaction{}",
                                   after)});
   }
-  for (const UnsafeReason unsafe_reason :
-       {UnsafeReason::skip_locked, UnsafeReason::insert_delayed, UnsafeReason::auto_increment_not_first}) {
+  for (const UnsafeReason unsafe_reason : {UnsafeReason::skip_locked, UnsafeReason::sequence,
+                                           UnsafeReason::insert_delayed, UnsafeReason::auto_increment_not_first}) {
     if (unsafe_reasons.has(unsafe_reason)) risks.push_back({other, std::string(describe(unsafe_reason))});
   }
   const auto is_only_read = [](const auto& entry) {

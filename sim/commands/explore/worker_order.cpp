@@ -23,8 +23,9 @@ bool touches_only_its_keys(const Rows& rows, const Store& store) {
   if (table == nullptr) return false;
   const TableSchema& source = rows.table.source_definition();
   const TableSchema& own = table->schema();
-  return own.engine == source.engine && has_only_same_key(source, own) && keeps_storage_order(rows, own) &&
-         !own.partitioning && own.foreign_keys.empty() && store.references_to(own.name).empty();
+  return own.engine == source.engine && !own.period && !own.is_sequence && has_only_same_key(source, own) &&
+         keeps_storage_order(rows, own) && !own.partitioning && own.foreign_keys.empty() &&
+         store.references_to(own.name).empty();
 }
 
 }  // namespace
@@ -43,6 +44,7 @@ bool has_applied_plainly(const Server& replica, const Channel& channel) {
   return channel.receiver.dump_thread && !channel.receiver.held && applier.running && channel.relay_log.empty() &&
          applier.keeps_commit_order && applier.filter.empty() && replica.unapplied_events.size() == 0 &&
          !replica.instance.globals.is_on(Variable::replica_exec_mode) &&
+         !replica.instance.globals.is_on(Variable::run_triggers_for_rbr) && !applier.mode &&
          replica.instance.globals.is_on(Variable::replica_transaction_retries) &&
          !replica.instance.store.locks.is_contended(applier.workers.front().session.id);
 }

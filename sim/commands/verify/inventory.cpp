@@ -127,10 +127,11 @@ class Gatherer {
 
   /// A value that tells of this machine or this moment is left out.
   std::string portable(std::string_view name, std::string value) {
-    const bool is_own = value.find('/') != std::string::npos ||
-                        value.find(server_.variable("hostname")) != std::string::npos || name.starts_with("version_") ||
-                        is_one_of(name, {"server_uuid", "server_uid", "timestamp", "pseudo_thread_id", "build_id",
-                                         "user", "open_files_limit", "statement_id", "rand_seed1", "rand_seed2"});
+    const bool is_own =
+        value.find('/') != std::string::npos || value.find(server_.variable("hostname")) != std::string::npos ||
+        name.starts_with("version_") ||
+        is_one_of(name, {"gtid_executed", "server_uuid", "server_uid", "timestamp", "pseudo_thread_id", "build_id",
+                         "user", "open_files_limit", "statement_id", "rand_seed1", "rand_seed2"});
     return is_own ? "" : std::move(value);
   }
 
@@ -197,7 +198,11 @@ class Gatherer {
          "(c USING latin1)", "(c, '$')", "() OVER ()", "(c) OVER ()", "(1) OVER ()", "(c, 1) OVER ()"});
     Listing listing;
     for (const std::string& word : words_) {
-      if (error_calling(word, "()") == static_cast<int>(ErrorCode::does_not_exist)) continue;
+      // MariaDB looks for a stored function where a constructor such as POINT has too few arguments.
+      const auto is_unknown = [&](std::string_view rest) {
+        return error_calling(word, rest) == static_cast<int>(ErrorCode::does_not_exist);
+      };
+      if (is_unknown("()") && is_unknown("(c, c)")) continue;
       if (std::string counts = arities_of(word); !counts.empty()) {
         listing[word] = {std::move(counts), ""};
       } else if (std::ranges::any_of(own_syntax,

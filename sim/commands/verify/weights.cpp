@@ -9,7 +9,9 @@ namespace {
 
 using WeightRun = WeightTable::Run;
 
-std::size_t digits_in_weight(Collation collation) { return charset_of(collation) <= Charset::latin1 ? 2 : 4; }
+std::size_t digits_in_weight(Collation collation) {
+  return max_bytes_per_character(charset_of(collation)) == 1 ? 2 : 4;
+}
 
 /// Only the 0900 collations have levels, and part them with a zero.
 WeightRun run_from(char32_t character, std::string_view hexadecimal, Collation collation) {
@@ -56,7 +58,7 @@ std::string line_of(const WeightRun& run, Collation collation) {
 }  // namespace
 
 std::string take_weights(real::ServerPool& pool, Collation collation) {
-  constexpr int planes = 17;
+  const int planes = is_unicode(charset_of(collation)) ? 17 : 1;
   Configuration configuration(1, pool.installations().front().release().policy());
   const std::unique_ptr<real::Connection> client = real::connect_to(pool.take({&configuration, 1}).front()->socket());
   if (client == nullptr) throw real::RealRunFailure("the server does not answer");

@@ -39,10 +39,12 @@ void Reasoner::check(const Expr& expression, const QueryBlock& block, Repetition
          TextRewrite{TextRewrite::Kind::use_variable, expression.source});
   if (const auto* call = expression.as<sql::Call>()) check_call(expression, *call, repetition);
   if (const auto* subquery = expression.as<sql::Subquery>()) check_subquery(*subquery, purpose);
+  const auto* window = expression.as<sql::WindowCall>();
+  if (window != nullptr) check_window(expression, *window, block, purpose);
   const auto* aggregate = expression.as<sql::Aggregate>();
   if (aggregate != nullptr) check_aggregate(expression, *aggregate, block, purpose);
   for (const Expr* part : parts_of(expression)) {
-    check(*part, block, aggregate != nullptr ? Repetition::in_open_order : repetition,
+    check(*part, block, aggregate != nullptr || window != nullptr ? Repetition::in_open_order : repetition,
           only_compares(expression) || (aggregate != nullptr && aggregate->name == "count") ? Purpose::compared
                                                                                             : Purpose::stored);
   }
@@ -108,6 +110,36 @@ void Reasoner::check_aggregate(const Expr& expression, const sql::Aggregate& agg
   } else {
     risk(rounding, fmt::format("{} of floating-point numbers is rounded by the order in which they are read", shown));
   }
+}
+
+/// Rows that tie in a window's order are its peers. Only what treats all peers alike is the same in any order.
+void Reasoner::check_window(const Expr& expression, const sql::WindowCall& call, const QueryBlock& block,
+                            Purpose purpose) {
+  using Bound = sql::FrameBound::Kind;
+  const std::string shown = upper(call.name) + "()";
+  const Expressions parts = parts_of(expression);
+  const auto partition = parts.begin() + std::ssize(call.arguments);
+  const auto order = partition + std::ssize(call.window->partition);
+  const Expressions arguments(parts.begin(), partition);
+  const FunctionalDependencies peers =
+      FunctionalDependencies(outline_, block).given_equal({partition, order}).given_tie({order, parts.end()});
+  if (call.name == "avg") check_setting(Variable::div_precision_increment, "div_precision_increment");
+  if (peers.is_same_row_of_window()) return ground(fmt::format("no rows tie in the window of {}", shown));
+  const sql::WindowFrame frame = call.window->frame.value_or(sql::WindowFrame{});
+  const bool holds_all_peers = frame.is_range || (frame.start.kind == Bound::unbounded_preceding &&
+                                                  frame.end.kind == Bound::unbounded_following);
+  const bool has_fixed_values = peers.likeness(arguments) == Likeness::identical;
+  const bool is_extreme = is_one_of(call.name, {"min", "max"});
+  const bool ignores_order =
+      is_one_of(call.name, {"count", "bit_and", "bit_or", "bit_xor"}) ||
+      (is_extreme && (purpose == Purpose::compared || !has_spellings(*arguments.front(), outline_))) ||
+      (is_one_of(call.name, {"sum", "avg"}) && family_of(*arguments.front(), outline_) == Family::exact);
+  if (is_one_of(call.name, {"rank", "dense_rank", "percent_rank", "cume_dist"}) ||
+      (holds_all_peers &&
+       (ignores_order || (has_fixed_values && !is_one_of(call.name, {"row_number", "ntile", "lag", "lead"})))))
+    return ground(fmt::format("{} gives the same for all rows that tie in its window", shown));
+  risk(row_order,
+       fmt::format("rows can tie in the window of {}, which takes them in whatever order they are read", shown));
 }
 
 /// Of an aggregate that strings its values together, so that their order shows.

@@ -74,8 +74,9 @@ bool FunctionalDependencies::raise(ColumnId column, Likeness to) {
   return true;
 }
 
+/// ROLLUP makes several rows of one, and puts NULL into their keys, so nothing follows there.
 void FunctionalDependencies::close() {
-  for (bool grew = true; grew;) {
+  for (bool grew = !block_->rolls_up; grew;) {
     grew = false;
     for (const Expr* condition : block_->conditions) grew |= apply(*condition, nullptr);
     for (const JoinedTable* table : block_->tables) {
@@ -139,6 +140,7 @@ bool FunctionalDependencies::fix_by_key(const JoinedTable& table) {
 }
 
 bool FunctionalDependencies::fix_derived(const JoinedTable& table) {
+  if (table.query == nullptr || table.is_lateral) return false;
   const std::vector<const QueryBlock*>& blocks = outline_->blocks_of(*table.query);
   Expressions agreed;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
@@ -178,6 +180,8 @@ Likeness FunctionalDependencies::likeness(const Expr& expression) const {
       return outline_->any_part(*key, [&meant](const Expr& part) { return &part == &meant; });
     });
     least = is_in_own_key || likeness(block_->group) == Likeness::open ? Likeness::open : Likeness::identical;
+  } else if (meant.as<sql::WindowCall>() != nullptr) {
+    least = is_same_row_of_window() ? likeness(parts_of(meant)) : Likeness::open;
   } else if (meant.as<sql::Subquery>() != nullptr) {
     outline_->any_part(meant, [&](const Expr& part) {
       if (const std::optional<ColumnId> read = outline_->column_of(part)) least = std::min(least, likeness(*read));
@@ -198,6 +202,10 @@ Likeness FunctionalDependencies::likeness(const Expressions& expressions) const 
 
 bool FunctionalDependencies::is_same_row() const { return fixed_.size() == block_->tables.size(); }
 
+bool FunctionalDependencies::is_same_row_of_window() const {
+  return !block_->rolls_up && (is_same_row() || (block_->is_grouped && likeness(block_->group) != Likeness::open));
+}
+
 bool FunctionalDependencies::is_same_result() const {
   const auto are_agreed = [this](const Expressions& keys) {
     return std::ranges::all_of(keys, [this](const Expr* key) {
@@ -205,7 +213,7 @@ bool FunctionalDependencies::is_same_result() const {
       return likeness(*key) >= (is_whole ? Likeness::equal : Likeness::identical);
     });
   };
-  return is_same_row() || (block_->is_grouped && are_agreed(block_->group)) ||
+  return (!block_->rolls_up && (is_same_row() || (block_->is_grouped && are_agreed(block_->group)))) ||
          (block_->is_distinct && are_agreed(block_->outputs));
 }
 

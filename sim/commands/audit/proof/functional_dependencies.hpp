@@ -30,6 +30,8 @@ class FunctionalDependencies {
   bool is_same_row_of(const JoinedTable& table) const { return fixed_.contains(&table); }
   /// Of the join, before any grouping.
   bool is_same_row() const;
+  /// Windows see the rows after GROUP BY, and before DISTINCT.
+  bool is_same_row_of_window() const;
   /// Of what the block gives, before its LIMIT.
   bool is_same_result() const;
   /// The unique keys that the answers rest on, as in "orders(id)".

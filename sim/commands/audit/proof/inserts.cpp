@@ -53,7 +53,7 @@ std::vector<const Index*> Reasoner::colliding_keys(const sql::Insert& insert) co
       return column.auto_increment || (column.nullable && !column.generated && !column.default_expression &&
                                        column.default_value.value_or(Value{}).is_null());
     }
-    return column.auto_increment && *position == 0 && !insert.query &&
+    return column.auto_increment && *position == 0 && !insert.rows.empty() &&
            std::ranges::all_of(insert.rows, [](const std::vector<Expr>& row) { return is_null(row.front()); });
   };
   std::vector<const Index*> keys;
@@ -70,9 +70,9 @@ void Reasoner::check_insert(const sql::Insert& insert) {
   const QueryBlock& root = outline_.root();
   const JoinedTable& target = *root.tables.front();
   const TableSchema& table = base_table(target);
-  const Repetition rows = insert.query             ? order_of(*insert.query)
-                          : insert.rows.size() > 1 ? Repetition::in_fixed_order
-                                                   : Repetition::once;
+  const Repetition rows = insert.query                            ? order_of(*insert.query)
+                          : insert.load || insert.rows.size() > 1 ? Repetition::in_fixed_order
+                                                                  : Repetition::once;
   if (insert.query) {
     // A server may work out the select list before it sorts, or before LIMIT.
     const std::vector<const QueryBlock*>& blocks = outline_.blocks_of(*insert.query);
@@ -82,15 +82,15 @@ void Reasoner::check_insert(const sql::Insert& insert) {
            : rows == Repetition::in_fixed_order ? "the SELECT gives its rows in a fixed order"
                                                 : "nothing depends on the order in which the SELECT gives its rows");
   } else {
-    ground("its rows are written out in it");
+    ground(insert.load ? "the log carries the file that it reads" : "its rows are written out in it");
   }
   for (const Expr* value : root.outputs) check(*value, root, rows, Purpose::stored);
   const bool names_default =
       std::ranges::any_of(root.outputs, [](const Expr* value) { return value->as<sql::Default>() != nullptr; });
-  check_defaults(
-      target,
-      names_default || (!insert.query && insert.rows.front().empty()) ? std::vector<ColumnId>{} : outline_.inserted(),
-      rows);
+  check_defaults(target,
+                 names_default || (!insert.rows.empty() && insert.rows.front().empty()) ? std::vector<ColumnId>{}
+                                                                                        : outline_.inserted(),
+                 rows);
 
   const bool is_plain = !insert.ignore && insert.on_duplicate == sql::OnDuplicate::fail;
   const std::vector<const Index*> keys = colliding_keys(insert);

@@ -81,9 +81,11 @@ void Reasoner::check_output(const sql::Query& query, std::size_t column, Repetit
 void Reasoner::check_selection(const QueryBlock& block) {
   for (const JoinedTable* table : block.tables) {
     if (table->query != nullptr) check_query(*table->query, Repetition::in_open_order, Purpose::compared);
+    if (table->is_system_table) risk(server_value, fmt::format("a replica reads its own {}", table->alias));
     for (const Expr* condition : table->on) check(*condition, block, Repetition::in_open_order, Purpose::compared);
   }
   for (const Expr* condition : block.conditions) check(*condition, block, Repetition::in_open_order, Purpose::compared);
+  for (const Expr* value : block.unproven) check(*value, block, Repetition::in_open_order, Purpose::stored);
 }
 
 void Reasoner::check_grouped(const Expr& expression, const QueryBlock& block, Purpose purpose) {

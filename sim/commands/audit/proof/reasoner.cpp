@@ -1,5 +1,7 @@
 #include "sim/commands/audit/proof/reasoner.hpp"
 
+#include "model/logging/unsafe_reasons.hpp"
+
 namespace replsim::audit {
 
 void Reasoner::risk(NondeterminismRisk::Kind kind, std::string why, std::optional<TextRewrite> text_rewrite) {
@@ -29,6 +31,11 @@ void Reasoner::check_statement() {
   if (statement_.as<sql::Prepare>() != nullptr || statement_.as<sql::Execute>() != nullptr)
     throw Refusal("a routine builds the statement that it runs");
   if (statement_.as<sql::SetStatement>() != nullptr) not_modelled("SET STATEMENT, in an audit");
+  if (const auto* xa = statement_.as<sql::Xa>()) {
+    const bool is_unsafe = xa->verb == sql::Xa::Verb::start && inquiry_.settings.format() == BinlogFormat::statement;
+    return is_unsafe ? risk(NondeterminismRisk::Kind::other, std::string(describe(UnsafeReason::xa)))
+                     : ground("it only marks where a transaction begins or ends");
+  }
   if (!is_in_routine()) {
     // The statement is not logged. Each call of a function that writes is, with its arguments' values.
     for (const sql::Call* call : writing_calls(outline_)) check_function(*call, Repetition::once);

@@ -54,6 +54,7 @@ class Reasoner {
   void check(const Expr& expression, const QueryBlock& block, Repetition repetition, Purpose purpose);
   void check_call(const Expr& expression, const sql::Call& call, Repetition repetition);
   void check_draw(const Expr& expression, Repetition repetition);
+  void check_window(const Expr& expression, const sql::WindowCall& call, const QueryBlock& block, Purpose purpose);
   void check_aggregate(const Expr& expression, const sql::Aggregate& aggregate, const QueryBlock& block,
                        Purpose purpose);
   void check_listing(const Expr& expression, const sql::Aggregate& aggregate, const FunctionalDependencies& in_group,

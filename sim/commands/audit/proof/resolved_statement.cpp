@@ -42,6 +42,12 @@ Expressions parts_of(const Expr& expression) {
     add(aggregate->arguments);
     for (const sql::OrderItem& item : aggregate->order) parts.push_back(&item.expression);
   }
+  if (const auto* sequence = expression.as<sql::SequenceCall>()) add(sequence->arguments);
+  if (const auto* call = expression.as<sql::WindowCall>()) {
+    add(call->arguments);
+    add(call->window->partition);
+    for (const sql::OrderItem& item : call->window->order) parts.push_back(&item.expression);
+  }
   return parts;
 }
 
@@ -76,7 +82,8 @@ std::vector<const sql::Call*> writing_calls(const Outline& outline) {
 
 Expressions QueryBlock::expressions() const {
   Expressions all = conditions;
-  for (const Expressions* some : {&outputs, &group, &order}) all.insert(all.end(), some->begin(), some->end());
+  for (const Expressions* some : {&outputs, &unproven, &group, &order})
+    all.insert(all.end(), some->begin(), some->end());
   for (const JoinedTable* table : tables) all.insert(all.end(), table->on.begin(), table->on.end());
   if (having != nullptr) all.push_back(having);
   return all;
@@ -119,6 +126,7 @@ void Outline::add_insert(const sql::Insert& insert, QueryBlock& root) {
     for (const Expr& value : row) root.outputs.push_back(&value);
   }
   add_values(insert.updates, root.outputs);
+  if (insert.load) add_values(insert.load->assignments, root.outputs);
 }
 
 void Outline::add_rows(const sql::RowSelection& rows, QueryBlock& block) {
@@ -160,6 +168,7 @@ const QueryBlock& Outline::add_select(const sql::Query& query, const sql::Select
   for (const sql::OrderItem& item : query.order) block.order.push_back(&add_key(item.expression, block));
   block.limit = query.limit ? &*query.limit : nullptr;
   block.is_distinct = select.distinct;
+  block.rolls_up = select.with_rollup;
   block.is_grouped |= !block.group.empty();
   return block;
 }
@@ -187,7 +196,19 @@ Expr Outline::implied_column(Annotations::Column column, std::string_view source
   return {sql::ColumnRef{{"", table.alias}, table.columns[column.position]}, source};
 }
 
+/// Any of its tables may be filled with NULLs, for all that is proved.
+void Outline::add_nested_join(std::span<const sql::TableRef> from, QueryBlock& block) {
+  for (const sql::TableRef& reference : from) {
+    add_nested_join(reference.group, block);
+    if (reference.group.empty())
+      add_table(&reference, reference.alias.empty() ? reference.name.name : reference.alias, block).is_optional = true;
+    if (reference.on) block.unproven.push_back(reference.on.get());
+  }
+}
+
 void Outline::add_from(std::span<const sql::TableRef> from, QueryBlock& block) {
+  if (std::ranges::any_of(from, [](const sql::TableRef& reference) { return !reference.group.empty(); }))
+    return add_nested_join(from, block);
   JoinedTable* previous = nullptr;
   for (const sql::TableRef& reference : from) {
     JoinedTable& table = add_table(&reference, reference.alias.empty() ? reference.name.name : reference.alias, block);
@@ -215,7 +236,11 @@ const Expr& Outline::add_equality(Annotations::Column left, Annotations::Column 
 JoinedTable& Outline::add_table(const sql::TableRef* reference, std::string alias, QueryBlock& block) {
   const Annotations::Table& bound = annotations_.tables.at(reference);
   JoinedTable table{std::move(alias), &block, bound.schema, nullptr, bound.columns};
-  if (!bound.schema) {
+  if (reference != nullptr && reference->json_table) block.unproven.push_back(&reference->json_table->document);
+  table.is_lateral = reference != nullptr && reference->is_lateral;
+  table.is_system_table = !bound.schema && bound.view == nullptr && reference->is_named();
+  if (bound.view != nullptr ||
+      (!bound.schema && reference->derived && reference->recursion != sql::TableRef::Recursion::self_reference)) {
     table.query = bound.view != nullptr ? bound.view->definition.query.get() : reference->derived.get();
     if (add_query(*table.query, bound.view != nullptr ? nullptr : block.outer).front()->outputs.size() !=
         table.columns.size())

@@ -15,7 +15,8 @@ using Expressions = std::vector<const Expr*>;
 
 struct QueryBlock;
 
-/// One table, view or derived table of a FROM clause.
+/// One table, view or derived table of a FROM clause. JSON_TABLE, a system table and a recursive query's own rows have
+/// neither a table nor a query, and nothing is proved of their rows.
 struct JoinedTable {
   std::string alias;
   const QueryBlock* block = nullptr;
@@ -24,6 +25,8 @@ struct JoinedTable {
   std::vector<std::string> columns;
   bool is_optional = false;  // an outer join fills it with NULLs
   Expressions on;            // of that outer join, split at each AND
+  bool is_lateral = false;
+  bool is_system_table = false;
 };
 
 struct ColumnId {
@@ -41,12 +44,14 @@ struct QueryBlock {
   std::vector<const JoinedTable*> tables;
   Expressions conditions;  // of WHERE and the inner joins, split at each AND
   Expressions outputs;
+  Expressions unproven;  // that must give the same everywhere, but that prove nothing: of nested joins, and JSON_TABLE
   std::vector<std::string> output_names;
   Expressions group;  // in these two, an alias or position is replaced by what it names
   Expressions order;
   const Expr* having = nullptr;
   const sql::Limit* limit = nullptr;
   bool is_distinct = false;
+  bool rolls_up = false;
   bool is_grouped = false;  // by GROUP BY, or into one row by an aggregate
 
   Expressions expressions() const;
@@ -99,6 +104,7 @@ class Outline {
   const QueryBlock& add_select(const sql::Query& query, const sql::Select& select, const QueryBlock* outer);
   void add_outputs(const sql::SelectItem& item, QueryBlock& block);
   void add_from(std::span<const sql::TableRef> from, QueryBlock& block);
+  void add_nested_join(std::span<const sql::TableRef> from, QueryBlock& block);
   JoinedTable& add_table(const sql::TableRef* reference, std::string alias, QueryBlock& block);
   void add_subqueries(const Expr& expression, QueryBlock& block);
   const Expr& add_key(const Expr& key, QueryBlock& block);

@@ -76,6 +76,7 @@ bool makes_spellings(const Expr& part, const Outline& outline) {
 
 const Type* declared_type(ColumnId column, const Outline& outline) {
   if (const Column* definition = column.definition()) return &definition->type;
+  if (column.table->query == nullptr) return nullptr;
   const Expr* output = output_of(*column.table->query, column.column, outline);
   return output != nullptr ? declared_type(*output, outline) : nullptr;
 }
@@ -109,6 +110,7 @@ bool has_spellings(const Expr& expression, const Outline& outline) {
     const std::optional<ColumnId> column = outline.column_of(part);
     if (!column) return makes_spellings(part, outline);
     if (const Column* definition = column->definition()) return has_spellings(definition->type);
+    if (column->table->query == nullptr) return true;
     return std::ranges::any_of(outline.blocks_of(*column->table->query), [&](const QueryBlock* block) {
       return has_spellings(*block->outputs[column->column], outline);
     });

@@ -64,7 +64,7 @@ void Schema::take_event(const sql::Statement& statement, const Place& place) {
   // ALTER EVENT may give it another body, and both have run.
   if (std::ranges::count(events_, name, &EventBody::procedure) > 0)
     name.name += fmt::format(" from line {}", place.line);
-  const Outcome made = sandbox_.run(fmt::format("CREATE PROCEDURE {}() {}", quoted(name), event->body_text));
+  const Outcome made = sandbox_.run(fmt::format("CREATE PROCEDURE {}() {}", quoted(name), event->body->text));
   if (made.error.code != ErrorCode::none)
     gaps_.emplace(ObjectName{name.database, lower(name.name)}, made.error.message);
   events_.push_back({std::move(name), place});

@@ -48,6 +48,15 @@ class Collector {
     }
     for (const Expressions* keys : {&block.order, &block.group}) add_ties(*keys);
     if (block.is_distinct) add_ties(block.outputs);
+    for (const Expr* output : block.outputs) {
+      outline_.any_part(*output, [this](const Expr& part) {
+        if (const auto* call = part.as<sql::WindowCall>()) {
+          const Expressions parts = parts_of(part);
+          add_ties({parts.begin() + std::ssize(call->arguments), parts.end()});
+        }
+        return false;
+      });
+    }
     if (block.limit == nullptr) return;
     std::int64_t taken = parse_integer(block.limit->count.source).value_or(0);
     if (block.limit->offset) taken += std::min(parse_integer(block.limit->offset->source).value_or(0), most_rows);
@@ -129,7 +138,7 @@ class Collector {
   }
 
   void add_insert(const sql::Insert& insert) {
-    if (!insert.ignore && insert.on_duplicate == sql::OnDuplicate::fail) return;
+    if (insert.load || (!insert.ignore && insert.on_duplicate == sql::OnDuplicate::fail)) return;
     const std::vector<ColumnId>& inserted = outline_.inserted();
     const Expressions& values =
         insert.query ? outline_.blocks_of(*insert.query).front()->outputs : outline_.root().outputs;
@@ -155,6 +164,7 @@ std::optional<ColumnId> base_column(const Expr& expression, const Outline& outli
   const Expr& meant = outline.meaning(expression);
   if (const std::optional<ColumnId> column = outline.column_of(meant)) {
     if (column->table->table) return column;
+    if (column->table->query == nullptr) return std::nullopt;
     return base_column(*outline.blocks_of(*column->table->query).front()->outputs[column->column], outline);
   }
   if (const auto* subquery = meant.as<sql::Subquery>();

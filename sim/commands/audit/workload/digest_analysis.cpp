@@ -14,6 +14,9 @@ constexpr std::string_view why_settings_are_safe = "it concerns its session, and
 Role role_of(const sql::Statement& statement, std::string_view digest) {
   if (statement.as<sql::Begin>() != nullptr) return Role::begins;
   if (const auto* end = statement.as<sql::EndTransaction>()) return end->chain ? Role::begins : Role::ends;
+  if (const auto* xa = statement.as<sql::Xa>();
+      xa != nullptr && xa->verb != sql::Xa::Verb::end && xa->verb != sql::Xa::Verb::recover)
+    return xa->verb == sql::Xa::Verb::start ? Role::begins : Role::ends;
   if (statement.as<sql::Use>() != nullptr) return Role::uses;
   if (statement.as<sql::Set>() != nullptr)
     return names_logging_setting(lower(digest)) ? Role::sets_settings : Role::sets_variables;

@@ -27,9 +27,10 @@ class ConnectorClient final : public Connection {
 
   bool open(const std::filesystem::path& socket, unsigned timeout) {
     const unsigned protocol = MYSQL_PROTOCOL_SOCKET;
-    const unsigned no_local_files = 0;
+    const unsigned only_for_load_data = 2;  // and every path in one is reworded to a file of the run's own
+
     CONNECTOR(options)(handle_, MYSQL_OPT_PROTOCOL, &protocol);
-    CONNECTOR(options)(handle_, MYSQL_OPT_LOCAL_INFILE, &no_local_files);
+    CONNECTOR(options)(handle_, MYSQL_OPT_LOCAL_INFILE, &only_for_load_data);
     if (timeout > 0) CONNECTOR(options)(handle_, MYSQL_OPT_READ_TIMEOUT, &timeout);
     if (CONNECTOR(real_connect)(handle_, nullptr, "root", "", nullptr, 0, socket.c_str(), CLIENT_MULTI_RESULTS) ==
         nullptr)

@@ -21,8 +21,8 @@ std::array<Release, 3> cast_of(std::span<const Release> releases, Grammar& gramm
   return cast;
 }
 
-void add_themes(Grammar& grammar) {
-  std::vector<std::string_view> left(themes().begin(), themes().end());
+void add_themes(Grammar& grammar, const Release& oldest) {
+  std::vector<std::string_view> left = themes(oldest);
   for (std::size_t count = 2 + grammar.below(3); count > 0; --count) {
     const auto chosen = left.begin() + static_cast<std::ptrdiff_t>(grammar.below(left.size()));
     grammar.add(*chosen);
@@ -47,11 +47,13 @@ std::string draft_of(std::span<const Release> releases, Grammar grammar) {
   const bool is_chain = !fails_over && (is_mixed || grammar.below(6) == 0);
   grammar.add(common_patterns());
   grammar.add(dialect_patterns(cast.front().is_mariadb));
-  add_themes(grammar);
+  add_themes(grammar, cast.front());
 
   std::string text = fmt::format(".profile {}\n", cast.front().policy().profile());
   text += grammar.expand(".defaults binlog_format=[STATEMENT|ROW|MIXED]");
-  text += cast.front().is_mariadb || (!fails_over && grammar.below(4) > 0) ? "\n" : " gtid_mode=ON\n";
+  // MySQL 9 has GTIDs by default, and the servers of a chain must agree on them.
+  const bool has_gtids = fails_over || grammar.below(4) == 0 || cast.back().number >= 90'000;
+  text += !cast.front().is_mariadb && has_gtids ? " gtid_mode=ON\n" : "\n";
   for (std::size_t at = 0; at < (fails_over || is_chain ? 3 : 2); ++at)
     text += fmt::format(".server {}{}{}\n", "msr"[at], is_mixed ? " profile=" : "",
                         is_mixed ? cast[at].policy().profile() : "");

@@ -152,16 +152,77 @@ constexpr std::string_view views = R"(
   step %on PREPARE q FROM 'UPDATE w SET v = ? WHERE id = %id';~SET @x = %id;~EXECUTE q USING @x;
 )";
 
+constexpr std::string_view xa = R"(
+  
+  finish XA [COMMIT|COMMIT|ROLLBACK]
+  step SOURCE/a> COMMIT;~XA START 'x';~%write;~XA END 'x';~[XA COMMIT 'x' ONE PHASE|XA ROLLBACK 'x'|XA PREPARE 'x';~%finish 'x'];
+  step SOURCE/b> COMMIT;~SOURCE/a> COMMIT;~XA START 'y';~%write;~XA END 'y';~XA PREPARE 'y';~SOURCE/b> SELECT id, v FROM t ORDER BY id;~SOURCE/a> %finish 'y';
+)";
+
+constexpr std::string_view loads = R"(
+  create .file rows.csv~%id,%small,%id0,%id~[2,1,20|4,"2",40,\N|6,3,60,6,6|8,1,,8]~1%id,1,1%id0,0~.end
+  configure m> SET GLOBAL local_infile = ON;
+  step %on LOAD DATA [||LOCAL ]INFILE 'rows.csv' [|IGNORE |REPLACE ]INTO TABLE %table FIELDS TERMINATED BY ',' [|OPTIONALLY ENCLOSED BY '"' ][|IGNORE 1 LINES ][(id, k, u, v)|(id, k, u, @f) SET v = LENGTH(@f) + k];
+)";
+
+constexpr std::string_view system_tables = R"(
+  create m> CREATE TABLE inventory (name VARCHAR(64), n INT) ENGINE=InnoDB;
+  base inventory
+  step %on INSERT INTO inventory SELECT table_name, COUNT(*) FROM information_schema.[columns|statistics] WHERE table_schema = 'test' AND table_name = 't' GROUP BY table_name;
+  step %on SELECT column_name, column_type, is_nullable, column_key FROM information_schema.columns WHERE table_schema = 'test' AND table_name = 't' ORDER BY ordinal_position;
+)";
+
+constexpr std::string_view character_sets = R"(
+  charset [latin1|latin2|cp1251|gbk|utf16|utf8mb4]
+  word ['abc'|'ABC'|'é'|'да'|'ДА'|'中'|'Łx']
+  create m> CREATE TABLE w8 (id INT PRIMARY KEY, s VARCHAR(6) CHARACTER SET %charset) ENGINE=InnoDB;
+  base w8
+  step %on [INSERT [|IGNORE ]INTO w8 VALUES (%id, %word)|UPDATE w8 SET s = UPPER(s) WHERE id < %id|DELETE FROM w8 WHERE s = 'abc'];
+  step %on SELECT id, HEX(s), LENGTH(s) FROM w8 ORDER BY s, id;
+)";
+
+constexpr std::string_view newer_queries = R"(
+  create m> CREATE TABLE q (id INT, n INT) ENGINE=[InnoDB|InnoDB|MyISAM];
+  base q
+  ranked [ROW_NUMBER()|RANK()|SUM(v)|LAG(v)] OVER ([|PARTITION BY k ]ORDER BY id)
+  write INSERT INTO q SELECT id, %ranked FROM t
+  write INSERT INTO q WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < %small) SELECT n, n FROM c
+  write INSERT INTO q SELECT k, SUM(v) FROM t GROUP BY k WITH ROLLUP
+  write INSERT INTO q SELECT j.n, j.v FROM JSON_TABLE('{"v": %id}', '$' COLUMNS (n FOR ORDINALITY, v INT PATH '$.v')) j
+  step %on SELECT a.id, b.id, c.id FROM t a LEFT JOIN (t b LEFT JOIN t c ON c.id = b.id + 2) ON b.k = a.id ORDER BY 1, 2;
+)";
+
+constexpr std::string_view mysql_definitions = R"(
+  create m> CREATE TABLE g %columns ENGINE=InnoDB;~m> CREATE [|UNIQUE ]INDEX by_sum ON g ((id + u));
+  create m> SET sql_generate_invisible_primary_key = [ON|OFF];~m> CREATE TABLE keyless (id INT, k INT, u INT, v INT) ENGINE=InnoDB;~m> SET sql_generate_invisible_primary_key = OFF;
+  fill m> INSERT INTO g VALUES %rows;~m> INSERT INTO keyless VALUES %rows;
+  table [g|keyless]
+  base g
+)";
+
+constexpr std::string_view mariadb_definitions = R"(
+  create m> CREATE TABLE g %columns [ENGINE=InnoDB WITH SYSTEM VERSIONING|ENGINE=Aria];~m> CREATE SEQUENCE numbers [|NOCACHE|CACHE 3];
+  fill m> INSERT INTO g VALUES %rows;
+  table g
+  base g
+  write [UPDATE t SET v = NEXTVAL(numbers) WHERE id = %id|DELETE FROM t WHERE id = %id RETURNING v]
+  step %on [ALTER TABLE t ADD COLUMN IF NOT EXISTS spare INT|CREATE OR REPLACE TABLE copy LIKE t];
+)";
+
 }  // namespace
 
 std::string_view common_patterns() { return common; }
 
 std::string_view dialect_patterns(bool is_mariadb) { return is_mariadb ? for_mariadb : for_mysql; }
 
-std::span<const std::string_view> themes() {
-  static constexpr std::array all{mixed_engines,    triggers, filters,     indexes,  temporary_tables,
-                                  foreign_keys,     drift,    definitions, routines, unsafe_statements,
-                                  session_settings, views};
+std::vector<std::string_view> themes(const Release& oldest) {
+  constexpr int first_with_newer_sql = 80'000;
+  std::vector<std::string_view> all{mixed_engines,    triggers, filters,     indexes,  temporary_tables,
+                                    foreign_keys,     drift,    definitions, routines, unsafe_statements,
+                                    session_settings, views,    xa,          loads,    system_tables,
+                                    character_sets};
+  if (oldest.number >= first_with_newer_sql)
+    all.insert(all.end(), {newer_queries, oldest.is_mariadb ? mariadb_definitions : mysql_definitions});
   return all;
 }
 

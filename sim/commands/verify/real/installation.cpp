@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view small_log = "--innodb-log-file-size=8M";
+constexpr std::string_view small_log = "--loose-innodb-log-file-size=8M";
 
 std::string mariadb_name(std::string_view name) {
   if (name == "mysqld") return "mariadbd";

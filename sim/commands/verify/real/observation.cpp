@@ -41,12 +41,14 @@ class LogReader {
   std::string name_of(std::string_view type, std::string_view info) {
     if (type.starts_with("Gtid_") && type != "Gtid_tagged_log_event") return "";
     if (type.starts_with("Gtid") || type == "Anonymous_Gtid") {
-      gtid_ = type == "Anonymous_Gtid"       ? ""
-              : info.find('\'') != info.npos ? between(info, "'", "'")
-                                             : between(info, "GTID ", " ");
+      gtid_ = type == "Anonymous_Gtid"  ? ""
+              : info.starts_with("SET") ? between(info, "'", "'")
+                                        : between(info, "GTID ", " ");
       is_open_ = is_in_transaction_ = false;
+      if (info.starts_with("XA START")) return fmt::format("Query: {}", info.substr(0, info.find(" GTID ")));
       return info.starts_with("BEGIN") ? "BEGIN" : "";
     }
+    if (type == "XA_prepare") return fmt::format("Query: {}", info);
     const std::string table_id(between(info, "table_id: ", " "));
     if (type == "Table_map") tables_[table_id] = info.substr(info.find('(') + 1, info.rfind(')') - info.find('(') - 1);
     if (const std::size_t end = type.find("_rows"); end != type.npos && type != "Annotate_rows")
@@ -64,8 +66,10 @@ class LogReader {
     if (!is_open_)
       groups.push_back({{"gtid", null_if_empty(gtid_)}, {"server_id", server_id}, {"events", Json::array()}});
     groups.back()["events"].push_back(name);
-    is_in_transaction_ = name == "BEGIN" || (is_in_transaction_ && name != "COMMIT" && name != "ROLLBACK");
-    is_open_ = is_in_transaction_ || (type != "Query" && type != "Xid");
+    const bool ends =
+        name == "COMMIT" || name == "ROLLBACK" || type == "XA_prepare" || name.starts_with("Query: XA ROLLBACK");
+    is_in_transaction_ = name == "BEGIN" || name.starts_with("Query: XA START") || (is_in_transaction_ && !ends);
+    is_open_ = is_in_transaction_ || (type != "Query" && !ends);
   }
 
   std::map<std::string, std::string> tables_;
@@ -111,7 +115,7 @@ Json tables_json(RealServer& server) {
   for (const std::string& database : server.user_databases()) {
     const Answer names = server.query("SHOW FULL TABLES FROM " + quote_identifier(database));
     for (std::size_t at = 0; at < names.rows.size(); ++at) {
-      if (names.cell(at, 1) != "BASE TABLE") continue;
+      if (!is_one_of(names.cell(at, 1), {"BASE TABLE", "SYSTEM VERSIONED"})) continue;
       const std::string name = names.cell(at, 0);
       Answer content =
           server.query(fmt::format("SELECT * FROM {}.{}", quote_identifier(database), quote_identifier(name)));

@@ -1,5 +1,7 @@
 #include "sim/commands/verify/real/real_run.hpp"
 
+#include <fstream>
+
 #include "model/base/text.hpp"
 #include "sim/commands/verify/real/clients.hpp"
 #include "sim/commands/verify/real/observation.hpp"
@@ -45,6 +47,25 @@ std::vector<std::vector<StepId>> paths_through(const Scenario& scenario) {
   return paths;
 }
 
+/// The statement with each path replaced by one in the server's own folder, where a file that it reads is put first.
+std::string with_own_files(const std::string& sql, const RealServer& server, const DataFiles& files) {
+  const sql::Dialect& dialect = server.installation().dialect();
+  const std::vector<sql::Token> tokens = sql::tokenize(sql, dialect);
+  std::string done;
+  const char* copied = sql.data();
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    if (tokens[at].kind != sql::TokenKind::string || !is_one_of(tokens[at - 1].text, {"INFILE", "OUTFILE", "DUMPFILE"}))
+      continue;
+    const std::string path = sql::unquote(tokens[at], dialect);
+    const std::filesystem::path own = server.files() / fmt::format("{:x}", std::hash<std::string>{}(path));
+    if (same_word(tokens[at - 1].text, "INFILE") && !std::filesystem::exists(own))
+      std::ofstream(own, std::ios::binary) << *files.read(path, {});
+    done.append(copied, tokens[at].text.data()).append(quote_string(own.string()));
+    copied = tokens[at].text.data() + tokens[at].text.size();
+  }
+  return done.append(copied, sql.data() + sql.size());
+}
+
 /// One path, in the order that docs/scenarios.md gives for the model.
 class RealRun {
  public:
@@ -54,6 +75,7 @@ class RealRun {
     for (ServerId id = 0; id < scenario.servers.size(); ++id)
       configurations.push_back(configuration_of(scenario, overrides, id));
     cluster_.servers = pool.take(configurations);
+    data_files_ = configurations.front().data_files;
   }
 
   /// Gives the servers' final states.
@@ -99,6 +121,11 @@ class RealRun {
 
   std::string spell(StepId step, RealServer& server) {
     std::string sql = reworded(expand(scenario_.steps[step].text), server.installation(), cluster_.ports());
+    sql = with_own_files(sql, server, *data_files_);
+    // What it does to the mysql database, or to root, would outlast the scenario.
+    if (const std::string words = lower(sql);
+        words.find("mysql") != std::string::npos || words.find("root") != std::string::npos)
+      std::ranges::for_each(cluster_.servers, [](const auto& one) { one->retire(); });
     // Dump threads that have ended, and MariaDB's checkpoints, pin a file for a while.
     if (same_word(sql.substr(0, sql.find(' ')), "PURGE")) pause(std::chrono::milliseconds(1200));
     return sql;
@@ -115,6 +142,12 @@ class RealRun {
                               : is_mariadb ? "MASTER_USE_GTID=slave_pos"
                                            : "MASTER_AUTO_POSITION=1";
     const std::string channel = how.channel.empty() ? "" : " FOR CHANNEL " + quote_string(lower(how.channel));
+    // The model's replicas log in as root, so the account that real ones use takes root's plugin.
+    RealServer& followed = cluster_.named(source);
+    if (!followed.installation().release().is_mariadb &&
+        followed.query("SELECT plugin FROM mysql.user WHERE user = 'root'").cell(0, 0) == "mysql_native_password" &&
+        followed.variable("super_read_only") == "0")
+      followed.query(fmt::format("ALTER USER {}@'127.0.0.1' IDENTIFIED WITH mysql_native_password", replication_user));
     const std::string change =
         fmt::format("CHANGE MASTER TO MASTER_HOST={}, {}{}", quote_string(source), start, channel);
     replica.query(reworded(change, replica.installation(), cluster_.ports()));
@@ -207,6 +240,7 @@ class RealRun {
   Clients clients_{cluster_, outcomes_, [this](StepId step, RealServer& server) { return spell(step, server); }};
   std::map<std::string, Coordinates> marks_;
   std::map<ServerId, std::vector<Option>> changed_options_;
+  std::shared_ptr<const DataFiles> data_files_;
   StepId step_ = 0;
 };
 

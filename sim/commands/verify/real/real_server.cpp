@@ -48,7 +48,7 @@ ChannelStatus channel_in(const Answer& status, std::size_t row) {
 RealServer::RealServer(Installation& installation, const Configuration& configuration)
     : installation_(&installation), uuid_(lower(configuration.options.text("server_uuid"))) {
   std::filesystem::copy(installation.pristine_data(), data(), std::filesystem::copy_options::recursive);
-  std::filesystem::create_directory(folder_.path() / "files");
+  std::filesystem::create_directory(files());
   std::ofstream(data() / "auto.cnf") << "[auto]\nserver-uuid=" << uuid_ << '\n';
   launch(configuration);
 }
@@ -59,7 +59,7 @@ void RealServer::launch(const Configuration& configuration) {
   std::vector<std::string> command = installation_->server_command(data());
   command.insert(command.end(), {"--bind-address=127.0.0.1", "--skip-name-resolve", "--loose-mysqlx=0",
                                  fmt::format("--port={}", port()), "--socket=" + socket().string(),
-                                 "--secure-file-priv=" + (folder_.path() / "files").string(), "--relay-log=relay",
+                                 "--secure-file-priv=" + files().string(), "--relay-log=relay",
                                  "--innodb-buffer-pool-size=32M", "--loose-performance-schema=0",
                                  "--innodb-lock-wait-timeout=600", "--binlog-format=" + format_of(configuration)});
   command.insert(command.end(), flags_.begin(), flags_.end());
@@ -76,8 +76,7 @@ bool RealServer::was_given(std::string_view option) const {
 }
 
 std::vector<std::string> RealServer::help_flags() const {
-  std::vector<std::string> flags{"--no-defaults", "--verbose", "--help",
-                                 "--datadir=" + (folder_.path() / "files").string()};
+  std::vector<std::string> flags{"--no-defaults", "--verbose", "--help", "--datadir=" + files().string()};
   std::ranges::copy_if(command_, std::back_inserter(flags), [](const std::string& flag) {
     return flag.starts_with("--plugin-load") || flag.starts_with("--basedir") || flag.starts_with("--user") ||
            flag.starts_with("--lc-messages-dir");
@@ -137,6 +136,16 @@ void RealServer::restore_accounts() {
   }
 }
 
+/// A prepared XA transaction outlives its connection, though not before the server has noticed that it has gone.
+void RealServer::roll_back_prepared() {
+  for (Answer prepared; !(prepared = query("XA RECOVER")).rows.empty(); pause(1ms)) {
+    const std::string data = prepared.cell(0, 3);
+    const auto split_at = static_cast<std::size_t>(number_in(prepared.cell(0, 1)));
+    admin_->execute(fmt::format("XA ROLLBACK X'{}', X'{}', {}", to_hex(data.substr(0, split_at)),
+                                to_hex(data.substr(split_at)), prepared.cell(0, 0)));
+  }
+}
+
 void RealServer::reset(const Configuration& configuration) {
   const bool is_new = admin_ == nullptr;
   const bool is_mariadb = installation_->release().is_mariadb;
@@ -144,6 +153,8 @@ void RealServer::reset(const Configuration& configuration) {
   if (!is_mariadb) query("SET GLOBAL super_read_only = 0");
   if (is_new) restrict_accounts();
   for (const std::uint64_t id : client_ids()) admin_->execute(fmt::format("KILL {}", id));
+  roll_back_prepared();
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(files())) std::filesystem::remove(file);
   query("SET foreign_key_checks = 0");
   for (const std::string& name : user_databases()) query("DROP DATABASE " + quote_identifier(name));
   restore_accounts();
@@ -160,7 +171,8 @@ void RealServer::reset(const Configuration& configuration) {
   query("SET GLOBAL binlog_format = " + quote_string(format_of(configuration)));
   if (configuration.options.is_on(Variable::super_read_only)) query("SET GLOBAL super_read_only = 1");
   // The filters that it was started with would be cleared like any others.
-  is_spent_ = std::ranges::any_of(flags_, [](const std::string& flag) { return flag.starts_with("--replicate_"); });
+  is_spent_ =
+      std::ranges::any_of(flags_, [](const std::string& flag) { return flag.find("replicate_") != std::string::npos; });
 }
 
 void RealServer::forget_sources() {

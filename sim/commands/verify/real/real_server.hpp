@@ -62,6 +62,10 @@ class RealServer {
   int port() const { return port_.number(); }
   std::filesystem::path data() const { return folder_.path() / "data"; }
   std::filesystem::path socket() const { return folder_.path() / "socket"; }
+  /// The only folder that its statements may read and write.
+  std::filesystem::path files() const { return folder_.path() / "files"; }
+  /// For after a change that `reset` would not undo.
+  void retire() { is_spent_ = true; }
 
   /// On a connection of its own, which is not logged. The text goes through `in_own_words`. Throws Failure.
   Answer query(std::string_view sql);
@@ -76,6 +80,7 @@ class RealServer {
   std::vector<std::uint64_t> client_ids();
 
  private:
+  void roll_back_prepared();
   void launch(const Configuration& configuration);
   void await_start();
   void restrict_accounts();

@@ -94,7 +94,8 @@ class Rewording {
     if (!may_be_variable || tokens_[at].kind != sql::TokenKind::word ||
         !inventory.variable_spelt(modern_spelling(word)))
       return;
-    if (word.starts_with("rpl_semi_sync")) return replace(at, at, old_name(word));
+    if (word.starts_with("rpl_semi_sync"))
+      return replace(at, at, has_old_plugins(server_) ? old_name(word) : modern_spelling(word));
     for (const std::string& name :
          {word, modern_spelling(word), old_name(word), "tx" + word.substr(std::min(word.find('_'), word.size()))}) {
       if (inventory.variable(name).value_or(Inventory::Variable{}).is_variable()) return replace(at, at, name);

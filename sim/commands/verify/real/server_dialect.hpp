@@ -24,4 +24,9 @@ std::string in_own_words(std::string_view sql, const Installation& server);
 /// says of connecting.
 std::string reworded(std::string_view sql, const Installation& server, const PortOf& port_of);
 
+/// Whether it has the semi-synchronous plugins whose variables use the old names, which MySQL 9 has dropped.
+inline bool has_old_plugins(const Installation& server) {
+  return server.release().is_mariadb || server.release().number < 90'000;
+}
+
 }  // namespace replsim::real

@@ -58,10 +58,13 @@ std::vector<std::string> flags_for(const Configuration& configuration, const Ins
                                                                   : "--skip-log-bin"};
   if (is_mariadb) flags.emplace_back("--plugin-load-add=ha_blackhole");
   // Workers then show their position at once. The scenario's own value comes later, and so wins.
-  if (!is_mariadb) flags.emplace_back("--slave-checkpoint-period=1");
-  if (options.gtid_mode() == GtidMode::on) flags.emplace_back("--enforce-gtid-consistency=ON");
+  if (!is_mariadb)
+    flags.emplace_back(server.has_only_new_words() ? "--replica-checkpoint-period=1" : "--slave-checkpoint-period=1");
+  if (options.gtid_mode() == GtidMode::on && options.number(Variable::enforce_gtid_consistency) != 1)
+    flags.emplace_back("--enforce-gtid-consistency=ON");
   if (!is_mariadb && (options.is_on(Variable::semi_sync_source) || options.is_on(Variable::semi_sync_replica)))
-    flags.emplace_back("--plugin-load-add=semisync_master.so;semisync_slave.so");
+    flags.emplace_back(has_old_plugins(server) ? "--plugin-load-add=semisync_master.so;semisync_slave.so"
+                                               : "--plugin-load-add=semisync_source.so;semisync_replica.so");
   for (const VariableInfo* variable : chosen_variables(configuration)) {
     const Inventory::Variable own = *in_release(*variable, configuration.policy);
     if (variable->domain == VariableInfo::Domain::environment)
@@ -72,11 +75,16 @@ std::vector<std::string> flags_for(const Configuration& configuration, const Ins
     if (!own.is_option) continue;
     const std::string value = options.read(*variable).to_string();
     const bool is_list = variable->domain == VariableInfo::Domain::list;
-    // The semi-synchronous plugins that every release has use the old names.
-    const std::string name =
-        variable->name.starts_with("rpl_semi_sync") ? old_name(variable->name) : std::string(own.name);
-    for (const std::string_view one : is_list ? split(value, ',') : std::vector<std::string_view>{value})
-      flags.push_back(fmt::format("--{}={}", name, one));
+
+    const std::string name = !variable->name.starts_with("rpl_semi_sync") ? std::string(own.name)
+                             : has_old_plugins(server)                    ? old_name(variable->name)
+                                                                          : std::string(variable->name);
+    for (const std::string_view one : is_list ? split(value, ',') : std::vector<std::string_view>{value}) {
+      const std::size_t colon = is_list && is_mariadb ? one.find(':') : std::string_view::npos;
+      flags.push_back(colon == std::string_view::npos
+                          ? fmt::format("--{}={}", name, one)
+                          : fmt::format("--{}.{}={}", one.substr(0, colon), name, one.substr(colon + 1)));
+    }
   }
   if (!options.is_on(Variable::log_bin)) flags.emplace_back("--log_slave_updates=0");
   return flags;

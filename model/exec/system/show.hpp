@@ -5,6 +5,6 @@
 namespace replsim {
 
 /// SHOW, of everything but logs and replication.
-ResultSet show_rows(const Context& context, const sql::Show& show);
+ResultSet show_rows(Context& context, const sql::Show& show);
 
 }  // namespace replsim
