@@ -175,6 +175,23 @@ class Gatherer {
     add_written(table->schema(), mention.writes, in_substatement);
   }
 
+  /// Above the engine, a statement opens the tables that its foreign keys lead to, as it does a trigger's.
+  void add_foreign_keys(const TableSchema& schema, EnumSet<RowOperation> writes) {
+    takes_read_lock_ |= !schema.foreign_keys.empty() && writes != EnumSet<RowOperation>{RowOperation::erase};
+    for (const Reference& reference : context_.store().references_to(schema.name)) {
+      if (writes.has(RowOperation::update)) add_child(reference, reference.key->on_update, RowOperation::update);
+      if (writes.has(RowOperation::erase)) add_child(reference, reference.key->on_delete, RowOperation::erase);
+    }
+  }
+
+  void add_child(const Reference& reference, const sql::ReferenceAction& action, RowOperation cascaded) {
+    takes_read_lock_ |= action == sql::ReferenceAction::restrict;
+    if (action == sql::ReferenceAction::restrict || !first_visit(&action)) return;
+    const TableSchema& child = context_.store().table(reference.child).schema();
+    if (child.auto_column()) facts_.unsafe_reasons.add(UnsafeReason::auto_increment_in_substatement);
+    add_foreign_keys(child, {action == sql::ReferenceAction::set_null ? RowOperation::update : cascaded});
+  }
+
   void add_written(const TableSchema& schema, EnumSet<RowOperation> writes, bool in_substatement) {
     facts_.writes_sequence |= schema.is_sequence;
     if (schema.is_sequence) facts_.unsafe_reasons.add(UnsafeReason::sequence);
@@ -186,6 +203,9 @@ class Gatherer {
         facts_.unsafe_reasons.add(UnsafeReason::auto_increment_interleaved);
       if (schema.counts_in_groups()) facts_.unsafe_reasons.add(UnsafeReason::auto_increment_not_first);
     }
+    if (logs_cascades(context_.server, context_.session) &&
+        context_.session.settings.is_on(Variable::foreign_key_checks))
+      add_foreign_keys(schema, writes);
     for (const Trigger& trigger : schema.triggers) {
       if (writes.has(trigger.operation)) add_routine(&trigger.routine);
     }

@@ -304,6 +304,9 @@ void StatementBracket::close(Context& context, bool succeeded) {
   statement.open_tables.resize(std::exchange(statement.callers_tables, outer_callers_tables_));
   statement.subqueries.resize(outer_subqueries_);
   statement.slots = std::move(outer_slots_);
+  // The engine hears of it only now, so it does not spare the statement that is still making the change.
+  context.transaction.changed_nontransactional |=
+      statement.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional);
   if (!is_top_level_) return;
   if (!succeeded)
     context.store().roll_back_to(context.transaction,
@@ -326,8 +329,9 @@ void StatementBracket::close(Context& context, bool succeeded) {
   } else {
     // Where neither the log nor an engine takes part, there is no rollback to call incomplete.
     const bool has_participant =
-        context.log_status.is_enlisted ||
-        std::ranges::any_of(statement.facts.tables, [](const TableUse& use) { return use.schema->can_roll_back(); });
+        context.log_status.is_enlisted || std::ranges::any_of(statement.facts.tables, [](const TableUse& use) {
+          return use.schema->can_roll_back() || use.schema->engine == Engine::aria;
+        });
     session.transaction.unsafe_rollback_flags =
         has_participant ? statement.unsafe_rollback_flags : UnsafeRollbackFlags{};
     roll_back(context);

@@ -37,7 +37,8 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "innodb_buf_dump_status_frequency innodb_buffer_page* innodb_cmp* innodb_lock_waits innodb_locks innodb_sys_* "
      "innodb_tablespaces_encryption innodb_trx rpl_semi_sync_replica_trace_level rpl_semi_sync_source_trace_level "
      "silent_startup stack_trace skip_stack_trace exit_info debug_exit_info progress_report_time report_* "
-     "show_replica_auth_info"},
+     "show_replica_auth_info connection_memory_status_limit global_connection_memory_status_limit "
+     "enable_secondary_engine_statistics"},
     {VariableInfo::Domain::harmless, "it changes only how messages and descriptions are shown",
      "lc_messages max_error_count note_verbosity sql_warnings sql_quote_show_create explain_* "
      "show_compatibility_56 show_create_table_* show_gipk_in_create_table_and_information_schema "
@@ -55,7 +56,7 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "stored_program_* table_cache table_definition_cache table_open_cache* tablespace_definition_cache temp_pool "
      "temptable_* thread_cache_size tmp_memory_table_size tmp_table_size transaction_alloc_block_size "
      "transaction_prealloc_size myisam_sort_buffer_size myisam_max_sort_file_size myisam_mmap_size myisam_use_mmap "
-     "gtid_cleanup_batch_size gtid_executed_compression_period"},
+     "container_aware server_memory gtid_cleanup_batch_size gtid_executed_compression_period"},
     {VariableInfo::Domain::harmless, "it tunes background work or the layout of files, and changes no row",
      "aria_* innodb_adaptive_* innodb_alter_copy_bulk innodb_autoextend_increment innodb_checksum* "
      "innodb_commit_concurrency innodb_compression_* innodb_concurrency_tickets innodb_defragment* "
@@ -105,8 +106,7 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "concurrent_insert"},
     {VariableInfo::Domain::harmless, "it matters only to SQL or an engine that is refused itself",
      "archive federated sequence ft_* innodb_ft_* innodb_optimize_fulltext_only ngram* "
-     "character_set_filesystem "
-     "innodb_api_* transaction_allow_batching "
+     "character_set_filesystem external_table_* innodb_api_* transaction_allow_batching "
      "replica_allow_batching allow_suspicious_udfs avoid_temporal_upgrade disable_partition_engine_check "
      "group_replication_consistency table_encryption_privilege_check persist_only_admin_x509_subject "
      "persist_sensitive_variables_in_plaintext"},
@@ -120,9 +120,10 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "parser_max_mem_size regexp_stack_limit regexp_time_limit replica_pending_jobs_size_max "
      "max_points_in_geometry myisam_data_pointer_size tmp_disk_table_size max_join_size"},
     {VariableInfo::Domain::fixed, "",
-     "abort_replica_event_count activate_all_roles_on_login alter_algorithm ansi automatic_sp_privileges "
+     "abort_replica_event_count activate_all_roles_on_login activate_mandatory_roles alter_algorithm ansi "
+     "automatic_sp_privileges "
      "binlog_alter_two_phase binlog_order_commits binlog_row_value_options blackhole block_encryption_mode "
-     "bootstrap character_set_client_handshake check_constraint_checks completion_type debug "
+     "bootstrap character_set_client_handshake check_constraint_checks check_table_functions completion_type debug "
      "debug_abort_replica_event_count debug_disconnect_replica_event_count debug_max_binlog_dump_events "
      "debug_sporadic_binlog_dump_fail default_regex_flags default_table_encryption "
      "delay_key_write disabled_storage_engines disconnect_replica_event_count enforce_storage_engine flashback "
@@ -136,7 +137,6 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "max_statement_time mysql56_temporal_format new no_dd_upgrade offline_mode old old_alter_table old_mode "
      "old_passwords optimizer_switch original_* partial_revokes partition password_* persisted_globals_load "
      "pseudo_replica_mode rbr_exec_mode relay_log_space_limit replica_checkpoint_group replica_max_statement_time "
-     ""
      "replica_transaction_retry_errors require_row_format restrict_fk_on_non_standard_key "
      "rpl_semi_sync_source_wait_no_replica safe_mode safe_user_create secure_timestamp server_id_bits "
      "skip_grant_tables skip_networking skip_new sporadic_binlog_dump_fail sql_auto_is_null "

@@ -44,6 +44,8 @@ void detach(Instance& server, Session& session) {
   Store& store = server.store;
   record.owner = unused_holder(server);
   record.is_detached = true;
+  if (server.policy.value(Rule::xa_checks) == "transaction-first")
+    record.unsafe_rollback_flags = session.transaction.unsafe_rollback_flags;
   store.hand_over(session.id, record.owner);
   store.transaction(record.owner).is_detached = true;
   store.transaction(record.owner).read_view.reset();
@@ -148,16 +150,14 @@ class XaStatement {
     context_.store().hand_over(found->second.owner, session_.id);
     context_.store().forget_session(found->second.owner);
     branch() = {found->second.xid, XaState::prepared};
+    session_.transaction.unsafe_rollback_flags = found->second.unsafe_rollback_flags;
     if (is_one_phase()) found->second.is_logged = false;  // so that it stays prepared on every replica
     finish(commits());
   }
 
   void finish(bool is_committed) const {
     const XaRecord record = records_.extract(statement_.xid).mapped();
-    if (record.is_prepared) {
-      context_.log.settle(record, is_committed);
-      session_.transaction.unsafe_rollback_flags = {};
-    }
+    if (record.is_prepared) context_.log.settle(record, is_committed);
     is_committed ? commit_last(context_) : roll_back(context_);
     session_.transaction = {};
     context_.committer.end_transaction(is_committed || record.is_prepared);

@@ -91,6 +91,7 @@ bool mixes_unsafely(Touches touches, const LoggingState& state) {
 UnsafeReasons warned_reasons(const Facts& facts, const LoggingState& state, const Policy& policy) {
   const Touches touches = touches_of(facts.tables);
   if (state.format != BinlogFormat::statement || !writes_any(touches) || !policy.is_on(Rule::row_logging)) return {};
+  if (facts.own_forms.has(sql::Form::load_data)) return {};  // its event is written by code that gives no warning
   return without_listed(recognised(unsafe_reasons_of(facts, touches, state, policy), facts, policy), policy,
                         Rule::unwarned_unsafe_reasons);
 }

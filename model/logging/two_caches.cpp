@@ -102,6 +102,7 @@ bool TwoCacheLogger::must_log_rollback() const {
   const UnsafeRollbackFlags left = session_.transaction.unsafe_rollback_flags;
   const BinlogFormat format = session_.settings.format();
   const bool stands_alone = !session_.in_multi_statement_transaction();
+  if (const auto& xa = session_.transaction.xa; xa && xa->state == XaState::idle && !left.empty()) return true;
   return left.intersects({UnsafeRollbackFlag::created_temporary, UnsafeRollbackFlag::dropped_temporary}) ||
          (format == BinlogFormat::statement ? !left.empty()
                                             : format == BinlogFormat::mixed && (state_.has_cached_temporary_change ||

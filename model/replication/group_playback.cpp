@@ -78,7 +78,7 @@ void Playback::end(Context& context, PlaybackRules& rules) const {
   const Group::Ending ending = group_->ending;
   if (!group_->xid) return end_transaction(context, {ending != Group::Ending::rollback});
   if (!may_commit(context)) return;
-  rules.check_xa_end(*group_);
+  rules.check_xa_end(context, *group_);
   run_xa(context, {Verb::end, *group_->xid});
   if (ending == Group::Ending::commit) return run_xa(context, {Verb::commit, *group_->xid, sql::Xa::Option::one_phase});
   run_xa(context, {ending == Group::Ending::prepare ? Verb::prepare : Verb::roll_back, *group_->xid});

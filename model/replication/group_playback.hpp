@@ -19,7 +19,7 @@ class PlaybackRules {
   /// Whether the group's BEGIN, and its COMMIT or ROLLBACK, get past the filters.
   virtual bool keeps_ends(const Group& group) = 0;
   /// Raises the error with which filters keep an XA transaction from ending.
-  virtual void check_xa_end(const Group& /*group*/) {}
+  virtual void check_xa_end(const Context& /*context*/, const Group& /*group*/) {}
   /// Whether earlier groups have yet to commit, and this one may not do so first.
   virtual bool must_await_turn() const { return false; }
   /// Makes the statement's database current. False to pass the statement over.

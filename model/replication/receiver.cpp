@@ -30,8 +30,7 @@ void check_compatible(const Channel& channel, const Peer& source, const Peer& re
   // A replica of the same product takes the events of the next generation one by one, until it meets one that stops it.
   const bool is_rollback = source.server.policy.product() == replica.server.policy.product() &&
                            has_variable(replica.server.policy, "gtid_mode");
-  if (source.server.policy.number(Rule::log_generation) > replica.server.policy.number(Rule::newest_log_read) &&
-      !is_rollback)
+  if (!reads_whole_log(replica.server.policy, source.server.policy) && !is_rollback)
     not_modelled(
         fmt::format("replication from {} to {}", source.server.policy.profile(), replica.server.policy.profile()));
   check_login(channel, source.server, replica.server);
@@ -250,6 +249,10 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
   channel.log_base = source.binlog.base_name;
   move_to(channel, source.binlog);
   save_position(channel.receiver);
+}
+
+bool reads_whole_log(const Policy& replica, const Policy& source) {
+  return source.number(Rule::log_generation) <= replica.number(Rule::newest_log_read);
 }
 
 bool is_stranded(const Channel& channel, const Binlog& source) {

@@ -13,6 +13,8 @@ struct Peer {
 
 /// Starts the channel's dump thread on its source, or stops its receiver with the reason why not.
 void connect(Channel& channel, const Peer& source, const Peer& replica);
+/// Whether the replica's release can read every event that the source's may write.
+bool reads_whole_log(const Policy& replica, const Policy& source);
 /// Whether the source has reset its log under the dump thread, which then waits for ever.
 bool is_stranded(const Channel& channel, const Binlog& source);
 bool has_more(const DumpThread& dump_thread, const Binlog& source);

@@ -49,13 +49,13 @@ class ApplierRules final : public PlaybackRules {
            filter_.passes_database(filter_.rewritten(group.database));
   }
 
-  void check_xa_end(const Group& group) override {
+  void check_xa_end(const Context& context, const Group& group) override {
     const std::string_view treatment = home_.server.policy.value(Rule::xa_under_filters);
     if (treatment == "filters-end" && !filter_.passes_database(filter_.rewritten(group.database)))
       fail(ErrorCode::xa_wrong_state,
            "XAER_RMFAIL: the transaction is still ACTIVE, since a filter has dropped its XA END");
-    const SessionId owner = home_.server.xa_transactions.at(*group.xid).owner;
-    if (treatment == "stops-if-emptied" && !filter_.empty() && home_.server.store.transaction(owner).undo.empty())
+    // A server takes any transaction that has reached neither an engine nor the log for a filtered one.
+    if (treatment == "stops-if-emptied" && context.transaction.undo.empty() && !context.log_status.is_enlisted)
       fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
   }
 

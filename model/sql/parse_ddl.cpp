@@ -142,7 +142,8 @@ CreateRoutine parse_routine(Parser& parser, ObjectKind kind, bool replaces) {
 }
 
 [[noreturn]] void refuse_object(Parser& parser, std::string_view verb) {
-  if (parser.at_any({"TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "PACKAGE", "AGGREGATE"})) {
+  if (parser.at_any(
+          {"TABLESPACE", "SERVER", "LOGFILE", "RESOURCE", "INSTANCE", "UNDO", "PACKAGE", "AGGREGATE", "LIBRARY"})) {
     parser.refuse(fmt::format("{} {}", verb, upper(parser.peek().text)));
   }
   parser.unexpected("TABLE or another kind of object");

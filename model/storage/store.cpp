@@ -156,7 +156,7 @@ void Store::put(Transaction& transaction, Table& table, const Key& record_key, C
   if (!table.schema().is_transactional()) {
     table.edit(record_key, [&change](Record& record) { record.newest.row = change.after; });
     table.remember(std::move(change));
-    transaction.changed_nontransactional = true;
+
     return;
   }
   if (transaction.id == long_committed) writers_.emplace(transaction.id = next_transaction_++, transaction.session);

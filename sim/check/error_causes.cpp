@@ -147,8 +147,8 @@ constexpr auto known_stops = std::to_array<KnownStop>({
      "The table would have no primary key. {0} forbids that, through REQUIRE_TABLE_PRIMARY_KEY_CHECK or "
      "sql_require_primary_key.",
      "Give the table a primary key, or set REQUIRE_TABLE_PRIMARY_KEY_CHECK to GENERATE or OFF."},
-    {3898, "xa-meets-filter", "The filters of {0} have left an XA transaction empty, which a replica does not allow.",
-     "Do not filter tables that XA transactions change."},
+    {3898, "xa-meets-filter", "An XA transaction has changed no row on {0} and logged nothing there, which a replica does not allow. A filter does that, and so does a statement that matches no row if log_replica_updates is off.",
+ "Do not filter tables that XA transactions change, and log XA transactions as rows."},
 });
 
 std::optional<Cause> explain_known(const Link& link, const Condition& error) {

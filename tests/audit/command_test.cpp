@@ -121,10 +121,10 @@ BOOST_AUTO_TEST_CASE(a_replica_may_have_other_tables_and_triggers) {
 
 BOOST_AUTO_TEST_CASE(a_definition_that_is_not_modelled_makes_only_its_statements_unknown) {
   const Scratch scratch;
-  const std::string schema =
-      scratch.write("schema.sql",
-                    "CREATE TABLE odd (id INT) ENGINE=ARCHIVE;\nCREATE TABLE a (id INT);\nCREATE TABLE b (id INT);\n"
-                    "CREATE TRIGGER t AFTER DELETE ON `a` FOR EACH ROW SET @n = (SELECT RANK() OVER () FROM b);\n");
+  const std::string schema = scratch.write(
+      "schema.sql",
+      "CREATE TABLE odd (id INT) ENGINE=ARCHIVE;\nCREATE TABLE a (id INT);\nCREATE TABLE b (id INT);\n"
+      "CREATE TRIGGER t AFTER DELETE ON `a` FOR EACH ROW SET @n = (SELECT MATCH (id) AGAINST ('x') FROM b);\n");
   const Audited audited = audit_files(
       {"--schema", schema, scratch.write("log", "USE app; DELETE FROM odd; DELETE FROM a; DELETE FROM app.b;")});
   BOOST_TEST(contains(audited.why("odd"), "schema.sql:1"));

@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(a_statement_gets_the_error_that_the_real_release_gave) {
   std::size_t unknown = 0;
   for (const std::string_view line : split(trim(lines), '\n')) {
     const nlohmann::json truth = nlohmann::json::parse(line);
-    for (const std::string release : {"mysql-8.0", "mysql-8.4"}) {
+    for (const std::string release : {"mysql-8.0", "mysql-8.4", "mysql-9.6"}) {
       const nlohmann::json target =
           upgraded(scratch, truth["sql"].get<std::string>() + ";\n", {}, release).json["statements"][0]["target"];
       BOOST_TEST((target["error"].is_null() ? 0 : target["error"].get<int>()) == truth["errors"][release].get<int>(),

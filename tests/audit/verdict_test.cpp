@@ -376,6 +376,22 @@ BOOST_AUTO_TEST_CASE(a_witness_that_no_server_can_act_out_says_so) {
   BOOST_TEST(audited["UPDATE"].at("witness").at("forced") == true);
 }
 
+BOOST_AUTO_TEST_CASE(a_window_is_safe_unless_it_tells_tied_rows_apart) {
+  const Scratch scratch;
+  const std::string schema = scratch.write(
+      "schema.sql", "CREATE TABLE t (id INT PRIMARY KEY, v INT); CREATE TABLE r (id INT PRIMARY KEY, n INT);");
+  const auto judged = [&](std::string_view window) {
+    const std::string log = scratch.write("log", fmt::format("INSERT INTO r SELECT id, {} FROM t;", window));
+    return audit_files({"--schema", schema, "--set", "binlog_format=STATEMENT", log})["INSERT"];
+  };
+  for (const char* window :
+       {"ROW_NUMBER() OVER (ORDER BY v, id)", "RANK() OVER (ORDER BY v)", "SUM(id) OVER (ORDER BY v)"})
+    BOOST_TEST(judged(window).at("verdict") == "safe", window);
+  for (const char* window : {"ROW_NUMBER() OVER (ORDER BY v)", "LAG(id) OVER (PARTITION BY v)",
+                             "SUM(id) OVER (ORDER BY v ROWS UNBOUNDED PRECEDING)"})
+    check_reproduces(judged(window));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(each_variable_is_modelled_or_in_exactly_one_class) {
 BOOST_AUTO_TEST_CASE(each_function_is_modelled_or_refused_by_name) {
   for_each_entry(Section::functions, [](const Inventory& inventory, const Inventory::Entry& entry) {
     if (entry.kind == "syntax" || find_function(entry.name) != nullptr ||
-        is_one_of(entry.name, {"default", "values", "row"}))
+        is_one_of(entry.name, {"default", "values", "row", "lastval", "nextval"}))
       return;
     std::vector<std::string> arguments;
     while (!Inventory::takes(entry, arguments.size())) arguments.emplace_back("1");
@@ -114,7 +114,8 @@ BOOST_AUTO_TEST_CASE(each_kind_of_statement_is_modelled_or_refused_by_name) {
     if (example.starts_with("-- ")) return;
     check_modelled_or_named(
         run_on(inventory,
-               fmt::format("CREATE TABLE t (id INT PRIMARY KEY);\nCREATE USER u;\nCREATE PROCEDURE p() SELECT "
+               fmt::format(".file f\n1\n.end\n"
+                           "CREATE TABLE t (id INT PRIMARY KEY);\nCREATE USER u;\nCREATE PROCEDURE p() SELECT "
                            "1;\nPREPARE q FROM 'SELECT 1';\nCREATE EVENT e ON SCHEDULE EVERY 1 DAY DO SELECT 1;\n{};",
                            example)),
         "");
@@ -154,14 +155,14 @@ BOOST_AUTO_TEST_CASE(the_sweeps_reach_every_modelled_function_and_unsafe_reason)
     const Function* function = find_function(entry.name);
     // These have a form in the sweep, or take no argument that could vary.
     const bool is_apart = entry.kind == "syntax" || entry.kind == "0" ||
-                          is_one_of(entry.name, {"binary", "json_value", "name_const", "trim"});
+                          is_one_of(entry.name, {"binary", "grouping", "json_value", "name_const", "trim"});
     if (function != nullptr && function->nature == Nature::pure && !is_apart) BOOST_TEST(is_swept_function(entry.name));
   });
   for_each_entry(Section::unsafe_reasons, [](const Inventory&, const Inventory::Entry& entry) {
-    // Each of these needs something that is refused: a system table, a plugin, a loadable function, NDB or XA.
+    // Each of these needs something that is refused: a log or grant table, a plugin, a loadable function or NDB.
     BOOST_TEST(is_swept_reason(entry.name) !=
                is_one_of(entry.name, {"acl_table_read_in_dml_ddl", "system_table", "fulltext_plugin", "udf",
-                                      "multiple_engines_and_self_logging_engine", "xa"}));
+                                      "multiple_engines_and_self_logging_engine"}));
   });
 }
 

@@ -29,16 +29,10 @@ BOOST_AUTO_TEST_CASE(an_error_has_its_place_and_a_suggestion) {
 
 BOOST_AUTO_TEST_CASE(what_is_not_covered_is_refused_by_name) {
   for (const auto& [sql, name] : std::vector<std::pair<std::string, std::string>>{
-           {"XA START 'a'", "XA"},
-           {"LOAD DATA INFILE 'f' INTO TABLE t", "LOAD DATA"},
-           {"SELECT ROW_NUMBER() OVER ()", "window functions"},
-           {"CREATE TABLE t (p POINT)", "spatial types"},
+           {"SELECT ST_Area(POINT(1, 1))", "the function ST_AREA()"},
            {"SELECT MATCH (a) AGAINST ('b')", "full-text search"},
-           {"DELETE FROM t WHERE a RETURNING a", "RETURNING"},
-           {"SELECT NEXT VALUE FOR s", "sequences"},
-           {"ALTER TABLE t ADD COLUMN IF NOT EXISTS a INT", "IF NOT EXISTS in this place"},
            {"SET completion_type = 1", "completion_type = 1"},
-           {"SELECT * FROM mysql.user", "the system database mysql"}}) {
+           {"CREATE TABLE t (a INT) ENGINE=ARCHIVE", "storage engine ARCHIVE"}}) {
     BOOST_TEST(refusal_of(sql).message == "not modelled: " + name);
   }
 }
@@ -79,7 +73,7 @@ BOOST_AUTO_TEST_CASE(show_lists_what_is_like_its_pattern) {
     return join(cells, " ");
   };
   BOOST_TEST(shown("CREATE TABLE a_1 (v INT); CREATE TABLE ab1 (v INT); SHOW TABLES LIKE 'a\\_%';") == "a_1");
-  BOOST_TEST(shown("CREATE DATABASE shop; SHOW DATABASES LIKE 's%';") == "shop");
+  BOOST_TEST(shown("CREATE DATABASE shop; SHOW DATABASES LIKE 'sh%';") == "shop");
   BOOST_TEST(shown("SET binlog_format = ROW; SHOW VARIABLES LIKE 'BINLOG_F%';") == "binlog_format ROW");
   BOOST_TEST(shown("SET binlog_format = ROW; SHOW GLOBAL VARIABLES LIKE 'binlog_f%';") == "binlog_format STATEMENT");
   BOOST_TEST(shown("SHOW VARIABLES LIKE 'log_slave_updates';") == "log_slave_updates ON");

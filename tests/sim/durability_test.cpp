@@ -88,8 +88,17 @@ BOOST_AUTO_TEST_CASE(workers_share_temporary_tables) {
                      "s/b> SELECT id, v FROM t;\n.expect rows (1, 0), (5, 5)") == "");
 }
 
-BOOST_AUTO_TEST_CASE(mariadbs_parallel_replication_is_refused) {
-  BOOST_TEST(contains(outcome(".profile mariadb-10.11\n" + workers), "not modelled: parallel appliers"));
+BOOST_AUTO_TEST_CASE(mariadbs_workers_keep_commit_order_only_within_a_domain) {
+  const auto story = [](int domain) {
+    return fmt::format(
+        ".profile mariadb-10.11\n{}INSERT INTO t VALUES (1, 0);\ns/a> BEGIN;\nSELECT id FROM t WHERE id = 1 FOR "
+        "UPDATE;\n"
+        "m> UPDATE t SET v = 1 WHERE id = 1;\nSET gtid_domain_id = {};\nINSERT INTO t VALUES (2, 0);\n"
+        "s> SELECT COUNT(*) FROM t;\n",
+        workers, domain);
+  };
+  BOOST_TEST(outcome(story(0) + ".expect rows (1)") == "");
+  BOOST_TEST(outcome(story(1) + ".expect rows (2)") == "");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

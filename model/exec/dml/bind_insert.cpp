@@ -47,6 +47,7 @@ class InsertBinder {
       : context_(context), insert_(insert), binder_(context, read_lock_for_change(context)) {}
 
   BoundChange run() {
+    if (insert_.load) check_local_is_allowed(context_, *insert_.load);
     const Table& table = open_target();
     InsertPlan plan{.target = Target(context_, table), .ignore = insert_.ignore, .on_duplicate = insert_.on_duplicate};
     plan.target.view_checks = block_.view_checks;

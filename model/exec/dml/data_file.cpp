@@ -44,14 +44,17 @@ std::string field_text(const Value& value, const sql::DataFile& file) {
 
 }  // namespace
 
+void check_local_is_allowed(const Context& context, const sql::Load& load) {
+  if (load.is_local && !context.session.running.logged_file && !context.server.globals.is_on(Variable::local_infile))
+    fail(ErrorCode::local_files_disabled,
+         "Loading local data is disabled; this must be enabled on both the client and server sides");
+}
+
 std::shared_ptr<const LoadedFile> open_data_file(Context& context, const sql::Load& load) {
   if (context.session.running.logged_file) return context.session.running.logged_file;
   const sql::DataFile& file = load.file;
   const Instance& server = context.server;
   check_separators(file);
-  if (load.is_local && !server.globals.is_on(Variable::local_infile))
-    fail(ErrorCode::local_files_disabled,
-         "Loading local data is disabled; this must be enabled on both the client and server sides");
   if (!load.is_local) check_secure_file_priv(server.globals, file.path);
   const Collation usual = collation_named(read_system_variable(context, {{}, "collation_database"}, {}).to_string());
   const Collation collation = resolve_collation(context, {file.charset}, usual, file.source);

@@ -5,6 +5,8 @@
 /// The text files of LOAD DATA and SELECT ... INTO OUTFILE. What a server writes is kept in its memory.
 namespace replsim {
 
+/// A server checks this before it opens the table.
+void check_local_is_allowed(const Context& context, const sql::Load& load);
 /// What the statement reads: the file that came with its event, one that its server has written, or the scenario's.
 std::shared_ptr<const LoadedFile> open_data_file(Context& context, const sql::Load& load);
 /// Raises 1086 if the server has a file of that name.

@@ -144,8 +144,10 @@ bool check_parent(Context& context, const Table& child, const ForeignKey& key, s
 }
 
 bool check_parents(Context& context, const Table& table, const Change& change, std::size_t index) {
+  // The engine checks a key as it enters that key's index. Above the engine, all are checked before the first.
+  const bool is_above_engine = logs_cascades(context.server, context.session);
   for (const ForeignKey& key : table.schema().foreign_keys) {
-    if (table.schema().index_starting_with(key.columns) != index) continue;
+    if (!is_above_engine && table.schema().index_starting_with(key.columns) != index) continue;
     if (change.before && same_row(values_at(change.before, key.columns), values_at(change.after, key.columns)))
       continue;
     if (!check_parent(context, table, key, change.after)) return false;

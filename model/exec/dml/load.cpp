@@ -42,6 +42,11 @@ void Loader::put_missing(Context& context, const Target& target, std::vector<Val
 }
 
 bool Loader::fill(Context& context, const Target& target, std::vector<Value>& row) {
+  // The last row is written by now, which in a MyISAM table keeps this a warning.
+  if (std::exchange(has_more_fields_, false))
+    context.diagnostics().complain(
+        ErrorCode::too_many_fields,
+        fmt::format("Row {} was truncated; it contained more data than there were input columns", row_number_));
   const std::optional<DataFileReader::Line> line = reader_.read_line(plan_->targets.size());
   if (!line) return false;
   ++row_number_;
@@ -60,10 +65,7 @@ bool Loader::fill(Context& context, const Target& target, std::vector<Value>& ro
   }
   const std::array<const Value*, 1> rows{row.data()};
   run_assignments(target, plan_->assignments, row, {context, rows});
-  if (line->has_more)
-    context.diagnostics().complain(
-        ErrorCode::too_many_fields,
-        fmt::format("Row {} was truncated; it contained more data than there were input columns", row_number_));
+  has_more_fields_ = line->has_more;
   return true;
 }
 

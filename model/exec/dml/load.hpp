@@ -32,6 +32,7 @@ class Loader {
   std::shared_ptr<const LoadedFile> file_;
   DataFileReader reader_;
   std::uint64_t row_number_ = 0;
+  bool has_more_fields_ = false;  // than targets, in the last line
 };
 
 }  // namespace replsim

@@ -343,10 +343,10 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);
-    if (is_window_function(name) && context_.server.policy.function(name) != nullptr)
-      throw syntax_refusal(fmt::format("{}() needs OVER", upper(name)), source);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
     if (const Inventory::Entry* own = context_.server.policy.function(name)) {
+      if (is_window_function(name) && own->kind == "syntax")
+        throw syntax_refusal(fmt::format("{}() needs OVER", upper(name)), source);
       if (find_function(name) == nullptr) not_modelled(fmt::format("the function {}()", upper(name)), source);
       if (own->kind != "syntax" && name != "trim" && !Inventory::takes(*own, call_site.arguments.size()))
         fail_parameter_count(name);

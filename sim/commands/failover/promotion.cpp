@@ -1,6 +1,7 @@
 #include "sim/commands/failover/promotion.hpp"
 
 #include "model/cluster/replication_scheduler.hpp"
+#include "model/replication/receiver.hpp"
 #include "sim/commands/failover/model_world.hpp"
 
 namespace replsim {
@@ -17,6 +18,9 @@ std::vector<Attachment> try_promotion(World world, ServerId candidate, std::span
   world.follow_instead(candidate, std::nullopt);
   for (const ServerId follower : followers) {
     attachments[follower].has_stayed = staying.contains(follower);
+    // Whether an older release can follow depends on accounts and events that status output does not show.
+    attachments[follower].is_modelled =
+        reads_whole_log(world.server(follower).instance.policy, world.server(candidate).instance.policy);
     if (!staying.contains(follower)) world.follow_instead(follower, candidate);
     try {
       ReplicationScheduler().catch_up(world, follower);

@@ -41,6 +41,13 @@ gtids [NULL|''|'3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5'|'3e11fa47-71ca-11e1-9e
 bits [NULL|0|256|384|512|1]
 digits [NULL|''|'41'|'4g'|'F'|'YWJj'|'YQ=='|'YQ'|'-11'|'zz'|255]
 one ['one'|'all'|'ALL'|'some'|NULL]
+wkt [NULL|'POINT(1 2)'|'point( -1.5 2e1 )'|'LINESTRING(0 0,1 1)'|'POLYGON((0 0,0 1,1 1,0 0))'|'MULTIPOINT(1 1,2 2)'|'POINT(1)'|'']
+srid [NULL|0|4326|3857]
+point [NULL|POINT(1, 2)|POINT(0, 0)|POINT(i, d)]
+line [NULL|LINESTRING(POINT(0, 0), POINT(0, 1), POINT(1, 1), POINT(0, 0))|ST_GeomFromText('LINESTRING(0 0,1 1)')]
+area [NULL|ST_GeomFromText('POLYGON((0 0,0 1,1 1,0 0))')]
+geometry [%point|%point|%line|%area|ST_GeomFromText('POINT(1 2)', 4326)]
+wkb [NULL|ST_AsBinary(%geometry)|ST_AsBinary(%geometry)|X'01']
 any [%number|%text|%date|%time]
 type [SIGNED|UNSIGNED|CHAR|CHAR(2)|BINARY|BINARY(3)|DECIMAL(5,2)|DECIMAL|DATE|DATETIME|DATETIME(3)|TIME|TIME(1)|DOUBLE|JSON]
 pair [%number %relation %number|%text %relation %text|%date %relation %date|%time %relation %time|%any %relation %any]
@@ -96,7 +103,15 @@ json_contains_path: json one path
 json_set json_insert json_replace json_array_append: json path member path member path member
 json_array: member
 json_object: key member key member key member
-pi: number
+pi point: number
+geomfromtext st_geomfromtext st_geometryfromtext st_pointfromtext st_linefromtext st_linestringfromtext: wkt srid
+st_polyfromtext st_polygonfromtext: wkt srid
+geomfromwkb st_geomfromwkb st_geometryfromwkb: wkb srid
+asbinary astext st_asbinary st_astext st_aswkb st_aswkt st_geometrytype geometrycollection: geometry
+st_srid st_x st_y: geometry srid
+linestring multipoint: point
+polygon multilinestring: line
+multipolygon: area
 )";
 
 /// Operators, and functions with a syntax of their own.

@@ -162,7 +162,7 @@ constexpr std::string_view xa = R"(
 constexpr std::string_view loads = R"(
   create .file rows.csv~%id,%small,%id0,%id~[2,1,20|4,"2",40,\N|6,3,60,6,6|8,1,,8]~1%id,1,1%id0,0~.end
   configure m> SET GLOBAL local_infile = ON;
-  step %on LOAD DATA [||LOCAL ]INFILE 'rows.csv' [|IGNORE |REPLACE ]INTO TABLE %table FIELDS TERMINATED BY ',' [|OPTIONALLY ENCLOSED BY '"' ][|IGNORE 1 LINES ][(id, k, u, v)|(id, k, u, @f) SET v = LENGTH(@f) + k];
+  step %on LOAD DATA [||LOCAL ]INFILE 'rows.csv' [|IGNORE |REPLACE ]INTO TABLE %table FIELDS TERMINATED BY ',' [|OPTIONALLY ENCLOSED BY '"' ][|IGNORE 1 LINES ][(id, k, u, v)|(id, k, u, @f) SET v = id + k];
 )";
 
 constexpr std::string_view system_tables = R"(

@@ -33,6 +33,7 @@ system_function [UPDATE t SET v = 3|DELETE FROM t] WHERE id = %key AND %call IS 
 system_variable INSERT INTO t (id, v) VALUES (%key, %variable IS NULL)
 update_ignore UPDATE IGNORE t SET [v = v + 1|u = 1|id = id + 1 ORDER BY id]
 write_autoinc_select INSERT INTO counted (v) SELECT [v FROM t|v FROM t ORDER BY id|1|(SELECT MAX(v) FROM t)]
+xa XA START 'x';~m> UPDATE t SET v = v + 1;~m> XA END 'x';~m> [XA COMMIT 'x' ONE PHASE|XA PREPARE 'x';~m> XA COMMIT 'x']
 )";
 
 constexpr std::string_view unsafe_parts = R"(

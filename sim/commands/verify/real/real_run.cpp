@@ -147,7 +147,8 @@ class RealRun {
     if (!followed.installation().release().is_mariadb &&
         followed.query("SELECT plugin FROM mysql.user WHERE user = 'root'").cell(0, 0) == "mysql_native_password" &&
         followed.variable("super_read_only") == "0")
-      followed.query(fmt::format("ALTER USER {}@'127.0.0.1' IDENTIFIED WITH mysql_native_password", replication_user));
+      followed.query(
+          fmt::format("ALTER USER {}@'127.0.0.1' IDENTIFIED WITH mysql_native_password BY ''", replication_user));
     const std::string change =
         fmt::format("CHANGE MASTER TO MASTER_HOST={}, {}{}", quote_string(source), start, channel);
     replica.query(reworded(change, replica.installation(), cluster_.ports()));
