@@ -165,6 +165,7 @@
   X(xa_invalid_arguments, 1398, "XAE05")                \
   X(xa_wrong_state, 1399, "XAE07")                      \
   X(xa_outside_work, 1400, "XAE09")                     \
+  X(xa_rolled_back, 1402, "XA100")                      \
   X(no_such_routine_grant, 1403, "42000")               \
   X(data_too_long, 1406, "22001")                       \
   X(grant_cannot_create_account, 1410, "42000")         \
@@ -341,6 +342,7 @@
   X(unknown_role, 3523, "HY000")                        \
   X(role_not_granted, 3530, "HY000")                    \
   X(gtid_purged_overlap, 3546, "HY000")                 \
+  X(system_schema_is_closed, 3552, "HY000")             \
   X(lock_nowait, 3572, "HY000")                         \
   X(window_misplaced, 3593, "HY000")                    \
   X(longitude_out_of_range, 3616, "22S02")              \

@@ -35,6 +35,8 @@ struct QueryNotes {
   bool writes_permanent_table = false;  // itself, or through a trigger or function
   bool was_warned_of = false;
   bool is_servers_own = false;  // no client ran it
+  bool has_window = false;
+  bool reads_system_view = false;
   UnsafeReasons unsafe_reasons;
   std::vector<std::string> culprits;
 };

@@ -6,15 +6,22 @@
 namespace replsim {
 namespace {
 
-std::vector<std::string> items_of(const Settings& options, const std::string& name, std::string_view must_have = {}) {
+std::vector<std::string> written_items_of(const Settings& options, const std::string& name,
+                                          std::string_view must_have) {
   const std::string list = options.text(name);
   std::vector<std::string> items;
   for (const std::string_view item : split(list, ',')) {
     if (trim(item).empty()) continue;
     if (item.find(must_have) == std::string_view::npos)
       throw Refusal(fmt::format("'{}' in {} lacks its '{}'", item, name, must_have));
-    items.push_back(options.is_on(Variable::lower_case_table_names) ? lower(trim(item)) : std::string(trim(item)));
+    items.emplace_back(trim(item));
   }
+  return items;
+}
+
+std::vector<std::string> items_of(const Settings& options, const std::string& name, std::string_view must_have = {}) {
+  std::vector<std::string> items = written_items_of(options, name, must_have);
+  if (options.is_on(Variable::lower_case_table_names)) std::ranges::transform(items, items.begin(), lower);
   return items;
 }
 
@@ -27,8 +34,12 @@ bool matches(std::span<const std::string> patterns, const std::string& name) {
 }  // namespace
 
 DatabaseFilter DatabaseFilter::from(const Settings& options, const Policy& policy, std::string_view prefix) {
-  return {items_of(options, fmt::format("{}_do_db", prefix)), items_of(options, fmt::format("{}_ignore_db", prefix)),
-          policy.is_on(Rule::filters_drop_statements_without_database)};
+  const auto names = [&](std::string_view kind) {
+    const std::string option = fmt::format("{}_{}_db", prefix, kind);
+    return policy.is_on(Rule::database_filters_are_folded) ? items_of(options, option)
+                                                           : written_items_of(options, option, {});
+  };
+  return {names("do"), names("ignore"), policy.is_on(Rule::filters_drop_statements_without_database)};
 }
 
 bool DatabaseFilter::passes(std::string_view database) const {

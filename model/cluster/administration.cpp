@@ -22,6 +22,11 @@ StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
   return {.kind = until.kind, .gtids = parse_gtid_set(until.gtids, policy)};
 }
 
+Channel blank_channel(std::string name, const Policy& policy) {
+  return {.name = std::move(name),
+          .positioning = policy.is_on(Rule::domain_gtids) ? Positioning::slave_pos : Positioning::by_file};
+}
+
 class Administrator {
  public:
   Administrator(Server& server, const Network& network, const ApplierHome& home, Context& context,
@@ -34,7 +39,7 @@ class Administrator {
         policy_(server.instance.policy) {}
 
   void operator()(const sql::ControlReplica& control) {
-    if (control.start && chosen().empty() && !statement_.all_channels)
+    if (control.start && (lacks_host() || chosen().empty()) && !statement_.all_channels)
       fail(ErrorCode::not_a_replica, "The server is not configured as replica");
     for (Channel* channel : chosen()) {
       if (control.start && channel->has_lost_gaps) throw SqlError(lost_gaps_error());
@@ -51,31 +56,25 @@ class Administrator {
 
   void operator()(const sql::ChangeSource& change) {
     check_options(change);
-    Channel* channel = server_.find_channel(statement_.channel.value_or(""));
+    Channel* channel = server_.find_channel(channel_name());
     if (channel != nullptr) check_threads(*channel, change);
     const bool names_position = change.position.file || change.position.offset;
     if (names_position &&
         change.auto_position.value_or(channel != nullptr && channel->positioning == Positioning::auto_position))
       fail(ErrorCode::position_with_auto_position,
            "A log file and position cannot be set when auto-positioning is on.");
-    if (channel == nullptr && !change.host)
-      not_modelled("a channel without a source", {}, "give MASTER_HOST or SOURCE_HOST");
+    if (channel == nullptr) check_can_add_channel(server_, channel_name());
+    if (channel == nullptr && !change.host) return configure(hostless_channel(), change);
     const ServerId source = change.host ? network_.server_named(*change.host) : channel->source;
     check_source_is_new(channel, source);
-    if (channel == nullptr) check_can_add_channel(server_, statement_.channel.value_or(""));
-    if (channel == nullptr) channel = &add_channel(server_, statement_.channel.value_or(""), source);
+    if (channel == nullptr) channel = &add_channel(server_, channel_name(), source);
     if (!channel->receiver.running && !channel->applier.running) {
       discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver.error = {};
       channel->applier.stop.reset();
     }
     if (change.host || names_position) point(*channel, source, change);
-    channel->positioning = positioning(*channel, change);
-    if (change.delay) channel->delay = static_cast<Microseconds>(*change.delay) * one_second;
-    channel->primary_key_check = change.primary_key_check.value_or(channel->primary_key_check);
-    if (change.ignored_ids) channel->ignored_ids = *change.ignored_ids;
-    channel->user = change.user.value_or(channel->user);
-    if (change.demotes) demote();
+    configure(*channel, change);
   }
 
   void operator()(const sql::ResetReplica& reset) {
@@ -95,6 +94,7 @@ class Administrator {
       channel->pointed_at = context_.session.running.cause.step;
       if (has_domains()) channel->positioning = Positioning::slave_pos;
     }
+    if (reset.all) server_.hostless_channels.erase(channel_name());
     for (std::size_t at = channels.size(); reset.all && at-- > 0; ++server_.link_changes) {
       server_.set_workers(channels[at]->applier, 0);
       server_.channels.erase(server_.channels.begin() + (channels[at] - server_.channels.data()));
@@ -161,15 +161,21 @@ class Administrator {
   bool has_domains() const { return policy_.is_on(Rule::domain_gtids); }
   bool needs_both_stopped() const { return policy_.is_on(Rule::changes_need_both_threads_stopped); }
 
+  std::string channel_name() const { return statement_.channel.value_or(""); }
+  bool lacks_host() const { return server_.hostless_channels.contains(channel_name()); }
+  Channel& hostless_channel() {
+    return server_.hostless_channels.try_emplace(channel_name(), blank_channel(channel_name(), policy_)).first->second;
+  }
+
   std::vector<Channel*> chosen() const {
     const bool means_all =
         statement_.all_channels || (!statement_.channel && policy_.is_on(Rule::unnamed_channel_means_all));
-    const std::string name = statement_.channel.value_or("");
+    const std::string name = channel_name();
     std::vector<Channel*> channels;
     for (Channel& channel : server_.channels) {
       if (means_all || channel.name == name) channels.push_back(&channel);
     }
-    if (channels.empty() && !name.empty())
+    if (channels.empty() && !name.empty() && !lacks_host())
       fail(ErrorCode::no_such_channel, "Replica channel '{}' does not exist.", name);
     return channels;
   }
@@ -249,6 +255,15 @@ class Administrator {
           "byte positions are the model's own: take one from .mark, as ${NAME.pos}");
   }
 
+  void configure(Channel& channel, const sql::ChangeSource& change) {
+    channel.positioning = positioning(channel, change);
+    if (change.delay) channel.delay = static_cast<Microseconds>(*change.delay) * one_second;
+    channel.primary_key_check = change.primary_key_check.value_or(channel.primary_key_check);
+    if (change.ignored_ids) channel.ignored_ids = *change.ignored_ids;
+    channel.user = change.user.value_or(channel.user);
+    if (change.demotes) demote();
+  }
+
   Positioning positioning(const Channel& channel, const sql::ChangeSource& change) const {
     if (change.auto_position) return *change.auto_position ? Positioning::auto_position : Positioning::by_file;
     if (change.use_gtid) return *change.use_gtid;
@@ -303,11 +318,10 @@ void check_can_add_channel(const Server& server, std::string_view name) {
 
 Channel& add_channel(Server& server, std::string name, ServerId source) {
   ++server.link_changes;
-  const bool has_domains = server.instance.policy.is_on(Rule::domain_gtids);
+  const auto begun = server.hostless_channels.extract(name);
   Channel& channel =
-      server.channels.emplace_back(Channel{.name = std::move(name),
-                                           .source = source,
-                                           .positioning = has_domains ? Positioning::slave_pos : Positioning::by_file});
+      server.channels.emplace_back(begun ? begun.mapped() : blank_channel(std::move(name), server.instance.policy));
+  channel.source = source;
   server.set_workers(channel.applier, 1);
   channel.applier.filter = filter_of(channel, server.instance);
   return channel;

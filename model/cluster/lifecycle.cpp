@@ -143,6 +143,7 @@ void Server::halt(StepId step, Halt how) {
   for (Channel& channel : channels) {
     for (Worker& worker : channel.applier.workers) leave_xa(instance, worker.session);
   }
+  for (auto& entry : instance.xa_transactions) entry.second.unsafe_rollback_flags = {};
   connections.clear();
   lock_waiters.clear();
   other_waiters.clear();
@@ -184,6 +185,7 @@ void Server::restore(const Backup& backup) {
   instance.emptied_tables.clear();
   instance.xa_transactions.clear();
   channels.clear();
+  hostless_channels.clear();
   applied_steps = {};
   flush_engine();
   restored_through = backup.taken_at;

@@ -144,6 +144,8 @@ struct Server {
   std::map<SessionId, std::string> lock_waiters;
   std::map<SessionId, std::string> other_waiters;
   std::vector<Channel> channels;
+  /// Those that have had CHANGE MASTER without a host, as from a dump. They keep their settings until they get one.
+  std::map<std::string, Channel, std::less<>> hostless_channels;
   UnappliedEvents unapplied_events;
   AppendLog<StepId> applied_steps;       // once for each group that an applier has applied of that step
   StepId restored_through = 0;           // when the backup that it was restored from was taken

@@ -41,7 +41,7 @@ void write_session(StateWriter& out, const Session& session, const LogSession& l
           transaction.unsafe_rollback_flags, transaction.bulk_insert_start, transaction.savepoints.size());
   for (const SavepointMark& mark : transaction.savepoints) out.add(mark.name, mark.changes);
   out.add(transaction.xa.has_value(), session.last_sequence_values.size(), log.savepoints.size());
-  if (transaction.xa) out.add(transaction.xa->state);
+  if (transaction.xa) out.add(transaction.xa->state, transaction.has_tried_to_write);
   for (const auto& [sequence, value] : session.last_sequence_values) out.add(sequence, value);
   for (const auto& [name, position] : log.savepoints) out.add(name, position);
   session.settings.write_state(out);

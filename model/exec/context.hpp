@@ -35,6 +35,7 @@ struct XaRecord {
   bool is_detached = false;  // from the session that prepared it, so that any can end it
   bool is_logged = false;
   StepId prepared_at = 0;
+  bool is_rolled_back = false;                  // as it left its session, since it had only read
   UnsafeRollbackFlags unsafe_rollback_flags{};  // of a detached one, where its rollback warns of them
 };
 

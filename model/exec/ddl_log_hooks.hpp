@@ -50,6 +50,7 @@ struct TemporaryTableKept {
 /// CREATE ... SELECT has made its table. The rows follow, and then TableCreated or FillFailed.
 struct Filling {
   const Table& table;
+  const sql::CreateTable& create;
 };
 
 struct FillFailed {};

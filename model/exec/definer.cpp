@@ -56,7 +56,7 @@ void check_tables(const Account& account, const sql::Mentions& mentions, const s
 }  // namespace
 
 void check_definer(const Context& context, const View& view) {
-  const Account* account = view.definition.runs_as_invoker ? nullptr : definer_of(context, view.definer);
+  const Account* account = view.definition.runs_as_invoker == true ? nullptr : definer_of(context, view.definer);
   if (account == nullptr) return;
   if (account->grants.empty() && account->roles.empty() && !view.definition.mentions->tables.empty())
     fail(ErrorCode::view_invalid, "The definer of view '{}' lacks the rights to use its tables", view.name.qualified());

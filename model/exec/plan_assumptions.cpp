@@ -7,6 +7,10 @@
 namespace replsim {
 namespace {
 
+bool is_beyond_ascii(const Value& value) {
+  return value.kind() == Value::Kind::text && !std::ranges::all_of(value.as_text(), is_ascii);
+}
+
 TypedValue with_own_type(Value value) {
   Type type = Type::of(value);
   return {std::move(value), std::move(type)};
@@ -90,6 +94,11 @@ const Value& PlanAssumptions::pin(std::uint32_t slot) {
   return slots_[slot].bound.value;
 }
 
+bool PlanAssumptions::assume_ascii(std::uint32_t slot) {
+  slots_[slot].assumed = std::max(slots_[slot].assumed, Assumed::ascii);
+  return !is_beyond_ascii(slots_[slot].bound.value);
+}
+
 void PlanAssumptions::allow_any_type(std::uint32_t slot) {
   if (slots_[slot].assumed == Assumed::type) slots_[slot].assumed = Assumed::nothing;
 }
@@ -105,8 +114,10 @@ Row PlanAssumptions::slot_values() const {
 }
 
 bool PlanAssumptions::Slot::fits(const TypedValue& other) const {
-  return assumed == Assumed::nothing ||
-         (same_type(bound.type, other.type) && (assumed == Assumed::type || same_value(bound.value, other.value)));
+  if (assumed == Assumed::nothing) return true;
+  if (!same_type(bound.type, other.type)) return false;
+  if (assumed == Assumed::ascii) return !is_beyond_ascii(other.value);
+  return assumed == Assumed::type || same_value(bound.value, other.value);
 }
 
 std::optional<Row> PlanAssumptions::match(const Context& context, std::span<const TypedValue> literals) const {

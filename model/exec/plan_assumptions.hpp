@@ -44,6 +44,8 @@ class PlanAssumptions {
   const Type& type_of(std::uint32_t slot) const { return slots_[slot].bound.type; }
   /// Gives the slot's value, which the plan then assumes.
   const Value& pin(std::uint32_t slot);
+  /// Whether the slot holds nothing beyond ASCII. If so, the plan assumes just that.
+  bool assume_ascii(std::uint32_t slot);
   /// For a literal that is stored in a column, whatever its length.
   void allow_any_type(std::uint32_t slot);
   void note_opened(TableOpening opening, const Table& table);
@@ -58,7 +60,7 @@ class PlanAssumptions {
   void open_tables(const Context& context) const;
 
  private:
-  enum class Assumed : std::uint8_t { nothing, type, value };
+  enum class Assumed : std::uint8_t { nothing, type, ascii, value };
   struct Slot {
     TypedValue bound;
     Assumed assumed = Assumed::type;

@@ -69,10 +69,7 @@ std::uint32_t long_text_bytes(const sql::TypeSpec& spec, Charset charset) {
                                : spec.name.starts_with("long")   ? 1U << 24U
                                : spec.length ? std::uint64_t{*spec.length} * max_bytes_per_character(charset)
                                              : 1U << 8U;
-  for (const std::uint32_t size : {0xFFU, 0xFFFFU, 0xFFFFFFU}) {
-    if (wanted <= size) return size;
-  }
-  return ~0U;
+  return long_text_holding(wanted);
 }
 
 Type string_type(const Context& context, const sql::TypeSpec& spec, Collation default_collation) {
@@ -161,6 +158,13 @@ Type resolve_type(const Context& context, const sql::TypeSpec& spec, Collation d
                         : name == "datetime" ? Kind::datetime
                                              : Kind::timestamp,
                         static_cast<int>(spec.length.value_or(0)));
+}
+
+std::uint32_t long_text_holding(std::uint64_t wanted) {
+  for (const std::uint32_t size : {0xFFU, 0xFFFFU, 0xFFFFFFU}) {
+    if (wanted <= size) return size;
+  }
+  return ~0U;
 }
 
 }  // namespace replsim

@@ -13,5 +13,7 @@ Collation resolve_collation(const Context& context, const sql::CharsetSpec& spec
 
 /// A declared type. Raises the server's error for sizes out of range.
 Type resolve_type(const Context& context, const sql::TypeSpec& spec, Collation default_collation);
+/// The size of the smallest TEXT or BLOB type that holds so many bytes.
+std::uint32_t long_text_holding(std::uint64_t wanted);
 
 }  // namespace replsim

@@ -131,7 +131,6 @@ struct RunningStatement {
   ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
   bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication
   bool awaits_events = false;              // whether it calls a function that can wait
-  bool hides_rows = false;  // from the log, as those of a replica's triggers are under slave_run_triggers_for_rbr=YES
   Journal journal;
   WaitReason wait = WaitReason::none;
 };

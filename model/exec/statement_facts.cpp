@@ -95,6 +95,7 @@ class Gatherer {
 
   void add_names(const sql::Mentions& mentions, const std::string& database) {
     facts_.unsafe_reasons.add(unsafe_reasons_of(mentions.forms));
+    facts_.has_window |= mentions.forms.has(sql::Form::window);
     if (mentions.forms.has(sql::Form::json_table) && context_.server.policy.is_on(Rule::json_table_is_unsafe))
       blame(UnsafeReason::system_function, "JSON_TABLE()");
     facts_.limits +=
@@ -163,6 +164,7 @@ class Gatherer {
     const ObjectName name{mention.name.database.empty() ? database : mention.name.database, mention.name.name};
     const Table* table = context_.find_table(name);
     if (table == nullptr) {
+      facts_.reads_system_view |= is_system_database(name.database);
       if (const auto* view = catalog_.find(&Database::views, name.database, name.name))
         add_view(**view, mention.writes, in_substatement);
       return;

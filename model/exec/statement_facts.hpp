@@ -57,6 +57,8 @@ struct Facts {
   bool names_connection = false;  // by CONNECTION_ID()
   bool only_deletes = false;
   bool writes_sequence = false;
+  bool has_window = false;
+  bool reads_system_view = false;
 };
 
 /// `written` is the tables that binding showed the statement itself to change.

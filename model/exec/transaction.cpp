@@ -61,6 +61,13 @@ std::ptrdiff_t filled_unique_keys(const TableSchema& table, const sql::Insert& i
   });
 }
 
+/// Whether an engine takes part in the statement's transaction. Aria does, though it cannot roll back.
+bool enlists_engine(const Facts& facts) {
+  return std::ranges::any_of(facts.tables, [](const TableUse& use) {
+    return use.schema->can_roll_back() || use.schema->engine == Engine::aria;
+  });
+}
+
 void run_commit(Context& context, bool may_wait) {
   context.log.commit();
   context.session.transaction = {};
@@ -292,7 +299,7 @@ bool StatementBracket::announce(Context& context, const sql::Mentions& mentions,
   }
   context.log.open_statement();
   has_begun_ = !session.running.statement.facts.tables.empty();
-  session.transaction.has_used_tables |= session.in_multi_statement_transaction() && has_begun_;
+  session.transaction.has_used_tables |= session.in_multi_statement_transaction() && enlists_engine(facts);
   return true;
 }
 
@@ -328,10 +335,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
     commit_last(context);
   } else {
     // Where neither the log nor an engine takes part, there is no rollback to call incomplete.
-    const bool has_participant =
-        context.log_status.is_enlisted || std::ranges::any_of(statement.facts.tables, [](const TableUse& use) {
-          return use.schema->can_roll_back() || use.schema->engine == Engine::aria;
-        });
+    const bool has_participant = context.log_status.is_enlisted || enlists_engine(statement.facts);
     session.transaction.unsafe_rollback_flags =
         has_participant ? statement.unsafe_rollback_flags : UnsafeRollbackFlags{};
     roll_back(context);

@@ -23,8 +23,9 @@ struct XaBranch {
 };
 
 struct TransactionState {
-  bool begun = false;  // by BEGIN, not by autocommit being off
-  bool has_used_tables = false;
+  bool begun = false;                  // by BEGIN, not by autocommit being off
+  bool has_used_tables = false;        // of an engine that takes part in transactions, or the log
+  bool has_tried_to_write = false;     // a row of a transactional table
   std::optional<Isolation> isolation;  // where it is not the session's
   std::optional<bool> read_only;       // likewise
   UnsafeRollbackFlags unsafe_rollback_flags;

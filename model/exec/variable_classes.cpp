@@ -41,7 +41,7 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "enable_secondary_engine_statistics"},
     {VariableInfo::Domain::harmless, "it changes only how messages and descriptions are shown",
      "lc_messages max_error_count note_verbosity sql_warnings sql_quote_show_create explain_* "
-     "show_compatibility_56 show_create_table_* show_gipk_in_create_table_and_information_schema "
+     "show_compatibility_56 show_create_table_* "
      "show_old_temporals print_identified_with_as_hex terminology_use_previous information_schema_stats_expiry "
      "resultset_metadata session_track_* date_format datetime_format time_format"},
     {VariableInfo::Domain::harmless, "it sizes a cache or buffer, which changes only speed",
@@ -139,7 +139,8 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "pseudo_replica_mode rbr_exec_mode relay_log_space_limit replica_checkpoint_group replica_max_statement_time "
      "replica_transaction_retry_errors require_row_format restrict_fk_on_non_standard_key "
      "rpl_semi_sync_source_wait_no_replica safe_mode safe_user_create secure_timestamp server_id_bits "
-     "skip_grant_tables skip_networking skip_new sporadic_binlog_dump_fail sql_auto_is_null "
+     "show_gipk_in_create_table_and_information_schema skip_grant_tables skip_networking skip_new "
+     "sporadic_binlog_dump_fail sql_auto_is_null "
      "sql_if_exists sql_select_limit "
      "standard_compliant_cte strict_password_validation system_time_zone tc_heuristic_recover "
      "system_versioning_* windowing_use_high_precision transaction_write_set_extraction updatable_views_with_limit "

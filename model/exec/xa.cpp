@@ -44,6 +44,9 @@ void detach(Instance& server, Session& session) {
   Store& store = server.store;
   record.owner = unused_holder(server);
   record.is_detached = true;
+  record.is_rolled_back = server.policy.value(Rule::xa_checks) == "autocommit-first" && !session.is_applier &&
+                          !session.transaction.has_tried_to_write &&
+                          session.transaction.unsafe_rollback_flags.empty() && !record.is_logged;
   if (server.policy.value(Rule::xa_checks) == "transaction-first")
     record.unsafe_rollback_flags = session.transaction.unsafe_rollback_flags;
   store.hand_over(session.id, record.owner);
@@ -152,7 +155,9 @@ class XaStatement {
     branch() = {found->second.xid, XaState::prepared};
     session_.transaction.unsafe_rollback_flags = found->second.unsafe_rollback_flags;
     if (is_one_phase()) found->second.is_logged = false;  // so that it stays prepared on every replica
+    const bool is_rolled_back = found->second.is_rolled_back;
     finish(commits());
+    if (is_rolled_back) fail(ErrorCode::xa_rolled_back, "XA_RBROLLBACK: Transaction branch was rolled back");
   }
 
   void finish(bool is_committed) const {

@@ -109,8 +109,7 @@ void Logger::open_row_event() {
 
 void Logger::changed_row(const SchemaPtr& table, const Change& change, const ColumnSet& written,
                          RowPartitions partitions) {
-  if (!state_.logs_rows || table->temporary || session_.running.hides_rows || !passes_filter(table->name.database))
-    return;
+  if (!state_.logs_rows || table->temporary || !passes_filter(table->name.database)) return;
   const Placement placement = place_rows(*table);
   const bool transactional = placement != Placement::at_statement_end;
   std::vector<Event>& events = cache_for(placement);
@@ -165,7 +164,13 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
     return check_room(Placement::with_transaction);
   }
   // A failed statement that can be undone in full is as if it never ran.
-  if (error != ErrorCode::none && statement.unsafe_rollback_flags.empty()) return;
+  if (error != ErrorCode::none && statement.unsafe_rollback_flags.empty()) {
+    // But the file of a LOAD DATA is in the statement cache already, and is logged with an event that discards it.
+    std::vector<Event> none;
+    if (statement.inputs.file && !targets_transactional() && is_logging() && passes_filter(session_.database))
+      commits_.flush(none, Group::Ending::commit);
+    return;
+  }
   const std::optional<Condition> promoted = warn_if_unsafe(text);
   const bool fails_now = promoted && error == ErrorCode::none;
   if (is_logging() && passes_filter(session_.database))
@@ -192,6 +197,8 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->error = error;
   query->notes.unsafe_reasons = state_.unsafe_reasons;
   query->notes.culprits = facts.culprits;
+  query->notes.has_window = facts.has_window;
+  query->notes.reads_system_view = facts.reads_system_view;
   query->notes.was_warned_of = !state_.warned.empty();
   for (const TableUse& table : facts.tables) {
     query->add_table(table.schema);
@@ -258,8 +265,8 @@ void Logger::roll_back_to(const std::string& savepoint) {
 }
 
 void Logger::settle(const XaRecord& transaction, bool commits) {
-  const bool is_foreign =
-      transaction.is_detached && !session_.is_applier && server_.policy.is_on(Rule::xa_is_logged_without_events);
+  const bool is_foreign = transaction.is_detached && !transaction.is_rolled_back && !session_.is_applier &&
+                          server_.policy.is_on(Rule::xa_is_logged_without_events);
   if (!is_logging() || !(transaction.is_logged || is_foreign)) return;
   const std::string text = fmt::format("XA {} {}", commits ? "COMMIT" : "ROLLBACK", transaction.xid.to_string());
   std::vector<Event> events{{session_.running.cause.step, Placement::at_once, make_query(sql::Text::of(text))}};

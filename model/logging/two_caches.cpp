@@ -119,6 +119,9 @@ bool TwoCacheLogger::maps_table(bool transactional) const {
          });
 }
 
+/// Aria cannot take part in a two-phase commit.
+bool writes_aria(const TableUse& use) { return use.written && use.schema->engine == Engine::aria; }
+
 void TwoCacheLogger::close_statement(bool succeeded) {
   std::vector<Event>& own = state_.statement_cache;
   // A CALL ends by warning of all that was found unsafe in it, logged or not.
@@ -128,7 +131,8 @@ void TwoCacheLogger::close_statement(bool succeeded) {
   if (!own.empty() || state_.transaction_cache.size() > state_.statement_start) commits_.prepare();
   const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
                             !state_.transaction_cache.empty() &&
-                            server_.policy.is_on(Rule::mixed_statement_is_one_group);
+                            server_.policy.is_on(Rule::mixed_statement_is_one_group) &&
+                            std::ranges::none_of(session_.running.statement.facts.tables, writes_aria);
   if (joins_commit) state_.transaction_cache.insert(state_.transaction_cache.begin(), own.begin(), own.end());
   state_.has_bare_table_map = state_.has_bare_table_map || (succeeded && maps_table(true));
   if (!joins_commit && (!own.empty() || maps_table(false))) commits_.flush(own, Group::Ending::commit);
@@ -155,8 +159,9 @@ const sql::Xid* TwoCacheLogger::one_phase_xid() const {
 }
 
 void TwoCacheLogger::prepare(XaRecord& transaction) {
-  transaction.is_logged = state_.has_cached_transaction() ||
-                          (state_.is_enlisted && server_.policy.is_on(Rule::xa_is_logged_without_events));
+  const bool is_read_write = state_.is_enlisted || (is_logging() && session_.transaction.has_tried_to_write);
+  transaction.is_logged =
+      state_.has_cached_transaction() || (is_read_write && server_.policy.is_on(Rule::xa_is_logged_without_events));
   if (transaction.is_logged) commits_.flush(state_.transaction_cache, Group::Ending::prepare, &transaction.xid);
   forget_transaction();
 }

@@ -26,7 +26,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
      "expressions,window-keywords,rename-column,invisible,execute-expressions,conditional-clauses,replace-objects,"
      "returning,sequences,system-versioning,bare-defaults,windows,functional-indexes,json-table,lateral,ordered-rollup,"
-     "conditional-routines"},
+     "conditional-routines,conditional-views,atomic-create"},
     {range_ends_at_gap, "off"},
     {next_key_reuses_record_lock, "off"},
     {upgrade_passes_waiters, "off"},
@@ -121,6 +121,9 @@ constexpr auto mysql_9_6 = std::to_array<RuleValue>({
     {inventory, "mysql-9.6"},
     {inline_references_are_keys, "on"},
     {cascades_are_logged, "on"},
+    {missing_syntax,
+     "set-statement,mariadb-comments,replace-table,execute-expressions,conditional-clauses,replace-objects,returning,"
+     "sequences,system-versioning,bare-defaults"},
 });
 
 constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
@@ -136,7 +139,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "3074=1617 13113=0 3572=1205 "
      "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906 1031=1005 1410=1133 1562=1506 3523=1959 "
      "3530=1959 3855=1054 4031=2013 3593=4015 3665=4176 3666=4178 1687=1210 3948=4166"},
-    {missing_syntax, "for-share,row-alias,json-arrows,functional-indexes,lateral,ordered-rollup,convert-xid"},
+    {missing_syntax,
+     "for-share,row-alias,json-arrows,functional-indexes,lateral,ordered-rollup,convert-xid,atomic-create"},
     {range_ends_at_gap, "off"},
     {unique_hit_locks_gap, "on"},
     {upgrade_passes_waiters, "off"},
@@ -270,6 +274,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {datetimes_use_time_zone, "off"},
     {json_table_is_unsafe, "on"},
     {dictionary, "mariadb"},
+    {generated_values_are_ignored, "on"},
+    {database_filters_are_folded, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({

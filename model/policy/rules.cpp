@@ -25,7 +25,7 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "The errors that a release reports under another number than the model raises.", "The release"},
     {missing_syntax, "missing-syntax", "a list of features",
      "set-statement,mariadb-comments,replace-table,execute-expressions,conditional-clauses,replace-objects,returning,"
-     "sequences,system-versioning,bare-defaults",
+     "sequences,system-versioning,bare-defaults,conditional-views",
      "The SQL that other releases have and this one does not.", "The release"},
     {missing_functions, "missing-functions", "a list of names", "",
      "The built-in functions of its inventory that the release lacks.", "The release"},
@@ -380,7 +380,8 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {table_filters_ignore_case, "table-filters-ignore-case", on_off, "off",
      "The replicate-* filters on tables match names in any letter case.", "MariaDB"},
     {xa_under_filters, "xa-under-filters", "stops-if-emptied, filters-end, filters-commit", "stops-if-emptied",
-     "What replicate-* filters do to an XA transaction: the applier stops with 3898 if they leave it no change; or the "
+     "What replicate-* filters do to an XA transaction: the applier stops with 3898 if they drop any of its rows, or "
+     "leave it no change; or the "
      "database filters drop its XA END, which stops the applier with 1399; or they drop its XA COMMIT.",
      "MySQL 8.0; MySQL 5.7; MariaDB"},
     {mysqlbinlog_spares_transaction_ends, "mysqlbinlog-spares-transaction-ends", on_off, "on",
@@ -596,6 +597,14 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MySQL 8.0"},
     {json_table_is_unsafe, "json-table-is-unsafe", on_off, "off",
      "A statement that uses JSON_TABLE counts as calling a system function.", "MariaDB 10.6"},
+    {generated_values_are_ignored, "generated-values-are-ignored", on_off, "off",
+     "A value that is given for a generated column is dropped with a warning, which strict mode makes an error. "
+     "Otherwise the statement always fails.",
+     "MariaDB"},
+    {database_filters_are_folded, "database-filters-are-folded", on_off, "on",
+     "Under lower_case_table_names, the names in database filters are put in lower case too. Otherwise one with a "
+     "capital matches nothing.",
+     "MySQL 5.7"},
     {dictionary, "dictionary", "mysql-8, mysql-5, mariadb", "mysql-8",
      "How information_schema and SHOW word types, defaults and character sets, and which engine the tables of the "
      "mysql database have.",

@@ -213,6 +213,8 @@ enum class Rule : std::uint8_t {
   datetimes_use_time_zone,
   filtered_databases_keep_gtids,
   json_table_is_unsafe,
+  generated_values_are_ignored,
+  database_filters_are_folded,
   dictionary,
 };
 

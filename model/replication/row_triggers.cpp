@@ -23,16 +23,15 @@ RowTriggers::RowTriggers(Context& context, const Target& target, const TableMap&
 Row RowTriggers::fire(sql::TriggerTiming timing, RowOperation operation, const Row& old_row, Row new_row) const {
   if (mode_ == ReplicaTriggers::no) return new_row;
   std::vector<Value> values(new_row.begin(), new_row.end());
-  RunningStatement& running = context_.session.running;
+
   Execution run = context_.is_blocked() ? Execution::blocked() : Execution{};
   for (TriggerCursor triggers; run.is_done();) {
     FramePtr trigger = triggers.next(context_, target_, timing, operation, old_row, values);
     if (!trigger) break;
     FrameStack frames;
     frames.push(std::move(trigger));
-    running.hides_rows = mode_ == ReplicaTriggers::yes;
+
     run = frames.run(context_);
-    running.hides_rows = false;
   }
   if (run.is_blocked()) not_modelled("a lock wait in a row event that fires triggers");
   if (run.has_failed()) throw SqlError(run.error);

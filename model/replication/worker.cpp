@@ -11,6 +11,10 @@
 namespace replsim {
 namespace {
 
+[[noreturn]] void fail_xa_with_filters() {
+  fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
+}
+
 /// So that SYSDATE() and the like show that a replica runs later than its source.
 constexpr Microseconds replication_delay = one_second;
 
@@ -27,10 +31,10 @@ bool skips_error(const Instance& server, ErrorCode code) {
 
 bool is_about_locks(ErrorCode code) { return code == ErrorCode::deadlock || code == ErrorCode::lock_wait_timeout; }
 
-const ObjectName* dropped_trigger(const sql::Statement& statement) {
+const sql::DropObjects* drop_of_trigger(const sql::Statement& statement) {
   const auto* definition = statement.as<sql::DefinitionPtr>();
   const auto* drop = definition != nullptr ? std::get_if<sql::DropObjects>(&(*definition)->node) : nullptr;
-  return drop != nullptr && drop->kind == sql::ObjectKind::trigger ? &drop->names.front() : nullptr;
+  return drop != nullptr && drop->kind == sql::ObjectKind::trigger ? drop : nullptr;
 }
 
 class ApplierRules final : public PlaybackRules {
@@ -55,17 +59,18 @@ class ApplierRules final : public PlaybackRules {
       fail(ErrorCode::xa_wrong_state,
            "XAER_RMFAIL: the transaction is still ACTIVE, since a filter has dropped its XA END");
     // A server takes any transaction that has reached neither an engine nor the log for a filtered one.
-    if (treatment == "stops-if-emptied" && context.transaction.undo.empty() && !context.log_status.is_enlisted)
-      fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
+    if (treatment == "stops-if-emptied" && !context.session.transaction.has_tried_to_write &&
+        !context.log_status.is_enlisted)
+      fail_xa_with_filters();
   }
 
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
     const std::string& database = context.session.database = filter_.rewritten(query.database);
     // A trigger is filtered by its table. One that is not here is taken to have been filtered when it was made.
-    if (const ObjectName* trigger = dropped_trigger(statement)) {
-      const Table* table = table_with_trigger(context, context.resolve(*trigger));
-      if (table == nullptr) return false;
-      if (!filter_.passes_tables(std::array{table->schema().name}))
+    if (const sql::DropObjects* drop = drop_of_trigger(statement)) {
+      const Table* table = table_with_trigger(context, context.resolve(drop->names.front()));
+      if (table == nullptr && !(drop->if_exists && context.forgives_definitions())) return false;
+      if (table != nullptr && !filter_.passes_tables(std::array{table->schema().name}))
         return !note(UnappliedEvent::Kind::filtered, {}, event);
     }
     const bool is_spared_xa =
@@ -89,9 +94,11 @@ class ApplierRules final : public PlaybackRules {
     return true;
   }
 
-  std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
+  std::optional<ObjectName> table_for(const Context& context, const Rows& rows, std::size_t event) override {
     ObjectName name = filter_.rewritten(rows.table.name());
     if (filter_.keeps(name)) return name;
+    if (context.session.transaction.xa && home_.server.policy.value(Rule::xa_under_filters) == "stops-if-emptied")
+      fail_xa_with_filters();
     note(UnappliedEvent::Kind::filtered, {}, event);
     return std::nullopt;
   }

@@ -220,7 +220,7 @@ struct CreateView {
   std::shared_ptr<const Mentions> mentions;
   bool materialized = false;
   bool check_option = false;
-  bool runs_as_invoker = false;
+  std::optional<bool> runs_as_invoker;  // ALTER VIEW keeps what it does not give
   bool if_not_exists = false;
   std::string_view query_text;
 };

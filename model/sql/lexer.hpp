@@ -39,7 +39,9 @@ enum class Feature : std::uint8_t {
   json_table,
   lateral,
   ordered_rollup,
-  convert_xid
+  convert_xid,
+  conditional_views,
+  atomic_create
 };
 inline constexpr auto feature_names = std::to_array<std::string_view>({"set-statement",
                                                                        "mariadb-comments",
@@ -67,7 +69,9 @@ inline constexpr auto feature_names = std::to_array<std::string_view>({"set-stat
                                                                        "json-table",
                                                                        "lateral",
                                                                        "ordered-rollup",
-                                                                       "convert-xid"});
+                                                                       "convert-xid",
+                                                                       "conditional-views",
+                                                                       "atomic-create"});
 
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {

@@ -13,6 +13,8 @@ CharsetSpec parse_database_options(Parser& parser) {
     if (parser.accept("DEFAULT", "ENCRYPTION") || parser.accept("ENCRYPTION") || parser.accept("COMMENT")) {
       parser.accept("=");
       parser.string();
+    } else if (parser.at("READ")) {
+      parser.refuse("READ ONLY on a database");
     } else if (!accept_charset_option(parser, spec)) {
       return spec;
     }
@@ -29,7 +31,7 @@ CreateView parse_object_prefix(Parser& parser, CreateView::Mode mode) {
 }
 
 CreateView parse_view(Parser& parser, CreateView view) {
-  view.if_not_exists = parser.accept_if_not_exists();
+  view.if_not_exists = parser.accept_if_not_exists(Feature::conditional_views);
   view.name = parser.table_name();
   if (parser.at("(")) view.columns = parser.name_list();
   parser.expect("AS");
@@ -263,12 +265,25 @@ void parse_flushed(Parser& parser, Maintenance& flush) {
   }
 }
 
+/// A histogram steers only the choice of a plan.
+void skip_histogram(Parser& parser) {
+  if (!parser.accept("UPDATE", "HISTOGRAM", "ON") && !parser.accept("DROP", "HISTOGRAM", "ON")) return;
+  parser.list_of(&Parser::name);
+  if (parser.accept("USING", "DATA")) parser.string();
+  if (parser.accept("WITH")) {
+    parser.number();
+    parser.expect("BUCKETS");
+  }
+  if (parser.accept_any({"AUTO", "MANUAL"})) parser.expect("UPDATE");
+}
+
 Maintenance parse_maintenance(Parser& parser) {
   Maintenance maintenance{lower(parser.take().text)};
   maintenance.logged = !parser.accept_any({"NO_WRITE_TO_BINLOG", "LOCAL"});
   if (maintenance.operation != "flush") {
     if (!parser.accept("TABLES")) parser.expect("TABLE");
     maintenance.tables = parser.list_of(&Parser::table_name);
+    if (maintenance.operation == "analyze") skip_histogram(parser);
   } else if (parser.accept_any({"TABLES", "TABLE"})) {
     if (parser.at_name()) parser.list_of(&Parser::table_name);
     if (parser.at_any({"WITH", "FOR"})) parser.refuse("FLUSH TABLES with a lock on some tables");

@@ -194,8 +194,10 @@ Expr parse_function(Parser& parser) {
     parser.expect(")");
   }
   result.source = parser.since(start);
-  if (parser.accept("OVER") || parser.accept("RESPECT", "NULLS", "OVER") || parser.accept("FROM", "FIRST", "OVER"))
+  if (parser.accept("OVER") || parser.accept("RESPECT", "NULLS", "OVER") || parser.accept("FROM", "FIRST", "OVER")) {
     result = {parse_window_call(parser, windowed(std::move(result)))};
+    parser.mentions.forms.add(Form::window);
+  }
   if (result.as<Call>() != nullptr) parser.mentions.functions.push_back(std::move(function));
   result.source = parser.since(start);
   return result;

@@ -300,6 +300,7 @@ CreateTable parse_create_table(Parser& parser) {
   if (parser.at("(") && !at_query(parser)) parse_table_elements(parser, create);
   while (parse_table_option(parser, create.options)) parser.accept(",");
   create.starts_transaction = parser.accept("START", "TRANSACTION");
+  if (create.starts_transaction) parser.require(Feature::atomic_create, "START TRANSACTION after a definition");
   create.ignore = parser.accept("IGNORE");
   if (parser.accept("REPLACE")) create.on_duplicate = OnDuplicate::replace;
   if (parser.accept("AS") || at_query(parser)) create.query = parse_query(parser);

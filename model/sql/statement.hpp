@@ -22,6 +22,7 @@ enum class Form : std::uint8_t {
   last_sequence_value,
   load_data,
   json_table,
+  window,
 };
 
 struct TableMention {

@@ -214,11 +214,11 @@ class Assignment {
   }
 
   Value spatial() const {
-    const std::optional<Geometry> held =
-        value_.kind() == Value::Kind::text ? Geometry::from_stored(value_.as_text()) : std::nullopt;
+    const std::string bytes = value_.kind() == Value::Kind::text ? encode(value_.as_text(), value_.charset()) : "";
+    const std::optional<Geometry> held = Geometry::from_stored(bytes);
     if (!held || !held->is_a(type_.geometry))
       fail(ErrorCode::not_a_geometry, "Cannot get geometry object from data you send to the GEOMETRY field");
-    return Value::text(value_.as_text(), type_.rules);
+    return Value::text(bytes, type_.rules);
   }
 
   std::optional<std::size_t> find_member(std::string_view name) const {

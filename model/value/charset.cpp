@@ -103,9 +103,7 @@ Charset charset_named(std::string_view name, std::string_view near) {
 std::uint32_t max_bytes_per_character(Charset charset) { return info_about(charset).max_bytes; }
 
 bool is_superset(Charset charset, Charset other) {
-  if (is_unicode(charset) && is_unicode(other))
-    return (charset == Charset::utf8mb4 && other == Charset::utf8mb3) ||
-           (charset == Charset::utf16 && other == Charset::ucs2);
+  if (is_unicode(charset) && is_unicode(other)) return charset == Charset::utf8mb4 && other == Charset::utf8mb3;
   return is_unicode(charset) || other == Charset::ascii;
 }
 

@@ -149,6 +149,9 @@ TextRules merge(TextRules a, TextRules b) {
   const Charset left = charset_of(a.collation);
   const Charset right = charset_of(b.collation);
   if (left != right && (is_superset(left, right) || is_superset(right, left))) return is_superset(left, right) ? a : b;
+  if (left != right && (is_wide(left) || is_wide(right)))
+    not_modelled(fmt::format("an operation on text in both {} and {}", name_of(left), name_of(right)), {},
+                 "CONVERT one of them");
   if (left != right || a.derivation == Derivation::explicit_clause) {
     fail(ErrorCode::illegal_collation_mix, "Illegal mix of collations ({}) and ({})", name_of(a.collation),
          name_of(b.collation));

@@ -147,9 +147,24 @@ constexpr auto known_stops = std::to_array<KnownStop>({
      "The table would have no primary key. {0} forbids that, through REQUIRE_TABLE_PRIMARY_KEY_CHECK or "
      "sql_require_primary_key.",
      "Give the table a primary key, or set REQUIRE_TABLE_PRIMARY_KEY_CHECK to GENERATE or OFF."},
-    {3898, "xa-meets-filter", "An XA transaction has changed no row on {0} and logged nothing there, which a replica does not allow. A filter does that, and so does a statement that matches no row if log_replica_updates is off.",
- "Do not filter tables that XA transactions change, and log XA transactions as rows."},
+    {3898, "xa-meets-filter",
+     "A filter on {0} has dropped rows of an XA transaction, or the transaction has changed and logged nothing there. "
+     "A replica allows neither. The second also comes of a statement that matches no row if log_replica_updates is "
+     "off.",
+     "Do not filter tables that XA transactions change, and log XA transactions as rows."},
 });
+
+std::optional<Cause> explain_letter_case(const Link& link, const Condition& error) {
+  const auto folds = [](const Server& server) {
+    return server.instance.globals.is_on(Variable::lower_case_table_names);
+  };
+  if (folds(link.source) == folds(link.replica) || error.code != ErrorCode::no_such_table) return std::nullopt;
+  return Cause{
+      "name-case-differs",
+      fmt::format("lower_case_table_names is on only on {}, so the servers disagree on names that have capitals.",
+                  folds(link.source) ? link.source_name() : link.replica_name()),
+      "Give both servers the same lower_case_table_names, or write every name in lower case."};
+}
 
 std::optional<Cause> explain_known(const Link& link, const Condition& error) {
   const auto* known = std::ranges::find(known_stops, error.number(), &KnownStop::error);
@@ -171,6 +186,7 @@ std::optional<Cause> explain_by_error(const Link& link, const Event& event, cons
     return Cause{"tagged-gtid", "GTIDs with tags came with MySQL 8.3, and an earlier release cannot read their events.",
                  fmt::format("Use no tags while {} follows, and seed it again.", link.replica_name())};
   if (std::optional<Cause> known = explain_known(link, error)) return known;
+  if (std::optional<Cause> letter_case = explain_letter_case(link, error)) return letter_case;
   if (std::optional<Cause> limit = explain_limit(link, error)) return limit;
   if (event.query() == nullptr) return std::nullopt;
   if (std::optional<Cause> release = explain_release(link, error)) return release;

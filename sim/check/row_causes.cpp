@@ -53,7 +53,8 @@ class DivergenceExplainer {
          {&DivergenceExplainer::seeding, &DivergenceExplainer::one_sided, &DivergenceExplainer::delivery,
           &DivergenceExplainer::engines, &DivergenceExplainer::wrong_ending, &DivergenceExplainer::side_effects,
           &DivergenceExplainer::server_values, &DivergenceExplainer::reordering, &DivergenceExplainer::diverged_input,
-          &DivergenceExplainer::unsafe_reasons, &DivergenceExplainer::signedness, &DivergenceExplainer::definitions}) {
+          &DivergenceExplainer::unsafe_reasons, &DivergenceExplainer::signedness, &DivergenceExplainer::definitions,
+          &DivergenceExplainer::unwarned_reads}) {
       if (std::optional<Cause> cause = (this->*explanation)()) return std::move(*cause);
     }
     if (query() == nullptr)
@@ -155,6 +156,13 @@ class DivergenceExplainer {
                                server),
                    "Give the tables the same engine, foreign keys and rows on both servers."};
     }
+    const bool runs_triggers =
+        link_.replica.instance.globals.as<ReplicaTriggers>(Variable::run_triggers_for_rbr) != ReplicaTriggers::no;
+    if (runs_triggers && query() == nullptr && (cause.agent == Agent::trigger || !replica_.triggers.empty()))
+      return Cause{"replica-runs-triggers",
+                   fmt::format("Under slave_run_triggers_for_rbr, {} fires its own triggers for row events.",
+                               link_.replica_name()),
+                   "Drop those triggers, or turn the option off, and copy the table again."};
     const bool triggers_differ =
         query() != nullptr && std::ranges::any_of(query()->notes.tables, [this](const SchemaPtr& table) {
           const Table* copy = link_.replica.instance.store.find_table(table->name);
@@ -263,6 +271,20 @@ class DivergenceExplainer {
             : "Row events match columns by position and convert what they must, and the table's columns are defined "
               "differently on the replica.",
         "Give the table the same definition on both servers."};
+  }
+
+  /// What a replica may read otherwise, though no server calls it unsafe.
+  std::optional<Cause> unwarned_reads() const {
+    if (query() != nullptr && query()->notes.reads_system_view)
+      return Cause{"reads-system-table",
+                   "The replica ran the statement again, and it reads a system table, which describes the server that "
+                   "it runs on.",
+                   "Set binlog_format to ROW, or put the value in a user variable first."};
+    if (query() == nullptr || !query()->notes.has_window) return std::nullopt;
+    return Cause{"window-ties",
+                 "The replica ran the statement again. It has a window function, which takes rows that tie in whatever "
+                 "order they are read.",
+                 "Set binlog_format to ROW, or end the window's ORDER BY with a unique key."};
   }
 
   std::optional<Cause> unsafe_reasons() const {

@@ -107,7 +107,20 @@ void ReportBuilder::report_errors() {
 }
 
 /// The findings at the end, and those that came and went if an .expect saw them or should have.
+void ReportBuilder::note_prepared_transactions(const World& world) {
+  for (ServerId id = 0; id < world.server_count(); ++id) {
+    for (const auto& [xid, record] : world.server(id).instance.xa_transactions) {
+      if (record.is_prepared)
+        note(record.prepared_at,
+             fmt::format(
+                 "the XA transaction {} is still prepared on {}, and keeps its locks until XA COMMIT or XA ROLLBACK",
+                 xid.to_string(), world.name_of(id)));
+    }
+  }
+}
+
 void ReportBuilder::conclude(const World& world, const std::optional<Loop>& loop, std::span<const Finding> troubles) {
+  note_prepared_transactions(world);
   Survey found = survey(scenario_, world, loop);
   std::vector<Finding>& findings = report_.findings = std::move(found.findings);
   for (auto& [step, finding] : raised_) {

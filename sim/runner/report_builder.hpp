@@ -36,6 +36,7 @@ class ReportBuilder final : public RunObserver {
   void raise_findings(StepId step, ServerId server, const Outcome& outcome);
   void judge(StepId step, const Judge::Subject& statement);
   void report_errors();
+  void note_prepared_transactions(const World& world);
 
   const Scenario& scenario_;
   RunReport& report_;

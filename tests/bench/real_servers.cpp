@@ -26,7 +26,7 @@ std::vector<std::string> pair_scenarios() {
 void act_out(const std::string& text, real::ServerPool& pool) {
   Scenario scenario;
   read_scenario(scenario, "bench.sql", text);
-  benchmark::DoNotOptimize(real::act_out(scenario, {}, pool));
+  benchmark::DoNotOptimize(real::act_out(scenario, {}, pool, real::Pace::brisk));
 }
 
 /// An iteration is one scenario.

@@ -59,6 +59,19 @@ BOOST_AUTO_TEST_CASE(a_policy_is_the_same_however_its_path_is_spelt) {
       run({"matrix", path("./a.sql"), "--profile", path("./own.toml"), "--baseline", path("base.json")}).status == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_baseline_keeps_its_releases_until_it_is_updated) {
+  const std::vector<std::string> gate{"matrix", write("a.sql", tokens), "--baseline", path("base.json")};
+  const auto with = [&gate](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), gate.begin(), gate.end());
+    return run(std::move(flags));
+  };
+  with({"--profile", "mysql-5.7,mysql-8.4"});
+  BOOST_TEST(with({}).status == 0);
+  BOOST_TEST(with({"--profile", "mysql-9.6"}).status == 1);
+  with({"--update"});
+  BOOST_TEST(contains(read_text(path("base.json")), "mysql-9.6"));
+}
+
 BOOST_AUTO_TEST_CASE(format_1_opens_whole) {
   const Ran ran =
       run({"matrix", root / "scenarios/demo.sql", "--baseline", root / "tests/data/baseline-format-1.json"});

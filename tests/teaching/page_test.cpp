@@ -181,7 +181,7 @@ BOOST_AUTO_TEST_CASE(a_failover_shows_each_candidate_and_the_runbook) {
 }
 
 BOOST_AUTO_TEST_CASE(several_files_and_a_refusal_each_have_their_verdict) {
-  show({"run", "job-queue", scratch.write("bad.sql", "SELECT 1;\nLOAD DATA INFILE 'x' INTO TABLE t;")}, 2);
+  show({"run", "job-queue", scratch.write("bad.sql", "SELECT 1;\nLOAD XML INFILE 'x' INTO TABLE t;")}, 2);
   check(".banner", "NO VERDICT");
   browser.click(".choices button", "job-queue");
   check(".banner", "AS EXPECTED");

@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(undo_brings_back_the_default_pair) {
 BOOST_AUTO_TEST_CASE(a_file_is_run_and_can_then_be_stepped_through) {
   scratch.write(
       "x.sql",
-      fmt::format("{}.note Now this\nreplica> DELETE FROM t;\nLOAD DATA INFILE 'x' INTO TABLE t;\nSELECT 5;", table));
+      fmt::format("{}.note Now this\nreplica> DELETE FROM t;\nLOAD XML INFILE 'x' INTO TABLE t;\nSELECT 5;", table));
   check(type(".undo\n.next 2\n.list\n.continue\n.continue\n.skip\n.next\n.next\n.save x.sql\n", "x.sql"),
         {"divergence", "x.sql:5:1: not modelled", ".skip passes", "Undone: 3 steps", "source> INSERT",
          "=>    4  replica> DELETE", "-- Now this", "divergence", "not modelled", "| 5 |", "End of x.sql", "has ended",

@@ -284,6 +284,10 @@ Draft altered_draft(Context& context, const TableSchema& schema, const sql::Alte
     fail(ErrorCode::cannot_drop_all_columns, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
   for (Column& column : draft.table.columns) {
     if (!alter.convert_to || !column.type.has_collation() || column.type.charset() == Charset::binary) continue;
+    if (column.type.kind == Type::Kind::long_text) {
+      const std::uint64_t characters = column.type.length / max_bytes_per_character(column.type.charset());
+      column.type.length = long_text_holding(characters * max_bytes_per_character(charset_of(draft.table.collation)));
+    }
     column.type.rules.collation = draft.table.collation;
     if (column.default_value)
       column.default_value = assign(*column.default_value, column.type, column.name, context.conversion());

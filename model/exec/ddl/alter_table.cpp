@@ -115,6 +115,11 @@ bool copies_rows(const Context& context, const TableSchema& before, const TableS
   });
 }
 
+bool has_clauses(const sql::AlterTable& alter) {
+  return !alter.alterations.empty() || !alter.added.keys.empty() || !alter.added.checks.empty() ||
+         !alter.added.foreign_keys.empty();
+}
+
 bool touches_only_columns(const sql::AlterTable& alter) {
   return alter.added.keys.empty() && !alter.options.rebuilds && alter.options.engine.empty();
 }
@@ -186,6 +191,9 @@ class Rebuild {
       return;
     }
     if (old == nullptr) {
+      if (column.type.is_spatial() && !column.nullable && !column.default_expression &&
+          context_.server.policy.value(Rule::spatial_checks) != "none")
+        fail(ErrorCode::invalid_use_of_null, "Invalid use of NULL value in column '{}'", column.name);
       if (!column.auto_increment) target_.put_default(context_, row, at);
       if (column.type.has_date() && !row[at].is_null())
         target_.put(context_, row, at, row[at].as_datetime().is_zero() ? row[at] : seen(row[at], column));
@@ -315,10 +323,15 @@ Table& alter_table(Context& context, const sql::AlterTable& written, bool& is_pr
   const bool only_renames = alter.new_name && alter.alterations.empty() && alter.added.checks.empty() &&
                             alter.added.foreign_keys.empty() && has_same_layout(*before, *after);
   const bool copies = !only_renames && copies_rows(context, *before, *after, alter);
+  // RENAME and DISABLE KEYS by themselves do not make the definition anew.
+  if (has_clauses(alter) || copies || alter.options.rebuilds || !alter.options.engine.empty() || alter.options.comment)
+    check_required_primary_key(context, *after);
   check_method(alter, *before, copies);
   const bool is_instant =
       only_renames || (!copies && touches_only_columns(alter) && context.server.policy.is_on(Rule::instant_alter));
-  if (!lock_for_change(context, table, copies, is_instant, is_prepared)) return table;
+  // One that IF [NOT] EXISTS has emptied waits for no one.
+  const bool is_emptied = has_clauses(written) && !has_clauses(alter) && !copies && is_instant && !alter.new_name;
+  if (!is_emptied && !lock_for_change(context, table, copies, is_instant, is_prepared)) return table;
   follow_in_children(context, *before, *after);
   const std::uint64_t counter =
       std::max<std::uint64_t>(alter.options.auto_increment.value_or(table.next_auto_value()), 1);

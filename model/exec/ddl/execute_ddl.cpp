@@ -54,6 +54,11 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     }
     bracket_.close(context, false);
     if (commits_) roll_back(context);
+    // OR REPLACE has dropped the old table for good.
+    if (replaced_ && context.store().find_table(*replaced_) == nullptr) {
+      context.log.notify(ddl::TablesDropped{.permanent = {*replaced_}, .if_exists = true});
+      commit(context);
+    }
     return false;
   }
 
@@ -109,8 +114,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     std::visit(Overloaded{
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
-                     if (alter.if_exists && context.find_table(context.resolve(alter.name)) == nullptr)
-                       return context.log.notify(ddl::Done{text});
+                     if (alter.if_exists && context.find_table(context.resolve(alter.name)) == nullptr) return;
                      const Table& table = alter_table(context, alter, is_prepared_);
                      if (!context.is_blocked()) context.log.notify(ddl::TableAltered{table, text});
                    },
@@ -141,6 +145,9 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       if (!hold_for_statement(context, use)) return nullptr;
     }
     if (context.is_blocked()) return nullptr;
+    if (const ObjectName name = context.resolve(create.name);
+        create.replaces && !create.temporary && context.store().find_table(name) != nullptr)
+      replaced_ = name;
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
       if (!query && !context.is_blocked()) report_kept(context, create);
@@ -153,7 +160,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     filling_ = table->id();
     const std::array written{sql::TableMention{table->schema().name, {RowOperation::insert}}};
     ensure(bracket_.announce(context, statement_->mentions, written), "the tables of CREATE ... SELECT are held");
-    context.log.notify(ddl::Filling{*table});
+    context.log.notify(ddl::Filling{*table, create});
     return fill_frame(context, *table, query, create);
   }
 
@@ -162,6 +169,9 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     if (create.temporary) {
       mark_unsafe_rollback(context.session, UnsafeRollbackFlag::created_temporary);
       context.log.notify(ddl::TemporaryTableKept{statement_->text});
+    } else if (create.starts_transaction) {
+      context.log.notify(
+          ddl::TableCreated{*context.find_table(context.resolve(create.name)), create, statement_->text, false});
     } else if (context.server.policy.is_on(Rule::existing_create_is_logged)) {
       context.log.notify(ddl::Done{statement_->text});
     }
@@ -183,6 +193,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   bool has_claimed_changes_ = false;
   bool is_prepared_ = false;
   std::optional<TableId> filling_;
+  std::optional<ObjectName> replaced_;
 };
 
 }  // namespace

@@ -63,6 +63,8 @@ void check_is_loggable(const Context& context, Kind kind, const Routine& routine
 }
 
 bool drop_database(Context& context, const std::string& name) {
+  if (name == "mysql" && context.server.policy.value(Rule::dictionary) == "mysql-8")
+    fail(ErrorCode::system_schema_is_closed, "Access to system schema 'mysql' is rejected.");
   const Database* database = context.store().catalog().find_database(name);
   if (database == nullptr) return false;
   const Database doomed = *database;
@@ -209,6 +211,8 @@ void define(Context& context, const sql::CreateView& create, const sql::Text& te
             {},
             context.cause(),
             definer};
+  if (create.mode == sql::CreateView::Mode::alter && !create.runs_as_invoker)
+    view.definition.runs_as_invoker = database.views.at(name.name)->definition.runs_as_invoker;
   for (const ResultColumn& column : plan->columns) view.selected.push_back(column.name);
   for (std::size_t at = 0; create.columns.empty() && at < plan->columns.size(); ++at) {
     const std::string& column = plan->columns[at].name;

@@ -272,16 +272,11 @@ void check_pure(const sql::StoredExpr& expression, ErrorCode code) {
   if (!is_pure(expression)) fail(code, "The expression '{}' contains a disallowed function.", expression.text.view);
 }
 
-void check_keys(const Context& context, const TableSchema& table) {
+void check_keys(const TableSchema& table) {
   if (table.engine == Engine::csv && !table.indexes.empty())
     fail(ErrorCode::too_many_keys, "Too many keys specified; max 0 keys allowed");
   if (table.has_primary_key() && table.indexes.front().invisible)
     fail(ErrorCode::primary_key_invisible, "A primary key index cannot be invisible");
-  if (context.settings().number(Variable::require_primary_key) == 1 &&
-      std::ranges::count(table.indexes, KeyKind::primary, &Index::kind) == 0)
-    fail(ErrorCode::table_without_primary_key,
-         "Unable to create or change a table without a primary key, when the system variable 'sql_require_primary_key' "
-         "is set.");
 }
 
 bool reads_column(const Node& node, std::optional<std::size_t> column) {
@@ -494,6 +489,14 @@ void Draft::add(const sql::Constraints& constraints, const Context& context) {
   }
 }
 
+void check_required_primary_key(const Context& context, const TableSchema& table) {
+  if (context.settings().number(Variable::require_primary_key) == 1 &&
+      std::ranges::count(table.indexes, KeyKind::primary, &Index::kind) == 0)
+    fail(ErrorCode::table_without_primary_key,
+         "Unable to create or change a table without a primary key, when the system variable 'sql_require_primary_key' "
+         "is set.");
+}
+
 SchemaPtr finish_draft(Context& context, Draft draft) {
   TableSchema& table = draft.table;
   const Policy& policy = context.server.policy;
@@ -511,7 +514,7 @@ SchemaPtr finish_draft(Context& context, Draft draft) {
   settle_implied_columns(context, draft);
   for (const Draft::Key& key : draft.keys) table.indexes.push_back(build_index(context, table, key));
   sort_indexes(table);
-  check_keys(context, table);
+  check_keys(table);
   check_columns(table);
   // Other engines read a foreign key, make its index, and forget it.
   if (!table.is_transactional()) draft.foreign_keys.clear();

@@ -35,6 +35,7 @@ void set_default(Context& context, Column& column, const sql::StoredExprPtr& val
 
 /// Raises the server's error if the definition does not hold together.
 SchemaPtr finish_draft(Context& context, Draft draft);
+void check_required_primary_key(const Context& context, const TableSchema& table);
 
 /// Whether REFERENCES in the definition of a column makes a foreign key. An applier does as the source's release did.
 bool keeps_inline_references(const Context& context);

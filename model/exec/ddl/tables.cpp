@@ -184,7 +184,9 @@ Table* create_table(Context& context, const sql::CreateTable& create, const Quer
   if (create.temporary) check_xa_allows_temporary_tables(context.session);
   if (!create.like) choose_row_format(context, create.options, false, draft.table);
   draft.partitioning = create.options.partitioning;
-  Table& table = context.store().add_table(finish_draft(context, std::move(draft)));
+  const SchemaPtr schema = finish_draft(context, std::move(draft));
+  check_required_primary_key(context, *schema);
+  Table& table = context.store().add_table(schema);
   table.start_auto_values_at(std::max<std::uint64_t>(create.options.auto_increment.value_or(1), 1));
   register_name(context, table);
   size_memory_table(table, context.settings(), context.server.policy);

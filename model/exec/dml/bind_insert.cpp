@@ -17,11 +17,6 @@ ColumnSet as_set(std::span<const std::size_t> columns, const TableSchema& schema
   return set;
 }
 
-[[noreturn]] void fail_generated(const Column& column) {
-  fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
-       column.name);
-}
-
 std::vector<sql::StoredExprPtr> defaults_used(const InsertPlan& plan) {
   std::vector<sql::StoredExprPtr> defaults;
   for (std::size_t at = 0; at < plan.target.written.size(); ++at) {
@@ -115,7 +110,7 @@ class InsertBinder {
       return schema.columns[column].auto_increment ? ColumnAssignment{column, Node::constant({})}
                                                    : ColumnAssignment{column};
     }
-    if (schema.columns[column].is_set_by_server()) fail_generated(schema.columns[column]);
+    check_can_be_given(context_, schema.columns[column]);
     return {column, binder_.bind_assigned(value, schema.columns[column].type, scope_)};
   }
 
@@ -168,9 +163,7 @@ class InsertBinder {
         borrowed.empty() ? binder_.bind_query(*insert_.query) : binder_.bind_select(*insert_.query, nullptr, borrowed);
     if (plan.query->columns.size() != plan.columns.size() + borrowed_columns_)
       fail(ErrorCode::wrong_value_count, "Column count doesn't match value count at row 1");
-    for (const std::size_t column : plan.columns) {
-      if (plan.target.schema().columns[column].is_set_by_server()) fail_generated(plan.target.schema().columns[column]);
-    }
+    for (const std::size_t column : plan.columns) check_can_be_given(context_, plan.target.schema().columns[column]);
   }
 
   void add_row_alias(const InsertPlan& plan) {

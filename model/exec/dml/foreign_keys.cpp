@@ -41,6 +41,17 @@ Provenance as_cascade(Provenance cause) {
   return cause;
 }
 
+[[noreturn]] void fail_referenced(const Table& child, const ForeignKey& key) {
+  fail(ErrorCode::row_is_referenced, "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})",
+       child.schema().name.qualified(), key.name);
+}
+
+/// A child's column may be shorter than its parent's, or NOT NULL.
+bool can_hold(const Column& column, const Value& value) {
+  if (value.is_null()) return column.nullable;
+  return !column.type.is_text() || character_count(value.as_text(), column.type.charset()) <= column.type.length;
+}
+
 class Cascade {
  public:
   explicit Cascade(Context& context) : context_(context), is_logged_(logs_cascades(context.server, context.session)) {}
@@ -88,9 +99,7 @@ class Cascade {
          context_.read_next(scan, child, foreign_key_read);) {
       // An update never cascades back into its own table.
       if (action == sql::ReferenceAction::restrict || (change.after && child.id() == parent.id()))
-        fail(ErrorCode::row_is_referenced,
-             "Cannot delete or update a parent row: a foreign key constraint fails ({}, {})",
-             child.schema().name.qualified(), key.name);
+        fail_referenced(child, key);
       if (!change_child(reference, scan.record_key(), deletes ? nullptr : &new_values, depth)) return false;
     }
     return !context_.is_blocked();
@@ -110,6 +119,8 @@ class Cascade {
     if (new_values != nullptr) {
       std::vector<Value> values(change.before.begin(), change.before.end());
       for (std::size_t part = 0; part < new_values->size(); ++part) {
+        if (!can_hold(child.schema().columns[reference.key->columns[part]], (*new_values)[part]))
+          fail_referenced(child, *reference.key);
         values[reference.key->columns[part]] = (*new_values)[part];
         written[reference.key->columns[part]] = true;
       }

@@ -131,7 +131,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
       if (!source_.loader->fill(context, target(), row_)) return false;
     } else if (plan_->query) {
       for (std::size_t at = 0; at < plan_->columns.size(); ++at)
-        target().put(context, row_, plan_->columns[at], selected_value(at));
+        target().put_given(context, row_, plan_->columns[at], selected_value(at));
     } else {
       const std::array<const Value*, 1> rows{row_.data()};
       run_assignments(target(), plan_->rows[source_.taken - 1], row_, {context, rows});

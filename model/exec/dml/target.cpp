@@ -60,6 +60,15 @@ void Target::put(Context& context, std::vector<Value>& row, std::size_t column, 
   row[column] = assign(value, schema_->columns[column].type, schema_->columns[column].name, context.conversion());
 }
 
+void Target::put_given(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const {
+  const Column& definition = schema_->columns[column];
+  if (!definition.is_set_by_server()) return put(context, row, column, value);
+  if (!value.is_null())
+    context.diagnostics().complain(
+        ErrorCode::value_for_generated_column,
+        fmt::format("The value specified for generated column '{}' has been ignored", definition.name));
+}
+
 void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
   const Microseconds now = truncate_fraction(context.zone().to_local(context.session.running.statement.now),
                                              schema_->columns[column].type.scale);
@@ -137,11 +146,17 @@ bool Target::has_trigger(RowOperation operation) const {
   return std::ranges::count(schema_->triggers, operation, &Trigger::operation) > 0;
 }
 
+void check_can_be_given(const Context& context, const Column& column) {
+  if (column.is_set_by_server() && !context.server.policy.is_on(Rule::generated_values_are_ignored))
+    fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
+         column.name);
+}
+
 void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row,
                      const Env& env) {
   for (const ColumnAssignment& assignment : assignments) {
     if (assignment.value) {
-      target.put(env.context, row, assignment.column, evaluate(*assignment.value, env));
+      target.put_given(env.context, row, assignment.column, evaluate(*assignment.value, env));
       // A trigger may yet replace a NULL, and AUTO_INCREMENT will.
       if (target.schema().triggers.empty() && !target.schema().columns[assignment.column].auto_increment)
         target.check_null(env.context, row, assignment.column);

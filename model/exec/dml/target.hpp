@@ -17,6 +17,8 @@ class Target {
 
   /// Converts the value and puts it in the row.
   void put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const;
+  /// Likewise for a value that a statement gives, which a column that the server sets does not take.
+  void put_given(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const;
   void put_now(Context& context, std::vector<Value>& row, std::size_t column) const;
   /// The column's default. One that has none gets its type's zero.
   void put_default(Context& context, std::vector<Value>& row, std::size_t column) const;
@@ -49,6 +51,9 @@ struct ColumnAssignment {
   std::size_t column = 0;
   std::optional<Node> value;  // none for DEFAULT
 };
+
+/// Fails if the release does not let a statement give that column a value at all.
+void check_can_be_given(const Context& context, const Column& column);
 
 /// Runs assignments from left to right. `env` reads `row`, so each sees those before it.
 void run_assignments(const Target& target, std::span<const ColumnAssignment> assignments, std::vector<Value>& row,

@@ -205,10 +205,7 @@ class EditBinder {
     EditedTable& edited = edited_table(read.own_column()->source);
     if (edited.target.schema().columns[column].is_hidden())
       fail(ErrorCode::unknown_column, "Unknown column '{}'", assignment.column.name);
-    if (edited.target.schema().columns[column].is_set_by_server() && !is_default) {
-      fail(ErrorCode::value_for_generated_column, "The value specified for generated column '{}' is not allowed.",
-           assignment.column.name);
-    }
+    if (!is_default) check_can_be_given(context_, edited.target.schema().columns[column]);
     edited.target.written.resize(edited.target.schema().columns.size());
     edited.target.written[column] = true;
     edited.assignments.push_back({column, std::move(value)});

@@ -323,6 +323,9 @@ Value unix_timestamp(const Call& call) {
   if (!date && call[0].kind() == Value::Kind::text)
     call.diagnostics().may_complain("UNIX_TIMESTAMP() of text that is no date");
   Microseconds since = date ? call.context().zone().to_utc(date->to_epoch()) : -1;
+  if (date && call.node().arguments[0].type.kind == Type::Kind::timestamp &&
+      call.context().zone().to_local(since + 3600 * one_second) == date->to_epoch())
+    not_modelled("UNIX_TIMESTAMP() of a TIMESTAMP in the hour that its time zone repeats");
   if (since < 0 || since >= end_of_unix_time(call)) {
     if (call.context().server.policy.value(Rule::unix_time) == "32-bit-or-null") return {};
     since = 0;

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "model/base/text.hpp"
+#include "model/exec/plan_assumptions.hpp"
 #include "model/policy/rules.hpp"
 #include "model/value/json.hpp"
 
@@ -97,6 +98,22 @@ bool is_pure(const sql::StoredExpr& expression) {
          });
 }
 
+namespace {
+
+/// Whether it is a literal with a character that the character set lacks.
+bool is_unconvertible(const Node& argument, Charset charset, const Context& context) {
+  if (!argument.type.is_text() || argument.type.rules.derivation != Derivation::literal ||
+      argument.type.charset() == charset || argument.type.charset() == Charset::binary || charset == Charset::binary)
+    return false;
+  const auto* slot = argument.as<Node::Slot>();
+  if (slot != nullptr && context.assumptions != nullptr && context.assumptions->assume_ascii(slot->index)) return false;
+  const Value* value = argument.constant_value(context);
+  return value != nullptr && value->kind() == Value::Kind::text &&
+         restrict_to(value->as_text(), charset) != value->as_text();
+}
+
+}  // namespace
+
 TextRules Signature::merged_rules() const {
   TextRules rules{context.settings().connection_collation(), Derivation::number};
   for (const Node& argument : arguments) {
@@ -111,7 +128,11 @@ TextRules Signature::merged_rules() const {
     return argument.sources != 0 && argument.type.charset() > Charset::ascii && rules.collation != Collation::binary &&
            !is_unicode(charset_of(rules.collation));
   };
-  if (rules.derivation == Derivation::explicit_clause && std::ranges::any_of(arguments, clashes))
+  const auto loses_characters = [&](const Node& argument) {
+    return is_unconvertible(argument, charset_of(rules.collation), context);
+  };
+  if ((rules.derivation == Derivation::explicit_clause && std::ranges::any_of(arguments, clashes)) ||
+      std::ranges::any_of(arguments, loses_characters))
     fail(arguments.size() == 2   ? ErrorCode::illegal_collation_mix
          : arguments.size() == 3 ? ErrorCode::illegal_mix_of_three_collations
                                  : ErrorCode::illegal_collation_mix_in_union,

@@ -65,8 +65,14 @@ Value like(const Call& call) {
       text, compile_like(to_text(call[1], charset_of(collation)), call.size() > 2 ? call.text(2) : "\\", collation)));
 }
 
+/// Operands that have no collation in common fail before any row is read.
+Type like_type(const Signature& call) {
+  Signature{call.arguments.first(2), call.context}.merged_rules();
+  return yields::boolean(call);
+}
+
 constexpr auto pattern_table = std::to_array<Function>({
-    {"like", 2, 3, yields::boolean, like},
+    {"like", 2, 3, like_type, like},
 });
 
 }  // namespace

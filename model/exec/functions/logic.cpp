@@ -67,7 +67,12 @@ Type comparison(const Signature& call) {
 template <std::size_t First, std::size_t Step = 1>
 Type common(const Signature& call) {
   Type type = call.arguments.back().type;
-  for (std::size_t at = First; at < call.arguments.size(); at += Step) type = common_type(call[at], type);
+  std::vector<Node> texts;
+  for (std::size_t at = First; at < call.arguments.size(); at += Step) {
+    type = common_type(call[at], type);
+    if (call[at].is_text()) texts.push_back(call.arguments[at]);
+  }
+  Signature{texts, call.context}.merged_rules();  // which fails if a literal cannot be converted
   return type.has_members() ? Type::text(type.rules, type.length) : type;
 }
 

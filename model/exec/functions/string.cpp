@@ -215,6 +215,12 @@ Type separated(const Signature& call) {
   return Type::text(call.merged_rules(), yields::joined_text(call).text_length() * call.arguments.size());
 }
 
+/// The other arguments must be convertible, though the result has the first one's collation.
+Type replaced(const Signature& call) {
+  call.merged_rules();
+  return yields::grown_first(call);
+}
+
 Type padded(const Signature& call) {
   const std::optional<std::int64_t> length = call.constant(1);
   return length && *length >= 0 ? Type::text(yields::part_of_first(call).rules, static_cast<std::uint64_t>(*length))
@@ -238,7 +244,7 @@ constexpr auto string_table = std::to_array<Function>({
      [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), true)); }},
     {"lower", 1, 1, yields::part_of_first,
      [](const Call& call) { return call.result(change_case(call.text(0), call.type().charset(), false)); }},
-    {"replace", 3, 3, yields::grown_first, replace},
+    {"replace", 3, 3, replaced, replace},
     {"insert", 4, 4, yields::joined_text, insert},
     {"lpad", 2, 3, padded, pad<true>},
     {"rpad", 2, 3, padded, pad<false>},

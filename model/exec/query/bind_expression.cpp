@@ -114,6 +114,15 @@ bool is_named_by(const Relation& relation, const sql::ColumnRef& column) {
   return !relation.needs_qualifier && std::ranges::none_of(relation.merged_away, is_column);
 }
 
+/// Before MySQL 8, information_schema looks such a name up among the files, and so tells upper from lower case.
+bool is_looked_up(const sql::Expr& operand, const Scope& scope) {
+  const auto* column = operand.as<sql::ColumnRef>();
+  return column != nullptr && is_one_of(column->name, {"table_name", "table_schema", "schema_name"}) &&
+         std::ranges::any_of(scope.relations, [column](const Relation& relation) {
+           return relation.is_system_view && is_named_by(relation, *column);
+         });
+}
+
 std::optional<Node> find_in_relations(const sql::ColumnRef& column, Scope& scope, Annotations* annotations) {
   std::optional<Node> found;
   for (const Relation& relation : scope.relations) {
@@ -340,6 +349,10 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
   if (name == ":=") assigned_ = &call_site.arguments.front();
   if (call_site.function.database.empty()) {
     check_placeholders(call_site, context_);
+    if (name == "=" && is_looked_up(call_site.arguments[0], scope) &&
+        call_site.arguments[1].as<sql::ColumnRef>() == nullptr &&
+        !context_.settings().is_on(Variable::lower_case_table_names))
+      return call(name, {bind(call_site.arguments[0], scope), call("binary", {bind(call_site.arguments[1], scope)})});
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
     if (name == "values" || name == "default") return bind_column_function(call_site, scope);

@@ -224,6 +224,7 @@ void Binder::add_relation(const sql::TableRef& table, Operand within, Scope& sco
     forbid_plan_reuse(context_);
     add_planned(plan_of(*system, context_), std::move(known_as), {}, scope);
     scope.relations.back().unmodelled_columns = unmodelled_columns(*system, context_.server.policy);
+    scope.relations.back().is_system_view = true;
     return;
   }
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);

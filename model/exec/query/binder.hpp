@@ -23,6 +23,7 @@ struct Relation {
   bool needs_qualifier = false;
   std::optional<const sql::TableRef*> reference;  // that it stands for, in Annotations
   std::vector<std::string> unmodelled_columns;    // of a system table, in capitals: NULL in *, and refused by name
+  bool is_system_view = false;
 };
 
 /// An outer join whose optional side is several tables.

@@ -101,8 +101,9 @@ class CreateWriter {
   static std::string view(const View& view) {
     return fmt::format("CREATE ALGORITHM={} {} SQL SECURITY {} VIEW {} AS {}{}",
                        view.definition.materialized ? "TEMPTABLE" : "UNDEFINED", definer(view.definer),
-                       view.definition.runs_as_invoker ? "INVOKER" : "DEFINER", quote_identifier(view.name.name),
-                       view.definition.query_text, view.definition.check_option ? " WITH CASCADED CHECK OPTION" : "");
+                       view.definition.runs_as_invoker == true ? "INVOKER" : "DEFINER",
+                       quote_identifier(view.name.name), view.definition.query_text,
+                       view.definition.check_option ? " WITH CASCADED CHECK OPTION" : "");
   }
 
   static std::string sequence(const Table& table) {

@@ -1,6 +1,7 @@
 #include "model/exec/system/system_view.hpp"
 
 #include "model/exec/system/dictionary.hpp"
+#include "model/exec/variables.hpp"
 
 namespace replsim {
 namespace {
@@ -38,14 +39,14 @@ std::string_view listed_column(const SystemView& view, std::string_view column) 
   return {};
 }
 
-/// The names of databases and tables compare as those of files do.
+/// In MySQL 8's dictionary, the names of databases and tables compare as those of files do.
 Collation collation_of(std::string_view column, const Context& context) {
   const bool names_file = column.ends_with("_schema") || column.ends_with("table_name") ||
                           is_one_of(column, {"schema_name", "event_object_table"});
-  const bool is_exact = names_file ? !context.settings().is_on(Variable::lower_case_table_names)
-                                   : Dictionary(context.server.policy).is(Dictionary::Style::mysql_8) &&
-                                         is_one_of(column, {"data_type", "column_type", "column_key", "column_default",
-                                                            "table_type", "constraint_type", "routine_type"});
+  const bool is_exact = Dictionary(context.server.policy).is(Dictionary::Style::mysql_8) &&
+                        (names_file ? !context.settings().is_on(Variable::lower_case_table_names)
+                                    : is_one_of(column, {"data_type", "column_type", "column_key", "column_default",
+                                                         "table_type", "constraint_type", "routine_type"}));
   return is_exact ? Collation::utf8mb3_bin : Collation::utf8mb3_general_ci;
 }
 
@@ -72,6 +73,9 @@ const SystemView* find_system_view(const ObjectName& name, const Policy& policy)
 }
 
 std::vector<Fields> rows_of(const SystemView& view, Context& context) {
+  if (view.name.starts_with("performance_schema.") &&
+      is_one_of(read_system_variable(context, {{}, "performance_schema"}, {}).to_string(), {"0", "OFF"}))
+    return {};
   return view.rows != nullptr ? view.rows(context) : context.host.rows_of(view.name);
 }
 

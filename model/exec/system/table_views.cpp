@@ -294,7 +294,7 @@ FieldRows views(Context& context) {
       rows.push_back(joined(table_fields(view->name),
                             {{"check_option", view->definition.check_option ? "CASCADED" : "NONE"},
                              {"definer", account_text(view->definer)},
-                             {"security_type", view->definition.runs_as_invoker ? "INVOKER" : "DEFINER"}}));
+                             {"security_type", view->definition.runs_as_invoker == true ? "INVOKER" : "DEFINER"}}));
   }
   return rows;
 }

@@ -91,6 +91,12 @@ std::string Baseline::key_of(const std::string& file) const {
   return printable(std::filesystem::absolute(file).lexically_normal().lexically_proximate(folder()).string());
 }
 
+bool Baseline::has_profile(std::string_view name) const {
+  const auto is_of_profile = [name](const auto& cell) { return split(cell.first, ' ').front() == name; };
+  return std::ranges::any_of(results_,
+                             [&](const auto& file) { return std::ranges::any_of(file.second, is_of_profile); });
+}
+
 void Baseline::compare(Matrix& matrix) const {
   auto left = results_;
   for (std::size_t at = 0; at < matrix.cells.size(); ++at) {

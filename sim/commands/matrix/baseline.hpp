@@ -13,6 +13,7 @@ class Baseline {
   explicit Baseline(std::filesystem::path path);
 
   bool exists() const { return exists_; }
+  bool has_profile(std::string_view name) const;
   /// Fills in the matrix's changes.
   void compare(Matrix& matrix) const;
   /// Cells that were not run stay as they were, unless their scenario is neither a file nor a lesson.

@@ -159,6 +159,12 @@ void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t ce
   }
 }
 
+/// So that a gate does not fail merely because replsim has learnt another release.
+void keep_stored_profiles(std::vector<GridRow>& rows, const Baseline& baseline) {
+  const auto is_new = [&baseline](const GridRow& row) { return !baseline.has_profile(row.name); };
+  if (!std::ranges::all_of(rows, is_new)) std::erase_if(rows, is_new);
+}
+
 void hold_against(Baseline& baseline, Matrix& matrix, bool updates) {
   const bool stores = updates || !baseline.exists();
   matrix.baseline = stores ? Matrix::Baseline::stored : Matrix::Baseline::compared;
@@ -189,6 +195,7 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   std::vector<GridRow> rows = rows_of_profiles(options.profiles, overrides);
   std::optional<Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline);
+  if (baseline && options.profiles.empty() && !options.updates) keep_stored_profiles(rows, *baseline);
   for (GridRow& row : rows) {
     if (baseline && find_profile(row.name) == nullptr) row.name = baseline->key_of(row.name);
   }

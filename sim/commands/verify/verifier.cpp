@@ -62,12 +62,13 @@ void Verifier::attempt(Trial& trial, const Scenario& scenario, bool confirms, bo
   verification.versions = versions_for(prediction.world);
   verification.verdict = prediction.verdict();
   const auto compared = [&](const Json& seen) { return compare_with(seen, prediction, scenario, overrides); };
-  Json recorded = real::act_out(scenario, overrides, pool_);
+  Json recorded = real::act_out(scenario, overrides, pool_, real::Pace::brisk);
   verification.comparison = compared(recorded);
   const std::vector<Discrepancy>& discrepancies = verification.comparison.discrepancies;
   verification.result = discrepancies.empty() ? agrees : differs;
+  const real::Pace pace = discrepancies.empty() ? real::Pace::brisk : real::Pace::unhurried;
   if (((confirms && !discrepancies.empty()) || records) &&
-      compared(real::act_out(scenario, overrides, pool_)).discrepancies != discrepancies)
+      compared(real::act_out(scenario, overrides, pool_, pace)).discrepancies != discrepancies)
     verification.result = races;
   if (records && verification.result != races)
     trial.recording = recording_of(std::move(recorded), scenario, overrides, prediction);

@@ -109,6 +109,8 @@ class Schema::Extractor {
       extract_.missing.push_back(std::move(why));
     } else if (view != nullptr) {
       add_view(*view, mention.writes);
+    } else if (table == nullptr && is_system_database(name.database)) {
+      extract_.missing.push_back(fmt::format("it uses {}, of which each server has its own", name.qualified()));
     } else if (table == nullptr) {
       const bool has_database = store_.catalog().find_database(name.database) != nullptr;
       extract_.missing.push_back(has_database ? fmt::format("the schema has no table {}", name.qualified())

@@ -7,7 +7,8 @@ namespace replsim::audit {
 
 Setup::Setup(Overrides overrides) : overrides_(std::move(overrides)) {
   Scenario scenario;
-  read_scenario(scenario, "audit", ".server source\n");
+  // A log that shows a LOAD DATA LOCAL is of a server that allows it.
+  read_scenario(scenario, "audit", ".defaults local_infile=ON\n.server source\n");
   started_ = start_world(scenario, overrides_);
 }
 

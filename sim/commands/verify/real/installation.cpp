@@ -84,10 +84,12 @@ std::vector<std::string> Installation::server_command(const fs::path& data) cons
   return command;
 }
 
-const fs::path& Installation::pristine_data() {
-  if (!pristine_.empty()) return pristine_;
-  const fs::path data = folder_.path() / "data";
+const fs::path& Installation::pristine_data(bool folds_names) {
+  fs::path& pristine = pristine_[folds_names];
+  if (!pristine.empty()) return pristine;
+  const fs::path data = folder_.path() / (folds_names ? "folded-data" : "data");
   std::vector<std::string> command = server_command(data);
+  if (folds_names) command.emplace_back("--lower-case-table-names=1");
   if (release_.is_mariadb) {
     command.front() = program("mysql_install_db");
     command.insert(command.end(),
@@ -96,7 +98,7 @@ const fs::path& Installation::pristine_data() {
     command.emplace_back("--initialize-insecure");
   }
   run_to_end(std::move(command), folder_.path() / "install.log");
-  return pristine_ = data;
+  return pristine = data;
 }
 
 }  // namespace replsim::real

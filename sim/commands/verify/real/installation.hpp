@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "sim/commands/verify/real/child_process.hpp"
 #include "sim/scenario/release.hpp"
 
@@ -26,7 +28,7 @@ class Installation {
   /// What that program prints, whatever its exit status.
   std::string output_of(std::string_view name, std::vector<std::string> arguments) const;
   /// A data directory that no server has run on, to be copied. It is made on first use.
-  const std::filesystem::path& pristine_data();
+  const std::filesystem::path& pristine_data(bool folds_names);
 
  private:
   void run_to_end(std::vector<std::string> command, const std::filesystem::path& log) const;
@@ -37,7 +39,7 @@ class Installation {
   Release release_;
   std::string profile_;
   sql::Dialect dialect_;
-  std::filesystem::path pristine_;
+  std::map<bool, std::filesystem::path> pristine_;  // by lower_case_table_names, which MySQL 8 fixes for good
 };
 
 /// What a program's log says went wrong.

@@ -79,7 +79,7 @@ class RealRun {
   }
 
   /// Gives the servers' final states.
-  Json play(std::span<const StepId> path) {
+  Json play(std::span<const StepId> path, Pace pace) {
     for (const StepId id : path) {
       step_ = id;
       const Step& step = scenario_.steps[id];
@@ -87,6 +87,8 @@ class RealRun {
       if (step.directive) std::visit([this](const auto& directive) { perform(directive); }, *step.directive);
       if (!step.directive) clients_.submit(reference_to(scenario_.clients[step.client]), id);
       while (clients_.start_next()) come_to_rest();
+      if (!step.directive && pace == Pace::unhurried)
+        cluster_.servers[reference_to(scenario_.clients[step.client]).server]->await_purge();
     }
     while (clients_.close_one()) {
       come_to_rest();
@@ -126,6 +128,8 @@ class RealRun {
     if (const std::string words = lower(sql);
         words.find("mysql") != std::string::npos || words.find("root") != std::string::npos)
       std::ranges::for_each(cluster_.servers, [](const auto& one) { one->retire(); });
+    if (constexpr std::string_view start = "xa start "; lower(sql).starts_with(start))
+      std::ranges::for_each(cluster_.servers, [&](const auto& one) { one->note_xid(sql.substr(start.size())); });
     // Dump threads that have ended, and MariaDB's checkpoints, pin a file for a while.
     if (same_word(sql.substr(0, sql.find(' ')), "PURGE")) pause(std::chrono::milliseconds(1200));
     return sql;
@@ -247,13 +251,13 @@ class RealRun {
 
 }  // namespace
 
-Json act_out(const Scenario& scenario, const Overrides& overrides, ServerPool& pool) {
+Json act_out(const Scenario& scenario, const Overrides& overrides, ServerPool& pool, Pace pace) {
   check_actable(scenario);
   std::map<StepId, Json> outcomes;
   Json servers;
   for (const std::vector<StepId>& path : paths_through(scenario)) {
     try {
-      servers = RealRun(scenario, overrides, pool, outcomes).play(path);
+      servers = RealRun(scenario, overrides, pool, outcomes).play(path, pace);
     } catch (const Looping&) {
       pool.discard_all();
       return {{"loop", true}};

@@ -47,7 +47,8 @@ ChannelStatus channel_in(const Answer& status, std::size_t row) {
 
 RealServer::RealServer(Installation& installation, const Configuration& configuration)
     : installation_(&installation), uuid_(lower(configuration.options.text("server_uuid"))) {
-  std::filesystem::copy(installation.pristine_data(), data(), std::filesystem::copy_options::recursive);
+  std::filesystem::copy(installation.pristine_data(configuration.options.is_on(Variable::lower_case_table_names)),
+                        data(), std::filesystem::copy_options::recursive);
   std::filesystem::create_directory(files());
   std::ofstream(data() / "auto.cnf") << "[auto]\nserver-uuid=" << uuid_ << '\n';
   launch(configuration);
@@ -144,6 +145,15 @@ void RealServer::roll_back_prepared() {
     admin_->execute(fmt::format("XA ROLLBACK X'{}', X'{}', {}", to_hex(data.substr(0, split_at)),
                                 to_hex(data.substr(split_at)), prepared.cell(0, 0)));
   }
+  // A MariaDB replica can be left with one that XA RECOVER does not list. Then this fails, and the server is replaced.
+  for (const std::string& xid : std::exchange(used_xids_, {})) {
+    for (const char* verb : {"START", "END", "ROLLBACK"}) query(fmt::format("XA {} {}", verb, xid));
+  }
+}
+
+void RealServer::await_purge() {
+  if (!is_running() || !installation_->release().is_mariadb) return pause(50ms);
+  admin_->execute("SET STATEMENT max_statement_time = 0.2 FOR SET GLOBAL innodb_max_purge_lag_wait = 0");
 }
 
 void RealServer::reset(const Configuration& configuration) {

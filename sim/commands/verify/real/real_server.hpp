@@ -66,6 +66,10 @@ class RealServer {
   std::filesystem::path files() const { return folder_.path() / "files"; }
   /// For after a change that `reset` would not undo.
   void retire() { is_spent_ = true; }
+  /// So that `reset` can make sure that the name is free again.
+  void note_xid(std::string xid) { used_xids_.insert(std::move(xid)); }
+  /// Waits a moment for deleted rows to leave their indexes, which they cannot while a snapshot needs them.
+  void await_purge();
 
   /// On a connection of its own, which is not logged. The text goes through `in_own_words`. Throws Failure.
   Answer query(std::string_view sql);
@@ -99,6 +103,7 @@ class RealServer {
   bool is_spent_ = false;                   // so that `reset` could not make it as good as new
   std::optional<ChildProcess> process_;
   std::unique_ptr<Connection> admin_;
+  std::set<std::string> used_xids_;
 };
 
 }  // namespace replsim::real
