@@ -68,6 +68,14 @@ bool enlists_engine(const Facts& facts) {
   });
 }
 
+bool has_used_aria(const Context& context) {
+  const Store& store = context.store();
+  return std::ranges::any_of(context.store().locks.of(context.session.id).objects, [&store](const ObjectLock& held) {
+    return held.object == ObjectLock::Object::definition && held.duration == ObjectLock::Duration::transaction &&
+           store.has_table(held.table) && store.table(held.table).schema().engine == Engine::aria;
+  });
+}
+
 void run_commit(Context& context, bool may_wait) {
   context.log.commit();
   context.session.transaction = {};
@@ -190,6 +198,8 @@ void run_savepoint(Context& context, const sql::Savepoint& savepoint) {
   if (savepoint.action == sql::Savepoint::Action::set) {
     if (!session.in_multi_statement_transaction() && !session.in_substatement()) return;
     if (found != marks.end()) marks.erase(found);
+    if (has_used_aria(context))
+      fail(ErrorCode::engine_lacks_feature, "The storage engine for the table doesn't support SAVEPOINT");
     context.log.set_savepoint(savepoint.name);
     marks.push_back({savepoint.name, context.transaction.undo.size()});
     return;
@@ -319,6 +329,7 @@ void StatementBracket::close(Context& context, bool succeeded) {
     context.store().roll_back_to(context.transaction,
                                  std::min(changes_, session.transaction.bulk_insert_start.value_or(changes_)));
   context.log.close_statement(succeeded);
+  session.transaction.has_tried_to_write |= succeeded && statement.used_engine_transaction;
   if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
   if (session.isolation() <= Isolation::read_committed) context.transaction.read_view.reset();
   context.store().locks.release(session.id, ObjectLock::Duration::statement);

@@ -132,7 +132,12 @@ class Setting {
       return;
     }
     if (context.session.in_active_transaction()) context.session.transaction.isolation = context.session.isolation();
-    if (changed.is_on(Variable::autocommit) && !context.settings().is_on(Variable::autocommit)) commit(context);
+    if (changed.is_on(Variable::autocommit) && !context.settings().is_on(Variable::autocommit)) {
+      // Unlike COMMIT, this leaves the transaction's isolation level in force for the next one.
+      const std::optional<Isolation> isolation = context.session.transaction.isolation;
+      commit(context);
+      context.session.transaction.isolation = isolation;
+    }
     // Turning it off makes a server forget what a ROLLBACK could not undo, even in mid-transaction.
     if (!changed.is_on(Variable::autocommit) && context.settings().is_on(Variable::autocommit))
       context.session.transaction.unsafe_rollback_flags = {};

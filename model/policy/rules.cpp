@@ -380,8 +380,7 @@ constexpr auto rules = std::to_array<RuleInfo>({
     {table_filters_ignore_case, "table-filters-ignore-case", on_off, "off",
      "The replicate-* filters on tables match names in any letter case.", "MariaDB"},
     {xa_under_filters, "xa-under-filters", "stops-if-emptied, filters-end, filters-commit", "stops-if-emptied",
-     "What replicate-* filters do to an XA transaction: the applier stops with 3898 if they drop any of its rows, or "
-     "leave it no change; or the "
+     "What replicate-* filters do to an XA transaction: the applier stops with 3898 if they leave it no change; or the "
      "database filters drop its XA END, which stops the applier with 1399; or they drop its XA COMMIT.",
      "MySQL 8.0; MySQL 5.7; MariaDB"},
     {mysqlbinlog_spares_transaction_ends, "mysqlbinlog-spares-transaction-ends", on_off, "on",

@@ -151,7 +151,7 @@ void Playback::open_rows(Context& context, PlaybackRules& rules) {
   rows_ = RowStatement{at_};
   for (std::size_t at = at_;
        at < events.size() && events[at].rows() != nullptr && (at == at_ || !events[at].rows()->starts_statement); ++at)
-    rows_->tables.push_back(rules.table_for(context, *events[at].rows(), at));
+    rows_->tables.push_back(rules.table_for(*events[at].rows(), at));
   rows_->bracket.open(context, Strictness::lenient);
 }
 

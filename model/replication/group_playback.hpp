@@ -25,7 +25,7 @@ class PlaybackRules {
   /// Makes the statement's database current. False to pass the statement over.
   virtual bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) = 0;
   /// The table that the rows go to, or nothing to pass them over.
-  virtual std::optional<ObjectName> table_for(const Context& context, const Rows& rows, std::size_t event) = 0;
+  virtual std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) = 0;
   /// The error to stop with, if any, for a statement that ended like this.
   virtual std::optional<Condition> judge(const Query& query, const Condition& outcome, std::size_t event) = 0;
   /// Whether to go on after a row that is missing, duplicate or against a foreign key.

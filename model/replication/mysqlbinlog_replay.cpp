@@ -38,7 +38,7 @@ class Replay::Rules final : public PlaybackRules {
     return true;
   }
 
-  std::optional<ObjectName> table_for(const Context& /*context*/, const Rows& rows, std::size_t /*event*/) override {
+  std::optional<ObjectName> table_for(const Rows& rows, std::size_t /*event*/) override {
     return options_.rows == RowOutput::replayable && is_wanted(rows) ? std::optional(rows.table.name()) : std::nullopt;
   }
 

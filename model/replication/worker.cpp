@@ -11,10 +11,6 @@
 namespace replsim {
 namespace {
 
-[[noreturn]] void fail_xa_with_filters() {
-  fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
-}
-
 /// So that SYSDATE() and the like show that a replica runs later than its source.
 constexpr Microseconds replication_delay = one_second;
 
@@ -61,7 +57,7 @@ class ApplierRules final : public PlaybackRules {
     // A server takes any transaction that has reached neither an engine nor the log for a filtered one.
     if (treatment == "stops-if-emptied" && !context.session.transaction.has_tried_to_write &&
         !context.log_status.is_enlisted)
-      fail_xa_with_filters();
+      fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
   }
 
   bool enter(Context& context, const Query& query, const sql::Statement& statement, std::size_t event) override {
@@ -94,11 +90,9 @@ class ApplierRules final : public PlaybackRules {
     return true;
   }
 
-  std::optional<ObjectName> table_for(const Context& context, const Rows& rows, std::size_t event) override {
+  std::optional<ObjectName> table_for(const Rows& rows, std::size_t event) override {
     ObjectName name = filter_.rewritten(rows.table.name());
     if (filter_.keeps(name)) return name;
-    if (context.session.transaction.xa && home_.server.policy.value(Rule::xa_under_filters) == "stops-if-emptied")
-      fail_xa_with_filters();
     note(UnappliedEvent::Kind::filtered, {}, event);
     return std::nullopt;
   }

@@ -148,9 +148,8 @@ constexpr auto known_stops = std::to_array<KnownStop>({
      "sql_require_primary_key.",
      "Give the table a primary key, or set REQUIRE_TABLE_PRIMARY_KEY_CHECK to GENERATE or OFF."},
     {3898, "xa-meets-filter",
-     "A filter on {0} has dropped rows of an XA transaction, or the transaction has changed and logged nothing there. "
-     "A replica allows neither. The second also comes of a statement that matches no row if log_replica_updates is "
-     "off.",
+     "An XA transaction has changed no row on {0} and logged nothing there, which a replica does not allow. A filter "
+     "can do that, and so can a statement that matches no row if log_replica_updates is off.",
      "Do not filter tables that XA transactions change, and log XA transactions as rows."},
 });
 

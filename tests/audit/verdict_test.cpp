@@ -392,6 +392,19 @@ BOOST_AUTO_TEST_CASE(a_window_is_safe_unless_it_tells_tied_rows_apart) {
     check_reproduces(judged(window));
 }
 
+BOOST_AUTO_TEST_CASE(a_load_is_judged_without_its_file) {
+  const Scratch scratch;
+  const Audited audited =
+      audit_files({"--schema", scratch.write("schema.sql", "CREATE TABLE t (id INT PRIMARY KEY, v TEXT);"), "--set",
+                   "binlog_format=STATEMENT",
+                   scratch.write("log",
+                                 "LOAD DATA LOCAL INFILE '/far/away' INTO TABLE t;\nLOAD DATA INFILE 'f' INTO TABLE t "
+                                 "(id) SET v = UUID();")});
+  BOOST_TEST(audited.verdict("LOCAL") == "safe");
+  BOOST_TEST(audited.verdict("UUID") != "safe");
+  BOOST_TEST(contains(audited.why("UUID"), "UUID()"), audited.why("UUID"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

@@ -57,6 +57,36 @@ BOOST_AUTO_TEST_CASE(a_replay_takes_its_positions_in_the_files_that_it_names) {
   BOOST_TEST(report.verdict().starts_with("AS EXPECTED"), report.verdict());
 }
 
+BOOST_AUTO_TEST_CASE(what_no_server_warns_of_is_named) {
+  const auto cause = [](const std::string& script) {
+    return rule_of(run_on_pair(table + "CREATE TABLE r (id INT, n INT);\n" + script), FindingKind::divergence);
+  };
+  BOOST_TEST(cause("INSERT INTO t VALUES (1), (2);\n.order s reversed\n"
+                   "INSERT INTO r SELECT id, ROW_NUMBER() OVER () FROM t;") == "window-ties");
+  BOOST_TEST(cause("s> CREATE INDEX i ON t (id);\nm> INSERT INTO r SELECT 1, COUNT(*) FROM "
+                   "information_schema.statistics WHERE table_schema = 'test';") == "reads-system-table");
+}
+
+BOOST_AUTO_TEST_CASE(an_option_of_the_replica_is_named) {
+  BOOST_TEST(rule_of(run_scenario("test.sql",
+                                  ".server m lower_case_table_names=1\n.server s\n.replicate m -> s\nCREATE TABLE "
+                                  "Orders (id INT);\nINSERT INTO Orders VALUES (1);"),
+                     FindingKind::replication_stopped) == "name-case-differs");
+  BOOST_TEST(
+      rule_of(
+          run_on_pair(
+              ".profile mariadb-10.11\n" + table +
+                  "s> CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.id = 2;\nm> INSERT INTO t VALUES (1);",
+              "ROW", "slave_run_triggers_for_rbr=YES"),
+          FindingKind::divergence) == "replica-runs-triggers");
+}
+
+BOOST_AUTO_TEST_CASE(a_transaction_that_is_left_prepared_is_noted) {
+  const std::string prepared = table + "XA START 'x';\nINSERT INTO t VALUES (1);\nXA END 'x';\nXA PREPARE 'x';\n";
+  BOOST_TEST(contains(run_on_pair(prepared, "ROW").notes.at(1).text, "is still prepared on s"));
+  BOOST_TEST(run_on_pair(prepared + "XA COMMIT 'x';", "ROW").notes.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_comma_in_a_filter_is_noted) {
   BOOST_TEST(
       contains(run_on_pair("DO 1;", "ROW", "replicate_do_db=a,b").notes.at(0).text, "my.cnf would read one name"));

@@ -74,7 +74,7 @@ Store::WriteResult try_write_as_given(Context& context, Table& table, const Key&
   const std::uint64_t counter = table.next_auto_value();
   context.session.running.statement.used_engine_transaction |=
       table.schema().is_transactional() && !table.schema().temporary;
-  context.session.transaction.has_tried_to_write |= table.schema().is_transactional();
+
   Store::WriteResult result = store.try_write(context.transaction, table, record_key, change, checks);
   if (!context.proceeds(!result.is_blocked) || result.duplicate) return result;
   if (change.before && table.schema().is_transactional() && !table.schema().partitioning &&

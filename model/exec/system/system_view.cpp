@@ -50,6 +50,17 @@ Collation collation_of(std::string_view column, const Context& context) {
   return is_exact ? Collation::utf8mb3_bin : Collation::utf8mb3_general_ci;
 }
 
+/// MySQL 8's dictionary is made of InnoDB tables, so reading it starts a transaction and its snapshot.
+void enter_dictionary(const SystemView& view, Context& context) {
+  Session& session = context.session;
+  if (view.rows == nullptr || !session.in_multi_statement_transaction() ||
+      !Dictionary(context.server.policy).is(Dictionary::Style::mysql_8))
+    return;
+  session.transaction.has_used_tables = true;
+  if (session.isolation() >= Isolation::repeatable_read && !context.transaction.read_view)
+    context.transaction.read_view = context.store().open_read_view();
+}
+
 Type column_type_in(const SystemView& view, std::string_view column, const Context& context) {
   constexpr std::uint64_t longest_name = 64;
   const std::string_view listed = listed_column(view, column);
@@ -86,6 +97,7 @@ QueryPlanPtr plan_of(const SystemView& view, const Context& context) {
     columns.push_back(
         {view.name.starts_with("mysql.") ? std::string(name) : upper(name), column_type_in(view, name, context)});
   RowGenerator generator = [&view, names, columns](Context& running, const Env* /*outer*/) {
+    enter_dictionary(view, running);
     std::vector<Row> rows;
     for (const Fields& fields : rows_of(view, running)) {
       std::vector<Value> values(names.size());

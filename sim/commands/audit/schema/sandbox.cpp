@@ -5,11 +5,25 @@
 
 namespace replsim::audit {
 
+namespace {
+
+/// The files that a log names were on another machine, and a verdict must hold whatever was in them.
+class EmptyFiles final : public DataFiles {
+ public:
+  std::shared_ptr<const std::string> read(const std::string& /*path*/, std::string_view /*near*/) const override {
+    return std::make_shared<const std::string>();
+  }
+};
+
+}  // namespace
+
 Setup::Setup(Overrides overrides) : overrides_(std::move(overrides)) {
   Scenario scenario;
   // A log that shows a LOAD DATA LOCAL is of a server that allows it.
   read_scenario(scenario, "audit", ".defaults local_infile=ON\n.server source\n");
-  started_ = start_world(scenario, overrides_);
+  Configuration configuration = configuration_of(scenario, overrides_, 0);
+  configuration.data_files = std::make_shared<const EmptyFiles>();
+  started_.add_server("source", configuration);
 }
 
 Setup Setup::with(std::span<const std::string> options) const {

@@ -93,11 +93,12 @@ Json channels_json(RealServer& server, const Cluster& cluster) {
     const std::optional<ServerId> source = cluster.listening_on(channel.source_port);
     if (!source) continue;
     const bool cannot_connect = std::ranges::count(connection_errors, channel.receiver_error) > 0;
+    // An applier can show an error that has not stopped it, as after filtering part of an XA transaction.
     channels.push_back(
         {{"name", channel.name},
          {"source", cluster.scenario->servers[*source].name},
          {"io_errno", cannot_connect ? static_cast<int>(ErrorCode::cannot_connect) : channel.receiver_error},
-         {"sql_errno", channel.applier_error}});
+         {"sql_errno", channel.is_applying ? 0 : channel.applier_error}});
   }
   return channels;
 }
