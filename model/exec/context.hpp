@@ -34,6 +34,7 @@ struct XaRecord {
   bool is_prepared = false;
   bool is_detached = false;  // from the session that prepared it, so that any can end it
   bool is_logged = false;
+  bool is_read_only_for_log = false;  // so that its own session ends it without logging that
   StepId prepared_at = 0;
   bool is_rolled_back = false;                  // as it left its session, since it had only read
   UnsafeRollbackFlags unsafe_rollback_flags{};  // of a detached one, where its rollback warns of them

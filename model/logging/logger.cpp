@@ -268,6 +268,7 @@ void Logger::settle(const XaRecord& transaction, bool commits) {
   const bool is_foreign = transaction.is_detached && !transaction.is_rolled_back && !session_.is_applier &&
                           server_.policy.is_on(Rule::xa_is_logged_without_events);
   if (!is_logging() || !(transaction.is_logged || is_foreign)) return;
+  if (transaction.is_read_only_for_log && !transaction.is_detached) return;
   const std::string text = fmt::format("XA {} {}", commits ? "COMMIT" : "ROLLBACK", transaction.xid.to_string());
   std::vector<Event> events{{session_.running.cause.step, Placement::at_once, make_query(sql::Text::of(text))}};
   commits_.flush(events, Group::Ending::none);

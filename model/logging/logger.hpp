@@ -30,6 +30,7 @@ struct LogSession : LogStatus {
   std::map<std::string, std::size_t> savepoints;
   bool has_bare_table_map = false;  // A Table_map event, even without rows, makes the transaction cache non-empty.
   bool must_log_rollback = false;
+  bool is_read_write = false;  // a statement of the transaction has written to either cache, and succeeded
   bool has_cached_temporary_change = false;  // to a non-transactional one
   SingleCache single;
   std::set<TableId> logged_temporary_tables;

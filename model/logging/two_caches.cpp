@@ -60,6 +60,7 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
   const bool is_transactional = targets_transactional || session_.running.statement.changed_transactional;
   const LoggingState state = logging_state();
   const Touches touches = touches_of(session_.running.statement.facts.tables);
+
   Placement placement = Placement::at_statement_end;
   if (mixes_unsafely(touches, state)) {
     placement = Placement::held_as_mixed;
@@ -67,6 +68,11 @@ void TwoCacheLogger::log_change(QueryPtr query, bool targets_transactional) {
     placement = Placement::with_transaction;
   } else if (state.has_cached_transaction && !state.direct && !state_.is_in_rows) {
     placement = Placement::held_behind_transactional;
+  }
+  if (query->inputs.file && placement != Placement::at_statement_end && !is_transactional && !keeps_group_whole() &&
+      server_.policy.is_on(Rule::loaded_file_is_cached_by_table)) {
+    std::vector<Event> file_alone;
+    commits_.flush(file_alone, Group::Ending::commit);
   }
   if (placement != Placement::at_statement_end && !session_.running.statement.unsafe_rollback_flags.empty())
     state_.must_log_rollback = true;
@@ -128,7 +134,10 @@ void TwoCacheLogger::close_statement(bool succeeded) {
   if (!succeeded && session_.running.statement.unsafe_rollback_flags.empty() && !session_.running.activations.empty())
     warn_client();
   if (state_.overflow != Overflow::none) discard_overflow();
-  if (!own.empty() || state_.transaction_cache.size() > state_.statement_start) commits_.prepare();
+  const bool has_events = !own.empty() || state_.transaction_cache.size() > state_.statement_start;
+  if (has_events) commits_.prepare();
+  state_.is_read_write |=
+      succeeded && (has_events || (is_logging() && session_.running.statement.used_engine_transaction));
   const bool joins_commit = succeeded && !session_.in_multi_statement_transaction() &&
                             !state_.transaction_cache.empty() &&
                             server_.policy.is_on(Rule::mixed_statement_is_one_group) &&
@@ -148,6 +157,7 @@ void TwoCacheLogger::forget_transaction() {
   state_.commit.last_committed.reset();
   state_.savepoints.clear();
   state_.is_enlisted = false;
+  state_.is_read_write = false;
   state_.has_bare_table_map = false;
   state_.must_log_rollback = false;
   state_.has_cached_temporary_change = false;
@@ -159,9 +169,9 @@ const sql::Xid* TwoCacheLogger::one_phase_xid() const {
 }
 
 void TwoCacheLogger::prepare(XaRecord& transaction) {
-  const bool is_read_write = state_.is_enlisted || (is_logging() && session_.transaction.has_tried_to_write);
-  transaction.is_logged =
-      state_.has_cached_transaction() || (is_read_write && server_.policy.is_on(Rule::xa_is_logged_without_events));
+  const bool asks_log = server_.policy.is_on(Rule::xa_is_logged_without_events);
+  transaction.is_logged = state_.has_cached_transaction() || (asks_log && state_.is_read_write);
+  transaction.is_read_only_for_log = asks_log && !state_.is_read_write;
   if (transaction.is_logged) commits_.flush(state_.transaction_cache, Group::Ending::prepare, &transaction.xid);
   forget_transaction();
 }

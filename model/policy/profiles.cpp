@@ -276,6 +276,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {dictionary, "mariadb"},
     {generated_values_are_ignored, "on"},
     {database_filters_are_folded, "off"},
+    {loaded_file_is_cached_by_table, "off"},
 });
 
 constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
@@ -327,6 +328,7 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
     {changes_propagate_equalities, "off"},
     {workers_follow_logical_clock, "off"},
     {longest_user_name, "16"},
+    {loaded_file_is_cached_by_table, "off"},
 });
 
 constexpr auto mysql_5_1_40 = std::to_array<RuleValue>({

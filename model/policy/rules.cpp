@@ -213,6 +213,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "MariaDB"},
     {alter_logs_insert_id, "alter-logs-insert-id", on_off, "off",
      "An ALTER TABLE that numbers rows is logged with the first AUTO_INCREMENT value that it gave.", "MariaDB"},
+    {loaded_file_is_cached_by_table, "loaded-file-is-cached-by-table", on_off, "on",
+     "The file of a LOAD DATA into a non-transactional table is logged at once, as a group of its own, even where the "
+     "statement waits for its transaction.",
+     "MySQL 5.5"},
     {single_transaction_cache, "single-transaction-cache", on_off, "off",
      "A session has one cache, for rows of any engine and for whatever follows them. Otherwise non-transactional work "
      "has a cache of its own, which is written when each statement ends.",

@@ -75,6 +75,7 @@ enum class Rule : std::uint8_t {
   xa_one_phase_is_logged_as_xa,
   xa_is_logged_without_events,
   alter_logs_insert_id,
+  loaded_file_is_cached_by_table,
   // The single cache
   single_transaction_cache,
   first_mixed_statement_waits_for_commit,

@@ -44,6 +44,7 @@ void add_trigger_tables(Context& context) {
   if (replica_triggers(context) == ReplicaTriggers::no) return;
   std::vector<TableUse>& uses = context.session.running.statement.facts.tables;
   std::vector<sql::TableMention> written;
+  written.reserve(uses.size());
   for (const TableUse& use : uses)
     written.push_back({use.schema->name, {RowOperation::insert, RowOperation::update, RowOperation::erase}});
   for (const TableUse& use : gather_facts(context, {}, written).tables) {

@@ -55,8 +55,8 @@ class ApplierRules final : public PlaybackRules {
       fail(ErrorCode::xa_wrong_state,
            "XAER_RMFAIL: the transaction is still ACTIVE, since a filter has dropped its XA END");
     // A server takes any transaction that has reached neither an engine nor the log for a filtered one.
-    if (treatment == "stops-if-emptied" && !context.session.transaction.has_tried_to_write &&
-        !context.log_status.is_enlisted)
+    if (treatment == "stops-if-emptied" && group.ending == Group::Ending::prepare &&
+        !context.session.transaction.has_tried_to_write && !context.log_status.is_enlisted)
       fail(ErrorCode::xa_with_filters, "The use of replication filters with XA transactions is not supported");
   }
 

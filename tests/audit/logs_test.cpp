@@ -177,11 +177,11 @@ BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
   const std::string giant =
       "INSERT INTO tags VALUES (1, '" + std::string(longest_statement + (3U << 20U), 'x') + "');\n";
   const Audited audited = audit_log(scratch,
-                                    "UPDTE users;\nLOAD DATA INFILE 'f' INTO TABLE tags;\nDELETE FROM nowhere;\n"
+                                    "UPDTE users;\nLOAD XML INFILE 'f' INTO TABLE tags;\nDELETE FROM nowhere;\n"
                                     "UPDATE users SET nothing = 1;\nSELECT mystery(1);\n" +
                                         giant + "DELETE FROM tags;\nSHOW PROCESSLIST;\n");
   int line = 0;
-  for (const std::string_view text : {"UPDTE", "LOAD DATA", "nowhere", "nothing", "mystery", "xxx"}) {
+  for (const std::string_view text : {"UPDTE", "LOAD XML", "nowhere", "nothing", "mystery", "xxx"}) {
     BOOST_TEST(audited.verdict(text) == "unknown");
     BOOST_TEST(audited[text].at("line") == ++line);
   }

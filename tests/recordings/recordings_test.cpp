@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(crossed) { check_family("crossed", 1865); }
 BOOST_AUTO_TEST_CASE(drift) { check_family("drift", 235); }
 BOOST_AUTO_TEST_CASE(expressions) { check_family("expressions", 303); }
 BOOST_AUTO_TEST_CASE(failover) { check_family("failover", 268); }
-BOOST_AUTO_TEST_CASE(features) { check_family("features", 128); }
+BOOST_AUTO_TEST_CASE(features) { check_family("features", 135); }
 BOOST_AUTO_TEST_CASE(field) { check_family("field", 67); }
 BOOST_AUTO_TEST_CASE(filters) { check_family("filters", 189); }
 BOOST_AUTO_TEST_CASE(gaps) { check_family("gaps", 25); }

@@ -86,7 +86,7 @@ void settle_period(Draft& draft) {
   }
   if (table.temporary || !draft.foreign_keys.empty())
     not_modelled("system versioning on a temporary table, or with foreign keys");
-  std::ranges::stable_partition(table.columns, std::not_fn(&Column::is_hidden));
+  std::stable_partition(table.columns.begin(), table.columns.end(), std::not_fn(&Column::is_hidden));
   table.period = {period_column(draft, ColumnRole::row_start), period_column(draft, ColumnRole::row_end)};
   const std::string& end = table.columns[table.period->end].name;
   for (Draft::Key& key : draft.keys) {

@@ -17,7 +17,7 @@ void drop_tables(Context& context, const sql::DropTables& drop);
 void rename_tables(Context& context, const sql::RenameTables& rename);
 void rename_table(Context& context, TableId id, const ObjectName& to);
 void truncate_table(Context& context, const sql::Truncate& truncate, const sql::Text& text);
-Table& alter_table(Context& context, const sql::AlterTable& alter, bool& is_prepared);
+Table& alter_table(Context& context, const sql::AlterTable& written, bool& is_prepared);
 
 /// Raises 1050 if a table or view has the name, and 1049 if its database is missing.
 void check_name_free(const Context& context, const ObjectName& name);

@@ -141,6 +141,7 @@ class Selection {
     }
     if (plan_.rolls_up) {
       std::vector<Group> sorted;
+      sorted.reserve(positions.size());
       for (const auto& entry : positions) sorted.push_back(std::move(groups[entry.second]));
       return sorted;
     }

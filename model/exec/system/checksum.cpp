@@ -23,7 +23,7 @@ std::string null_bits(const TableSchema& table, const Row& row) {
   if (std::ranges::none_of(table.columns, &Column::nullable)) return {};
   std::string bytes((bits.size() + 7) / 8, '\xFF');
   for (std::size_t at = 0; at < bits.size(); ++at) {
-    if (!bits[at]) bytes[at / 8] ^= static_cast<char>(1U << (at % 8));
+    if (!bits[at]) bytes[at / 8] = static_cast<char>(bytes[at / 8] ^ (1 << (at % 8)));
   }
   return bytes;
 }

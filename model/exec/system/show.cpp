@@ -111,6 +111,7 @@ ResultSet show_listing(Context& context, const sql::Show& show, const Listing& l
     const std::string name = field_of(row, listing.name_column).to_string();
     if (show.like && !(heeds_case ? is_like(name, *show.like) : is_like(lower(name), lower(*show.like)))) continue;
     std::vector<Value> values;
+    values.reserve(sources.size());
     for (const std::string_view source : sources) values.push_back(field_of(row, source));
     result.rows.push_back(Row::moved_from(values));
   }

@@ -93,6 +93,7 @@ std::vector<Fields> rows_of(const SystemView& view, Context& context) {
 QueryPlanPtr plan_of(const SystemView& view, const Context& context) {
   const std::vector<std::string_view> names = system_columns(view.name, context.server.policy);
   std::vector<ResultColumn> columns;
+  columns.reserve(names.size());
   for (const std::string_view name : names)
     columns.push_back(
         {view.name.starts_with("mysql.") ? std::string(name) : upper(name), column_type_in(view, name, context)});

@@ -5,9 +5,9 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include <histedit.h>
-#include <utility>
 
 #include "model/base/text.hpp"
 #include "reports/text_layout.hpp"
@@ -103,7 +103,7 @@ struct LineEditor::State {
   std::unique_ptr<History, decltype(&history_end)> past{history_init(), history_end};
   std::unique_ptr<EditLine, decltype(&el_end)> editor{nullptr, el_end};
   HistEvent event{};
-  bool is_secret = false;  // the entry so far
+  bool is_secret = false;   // the entry so far
   bool is_dropped = false;  // by Ctrl-C, during this read
 };
 

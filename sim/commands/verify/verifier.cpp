@@ -116,6 +116,10 @@ std::string Verifier::shrunk(const std::string& text, const Comparison& comparis
       if (still_differs(fewer)) steps = std::move(fewer);
     }
   }
+  for (const auto& file : InlineFiles(*scenario.files)) {
+    scenario.files->erase(file.first);
+    if (!still_differs(steps)) scenario.files->insert(file);
+  }
   return standalone_text(scenario, overrides, steps);
 }
 
