@@ -34,6 +34,7 @@ find_library(ICU_I18N libicui18n.a REQUIRED)
 find_library(ICU_COMMON libicuuc.a REQUIRED)
 find_library(ICU_DATA libicudata.a REQUIRED)
 find_library(ZLIB libz.a REQUIRED)
+find_library(ZSTD libzstd.a REQUIRED)
 find_library(DIGESTS libmd.a REQUIRED)
 find_library(EDIT libedit.a REQUIRED)
 find_library(TERMINFO libtinfo.a REQUIRED)
@@ -87,7 +88,7 @@ replsim_embed(replsim_sim course_files ${PROJECT_SOURCE_DIR}/scenarios */*.sql *
 target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(replsim_model SYSTEM PRIVATE ${XXHASH_HEADERS})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers
-                      PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${ZLIB}
+                      PRIVATE nlohmann_json::nlohmann_json ${ICU_I18N} ${ICU_COMMON} ${ICU_DATA} ${DIGESTS} ${ZLIB} ${ZSTD}
                               ${CMAKE_DL_LIBS})
 target_link_libraries(replsim_reports PUBLIC replsim_model PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(replsim_sim PUBLIC replsim_reports

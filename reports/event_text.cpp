@@ -1,7 +1,6 @@
 #include "reports/event_text.hpp"
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
 #include "model/exec/logged_text.hpp"
 #include "model/sql/secrets.hpp"
 

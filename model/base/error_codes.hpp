@@ -229,11 +229,13 @@
   X(partition_function_not_allowed, 1564, "HY000")      \
   X(null_in_less_than, 1566, "HY000")                   \
   X(transaction_in_progress, 1568, "25001")             \
+  X(base64_failed, 1575, "HY000")                       \
   X(scheduler_disabled, 1577, "HY000")                  \
   X(wrong_parameter_count, 1582, "42000")               \
   X(event_in_past_dropped, 1588, "HY000")               \
   X(event_altered_into_past, 1589, "HY000")             \
   X(unsafe_statement, 1592, "HY000")                    \
+  X(no_format_description, 1609, "HY000")               \
   X(corrupt_row_event, 1610, "HY000")                   \
   X(xa_deadlock, 1614, "XA102")                         \
   X(delayed_not_supported, 1616, "HY000")               \
@@ -257,6 +259,7 @@
   X(truncate_referenced_table, 1701, "42000")           \
   X(statement_cache_full, 1705, "HY000")                \
   X(index_column_too_long, 1709, "HY000")               \
+  X(only_row_events_allowed, 1730, "HY000")             \
   X(exchange_with_partitioned, 1732, "HY000")           \
   X(exchange_with_temporary, 1733, "HY000")             \
   X(unknown_partition, 1735, "HY000")                   \
@@ -350,6 +353,7 @@
   X(illegal_privilege_level, 3619, "HY000")             \
   X(recursion_aborted, 3636, "HY000")                   \
   X(wrong_srid_for_column, 3643, "HY000")               \
+  X(json_diff_failed, 3648, "HY000")                    \
   X(json_table_value_missing, 3665, "22035")            \
   X(json_table_value_not_scalar, 3666, "2203F")         \
   X(regexp_illegal_argument, 3685, "HY000")             \

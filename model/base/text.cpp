@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <fnmatch.h>
 
 namespace replsim {
@@ -94,6 +95,28 @@ std::optional<std::string> from_hex(std::string_view digits) {
     bytes += static_cast<char>(hex_value(digits[i]) * 16 + hex_value(digits[i + 1]));
   }
   return bytes;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(boost::beast::detail::base64::encoded_size(bytes.size()), '\0');
+  boost::beast::detail::base64::encode(text.data(), bytes.data(), bytes.size());
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string digits(text);
+  std::erase_if(digits, is_space);
+  if (digits.size() % 4 != 0) return std::nullopt;
+  std::string bytes(digits.size() / 4 * 3, '\0');
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < digits.size();) {
+    const auto [written, read] = boost::beast::detail::base64::decode(&bytes[size], &digits[at], digits.size() - at);
+    const std::size_t end = at + (read + 3) / 4 * 4;
+    if (read == 0 || digits.find_first_not_of('=', at + read) < end) return std::nullopt;
+    size += written;
+    at = end;
+  }
+  return bytes.substr(0, size);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

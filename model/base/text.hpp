@@ -46,6 +46,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::string to_hex(std::string_view bytes);
 /// An odd count of digits is read as if it had a leading zero.
 std::optional<std::string> from_hex(std::string_view digits);
+/// On one line.
+std::string to_base64(std::string_view bytes);
+/// Passes over white space. Several padded texts may follow one another.
+std::optional<std::string> from_base64(std::string_view text);
 /// The whole text as a decimal integer.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 

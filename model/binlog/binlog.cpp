@@ -1,9 +1,24 @@
 #include "model/binlog/binlog.hpp"
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/file_encoder.hpp"
+#include "model/exec/context.hpp"
+#include "model/policy/rules.hpp"
 
 namespace replsim {
+namespace {
+
+LogFile next_file(const Binlog& log, std::uint32_t number, const Instance& server) {
+  LogFile file{number, log.groups.size(), log.run, log.executed, log.domains, server.clock};
+  file.author = {LogFormat::of(server.policy, server.globals), std::string(server.policy.value(Rule::server_version)),
+                 server.globals.as<std::uint32_t>(Variable::server_id)};
+  file.created = server.clock;
+  file.follows_rotation = !log.files.empty() && log.files.back().run == log.run;
+  file.header_bytes = encode_header(log, file);
+  return file;
+}
+
+}  // namespace
 
 LogName LogName::parse(std::string_view name) {
   name = name.substr(name.rfind('/') + 1);
@@ -58,14 +73,15 @@ std::optional<std::size_t> Binlog::group_at(const LogFile& file, std::uint64_t o
   if (offset > offset_of(file, group)) return std::nullopt;
   while (group > file.first_group && offset_of(file, group) > offset) --group;
   if (offset > offset_of(file, group)) {
-    not_modelled(fmt::format("position {} of {}, which is inside a transaction here", offset, name_of(file.number)), {},
-                 "byte positions are the model's own: take one from .mark, as ${NAME.pos}");
+    not_modelled(
+        fmt::format("position {} of {}, which is inside a transaction here", offset, name_of(file.number)), {},
+        "a server rewords some DDL as it logs it, which moves later positions: take one from .mark, as ${NAME.pos}");
   }
   return group;
 }
 
 void Binlog::append(Group group) {
-  group.end_offset = end().offset + bytes_of(group);
+  group.end_offset = end().offset + encode_group(group, place_of(*this, files.back(), groups.size(), group));
   if (const Gtid* gtid = group.gtid()) executed.add(*gtid);
   if (const DomainGtid* gtid = group.domain_gtid()) domains.add(*gtid);
   files.back().last_written = group.time;
@@ -79,9 +95,9 @@ void Binlog::add_opaque(Group group, bool is_logged) {
   sync();
 }
 
-void Binlog::rotate(Microseconds now) {
-  if (!files.empty()) files.back().last_written = now;
-  files.push_back({end().file + 1, groups.size(), run, executed, domains, now});
+void Binlog::rotate(const Instance& server) {
+  if (!files.empty()) files.back().last_written = server.clock;
+  files.push_back(next_file(*this, end().file + 1, server));
   writesets.restart(static_cast<std::uint32_t>(groups.size()));
   sync();
 }
@@ -95,12 +111,21 @@ void Binlog::purge_to(std::uint32_t number) {
   }
 }
 
-void Binlog::reset(std::uint32_t first_number, Microseconds now) {
+void Binlog::reset(std::uint32_t first_number, const Instance& server) {
   executed = purged = {};
   domains = {};
   ++resets;
   synced = reset_at = groups.size();
-  if (!files.empty()) files = {{first_number, groups.size(), run, {}, {}, now}};
+  if (files.empty()) return;
+  files.clear();
+  files.push_back(next_file(*this, first_number, server));
+}
+
+void Binlog::start_after(const DomainState& before) {
+  domains = before;
+  if (files.empty()) return;
+  files.front().before = before;
+  files.front().header_bytes = encode_header(*this, files.front());
 }
 
 }  // namespace replsim

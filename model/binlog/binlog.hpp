@@ -6,6 +6,8 @@
 
 namespace replsim {
 
+struct Instance;
+
 struct LogPosition {
   static constexpr std::uint64_t start = 4;
 
@@ -28,6 +30,13 @@ struct LogName {
   std::string to_string() const { return number == 0 ? base : fmt::format("{}.{:06}", base, number); }
 };
 
+/// What a server says of itself at the start of each log file.
+struct LogAuthor {
+  LogFormat format;
+  std::string server_version;
+  std::uint32_t server_id = 0;
+};
+
 struct LogFile {
   std::uint32_t number = 0;
   std::size_t first_group = 0;
@@ -35,6 +44,11 @@ struct LogFile {
   GtidSet previous_gtids;
   DomainState before;
   Microseconds last_written = 0;
+  LogAuthor author;
+  Microseconds created = 0;
+  bool follows_rotation = false;  // and not a start or a reset
+  bool has_stop_event = false;    // its server was shut down while it was the newest
+  std::uint64_t header_bytes = 0;
 };
 
 /// Something that a session did and the log does not have.
@@ -58,7 +72,6 @@ struct Binlog {
   AppendLog<GroupPtr> groups;
   std::vector<LogFile> files;  // none if log_bin is off
   std::string base_name;
-  std::uint64_t header_bytes = 0;
   DatabaseFilter filter;
   std::uint32_t run = 0;
   std::uint32_t resets = 0;
@@ -87,7 +100,7 @@ struct Binlog {
   std::vector<std::size_t> kept_groups() const;
   /// Where that group starts, or would start.
   std::uint64_t offset_of(const LogFile& file, std::size_t group) const {
-    return group == file.first_group ? header_bytes : groups[group - 1]->end_offset;
+    return group == file.first_group ? file.header_bytes : groups[group - 1]->end_offset;
   }
   LogPosition end() const;
   /// The group that starts there, or nothing if the file is shorter. Refuses an offset inside a group.
@@ -98,11 +111,13 @@ struct Binlog {
   /// Its transactions count as executed, and unless it is logged, as purged.
   void add_opaque(Group group, bool is_logged);
   void lose_unsynced();
-  void rotate(Microseconds now);
+  void rotate(const Instance& server);
   /// Removes the files with lower numbers.
   void purge_to(std::uint32_t number);
   /// Forgets every file and GTID, as RESET MASTER does.
-  void reset(std::uint32_t first_number, Microseconds now);
+  void reset(std::uint32_t first_number, const Instance& server);
+  /// For a log that has only its first file, and nothing in that.
+  void start_after(const DomainState& before);
 };
 
 }  // namespace replsim

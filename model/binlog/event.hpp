@@ -4,6 +4,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "model/binlog/log_format.hpp"
 #include "model/exec/hooks.hpp"
 #include "model/gtid/domain_gtid.hpp"
 #include "model/gtid/gtid_set.hpp"
@@ -34,12 +35,29 @@ struct QueryNotes {
   std::vector<SchemaPtr> tables;        // all that it can reach
   bool writes_permanent_table = false;  // itself, or through a trigger or function
   bool was_warned_of = false;
-  bool is_servers_own = false;  // no client ran it
+  bool used_engine_transaction = false;  // so that its commit is an Xid event
+  bool is_servers_own = false;           // no client ran it
   bool has_window = false;
   bool reads_system_view = false;
   UnsafeReasons unsafe_reasons;
   std::vector<std::string> culprits;
 };
+
+/// The status variables that a Query event has only where its statement needs them.
+enum class StatusNeed : std::uint8_t {
+  time_zone,
+  microseconds,
+  update_map,
+  databases,
+  account_database,
+  referenced_table,  // the parent of a foreign key, whose children may be in any database
+  invoker,
+  explicit_defaults,
+  ddl_xid,
+  require_primary_key,
+  table_encryption
+};
+using StatusNeeds = EnumSet<StatusNeed>;
 
 /// A statement, with the Intvar, Rand and User_var events that go before it.
 struct Query {
@@ -56,6 +74,8 @@ struct Query {
   bool has_lost_update_map = false;
   UpdateMap update_map;
   std::vector<std::string> accessed_databases;
+  StatusNeeds needs;
+  std::uint32_t exec_seconds = 0;  // from `time` to its end on the server that logged it
   QueryNotes notes;
 
   void add_table(const SchemaPtr& table) {
@@ -65,12 +85,14 @@ struct Query {
   }
   /// The name of the session's zone. Nothing for a named zone that the statement did not use.
   std::optional<std::string> time_zone() const {
-    if (inputs.time_zone) return inputs.time_zone->name;
+    if (inputs.time_zone.named) return inputs.time_zone.named->name;
     const std::int64_t code = variable(Variable::time_zone);
     return TimeZone::is_named_code(code) ? std::nullopt : std::optional(TimeZone::from_code(code).name());
   }
-  std::int64_t variable(Variable which) const {
-    return variables[static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin())];
+  /// Settings::unset if the event does not have it.
+  std::int64_t variable(Variable which) const { return variables[place_of(which)]; }
+  static constexpr std::size_t place_of(Variable which) {
+    return static_cast<std::size_t>(std::ranges::find(logged_variables, which) - logged_variables.begin());
   }
 };
 using QueryPtr = std::shared_ptr<const Query>;
@@ -84,14 +106,25 @@ struct ImageColumns {
 /// What a Table_map event says of a table: its name, and how each column is stored.
 class TableMap {
  public:
+  /// What an event from a log file says besides the types.
+  struct Flags {
+    bool has_generated_key = false;
+    bool has_triggers = false;
+  };
+
   explicit TableMap(SchemaPtr table) : table_(std::move(table)) {}
+  /// From a log file, which says only how columns are stored: each integer is signed, each text binary, and no member
+  /// has a name.
+  TableMap(SchemaPtr stored, Flags flags) : table_(std::move(stored)), flags_(flags) {}
+
+  bool is_from_file() const { return flags_.has_value(); }
 
   const ObjectName& name() const { return table_->name; }
   std::size_t column_count() const { return table_->logged_columns(); }
-  bool has_generated_key() const { return table_->has_generated_key(); }
+  bool has_generated_key() const { return flags_ ? flags_->has_generated_key : table_->has_generated_key(); }
   /// The model's images go on with the columns that are not logged.
   std::size_t image_size() const { return table_->columns.size(); }
-  bool has_triggers() const { return !table_->triggers.empty(); }
+  bool has_triggers() const { return flags_ ? flags_->has_triggers : !table_->triggers.empty(); }
   const Type& type(std::size_t column) const { return table_->columns[column].type; }
   bool is_nullable(std::size_t column) const { return table_->columns[column].nullable; }
 
@@ -101,6 +134,13 @@ class TableMap {
 
  private:
   SchemaPtr table_;
+  std::optional<Flags> flags_;
+};
+
+/// What is logged before the row events of a statement.
+struct RowsPreamble {
+  std::vector<TableMap> tables;  // all that it may change
+  sql::Text text;                // for a Rows_query or Annotate_rows event; empty without one
 };
 
 struct Rows {
@@ -111,10 +151,13 @@ struct Rows {
 
   TableMap table;
   std::shared_ptr<const ImageColumns> columns;
+  std::shared_ptr<const RowsPreamble>
+      preamble;  // of an event that starts its statement, unless that maps just its table
   boost::container::small_vector<Images, 1> rows;
   RowOperation operation = RowOperation::insert;
   bool starts_statement = false;
   bool checks_foreign_keys = true;
+  bool checks_unique_keys = true;
   bool has_logged_cascades = false;  // the rows that its foreign keys changed have events of their own
   RowPartitions partitions;
   std::uint32_t row_bytes = 0;  // as a server packs them
@@ -122,6 +165,9 @@ struct Rows {
   bool has_before(std::size_t column) const { return !columns || columns->before.empty() || columns->before[column]; }
   bool has_after(std::size_t column) const { return !columns || columns->after.empty() || columns->after[column]; }
 };
+
+/// Write_rows, Update_rows or Delete_rows.
+std::string_view type_of(const Rows& rows);
 
 /// The decision that put an event where it is.
 enum class Placement : std::uint8_t {
@@ -189,11 +235,15 @@ struct Trail {
 
 using GroupId = std::variant<std::monostate, Gtid, DomainGtid>;
 
-/// What a Query event says of its session that a replica may be unable to take over.
+/// What the Query event of a BEGIN says of its session.
 struct SessionNeeds {
   Collation connection_collation = Collation::binary;
   Collation server_collation = Collation::binary;
-  NamedZonePtr time_zone;
+  std::uint16_t increment = 1;  // auto_increment_increment
+  std::uint16_t offset = 1;
+  bool has_locale = false;
+  StatusNeeds needs;
+  TimeZone time_zone;  // if it needs one
 };
 
 /// The unit that is logged, sent and applied: a transaction, or one statement outside any.
@@ -205,12 +255,12 @@ struct Group {
   std::uint32_t variables_server_id = 0;  // of its User_var events
   Ending ending = Ending::none;
   bool is_marked_for_skip = false;
-  bool has_gtid_event = true;
-  bool has_old_row_events = false;
+  LogFormat format;
   bool has_compressed_events = false;
   bool is_incident = false;     // it has no events, and says that some were lost
   bool allows_parallel = true;  // unless skip_parallel_replication was set
   bool is_transactional = true;
+  bool has_xid_event = false;           // and not a COMMIT, since an engine took part in the commit
   std::shared_ptr<const sql::Xid> xid;  // if it is an XA transaction
   SessionNeeds begun_with;              // as its BEGIN has them, where that is a Query event
   /// How many groups of its log must have committed before a worker may start it.
@@ -227,7 +277,7 @@ struct Group {
   bool is_opaque() const { return !stands_for.empty(); }
   std::uint32_t first_server_id() const {
     const Query* first =
-        ending == Ending::none && !has_gtid_event && !events.empty() ? events.front().query() : nullptr;
+        ending == Ending::none && !format.has_gtid_events && !events.empty() ? events.front().query() : nullptr;
     const bool opens_with_variable = first != nullptr && !first->inputs.user_variables.empty() &&
                                      !first->inputs.last_insert_id && !first->inputs.insert_id && !first->inputs.random;
     return opens_with_variable ? variables_server_id : server_id;

@@ -30,10 +30,10 @@ struct RunStatement {
   StepId step = 0;
 };
 
-/// A client is fed the source's log by mysqlbinlog.
+/// A client is fed a log by mysqlbinlog: a simulated server's, or a real one's.
 struct ReplayBinlog {
   ClientRef client;
-  ServerId source = 0;
+  std::variant<ServerId, RealLog> source;
   ReplayOptions options;
   StepId step = 0;
 };

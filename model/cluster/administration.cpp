@@ -118,7 +118,7 @@ class Administrator {
   void operator()(const sql::ResetLog& reset) {
     if (server_.binlog.files.empty() && policy_.is_on(Rule::reset_needs_binary_log))
       fail(ErrorCode::log_off_for_reset, "Binlog closed, cannot RESET MASTER");
-    server_.binlog.reset(reset.first_file, server_.instance.clock);
+    server_.binlog.reset(reset.first_file, server_.instance);
   }
 
   /// A file that a replica is reading stays, with all that follow it.
@@ -243,7 +243,7 @@ class Administrator {
     channel.pointed_at = context_.session.running.cause.step;
   }
 
-  /// Real events have other sizes than the model's, so a position a little past the end here may be inside a real log.
+  /// Reworded DDL is longer in a real log, so a position a little past the end here may be inside that one.
   void check_is_not_real_position(ServerId source, LogPosition position) const {
     const Binlog& log = network_.peer(source).binlog;
     const LogFile* file = log.find_file(position.file);
@@ -252,7 +252,7 @@ class Administrator {
     if (position.offset > end && position.offset <= 4 * end + 1024 && !network_.has_log_offset(position.offset))
       not_modelled(
           fmt::format("position {} of {}, which ends at {} here", position.offset, log.name_of(position.file), end), {},
-          "byte positions are the model's own: take one from .mark, as ${NAME.pos}");
+          "a server rewords some DDL as it logs it, which moves later positions: take one from .mark, as ${NAME.pos}");
   }
 
   void configure(Channel& channel, const sql::ChangeSource& change) {

@@ -22,8 +22,7 @@ void World::give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& ch
   Server& host = edit(id);
   Binlog& binlog = host.binlog;
   binlog.executed = binlog.purged = log.unlogged;
-  binlog.domains = log.before;
-  if (!binlog.files.empty()) binlog.files.front().before = log.before;
+  binlog.start_after(log.before);
   for (const Group& group : log.groups) binlog.add_opaque(group, true);
   binlog.applied = log.applied;
   for (const auto& entry : log.applied.by_domain) binlog.domains.count_past(entry.second);

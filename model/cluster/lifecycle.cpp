@@ -76,11 +76,11 @@ void Server::start(const Configuration& configured, const Network& network) {
     if (table.schema().is_transactional() && !policy.is_on(Rule::counter_survives_restart)) table.recount_auto_value();
   });
   binlog.base_name = globals.text("log_bin_basename");
-  binlog.header_bytes = static_cast<std::uint64_t>(policy.number(Rule::log_header_bytes));
+
   binlog.filter = DatabaseFilter::from(globals, policy, "binlog");
   ++binlog.run;
   if (globals.is_on(Variable::log_bin)) {
-    binlog.rotate(instance.clock);
+    binlog.rotate(instance);
   } else {
     binlog.purge_to(binlog.end().file + 1);
   }
@@ -103,7 +103,7 @@ void Server::start(const Configuration& configured, const Network& network) {
 
 void Server::rotate_log(const Network& network) {
   if (binlog.files.empty()) return;
-  binlog.rotate(instance.clock);
+  binlog.rotate(instance);
   expire_logs(network);
 }
 
@@ -150,6 +150,7 @@ void Server::halt(StepId step, Halt how) {
   instance.store.forget_sessions(true);
   instance.next_sequence_values.clear();
   lose_unflushed(how);
+  if (how == Halt::clean && !binlog.files.empty()) binlog.files.back().has_stop_event = true;
   binlog.has_semi_sync_timed_out = false;
   instance.named_locks.clear();
   instance.event_waits.clear();
@@ -190,7 +191,7 @@ void Server::restore(const Backup& backup) {
   flush_engine();
   restored_through = backup.taken_at;
   ++link_changes;
-  binlog.reset(1, instance.clock);
+  binlog.reset(1, instance);
   binlog.files.clear();
   binlog.restored_at = binlog.groups.size();
   binlog.executed = binlog.purged = backup.gtids;

@@ -100,7 +100,10 @@ std::optional<Outcome> Server::resume(Connection& client, const Network& network
   outcome.slept = std::exchange(client.session.running.slept, 0);
   instance.store.locks.of(session).interruption = Interruption::none;
   if (const std::optional<Replay> replay = std::exchange(client.replay, std::nullopt)) {
-    if (replay->reached() != nullptr) outcome.failed_event = *replay->reached();
+    if (replay->reached() != nullptr) {
+      outcome.failed_event = *replay->reached();
+      outcome.failed_group_end = replay->reached_group().end_offset;
+    }
     return answer(client, std::move(outcome));
   }
   outcome.warnings = client.session.running.diagnostics.warnings;

@@ -12,8 +12,9 @@ struct Outcome {
   std::vector<Condition> warnings;
   std::vector<std::string> notes;
   StatementResult result;
-  std::optional<Event> failed_event;  // of a replay
-  Microseconds slept = 0;             // for the caller to let pass
+  std::optional<Event> failed_event;   // of a replay
+  std::uint64_t failed_group_end = 0;  // in its log file
+  Microseconds slept = 0;              // for the caller to let pass
 };
 
 /// A statement that is over, but for its replicas' acknowledgements.

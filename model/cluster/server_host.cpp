@@ -4,6 +4,7 @@
 #include "model/cluster/administration.hpp"
 #include "model/cluster/status_tables.hpp"
 #include "model/policy/rules.hpp"
+#include "model/replication/binlog_statement.hpp"
 
 namespace replsim {
 
@@ -35,6 +36,10 @@ void ServerHost::administer(Context& context, const sql::Administration& stateme
 
 void ServerHost::rotate_log() { server_.rotate_log(network_); }
 
+FramePtr ServerHost::play_events(Context& context, const sql::BinlogEvents& statement) {
+  return binlog_statement_frame(context, statement);
+}
+
 bool ServerHost::is_applying() const {
   return std::ranges::any_of(server_.channels, [](const Channel& channel) { return channel.applier.running; });
 }
@@ -65,9 +70,10 @@ void ServerHost::write_state(std::string_view variable, std::string_view value) 
   if (binlog.files.empty() || !binlog.domains.all().empty())
     fail(ErrorCode::log_not_empty,
          "This operation is not allowed if any GTID has been logged to the binary log. Run RESET MASTER first");
-  binlog.reset(1, server_.instance.clock);
-  for (const DomainGtid& gtid : gtids) binlog.domains.add(gtid);
-  binlog.files.front().before = binlog.domains;
+  binlog.reset(1, server_.instance);
+  DomainState before;
+  for (const DomainGtid& gtid : gtids) before.add(gtid);
+  binlog.start_after(before);
 }
 
 /// With a leading +, the set is added; without, it must include what is purged already.

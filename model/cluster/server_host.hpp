@@ -12,6 +12,7 @@ class ServerHost final : public Host {
 
   void administer(Context& context, const sql::Administration& statement) override;
   void rotate_log() override;
+  FramePtr play_events(Context& context, const sql::BinlogEvents& statement) override;
   bool is_applying() const override;
   std::size_t prepared_statements() const override;
   bool has_happened(const Awaited& awaited, SessionId session) const override;

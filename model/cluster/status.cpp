@@ -1,7 +1,7 @@
 // SHOW REPLICA STATUS, SHOW BINARY LOGS and their kin.
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/file_encoder.hpp"
 #include "model/cluster/administration.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/applier.hpp"
@@ -142,21 +142,16 @@ ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
   const LogFile* file = name.base == log.base_name ? log.find_file(name.number) : nullptr;
   if (file == nullptr)
     fail(ErrorCode::command_failed, "Error when executing command SHOW BINLOG EVENTS: Could not find target log");
+  std::vector<FileEvent> events;
+  encode_file(log, *file, {.list = &events});
   std::uint64_t offset = LogPosition::start;
   std::uint64_t seen = 0;
-  const auto list = [&](const FileEvent& event, std::int64_t server_id) {
+  for (const FileEvent& event : events) {
     const std::uint64_t start = std::exchange(offset, offset + event.bytes);
-    if (start < show.from.offset.value_or(0) || seen++ < show.offset || result.rows.size() == show.limit) return;
-    std::vector<Value> values{text(name.to_string()),    number(start),  text(event.type),
-                              Value::integer(server_id), number(offset), text(event.info)};
+    if (start < show.from.offset.value_or(0) || seen++ < show.offset || result.rows.size() == show.limit) continue;
+    std::vector<Value> values{text(name.to_string()),          number(start),  text(name_of(event.type)),
+                              Value::integer(event.server_id), number(offset), text(event.info)};
     result.rows.push_back(Row::moved_from(values));
-  };
-  list({"Format_desc", fmt::format("Server ver: {}, Binlog ver: 4", server.instance.policy.value(Rule::server_version)),
-        log.header_bytes - offset},
-       server.instance.globals.number(Variable::server_id));
-  for (std::size_t at = file->first_group; at < log.end_of(*file); ++at) {
-    for (const FileEvent& event : file_events(*log.groups[at]))
-      list(event, event.type == "User var" ? log.groups[at]->variables_server_id : log.groups[at]->server_id);
   }
   return result;
 }
@@ -180,7 +175,7 @@ ResultSet show_log(const Server& server, const sql::ShowReplication& show) {
     if (log.files.empty()) fail(ErrorCode::no_binary_log, "You are not using binary logging");
     for (const LogFile& file : log.files)
       add_row(result, {{"Log_name", text(log.name_of(file.number))},
-                       {"File_size", number(log.offset_of(file, log.end_of(file)))}});
+                       {"File_size", number(log.offset_of(file, log.end_of(file)) + encode_trailer(log, file))}});
   } else if (!log.files.empty()) {
     StatusFields fields{{"File", text(log.name_of(log.end().file))},
                         {"Position", number(log.end().offset)},

@@ -142,8 +142,10 @@ StepResult World::step(RunStatement action) {
 }
 
 StepResult World::step(ReplayBinlog action) {
-  const Server& source = server(action.source);
-  Replay dump(action.source, source.instance, source.binlog, std::move(action.options));
+  const auto* source = std::get_if<ServerId>(&action.source);
+  Replay dump = source != nullptr
+                    ? Replay(*source, server(*source).instance, server(*source).binlog, std::move(action.options))
+                    : Replay(std::get<RealLog>(action.source), std::move(action.options));
   edit(action.client.server).submit(action.client.connection, std::move(dump), action.step);
   return step(ResumeStatement{action.client});
 }

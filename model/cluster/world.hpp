@@ -23,6 +23,14 @@ struct PastPromotion {
   std::vector<std::size_t> unapplied_events;  // how many each server had had before it
 };
 
+/// A group from a real server's log, for a simulated applier.
+struct OutsideGroup {
+  GroupPtr group;
+  Microseconds clock = 0;         // what the applying server's clock reads
+  bool passes_filters = false;    // the server's replicate-* options leave it alone
+  bool tolerates_errors = false;  // as replica_skip_errors=all does
+};
+
 class World final : public Network {
  public:
   /// 2027-01-01 00:00:00 UTC: every run starts at the same time, so that it gives the same result.
@@ -102,6 +110,15 @@ class World final : public Network {
   void give_past(ServerId id, const OpaqueLog& log, const OpaqueChannel& channel);
   /// Logs one more transaction, and gives it.
   GtidSet commit_opaque(ServerId id);
+
+  // In outside_groups.cpp.
+  /// Has an applier of the server's run the group. Returns what it passed over, and last what it stopped at, if it did.
+  /// After a Refusal, the world is of no further use.
+  std::vector<UnappliedEvent> apply_outside(ServerId id, const OutsideGroup& outside);
+  /// Puts a row into a table, with no check and no log, unless it has a key of one that is there.
+  void put_row(ServerId id, const ObjectName& table, const Row& row);
+  /// Gives a server without connections the data, definitions and accounts of that store.
+  void put_data(ServerId id, const Store& data);
 
   // In event_scheduler.cpp.
   /// Whether RunScheduledEvent is possible.

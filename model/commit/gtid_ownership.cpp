@@ -13,6 +13,7 @@ using Ownership = NextGtid::Ownership;
 bool can_be_logged(const sql::Statement& statement) {
   return statement.as<sql::Insert>() != nullptr || statement.as<sql::Update>() != nullptr ||
          statement.as<sql::Delete>() != nullptr || statement.as<sql::DefinitionPtr>() != nullptr ||
+         statement.as<sql::BinlogEvents>() != nullptr ||
          (statement.as<sql::Xa>() != nullptr && statement.as<sql::Xa>()->verb != sql::Xa::Verb::recover);
 }
 

@@ -1,6 +1,6 @@
 #include "model/commit/pipeline.hpp"
 
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/group_encoder.hpp"
 #include "model/commit/writeset.hpp"
 #include "model/policy/rules.hpp"
 
@@ -12,13 +12,26 @@ bool is_transactional_event(const Event& event) {
                                  : std::ranges::all_of(event.query()->notes.tables, &TableSchema::is_transactional);
 }
 
-bool has_compressed_events(const Group& group, const Settings& globals) {
-  const auto least = globals.as<std::uint64_t>(Variable::log_bin_compress_min_len);
-  return globals.is_on(Variable::log_bin_compress) &&
-         std::ranges::any_of(group.events, [least](const Event& event) { return payload_bytes(event) >= least; });
+bool changes_transactional_table(const Event& event) {
+  if (event.rows() != nullptr) return is_transactional_event(event);
+  return event.placement != Placement::at_statement_end && event.query()->notes.used_engine_transaction;
+}
+
+/// MySQL compresses only transactions of row events that could be rolled back.
+bool can_be_payload(const Group& group) {
+  return group.ending != Group::Ending::none && group.is_transactional && !group.events.empty() &&
+         std::ranges::all_of(group.events, [](const Event& event) { return event.rows() != nullptr; });
 }
 
 }  // namespace
+
+LogFormat log_format_in_force(const Settings& globals, const Binlog& binlog) {
+  LogFormat format = binlog.files.back().author.format;
+  format.row_metadata = globals.as<RowMetadata>(Variable::binlog_row_metadata);
+  if (globals.is_on(Variable::log_bin_compress))
+    format.compresses_from = globals.as<std::uint16_t>(Variable::log_bin_compress_min_len);
+  return format;
+}
 
 bool awaits_acknowledgements(const Instance& server, const Binlog& binlog) {
   return server.globals.is_on(Variable::semi_sync_source) && !binlog.has_semi_sync_timed_out;
@@ -33,8 +46,7 @@ Group CommitPipeline::open_group(Group::Ending ending) {
       .ending = ending,
       .is_marked_for_skip =
           session_.settings.is_on(Variable::skip_replication) && !session_.running.marks_statement_alone,
-      .has_gtid_event = server_.policy.is_on(Rule::gtid_events),
-      .has_old_row_events = server_.policy.is_on(Rule::writes_old_row_events),
+      .format = log_format_in_force(server_.globals, binlog_),
       .last_committed = std::exchange(state_.last_committed, std::nullopt)
                             .value_or(static_cast<std::uint32_t>(binlog_.groups.size())),
       .ended_at = session_.running.cause.step,
@@ -57,12 +69,17 @@ void CommitPipeline::stamp_dependencies(Group& group) {
 void CommitPipeline::flush(std::vector<Event>& events, Group::Ending ending, const sql::Xid* xid) {
   Group group = open_group(ending);
   if (xid != nullptr) group.xid = std::make_shared<const sql::Xid>(*xid);
-  if (ending != Group::Ending::none && group.domain_gtid() == nullptr) group.begun_with = state_.begun_with;
+  if (ending != Group::Ending::none) group.begun_with = state_.begun_with;
   group.events.assign(std::make_move_iterator(events.begin()), std::make_move_iterator(events.end()));
   events.clear();
   group.allows_parallel = !session_.settings.is_on(Variable::skip_parallel_replication);
   group.is_transactional = std::ranges::all_of(group.events, is_transactional_event);
-  group.has_compressed_events = has_compressed_events(group, server_.globals);
+  // MariaDB's applier updates the InnoDB table mysql.gtid_slave_pos in the same transaction.
+  group.has_xid_event = std::ranges::any_of(group.events, changes_transactional_table) ||
+                        (session_.is_applier && group.format.has_domain_gtids);
+  group.has_compressed_events = has_compressed_events(group);
+  if (session_.settings.is_on(Variable::binlog_compression) && can_be_payload(group))
+    group.format.zstd_level = session_.settings.as<std::uint8_t>(Variable::binlog_compression_level);
   stamp_dependencies(group);
   binlog_.append(std::move(group));
   sync(server_.globals.as<std::size_t>(Variable::sync_binlog));

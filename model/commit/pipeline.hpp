@@ -57,6 +57,8 @@ class CommitPipeline final : public Committer {
   Binlog& binlog_;
 };
 
+/// Of the events that are logged now. The log is on.
+LogFormat log_format_in_force(const Settings& globals, const Binlog& binlog);
 /// Whether the server's commits pass through the acknowledge stage now.
 bool awaits_acknowledgements(const Instance& server, const Binlog& binlog);
 

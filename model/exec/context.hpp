@@ -86,7 +86,7 @@ struct Context {
   Settings& settings() const { return session.settings; }
   Diagnostics& diagnostics() const { return session.running.diagnostics; }
   Conversion conversion() const;
-  /// The session's. The log carries a named zone only with a statement that has used it, which this one notes.
+  /// The session's. The log carries a zone only with a statement that has used it, which this one notes.
   TimeZone zone() const { return settings().zone().noting_use_in(session.running.statement.inputs.time_zone); }
   /// MariaDB's applier creates what exists and drops what does not, without an error.
   bool forgives_definitions() const {

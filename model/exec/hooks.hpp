@@ -8,6 +8,7 @@
 namespace replsim {
 
 struct XaRecord;
+class Frame;
 
 /// Which columns a statement gave values to. Empty means all.
 using ColumnSet = std::vector<bool>;
@@ -105,6 +106,8 @@ class Host {
 
   virtual void administer(Context& context, const sql::Administration& statement) = 0;
   virtual void rotate_log() = 0;
+  /// What applies the events of a BINLOG statement, or null if they change no row.
+  virtual std::unique_ptr<Frame> play_events(Context& context, const sql::BinlogEvents& statement) = 0;
   virtual bool is_applying() const = 0;
   /// Of all its connections.
   virtual std::size_t prepared_statements() const = 0;

@@ -45,7 +45,7 @@ struct RandomState {
 /// What LOAD DATA has read.
 struct LoadedFile {
   std::shared_ptr<const std::string> bytes;
-  Collation collation = Collation::binary;
+  std::optional<Collation> collation;  // none in one from a log file, until its statement has run
 };
 
 /// The session state that a statement has read, which a replica needs in order to run it again.
@@ -55,7 +55,8 @@ struct Inputs {
   std::optional<RandomState> random;
   std::vector<std::pair<std::string, Value>> user_variables;
   std::vector<std::string> assigned;  // user variables that it set before reading them, which need no logging
-  NamedZonePtr time_zone;             // a replica has only its name, and looks that up
+  ZoneUse time_zone;
+  bool uses_microseconds = false;  // of the time at which it began
   std::shared_ptr<const LoadedFile> file;
 };
 
@@ -75,6 +76,7 @@ struct StatementState {
   UnsafeRollbackFlags unsafe_rollback_flags;
   bool changed_transactional = false;
   bool used_engine_transaction = false;  // it has tried to write a permanent InnoDB table
+  bool matched_transactional = false;    // it has found an InnoDB row to update, even if that stayed as it was
   bool is_row_event = false;
   bool leaves_cascades_to_engine = false;  // as the row event that is being applied did on its source
   Row replacement;                         // that REPLACE is making room for
@@ -114,6 +116,8 @@ struct Journal {
 
 struct RunningStatement {
   Provenance cause;
+  sql::Text text;                         // that row events are annotated with
+  std::vector<ObjectName> mapped_tables;  // by the Table_map events of the row events that it applies
   Diagnostics diagnostics;
   std::vector<std::string> notes;  // on what was accepted but has no effect in the model
   StatementState statement;

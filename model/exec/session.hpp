@@ -43,6 +43,7 @@ struct Session {
   RollbackHold rollback_hold = RollbackHold::none;
   std::string database;
   std::map<std::string, Value, std::less<>> user_variables;
+  std::string format_description;  // the event that the last BINLOG statement with one had
   std::map<std::string, PreparedStatement, std::less<>> prepared;
   std::map<TemporaryName, TableId> temporary_tables;
   std::map<TableId, std::int64_t> last_sequence_values;

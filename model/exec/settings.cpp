@@ -111,6 +111,8 @@ std::int64_t parse_number(const Settings& settings, const VariableInfo& variable
       (variable.id == Variable::character_set_results || variable.id == Variable::default_tmp_storage_engine))
     return Settings::unset;
   if (value.is_null()) wrong_value(variable, "NULL");
+  const bool is_number = value.kind() == Value::Kind::integer;
+  const auto number = static_cast<std::uint64_t>(value.as_integer());
   switch (variable.domain) {
     case Domain::boolean: return parse_choice(variable, value, "OFF,ON");
     case Domain::choice: return parse_choice(variable, value, variable.choices);
@@ -121,8 +123,10 @@ std::int64_t parse_number(const Settings& settings, const VariableInfo& variable
     case Domain::instant: return parse_instant(variable, value);
     case Domain::engine: return static_cast<std::int64_t>(engine_named(value.to_string()));
     case Domain::charset:
-      return static_cast<std::int64_t>(settings.default_collation_of(charset_named(value.to_string())));
-    case Domain::collation: return static_cast<std::int64_t>(collation_named(value.to_string()));
+      return static_cast<std::int64_t>(is_number ? collation_with_id(number)
+                                                 : settings.default_collation_of(charset_named(value.to_string())));
+    case Domain::collation:
+      return static_cast<std::int64_t>(is_number ? collation_with_id(number) : collation_named(value.to_string()));
     default: return parse_bounded(variable, value);
   }
 }
@@ -256,7 +260,8 @@ void Settings::write(const VariableInfo& variable, const Value& value) {
     if (!given) fail(ErrorCode::unknown_time_zone, "Unknown or incorrect time zone: '{}'", value.to_string());
     return set_zone(*given);
   }
-  if (variable.id == Variable::character_set_client && !value.is_null() && is_wide(charset_named(value.to_string())))
+  if (variable.id == Variable::character_set_client && !value.is_null() &&
+      is_wide(charset_of(static_cast<Collation>(parse_number(*this, variable, value)))))
     wrong_value(variable, value.to_string());
   if (variable.id != Variable::none) {
     set(variable.id, parse_number(*this, variable, value));

@@ -30,13 +30,19 @@ enum class Variable : std::uint8_t {
   auto_increment_increment,
   alter_keeps_history,
   auto_increment_offset,
+  binlog_annotate_rows,
   binlog_cache_size,
+  binlog_checksum,
+  binlog_compression,
+  binlog_compression_level,
   binlog_direct,
   binlog_expire_auto_purge,
   binlog_expire_seconds,
   binlog_format,
   binlog_row_event_max_size,
   binlog_row_image,
+  binlog_row_metadata,
+  binlog_rows_query,
   binlog_stmt_cache_size,
   character_set_client,
   character_set_results,
@@ -81,6 +87,7 @@ enum class Variable : std::uint8_t {
   max_binlog_size,
   max_binlog_stmt_cache_size,
   max_connections,
+  max_delayed_threads,
   max_heap_table_size,
   max_prepared_stmt_count,
   max_recursive_iterations,
@@ -93,6 +100,7 @@ enum class Variable : std::uint8_t {
   parallel_mode,
   parallel_workers,
   preserve_commit_order,
+  pseudo_replica_mode,
   read_only,
   relay_log_info_in_table,
   relay_log_recovery,
@@ -141,6 +149,7 @@ enum class Variable : std::uint8_t {
 
 enum class BinlogFormat : std::uint8_t { mixed, statement, row };
 enum class RowImage : std::uint8_t { minimal, noblob, full };
+enum class RowMetadata : std::uint8_t { none, minimal, full };
 enum class Isolation : std::uint8_t { read_uncommitted, read_committed, repeatable_read, serializable };
 enum class GtidMode : std::uint8_t { off, off_permissive, on_permissive, on };
 enum class EventScheduler : std::uint8_t { off, on, disabled };

@@ -53,6 +53,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
              "Only COMMIT or ROLLBACK can follow CREATE TABLE ... START TRANSACTION");
       if (!context.session.in_substatement() && !context.committer.admits(*statement_)) return nullptr;
       if (uses_mysql_tables(*statement_, context.session)) install_mysql_tables(context);
+      if (!context.session.in_substatement()) context.session.running.text = statement_->text;
       context.session.running.awaits_events = calls_waiting_function(statement_->mentions);
       phase_ = Phase::admitted;
     }
@@ -208,6 +209,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
                    },
                    [&](const sql::SetStatement& scoped) { body = start_with_settings(context, scoped); },
                    [&](const sql::GetDiagnostics& get) { get_diagnostics(context, get); },
+                   [&](const sql::BinlogEvents& events) { body = context.host.play_events(context, events); },
                    [&](const auto& simple) {
                      run_simple(context, simple);
                      if (!context.is_blocked()) context.session.row_count = 0;

@@ -36,6 +36,7 @@ class Gatherer {
     for (const sql::TableMention& table : written) add_table({table.name}, database, false);
     facts_.own_targets = facts_.tables.size();
     facts_.own_forms = mentions.forms;
+    if (!written.empty()) facts_.own_writes = written.front().writes;
     for (const sql::TableMention& table : written) add_table(table, database, false);
     for (const sql::TableMention& table : mentions.tables)
       add_table({.name = table.name, .is_for_update = table.is_for_update}, database, false);

@@ -56,6 +56,7 @@ struct Facts {
   bool calls_stored_function = false;
   bool names_connection = false;  // by CONNECTION_ID()
   bool only_deletes = false;
+  EnumSet<RowOperation> own_writes;  // to its first target
   bool writes_sequence = false;
   bool has_window = false;
   bool reads_system_view = false;

@@ -92,9 +92,8 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "rpl_semi_sync_replica_kill_conn_timeout read_binlog_speed_limit"},
     {VariableInfo::Domain::harmless,
      "it changes how events are packed or annotated, and every replica that can follow applies them alike",
-     "binlog_annotate_row_events replicate_annotate_row_events binlog_checksum source_verify_checksum "
-     "replica_sql_verify_checksum binlog_row_metadata binlog_rows_query_log_events "
-     "binlog_transaction_compression binlog_transaction_compression_level_zstd"},
+     "replicate_annotate_row_events source_verify_checksum replica_sql_verify_checksum original_commit_timestamp "
+     "immediate_server_version"},
     {VariableInfo::Domain::harmless, "it changes only the timing of commits and workers, which is open in any case",
      "binlog_commit_wait_* binlog_group_commit_* binlog_max_flush_queue_time binlog_optimize_thread_scheduling "
      "binlog_transaction_dependency_history_size replica_checkpoint_period rpl_semi_sync_replica_delay_master "
@@ -127,16 +126,16 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "debug_abort_replica_event_count debug_disconnect_replica_event_count debug_max_binlog_dump_events "
      "debug_sporadic_binlog_dump_fail default_regex_flags default_table_encryption "
      "delay_key_write disabled_storage_engines disconnect_replica_event_count enforce_storage_engine flashback "
-     "getopt_prefix_matching gtid_pos_auto_engines help idle_* ignore_builtin_innodb immediate_server_version "
+     "getopt_prefix_matching gtid_pos_auto_engines help idle_* ignore_builtin_innodb "
      "init_connect init_file init_replica init_rpl_role initialize* innodb innodb_deadlock_detect "
      "innodb_fast_shutdown innodb_file_format innodb_force_* innodb_instant_alter_column_allowed "
      "innodb_large_prefix innodb_locks_unsafe_for_binlog innodb_page_size innodb_read_only* "
      "innodb_snapshot_isolation innodb_table_locks log_basename log_bin_use_v1_row_events "
      "log_builtin_as_identified_by_password low_priority_updates mandatory_roles "
-     "master_retry_count max_binlog_dump_events max_delayed_threads max_execution_time max_insert_delayed_threads "
+     "master_retry_count max_binlog_dump_events max_execution_time "
      "max_statement_time mysql56_temporal_format new no_dd_upgrade offline_mode old old_alter_table old_mode "
-     "old_passwords optimizer_switch original_* partial_revokes partition password_* persisted_globals_load "
-     "pseudo_replica_mode rbr_exec_mode relay_log_space_limit replica_checkpoint_group replica_max_statement_time "
+     "old_passwords optimizer_switch partial_revokes partition password_* persisted_globals_load "
+     "rbr_exec_mode relay_log_space_limit replica_checkpoint_group replica_max_statement_time "
      "replica_transaction_retry_errors require_row_format restrict_fk_on_non_standard_key "
      "rpl_semi_sync_source_wait_no_replica safe_mode safe_user_create secure_timestamp server_id_bits "
      "show_gipk_in_create_table_and_information_schema skip_grant_tables skip_networking skip_new "

@@ -104,18 +104,23 @@ class Setting {
     if (known) variable_ = &known->info;
     if (known) check_scope(context, *known);
     const bool is_default = assignment.value.as<sql::Default>() != nullptr;
+    // It always follows the current database here, which is all that mysqlbinlog asks for.
+    changes_nothing_ = is_default && known && variable_->name == "collation_database";
+    if (changes_nothing_) return;
     value_ = is_default ? default_value(context)
                         : Binder(context, read_lock_for_change(context)).evaluate_alone(assignment.value);
     if (named != nullptr) check(context);
   }
 
   void apply(Context& context) const {
+    if (changes_nothing_) return;
     if (variable_ == nullptr) return assign_to(context, target_, value_);
     if (variable_->name == "gtid_next") return context.committer.set_next_gtid(value_.to_string());
     if (variable_->domain == VariableInfo::Domain::state)
       return context.host.write_state(variable_->name, value_.to_string());
     if (variable_->id == Variable::server_id) context.settings().write(*variable_, value_);
-    if (variable_->id == Variable::gtid_mode) return set_gtid_mode(context);
+    if (variable_->id == Variable::gtid_mode || variable_->id == Variable::binlog_checksum)
+      return set_for_new_log_file(context);
     if (variable_->id == Variable::event_scheduler && !context.server.globals.is_on(variable_->id))
       reschedule_events(context.server);
     if (variable_->id == Variable::time_zone)
@@ -149,11 +154,12 @@ class Setting {
   }
 
  private:
-  /// Each log file is written in one mode.
-  void set_gtid_mode(Context& context) const {
+  /// Each log file is written with one gtid_mode and one binlog_checksum.
+  void set_for_new_log_file(Context& context) const {
     const GtidMode before = context.server.globals.gtid_mode();
     context.server.globals.write(*variable_, value_);
-    if (context.server.globals.gtid_mode() != before) context.host.rotate_log();
+    if (context.server.globals.gtid_mode() != before || variable_->id == Variable::binlog_checksum)
+      context.host.rotate_log();
   }
 
   sql::VariableScope scope() const { return target_.as<sql::SystemVariable>()->scope; }
@@ -216,6 +222,7 @@ class Setting {
   const sql::Expr& target_;
   const VariableInfo* variable_ = nullptr;
   Value value_;
+  bool changes_nothing_ = false;
 };
 
 }  // namespace

@@ -121,7 +121,9 @@ class XaStatement {
         return kind.mode == LockMode::shared || kind.span == LockSpan::gap || key == supremum;
       });
     }
-    if (context_.settings().is_on(Variable::xa_detach_on_prepare)) detach(context_.server, session_);
+    if (context_.settings().is_on(Variable::xa_detach_on_prepare) ||
+        context_.settings().is_on(Variable::pseudo_replica_mode))
+      detach(context_.server, session_);
   }
 
   void finish_own() const {

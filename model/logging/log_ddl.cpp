@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/logging/session_log.hpp"
@@ -33,6 +34,61 @@ std::string generated_definition(const TableSchema& schema, const sql::CreateTab
   return create.replaces ? text.insert(text.find(' '), " OR REPLACE") : text;
 }
 
+bool has_timestamp(const sql::CreateTable& create) {
+  return std::ranges::any_of(
+      create.columns, [](const sql::ColumnDefinition& column) { return same_word(column.type.name, "timestamp"); });
+}
+
+/// The status variables that its event has beside the usual ones.
+StatusNeeds needs_of(const sql::Definition& definition, const Settings& settings, const LogFormat& format) {
+  using enum StatusNeed;
+  // MySQL has an XID for DDL that its dictionary commits atomically, and MariaDB for DDL that its recovery log covers.
+  const StatusNeeds in_mysql = format.has_domain_gtids ? StatusNeeds{} : StatusNeeds{ddl_xid};
+  const auto with = [](StatusNeeds needs, StatusNeeds more) {
+    needs.add(more);
+    return needs;
+  };
+  if (definition.concerns_accounts()) return with({databases, account_database}, in_mysql);
+  return std::visit(Overloaded{
+                        [&](const sql::CreateTable& create) {
+                          const bool has_xid = format.has_domain_gtids ||
+                                               (!create.temporary && is_transactional(engine_for(create, settings)));
+                          return with(has_xid ? StatusNeeds{databases, require_primary_key, ddl_xid}
+                                              : StatusNeeds{databases, require_primary_key},
+                                      has_timestamp(create) ? StatusNeeds{explicit_defaults} : StatusNeeds{});
+                        },
+                        [](const sql::AlterTable& alter) {
+                          return alter.is_index_statement ? StatusNeeds{databases, ddl_xid}
+                                                          : StatusNeeds{databases, require_primary_key, ddl_xid};
+                        },
+                        [](const sql::DropTables& drop) {
+                          return drop.temporary ? StatusNeeds{databases} : StatusNeeds{databases, ddl_xid};
+                        },
+                        [&](const sql::Truncate&) { return format.has_commit_timestamps ? in_mysql : StatusNeeds{}; },
+                        [&](const sql::CreateDatabase&) {
+                          return with({databases, table_encryption}, in_mysql);
+                        },
+                        [&](const sql::AlterDatabase&) { return with({databases}, in_mysql); },
+                        [](const sql::CreateView&) {
+                          return StatusNeeds{databases, invoker, ddl_xid};
+                        },
+                        [](const sql::CreateTrigger&) {
+                          return StatusNeeds{databases, invoker, microseconds, ddl_xid};
+                        },
+                        [&](const sql::CreateRoutine&) {
+                          return with({databases, invoker}, in_mysql);
+                        },
+                        [&](const sql::DefineEvent&) {
+                          return with({databases, invoker, time_zone}, in_mysql);
+                        },
+                        [](const sql::Maintenance&) { return StatusNeeds{}; },
+                        [](const auto&) {
+                          return StatusNeeds{databases, ddl_xid};
+                        },
+                    },
+                    definition.node);
+}
+
 bool creates_atomically(Engine engine, const Policy& policy) {
   return is_transactional(engine) && policy.is_on(Rule::create_select_is_atomic);
 }
@@ -47,6 +103,7 @@ bool Logger::logs_temporary_tables() const {
 
 void Logger::open_definition(const sql::Definition& definition) {
   state_.adopt({});
+  if (is_logging()) state_.definition_needs = needs_of(definition, session_.settings, log_format());
   state_.is_in_rows = is_in_row_format();
   if (definition.concerns_temporary_tables() &&
       (logs_temporary_tables() || (is_logging() && server_.policy.is_on(Rule::drop_temporary_always_logged))) &&
@@ -112,6 +169,9 @@ void Logger::log(const ddl::TableAltered& altered) {
   query->add_table(table.shared_schema());
   if (server_.policy.is_on(Rule::alter_logs_insert_id))
     query->inputs.insert_id = session_.running.statement.inputs.insert_id;
+  if (std::ranges::any_of(table.schema().columns,
+                          [](const Column& column) { return column.type.kind == Type::Kind::timestamp; }))
+    query->needs.add(StatusNeed::explicit_defaults);
   log_definition(query);
 }
 
@@ -160,8 +220,9 @@ void Logger::log(const ddl::Filling& filling) {
   state_.filling = table.id();
   place_rows(schema);  // the definition goes into the cache as its rows will
   const std::string text = generated_definition(schema, filling.create, session_.database);
-  cache({session_.running.cause.step, Placement::with_transaction,
-         make_query(sql::Text::of(atomic ? text + " START TRANSACTION" : text))});
+  const std::shared_ptr<Query> query = make_query(sql::Text::of(atomic ? text + " START TRANSACTION" : text));
+  for (const StatusNeed need : {StatusNeed::databases, StatusNeed::ddl_xid}) query->needs.remove(need);
+  cache({session_.running.cause.step, Placement::with_transaction, query});
 }
 
 void Logger::log(const ddl::FillFailed& /*failed*/) {
@@ -182,6 +243,7 @@ void Logger::log(const ddl::TableCreated& created) {
     state_.logged_temporary_tables.insert(table.id());
     const std::shared_ptr<Query> query = running_statement(text, ErrorCode::none);
     query->is_thread_specific |= !create.like;
+    if (create.like) query->needs.remove(StatusNeed::databases);
     return log_temporary(query, schema.is_transactional());
   }
   if (state_.filling) {
@@ -199,9 +261,12 @@ void Logger::log(const ddl::TableCreated& created) {
       create.like && !logs_temporary_tables() &&
       session_.temporary_tables.contains(session_.temporary_name(
           {create.like->database.empty() ? session_.database : create.like->database, create.like->name}));
-  log_definition(running_statement(
+  const std::shared_ptr<Query> query = running_statement(
       copies_unlogged || has_added_key ? sql::Text::of(generated_definition(schema, create, session_.database)) : text,
-      ErrorCode::none));
+      ErrorCode::none);
+  if (query->accessed_databases.empty()) query->accessed_databases.push_back(schema.name.database);
+  if (create.like) query->needs.remove(StatusNeed::databases);
+  log_definition(query);
 }
 
 void Logger::log_temporary_drop(const ddl::TablesDropped& dropped, bool transactional) {

@@ -1,6 +1,6 @@
 // What happens when a cache outgrows max_binlog_cache_size or max_binlog_stmt_cache_size.
 
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/group_encoder.hpp"
 #include "model/logging/logger.hpp"
 #include "model/policy/rules.hpp"
 
@@ -27,15 +27,14 @@ void Logger::measure_newest(Placement placement) {
   std::vector<Event>& events = cache_for(placement);
   Event& newest = events.back();
   if (newest.cached_bytes == 0 && events.size() > 1) newest.cached_bytes = events[events.size() - 2].cached_bytes;
-  newest.cached_bytes += static_cast<std::uint32_t>(newest_bytes_of(newest));
+  newest.cached_bytes += static_cast<std::uint32_t>(newest_cached_bytes(newest, log_format()));
 }
 
 void Logger::check_room(Placement placement) {
   const std::optional<std::uint64_t> room = capacity(server_.globals, placement);
   const std::vector<Event>& events = cache_for(placement);
   if (!room || events.empty() || events.back().cached_bytes <= *room) return;
-  session_.running.notes.emplace_back(
-      "sizes of events are estimates, so a real server may find its cache full at another row");
+
   if (placement == Placement::at_statement_end) {
     state_.overflow = Overflow::statement_cache;
     fail(ErrorCode::statement_cache_full, "The statement needs more than max_binlog_stmt_cache_size bytes");

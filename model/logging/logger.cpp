@@ -3,7 +3,8 @@
 #include "model/logging/logger.hpp"
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/group_encoder.hpp"
+#include "model/binlog/codec/row_events.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -30,6 +31,26 @@ std::shared_ptr<const ImageColumns> image_columns(const TableSchema& table, RowI
     columns.after.push_back(kept_anyway || written.empty() || written[at] || set_by_server);
   }
   return std::make_shared<const ImageColumns>(std::move(columns));
+}
+
+SessionNeeds session_needs(const Session& session, StatusNeeds needs) {
+  const Settings& settings = session.settings;
+  return {settings.connection_collation(),
+          settings.as<Collation>(Variable::collation_server),
+          settings.as<std::uint16_t>(Variable::auto_increment_increment),
+          settings.as<std::uint16_t>(Variable::auto_increment_offset),
+          settings.is_on(Variable::lc_time_names),
+          needs,
+          needs.has(StatusNeed::time_zone) ? settings.zone() : TimeZone{}};
+}
+
+/// MariaDB locks such a child table for writing, and so maps it, though it logs none of its rows.
+bool may_change_children(const ForeignKey& key, const Facts& facts) {
+  const auto acts = [](sql::ReferenceAction action) {
+    return action == sql::ReferenceAction::cascade || action == sql::ReferenceAction::set_null;
+  };
+  return (facts.own_writes.has(RowOperation::update) && acts(key.on_update)) ||
+         (facts.own_writes.has(RowOperation::erase) && acts(key.on_delete));
 }
 
 bool same_columns(const ImageColumns* a, const ImageColumns* b) {
@@ -120,12 +141,15 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
   auto columns = image_columns(*table, session_.settings.as<RowImage>(Variable::binlog_row_image), change, written);
   Rows* open =
       events.size() > (transactional ? state_.statement_start : 0) ? std::get_if<Rows>(&events.back().body) : nullptr;
-  const std::uint32_t bytes = packed_row_bytes(*table, {change.before, change.after}, columns.get());
+  TableMap map(table);
+  const LogFormat layout = log_format();
+  const std::uint32_t bytes = packed_row_bytes(map, {change.before, change.after}, columns.get(), layout);
   const std::uint64_t header_bytes = 11 + (table->columns.size() + 7) / 8 * (operation == RowOperation::update ? 2 : 1);
   const bool has_room = open != nullptr && header_bytes + open->row_bytes + bytes <=
                                                server_.globals.as<std::uint64_t>(Variable::binlog_row_event_max_size);
   if (has_room && open->table.maps(*table) && open->operation == operation && open->partitions == partitions &&
-      same_columns(open->columns.get(), columns.get())) {
+      same_columns(open->columns.get(), columns.get()) &&
+      is_compressed(*open, layout) == is_compressed(bytes, layout)) {
     open->rows.push_back({change.before, change.after});
     open->row_bytes += bytes;
     return measure_newest(placement);
@@ -134,15 +158,62 @@ void Logger::changed_row(const SchemaPtr& table, const Change& change, const Col
   const bool checks_keys =
       session_.settings.is_on(Variable::foreign_key_checks) && change.cause.agent != Agent::cascade;
   cache({session_.running.cause.step, placement,
-         Rows{TableMap(table),
+         Rows{std::move(map),
               std::move(columns),
+              open == nullptr ? preamble_for(*table) : nullptr,
               {{change.before, change.after}},
               operation,
               open == nullptr,
               checks_keys,
+              session_.settings.is_on(Variable::unique_checks),
               logs_cascades(server_, session_),
               partitions,
               bytes}});
+}
+
+std::shared_ptr<const RowsPreamble> Logger::preamble_for(const TableSchema& table) const {
+  const Settings& settings = session_.settings;
+  const bool is_annotated =
+      settings.is_on(Variable::binlog_rows_query) || settings.is_on(Variable::binlog_annotate_rows);
+  const Facts& facts = session_.running.statement.facts;
+  boost::container::small_vector<SchemaPtr, 4> tables;
+  const auto add = [&](const SchemaPtr& other) {
+    if (!other->temporary && binlog_.filter.passes(other->name.database) &&
+        other->can_roll_back() == table.can_roll_back() && std::ranges::count(tables, other) == 0)
+      tables.push_back(other);
+  };
+  for (const ObjectName& name : session_.running.statement.is_row_event ? std::span(session_.running.mapped_tables)
+                                                                        : std::span<const ObjectName>{}) {
+    if (const Table* mapped = server_.store.find_table(name)) add(mapped->shared_schema());
+  }
+  for (const TableUse& use : facts.tables) {
+    if (use.written || use.is_read_for_update) add(use.schema);
+  }
+  for (std::size_t at = 0;
+       !session_.running.statement.is_row_event && log_format().has_domain_gtids && at < tables.size(); ++at) {
+    for (const Reference& reference : server_.store.references_to(tables[at]->name)) {
+      if (may_change_children(*reference.key, facts)) add(server_.store.table(reference.child).shared_schema());
+    }
+  }
+  if (!is_annotated && tables.size() <= 1) return nullptr;
+  return std::make_shared<const RowsPreamble>(RowsPreamble{std::vector<TableMap>(tables.begin(), tables.end()),
+                                                           is_annotated ? session_.running.text : sql::Text{}});
+}
+
+StatusNeeds Logger::status_needs() const {
+  const StatementState& statement = session_.running.statement;
+  StatusNeeds needs = state_.definition_needs;
+  if (statement.inputs.time_zone.is_used) needs.add(StatusNeed::time_zone);
+  if (statement.inputs.uses_microseconds) needs.add(StatusNeed::microseconds);
+  const bool is_update = statement.facts.own_writes == EnumSet<RowOperation>{RowOperation::update};
+  if (!statement.ran_program &&
+      (statement.facts.own_forms.has(sql::Form::multi_update) || (is_update && log_format().has_commit_timestamps)))
+    needs.add(StatusNeed::update_map);
+  const auto is_parent = [this](const TableUse& use) { return !server_.store.references_to(use.schema->name).empty(); };
+  if (statement.changes_rows_itself && !statement.is_row_event &&
+      std::ranges::any_of(statement.facts.tables, is_parent))
+    needs.add(StatusNeed::referenced_table);
+  return needs;
 }
 
 bool Logger::targets_transactional() const {
@@ -185,6 +256,7 @@ std::shared_ptr<Query> Logger::make_query(const sql::Text& text) const {
   static_assert(logged_variables.back() == Variable::original_server_version);
   query->variables.back() = std::min<std::int64_t>(query->variables.back(), server_.policy.dialect().version);
   query->inputs.time_zone = session_.running.statement.inputs.time_zone;
+  query->needs = status_needs();
   query->is_marked_alone =
       session_.running.marks_statement_alone && session_.settings.is_on(Variable::skip_replication);
   return query;
@@ -196,6 +268,10 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->inputs = session_.running.statement.inputs;
   query->error = error;
   query->notes.unsafe_reasons = state_.unsafe_reasons;
+  query->needs.add(StatusNeed::databases);
+  query->notes.used_engine_transaction =
+      session_.running.statement.used_engine_transaction ||
+      (session_.running.statement.matched_transactional && !log_format().has_domain_gtids);
   query->notes.culprits = facts.culprits;
   query->notes.has_window = facts.has_window;
   query->notes.reads_system_view = facts.reads_system_view;
@@ -221,10 +297,7 @@ void Logger::cache(Event event) {
   event.ground = state_.ground;
   state_.is_enlisted = true;
   session_.transaction.has_used_tables |= session_.in_multi_statement_transaction();
-  if (cache_for(placement).empty())
-    state_.commit.begun_with = {session_.settings.connection_collation(),
-                                session_.settings.as<Collation>(Variable::collation_server),
-                                session_.running.statement.inputs.time_zone};
+  if (cache_for(placement).empty()) state_.commit.begun_with = session_needs(session_, status_needs());
   cache_for(placement).push_back(std::move(event));
   measure_newest(placement);
 }
@@ -232,6 +305,7 @@ void Logger::cache(Event event) {
 void Logger::forget_statement() {
   state_.adopt({});
   state_.filling.reset();
+  state_.definition_needs = {};
   state_.overflow = Overflow::none;
 }
 

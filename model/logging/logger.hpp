@@ -41,6 +41,7 @@ struct LogSession : LogStatus {
   UnsafeReasons warned;
   FormatGround ground;
   std::optional<TableId> filling;  // by CREATE ... SELECT
+  StatusNeeds definition_needs;
   Overflow overflow = Overflow::none;
 
   bool has_cached_transaction() const { return !transaction_cache.empty() || has_bare_table_map; }
@@ -120,6 +121,11 @@ class Logger : public LogHooks {
   BinlogFormat format() const { return format_in_force(server_, session_); }
   bool is_in_row_format() const { return replsim::is_in_row_format(server_, session_, state_); }
   bool targets_transactional() const;
+  LogFormat log_format() const { return log_format_in_force(server_.globals, binlog_); }
+  /// Null if the statement's only Table_map event is that table's.
+  std::shared_ptr<const RowsPreamble> preamble_for(const TableSchema& table) const;
+  /// Of the running statement, so far.
+  StatusNeeds status_needs() const;
   /// A function or trigger has savepoints of its own.
   std::string savepoint_key(const std::string& name) const;
   std::vector<Event>& cache_for(Placement placement);

@@ -127,6 +127,7 @@ struct Channel {
   std::string log_base;  // of the source's files; empty until one is known
   sql::Positioning positioning = sql::Positioning::by_file;
   Microseconds delay = 0;
+  Microseconds least_lag = one_second;  // so that SYSDATE() and the like show that a replica runs later than its source
   sql::PrimaryKeyCheck primary_key_check = sql::PrimaryKeyCheck::stream;
   std::vector<std::uint32_t> ignored_ids;
   std::map<std::string, std::string> own_filters;  // in place of the server's options

@@ -134,7 +134,12 @@ void check_fractions(const Rows& event, const TableSchema& replica, const Policy
 }
 
 Value reinterpret(const Value& value, const Type& source, const Type& replica, const Instance& server) {
-  if (value.is_null() || source == replica || replica.is_spatial()) return value;
+  const bool is_unpadded = replica.kind == Kind::fixed_text && replica.charset() == Charset::binary &&
+                           value.as_text().size() < replica.length;
+  const bool is_same_time = source.is_temporal() && source.kind == replica.kind && source.scale == replica.scale;
+  if (value.is_null() || (source == replica && !is_unpadded) || is_same_time || replica.is_spatial() ||
+      replica.kind == Kind::json)
+    return value;
   Diagnostics unheard;
   if (source.kind == Kind::date) return widen(value, replica, {unheard, {}});
   const Value read = source.kind == Kind::integer ? read_integer(value, source, replica, server)

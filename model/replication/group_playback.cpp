@@ -33,17 +33,18 @@ void check_session_needs(Context& context, const SessionNeeds& needs) {
       fail(ErrorCode::charset_not_compiled,
            "The source's session had the collation {}, which is not a compiled character set here", name_of(collation));
   }
-  if (needs.time_zone) context.settings().set_zone(require_time_zone(context.server, needs.time_zone->name));
+  if (needs.time_zone.named()) context.settings().set_zone(require_time_zone(context.server, needs.time_zone.name()));
 }
 
 void adopt_variables(Context& context, const Query& query) {
   Settings& settings = context.settings();
   for (const Variable variable : logged_variables) {
-    if (variable != Variable::time_zone || !TimeZone::is_named_code(query.variable(variable)))
-      settings.set(variable, query.variable(variable));
+    const std::int64_t value = query.variable(variable);
+    if (variable != Variable::time_zone)
+      settings.set(variable, value == Settings::unset ? context.server.globals.number(variable) : value);
   }
-  if (query.variable(Variable::require_primary_key) == Settings::unset)
-    settings.set(Variable::require_primary_key, context.server.globals.number(Variable::require_primary_key));
+  if (const std::int64_t zone = query.variable(Variable::time_zone); !TimeZone::is_named_code(zone))
+    settings.set(Variable::time_zone, zone);
   settings.set(Variable::generate_primary_key, false);
 }
 
@@ -67,7 +68,7 @@ bool controls_transaction(const sql::Statement& statement) { return statement.as
 void Playback::begin(Context& context, PlaybackRules& rules) const {
   context.settings().set(Variable::skip_replication, group_->is_marked_for_skip);
   context.settings().set(Variable::skip_parallel_replication, !group_->allows_parallel);
-  check_session_needs(context, group_->begun_with);
+  if (!group_->format.has_domain_gtids) check_session_needs(context, group_->begun_with);
   if (group_->xid) return run_xa(context, {sql::Xa::Verb::start, *group_->xid});
   if (group_->ending != Group::Ending::none && rules.keeps_ends(*group_)) begin_transaction(context, {});
 }
@@ -93,11 +94,7 @@ Execution Playback::resume(Context& context, PlaybackRules& rules) {
     run = Execution::ended(context.server.policy.shown(failure.condition()));
   }
   if (context.is_blocked()) return Execution::blocked();
-  while (run.is_done() && at_ < group_->events.size()) {
-    const Query* query = group_->events[at_].query();
-    run = query != nullptr ? run_query(context, rules, *query) : run_rows(context, rules);
-    if (run.is_done()) ++at_;
-  }
+  if (run.is_done()) run = run_events(context, rules);
   if (run.is_done()) run = commit_in_turn(context, rules);
   if (run.has_failed()) {
     context.committer.give_up();
@@ -105,6 +102,15 @@ Execution Playback::resume(Context& context, PlaybackRules& rules) {
     roll_back(context);
   }
   return run;
+}
+
+Execution Playback::run_events(Context& context, PlaybackRules& rules) {
+  for (; at_ < group_->events.size(); ++at_) {
+    const Query* query = group_->events[at_].query();
+    Execution run = query != nullptr ? run_query(context, rules, *query) : run_rows(context, rules);
+    if (!run.is_done()) return run;
+  }
+  return {};
 }
 
 Execution Playback::commit_in_turn(Context& context, PlaybackRules& rules) {
@@ -129,9 +135,10 @@ Execution Playback::run_query(Context& context, PlaybackRules& rules, const Quer
     adopt_variables(context, query);
     sql::StatementPtr statement;
     try {
-      check_session_needs(context,
-                          {context.settings().connection_collation(),
-                           context.settings().as<Collation>(Variable::collation_server), query.inputs.time_zone});
+      check_session_needs(
+          context, {.connection_collation = context.settings().connection_collation(),
+                    .server_collation = context.settings().as<Collation>(Variable::collation_server),
+                    .time_zone = query.inputs.time_zone.named ? TimeZone(query.inputs.time_zone.named) : TimeZone{}});
       statement = parse_logged(query, context);
       if (!rules.enter(context, query, *statement, at_)) return {};
     } catch (const SqlError& error) {
@@ -149,6 +156,11 @@ void Playback::open_rows(Context& context, PlaybackRules& rules) {
   start_step(context.session, {events[at_].step, route_of(context, events[at_])});
   context.settings().set(Variable::timestamp, group_->time);
   rows_ = RowStatement{at_};
+  const RowsPreamble* preamble = events[at_].rows()->preamble.get();
+  context.session.running.text = preamble != nullptr ? preamble->text : sql::Text{};
+  context.session.running.mapped_tables.clear();
+  for (const TableMap& table : preamble != nullptr ? std::span(preamble->tables) : std::span<const TableMap>{})
+    context.session.running.mapped_tables.push_back(table.name());
   for (std::size_t at = at_;
        at < events.size() && events[at].rows() != nullptr && (at == at_ || !events[at].rows()->starts_statement); ++at)
     rows_->tables.push_back(rules.table_for(*events[at].rows(), at));

@@ -41,6 +41,8 @@ class Playback {
 
   /// Goes on to the end of the group, or until it must wait. If it fails, it has rolled back.
   Execution resume(Context& context, PlaybackRules& rules);
+  /// Likewise, but within the session's own transaction, which it neither begins nor ends.
+  Execution run_events(Context& context, PlaybackRules& rules);
   /// The event that it has reached.
   std::size_t event() const { return at_; }
   bool is_ready_to_commit() const { return has_begun_ && at_ == group_->events.size(); }

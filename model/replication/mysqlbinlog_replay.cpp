@@ -76,6 +76,25 @@ Replay::Replay(ServerId source, const Instance& server, const Binlog& log, Repla
   next_ = log.group_at(first, options_.start_position).value_or(log.end_of(first));
   end_ =
       (options_.stop_position ? log.group_at(last, *options_.stop_position) : std::nullopt).value_or(log.end_of(last));
+  keep_to_times();
+}
+
+Replay::Replay(const RealLog& log, ReplayOptions options)
+    : policy_(log.policy),
+      options_(std::move(options)),
+      groups_(log.groups),
+      end_(log.groups.size()),
+      binlog_statement_id_(log.server_id) {
+  keep_to_times();
+}
+
+/// mysqlbinlog starts at the first event that is late enough and stops at the first that is too late, whatever the
+/// times of the events after those.
+void Replay::keep_to_times() {
+  while (options_.start_time && next_ < end_ && groups_[next_]->time < *options_.start_time) ++next_;
+  for (std::size_t at = next_; options_.stop_time && at < end_; ++at) {
+    if (groups_[at]->time >= *options_.stop_time) end_ = at;
+  }
 }
 
 const Event* Replay::reached() const {
@@ -111,11 +130,12 @@ bool Replay::begin_group(Context& context, SessionLog& log, const Binlog& target
            "syntax error near 'RELOAD DATABASE', which mysqlbinlog prints for an incident event");
     return false;
   }
-  log.commits().begin_relayed_group({server_id_for(*group, context.server.policy),
-                                     {GroupRef{source_, static_cast<std::uint32_t>(next_)}, 0, true},
-                                     context.server.world_time,
-                                     !options_.skips_gtids},
-                                    group->id);
+  log.commits().begin_relayed_group(
+      {server_id_for(*group, context.server.policy),
+       {source_ ? std::optional(GroupRef{*source_, static_cast<std::uint32_t>(next_)}) : std::nullopt, 0, true},
+       context.server.world_time,
+       !options_.skips_gtids},
+      group->id);
   playback_.emplace(group);
   return true;
 }

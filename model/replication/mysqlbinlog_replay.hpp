@@ -16,27 +16,42 @@ struct ReplayOptions {
   std::vector<std::string> files;              // from the first of these to the last; none for all
   std::uint64_t start_position = 0;            // in the first file
   std::optional<std::uint64_t> stop_position;  // in the last
+  std::optional<Microseconds> start_time;
+  std::optional<Microseconds> stop_time;
   std::optional<GtidSet> included;
   GtidSet excluded;
+};
+
+/// The groups of a real server's log files.
+struct RealLog {
+  Policy policy;  // of the release that wrote them
+  std::uint32_t server_id = 0;
+  AppendLog<GroupPtr> groups;
 };
 
 class Replay {
  public:
   /// Reads the log as it is now.
   Replay(ServerId source, const Instance& server, const Binlog& log, ReplayOptions options);
+  /// All of it, whatever the options say of files and positions.
+  Replay(const RealLog& log, ReplayOptions options);
 
   /// Goes on to the end, or until it must wait. It fails with the error that the client stopped at.
   Execution resume(Context& context, SessionLog& log, const Binlog& target);
 
   /// The event that it stopped at, if it got as far as one.
   const Event* reached() const;
+  /// The group of that event.
+  const Group& reached_group() const { return *groups_[next_]; }
 
  private:
   class Rules;
   std::optional<std::uint32_t> server_id_for(const Group& group, const Policy& target);
+  /// Narrows the groups to --start-datetime and --stop-datetime.
+  void keep_to_times();
   bool begin_group(Context& context, SessionLog& log, const Binlog& target);
 
-  ServerId source_;
+  std::optional<ServerId> source_;
   Policy policy_;
   ReplayOptions options_;
   AppendLog<GroupPtr> groups_;

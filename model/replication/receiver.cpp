@@ -1,6 +1,6 @@
 #include "model/replication/receiver.hpp"
 
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/group_encoder.hpp"
 #include "model/exec/ddl/accounts.hpp"
 #include "model/policy/rules.hpp"
 
@@ -179,9 +179,7 @@ bool is_sent(DumpThread& dump_thread, const Group& group, const Channel& channel
 void check_fits_packet(const Group& group, const Settings& replica) {
   const auto limit = std::max(replica.as<std::uint64_t>(Variable::replica_max_allowed_packet),
                               replica.as<std::uint64_t>(Variable::binlog_row_event_max_size));
-  const auto is_too_large = [limit](const Event& event) {
-    return (event.rows() != nullptr ? event.rows()->row_bytes : payload_bytes(event)) > limit;
-  };
+  const auto is_too_large = [limit](const Event& event) { return payload_bytes(event) > limit; };
   if (std::ranges::any_of(group.events, is_too_large))
     not_modelled("an event that is larger than replica_max_allowed_packet");
 }

@@ -9,19 +9,30 @@
 #include "model/replication/column_mapping.hpp"
 #include "model/replication/row_triggers.hpp"
 #include "model/storage/scan.hpp"
+#include "model/value/binary_json.hpp"
 
 namespace replsim {
 namespace {
 
 bool has_same_columns(const TableMap& source, const TableSchema& replica) {
-  if (source.column_count() != replica.columns.size() || source.image_size() != replica.columns.size() ||
-      source.has_generated_key() != replica.has_generated_key())
+  if (source.is_from_file() || source.column_count() != replica.columns.size() ||
+      source.image_size() != replica.columns.size() || source.has_generated_key() != replica.has_generated_key())
     return false;
   for (std::size_t at = 0; at < replica.columns.size(); ++at) {
     const Column& own = replica.columns[at];
     if (source.type(at) != own.type || source.is_nullable(at) != own.nullable || own.generated) return false;
   }
   return true;
+}
+
+/// A partial update changes whatever document the replica has.
+Value with_diffs(const Value& own, const Value& diffs) {
+  std::optional<std::string> document =
+      own.kind() == Value::Kind::json ? std::optional(std::string(own.as_text())) : std::nullopt;
+  for (const json::Diff& diff : json::diffs_from_binary(diffs.as_text()))
+    document = document ? json::apply(*document, diff) : std::nullopt;
+  if (!document) fail(ErrorCode::json_diff_failed, "Could not apply JSON diff to the replica's document");
+  return Value::json(*document);
 }
 
 EnumSet<RowSearch> row_searches(const Instance& server) {
@@ -82,6 +93,7 @@ class RowApplier {
       action();
     } catch (const SqlError& error) {
       const bool is_about_row = error.code() == ErrorCode::key_not_found ||
+                                error.code() == ErrorCode::json_diff_failed ||
                                 (is_ignorable(error.code()) && error.code() != ErrorCode::check_violated &&
                                  error.code() != ErrorCode::no_partition_for_value);
       if (!is_about_row || !tolerates_(error.condition())) throw;
@@ -117,6 +129,8 @@ class RowApplier {
     for (std::size_t at = 0; at < values.size(); ++at) {
       if (in_after_image(at)) {
         values[at] = incoming(image, at);
+        if (values[at].flavor() == Value::Flavor::diffs)
+          values[at] = with_diffs(existing ? existing[at] : Value{}, values[at]);
         if (values[at].is_null() && !schema_.columns[at].nullable) target_.put_default(context_, values, at);
       } else if (existing) {
         values[at] = existing[at];

@@ -1,7 +1,7 @@
 #include "model/replication/worker.hpp"
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
+#include "model/binlog/codec/group_encoder.hpp"
 #include "model/exec/ddl/objects.hpp"
 #include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
@@ -10,9 +10,6 @@
 
 namespace replsim {
 namespace {
-
-/// So that SYSDATE() and the like show that a replica runs later than its source.
-constexpr Microseconds replication_delay = one_second;
 
 bool skips_error(const Instance& server, ErrorCode code) {
   static constexpr std::array ddl_exist_errors{1007, 1008, 1050, 1051, 1054, 1060, 1061, 1068, 1091, 1146};
@@ -268,7 +265,7 @@ class GroupApplier {
   void begin(const RelayEntry& entry) {
     const Group& group = *entry.group;
     const bool has_rows = std::ranges::any_of(group.events, [](const Event& event) { return event.rows() != nullptr; });
-    if (has_rows && group.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
+    if (has_rows && group.format.has_old_row_events && !home_.server.policy.is_on(Rule::reads_old_row_events))
       fail(ErrorCode::relay_log_unreadable,
            "Relay log read failure: the source's row events are in a layout that this release cannot read");
     if (group.gtid() != nullptr && group.gtid()->source.find(':') != std::string::npos &&
@@ -280,7 +277,7 @@ class GroupApplier {
            "Relay log read failure: the source's events are compressed by log_bin_compress");
     if (group.is_incident && !skips_error(home_.server, ErrorCode{1590}))
       fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
-    home_.server.clock = std::max(home_.server.clock, group.time + replication_delay);
+    home_.server.clock = std::max(home_.server.clock, group.time + channel_.least_lag);
     home_.server.store.purge();
     log_.commits().begin_relayed_group({group.server_id,
                                         {entry.origin, group.trail.hops + 1},

@@ -180,6 +180,7 @@ struct AlterTable {
   std::string algorithm;  // these two in lower case
   std::string lock;
   std::vector<KeyPart> order;
+  bool is_index_statement = false;  // CREATE INDEX or DROP INDEX
   bool if_exists = false;
 };
 

@@ -156,7 +156,7 @@ AlterTable parse_create_index(Parser& parser, bool replaces) {
   key.name = parser.name();
   parse_key_options(parser, key);
   parser.expect("ON");
-  AlterTable alter{parser.table_name()};
+  AlterTable alter{.name = parser.table_name(), .is_index_statement = true};
   parse_key_parts(parser, key);
   if (replaces) alter.alterations.emplace_back(DropPart{TablePart::key, key.name, true});
   alter.added.keys.push_back(std::move(key));
@@ -169,7 +169,7 @@ AlterTable parse_drop_index(Parser& parser) {
   const bool if_exists = parser.accept_if_exists();
   const DropPart drop{TablePart::key, parser.name(), if_exists};
   parser.expect("ON");
-  AlterTable alter{parser.table_name(), {drop}};
+  AlterTable alter{.name = parser.table_name(), .alterations = {drop}, .is_index_statement = true};
   while (parse_alter_method(parser, alter)) {
   }
   return alter;

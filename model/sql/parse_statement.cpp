@@ -141,6 +141,16 @@ std::optional<StatementNode> parse_transaction_statement(Parser& parser) {
   return std::nullopt;
 }
 
+BinlogEvents parse_binlog_events(Parser& parser) {
+  if (!parser.at("@")) return {parser.string()};
+  BinlogEvents events;
+  do {
+    parser.expect("@");
+    events.fragments.push_back(lower(parser.loose_name()));
+  } while (parser.accept(","));
+  return events;
+}
+
 }  // namespace
 
 std::string parse_sqlstate(Parser& parser) {
@@ -191,9 +201,10 @@ StatementNode parse_statement_node(Parser& parser) {
   if (std::optional<Show> show = parse_show(parser)) return std::move(*show);
   if (parser.accept("LOAD", "DATA")) return parse_load(parser);
   if (parser.accept("XA")) return parse_xa(parser);
-  if (parser.at_any({"SHOW",  "LOAD",   "CHANGE",  "RESET",     "PURGE", "HANDLER",  "EXPLAIN",  "DESCRIBE",
-                     "DESC",  "BINLOG", "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "SHUTDOWN", "RESTART",
-                     "CLONE", "TABLE",  "VALUES",  "LOCK",      "CACHE", "IMPORT",   "HELP",     "SOURCE"})) {
+  if (parser.accept("BINLOG")) return parse_binlog_events(parser);
+  if (parser.at_any({"SHOW",  "LOAD",    "CHANGE",    "RESET", "PURGE",    "HANDLER",  "EXPLAIN", "DESCRIBE",
+                     "DESC",  "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "SHUTDOWN", "RESTART", "CLONE",
+                     "TABLE", "VALUES",  "LOCK",      "CACHE", "IMPORT",   "HELP",     "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

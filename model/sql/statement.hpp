@@ -283,9 +283,16 @@ struct SyntaxError {
   std::string message;
 };
 
-using StatementNode = std::variant<Empty, SyntaxError, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use,
-                                   Begin, EndTransaction, Savepoint, Xa, LockTables, CallProcedure, Prepare, Execute,
-                                   Evaluate, Signal, GetDiagnostics, AdministrationPtr, SetStatement, Show>;
+/// BINLOG, with events in base 64: as a string, or in the user variables that hold its fragments.
+struct BinlogEvents {
+  std::string text;
+  std::vector<std::string> fragments;
+};
+
+using StatementNode =
+    std::variant<Empty, SyntaxError, SelectStatement, Insert, Update, Delete, DefinitionPtr, Set, Use, Begin,
+                 EndTransaction, Savepoint, Xa, LockTables, CallProcedure, Prepare, Execute, Evaluate, Signal,
+                 GetDiagnostics, AdministrationPtr, SetStatement, Show, BinlogEvents>;
 
 /// A local variable or `?` in a statement's text. The log has its value in its place.
 struct Placeholder {

@@ -296,7 +296,9 @@ Value assign(const Value& value, const Type& type, std::string_view column, cons
 }
 
 Value timestamp_in_zone(const Value& stored, const TimeZone& zone) {
-  if (zone.is_utc() || stored.is_null() || stored.as_datetime().is_zero()) return stored;
+  if (stored.is_null() || stored.as_datetime().is_zero()) return stored;
+  zone.note_use();
+  if (zone.is_utc()) return stored;
   return Value::datetime(DateTime::from_epoch(zone.to_local(stored.as_datetime().to_epoch())).value_or(DateTime{}),
                          stored.scale());
 }

@@ -21,6 +21,7 @@ constexpr std::string_view by_bytes;
 
 struct CollationInfo {
   std::string_view name;
+  std::uint16_t id;
   Charset charset;
   std::string_view weights;
   bool pads = true;
@@ -31,58 +32,58 @@ struct CollationInfo {
 
 /// Each character set's default comes first.
 constexpr auto collations = std::to_array<CollationInfo>({
-    {"binary", Charset::binary, by_bytes, false},
-    {"ascii_general_ci", Charset::ascii, general},
-    {"ascii_bin", Charset::ascii, by_bytes},
-    {"latin1_swedish_ci", Charset::latin1, "latin1_swedish_ci"},
-    {"latin1_bin", Charset::latin1, by_bytes},
-    {"utf8mb3_general_ci", Charset::utf8mb3, general},
-    {"utf8mb3_unicode_ci", Charset::utf8mb3, uca_400},
-    {"utf8mb3_bin", Charset::utf8mb3, by_bytes},
-    {"utf8mb4_0900_ai_ci", Charset::utf8mb4, uca_900, false},
-    {"utf8mb4_0900_as_ci", Charset::utf8mb4, uca_900, false, 2},
-    {"utf8mb4_0900_as_cs", Charset::utf8mb4, uca_900, false, 3},
-    {"utf8mb4_0900_bin", Charset::utf8mb4, by_bytes, false},
-    {"utf8mb4_general_ci", Charset::utf8mb4, general},
-    {"utf8mb4_unicode_ci", Charset::utf8mb4, uca_400},
-    {"utf8mb4_unicode_520_ci", Charset::utf8mb4, uca_520},
-    {"utf8mb4_bin", Charset::utf8mb4, by_bytes},
-    {"latin1_general_ci", Charset::latin1, "latin1_general_ci"},
-    {"latin1_general_cs", Charset::latin1, "latin1_general_cs"},
-    {"latin1_german1_ci", Charset::latin1, "latin1_german1_ci"},
-    {"latin1_spanish_ci", Charset::latin1, "latin1_spanish_ci"},
-    {"latin1_danish_ci", Charset::latin1, "latin1_danish_ci"},
-    {"latin2_general_ci", Charset::latin2, "latin2_general_ci"},
-    {"latin5_turkish_ci", Charset::latin5, "latin5_turkish_ci"},
-    {"latin7_general_ci", Charset::latin7, "latin7_general_ci"},
-    {"cp1250_general_ci", Charset::cp1250, "cp1250_general_ci"},
-    {"cp1251_general_ci", Charset::cp1251, "cp1251_general_ci"},
-    {"cp1251_general_cs", Charset::cp1251, "cp1251_general_cs"},
-    {"cp1257_general_ci", Charset::cp1257, "cp1257_general_ci"},
-    {"koi8r_general_ci", Charset::koi8r, "koi8r_general_ci"},
-    {"gbk_chinese_ci", Charset::gbk, "gbk_chinese_ci"},
-    {"latin2_bin", Charset::latin2, by_bytes},
-    {"latin5_bin", Charset::latin5, by_bytes},
-    {"latin7_bin", Charset::latin7, by_bytes},
-    {"cp1250_bin", Charset::cp1250, by_bytes},
-    {"cp1251_bin", Charset::cp1251, by_bytes},
-    {"cp1257_bin", Charset::cp1257, by_bytes},
-    {"koi8r_bin", Charset::koi8r, by_bytes},
-    {"gbk_bin", Charset::gbk, by_bytes},
-    {"ucs2_general_ci", Charset::ucs2, general},
-    {"ucs2_unicode_ci", Charset::ucs2, uca_400},
-    {"ucs2_bin", Charset::ucs2, by_bytes},
-    {"utf16_general_ci", Charset::utf16, general},
-    {"utf16_unicode_ci", Charset::utf16, uca_400},
-    {"utf16_bin", Charset::utf16, by_bytes},
-    {"utf32_general_ci", Charset::utf32, general},
-    {"utf32_unicode_ci", Charset::utf32, uca_400},
-    {"utf32_bin", Charset::utf32, by_bytes},
-    {"utf8mb3_unicode_520_ci", Charset::utf8mb3, uca_520},
-    {"utf8mb4_uca1400_ai_ci", Charset::utf8mb4, uca_1400},
-    {"utf8mb3_uca1400_ai_ci", Charset::utf8mb3, uca_1400},
-    {"utf8mb4_general_nopad_ci", Charset::utf8mb4, general, false},
-    {"utf8mb4_nopad_bin", Charset::utf8mb4, by_bytes, false},
+    {"binary", 63, Charset::binary, by_bytes, false},
+    {"ascii_general_ci", 11, Charset::ascii, general},
+    {"ascii_bin", 65, Charset::ascii, by_bytes},
+    {"latin1_swedish_ci", 8, Charset::latin1, "latin1_swedish_ci"},
+    {"latin1_bin", 47, Charset::latin1, by_bytes},
+    {"utf8mb3_general_ci", 33, Charset::utf8mb3, general},
+    {"utf8mb3_unicode_ci", 192, Charset::utf8mb3, uca_400},
+    {"utf8mb3_bin", 83, Charset::utf8mb3, by_bytes},
+    {"utf8mb4_0900_ai_ci", 255, Charset::utf8mb4, uca_900, false},
+    {"utf8mb4_0900_as_ci", 305, Charset::utf8mb4, uca_900, false, 2},
+    {"utf8mb4_0900_as_cs", 278, Charset::utf8mb4, uca_900, false, 3},
+    {"utf8mb4_0900_bin", 309, Charset::utf8mb4, by_bytes, false},
+    {"utf8mb4_general_ci", 45, Charset::utf8mb4, general},
+    {"utf8mb4_unicode_ci", 224, Charset::utf8mb4, uca_400},
+    {"utf8mb4_unicode_520_ci", 246, Charset::utf8mb4, uca_520},
+    {"utf8mb4_bin", 46, Charset::utf8mb4, by_bytes},
+    {"latin1_general_ci", 48, Charset::latin1, "latin1_general_ci"},
+    {"latin1_general_cs", 49, Charset::latin1, "latin1_general_cs"},
+    {"latin1_german1_ci", 5, Charset::latin1, "latin1_german1_ci"},
+    {"latin1_spanish_ci", 94, Charset::latin1, "latin1_spanish_ci"},
+    {"latin1_danish_ci", 15, Charset::latin1, "latin1_danish_ci"},
+    {"latin2_general_ci", 9, Charset::latin2, "latin2_general_ci"},
+    {"latin5_turkish_ci", 30, Charset::latin5, "latin5_turkish_ci"},
+    {"latin7_general_ci", 41, Charset::latin7, "latin7_general_ci"},
+    {"cp1250_general_ci", 26, Charset::cp1250, "cp1250_general_ci"},
+    {"cp1251_general_ci", 51, Charset::cp1251, "cp1251_general_ci"},
+    {"cp1251_general_cs", 52, Charset::cp1251, "cp1251_general_cs"},
+    {"cp1257_general_ci", 59, Charset::cp1257, "cp1257_general_ci"},
+    {"koi8r_general_ci", 7, Charset::koi8r, "koi8r_general_ci"},
+    {"gbk_chinese_ci", 28, Charset::gbk, "gbk_chinese_ci"},
+    {"latin2_bin", 77, Charset::latin2, by_bytes},
+    {"latin5_bin", 78, Charset::latin5, by_bytes},
+    {"latin7_bin", 79, Charset::latin7, by_bytes},
+    {"cp1250_bin", 66, Charset::cp1250, by_bytes},
+    {"cp1251_bin", 50, Charset::cp1251, by_bytes},
+    {"cp1257_bin", 58, Charset::cp1257, by_bytes},
+    {"koi8r_bin", 74, Charset::koi8r, by_bytes},
+    {"gbk_bin", 87, Charset::gbk, by_bytes},
+    {"ucs2_general_ci", 35, Charset::ucs2, general},
+    {"ucs2_unicode_ci", 128, Charset::ucs2, uca_400},
+    {"ucs2_bin", 90, Charset::ucs2, by_bytes},
+    {"utf16_general_ci", 54, Charset::utf16, general},
+    {"utf16_unicode_ci", 101, Charset::utf16, uca_400},
+    {"utf16_bin", 55, Charset::utf16, by_bytes},
+    {"utf32_general_ci", 60, Charset::utf32, general},
+    {"utf32_unicode_ci", 160, Charset::utf32, uca_400},
+    {"utf32_bin", 61, Charset::utf32, by_bytes},
+    {"utf8mb3_unicode_520_ci", 214, Charset::utf8mb3, uca_520},
+    {"utf8mb4_uca1400_ai_ci", 2304, Charset::utf8mb4, uca_1400},
+    {"utf8mb3_uca1400_ai_ci", 2048, Charset::utf8mb3, uca_1400},
+    {"utf8mb4_general_nopad_ci", 1069, Charset::utf8mb4, general, false},
+    {"utf8mb4_nopad_bin", 1070, Charset::utf8mb4, by_bytes, false},
 });
 
 const CollationInfo& info(Collation collation) { return collations[static_cast<std::size_t>(collation)]; }
@@ -119,6 +120,14 @@ void append_weight(std::string& key, char16_t weight) {
 }  // namespace
 
 std::string_view name_of(Collation collation) { return info(collation).name; }
+std::uint16_t id_of(Collation collation) { return info(collation).id; }
+
+Collation collation_with_id(std::uint64_t id) {
+  const auto* found = std::ranges::find(collations, id, &CollationInfo::id);
+  if (found == collations.end()) not_modelled(fmt::format("the collation with the number {}", id));
+  return static_cast<Collation>(found - collations.begin());
+}
+
 Charset charset_of(Collation collation) { return info(collation).charset; }
 
 Collation collation_named(std::string_view name, std::string_view near) {

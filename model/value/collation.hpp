@@ -44,6 +44,10 @@ std::string_view name_of(Collation collation);
 /// Refuses a name that is not modelled.
 Collation collation_named(std::string_view name, std::string_view near = {});
 
+/// The number by which logs and the protocol name it.
+std::uint16_t id_of(Collation collation);
+/// Refuses a number that is not modelled.
+Collation collation_with_id(std::uint64_t id);
 Charset charset_of(Collation collation);
 Collation default_collation(Charset charset);
 Collation binary_collation(Charset charset);

@@ -1,15 +1,12 @@
 #include "model/value/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "model/base/error.hpp"
 #include "model/base/limits.hpp"
 #include "model/base/text.hpp"
+#include "model/value/json_tree.hpp"
 
 namespace replsim::json {
 namespace {
-
-using Json = nlohmann::json;
 
 void check_depth(int depth, Json::parse_event_t event) {
   const bool opens = event == Json::parse_event_t::array_start || event == Json::parse_event_t::object_start;
@@ -38,18 +35,21 @@ std::string_view take_number(std::string_view& text) {
   return number;
 }
 
-/// For a document that is printed again. A number with a fraction is held as its digits, in a binary value, so that a
-/// DECIMAL keeps its scale. Such values cannot be compared.
-Json parse_keeping_digits(std::string_view text) {
-  const auto keep_digits = [rest = text](int depth, Json::parse_event_t event, Json& parsed) mutable {
+}  // namespace
+
+template <typename Tree>
+Tree parse_tree(std::string_view text) {
+  const auto keep_digits = [rest = text](int depth, Json::parse_event_t event, Tree& parsed) mutable {
     check_depth(depth, event);
     if (event != Json::parse_event_t::value || !parsed.is_number()) return true;
     const std::string_view digits = take_number(rest);
-    if (parsed.is_number_float()) parsed = Json::binary({digits.begin(), digits.end()});
+    if (parsed.is_number_float()) parsed = Tree::binary({digits.begin(), digits.end()});
     return true;
   };
-  return Json::parse(text, keep_digits, false);
+  return Tree::parse(text, keep_digits, false);
 }
+
+Json parse_keeping_digits(std::string_view text) { return parse_tree<Json>(text); }
 
 std::string quote(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -65,18 +65,29 @@ std::vector<std::string> sorted_keys(const Json& object) {
   return names;
 }
 
-std::string print(const Json& value) {
+namespace {
+
+std::vector<std::string> keys_in_order(const Json& object) { return sorted_keys(object); }
+
+std::vector<std::string> keys_in_order(const nlohmann::ordered_json& object) {
+  std::vector<std::string> names;
+  for (const auto& item : object.items()) names.push_back(item.key());
+  return names;
+}
+
+template <typename Tree>
+std::string print(const Tree& value) {
   std::vector<std::string> parts;
   if (value.is_array()) {
-    for (const Json& item : value) parts.push_back(print(item));
+    for (const Tree& item : value) parts.push_back(print(item));
     return '[' + join(parts, ", ") + ']';
   }
   if (value.is_object()) {
-    for (const std::string& name : sorted_keys(value)) parts.push_back(quote(name) + ": " + print(value[name]));
+    for (const std::string& name : keys_in_order(value)) parts.push_back(quote(name) + ": " + print(value[name]));
     return '{' + join(parts, ", ") + '}';
   }
   if (value.is_binary()) return {value.get_binary().begin(), value.get_binary().end()};
-  return value.is_number_float() ? print_real(value.get<double>()) : value.dump();
+  return value.is_number_float() ? print_real(value.template get<double>()) : value.dump();
 }
 
 struct Leg {
@@ -123,11 +134,12 @@ std::vector<Leg> parse_path(std::string_view path) {
   return legs;
 }
 
-void follow(Json& value, std::span<const Leg> legs, std::vector<Json*>& found) {
+template <typename Tree>
+void follow(Tree& value, std::span<const Leg> legs, std::vector<Tree*>& found) {
   if (legs.empty()) return found.push_back(&value);
   const Leg& leg = legs.front();
   if (!leg.is_index) {
-    for (const std::string& name : value.is_object() ? sorted_keys(value) : std::vector<std::string>{}) {
+    for (const std::string& name : value.is_object() ? keys_in_order(value) : std::vector<std::string>{}) {
       if (leg.is_wildcard || name == leg.name) follow(value[name], legs.subspan(1), found);
     }
   } else if (value.is_array()) {
@@ -139,15 +151,48 @@ void follow(Json& value, std::span<const Leg> legs, std::vector<Json*>& found) {
   }
 }
 
-Json* find_one(Json& value, std::span<const Leg> legs) {
-  std::vector<Json*> found;
+template <typename Tree>
+Tree* find_one(Tree& value, std::span<const Leg> legs) {
+  std::vector<Tree*> found;
   follow(value, legs, found);
   return found.empty() ? nullptr : found.front();
 }
 
-void append_to(Json& target, Json item) {
-  if (!target.is_array()) target = Json::array({target});
+template <typename Tree>
+void append_to(Tree& target, Tree item) {
+  if (!target.is_array()) target = Tree::array({target});
   target.push_back(std::move(item));
+}
+
+template <typename Tree>
+std::string edit_tree(std::string_view document, Edit kind, std::string_view path, const Value& value) {
+  Tree root = parse_tree<Tree>(document);
+  const std::vector<Leg> legs = parse_path(path);
+  if (std::ranges::any_of(legs, &Leg::is_wildcard))
+    fail(ErrorCode::json_path_wildcard, "In this situation, path expressions may not contain the * token.");
+  if (kind == Edit::remove && legs.empty())
+    fail(ErrorCode::json_vacuous_path, "The path expression '$' is not allowed in this context.");
+  Tree item = parse_tree<Tree>(from_value(value));
+  Tree* existing = find_one(root, legs);
+  Tree* parent = legs.empty() ? nullptr : find_one(root, std::span(legs).first(legs.size() - 1));
+  if (existing == nullptr && parent != nullptr && (kind == Edit::set || kind == Edit::insert)) {
+    if (legs.back().is_index) {
+      append_to(*parent, std::move(item));
+    } else if (parent->is_object()) {
+      (*parent)[legs.back().name] = std::move(item);
+    }
+  } else if (existing != nullptr && (kind == Edit::set || kind == Edit::replace)) {
+    *existing = std::move(item);
+  } else if (existing != nullptr && kind == Edit::append) {
+    append_to(*existing, std::move(item));
+  } else if (existing != nullptr && kind == Edit::remove && parent != nullptr && parent != existing) {
+    if (legs.back().is_index) {
+      parent->erase(legs.back().index);
+    } else {
+      parent->erase(legs.back().name);
+    }
+  }
+  return print(root);
 }
 
 Json as_array(const Json& value) { return value.is_array() ? value : Json::array({value}); }
@@ -271,33 +316,22 @@ std::vector<std::string> matches(std::string_view document, std::string_view pat
   return texts;
 }
 
-std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value) {
+std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value, KeyOrder order) {
+  return (order == KeyOrder::sorted ? edit_tree<Json> : edit_tree<nlohmann::ordered_json>)(document, kind, path, value);
+}
+
+std::optional<std::string> apply(std::string_view document, const Diff& diff) {
   Json root = parse_keeping_digits(document);
-  const std::vector<Leg> legs = parse_path(path);
-  if (std::ranges::any_of(legs, &Leg::is_wildcard))
-    fail(ErrorCode::json_path_wildcard, "In this situation, path expressions may not contain the * token.");
-  if (kind == Edit::remove && legs.empty())
-    fail(ErrorCode::json_vacuous_path, "The path expression '$' is not allowed in this context.");
-  Json item = parse_keeping_digits(from_value(value));
+  const std::vector<Leg> legs = parse_path(diff.path);
   Json* existing = find_one(root, legs);
+  if (diff.kind != Diff::Kind::insert && (existing == nullptr || legs.empty())) return std::nullopt;
+  if (diff.kind == Diff::Kind::remove) return edit(document, Edit::remove, diff.path, {});
+  if (diff.kind == Diff::Kind::replace) return edit(document, Edit::replace, diff.path, Value::json(diff.value));
   Json* parent = legs.empty() ? nullptr : find_one(root, std::span(legs).first(legs.size() - 1));
-  if (existing == nullptr && parent != nullptr && (kind == Edit::set || kind == Edit::insert)) {
-    if (legs.back().is_index) {
-      append_to(*parent, std::move(item));
-    } else if (parent->is_object()) {
-      (*parent)[legs.back().name] = std::move(item);
-    }
-  } else if (existing != nullptr && (kind == Edit::set || kind == Edit::replace)) {
-    *existing = std::move(item);
-  } else if (existing != nullptr && kind == Edit::append) {
-    append_to(*existing, std::move(item));
-  } else if (existing != nullptr && kind == Edit::remove && parent != nullptr && parent != existing) {
-    if (legs.back().is_index) {
-      parent->erase(legs.back().index);
-    } else {
-      parent->erase(legs.back().name);
-    }
-  }
+  if (parent == nullptr || !(legs.back().is_index ? parent->is_array() : parent->is_object())) return std::nullopt;
+  if (parent->is_object()) return edit(document, Edit::set, diff.path, Value::json(diff.value));
+  parent->insert(parent->begin() + static_cast<std::ptrdiff_t>(std::min(legs.back().index, parent->size())),
+                 parse_keeping_digits(diff.value));
   return print(root);
 }
 

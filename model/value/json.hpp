@@ -30,7 +30,19 @@ std::optional<std::string> extract(std::string_view document, std::span<const st
 std::vector<std::string> matches(std::string_view document, std::string_view path);
 
 enum class Edit : std::uint8_t { set, insert, replace, remove, append };
-std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value);
+/// Where JSON is text, an object keeps its keys as they were written, and a new one goes last.
+enum class KeyOrder : std::uint8_t { sorted, as_written };
+std::string edit(std::string_view document, Edit kind, std::string_view path, const Value& value,
+                 KeyOrder order = KeyOrder::sorted);
+/// One change of a partial update, with the numbers that the log gives their kinds.
+struct Diff {
+  enum class Kind : std::uint8_t { replace, insert, remove };
+  Kind kind = Kind::replace;
+  std::string path;
+  std::string value;  // a document, unless it removes
+};
+/// Nothing if the document has no place for the change.
+std::optional<std::string> apply(std::string_view document, const Diff& diff);
 std::string merge_patch(std::string_view document, std::string_view patch);
 bool contains(std::string_view document, std::string_view candidate);
 std::string merge_preserve(std::string_view document, std::string_view other);

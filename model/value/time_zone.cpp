@@ -36,15 +36,15 @@ std::string TimeZone::name() const {
 }
 
 Microseconds TimeZone::to_local(Microseconds utc) const {
-  if (!named_) return is_utc() ? utc : utc + code_;
   note_use();
+  if (!named_) return is_utc() ? utc : utc + code_;
   const auto next = std::ranges::upper_bound(named_->transitions, utc, {}, &NamedZone::Transition::at);
   return utc + (next == named_->transitions.begin() ? named_->first_offset : std::prev(next)->offset);
 }
 
 Microseconds TimeZone::to_utc(Microseconds local) const {
-  if (!named_) return is_utc() ? local : local - code_;
   note_use();
+  if (!named_) return is_utc() ? local : local - code_;
   Microseconds offset = named_->first_offset;
   for (const NamedZone::Transition& transition : named_->transitions) {
     if (local - offset < transition.at) break;

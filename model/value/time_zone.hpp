@@ -22,6 +22,12 @@ struct NamedZone {
 };
 using NamedZonePtr = std::shared_ptr<const NamedZone>;
 
+/// Whether a statement has converted a time, so that the log must carry its session's zone.
+struct ZoneUse {
+  bool is_used = false;
+  NamedZonePtr named;  // a replica has only its name, and looks that up
+};
+
 /// SYSTEM, which is UTC; an offset; or a named zone.
 class TimeZone {
  public:
@@ -38,14 +44,14 @@ class TimeZone {
   const NamedZonePtr& named() const { return named_; }
   std::string name() const;
 
-  /// A copy that, if it is a named zone, puts itself in `use` whenever it converts a time.
-  TimeZone noting_use_in(NamedZonePtr& use) const {
+  /// A copy that notes itself in `use` whenever it converts a time.
+  TimeZone noting_use_in(ZoneUse& use) const {
     TimeZone copy = *this;
     copy.use_ = &use;
     return copy;
   }
   void note_use() const {
-    if (named_ && use_ != nullptr) *use_ = named_;
+    if (use_ != nullptr) *use_ = {true, named_};
   }
 
   bool is_utc() const { return code_ == system_code || code_ == 0; }
@@ -60,7 +66,7 @@ class TimeZone {
 
   std::int64_t code_ = system_code;  // an offset is its own code
   NamedZonePtr named_;
-  NamedZonePtr* use_ = nullptr;
+  ZoneUse* use_ = nullptr;
 };
 
 }  // namespace replsim

@@ -90,6 +90,8 @@ Value Value::json(std::string_view normalized) {
   return Value(Kind::json, Flavor::plain, 0).holding(normalized, {Collation::utf8mb4_bin, Derivation::column});
 }
 
+Value Value::json_diffs(std::string_view bytes) { return Value(Kind::json, Flavor::diffs, 0).holding(bytes, {}); }
+
 Value Value::with_rules(TextRules rules) const {
   Value copy(Kind::text, Flavor::plain, 0);
   copy.bytes_ = bytes_;

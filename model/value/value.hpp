@@ -27,6 +27,7 @@ class Value {
     member,    // text of an ENUM or SET, which sorts and counts as its number
     silent,    // text that is read as a number without a warning, whatever follows its digits
     bits,      // bytes of a BIT or hexadecimal literal, which count as a number
+    diffs,     // not a JSON document but changes to one, as a partial update logs them
   };
   /// The scale of a floating-point number that shows as many digits as it has.
   static constexpr int any_scale = 31;
@@ -62,6 +63,8 @@ class Value {
   static Value time(Microseconds span, int digits) { return {Kind::time, Flavor::plain, span, digits}; }
   /// `normalized` is as model/value/json.hpp writes it.
   static Value json(std::string_view normalized);
+  /// The bytes of the changes. Only the after image of a row event holds such a value.
+  static Value json_diffs(std::string_view bytes);
 
   Kind kind() const { return kind_; }
   Flavor flavor() const { return flavor_; }

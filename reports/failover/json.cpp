@@ -17,18 +17,21 @@ Json json_of(const Unknown& unknown) {
 }
 
 Json json_of(const Follower& follower) {
-  return {{"name", follower.name},
-          {"io_errno", or_null(follower.io_errno)},
-          {"sql_errno", or_null(follower.sql_errno)},
-          {"fate", name_of(follower.fate)},
-          {"detail", follower.detail},
-          {"source", null_if_empty(follower.source)}};
+  return {
+      {"name", follower.name},
+      {"io_errno", or_null(follower.io_errno)},
+      {"sql_errno", or_null(follower.sql_errno)},
+      {"fate", name_of(follower.fate)},
+      {"detail", follower.detail},
+      {"source", null_if_empty(follower.source)},
+      {"start", follower.start ? Json{{"file", follower.start->first}, {"position", follower.start->second}} : Json()}};
 }
 
 Json json_of(const ErrantTransactions& errant) {
   Json own = json_of(errant.transactions);
   own["made_on"] = null_if_empty(errant.maker);
   own["holders"] = errant.holders;
+  own["changes"] = errant.changes;
   return own;
 }
 

@@ -92,9 +92,10 @@ void write_ranking(std::ostream& out, const Rehearsal& rehearsal) {
   if (rehearsal.is_source_alive)
     out << printable(
         fmt::format("\nWhile {} is alive, this ranking is only for a planned switchover.\n", rehearsal.source));
-  if (rehearsal.has_gtids)
+  if (rehearsal.has_gtids || rehearsal.has_logs)
     out << printable(fmt::format("--promote {}{} prints the runbook, with any repairs.\n",
-                                 rehearsal.candidates.front().name, rehearsal.is_source_alive ? " --planned" : ""));
+                                 rehearsal.candidates.front().name,
+                                 rehearsal.is_source_alive && rehearsal.has_gtids ? " --planned" : ""));
   for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
     const Candidate& candidate = rehearsal.candidates[rank];
     const std::string verdict =
@@ -190,6 +191,7 @@ void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyl
                 fmt::format("{}, made on {}, and now on {}", errant.transactions.phrase(),
                             errant.maker.empty() ? "a server that is not among these" : errant.maker,
                             list_names(errant.holders)));
+    for (const std::string& change : errant.changes) write_field(out, "", change);
   }
   write_hazards(out, rehearsal.hazards);
   write_unknowns(out, rehearsal.unknowns);
@@ -203,8 +205,10 @@ void write_runbook(std::ostream& out, const Runbook& runbook) {
         << ". Settle that before running any step.\n";
   }
   constexpr std::array titles{"Failover to", "Switchover to", "Re-pointing the orphans at"};
-  write_comment(out, fmt::format("{} {}. It has been run in the model, on the status as it was sampled.",
-                                 titles[static_cast<std::size_t>(runbook.kind)], runbook.candidate));
+  write_comment(
+      out, fmt::format("{} {}. {}", titles[static_cast<std::size_t>(runbook.kind)], runbook.candidate,
+                       runbook.is_by_position ? "Its positions come from the logs and status as they were collected."
+                                              : "It has been run in the model, on the status as it was sampled."));
   write_comment(out,
                 "Run each step on the server that it names. Stop if a statement fails, or a wait does not give 0. "
                 "Hosts are written as the servers are named here; add a port where it is not the old source's.");

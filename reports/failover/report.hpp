@@ -41,7 +41,8 @@ struct Follower {
   std::optional<int> io_errno;
   std::optional<int> sql_errno;  // only where it is sure to stop
   std::string detail;
-  std::string source;  // that it then follows, if that is known
+  std::string source;                                          // that it then follows, if that is known
+  std::optional<std::pair<std::string, std::uint64_t>> start;  // its file and position there, in a fleet without GTIDs
 };
 
 struct Candidate {
@@ -62,6 +63,7 @@ struct ErrantTransactions {
   Transactions transactions;
   std::string maker;  // empty if it is not in the input
   std::vector<std::string> holders;
+  std::vector<std::string> changes;  // what each did, if logs were given
 };
 
 struct RunbookStep {
@@ -80,6 +82,7 @@ struct Runbook {
   std::vector<std::string> reminders;
   std::vector<Unknown> unknowns;
   std::vector<std::string> doubts;  // those of the diagnosis
+  bool is_by_position = false;      // and so worked out from logs, instead of being run in the model
 
   ExitStatus status() const;
 };
@@ -122,6 +125,7 @@ struct Rehearsal {
   std::string source;
   bool is_source_alive = false;
   bool has_gtids = true;
+  bool has_logs = false;
   std::string warning;  // that must be read with the recommendation
   std::vector<Link> servers;
   std::vector<Candidate> candidates;  // the best first; none if only the primary has a status

@@ -1,6 +1,7 @@
 // The page of `replsim failover`, from the data of its --json.
 
-/** @typedef {{gtids: string, count: number | null, holders?: string[], made_on?: string | null}} Transactions */
+/** @typedef {{gtids: string, count: number | null, holders?: string[], made_on?: string | null,
+ *            changes?: string[]}} Transactions */
 /** @typedef {{name: string, fate: string, detail: string, io_errno: number | null, source: string | null}} Follower */
 /** @typedef {{hazards: {kind: string, text: string}[], unknowns: {server: string, what: string, query: string}[]}} Doubts */
 /**
@@ -30,9 +31,9 @@ function judged(word) {
 }
 
 /** @param {Transactions} transactions @returns {Child} */
-function drawTransactions({gtids, count, holders, made_on: maker}) {
+function drawTransactions({gtids, count, holders, made_on: maker, changes = []}) {
   return gtids && el("div", count === null ? "Transactions" : countOf(count, "transaction"), " ", el("code", gtids),
-      maker && `, made on ${maker}`, holders && `, now on ${holders.join(", ")}`);
+      maker && `, made on ${maker}`, holders && `, now on ${holders.join(", ")}`, changes.map((text) => el("div.dim", text)));
 }
 
 /** @param {Partial<Doubts>} doubts @returns {[string, Child][]} */
@@ -79,12 +80,13 @@ function drawCandidate(rehearsal, candidate) {
 }
 
 /** @param {Rehearsal} rehearsal @returns {Child} */
-function drawRunbook({runbook, source, diagnosis}) {
+function drawRunbook({runbook, source, diagnosis, gtids}) {
   const title = runbook.candidate === source.name ? "Re-pointing the orphans at" : runbook.planned ? "Switchover to" : "Failover to";
   return [el("h2", `${title} ${runbook.candidate}`),
     diagnosis.doubts.length > 0 && el("p", el("strong", `UNKNOWN: ${diagnosis.doubts.join("; ")}. Settle that before running any step.`)),
-    el("p", "It has been run in the model, on the status as it was sampled. Run each step on the server that it names. " +
-        "Stop if a statement fails, or a wait does not give 0."),
+    el("p", gtids ? "It has been run in the model, on the status as it was sampled." :
+      "Its positions come from the logs and status as they were collected.", " Run each step on the server that it names. " +
+      "Stop if a statement fails, or a wait does not give 0."),
     fields([["Leaves behind", runbook.leaves.map((text) => el("div.bad", `✗ ${text}`))], ...doubtFields(runbook)]),
     el("ol.runbook", runbook.steps.map(({server, purpose, sql}, at) => el("li", el("strong", `${at + 1}. On ${server}: `),
         purpose, sql.length > 0 && el("pre", sql.map((statement) => `${statement};`).join("\n"))))),

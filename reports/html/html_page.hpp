@@ -7,7 +7,7 @@
 namespace replsim {
 
 struct PageHead {
-  /// Which view of page.js shows it: "runs", "lesson", "course", "explore", "matrix" or "failover".
+  /// Which view of page.js shows it: "runs", "lesson", "course", "explore", "matrix", "failover" or "diagnose".
   std::string kind;
   std::string title;
   std::string report = "null";  // what the view needs beside the runs, as JSON

@@ -133,6 +133,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const views = {
     runs: showRuns, lesson: showLesson, course: showCourse, explore: showExploration, matrix: showMatrix,
     failover: showFailover,
+    diagnose: showIncident,
   };
   views[page.kind](main, page);
 });

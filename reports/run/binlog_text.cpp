@@ -1,7 +1,6 @@
 // A binary log in the layout of mysqlbinlog.
 
 #include "model/base/text.hpp"
-#include "model/binlog/layout.hpp"
 #include "model/exec/statement.hpp"
 #include "model/sql/secrets.hpp"
 #include "reports/event_text.hpp"
@@ -38,7 +37,7 @@ class BinlogWriter {
           fmt::format("SET @@session.skip_replication={:d}, @@session.gtid_domain_id={}, @@session.server_id={}, "
                       "@@session.gtid_seq_no={}",
                       group.is_marked_for_skip, gtid->domain, gtid->server_id, gtid->sequence));
-    } else if (group.has_gtid_event) {
+    } else if (group.format.has_gtid_events) {
       header(group.gtid() != nullptr ? "GTID" : "Anonymous_GTID");
       statement(fmt::format("SET @@SESSION.GTID_NEXT= '{}'", group.gtid() != nullptr ? group.name() : "ANONYMOUS"));
     }

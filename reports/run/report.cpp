@@ -53,6 +53,7 @@ std::string summary_of(const Outcome& outcome) {
 
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
+  if (!doubts.empty()) return ExitStatus::inconclusive;
   return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed)
              ? ExitStatus::fault
              : ExitStatus::ok;
@@ -60,6 +61,9 @@ ExitStatus RunReport::status() const {
 
 std::string RunReport::verdict() const {
   if (refusal) return "NO VERDICT: " + refusal->message;
+  if (!doubts.empty())
+    return fmt::format("OPEN: {}. Line {} replayed only what comes before that", doubts.front().text,
+                       doubts.front().place.line);
   if (const auto failed = static_cast<std::size_t>(std::ranges::count_if(checks, has_failed)); failed > 0) {
     return fmt::format("FAILED: {} of {}", failed, count_of(checks.size(), "check"));
   }

@@ -125,6 +125,7 @@ struct RunReport {
   std::vector<StatementError> errors;  // the first few that nothing expected
   std::size_t error_count = 0;
   std::vector<Remark> notes;
+  std::vector<Remark> doubts;  // with any, the run has no verdict on what the scenario asked
   bool has_expectations = false;
 
   ExitStatus status() const;

@@ -63,7 +63,8 @@ Cause explain_failed_replay(const ReplayLog& replay, const Outcome& outcome) {
 Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outcome& outcome) {
   const auto& replay = std::get<ReplayLog>(*scenario.steps[step].directive);
   const auto declared = [&scenario](std::string_view name) {
-    return std::string(scenario.servers[scenario.server_named(name)].name);
+    const std::optional<ServerId> server = scenario.find_server(name);
+    return std::string(server ? scenario.servers[*server].name : name);
   };
   Finding finding{.kind = FindingKind::replay_failed,
                   .servers = {declared(replay.source), declared(replay.target)},
@@ -74,7 +75,10 @@ Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outc
                   .error = outcome.error.number()};
   if (outcome.failed_event) {
     finding.event = event_name(*outcome.failed_event);
-    finding.details.emplace_back("from", line_of(scenario, outcome.failed_event->step));
+    finding.details.emplace_back(
+        "from", scenario.find_server(replay.source)
+                    ? line_of(scenario, outcome.failed_event->step)
+                    : fmt::format("the transaction that ends at position {}", outcome.failed_group_end));
   }
   return finding;
 }

@@ -30,7 +30,7 @@ Cause explain_stray_id(const World& world, const Loop& loop) {
   if (const Trail& trail = world.group(entry).trail; trail.is_replayed)
     return {"foreign-binlog-replayed",
             fmt::format("It was replayed on {} from the log of {}, and kept that server's id.", name,
-                        world.name_of(trail.from->server))};
+                        trail.from ? world.name_of(trail.from->server) : "a real server")};
   if (std::ranges::count(loop.cycle, entry.server) == 0)
     return {"origin-outside-ring",
             fmt::format("It was made on {}, which has been removed from the ring or was never in it.", name)};

@@ -26,6 +26,7 @@ ExitStatus parse_and_run(std::vector<std::string> arguments, const Console& cons
   add_shell_command(program, invocation);
   add_explore_command(program, invocation);
   add_failover_command(program, invocation);
+  add_diagnose_command(program, invocation);
   add_audit_command(program, invocation);
   add_matrix_command(program, invocation);
   add_policy_commands(program, invocation);

@@ -48,6 +48,7 @@ void add_lessons_command(CLI::App& program, Invocation& invocation);
 void add_shell_command(CLI::App& program, Invocation& invocation);
 void add_explore_command(CLI::App& program, Invocation& invocation);
 void add_failover_command(CLI::App& program, Invocation& invocation);
+void add_diagnose_command(CLI::App& program, Invocation& invocation);
 void add_audit_command(CLI::App& program, Invocation& invocation);
 void add_matrix_command(CLI::App& program, Invocation& invocation);
 void add_policy_commands(CLI::App& program, Invocation& invocation);

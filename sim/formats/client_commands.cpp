@@ -115,6 +115,9 @@ std::optional<ClientCommand> client_command_in(std::string_view line, std::strin
   if (is_one_of(word, {"insert", "update", "delete", "select"})) return std::nullopt;  // most lines, so tested first
   if (is_client_warning(line) || starts_with_any(line, {"/*M!999999\\-", "/*!999999\\-"}))
     return ClientCommand{.kind = without_effect, .size = line.size()};
+  // mysqlbinlog follows this with a SET of the same character set.
+  if (line.starts_with("/*!\\C ") && current_delimiter == "/*!*/;")
+    return ClientCommand{.kind = without_effect, .size = line.size()};
   if (!program_message(line).empty()) return ClientCommand{failed_dump, word, {}, line.size()};
   const std::string_view rest = line.substr(word.size());
   const bool is_whole_word =

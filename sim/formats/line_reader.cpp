@@ -56,6 +56,13 @@ void LineReader::read_all(std::size_t most_bytes,
   for (std::size_t at = 0; at < uses.size(); ++at) account_for(at + 1, uses[at]);
 }
 
+bool LineReader::read_bytes(std::string& bytes) {
+  if (!buffer_.empty()) return !bytes.append(std::exchange(buffer_, {})).empty();
+  const bool has_more = file_.read_more(bytes);
+  if (on_read) on_read(file_.bytes_read());
+  return has_more;
+}
+
 void LineReader::account_for(std::uint64_t line, LineUse use) {
   if (use.why_unread().empty()) return;
   const auto known = std::ranges::find(unread_, use.why_unread(), &UnreadLines::why);

@@ -18,7 +18,7 @@ class [[nodiscard]] LineUse {
   static constexpr LineUse read() { return LineUse(""); }
   /// It is known to be harmless, as a prompt or a banner is.
   static constexpr LineUse noise() { return LineUse(""); }
-  /// The answer may depend on it. `why` must outlive the reader.
+  /// The answer may depend on it. `why` must last until it has been accounted for.
   static constexpr LineUse unread(std::string_view why) { return LineUse(why); }
 
   /// Empty unless it is unread.
@@ -54,6 +54,8 @@ class LineReader {
   void read_all(std::size_t most_bytes,
                 const std::function<void(std::span<const std::string>, std::span<LineUse>)>& take);
 
+  /// For a file that is not made of lines. Appends its next bytes, and returns false at their end.
+  bool read_bytes(std::string& bytes);
   /// For a line whose use shows only once later ones have been read.
   void account_for(std::uint64_t line, LineUse use);
   const std::vector<UnreadLines>& unread() const { return unread_; }

@@ -98,7 +98,8 @@ bool InputFile::read_more(std::string& text) {
   converter_ ? append_converted(bytes, text) : void(text += bytes);
   // Such a file would read as one line, and so perhaps as one comment.
   if (const std::string_view head = std::string_view(text).substr(start);
-      is_first && head.find('\n') == std::string_view::npos && trim(head).find('\r') != std::string_view::npos)
+      is_first && head.find_first_of(std::string_view("\n\0", 2)) == std::string_view::npos &&
+      trim(head).find('\r') != std::string_view::npos)
     refuse("the lines of this file end with CR alone", "save it with LF or CRLF");
   return has_more;
 }

@@ -1,6 +1,7 @@
 // What each directive does to a run.
 
 #include "model/base/text.hpp"
+#include "sim/runner/real_replay.hpp"
 #include "sim/runner/replay_flags.hpp"
 #include "sim/runner/scenario_runner.hpp"
 
@@ -46,20 +47,31 @@ void ScenarioRunner::perform(const Unprivileged& account) {
 }
 
 void ScenarioRunner::perform(const ReplayLog& replay) {
-  const ServerId source = scenario_.server_named(replay.source);
   // The directive's text is a name that no prompt can give a connection.
   const ClientRef client{running_server(replay.target), scenario_.steps[step_].text};
   if (state_.find(client) != nullptr) not_modelled("a replay while the same one is still waiting");
   ReplayOptions options =
       parse_replay_flags(replay.flags, [this](std::string_view text) { return state_.expand(scenario_, text); });
-  if (options.files.empty() && world_.server(source).binlog.files.size() > 1 &&
-      (options.start_position > 0 || options.stop_position))
+  std::variant<ServerId, RealLog> source;
+  std::size_t files = 0;
+  if (const std::optional<ServerId> server = scenario_.find_server(replay.source)) {
+    source = *server;
+    files = world_.server(*server).binlog.files.size();
+  } else {
+    const std::vector<std::filesystem::path> paths =
+        replayed_files(scenario_, overrides_, replay.source, options.files);
+    RealReplay real = read_for_replay(paths, options, step_);
+    if (real.damage) observer_.doubt(step_, *real.damage);
+    source = std::move(real.log);
+    files = paths.size();
+  }
+  if (options.files.empty() && files > 1 && (options.start_position > 0 || options.stop_position))
     observer_.note(step_,
                    "there are several log files, and a start position is in the first and a stop position in the last; "
                    "to choose others, name the files, as in ${mark.file}");
   observer_.submitted(step_, client.server);
   state_.clients.push_back({.client = client, .running = step_, .ticket = ++state_.tickets, .is_replay = true});
-  take(client, world_.perform(ReplayBinlog{client, source, std::move(options), step_}));
+  take(client, world_.perform(ReplayBinlog{client, std::move(source), std::move(options), step_}));
 }
 
 void ScenarioRunner::shut_down(ServerId id, Halt how) {

@@ -6,13 +6,22 @@
 namespace replsim {
 namespace {
 
-constexpr std::array<std::string_view, 7> flags_with_values{
-    "-d", "--database", "-j", "--start-position", "--stop-position", "--include-gtids", "--exclude-gtids"};
+constexpr std::array<std::string_view, 9> flags_with_values{
+    "--start-datetime", "--stop-datetime", "-d", "--database", "-j", "--start-position", "--stop-position",
+    "--include-gtids",  "--exclude-gtids"};
 
 std::uint64_t position_from(const std::string& value, std::string_view flag) {
   const std::optional<std::int64_t> number = parse_integer(value);
   if (!number || *number < 0) throw Refusal(fmt::format("'{}' is not a byte position", value), flag);
   return static_cast<std::uint64_t>(*number);
+}
+
+/// In UTC.
+Microseconds time_from(const std::string& value, std::string_view flag) {
+  const std::optional<ParsedDateTime> time = parse_datetime(value);
+  if (!time || !time->has_time || time->has_trailing_text || time->value.has_zero_part() || !time->value.day_exists())
+    throw Refusal(fmt::format("'{}' is not a date and time", value), flag, "write it as '2027-01-31 23:59:00'");
+  return time->value.to_epoch() - time->zone.value_or(0);
 }
 
 GtidSet gtids_from(const std::string& value, std::string_view flag) {
@@ -28,6 +37,8 @@ void set(ReplayOptions& options, std::string_view name, const std::string& value
     options.start_position = position_from(value, flag);
   } else if (name == "--stop-position") {
     options.stop_position = position_from(value, flag);
+  } else if (name == "--start-datetime" || name == "--stop-datetime") {
+    (name == "--start-datetime" ? options.start_time : options.stop_time) = time_from(value, flag);
   } else if (name == "--include-gtids") {
     options.included = gtids_from(value, flag);
   } else if (name == "--exclude-gtids") {

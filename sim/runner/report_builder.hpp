@@ -16,6 +16,9 @@ class ReportBuilder final : public RunObserver {
   void note(StepId step, const std::string& text) override {
     report_.notes.push_back({scenario_.place_of(step), text});
   }
+  void doubt(StepId step, const std::string& text) override {
+    report_.doubts.push_back({scenario_.place_of(step), text});
+  }
   /// A claim about a statement that is still waiting is judged when that ends.
   void expect(StepId step, const Expectation& expectation, const World& world,
               const std::optional<Loop>& loop) override;

@@ -13,6 +13,8 @@ class RunObserver {
   virtual void waited(StepId /*step*/) {}
   virtual void finished(StepId step, ServerId server, Outcome outcome) = 0;
   virtual void note(StepId /*step*/, const std::string& /*text*/) {}
+  /// The step could be run only in part. An observer that cannot leave its answer open refuses it.
+  virtual void doubt(StepId /*step*/, const std::string& text) { throw Refusal(text); }
   virtual void expect(StepId /*step*/, const Expectation& /*expectation*/, const World& /*world*/,
                       const std::optional<Loop>& /*loop*/) {}
   /// The world is about to be given up for an earlier one.

@@ -10,7 +10,8 @@ namespace replsim {
 /// The text of each .file, by its name.
 using InlineFiles = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
 
-/// What LOAD DATA may read: a .file, or a file in the scenario's folder or in one that the command line allows.
+/// What LOAD DATA and .replay may read: a .file, or a file in the scenario's folder or in one that the command line
+/// allows.
 class ScenarioFiles final : public DataFiles {
  public:
   ScenarioFiles(std::shared_ptr<const InlineFiles> given, std::filesystem::path folder,
@@ -18,6 +19,8 @@ class ScenarioFiles final : public DataFiles {
       : given_(std::move(given)), folder_(std::move(folder)), allowed_(std::move(allowed)) {}
 
   std::shared_ptr<const std::string> read(const std::string& path, std::string_view near) const override;
+  /// Refuses a path that is outside those folders.
+  std::filesystem::path resolve(const std::string& path, std::string_view near) const;
 
  private:
   std::shared_ptr<const InlineFiles> given_;

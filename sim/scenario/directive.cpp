@@ -159,7 +159,7 @@ struct Form {
 
 constexpr auto forms = std::to_array<Form>({
     {".replicate", "a -> b [using=file] [channel=NAME]", parse_replicate},
-    {".replay", "a -> b [FLAG...]", parse_replay},
+    {".replay", "SERVER|FILE|FOLDER -> SERVER [FLAG...]", parse_replay},
     {".cut", "a -> b", parse_cut},
     {".heal", "a -> b", parse_cut},
     {".crash", "SERVER", parse_power},

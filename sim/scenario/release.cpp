@@ -18,8 +18,12 @@ std::optional<Release> release_after(std::string_view head, std::string_view lab
 std::optional<Release> Release::of_dump(std::string_view head) {
   constexpr std::size_t header_bytes = 4096;
   const std::string_view header = head.substr(0, header_bytes);
-  const std::optional<Release> release = release_after(header, "-- Server version:");  // as phpMyAdmin has it
-  return release ? release : release_after(header, "-- Server version");
+  std::optional<Release> release;
+  // As phpMyAdmin, mysqldump and mysqlbinlog have it.
+  for (const std::string_view label : {"-- Server version:", "-- Server version", "Start: binlog v 4, server v "}) {
+    if (!release) release = release_after(header, label);
+  }
+  return release;
 }
 
 std::optional<Release> Release::of_log_or_dump(std::string_view head) {

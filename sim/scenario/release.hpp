@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/binlog/codec/format_description.hpp"
 #include "model/policy/policy.hpp"
 
 namespace replsim {
@@ -35,5 +36,9 @@ struct Release {
   Policy policy() const;
   bool is_modelled() const { return policy().dialect().version / 100 == number / 100; }
 };
+
+inline Release release_of(const FormatDescription& log) {
+  return {log.format.has_domain_gtids, static_cast<int>(log.format.server_version)};
+}
 
 }  // namespace replsim

@@ -16,11 +16,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace {
+#include "tests/bench/time_process.hpp"
 
-/// Runs a program with `input` as its standard input, once an iteration.
 void time_process(benchmark::State& state, std::vector<std::string> words, const std::string& input,
-                  const std::string& output = "/dev/null", int highest_status = 0) {
+                  const std::string& output, int highest_status) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
   posix_spawn_file_actions_t files;
@@ -40,6 +39,8 @@ void time_process(benchmark::State& state, std::vector<std::string> words, const
   posix_spawn_file_actions_destroy(&files);
   state.counters["peak_MiB"] = static_cast<double>(usage.ru_maxrss) / 1024;
 }
+
+namespace {
 
 /// A ledger: single-row statements by primary key, ten to a transaction; 40% inserts, 50% updates and 10% deletes.
 void write_ledger(std::ostream& out, std::int64_t statements) {

@@ -3,4 +3,4 @@
 #include "sim/commands/failover/input/inputs.hpp"
 #include "tests/fuzz/target.hpp"
 
-void replsim::fuzz::read(std::string_view input) { read_inputs(std::array{as_file(input)}, {}); }
+void replsim::fuzz::read(std::string_view input) { read_inputs(std::array{as_file(input)}, {}, {}); }

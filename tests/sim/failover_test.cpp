@@ -422,7 +422,7 @@ BOOST_AUTO_TEST_CASE(a_chain_keeps_its_healthy_links) {
 }
 
 BOOST_AUTO_TEST_CASE(the_dry_run_opens_writes_only_once_every_other_server_is_fenced) {
-  const Fleet fleet = assemble(read_inputs(std::array{(hard_inputs / "dead-relay").string()}, {}), "");
+  const Fleet fleet = assemble(read_inputs(std::array{(hard_inputs / "dead-relay").string()}, {}, {}), "");
   for (const bool fences_primary : {false, true}) {
     for (const bool fences_relay : {false, true}) {
       FailoverDryRun dry_run(fleet, world_of(fleet, gtid_histories_of(fleet, Assumption::logs_kept), false));

@@ -51,15 +51,17 @@ void check_local_is_allowed(const Context& context, const sql::Load& load) {
 }
 
 std::shared_ptr<const LoadedFile> open_data_file(Context& context, const sql::Load& load) {
-  if (context.session.running.logged_file) return context.session.running.logged_file;
+  const std::shared_ptr<const LoadedFile>& logged = context.session.running.logged_file;
+  if (logged && logged->collation) return logged;
   const sql::DataFile& file = load.file;
   const Instance& server = context.server;
   check_separators(file);
-  if (!load.is_local) check_secure_file_priv(server.globals, file.path);
+  if (!load.is_local && !logged) check_secure_file_priv(server.globals, file.path);
   const Collation usual = collation_named(read_system_variable(context, {{}, "collation_database"}, {}).to_string());
   const Collation collation = resolve_collation(context, {file.charset}, usual, file.source);
   if (is_wide(charset_of(collation)))
     not_modelled(fmt::format("loading a file in {}", name_of(charset_of(collation))), file.source);
+  if (logged) return std::make_shared<const LoadedFile>(LoadedFile{logged->bytes, collation});
   const auto own = server.files.find(file.path);
   if (own == server.files.end() && !server.data_files) not_modelled("reading a file here", file.source);
   return std::make_shared<const LoadedFile>(

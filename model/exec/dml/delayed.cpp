@@ -9,7 +9,9 @@ namespace replsim {
 bool is_delayed(const Context& context, const sql::Insert& insert, const Facts& facts) {
   const Settings& globals = context.server.globals;
   const Session& session = context.session;
-  if (!insert.delayed || !context.server.policy.is_on(Rule::insert_delayed) || session.is_applier) return false;
+  if (!insert.delayed || !context.server.policy.is_on(Rule::insert_delayed) || session.is_applier ||
+      !session.settings.is_on(Variable::max_delayed_threads))
+    return false;
   const TableSchema& table = *facts.tables.front().schema;
   // A statement cannot say which of several rows the thread inserted when.
   const bool logs_several_as_text = insert.rows.size() > 1 && globals.format() == BinlogFormat::statement &&

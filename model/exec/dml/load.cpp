@@ -11,12 +11,12 @@ Loader::Loader(Context& context, const LoadPlan& plan)
 
 Value Loader::value_of(const std::optional<std::string>& field) const {
   if (!field) return {};
-  const Charset charset = charset_of(file_->collation);
+  const Charset charset = charset_of(*file_->collation);
   const std::optional<std::string> text = decode(*field, charset);
   if (!text)
     not_modelled(fmt::format("a field that is not valid {}, in row {} of the file", name_of(charset), row_number_),
                  plan_->statement->file.source, "name the file's CHARACTER SET, or binary");
-  return Value::text(*text, {file_->collation, Derivation::column});
+  return Value::text(*text, {*file_->collation, Derivation::column});
 }
 
 void Loader::put_null(Context& context, const Target& target, std::vector<Value>& row, std::size_t column) const {

@@ -42,6 +42,7 @@ Store::WriteResult try_write_row(Context& context, Table& table, const Key& reco
   const TableSchema& schema = table.schema();
   if (!schema.period || (before && (!schema.is_current(before) || (after && !leaves_history(schema, written)))))
     return try_write_as_given(context, table, record_key, std::move(before), std::move(after), written, duplicate_lock);
+  context.session.running.statement.inputs.uses_microseconds = true;
   const Value now = Value::datetime(*DateTime::from_epoch(context.session.running.statement.now), max_fraction_digits);
   const auto stamped = [&now](const Row& row, std::size_t column) {
     std::vector<Value> values(row.begin(), row.end());

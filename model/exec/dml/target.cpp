@@ -52,8 +52,7 @@ Target::Target(Context& context, const Table& table)
 }
 
 void Target::put(Context& context, std::vector<Value>& row, std::size_t column, const Value& value) const {
-  if (TimeZone::is_named_code(context.settings().number(Variable::time_zone)) && !value.is_null() &&
-      schema_->columns[column].type.kind == Type::Kind::datetime &&
+  if (!value.is_null() && schema_->columns[column].type.kind == Type::Kind::datetime &&
       context.server.policy.is_on(Rule::datetimes_use_time_zone))
     context.zone().note_use();
   if (!is_being_created) check_fits_derived(schema_->columns[column], value, context);
@@ -70,6 +69,7 @@ void Target::put_given(Context& context, std::vector<Value>& row, std::size_t co
 }
 
 void Target::put_now(Context& context, std::vector<Value>& row, std::size_t column) const {
+  context.session.running.statement.inputs.uses_microseconds |= schema_->columns[column].type.scale > 0;
   const Microseconds now = truncate_fraction(context.zone().to_local(context.session.running.statement.now),
                                              schema_->columns[column].type.scale);
   put(context, row, column, Value::datetime(*DateTime::from_epoch(now), max_fraction_digits));

@@ -54,6 +54,8 @@ class EditFrame : public CopyableFrame<EditFrame> {
         ++affected_;
         returning_.add(context, edit_->row());
       }
+      const TableSchema& table = plan_->tables[at_.table].target.schema();
+      context.session.running.statement.matched_transactional |= table.is_transactional() && !table.temporary;
       edit_.reset();
     }
   }

@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
 #include <md5.h>
@@ -16,8 +15,6 @@
 
 namespace replsim {
 namespace {
-
-namespace base64 = boost::beast::detail::base64;
 
 using Digest = char* (*)(const std::uint8_t*, std::size_t, char*);
 
@@ -92,24 +89,19 @@ Value characters(const Call& call) {
   return call.result(bytes);
 }
 
-Value to_base64(const Call& call) {
+Value to_base64_text(const Call& call) {
   constexpr std::size_t line_length = 76;
-  const std::string bytes = call.bytes(0);
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(text.data(), bytes.data(), bytes.size());
+  const std::string text = to_base64(call.bytes(0));
   std::vector<std::string> lines;
   for (std::size_t at = 0; at < text.size(); at += line_length) lines.push_back(text.substr(at, line_length));
   return call.fits_packet(text.size() + lines.size()) ? call.result(join(lines, "\n")) : Value{};
 }
 
-Value from_base64(const Call& call) {
-  std::string text = call.bytes(0);
-  std::erase_if(text, is_space);
-
-  std::string bytes(base64::decoded_size(text.size() + 3), '\0');
-  const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
-  if (text.size() % 4 == 0 && text.find_first_not_of('=', read) == std::string::npos)
-    return call.result(bytes.substr(0, written));
+Value from_base64_text(const Call& call) {
+  const std::string text = call.bytes(0);
+  const bool goes_on_after_padding = text.find_first_not_of("= \t\r\n", text.find('=')) != std::string::npos;
+  if (const std::optional<std::string> bytes = from_base64(text); bytes && !goes_on_after_padding)
+    return call.result(*bytes);
   call.diagnostics().may_complain("FROM_BASE64() of text that is not base 64");
   return {};
 }
@@ -237,8 +229,8 @@ constexpr auto encoding_table = std::to_array<Function>({
     {"ascii", 1, 1, yields::integer,
      [](const Call& call) { return Value::integer(static_cast<unsigned char>(call.bytes(0)[0])); }},
     {"char", 1, many, yields::bytes, characters, Passing::eager},
-    {"to_base64", 1, 1, yields::long_text, to_base64},
-    {"from_base64", 1, 1, yields::bytes, from_base64},
+    {"to_base64", 1, 1, yields::long_text, to_base64_text},
+    {"from_base64", 1, 1, yields::bytes, from_base64_text},
     {"is_uuid", 1, 1, yields::boolean,
      [](const Call& call) { return Value::boolean(uuid_bytes(call.bytes(0)).has_value()); }},
     {"uuid_to_bin", 1, 2,

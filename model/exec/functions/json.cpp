@@ -114,13 +114,15 @@ Value edit(const Call& call) {
   if (Kind == json::Edit::remove && !call[0].is_null() && std::ranges::any_of(call.values(), &Value::is_null))
     not_modelled("JSON_REMOVE() at a path that is NULL");
   std::string text = document(call, 0);
+  if (is_text_only(call)) text = call[0].to_string();
   const std::vector<Value> members = members_of(call);
   for (std::size_t at = 1; at < call.size(); at += step) {
     refuse_where_text(call, Kind == json::Edit::append && !json::extract(text, std::array{given(call, at).to_string()}),
                       "appending at a path that leads nowhere");
-    text = json::edit(text, Kind, given(call, at).to_string(), members[at + step - 1]);
+    text = json::edit(text, Kind, given(call, at).to_string(), members[at + step - 1],
+                      is_text_only(call) ? json::KeyOrder::as_written : json::KeyOrder::sorted);
   }
-  return result(call, text);
+  return within_packet(call, text);
 }
 
 Value make_object(const Call& call) {

@@ -23,8 +23,13 @@ Value reading(const Call& call, Microseconds instant) {
   return call.type().kind == Kind::time ? Value::time(moment.time_of_day, digits) : Value::datetime(moment, digits);
 }
 
-Value local_now(const Call& call) { return reading(call, call.context().zone().to_local(call.conversion().now)); }
-Value utc_now(const Call& call) { return reading(call, call.conversion().now); }
+Microseconds start_of_statement(const Call& call) {
+  call.context().session.running.statement.inputs.uses_microseconds |= call.type().scale > 0;
+  return call.conversion().now;
+}
+
+Value local_now(const Call& call) { return reading(call, call.context().zone().to_local(start_of_statement(call))); }
+Value utc_now(const Call& call) { return reading(call, start_of_statement(call)); }
 /// Unlike NOW(), this reads the server's own clock, not the time that came with the statement.
 Value sysdate(const Call& call) {
   if (call.context().server.globals.is_on(Variable::sysdate_is_now)) return local_now(call);

@@ -4,10 +4,12 @@
 #include "model/policy/rules.hpp"
 #include "sim/commands/audit/allow_list.hpp"
 #include "sim/commands/audit/auditor.hpp"
+#include "sim/commands/audit/logs/binary_log.hpp"
 #include "sim/commands/audit/schema/dump_reader.hpp"
 #include "sim/commands/audit/server_setups.hpp"
 #include "sim/commands/audit/upgrade/upgrade.hpp"
 #include "sim/commands/audit/witness_folder.hpp"
+#include "sim/formats/binlog_reader.hpp"
 #include "sim/formats/option_file.hpp"
 
 namespace replsim::audit {
@@ -33,9 +35,7 @@ class Inputs {
 
   std::unique_ptr<LineReader> open(const std::string& path) {
     auto lines = std::make_unique<LineReader>(path);
-    if (lines->head().starts_with("\376bin"))
-      throw PlacedRefusal(
-          Diagnostic{{lines->name()}, "this is a binary log", "give the text that mysqlbinlog makes of it"});
+    if (!release_) release_ = release_of_binary_log(lines->name(), lines->head());
     if (!release_) release_ = Release::of_log_or_dump(lines->head());
     lines->on_read = [this, shown = std::uint64_t{0}](std::uint64_t bytes) mutable {
       show(bytes - std::exchange(shown, bytes));
@@ -45,7 +45,12 @@ class Inputs {
 
   Dump read_dumps(const Paths& paths, const std::string& database) {
     Dump dump{.database = database};
-    for (const std::string& path : paths) read_dump(*open(path), dump);
+    for (const std::string& path : paths) {
+      const std::unique_ptr<LineReader> lines = open(path);
+      if (is_binary_log(lines->head()))
+        throw PlacedRefusal(Diagnostic{{lines->name()}, "this is a binary log, and not a schema"});
+      read_dump(*lines, dump);
+    }
     return dump;
   }
 

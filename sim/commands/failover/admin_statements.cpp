@@ -33,6 +33,23 @@ std::string Wording::point_at(const Member& source, std::optional<std::int64_t> 
   return change(std::move(options));
 }
 
+std::string Wording::point_at(const Member& source, const LogCoordinates& position) const {
+  std::vector<std::string> options{"HOST = " + quote_string(source.name)};
+  if (source.port) options.push_back(fmt::format("PORT = {}", *source.port));
+  options.insert(options.end(),
+                 {"LOG_FILE = " + quote_string(position.file), fmt::format("LOG_POS = {}", position.offset)});
+  if (release_.has_gtids()) options.emplace_back(release_.is_mariadb ? "USE_GTID = no" : "AUTO_POSITION = 0");
+  return change(std::move(options));
+}
+
+std::string Wording::wait_for(const LogCoordinates& position) const {
+  const std::string channel =
+      member_.link && !member_.link->channel.empty() ? ", " + quote_string(member_.link->channel) : "";
+  return fmt::format("SELECT {}_POS_WAIT({}, {}, {}{})",
+                     !release_.is_mariadb && release_.number >= 80'026 ? "SOURCE" : "MASTER",
+                     quote_string(position.file), position.offset, timeout_seconds, channel);
+}
+
 std::string Wording::ignore_no_ids() const { return on_channel(change_verb(), "TO IGNORE_SERVER_IDS = ()"); }
 
 std::string Wording::wait_for(const std::string& target) const {
@@ -42,6 +59,15 @@ std::string Wording::wait_for(const std::string& target) const {
 
 std::string Wording::fence() const {
   return release_.has_super_read_only() ? "SET GLOBAL super_read_only = ON" : "SET GLOBAL read_only = ON";
+}
+
+std::vector<std::string> Wording::skip_one() const {
+  std::vector<std::string> statements;
+  if (release_.is_mariadb && member_.link && !member_.link->channel.empty())
+    statements.push_back("SET default_master_connection = " + quote_string(member_.link->channel));
+  statements.push_back(fmt::format("SET GLOBAL sql_{}_skip_counter = 1",
+                                   release_.number >= 80'026 && !release_.is_mariadb ? "replica" : "slave"));
+  return statements;
 }
 
 bool Wording::injection_resets(const GtidSet& set) const {

@@ -67,7 +67,6 @@ class Rehearser {
   }
 
   Rehearsal run() && {
-    report_.errant = origins_.describe_errant();
     std::ranges::move(origins_.unknowns(), std::back_inserter(report_.unknowns));
     std::ranges::move(relay_log_hazards(fleet_, origins_, drained_), std::back_inserter(report_.hazards));
     const std::vector<std::string> notes = origins_.notes();

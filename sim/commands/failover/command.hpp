@@ -6,6 +6,7 @@ namespace replsim {
 
 struct FailoverOptions {
   std::vector<std::string> files;
+  std::vector<std::string> logs;  // each NAME=PATH
   std::string collect;
   std::string source;
   std::string promote;

@@ -18,6 +18,7 @@ void add_failover_command(CLI::App& program, Invocation& invocation) {
   command.add_option("--collect", options.collect, "Print the SQL that gathers a server's status")
       ->transform(CLI::IsMember({"mysql", "mariadb"}, CLI::ignore_case))
       ->excludes(files);
+  add_repeated(command, "--logs", options.logs, "NAME=PATH", "A server's binary logs: their folder, or one file");
   command.add_option("--source", options.source, "The primary, where the status leaves that open")->type_name("NAME");
   CLI::Option* promote = command
                              .add_option("--promote", options.promote,

@@ -1,6 +1,7 @@
 // Without GTIDs, all that can be compared is how far the old source's own replicas have read its log.
 
 #include "sim/commands/failover/candidate_ranking.hpp"
+#include "sim/commands/failover/log_positions.hpp"
 #include "sim/commands/failover/risky_settings.hpp"
 
 namespace replsim {
@@ -35,7 +36,54 @@ Follower follower_of(const Member& follower, const Member& candidate) {
               candidate.name)};
 }
 
-Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogCoordinates>& furthest) {
+/// Logs say where a follower must start, which status cannot.
+void locate(Follower& follower, const Member& member, const FollowerStart& start) {
+  if (follower.fate == Fate::ahead || start.kind == FollowerStart::Kind::ahead) return;
+  if (start.kind == FollowerStart::Kind::unknown) return void(follower.detail = "unknown, since " + start.reason);
+  follower.start = {start.position.file, start.position.offset};
+  follower.fate = member.applier_error() != 0 ? Fate::stops : Fate::catches_up;
+  follower.io_errno = 0;
+  follower.detail =
+      fmt::format("attaches at {}, {}", start.position.to_string(),
+                  member.applier_error() == 0
+                      ? "and catches up"
+                      : fmt::format("but its applier has stopped with {}, and will again", member.applier_error()));
+}
+
+/// With the logs of every replica, nothing is left open.
+void judge_by_logs(Candidate& candidate, const Rehearsal& rehearsal, const Fleet& fleet, const FleetLogs& logs) {
+  if (candidate.verdict != Verdict::open) return;
+  const auto worst = std::ranges::max_element(candidate.followers, {}, &Follower::fate);
+  const Fate fate = worst == candidate.followers.end() ? Fate::catches_up : worst->fate;
+  const bool has_all = std::ranges::all_of(fleet.followers_of(Fleet::old_source, false),
+                                           [&logs](ServerId id) { return logs.of(id) != nullptr; });
+  if (!rehearsal.errant.empty() || fate > Fate::unknown ||
+      std::ranges::any_of(rehearsal.hazards, &FailoverHazard::is_fault)) {
+    candidate.verdict = Verdict::not_clean;
+    candidate.reason =
+        fmt::format("no replica has read further, but {}",
+                    !rehearsal.errant.empty() ? rehearsal.errant.front().maker + " has made transactions of its own"
+                    : fate > Fate::unknown    ? worst->name + " would not keep up"
+                                              : "there is a hazard");
+  } else if (has_all && fate == Fate::catches_up && !rehearsal.diagnosis.is_open() && rehearsal.unknowns.empty()) {
+    candidate.verdict = Verdict::clean;
+    candidate.reason = "no replica has read further, and the logs show where every follower must start";
+  }
+}
+
+std::vector<ErrantTransactions> own_writes_in(const Fleet& fleet, const FleetLogs& logs) {
+  std::vector<ErrantTransactions> all;
+  for (ServerId id = 1; id < fleet.size(); ++id) {
+    const std::vector<std::size_t> own =
+        logs.of(id) != nullptr ? own_transactions_in(*logs.of(id)) : std::vector<std::size_t>{};
+    if (!own.empty())
+      all.push_back({{"without GTIDs", own.size()}, fleet[id].name, {fleet[id].name}, logs.describe(id, own)});
+  }
+  return all;
+}
+
+Candidate candidate_of(const Fleet& fleet, const FleetLogs& logs, ServerId id,
+                       const std::optional<LogCoordinates>& furthest) {
   const Member& member = fleet[id];
   const std::optional<LogCoordinates> reach = reach_of(member);
   Candidate candidate{.name = member.name, .rejoin = "unknown without GTIDs", .hazards = candidate_hazards(fleet, id)};
@@ -54,6 +102,11 @@ Candidate candidate_of(const Fleet& fleet, ServerId id, const std::optional<LogC
                            reach->to_string());
   for (const ServerId other : fleet.followers_of(id, false)) {
     candidate.followers.push_back(follower_of(fleet[other], member));
+    if (!logs.empty() && fleet[other].upstream != Fleet::old_source && fleet[other].is_replicating())
+      candidate.followers.back() = {fleet[other].name, Fate::catches_up, 0, std::nullopt,
+                                    "stays under " + fleet[fleet[other].upstream].name};
+    else if (!logs.empty())
+      locate(candidate.followers.back(), fleet[other], find_start(fleet, logs, other, id));
     if (reach && candidate.followers.back().fate == Fate::ahead) candidate.holders.push_back(fleet[other].name);
   }
   return candidate;
@@ -67,7 +120,7 @@ std::string why_not_by_gtid(const Fleet& fleet) {
 
 }  // namespace
 
-Rehearsal rank_by_position(const Fleet& fleet) {
+Rehearsal rank_by_position(const Fleet& fleet, const FleetLogs& logs) {
   Rehearsal rehearsal = outline(fleet);
   rehearsal.has_gtids = false;
   std::optional<LogCoordinates> furthest;
@@ -86,14 +139,21 @@ Rehearsal rank_by_position(const Fleet& fleet) {
   }
   std::ranges::stable_sort(
       order, [&fleet](ServerId a, ServerId b) { return is_behind(reach_of(fleet[b]), reach_of(fleet[a])); });
-  for (const ServerId id : order) rehearsal.candidates.push_back(candidate_of(fleet, id, furthest));
+  rehearsal.errant = own_writes_in(fleet, logs);
+  std::ranges::move(logs.defects(), std::back_inserter(rehearsal.diagnosis.doubts));
+  for (const ServerId id : order) {
+    Candidate& candidate = rehearsal.candidates.emplace_back(candidate_of(fleet, logs, id, furthest));
+    if (!logs.empty() && reach_of(fleet[id])) judge_by_logs(candidate, rehearsal, fleet, logs);
+  }
   std::ranges::stable_sort(rehearsal.candidates, {}, &Candidate::verdict);
-  if (fleet.size() == 1) return rehearsal;
+  rehearsal.has_logs = !logs.empty();
+  if (fleet.size() == 1 || rehearsal.has_logs) return rehearsal;
   rehearsal.notes.insert(
       rehearsal.notes.begin(),
       why_not_by_gtid(fleet) +
           ", so replicas are ranked by their positions in the source's log. Those cannot show "
-          "errant writes, how many transactions are lost, or where a follower must start in another server's log.");
+          "errant writes, how many transactions are lost, or where a follower must start in another server's log. "
+          "--logs gives the binary logs, which can.");
   return rehearsal;
 }
 

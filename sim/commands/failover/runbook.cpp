@@ -9,25 +9,6 @@
 namespace replsim {
 namespace {
 
-std::vector<std::string> reminders_for(const Member& primary, bool is_promoted) {
-  std::vector<std::string> reminders;
-  if (is_promoted)
-    reminders.push_back(fmt::format(
-        "Scheduled events are disabled on a replica. On {}, find them with SELECT EVENT_SCHEMA, EVENT_NAME FROM "
-        "information_schema.EVENTS WHERE STATUS LIKE '%SIDE_DISABLED', enable each with ALTER EVENT, and check "
-        "event_scheduler. Keep the old primary's events from running when it returns.",
-        primary.name));
-  else
-    reminders.push_back(
-        fmt::format("Scheduled events go on running on {}. Leave them disabled on the replicas.", primary.name));
-  reminders.push_back(
-      fmt::format("Semi-synchronous settings do not follow a change of source. Check SHOW GLOBAL VARIABLES LIKE "
-                  "'rpl_semi_sync%' on "
-                  "{} and its replicas: without acknowledgements, its commits wait until the timeout.",
-                  primary.name));
-  return reminders;
-}
-
 /// With the old source for its candidate, it only re-points orphans.
 class Planner {
  public:
@@ -309,6 +290,25 @@ class Planner {
 };
 
 }  // namespace
+
+std::vector<std::string> reminders_for(const Member& primary, bool is_promoted) {
+  std::vector<std::string> reminders;
+  if (is_promoted)
+    reminders.push_back(fmt::format(
+        "Scheduled events are disabled on a replica. On {}, find them with SELECT EVENT_SCHEMA, EVENT_NAME FROM "
+        "information_schema.EVENTS WHERE STATUS LIKE '%SIDE_DISABLED', enable each with ALTER EVENT, and check "
+        "event_scheduler. Keep the old primary's events from running when it returns.",
+        primary.name));
+  else
+    reminders.push_back(
+        fmt::format("Scheduled events go on running on {}. Leave them disabled on the replicas.", primary.name));
+  reminders.push_back(
+      fmt::format("Semi-synchronous settings do not follow a change of source. Check SHOW GLOBAL VARIABLES LIKE "
+                  "'rpl_semi_sync%' on "
+                  "{} and its replicas: without acknowledgements, its commits wait until the timeout.",
+                  primary.name));
+  return reminders;
+}
 
 Runbook plan_runbook(const Fleet& fleet, const TransactionOrigins& origins, ServerId candidate, bool is_planned) {
   if (is_planned && !(fleet.is_source_alive() && !origins.of(Fleet::old_source).executed.empty()))

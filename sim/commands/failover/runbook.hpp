@@ -11,4 +11,7 @@ Runbook plan_runbook(const Fleet& fleet, const TransactionOrigins& origins, Serv
 /// The steps that point the replicas of dead relays at the primary, which is alive and goes on taking writes.
 Runbook plan_repointing(const Fleet& fleet, const TransactionOrigins& origins);
 
+/// What no step of a runbook can do.
+std::vector<std::string> reminders_for(const Member& primary, bool is_promoted);
+
 }  // namespace replsim

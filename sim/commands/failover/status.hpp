@@ -1,19 +1,11 @@
 #pragma once
 
 #include "reports/run/report.hpp"
+#include "sim/logs/server_log.hpp"
 #include "sim/scenario/release.hpp"
 
 /// What is known of one server. An empty optional is something that its output did not show.
 namespace replsim {
-
-struct LogCoordinates {
-  std::string file;
-  std::uint64_t offset = 0;
-
-  bool operator==(const LogCoordinates&) const = default;
-  LogPosition position() const { return {LogName::parse(file).number, offset}; }
-  std::string to_string() const { return fmt::format("{}:{}", file, offset); }
-};
 
 /// A row of SHOW REPLICA STATUS.
 struct SourceLink {
@@ -29,6 +21,9 @@ struct SourceLink {
   Receiver receiver = Receiver::stopped;
   bool is_applying = false;
   int applier_error = 0;
+  std::string applier_message;
+  int receiver_error = 0;
+  std::string receiver_message;
   std::int64_t delay = 0;
   sql::Positioning positioning = sql::Positioning::by_file;
   std::optional<LogCoordinates> read;
@@ -81,7 +76,9 @@ struct ServerStatus {
   std::optional<GtidSet> purged;
   DomainStatus domains;
   std::vector<std::string> log_filters;
-  std::vector<std::string> faults;  // in its data, which only a scenario can show
+  std::optional<LogCoordinates> log_end;
+  std::vector<std::string> applier_options;  // those that change how it applies events, each as NAME=VALUE
+  std::vector<std::string> faults;           // in its data, which only a scenario can show
   std::vector<SourceLink> links;
   NoSource no_source = NoSource::unknown;
 

@@ -63,12 +63,12 @@ Transactions TransactionOrigins::describe(const GtidSet& set) const {
   return {join(parts, ", "), std::nullopt};
 }
 
-std::vector<ErrantTransactions> TransactionOrigins::describe_errant() const {
+std::vector<ErrantTransactions> TransactionOrigins::describe_errant(const FleetLogs& logs) const {
   std::vector<ErrantTransactions> all;
   GtidSet rest = errant_;
   const auto add = [&](const GtidSet& part, const std::string& maker) {
     if (part.empty()) return;
-    ErrantTransactions& own = all.emplace_back(ErrantTransactions{describe(part), maker});
+    ErrantTransactions& own = all.emplace_back(ErrantTransactions{describe(part), maker, {}, logs.describe(part)});
     for (ServerId id = 0; id < fleet_.size(); ++id) {
       if (part.intersects(histories_[id].executed)) own.holders.push_back(fleet_[id].name);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reports/failover/report.hpp"
+#include "sim/commands/failover/fleet_logs.hpp"
 #include "sim/commands/failover/gtid_histories.hpp"
 
 namespace replsim {
@@ -19,7 +20,7 @@ class TransactionOrigins {
   GtidSet made_by(const GtidSet& set, ServerId id) const;
 
   Transactions describe(const GtidSet& set) const;
-  std::vector<ErrantTransactions> describe_errant() const;
+  std::vector<ErrantTransactions> describe_errant(const FleetLogs& logs) const;
   std::vector<std::string> notes() const;
   /// What only the old source could settle, if it has not shown its GTIDs.
   std::vector<Unknown> unknowns() const;

@@ -8,6 +8,7 @@
 #include "reports/junit.hpp"
 #include "reports/run/json.hpp"
 #include "reports/run/text.hpp"
+#include "sim/commands/run/binlog_folder.hpp"
 #include "sim/io/output.hpp"
 #include "sim/runner/runner.hpp"
 #include "sim/scenario/course.hpp"
@@ -57,6 +58,8 @@ void save_html(std::span<const RunReport> reports, const RunOptions& options, co
 
 ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console) {
   if (std::ranges::count(options.files, "-") > 1) throw Refusal("standard input can be read only once");
+  if (!options.binlog_folder.empty() && options.files.size() > 1)
+    throw Refusal("--binlog-dir takes the logs of one scenario");
   FileGuard::add_outputs({{"--html", options.html}, {"--junit", options.junit}, {"--dot", options.dot}});
   const auto results = std::make_shared<const std::vector<RunReport>>(run_all(options.files, overrides, console));
   if (console.results != nullptr) *console.results = results;
@@ -74,11 +77,14 @@ ExitStatus run_command(const RunOptions& options, const Overrides& overrides, co
         reports, [](const RunReport& report) { return report.status() == ExitStatus::ok && !report.errors.empty(); });
     console.out << fmt::format("\n{} scenarios: {}{} ok, {} with faults, {} without a verdict\n", reports.size(),
                                failing == 0 ? "" : fmt::format("{} with failed statements, ", failing),
-                               count(ExitStatus::ok) - failing, count(ExitStatus::fault), count(ExitStatus::bad_input));
+                               count(ExitStatus::ok) - failing, count(ExitStatus::fault),
+                               count(ExitStatus::bad_input) + count(ExitStatus::inconclusive));
   }
   if (!options.junit.empty())
     save(options.junit, [&reports](std::ostream& out) { write_junit(out, test_cases_of(reports)); });
   if (!options.dot.empty()) save(options.dot, [&reports](std::ostream& out) { write_dot(out, reports); });
+  if (!options.binlog_folder.empty() && !reports.front().refusal)
+    save_binary_logs(reports.front().world, options.binlog_folder);
   if (!options.html.empty()) save_html(reports, options, overrides);
   return status;
 }

@@ -10,6 +10,7 @@ struct RunOptions {
   bool json = false;
   bool binlog = false;
   std::string dot;
+  std::string binlog_folder;
   std::string junit;
   std::string html;
   bool is_quiz = false;

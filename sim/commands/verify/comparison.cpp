@@ -1,8 +1,10 @@
 #include "sim/commands/verify/comparison.hpp"
 
 #include "model/base/text.hpp"
+#include "model/binlog/codec/file_encoder.hpp"
 #include "reports/run/json.hpp"
 #include "sim/check/statement_kind.hpp"
+#include "sim/commands/verify/decoded_log.hpp"
 #include "sim/io/output.hpp"
 #include "sim/runner/runner.hpp"
 
@@ -35,6 +37,8 @@ const Json& member(const Json& object, const std::string& name) {
   const auto found = object.find(name);
   return found == object.end() ? none : *found;
 }
+
+bool is_named_random(std::string_view column) { return column == "nd" || column.starts_with("nd_"); }
 
 Json column_of(const Json& content, std::size_t at) {
   Json cells = Json::array();
@@ -94,9 +98,7 @@ class Comparer {
   static Json masked(Json rows, const Json& columns, const Json& model, const Json& other_day) {
     for (std::size_t at = 0; at < columns.size(); ++at) {
       const std::string name = columns[at];
-      if (name != "nd" && !name.starts_with("nd_") &&
-          (other_day.is_null() || column_of(model, at) == column_of(other_day, at)))
-        continue;
+      if (!is_named_random(name) && (other_day.is_null() || column_of(model, at) == column_of(other_day, at))) continue;
       for (Json& row : rows) {
         if (at < row.size() && !row[at].is_null()) row[at] = "*";
       }
@@ -128,11 +130,42 @@ class Comparer {
   }
 
   /// Only the first group that differs, since it shifts the rest.
-  void compare_logs(const std::string& server, const Json& real, const Json& model) {
+  bool compare_logs(const std::string& server, const Json& real, const Json& model) {
     const auto text = [](const Json& log, std::size_t at) { return at < log.size() ? group_text(log[at]) : "nothing"; };
     std::size_t at = 0;
     while (at < real.size() && text(real, at) == text(model, at)) ++at;
     note("binlog", fmt::format("{}, group {}", server, at + 1), text(real, at), text(model, at));
+    return text(real, at) == text(model, at);
+  }
+
+  /// Gives "*" in the cells that hold a random or clock value.
+  static Json masked_images(Json images, const Json& model, const Json& other_day) {
+    const Json& own = model.at("images");
+    const Json& others = member(other_day, "images");
+    for (std::size_t row = 0; row < std::min(images.size(), own.size()); ++row) {
+      for (std::size_t at = 0; at < std::min(images[row].size(), own[row].size()); ++at) {
+        if (own[row][at] == "*" || (!other_day.is_null() && (row >= others.size() || at >= others[row].size() ||
+                                                             others[row][at] != own[row][at])))
+          images[row][at] = "*";
+      }
+    }
+    return images;
+  }
+
+  /// The first group whose row images or event lengths differ. Lengths are not compared where they may hang on a value
+  /// that is not.
+  void compare_events(const std::string& server, const Json& real) {
+    const Json& model = model_.at("servers").at(server).at("decoded");
+    const Json& others = member(member(member(other_, "servers"), server), "decoded");
+    const std::size_t known = found_.discrepancies.size();
+    for (std::size_t at = 0; at < real.size() && found_.discrepancies.size() == known; ++at) {
+      const Json other = at < others.size() ? others[at] : Json();
+      const std::string place = fmt::format("{}, group {}", server, at + 1);
+      const std::string images = dump(masked_images(model[at].at("images"), model[at], other));
+      note("images", place, dump(masked_images(real[at].at("images"), model[at], other)), images);
+      if (images.find(R"("*")") == std::string::npos)
+        note("lengths", place, dump(real[at].at("lengths")), dump(model[at].at("lengths")));
+    }
   }
 
   void compare_table(const std::string& server, const std::string& name, const Json& real, const Json& model) {
@@ -163,7 +196,8 @@ class Comparer {
     const Json& model = model_.at("servers").at(name);
     note("running", name, dump(real.at("running")), dump(model.at("running")), true);
     if (!real.at("running") || !model.at("running")) return;
-    compare_logs(name, real.at("binlog"), model.at("binlog"));
+    if (compare_logs(name, real.at("binlog"), model.at("binlog")) && model.contains("decoded"))
+      compare_events(name, real.at("binlog"));
     note("channels", name, channels_of(real), channels_of(model), true);
     for (const auto& set : real.at("gtid").items())
       note(set.key(), name, dump(set.value()), dump(member(model.at("gtid"), set.key())));
@@ -177,8 +211,44 @@ class Comparer {
   Comparison found_;
 };
 
-Json result_of(const RunReport& report) {
-  return Json::parse(text_of([&report](std::ostream& out) { write_json(out, report); }));
+/// Puts "*" in the cells of the columns that are named as holding random or clock values.
+void mask_named_columns(const Group& group, Json& images) {
+  std::size_t next = 0;
+  for (const Event& event : group.events) {
+    const Rows* rows = event.rows();
+    const std::size_t count =
+        rows == nullptr ? 0 : rows->rows.size() * (rows->operation == RowOperation::update ? 2 : 1);
+    for (const std::size_t end = std::min(next + count, images.size()); next < end; ++next) {
+      for (std::size_t at = 0; at < images[next].size(); ++at) {
+        if (is_named_random(rows->table.source_definition().columns[at].name)) images[next][at] = "*";
+      }
+    }
+  }
+}
+
+/// The model's log, written out and read back as a real one is.
+Json decoded_log_of(const Binlog& log) {
+  Json groups = Json::array();
+  for (const LogFile& file : log.files) {
+    std::string bytes;
+    encode_file(log, file, {.bytes = &bytes});
+    add_decoded_groups(log.name_of(file.number), bytes, groups);
+  }
+  const std::vector<std::size_t> kept = log.kept_groups();
+  ensure(kept.size() == groups.size(), "the model's log decodes to its own groups");
+  for (std::size_t at = 0; at < kept.size(); ++at) mask_named_columns(*log.groups[kept[at]], groups[at]["images"]);
+  return groups;
+}
+
+/// With a server's "decoded" log, if the recording has its events' lengths.
+Json result_of(const RunReport& report, const Json& recorded) {
+  Json result = Json::parse(text_of([&report](std::ostream& out) { write_json(out, report); }));
+  for (ServerId id = 0; id < report.world.server_count(); ++id) {
+    const Json& groups = member(member(member(recorded, "servers"), report.world.name_of(id)), "binlog");
+    if (!groups.empty() && groups.front().contains("lengths"))
+      result["servers"][report.world.name_of(id)]["decoded"] = decoded_log_of(report.world.server(id).binlog);
+  }
+  return result;
 }
 
 /// A connection that has come and gone leaves the next with another id and other seeds.
@@ -199,10 +269,10 @@ RunReport run_on_another_day(const Scenario& scenario, const Overrides& override
 
 Comparison compare_with(const Json& recorded, const RunReport& prediction, const Scenario& scenario,
                         const Overrides& overrides) {
-  const Json model = result_of(prediction);
+  const Json model = result_of(prediction, recorded);
   Comparison strict = Comparer(recorded, model, Json()).compare();
   if (strict.discrepancies.empty()) return strict;
-  return Comparer(recorded, model, result_of(run_on_another_day(scenario, overrides))).compare();
+  return Comparer(recorded, model, result_of(run_on_another_day(scenario, overrides), recorded)).compare();
 }
 
 }  // namespace replsim

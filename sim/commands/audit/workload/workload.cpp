@@ -3,10 +3,12 @@
 #include "model/base/text.hpp"
 #include "model/sql/multi_statement.hpp"
 #include "model/sql/parse.hpp"
+#include "sim/commands/audit/logs/binary_log.hpp"
 #include "sim/commands/audit/logs/server_logs.hpp"
 #include "sim/commands/audit/logs/sql_script.hpp"
 #include "sim/commands/audit/upgrade/names.hpp"
 #include "sim/commands/audit/workload/inserted_secrets.hpp"
+#include "sim/formats/binlog_reader.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -32,7 +34,10 @@ std::string_view without_semicolon(std::string_view sql) {
 
 void Workload::read(LineReader& lines) {
   enter_file(lines);
-  if (log_form_in(lines.head())) {
+  if (is_binary_log(lines.head())) {
+    file().form = "binary log";
+    read_binary_log(lines, *this);
+  } else if (log_form_in(lines.head())) {
     const std::vector<std::string> forms = read_server_logs(lines, *this);
     file().form = forms.empty() ? "log with no entry" : join(forms, " and ");
   } else {

@@ -62,7 +62,16 @@ bool is_one_server(std::span<const Section> sections, bool is_only_file) {
 
 class InputReader {
  public:
-  Statuses read(std::span<const std::string> paths) && {
+  Statuses read(const ServerFiles& server) && {
+    read_server(server);
+    return std::move(statuses_);
+  }
+
+  Statuses read(std::span<const std::string> paths, std::span<const ServerFiles> servers) && {
+    for (const ServerFiles& server : servers) {
+      read_server(server);
+      server_folders_.insert(server.name);
+    }
     for (const std::string& path : paths)
       fs::is_directory(path) ? read_folder(path) : read_file(path, paths.size() == 1);
     if (statuses_.servers.empty()) refuse_as_empty(paths);
@@ -76,7 +85,7 @@ class InputReader {
 
  private:
   [[noreturn]] static void refuse_as_empty(std::span<const std::string> paths) {
-    if (paths.size() > 1 || fs::is_directory(paths.front())) throw Refusal("no server's status was found");
+    if (paths.size() != 1 || fs::is_directory(paths.front())) throw Refusal("no server's status was found");
     throw PlacedRefusal(
         Refusal("no replica status, binary log status or variables were found here", {},
                 "replsim failover --collect mysql prints the queries; a scenario's name must end in .sql"),
@@ -93,16 +102,39 @@ class InputReader {
     for (const fs::path& path : paths) {
       if (fs::is_regular_file(path)) {
         read_file(path, paths.size() == 1);
-      } else {
+      } else if (!server_folders_.contains(path.filename())) {
         statuses_.unread.push_back({{path}, 0, "it is not a file"});
       }
     }
   }
 
+  void read_server(const ServerFiles& server) {
+    std::vector<Section> sections;
+    std::string first_file;
+    for (const std::string& path : server.statuses) {
+      StatusFile file = read_status_file(path);
+      if (file.paste.sections.empty()) {
+        if (server.statuses.size() == 1 || !file.is_blank) add_without_status(file, server.name, false);
+        continue;
+      }
+      if (sections.empty()) first_file = file.name;
+      std::ranges::copy(file.unread, std::back_inserter(statuses_.unread));
+      std::ranges::move(file.paste.sections, std::back_inserter(sections));
+    }
+    if (sections.empty()) return;
+    if (!is_one_server(sections, false))
+      throw PlacedRefusal(Diagnostic{{first_file},
+                                     fmt::format("the status of {} is that of several servers", server.name),
+                                     "give each server a folder of its own"});
+    for (Section& later : std::span(sections).subspan(1)) sections.front().append(std::move(later));
+    add(sections.front().status(first_file), server.name);
+  }
+
   void read_file(const fs::path& path, bool is_only_file) {
     StatusFile file = read_status_file(path);
     std::vector<Section>& sections = file.paste.sections;
-    if (sections.empty()) return add_without_status(file, same_word(path.extension().string(), ".md"));
+    if (sections.empty())
+      return add_without_status(file, server_named_by(file.name), same_word(path.extension().string(), ".md"));
     std::ranges::copy(file.unread, std::back_inserter(statuses_.unread));
     std::ranges::copy(file.paste.silent, std::back_inserter(statuses_.silent));
     for (const Section& section : sections) labels_.insert(section.label);
@@ -117,8 +149,7 @@ class InputReader {
   }
 
   /// Markdown is taken for somebody's notes, unless it has a client's error or the remains of a status.
-  void add_without_status(const StatusFile& file, bool is_markdown) {
-    const std::string name = server_named_by(file.name);
+  void add_without_status(const StatusFile& file, const std::string& name, bool is_markdown) {
     const std::vector<SilentServer>& silent = file.paste.silent;
     const auto failed = std::ranges::find_if(
         silent, [](const SilentServer& one) { return one.cause != SilentServer::Cause::no_output; });
@@ -163,6 +194,7 @@ class InputReader {
   }
 
   Statuses statuses_;
+  std::set<std::string> server_folders_;
   std::set<std::string> labels_;              // that have a status under them
   std::map<std::string, std::string> files_;  // by the names of their servers
 };
@@ -173,13 +205,16 @@ bool is_scenario(const std::string& path) {
 
 }  // namespace
 
-Statuses read_inputs(std::span<const std::string> paths, const Overrides& overrides) {
+Statuses read_status_of(const ServerFiles& server) { return InputReader().read(server); }
+
+Statuses read_inputs(std::span<const std::string> paths, std::span<const ServerFiles> servers,
+                     const Overrides& overrides) {
   if (std::ranges::none_of(paths, is_scenario)) {
     if (overrides.profile || !overrides.options.empty())
       throw Refusal("--profile and --set are for a scenario, not for status output");
-    return InputReader().read(paths);
+    return InputReader().read(paths, servers);
   }
-  if (paths.size() > 1) throw Refusal("a scenario must be the only input");
+  if (paths.size() > 1 || !servers.empty()) throw Refusal("a scenario must be the only input");
   const RunReport run = run_file(paths.front(), overrides);
   if (run.refusal) throw PlacedRefusal(*run.refusal);
   return statuses_of(run);

@@ -6,8 +6,13 @@
 namespace replsim {
 namespace {
 
+bool is_applier_option(std::string_view name) {
+  return is_one_of(name, {"replica_exec_mode", "replica_type_conversions", "replica_run_triggers_for_rbr",
+                          "lower_case_table_names"});
+}
+
 bool is_wanted_variable(const Field& field) {
-  return field.name.starts_with(position_query) ||
+  return field.name.starts_with(position_query) || is_applier_option(field.name) ||
          is_one_of(field.name, {"server_id", "server_uuid", "version", "hostname", "port", "log_bin",
                                 "log_replica_updates", "binlog_format", "read_only", "gtid_mode", "gtid_executed",
                                 "gtid_purged", "gtid_replica_pos", "gtid_binlog_pos", "gtid_binlog_state",
@@ -124,6 +129,7 @@ class StatusReader {
     if (name == "gtid_strict_mode") status_.domains.is_strict = values_.is_on(field);
     if (name == "gtid_ignore_duplicates") status_.domains.ignores_duplicates = values_.is_on(field);
     if (name == "gtid_domain_id") status_.domains.own_domain = values_.small_number(field);
+    if (is_applier_option(name)) status_.applier_options.push_back(name + '=' + field.value);
     if (name.starts_with(position_query) && !same_word(field.value, "null")) log_starts_.push_back(field);
   }
 
@@ -186,6 +192,10 @@ class StatusReader {
     if (const Field* field = row.find("sql_delay")) link.delay = values_.small_number(*field);
     if (const Field* field = row.find("last_sql_errno"); field != nullptr && !link.is_applying)
       link.applier_error = static_cast<std::uint16_t>(values_.small_number(*field));
+    link.applier_message = row.value_of("last_sql_error");
+    if (link.receiver == SourceLink::Receiver::stopped)
+      link.receiver_error = static_cast<std::uint16_t>(parse_integer(row.value_of("last_io_errno")).value_or(0));
+    link.receiver_message = row.value_of("last_io_error");
     for (const Field& field : row.fields) {
       if (field.name.starts_with("replicate_") && !field.value.empty())
         link.filters.push_back(field.name + "=" + field.value);
@@ -204,6 +214,8 @@ class StatusReader {
     status_.log_bin = true;
     if (LogName::parse(row.value_of("file")).number == 1) oldest_log_ = row.value_of("file");
     if (const Field* field = row.find("executed_gtid_set")) read_executed(*field);
+    if (const std::optional<std::int64_t> end = parse_integer(row.value_of("position")); end > 0)
+      status_.log_end = {row.value_of("file"), static_cast<std::uint64_t>(*end)};
     status_.log_filters.clear();
     for (const Field& field : row.fields) {
       if (field.name.starts_with("binlog_") && !field.value.empty())

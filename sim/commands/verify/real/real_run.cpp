@@ -5,6 +5,8 @@
 #include "model/base/text.hpp"
 #include "sim/commands/verify/real/clients.hpp"
 #include "sim/commands/verify/real/observation.hpp"
+#include "sim/runner/real_replay.hpp"
+#include "sim/runner/replay_flags.hpp"
 #include "sim/runner/run_state.hpp"
 
 namespace replsim::real {
@@ -194,19 +196,26 @@ class RealRun {
     come_to_rest();
   }
 
-  std::vector<std::string> dump_command(const ReplayLog& replay, RealServer& source) {
-    std::vector<std::string> command{source.installation().program("mysqlbinlog"), "--no-defaults"};
-    const Answer logs = source.query("SHOW BINARY LOGS");
-    std::vector<std::string> all;
-    std::vector<std::string> named;
-    for (std::size_t at = 0; at < logs.rows.size(); ++at) all.push_back(logs.cell(at, 0));
+  std::vector<std::filesystem::path> logs_for(const ReplayLog& replay, std::span<const std::string> names) const {
+    if (!scenario_.find_server(replay.source)) return replayed_files(scenario_, overrides_, replay.source, names);
+    RealServer& source = cluster_.named(replay.source);
+    std::vector<std::filesystem::path> files =
+        names.empty() ? source.log_files() : std::vector<std::filesystem::path>{};
+    for (const std::string& name : names) files.push_back(source.data() / std::filesystem::path(name).filename());
+    return files;
+  }
+
+  std::vector<std::string> dump_command(const ReplayLog& replay) {
+    const RealServer& reader = cluster_.named(scenario_.find_server(replay.source) ? replay.source : replay.target);
+    const ReplayOptions options =
+        parse_replay_flags(replay.flags, [this](std::string_view text) { return expand(text); });
+    std::vector<std::string> command{reader.installation().program("mysqlbinlog"), "--no-defaults"};
     for (const std::string_view flag : replay.flags) {
       std::string word = expand(flag);
       std::erase_if(word, [](char c) { return c == '\'' || c == '"'; });  // as a shell would
-      std::vector<std::string>& words = std::ranges::count(all, word) > 0 ? named : command;
-      if (words.empty() || words.back() != word) words.push_back(word);
+      if (std::ranges::count(options.files, word) == 0) command.push_back(word);
     }
-    for (const std::string& file : named.empty() ? all : named) command.push_back(source.data() / file);
+    std::ranges::copy(logs_for(replay, options.files), std::back_inserter(command));
     return command;
   }
 
@@ -217,8 +226,7 @@ class RealRun {
     const std::filesystem::path dump = folder.path() / "dump";
     const std::filesystem::path errors = folder.path() / "errors";
     const std::vector<std::uint64_t> others = target.client_ids();
-    const bool has_dumped =
-        ChildProcess(dump_command(replay, cluster_.named(replay.source)), {dump, "/dev/null"}).wait(timeout) == 0;
+    const bool has_dumped = ChildProcess(dump_command(replay), {dump, "/dev/null"}).wait(timeout) == 0;
     ChildProcess client({target.installation().program("mysql"), "--no-defaults", "--user=root", "--protocol=socket",
                          "--socket=" + target.socket().string()},
                         {"/dev/null", errors, dump});

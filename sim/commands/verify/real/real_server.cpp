@@ -229,6 +229,13 @@ LogEnd RealServer::log_end() {
   return status.rows.empty() ? LogEnd{} : LogEnd{status.cell(0, 0), status.cell(0, 1)};
 }
 
+std::vector<std::filesystem::path> RealServer::log_files() {
+  const Answer names = has_log() ? query("SHOW BINARY LOGS") : Answer{};
+  std::vector<std::filesystem::path> files;
+  for (std::size_t at = 0; at < names.rows.size(); ++at) files.push_back(data() / names.cell(at, 0));
+  return files;
+}
+
 std::vector<ChannelStatus> RealServer::channels() {
   const Answer status = query(installation_->release().is_mariadb ? "SHOW ALL SLAVES STATUS" : "SHOW SLAVE STATUS");
   std::vector<ChannelStatus> found(status.rows.size());

@@ -75,6 +75,7 @@ class RealServer {
   Answer query(std::string_view sql);
   std::string variable(std::string_view name);
   LogEnd log_end();
+  std::vector<std::filesystem::path> log_files();
   std::vector<ChannelStatus> channels();
   std::vector<std::string> user_databases();
   /// How many threads wait for a lock or an acknowledgement.
