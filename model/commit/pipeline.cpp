@@ -17,6 +17,13 @@ bool changes_transactional_table(const Event& event) {
   return event.placement != Placement::at_statement_end && event.query()->notes.used_engine_transaction;
 }
 
+/// Aria cannot take part in a two-phase commit.
+bool uses_aria(const Event& event) {
+  return event.rows() != nullptr
+             ? event.rows()->table.source_definition().engine == Engine::aria
+             : std::ranges::count(event.query()->notes.tables, Engine::aria, &TableSchema::engine) > 0;
+}
+
 /// MySQL compresses only transactions of row events that could be rolled back.
 bool can_be_payload(const Group& group) {
   return group.ending != Group::Ending::none && group.is_transactional && !group.events.empty() &&
@@ -75,8 +82,9 @@ void CommitPipeline::flush(std::vector<Event>& events, Group::Ending ending, con
   group.allows_parallel = !session_.settings.is_on(Variable::skip_parallel_replication);
   group.is_transactional = std::ranges::all_of(group.events, is_transactional_event);
   // MariaDB's applier updates the InnoDB table mysql.gtid_slave_pos in the same transaction.
-  group.has_xid_event = std::ranges::any_of(group.events, changes_transactional_table) ||
-                        (session_.is_applier && group.format.has_domain_gtids);
+  group.has_xid_event =
+      std::ranges::any_of(group.events, changes_transactional_table) ||
+      (session_.is_applier && group.format.has_domain_gtids && std::ranges::none_of(group.events, uses_aria));
   group.has_compressed_events = has_compressed_events(group);
   if (session_.settings.is_on(Variable::binlog_compression) && can_be_payload(group))
     group.format.zstd_level = session_.settings.as<std::uint8_t>(Variable::binlog_compression_level);

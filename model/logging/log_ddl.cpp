@@ -64,7 +64,11 @@ StatusNeeds needs_of(const sql::Definition& definition, const Settings& settings
                         [](const sql::DropTables& drop) {
                           return drop.temporary ? StatusNeeds{databases} : StatusNeeds{databases, ddl_xid};
                         },
-                        [&](const sql::Truncate&) { return format.has_commit_timestamps ? in_mysql : StatusNeeds{}; },
+                        [&](const sql::Truncate&) {
+                          return format.has_commit_timestamps             ? in_mysql
+                                 : settings.format() == BinlogFormat::row ? StatusNeeds{}
+                                                                          : StatusNeeds{databases};
+                        },
                         [&](const sql::CreateDatabase&) {
                           return with({databases, table_encryption}, in_mysql);
                         },

@@ -210,8 +210,10 @@ StatusNeeds Logger::status_needs() const {
       (statement.facts.own_forms.has(sql::Form::multi_update) || (is_update && log_format().has_commit_timestamps)))
     needs.add(StatusNeed::update_map);
   const auto is_parent = [this](const TableUse& use) { return !server_.store.references_to(use.schema->name).empty(); };
+  // The tables behind MySQL 8's system views have foreign keys too.
+  const bool reads_dictionary = statement.facts.reads_system_view && log_format().has_commit_timestamps;
   if (statement.changes_rows_itself && !statement.is_row_event &&
-      std::ranges::any_of(statement.facts.tables, is_parent))
+      (reads_dictionary || std::ranges::any_of(statement.facts.tables, is_parent)))
     needs.add(StatusNeed::referenced_table);
   return needs;
 }
@@ -270,8 +272,7 @@ std::shared_ptr<Query> Logger::running_statement(const sql::Text& text, ErrorCod
   query->notes.unsafe_reasons = state_.unsafe_reasons;
   query->needs.add(StatusNeed::databases);
   query->notes.used_engine_transaction =
-      session_.running.statement.used_engine_transaction ||
-      (session_.running.statement.matched_transactional && !log_format().has_domain_gtids);
+      session_.running.statement.used_engine_transaction || session_.running.statement.matched_transactional;
   query->notes.culprits = facts.culprits;
   query->notes.has_window = facts.has_window;
   query->notes.reads_system_view = facts.reads_system_view;

@@ -46,7 +46,9 @@ Fit fit_of(const Type& source, const Type& replica, const Policy& policy) {
   }
   if (source.has_members()) return by_size(source.packed_bytes(), replica.packed_bytes());
   if (source.kind == Kind::bit) return by_size(source.length, replica.length);
-  return source.is_temporal() ? fit_of_fraction(source, replica) : by_size(source.bytes, replica.bytes);
+  return source.is_temporal()           ? fit_of_fraction(source, replica)
+         : source.kind == Kind::integer ? by_size(source.bytes, replica.bytes)
+                                        : Fit::same;
 }
 
 EnumSet<TypeConversion> conversions(const Instance& server) {

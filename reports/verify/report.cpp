@@ -24,6 +24,13 @@ void write_discrepancies(std::ostream& out, std::span<const Discrepancy> discrep
   if (discrepancies.size() > most_shown) out << fmt::format("\n  and {} more\n", discrepancies.size() - most_shown);
 }
 
+Json discrepancies_json(std::span<const Discrepancy> discrepancies) {
+  Json list = Json::array();
+  for (const Discrepancy& one : discrepancies)
+    list.push_back({{"kind", one.kind}, {"place", one.place}, {"real", one.real}, {"model", one.model}});
+  return list;
+}
+
 }  // namespace
 
 ExitStatus Verification::status() const {
@@ -42,9 +49,9 @@ void write_verification(std::ostream& out, const Verification& verification, Ter
     detail = fmt::format("{}, in {}", verification.versions, comparison.is_wrong_verdict ? "the verdict" : "details");
   out << headline(upper(result_name(verification)), verification.result == agrees, style)
       << printable(fmt::format(" {}: {}\n", verification.name, detail));
-  write_discrepancies(out, comparison.discrepancies);
+  write_discrepancies(out, comparison.discrepancies.empty() ? comparison.lengths : comparison.discrepancies);
   if (!verification.scenario.empty() && verification.result != races) out << '\n' << printable(verification.scenario);
-  if (!comparison.discrepancies.empty() || !verification.scenario.empty()) out << '\n';
+  if (!comparison.discrepancies.empty() || !comparison.lengths.empty() || !verification.scenario.empty()) out << '\n';
 }
 
 void write_verification_json(std::ostream& out, const Verification& verification) {
@@ -55,10 +62,8 @@ void write_verification_json(std::ostream& out, const Verification& verification
              {"versions", verification.versions},
              {"verdict", verification.verdict},
              {"wrong_verdict", verification.comparison.is_wrong_verdict},
-             {"differences", Json::array()}};
-  for (const Discrepancy& one : verification.comparison.discrepancies)
-    whole["differences"].push_back(
-        {{"kind", one.kind}, {"place", one.place}, {"real", one.real}, {"model", one.model}});
+             {"differences", discrepancies_json(verification.comparison.discrepancies)},
+             {"length_differences", discrepancies_json(verification.comparison.lengths)}};
   if (verification.trouble) whole["message"] = verification.trouble->message;
   if (!verification.scenario.empty()) whole["scenario"] = verification.scenario;
   out << dump(whole) << '\n';
@@ -68,6 +73,7 @@ void VerificationTally::add(const Verification& verification) {
   ++counts_[static_cast<std::size_t>(verification.result)];
   if (verification.result == Verification::Result::differs && verification.comparison.is_wrong_verdict)
     ++wrong_verdicts_;
+  if (!verification.comparison.lengths.empty()) ++other_lengths_;
 }
 
 void VerificationTally::write(std::ostream& out) const {
@@ -77,6 +83,8 @@ void VerificationTally::write(std::ostream& out) const {
                      count_of(all, "scenario"), agree,
                      100.0 * static_cast<double>(agree) / static_cast<double>(std::max<std::size_t>(all, 1)), differ,
                      wrong_verdicts_, race, refused, unfinished);
+  if (other_lengths_ > 0)
+    out << fmt::format("In {} of them, some event has another length in the model.\n", other_lengths_);
 }
 
 }  // namespace replsim

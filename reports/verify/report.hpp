@@ -19,6 +19,7 @@ struct Comparison {
   std::vector<Discrepancy> discrepancies;
   /// They differ on a loop, on which servers hold the same rows, or on which threads stop.
   bool is_wrong_verdict = false;
+  std::vector<Discrepancy> lengths;  // of the groups whose events have other sizes, which moves later positions
 };
 
 struct Verification {
@@ -54,6 +55,7 @@ class VerificationTally {
  private:
   std::array<std::size_t, 5> counts_{};
   std::size_t wrong_verdicts_ = 0;
+  std::size_t other_lengths_ = 0;
 };
 
 }  // namespace replsim

@@ -31,7 +31,7 @@ CLI::App& Invocation::add_command(CLI::App& parent, const std::string& name, con
   add_repeated(command, "--rule", overrides.rules, "NAME=VALUE", "A rule, in place of the profile's");
   add_repeated(command, "--set", overrides.options, "OPTION=VALUE", "A server option, in place of .defaults");
   add_repeated(command, "--allow-files", overrides.file_folders, "FOLDER",
-               "A folder that LOAD DATA may read, besides the scenario's");
+               "A folder that LOAD DATA and .replay may read, besides the scenario's");
   return *command.callback([this, run = std::move(run)] { status = run(read_overrides(overrides)); });
 }
 

@@ -180,6 +180,13 @@ BOOST_AUTO_TEST_CASE(a_failover_shows_each_candidate_and_the_runbook) {
   check(".topology .failed", "error 1236");
 }
 
+BOOST_AUTO_TEST_CASE(a_diagnosis_shows_its_cause_and_the_cells_that_differ) {
+  show({"diagnose", root / "tests/data/incidents/drift-partial-json"}, 1);
+  check(".banner", "DIVERGED");
+  check("h2", "The cause: a write that was made on s");
+  check(".grid td.bad", R"("limit": 32)");
+}
+
 BOOST_AUTO_TEST_CASE(several_files_and_a_refusal_each_have_their_verdict) {
   show({"run", "job-queue", scratch.write("bad.sql", "SELECT 1;\nLOAD XML INFILE 'x' INTO TABLE t;")}, 2);
   check(".banner", "NO VERDICT");

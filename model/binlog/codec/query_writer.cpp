@@ -1,5 +1,6 @@
 #include "model/binlog/codec/compression.hpp"
 #include "model/binlog/codec/query_events.hpp"
+#include "model/binlog/codec/reworded_ddl.hpp"
 #include "model/binlog/codec/row_events.hpp"
 #include "model/binlog/codec/status_codes.hpp"
 #include "model/exec/logged_text.hpp"
@@ -183,29 +184,6 @@ void write_query(EventWriter& events, EventHeader header, const QueryParts& part
 
 bool is_applied(const Group& group) { return group.trail.from && !group.trail.is_replayed; }
 
-/// A server logs the CREATE of a stored object with the DEFINER that it lacked, and with some of its name's own
-/// quoting.
-std::optional<std::string> with_definer(std::string_view text) {
-  const std::vector<sql::Lexeme> words = sql::scan_code(text);
-  const std::size_t kind = words.size() > 4 && words[1].is("OR") ? 3 : 1;
-  if (words.size() < kind + 3 || !words[0].is("CREATE") || words[0].text.data() != text.data() ||
-      !words[kind].is_any({"TRIGGER", "EVENT", "VIEW", "PROCEDURE", "FUNCTION"}))
-    return std::nullopt;
-  const auto from = [text](const sql::Lexeme& word) {
-    return text.substr(static_cast<std::size_t>(word.text.data() - text.data()));
-  };
-  const sql::AccountName root = sql::AccountName::root();
-  const std::string definer = fmt::format("DEFINER={}@{}", quote_identifier(root.user), quote_identifier(root.host));
-  const std::string_view opening = kind == 1 ? "CREATE" : "CREATE OR REPLACE";
-  const bool is_view = words[kind].is("VIEW");
-  if (words[kind].is_any({"TRIGGER", "EVENT"}) || !words[kind + 2].is(is_view ? "AS" : "("))
-    return fmt::format("{} {} {}", opening, definer, from(words[kind]));
-  const std::string name = quote_identifier(words[kind + 1].bare());
-  return is_view ? fmt::format("{} ALGORITHM=UNDEFINED {} SQL SECURITY DEFINER VIEW {} {}", opening, definer, name,
-                               from(words[kind + 2]))
-                 : fmt::format("{} {} {} {}{}", opening, definer, upper(words[kind].text), name, from(words[kind + 2]));
-}
-
 void write_user_value(ByteWriter& out, const Value& value) {
   const bool is_number =
       value.kind() == Value::Kind::integer || value.kind() == Value::Kind::decimal || value.kind() == Value::Kind::real;
@@ -293,7 +271,10 @@ void write_statement(EventWriter& events, const Group& group, const Query& query
   StatusNeeds needs = is_transaction_control(query.text.view) ? StatusNeeds{} : query.needs;
   const std::optional<std::string> reworded =
       needs.has(StatusNeed::invoker) ? with_definer(query.text.view) : std::nullopt;
-  if (is_applied(group)) needs.remove(StatusNeed::invoker);
+  // An applier is given the DEFINER, and so needs no invoker. MySQL names one for a routine all the same.
+  if (needs.has(StatusNeed::invoker) && is_applied(group) &&
+      (group.format.has_domain_gtids || !creates_routine(query.text.view)))
+    needs.remove(StatusNeed::invoker);
   write_query(
       events, header,
       {reworded ? *reworded : query.text.view, query.database, query.time, &query, nullptr, needs, query.error, xid});
@@ -307,12 +288,17 @@ void write_marker(EventWriter& events, const Group& group, std::string_view text
                    is_first && session != nullptr ? session->time : group.time, session, &group.begun_with};
   if (status != MarkerStatus::none) parts.needs = session != nullptr ? session->needs : group.begun_with.needs;
   // An applier has a database and a catalog only while it runs a Query event, and no list of databases at its COMMIT.
-  if (is_applied(group) && (group.events.empty() || (is_first ? session == nullptr : group.xid != nullptr))) {
+  const bool is_flushed_by_statement =
+      !group.events.empty() && group.events.back().placement == Placement::at_statement_end;
+  const bool is_outside_query = is_first || (is_flushed_by_statement && !group.format.has_domain_gtids)
+                                    ? session == nullptr
+                                    : group.events.empty() || group.xid != nullptr;
+  if (is_applied(group) && is_outside_query) {
     const bool names_table = is_first && !group.events.empty() && group.format.has_commit_timestamps;
     parts.database = names_table ? std::string_view(group.events.front().rows()->table.name().database) : "";
     parts.has_catalog = false;
     parts.needs = {};
-  } else if (is_applied(group) && !is_first) {
+  } else if (is_applied(group) && !is_first && !is_flushed_by_statement) {
     for (const StatusNeed need : {StatusNeed::databases, StatusNeed::referenced_table}) parts.needs.remove(need);
   }
   write_query(events,

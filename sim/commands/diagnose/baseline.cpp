@@ -93,12 +93,13 @@ class SchemaFitter {
 
 /// The first of those transactions of a log that may have changed a table of the store.
 std::optional<LogCoordinates> first_to_touch(const ServerLog& log, const std::set<std::size_t>& indexes,
-                                             const Store& store) {
+                                             const Store& store, const ReplicaFilter& filter) {
   std::optional<LogCoordinates> found;
   log.read(
       0, [&](std::size_t at) { return !found && indexes.contains(at); }, keep_first_row,
       [&](std::size_t at, const LoggedGroup& logged) {
-        if (!tables_named_by(logged.group, store).empty()) found = log.start_of(at);
+        if (!tables_named_by(logged.group, store).empty() && !is_filtered(logged.group, filter, store))
+          found = log.start_of(at);
       });
   return found;
 }
@@ -139,13 +140,14 @@ std::string Baselines::why_no_rows(const GivenLink& link, const Lineup& lineup, 
   for (const Lineup::Local& local : lineup.locals) {
     if (local.before < first && link.originals[local.index] == no_match) locals.insert(local.index);
   }
-  if (const auto early = first_to_touch(link.replica->log, locals, data(servers, false)))
+  if (const auto early = first_to_touch(link.replica->log, locals, data(servers, false), replica_filter(servers)))
     return fmt::format("{} made a write of its own, at {}, before {} was taken", link.replica->name, early->to_string(),
                        name);
   if (const auto early =
           first_to_touch(link.source->log, {lineup.skipped.begin(), std::ranges::lower_bound(lineup.skipped, first)},
-                         data(servers, false)))
-    return fmt::format("{} skipped {} before {} was taken", link.replica->name, early->to_string(), name);
+                         data(servers, false), replica_filter(servers)))
+    return fmt::format("{} has not logged the transaction at {}, from before {} was taken", link.replica->name,
+                       early->to_string(), name);
   return "";
 }
 

@@ -24,8 +24,10 @@ void add_diagnose_command(CLI::App& program, Invocation& invocation) {
   command.add_flag("--json", options.json, "Print the result as JSON");
   add_html(command, options.html);
   command.add_option("--repairs", options.repairs, "Also write the repair, as FOLDER/SERVER.sql")->type_name("FOLDER");
-  add_report(command, "--scenario", options.scenario,
-             "Also write a small scenario that reproduces the fault, with real rows");
+  command
+      .add_option("--scenario", options.scenario,
+                  "Also write a small scenario that reproduces the fault, with real rows")
+      ->type_name("FILE");
   command.footer(
       "Exit status: 0 healthy; 1 a replica has stopped or differs; 2 bad input; 3 the evidence leaves it open.");
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/sql/scanner.hpp"
 #include "sim/commands/diagnose/row_slice.hpp"
 #include "sim/logs/group_description.hpp"
 #include "sim/logs/log_matching.hpp"
@@ -25,8 +26,7 @@ class HistoryReader {
         baseline_(baseline),
         source_(link.source->log),
         replica_(link.replica->log),
-        filter_(baseline.world.server(model_replica).instance.globals,
-                baseline.world.server(model_replica).instance.policy) {}
+        filter_(replica_filter(baseline.world)) {}
 
   History read() && {
     bool has_dml = false;
@@ -87,10 +87,18 @@ class HistoryReader {
   }
 
   bool is_filtered(const Group& group) const {
-    return !filter_.empty() && std::ranges::all_of(group.events, [this](const Event& event) {
-      return event.rows() != nullptr ? !filter_.keeps(filter_.rewritten(event.rows()->table.name()))
-                                     : !filter_.passes_database(filter_.rewritten(event.query()->database));
-    });
+    return incident::is_filtered(group, filter_, store_of(baseline_.world, model_source));
+  }
+
+  /// Under ROW, a replica logs nothing for a statement that changes no row, or only a temporary table.
+  bool may_leave_no_trace(std::size_t at, const Group& group) const {
+    const auto is_temporary = [](const Event& event) {
+      const std::vector<sql::Lexeme> words =
+          event.query() != nullptr ? sql::scan_code(event.query()->text.view) : std::vector<sql::Lexeme>{};
+      return words.size() > 1 && words[1].is("TEMPORARY");
+    };
+    return link_.replica->status.format.value_or(BinlogFormat::row) == BinlogFormat::row &&
+           lineup_.copies[at] == no_match && (source_[at].has_dml || std::ranges::any_of(group.events, is_temporary));
   }
 
   bool is_skipped(std::size_t at) const { return std::ranges::binary_search(lineup_.skipped, at); }
@@ -100,11 +108,14 @@ class HistoryReader {
     place_locals_before(at);
     if (const auto own = returned_.find(at); own != returned_.end()) return history_.on_source.push_back(own->second);
     if (logged.group.events.empty() && !logged.unsupported && !is_stop(at)) return;
-    const Role role = at >= lineup_.applied_end                      ? Role::pending
-                      : is_skipped(at) && !is_filtered(logged.group) ? Role::skipped
-                                                                     : Role::shared;
+    const bool is_absent = is_skipped(at) && !is_filtered(logged.group);
+    const bool may_be_skipped = is_absent && may_leave_no_trace(at, logged.group);
+    const Role role = at >= lineup_.applied_end      ? Role::pending
+                      : is_absent && !may_be_skipped ? Role::skipped
+                                                     : Role::shared;
     const StepId step = add(role, *link_.source, at, logged);
     if (role == Role::pending) return history_.pending.push_back(step);
+    history_.transactions.back().may_be_skipped = may_be_skipped;
     history_.transactions.back().is_altered = role == Role::shared && lineup_.copies[at] != no_match &&
                                               replica_[lineup_.copies[at]].content != source_[at].content;
     history_.in_order.push_back(step);

@@ -23,9 +23,10 @@ struct Transaction {
   std::vector<std::uint64_t> event_ends;
   Microseconds source_clock = 0;  // when each server ran it
   Microseconds replica_clock = 0;
-  bool is_placed = true;    // among the others
-  bool is_altered = false;  // the replica logged it with other content
-  std::string unsupported;  // what it has that could not be decoded
+  bool is_placed = true;        // among the others
+  bool is_altered = false;      // the replica logged it with other content
+  bool may_be_skipped = false;  // the replica did not log it, and would not have if it changed no row
+  std::string unsupported;      // what it has that could not be decoded
 
   LoggedTransaction describe() const;
   std::string position() const {

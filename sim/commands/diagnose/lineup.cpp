@@ -151,16 +151,11 @@ class LineupMaker {
     return !end || replica_.first_from(*end);
   }
 
-  /// Under ROW, a replica logs nothing for a statement that changes no row.
-  bool may_leave_no_trace(const GroupSummary& group) const {
-    return group.has_dml && link_.replica->status.format.value_or(BinlogFormat::row) == BinlogFormat::row;
-  }
-
   /// Those of the source's that lie between two that the replica logged, or after the last.
   void judge_gap(std::size_t first, std::size_t end, bool is_whole) {
     for (std::size_t at = first; at < end; ++at) {
       if (source_[at].is_empty() || source_[at].server_id == link_.replica->server_id) continue;
-      if (is_whole && at < unfinished_from_ && !may_leave_no_trace(source_[at])) {
+      if (is_whole && at < unfinished_from_) {
         lineup_.skipped.push_back(at);
       } else {
         lineup_.shown_from = std::max(lineup_.shown_from, at + 1);

@@ -17,7 +17,7 @@ struct Lineup {
   bool has_stop = false;              // at the transaction that has that index
   std::uint64_t stop_event_end = 0;   // the end_log_pos in its error message, or 0
   std::vector<std::uint32_t> copies;  // for each of the source's, its index in the replica's log or `no_match`
-  std::vector<std::size_t> skipped;   // in order
+  std::vector<std::size_t> skipped;   // in order: those that the replica's log shows no sign of, filtered ones too
   std::vector<Local> locals;          // in order
   /// From this transaction of the source's on, the replica's log shows all that it applied and logged.
   std::size_t shown_from = 0;

@@ -29,8 +29,7 @@ LinkReplay::LinkReplay(const GivenLink& own_link, const Lineup& own_lineup, Base
       lineup(own_lineup),
       baseline(std::move(own_baseline)),
       history(read_history(link, lineup, baseline)),
-      filter(baseline.world.server(model_replica).instance.globals,
-             baseline.world.server(model_replica).instance.policy) {
+      filter(replica_filter(baseline.world)) {
   if (!baseline.has_rows || history.is_sliced) {
     inferred = InferredRows(baseline, history);
     inferred.put_into(baseline.world);
@@ -41,6 +40,18 @@ LinkReplay::LinkReplay(const GivenLink& own_link, const Lineup& own_lineup, Base
   source = play_source({});
   replica = play_replica({});
   source_changes = changes_in(source.store());
+  replica_changes = changes_in(replica.store());
+  bool has_new_skips = false;
+  for (const auto& [step, changes] : replica_changes) {
+    Transaction& one = history.transactions[step - 1];
+    if (!one.may_be_skipped ||
+        std::ranges::all_of(changes, [](const TableChange& change) { return change.schema->temporary; }))
+      continue;
+    one.role = Transaction::Role::skipped;
+    has_new_skips = true;
+  }
+  if (!has_new_skips) return;
+  replica = play_replica({});
   replica_changes = changes_in(replica.store());
 }
 

@@ -83,6 +83,16 @@ std::optional<std::string> run_statements(World& world, ServerId id, std::span<c
   return failure;
 }
 
+bool is_filtered(const Group& group, const ReplicaFilter& filter, const Store& store) {
+  const auto is_kept = [&filter](const ObjectName& table) { return filter.keeps(filter.rewritten(table)); };
+  return !filter.empty() && std::ranges::all_of(group.events, [&](const Event& event) {
+    if (event.rows() != nullptr) return !is_kept(event.rows()->table.name());
+    const std::set<ObjectName> tables = tables_named_by({.events = {event}}, store);
+    return !filter.passes_database(filter.rewritten(event.query()->database)) ||
+           (!tables.empty() && std::ranges::none_of(tables, is_kept));
+  });
+}
+
 std::set<ObjectName> tables_named_by(const Group& group, const Store& store) {
   std::set<ObjectName> names;
   for (const Event& event : group.events) {

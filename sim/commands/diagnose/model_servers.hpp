@@ -24,5 +24,11 @@ inline constexpr StepId client_step = ~StepId{0};
 std::optional<std::string> run_statements(World& world, ServerId id, std::span<const std::string> statements);
 /// The store's tables that the group may change. A statement counts for each table whose name is a word of it.
 std::set<ObjectName> tables_named_by(const Group& group, const Store& store);
+/// Whether the filter leaves the replica nothing of the group to apply.
+bool is_filtered(const Group& group, const ReplicaFilter& filter, const Store& store);
+inline ReplicaFilter replica_filter(const World& world) {
+  const Instance& replica = world.server(model_replica).instance;
+  return {replica.globals, replica.policy};
+}
 
 }  // namespace replsim::incident

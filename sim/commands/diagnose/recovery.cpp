@@ -15,7 +15,14 @@ class RecoveryTrials {
         history_(replay.history),
         stop_(stop),
         now_{replay.source, risks.twin, replay.replica},
-        name_(replay.link.replica->name) {}
+        name_(replay.link.replica->name) {
+    // Copying the cells that may differ from the source is right whichever of the two the real one is.
+    if (risks.other_source && risks.unsafe.empty() && stop == nullptr)
+      now_ = {.source = *risks.other_source,
+              .twin = replay.source,
+              .replica = replay.replica,
+              .open_tables = risks.open_tables};
+  }
 
   Recovery run(const Repair& upstream) && {
     if (stop_ != nullptr && !reach_stop()) return std::move(recovery_);

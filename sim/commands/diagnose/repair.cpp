@@ -53,7 +53,9 @@ class RepairPlanner {
  private:
   std::vector<TableDifference> certain_differences() const {
     std::vector<TableDifference> differences = replay_.compare(start_.source, replica_);
-    std::erase_if(differences, [this](const TableDifference& one) { return replay_.is_uncertain(one.source->name); });
+    std::erase_if(differences, [this](const TableDifference& one) {
+      return replay_.is_uncertain(one.source->name) && !start_.open_tables.contains(one.source->name);
+    });
     return differences;
   }
 
@@ -119,11 +121,12 @@ class RepairPlanner {
     if (repair_.on_source.empty())
       repair_.on_source = {"SET NAMES utf8mb4", "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
                            "SET binlog_format = 'STATEMENT', time_zone = '+00:00'"};
-    repair_.on_source.insert(repair_.on_source.end(),
-                             {"BEGIN",
-                              fmt::format("SELECT {} INTO {} FROM {} {} FOR UPDATE", join(columns, ", "),
-                                          join(names, ", "), quoted(row.schema->name), where_of(row)),
-                              update_of(row, variables), "COMMIT"});
+    repair_.on_source.insert(
+        repair_.on_source.end(),
+        {row.schema->is_transactional() ? "BEGIN" : fmt::format("LOCK TABLES {} WRITE", quoted(row.schema->name)),
+         fmt::format("SELECT {} INTO {} FROM {} {} FOR UPDATE", join(columns, ", "), join(names, ", "),
+                     quoted(row.schema->name), where_of(row)),
+         update_of(row, variables), row.schema->is_transactional() ? "COMMIT" : "UNLOCK TABLES"});
   }
 
   /// A trigger would make changes of its own, so each is dropped first and created again afterwards.

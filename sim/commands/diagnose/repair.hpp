@@ -22,6 +22,7 @@ struct RepairStart {
   Replayed replica;
   std::vector<std::string> clearance;  // statements to run first
   bool is_assumed = false;             // so that the replica may have rows that it is taken to lack
+  std::set<ObjectName> open_tables;    // uncertain only in the cells that the twin has otherwise
 };
 
 Repair plan_repair(const LinkReplay& replay, const RepairStart& start);

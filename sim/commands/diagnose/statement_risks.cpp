@@ -120,8 +120,11 @@ class RiskFinder {
     for (const TableDifference& difference : differences_between(replay_.source.store(), other.store())) {
       names.push_back(difference.name.qualified());
       replay_.uncertain.insert(difference.name);
+      risks_.open_tables.insert(difference.name);
     }
-    if (!names.empty()) doubts_.push_back(fmt::format("{} may differ: {}", join(names, " and "), reason));
+    if (names.empty()) return;
+    doubts_.push_back(fmt::format("{} may differ: {}", join(names, " and "), reason));
+    risks_.other_source = other;
   }
 
   void reorder() {

@@ -10,6 +10,9 @@ struct StatementRisks {
   std::vector<StepId> reordered;  // each ran before a transaction that was logged before it
   /// The source as it would be with other clocks and random values. A cell that differs there is not known.
   Replayed twin;
+  /// A source that the logs cannot tell from the replayed one, with the tables in which it has other rows.
+  std::optional<Replayed> other_source;
+  std::set<ObjectName> open_tables;
 };
 
 /// Puts the source's transactions into the order in which they ran, where their times show that to be another than the

@@ -274,14 +274,41 @@ class StopAnalyser {
   void assume_on_replica(const FailedChange& change) {
     if (result_.stop.error == static_cast<int>(ErrorCode::key_not_found) && change.before)
       result_.assumed.push_back(delete_of(*change.before));
-    const Index* index = duplicated_index(change);
-    if (index == nullptr || change.before) return;
+    if (!is_duplicate_insert(change)) return;
+    // With parallel workers the message does not name the key, which may then be any.
+    const Index* named = duplicated_index(change);
+    for (const Index& index : change.after->schema->indexes) {
+      if (index.kind != KeyKind::unique || (named != nullptr && named != &index)) continue;
+      const std::optional<std::string> clearance = delete_of_stranger(change, index);
+      if (clearance) result_.clearance.push_back(*clearance);
+      if (!clearance && named != nullptr) return;
+    }
     result_.assumed.push_back(insert_of(*change.after));
-    std::vector<std::size_t> columns;
-    for (const IndexPart& part : index->parts) columns.push_back(part.column);
-    if (index->kind != KeyKind::primary)
-      result_.clearance.push_back(fmt::format("DELETE FROM {} WHERE {}", quoted(change.after->schema->name),
-                                              condition_on(*change.after, columns)));
+  }
+
+  bool is_duplicate_insert(const FailedChange& change) const {
+    return result_.stop.error == static_cast<int>(ErrorCode::duplicate_entry) && !change.before;
+  }
+
+  /// Deletes the row that has the duplicate entry, unless the source has a row with its primary key: that one was
+  /// updated, and it is not known how. Nothing if the source's keys are too many or not known.
+  std::optional<std::string> delete_of_stranger(const FailedChange& change, const Index& index) const {
+    constexpr std::size_t most_keys = 1000;
+    const Table& table = replay_.source.store().table(change.table);
+    if (!replay_.baseline.has_rows || replay_.history.is_sliced || !table.schema().has_primary_key() ||
+        table.record_count() > most_keys)
+      return std::nullopt;
+    const auto columns_of = [](const Index& one) {
+      std::vector<std::size_t> columns(one.parts.size());
+      std::ranges::transform(one.parts, columns.begin(), &IndexPart::column);
+      return columns;
+    };
+    std::vector<std::string> kept{"FALSE"};
+    for (const Row& row : replay_.source.store().committed_rows(table))
+      kept.push_back(
+          condition_on(NamedRow::of(table.shared_schema(), row), columns_of(table.schema().indexes.front())));
+    return fmt::format("DELETE FROM {} WHERE {} AND NOT ({})", quoted(table.schema().name),
+                       condition_on(*change.after, columns_of(index)), join(kept, " OR "));
   }
 
   void consider_unlogged_on_source() {
@@ -304,7 +331,7 @@ class StopAnalyser {
       if (change.before && change.before->is_whole() &&
           result_.stop.error == static_cast<int>(ErrorCode::key_not_found))
         result_.assumed.push_back(insert_of(*change.before));
-      if (!change.before && duplicated_index(change) != nullptr) result_.assumed.push_back(delete_of(*change.after));
+      if (is_duplicate_insert(change)) result_.assumed.push_back(delete_of(*change.after));
     }
   }
 

@@ -14,7 +14,11 @@ namespace {
 class VerifyRun {
  public:
   VerifyRun(const VerifyOptions& options, const Overrides& overrides, const Console& console)
-      : options_(options), console_(console), pool_(options.servers), verifier_(pool_, overrides) {
+      : options_(options),
+        console_(console),
+        pool_(options.servers),
+        verifier_(pool_, overrides,
+                  options.needs_exact_lengths ? Verifier::Lengths::required : Verifier::Lengths::reported) {
     for (const real::Installation& installation : pool_.installations()) {
       releases_.push_back(installation.release());
       if (!installation.release().is_modelled())

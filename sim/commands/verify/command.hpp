@@ -15,6 +15,7 @@ struct VerifyOptions {
   std::string inventory;  // the file to write, in place of verifying anything
   std::string weights;    // likewise; it is named after a collation
   bool json = false;
+  bool needs_exact_lengths = false;
 };
 
 /// `replsim verify`.

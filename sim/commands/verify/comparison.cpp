@@ -152,7 +152,7 @@ class Comparer {
     return images;
   }
 
-  /// The first group whose row images or event lengths differ. Lengths are not compared where they may hang on a value
+  /// Up to the first group whose row images differ. Lengths are not compared where they may hang on a value
   /// that is not.
   void compare_events(const std::string& server, const Json& real) {
     const Json& model = model_.at("servers").at(server).at("decoded");
@@ -163,8 +163,8 @@ class Comparer {
       const std::string place = fmt::format("{}, group {}", server, at + 1);
       const std::string images = dump(masked_images(model[at].at("images"), model[at], other));
       note("images", place, dump(masked_images(real[at].at("images"), model[at], other)), images);
-      if (images.find(R"("*")") == std::string::npos)
-        note("lengths", place, dump(real[at].at("lengths")), dump(model[at].at("lengths")));
+      if (images.find(R"("*")") == std::string::npos && real[at].at("lengths") != model[at].at("lengths"))
+        found_.lengths.push_back({"lengths", place, dump(real[at].at("lengths")), dump(model[at].at("lengths"))});
     }
   }
 
@@ -271,7 +271,7 @@ Comparison compare_with(const Json& recorded, const RunReport& prediction, const
                         const Overrides& overrides) {
   const Json model = result_of(prediction, recorded);
   Comparison strict = Comparer(recorded, model, Json()).compare();
-  if (strict.discrepancies.empty()) return strict;
+  if (strict.discrepancies.empty() && strict.lengths.empty()) return strict;
   return Comparer(recorded, model, result_of(run_on_another_day(scenario, overrides), recorded)).compare();
 }
 

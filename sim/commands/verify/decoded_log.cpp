@@ -9,6 +9,7 @@ namespace replsim {
 namespace {
 
 void add_lengths(std::string_view events, std::size_t checksum_bytes, Json& lengths) {
+  std::ptrdiff_t maps = 0;
   for (ByteReader in(events); !in.empty();) {
     const EventHeader header = EventHeader::read(in.rest());
     const std::string_view body =
@@ -23,6 +24,9 @@ void add_lengths(std::string_view events, std::size_t checksum_bytes, Json& leng
                                                 : 0;
     lengths.push_back(is_compressed ? std::string(name_of(header.type))
                                     : fmt::format("{} {}", name_of(header.type), header.size - text_bytes));
+    // The order of a statement's Table_map events depends on the ids that their tables happen to have.
+    maps = header.type == EventType::table_map ? maps + 1 : 0;
+    std::sort(lengths.end() - maps, lengths.end());
     if (header.type == EventType::transaction_payload)
       expand_payload(body, [&lengths](std::string_view inner) { add_lengths(inner, 0, lengths); });
   }

@@ -36,6 +36,7 @@ void add_verify_command(CLI::App& program, Invocation& invocation) {
       ->excludes(files)
       ->excludes(generate)
       ->excludes("--inventory");
+  command.add_flag("--exact-lengths", options.needs_exact_lengths, "Count an event of another length as a difference");
   command.add_flag("--json", options.json, "Print each result as one line of JSON");
   command.footer("Exit status: 0 they agree; 1 they differ; 2 bad input; 3 real servers raced or did not finish.");
 }

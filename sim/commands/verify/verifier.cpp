@@ -61,7 +61,12 @@ void Verifier::attempt(Trial& trial, const Scenario& scenario, bool confirms, bo
   if (prediction.refusal) throw PlacedRefusal(*prediction.refusal);
   verification.versions = versions_for(prediction.world);
   verification.verdict = prediction.verdict();
-  const auto compared = [&](const Json& seen) { return compare_with(seen, prediction, scenario, overrides); };
+  const auto compared = [&](const Json& seen) {
+    Comparison comparison = compare_with(seen, prediction, scenario, overrides);
+    if (lengths_ == Lengths::required)
+      std::ranges::copy(comparison.lengths, std::back_inserter(comparison.discrepancies));
+    return comparison;
+  };
   Json recorded = real::act_out(scenario, overrides, pool_, real::Pace::brisk);
   verification.comparison = compared(recorded);
   const std::vector<Discrepancy>& discrepancies = verification.comparison.discrepancies;

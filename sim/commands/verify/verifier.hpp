@@ -13,7 +13,11 @@ class Verifier {
     std::string recording;  // a line of a file such as tests/recordings/ holds; none unless it came out the same twice
   };
 
-  Verifier(real::ServerPool& pool, Overrides overrides) : pool_(pool), overrides_(std::move(overrides)) {}
+  /// Whether an event of another length makes a scenario differ, or is only reported.
+  enum class Lengths : std::uint8_t { reported, required };
+
+  Verifier(real::ServerPool& pool, Overrides overrides, Lengths lengths)
+      : pool_(pool), overrides_(std::move(overrides)), lengths_(lengths) {}
 
   /// A difference is tried a second time, to tell it from a race.
   Trial verify(const std::string& name, const std::string& text, bool records);
@@ -28,6 +32,7 @@ class Verifier {
 
   real::ServerPool& pool_;
   Overrides overrides_;
+  Lengths lengths_;
 };
 
 }  // namespace replsim
