@@ -269,11 +269,14 @@ struct Group {
   Trail trail;
   Microseconds time = 0;          // by its server's clock
   Microseconds committed_at = 0;  // by the world's, where it was first logged
+  Microseconds relay_lag = 0;     // by which `time` is later than `began_at()`
   std::string database;           // that was current for its BEGIN and COMMIT
   std::uint64_t end_offset = 0;
   std::vector<Event> events;
   GtidSet stands_for;  // if it is opaque: any number of transactions, of which only the GTIDs are known
 
+  /// The time in its events' headers, which a replica keeps from its source.
+  Microseconds began_at() const { return time - relay_lag; }
   bool is_opaque() const { return !stands_for.empty(); }
   std::uint32_t first_server_id() const {
     const Query* first =

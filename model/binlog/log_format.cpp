@@ -27,7 +27,7 @@ LogFormat LogFormat::of(const Policy& policy, const Settings& globals) {
   LogFormat format{.server_version = static_cast<std::uint32_t>(policy.dialect().version),
                    .has_domain_gtids = policy.is_on(Rule::domain_gtids),
                    .has_gtid_events = policy.is_on(Rule::gtid_events),
-                   .knows_checksums = has_variable(policy, "binlog_checksum"),
+                   .knows_checksums = policy.dialect().version >= 50'601,
                    .has_old_row_events = policy.is_on(Rule::writes_old_row_events),
                    .has_commit_timestamps = has_variable(policy, "original_commit_timestamp")};
   format.has_checksums = format.knows_checksums && globals.is_on(Variable::binlog_checksum);

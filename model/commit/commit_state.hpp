@@ -30,6 +30,7 @@ struct Relayed {
   std::optional<std::uint32_t> server_id;
   Trail trail;
   std::optional<Microseconds> committed_at;
+  std::optional<Microseconds> began_at;
   bool keeps_gtid = true;
 
   bool is_transaction = false;

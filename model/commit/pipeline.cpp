@@ -60,6 +60,7 @@ Group CommitPipeline::open_group(Group::Ending ending) {
       .trail = relayed.trail,
       .time = server_.clock,
       .committed_at = relayed.committed_at.value_or(server_.world_time),
+      .relay_lag = server_.clock - relayed.began_at.value_or(server_.clock),
       .database = session_.database};
 }
 

@@ -91,9 +91,9 @@ Replay::Replay(const RealLog& log, ReplayOptions options)
 /// mysqlbinlog starts at the first event that is late enough and stops at the first that is too late, whatever the
 /// times of the events after those.
 void Replay::keep_to_times() {
-  while (options_.start_time && next_ < end_ && groups_[next_]->time < *options_.start_time) ++next_;
+  while (options_.start_time && next_ < end_ && groups_[next_]->began_at() < *options_.start_time) ++next_;
   for (std::size_t at = next_; options_.stop_time && at < end_; ++at) {
-    if (groups_[at]->time >= *options_.stop_time) end_ = at;
+    if (groups_[at]->began_at() >= *options_.stop_time) end_ = at;
   }
 }
 

@@ -282,6 +282,7 @@ class GroupApplier {
     log_.commits().begin_relayed_group({group.server_id,
                                         {entry.origin, group.trail.hops + 1},
                                         group.committed_at,
+                                        group.began_at(),
                                         true,
                                         group.ending != Group::Ending::none},
                                        group.id);

@@ -12,6 +12,7 @@ std::string cause_phrase(const IncidentCause& cause) {
                                "a transaction of {} that the replica skipped",
                                "an unsafe statement on {}",
                                "a transaction that {} logged later than it ran",
+                               "a statement on {} that the replica's filter left out",
                                "a change on {} that was not logged"};
   return fmt::format(fmt::runtime(phrases[static_cast<std::size_t>(cause.kind)]), cause.server);
 }
@@ -90,8 +91,8 @@ ReportSection one_sided_section(const ReplicaDiagnosis& diagnosis) {
 }  // namespace
 
 std::string_view name_of(CauseKind kind) {
-  constexpr std::array names{"local-write",      "local-ddl",  "skipped-transaction",
-                             "unsafe-statement", "reordering", "unlogged-change"};
+  constexpr std::array names{"local-write", "local-ddl",          "skipped-transaction", "unsafe-statement",
+                             "reordering",  "filtered-statement", "unlogged-change"};
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -32,6 +32,7 @@ enum class CauseKind : std::uint8_t {
   skipped_transaction,
   unsafe_statement,
   reordering,
+  filtered_statement,
   unlogged_change
 };
 std::string_view name_of(CauseKind kind);

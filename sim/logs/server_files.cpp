@@ -30,9 +30,10 @@ void sort_logs(ServerFiles& server) {
     return name_of(one).base != name_of(next).base || name_of(one).number == name_of(next).number;
   });
   if (odd != server.logs.end())
-    throw PlacedRefusal(Diagnostic{{odd->string()},
-                                   fmt::format("this and {} are not two files of one binary log", odd[1].string()),
-                                   "give each log file once, under the name that its server gave it"});
+    throw PlacedRefusal(
+        Diagnostic{{odd->string()},
+                   fmt::format("this and {} are copies of one file, or files of two binary logs", odd[1].string()),
+                   "give each log file once, under the name that its server gave it"});
 }
 
 std::set<std::filesystem::path> entries_of(const std::filesystem::path& folder) {

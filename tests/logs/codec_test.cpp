@@ -116,6 +116,16 @@ bool has_same_rows(const Rows& logged, const Rows& read, const Instance& server)
   });
 }
 
+/// An event for each row, since a log may split a statement's rows or join them.
+std::vector<Rows> changes_of(const Group& group) {
+  std::vector<Rows> changes;
+  for (const Event& event : group.events) {
+    if (event.rows() == nullptr) continue;
+    for (const Rows::Images& row : event.rows()->rows) changes.emplace_back(*event.rows()).rows = {row};
+  }
+  return changes;
+}
+
 /// The scenario's last statements are the queries whose answers a real server gave.
 void check_has_real_rows(const std::string& opening, const std::string& release) {
   const auto recorded = nlohmann::ordered_json::parse(std::ifstream(real_logs / (release + ".json")));
@@ -150,9 +160,9 @@ BOOST_AUTO_TEST_CASE(any_rows_come_back_from_their_bytes) {
       const Group& read = decoded.groups[at].group;
       RC_ASSERT(event_names(logged) == event_names(read) && logged.id == read.id &&
                 logged.end_offset == read.end_offset);
-      for (std::size_t event = 0; event < logged.events.size(); ++event)
-        RC_ASSERT(logged.events[event].rows() == nullptr ||
-                  has_same_rows(*logged.events[event].rows(), *read.events[event].rows(), server.instance));
+      RC_ASSERT(std::ranges::equal(changes_of(logged), changes_of(read), [&server](const Rows& one, const Rows& other) {
+        return has_same_rows(one, other, server.instance);
+      }));
     }
   }));
 }

@@ -44,15 +44,17 @@ class CopiedIncident : public Scratch {
 /// Runs the script in the model, on m and s, and saves what a DBA would have of it. Its dump is taken before it.
 class SimulatedIncident : public Scratch {
  public:
-  SimulatedIncident(const std::string& options, const std::string& script) {
+  /// `dumped` is how the dump has the FLOAT of table f.
+  SimulatedIncident(const std::string& options, const std::string& script, const std::string& dumped = "51.507351") {
     const std::string dump =
         "USE test;\nCREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(400), u INT UNIQUE);\nCREATE TABLE n (id INT PRIMARY "
         "KEY, v INT) ENGINE=MyISAM;\n"
-        "INSERT INTO t VALUES (1, 'a', 1), (2, 'b', 2);\nINSERT INTO n VALUES (1, 1);\n";
+        "INSERT INTO t VALUES (1, 'a', 1), (2, 'b', 2);\nINSERT INTO n VALUES (1, 1);\n"
+        "CREATE TABLE f (id INT PRIMARY KEY, v FLOAT);\nINSERT INTO f VALUES (1, ";
     const std::string scenario = fmt::format(
         ".profile mysql-8.0\n.defaults replica_parallel_workers=0 {}\n.server m\n.server s\n.replicate m -> s\n{}FLUSH "
         "LOCAL LOGS;\n{}\ns> SHOW REPLICA STATUS;",
-        options, dump, script);
+        options, dump + "51.507351);\n", script);
     const json ran = json::parse(run({"run", write("story.sql", scenario), "--json", "--binlog-dir", path("")}).out);
     const json& status = ran.at("steps").back();
     std::string text = "*** 1. row ***\n";
@@ -62,7 +64,8 @@ class SimulatedIncident : public Scratch {
                           value.is_null() ? "NULL" : value.get<std::string>());
     }
     write("s/status.txt", text);
-    write("dump.sql", "-- CHANGE MASTER TO MASTER_LOG_FILE='binlog.000002', MASTER_LOG_POS=4;\n" + dump);
+    write("dump.sql",
+          "-- CHANGE MASTER TO MASTER_LOG_FILE='binlog.000002', MASTER_LOG_POS=4;\n" + dump + dumped + ");\n");
   }
 
   json diagnose() const { return diagnosis({path("")}); }
@@ -170,7 +173,7 @@ BOOST_AUTO_TEST_CASE(the_repair_and_the_scenario_are_written_for_review) {
 BOOST_AUTO_TEST_CASE(each_kind_of_cause_is_named) {
   const std::vector<std::array<std::string, 4>> cases{
       {"gtid_mode=ON",
-       "s> STOP REPLICA; SET gtid_next = '${m.uuid}:5'; BEGIN; COMMIT; SET gtid_next = AUTOMATIC;\nm> INSERT INTO t "
+       "s> STOP REPLICA; SET gtid_next = '${m.uuid}:7'; BEGIN; COMMIT; SET gtid_next = AUTOMATIC;\nm> INSERT INTO t "
        "VALUES (3, 'c', 3);\ns> START REPLICA;\nm> DELETE FROM t;",
        "skipped-transaction", "m"},
       {"", "m> SET sql_log_bin = 0; INSERT INTO t VALUES (3, 'c', 3); SET sql_log_bin = 1; DELETE FROM t WHERE id = 3;",
@@ -178,6 +181,11 @@ BOOST_AUTO_TEST_CASE(each_kind_of_cause_is_named) {
       {"", "s> SET sql_log_bin = 0; INSERT INTO t VALUES (9, 'c', 3);\nm> INSERT INTO t VALUES (3, 'c', 3);",
        "unlogged-change", "s"},
       {"", "s> DROP TABLE n;\nm> INSERT INTO n VALUES (2, 2);", "local-ddl", "s"},
+      {"", "s> DROP DATABASE test;\nm> INSERT INTO n VALUES (2, 2);", "local-ddl", "s"},
+      {"", "s> ALTER TABLE n ADD INDEX i (v);\nm> ALTER TABLE n ADD INDEX i (v), ADD z INT;", "local-ddl", "s"},
+      {"", "s> CREATE VIEW w AS SELECT 1;\nm> CREATE TABLE w (id INT);", "local-ddl", "s"},
+      {"binlog_format=STATEMENT replicate_do_db=test", "m> CREATE DATABASE other; USE other; UPDATE test.n SET v = 5;",
+       "filtered-statement", "m"},
       {"", "s> UPDATE t SET v = 'x' WHERE id = 1; UPDATE t SET v = 'it''s' WHERE id = 1;", "local-write", "s"},
       {"binlog_format=STATEMENT", "m> UPDATE t SET v = UUID() WHERE id = 1;", "unsafe-statement", "m"},
       {"binlog_format=STATEMENT",
@@ -191,6 +199,31 @@ BOOST_AUTO_TEST_CASE(each_kind_of_cause_is_named) {
     BOOST_TEST((result["cause"].at("kind") == kind && result["cause"].at("server") == server), result.dump());
     BOOST_TEST(choice_named(result, "repair").at("sound"));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_repair_does_not_write_a_float_as_the_dump_rounded_it) {
+  const auto repair_of = [](const std::string& options, const char* file) {
+    const SimulatedIncident incident(options, "s> DELETE FROM f;", "51.5074");
+    BOOST_TEST(run({"diagnose", incident.path(""), "--repairs", incident.path(".repairs")}).status == 1);
+    return read_text(incident.path(".repairs") + file);
+  };
+  BOOST_TEST(contains(repair_of("", "/s.sql"), "51.50735"));
+  BOOST_TEST(contains(repair_of("binlog_row_image=MINIMAL", "/m.sql"), "SELECT `v` INTO @value_1"));
+}
+
+BOOST_AUTO_TEST_CASE(a_stop_that_was_mended_without_logging_leaves_the_table_open) {
+  const json result = SimulatedIncident("",
+                                        "s> DELETE FROM t WHERE id = 1;\nm> UPDATE t SET v = 'x' WHERE id = 1;\n"
+                                        "s> SET sql_log_bin = 0; INSERT INTO t VALUES (1, 'z', 1); START REPLICA;")
+                          .diagnose();
+  BOOST_TEST((result.at("status") == 3 && contains(result.at("doubts").dump(), "mended by hand")), result.dump());
+}
+
+BOOST_AUTO_TEST_CASE(a_purged_log_of_the_replica_may_hide_a_write) {
+  const SimulatedIncident incident("", "s> DELETE FROM t WHERE id = 2; FLUSH LOCAL LOGS;\nm> UPDATE n SET v = 2;");
+  BOOST_TEST(incident.diagnose().at("status") == 1);
+  fs::remove(incident.path("s/binlog.000001"));
+  BOOST_TEST(incident.diagnose().at("status") == 3);
 }
 
 BOOST_AUTO_TEST_CASE(skipping_says_where_it_would_stop_next) {

@@ -8,7 +8,7 @@ namespace replsim {
 namespace {
 
 EventHeader header_for(const Group& group, EventType type) {
-  return {type, static_cast<std::uint32_t>(group.time / one_second), group.server_id};
+  return {type, static_cast<std::uint32_t>(group.began_at() / one_second), group.server_id};
 }
 
 void write_incident(EventWriter& events, const Group& group) {

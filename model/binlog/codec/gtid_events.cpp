@@ -222,7 +222,8 @@ void write_gtid_set(ByteWriter& out, const GtidSet& gtids) {
 }  // namespace
 
 void write_gtid_event(EventWriter& events, const Group& group, GroupClock clock, std::uint64_t rest_bytes) {
-  EventHeader header{EventType::domain_gtid, static_cast<std::uint32_t>(group.time / one_second), group.server_id};
+  EventHeader header{EventType::domain_gtid, static_cast<std::uint32_t>(group.began_at() / one_second),
+                     group.server_id};
   if (group.format.has_domain_gtids) {
     header.flags = EventHeader::suppress_use;
     const auto info = [&group] {

@@ -285,7 +285,7 @@ void write_marker(EventWriter& events, const Group& group, std::string_view text
   const Query* session =
       group.events.empty() ? nullptr : (is_first ? group.events.front() : group.events.back()).query();
   QueryParts parts{text, is_first && session != nullptr ? session->database : group.database,
-                   is_first && session != nullptr ? session->time : group.time, session, &group.begun_with};
+                   is_first && session != nullptr ? session->time : group.began_at(), session, &group.begun_with};
   if (status != MarkerStatus::none) parts.needs = session != nullptr ? session->needs : group.begun_with.needs;
   // An applier has a database and a catalog only while it runs a Query event, and no list of databases at its COMMIT.
   const bool is_flushed_by_statement =

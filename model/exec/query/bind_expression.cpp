@@ -355,7 +355,8 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
       return call(name, {bind(call_site.arguments[0], scope), call("binary", {bind(call_site.arguments[1], scope)})});
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
-    if (name == "values" || name == "default") return bind_column_function(call_site, scope);
+    if (name == "values" || name == "default" || (name == "value" && context_.server.policy.function(name) != nullptr))
+      return bind_column_function(call_site, scope);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
     if (const Inventory::Entry* own = context_.server.policy.function(name)) {
       if (is_window_function(name) && own->kind == "syntax")
@@ -401,13 +402,13 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
   return node;
 }
 
-/// VALUES(column) and DEFAULT(column).
+/// VALUES(column), which MariaDB also calls VALUE(), and DEFAULT(column).
 Node Binder::bind_column_function(const sql::Call& call_site, Scope& scope) {
   const auto* reference = call_site.arguments.size() == 1 ? call_site.arguments.front().as<sql::ColumnRef>() : nullptr;
   if (reference == nullptr) throw syntax_refusal(fmt::format("{}() takes one column", upper(call_site.function.name)));
   const Node read = bind_column(*reference, scope);
   const Node::ColumnRead* place = read.own_column();
-  if (call_site.function.name == "values") {
+  if (call_site.function.name != "default") {
     return scope.inserted_source && place != nullptr ? read_of(*scope.inserted_source, place->column, read.type)
                                                      : Node::constant({});
   }

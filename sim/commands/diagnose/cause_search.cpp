@@ -25,6 +25,13 @@ bool bears_on(const TableChange& change, const TableDifference& difference) {
 CauseSearch::CauseSearch(const LinkReplay& replay, const StatementRisks& risks) : replay_(replay), risks_(risks) {
   std::ranges::copy_if(replay.history.in_order, std::back_inserter(deviations_),
                        [&replay](StepId step) { return replay.history[step].role != Transaction::Role::shared; });
+  const auto is_kept = [&replay](const TableChange& change) {
+    return replay.filter.keeps(replay.filter.rewritten(change.schema->name));
+  };
+  std::ranges::copy_if(replay.history.in_order, std::back_inserter(filtered_), [&](StepId step) {
+    return replay.history[step].role == Transaction::Role::shared && !replay.replica_changes.contains(step) &&
+           has_change(step, is_kept) && is_filtered(*replay.history[step].group, replay.filter, replay.source.store());
+  });
 }
 
 bool CauseSearch::has_change(StepId step, const IsInvolved& is_involved) const {
@@ -60,8 +67,9 @@ std::optional<CauseSearch::Found> CauseSearch::find(const IsGone& is_gone, const
     if (has_change(*step, is_involved) && is_cause(*step)) return Found{*step};
   }
   if (const std::optional<Found> found = bisect(is_gone)) return found;
-  std::vector<StepId> statements = risks_.reordered;
-  statements.insert(statements.end(), risks_.unsafe.begin(), risks_.unsafe.end());
+  std::vector<StepId> statements;
+  for (const std::vector<StepId>* steps : {&filtered_, &risks_.reordered, &risks_.unsafe})
+    statements.insert(statements.end(), steps->begin(), steps->end());
   std::ranges::stable_partition(statements, [&](StepId step) { return has_change(step, is_involved); });
   trials = 0;
   const auto found = std::ranges::find_if(statements, is_cause);
@@ -77,7 +85,7 @@ std::optional<CauseSearch::Found> CauseSearch::find_for(const TableDifference& d
     part.rows.front().key = difference.has_row(keys.front()) ? keys.front() : keys.back();
     return true;
   };
-  for (const std::vector<StepId>* steps : {&deviations_, &risks_.reordered, &risks_.unsafe}) {
+  for (const std::vector<StepId>* steps : {&deviations_, &filtered_, &risks_.reordered, &risks_.unsafe}) {
     if (part.rows.empty() || std::ranges::any_of(*steps, [&](StepId step) { return has_change(step, note_first_row); }))
       break;
   }
@@ -97,6 +105,7 @@ IncidentCause CauseSearch::describe(Found found, std::string_view outcome) const
       transaction.role == Transaction::Role::local
           ? (transaction.server->log[transaction.index].has_ddl ? CauseKind::local_ddl : CauseKind::local_write)
       : is_skipped                                           ? CauseKind::skipped_transaction
+      : std::ranges::count(filtered_, found.step) > 0        ? CauseKind::filtered_statement
       : std::ranges::count(risks_.reordered, found.step) > 0 ? CauseKind::reordering
                                                              : CauseKind::unsafe_statement;
   IncidentCause cause{kind, transaction.server->name, transaction.describe(), replay_.show_changes(found.step)};
@@ -106,6 +115,10 @@ IncidentCause CauseSearch::describe(Found found, std::string_view outcome) const
   if (kind == CauseKind::unsafe_statement)
     cause.proof +=
         " It gives two servers different rows from the same start. The values that it made up are the model's.";
+  if (kind == CauseKind::filtered_statement)
+    cause.proof += fmt::format(
+        " The replica's filter ({}) judges a statement by its default database and the tables that it names.",
+        join(replay_.link.status.filters, ", "));
   if (kind == CauseKind::reordering)
     cause.proof += " It changed a non-transactional table before a transaction that the replica applied first.";
   return cause;

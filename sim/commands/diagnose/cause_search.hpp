@@ -38,6 +38,7 @@ class CauseSearch {
   const LinkReplay& replay_;
   const StatementRisks& risks_;
   std::vector<StepId> deviations_;
+  std::vector<StepId> filtered_;  // statements that the replica left out, though they changed a table that it keeps
 };
 
 /// Whether the change is to the definition or a row that differs.

@@ -86,6 +86,14 @@ void InferredRows::put_into(World& world) const {
   for (const ServerId id : {model_replica, model_twin}) world.put_data(id, seeded);
 }
 
+std::vector<NamedRow> InferredRows::rows_of(TableId table) const {
+  std::vector<NamedRow> rows;
+  for (auto seed = seeds_.lower_bound({table, ""}); seed != seeds_.end() && seed->first.first == table; ++seed) {
+    if (seed->second.exists) rows.push_back(seed->second.row);
+  }
+  return rows;
+}
+
 NamedRow InferredRows::known_part(TableId table, NamedRow row) const {
   const std::optional<NamedRow> earlier = seeds_.empty() ? std::nullopt : at_baseline(table, row);
   const auto found = earlier ? seeds_.find({table, earlier->key().value_or("")}) : seeds_.end();

@@ -19,6 +19,9 @@ class InferredRows {
   /// The row, without the cells that are NULL only because nothing shows them.
   NamedRow known_part(TableId table, NamedRow row) const;
 
+  /// The rows that the table had, as far as images show them.
+  std::vector<NamedRow> rows_of(TableId table) const;
+
  private:
   struct Seed {
     bool exists = false;

@@ -44,6 +44,7 @@ class LineupMaker {
     logs_updates ? place_locals_by_order() : place_locals_by_time();
     logs_updates&& link_.replica->status.log_filters.empty() ? find_skipped() : doubt_unlogged_updates();
     check_purged_locals();
+    if (logs_updates) check_log_reaches_dump();
     return std::move(lineup_);
   }
 
@@ -181,6 +182,21 @@ class LineupMaker {
     if (!is_log_whole_at_end())
       doubts_.push_back(fmt::format("the logs of {} end before {}, where its status says that they do", name_,
                                     link_.replica->status.log_end->to_string()));
+  }
+
+  /// Without GTIDs, nothing shows what a purged file held.
+  void check_log_reaches_dump() {
+    const std::optional<std::size_t> dump = link_.source->after_dump;
+    const bool has_gtids = link_.replica->release.is_mariadb || !replica_.previous_gtids().empty();
+    if (!dump || has_gtids || replica_.has_first_file()) return;
+    for (std::size_t at = 0; at < replica_.size(); ++at) {
+      if (is_own(at)) continue;
+      if (link_.originals[at] == no_match || link_.originals[at] < *dump) return;
+      break;
+    }
+    lineup_.has_purged_locals = true;
+    doubts_.push_back(fmt::format(
+        "the logs of {} may start after the dump was taken, so an earlier one may hold a write of its own", name_));
   }
 
   void check_purged_locals() {

@@ -21,7 +21,7 @@ struct Lineup {
   std::vector<Local> locals;          // in order
   /// From this transaction of the source's on, the replica's log shows all that it applied and logged.
   std::size_t shown_from = 0;
-  bool has_purged_locals = false;  // its GTIDs show transactions of its own that are in none of its log files
+  bool has_purged_locals = false;  // it has, or may have, transactions of its own that are in none of its log files
 };
 
 /// Adds to the doubts and notes what the logs leave open.

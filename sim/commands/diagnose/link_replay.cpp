@@ -30,8 +30,10 @@ LinkReplay::LinkReplay(const GivenLink& own_link, const Lineup& own_lineup, Base
       baseline(std::move(own_baseline)),
       history(read_history(link, lineup, baseline)),
       filter(replica_filter(baseline.world)) {
+  InferredRows shown(baseline, history);
+  if (baseline.has_rows) dump_losses = DumpLosses(baseline.world, shown);
   if (!baseline.has_rows || history.is_sliced) {
-    inferred = InferredRows(baseline, history);
+    inferred = std::move(shown);
     inferred.put_into(baseline.world);
   }
   for (StepId step = 1; step <= history.transactions.size(); ++step) {

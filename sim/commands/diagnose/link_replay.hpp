@@ -4,6 +4,7 @@
 
 #include "reports/diagnose/report.hpp"
 #include "sim/commands/diagnose/differences.hpp"
+#include "sim/commands/diagnose/dump_losses.hpp"
 #include "sim/commands/diagnose/inferred_rows.hpp"
 
 namespace replsim::incident {
@@ -48,6 +49,7 @@ class LinkReplay {
   Baseline baseline;
   History history;
   InferredRows inferred;
+  DumpLosses dump_losses;
   ReplicaFilter filter;
   /// The transactions that the model has refused, and why. Every replay leaves them out.
   mutable std::map<StepId, std::string> unmodelled;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sim/commands/diagnose/definition_repair.hpp"
 #include "sim/commands/failover/admin_statements.hpp"
 
 namespace replsim::incident {
@@ -28,7 +29,8 @@ class RecoveryTrials {
     if (stop_ != nullptr && !reach_stop()) return std::move(recovery_);
     if (stop_ != nullptr) try_skip();
     follow_upstream(upstream);
-    if (!replay_.compare(now_.source, now_.replica).empty()) try_repair();
+    if (stop_ != nullptr && stop_->cause && stop_->cause->kind == CauseKind::local_ddl) now_.obstacles = obstacles();
+    if (!now_.obstacles.empty() || !replay_.compare(now_.source, now_.replica).empty()) try_repair();
     return std::move(recovery_);
   }
 
@@ -37,6 +39,12 @@ class RecoveryTrials {
     std::string text;
     bool is_sound = false;
   };
+
+  std::vector<std::string> obstacles() const {
+    const Transaction& failed = history_[history_.pending.front()];
+    if (!failed.server->log[failed.index].has_ddl) return {};
+    return clear_way_for(*failed.group, now_.source.store(), now_.replica.store());
+  }
 
   /// Runs them as a client would, or else without checks, as whoever made the change must then have done.
   static void assume(Replayed& server, std::span<const std::string> statements) {

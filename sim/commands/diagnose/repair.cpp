@@ -1,24 +1,12 @@
 #include "sim/commands/diagnose/repair.hpp"
 
 #include <algorithm>
+#include <ranges>
+
+#include "sim/commands/diagnose/definition_repair.hpp"
 
 namespace replsim::incident {
 namespace {
-
-std::string create_of(const Trigger& trigger, const TableSchema& table) {
-  constexpr std::array operations{"INSERT", "UPDATE", "DELETE"};
-  const Routine& routine = *trigger.routine;
-  return fmt::format("CREATE DEFINER = {} TRIGGER {} {} {} ON {} FOR EACH ROW {}", routine.definer.quoted(),
-                     quoted({table.name.database, routine.name.name}),
-                     trigger.timing == sql::TriggerTiming::before ? "BEFORE" : "AFTER",
-                     operations[static_cast<std::size_t>(trigger.operation)], quoted(table.name), routine.body->text);
-}
-
-std::string names_of(SqlMode mode) {
-  std::vector<std::string> names;
-  for (const Mode one : mode.members()) names.emplace_back(mode_names[static_cast<std::size_t>(one)]);
-  return join(names, ",");
-}
 
 class RepairPlanner {
  public:
@@ -29,15 +17,23 @@ class RepairPlanner {
         made_up_(differences_between(start.source.store(), start.twin.store())) {}
 
   Repair plan() && {
-    std::vector<std::string> definitions;
+    DefinitionRepair restoration{start_.obstacles};
     for (const TableDifference& difference : certain_differences()) {
       if (!difference.replica && !replay_.baseline.has_rows) {
-        repair_.gaps.push_back(
+        restoration.gaps.push_back(
             fmt::format("{} is missing, and without a dump its rows are not known", difference.name.qualified()));
-      } else {
-        std::ranges::copy(difference.alterations, std::back_inserter(definitions));
+        continue;
       }
+      restore_definition(difference, start_.source.store(), replica_.store(), restoration);
+      if (!difference.replica)
+        std::ranges::move(create_triggers(*difference.source, difference.name), std::back_inserter(creations_));
     }
+    repair_.gaps = restoration.gaps;
+    for (const TableDifference& difference : replay_.compare(start_.source, replica_)) {
+      if (!is_certain(difference))
+        repair_.gaps.push_back("the logs do not settle the rows of " + difference.name.qualified());
+    }
+    const std::vector<std::string>& definitions = restoration.statements;
     std::vector<std::string> session = unlogged_session();
     session.insert(session.end(), definitions.begin(), definitions.end());
     if (const std::optional<std::string> failure = run_statements(replica_.world, model_replica, session))
@@ -51,11 +47,13 @@ class RepairPlanner {
   }
 
  private:
+  bool is_certain(const TableDifference& table) const {
+    return !replay_.is_uncertain(table.source->name) || start_.open_tables.contains(table.source->name);
+  }
+
   std::vector<TableDifference> certain_differences() const {
     std::vector<TableDifference> differences = replay_.compare(start_.source, replica_);
-    std::erase_if(differences, [this](const TableDifference& one) {
-      return replay_.is_uncertain(one.source->name) && !start_.open_tables.contains(one.source->name);
-    });
+    std::erase_if(differences, [this](const TableDifference& one) { return !is_certain(one); });
     return differences;
   }
 
@@ -89,9 +87,27 @@ class RepairPlanner {
     if (twin != nullptr ||
         (!row.source && varying != made_up_.end() && std::ranges::any_of(varying->rows, has_own_key)))
       return false;
-    if (row.source && !named(row.source).is_whole()) return false;
-    row.source ? inserts_.push_back(insert_of(named(row.source), start_.is_assumed))
-               : deletes_.push_back(delete_of(named(row.replica)));
+    if (row.source) return plan_insert(table, named(row.source));
+    if (has_suspect_key(table, named(row.replica))) return false;
+    deletes_.push_back(delete_of(named(row.replica)));
+    return true;
+  }
+
+  bool has_suspect_key(const TableDifference& table, const NamedRow& row) const {
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, row.cells.size()), [&](std::size_t at) {
+      return is_in_key(*row.schema, at) && replay_.dump_losses.is_suspect(table.id, row, at);
+    });
+  }
+
+  bool plan_insert(const TableDifference& table, const NamedRow& row) {
+    if (!row.is_whole() || has_suspect_key(table, row)) return false;
+    inserts_.push_back(insert_of(row, start_.is_assumed));
+    std::map<std::size_t, std::string> variables;
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+      if (!row.schema->columns[at].is_set_by_server() && replay_.dump_losses.is_suspect(table.id, row, at))
+        variables.emplace(at, fmt::format("@value_{}", variables.size() + 1));
+    }
+    if (!variables.empty()) copy_from_source({table.source, row.cells}, variables);
     return true;
   }
 
@@ -102,7 +118,8 @@ class RepairPlanner {
     for (std::size_t at = 0; at < wanted.cells.size(); ++at) {
       const std::optional<Value>& cell = wanted.cells[at];
       if (table.replica->columns[at].is_set_by_server() || is_same_cell(cell.value_or(Value{}), present[at])) continue;
-      const bool is_known = cell && (twin == nullptr || (twin->replica && is_same_cell(*cell, twin->replica[at])));
+      const bool is_known = cell && !replay_.dump_losses.is_suspect(table.id, wanted, at) &&
+                            (twin == nullptr || (twin->replica && is_same_cell(*cell, twin->replica[at])));
       is_known ? literals[at] = cell->to_literal() : variables[at] = fmt::format("@value_{}", variables.size() + 1);
     }
     if (!literals.empty()) updates_.push_back(update_of(wanted, literals));
@@ -137,21 +154,17 @@ class RepairPlanner {
     if (definitions.empty() && changes.empty()) return;
     std::vector<std::string>& all = repair_.on_replica = unlogged_session();
     all.insert(all.end(), definitions.begin(), definitions.end());
-    if (changes.empty()) return;
-    std::vector<std::string> creations;
     for (const SchemaPtr& table : tables_) {
-      for (const Trigger& trigger : table->triggers) {
+      for (const Trigger& trigger : table->triggers)
         all.push_back("DROP TRIGGER " + quoted({table->name.database, trigger.routine->name.name}));
-        creations.push_back(fmt::format("SET sql_mode = {}, collation_connection = {}",
-                                        quote_string(names_of(trigger.routine->mode)),
-                                        quote_string(name_of(trigger.routine->connection_collation))));
-        creations.push_back(create_of(trigger, *table));
-      }
+      std::ranges::move(create_triggers(*table, table->name), std::back_inserter(creations_));
     }
-    all.emplace_back("BEGIN");
-    all.insert(all.end(), changes.begin(), changes.end());
-    all.emplace_back("COMMIT");
-    all.insert(all.end(), creations.begin(), creations.end());
+    if (!changes.empty()) {
+      all.emplace_back("BEGIN");
+      all.insert(all.end(), changes.begin(), changes.end());
+      all.emplace_back("COMMIT");
+    }
+    all.insert(all.end(), creations_.begin(), creations_.end());
   }
 
   const LinkReplay& replay_;
@@ -163,6 +176,7 @@ class RepairPlanner {
   std::vector<std::string> deletes_;
   std::vector<std::string> updates_;
   std::vector<std::string> inserts_;
+  std::vector<std::string> creations_;  // of triggers
 };
 
 }  // namespace

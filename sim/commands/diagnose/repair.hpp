@@ -8,7 +8,8 @@ namespace replsim::incident {
 /// to.
 struct Repair {
   std::vector<std::string> on_replica;  // for a session that logs nothing
-  /// For values that only the source has, since a statement made them up. Replication carries these to the replica.
+  /// For values that only the source has, since a statement made them up or the dump may have lost a part of them.
+  /// Replication carries these to the replica.
   std::vector<std::string> on_source;
   std::vector<std::string> gaps;  // what it leaves unrepaired, and why
 
@@ -20,6 +21,7 @@ struct RepairStart {
   Replayed source;
   Replayed twin;
   Replayed replica;
+  std::vector<std::string> obstacles;  // DDL that clears the way for the statement that failed
   std::vector<std::string> clearance;  // statements to run first
   bool is_assumed = false;             // so that the replica may have rows that it is taken to lack
   std::set<ObjectName> open_tables;    // uncertain only in the cells that the twin has otherwise

@@ -104,14 +104,31 @@ class ReplayReview {
     }
   }
 
+  static std::size_t changes_of(const Group& group) {
+    std::size_t count = 0;
+    for (const Event& event : group.events) count += event.rows() != nullptr ? event.rows()->rows.size() : 1;
+    return count;
+  }
+
   /// A replica that skips errors logs less than it was sent.
+  bool has_skipped_errors(const Transaction& one) const {
+    return one.is_altered && changes_of(replica_.log.read_one(replay_.lineup.copies[one.index]).group) <
+                                 changes_of(source_.log.read_one(one.index).group);
+  }
+
   void review_replica_error(StepId step, const Condition& error) {
     const Transaction& one = history_[step];
-    if (replay_.source.errors.contains(step) || one.is_altered) return;
-    if (one.role == Role::local && tables_of(step).empty() && !is_about_definition(error.code)) return;
-    doubt(step, "replica",
-          fmt::format("{} applied the transaction at {}, which fails in the model (error {}: {})", replica_.name,
-                      one.position(), error.number(), error.message));
+    if (replay_.source.errors.contains(step) || has_skipped_errors(one)) return;
+    const bool is_outside = one.role == Role::local && tables_of(step).empty();
+    if (is_outside && is_about_definition(error.code))
+      doubt(step, "outside",
+            fmt::format("{} made a write of its own, at {}, to what has no definition here ({})", replica_.name,
+                        replica_.log.start_of(one.index).to_string(), error.message));
+    if (!is_outside)
+      doubt(step, "replica",
+            fmt::format("{} applied the transaction at {}, which fails in the model (error {}: {}); it may have been "
+                        "changed without logging, as when a stop is mended by hand",
+                        replica_.name, one.position(), error.number(), error.message));
   }
 
   static bool have_other_before_images(const Group& original, const Group& copy) {
@@ -148,6 +165,9 @@ class ReplayReview {
   void compare_before_images() {
     constexpr std::size_t most_compared = 1000;
     std::set<ObjectName> explained;
+    for (const StepId step : history_.in_order) {
+      if (history_[step].role == Role::local) explained.merge(tables_of(step));
+    }
     for (const ChangesByStep* changes : {&replay_.source_changes, &replay_.replica_changes}) {
       for (const auto& [step, own] : *changes) {
         if (history_[step].role == Role::shared && !source_.log[history_[step].index].has_dml) continue;

@@ -117,7 +117,8 @@ class StopAnalyser {
   void add_changes_on_source() {
     Replayed source = replay_.source;
     replay_.play(source, {&step_, 1});
-    for (const TableChange& one : changes_in(source.store())[step_]) {
+    ChangesByStep on_source = changes_in(source.store());
+    for (const TableChange& one : on_source[step_]) {
       const auto named = [&one](const Row& row) {
         return row ? std::optional(NamedRow::of(one.schema, row)) : std::nullopt;
       };
