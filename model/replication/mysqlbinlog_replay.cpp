@@ -131,10 +131,12 @@ bool Replay::begin_group(Context& context, SessionLog& log, const Binlog& target
     return false;
   }
   log.commits().begin_relayed_group(
-      {server_id_for(*group, context.server.policy),
-       {source_ ? std::optional(GroupRef{*source_, static_cast<std::uint32_t>(next_)}) : std::nullopt, 0, true},
-       context.server.world_time,
-       !options_.skips_gtids},
+      {.server_id = server_id_for(*group, context.server.policy),
+       .trail = {source_ ? std::optional(GroupRef{*source_, static_cast<std::uint32_t>(next_)}) : std::nullopt, 0,
+                 true},
+       .committed_at = context.server.world_time,
+       .began_at = group->began_at(),
+       .keeps_gtid = !options_.skips_gtids},
       group->id);
   playback_.emplace(group);
   return true;

@@ -279,12 +279,11 @@ class GroupApplier {
       fail(ErrorCode::replica_incident, "The incident LOST_EVENTS occurred on the source");
     home_.server.clock = std::max(home_.server.clock, group.time + channel_.least_lag);
     home_.server.store.purge();
-    log_.commits().begin_relayed_group({group.server_id,
-                                        {entry.origin, group.trail.hops + 1},
-                                        group.committed_at,
-                                        group.began_at(),
-                                        true,
-                                        group.ending != Group::Ending::none},
+    log_.commits().begin_relayed_group({.server_id = group.server_id,
+                                        .trail = {entry.origin, group.trail.hops + 1},
+                                        .committed_at = group.committed_at,
+                                        .began_at = group.began_at(),
+                                        .is_transaction = group.ending != Group::Ending::none},
                                        group.id);
     worker_.playback.emplace(entry.group);
   }

@@ -10,4 +10,4 @@ CREATE TABLE n (id INT PRIMARY KEY, v INT) ENGINE=MyISAM;
 SET @x = 1;
 INSERT INTO n VALUES (@x, 0);
 s> SHOW BINLOG EVENTS LIMIT 2, 1;
-.expect rows ('binlog.000001', 232, 'User var', 2, 264, '@`x`=1')
+.expect rows ('binlog.000001', 225, 'User var', 2, 268, '@`x`=1')

@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(a_bad_statement_is_unknown_and_the_audit_goes_on) {
 BOOST_AUTO_TEST_CASE(a_file_that_is_no_log_is_refused) {
   const Scratch scratch;
   for (const auto& [text, message] : std::map<std::string, std::string>{
-           {"\376bin", "binary log"}, {"\x1F\x8B", "cut short"}, {"-- nothing\n", "no statement"}}) {
+           {"\376bin", "no statement"}, {"\x1F\x8B", "cut short"}, {"-- nothing\n", "no statement"}}) {
     const Ran ran = run({"audit", "--schema", forum, scratch.write("log", text)});
     BOOST_TEST(ran.status == 2);
     BOOST_TEST(contains(ran.err, message), ran.err);

@@ -256,6 +256,14 @@ BOOST_AUTO_TEST_CASE(a_large_log_is_replayed_only_for_the_rows_that_matter) {
   BOOST_TEST(result.at("stopped").at("rows").at("shown")[0].at("before")[0] == "2");
 }
 
+BOOST_AUTO_TEST_CASE(an_audit_reads_the_statements_of_a_binary_file) {
+  const fs::path incident = incidents / "unsafe-sysdate";
+  const Ran ran = run({"audit", incident / "m/binlog.000002", "--schema", incident / "schema.sql"});
+  BOOST_TEST(
+      (ran.status == 1 && contains(ran.out, "binlog.000002:5336: diverges") && contains(ran.out, "79 statements")),
+      ran.out);
+}
+
 BOOST_AUTO_TEST_CASE(a_failover_without_gtids_finds_each_followers_position) {
   const fs::path incident = root / "tests/data/failover-by-position";
   const json result = json::parse(run({"failover", incident, "--promote", "s", "--json"}).out);

@@ -154,8 +154,9 @@ BOOST_AUTO_TEST_CASE(what_is_lost_is_named_with_its_holders) {
 BOOST_AUTO_TEST_CASE(errant_transactions_are_told_from_history) {
   BOOST_TEST(rehearsed({unapplied_events / "former-source-uuid"})["errant"].empty());
   const json result = rehearsed({unapplied_events / "errant-on-candidate"});
-  BOOST_TEST(result["errant"].dump() ==
-             R"([{"count":2,"gtids":"a74f644f-925a-11e9-b428-1bc2754ea9b8:1-2","holders":["s1"],"made_on":"s1"}])");
+  BOOST_TEST(
+      result["errant"].dump() ==
+      R"([{"changes":[],"count":2,"gtids":"a74f644f-925a-11e9-b428-1bc2754ea9b8:1-2","holders":["s1"],"made_on":"s1"}])");
   BOOST_TEST(follower_in(result, "s1", "s2")["fate"] == "receives-errant");
   BOOST_TEST(rehearsed({unapplied_events / "mariadb-local-write-slave-pos"})["errant"][0]["gtids"] == "up to 0-3-5");
 }

@@ -355,8 +355,9 @@ Node Binder::bind_call(const sql::Call& call_site, std::string_view source, Scop
       return call(name, {bind(call_site.arguments[0], scope), call("binary", {bind(call_site.arguments[1], scope)})});
     if (sql::is_operator(name))
       return call(name, with_date_constants(name, bind_all(call_site.arguments, scope), context_));
-    if (name == "values" || name == "default" || (name == "value" && context_.server.policy.function(name) != nullptr))
-      return bind_column_function(call_site, scope);
+    const bool is_value = name == "value" && context_.server.policy.function(name) != nullptr &&
+                          call_site.arguments.size() == 1 && call_site.arguments[0].as<sql::ColumnRef>() != nullptr;
+    if (is_value || name == "values" || name == "default") return bind_column_function(call_site, scope);
     if (name == "row") fail(ErrorCode::operand_columns, "Operand should contain 1 column(s)");
     if (const Inventory::Entry* own = context_.server.policy.function(name)) {
       if (is_window_function(name) && own->kind == "syntax")
