@@ -219,6 +219,15 @@ BOOST_AUTO_TEST_CASE(a_stop_that_was_mended_without_logging_leaves_the_table_ope
   BOOST_TEST((result.at("status") == 3 && contains(result.at("doubts").dump(), "mended by hand")), result.dump());
 }
 
+BOOST_AUTO_TEST_CASE(a_statement_without_rows_in_the_replicas_log_is_not_taken_for_another) {
+  const json result =
+      SimulatedIncident(
+          "",
+          "m> SET binlog_format = STATEMENT; DELETE FROM t WHERE id = 77; UPDATE n SET v = 2; UPDATE t SET v = 'x';")
+          .diagnose();
+  BOOST_TEST(result.at("status") == 0, result.dump());
+}
+
 BOOST_AUTO_TEST_CASE(a_purged_log_of_the_replica_may_hide_a_write) {
   const SimulatedIncident incident("", "s> DELETE FROM t WHERE id = 2; FLUSH LOCAL LOGS;\nm> UPDATE n SET v = 2;");
   BOOST_TEST(incident.diagnose().at("status") == 1);

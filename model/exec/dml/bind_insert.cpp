@@ -197,6 +197,8 @@ class InsertBinder {
       plan.updates.push_back(bind_value(table.schema(), columns[at], insert_.updates[at].value));
     plan.update_target = plan.target;
     plan.update_target->written = as_set(columns, table.schema());
+    columns.insert(columns.end(), plan.columns.begin(), plan.columns.end());
+    if (!table.schema().period) plan.update_target->logged = as_set(columns, table.schema());
   }
 
   Context& context_;

@@ -216,8 +216,9 @@ bool RowEdit::finish_row(Context& context, const Target& target) {
 void RowEdit::store(Context& context, const Target& target) {
   if (operation_ == RowOperation::update && !finish_row(context, target)) return;
   const Row after = operation_ == RowOperation::update ? Row(values_.begin(), values_.end()) : Row{};
-  const Store::WriteResult result = try_write_row(context, context.store().table(target.id()), record_key_, old_row_,
-                                                  after, target.written, duplicate_lock_);
+  const Store::WriteResult result =
+      try_write_row(context, context.store().table(target.id()), record_key_, old_row_, after,
+                    target.logged ? *target.logged : target.written, duplicate_lock_);
   if (result.duplicate) fail_duplicate(target.schema(), *result.duplicate);
   changed_ = !result.is_blocked;
 }

@@ -34,6 +34,8 @@ class Target {
   bool has_trigger(RowOperation operation) const;
 
   ColumnSet written;
+  /// Of an upsert's update, whose after image has the columns of its insert too.
+  std::optional<ColumnSet> logged;
   bool null_always_fails = false;  // as in a single-row INSERT, whatever sql_mode says
   bool is_being_created = false;   // by CREATE ... SELECT, whose columns hold whatever its query gives
   std::vector<Node> view_checks;

@@ -43,18 +43,44 @@ LinkReplay::LinkReplay(const GivenLink& own_link, const Lineup& own_lineup, Base
   replica = play_replica({});
   source_changes = changes_in(source.store());
   replica_changes = changes_in(replica.store());
-  bool has_new_skips = false;
-  for (const auto& [step, changes] : replica_changes) {
-    Transaction& one = history.transactions[step - 1];
-    if (!one.may_be_skipped ||
-        std::ranges::all_of(changes, [](const TableChange& change) { return change.schema->temporary; }))
-      continue;
-    one.role = Transaction::Role::skipped;
-    has_new_skips = true;
-  }
-  if (!has_new_skips) return;
+  if (!settle_skips()) return;
   replica = play_replica({});
   replica_changes = changes_in(replica.store());
+}
+
+/// A replica under ROW logs nothing for a statement that changes no row, so only the replay shows which it skipped.
+/// Without GTIDs, its rows are known only to be those of one of the statements of the same second.
+bool LinkReplay::settle_skips() {
+  struct Second {
+    std::vector<StepId> absent;   // that changed rows
+    std::vector<StepId> guessed;  // whose copies were chosen by their order
+    std::size_t idle = 0;         // of those, that changed no row and so cannot have had a copy
+  };
+  std::map<std::uint64_t, Second> seconds;
+  for (const StepId step : history.in_order) {
+    const Transaction& one = history[step];
+    if (!one.may_be_skipped && !one.is_altered) continue;
+    const GroupSummary& summary = one.server->log[one.index];
+    const auto changes = replica_changes.find(step);
+    const bool is_idle =
+        changes == replica_changes.end() ||
+        std::ranges::all_of(changes->second, [](const TableChange& change) { return change.schema->temporary; });
+    Second& second = seconds[summary.identity];
+    if (one.may_be_skipped && !is_idle) second.absent.push_back(step);
+    if (one.is_altered && summary.has_dml) second.guessed.push_back(step);
+    if (one.is_altered && summary.has_dml && is_idle) ++second.idle;
+  }
+  bool has_skips = false;
+  for (const auto& [identity, second] : seconds) {
+    if (second.absent.size() <= second.idle) continue;
+    for (const std::vector<StepId>* steps : {&second.absent, &second.guessed}) {
+      if (!second.guessed.empty()) perhaps_skipped.insert(steps->begin(), steps->end());
+    }
+    if (!second.guessed.empty()) continue;
+    for (const StepId step : second.absent) history.transactions[step - 1].role = Transaction::Role::skipped;
+    has_skips = true;
+  }
+  return has_skips;
 }
 
 /// A refusal spoils the world, so the replay goes back to a copy that it makes now and then.

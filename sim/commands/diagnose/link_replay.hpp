@@ -61,6 +61,12 @@ class LinkReplay {
   /// The tables whose rows in the model may not be those of the real servers.
   std::set<ObjectName> uncertain;
   bool is_all_uncertain = false;
+  /// The replica skipped some of these, and its log does not show which.
+  std::set<StepId> perhaps_skipped;
+
+ private:
+  /// Returns whether it found any.
+  bool settle_skips();
 };
 
 inline constexpr std::size_t most_rows_shown = 5;

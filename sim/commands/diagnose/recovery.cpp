@@ -87,16 +87,18 @@ class RecoveryTrials {
 
   /// Applies those transactions, and then any statements that are run on the source, and compares the two.
   Result catch_up(Replayed replica, std::span<const StepId> steps, std::span<const std::string> on_source) const {
+    Replayed source = now_.source;
+    replay_.play(source, history_.pending);
     for (const StepId step : steps) {
       const Transaction& next = history_[step];
       if (!next.unsupported.empty()) throw Refusal(next.unsupported);
       const std::optional<UnappliedEvent> failure = replay_.attempt(replica, next.group);
-      if (failure && !tables_named_by(*next.group, now_.source.store()).empty())
+      // What the dump lacks fails on the model's source too.
+      if (failure && (!source.errors.contains(step) || !tables_named_by(*next.group, now_.source.store()).empty()))
         return {fmt::format("it stops {}at {}, with error {}: {}.", stop_ != nullptr ? "again " : "", next.position(),
                             failure->error.number(), failure->error.message)};
     }
-    Replayed source = now_.source;
-    replay_.play(source, history_.pending);
+
     const std::size_t logged = source.world.server(model_source).binlog.groups.size();
     if (const std::optional<std::string> failure = run_statements(source.world, model_source, on_source))
       return {"the source refuses its part: " + *failure};

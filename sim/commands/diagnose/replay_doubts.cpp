@@ -34,6 +34,10 @@ class ReplayReview {
               fmt::format("it is not known when, among the source's transactions, the one at {} came",
                           history_[step].position()));
     }
+    for (const StepId step : replay_.perhaps_skipped)
+      doubt(step, "skipped",
+            fmt::format("{} has logged no rows for one of the statements of the second at {}, and may have skipped it",
+                        replica_.name, history_[step].position()));
     if (outside_ > 0)
       notes_.push_back(fmt::format("{} of {} changed tables that have no definition here, which were not compared.",
                                    count_of(outside_, "transaction"), source_.name));

@@ -280,9 +280,9 @@ class StopAnalyser {
     const Index* named = duplicated_index(change);
     for (const Index& index : change.after->schema->indexes) {
       if (index.kind != KeyKind::unique || (named != nullptr && named != &index)) continue;
-      const std::optional<std::string> clearance = delete_of_stranger(change, index);
-      if (clearance) result_.clearance.push_back(*clearance);
-      if (!clearance && named != nullptr) return;
+      const std::vector<std::string> clearance = clearance_of(change, index);
+      result_.clearance.insert(result_.clearance.end(), clearance.begin(), clearance.end());
+      if (clearance.empty() && named != nullptr) return;
     }
     result_.assumed.push_back(insert_of(*change.after));
   }
@@ -291,25 +291,34 @@ class StopAnalyser {
     return result_.stop.error == static_cast<int>(ErrorCode::duplicate_entry) && !change.before;
   }
 
-  /// Deletes the row that has the duplicate entry, unless the source has a row with its primary key: that one was
-  /// updated, and it is not known how. Nothing if the source's keys are too many or not known.
-  std::optional<std::string> delete_of_stranger(const FailedChange& change, const Index& index) const {
+  /// Deletes the row that has the duplicate entry, unless the source has a row with its primary key: that one gets the
+  /// source's entry back. Nothing if the source's keys are too many or not known.
+  std::vector<std::string> clearance_of(const FailedChange& change, const Index& index) const {
     constexpr std::size_t most_keys = 1000;
     const Table& table = replay_.source.store().table(change.table);
     if (!replay_.baseline.has_rows || replay_.history.is_sliced || !table.schema().has_primary_key() ||
         table.record_count() > most_keys)
-      return std::nullopt;
+      return {};
     const auto columns_of = [](const Index& one) {
       std::vector<std::size_t> columns(one.parts.size());
       std::ranges::transform(one.parts, columns.begin(), &IndexPart::column);
       return columns;
     };
+    const std::string has_entry = condition_on(*change.after, columns_of(index));
     std::vector<std::string> kept{"FALSE"};
-    for (const Row& row : replay_.source.store().committed_rows(table))
-      kept.push_back(
-          condition_on(NamedRow::of(table.shared_schema(), row), columns_of(table.schema().indexes.front())));
-    return fmt::format("DELETE FROM {} WHERE {} AND NOT ({})", quoted(table.schema().name),
-                       condition_on(*change.after, columns_of(index)), join(kept, " OR "));
+    std::vector<std::string> statements{""};
+    for (const Row& values : replay_.source.store().committed_rows(table)) {
+      const NamedRow row = NamedRow::of(table.shared_schema(), values);
+      kept.push_back(condition_on(row, columns_of(table.schema().indexes.front())));
+      std::map<std::size_t, std::string> entry;
+      for (const std::size_t column : columns_of(index)) {
+        if (!table.schema().columns[column].is_set_by_server()) entry[column] = values[column].to_literal();
+      }
+      if (!entry.empty()) statements.push_back(fmt::format("{} AND {}", update_of(row, entry), has_entry));
+    }
+    statements.front() =
+        fmt::format("DELETE FROM {} WHERE {} AND NOT ({})", quoted(table.schema().name), has_entry, join(kept, " OR "));
+    return statements;
   }
 
   void consider_unlogged_on_source() {
