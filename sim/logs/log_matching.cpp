@@ -36,7 +36,8 @@ class Matcher {
       std::iota(by_identity_.begin(), by_identity_.end(), 0);
       std::ranges::stable_sort(by_identity_, {}, identity_at);
     }
-    return std::ranges::equal_range(by_identity_, identity, {}, identity_at);
+    return {std::ranges::lower_bound(by_identity_, identity, {}, identity_at),
+            std::ranges::upper_bound(by_identity_, identity, {}, identity_at)};
   }
 
   /// Whether a transaction that comes soon after `at` has a better claim to that one.

@@ -70,7 +70,8 @@ std::optional<CauseSearch::Found> CauseSearch::find(const IsGone& is_gone, const
   std::vector<StepId> statements;
   for (const std::vector<StepId>* steps : {&filtered_, &risks_.reordered, &risks_.unsafe})
     statements.insert(statements.end(), steps->begin(), steps->end());
-  std::ranges::stable_partition(statements, [&](StepId step) { return has_change(step, is_involved); });
+  std::stable_partition(statements.begin(), statements.end(),
+                        [&](StepId step) { return has_change(step, is_involved); });
   trials = 0;
   const auto found = std::ranges::find_if(statements, is_cause);
   return found == statements.end() ? std::nullopt : std::optional(Found{*found});

@@ -1,7 +1,6 @@
 #include "sim/commands/diagnose/recovery.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "sim/commands/diagnose/definition_repair.hpp"
 #include "sim/commands/failover/admin_statements.hpp"
@@ -102,8 +101,8 @@ class RecoveryTrials {
     const std::size_t logged = source.world.server(model_source).binlog.groups.size();
     if (const std::optional<std::string> failure = run_statements(source.world, model_source, on_source))
       return {"the source refuses its part: " + *failure};
-    for (const AppendLog<GroupPtr> groups = source.world.server(model_source).binlog.groups;
-         const std::size_t at : std::views::iota(logged, groups.size()))
+    const AppendLog<GroupPtr>& groups = source.world.server(model_source).binlog.groups;
+    for (std::size_t at = logged; at < groups.size(); ++at)
       replica.world.apply_outside(model_replica, {playable(*groups[at], client_step), groups[at]->time});
     std::vector<std::string> tables;
     for (const TableDifference& difference : replay_.compare(source, replica))

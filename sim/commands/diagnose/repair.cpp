@@ -1,7 +1,6 @@
 #include "sim/commands/diagnose/repair.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "sim/commands/diagnose/definition_repair.hpp"
 
@@ -94,9 +93,10 @@ class RepairPlanner {
   }
 
   bool has_suspect_key(const TableDifference& table, const NamedRow& row) const {
-    return std::ranges::any_of(std::views::iota(std::size_t{0}, row.cells.size()), [&](std::size_t at) {
-      return is_in_key(*row.schema, at) && replay_.dump_losses.is_suspect(table.id, row, at);
-    });
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+      if (is_in_key(*row.schema, at) && replay_.dump_losses.is_suspect(table.id, row, at)) return true;
+    }
+    return false;
   }
 
   bool plan_insert(const TableDifference& table, const NamedRow& row) {

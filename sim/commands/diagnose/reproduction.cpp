@@ -1,7 +1,6 @@
 #include "sim/commands/diagnose/reproduction.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "reports/event_text.hpp"
 #include "sim/commands/diagnose/repair_files.hpp"
@@ -44,7 +43,7 @@ class Reproducer {
     replay_.play(before_cause, earlier);
     for (const bool has_all_rows : {false, true}) {
       for (const Store* store : {&before_cause.store(), &replay_.source.store()}) {
-        if (const std::optional<std::string> text = scenario_from(*store, has_all_rows); text && has_fault(*text))
+        if (std::optional<std::string> text = scenario_from(*store, has_all_rows); text && has_fault(*text))
           return text;
       }
     }
@@ -76,11 +75,10 @@ class Reproducer {
     for (const ForeignKey& key : is_new ? std::span(table.foreign_keys) : std::span<const ForeignKey>{}) {
       const Table* parent = store.find_table(key.parent);
       for (const Row& other : parent != nullptr ? store.committed_rows(*parent) : std::vector<Row>{}) {
-        const auto is_referenced = [&](std::size_t at) {
-          return is_same_cell(row[key.columns[at]],
-                              other[parent->schema().find_column(key.parent_columns[at]).value_or(0)]);
+        const auto is_referenced = [&](std::size_t column, const std::string& name) {
+          return is_same_cell(row[column], other[parent->schema().find_column(name).value_or(0)]);
         };
-        if (std::ranges::all_of(std::views::iota(std::size_t{0}, key.columns.size()), is_referenced))
+        if (std::ranges::equal(key.columns, key.parent_columns, is_referenced))
           add_row(store, parent->schema(), other, involved);
       }
     }
