@@ -15,8 +15,12 @@
   X(engine_error, 1030, "HY000")                        \
   X(illegal_table_option, 1031, "HY000")                \
   X(key_not_found, 1032, "HY000")                       \
+  X(too_many_connections, 1040, "08004")                \
+  X(bad_handshake, 1043, "08S01")                       \
   X(database_access_denied, 1044, "42000")              \
+  X(login_denied, 1045, "28000")                        \
   X(no_database_selected, 1046, "3D000")                \
+  X(unknown_command, 1047, "08S01")                     \
   X(bad_null, 1048, "23000")                            \
   X(unknown_database, 1049, "42000")                    \
   X(table_exists, 1050, "42S01")                        \
@@ -47,6 +51,7 @@
   X(cannot_drop_column_or_key, 1091, "42000")           \
   X(update_table_used, 1093, "HY000")                   \
   X(no_such_thread, 1094, "HY000")                      \
+  X(kill_denied, 1095, "HY000")                         \
   X(no_tables_used, 1096, "HY000")                      \
   X(table_locked_for_read, 1099, "HY000")               \
   X(table_not_locked, 1100, "HY000")                    \
@@ -69,8 +74,10 @@
   X(illegal_grant_for_table, 1144, "42000")             \
   X(no_such_table, 1146, "42S02")                       \
   X(no_such_table_grant, 1147, "42000")                 \
+  X(command_not_allowed, 1148, "42000")                 \
   X(unknown_privilege, 1149, "42000")                   \
   X(packet_too_large, 1153, "08S01")                    \
+  X(packets_out_of_order, 1156, "08S01")                \
   X(engine_lacks_blobs, 1163, "42000")                  \
   X(blob_key_without_length, 1170, "42000")             \
   X(nullable_primary_key, 1171, "42000")                \
@@ -86,6 +93,7 @@
   X(transaction_cache_full, 1197, "HY000")              \
   X(replica_must_stop, 1198, "HY000")                   \
   X(not_a_replica, 1200, "HY000")                       \
+  X(too_many_user_connections, 1203, "42000")           \
   X(lock_wait_timeout, 1205, "HY000")                   \
   X(wrong_arguments, 1210, "HY000")                     \
   X(deadlock, 1213, "40001")                            \
@@ -101,12 +109,14 @@
   X(wrong_value_for_variable, 1231, "42000")            \
   X(wrong_type_for_variable, 1232, "42000")             \
   X(not_supported_yet, 1235, "42000")                   \
+  X(dump_failed, 1236, "HY000")                         \
   X(wrong_variable_scope, 1238, "HY000")                \
   X(foreign_key_mismatch, 1239, "42000")                \
   X(operand_columns, 1241, "21000")                     \
   X(subquery_rows, 1242, "21000")                       \
   X(unknown_prepared_statement, 1243, "HY000")          \
   X(column_converted, 1246, "HY000")                    \
+  X(auth_not_supported, 1251, "08004")                  \
   X(spatial_key_on_nullable, 1252, "42000")             \
   X(collation_mismatch, 1253, "42000")                  \
   X(zlib_data_error, 1259, "HY000")                     \
@@ -158,6 +168,7 @@
   X(routine_access_denied, 1370, "42000")               \
   X(unknown_log, 1373, "HY000")                         \
   X(no_binary_log, 1381, "HY000")                       \
+  X(too_many_placeholders, 1390, "HY000")               \
   X(view_multi_update, 1393, "HY000")                   \
   X(view_delete_join, 1395, "HY000")                    \
   X(account_operation_failed, 1396, "HY000")            \
@@ -175,6 +186,8 @@
   X(result_from_substatement, 1415, "0A000")            \
   X(not_a_geometry, 1416, "22003")                      \
   X(unsafe_routine, 1418, "HY000")                      \
+  X(routine_needs_super, 1419, "HY000")                 \
+  X(no_open_cursor, 1421, "HY000")                      \
   X(commit_in_substatement, 1422, "HY000")              \
   X(recursive_function, 1424, "HY000")                  \
   X(scale_too_big, 1425, "42000")                       \
@@ -292,10 +305,12 @@
   X(column_needed_by_foreign_key, 1828, "HY000")        \
   X(column_needed_by_child, 1829, "HY000")              \
   X(foreign_key_column_not_null, 1830, "HY000")         \
+  X(malformed_packet, 1835, "HY000")                    \
   X(gtid_next_spent, 1837, "HY000")                     \
   X(alter_not_instant, 1845, "0A000")                   \
   X(alter_needs_copy, 1846, "0A000")                    \
   X(skip_counter_with_gtids, 1858, "HY000")             \
+  X(password_expired, 1862, "HY000")                    \
   X(applier_metadata_unusable, 1872, "HY000")           \
   X(skip_replication_inside_transaction, 1929, "HY000") \
   X(result_incomplete, 1931, "HY000")                   \
@@ -330,6 +345,7 @@
   X(value_for_generated_column, 3105, "HY000")          \
   X(generated_column_dependency, 3108, "HY000")         \
   X(gtid_mode_needs_consistency, 3111, "HY000")         \
+  X(account_locked, 3118, "HY000")                      \
   X(operation_not_allowed, 3139, "HY000")               \
   X(invalid_json, 3140, "22032")                        \
   X(invalid_json_argument, 3141, "22032")               \
@@ -415,6 +431,7 @@
   X(source_log_unreadable, 13114, "HY000")              \
   X(receiver_fatal, 13117, "HY000")                     \
   X(replica_incident, 13119, "HY000")                   \
+  X(registration_failed, 13120, "HY000")                \
   X(relay_log_unreadable, 13121, "HY000")               \
   X(replica_conversion_failed, 13146, "HY000")
 

@@ -69,6 +69,7 @@ struct LostGroups : std::vector<std::pair<std::size_t, std::size_t>> {
 /// One server's log, and the GTIDs that it has had.
 struct Binlog {
   /// Every group ever logged. Those before the first file are gone for the server, and kept for explanations.
+  /// Only a trim forgets them.
   AppendLog<GroupPtr> groups;
   std::vector<LogFile> files;  // none if log_bin is off
   std::string base_name;

@@ -75,7 +75,8 @@ struct Query {
   UpdateMap update_map;
   std::vector<std::string> accessed_databases;
   StatusNeeds needs;
-  std::uint32_t exec_seconds = 0;  // from `time` to its end on the server that logged it
+  std::uint32_t exec_seconds = 0;                   // from `time` to its end on the server that logged it
+  std::shared_ptr<const sql::AccountName> invoker;  // null for root
   QueryNotes notes;
 
   void add_table(const SchemaPtr& table) {

@@ -28,6 +28,7 @@ struct RunStatement {
   ClientRef client;
   sql::StatementPtr statement;
   StepId step = 0;
+  std::shared_ptr<const std::string> local_file;  // for LOAD DATA LOCAL
 };
 
 /// A client is fed a log by mysqlbinlog: a simulated server's, or a real one's.
@@ -97,6 +98,9 @@ class StepResult {
     const auto* reason = std::get_if<WaitReason>(&result_);
     return reason != nullptr ? *reason : WaitReason::none;
   }
+  /// Null unless it is unsupported.
+  const Refusal* refusal() const { return std::get_if<Refusal>(&result_); }
+
   /// What a client is told, if its statement has ended. Throws the Refusal of a step that is unsupported.
   std::optional<Outcome> outcome() && {
     if (const auto* refusal = std::get_if<Refusal>(&result_)) throw *refusal;

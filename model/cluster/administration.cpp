@@ -1,6 +1,8 @@
 #include "model/cluster/administration.hpp"
 
 #include "model/base/text.hpp"
+#include "model/cluster/processes.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/variable_table.hpp"
 #include "model/exec/variables.hpp"
@@ -22,9 +24,13 @@ StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
   return {.kind = until.kind, .gtids = parse_gtid_set(until.gtids, policy)};
 }
 
-Channel blank_channel(std::string name, const Policy& policy) {
-  return {.name = std::move(name),
-          .positioning = policy.is_on(Rule::domain_gtids) ? Positioning::slave_pos : Positioning::by_file};
+/// On a served server it has no account until it is given one.
+Channel blank_channel(std::string name, const Instance& server) {
+  Channel channel{
+      .name = std::move(name),
+      .positioning = server.policy.is_on(Rule::domain_gtids) ? Positioning::slave_pos : Positioning::by_file};
+  if (server.served) channel.password = channel.user = "";
+  return channel;
 }
 
 class Administrator {
@@ -65,15 +71,17 @@ class Administrator {
            "A log file and position cannot be set when auto-positioning is on.");
     if (channel == nullptr) check_can_add_channel(server_, channel_name());
     if (channel == nullptr && !change.host) return configure(hostless_channel(), change);
-    const ServerId source = change.host ? network_.server_named(*change.host) : channel->source;
-    check_source_is_new(channel, source);
-    if (channel == nullptr) channel = &add_channel(server_, channel_name(), source);
+    const std::optional<Address> address = address_in(change, channel);
+    const std::optional<ServerId> source = address ? server_at(*address) : channel->source;
+    if (source) check_source_is_new(channel, *source);
+    if (channel == nullptr) channel = &add_channel(server_, channel_name(), source.value_or(server_.id));
     if (!channel->receiver.running && !channel->applier.running) {
       discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver.error = {};
       channel->applier.stop.reset();
     }
-    if (change.host || names_position) point(*channel, source, change);
+    if (address) aim(*channel, *address, source);
+    if (address || names_position) point(*channel, change);
     configure(*channel, change);
   }
 
@@ -133,38 +141,56 @@ class Administrator {
   }
 
   void operator()(const sql::ShowReplication& show) {
+    using enum sql::ShowReplication::Subject;
     context_.session.running.result.rows = std::make_shared<const ResultSet>(
-        show.subject == sql::ShowReplication::Subject::replica_status
-            ? show_replica_status(server_, network_, chosen(), statement_.all_channels)
-            : show_log(server_, show));
+        show.subject == replica_status ? show_replica_status(server_, network_, chosen(), statement_)
+        : show.subject == replicas     ? show_replicas(server_, network_, show)
+                                       : show_log(server_, show));
   }
 
-  /// Statements take no time, so only one that is waiting can be caught.
-  void operator()(const sql::KillQuery& kill) {
+  /// Statements take no time, so only one that is waiting can be caught. A replica whose dump thread is killed
+  /// connects again at once.
+  void operator()(const sql::Kill& kill) {
     const std::string id = Binder(context_).evaluate_alone(kill.connection).to_string();
     const auto has_id = [&id](const Session& session) { return parse_integer(id) == session.id; };
-    if (has_id(context_.session)) fail(ErrorCode::interrupted, "Query execution was interrupted");
     for (const auto& [name, connection] : server_.connections) {
-      if (has_id(connection.session) && connection.ack_wait)
-        not_modelled("KILL QUERY of a commit that waits for acknowledgements");
-      if (has_id(connection.session))
-        return connection.is_busy() ? server_.interrupt(connection.session, Interruption::killed) : void();
+      if (has_id(connection.session)) return end_work_of(name, connection, kill);
     }
     if (std::ranges::any_of(server_.channels, [&](const Channel& channel) {
           return std::ranges::any_of(channel.applier.workers, has_id, &Worker::session);
         }))
-      not_modelled("KILL QUERY of an applier");
-    fail(ErrorCode::no_such_thread, "Unknown thread id: {}", id);
+      not_modelled("KILL of an applier");
+    if (std::ranges::count(network_.followers_of(server_.id), parse_integer(id).value_or(0),
+                           &ConnectedReplica::thread) == 0)
+      fail(ErrorCode::no_such_thread, "Unknown thread id: {}", id);
   }
 
+  void operator()(const sql::Shutdown& /*shutdown*/) { server_.is_shutting_down = true; }
+
  private:
+  void end_work_of(const std::string& name, const Connection& victim, const sql::Kill& kill) {
+    const Session& own = context_.session;
+    const bool is_same_user =
+        &victim.session == &own ||
+        (own.login && victim.session.login && own.login->account.user == victim.session.login->account.user);
+    if (!is_same_user && !is_allowed_any(context_, {"super", "connection_admin", "connection admin"}))
+      fail(ErrorCode::kill_denied, "You are not owner of thread {}", victim.session.id);
+    if (victim.is_scheduled && !kill.spares_connection) not_modelled("KILL of a scheduled event");
+    if (!kill.spares_connection) server_.killed.push_back(name);
+    if (&victim.session == &own) fail(ErrorCode::interrupted, "Query execution was interrupted");
+    if (kill.spares_connection && victim.ack_wait)
+      not_modelled("KILL QUERY of a commit that waits for acknowledgements");
+    if (kill.spares_connection && victim.is_busy()) server_.interrupt(victim.session, Interruption::killed);
+  }
+
   bool has_domains() const { return policy_.is_on(Rule::domain_gtids); }
   bool needs_both_stopped() const { return policy_.is_on(Rule::changes_need_both_threads_stopped); }
 
   std::string channel_name() const { return statement_.channel.value_or(""); }
   bool lacks_host() const { return server_.hostless_channels.contains(channel_name()); }
   Channel& hostless_channel() {
-    return server_.hostless_channels.try_emplace(channel_name(), blank_channel(channel_name(), policy_)).first->second;
+    return server_.hostless_channels.try_emplace(channel_name(), blank_channel(channel_name(), server_.instance))
+        .first->second;
   }
 
   std::vector<Channel*> chosen() const {
@@ -215,30 +241,52 @@ class Administrator {
   }
 
   void check_source_is_new(const Channel* own, ServerId source) const {
-    if (std::ranges::none_of(server_.channels,
-                             [&](const Channel& other) { return &other != own && other.source == source; }))
+    if (std::ranges::none_of(server_.channels, [&](const Channel& other) {
+          return &other != own && other.source == source && !other.is_astray;
+        }))
       return;
     if (!has_domains()) not_modelled("two channels from one source");
     fail(ErrorCode::connection_conflict, "Another connection already follows {}", network_.name_of(source));
   }
 
-  /// Naming a host, even the same one, forgets the position.
-  void point(Channel& channel, ServerId source, const sql::ChangeSource& change) {
+  /// Nothing if the statement leaves it as it is. Only a served server tells sources apart by their ports.
+  std::optional<Address> address_in(const sql::ChangeSource& change, const Channel* channel) const {
+    if (!change.host && !(change.port && server_.instance.served)) return std::nullopt;
+    const auto begun = server_.hostless_channels.find(channel_name());
+    const Address old = channel != nullptr ? address_of(*channel, network_.peer(channel->source).server)
+                        : begun != server_.hostless_channels.end() ? Address{{}, begun->second.port}
+                                                                   : Address{};
+    return Address{change.host.value_or(old.host), change.port.value_or(old.port)};
+  }
+
+  std::optional<ServerId> server_at(const Address& address) const {
+    return server_.instance.served ? network_.server_at(address.host, address.port)
+                                   : network_.server_named(address.host);
+  }
+
+  /// Naming an address, even the same one, forgets the position.
+  void aim(Channel& channel, const Address& address, std::optional<ServerId> source) {
+    if (source != channel.source) channel.receiver.source_run.reset();
+    channel.source = source.value_or(server_.id);
+    channel.is_astray = !source;
+    channel.host = source && same_word(address.host, network_.name_of(*source)) ? "" : address.host;
+    channel.port = address.port;
+    channel.log_base.clear();
+    channel.receiver.position = {};
+    ++server_.link_changes;
+  }
+
+  void point(Channel& channel, const sql::ChangeSource& change) {
     Receiver& receiver = channel.receiver;
-    if (change.host) {
-      if (source != channel.source) receiver.source_run.reset();
-      channel.source = source;
-      channel.log_base.clear();
-      receiver.position = {};
-      ++server_.link_changes;
-    }
     if (change.position.file) {
       const LogName name = LogName::parse(*change.position.file);
       channel.log_base = name.base;
       receiver.position.file = name.number;
     }
     if (change.position.offset) receiver.position.offset = std::max(*change.position.offset, LogPosition::start);
-    if (change.position.offset) check_is_not_real_position(source, receiver.position);
+    // The clients of a served fleet can know only its own positions.
+    if (change.position.offset && !server_.instance.served)
+      check_is_not_real_position(channel.source, receiver.position);
     if (channel.relay_log.empty()) channel.applier.position = receiver.position;
     channel.pointed_at = context_.session.running.cause.step;
   }
@@ -260,8 +308,17 @@ class Administrator {
     if (change.delay) channel.delay = static_cast<Microseconds>(*change.delay) * one_second;
     channel.primary_key_check = change.primary_key_check.value_or(channel.primary_key_check);
     if (change.ignored_ids) channel.ignored_ids = *change.ignored_ids;
-    channel.user = change.user.value_or(channel.user);
+    channel.port = change.port.value_or(channel.port);
+    set_credentials(channel, change);
     if (change.demotes) demote();
+  }
+
+  void set_credentials(Channel& channel, const sql::ChangeSource& change) const {
+    const std::optional<Served>& served = server_.instance.served;
+    if (served && !channel.password && change.user.value_or(channel.user) != channel.user)
+      channel.password = channel.user == "root" ? served->root_password : "";
+    if (served && change.password) channel.password = change.password;
+    channel.user = change.user.value_or(channel.user);
   }
 
   Positioning positioning(const Channel& channel, const sql::ChangeSource& change) const {
@@ -302,6 +359,7 @@ class Administrator {
 
 void administer(Server& server, const Network& network, const ApplierHome& home, Context& context,
                 const sql::Administration& statement) {
+  if (!std::holds_alternative<sql::ShowReplication>(statement.node)) ++server.administered;
   sql::Administration meant = statement;
   if (const std::string usual = default_source(context); !meant.channel && !meant.all_channels && !usual.empty())
     meant.channel = usual;
@@ -320,7 +378,7 @@ Channel& add_channel(Server& server, std::string name, ServerId source) {
   ++server.link_changes;
   const auto begun = server.hostless_channels.extract(name);
   Channel& channel =
-      server.channels.emplace_back(begun ? begun.mapped() : blank_channel(std::move(name), server.instance.policy));
+      server.channels.emplace_back(begun ? begun.mapped() : blank_channel(std::move(name), server.instance));
   channel.source = source;
   server.set_workers(channel.applier, 1);
   channel.applier.filter = filter_of(channel, server.instance);
@@ -344,7 +402,10 @@ void start_threads(Server& server, Channel& channel, const sql::ControlReplica& 
                                     : current_position(log.applied, log.domains,
                                                        server.instance.globals.as<std::uint32_t>(Variable::server_id));
   }
-  if (control.receiver && !std::exchange(channel.receiver.running, true)) channel.receiver.error = {};
+  if (control.receiver && !std::exchange(channel.receiver.running, true)) {
+    channel.receiver.error = {};
+    channel.receiver.retries_at = 0;
+  }
   if (!control.applier || channel.applier.running) return;
   server.set_workers(channel.applier,
                      std::max<std::size_t>(server.instance.globals.as<std::size_t>(Variable::parallel_workers), 1));

@@ -19,7 +19,8 @@ void check_can_add_channel(const Server& server, std::string_view name);
 
 /// In status.cpp.
 ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels,
-                              bool names_all);
+                              const sql::Administration& statement);
+ResultSet show_replicas(const Server& server, const Network& network, const sql::ShowReplication& show);
 ResultSet show_log(const Server& server, const sql::ShowReplication& show);
 
 }  // namespace replsim

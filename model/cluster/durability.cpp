@@ -27,14 +27,21 @@ void Server::before_commits() {
 
 void Server::flush_engine() {
   flushed.reset();
+  unflushed_for = 0;
   applied_when_flushed = applied_steps.size();
 }
 
 void Server::flush_after(Microseconds duration) {
   constexpr Microseconds write_back_delay = 30 * one_second;  // Linux's, for a file that nobody syncs
-  if (duration >= std::max<std::int64_t>(instance.globals.number(Variable::flush_log_at_timeout), 1) * one_second)
+  // Real time passes in small steps, which add up.
+  unflushed_for = (instance.served && flushed ? unflushed_for : 0) + duration;
+  unsynced_for = (instance.served && binlog.synced < binlog.groups.size() ? unsynced_for : 0) + duration;
+  if (unflushed_for >= std::max<std::int64_t>(instance.globals.number(Variable::flush_log_at_timeout), 1) * one_second)
     flush_engine();
-  if (duration >= write_back_delay) binlog.sync();
+  if (unsynced_for >= write_back_delay) {
+    binlog.sync();
+    unsynced_for = 0;
+  }
 }
 
 /// Recovery commits a prepared transaction if the log has it.

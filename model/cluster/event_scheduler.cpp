@@ -66,10 +66,11 @@ const ScheduledEvent* Server::next_event() const {
 std::string Server::start_event(const ObjectName& name, StepId step) {
   ScheduledEvent& event = instance.store.edit_catalog().databases.at(name.database).events.at(lower(name.name));
   std::string connection_name = connection_for(name);
-  if (connections.contains(connection_name))
-    not_modelled(fmt::format("a run of the event {} while the one before it is still waiting", name.qualified()));
+
   event.next_run = event.run_after(std::max(event.next_run.value(), instance.world_time + instance.clock_error));
   if (!event.next_run && event.preserves) event.status = sql::EventStatus::disabled;
+  if (connections.contains(connection_name))
+    not_modelled(fmt::format("a run of the event {} while the one before it is still waiting", name.qualified()));
   Connection& own = connection(connection_name);
   own.is_scheduled = true;
   own.session.settings.set_zone(event.zone);
@@ -96,7 +97,9 @@ void World::continue_event(ClientRef client) {
   Instance& own = edit(client.server).instance;
   const Microseconds later = std::exchange(own.clock, clock_ + own.clock_error);
   const StepId cause = connection(client).session.running.cause.step;
-  const std::optional<Outcome> outcome = step(ResumeStatement{client}).outcome();
+  StepResult result = apply(ResumeStatement{client});
+  if (result.status() == StepResult::Status::unsupported) step(CloseConnection{client, cause});
+  const std::optional<Outcome> outcome = std::move(result).outcome();
   if (outcome && outcome->slept > 0) not_modelled("SLEEP() in a scheduled event");
   if (outcome) step(CloseConnection{client, cause});
   Instance& after = edit(client.server).instance;
@@ -118,7 +121,7 @@ std::optional<World::DueEvent> World::due_event() const {
 StepResult World::step(const RunScheduledEvent& action) {
   DueEvent due = due_event().value();
   if (const auto* name = std::get_if<ObjectName>(&due.run)) {
-    if (++event_runs_ > most_event_runs) past_limit("runs of scheduled events", most_event_runs);
+    if (++event_runs_ > most_event_runs && !is_served()) past_limit("runs of scheduled events", most_event_runs);
     due.run = edit(due.server).start_event(*name, action.step);
   }
   continue_event({due.server, std::get<std::string>(due.run)});

@@ -45,6 +45,10 @@ ServerId World::fail_over(ServerId dead, Promotion strategy, StepId step) {
   promotions_.push_back(
       {dead, promoted, step, server(dead).binlog.groups.size(), strategy.drains, std::move(unapplied_events)});
   ++link_changes_;
+  if (is_served() && roles_[dead].is_primary) {
+    roles_[dead].is_primary = false;
+    roles_[promoted].is_primary = roles_[promoted].acts_as_primary = true;
+  }
   return promoted;
 }
 

@@ -58,6 +58,8 @@ void Server::start(const Configuration& configured, const Network& network) {
   if (globals.gtid_mode() == GtidMode::on) globals.set(Variable::enforce_gtid_consistency, 1);
   instance.uuid = lower(globals.text("server_uuid"));
   instance.data_files = configured.data_files;
+  instance.started_at = instance.world_time;
+  if (instance.served) show_address();
   instance.time_zones.clear();
   if (const TimeZone wanted = globals.zone(); wanted.named()) {
     const std::optional<TimeZone> zone = find_time_zone(instance, wanted.name());
@@ -147,6 +149,8 @@ void Server::halt(StepId step, Halt how) {
   connections.clear();
   lock_waiters.clear();
   other_waiters.clear();
+  killed.clear();
+  is_shutting_down = false;
   instance.store.forget_sessions(true);
   instance.next_sequence_values.clear();
   lose_unflushed(how);

@@ -2,6 +2,9 @@
 
 #include "model/cluster/server_host.hpp"
 #include "model/exec/prepared.hpp"
+#include "model/exec/privileges.hpp"
+#include "model/exec/query/binder.hpp"
+#include "model/exec/system/mysql_tables.hpp"
 
 namespace replsim {
 namespace {
@@ -43,6 +46,35 @@ Annotations describe(const World& world, NameScope scope, const sql::Statement& 
   context.annotations = &annotations;
   resolve_names(context, statement);
   return annotations;
+}
+
+std::vector<ResultColumn> describe_prepared(const World& world, ClientRef client, const sql::Statement& statement) {
+  const Server& own = world.server(client.server);
+  Server server(own.id, own.instance.name, own.configuration);
+  server.instance = own.instance;
+  server.instance.store.locks = {};
+  server.instance.emptied_tables.clear();
+  Session session = world.connection(client).session;
+  session.running = {.statement = {.now = own.instance.clock}};
+  for (const sql::Placeholder& placeholder : statement.placeholders)
+    session.running.parameters.push_back(
+        placeholder.is_bare ? Value::integer(1)
+                            : Value::text("1", {session.settings.connection_collation(), Derivation::literal}));
+  LogSession unlogged;
+  SessionLog log(server.instance, session, unlogged, server.binlog);
+  ServerHost host(server, world);
+  Context context = log.context(host);
+  if (uses_mysql_tables(statement, session)) install_mysql_tables(context);
+  check_privileges(context, statement);
+  if (const auto* select = statement.as<sql::SelectStatement>();
+      select != nullptr && select->into.empty() && !select->file)
+    return Binder(context).bind_query(*select->query)->columns;
+  try {
+    resolve_names(context, statement);
+  } catch (const Refusal&) {  // the real parameters may be of types that are modelled
+    return {};
+  }
+  return {};
 }
 
 }  // namespace replsim

@@ -34,9 +34,9 @@ Server::Server(ServerId own_id, std::string name, const Configuration& configure
       instance.globals.as<Collation>(Variable::collation_server);
 }
 
-Session Server::new_session() {
+Session Server::new_session(SessionId session_id) {
   constexpr double seed_range = 0x3FFFFFFE;
-  Session session(next_session++, instance.globals);
+  Session session(session_id, instance.globals);
   for (const Variable seed : {Variable::rand_seed1, Variable::rand_seed2})
     session.settings.set(seed, instance.entropy.next() * seed_range);
   return session;
@@ -45,7 +45,8 @@ Session Server::new_session() {
 Connection& Server::connection(std::string_view name) {
   if (const auto found = connections.find(name); found != connections.end()) return found->second;
   for (const Variable limit : {Variable::max_connections, Variable::max_user_connections}) {
-    if (instance.globals.number(limit) > 0 && std::ssize(connections) >= instance.globals.number(limit))
+    if (!instance.served && instance.globals.number(limit) > 0 &&
+        std::ssize(connections) >= instance.globals.number(limit))
       not_modelled("a connection past max_connections or max_user_connections");
   }
   Session session = new_session();
@@ -58,6 +59,10 @@ void Server::submit(std::string_view connection_name, sql::StatementPtr statemen
   instance.store.purge();
   const auto* definition = statement->as<sql::DefinitionPtr>();
   client.flushes_engine = definition != nullptr && !(*definition)->concerns_temporary_tables();
+  const auto* begin = statement->as<sql::Begin>();
+  client.takes_snapshot = begin != nullptr && begin->consistent_snapshot;
+  client.state_since = instance.world_time;
+  instance.event_waits.erase(client.session.id);  // which a refused statement leaves
   start_step(client.session, {step});
   client.running.push(statement_frame(std::move(statement)));
 }
@@ -94,6 +99,10 @@ std::optional<Outcome> Server::resume(Connection& client, const Network& network
     return std::nullopt;
   }
   Outcome outcome{std::move(run.error)};
+  client.state_since = instance.world_time;
+  client.session.has_failed = outcome.error.code != ErrorCode::none;
+  if (client.takes_snapshot) client.snapshot_position = binlog.end();
+  if (!client.session.transaction.begun) client.snapshot_position.reset();
   if (std::exchange(client.flushes_engine, false)) flush_engine();
   rotate_full_log(network);
   instance.event_waits.erase(session);
@@ -110,6 +119,7 @@ std::optional<Outcome> Server::resume(Connection& client, const Network& network
   if (outcome.error.code != ErrorCode::none)  // SHOW WARNINGS lists it too
     client.session.running.diagnostics.warn(outcome.error.code, outcome.error.message);
   outcome.notes = std::move(client.session.running.notes);
+  outcome.routine_results = std::move(client.session.running.routine_results);
   if (outcome.error.code == ErrorCode::none) outcome.result = std::move(client.session.running.result);
   return answer(client, std::move(outcome));
 }
@@ -118,10 +128,7 @@ std::optional<Microseconds> Server::wait_timeout(const Session& session) const {
   const std::int64_t applier_attempts =
       1 + std::min<std::int64_t>(instance.globals.number(Variable::replica_transaction_retries), 1000);
   if (const EventWait* wait = event_wait(instance, session.id)) return wait->awaited->timeout;
-  const auto awaits_acks = [&session](const auto& entry) {
-    return entry.second.session.id == session.id && entry.second.ack_wait;
-  };
-  if (std::ranges::any_of(connections, awaits_acks))
+  if (session.running.wait == WaitReason::acknowledgements)
     return instance.globals.number(Variable::semi_sync_timeout) * one_second / 1000;
   const LockSet* locks = instance.store.locks.find(session.id);
   if (locks == nullptr || !locks->waiting) return std::nullopt;
@@ -187,6 +194,7 @@ void Server::follow_instead(std::size_t channel, std::optional<ServerId> source,
     return;
   }
   own.source = *source;
+  own.host.clear();
   own.pointed_at = step;
   own.log_base.clear();
   own.receiver = {.held = own.receiver.held};

@@ -12,6 +12,7 @@ struct Outcome {
   std::vector<Condition> warnings;
   std::vector<std::string> notes;
   StatementResult result;
+  std::vector<std::shared_ptr<const ResultSet>> routine_results;
   std::optional<Event> failed_event;   // of a replay
   std::uint64_t failed_group_end = 0;  // in its log file
   Microseconds slept = 0;              // for the caller to let pass
@@ -22,6 +23,20 @@ struct AckWait {
   std::size_t groups = 0;  // of the log, that they must have
   Outcome outcome;
   bool is_given_up = false;
+};
+
+/// A replica or a reader of the binary log, as its source sees it.
+struct ConnectedReplica {
+  SessionId thread = 0;
+  std::string user;
+  std::uint32_t server_id = 0;
+  std::string host;
+  std::uint32_t port = 0;
+  std::string uuid;
+  bool is_registered = false;  // so that SHOW REPLICAS lists it
+  bool is_dumping = false;
+  bool by_gtid_set = false;
+  bool acknowledges = false;
 };
 
 struct Connection {
@@ -35,6 +50,10 @@ struct Connection {
   bool flushes_engine = false;  // as a definition does
   Microseconds waiting_since = 0;
   std::uint64_t wait_number = 0;  // lower for a wait that began earlier
+  Microseconds state_since = 0;   // by the world's clock, when its last statement began or ended
+  bool takes_snapshot = false;    // its present statement is START TRANSACTION WITH CONSISTENT SNAPSHOT
+  std::optional<LogPosition> snapshot_position;
+  std::optional<ConnectedReplica> follower;  // if it is a real one's
 
   bool is_busy() const { return !running.empty() || replay || ack_wait; }
 };
@@ -46,6 +65,10 @@ class Network {
  public:
   /// Refuses a name that no server has.
   virtual ServerId server_named(std::string_view name) const = 0;
+  /// The served server that has that address or name.
+  virtual std::optional<ServerId> server_at(std::string_view host, std::uint32_t port) const = 0;
+  /// The simulated replicas that are connected to that server.
+  virtual std::vector<ConnectedReplica> followers_of(ServerId id) const = 0;
   virtual const std::string& name_of(ServerId id) const = 0;
   virtual Peer peer(ServerId id) const = 0;
   /// Whether a transaction ends at that offset in any log that a server has written.
@@ -87,7 +110,8 @@ struct Server {
   void interrupt(const Session& session, Interruption why);
   void disconnect(std::string_view connection_name, StepId step, const Network& network);
 
-  Session new_session();
+  Session new_session() { return new_session(next_session++); }
+  Session new_session(SessionId session_id);
   Channel* find_channel(std::string_view name);
   /// For an applier that is not running. The first worker is the last to go.
   void set_workers(Applier& applier, std::size_t count);
@@ -111,6 +135,12 @@ struct Server {
   Backup back_up(StepId step) const;
   /// For a server that is not running. It forgets its log and its sources.
   void restore(const Backup& backup);
+
+  // In served.cpp.
+  /// Has its variables show where it is served.
+  void show_address();
+  /// Stops an applier that has met what is not modelled, and rolls its work back.
+  void abandon_applier(Channel& channel, std::size_t entry, Condition error);
 
   // In event_scheduler.cpp.
   /// Whether the event will run here when its time comes.
@@ -148,11 +178,17 @@ struct Server {
   /// Those that have had CHANGE MASTER without a host, as from a dump. They keep their settings until they get one.
   std::map<std::string, Channel, std::less<>> hostless_channels;
   UnappliedEvents unapplied_events;
-  AppendLog<StepId> applied_steps;       // once for each group that an applier has applied of that step
-  StepId restored_through = 0;           // when the backup that it was restored from was taken
-  std::uint32_t link_changes = 0;        // counts changes to which servers it follows
+  AppendLog<StepId> applied_steps;  // once for each group that an applier has applied of that step
+  StepId restored_through = 0;      // when the backup that it was restored from was taken
+  std::uint32_t link_changes = 0;   // counts changes to which servers it follows
+  std::uint32_t administered = 0;   // counts the statements that have managed its log or channels
+  /// What a statement has asked for, and only the runner can do: to close connections, and to shut the server down.
+  std::vector<std::string> killed;
+  bool is_shutting_down = false;
   std::shared_ptr<const Store> flushed;  // the store as it is on the disk, if that may be behind
   std::size_t applied_when_flushed = 0;
+  Microseconds unflushed_for = 0;  // while it is served
+  Microseconds unsynced_for = 0;
   std::set<StepId> unanswered;  // the steps that were running when it stopped, or when their client went
 
   SessionId next_session = 8;  // a real server's own threads take the first ids

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/cluster/administration.hpp"
+#include "model/cluster/processes.hpp"
 #include "model/cluster/status_tables.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/binlog_statement.hpp"
@@ -17,6 +18,7 @@ bool has_happened(const Server& server, const Awaited& awaited, SessionId sessio
       const auto lock = server.instance.named_locks.find(subject);
       return lock == server.instance.named_locks.end() || lock->second.first == session;
     }
+    case Awaited::Kind::time: return false;  // it ends by its timeout
     case Awaited::Kind::log_position: break;
   }
   const std::size_t colon = subject.rfind(':');
@@ -127,6 +129,21 @@ void ServerHost::set_for_source(const std::string& name, const VariableInfo& var
 }
 
 std::vector<Fields> ServerHost::rows_of(std::string_view table) const { return status_rows(server_, network_, table); }
+
+Fields ServerHost::status_variables(SessionId session) const { return status_counters(server_, network_, session); }
+
+std::optional<std::string> ServerHost::gtid_position_at(std::string_view file, std::uint64_t offset) const {
+  const Binlog& log = server_.binlog;
+  const LogName name = LogName::parse(file);
+  const LogFile* found = name.base == log.base_name ? log.find_file(name.number) : nullptr;
+  const std::optional<std::size_t> end = found != nullptr ? log.group_at(*found, offset) : std::nullopt;
+  if (!end) return std::nullopt;
+  DomainPosition position = found->before.latest();
+  for (std::size_t at = found->first_group; at < *end; ++at) {
+    if (const DomainGtid* gtid = log.groups[at]->domain_gtid()) position.set(*gtid);
+  }
+  return position.to_string();
+}
 
 void ServerHost::check_all_stopped() const {
   if (std::ranges::any_of(server_.channels,

@@ -21,6 +21,8 @@ class ServerHost final : public Host {
   void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const override;
   void set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) override;
   std::vector<Fields> rows_of(std::string_view table) const override;
+  Fields status_variables(SessionId session) const override;
+  std::optional<std::string> gtid_position_at(std::string_view file, std::uint64_t offset) const override;
 
   ApplierHome applier_home() {
     return {server_.instance, server_.binlog, server_.unapplied_events, server_.applied_steps, *this};

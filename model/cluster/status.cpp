@@ -3,6 +3,8 @@
 #include "model/base/text.hpp"
 #include "model/binlog/codec/file_encoder.hpp"
 #include "model/cluster/administration.hpp"
+#include "model/cluster/processes.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/policy/rules.hpp"
 #include "model/replication/applier.hpp"
 
@@ -70,7 +72,7 @@ Fields gtid_fields(const Server& server, const Channel& channel, const Peer& sou
   return {{"Using_Gtid", mode},
           {"Gtid_IO_Pos", channel.receiver.received.to_string()},
           {"Gtid_Slave_Pos", current.to_string()},
-          {"Master_UUID", source.server.uuid},
+          {"Master_UUID", channel.is_astray ? "" : source.server.uuid},
           {"Retrieved_Gtid_Set", channel.receiver.retrieved.to_string(",\n")},
           {"Executed_Gtid_Set", server.binlog.executed.to_string(",\n")},
           {"Auto_Position", channel.positioning == sql::Positioning::auto_position ? 1 : 0}};
@@ -88,11 +90,11 @@ Fields channel_fields(const Server& server, const Channel& channel, const Peer& 
   Fields fields = gtid_fields(server, channel, source);
   fields.insert(fields.end(), {{"Connection_name", channel.name},
                                {"Channel_Name", channel.name},
-                               {"Master_Host", source.server.name},
+                               {"Master_Host", address_of(channel, source.server).host},
                                {"Master_User", channel.user},
-                               {"Master_Port", 3306},
+                               {"Master_Port", address_of(channel, source.server).port},
                                {"Master_Log_File", file(receiver.position)},
-                               {"Read_Master_Log_Pos", receiver.position.offset},
+                               {"Read_Master_Log_Pos", receiver.position.offset + receiver.partial_bytes},
                                {"Relay_Master_Log_File", file(applier.position)},
                                {"Slave_IO_Running", !receiver.running      ? "No"
                                                     : receiver.dump_thread ? "Yes"
@@ -118,19 +120,55 @@ Fields channel_fields(const Server& server, const Channel& channel, const Peer& 
   return fields;
 }
 
-/// A column that the model knows nothing of, such as those about TLS or the relay log's files, is NULL.
-StatusFields replica_status(const Server& server, const Channel& channel, const Peer& source, bool names_all) {
-  const Fields known = channel_fields(server, channel, source);
-  const std::string columns = status_columns(server.instance.policy, names_all);
-  StatusFields fields;
-  for (const std::string_view column : split(columns, ' ')) {
-    std::vector<std::string> words;
-    const bool is_modern = server.instance.policy.is_on(Rule::source_vocabulary);
-    for (const std::string_view word : split(column, '_'))
-      words.emplace_back(is_modern && word == "Master" ? "Source" : is_modern && word == "Slave" ? "Replica" : word);
-    fields.emplace_back(join(words, "_"), field_of(known, column));
-  }
-  return fields;
+/// A relay log has no files here, so those columns only move as a real one's do.
+Fields thread_fields(const Server& server, const Channel& channel) {
+  constexpr std::array<const char*, 5> until_kinds{"Master", "SQL_BEFORE_GTIDS", "SQL_AFTER_GTIDS", "Gtid",
+                                                   "SQL_AFTER_MTS_GAPS"};
+  const std::optional<StopCondition>& until = channel.applier.until;
+  const bool is_by_position = until && until->kind == sql::Until::Kind::position;
+  const Settings& globals = server.instance.globals;
+  const auto first = std::ranges::find(channel.relay_log, RelayEntry::Kind::group, &RelayEntry::kind);
+  const Microseconds delay_left = first == channel.relay_log.end() || !channel.applier.running
+                                      ? 0
+                                      : first->group->committed_at + channel.delay - server.instance.world_time;
+  const std::string applier_state = applier_state_text(server.instance, channel);
+  return {
+      {"Slave_IO_State", receiver_state_text(server.instance, channel)},
+      {"Slave_SQL_Running_State", applier_state},
+      {"Slave_SQL_State", applier_state},
+      {"Relay_Log_File", LogName{"relay-bin", std::max(channel.applier.position.file, 1U)}.to_string()},
+      {"Relay_Log_Pos", channel.applier.position.offset},
+      {"Relay_Log_Space", channel.receiver.position.offset},
+      {"Until_Condition", until ? until_kinds[static_cast<std::size_t>(until->kind)] : "None"},
+      {"Until_Log_File", is_by_position ? LogName{channel.log_base, until->position.file}.to_string() : ""},
+      {"Until_Log_Pos", is_by_position ? until->position.offset : 0},
+      {"SQL_Remaining_Delay", channel.delay > 0 && delay_left > 0 ? Cell(delay_left / one_second) : Cell()},
+      {"Parallel_Mode",
+       has_variable(server.instance.policy, "slave_parallel_mode") ? lower(globals.text("slave_parallel_mode")) : ""},
+      {"Connect_Retry", 60},
+      {"Master_SSL_Allowed", "No"},
+      {"Master_SSL_Verify_Server_Cert", "No"},
+      {"Get_Master_public_key", 0}};
+}
+
+/// Those that are empty on a channel without TLS or a network interface of its own.
+bool is_blank_column(std::string_view column) {
+  return column.starts_with("Master_SSL_C") || column.ends_with("_Domain_Ids") || column.ends_with("_Timestamp") ||
+         is_one_of(column, {"Master_SSL_Key", "Master_Bind", "Master_TLS_Version", "Master_public_key_path",
+                            "Network_Namespace"});
+}
+
+std::string heading_for(std::string_view column, bool is_modern) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(column, '_'))
+    words.emplace_back(is_modern && word == "Master" ? "Source" : is_modern && word == "Slave" ? "Replica" : word);
+  return join(words, "_");
+}
+
+/// A release that has both vocabularies answers in the one that it was asked in.
+bool answers_modern(const Policy& policy, const sql::ShowReplication& show) {
+  return policy.is_on(Rule::source_vocabulary) &&
+         (!show.says_slave || policy.inventory().find(Inventory::Section::syntax, "^ show slave status") != nullptr);
 }
 
 ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
@@ -158,11 +196,39 @@ ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
 
 }  // namespace
 
+/// A column that the model knows nothing of is NULL.
 ResultSet show_replica_status(const Server& server, const Network& network, std::span<Channel* const> channels,
-                              bool names_all) {
+                              const sql::Administration& statement) {
+  const Policy& policy = server.instance.policy;
+  const std::string names = status_columns(policy, statement.all_channels);
+  const std::vector<std::string_view> columns = split(names, ' ');
   ResultSet result;
-  for (const Channel* channel : channels)
-    add_row(result, replica_status(server, *channel, network.peer(channel->source), names_all));
+  for (const std::string_view column : columns)
+    result.columns.push_back(
+        heading_for(column, answers_modern(policy, std::get<sql::ShowReplication>(statement.node))));
+  for (const Channel* channel : channels) {
+    Fields known = channel_fields(server, *channel, network.peer(channel->source));
+    std::ranges::move(thread_fields(server, *channel), std::back_inserter(known));
+    std::vector<Value> values(columns.size());
+    std::ranges::transform(columns, values.begin(), [&known](std::string_view column) {
+      return is_blank_column(column) ? text("") : field_of(known, column);
+    });
+    result.rows.push_back(Row::moved_from(values));
+  }
+  return result;
+}
+
+ResultSet show_replicas(const Server& server, const Network& network, const sql::ShowReplication& show) {
+  const Policy& policy = server.instance.policy;
+  ResultSet result{answers_modern(policy, show)
+                       ? std::vector<std::string>{"Server_Id", "Host", "Port", "Source_Id", "Replica_UUID"}
+                       : std::vector<std::string>{"Server_id", "Host", "Port", "Master_id", "Slave_UUID"}};
+  if (!policy.is_on(Rule::replicas_are_known_by_uuid)) result.columns.pop_back();
+  for (const ConnectedReplica& follower : all_followers(server, network)) {
+    std::array values{number(follower.server_id), text(follower.host), number(follower.port),
+                      number(server.instance.globals.as<std::uint64_t>(Variable::server_id)), text(follower.uuid)};
+    if (follower.is_registered) result.rows.push_back(Row::moved_from(std::span(values).first(result.columns.size())));
+  }
   return result;
 }
 
@@ -173,10 +239,13 @@ ResultSet show_log(const Server& server, const sql::ShowReplication& show) {
   ResultSet result;
   if (show.subject == Subject::logs) {
     if (log.files.empty()) fail(ErrorCode::no_binary_log, "You are not using binary logging");
-    for (const LogFile& file : log.files)
-      add_row(result, {{"Log_name", text(log.name_of(file.number))},
-                       {"File_size", number(log.offset_of(file, log.end_of(file)) + encode_trailer(log, file))}});
-  } else if (!log.files.empty()) {
+    for (const LogFile& file : log.files) {
+      StatusFields fields{{"Log_name", text(log.name_of(file.number))},
+                          {"File_size", number(log.offset_of(file, log.end_of(file)) + encode_trailer(log, file))}};
+      if (has_variable(server.instance.policy, "binlog_encryption")) fields.emplace_back("Encrypted", text("No"));
+      add_row(result, fields);
+    }
+  } else {
     StatusFields fields{{"File", text(log.name_of(log.end().file))},
                         {"Position", number(log.end().offset)},
                         {"Binlog_Do_DB", text(join(log.filter.wanted, ","))},
@@ -184,6 +253,7 @@ ResultSet show_log(const Server& server, const sql::ShowReplication& show) {
     if (!server.instance.policy.is_on(Rule::domain_gtids))
       fields.emplace_back("Executed_Gtid_Set", text(log.executed.to_string(",\n")));
     add_row(result, fields);
+    if (log.files.empty()) result.rows.clear();
   }
   return result;
 }

@@ -1,21 +1,9 @@
 #include "model/cluster/status_tables.hpp"
 
+#include "model/cluster/processes.hpp"
+
 namespace replsim {
 namespace {
-
-/// Only clients are listed, and none of the server's own threads.
-std::vector<Fields> process_rows(const Server& server) {
-  std::vector<Fields> rows;
-  for (const auto& entry : server.connections) {
-    const Session& session = entry.second.session;
-    rows.push_back({{"id", session.id},
-                    {"user", "root"},
-                    {"host", "localhost"},
-                    {"db", session.database.empty() ? Cell() : Cell(session.database)},
-                    {"command", entry.second.is_busy() ? "Query" : "Sleep"}});
-  }
-  return rows;
-}
 
 /// As they are once the server has compressed the table.
 std::vector<Fields> executed_gtid_rows(const GtidSet& executed) {
@@ -73,8 +61,8 @@ Fields channel_settings(const Channel& channel, const Peer& source, std::string_
   std::vector<std::string> ignored;
   for (const std::uint32_t id : channel.ignored_ids) ignored.push_back(std::to_string(id));
   return {{"channel_name", channel.name},
-          {"host", source.server.name},
-          {"port", 3306},
+          {"host", address_of(channel, source.server).host},
+          {"port", address_of(channel, source.server).port},
           {"user", channel.user},
           {"user_name", channel.user},
           {"uuid", source.server.uuid},
@@ -113,7 +101,7 @@ void add_channel_rows(const Server& server, const Channel& channel, const Peer& 
 }  // namespace
 
 std::vector<Fields> status_rows(const Server& server, const Network& network, std::string_view table) {
-  if (table.ends_with(".processlist")) return process_rows(server);
+  if (table.ends_with(".processlist")) return process_rows(server, network);
   if (table == "mysql.gtid_executed") return executed_gtid_rows(server.binlog.executed);
   std::vector<Fields> rows;
   if (table == "mysql.gtid_slave_pos") {

@@ -8,6 +8,7 @@ namespace replsim {
 namespace {
 
 constexpr Microseconds time_per_statement = 1000;
+constexpr Microseconds connect_retry = 60 * one_second;
 
 }  // namespace
 
@@ -66,6 +67,8 @@ void World::link(ServerId source, ServerId replica, std::string channel, bool by
   }
   Channel& added = add_channel(host, std::move(channel), source);
   added.pointed_at = step;
+  added.user = "root";
+  added.password.reset();
   if (by_file || (!added.uses_domains() && host.instance.globals.gtid_mode() != GtidMode::on)) {
     added.positioning = sql::Positioning::by_file;
     added.log_base = server(source).binlog.base_name;
@@ -107,7 +110,7 @@ void World::set_held(const ReplicationAction& thread, bool held) {
 
 sql::Dialect World::dialect(ClientRef client) {
   Server& host = edit(client.server);
-  return dialect_of(host.instance.policy, host.connection(client.connection).session.settings);
+  return dialect_of(host.instance, host.connection(client.connection).session);
 }
 
 void World::drop_privileges(ClientRef client) {
@@ -133,11 +136,13 @@ StepResult World::apply(Action action) {
 }
 
 StepResult World::step(RunStatement action) {
-  clock_ += time_per_statement;
+  if (!is_served()) clock_ += time_per_statement;
   Server& host = edit(action.client.server);
   if (host.binlog.has_semi_sync_timed_out && has_acknowledgements(host.id, host.binlog.groups.size()))
     host.binlog.has_semi_sync_timed_out = false;
   host.submit(action.client.connection, std::move(action.statement), action.step);
+  if (action.local_file)
+    host.connection(action.client.connection).session.running.local_file = std::move(action.local_file);
   return step(ResumeStatement{action.client});
 }
 
@@ -155,12 +160,15 @@ StepResult World::step(const ResumeStatement& action) {
   Server& host = edit(client.server);
   host.instance.clock = std::max(host.instance.clock + 1, clock_ + host.instance.clock_error);
   const std::uint32_t links = host.link_changes;
+  const std::pair standing{host.administered, host.instance.globals.is_on(Variable::read_only)};
   Connection& waiter = host.connection(client.connection);
   host.lock_waiters.erase(waiter.session.id);
   host.other_waiters.erase(waiter.session.id);
   host.instance.store.locks.note_running(waiter.session.id);
   std::optional<Outcome> outcome = host.resume(waiter, *this);
   if (host.link_changes != links) ++link_changes_;
+  if (is_served() && standing != std::pair{host.administered, host.instance.globals.is_on(Variable::read_only)})
+    follow_roles(client.server, waiter.session.running.cause.step);
   has_had_events_ |= host.instance.store.catalog().has_had_events;
   if (outcome) return StepResult(std::move(*outcome));
   (waiter.session.running.wait == WaitReason::lock ? host.lock_waiters : host.other_waiters)
@@ -232,8 +240,18 @@ bool World::is_possible(const ReplicationAction& action) const {
   const Channel& channel = server(action.replica).channels[action.channel];
   const Receiver& receiver = channel.receiver;
   if (!receiver.running) return false;
-  if (!is_reachable(channel.source, action.replica)) return receiver.error.code != ErrorCode::cannot_connect;
-  return !receiver.dump_thread || has_more(*receiver.dump_thread, server(channel.source).binlog);
+  if (!may_connect(channel, action.replica)) return receiver.error.code != ErrorCode::cannot_connect;
+  if (!receiver.dump_thread) return receiver.retries_at == 0 || clock_ >= receiver.retries_at;
+  return has_more(*receiver.dump_thread, server(channel.source).binlog);
+}
+
+bool World::may_connect(const Channel& channel, ServerId replica) const {
+  return !channel.is_astray && is_reachable(channel.source, replica);
+}
+
+bool World::receive_half(const ReplicationAction& fetch) {
+  Channel& channel = edit(fetch.replica).channels[fetch.channel];
+  return may_connect(channel, fetch.replica) && fetch_half(channel, server(channel.source).binlog);
 }
 
 bool World::is_held(const ReplicationAction& thread) const {
@@ -244,6 +262,22 @@ bool World::is_held(const ReplicationAction& thread) const {
 StepResult World::step(const ReplicationAction& action) {
   Server& replica = servers_[action.replica].edit();
   ++replica.revision;
+  if (!is_served()) return replicate(replica, action);
+  // A served fleet goes on, with that thread stopped.
+  Channel& channel = replica.channels[action.channel];
+  const bool applies = action.kind == ReplicationAction::Kind::apply;
+  const std::size_t entry = applies ? entry_for(action).value() : 0;
+  try {
+    return replicate(replica, action);
+  } catch (const Refusal& refusal) {
+    const Condition error{ErrorCode::not_supported_yet, refusal.what()};
+    if (applies) replica.abandon_applier(channel, entry, error);
+    if (!applies) stop_receiver(channel.receiver, error);
+    return {};
+  }
+}
+
+StepResult World::replicate(Server& replica, const ReplicationAction& action) {
   Channel& channel = replica.channels[action.channel];
   if (action.kind == ReplicationAction::Kind::fetch) {
     fetch(replica, channel);
@@ -259,11 +293,20 @@ StepResult World::step(const ReplicationAction& action) {
 
 void World::fetch(Server& replica, Channel& channel) {
   Receiver& receiver = channel.receiver;
-  if (!is_reachable(channel.source, replica.id)) {
+  receiver.retries_at = 0;
+  if (channel.password && channel.user.empty()) {
+    stop_receiver(receiver, replica.instance.policy.shown(
+                                {ErrorCode::receiver_fatal, "The channel has no user to log in to its source as"}));
+  } else if (!may_connect(channel, replica.id)) {
     receiver.dump_thread.reset();
-    receiver.error = {ErrorCode::cannot_connect, "Cannot connect to " + name_of(channel.source)};
+    receiver.error = {ErrorCode::cannot_connect,
+                      "Cannot connect to " + (channel.is_astray ? fmt::format("{}:{}", channel.host, channel.port)
+                                                                : name_of(channel.source))};
   } else if (receiver.dump_thread) {
     fetch_next(channel, peer(channel.source), replica.peer(), replica.unapplied_events);
+  } else if (const std::optional<Condition> refusal = refusal_of_receiver(server(channel.source).instance, channel)) {
+    receiver.error = replica.instance.policy.shown(*refusal);
+    receiver.retries_at = clock_ + connect_retry;
   } else {
     connect(channel, peer(channel.source), replica.peer());
     if (receiver.dump_thread && replica.instance.policy.is_on(Rule::replicas_are_known_by_uuid))
@@ -280,13 +323,11 @@ void World::evict_twins(const Server& replica, ServerId source) {
           server(id).instance.uuid != replica.instance.uuid)
         continue;
       Receiver& twin = edit(id).channels[at].receiver;
-      twin.running = false;
-      twin.dump_thread.reset();
-      twin.error = server(id).instance.policy.shown(
-          {ErrorCode::source_log_unreadable,
-           replica.instance.name + " has connected to the source with the same server_uuid",
-           {},
-           ErrorCause::same_server_uuid});
+      stop_receiver(twin, server(id).instance.policy.shown(
+                              {ErrorCode::source_log_unreadable,
+                               replica.instance.name + " has connected to the source with the same server_uuid",
+                               {},
+                               ErrorCause::same_server_uuid}));
     }
   }
 }
@@ -306,6 +347,7 @@ StepResult World::step(const StartServer& action) {
   Server& host = edit(action.server);
   host.instance.clock = std::max(host.instance.clock, clock_ + host.instance.clock_error);
   host.start(*action.configuration, *this);
+  if (is_served()) roles_[action.server].acts_as_primary = acts_as_primary(action.server);
   return {};
 }
 
@@ -325,11 +367,13 @@ std::optional<Microseconds> World::time_to_next_event() const {
     if (left > 0) least = std::min(least.value_or(*left), *left);
   };
   for (const Cow<Server>& host : servers_) {
-    for (const auto& entry : host->connections)
-      consider(time_left(*host, entry.second.session, entry.second.waiting_since));
+    for (const auto& entry : host->connections) {
+      if (entry.second.is_busy()) consider(time_left(*host, entry.second.session, entry.second.waiting_since));
+    }
     for (const Channel& channel : host->channels) {
       for (const Worker& worker : channel.applier.workers)
         consider(time_left(*host, worker.session, worker.waiting_since));
+      if (channel.receiver.running) consider(channel.receiver.retries_at - clock_);
       if (channel.applier.running && !channel.relay_log.empty() && channel.relay_log.front().group)
         consider(channel.relay_log.front().group->committed_at + channel.delay - clock_);
     }
@@ -346,7 +390,9 @@ StepResult World::step(const PassTime& action) {
     const auto expire = [&](const Session& session, Microseconds since) {
       if (time_left(host, session, since).value_or(1) <= 0) host.interrupt(session, Interruption::timeout);
     };
-    for (const auto& entry : host.connections) expire(entry.second.session, entry.second.waiting_since);
+    for (const auto& entry : host.connections) {
+      if (entry.second.is_busy()) expire(entry.second.session, entry.second.waiting_since);
+    }
     for (const Channel& channel : host.channels) {
       for (const Worker& worker : channel.applier.workers) expire(worker.session, worker.waiting_since);
     }

@@ -4,6 +4,7 @@
 
 #include "model/cluster/action.hpp"
 #include "model/cluster/gtid_only_groups.hpp"
+#include "model/cluster/login.hpp"
 
 /// All simulated state, as one value that copies cheaply, and the actions that change it.
 namespace replsim {
@@ -21,6 +22,7 @@ struct PastPromotion {
   std::size_t groups = 0;  // that the dead server had logged
   bool drained = false;
   std::vector<std::size_t> unapplied_events;  // how many each server had had before it
+  bool is_inferred = false;                   // from the statements of clients, and not made by .failover
 };
 
 /// A group from a real server's log, for a simulated applier.
@@ -31,15 +33,32 @@ struct OutsideGroup {
   bool tolerates_errors = false;  // as replica_skip_errors=all does
 };
 
+/// A server's place in a served fleet.
+struct Role {
+  ServerId family = 0;                   // shared by the servers that were linked when serving began
+  std::optional<ServerId> first_source;  // that it had then
+  bool was_writable = false;             // likewise
+  bool has_been_read_only_replica = false;
+  bool acts_as_primary = false;
+  bool is_primary = false;  // its family's, as the last that came to act as one
+};
+
 class World final : public Network {
  public:
   /// 2027-01-01 00:00:00 UTC: every run starts at the same time, so that it gives the same result.
   static constexpr Microseconds start_time = 1'798'761'600 * one_second;
 
+  World() = default;
+  explicit World(Microseconds start) : clock_(start) {}
+
   ServerId add_server(std::string name, const Configuration& configuration);
   ServerId server_count() const { return static_cast<ServerId>(servers_.size()); }
   const Server& server(ServerId id) const { return *servers_[id]; }
   const Group& group(GroupRef reference) const { return *server(reference.server).binlog.groups[reference.index]; }
+  /// False once a trim has forgotten it.
+  bool has_group(GroupRef reference) const { return reference.index >= server(reference.server).binlog.groups.first(); }
+  std::optional<ServerId> server_at(std::string_view host, std::uint32_t port) const override;
+  std::vector<ConnectedReplica> followers_of(ServerId id) const override;
   ServerId server_named(std::string_view name) const override;
   const std::string& name_of(ServerId id) const override { return server(id).instance.name; }
   Peer peer(ServerId id) const override { return server(id).peer(); }
@@ -104,6 +123,36 @@ class World final : public Network {
   void follow_instead(ServerId replica, std::optional<ServerId> source);
   void restore(ServerId id, const Backup& backup);
 
+  /// The receiver takes half of its next transaction. Returns whether there was one.
+  bool receive_half(const ReplicationAction& fetch);
+
+  // In served.cpp.
+  /// From now on each server has that port on the loopback address, and root has that password.
+  void serve(std::span<const std::uint16_t> ports, const std::string& root_password);
+  bool is_served() const { return !roles_.empty(); }
+  /// Opens a connection for that user. Raises the server's error if it is refused; the password is not checked here.
+  void log_in(ClientRef client, const LoginRequest& request);
+  void set_follower(ClientRef client, ConnectedReplica follower) {
+    edit(client.server).connection(client.connection).follower = std::move(follower);
+  }
+  /// Gives the names of the connections that KILL has asked to be closed.
+  std::vector<std::string> take_killed(ServerId id) { return std::exchange(edit(id).killed, {}); }
+
+  // In roles.cpp.
+  /// One for each server, once they are served.
+  const std::vector<Role>& roles() const { return roles_; }
+  ServerId primary_of(ServerId id) const;
+  /// From now on, the fleet is expected to be in working order.
+  void begin_judging();
+  bool is_judged() const { return is_judged_; }
+
+  // In trim.cpp.
+  /// Has each server begin a log file, and forgets the files and the history of the steps before that one, as far as
+  /// every replica has applied them.
+  void trim(StepId before);
+  /// The steps before this one can no longer be explained.
+  StepId horizon() const { return horizon_; }
+
   // In gtid_only_groups.cpp.
   /// Initializes a newly added server with a GTID history and one replication channel, including its relay log. The
   /// transactions are known only by their GTIDs, and change no rows.
@@ -152,12 +201,23 @@ class World final : public Network {
   bool has_acknowledgements(ServerId source, std::size_t groups) const;
   void continue_event(ClientRef client);
   void evict_twins(const Server& replica, ServerId source);
+  StepResult replicate(Server& replica, const ReplicationAction& action);
+  bool may_connect(const Channel& channel, ServerId replica) const;
+  void assign_roles();
+  void follow_roles(ServerId id, StepId step);
+  void promote(ServerId id, StepId step);
+  bool acts_as_primary(ServerId id) const;
+  StepId first_unapplied_step(const Channel& channel) const;
+  void trim_log(ServerId id);
   std::optional<Microseconds> time_left(const Server& host, const Session& session, Microseconds since) const;
 
   std::vector<Cow<Server>> servers_;
   Cow<std::map<std::string, ServerId>> names_;  // in lower case
   std::set<std::pair<ServerId, ServerId>> cuts_;
   std::vector<PastPromotion> promotions_;
+  std::vector<Role> roles_;
+  StepId horizon_ = 0;
+  bool is_judged_ = false;
   std::uint64_t link_changes_ = 0;
   std::uint64_t waits_ = 0;
   std::uint64_t replication_waits_ = 0;

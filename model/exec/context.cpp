@@ -1,6 +1,7 @@
 #include "model/exec/context.hpp"
 
 #include "model/base/text.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
@@ -107,13 +108,20 @@ sql::Dialect dialect_of(const Policy& policy, const Settings& settings) {
   return dialect;
 }
 
+sql::Dialect dialect_of(const Instance& server, const Session& session) {
+  sql::Dialect dialect = dialect_of(server.policy, session.settings);
+  dialect.is_strict = server.served && !session.is_applier;
+  dialect.user = session.invoker;
+  return dialect;
+}
+
 Conversion Context::conversion() const {
   SqlMode mode = settings().mode();
   if (server.policy.is_on(Rule::fractions_are_truncated)) mode.add(Mode::time_truncate_fractional);
   return {session.running.diagnostics, mode, zone(), session.running.statement.now};
 }
 
-sql::Dialect Context::dialect() const { return dialect_of(server.policy, settings()); }
+sql::Dialect Context::dialect() const { return dialect_of(server, session); }
 
 bool Context::proceeds(bool is_granted) const {
   if (!is_granted) session.running.wait = WaitReason::lock;
@@ -202,8 +210,11 @@ bool Context::hold_table(const Table& table, TableHold hold) const {
 void Context::check_not_read_only() const {
   if (session.is_applier || !server.globals.is_on(Variable::read_only)) return;
   if (server.globals.is_on(Variable::super_read_only))
-    fail(ErrorCode::option_prevents_statement, "The server is running with --super-read-only");
-  if (!session.is_privileged) fail(ErrorCode::option_prevents_statement, "The server is running with --read-only");
+    fail(ErrorCode::option_prevents_statement,
+         "The server is running with the --super-read-only option so it cannot execute this statement");
+  if (!may_ignore_read_only(*this))
+    fail(ErrorCode::option_prevents_statement,
+         "The server is running with the --read-only option so it cannot execute this statement");
 }
 
 bool Context::claim_changes() const {
@@ -211,11 +222,6 @@ bool Context::claim_changes() const {
   if (session.holds_global_read_lock)
     fail(ErrorCode::conflicting_read_lock, "Can't execute the query because you have a conflicting read lock");
   return lock({ObjectLock::Object::changes, 0, TableHold::writing, ObjectLock::Duration::statement});
-}
-
-void Context::require_privilege() const {
-  if (!session.is_privileged)
-    fail(ErrorCode::access_denied, "Access denied; you need an administrative privilege for this operation");
 }
 
 Table& Context::open_for_writing(TableId id, std::string_view alias) const {

@@ -40,6 +40,15 @@ struct XaRecord {
   UnsafeRollbackFlags unsafe_rollback_flags{};  // of a detached one, where its rollback warns of them
 };
 
+/// What a server has once it is served over the protocol. It then speaks its own release strictly, and time is real.
+struct Served {
+  static constexpr std::string_view host = "127.0.0.1";
+
+  std::uint16_t port = 0;
+  std::string root_password;
+  std::string root_hash;  // that root had then. Until it is given another, it has that password.
+};
+
 /// The part of a server that its sessions share.
 struct Instance {
   std::string name;
@@ -67,6 +76,10 @@ struct Instance {
   std::shared_ptr<const DataFiles> data_files;
   std::shared_ptr<PlanCache> plans;   // new with each start
   AppendLog<ErrorLogLine> error_log;  // of unsafe statements, and of appliers that stop
+  Microseconds started_at = 0;
+  std::optional<Served> served;
+  /// caching_sha2_password's cache: the digest of each password that the server has been given, by its hash.
+  Cow<std::map<std::string, std::string>> sha2_digests;
 };
 
 /// What a running statement can reach. It holds no state of its own, and is made afresh for each action.
@@ -123,8 +136,7 @@ struct Context {
   /// Raises the error of read_only, or waits for FLUSH TABLES WITH READ LOCK.
   [[nodiscard]] bool claim_changes() const;
   void check_not_read_only() const;
-  /// Raises 1227 for an unprivileged connection.
-  void require_privilege() const;
+
   /// Claims for writing a table that the statement has opened.
   Table& open_for_writing(TableId id, std::string_view alias) const;
   const Database& database(const std::string& name) const;
@@ -139,6 +151,7 @@ bool is_in_row_format(const Instance& server, const Session& session, const LogS
 /// One of the four that every server has.
 bool is_system_database(std::string_view name);
 sql::Dialect dialect_of(const Policy& policy, const Settings& settings);
+sql::Dialect dialect_of(const Instance& server, const Session& session);
 /// Whether the rows that a foreign key changes for the running statement have row events of their own.
 bool logs_cascades(const Instance& server, const Session& session);
 

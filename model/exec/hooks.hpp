@@ -15,7 +15,7 @@ using ColumnSet = std::vector<bool>;
 
 /// What a function can wait for.
 struct Awaited {
-  enum class Kind : std::uint8_t { named_lock, gtids, domain_position, log_position };
+  enum class Kind : std::uint8_t { named_lock, gtids, domain_position, log_position, time };
   Kind kind = Kind::named_lock;
   std::string subject;
   std::optional<Microseconds> timeout;
@@ -115,12 +115,16 @@ class Host {
   /// The variables that show the state of the log and of replication, such as gtid_executed.
   virtual std::string read_state(std::string_view variable) const = 0;
   virtual void write_state(std::string_view variable, std::string_view value) = 0;
+  /// BINLOG_GTID_POS(). Nothing if no transaction starts there.
+  virtual std::optional<std::string> gtid_position_at(std::string_view file, std::uint64_t offset) const = 0;
   /// Throws if that state forbids the value.
   virtual void check_setting(const VariableInfo& variable, const Settings& changed, bool is_global) const = 0;
   /// A filter or the skip counter, for the channel of that name.
   virtual void set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) = 0;
   /// The rows of a system table that shows connections, channels or GTIDs.
   virtual std::vector<Fields> rows_of(std::string_view table) const = 0;
+  /// Those that the model has, for SHOW STATUS. One that only other releases have is NULL.
+  virtual Fields status_variables(SessionId session) const = 0;
 };
 
 }  // namespace replsim

@@ -59,6 +59,7 @@ void check_names(const Context& context, const sql::Statement& statement) {
 
 void resolve_names(Context& context, const sql::Statement& statement) {
   context.session.is_privileged = true;
+  context.server.globals.set(Variable::read_only, 0);
   context.session.transaction.read_only = false;
   context.settings().set(Variable::sql_safe_updates, 0);
   context.server.globals.set(Variable::super_read_only, 0);

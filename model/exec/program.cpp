@@ -223,6 +223,7 @@ class ProgramFrame : public CopyableFrame<ProgramFrame> {
         break;
       case Opcode::open_cursor:
         if (cursors_[instruction.target].rows) fail(ErrorCode::cursor_already_open, "Cursor is already open");
+        std::erase(session.running.routine_results, session.running.result.rows);
         cursors_[instruction.target] = {std::exchange(session.running.result.rows, nullptr)};
         break;
       case Opcode::fetch: fetch(context, instruction); break;

@@ -16,20 +16,39 @@ struct QueryPlan;
 enum class WaitReason : std::uint8_t {
   none,
   lock,              // on a row, a table or metadata; the lock table says which
-  function,          // GET_LOCK(), or one that waits for replication
+  function,          // GET_LOCK(), one that waits for replication, or SLEEP() on a served server
   commit_order,      // a worker may not commit before those with earlier transactions
   held_rollback,     // it has freed its locks, and is held before it is logged
   acknowledgements,  // of semi-synchronous replicas
 };
 
+struct ResultColumn {
+  std::string name;
+  Type type;
+  bool is_nullable = true;
+  /// Where it is just a column of a table.
+  struct Origin {
+    SchemaPtr table;
+    std::size_t column = 0;
+    std::string alias;  // of the table
+  };
+  Origin origin;
+};
+
 struct ResultSet {
   std::vector<std::string> columns;
   std::vector<Row> rows;
+  std::vector<ResultColumn> metadata;  // only of a query, and only for a session with a login
 };
 
 struct StatementResult {
   std::uint64_t affected = 0;
   std::shared_ptr<const ResultSet> rows;
+  std::uint64_t unchanged = 0;  // rows that an UPDATE or upsert found, and left as they were
+  std::uint64_t insert_id = 0;  // as mysql_insert_id() gives it
+  /// Of an INSERT or LOAD DATA, the rows that it was given, and those that met a duplicate key.
+  std::uint64_t records = 0;
+  std::uint64_t duplicates = 0;
 };
 
 struct RandomState {
@@ -122,8 +141,10 @@ struct RunningStatement {
   std::vector<std::string> notes;  // on what was accepted but has no effect in the model
   StatementState statement;
   StatementResult result;
-  std::vector<Value> parameters;                  // of the prepared statement being executed
-  std::shared_ptr<const LoadedFile> logged_file;  // that came with the event that is being applied
+  std::vector<std::shared_ptr<const ResultSet>> routine_results;  // for a session with a login
+  std::shared_ptr<const std::string> local_file;                  // that the client has sent for LOAD DATA LOCAL
+  std::vector<Value> parameters;                                  // of the prepared statement being executed
+  std::shared_ptr<const LoadedFile> logged_file;                  // that came with the event that is being applied
   std::vector<Activation> activations;
   std::vector<Value> returned;  // by the statement or program that ended last
   std::size_t substatement_depth = 0;
@@ -132,6 +153,7 @@ struct RunningStatement {
   bool has_call_turned_to_rows = false;  // MIXED goes back to statements only with the client's next one
   std::uint64_t affected_so_far = 0;     // by every statement that it leads to, in routines and triggers
   Microseconds slept = 0;
+  std::size_t sleeps = 0;                  // the calls of SLEEP() that it has waited for
   ErrorCode kept_error = ErrorCode::none;  // a statement that fails with this is not rolled back
   bool marks_statement_alone = false;      // SET STATEMENT has set skip_replication
   bool awaits_events = false;              // whether it calls a function that can wait

@@ -4,6 +4,7 @@
 
 #include "model/exec/running_statement.hpp"
 #include "model/exec/settings.hpp"
+#include "model/storage/accounts.hpp"
 
 /// The state of one connection, as plain data: what lasts until it closes, its transaction, and its running statement.
 namespace replsim {
@@ -15,6 +16,12 @@ struct PreparedStatement {
 
 /// A ROLLBACK frees its locks before it is logged, and a connection can be held between the two.
 enum class RollbackHold : std::uint8_t { none, wanted, reached };
+
+/// Who is at the other end of a connection that was opened over the protocol.
+struct Login {
+  AccountName account;
+  std::uint16_t port = 0;  // the client's
+};
 
 struct Session {
   Session(SessionId session_id, Settings initial) : id(session_id), settings(std::move(initial)) {
@@ -39,6 +46,9 @@ struct Session {
   Settings settings;
   bool is_applier = false;
   bool is_privileged = true;
+  std::shared_ptr<const Login> login;  // null for a scenario's own connection, which is root's
+  /// That of the login, or for an applier, that of the event's client. Null for root.
+  std::shared_ptr<const AccountName> invoker;
   bool holds_global_read_lock = false;
   RollbackHold rollback_hold = RollbackHold::none;
   std::string database;
@@ -52,6 +62,7 @@ struct Session {
   std::uint64_t found_rows = 0;
   std::int64_t row_count = -1;
   std::vector<Condition> previous_warnings;
+  bool has_failed = false;  // its last statement, whose error is then the last of those
   RunningStatement running;
 };
 

@@ -173,12 +173,12 @@ Settings::Settings(const Inventory& inventory) : inventory_(&inventory) {
   }
   set(Variable::rows_search_algorithms, unset);
   if (!inventory.variable_spelt("sql_require_primary_key")) set(Variable::require_primary_key, unset);
+  // A script that opens more connections than the default allows comes from a server that allows them.
+  set(Variable::max_connections, unset);
   // A release that has dropped these two keeps both in tables.
   if (inventory.variable_spelt("master_info_repository") || !inventory.variable_spelt("gtid_mode")) return;
   set(Variable::source_info_in_table, true);
   set(Variable::relay_log_info_in_table, true);
-  // A script that opens more connections than the default allows comes from a server that allows them.
-  set(Variable::max_connections, unset);
 }
 
 const Settings& Settings::initial(const Inventory& inventory) {

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/dml/data_file.hpp"
 #include "model/exec/prepared.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/select.hpp"
@@ -56,7 +57,9 @@ void run_select(Context& context, const sql::SelectStatement& select) {
   }
   if (!select.into.empty()) return select_into(context, select.into, result.rows);
   for (const ResultColumn& column : plan->columns) result.columns.push_back(column.name);
+  if (session.login) result.metadata = plan->columns;
   session.running.result.rows = std::make_shared<const ResultSet>(std::move(result));
+
   session.row_count = -1;
 }
 
@@ -118,7 +121,7 @@ void run_simple(Context& context, const sql::Signal& signal) {
 }
 
 void run_simple(Context& context, const sql::AdministrationPtr& statement) {
-  context.require_privilege();
+  require_privilege_for(context, *statement);
   if (context.session.in_substatement()) not_modelled("administration of replication in a function or trigger");
   const auto* control = std::get_if<sql::ControlReplica>(&statement->node);
   if (control != nullptr && !control->start &&
@@ -126,7 +129,9 @@ void run_simple(Context& context, const sql::AdministrationPtr& statement) {
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables or an active transaction");
   }
-  if (!std::holds_alternative<sql::ShowReplication>(statement->node) && !commit_implicitly(context)) return;
+  const bool commits = !std::holds_alternative<sql::ShowReplication>(statement->node) &&
+                       !std::holds_alternative<sql::Kill>(statement->node);
+  if (commits && !commit_implicitly(context)) return;
   context.host.administer(context, *statement);
 }
 

@@ -7,6 +7,7 @@
 #include "model/exec/functions/function.hpp"
 #include "model/exec/logged_text.hpp"
 #include "model/exec/prepared.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/read_journal.hpp"
@@ -42,6 +43,14 @@ std::vector<Value> evaluate_arguments(Context& context, const sql::CallProcedure
   return arguments;
 }
 
+/// A client is sent the rows of every query in a procedure.
+void keep_routine_result(Session& session) {
+  RunningStatement& running = session.running;
+  if (session.login && !running.activations.empty() && running.result.rows &&
+      (running.routine_results.empty() || running.routine_results.back() != running.result.rows))
+    running.routine_results.push_back(running.result.rows);
+}
+
 class StatementFrame : public CopyableFrame<StatementFrame> {
  public:
   explicit StatementFrame(sql::StatementPtr statement) : statement_(std::move(statement)) {}
@@ -54,7 +63,8 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
       if (!context.session.in_substatement() && !context.committer.admits(*statement_)) return nullptr;
       if (uses_mysql_tables(*statement_, context.session)) install_mysql_tables(context);
       if (!context.session.in_substatement()) context.session.running.text = statement_->text;
-      context.session.running.awaits_events = calls_waiting_function(statement_->mentions);
+      check_privileges(context, *statement_);
+      context.session.running.awaits_events = calls_waiting_function(statement_->mentions, context.server);
       phase_ = Phase::admitted;
     }
     if (phase_ != Phase::started) {
@@ -64,6 +74,7 @@ class StatementFrame : public CopyableFrame<StatementFrame> {
       if (body) return body;
     }
     restore_settings(context);
+    keep_routine_result(context.session);
     if (procedure_) return_arguments(context);
     if (changes_rows_) {
       context.session.row_count = static_cast<std::int64_t>(context.session.running.result.affected);
@@ -237,6 +248,9 @@ void start_step(Session& session, Provenance cause) {
   session.running.notes.clear();
   session.running.logged_file.reset();
   session.running.result = {};
+  session.running.routine_results.clear();
+  session.running.local_file.reset();
+  session.running.sleeps = 0;
   session.running.kept_error = ErrorCode::none;
   session.running.routine_steps = 0;
   session.running.rows_examined = 0;

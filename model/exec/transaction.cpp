@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/xa.hpp"
 #include "model/policy/rules.hpp"
 
@@ -39,7 +40,7 @@ constexpr std::array<ObjectLock, 2> global_read_lock{{
 }};
 
 void take_global_read_lock(Context& context) {
-  context.require_privilege();
+  require_privilege(context, {"reload", "flush_tables"});
   if (!context.session.locked_tables.empty())
     fail(ErrorCode::locked_or_active_transaction,
          "Can't execute the given command because you have active locked tables");

@@ -145,8 +145,7 @@ constexpr auto server_classes = std::to_array<VariableClass>({
      "system_versioning_* windowing_use_high_precision transaction_write_set_extraction updatable_views_with_limit "
      "upgrade validate_config verbose wsrep_on "
      "ndbcluster"},
-    {VariableInfo::Domain::unmodelled, "",
-     "error_count external_user gtid_owned in_transaction last_gtid proxy_user statement_id"},
+    {VariableInfo::Domain::unmodelled, "", "error_count external_user gtid_owned last_gtid proxy_user statement_id"},
 });
 
 }  // namespace

@@ -79,6 +79,7 @@ constexpr auto modelled = std::to_array<VariableInfo>({
     {"gtid_seq_no", V::gtid_seq_no, session, number, "0", any_count},
     {"gtid_strict_mode", V::gtid_strict_mode, global, boolean, "OFF"},
     {"hostname", V::none, startup, derived},
+    {"in_transaction", V::none, session, derived},
     {"innodb_autoinc_lock_mode", V::innodb_autoinc_lock_mode, startup, number, "", "0,2"},
     {"innodb_default_row_format", V::default_row_format, global, choice, "DYNAMIC", "REDUNDANT,COMPACT,DYNAMIC"},
     {"innodb_file_per_table", V::file_per_table, global, boolean, "ON"},

@@ -2,6 +2,7 @@
 
 #include "model/exec/ddl/events.hpp"
 #include "model/exec/dml/dml.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/program.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
@@ -24,6 +25,10 @@ struct Known {
 
 Known known_variable(const Context& context, std::string_view name, std::string_view source) {
   const Policy& policy = context.server.policy;
+  // SET NAMES and SET TRANSACTION set variables that the user has not named.
+  if (context.server.served && !context.session.is_applier && lower(source).find(name) != std::string::npos &&
+      !policy.inventory().variable(name).value_or(Inventory::Variable{}).is_variable())
+    fail(ErrorCode::unknown_variable, "Unknown system variable '{}'", name);
   const VariableInfo& variable = variable_named(name, source);
   const std::optional<Inventory::Variable> own = in_release(variable, policy);
   if (!own || !own->is_variable()) fail(ErrorCode::unknown_variable, "Unknown system variable '{}'", name);
@@ -44,7 +49,8 @@ bool is_restricted(const VariableInfo& variable) {
 
 Value read_derived(const Context& context, std::string_view name) {
   if (name == "version") return Value::system_text(context.server.policy.value(Rule::server_version));
-  if (name == "hostname") return Value::system_text(context.server.name);
+  if (name == "hostname") return Value::system_text(context.server.served ? Served::host : context.server.name);
+  if (name == "in_transaction") return Value::unsigned_integer(context.session.in_active_transaction() ? 1 : 0);
 
   if (name == "warning_count") return Value::unsigned_integer(context.session.previous_warnings.size());
   const Database* current = context.store().catalog().find_database(context.session.database);
@@ -184,7 +190,7 @@ class Setting {
   void check_scope(const Context& context, const Known& known) const {
     const std::string_view name = variable_->name;
     if (known.is_read_only) fail(ErrorCode::wrong_variable_scope, "Variable '{}' is a read only variable", name);
-    if (is_global() || is_restricted(*variable_)) context.require_privilege();
+    if (is_global() || is_restricted(*variable_)) require_privilege_to_set(context, *variable_, is_global());
     if (is_global() && !known.is_global) fail(ErrorCode::session_variable, "Variable '{}' is a SESSION variable", name);
     if (!is_global() && !known.is_session)
       fail(ErrorCode::global_variable, "Variable '{}' is a GLOBAL variable and should be set with SET GLOBAL", name);

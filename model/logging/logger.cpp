@@ -253,6 +253,7 @@ void Logger::ran(const sql::Text& text, ErrorCode error) {
 
 std::shared_ptr<Query> Logger::make_query(const sql::Text& text) const {
   auto query = std::make_shared<Query>(Query{text, session_.database, session_.running.statement.now});
+  query->invoker = session_.invoker;
   std::ranges::transform(logged_variables, query->variables.begin(),
                          [this](Variable variable) { return session_.settings.number(variable); });
   static_assert(logged_variables.back() == Variable::original_server_version);

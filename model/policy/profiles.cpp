@@ -20,7 +20,7 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "replica_preserve_commit_order=OFF"},
     {error_numbers,
      "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
-     "1824=1215 "
+     "1824=1215 13120=1597 "
      "1822=1215 3734=1215 3780=1215 3745=1559 1410=1133 3855=1054 4031=2013 3948=1148"},
     {missing_syntax,
      "set-statement,mariadb-comments,replace-table,common-tables,for-share,skip-locked,row-alias,intersect,default-"
@@ -136,7 +136,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "rpl_semi_sync_source_wait_point=AFTER_COMMIT"},
     {error_numbers,
      "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
-     "3074=1617 13113=0 3572=1205 "
+     "3074=1617 13113=0 3572=1205 13120=1597 3118=4151 "
      "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906 1031=1005 1410=1133 1562=1506 3523=1959 "
      "3530=1959 3855=1054 4031=2013 3593=4015 3665=4176 3666=4178 1687=1210 3948=4166"},
     {missing_syntax,
@@ -180,6 +180,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {writes_old_row_events, "on"},
     {reads_old_row_events, "on"},
     {base64_never_drops_rows, "on"},
+    {killed_sleep_returns, "off"},
     {source_vocabulary, "off"},
     {unicode_9_collations, "off"},
     {instant_alter_ends_snapshots, "off"},

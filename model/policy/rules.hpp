@@ -131,6 +131,7 @@ enum class Rule : std::uint8_t {
   reads_old_row_events,
   base64_never_drops_rows,
   source_vocabulary,
+  killed_sleep_returns,
   applier_undoes_expected_error,
   other_error_is_reported,
   filters_spare_transaction_ends,

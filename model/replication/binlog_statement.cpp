@@ -2,6 +2,7 @@
 
 #include "model/binlog/codec/log_decoder.hpp"
 #include "model/exec/bound_expression.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/replication/group_playback.hpp"
 
 namespace replsim {
@@ -92,7 +93,7 @@ Group row_events_in(ByteReader in, Session& session) {
 }  // namespace
 
 FramePtr binlog_statement_frame(Context& context, const sql::BinlogEvents& statement) {
-  context.require_privilege();
+  require_privilege(context, {"super", "binlog_admin", "replication_applier", "binlog replay"});
   if (context.session.in_substatement()) not_modelled("a BINLOG statement in a function or trigger");
   const std::string bytes = bytes_of(context.session, statement);
   try {

@@ -66,6 +66,7 @@ struct DumpThread {
   std::size_t saved_group = 0;
   std::uint32_t resets = 0;  // of the source's log when it connected
   GtidSet unwanted;
+  bool is_strict = false;                        // the replica has gtid_strict_mode on
   std::map<std::uint32_t, DomainStart> domains;  // those that it has not yet reached
 };
 
@@ -79,6 +80,8 @@ struct Receiver {
   DomainPosition received;
   std::uint32_t source_id = 0;  // its server_id when it was last reached
   std::optional<std::uint32_t> source_run;
+  std::uint64_t partial_bytes = 0;  // that it has of the next transaction, which is of no use until it is whole
+  Microseconds retries_at = 0;      // after a login that was refused
   Condition error;
 };
 
@@ -132,8 +135,13 @@ struct Channel {
   std::vector<std::uint32_t> ignored_ids;
   std::map<std::string, std::string> own_filters;  // in place of the server's options
   std::int64_t own_skip_counter = 0;
-  std::string user = "root";  // that it logs in as
-  StepId pointed_at = 0;      // the step that last chose its source or position
+  std::string user = "root";            // that it logs in as
+  std::optional<std::string> password;  // none where a scenario has set the link up, and its login is not checked
+  /// As a served server was given them. Without a host, they are those of `source`.
+  std::string host;
+  std::uint32_t port = 3306;
+  bool is_astray = false;  // no server has that address, and `source` means nothing
+  StepId pointed_at = 0;   // the step that last chose its source or position
   Receiver receiver;
   RelayLog relay_log;
   bool has_lost_position = false;  // in a power loss, so that only relay_log_recovery says where it resumes

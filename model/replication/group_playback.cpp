@@ -18,6 +18,7 @@ Route route_of(const Context& context, const Event& event) {
 /// Its source took the text, so a syntax error is a difference between releases, such as a new reserved word.
 sql::StatementPtr parse_logged(const Query& query, const Context& context) {
   try {
+    context.session.invoker = query.invoker;
     return sql::parse(query.text, context.dialect());
   } catch (const Refusal& refusal) {
     if (!refusal.is_syntax_error()) throw;

@@ -49,121 +49,24 @@ void check_compatible(const Channel& channel, const Peer& source, const Peer& re
     fail(ErrorCode::receiver_fatal, "The source's gtid_mode does not fit the replica's");
   if (channel.positioning == Positioning::auto_position && theirs.gtid_mode() != GtidMode::on)
     fail(ErrorCode::receiver_fatal, "Auto-positioning needs gtid_mode=ON on the source");
-  if (source.binlog.files.empty()) fail(ErrorCode::source_log_unreadable, "The source has no binary log");
 }
 
-DumpThread dump_from(const LogFile& file) { return {file.number, file.first_group}; }
-
-DumpThread by_file(const Channel& channel, const Binlog& log) {
-  const LogPosition position = channel.receiver.position;
-  const LogFile* file = channel.log_base.empty()            ? &log.files.front()
-                        : channel.log_base == log.base_name ? log.find_file(position.file)
-                                                            : nullptr;
-  if (file == nullptr)
-    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged, "The source has no log file {}",
-         LogName{channel.log_base, position.file}.to_string());
-  const std::optional<std::size_t> group = log.group_at(*file, position.offset);
-  if (!group)
-    fail(ErrorCode::source_log_unreadable, ErrorCause::position_past_end_of_log,
-         "Position {} is past the end of the source's {}", position.offset, log.name_of(file->number));
-  return {file->number, *group};
-}
-
-/// The replica says all that it has, and is sent the rest, gaps included.
-DumpThread by_gtid_set(const Channel& channel, const Peer& source, const Peer& replica) {
-  GtidSet has = replica.binlog.executed;
-  has.add(channel.receiver.retrieved);
-  if (const GtidSet extra = has.made_by(source.server.uuid).without(source.binlog.executed); !extra.empty())
-    fail(ErrorCode::source_log_unreadable, ErrorCause::replica_has_more_than_source,
-         "The replica has transactions of the source's own that the source lacks ({})", extra.to_string());
-  if (const GtidSet lost = source.binlog.purged.without(has); !lost.empty())
-    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged,
-         "The source has purged transactions that the replica lacks ({})", lost.to_string());
-  // The files that it has no need of are not read, so what they hold without a GTID does no harm.
-  const std::vector<LogFile>& files = source.binlog.files;
-  DumpThread dump_thread = dump_from(*std::find_if(
-      files.rbegin(), files.rend() - 1, [&has](const LogFile& file) { return has.contains(file.previous_gtids); }));
-  dump_thread.unwanted = std::move(has);
-  return dump_thread;
-}
-
-[[noreturn]] void fail_unknown(const DomainGtid& gtid) {
-  fail(ErrorCode::source_log_unreadable, ErrorCause::unknown_start_gtid,
-       "The replica asked to start after GTID {}, which is not in the source's log", gtid.to_string());
-}
-
-DumpThread::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, const Settings& replica) {
-  if (log.domains.has_reached(asked)) return {asked};
-  const DomainGtid* latest = log.domains.latest().find(asked.domain);
-  if (latest == nullptr) return {asked, true};
-  // The source applied that GTID without logging it, so the replica is as far as the source is.
-  const DomainGtid* applied = log.applied.find(asked.domain);
-  if (applied != nullptr && *applied == asked) return {*latest, false, true};
-  // The replica may have had it by another path, so the source waits until it has that GTID too.
-  if (!replica.is_on(Variable::gtid_ignore_duplicates) || latest->sequence >= asked.sequence) fail_unknown(asked);
-  return {asked};
-}
-
-/// Whether the replica has all that was logged before the file.
-bool starts_early_enough(const LogFile& file, const std::map<std::uint32_t, DumpThread::DomainStart>& starts) {
-  return std::ranges::all_of(file.before.all(), [&](const DomainGtid& logged) {
-    const auto start = starts.find(logged.domain);
-    if (start == starts.end()) return false;
-    const DomainGtid& asked = start->second.after;
-    return asked.server_id != logged.server_id || asked.sequence > logged.sequence ||
-           asked == *file.before.latest().find(logged.domain);
-  });
-}
-
-/// The replica names the last GTID that it has in each domain, and is sent whatever the log has after that one.
-DumpThread by_domains(const Channel& channel, const Binlog& log, const Settings& replica) {
-  std::map<std::uint32_t, DumpThread::DomainStart> starts;
-  for (const auto& [domain, asked] : channel.receiver.received.by_domain)
-    starts[domain] = domain_start(asked, log, replica);
-  const auto file = std::find_if(log.files.rbegin(), log.files.rend(),
-                                 [&](const LogFile& one) { return starts_early_enough(one, starts); });
-  if (file == log.files.rend())
-    fail(ErrorCode::source_log_unreadable, ErrorCause::log_purged,
-         "The source has purged transactions that the replica lacks");
-  for (const auto& [domain, latest] : file->before.latest().by_domain) {
-    if (starts.at(domain).after == latest) starts.erase(domain);
+DumpRequest request_of(const Channel& channel, const Peer& source, const Peer& replica) {
+  if (channel.positioning == Positioning::auto_position) {
+    GtidSet has = replica.binlog.executed;
+    has.add(channel.receiver.retrieved);
+    return has;
   }
-  DumpThread dump_thread = dump_from(*file);
-  dump_thread.domains = std::move(starts);
-  return dump_thread;
-}
-
-DumpThread start_dump_thread(const Channel& channel, const Peer& source, const Peer& replica) {
-  check_compatible(channel, source, replica);
-  DumpThread dump_thread = channel.positioning == Positioning::auto_position ? by_gtid_set(channel, source, replica)
-                           : channel.uses_domains() && has_domains(source)
-                               ? by_domains(channel, source.binlog, replica.server.globals)
-                               : by_file(channel, source.binlog);
-  dump_thread.resets = source.binlog.resets;
-  return dump_thread;
-}
-
-bool is_before_start(DumpThread& dump_thread, const DomainGtid& gtid, const Peer& source, const Peer& replica) {
-  const auto found = dump_thread.domains.find(gtid.domain);
-  if (found == dump_thread.domains.end()) return false;
-  const DumpThread::DomainStart start = found->second;
-  const DomainGtid* applied = source.binlog.applied.find(gtid.domain);
-  if (start.is_unknown_here && applied != nullptr && *applied == start.after) {
-    dump_thread.domains.erase(found);
-    return false;
-  }
-  if (start.is_unknown_here && !source.binlog.domains.has_reached(start.after)) fail_unknown(start.after);
-  if (gtid.server_id != start.after.server_id || gtid.sequence < start.after.sequence) return true;
-  if (gtid.sequence > start.after.sequence && !start.may_be_missing &&
-      replica.server.globals.is_on(Variable::gtid_strict_mode))
-    fail_unknown(start.after);
-  dump_thread.domains.erase(found);
-  return gtid.sequence == start.after.sequence;
+  const Settings& globals = replica.server.globals;
+  if (channel.uses_domains() && has_domains(source))
+    return DomainRequest{channel.receiver.received, globals.is_on(Variable::gtid_strict_mode),
+                         globals.is_on(Variable::gtid_ignore_duplicates)};
+  return FileRequest{channel.log_base, channel.receiver.position};
 }
 
 bool is_sent(DumpThread& dump_thread, const Group& group, const Channel& channel, const Peer& source,
              const Peer& replica) {
-  if (const DomainGtid* gtid = group.domain_gtid()) return !is_before_start(dump_thread, *gtid, source, replica);
+  if (const DomainGtid* gtid = group.domain_gtid()) return !is_before_start(dump_thread, *gtid, source.binlog);
   if (has_domains(replica)) return true;
   const GtidMode mode = replica.server.globals.gtid_mode();
   if (group.gtid() == nullptr ? mode == GtidMode::on || channel.positioning == Positioning::auto_position
@@ -210,12 +113,6 @@ void forget_discarded(RelayLog& relay_log, std::uint32_t domain) {
   }
 }
 
-void stop_with(Receiver& receiver, const Policy& policy, const SqlError& error) {
-  receiver.error = policy.shown(error.condition());
-  receiver.running = false;
-  receiver.dump_thread.reset();
-}
-
 void save_position(Receiver& receiver) {
   receiver.dump_thread->saved = receiver.position;
   receiver.dump_thread->saved_group = receiver.dump_thread->next_group;
@@ -235,11 +132,18 @@ void move_to(Channel& channel, const Binlog& log) {
 
 }  // namespace
 
+void stop_receiver(Receiver& receiver, Condition error) {
+  receiver.error = std::move(error);
+  receiver.running = false;
+  receiver.dump_thread.reset();
+}
+
 void connect(Channel& channel, const Peer& source, const Peer& replica) {
   try {
-    channel.receiver.dump_thread = start_dump_thread(channel, source, replica);
+    check_compatible(channel, source, replica);
+    channel.receiver.dump_thread = start_dump_thread(request_of(channel, source, replica), source);
   } catch (const SqlError& error) {
-    return stop_with(channel.receiver, replica.server.policy, error);
+    return stop_receiver(channel.receiver, replica.server.policy.shown(error.condition()));
   }
   channel.receiver.error = {};
   channel.receiver.acknowledges = replica.server.globals.is_on(Variable::semi_sync_replica);
@@ -257,14 +161,10 @@ bool is_stranded(const Channel& channel, const Binlog& source) {
   return channel.receiver.dump_thread && channel.receiver.dump_thread->resets != source.resets;
 }
 
-bool has_more(const DumpThread& dump_thread, const Binlog& source) {
-  return dump_thread.resets == source.resets &&
-         (dump_thread.next_group < source.groups.size() || dump_thread.file < source.files.back().number);
-}
-
 void fetch_next(Channel& channel, const Peer& source, const Peer& replica, UnappliedEvents& unapplied_events) {
   Receiver& receiver = channel.receiver;
   DumpThread& dump_thread = *receiver.dump_thread;
+  receiver.partial_bytes = 0;
   if (dump_thread.next_group == source.binlog.end_of(*source.binlog.find_file(dump_thread.file))) {
     dump_thread.next_group = source.binlog.find_file(++dump_thread.file)->first_group;
     move_to(channel, source.binlog);
@@ -275,7 +175,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Unapp
   try {
     if (!is_sent(dump_thread, *group, channel, source, replica)) return move_to(channel, source.binlog);
   } catch (const SqlError& error) {
-    return stop_with(receiver, replica.server.policy, error);
+    return stop_receiver(receiver, replica.server.policy.shown(error.condition()));
   }
   check_fits_packet(*group, replica.server.globals);
   receiver.position = {dump_thread.file, group->end_offset};
@@ -289,6 +189,18 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Unapp
       {reason ? RelayEntry::Kind::discarded : RelayEntry::Kind::group, group, origin, receiver.position});
 }
 
+bool fetch_half(Channel& channel, const Binlog& source) {
+  const std::optional<DumpThread>& dump_thread = channel.receiver.dump_thread;
+  if (!dump_thread || !has_more(*dump_thread, source) ||
+      dump_thread->next_group == source.end_of(*source.find_file(dump_thread->file)))
+    return false;
+  const std::vector<FileEvent> events = file_events(*source.groups[dump_thread->next_group]);
+  channel.receiver.partial_bytes = 0;
+  for (const FileEvent& event : std::span(events).first(events.size() / 2))
+    channel.receiver.partial_bytes += event.bytes;
+  return true;
+}
+
 void discard_relay_log(Channel& channel, UnappliedEvents& unapplied_events) {
   for (const RelayEntry& entry : channel.relay_log) {
     if (entry.kind == RelayEntry::Kind::group && !entry.is_applied)
@@ -296,6 +208,7 @@ void discard_relay_log(Channel& channel, UnappliedEvents& unapplied_events) {
   }
   channel.relay_log.clear();
   channel.receiver.retrieved = {};
+  channel.receiver.partial_bytes = 0;
   channel.receiver.position = channel.applier.position;
   if (channel.applier.position.file == 0) channel.log_base.clear();
 }

@@ -40,6 +40,8 @@ struct ManageAccounts {
   bool is_conditional = false;  // IF EXISTS, or IF NOT EXISTS
   std::vector<AccountSpec> accounts;
   std::optional<bool> locks;
+  std::optional<bool> requires_tls;
+  bool expires = false;  // the password, at once
 };
 
 struct RenameAccounts {

@@ -35,7 +35,9 @@ enum class PrimaryKeyCheck : std::uint8_t { stream, on, off, generate };
 
 struct ChangeSource {
   std::optional<std::string> host;
+  std::optional<std::uint32_t> port;
   std::optional<std::string> user;
+  std::optional<std::string> password;
   WrittenPosition position;
   std::optional<bool> auto_position;
   std::optional<Positioning> use_gtid;
@@ -64,20 +66,24 @@ struct PurgeLogs {
 };
 
 struct ShowReplication {
-  enum class Subject : std::uint8_t { replica_status, log_status, logs, events };
+  enum class Subject : std::uint8_t { replica_status, replicas, log_status, logs, events };
   Subject subject = Subject::replica_status;
+  bool says_slave = false;  // which gives the columns their older names
   WrittenPosition from;
   std::uint64_t offset = 0;
   std::uint64_t limit = ~std::uint64_t{0};
 };
 
-struct KillQuery {
+struct Kill {
   Expr connection;
+  bool spares_connection = false;  // KILL QUERY
 };
 
+struct Shutdown {};
+
 struct Administration {
-  std::variant<ControlReplica, ChangeSource, ResetReplica, ChangeFilters, ResetLog, PurgeLogs, ShowReplication,
-               KillQuery>
+  std::variant<ControlReplica, ChangeSource, ResetReplica, ChangeFilters, ResetLog, PurgeLogs, ShowReplication, Kill,
+               Shutdown>
       node;
   std::optional<std::string> channel;  // in lower case
   bool all_channels = false;

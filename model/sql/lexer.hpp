@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,6 +74,8 @@ inline constexpr auto feature_names = std::to_array<std::string_view>({"set-stat
                                                                        "conditional-views",
                                                                        "atomic-create"});
 
+struct AccountName;
+
 /// What changes the meaning of SQL text: the server's version, for versioned comments, and parts of sql_mode.
 struct Dialect {
   int version = 0;
@@ -84,6 +87,8 @@ struct Dialect {
   bool real_as_float = false;
   bool folds_table_names = false;                    // lower_case_table_names
   const Inventory* inventory = &Inventory::usual();  // for its reserved words
+  bool is_strict = false;                            // it has only its release's own words for sources and replicas
+  std::shared_ptr<const AccountName> user;           // that CURRENT_USER and a missing DEFINER stand for; null for root
 
   bool operator==(const Dialect&) const = default;
 };

@@ -49,7 +49,7 @@ AccountSpec parse_account(Parser& parser) {
   return account;
 }
 
-/// They bear only on logging in, which a scenario's connections do as root.
+/// Of these, the model acts only on REQUIRE and PASSWORD EXPIRE, which `note_login_option` reads.
 bool skip_login_option(Parser& parser) {
   if (parser.accept_any({"REQUIRE",
                          "NONE",
@@ -87,6 +87,12 @@ bool skip_login_option(Parser& parser) {
   return true;
 }
 
+void note_login_option(const Parser& parser, ManageAccounts& statement) {
+  if (parser.at("REQUIRE") && !parser.at("CURRENT", 1)) statement.requires_tls = !parser.at("NONE", 1);
+  if (parser.at("EXPIRE") && !is_one_of(parser.peek(1).text, {"DEFAULT", "NEVER", "INTERVAL"}))
+    statement.expires = true;
+}
+
 ManageAccounts parse_management(Parser& parser, Verb verb) {
   ManageAccounts statement{verb, same_word(parser.take().text, "ROLE")};
   if (statement.is_role) parser.require_form("^ CREATE ROLE");
@@ -95,14 +101,19 @@ ManageAccounts parse_management(Parser& parser, Verb verb) {
   statement.accounts = parser.list_of(parse_account);
   if (parser.at("DEFAULT") && parser.at("ROLE", 1)) parser.refuse("DEFAULT ROLE in CREATE or ALTER USER");
   if (parser.at("ADMIN", 1)) parser.refuse("CREATE ROLE ... WITH ADMIN");
-  while (verb != Verb::drop && (parser.at("ACCOUNT") || skip_login_option(parser))) {
-    if (parser.accept("ACCOUNT")) statement.locks = same_word(parser.take().text, "LOCK");
+  while (verb != Verb::drop) {
+    note_login_option(parser, statement);
+    if (parser.accept("ACCOUNT")) {
+      statement.locks = same_word(parser.take().text, "LOCK");
+    } else if (!skip_login_option(parser)) {
+      break;
+    }
   }
   return statement;
 }
 
 ManageAccounts parse_set_password(Parser& parser) {
-  AccountSpec account{parser.accept("FOR") ? parse_account_name(parser) : AccountName::root()};
+  AccountSpec account{parser.accept("FOR") ? parse_account_name(parser) : parser.current_user()};
   parser.expect("=");
   const bool is_call = parser.accept("PASSWORD", "(");
   if (is_call) parser.require_form("^ SET PASSWORD ... = PASSWORD (");
@@ -195,7 +206,7 @@ SetDefaultRoles parse_default_roles(Parser& parser) {
   SetDefaultRoles statement{.all = parser.accept("ALL")};
   if (!statement.all && !parser.accept("NONE")) statement.roles = parser.list_of(parse_account_name);
   statement.accounts =
-      parser.accept_any({"TO", "FOR"}) ? parser.list_of(parse_account_name) : std::vector{AccountName::root()};
+      parser.accept_any({"TO", "FOR"}) ? parser.list_of(parse_account_name) : std::vector{parser.current_user()};
   return statement;
 }
 
@@ -204,7 +215,7 @@ SetDefaultRoles parse_default_roles(Parser& parser) {
 AccountName parse_account_name(Parser& parser) {
   if (parser.accept("CURRENT_USER") || parser.accept("USER", "(", ")")) {
     parser.accept("(", ")");
-    return AccountName::root();
+    return parser.current_user();
   }
   AccountName name{parser.loose_name()};
   if (parser.accept("@")) name.host = lower(parse_host(parser));

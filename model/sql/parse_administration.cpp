@@ -1,5 +1,6 @@
 // Statements about binary logs and replication.
 
+#include "model/sql/parse.hpp"
 #include "model/sql/parser.hpp"
 
 namespace replsim::sql {
@@ -8,6 +9,12 @@ namespace {
 /// In lower case, and without MASTER_ or SOURCE_.
 std::string option_name(Parser& parser) {
   std::string name = lower(parser.loose_name());
+  const bool is_old = name.starts_with("master_") || name.starts_with("get_master_");
+  if (parser.dialect.is_strict && (is_old || name.starts_with("source_") || name.starts_with("get_source_")))
+    parser.require_form(is_old ? "^ CHANGE MASTER" : "^ CHANGE REPLICATION SOURCE");
+  if (parser.dialect.is_strict && name.find("public_key") != std::string::npos &&
+      parser.dialect.inventory->find(Inventory::Section::plugins, "caching_sha2_password") == nullptr)
+    throw MissingSyntax(upper(name), parser.peek().text);
   return name.starts_with("master_") || name.starts_with("source_") ? name.substr(7) : name;
 }
 
@@ -81,9 +88,8 @@ ControlReplica parse_control(Parser& parser, Administration& statement) {
 
 bool is_connection_option(std::string_view name) {
   return name.starts_with("ssl") || name.starts_with("tls") ||
-         is_one_of(name,
-                   {"password", "port", "bind", "connect_retry", "retry_count", "heartbeat_period", "public_key_path",
-                    "get_master_public_key", "get_source_public_key", "compression_algorithms"});
+         is_one_of(name, {"bind", "connect_retry", "retry_count", "heartbeat_period", "public_key_path",
+                          "get_master_public_key", "get_source_public_key", "compression_algorithms"});
 }
 
 Positioning parse_use_gtid(Parser& parser) {
@@ -99,6 +105,9 @@ void parse_source_option(Parser& parser, ChangeSource& change) {
   parser.expect("=");
   if (name == "host") {
     change.host = parser.string();
+  } else if (name == "port") {
+    change.port = parse_small_number(parser);
+    change.sets_connection = true;
   } else if (name == "log_file") {
     change.position.file = parser.string();
   } else if (name == "log_pos") {
@@ -119,8 +128,8 @@ void parse_source_option(Parser& parser, ChangeSource& change) {
     if (!check) parser.unexpected("STREAM, ON, OFF or GENERATE");
     parser.take();
     change.primary_key_check = static_cast<PrimaryKeyCheck>(*check);
-  } else if (name == "user") {
-    change.user = parser.string();
+  } else if (name == "user" || name == "password") {
+    (name == "user" ? change.user : change.password) = parser.string();
     change.sets_connection = true;
   } else if (is_connection_option(name)) {
     parser.take();
@@ -178,6 +187,14 @@ ShowReplication parse_show_events(Parser& parser) {
   return show;
 }
 
+Kill parse_kill(Parser& parser) {
+  const bool spares_connection = parser.accept("QUERY");
+  parser.accept("CONNECTION");
+  if (parser.at_any({"HARD", "SOFT", "USER", "ID"}) && parser.peek(1).kind != TokenKind::end)
+    parser.refuse("KILL " + upper(parser.peek().text));
+  return {parse_expression(parser), spares_connection};
+}
+
 using AdministrationNode = decltype(Administration::node);
 
 std::optional<AdministrationNode> parse_show_replication(Parser& parser, Administration& statement) {
@@ -188,18 +205,22 @@ std::optional<AdministrationNode> parse_show_replication(Parser& parser, Adminis
   if (parser.accept("SHOW", "MASTER", "STATUS") || parser.accept("SHOW", "BINLOG", "STATUS") ||
       parser.accept("SHOW", "BINARY", "LOG", "STATUS"))
     return ShowReplication{Subject::log_status};
+  const bool says_slave = parser.at("SLAVE", 1);
+  if (parser.accept("SHOW", "REPLICAS") || parser.accept("SHOW", "SLAVE", "HOSTS") ||
+      parser.accept("SHOW", "REPLICA", "HOSTS"))
+    return ShowReplication{Subject::replicas, says_slave};
   if (!is_one_of(parser.peek(1).text, {"REPLICA", "SLAVE", "ALL"}) ||
       !(parser.at("STATUS", 2) || parser.at("STATUS", 3)))
     return std::nullopt;
   parser.take();
   parse_replica_word(parser, statement, "SLAVES");
   parser.expect("STATUS");
-  return ShowReplication{Subject::replica_status};
+  return ShowReplication{Subject::replica_status, says_slave};
 }
 
 std::optional<AdministrationNode> parse_node(Parser& parser, Administration& statement) {
-  if (parser.accept("KILL", "QUERY")) return KillQuery{parse_expression(parser)};
-  if (parser.at("KILL")) not_modelled("KILL of a connection", parser.peek().text, "use .disconnect, or KILL QUERY");
+  if (parser.accept("KILL")) return parse_kill(parser);
+  if (parser.accept("SHUTDOWN")) return Shutdown{};
   if (parser.at_any({"START", "STOP"})) return parse_control(parser, statement);
   if (parser.at("SHOW")) return parse_show_replication(parser, statement);
   if (parser.accept("CHANGE", "MASTER") || parser.accept("CHANGE", "REPLICATION", "SOURCE"))

@@ -299,7 +299,8 @@ Maintenance parse_maintenance(Parser& parser) {
 
 DefinitionPtr parse_definition(Parser& parser) {
   const auto share = [&parser](Node node) {
-    return std::make_shared<const Definition>(Definition{std::move(node), parser.definer});
+    return std::make_shared<const Definition>(
+        Definition{std::move(node), parser.definer.value_or(parser.current_user())});
   };
   if (parser.accept("CREATE")) return share(parse_create(parser));
   if (parser.accept("ALTER")) return share(parse_alter(parser));

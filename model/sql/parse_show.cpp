@@ -1,4 +1,4 @@
-// SHOW, DESCRIBE, CHECKSUM TABLE and CHECK TABLE.
+// SHOW, DESCRIBE, EXPLAIN, CHECKSUM TABLE and CHECK TABLE.
 #include "model/sql/parser.hpp"
 
 namespace replsim::sql {
@@ -44,7 +44,7 @@ Show parse_show_create(Parser& parser) {
 
 Show parse_show_grants(Parser& parser) {
   Show show{Shown::grants};
-  if (parser.accept("FOR")) show.account = parse_account_name(parser);
+  show.account = parser.accept("FOR") ? parse_account_name(parser) : parser.current_user();
   if (parser.at("USING")) parser.refuse("SHOW GRANTS with USING");
   return show;
 }
@@ -64,6 +64,14 @@ std::optional<Show> parse_listing(Parser& parser) {
   if (shows({"EVENTS"})) return parse_in_database(parser, {Shown::events});
   if (shows({"PROCESSLIST"})) return Show{Shown::processes};
   if (shows({"WARNINGS"})) return Show{Shown::warnings};
+  if (shows({"ERRORS"})) return Show{Shown::errors};
+  if (shows({"ENGINES"}) || parser.accept("SHOW", "STORAGE", "ENGINES")) return Show{Shown::engines};
+  if (shows({"PLUGINS"})) return Show{Shown::plugins};
+  if (shows({"COLLATION"})) return with_filter(parser, {Shown::collations});
+  if (shows({"CHARSET"}) || parser.accept("SHOW", "CHARACTER", "SET"))
+    return with_filter(parser, {Shown::character_sets});
+  if (shows({"STATUS"}) || parser.accept("SHOW", "GLOBAL", "STATUS") || parser.accept("SHOW", "SESSION", "STATUS"))
+    return with_filter(parser, {Shown::status});
   if (shows({"GRANTS"})) return parse_show_grants(parser);
   if (shows({"CREATE"})) return parse_show_create(parser);
   if (parser.accept("SHOW", "TABLE", "STATUS")) return parse_in_database(parser, {Shown::table_status});
@@ -74,6 +82,11 @@ std::optional<Show> parse_listing(Parser& parser) {
   if (shows({"VARIABLES"}) || parser.accept("SHOW", "SESSION", "VARIABLES"))
     return with_filter(parser, {Shown::variables});
   return std::nullopt;
+}
+
+Show parse_explained(Parser& parser) {
+  if (!at_query(parser)) parser.refuse("EXPLAIN " + upper(parser.peek().text));
+  return {.subject = Shown::plan, .query = parse_query(parser)};
 }
 
 Show parse_examined(Parser& parser, Shown subject) {
@@ -92,7 +105,8 @@ std::optional<Show> parse_show(Parser& parser) {
     return parse_examined(parser, Shown::checksums);
   if (parser.accept("CHECK", "TABLE") || parser.accept("CHECK", "TABLES")) return parse_examined(parser, Shown::checks);
   const bool names_table = parser.at_name(1) && !parser.at("=", 2) && !parser.at("SELECT", 2);
-  if (!names_table || !parser.accept_any({"DESCRIBE", "DESC", "EXPLAIN"})) return std::nullopt;
+  if (!parser.accept_any({"DESCRIBE", "DESC", "EXPLAIN"})) return std::nullopt;
+  if (!names_table) return parse_explained(parser);
   Show show{Shown::columns, parser.table_name()};
   if (!parser.at_end()) show.like = parser.loose_name();
   return show;

@@ -202,9 +202,8 @@ StatementNode parse_statement_node(Parser& parser) {
   if (parser.accept("LOAD", "DATA")) return parse_load(parser);
   if (parser.accept("XA")) return parse_xa(parser);
   if (parser.accept("BINLOG")) return parse_binlog_events(parser);
-  if (parser.at_any({"SHOW",  "LOAD",    "CHANGE",    "RESET", "PURGE",    "HANDLER",  "EXPLAIN", "DESCRIBE",
-                     "DESC",  "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM", "SHUTDOWN", "RESTART", "CLONE",
-                     "TABLE", "VALUES",  "LOCK",      "CACHE", "IMPORT",   "HELP",     "SOURCE"})) {
+  if (parser.at_any({"SHOW", "LOAD", "CHANGE", "RESET", "PURGE", "HANDLER", "INSTALL", "UNINSTALL", "CHECK", "CHECKSUM",
+                     "RESTART", "CLONE", "TABLE", "VALUES", "LOCK", "CACHE", "IMPORT", "HELP", "SOURCE"})) {
     refuse_statement(parser);
   }
   parser.unexpected("a statement");

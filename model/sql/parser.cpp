@@ -6,11 +6,15 @@
 #include "model/base/limits.hpp"
 #include "model/inventory/syntax_forms.hpp"
 #include "model/sql/parse.hpp"
+#include "model/sql/release_syntax.hpp"
 
 namespace replsim::sql {
 namespace {
 
 StatementPtr parse_whole(Parser& parser) {
+  if (parser.dialect.is_strict &&
+      !parser.at_any({"SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE", "BEGIN", "COMMIT"}))
+    check_opening_form(parser.text.view, parser.dialect);
   auto statement = std::make_shared<Statement>();
   if (!parser.parameter_count && parser.at_any({"INSERT", "REPLACE", "UPDATE", "DELETE"}))
     parser.shape.start(parser.text.view);

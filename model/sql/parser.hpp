@@ -133,6 +133,7 @@ class Parser {
   /// Notes that the tree repeats a part of that weight. Repeats inside repeats grow exponentially, so it may refuse.
   void repeat(std::size_t part, std::size_t times = 1);
 
+  AccountName current_user() const { return dialect.user ? *dialect.user : AccountName::root(); }
   std::optional<std::size_t> find_local(std::string_view name) const;
 
   Text text;
@@ -144,7 +145,7 @@ class Parser {
   std::optional<std::size_t> parameter_count;  // set in a prepared statement
   std::vector<CommonTable> common_tables;
   WindowScope windows;
-  AccountName definer = AccountName::root();
+  std::optional<AccountName> definer;
   SelectStatement* into = nullptr;  // set where SELECT ... INTO may stand
 
  private:

@@ -216,7 +216,7 @@ struct Maintenance {
   bool reloads_accounts = false;
 };
 
-/// SHOW, DESCRIBE, CHECKSUM TABLE and CHECK TABLE.
+/// SHOW, DESCRIBE, EXPLAIN, CHECKSUM TABLE and CHECK TABLE.
 struct Show {
   enum class Subject : std::uint8_t {
     databases,
@@ -229,8 +229,15 @@ struct Show {
     procedures,
     functions,
     processes,
+    engines,
+    collations,
+    character_sets,
+    plugins,
     variables,
+    status,
     warnings,
+    errors,
+    plan,
     grants,
     create_table,
     create_view,
@@ -251,6 +258,7 @@ struct Show {
   std::shared_ptr<const Expr> where;
   VariableScope scope = VariableScope::unspecified;
   AccountName account = AccountName::root();
+  QueryPtr query;  // that is explained
 };
 
 /// Nothing but comments, such as a versioned one for a later server.

@@ -16,6 +16,8 @@ using sql::AccountName;
 struct Account {
   bool is_role = false;
   bool is_locked = false;
+  bool requires_tls = false;
+  bool has_expired = false;  // its password
   std::string plugin;
   std::string hash;
   /// The privileges at each level. One on a column is held as "select (name)".

@@ -140,4 +140,10 @@ void Table::note_auto_value(std::span<const Value> row) {
   if (next > next_auto_value_) next_auto_value_ = static_cast<std::uint64_t>(next);
 }
 
+void Table::forget_history(StepId horizon) {
+  for (Era& era : history_) era.changes.remove_if([horizon](const Change& one) { return one.cause.step < horizon; });
+  const auto is_empty = [](const Era& era) { return era.changes.size() == 0; };
+  history_.erase(std::remove_if(history_.begin(), history_.end() - 1, is_empty), history_.end() - 1);
+}
+
 }  // namespace replsim

@@ -148,6 +148,8 @@ class Table {
 
   void remember(Change change) { history_.back().changes.push_back(std::move(change)); }
   const std::vector<Era>& history() const { return history_; }
+  /// Drops the changes of the steps before that one.
+  void forget_history(StepId horizon);
   /// The statements that have defined it, the first one first.
   const std::vector<Provenance>& definitions() const { return definitions_; }
 

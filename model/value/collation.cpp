@@ -130,10 +130,17 @@ Collation collation_with_id(std::uint64_t id) {
 
 Charset charset_of(Collation collation) { return info(collation).charset; }
 
+std::optional<Collation> find_collation(std::string_view name) {
+  const std::string wanted = modern_charset_name(name);
+  const auto* found = std::ranges::find(collations, wanted, &CollationInfo::name);
+  return found == collations.end() ? std::nullopt : std::optional(static_cast<Collation>(found - collations.begin()));
+}
+
 Collation collation_named(std::string_view name, std::string_view near) {
+  if (const std::optional<Collation> found = find_collation(name)) return *found;
   std::array<std::string_view, collations.size()> names;
   std::ranges::transform(collations, names.begin(), &CollationInfo::name);
-  if (const auto index = index_of_word(modern_charset_name(name), names)) return static_cast<Collation>(*index);
+
   not_modelled(fmt::format("collation {}", name), near, suggest(name, names));
 }
 

@@ -43,6 +43,8 @@ struct TextRules {
 std::string_view name_of(Collation collation);
 /// Refuses a name that is not modelled.
 Collation collation_named(std::string_view name, std::string_view near = {});
+/// Nothing for one that is not modelled.
+std::optional<Collation> find_collation(std::string_view name);
 
 /// The number by which logs and the protocol name it.
 std::uint16_t id_of(Collation collation);

@@ -5,9 +5,9 @@
 /** What a learner can expect, each with the kinds of finding that bear it out. @type {[string, string[]][]} */
 const GUESSES = [
   ["Data differs silently", ["divergence", "schema-difference", "dropped-events", "auto-increment-collision", "scheduled-event"]],
-  ["Replication or replay stops", ["replication-stopped", "replay-failed"]],
+  ["Replication or replay stops", ["replication-stopped", "replay-failed", "orphan", "no-writable"]],
   ["An event loops", ["loop"]],
-  ["A write is lost", ["lost-write"]],
+  ["A write is lost", ["lost-write", "two-writable"]],
   ["GTIDs go wrong", ["errant-gtid", "gtid-reused"]],
   ["A statement fails", ["statement-error"]],
   ["None of these", []],

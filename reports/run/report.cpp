@@ -15,6 +15,9 @@ std::string_view headline(FindingKind kind) {
     case FindingKind::schema_difference: return "SCHEMAS DIFFER";
     case FindingKind::loop: return "LOOP";
     case FindingKind::lost_write: return "WRITE LOST";
+    case FindingKind::two_writable: return "TWO WRITABLE SERVERS";
+    case FindingKind::orphan: return "ORPHANED";
+    case FindingKind::no_writable: return "NO WRITABLE SERVER";
     case FindingKind::replay_failed: return "REPLAY FAILED";
     case FindingKind::dropped_events: return "EVENTS DROPPED";
     default: return "AT RISK";
@@ -54,16 +57,15 @@ std::string summary_of(const Outcome& outcome) {
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
   if (!doubts.empty()) return ExitStatus::inconclusive;
-  return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed)
+  return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed) ||
+                 !command_failure.empty()
              ? ExitStatus::fault
              : ExitStatus::ok;
 }
 
 std::string RunReport::verdict() const {
   if (refusal) return "NO VERDICT: " + refusal->message;
-  if (!doubts.empty())
-    return fmt::format("OPEN: {}. Line {} replayed only what comes before that", doubts.front().text,
-                       doubts.front().place.line);
+  if (!doubts.empty()) return "OPEN: " + doubts.front().text;
   if (const auto failed = static_cast<std::size_t>(std::ranges::count_if(checks, has_failed)); failed > 0) {
     return fmt::format("FAILED: {} of {}", failed, count_of(checks.size(), "check"));
   }
@@ -73,7 +75,8 @@ std::string RunReport::verdict() const {
                        more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")),
                        error_count == 0 ? "" : fmt::format("; {} failed too", count_of(error_count, "statement")));
   }
-  const std::string work = count_of(steps.size(), "statement");
+  if (!command_failure.empty()) return "COMMAND FAILED: " + command_failure;
+  const std::string work = count_of(steps.size() + unlisted_steps, "statement");
   if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
   return (error_count == 0 ? "OK: " : failures() + "; ") + agreement_of(*this, work);
 }

@@ -28,12 +28,15 @@ struct StepReport {
 enum class FindingKind : std::uint8_t {
   loop,
   lost_write,
+  two_writable,
   replay_failed,
   dropped_events,
   divergence,
   replication_stopped,
   gtid_reused,
   errant_gtid,
+  orphan,
+  no_writable,
   schema_difference,
   auto_increment_collision,
   scheduled_event,
@@ -41,14 +44,17 @@ enum class FindingKind : std::uint8_t {
   behind,
   filtered,
 };
-inline constexpr std::array<std::string_view, 14> finding_names{"loop",
+inline constexpr std::array<std::string_view, 17> finding_names{"loop",
                                                                 "lost-write",
+                                                                "two-writable",
                                                                 "replay-failed",
                                                                 "dropped-events",
                                                                 "divergence",
                                                                 "replication-stopped",
                                                                 "gtid-reused",
                                                                 "errant-gtid",
+                                                                "orphan",
+                                                                "no-writable",
                                                                 "schema-difference",
                                                                 "auto-increment-collision",
                                                                 "scheduled-event",
@@ -117,6 +123,7 @@ struct RunReport {
   std::shared_ptr<const std::string> script;
   std::vector<std::string> files;
   std::vector<StepReport> steps;
+  std::size_t unlisted_steps = 0;  // that a served session has trimmed
   World world;
   std::vector<Finding> findings;
   std::vector<std::pair<ServerId, ServerId>> compared;  // sources and replicas
@@ -127,6 +134,7 @@ struct RunReport {
   std::vector<Remark> notes;
   std::vector<Remark> doubts;  // with any, the run has no verdict on what the scenario asked
   bool has_expectations = false;
+  std::string command_failure;  // of the command that `serve` ran
 
   ExitStatus status() const;
   /// Such as "STATEMENT FAILED: error 1062 at line 5", if any failed that no .expect allows. Else empty.

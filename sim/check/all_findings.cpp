@@ -25,6 +25,7 @@ class Surveyor {
     }
     add(check_reused_gtids(scenario_, world_));
     add(check_lost_writes(scenario_, world_));
+    add(check_served_fleet(scenario_, world_, topology_));
     for (Finding& finding : result_.findings) {
       // Advice is carried out on the last server that a finding names, but for a loop, which is broken at its first.
       const std::string& server = finding.kind == FindingKind::loop ? finding.servers.front() : finding.servers.back();
@@ -64,8 +65,8 @@ class Surveyor {
 
   void check_progress(const Link& link) {
     const ServerId id = link.replica.id;
-    const bool is_unsettled =
-        add(check_stopped(link)) || (!in_loop_.empty() && in_loop_[id]) || add(check_behind(link));
+    const bool is_unsettled = link.channel.is_astray || add(check_stopped(link)) ||
+                              (!in_loop_.empty() && in_loop_[id]) || add(check_behind(link));
     is_unsettled_[id] = is_unsettled_[id] || is_unsettled;
   }
 

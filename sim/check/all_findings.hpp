@@ -26,6 +26,9 @@ std::vector<Finding> check_scheduled_events(const Scenario& scenario, const Worl
 /// In lost_writes.cpp.
 std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& world);
 
+/// In served_fleet.cpp: orphans, and more or fewer writable servers than one. They are faults once the fleet is judged.
+std::vector<Finding> check_served_fleet(const Scenario& scenario, const World& world, const Topology& topology);
+
 /// In mysqlbinlog_replay.cpp.
 Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outcome& outcome);
 

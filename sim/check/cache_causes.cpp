@@ -101,7 +101,7 @@ Cause explain_overtaken(const Link& link, const Group& held_group, const Event& 
       : held.placement == Placement::held_as_rows
           ? "Its change to a non-transactional table took effect at once, but it"
           : "It";
-  const std::string end = held_group.ended_at < link.scenario.steps.size()
+  const std::string end = held_group.ended_at < link.scenario.step_count()
                               ? fmt::format("at {}", link.line_of(held_group.ended_at))
                               : "with its connection";
   return {"held-in-transaction-cache",

@@ -67,5 +67,7 @@ std::optional<Cause> explain_by_error(const Link& link, const Event& event, cons
 /// Returns the message for a finding with no known cause. It lists differences between the source and the replica that
 /// could matter: their releases, and global variables that the binary log does not carry.
 std::string no_cause_established(const Link& link);
+/// In trimmed_history.cpp: for a fault that began before the last trim.
+Cause trimmed_cause();
 
 }  // namespace replsim

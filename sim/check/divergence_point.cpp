@@ -158,6 +158,16 @@ std::optional<TablePair::DivergencePoint> TablePair::divergence_before(StepId st
   return steps.empty() ? std::nullopt : std::optional(steps.front());
 }
 
+bool TablePair::is_explained_by_history() const {
+  std::map<Cells, int> balance = surplus();
+  std::set<Cells> keys;
+  for (const auto& entry : balance) keys.insert(key_of(entry.first));
+  for_each_change([&](bool on_source, const Provenance& /*cause*/, Cells cells, int count) {
+    if (keys.contains(key_of(cells))) add(balance, std::move(cells), on_source ? -count : count);
+  });
+  return balance.empty();
+}
+
 std::vector<TablePair::DivergencePoint> TablePair::unequal_steps() const {
   std::set<Cells> keys;
   for (const auto& entry : surplus()) keys.insert(key_of(entry.first));

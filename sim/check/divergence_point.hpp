@@ -33,6 +33,9 @@ class TablePair {
   /// them differently on the source and the replica.
   std::vector<DivergencePoint> unequal_steps() const;
 
+  /// Whether the histories account for the whole difference, as they do unless they have been trimmed.
+  bool is_explained_by_history() const;
+
  private:
   struct Side {
     const Store& store;

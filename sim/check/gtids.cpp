@@ -23,7 +23,8 @@ Errant errant_set(const World& world, const Binlog& log, std::span<const ServerI
   for (std::size_t at = 0; at < upstream.size() && !extra.empty(); ++at)
     extra = extra.without(world.server(upstream[at]).binlog.executed);
   Errant errant{extra.to_string(), extra.count(), extra.without(extra.without(log.purged)).to_string()};
-  for (std::size_t at = log.restored_at; errant.count > 0 && at < log.groups.size(); ++at) {
+  for (std::size_t at = std::max(log.restored_at, log.groups.first()); errant.count > 0 && at < log.groups.size();
+       ++at) {
     if (log.groups[at]->gtid() != nullptr && extra.contains(*log.groups[at]->gtid()))
       errant.groups.push_back(log.groups[at].get());
   }
@@ -43,18 +44,27 @@ Errant errant_in_domains(const World& world, const Binlog& log, std::span<const 
   if (std::ranges::all_of(log.domains.all(), is_known)) return errant;
   std::vector<std::string> names;
   std::vector<std::string> purged;
-  for (std::size_t at = log.restored_at; at < log.groups.size(); ++at) {
+  for (std::size_t at = std::max(log.restored_at, log.groups.first()); at < log.groups.size(); ++at) {
     const Group& group = *log.groups[at];
     const DomainGtid* gtid = group.domain_gtid();
     // An applier numbers a group itself where its source gave no GTID, or where it logs one group as two.
     if (gtid == nullptr || !log.domains.has_reached(*gtid) || is_known(*gtid) ||
-        (group.trail.hops > 0 && world.group(*group.trail.from).id != group.id))
+        (group.trail.hops > 0 &&
+         (!world.has_group(*group.trail.from) || world.group(*group.trail.from).id != group.id)))
       continue;
     errant.groups.push_back(&group);
     if (names.size() < most_listed) names.push_back(group.name());
     if (at < log.first_kept() && purged.size() < most_listed) purged.push_back(group.name());
   }
   errant.count = errant.groups.size();
+  // Of trimmed groups, only each server's last GTID is known.
+  for (const DomainGtid& gtid :
+       errant.groups.empty() && log.groups.first() > 0 ? log.domains.all() : std::vector<DomainGtid>{}) {
+    if (is_known(gtid)) continue;
+    ++errant.count;
+    names.push_back(gtid.to_string());
+    purged.push_back(gtid.to_string());
+  }
   errant.gtids = join(names, ",") + (errant.count > names.size() ? ",..." : "");
   errant.purged = join(purged, ",");
   return errant;
@@ -167,7 +177,8 @@ bool is_still_held(const World& world, GroupRef original) {
   const Group& made = world.group(original);
   for (ServerId id = 0; id < world.server_count(); ++id) {
     const Server& server = world.server(id);
-    for (std::size_t at = server.binlog.reset_at; at < server.binlog.groups.size(); ++at) {
+    for (std::size_t at = std::max(server.binlog.reset_at, server.binlog.groups.first());
+         at < server.binlog.groups.size(); ++at) {
       if (server.binlog.groups[at]->id == made.id && server.binlog.groups[at]->ended_at == made.ended_at) return true;
     }
   }
@@ -205,7 +216,7 @@ std::vector<Finding> check_reused_gtids(const Scenario& scenario, const World& w
   std::vector<GroupRef> originals;
   for (ServerId id = 0; id < world.server_count(); ++id) {
     const AppendLog<GroupPtr>& groups = world.server(id).binlog.groups;
-    for (std::uint32_t at = 0; at < groups.size(); ++at) {
+    for (auto at = static_cast<std::uint32_t>(groups.first()); at < groups.size(); ++at) {
       if (!groups[at]->trail.from && groups[at]->id.index() != 0 && !groups[at]->events.empty())
         originals.push_back({id, at});
     }

@@ -12,7 +12,7 @@ std::vector<ObjectName> tables_of(const Event& event) {
 bool uses_table(const Event& event, const ObjectName& table) { return std::ranges::count(tables_of(event), table) > 0; }
 
 LogIndex::LogIndex(const Server& server) : server_(server) {
-  for (std::size_t at = 0; at < server.binlog.groups.size(); ++at) {
+  for (std::size_t at = server.binlog.groups.first(); at < server.binlog.groups.size(); ++at) {
     const auto add_to = [at](std::vector<std::size_t>& groups) {
       if (groups.empty() || groups.back() != at) groups.push_back(at);
     };

@@ -19,6 +19,31 @@ bool was_acknowledged(const Server& server, const Group& group) {
          !server.unanswered.contains(group.ended_at) && !std::ranges::all_of(group.events, is_temporary);
 }
 
+/// A server that clients have made a primary may still be a replica too.
+bool is_on_its_way(const Server& server, const Group& group) {
+  return server.instance.served && std::ranges::any_of(server.channels, [&group](const Channel& channel) {
+           const auto is_it = [&group](const RelayEntry& entry) {
+             return entry.group && entry.group->ended_at == group.ended_at;
+           };
+           return channel.applier.running &&
+                  (channel.receiver.dump_thread || std::ranges::any_of(channel.relay_log, is_it));
+         });
+}
+
+/// The end of what the former primary logged as one. Until a fleet is judged, one that still takes writes has not been
+/// replaced.
+std::size_t end_of_reign(const World& world, const PastPromotion& promotion) {
+  const Server& former = world.server(promotion.dead);
+  if (!promotion.is_inferred) return promotion.groups;
+  if (former.is_running && world.roles()[former.id].acts_as_primary && !world.is_judged()) return 0;
+  const AppendLog<GroupPtr>& groups = former.binlog.groups;
+  const StepId demoted =
+      former.channels.empty() ? ~StepId{0} : std::max(former.channels.front().pointed_at, promotion.step);
+  std::size_t end = groups.size();
+  while (end > groups.first() && groups[end - 1]->ended_at > demoted) --end;
+  return end;
+}
+
 /// Which groups each server has had.
 class Holdings {
  public:
@@ -26,7 +51,8 @@ class Holdings {
 
   bool has(ServerId id, const Group& group) {
     const Server& server = world_.server(id);
-    return indexes_.try_emplace(id, server).first->second.has_had(group.events.front().step) ||
+    return group.events.front().step < world_.horizon() || is_on_its_way(server, group) ||
+           indexes_.try_emplace(id, server).first->second.has_had(group.events.front().step) ||
            (group.gtid() != nullptr && server.binlog.executed.contains(*group.gtid()));
   }
 
@@ -96,6 +122,16 @@ Cause explain_loss(const World& world, const PastPromotion& promotion, const Ser
             fmt::format("Only {} had it from {}, and failed before {} had caught up.", dead.instance.name,
                         origin.instance.name, promoted),
             "After a failover, let the other replicas catch up before relying on them."};
+  if (promotion.is_inferred && dead.is_running)
+    return group.ended_at > promotion.step
+               ? Cause{"old-primary-not-fenced",
+                       fmt::format("{} still took writes after {} had been promoted.", dead.instance.name, promoted),
+                       "Make the old primary read-only first, then let the new one catch up, and only then promote it."}
+               : Cause{
+                     "promoted-before-catching-up",
+                     fmt::format("{} had not yet received it from {} when it was promoted.", promoted,
+                                 dead.instance.name),
+                     "Make the old primary read-only first, then let the new one catch up, and only then promote it."};
   if (!dead.instance.globals.is_on(Variable::semi_sync_source))
     return {"asynchronous-replication",
             fmt::format("{} answered its client before any replica had received the commit.", dead.instance.name),
@@ -128,7 +164,8 @@ std::vector<Finding> check_lost_writes(const Scenario& scenario, const World& wo
        promotions = promotions.subspan(1)) {
     const Server& origin = world.server(promotions.front().dead);
     std::map<const PastPromotion*, std::vector<const Group*>> lost;  // they are in one array, and so in order
-    for (std::size_t at = origin.binlog.restored_at; at < promotions.front().groups; ++at) {
+    const std::size_t end = end_of_reign(world, promotions.front());
+    for (std::size_t at = std::max(origin.binlog.restored_at, origin.binlog.groups.first()); at < end; ++at) {
       const Group& group = *origin.binlog.groups[at];
       if (!was_acknowledged(origin, group)) continue;
       if (const PastPromotion* losing = losing_promotion(holdings, promotions, group)) lost[losing].push_back(&group);

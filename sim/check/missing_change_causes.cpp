@@ -156,7 +156,7 @@ std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
   if (gtid != nullptr && link.replica.binlog.executed.contains(*gtid))
     return explain_gtid_taken(link.replica_name(), *logged.group, "Copy what it missed from " + link.source_name());
   if (step > link.channel.pointed_at) return std::nullopt;
-  if (link.scenario.steps[link.channel.pointed_at].directive) {
+  if (link.scenario.step(link.channel.pointed_at).directive) {
     return Cause{"before-replication-began",
                  fmt::format("This was logged before {} began to follow {}.", link.replica_name(), link.source_name()),
                  fmt::format("Load the same data on {} first, or put .replicate earlier.", link.replica_name())};
@@ -183,7 +183,7 @@ std::optional<Cause> explain_on_replica(const Link& link, const Provenance& caus
     return std::nullopt;
   if (cause.step < link.replica.restored_through) return explain_ahead(link, cause);
   if (cause.route == Route::client && cause.step < link.channel.pointed_at &&
-      link.channel.pointed_at < link.scenario.steps.size() && !link.scenario.steps[link.channel.pointed_at].directive)
+      link.channel.pointed_at < link.scenario.step_count() && !link.scenario.step(link.channel.pointed_at).directive)
     return Cause{
         "written-before-repointing",
         fmt::format("{0} committed this before it was pointed at {1}, at {2}, and {1} never received it.", replica,

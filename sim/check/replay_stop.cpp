@@ -61,7 +61,7 @@ Cause explain_failed_replay(const ReplayLog& replay, const Outcome& outcome) {
 }  // namespace
 
 Finding describe_failed_replay(const Scenario& scenario, StepId step, const Outcome& outcome) {
-  const auto& replay = std::get<ReplayLog>(*scenario.steps[step].directive);
+  const auto& replay = std::get<ReplayLog>(*scenario.step(step).directive);
   const auto declared = [&scenario](std::string_view name) {
     const std::optional<ServerId> server = scenario.find_server(name);
     return std::string(server ? scenario.servers[*server].name : name);

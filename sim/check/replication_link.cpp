@@ -111,8 +111,9 @@ Finding left_out(const Link& link, std::vector<std::string> tables) {
 }  // namespace
 
 std::string line_of(const Scenario& scenario, StepId step) {
-  if (step >= scenario.steps.size()) return "the end of the script";
+  if (step >= scenario.step_count()) return "the end of the script";
   const Place place = scenario.place_of(step);
+  if (place.line == 0 && step >= scenario.steps.size()) return "a step that has been trimmed";
   return fmt::format("{}line {}", place.file == scenario.sources.name(0) ? "" : place.file + ' ', place.line);
 }
 

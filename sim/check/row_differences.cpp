@@ -26,7 +26,7 @@ const Provenance* unshared_swap(const Link& link, const Table& source, const Tab
   const Provenance& last = source.definitions().back();
   const bool is_swap = last.step > divergence &&
                        source.definitions().front().step != replica.definitions().front().step &&
-                       statement_kind(link.scenario.steps[last.step].text) == "RENAME";
+                       statement_kind(link.scenario.step(last.step).text) == "RENAME";
   return is_swap && explain_one_sided(link, last, true) ? &last : nullptr;
 }
 
@@ -42,6 +42,10 @@ std::optional<Finding> check_rows(const Link& link, const Table& source, const T
                                  fmt::format("{} differs between {} and {} in {}", table, link.source_name(),
                                              link.replica_name(), count_of(difference->total, "row")));
   if (!difference->columns.empty()) finding.difference = std::move(difference);
+  if (link.world.horizon() > 0 && !pair.is_explained_by_history()) {
+    finding.cause = trimmed_cause();
+    return finding;
+  }
   const std::vector<TablePair::DivergencePoint> steps = pair.unequal_steps();
   ensure(!steps.empty(), "rows that differ have histories that differ");
   const TablePair::DivergencePoint& divergence = steps.front();

@@ -10,9 +10,11 @@ namespace {
 
 /// Back along its trail, to where a client made it, or with `stops_at_replay`, to where it was last replayed.
 GroupRef origin_of(const World& world, GroupRef copy, bool stops_at_replay = false) {
-  for (const Trail* trail = &world.group(copy).trail; trail->from && !(stops_at_replay && trail->is_replayed);
-       trail = &world.group(copy).trail)
-    copy = *trail->from;
+  while (world.has_group(copy)) {
+    const Trail& trail = world.group(copy).trail;
+    if (!trail.from || (stops_at_replay && trail.is_replayed)) break;
+    copy = *trail.from;
+  }
   return copy;
 }
 
@@ -42,6 +44,7 @@ Cause explain_stray_id(const World& world, const Loop& loop) {
 
 bool has_been_at(const World& world, GroupRef copy, const Server& server) {
   for (std::optional<GroupRef> at = copy; at; at = world.group(*at).trail.from) {
+    if (!world.has_group(*at)) return true;  // every server had had what was trimmed
     if (at->server == server.id)
       return at->index >= server.binlog.restored_at || world.group(*at).ended_at < server.restored_through;
   }

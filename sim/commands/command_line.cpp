@@ -24,6 +24,7 @@ ExitStatus parse_and_run(std::vector<std::string> arguments, const Console& cons
   add_run_command(program, invocation);
   add_lessons_command(program, invocation);
   add_shell_command(program, invocation);
+  add_serve_command(program, invocation);
   add_explore_command(program, invocation);
   add_failover_command(program, invocation);
   add_diagnose_command(program, invocation);
@@ -32,6 +33,12 @@ ExitStatus parse_and_run(std::vector<std::string> arguments, const Console& cons
   add_policy_commands(program, invocation);
   add_merge_command(program, invocation);
   add_verify_command(program, invocation);
+  if (const auto dashes = std::ranges::find(arguments, "--");
+      dashes != arguments.end() && arguments.front() == "serve") {
+    invocation.trailing_command.assign(dashes + 1, arguments.end());
+    if (invocation.trailing_command.empty()) throw Refusal("there is no command after --");
+    arguments.erase(dashes, arguments.end());
+  }
   try {
     std::ranges::reverse(arguments);  // as CLI11 takes them
     program.parse(std::move(arguments));

@@ -29,6 +29,7 @@ class Invocation {
 
   const Console& console;
   OverrideWords overrides;
+  std::vector<std::string> trailing_command;  // what follows -- on the command line of serve
   ExitStatus status = ExitStatus::ok;
 
  private:
@@ -46,6 +47,7 @@ CLI::Option* add_shard(CLI::App& command, std::optional<Shard>& shard);
 void add_run_command(CLI::App& program, Invocation& invocation);
 void add_lessons_command(CLI::App& program, Invocation& invocation);
 void add_shell_command(CLI::App& program, Invocation& invocation);
+void add_serve_command(CLI::App& program, Invocation& invocation);
 void add_explore_command(CLI::App& program, Invocation& invocation);
 void add_failover_command(CLI::App& program, Invocation& invocation);
 void add_diagnose_command(CLI::App& program, Invocation& invocation);

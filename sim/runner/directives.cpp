@@ -48,7 +48,7 @@ void ScenarioRunner::perform(const Unprivileged& account) {
 
 void ScenarioRunner::perform(const ReplayLog& replay) {
   // The directive's text is a name that no prompt can give a connection.
-  const ClientRef client{running_server(replay.target), scenario_.steps[step_].text};
+  const ClientRef client{running_server(replay.target), scenario_.step(step_).text};
   if (state_.find(client) != nullptr) not_modelled("a replay while the same one is still waiting");
   ReplayOptions options =
       parse_replay_flags(replay.flags, [this](std::string_view text) { return state_.expand(scenario_, text); });
@@ -61,7 +61,9 @@ void ScenarioRunner::perform(const ReplayLog& replay) {
     const std::vector<std::filesystem::path> paths =
         replayed_files(scenario_, overrides_, replay.source, options.files);
     RealReplay real = read_for_replay(paths, options, step_);
-    if (real.damage) observer_.doubt(step_, *real.damage);
+    if (real.damage)
+      observer_.doubt(step_, fmt::format("{}. Line {} replayed only what comes before that", *real.damage,
+                                         scenario_.step(step_).line));
     source = std::move(real.log);
     files = paths.size();
   }
@@ -71,7 +73,7 @@ void ScenarioRunner::perform(const ReplayLog& replay) {
                    "to choose others, name the files, as in ${mark.file}");
   observer_.submitted(step_, client.server);
   state_.clients.push_back({.client = client, .running = step_, .ticket = ++state_.tickets, .is_replay = true});
-  take(client, world_.perform(ReplayBinlog{client, std::move(source), std::move(options), step_}));
+  act(client, ReplayBinlog{client, std::move(source), std::move(options), step_});
 }
 
 void ScenarioRunner::shut_down(ServerId id, Halt how) {
@@ -85,6 +87,7 @@ void ScenarioRunner::shut_down(ServerId id, Halt how) {
       close(client);
     } else {
       abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
+      observer_.closed(client);
     }
   }
   std::erase_if(state_.clients, [id](const OpenClient& open) { return open.client.server == id; });
@@ -142,7 +145,9 @@ void ScenarioRunner::perform(const Pace& pace) {
   std::size_t steps = 0;
   for (const ReplicationAction& thread : threads) {
     if (pace.kind != Pace::Kind::step) world_.set_held(thread, pace.kind == Pace::Kind::hold);
-    for (std::size_t count = 0; pace.kind == Pace::Kind::step && count < pace.count && pump_.step(thread); ++count)
+    if (pace.is_half && world_.receive_half(thread)) ++steps;
+    for (std::size_t count = 0;
+         pace.kind == Pace::Kind::step && !pace.is_half && count < pace.count && pump_.step(thread); ++count)
       ++steps;
   }
   if (pace.kind == Pace::Kind::step && steps == 0) observer_.note(step_, "there was nothing to step");
@@ -187,9 +192,52 @@ void ScenarioRunner::perform(const Checkpoint& checkpoint) {
   if (found == checkpoints_.end())
     throw Refusal(fmt::format("there is no checkpoint {}", checkpoint.name), checkpoint.name);
   observer_.leave_behind(world_, pump_.loop());
-  state_ = found->second;
-  pump_.forget_world();
+  restore(found->second);
+  if (serve_ && !world_.is_served()) perform(*serve_);
 }
+
+void ScenarioRunner::perform(const Serve& serve) {
+  constexpr std::uint16_t usual_port = 3306;
+  std::vector<std::uint16_t> ports = serve.ports;
+  while (ports.size() < world_.server_count())
+    ports.push_back(ports.empty() ? usual_port : static_cast<std::uint16_t>(ports.back() + 1));
+  world_.serve(ports, std::string(serve.password));
+  serve_ = serve;
+  observer_.serving(step_);
+}
+
+/// The connection's name is that of one of the scenario's clients where there is one, which outlasts this directive.
+void ScenarioRunner::perform(const LogIn& login) {
+  ClientRef client{running_server(login.client.server), login.client.connection};
+  resolve_new_clients();
+  if (const auto known = std::ranges::find(clients_, client); known != clients_.end()) client = *known;
+  if (state_.find(client) != nullptr) throw Refusal("this connection is open already", login.client.server);
+  try {
+    world_.log_in(client, login.request);
+  } catch (const SqlError& error) {
+    throw Refusal(fmt::format("the login fails with error {}: {}", error.condition().number(), error.what()),
+                  login.client.server);
+  }
+  std::erase_if(state_.dropped, [client](const auto& entry) { return entry.first == client; });
+  open(client).idle_since = world_.time_passed();
+}
+
+void ScenarioRunner::perform(const SendBytes& bytes) {
+  submit(step_, {scenario_.server_named(bytes.client.server), bytes.client.connection});
+}
+
+void ScenarioRunner::perform(const RefusedStatement& refused) {
+  observer_.refused(step_, Refusal(refused.reason), refused.would_write);
+}
+
+/// It keeps all since the last one. A loop carries old steps along, so nothing is forgotten while there is one.
+void ScenarioRunner::perform(const TrimHistory& /*trim*/) {
+  if (pump_.loop()) return;
+  observer_.trimming(world_);
+  world_.trim(std::exchange(state_.last_trim, step_));
+}
+
+void ScenarioRunner::perform(const JudgeFleet& /*judge*/) { world_.begin_judging(); }
 
 void ScenarioRunner::perform(const Expectation& expectation) {
   observer_.expect(step_, expectation, world_, pump_.loop());

@@ -1,12 +1,14 @@
 #include "sim/runner/report_builder.hpp"
 
 #include "sim/check/all_findings.hpp"
+#include "sim/check/replication_link.hpp"
 
 namespace replsim {
 namespace {
 
 constexpr std::size_t most_errors_listed = 10;
 constexpr std::size_t most_unsafe_findings = 1000;
+constexpr std::size_t most_served_notes = 200;
 
 }  // namespace
 
@@ -17,8 +19,37 @@ ReportBuilder::ReportBuilder(const Scenario& scenario, const World& started, Run
 
 void ReportBuilder::submitted(StepId step, ServerId server) {
   pending_[step].entry = report_.steps.size();
-  report_.steps.push_back({scenario_.steps[step].file, scenario_.steps[step].line});
+  report_.steps.push_back({scenario_.step(step).file, scenario_.step(step).line});
   last_ = {step, server};
+}
+
+/// A served fleet's clients repeat themselves, so each note on them is made once.
+void ReportBuilder::note(StepId step, const std::string& text) {
+  if (is_served(step) && (noted_.size() >= most_served_notes || !noted_.insert(text).second)) return;
+  report_.notes.push_back({scenario_.place_of(step), text});
+}
+
+void ReportBuilder::refused(StepId step, const Refusal& refusal, bool would_write) {
+  note(step, fmt::format("answered with error 1235, {}", refusal.what()));
+  if (would_write && report_.doubts.empty())
+    doubt(step, fmt::format("a real server might have made the change at {}, but this one could not: {}",
+                            line_of(scenario_, step), refusal.what()));
+}
+
+void ReportBuilder::reopen(const RunState& state) {
+  for (const OpenClient& own : state.clients) {
+    if (own.running && !is_pending(*own.running)) submitted(*own.running, own.client.server);
+    for (const auto& queued : own.queued) {
+      if (!is_pending(queued.second)) submitted(queued.second, own.client.server);
+    }
+  }
+}
+
+void ReportBuilder::forget_steps() {
+  std::vector<StepReport> kept;
+  for (auto& entry : pending_) kept.push_back(report_.steps[std::exchange(entry.second.entry, kept.size())]);
+  report_.unlisted_steps += report_.steps.size() - kept.size();
+  report_.steps = std::move(kept);
 }
 
 void ReportBuilder::waited(StepId step) { report_.steps[pending_.at(step).entry].waited = true; }
@@ -28,9 +59,10 @@ void ReportBuilder::finished(StepId step, ServerId server, Outcome outcome) {
   const Pending pending = std::move(pending_.extract(step).mapped());
   StepReport& entry = report_.steps[pending.entry];
   entry.affected = outcome.result.affected;
-  if (outcome.error.code != ErrorCode::none || !outcome.warnings.empty() || outcome.result.rows) {
-    entry.details = std::make_shared<const StepReport::Details>(
-        StepReport::Details{outcome.error, outcome.warnings, outcome.result.rows});
+  if (outcome.error.code != ErrorCode::none || !outcome.warnings.empty() ||
+      (outcome.result.rows && step < scenario_.steps.size())) {
+    entry.details = std::make_shared<const StepReport::Details>(StepReport::Details{
+        outcome.error, outcome.warnings, step < scenario_.steps.size() ? outcome.result.rows : nullptr});
     raise_findings(step, server, outcome);
   }
   for (const std::string& text : outcome.notes) note(step, text);
@@ -41,8 +73,10 @@ void ReportBuilder::finished(StepId step, ServerId server, Outcome outcome) {
 
 void ReportBuilder::raise_findings(StepId step, ServerId server, const Outcome& outcome) {
   if (outcome.error.code != ErrorCode::none) {
-    if (scenario_.steps[step].directive) {
+    if (directive_of<ReplayLog>(scenario_.step(step)) != nullptr) {
       raised_.emplace_back(step, describe_failed_replay(scenario_, step, outcome));
+    } else if (is_served(step) && step >= scenario_.steps.size()) {
+      count_error({report_.errors.size() < most_errors_listed ? scenario_.place_of(step) : Place{}, outcome.error});
     } else {
       errors_.emplace_back(step, outcome.error);
     }
@@ -60,7 +94,7 @@ void ReportBuilder::raise_findings(StepId step, ServerId server, const Outcome& 
 
 void ReportBuilder::judge(StepId step, const Judge::Subject& statement) {
   report_.checks.push_back(
-      {scenario_.place_of(step), judge_.judge(std::get<Expectation>(*scenario_.steps[step].directive), statement)});
+      {scenario_.place_of(step), judge_.judge(std::get<Expectation>(*scenario_.step(step).directive), statement)});
 }
 
 void ReportBuilder::expect(StepId step, const Expectation& expectation, const World& world,
@@ -73,7 +107,7 @@ void ReportBuilder::expect(StepId step, const Expectation& expectation, const Wo
     return pending != pending_.end() ? pending->second.expectations.push_back(step) : judge(step, *last_);
   }
   const auto findings = [&] {
-    std::vector<Finding> all = survey(scenario_, world, loop).findings;
+    std::vector<Finding> all = survey(world, loop).findings;
     // A failed replay is an event, not a state: once it has been expected, later steps start afresh.
     for (const auto& [cause, finding] : raised_) {
       if (!finding.is_fault || !(judge_.expects(finding) || judge_.expects_error_of(cause)) || cause == last_->step)
@@ -86,11 +120,15 @@ void ReportBuilder::expect(StepId step, const Expectation& expectation, const Wo
 }
 
 void ReportBuilder::leave_behind(const World& world, const std::optional<Loop>& loop) {
-  for (Finding& finding : survey(scenario_, world, loop).findings) {
+  for (Finding& finding : survey(world, loop).findings) {
     if (!finding.is_fault) continue;
     finding.summary += " (before a .rewind)";
     left_behind_.push_back(std::move(finding));
   }
+}
+
+void ReportBuilder::count_error(StatementError failure) {
+  if (++report_.error_count <= most_errors_listed) report_.errors.push_back(std::move(failure));
 }
 
 void ReportBuilder::report_errors() {
@@ -98,15 +136,14 @@ void ReportBuilder::report_errors() {
   for (const auto& [step, error] : errors_) {
     if (judge_.expects_error_of(step)) continue;
     const StatementError failure{scenario_.place_of(step), error};
-    if (report_.has_expectations) {
+    if (report_.has_expectations && !is_served(step)) {
       report_.checks.push_back({failure.place, "no .expect allows error " + failure.text()});
-    } else if (++report_.error_count <= most_errors_listed) {
-      report_.errors.push_back(failure);
+    } else {
+      count_error(failure);
     }
   }
 }
 
-/// The findings at the end, and those that came and went if an .expect saw them or should have.
 void ReportBuilder::note_prepared_transactions(const World& world) {
   for (ServerId id = 0; id < world.server_count(); ++id) {
     for (const auto& [xid, record] : world.server(id).instance.xa_transactions) {
@@ -119,9 +156,10 @@ void ReportBuilder::note_prepared_transactions(const World& world) {
   }
 }
 
+/// The findings at the end, and those that came and went if an .expect saw them or should have.
 void ReportBuilder::conclude(const World& world, const std::optional<Loop>& loop, std::span<const Finding> troubles) {
   note_prepared_transactions(world);
-  Survey found = survey(scenario_, world, loop);
+  Survey found = survey(world, loop);
   std::vector<Finding>& findings = report_.findings = std::move(found.findings);
   for (auto& [step, finding] : raised_) {
     finding.expected = finding.is_fault && judge_.expects_error_of(step);
@@ -141,7 +179,11 @@ void ReportBuilder::conclude(const World& world, const std::optional<Loop>& loop
   std::ranges::for_each(left_behind_, add);
   std::ranges::for_each(judge_.seen(), add_repaired);
   std::ranges::for_each(troubles, add_repaired);
-  for (Finding& finding : findings) finding.expected |= judge_.expects(finding);
+  for (Finding& finding : findings) {
+    finding.expected |= judge_.expects(finding);
+    if (world.is_served() && finding.error == static_cast<int>(ErrorCode::not_supported_yet))
+      report_.doubts.push_back({finding.place.value_or(Place{}), finding.summary});
+  }
   report_errors();
   report_.compared = std::move(found.compared);
   report_.loops = loop.has_value();

@@ -17,6 +17,14 @@ class RunObserver {
   virtual void doubt(StepId /*step*/, const std::string& text) { throw Refusal(text); }
   virtual void expect(StepId /*step*/, const Expectation& /*expectation*/, const World& /*world*/,
                       const std::optional<Loop>& /*loop*/) {}
+  virtual void serving(StepId /*step*/) {}
+  /// A served server has answered 1235. Unless the statement would only have read, the run can have no verdict.
+  virtual void refused(StepId /*step*/, const Refusal& refusal, bool /*would_write*/) { throw refusal; }
+  /// Its server has closed the connection, or has stopped.
+  virtual void closed(ClientRef /*client*/) {}
+  /// The world is about to forget part of its history.
+  virtual void trimming(const World& /*world*/) {}
+
   /// The world is about to be given up for an earlier one.
   virtual void leave_behind(const World& /*world*/, const std::optional<Loop>& /*loop*/) {}
   /// `troubles` are the faults that were seen on the way, whether or not they lasted.

@@ -42,10 +42,12 @@ struct RunState {
   std::vector<ClientRef> unreported_waits;  // that the observer has not been told of, as they may end at once
   std::uint64_t tickets = 0;
   std::vector<ClientRef> unprivileged;
-  std::vector<ClientRef> timed_out;  // closed by their servers, which their next statements will find
+  std::vector<std::pair<ClientRef, Condition>>
+      dropped;  // closed by their servers, which their next statements will find
   std::map<std::string, Coordinates> marks;
   std::map<std::string, Backup> backups;
   std::map<ServerId, std::vector<Option>> changed_options;  // by .start and .restart
+  StepId last_trim = 0;
 
   OpenClient* find(ClientRef client);
 

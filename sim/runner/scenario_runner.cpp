@@ -1,6 +1,8 @@
 #include "sim/runner/scenario_runner.hpp"
 
+#include "model/replication/applier.hpp"
 #include "model/sql/parse.hpp"
+#include "sim/runner/served_refusal.hpp"
 
 namespace replsim {
 namespace {
@@ -10,6 +12,11 @@ bool may_see_replicas(const sql::Statement& statement) {
   return statement.as<sql::AdministrationPtr>() != nullptr || statement.as<sql::CallProcedure>() != nullptr ||
          statement.as<sql::Execute>() != nullptr || statement.as<sql::Set>() != nullptr ||
          statement.as<sql::SetStatement>() != nullptr;
+}
+
+std::string_view statement_of(const Step& step) {
+  const auto* bytes = directive_of<SendBytes>(step);
+  return bytes != nullptr ? bytes->statement.view : step.text;
 }
 
 /// A server reads what fits in its first buffer, whatever the limit.
@@ -55,11 +62,12 @@ const World& ScenarioRunner::settled() {
 void ScenarioRunner::play(StepId step) {
   step_ = step;
   is_settled_ = false;
-  if (const std::shared_ptr<const Directive>& directive = scenario_.steps[step].directive) {
+  if (const std::shared_ptr<const Directive> directive = scenario_.step(step).directive) {
     pump_.catch_up();
     std::visit([this](const auto& one) { perform(one); }, *directive);
   } else {
-    submit(step);
+    resolve_new_clients();
+    submit(step, clients_[scenario_.step(step).client]);
   }
   if (has_waiters() || world_.time_to_scheduled_event() == 0) drain();
 }
@@ -79,21 +87,25 @@ OpenClient& ScenarioRunner::open(ClientRef client) {
   return state_.clients.emplace_back(OpenClient{client});
 }
 
-void ScenarioRunner::submit(StepId step) {
-  resolve_new_clients();
-  const ClientRef client = clients_[scenario_.steps[step].client];
+void ScenarioRunner::restore(RunState earlier) {
+  state_ = std::move(earlier);
+  pump_.forget_world();
+}
+
+void ScenarioRunner::submit(StepId step, ClientRef client) {
   observer_.submitted(step, client.server);
-  const bool may_lag = world_.is_root(client.server) && !has_waiters() && !world_.has_had_events() &&
-                       scenario_.steps[step].text.find("${") == std::string_view::npos;
+  const bool may_lag = !world_.is_served() && world_.is_root(client.server) && !has_waiters() &&
+                       !world_.has_had_events() && scenario_.step(step).text.find("${") == std::string_view::npos;
   if (!may_lag) pump_.catch_up();
   if (!world_.server(client.server).is_running)
     return observer_.finished(
         step, client.server,
         {{ErrorCode::cannot_connect, "Can't connect to " + world_.name_of(client.server) + ", which is not running"}});
-  if (std::erase(state_.timed_out, client) > 0) {
-    const Condition closed{ErrorCode::idle_client_closed,
-                           "The client was disconnected by the server because of inactivity"};
-    return observer_.finished(step, client.server, {world_.server(client.server).instance.policy.shown(closed)});
+  if (const auto dropped = std::ranges::find(state_.dropped, client, &std::pair<ClientRef, Condition>::first);
+      dropped != state_.dropped.end()) {
+    Outcome outcome{world_.server(client.server).instance.policy.shown(dropped->second)};
+    state_.dropped.erase(dropped);
+    return observer_.finished(step, client.server, std::move(outcome));
   }
   OpenClient& own = open(client);
   if (own.running) return void(own.queued.emplace_back(++state_.tickets, step));
@@ -102,8 +114,11 @@ void ScenarioRunner::submit(StepId step) {
 }
 
 sql::StatementPtr ScenarioRunner::parse(StepId step, ClientRef client) {
-  const Step& written = scenario_.steps[step];
+  const Step& written = scenario_.step(step);
   const sql::Dialect dialect = world_.dialect(client);
+  if (const auto* bytes = directive_of<SendBytes>(written)) return sql::parse_for_client(bytes->statement, dialect);
+  if (step >= scenario_.steps.size())
+    return sql::parse_for_client({scenario_.live_entry(step).buffer, written.text}, dialect);
   if (sql::StatementPtr statement = parsed_.statement(step, dialect)) return statement;
   const sql::Text text{scenario_.sources.text(written.file), written.text};
   if (written.text.find("${") == std::string_view::npos) return sql::parse_for_client(text, dialect);
@@ -113,7 +128,7 @@ sql::StatementPtr ScenarioRunner::parse(StepId step, ClientRef client) {
 
 void ScenarioRunner::start(OpenClient& own, StepId step, bool may_lag) {
   own.running = step_ = step;
-  if (own.has_failed && scenario_.steps[step].continues_batch) {
+  if (own.has_failed && scenario_.step(step).continues_batch) {
     observer_.note(step, "this did not run, as a statement before it under the same DELIMITER failed");
     return observer_.finished(*std::exchange(own.running, std::nullopt), own.client.server, {});
   }
@@ -122,6 +137,9 @@ void ScenarioRunner::start(OpenClient& own, StepId step, bool may_lag) {
     statement = parse(step, own.client);
   } catch (const SqlError& error) {
     return take(own.client, Outcome{error.condition()});  // a server rejects some programs as it parses them
+  } catch (const Refusal& refusal) {
+    if (!world_.is_served()) throw;
+    return answer_refusal(own.client, refusal);
   }
   if (is_past_packet_limit(*statement, world_.connection(own.client).session.settings)) {
     const ClientRef client = own.client;
@@ -133,7 +151,36 @@ void ScenarioRunner::start(OpenClient& own, StepId step, bool may_lag) {
   } else if (may_lag) {
     pump_.catch_up_unseen();
   }
-  take(own.client, world_.perform(RunStatement{own.client, std::move(statement), step}));
+  const auto* bytes = directive_of<SendBytes>(scenario_.step(step));
+  act(own.client, RunStatement{own.client, std::move(statement), step, bytes != nullptr ? bytes->file : nullptr});
+}
+
+void ScenarioRunner::act(ClientRef client, Action action) {
+  StepResult result = world_.apply(std::move(action));
+  if (result.refusal() != nullptr && world_.is_served()) return answer_refusal(client, *result.refusal());
+  take(client, std::move(result).outcome());
+  obey_server(client.server);
+}
+
+/// A served server goes on after what it cannot run.
+void ScenarioRunner::answer_refusal(ClientRef client, const Refusal& refusal) {
+  const StepId step = *state_.find(client)->running;
+  if (!refusal.is_syntax_error()) observer_.refused(step, refusal, may_write(statement_of(scenario_.step(step))));
+  take(client, Outcome{error_for(refusal)});
+}
+
+/// Carries out KILL and SHUTDOWN.
+void ScenarioRunner::obey_server(ServerId id) {
+  if (world_.server(id).is_shutting_down) return shut_down(id, Halt::clean);
+  if (world_.server(id).killed.empty()) return;
+  for (const std::string& name : world_.take_killed(id)) {
+    const OpenClient* victim = state_.find({id, name});
+    if (victim == nullptr) continue;
+    const ClientRef client = victim->client;
+    if (!victim->running)
+      state_.dropped.push_back({client, {ErrorCode::connection_lost, "Lost connection: it was killed"}});
+    close(client);
+  }
 }
 
 void ScenarioRunner::take(ClientRef client, std::optional<Outcome> outcome) {
@@ -144,7 +191,7 @@ void ScenarioRunner::take(ClientRef client, std::optional<Outcome> outcome) {
   own.idle_since = world_.time_passed() + slept;
   observer_.finished(*std::exchange(own.running, std::nullopt), client.server, std::move(*outcome));
   if (own.is_replay) close(client);
-  if (slept == 0) return;
+  if (slept == 0 || world_.is_served()) return;
   pump_.catch_up();
   pass_time(slept);
 }
@@ -153,10 +200,7 @@ void ScenarioRunner::take(ClientRef client, std::optional<Outcome> outcome) {
 void ScenarioRunner::pass_time(Microseconds duration) {
   const StepId own = step_;
   for (Microseconds left = duration; left > 0; step_ = own) {
-    Microseconds stride =
-        std::min({left, world_.time_to_next_event().value_or(left), world_.time_to_scheduled_event().value_or(left)});
-    for (const OpenClient& client : state_.clients)
-      stride = std::min(stride, std::max<Microseconds>(time_until_closed(client), 0));
+    const Microseconds stride = std::min(left, time_to_next_event());
     world_.perform(PassTime{stride});
     left -= stride;
     close_idle_clients();
@@ -164,9 +208,17 @@ void ScenarioRunner::pass_time(Microseconds duration) {
   }
 }
 
+Microseconds ScenarioRunner::time_to_next_event() const {
+  Microseconds least = std::min(world_.time_to_next_event().value_or(end_of_time),
+                                world_.time_to_scheduled_event().value_or(end_of_time));
+  for (const OpenClient& client : state_.clients)
+    least = std::min(least, std::max<Microseconds>(time_until_closed(client), 0));
+  return least;
+}
+
 Microseconds ScenarioRunner::time_until_closed(const OpenClient& own) const {
   const Connection* connection = world_.find_connection(own.client);
-  if (own.running || connection == nullptr) return std::numeric_limits<Microseconds>::max();
+  if (own.running || connection == nullptr || connection->follower) return std::numeric_limits<Microseconds>::max();
   return own.idle_since + connection->session.settings.number(Variable::wait_timeout) * one_second -
          world_.time_passed();
 }
@@ -181,7 +233,9 @@ void ScenarioRunner::close_idle_clients() {
     const bool is_noticed = session.in_active_transaction() ||
                             session.settings.number(Variable::wait_timeout) !=
                                 Settings(world_.server(client.server).instance.policy).number(Variable::wait_timeout);
-    if (is_noticed) state_.timed_out.push_back(client);
+    if (is_noticed)
+      state_.dropped.push_back(
+          {client, {ErrorCode::idle_client_closed, "The client was disconnected by the server because of inactivity"}});
     observer_.note(step_,
                    fmt::format("{} closed the idle connection {} after wait_timeout{}", world_.name_of(client.server),
                                client.connection.empty() ? "without a name" : client.connection,
@@ -224,22 +278,25 @@ bool ScenarioRunner::resume_one() {
   }
   if (first == nullptr) return false;
   step_ = *first->running;
-  take(first->client, world_.perform(ResumeStatement{first->client}));
+  act(first->client, ResumeStatement{first->client});
   return true;
 }
 
 bool ScenarioRunner::run_due_event() {
   const bool is_due = world_.has_due_event();
-  if (is_due) world_.perform(RunScheduledEvent{step_});
-  return is_due;
+  if (!is_due) return false;
+  const StepResult result = world_.apply(RunScheduledEvent{step_});
+  if (result.refusal() != nullptr && !world_.is_served()) throw *result.refusal();
+  if (result.refusal() != nullptr) observer_.refused(step_, *result.refusal(), true);
+  return true;
 }
 
 /// A wait for replication that has a timeout holds up the script, and time passes until it is over.
 bool ScenarioRunner::outwait_replication() {
-  const bool is_holding_up =
-      world_.replication_waits_begun() > 0 && std::ranges::any_of(state_.clients, [this](const OpenClient& own) {
-        return own.running && world_.awaits_replication(own.client);
-      });
+  const bool is_holding_up = !world_.is_served() && world_.replication_waits_begun() > 0 &&
+                             std::ranges::any_of(state_.clients, [this](const OpenClient& own) {
+                               return own.running && world_.awaits_replication(own.client);
+                             });
   const Microseconds next = is_holding_up ? world_.time_to_next_event().value_or(0) : 0;
   if (is_holding_up) world_.perform(PassTime{std::min(next, world_.time_to_scheduled_event().value_or(next))});
   return is_holding_up;
@@ -271,10 +328,11 @@ void ScenarioRunner::close(ClientRef client) {
   abort(client, {ErrorCode::connection_lost, "Lost connection during query"});
   state_.clients.erase(std::ranges::find(state_.clients, client, &OpenClient::client));
   world_.perform(CloseConnection{client, step_});
+  observer_.closed(client);
 }
 
 void ScenarioRunner::finish() {
-  const auto end = static_cast<StepId>(scenario_.steps.size());
+  const auto end = scenario_.step_count();
   for (const OpenClient& own : state_.clients) world_.set_held(own.client, false);
   for (drain(); !state_.clients.empty(); drain()) {
     step_ = end;

@@ -22,11 +22,22 @@ class ScenarioRunner {
   /// Once replication has caught up with the last step.
   const World& settled();
   const std::optional<Loop>& loop() const { return pump_.loop(); }
+  /// As it stands, perhaps before replication has caught up.
+  const RunState& state() const { return state_; }
+  /// After a directive has been refused half-way.
+  void restore(RunState earlier);
+  /// Shows a real replica in the process list. It changes no result, and so is no step.
+  void set_follower(ClientRef client, ConnectedReplica follower) { world_.set_follower(client, std::move(follower)); }
+  /// How long until anything happens by itself: a timeout, a delayed transaction or a scheduled event.
+  Microseconds time_to_next_event() const;
 
  private:
   // Statements, and the waits between them: scenario_runner.cpp.
   void resolve_new_clients();
-  void submit(StepId step);
+  void submit(StepId step, ClientRef client);
+  void act(ClientRef client, Action action);
+  void answer_refusal(ClientRef client, const Refusal& refusal);
+  void obey_server(ServerId id);
   OpenClient& open(ClientRef client);
   sql::StatementPtr parse(StepId step, ClientRef client);
   void start(OpenClient& own, StepId step, bool may_lag);
@@ -60,6 +71,12 @@ class ScenarioRunner {
   void perform(const Advance& advance);
   void perform(const BackupStep& backup);
   void perform(const Checkpoint& checkpoint);
+  void perform(const Serve& serve);
+  void perform(const LogIn& login);
+  void perform(const SendBytes& bytes);
+  void perform(const RefusedStatement& refused);
+  void perform(const TrimHistory& trim);
+  void perform(const JudgeFleet& judge);
   void perform(const Expectation& expectation);
   ServerId running_server(std::string_view name) const;
   void shut_down(ServerId id, Halt how);
@@ -75,6 +92,7 @@ class ScenarioRunner {
   ReplicationPump pump_{scenario_, world_, step_};
   std::vector<ClientRef> clients_;  // for each of the scenario's
   std::map<std::string, RunState> checkpoints_;
+  std::optional<Serve> serve_;  // which a .rewind does not take back
   bool is_settled_ = false;
 };
 

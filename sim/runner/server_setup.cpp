@@ -147,7 +147,7 @@ Configuration configuration_of(const Scenario& scenario, const Overrides& overri
 }
 
 World start_world(const Scenario& scenario, const Overrides& overrides) {
-  World world;
+  World world(scenario.epoch.value_or(World::start_time));
   for (const ServerDeclaration& declared : scenario.servers)
     world.add_server(std::string(declared.name), configuration_of(scenario, overrides, world.server_count()));
   return world;
@@ -163,6 +163,9 @@ std::string setup_text(const Scenario& scenario, const Overrides& overrides) {
     if (!option.is_profile()) flat.options.push_back(fmt::format("{}={}", option.name, option.value));
   }
   std::string text = directives_of(flat);
+  if (scenario.epoch)
+    text += fmt::format(".epoch '{}'\n",
+                        format_datetime(DateTime::from_epoch(*scenario.epoch).value(), max_fraction_digits));
   for (const ServerDeclaration& server : scenario.servers) {
     text += fmt::format(".server {}", server.name);
     for (const Option& option : server.options) {

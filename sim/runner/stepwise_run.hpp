@@ -31,7 +31,7 @@ class StepwiseRun {
   Effects finish();
   /// Lets replication catch up first.
   const World& world() { return runner_.settled(); }
-  Survey survey() { return replsim::survey(scenario_, world(), runner_.loop()); }
+  Survey survey() { return builder_.survey(world(), runner_.loop()); }
 
   /// The step that a refusal is to be blamed on.
   StepId blamed() const { return blamed_; }

@@ -95,6 +95,9 @@ Directive parse_pace(Written written) {
     if (is_one_of(word, {"receiver", "applier"})) {
       pace.threads.push_back(same_word(word, "receiver") ? ReplicationAction::Kind::fetch
                                                          : ReplicationAction::Kind::apply);
+    } else if (same_word(word, "half")) {
+      written.require(pace.kind == step);
+      pace.is_half = true;
     } else if (lower(word).starts_with("channel=")) {
       pace.channel = parse_option(word).value;
     } else if (lower(word).starts_with("worker=")) {
@@ -107,6 +110,7 @@ Directive parse_pace(Written written) {
     }
   }
   if (pace.worker > 0) pace.threads = {ReplicationAction::Kind::apply};
+  if (pace.is_half) pace.threads = {ReplicationAction::Kind::fetch};
   if (pace.threads.empty()) pace.threads = {ReplicationAction::Kind::fetch, ReplicationAction::Kind::apply};
   return pace;
 }
@@ -151,6 +155,66 @@ Directive parse_named(Written written) {
   return Checkpoint{words[0], written.is(".rewind")};
 }
 
+template <typename Number>
+Number number_in(const Written& written, std::string_view word) {
+  const std::optional<std::int64_t> number = parse_integer(word);
+  written.require(number >= 0 && number <= std::int64_t{std::numeric_limits<Number>::max()});
+  return static_cast<Number>(number.value_or(0));
+}
+
+std::string bytes_in(const Written& written, std::string_view word) {
+  std::optional<std::string> bytes = word.starts_with("0x") ? from_hex(word.substr(2)) : std::string(word);
+  written.require(bytes.has_value());
+  return std::move(bytes).value_or("");
+}
+
+Directive parse_serve(Written written) {
+  Serve serve;
+  for (const std::string_view word : written.words) {
+    const Option option = parse_option(word);
+    written.require(is_one_of(option.name, {"ports", "password"}));
+    if (same_word(option.name, "password")) serve.password = option.value;
+    if (!same_word(option.name, "ports")) continue;
+    for (const std::string_view port : split(option.value, ','))
+      serve.ports.push_back(number_in<std::uint16_t>(written, port));
+  }
+  return serve;
+}
+
+Directive parse_login(Written written) {
+  written.require(!written.words.empty());
+  LogIn login{parse_client(written.words[0]), {"root"}};
+  LoginRequest& request = login.request;
+  for (const std::string_view word : written.words.subspan(1)) {
+    const auto [name, value] = parse_option(word);
+    written.require(is_one_of(name, {"user", "database", "collation", "id", "port"}));
+    if (same_word(name, "user")) request.user = bytes_in(written, value);
+    if (same_word(name, "database")) request.database = bytes_in(written, value);
+    if (same_word(name, "collation")) request.collation = collation_named(value, value);
+    if (same_word(name, "id")) request.id = number_in<SessionId>(written, value);
+    if (same_word(name, "port")) request.port = number_in<std::uint16_t>(written, value);
+  }
+  return login;
+}
+
+Directive parse_send(Written written) {
+  const Words words = written.words;
+  written.require(words.size() == 2 || words.size() == 3);
+  return SendBytes{parse_client(words[0]), sql::Text::of(bytes_in(written, words[1])),
+                   words.size() == 3 ? std::make_shared<const std::string>(bytes_in(written, words[2])) : nullptr};
+}
+
+Directive parse_refused(Written written) {
+  written.require(written.words.size() == 2 && is_one_of(written.words[0], {"read", "write"}));
+  return RefusedStatement{bytes_in(written, written.words[1]), same_word(written.words[0], "write")};
+}
+
+template <typename Kind>
+Directive parse_bare(Written written) {
+  written.require(written.words.empty());
+  return Kind{};
+}
+
 struct Form {
   std::string_view name;
   std::string_view usage;
@@ -170,7 +234,7 @@ constexpr auto forms = std::to_array<Form>({
     {".restart", "SERVER [OPTION=VALUE...]", parse_power},
     {".hold", "SERVER [receiver | applier] [channel=NAME]", parse_pace},
     {".release", "SERVER [receiver | applier] [channel=NAME]", parse_pace},
-    {".step", "SERVER [receiver | applier | worker=N] [COUNT] [channel=NAME]", parse_pace},
+    {".step", "SERVER [receiver | applier | worker=N] [COUNT | half] [channel=NAME]", parse_pace},
     {".order", "SERVER stored | reversed", parse_order},
     {".clock", "SERVER +DURATION, such as +90s or +1d", parse_clock},
     {".advance", "DURATION, such as 500ms, 30s, 10m, 2h or 1d", parse_advance},
@@ -181,6 +245,12 @@ constexpr auto forms = std::to_array<Form>({
     {".rewind", "NAME", parse_named},
     {".disconnect", "SERVER[/CONNECTION]", parse_named},
     {".unprivileged", "SERVER[/CONNECTION]", parse_named},
+    {".serve", "[ports=N,N...] [password=TEXT]", parse_serve},
+    {".login", "SERVER/CONNECTION [user=NAME] [database=NAME] [collation=NAME] [id=N] [port=N]", parse_login},
+    {".send", "SERVER[/CONNECTION] 0xSTATEMENT [0xFILE]", parse_send},
+    {".refused", "read | write 0xREASON", parse_refused},
+    {".trim", "alone", parse_bare<TrimHistory>},
+    {".judge", "alone", parse_bare<JudgeFleet>},
 });
 
 }  // namespace
@@ -189,6 +259,13 @@ void require(bool holds, std::string_view directive, std::string_view usage) {
   if (!holds)
     throw Refusal(fmt::format("malformed {}", directive), directive,
                   fmt::format("it is written {} {}", lower(directive), usage));
+}
+
+std::string login_word(std::string_view name) {
+  const bool is_plain = !name.empty() && !name.starts_with("0x") && std::ranges::all_of(name, [](char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || c == '.';
+  });
+  return is_plain ? std::string(name) : "0x" + to_hex(name);
 }
 
 Option parse_option(std::string_view word) {
@@ -213,7 +290,7 @@ Client parse_client(std::string_view text) {
 
 std::vector<std::string_view> directive_names() {
   std::vector<std::string_view> names{".title",   ".note",   ".profile",    ".rule", ".defaults", ".server",
-                                      ".include", ".expect", ".concurrent", ".end",  ".file"};
+                                      ".include", ".expect", ".concurrent", ".end",  ".file",     ".epoch"};
   std::ranges::transform(forms, std::back_inserter(names), &Form::name);
   return names;
 }

@@ -75,6 +75,7 @@ struct Pace {
   std::optional<std::string_view> channel;
   std::size_t count = 1;
   std::size_t worker = 0;  // as in ReplicationAction
+  bool is_half = false;    // the receiver takes half a transaction
 };
 
 struct HoldRollback {
@@ -107,13 +108,43 @@ struct Checkpoint {
   bool rewinds = false;
 };
 
+struct Serve {
+  std::vector<std::uint16_t> ports;  // of the first servers; the others' follow the last
+  std::string_view password;
+};
+
+struct LogIn {
+  Client client;
+  LoginRequest request;
+};
+
+/// A statement as bytes that need not be text, with the file that it sends for LOAD DATA LOCAL.
+struct SendBytes {
+  Client client;
+  sql::Text statement;
+  std::shared_ptr<const std::string> file;
+};
+
+/// A served server would not prepare a statement.
+struct RefusedStatement {
+  std::string reason;
+  bool would_write = false;
+};
+
+struct TrimHistory {};
+struct JudgeFleet {};
+
 using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Failover, Cut, Pace,
-                               HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Expectation>;
+                               HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Serve, LogIn,
+                               SendBytes, RefusedStatement, TrimHistory, JudgeFleet, Expectation>;
 
 /// Returns the name of every directive, including those that are not steps of a run, such as .title and .server.
 std::vector<std::string_view> directive_names();
 /// Throws Refusal for an unknown or malformed one.
 Directive parse_directive(std::string_view name, std::span<const std::string_view> words);
+/// A name as .login takes it: in hexadecimal, unless it is a plain word.
+std::string login_word(std::string_view name);
+
 /// Refuses the directive, with how it is written, unless that holds.
 void require(bool holds, std::string_view directive, std::string_view usage);
 

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/sql/multi_statement.hpp"
+#include "model/sql/secrets.hpp"
 #include "sim/formats/option_file.hpp"
 #include "sim/io/file_guard.hpp"
 #include "sim/scenario/rule_setting.hpp"
@@ -111,6 +112,11 @@ class ScenarioReader {
     } else if (same_word(name, ".rule")) {
       require(!words.empty(), name, "NAME=VALUE...");
       std::ranges::transform(words, std::back_inserter(scenario_.rules), parse_rule_setting);
+    } else if (same_word(name, ".epoch")) {
+      const std::optional<ParsedDateTime> start = words.size() == 1 ? parse_datetime(unquoted(words[0])) : std::nullopt;
+      require(start && !start->value.has_zero_part() && start->value.year > 1970 && start->value.year < 2038, name,
+              "'2027-01-01 12:00:00', in UTC and before 2038");
+      scenario_.epoch = start->value.to_epoch();
     } else if (same_word(name, ".server")) {
       declare_server(name, words);
     } else if (same_word(name, ".include")) {
@@ -204,7 +210,18 @@ ServerId Scenario::server_named(std::string_view name) const {
   throw Refusal(fmt::format("unknown server {}", name), name, "the servers are: " + join(names, ", "));
 }
 
+const LiveSteps::Entry& Scenario::live_entry(StepId id) const {
+  static const LiveSteps::Entry none;
+  const std::size_t at = id - steps.size() - live.forgotten;
+  return at < live.entries.size() ? live.entries[at] : none;
+}
+
 Place Scenario::place_of(StepId step) const {
+  if (step >= steps.size() && step < step_count()) {
+    constexpr std::size_t longest_shown = 4096;
+    const Step& own = live_entry(step).step;
+    return {live.name, own.line, 1, sql::mask_secrets(own.text.substr(0, longest_shown))};
+  }
   return (step < steps.size() ? sources.locate(steps[step].text.data()) : std::nullopt)
       .value_or(Place{sources.name(0)});
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "sim/scenario/data_files.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/release.hpp"
@@ -20,6 +22,7 @@ struct ServerDeclaration {
 struct Declarations {
   std::string_view profile;
   std::optional<Release> dumped_from;  // by the header of its first dump
+  std::optional<Microseconds> epoch;   // at which the clock starts
   std::vector<Option> defaults;
   std::vector<RuleSetting> rules;
   std::vector<ServerDeclaration> servers;
@@ -53,11 +56,24 @@ const Kind* directive_of(const Step& step) {
   return std::get_if<Kind>(step.directive.get());
 }
 
+/// The steps that clients have added to a served scenario. They come after its own, and the oldest can be forgotten.
+struct LiveSteps {
+  struct Entry {
+    Step step;
+    std::shared_ptr<const std::string> buffer;  // of a statement's text
+  };
+
+  std::string name;  // that their lines are said to be in
+  StepId forgotten = 0;
+  std::deque<Entry> entries;
+};
+
 struct Scenario : Declarations {
   Sources sources;
   std::string_view title;
   std::vector<Client> clients{{}};
   std::vector<Step> steps;
+  LiveSteps live;
   std::vector<Aside> asides;
   std::vector<Remark> notes;
   std::shared_ptr<InlineFiles> files = std::make_shared<InlineFiles>();  // shared with its servers
@@ -71,6 +87,11 @@ struct Scenario : Declarations {
   /// Refuses a name that is not declared.
   ServerId server_named(std::string_view name) const;
   std::optional<ServerId> find_server(std::string_view name) const;
+  /// With the live ones.
+  StepId step_count() const { return static_cast<StepId>(steps.size() + live.forgotten + live.entries.size()); }
+  /// An empty statement for one that is forgotten.
+  const Step& step(StepId id) const { return id < steps.size() ? steps[id] : live_entry(id).step; }
+  const LiveSteps::Entry& live_entry(StepId id) const;
   Place place_of(StepId step) const;
   /// Those that come just before any of these steps.
   std::span<const Aside> asides_before(StepId first, StepId last) const;

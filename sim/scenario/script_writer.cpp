@@ -13,7 +13,10 @@ std::string prompt_of(const Scenario& scenario, std::uint32_t client) {
 
 std::string_view text_of(const Step& step) { return step.text.empty() ? ".replicate source -> replica" : step.text; }
 
-std::string shown_text(const Step& step) { return sql::mask_secrets(text_of(step)); }
+std::string shown_text(const Step& step) {
+  const auto* bytes = directive_of<SendBytes>(step);
+  return sql::mask_secrets(bytes != nullptr ? bytes->statement.view : text_of(step));
+}
 
 std::string script_of(const Scenario& scenario, const Step& step) {
   if (step.directive) return fmt::format("{}\n", text_of(step));

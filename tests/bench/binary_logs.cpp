@@ -4,8 +4,8 @@
 
 #include "model/binlog/codec/file_encoder.hpp"
 #include "model/binlog/codec/row_events.hpp"
-#include "sim/commands/verify/real/child_process.hpp"
 #include "sim/formats/binlog_reader.hpp"
+#include "sim/io/child_process.hpp"
 #include "sim/runner/runner.hpp"
 #include "tests/bench/time_process.hpp"
 
@@ -97,7 +97,7 @@ class LargeIncident {
     return group;
   }
 
-  real::TemporaryFolder folder_;
+  TemporaryFolder folder_;
   Group sample_;
   std::uint64_t sequence_ = 0;
 };

@@ -68,6 +68,7 @@ struct EventHeader {
   static constexpr std::uint16_t in_use = 0x1;
   static constexpr std::uint16_t thread_specific = 0x4;
   static constexpr std::uint16_t suppress_use = 0x8;
+  static constexpr std::uint16_t artificial = 0x20;
   static constexpr std::uint16_t relay_log = 0x40;
   static constexpr std::uint16_t ignorable = 0x80;
   static constexpr std::uint16_t skip_replication = 0x8000;

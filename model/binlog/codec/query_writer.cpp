@@ -11,6 +11,10 @@ namespace replsim {
 namespace {
 
 /// What a Query event says, whether of a statement or of a BEGIN that the server adds.
+sql::AccountName invoker_of(const Query* query) {
+  return query != nullptr && query->invoker ? *query->invoker : sql::AccountName::root();
+}
+
 struct QueryParts {
   std::string_view text;
   std::string_view database;
@@ -98,7 +102,7 @@ class StatusWriter {
   }
 
   void write_invoker() {
-    const sql::AccountName account = sql::AccountName::root();
+    const sql::AccountName account = invoker_of(parts_.session);
     text(StatusCode::invoker, account.user);
     out_.byte(account.host.size());
     out_.bytes(account.host);
@@ -270,7 +274,7 @@ void write_statement(EventWriter& events, const Group& group, const Query& query
   if (query.is_marked_alone) header.flags |= EventHeader::skip_replication;
   StatusNeeds needs = is_transaction_control(query.text.view) ? StatusNeeds{} : query.needs;
   const std::optional<std::string> reworded =
-      needs.has(StatusNeed::invoker) ? with_definer(query.text.view) : std::nullopt;
+      needs.has(StatusNeed::invoker) ? with_definer(query.text.view, invoker_of(&query)) : std::nullopt;
   // An applier is given the DEFINER, and so needs no invoker. MySQL names one for a routine all the same.
   if (needs.has(StatusNeed::invoker) && is_applied(group) &&
       (group.format.has_domain_gtids || !creates_routine(query.text.view)))

@@ -17,7 +17,7 @@ bool is_object_kind(const sql::Lexeme& word) {
 
 }  // namespace
 
-std::optional<std::string> with_definer(std::string_view text) {
+std::optional<std::string> with_definer(std::string_view text, const sql::AccountName& account) {
   const std::vector<sql::Lexeme> words = sql::scan_code(text);
   const std::size_t kind = words.size() > 4 && words[1].is("OR") ? 3 : 1;
   if (words.size() < kind + 3 || !words[0].is("CREATE") || words[0].text.data() != text.data() ||
@@ -26,8 +26,9 @@ std::optional<std::string> with_definer(std::string_view text) {
   const auto from = [text](const sql::Lexeme& word) {
     return text.substr(static_cast<std::size_t>(word.text.data() - text.data()));
   };
-  const sql::AccountName root = sql::AccountName::root();
-  const std::string definer = fmt::format("DEFINER={}@{}", quote_identifier(root.user), quote_identifier(root.host));
+
+  const std::string definer =
+      fmt::format("DEFINER={}@{}", quote_identifier(account.user), quote_identifier(account.host));
   const std::string_view opening = kind == 1 ? "CREATE" : "CREATE OR REPLACE";
   const bool is_view = words[kind].is("VIEW");
   if (words[kind].is_any({"TRIGGER", "EVENT"}) || !words[kind + 2].is(is_view ? "AS" : "("))

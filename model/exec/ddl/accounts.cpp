@@ -1,7 +1,6 @@
 #include "model/exec/ddl/accounts.hpp"
 
-#include <sha1.h>
-
+#include "model/exec/passwords.hpp"
 #include "model/exec/system/grant_tables.hpp"
 #include "model/policy/rules.hpp"
 
@@ -9,11 +8,6 @@ namespace replsim {
 namespace {
 
 using Verb = sql::ManageAccounts::Verb;
-
-std::string sha1_of(std::string_view bytes) {
-  std::array<char, SHA1_DIGEST_STRING_LENGTH> hex{};
-  return SHA1Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), hex.data());
-}
 
 bool has_plugin(const Instance& server, const std::string& name) {
   const Inventory::Entry* plugin = server.policy.inventory().find(Inventory::Section::plugins, name);
@@ -24,9 +18,16 @@ bool has_plugin(const Instance& server, const std::string& name) {
   return plugin != nullptr && (plugin->detail == "ACTIVE" || is_turned_on);
 }
 
+void set_login_options(Account& account, const sql::ManageAccounts& statement) {
+  account.is_locked = statement.locks.value_or(account.is_locked);
+  account.requires_tls = statement.requires_tls.value_or(account.requires_tls);
+  account.has_expired |= statement.expires;
+}
+
 void create_account(AccountEdit& edit, const sql::ManageAccounts& statement, const sql::AccountSpec& spec) {
-  Account account{.is_role = statement.is_role, .is_locked = statement.locks.value_or(statement.is_role)};
+  Account account{.is_role = statement.is_role, .is_locked = statement.is_role};
   if (!statement.is_role) edit.authenticate(account, spec.authentication);
+  set_login_options(account, statement);
   if (edit.find(spec.name) == nullptr || statement.verb == Verb::replace)
     return edit.note_change(edit.accounts[spec.name] = std::move(account));
   if (!statement.is_conditional) edit.fail_for(spec.name, ErrorCode::account_operation_failed);
@@ -43,7 +44,7 @@ void change_account(AccountEdit& edit, const sql::ManageAccounts& statement, con
   if (statement.verb == Verb::drop) return edit.remove(spec.name);
   if (spec.authentication.password || !spec.authentication.source.empty())
     edit.authenticate(*account, spec.authentication);
-  account->is_locked = statement.locks.value_or(account->is_locked);
+  set_login_options(*account, statement);
   edit.note_change(*account);
 }
 
@@ -69,19 +70,20 @@ Account* AccountEdit::find(const AccountName& name) {
   return found == accounts.end() ? nullptr : &found->second;
 }
 
-/// Every plugin's hash is modelled by the native one, which is enough to tell two passwords apart.
 void AccountEdit::authenticate(Account& account, const sql::Authentication& authentication) {
   if (!authentication.plugin.empty()) account.plugin = authentication.plugin;
   if (account.plugin.empty()) account.plugin = default_plugin(context_.server.globals);
   if (!has_plugin(context_.server, account.plugin))
     fail(ErrorCode::plugin_not_loaded, "Plugin '{}' is not loaded", account.plugin);
   const std::string password = authentication.password.value_or("");
-  account.hash =
-      authentication.hash.value_or(password.empty() ? "" : '*' + upper(sha1_of(*from_hex(sha1_of(password)))));
+  account.hash = authentication.hash.value_or(hash_password(account.plugin, password));
+  account.has_expired = false;
+  if (account.plugin == caching_sha2_password && !password.empty())
+    context_.server.sha2_digests.edit()[account.hash] = sha256_digest(sha256_digest(password));
+  const std::string literal = account.hash.starts_with("0x") ? account.hash : quote_string(account.hash);
   if (authentication.source.data() == nullptr) return;
-  rewrites_.emplace_back(authentication.source,
-                         fmt::format(" IDENTIFIED WITH {}{}", quote_string(account.plugin),
-                                     account.hash.empty() ? "" : " AS " + quote_string(account.hash)));
+  rewrites_.emplace_back(authentication.source, fmt::format(" IDENTIFIED WITH {}{}", quote_string(account.plugin),
+                                                            account.hash.empty() ? "" : " AS " + literal));
 }
 
 void AccountEdit::fail_for(const AccountName& name, ErrorCode code) {

@@ -9,6 +9,7 @@
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/dml.hpp"
 #include "model/exec/logged_text.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/read_journal.hpp"
 #include "model/exec/statement.hpp"
@@ -94,12 +95,12 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     const auto* create = std::get_if<sql::CreateTable>(&definition_.node);
     const auto* maintenance = std::get_if<sql::Maintenance>(&definition_.node);
     if (maintenance != nullptr && maintenance->operation == "flush") {
-      context.require_privilege();
+      require_privilege(context, {"reload"});
     } else if (!definition_.concerns_temporary_tables() && !context.claim_changes()) {
       return nullptr;
     }
     has_claimed_changes_ = true;
-    if (definition_.concerns_accounts()) context.require_privilege();
+    if (definition_.concerns_accounts()) require_privilege_for(context, definition_);
     if (create != nullptr) return start_creation(context, *create);
     run(context);
     return nullptr;

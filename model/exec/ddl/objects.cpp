@@ -122,6 +122,27 @@ ErrorCode missing_code(Kind kind) {
   }
 }
 
+std::shared_ptr<const ResultSet> maintenance_report(const Context& context, const sql::Maintenance& maintenance) {
+  ResultSet report{{"Table", "Op", "Msg_type", "Msg_text"}};
+  for (const ObjectName& given : maintenance.tables) {
+    const ObjectName name = context.resolve(given);
+    const auto add = [&](std::string_view type, std::string_view text) {
+      std::array values{Value::system_text(name.qualified()), Value::system_text(maintenance.operation),
+                        Value::system_text(type), Value::system_text(text)};
+      report.rows.push_back(Row::moved_from(values));
+    };
+    const Table* table = context.find_table(name);
+    const bool is_innodb = table != nullptr && table->schema().engine == Engine::innodb;
+    if (table == nullptr) add("Error", fmt::format("Table '{}' doesn't exist", name.qualified()));
+    if (is_innodb && maintenance.operation == "optimize")
+      add("note", "Table does not support optimize, doing recreate + analyze instead");
+    is_innodb&& maintenance.operation == "repair"
+        ? add("note", "The storage engine for the table doesn't support repair")
+        : add("status", table == nullptr ? "Operation failed" : "OK");
+  }
+  return std::make_shared<const ResultSet>(std::move(report));
+}
+
 }  // namespace
 
 Database& edit_database(Context& context, const std::string& name) {
@@ -323,6 +344,8 @@ void define(Context& context, const sql::Maintenance& maintenance, const sql::Te
     // OPTIMIZE closes the holes that deletes left in a MyISAM table.
     rewrite_table(context, *table, table->shared_schema(), context.store().committed_rows(*table));
   }
+  if (!maintenance.tables.empty() && context.session.login)
+    context.session.running.result.rows = maintenance_report(context, maintenance);
   if (maintenance.reloads_accounts) read_grant_tables(context.server, context.cause());
   if (maintenance.rotates_log) context.host.rotate_log();
   const bool is_local = maintenance.rotates_relay_log && !context.server.policy.is_on(Rule::flush_relay_logs_is_logged);

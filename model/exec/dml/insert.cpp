@@ -27,6 +27,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
         case Phase::next_row:
           if (bool has_row = false; restartable(context, source_, [&] { has_row = fill_next_row(context); })) {
             if (!has_row) return finish(context);
+            ++records_;
             phase_ = Phase::before_triggers;
           }
           break;
@@ -201,6 +202,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     if (result.is_blocked) return;
     duplicate_ = std::move(result.duplicate);
     if (!duplicate_) return inserted(context);
+    ++duplicates_;
     if (began_bulk_) fail_bulk_insert();
     if (plan_->ignore && table.schema().is_transactional() &&
         context.server.policy.is_on(Rule::empty_tables_are_filled_in_bulk) &&
@@ -229,8 +231,14 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     phase_ = Phase::edit_duplicate;
   }
 
+  void note_id(std::span<const Value> row) {
+    if (const std::optional<std::size_t> column = target().schema().auto_column())
+      last_id_ = static_cast<std::uint64_t>(row[*column].as_integer());
+  }
+
   void inserted(Context& context) {
     returning_.add(context, row_);
+    note_id(row_);
     ++affected_;
     if (first_id_ == 0) first_id_ = row_id_;
     phase_ = Phase::after_triggers;
@@ -268,6 +276,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     if (edit_->changed())
       affected_ += replaces ? 1 : leaves_history(target().schema(), plan_->update_target->written) ? 3 : 2;
     if (!replaces) returning_.add(context, edit_->row());
+    if (!replaces) edit_->changed() ? note_id(edit_->row()) : void(++unchanged_);
     phase_ = replaces ? Phase::store : Phase::next_row;
     return nullptr;
   }
@@ -279,7 +288,13 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   FramePtr finish(Context& context) const {
     publish_id(context);
     returning_.finish(context);
-    context.session.running.result.affected = affected_;
+    StatementResult& result = context.session.running.result;
+    result.affected = affected_;
+    if (!context.session.running.activations.empty()) return nullptr;
+    result.unchanged = unchanged_;
+    result.records = records_;
+    result.duplicates = duplicates_;
+    if (first_id_ != 0 || result.insert_id == 0) result.insert_id = first_id_ != 0 ? first_id_ : last_id_;
     return nullptr;
   }
 
@@ -295,9 +310,13 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
   Returning returning_;
   std::uint64_t row_id_ = 0;
   std::uint64_t first_id_ = 0;
+  std::uint64_t last_id_ = 0;  // of any row that it has written, generated or not
   TriggerCursor triggers_;
   std::optional<RowEdit> edit_;
   std::uint64_t affected_ = 0;
+  std::uint64_t unchanged_ = 0;
+  std::uint64_t records_ = 0;
+  std::uint64_t duplicates_ = 0;
 };
 
 }  // namespace

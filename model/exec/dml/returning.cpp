@@ -8,6 +8,7 @@ Returning::Returning(Binder& binder, std::span<const sql::SelectItem> items, Sco
   if (items.empty()) return;
   std::vector<Node> outputs;
   for (NamedNode& item : binder.bind_items(items, scope)) {
+    result_.metadata.push_back({item.name, item.node.type});
     result_.columns.push_back(std::move(item.name));
     outputs.push_back(std::move(item.node));
   }

@@ -53,6 +53,8 @@ class EditFrame : public CopyableFrame<EditFrame> {
       if (edit_->changed()) {
         ++affected_;
         returning_.add(context, edit_->row());
+      } else if (!plan_->tables[at_.table].assignments.empty()) {
+        ++unchanged_;
       }
       const TableSchema& table = plan_->tables[at_.table].target.schema();
       context.session.running.statement.matched_transactional |= table.is_transactional() && !table.temporary;
@@ -83,6 +85,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
     }
     returning_.finish(context);
     context.session.running.result.affected = affected_;
+    if (context.session.running.activations.empty()) context.session.running.result.unchanged = unchanged_;
     return nullptr;
   }
   void collect(Context& context) {
@@ -167,6 +170,7 @@ class EditFrame : public CopyableFrame<EditFrame> {
   std::set<std::pair<std::size_t, Key>> done_;
   std::optional<RowEdit> edit_;
   std::uint64_t affected_ = 0;
+  std::uint64_t unchanged_ = 0;
 };
 
 /// By SET NEW.column, or by passing that to a procedure.

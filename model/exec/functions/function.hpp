@@ -108,7 +108,9 @@ std::string suggest_function(std::string_view name);
 bool calls_unsafe_function(const sql::Mentions& mentions);
 /// Whether it reads nothing but its own row.
 bool is_pure(const sql::StoredExpr& expression);
-bool calls_waiting_function(const sql::Mentions& mentions);
+bool calls_waiting_function(const sql::Mentions& mentions, const Instance& server);
+/// SLEEP() as a wait, during which other sessions run. Gives its result.
+Value wait_for_time(const Call& call);
 
 std::span<const Function> logic_functions();
 std::span<const Function> numeric_functions();

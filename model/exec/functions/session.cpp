@@ -40,6 +40,9 @@ Value sysdate(const Call& call) {
 Value sleep(const Call& call) {
   constexpr double longest = 1e8;
   if (call[0].is_null() || call.real(0) < 0) fail(ErrorCode::wrong_arguments, "Incorrect arguments to sleep.");
+  const Session& session = call.context().session;
+  if (call.context().server.served && !session.is_applier && session.running.journal.is_open)
+    return wait_for_time(call);
   const auto duration = static_cast<Microseconds>(std::min(call.real(0), longest) * one_second);
   if (!DateTime::from_epoch(call.context().server.clock + duration)) not_modelled("sleeping past the year 9999");
   call.context().server.clock += duration;
@@ -106,6 +109,8 @@ Value last_insert_id(const Call& call) {
   if (call.size() == 1) {
     Value given = cast(call[0], call.type(), call.context());
     session.settings.set(Variable::last_insert_id, static_cast<std::int64_t>(given.is_null() ? 0 : given.as_integer()));
+    if (!session.in_substatement())
+      session.running.result.insert_id = session.settings.as<std::uint64_t>(Variable::last_insert_id);
     return given;
   }
   const auto id = session.settings.as<std::uint64_t>(Variable::last_insert_id);
@@ -120,7 +125,10 @@ Value assign_variable(const Call& call) {
 }
 
 /// An applier has no client and runs without an account.
-Value user(const Call& call) { return call.result(call.context().session.is_applier ? "" : "root@localhost"); }
+Value user(const Call& call) {
+  const Session& session = call.context().session;
+  return call.result(session.is_applier ? "" : (session.login ? session.login->account.user : "root") + "@localhost");
+}
 
 Value current_user(const Call& call) {
   const Session& session = call.context().session;
@@ -128,6 +136,7 @@ Value current_user(const Call& call) {
     const Routine& routine = *running->routine;
     if (!routine.runs_as_invoker) return call.result(routine.definer.user + '@' + routine.definer.host);
   }
+  if (session.login) return call.result(session.login->account.user + '@' + session.login->account.host);
   return call.result(session.is_applier ? "skip-grants user@skip-grants host" : "root@localhost");
 }
 

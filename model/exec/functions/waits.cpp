@@ -79,6 +79,12 @@ Value wait_for_position(const Call& call) {
   return Value::integer(await(call, Awaited::Kind::log_position, position, 2, true) ? 0 : -1);
 }
 
+Value gtid_position(const Call& call) {
+  const std::optional<std::string> position =
+      call.context().host.gtid_position_at(call[0].to_string(), static_cast<std::uint64_t>(call.integer(1)));
+  return position ? call.result(*position) : Value{};
+}
+
 using enum Passing;
 using enum Nature;
 
@@ -96,6 +102,7 @@ constexpr auto waits_table = std::to_array<Function>({
        return call.result(set_argument(call, 0).without(set_argument(call, 1)).to_string(",\n"));
      }},
     {"wait_for_executed_gtid_set", 1, 2, yields::integer, wait_for_gtids, strict, unsafe},
+    {"binlog_gtid_pos", 2, 2, yields::long_text, gtid_position, strict, unsafe},
     {"master_gtid_wait", 1, 2, yields::integer, wait_for_domains, strict, unsafe},
     {"master_pos_wait", 2, 3, yields::integer, wait_for_position, strict, unsafe},
     {"source_pos_wait", 2, 3, yields::integer, wait_for_position, strict, unsafe},
@@ -105,10 +112,21 @@ constexpr auto waits_table = std::to_array<Function>({
 
 std::span<const Function> waiting_functions() { return waits_table; }
 
-bool calls_waiting_function(const sql::Mentions& mentions) {
-  return std::ranges::any_of(mentions.functions, [](const ObjectName& name) {
-    return std::ranges::count(waits_table, name.name, &Function::name) > 0;
+bool calls_waiting_function(const sql::Mentions& mentions, const Instance& server) {
+  return std::ranges::any_of(mentions.functions, [&server](const ObjectName& name) {
+    return std::ranges::count(waits_table, name.name, &Function::name) > 0 || (server.served && name.name == "sleep");
   });
+}
+
+Value wait_for_time(const Call& call) {
+  RunningStatement& running = call.context().session.running;
+  try {
+    await(call, Awaited::Kind::time, fmt::format("sleep {}", ++running.sleeps), 0, false);
+    return Value::integer(0);
+  } catch (const SqlError&) {
+    if (!call.is_on(Rule::killed_sleep_returns) || !running.statement.facts.tables.empty()) throw;
+    return Value::integer(1);
+  }
 }
 
 }  // namespace replsim

@@ -387,7 +387,7 @@ Node Binder::bind_stored_call(const sql::Call& call_site, std::string_view sourc
            upper(name.name));
     // A name that nothing ever had may be a slip, or that of a loadable function.
     const bool known =
-        context_.session.is_applier || !name.database.empty() ||
+        context_.session.is_applier || context_.server.served || !name.database.empty() ||
         Inventory::any_has(Inventory::Section::functions, name.name) ||
         context_.store().catalog().dropped.contains(distinct_name(sql::ObjectKind::function, {database, name.name}));
     if (known) fail(ErrorCode::does_not_exist, "FUNCTION {}.{} does not exist", database, name.name);

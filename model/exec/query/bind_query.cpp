@@ -37,6 +37,20 @@ bool reads_aggregate(const Node& node) {
          std::ranges::any_of(node.arguments, reads_aggregate);
 }
 
+void describe_origin(const Node& output, const Scope& scope, ResultColumn& column) {
+  if (const auto* aggregate = output.as<Node::AggregateRead>())
+    column.is_nullable = scope.block.aggregates[aggregate->index].name != "count";
+  if (const auto* constant = output.as<Value>()) column.is_nullable = constant->is_null();
+  const Node::ColumnRead* read = output.own_column();
+  if (read == nullptr || !scope.block.join.sources[read->source].schema) return;
+  const Source& source = scope.block.join.sources[read->source];
+  const auto relation = std::ranges::find_if(
+      scope.relations, [read](const Relation& one) { return one.schema && one.source == read->source; });
+  column.origin = {source.schema, read->column,
+                   (relation != scope.relations.end() ? relation->name : source.schema->name).name};
+  column.is_nullable = source.is_optional || source.schema->columns[read->column].nullable;
+}
+
 bool reads_window(const Node& node) {
   return node.as<Node::ComputedRead>() != nullptr || std::ranges::any_of(node.arguments, reads_window);
 }
@@ -101,6 +115,7 @@ QueryPlanPtr Binder::bind_select(const sql::Query& query, Scope* outer, std::spa
   auto result = std::make_shared<QueryPlan>();
   for (const NamedNode& item : items) {
     result->columns.push_back({item.name, item.node.type});
+    if (context_.session.login) describe_origin(item.node, scope, result->columns.back());
     plan.outputs.push_back(item.node);
   }
   plan.aggregates = std::move(block.aggregates);

@@ -138,11 +138,6 @@ struct RecursivePlan {
 /// Rows that come from no table: those of JSON_TABLE, of a system schema, or of a recursive query's last round.
 using RowGenerator = std::function<std::vector<Row>(Context&, const Env* outer)>;
 
-struct ResultColumn {
-  std::string name;
-  Type type;
-};
-
 struct QueryPlan {
   std::vector<ResultColumn> columns;
   std::variant<SelectPlan, SetPlan, RecursivePlan, RowGenerator> body;

@@ -226,6 +226,8 @@ class GrantReader {
 /// The account keeps what the tables have no place for.
 void keep_unlisted(const Account& old, Account& read) {
   read.is_role |= old.is_role;
+  read.requires_tls = old.requires_tls;
+  read.has_expired = old.has_expired;
   read.default_roles = old.default_roles;
   for (const std::string& privilege : old.grants.contains({}) ? old.grants.at({}) : Privileges{}) {
     if (std::ranges::count(privilege_columns, privilege, &PrivilegeColumn::privilege) == 0)

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/system/checksum.hpp"
+#include "model/exec/system/explain.hpp"
 #include "model/exec/system/grant_tables.hpp"
 #include "model/exec/system/show_create.hpp"
 #include "model/exec/system/system_view.hpp"
@@ -59,6 +60,15 @@ constexpr auto listings = std::to_array<Listing>({
      "Db=routine_schema,Name=routine_name,Type=routine_type,Definer=definer,Modified=last_altered,Created=created,"
      "Security_type=security_type,Comment=routine_comment,character_set_client=character_set_client,collation_"
      "connection=collation_connection,Database Collation=database_collation"},
+    {ShowSubject::engines, "engines", "", "engine",
+     "Engine=engine,Support=support,Comment=comment,Transactions=transactions,XA=xa,Savepoints=savepoints"},
+    {ShowSubject::collations, "collations", "", "collation_name",
+     "Collation=collation_name,Charset=character_set_name,Id=id,Default=is_default,Compiled=is_compiled,Sortlen="
+     "sortlen,Pad_attribute=pad_attribute"},
+    {ShowSubject::character_sets, "character_sets", "", "character_set_name",
+     "Charset=character_set_name,Description=description,Default collation=default_collate_name,Maxlen=maxlen"},
+    {ShowSubject::plugins, "plugins", "", "plugin_name",
+     "Name=plugin_name,Status=plugin_status,Type=plugin_type,Library=plugin_library,License=plugin_license"},
     {ShowSubject::processes, "processlist", "", "id",
      "Id=id,User=user,Host=host,db=db,Command=command,Time=time,State=state,Info=info,Progress=progress"},
 });
@@ -127,11 +137,31 @@ bool is_note(ErrorCode code) {
                             code) > 0;
 }
 
-ResultSet show_warnings(const Context& context) {
+ResultSet show_warnings(const Context& context, bool only_errors) {
+  const std::vector<Condition>& conditions = context.session.previous_warnings;
   ResultSet result{{"Level", "Code", "Message"}};
-  for (const Condition& warning : context.session.previous_warnings)
-    result.rows.push_back(
-        text_row({is_note(warning.code) ? "Note" : "Warning", std::to_string(warning.number()), warning.message}));
+  for (const Condition& one : conditions) {
+    const bool is_error = context.session.has_failed && &one == &conditions.back();
+    std::array values{Value::system_text(is_error            ? "Error"
+                                         : is_note(one.code) ? "Note"
+                                                             : "Warning"),
+                      Value::integer(one.number()), Value::system_text(one.message)};
+    if (is_error || !only_errors) result.rows.push_back(Row::moved_from(values));
+  }
+  return result;
+}
+
+/// A real server has hundreds more, so a pattern that matches none of the model's is refused.
+ResultSet show_status(const Context& context, const sql::Show& show) {
+  const std::string pattern = lower(show.like.value_or("%"));
+  ResultSet result{{"Variable_name", "Value"}};
+  bool is_known = pattern.starts_with("wsrep");
+  for (const auto& [name, cell] : context.host.status_variables(context.session.id)) {
+    if (!is_like(lower(name), pattern)) continue;
+    is_known = true;
+    if (!cell.value.is_null()) result.rows.push_back(text_row({name, cell.value.to_string()}));
+  }
+  if (!is_known) not_modelled("the status variable " + pattern);
   return result;
 }
 
@@ -214,7 +244,7 @@ std::vector<Inventory::Variable> variables_like(const Context& context, const sq
       continue;
     (is_like(own.name, pattern) ? exact : translated).push_back(own);
   }
-  return exact.empty() ? translated : exact;
+  return exact.empty() && !context.server.served ? translated : exact;
 }
 
 ResultSet show_variables(const Context& context, const sql::Show& show) {
@@ -234,7 +264,10 @@ ResultSet unfiltered_rows(Context& context, const sql::Show& show) {
   if (listing != listings.end()) return show_listing(context, show, *listing);
   switch (show.subject) {
     case ShowSubject::variables: return show_variables(context, show);
-    case ShowSubject::warnings: return show_warnings(context);
+    case ShowSubject::status: return show_status(context, show);
+    case ShowSubject::warnings:
+    case ShowSubject::errors: return show_warnings(context, show.subject == ShowSubject::errors);
+    case ShowSubject::plan: return explain(context, *show.query);
     case ShowSubject::grants: return show_grants(context, show.account);
     case ShowSubject::checksums:
     case ShowSubject::checks: return examine_tables(context, show);

@@ -1,5 +1,6 @@
 #include "model/exec/system/system_view.hpp"
 
+#include "model/exec/privileges.hpp"
 #include "model/exec/system/dictionary.hpp"
 #include "model/exec/variables.hpp"
 
@@ -8,8 +9,8 @@ namespace {
 
 /// The server around the executor has their rows.
 constexpr auto host_views = std::to_array<SystemView>({
-    {"information_schema.processlist", "#id user host db command"},
-    {"performance_schema.processlist", "#id user host db command"},
+    {"information_schema.processlist", "#id user host db command #time state info #progress"},
+    {"performance_schema.processlist", "#id user host db command #time state info #progress"},
     {"performance_schema.replication_connection_configuration",
      "channel_name host #port user auto_position using_gtid ignore_server_ids"},
     {"performance_schema.replication_connection_status",
@@ -61,6 +62,20 @@ void enter_dictionary(const SystemView& view, Context& context) {
     context.transaction.read_view = context.store().open_read_view();
 }
 
+/// An account sees only its own threads, unless it has PROCESS, and only the databases that it may use.
+void hide_rows_of_others(const SystemView& view, const Context& context, std::vector<Fields>& rows) {
+  const AccountName& account = context.session.login->account;
+  if (view.name.ends_with(".processlist") && !is_allowed_any(context, {"process"}))
+    std::erase_if(rows, [&account](const Fields& row) { return field_of(row, "user").as_text() != account.user; });
+  if (account == AccountName::root() ||
+      (view.name.ends_with(".schemata") && is_allowed_any(context, {"show databases"})))
+    return;
+  std::erase_if(rows, [&](const Fields& row) {
+    const Value database = field_of(row, view.name.ends_with(".schemata") ? "schema_name" : "table_schema");
+    return !database.is_null() && !may_use_database(context.server, account, database.to_string());
+  });
+}
+
 Type column_type_in(const SystemView& view, std::string_view column, const Context& context) {
   constexpr std::uint64_t longest_name = 64;
   const std::string_view listed = listed_column(view, column);
@@ -76,7 +91,7 @@ const SystemView* find_system_view(const ObjectName& name, const Policy& policy)
   if (!is_system_database(name.database)) return nullptr;
   const std::string wanted = lower(name.qualified());
   for (const std::span<const SystemView> views :
-       {table_views(), program_views(), std::span<const SystemView>(host_views)}) {
+       {table_views(), program_views(), release_views(), std::span<const SystemView>(host_views)}) {
     const auto found = std::ranges::find(views, wanted, &SystemView::name);
     if (found != views.end() && !system_columns(wanted, policy).empty()) return &*found;
   }
@@ -87,7 +102,9 @@ std::vector<Fields> rows_of(const SystemView& view, Context& context) {
   if (view.name.starts_with("performance_schema.") &&
       is_one_of(read_system_variable(context, {{}, "performance_schema"}, {}).to_string(), {"0", "OFF"}))
     return {};
-  return view.rows != nullptr ? view.rows(context) : context.host.rows_of(view.name);
+  std::vector<Fields> rows = view.rows != nullptr ? view.rows(context) : context.host.rows_of(view.name);
+  if (context.session.login) hide_rows_of_others(view, context, rows);
+  return rows;
 }
 
 QueryPlanPtr plan_of(const SystemView& view, const Context& context) {

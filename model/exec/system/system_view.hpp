@@ -31,6 +31,8 @@ void note_unmodelled_columns(const Context& context, std::span<const std::string
 std::span<const SystemView> table_views();
 /// In program_views.cpp.
 std::span<const SystemView> program_views();
+/// In release_views.cpp.
+std::span<const SystemView> release_views();
 
 /// What DESCRIBE shows of a table or view.
 std::vector<Fields> column_rows(Context& context, const ObjectName& name, bool has_bare_defaults);

@@ -101,14 +101,14 @@ ExitStatus write_server_facts(const VerifyOptions& options, const std::string& f
                               const std::function<std::string(real::ServerPool&)>& ask) {
   if (options.servers.size() > 1) throw Refusal(flag + " is of one --server");
   FileGuard::add_outputs({{flag, file}});
-  const real::InterruptScope interrupts;
+  const InterruptScope interrupts;
   try {
     real::ServerPool pool(options.servers);
     const std::string text = ask(pool);
     save(file, [&text](std::ostream& out) { out << text; });
   } catch (const real::RealRunFailure& failure) {
     throw Refusal(failure.what());
-  } catch (const real::Interrupted&) {
+  } catch (const Interrupted&) {
     return ExitStatus::inconclusive;
   }
   return ExitStatus::ok;
@@ -127,7 +127,7 @@ ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrid
   FileGuard::add_outputs({{"--record", options.record}});
   std::vector<std::string> texts(options.files.size());
   std::ranges::transform(options.files, texts.begin(), [](const std::string& file) { return read_script(file); });
-  const real::InterruptScope interrupts;
+  const InterruptScope interrupts;
   std::optional<VerifyRun> run;
   try {
     run.emplace(options, overrides, console);
@@ -137,7 +137,7 @@ ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrid
       progress.show(number - 1, options.generated, "scenarios");
       run->verify_generated(number);
     }
-  } catch (const real::Interrupted&) {
+  } catch (const Interrupted&) {
     console.err << "replsim: interrupted\n";
     return run ? run->conclude(false) : ExitStatus::inconclusive;
   }

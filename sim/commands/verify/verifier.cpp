@@ -91,11 +91,11 @@ Verifier::Trial Verifier::run(const std::string& name, const std::string& text, 
     trial.verification.trouble =
         diagnostic_of(refusal, scenario.sources.locate(refusal.position()).value_or(Place{name}));
   } catch (const real::RealRunFailure& failure) {
-    real::check_interrupt();
+    check_interrupt();
     trial.verification.result = Verification::Result::unfinished;
     trial.verification.trouble = {{name}, failure.what()};
   }
-  real::check_interrupt();
+  check_interrupt();
   return trial;
 }
 

@@ -5,6 +5,7 @@
 #include "model/base/text.hpp"
 #include "model/inventory/inventory.hpp"
 #include "model/inventory/syntax_forms.hpp"
+#include "model/sql/release_syntax.hpp"
 #include "model/sql/scanner.hpp"
 #include "model/value/temporal.hpp"
 
@@ -17,28 +18,6 @@ using Words = std::span<const Lexeme>;
 
 bool is_at(Words words, std::size_t at, std::string_view word) { return at < words.size() && words[at].is(word); }
 bool is_name(const Lexeme& word) { return word.kind == Lexeme::Kind::word || word.kind == Lexeme::Kind::quoted_name; }
-
-bool matches(std::span<const std::string_view> form, Words words) {
-  if (form.empty()) return true;
-  if (form.front() != "...") return is_at(words, 0, form.front()) && matches(form.subspan(1), words.subspan(1));
-  for (; !words.empty(); words = words.subspan(1)) {
-    if (matches(form.subspan(1), words)) return true;
-    // A form does not reach into the next clause.
-    if (words.front().is_any({";", ")", "order", "having", "limit", "union"})) break;
-  }
-  return false;
-}
-
-bool has_form(const SyntaxForm& form, Words words) {
-  const std::vector<std::string_view> parts = split(form.words, ' ');
-  const bool opens = parts.front() == "^";
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const bool starts_statement = at == 0 || words[at - 1].is_any({";", "begin", "then", "else"});
-    if ((starts_statement || !opens) && matches(std::span(parts).subspan(opens ? 1 : 0), words.subspan(at)))
-      return true;
-  }
-  return false;
-}
 
 class NameCheck {
  public:
@@ -67,7 +46,8 @@ class NameCheck {
   std::optional<Condition> syntax() const {
     for (const SyntaxForm& form : syntax_forms()) {
       const Inventory::Entry* lacked = new_.find(Section::syntax, form.words);
-      if (lacked == nullptr || old_.find(Section::syntax, form.words) != nullptr || !has_form(form, words_)) continue;
+      if (lacked == nullptr || old_.find(Section::syntax, form.words) != nullptr || !sql::has_form(form, words_))
+        continue;
       const std::string_view name = SyntaxForm::name_of(form.words);
       Condition error = lacks(static_cast<ErrorCode>(parse_integer(lacked->kind).value_or(0)),
                               form.instead.empty() ? std::string(name) : fmt::format("{}; use {}", name, form.instead));

@@ -2,7 +2,7 @@
 
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
-#include "sim/commands/verify/real/child_process.hpp"
+#include "sim/io/child_process.hpp"
 
 namespace replsim::real {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/commands/verify/real/child_process.hpp"
+#include "sim/io/child_process.hpp"
 #include "sim/scenario/release.hpp"
 
 namespace replsim::real {
