@@ -155,6 +155,28 @@ Value option_value(std::string_view text) {
   return number ? Value::integer(*number) : Value::system_text(text);
 }
 
+/// The list of optimizer_switch with those changes. Only the flags that choose among strategies for joins and
+/// subqueries may leave their defaults, since the others change what is locked or accepted.
+std::string switched(const std::string& flags, std::string_view changes, std::string_view defaults) {
+  std::vector<std::string_view> items = split(flags, ',');
+  const std::vector<std::string_view> usual = split(defaults, ',');
+  const std::string wanted = lower(changes);
+  for (const std::string_view change : split(wanted, ',')) {
+    if (change == "default") items = usual;
+    if (change == "default" || change.empty()) continue;
+    const std::string_view name = change.substr(0, change.find('=') + 1);
+    const auto at = static_cast<std::size_t>(
+        std::ranges::find_if(usual, [name](std::string_view one) { return one.starts_with(name); }) - usual.begin());
+    if (name.empty() || at == usual.size() || !is_one_of(change.substr(name.size()), {"on", "off", "default"}))
+      wrong_value(variable_named("optimizer_switch"), change);
+    items[at] = change.ends_with("=default") ? usual[at] : change;
+    if (items[at] != usual[at] && !is_one_of(name, {"semijoin=", "materialization=", "loosescan=", "firstmatch=",
+                                                    "duplicateweedout=", "block_nested_loop=", "hash_join="}))
+      not_modelled(fmt::format("optimizer_switch = {}", change));
+  }
+  return join(std::vector<std::string>(items.begin(), items.end()), ",");
+}
+
 /// A switch reads as a number.
 Value as_read(const Value& value) {
   const std::string word = value.to_string();
@@ -211,6 +233,9 @@ void Settings::check_is_covered(const VariableInfo& variable, const Value& value
 Settings::Settings(const Policy& policy) : Settings(initial(policy.inventory())) {
   for (const std::string_view option : split(policy.value(Rule::defaults), ' '))
     configure(variable_named(option.substr(0, option.find('='))), option.substr(option.find('=') + 1));
+  // The release's own collation stands for utf8mb4.
+  for (const Variable variable : {Variable::character_set_client, Variable::character_set_results})
+    set(variable, default_collation_of(charset_of(as<Collation>(variable))));
 }
 
 Collation Settings::default_collation_of(Charset charset) const {
@@ -270,6 +295,9 @@ void Settings::write(const VariableInfo& variable, const Value& value) {
     if (variable.id == Variable::read_only && !is_on(variable.id)) set(Variable::super_read_only, false);
     return;
   }
+  if (variable.name == "optimizer_switch")
+    return change(variable.name,
+                  Value::system_text(switched(read(variable).to_string(), value.to_string(), default_of(variable))));
   check_is_covered(variable, value);
   change(variable.name, variable.is_modelled() ? value : as_read(value));
 }

@@ -1,4 +1,5 @@
 // SHOW, DESCRIBE, EXPLAIN, CHECKSUM TABLE and CHECK TABLE.
+#include "model/sql/parse.hpp"
 #include "model/sql/parser.hpp"
 
 namespace replsim::sql {
@@ -77,6 +78,11 @@ std::optional<Show> parse_listing(Parser& parser) {
   if (parser.accept("SHOW", "TABLE", "STATUS")) return parse_in_database(parser, {Shown::table_status});
   if (parser.accept("SHOW", "PROCEDURE", "STATUS")) return with_filter(parser, {Shown::procedures});
   if (parser.accept("SHOW", "FUNCTION", "STATUS")) return with_filter(parser, {Shown::functions});
+  if (parser.accept("SHOW", "PACKAGE", "STATUS") || parser.accept("SHOW", "PACKAGE", "BODY", "STATUS")) {
+    if (parser.dialect.inventory->find(Inventory::Section::keywords, "package") == nullptr)
+      throw MissingSyntax("packages", parser.peek().text);
+    return with_filter(parser, {Shown::packages});
+  }
   if (parser.accept("SHOW", "GLOBAL", "VARIABLES"))
     return with_filter(parser, {.subject = Shown::variables, .scope = VariableScope::global});
   if (shows({"VARIABLES"}) || parser.accept("SHOW", "SESSION", "VARIABLES"))

@@ -228,6 +228,7 @@ struct Show {
     events,
     procedures,
     functions,
+    packages,
     processes,
     engines,
     collations,

@@ -71,18 +71,19 @@ std::string RunReport::verdict() const {
   }
   if (const auto fault = std::ranges::find_if(findings, is_unexpected_fault); fault != findings.end()) {
     const auto more = static_cast<std::size_t>(std::ranges::count_if(findings, is_unexpected_fault)) - 1;
-    return fmt::format("{}: {}{}{}", headline(fault->kind), fault->summary,
-                       more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")),
-                       error_count == 0 ? "" : fmt::format("; {} failed too", count_of(error_count, "statement")));
+    return fmt::format(
+        "{}: {}{}{}", headline(fault->kind), fault->summary,
+        more == 0 ? "" : fmt::format(", and {}", count_of(more, "more fault")),
+        error_count == client_error_count ? "" : fmt::format("; {} failed too", count_of(error_count, "statement")));
   }
   if (!command_failure.empty()) return "COMMAND FAILED: " + command_failure;
   const std::string work = count_of(steps.size() + unlisted_steps, "statement");
   if (!checks.empty()) return fmt::format("AS EXPECTED: {} held over {}", count_of(checks.size(), "check"), work);
-  return (error_count == 0 ? "OK: " : failures() + "; ") + agreement_of(*this, work);
+  return (error_count == client_error_count ? "OK: " : failures() + "; ") + agreement_of(*this, work);
 }
 
 std::string RunReport::failures() const {
-  if (errors.empty()) return "";
+  if (error_count == client_error_count) return "";
   const StatementError& first = errors.front();
   return fmt::format("STATEMENT FAILED: error {} at {}line {}{}", first.error.number(),
                      first.place.file == file ? "" : first.place.file + ' ', first.place.line,

@@ -131,6 +131,7 @@ struct RunReport {
   std::vector<Check> checks;
   std::vector<StatementError> errors;  // the first few that nothing expected
   std::size_t error_count = 0;
+  std::size_t client_error_count = 0;  // of those, the ones that the clients of a served fleet got, and dealt with
   std::vector<Remark> notes;
   std::vector<Remark> doubts;  // with any, the run has no verdict on what the scenario asked
   bool has_expectations = false;

@@ -62,7 +62,7 @@ class Writer {
   void write() {
     const bool ok = report_.status() == ExitStatus::ok;
     if (style_.names_file) out_ << printable(report_.file) << ": ";
-    out_ << headline(printable(report_.verdict()), ok && report_.errors.empty(), style_) << '\n';
+    out_ << headline(printable(report_.verdict()), ok && report_.failures().empty(), style_) << '\n';
     if (ok && style_.names_file) return write_errors_and_notes();
     for (const Check& check : report_.checks) {
       if (check.failure.empty()) continue;

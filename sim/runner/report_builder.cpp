@@ -75,8 +75,8 @@ void ReportBuilder::raise_findings(StepId step, ServerId server, const Outcome& 
   if (outcome.error.code != ErrorCode::none) {
     if (directive_of<ReplayLog>(scenario_.step(step)) != nullptr) {
       raised_.emplace_back(step, describe_failed_replay(scenario_, step, outcome));
-    } else if (is_served(step) && step >= scenario_.steps.size()) {
-      count_error({report_.errors.size() < most_errors_listed ? scenario_.place_of(step) : Place{}, outcome.error});
+    } else if (step >= scenario_.steps.size()) {
+      count_error(step, outcome.error);
     } else {
       errors_.emplace_back(step, outcome.error);
     }
@@ -127,8 +127,15 @@ void ReportBuilder::leave_behind(const World& world, const std::optional<Loop>& 
   }
 }
 
-void ReportBuilder::count_error(StatementError failure) {
-  if (++report_.error_count <= most_errors_listed) report_.errors.push_back(std::move(failure));
+/// The scenario's own errors are listed before those of clients.
+void ReportBuilder::count_error(StepId step, const Condition& error) {
+  std::vector<StatementError>& listed = report_.errors;
+  const std::size_t place = is_served(step) ? listed.size() : report_.error_count - report_.client_error_count;
+  ++report_.error_count;
+  report_.client_error_count += is_served(step) ? 1U : 0U;
+  if (place >= most_errors_listed) return;
+  listed.insert(listed.begin() + static_cast<std::ptrdiff_t>(place), {scenario_.place_of(step), error});
+  if (listed.size() > most_errors_listed) listed.pop_back();
 }
 
 void ReportBuilder::report_errors() {
@@ -139,7 +146,7 @@ void ReportBuilder::report_errors() {
     if (report_.has_expectations && !is_served(step)) {
       report_.checks.push_back({failure.place, "no .expect allows error " + failure.text()});
     } else {
-      count_error(failure);
+      count_error(step, error);
     }
   }
 }

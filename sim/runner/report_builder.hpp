@@ -56,7 +56,7 @@ class ReportBuilder final : public RunObserver {
   void raise_findings(StepId step, ServerId server, const Outcome& outcome);
   void judge(StepId step, const Judge::Subject& statement);
   void report_errors();
-  void count_error(StatementError failure);
+  void count_error(StepId step, const Condition& error);
   bool is_served(StepId step) const { return step > served_at_; }
   void note_prepared_transactions(const World& world);
 

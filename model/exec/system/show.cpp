@@ -83,7 +83,9 @@ std::vector<Fields> listed_rows(Context& context, const sql::Show& show, const L
   }
   const std::string database = listing.database_column.empty() ? "" : context.resolve(show.name).database;
   if (!database.empty() && !is_system_database(database)) context.database(database);
-  const std::string_view kind = show.subject == ShowSubject::functions ? "FUNCTION" : "PROCEDURE";
+  const std::string_view kind = show.subject == ShowSubject::functions  ? "FUNCTION"
+                                : show.subject == ShowSubject::packages ? "PACKAGE"
+                                                                        : "PROCEDURE";
   std::vector<Fields> rows = rows_of(view, context);
   std::erase_if(rows, [&](const Fields& row) {
     return (!database.empty() && field_of(row, listing.database_column).as_text() != database) ||
@@ -222,6 +224,7 @@ std::optional<std::string> shown_value(const Context& context, const Inventory::
   if (variable.domain == unmodelled ||
       ((variable.domain == harmless || variable.domain == environment) && own.initial.empty()))
     return std::nullopt;
+  if (own.name == "gtid_executed") scope = sql::VariableScope::global;
   const Value value = read_system_variable(context, {scope, std::string(own.name)}, {});
   const bool is_switch =
       value.kind() == Value::Kind::integer && (variable.domain == boolean || is_one_of(own.initial, {"ON", "OFF"}));
@@ -260,7 +263,10 @@ ResultSet show_variables(const Context& context, const sql::Show& show) {
 
 ResultSet unfiltered_rows(Context& context, const sql::Show& show) {
   const auto* listing = std::ranges::find(
-      listings, show.subject == ShowSubject::functions ? ShowSubject::procedures : show.subject, &Listing::subject);
+      listings,
+      show.subject == ShowSubject::functions || show.subject == ShowSubject::packages ? ShowSubject::procedures
+                                                                                      : show.subject,
+      &Listing::subject);
   if (listing != listings.end()) return show_listing(context, show, *listing);
   switch (show.subject) {
     case ShowSubject::variables: return show_variables(context, show);

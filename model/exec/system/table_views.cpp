@@ -128,6 +128,9 @@ FieldRows columns_of(const Context& context, const TableSchema& table, bool has_
                 {"privileges", "select,insert,update,references"},
                 {"column_comment", column.comment},
                 {"is_generated", column.generated ? "ALWAYS" : "NEVER"},
+                {"generation_expression", column.generated                ? Cell(column.generated->text.view)
+                                          : dictionary.is(Style::mariadb) ? Cell()
+                                                                          : Cell("")},
                 {"srs_id", column.srid ? Cell(*column.srid) : Cell()}}));
   }
   return rows;
@@ -288,12 +291,16 @@ FieldRows partitions(Context& context) {
 }
 
 FieldRows views(Context& context) {
+  const Dictionary dictionary(context.server.policy);
+  const Collation collation = context.settings().connection_collation();
   FieldRows rows;
   for (const auto& database : context.store().catalog().databases) {
     for (const auto& [name, view] : database.second.views)
       rows.push_back(joined(table_fields(view->name),
                             {{"check_option", view->definition.check_option ? "CASCADED" : "NONE"},
                              {"definer", account_text(view->definer)},
+                             {"character_set_client", dictionary.name(charset_of(collation))},
+                             {"collation_connection", dictionary.name(collation)},
                              {"security_type", view->definition.runs_as_invoker == true ? "INVOKER" : "DEFINER"}}));
   }
   return rows;
@@ -310,7 +317,8 @@ constexpr auto views_of_tables = std::to_array<SystemView>({
     {"information_schema.columns",
      "table_catalog table_schema table_name column_name #ordinal_position column_default is_nullable data_type "
      "#character_maximum_length #character_octet_length #numeric_precision #numeric_scale #datetime_precision "
-     "character_set_name collation_name column_type column_key extra privileges column_comment is_generated #srs_id",
+     "character_set_name collation_name column_type column_key extra privileges column_comment is_generated "
+     "generation_expression #srs_id",
      columns},
     {"information_schema.statistics",
      "table_catalog table_schema table_name #non_unique index_schema index_name #seq_in_index column_name collation "
@@ -335,7 +343,10 @@ constexpr auto views_of_tables = std::to_array<SystemView>({
      "#subpartition_ordinal_position partition_method subpartition_method subpartition_expression "
      "partition_description nodegroup tablespace_name",
      partitions},
-    {"information_schema.views", "table_catalog table_schema table_name check_option definer security_type", views},
+    {"information_schema.views",
+     "table_catalog table_schema table_name check_option definer security_type character_set_client "
+     "collation_connection",
+     views},
 });
 
 }  // namespace

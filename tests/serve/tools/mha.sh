@@ -8,7 +8,8 @@ on m "CREATE USER repl IDENTIFIED BY 'secret'; GRANT REPLICATION SLAVE ON *.* TO
     printf '[server%s]\nhostname=%s\nport=%s\n' "$port" "$REPLSIM_HOST" "$port"
   done
 } >mha.cnf
-masterha_master_switch --conf=mha.cnf --master_state=alive --interactive=0 --orig_master_is_new_slave \
+# On today's Perl, MHA dies of a warning as it reads any server's version, unless warnings are off.
+perl -X "$(command -v masterha_master_switch)" --conf=mha.cnf --master_state=alive --interactive=0 --orig_master_is_new_slave \
   --new_master_host="$REPLSIM_HOST" --new_master_port="$REPLSIM_A_PORT"
 
 on a "INSERT INTO shop.items (name) VALUES ('after')"

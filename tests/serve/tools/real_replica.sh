@@ -3,7 +3,7 @@ source "$(dirname "$0")/common.sh"
 
 options=(--no-defaults --user="$(id -un)" --datadir="$PWD/data")
 if [[ $(on m 'SELECT VERSION()') == *MariaDB* ]]; then
-  "$1/bin/mariadb-install-db" "${options[@]}" --auth-root-authentication-method=normal >log 2>&1
+  "$1/bin/mariadb-install-db" "${options[@]}" --auth-root-authentication-method=normal --skip-test-db >log 2>&1
   server=("$1/sbin/mariadbd" "${options[@]}")
   reader=$1/bin/mariadb-binlog change='CHANGE MASTER TO' word=MASTER by_position='MASTER_USE_GTID = no' by_gtid='MASTER_USE_GTID = slave_pos'
 else
@@ -12,7 +12,7 @@ else
   reader=$1/bin/mysqlbinlog change='CHANGE REPLICATION SOURCE TO' word=SOURCE by_position='SOURCE_AUTO_POSITION = 0' by_gtid='SOURCE_AUTO_POSITION = 1'
 fi
 "${server[@]}" --skip-networking --socket="$PWD/socket" --server-id=77 --report-host=real >log 2>&1 &
-trap 'kill -9 $!' EXIT
+trap "kill -9 $!" EXIT
 
 real() { mariadb --no-defaults --socket="$PWD/socket" --user=root --default-character-set=utf8mb4 -NB -e "$1"; }
 

@@ -13,7 +13,7 @@ checksum
 on a "SET sql_log_bin = 0; UPDATE shop.stock SET count = 0 WHERE shelf = 7 AND item = 3; DELETE FROM shop.items WHERE id = 2"
 checksum && status=0 || status=$?
 same 16 "$status"
-same $'shop.items\nshop.stock' "$(awk 'NR > 1 && $3 > 0 { print $NF }' sums)"
+same $'shop.items\nshop.stock' "$(awk '$3 ~ /^[1-9]/ { print $NF }' sums)"
 
 pt-table-sync --execute --replicate percona.checksums "$(dsn m)" && status=0 || status=$?
 same 2 "$status"
