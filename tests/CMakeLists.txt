@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 find_package(benchmark REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
+find_library(CONNECTOR mariadb REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/(bench|fuzz)/[^/]*$")
@@ -8,21 +9,22 @@ add_executable(replsim_tests ${test_sources})
 list(FILTER test_sources EXCLUDE REGEX "/main.cpp$")  # it alone defines the test module
 replsim_group_by_folder(replsim_tests ${test_sources})
 target_link_libraries(replsim_tests PRIVATE replsim_sim Boost::unit_test_framework nlohmann_json::nlohmann_json TBB::tbb
-                      ${RAPIDCHECK})
+                      ${RAPIDCHECK} ${CONNECTOR})
 # ASan reserves terabytes of address space.
 target_compile_definitions(replsim_tests PRIVATE REPLSIM_MEMORY_KIB="$<IF:$<BOOL:${REPLSIM_SANITIZE}>,unlimited,3000000>")
 # The tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(replsim_tests PRIVATE -O0)
 
 # An optimised link takes minutes, so `all` only compiles the benchmarks and the fuzz targets.
-add_library(benchmarks OBJECT bench/binary_logs.cpp bench/growth.cpp bench/processes.cpp bench/real_servers.cpp)
+add_library(benchmarks OBJECT bench/binary_logs.cpp bench/growth.cpp bench/processes.cpp bench/real_servers.cpp
+                              bench/serve.cpp)
 target_link_libraries(benchmarks PUBLIC replsim_sim benchmark::benchmark nlohmann_json::nlohmann_json)
 add_executable(replsim_bench EXCLUDE_FROM_ALL)
 target_link_libraries(replsim_bench PRIVATE ${allocator} benchmarks)
 
 add_library(fuzz_entry OBJECT fuzz/entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC replsim_sim)
-foreach(parser sql scenario gtid status logs binlog)
+foreach(parser sql scenario gtid status logs binlog protocol)
   add_library(${parser}_target OBJECT fuzz/${parser}.cpp)
   target_link_libraries(${parser}_target PUBLIC replsim_sim)
   if(REPLSIM_SANITIZE)

@@ -76,6 +76,10 @@ class ObjectCheck {
   void operator()(const sql::Use& use) const { check_may_use(use.database); }
   void operator()(const sql::Show& show) const {
     if (!show.name.database.empty()) check_may_use(show.name.database);
+    using enum sql::Show::Subject;
+    if (show.subject == columns || show.subject == indexes || show.subject == create_table ||
+        show.subject == create_view)
+      check_may_see(show.name);
     if (show.subject == sql::Show::Subject::grants && show.account != account_) on_database("select", "mysql");
     for (const ObjectName& table : show.tables) on_table("select", table);
   }
@@ -167,6 +171,15 @@ class ObjectCheck {
 
   void check_may_use(const std::string& name) const {
     if (!may_use_database(context_.server, account_, name)) deny_database(name);
+  }
+
+  /// Any privilege on a table lets an account see its definition.
+  void check_may_see(const ObjectName& given) const {
+    const ObjectName name = context_.resolve(given);
+    const auto is_on_it = [&name](const sql::GrantLevel& level, const std::set<std::string>& held) {
+      return level.kind != GrantScope::global && reaches(level, name) && !held.empty();
+    };
+    if (!has_grant(context_.server, account_, is_on_it)) on_table("select", name);
   }
 
   void on_database(std::string_view privilege, const std::string& name) const {

@@ -159,6 +159,7 @@ bool commit_implicitly(Context& context) {
 }
 
 void begin_transaction(Context& context, const sql::Begin& begin) {
+  if (begin.read_only == false) context.check_not_read_only();
   Session& session = context.session;
   // SET TRANSACTION applies to the next transaction, which is this one.
   const bool inherits = !session.in_active_transaction() || context.server.policy.is_on(Rule::begin_keeps_isolation);

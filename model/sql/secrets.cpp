@@ -133,6 +133,10 @@ class SecretFinder {
     const std::string_view content = string.bare();
     const bool may_quote_sql = content.find_first_of("'\"") != std::string_view::npos && depth_ < deepest_quoting;
     if (has_password_hash(content) || has_login(content)) return found_.push_back(string.text);
+    // As in CONCAT('... IDENTIFIED BY ', QUOTE('secret')).
+    if (const std::string end = lower(trim(content));
+        end.ends_with("identified by") || end.ends_with("password =") || end.ends_with("password="))
+      add_operand(static_cast<std::size_t>(&string - code_.data()) + 1, true);
     if (!may_quote_sql) return;
     const std::string sql = unquote(
         {TokenKind::string, std::string(string.text) + (content.size() + 2 == string.text.size() ? "" : " '")}, {});

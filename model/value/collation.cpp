@@ -3,6 +3,8 @@
 #include <array>
 #include <mutex>
 
+#include <boost/container/small_vector.hpp>
+
 #include "model/base/error.hpp"
 #include "model/base/text.hpp"
 #include "model/value/weight_table.hpp"
@@ -110,11 +112,19 @@ Weights weigh(const Characters& characters, const WeightTable& table, std::size_
   return weights;
 }
 
-/// In one to three bytes that sort as the weight does.
-void append_weight(std::string& key, char16_t weight) {
-  if (weight >= 0x7F00) key += '\xFF';
-  if (weight >= 0x80) key += static_cast<char>(weight >> 8U | (weight < 0x7F00 ? 0x80U : 0U));
-  key += static_cast<char>(weight);
+Weights weigh_ascii(std::string_view text, const WeightTable& table, std::size_t levels) {
+  if (levels > 1) return weigh(text, table, levels);
+  Weights weights(text.size(), u'\0');
+  std::ranges::transform(text, weights.begin(), [&table](char character) { return table.sole_weight(character); });
+  return weights.find(u'\0') == Weights::npos ? weights : weigh(text, table, levels);
+}
+
+/// In one to three bytes that sort as the weight does. Returns their end.
+char* put_weight(char* key, char16_t weight) {
+  if (weight >= 0x7F00) *key++ = '\xFF';
+  if (weight >= 0x80) *key++ = static_cast<char>(weight >> 8U | (weight < 0x7F00 ? 0x80U : 0U));
+  *key++ = static_cast<char>(weight);
+  return key;
 }
 
 }  // namespace
@@ -185,7 +195,7 @@ Weights weights(std::string_view text, Collation collation) {
       bytes += static_cast<unsigned char>(byte);
     return bytes;
   }
-  return std::ranges::all_of(text, is_ascii) ? weigh(text, weight_table<0x7F>(collation), own.levels)
+  return std::ranges::all_of(text, is_ascii) ? weigh_ascii(text, weight_table<0x7F>(collation), own.levels)
                                              : weigh(code_points(text), weight_table<0x10FFFF>(collation), own.levels);
 }
 
@@ -200,19 +210,22 @@ std::string sort_key(std::string_view text, Collation collation) {
   if (own.is_by_bytes() && !own.pads) return std::string(text);
   const Weights all = significant_weights(text, collation);
   const char16_t space = weights(" ", collation).front();
-  std::string key;
-  key.reserve(all.size() + 2);
+  constexpr std::size_t most_bytes_each = 4;
+  boost::container::small_vector<char, 1024> key((all.size() + 1) * most_bytes_each, boost::container::default_init);
+  char* end = key.data();
   // Under PAD SPACE the text goes on with spaces for ever. That sorts after spaces that lead to something lower, such
   // as a tab, and before spaces that lead to something higher. A byte after each space says which of the three it is.
   for (std::size_t at = 0, next = 0; at < all.size(); ++at) {
-    append_weight(key, all[at]);
+    end = put_weight(end, all[at]);
     if (!own.pads || all[at] != space) continue;
     if (next < at + 1) next = all.find_first_not_of(space, at);
-    key += all[next] < space ? '\1' : '\3';
+    *end++ = all[next] < space ? '\1' : '\3';
   }
-  if (!own.pads) return key;
-  append_weight(key, space);
-  return key += '\2';
+  if (own.pads) {
+    end = put_weight(end, space);
+    *end++ = '\2';
+  }
+  return {key.data(), end};
 }
 
 std::string_view sorted_prefix(std::string_view text, Collation collation, std::size_t max_sort_length) {

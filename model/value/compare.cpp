@@ -76,10 +76,9 @@ void append_integer(Key& key, WideInteger number) {
 
 void append_bytes(Key& key, std::string_view bytes) {
   key += '\3';
-  for (const char byte : bytes) {
-    key += byte;
-    if (byte == '\0') key += '\1';
-  }
+  for (std::size_t zero = 0; (zero = bytes.find('\0')) != std::string_view::npos; bytes.remove_prefix(zero + 1))
+    key.append(bytes.substr(0, zero + 1)).push_back('\1');
+  key += bytes;
   key.append(2, '\0');
 }
 

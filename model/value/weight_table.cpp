@@ -47,6 +47,11 @@ WeightTable::WeightTable(std::string_view collation, char32_t last) {
     const char32_t first = runs_.emplace_back(parse_run(line)).first;
     if (first < ascii_runs_.size()) std::fill(ascii_runs_.begin() + first, ascii_runs_.end(), runs_.size() - 1);
   }
+  for (char32_t character = 0; character < sole_weights_.size(); ++character) {
+    std::u16string weights;
+    run_of(character).append(character, 0, weights);
+    if (weights.size() == 1) sole_weights_[character] = weights.front();
+  }
 }
 
 const WeightTable::Run& WeightTable::run_of(char32_t character) const {

@@ -30,10 +30,13 @@ class WeightTable {
   WeightTable(std::string_view collation, char32_t last);
 
   const Run& run_of(char32_t character) const;
+  /// The primary weight of an ASCII character, or 0 unless it has exactly one.
+  char16_t sole_weight(char character) const { return sole_weights_[static_cast<unsigned char>(character)]; }
 
  private:
   std::vector<Run> runs_;
   std::array<std::uint8_t, 128> ascii_runs_{};
+  std::array<char16_t, 128> sole_weights_{};
 };
 
 }  // namespace replsim

@@ -55,18 +55,19 @@ void write_finding_line(std::ostream& out, const Finding& finding) {
 }
 
 ExitStatus TrialsReport::status() const {
-  return harmful > 0 ? ExitStatus::fault : open > 0 ? ExitStatus::inconclusive : ExitStatus::ok;
+  return harmful > 0 ? ExitStatus::fault : open > 0 || is_interrupted ? ExitStatus::inconclusive : ExitStatus::ok;
 }
 
 std::string TrialsReport::verdict() const {
   const std::string all = fmt::format("{} (seed {})", count_of(trials, "trial"), seed);
   if (harmful > 0) return fmt::format("HARM: the command left a fault, or failed, in {} of {}", harmful, all);
+  if (is_interrupted) return "OPEN: interrupted after " + all;
   return open > 0 ? fmt::format("OPEN: {} of {} had no verdict", open, all) : "OK: the command did no harm in " + all;
 }
 
 void write_report(std::ostream& out, const TrialsReport& report, TerminalStyle style) {
   out << headline(report.verdict(), report.status() == ExitStatus::ok, style) << '\n';
-  if (report.status() == ExitStatus::ok) return;
+  if (report.harmful + report.open == 0) return;
   if (report.harmful > 0) out << "\nThe smallest state in which it did:\n";
   for (const std::string& line : report.state) out << "  " << printable(line) << '\n';
   if (!report.output.empty()) out << "\nWhat the command printed:\n";

@@ -35,6 +35,7 @@ struct TrialsReport {
   std::size_t harmful = 0;
   std::size_t open = 0;  // without a verdict
   std::uint64_t seed = 0;
+  bool is_interrupted = false;  // before all had run
   /// Of the smallest state in which the command did harm: what was done to the fleet, and what the command printed.
   std::vector<std::string> state;
   std::string output;

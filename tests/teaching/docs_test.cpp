@@ -35,7 +35,7 @@ class Checkout {
  public:
   Checkout() {
     fs::create_directory(scratch_.path("build"));
-    for (const char* folder : {"tests", "scenarios"})
+    for (const char* folder : {"tests", "scenarios", "docs"})
       fs::create_directory_symlink(root / folder, scratch_.path(folder));
     // A fault and an open answer are results. Any other failure is printed, whatever pipe the command is in.
     add_program("build/replsim",

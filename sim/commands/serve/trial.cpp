@@ -9,13 +9,19 @@ namespace replsim::serve {
 namespace {
 
 constexpr unsigned most_lag = 4;
-/// A lag that nobody waits for ends so long after the command's first statement.
+/// A lag that nobody waits for ends after so long.
 constexpr std::chrono::seconds longest_lag{5};
 constexpr std::string_view writer_name = "trial_writer";
-/// The ids of the writes that are made while the command runs come after those that make the lag.
-constexpr unsigned first_live_write = 100;
+constexpr std::string_view trial_database = "replsim_trial";
 
-std::string write_statement(unsigned id) { return fmt::format("INSERT INTO replsim_trial.writes VALUES ({})", id); }
+std::string quoted(const ObjectName& table) {
+  return quote_identifier(table.database) + '.' + quote_identifier(table.name);
+}
+
+/// Two servers that both take it, and have not seen each other's, give their rows one key.
+std::string write_statement(const ObjectName& table) {
+  return fmt::format("INSERT INTO {} VALUES (NULL)", quoted(table));
+}
 
 bool stops_server(const Step& step) {
   const auto* power = directive_of<Power>(step);
@@ -43,6 +49,12 @@ bool is_awaited(const Server& server) {
 }
 
 unsigned pick(std::mt19937_64& random, std::size_t count) { return static_cast<unsigned>(random() % count); }
+
+unsigned pick_polls(std::mt19937_64& random) {
+  constexpr unsigned fewest = 3;
+  constexpr unsigned most = 8;
+  return fewest + pick(random, most - fewest + 1);
+}
 
 }  // namespace
 
@@ -72,10 +84,37 @@ TrialSetting::TrialSetting(Scenario scenario, const Overrides& overrides)
   primary_stops_ = std::ranges::any_of(std::span(scenario_.steps).subspan(place_), [this](const Step& step) {
     return stops_server(step) && scenario_.server_named(directive_of<Power>(step)->server) == primary_;
   });
+  choose_table(world, overrides);
+}
+
+/// Filters may keep a database of the trial's own from the replicas. Then the table goes into one of the scenario's.
+void TrialSetting::choose_table(const World& world, const Overrides& overrides) {
+  std::vector<ObjectName> tables{{std::string(trial_database), "writes"}};
+  for (const auto& database : world.server(primary_).instance.store.catalog().databases) {
+    if (!is_system_database(database.first)) tables.push_back({database.first, "replsim_trial_writes"});
+  }
+  std::pair<std::size_t, ObjectName> best;
+  for (std::size_t at = 0; at < tables.size() && best.first < replicas_.size(); ++at) {
+    table_ = tables[at];
+    if (const std::size_t reached = replicas_reached(overrides); reached > best.first) best = {reached, table_};
+  }
+  if (best.first == 0)
+    throw Refusal("--trials writes to a table of its own, and the filters let no new table reach a replica", {},
+                  "let replsim_trial.writes through them");
+  table_ = best.second;
+}
+
+std::size_t TrialSetting::replicas_reached(const Overrides& overrides) const {
+  const Scenario scenario = scenario_for({});
+  StepwiseRun run(scenario, overrides);
+  for (StepId step = 0; step < place_ + scenario.steps.size() - scenario_.steps.size(); ++step) run.pass(step);
+  return static_cast<std::size_t>(std::ranges::count_if(replicas_, [&](ServerId id) {
+    return run.world().server(id).instance.store.catalog().find(&Database::tables, table_.database, table_.name) !=
+           nullptr;
+  }));
 }
 
 Perturbation TrialSetting::draw(std::mt19937_64& random) const {
-  constexpr unsigned most_polls = 8;
   const ServerId complete = direct_replicas_[pick(random, direct_replicas_.size())];
   Perturbation perturbation;
   for (const ServerId replica : replicas_) {
@@ -83,18 +122,19 @@ Perturbation TrialSetting::draw(std::mt19937_64& random) const {
     if ((replica != complete || !primary_stops_) && pick(random, 3) > 0) lag.unreceived = 1 + pick(random, most_lag);
     if (pick(random, 3) > 0) lag.unapplied = 1 + pick(random, most_lag);
     lag.has_half = lag.unreceived > 0 && pick(random, 2) > 0;
-    lag.polls = 3 + pick(random, most_polls - 2);
+    lag.polls = pick_polls(random);
   }
-  if (!primary_stops_ && pick(random, 4) > 0) perturbation.writer_seed = random();
+  if (pick(random, 4) > 0) perturbation.writer_seed = random();
   return perturbation;
 }
 
 Scenario TrialSetting::scenario_for(const Perturbation& perturbation) const {
   const std::string writer = fmt::format("{}/{}", name_of(primary_), writer_name);
-  std::string text = fmt::format(
-      "{0}> CREATE DATABASE replsim_trial;\n{0}> CREATE TABLE replsim_trial.writes (id INT PRIMARY KEY) "
-      "ENGINE=InnoDB;\n.unprivileged {0}\n",
-      writer);
+  std::string text =
+      table_.database == trial_database ? fmt::format("{}> CREATE DATABASE {};\n", writer, trial_database) : "";
+  text += fmt::format(
+      "{0}> USE {1};\n{0}> CREATE TABLE {2} (id INT AUTO_INCREMENT PRIMARY KEY) ENGINE=InnoDB;\n.unprivileged {0}\n",
+      writer, quote_identifier(table_.database), quoted(table_));
   unsigned writes = 0;
   for (const Lag& lag : perturbation.lags) writes = std::max(writes, lag.unreceived + lag.unapplied);
   for (unsigned left = writes; left > 0; --left) {
@@ -103,7 +143,7 @@ Scenario TrialSetting::scenario_for(const Perturbation& perturbation) const {
         text += fmt::format(".hold {} applier\n", name_of(lag.replica));
       if (left == lag.unreceived) text += fmt::format(".hold {} receiver\n", name_of(lag.replica));
     }
-    text += fmt::format("{}> {};\n", writer, write_statement(writes - left + 1));
+    text += fmt::format("{}> {};\n", writer, write_statement(table_));
   }
   for (const Lag& lag : perturbation.lags)
     text += lag.has_half ? fmt::format(".step {} half\n", name_of(lag.replica)) : "";
@@ -128,7 +168,9 @@ std::vector<std::string> TrialSetting::describe(const Perturbation& perturbation
                                   count_of(lag.unapplied, "transaction")));
   }
   if (perturbation.writer_seed)
-    lines.push_back(fmt::format("An application went on writing to {} for as long as that let it.", name_of(primary_)));
+    lines.push_back(
+        fmt::format("An application wrote to {} for as long as that let it, and to any server that became writable.",
+                    name_of(primary_)));
   if (lines.empty()) lines.emplace_back("No replica was behind, and no application was writing.");
   return lines;
 }
@@ -148,10 +190,14 @@ std::vector<Perturbation> simpler_than(const Perturbation& perturbation) {
   return simpler;
 }
 
-TrialDriver::TrialDriver(LiveFleet& fleet, const Perturbation& perturbation, ServerId primary)
-    : fleet_(fleet), primary_(primary) {
+TrialDriver::TrialDriver(LiveFleet& fleet, const Perturbation& perturbation, const TrialSetting& setting)
+    : fleet_(fleet), setting_(setting) {
   for (const Lag& lag : perturbation.lags) {
-    if (lag.unreceived + lag.unapplied > 0) lagging_[lag.replica] = lag.polls;
+    if (lag.unreceived + lag.unapplied > 0) lagging_[lag.replica] = {lag.polls};
+  }
+  for (ServerId id = 0; id < fleet.world().server_count(); ++id) {
+    if (id == setting.primary() || fleet.world().server(id).instance.globals.is_on(Variable::read_only))
+      candidates_.push_back(id);
   }
   if (perturbation.writer_seed) writer_.emplace(*perturbation.writer_seed);
   fleet.before_statement = [this](ServerId server, std::string_view statement) { before_statement(server, statement); };
@@ -159,18 +205,46 @@ TrialDriver::TrialDriver(LiveFleet& fleet, const Perturbation& perturbation, Ser
 
 /// The writer goes by the command's statements and not by the clock, so that a trial can be repeated.
 void TrialDriver::before_statement(ServerId server, std::string_view statement) {
-  first_statement_at_ = first_statement_at_.value_or(Clock::now());
+  for (auto& entry : lagging_) entry.second.since = entry.second.since.value_or(Clock::now());
   const bool looks = starts_with_word(statement, "show") ||
                      (starts_with_word(statement, "select") && lower(statement).find("gtid") != std::string::npos);
   if (const auto lag = lagging_.find(server);
-      lag != lagging_.end() && looks && ++repeats_[{server, std::string(statement)}] > lag->second)
-    end_lag(server);
-  const Server& primary = fleet_.world().server(primary_);
-  if (!writer_ || is_writing_ || pick(*writer_, 2) == 0 || !primary.is_running ||
-      primary.instance.globals.is_on(Variable::read_only))
-    return;
+      lag != lagging_.end() && looks && ++lag->second.repeats[std::string(statement)] > lag->second.polls)
+    return end_lag(server);
+  if (writer_ && !is_writing_ && pick(*writer_, 2) > 0) write();
+}
+
+void TrialDriver::write() {
+  std::vector<ServerId> writable;
+  std::ranges::copy_if(candidates_, std::back_inserter(writable), [this](ServerId id) {
+    const Server& server = fleet_.world().server(id);
+    return server.is_running && !server.instance.globals.is_on(Variable::read_only);
+  });
+  if (writable.empty()) return;
+  const ServerId target = writable[pick(*writer_, writable.size())];
+  hold_replicas_of(target);
+  const LiveFleet::ClientId client = fleet_.client_named(target, writer_name);
+  if (fleet_.connection(client) == nullptr) {
+    fleet_.direct(fmt::format(".unprivileged {}/{}", fleet_.world().name_of(target), writer_name),
+                  LiveFleet::Origin::console);
+    fleet_.send(client, "USE " + quote_identifier(setting_.table().database), *this);
+  }
   is_writing_ = true;
-  fleet_.send(fleet_.client_named(primary_, writer_name), write_statement(first_live_write + ++writes_), *this);
+  fleet_.send(client, write_statement(setting_.table()), *this);
+}
+
+/// A replica that has caught up once can fall behind again.
+void TrialDriver::hold_replicas_of(ServerId source) {
+  for (ServerId id = 0; id < fleet_.world().server_count(); ++id) {
+    const std::vector<Channel>& channels = fleet_.world().server(id).channels;
+    if (channels.size() != 1 || channels.front().source != source || !runs_freely(channels.front()) ||
+        pick(*writer_, 2) == 0)
+      continue;
+    fleet_.direct(
+        fmt::format(".hold {} {}", fleet_.world().name_of(id), pick(*writer_, 2) == 0 ? "receiver" : "applier"),
+        LiveFleet::Origin::console);
+    lagging_[id] = {pick_polls(*writer_), Clock::now()};
+  }
 }
 
 /// With those of the servers that it gets its transactions through.
@@ -185,9 +259,10 @@ void TrialDriver::end_lag(ServerId replica) {
 }
 
 void TrialDriver::tick() {
-  if (first_statement_at_ && Clock::now() - *first_statement_at_ > longest_lag) end_lags();
   for (ServerId id = 0; !lagging_.empty() && id < fleet_.world().server_count(); ++id) {
-    if (is_awaited(fleet_.world().server(id))) end_lag(id);
+    const auto lag = lagging_.find(id);
+    const bool is_over = lag != lagging_.end() && Clock::now() - lag->second.since.value_or(Clock::now()) > longest_lag;
+    if (is_over || is_awaited(fleet_.world().server(id))) end_lag(id);
   }
 }
 

@@ -19,7 +19,7 @@ struct Lag {
 /// What one trial does to the scenario's fleet.
 struct Perturbation {
   std::vector<Lag> lags;
-  std::optional<std::uint64_t> writer_seed;  // if the primary takes writes while the command runs
+  std::optional<std::uint64_t> writer_seed;  // if an application writes while the command runs
 };
 
 /// The scenario of the trials, and the place in it where their lag is made: before its last steps stop the primary, or
@@ -34,13 +34,17 @@ class TrialSetting {
   Scenario scenario_for(const Perturbation& perturbation) const;
   std::vector<std::string> describe(const Perturbation& perturbation) const;
   ServerId primary() const { return primary_; }
+  const ObjectName& table() const { return table_; }
 
  private:
   std::string name_of(ServerId id) const { return std::string(scenario_.servers[id].name); }
+  void choose_table(const World& world, const Overrides& overrides);
+  std::size_t replicas_reached(const Overrides& overrides) const;
 
   Scenario scenario_;
   StepId place_ = 0;
   ServerId primary_ = 0;
+  ObjectName table_;  // that the trial writes to
   bool primary_stops_ = false;
   std::vector<ServerId> replicas_;  // those whose threads run
   std::vector<ServerId> direct_replicas_;
@@ -52,7 +56,7 @@ std::vector<Perturbation> simpler_than(const Perturbation& perturbation);
 /// Acts out a perturbation while the command runs: it writes between the command's statements, and ends each lag.
 class TrialDriver final : private LiveClient {
  public:
-  TrialDriver(LiveFleet& fleet, const Perturbation& perturbation, ServerId primary);
+  TrialDriver(LiveFleet& fleet, const Perturbation& perturbation, const TrialSetting& setting);
   TrialDriver(const TrialDriver&) = delete;
   TrialDriver& operator=(const TrialDriver&) = delete;
   ~TrialDriver() = default;
@@ -62,17 +66,23 @@ class TrialDriver final : private LiveClient {
   void end_lags();
 
  private:
+  struct Lagging {
+    unsigned polls = 0;
+    std::optional<Clock::time_point> since;  // none until the command's first statement
+    std::map<std::string, unsigned> repeats;
+  };
+
   void answered(const Outcome& /*outcome*/) override { is_writing_ = false; }
   void before_statement(ServerId server, std::string_view statement);
+  void write();
+  void hold_replicas_of(ServerId source);
   void end_lag(ServerId replica);
 
   LiveFleet& fleet_;
-  ServerId primary_;
-  std::map<ServerId, unsigned> lagging_;  // with the polls that each lasts for
-  std::map<std::pair<ServerId, std::string>, unsigned> repeats_;
-  std::optional<Clock::time_point> first_statement_at_;
+  const TrialSetting& setting_;
+  std::map<ServerId, Lagging> lagging_;
+  std::vector<ServerId> candidates_;  // that the application writes to while they let it
   std::optional<std::mt19937_64> writer_;
-  unsigned writes_ = 0;
   bool is_writing_ = false;
 };
 

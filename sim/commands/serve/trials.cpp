@@ -46,7 +46,7 @@ class TrialRunner {
 
   TrialRun run(const Perturbation& perturbation) const {
     ServedFleet served(setting.scenario_for(perturbation), options_, overrides_);
-    TrialDriver driver(served.fleet(), perturbation, setting.primary());
+    TrialDriver driver(served.fleet(), perturbation, setting);
     const std::filesystem::path output = served.folder() / "output";
     std::string failure =
         served.serve_command({output, output}, options_.timeout.value_or(usual_timeout), [&driver] { driver.tick(); });
@@ -100,6 +100,7 @@ Trials run_trials(Scenario scenario, const ServeOptions& options, const Override
     if (!shown || interest_of(run) > interest_of(*shown)) shown = std::move(run);
   }
   if (!shown) throw Refusal("interrupted before the first trial had ended");
+  report.is_interrupted = report.trials < options.trials;
   if (report.harmful > 0) shown = runner.shrink(std::move(*shown));
   if (report.harmful > 0) report.state = runner.setting.describe(shown->perturbation);
   report.output = std::move(shown->output);
