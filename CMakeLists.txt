@@ -85,6 +85,7 @@ replsim_embed(replsim_model inventory_files ${PROJECT_SOURCE_DIR}/model/inventor
 replsim_embed(replsim_model weight_files ${PROJECT_SOURCE_DIR}/model/value/weights *.txt)
 replsim_embed(replsim_reports page_files ${PROJECT_SOURCE_DIR}/reports/html *.html *.css *.js)
 replsim_embed(replsim_sim course_files ${PROJECT_SOURCE_DIR}/scenarios */*.sql */topic.txt)
+replsim_embed(replsim_sim error_name_files ${PROJECT_SOURCE_DIR}/sim/mysqltest/errors *.txt)
 target_include_directories(replsim_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(replsim_model SYSTEM PRIVATE ${XXHASH_HEADERS})
 target_link_libraries(replsim_model PUBLIC fmt::fmt Boost::headers

@@ -28,7 +28,10 @@ void write_case(std::ostream& out, const TestCase& test) {
     return;
   }
   out << fmt::format(">\n    <{0} message=\"{1}\">{2}</{0}>\n  </testcase>\n",
-                     test.status == ExitStatus::fault ? "failure" : "error", escaped(test.message), escaped(test.text));
+                     test.is_skipped                    ? "skipped"
+                     : test.status == ExitStatus::fault ? "failure"
+                                                        : "error",
+                     escaped(test.message), escaped(test.text));
 }
 
 }  // namespace
@@ -38,17 +41,19 @@ std::vector<TestCase> test_cases_of(std::span<const RunReport> reports) {
   for (const RunReport& report : reports) {
     std::ostringstream text;
     report.refusal ? write_diagnostic(text, *report.refusal, {}) : write_report(text, report, {});
-    cases.push_back({"replsim.run", report.file, report.status(), report.verdict(), text.str()});
+    cases.push_back({"replsim.run", report.file, report.status(), report.verdict(), text.str(),
+                     report.test && !report.test->skipped.empty()});
   }
   return cases;
 }
 
 void write_junit(std::ostream& out, std::span<const TestCase> cases) {
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      << fmt::format(
-             "<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", cases.size(),
-             std::ranges::count(cases, ExitStatus::fault, &TestCase::status),
-             std::ranges::count_if(cases, [](const TestCase& test) { return test.status > ExitStatus::fault; }));
+      << fmt::format("<testsuite name=\"replsim\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n", cases.size(),
+                     std::ranges::count(cases, ExitStatus::fault, &TestCase::status),
+                     std::ranges::count_if(cases, [](const TestCase& test) {
+                       return test.status > ExitStatus::fault && !test.is_skipped;
+                     }));
   for (const TestCase& test : cases) write_case(out, test);
   out << "</testsuite>\n";
 }

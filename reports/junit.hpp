@@ -13,6 +13,7 @@ struct TestCase {
   ExitStatus status = ExitStatus::ok;
   std::string message;
   std::string text;
+  bool is_skipped = false;
 };
 
 std::vector<TestCase> test_cases_of(std::span<const RunReport> reports);

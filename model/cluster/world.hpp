@@ -84,6 +84,8 @@ class World final : public Network {
   /// A held connection stops in its next ROLLBACK, with its locks freed and nothing logged, until it is released.
   void set_held(ClientRef client, bool held);
   void set_reading_backwards(ServerId id, bool backwards) { edit(id).instance.reads_backwards = backwards; }
+  /// Returns whether SELECT ... INTO had written one of that name.
+  bool remove_file(ServerId id, const std::string& name) { return edit(id).instance.files.erase(name) > 0; }
   /// Puts the server's clock that far ahead of the world's.
   void set_clock_ahead(ServerId id, Microseconds error);
   /// How often a statement or an applier has had to wait.

@@ -27,7 +27,7 @@ Json step_json(const RunReport& report, const StepReport& step) {
   const StepReport::Details& details = step.details ? *step.details : none;
   Json result{
       {"line", step.line}, {"error", details.error.number()}, {"warnings", Json::array()}, {"waited", step.waited}};
-  if (step.file != 0) result["file"] = report.files[step.file];
+  if (step.file != 0 && report.files[step.file] != report.file) result["file"] = report.files[step.file];
   for (const Condition& warning : details.warnings) {
     if (std::count(result["warnings"].begin(), result["warnings"].end(), warning.number()) == 0)
       result["warnings"].push_back(warning.number());
@@ -116,6 +116,14 @@ Json located(const Place& place, const Json& fields) {
 
 void write_json(std::ostream& out, const RunReport& report) {
   out << R"({"schema":1,"file":)" << dump(report.file) << R"(,"status":)" << static_cast<int>(report.status());
+  if (const std::optional<TestSummary>& test = report.test)
+    out << R"(,"test":)"
+        << dump(Json{{"combination", null_if_empty(test->combination)},
+                     {"passed", test->passed},
+                     {"skipped", null_if_empty(test->skipped)},
+                     {"result_file", null_if_empty(test->result_file)},
+                     {"not_compared", test->not_compared},
+                     {"output", test->output}});
   if (const std::optional<Diagnostic>& refusal = report.refusal) {
     out << R"(,"refusal":)"
         << dump(located(refusal->place,

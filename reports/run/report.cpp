@@ -24,6 +24,25 @@ std::string_view headline(FindingKind kind) {
   }
 }
 
+std::string verdict_of_test(const RunReport& report) {
+  const TestSummary& test = *report.test;
+  if (!test.skipped.empty()) return "SKIPPED: " + test.skipped;
+  if (!report.checks.empty()) {
+    const Check& failed = report.checks.front();
+    return fmt::format("FAILED{}: {}{}", test.combination.empty() ? "" : " in " + test.combination,
+                       failed.place.line == 0
+                           ? ""
+                           : fmt::format("{}line {}: ", failed.place.file == report.file ? "" : failed.place.file + ' ',
+                                         failed.place.line),
+                       failed.failure);
+  }
+  const auto is_lasting = [](const Finding& finding) { return finding.is_fault && !finding.is_resolved; };
+  const auto fault = std::ranges::find_if(report.findings, is_lasting);
+  return fmt::format("PASSED{}{}{}", test.combination.empty() ? "" : " in " + join(test.passed, ", "),
+                     test.result_file.empty() ? "" : ", and agrees with its .result",
+                     fault == report.findings.end() ? "" : "; at its end, " + fault->summary);
+}
+
 std::string agreement_of(const RunReport& report, const std::string& work) {
   const auto has = [&report](FindingKind kind) {
     return std::ranges::count(report.findings, kind, &Finding::kind) > 0;
@@ -56,7 +75,7 @@ std::string summary_of(const Outcome& outcome) {
 
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
-  if (!doubts.empty()) return ExitStatus::inconclusive;
+  if (!doubts.empty() || (test && !test->skipped.empty())) return ExitStatus::inconclusive;
   return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed) ||
                  !command_failure.empty()
              ? ExitStatus::fault
@@ -66,6 +85,7 @@ ExitStatus RunReport::status() const {
 std::string RunReport::verdict() const {
   if (refusal) return "NO VERDICT: " + refusal->message;
   if (!doubts.empty()) return "OPEN: " + doubts.front().text;
+  if (test) return verdict_of_test(*this);
   if (const auto failed = static_cast<std::size_t>(std::ranges::count_if(checks, has_failed)); failed > 0) {
     return fmt::format("FAILED: {} of {}", failed, count_of(checks.size(), "check"));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -115,6 +116,16 @@ struct StatementError {
   std::string text() const { return fmt::format("{}: {}", error.number(), error.message); }
 };
 
+/// What is particular to a test of mysql-test-run. Its failure is its only check.
+struct TestSummary {
+  std::string combination;          // that the report is of, such as "row"; empty if it has only one
+  std::vector<std::string> passed;  // of its combinations
+  std::string skipped;              // why, if every one was
+  std::string result_file;
+  std::set<std::string> not_compared;  // with that file
+  std::string output;
+};
+
 struct RunReport {
   std::string file;
   std::string title;
@@ -136,6 +147,7 @@ struct RunReport {
   std::vector<Remark> doubts;  // with any, the run has no verdict on what the scenario asked
   bool has_expectations = false;
   std::string command_failure;  // of the command that `serve` ran
+  std::optional<TestSummary> test;
 
   ExitStatus status() const;
   /// Such as "STATEMENT FAILED: error 1062 at line 5", if any failed that no .expect allows. Else empty.

@@ -1,5 +1,6 @@
 #include "reports/run/text.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/color.h>
 
 #include "model/base/text.hpp"
@@ -64,8 +65,9 @@ class Writer {
     if (style_.names_file) out_ << printable(report_.file) << ": ";
     out_ << headline(printable(report_.verdict()), ok && report_.failures().empty(), style_) << '\n';
     if (ok && style_.names_file) return write_errors_and_notes();
+    if (report_.test) write_test(*report_.test);
     for (const Check& check : report_.checks) {
-      if (check.failure.empty()) continue;
+      if (check.failure.empty() || report_.test) continue;
       out_ << '\n'
            << paint("failed", fg(fmt::terminal_color::red)) << ' ' << where(check.place) << ": "
            << one_line(trim(check.place.text), page_width) << '\n';
@@ -101,6 +103,26 @@ class Writer {
     if (place.line == 0) return printable(place.file);
     return place.file == report_.file ? fmt::format("line {}", place.line)
                                       : fmt::format("{} line {}", printable(place.file), place.line);
+  }
+
+  /// Without a .result, only the user can judge the output.
+  void write_test(const TestSummary& test) {
+    for (const Check& check : report_.checks) {
+      if (!check.place.text.empty()) out_ << "  " << one_line(check.place.text, page_width) << '\n';
+    }
+    if (!report_.checks.empty() && !test.passed.empty())
+      remark("note", std::nullopt, "it passed in " + join(test.passed, ", "));
+    if (!test.result_file.empty()) {
+      remark("note", std::nullopt,
+             fmt::format("not compared with {}: the order of rows, the text of errors, and most warnings",
+                         test.result_file));
+      for (const std::string& what : test.not_compared) remark("note", std::nullopt, "not compared either: " + what);
+    } else if (!test.output.empty()) {
+      out_ << fmt::format("\nThere is no .result to compare. The output{} was:\n",
+                          test.combination.empty() ? "" : " in " + test.combination);
+      for (const std::string_view line : split(trim(test.output), '\n'))
+        out_ << "  " << printable(boost::algorithm::replace_all_copy(std::string(line), "\t", " | ")) << '\n';
+    }
   }
 
   void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }

@@ -166,6 +166,10 @@ bool is_option_file(std::string_view path) {
   return is_one_of(fs::path(path).extension().string(), {".cnf", ".ini"});
 }
 
+std::optional<FileOption> read_option(std::string_view line, const Policy& policy) {
+  return option_in(trim(without_comment(line)), policy);
+}
+
 void read_option_file(const fs::path& path, const Policy& policy, OptionFile& into) {
   OptionFileReader(policy, into).read(path, 0);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "model/policy/policy.hpp"
@@ -24,6 +25,9 @@ struct OptionFile {
 
 /// Whether it is named like one.
 bool is_option_file(std::string_view path);
+
+/// One line of a group. Nothing if it only bounds what sessions may set.
+std::optional<FileOption> read_option(std::string_view line, const Policy& policy);
 
 /// Adds the file and all that it includes. Throws Refusal.
 void read_option_file(const std::filesystem::path& path, const Policy& policy, OptionFile& into);

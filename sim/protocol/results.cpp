@@ -140,16 +140,19 @@ std::vector<ResultColumn> inferred_columns(const ResultSet& result) {
   return columns;
 }
 
-void write_text(ByteWriter& out, const Value& value, const Type& type, const ResultStyle& style) {
+std::string sent_text(const Value& value, const Type& type, const ResultStyle& style) {
   const bool is_text = value.kind() == Value::Kind::text || value.kind() == Value::Kind::json;
-  if (!is_text) return write_counted(out, value.to_string());
+  if (!is_text) return value.to_string();
   const Charset own = value.kind() == Value::Kind::json ? Charset::utf8mb4 : value.charset();
   const Charset sent = charset_of(value.kind() == Value::Kind::json ? style.results.value_or(Collation::utf8mb4_bin)
                                                                     : sent_collation(type, style));
   if (own == Charset::binary || (is_utf8(own) && (sent == own || sent == Charset::utf8mb4)))
-    return write_counted(out, value.as_text());
-  write_counted(
-      out, sent == Charset::binary ? encode(value.as_text(), own) : encode(restrict_to(value.as_text(), sent), sent));
+    return std::string(value.as_text());
+  return sent == Charset::binary ? encode(value.as_text(), own) : encode(restrict_to(value.as_text(), sent), sent);
+}
+
+void write_text(ByteWriter& out, const Value& value, const Type& type, const ResultStyle& style) {
+  write_counted(out, sent_text(value, type, style));
 }
 
 void write_clock(ByteWriter& out, Microseconds time) {
@@ -214,6 +217,8 @@ ResultStyle ResultStyle::of(const Settings& settings, RowFormat format) {
                         settings.as<Collation>(Variable::character_set_results) != Collation::binary;
   return {format, converts ? std::optional(settings.as<Collation>(Variable::character_set_results)) : std::nullopt};
 }
+
+std::string sent_text(const Value& value, const ResultStyle& style) { return sent_text(value, Type::of(value), style); }
 
 void write_columns(PacketWriter& packets, std::span<const ResultColumn> columns, const ResultStyle& style,
                    const Ending& ending, bool is_field_list) {

@@ -50,6 +50,9 @@ struct ResultStyle {
   std::optional<Collation> results;  // character_set_results; without it, text is sent as it is stored
 };
 
+/// The bytes that a client is sent of a value that is not NULL.
+std::string sent_text(const Value& value, const ResultStyle& style);
+
 /// Their definitions, and the packet that ends those. A field list gives each a default as well.
 void write_columns(PacketWriter& packets, std::span<const ResultColumn> columns, const ResultStyle& style,
                    const Ending& ending, bool is_field_list = false);

@@ -230,6 +230,11 @@ void ScenarioRunner::perform(const RefusedStatement& refused) {
   observer_.refused(step_, Refusal(refused.reason), refused.would_write);
 }
 
+void ScenarioRunner::perform(const RemoveFile& file) {
+  if (!world_.remove_file(scenario_.server_named(file.server), file.name))
+    throw Refusal(fmt::format("{} has written no file {}", file.server, file.name), file.server);
+}
+
 /// It keeps all since the last one. A loop carries old steps along, so nothing is forgotten while there is one.
 void ScenarioRunner::perform(const TrimHistory& /*trim*/) {
   if (pump_.loop()) return;

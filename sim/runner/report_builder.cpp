@@ -30,6 +30,7 @@ void ReportBuilder::note(StepId step, const std::string& text) {
 }
 
 void ReportBuilder::refused(StepId step, const Refusal& refusal, bool would_write) {
+  if (on_refused) on_refused(refusal);
   note(step, fmt::format("answered with error 1235, {}", refusal.what()));
   if (would_write && report_.doubts.empty())
     doubt(step, fmt::format("a real server might have made the change at {}, but this one could not: {}",

@@ -46,6 +46,8 @@ class ReportBuilder final : public RunObserver {
 
   std::function<void(StepId, const Outcome&)> on_finished;
   std::function<void(ClientRef)> on_closed;
+  /// May throw, for a caller that cannot go on after error 1235.
+  std::function<void(const Refusal&)> on_refused;
 
  private:
   struct Pending {

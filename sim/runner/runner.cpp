@@ -1,5 +1,6 @@
 #include "sim/runner/runner.hpp"
 
+#include "sim/mysqltest/test_run.hpp"
 #include "sim/runner/parse_ahead.hpp"
 #include "sim/runner/report_builder.hpp"
 #include "sim/runner/scenario_runner.hpp"
@@ -56,6 +57,7 @@ RunReport run_scenario(const Scenario& scenario, const Overrides& overrides, con
 }
 
 RunReport run_scenario(std::string name, std::string text, const Overrides& overrides, const Progress& progress) {
+  if (mysqltest::is_test(name, text)) return mysqltest::run_test(name, text, overrides).report;
   try {
     return run_scenario(scenario_from(name, std::move(text)), overrides, progress);
   } catch (const PlacedRefusal& refusal) {

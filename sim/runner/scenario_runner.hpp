@@ -75,6 +75,7 @@ class ScenarioRunner {
   void perform(const LogIn& login);
   void perform(const SendBytes& bytes);
   void perform(const RefusedStatement& refused);
+  void perform(const RemoveFile& file);
   void perform(const TrimHistory& trim);
   void perform(const JudgeFleet& judge);
   void perform(const Expectation& expectation);

@@ -209,6 +209,11 @@ Directive parse_refused(Written written) {
   return RefusedStatement{bytes_in(written, written.words[1]), same_word(written.words[0], "write")};
 }
 
+Directive parse_remove(Written written) {
+  written.require(written.words.size() == 2);
+  return RemoveFile{written.words[0], bytes_in(written, written.words[1])};
+}
+
 template <typename Kind>
 Directive parse_bare(Written written) {
   written.require(written.words.empty());
@@ -249,6 +254,7 @@ constexpr auto forms = std::to_array<Form>({
     {".login", "SERVER/CONNECTION [user=NAME] [database=NAME] [collation=NAME] [id=N] [port=N]", parse_login},
     {".send", "SERVER[/CONNECTION] 0xSTATEMENT [0xFILE]", parse_send},
     {".refused", "read | write 0xREASON", parse_refused},
+    {".remove", "SERVER FILE", parse_remove},
     {".trim", "alone", parse_bare<TrimHistory>},
     {".judge", "alone", parse_bare<JudgeFleet>},
 });

@@ -131,12 +131,18 @@ struct RefusedStatement {
   bool would_write = false;
 };
 
+/// Of those that SELECT ... INTO has written.
+struct RemoveFile {
+  std::string_view server;
+  std::string name;
+};
+
 struct TrimHistory {};
 struct JudgeFleet {};
 
 using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, ReplayLog, Power, Failover, Cut, Pace,
                                HoldRollback, RowOrder, ClockError, Advance, BackupStep, Checkpoint, Serve, LogIn,
-                               SendBytes, RefusedStatement, TrimHistory, JudgeFleet, Expectation>;
+                               SendBytes, RefusedStatement, RemoveFile, TrimHistory, JudgeFleet, Expectation>;
 
 /// Returns the name of every directive, including those that are not steps of a run, such as .title and .server.
 std::vector<std::string_view> directive_names();

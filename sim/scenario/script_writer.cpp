@@ -1,9 +1,33 @@
 #include "sim/scenario/script_writer.hpp"
 
+#include "model/sql/multi_statement.hpp"
 #include "model/sql/secrets.hpp"
+#include "model/value/charset.hpp"
 #include "sim/formats/client_commands.hpp"
+#include "sim/scenario/script_reader.hpp"
 
 namespace replsim {
+namespace {
+
+/// Whether a scenario's reader would give the statement back as it is.
+bool reads_back(std::string_view statement, const std::string& lines) {
+  const auto is_control = [](char c) { return is_ascii(c) && c < ' ' && c != '\n' && c != '\t'; };
+  if (std::ranges::any_of(statement, is_control) || !decode(statement, Charset::utf8mb4) ||
+      statement.find("${") != std::string_view::npos || statement.find("\\\n") != std::string_view::npos ||
+      statement.find("mysql>") != std::string_view::npos || statement.find("MariaDB [") != std::string_view::npos)
+    return false;
+  try {
+    ScriptReader reader(lines);
+    reader.next();  // its prompt
+    const std::optional<ScriptReader::Item> item = reader.next();
+    return item && item->kind == ScriptReader::Item::Kind::statement && item->text == statement && !reader.next() &&
+           (statement.find(';') == std::string_view::npos || sql::split_statements(statement).size() == 1);
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 std::string prompt_of(const Scenario& scenario, std::uint32_t client) {
   const Client& named = scenario.clients[client];
@@ -28,6 +52,14 @@ std::string script_of(const Scenario& scenario, const Step& step) {
   std::string delimiter = "//";
   while (step.text.find(delimiter) != std::string_view::npos) delimiter += '$';
   return fmt::format("DELIMITER {0}\n{1}> {2}{3} {0}\nDELIMITER ;\n", delimiter, prompt, step.text, gap);
+}
+
+std::string exact_script_of(const Scenario& scenario, const Step& step) {
+  const auto* bytes = directive_of<SendBytes>(step);
+  std::string lines = script_of(scenario, step);
+  if (bytes != nullptr ? step.text.starts_with('.') : step.directive || reads_back(step.text, lines)) return lines;
+  return fmt::format(".send {} 0x{}{}\n", prompt_of(scenario, step.client), to_hex(step.text),
+                     bytes != nullptr && bytes->file ? " 0x" + to_hex(*bytes->file) : "");
 }
 
 std::string masked_script_of(const Scenario& scenario, Step step) {

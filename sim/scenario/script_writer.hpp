@@ -13,6 +13,9 @@ std::string_view text_of(const Step& step);
 std::string shown_text(const Step& step);
 /// Lines that read back as this step, whatever comes before them.
 std::string script_of(const Scenario& scenario, const Step& step);
+/// As that, or as a .send where the statement is no plain text or has a file.
+std::string exact_script_of(const Scenario& scenario, const Step& step);
+
 /// As that, with credentials masked. The values that DML writes are kept, since a result depends on them.
 std::string masked_script_of(const Scenario& scenario, Step step);
 

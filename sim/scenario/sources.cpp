@@ -33,7 +33,7 @@ std::uint32_t Sources::add(std::string name, std::string text, std::uint32_t fir
     line_starts.push_back(static_cast<std::uint32_t>(++at));
   files_.push_back(
       {std::move(name), std::make_shared<std::string>(std::move(text)), std::move(line_starts), first_line});
-  return static_cast<std::uint32_t>(files_.size() - 1);
+  return by_address_[files_.back().text->data()] = static_cast<std::uint32_t>(files_.size() - 1);
 }
 
 std::vector<std::string> Sources::names() const {
@@ -43,25 +43,24 @@ std::vector<std::string> Sources::names() const {
 }
 
 std::optional<Place> Sources::locate(const char* position) const {
-  for (const File& file : files_) {
-    const std::string_view text = *file.text;
-    if (std::less{}(position, text.data()) || std::greater{}(position, text.data() + text.size())) continue;
-    const auto offset = static_cast<std::size_t>(position - text.data());
-    const auto next_line = std::ranges::upper_bound(file.line_starts, offset);
-    const std::size_t start = *std::prev(next_line);
-    const std::string_view line = text.substr(start, text.find('\n', start) - start);
-    const auto index = static_cast<std::size_t>(next_line - file.line_starts.begin()) - 1;
-    const std::vector<std::string_view> secrets =
-        secrets_near(line, text, std::span(file.line_starts).first(index + 1));
-    const auto secret = std::ranges::find_if(
-        secrets, [position](std::string_view one) { return one.begin() <= position && position < one.end(); });
-    const std::string before = sql::mask_secrets(
-        {line.begin(), std::max(line.begin(), secret == secrets.end() ? position : secret->begin())}, secrets);
-    return Place{file.name, static_cast<std::uint32_t>(index) + file.first_line,
-                 static_cast<std::uint32_t>(character_count(before, Charset::utf8mb4) + 1),
-                 sql::mask_secrets(line, secrets), secret != secrets.end()};
-  }
-  return std::nullopt;
+  const auto after = by_address_.upper_bound(position);
+  if (after == by_address_.begin()) return std::nullopt;
+  const File& file = files_[std::prev(after)->second];
+  const std::string_view text = *file.text;
+  if (std::greater{}(position, text.data() + text.size())) return std::nullopt;
+  const auto offset = static_cast<std::size_t>(position - text.data());
+  const auto next_line = std::ranges::upper_bound(file.line_starts, offset);
+  const std::size_t start = *std::prev(next_line);
+  const std::string_view line = text.substr(start, text.find('\n', start) - start);
+  const auto index = static_cast<std::size_t>(next_line - file.line_starts.begin()) - 1;
+  const std::vector<std::string_view> secrets = secrets_near(line, text, std::span(file.line_starts).first(index + 1));
+  const auto secret = std::ranges::find_if(
+      secrets, [position](std::string_view one) { return one.begin() <= position && position < one.end(); });
+  const std::string before = sql::mask_secrets(
+      {line.begin(), std::max(line.begin(), secret == secrets.end() ? position : secret->begin())}, secrets);
+  return Place{file.name, static_cast<std::uint32_t>(index) + file.first_line,
+               static_cast<std::uint32_t>(character_count(before, Charset::utf8mb4) + 1),
+               sql::mask_secrets(line, secrets), secret != secrets.end()};
 }
 
 }  // namespace replsim

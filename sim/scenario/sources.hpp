@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "reports/run/report.hpp"
 #include "sim/io/input_file.hpp"
@@ -30,6 +31,7 @@ class Sources {
     std::uint32_t first_line = 1;
   };
   std::vector<File> files_;
+  std::map<const char*, std::uint32_t> by_address_;  // of their texts, since a test has one for each statement
 };
 
 }  // namespace replsim

@@ -2,6 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/io/output.hpp"
+#include "sim/mysqltest/test_run.hpp"
 #include "sim/runner/stepwise_run.hpp"
 #include "sim/scenario/script_writer.hpp"
 #include "sim/snapshot/snapshot.hpp"
@@ -160,11 +161,12 @@ HtmlPage page_of(const PageHead& head, std::span<const TracedRun> runs, Detail d
                            std::max(detail.frames / std::max<std::size_t>(traced.size(), 1), frames_of_a_short_script));
   for (std::size_t at = 0; at < runs.size(); ++at) {
     const RunReport& report = *runs[at].report;
-    const bool is_traced = !report.refusal && std::ranges::binary_search(traced, at);
+    const bool is_traced = report.script && !report.refusal && std::ranges::binary_search(traced, at);
     page.begin_run(runs[at].label, report, is_traced);
     if (!is_traced) continue;
     Scenario scenario;
-    read_scenario(scenario, report.file, *report.script);
+    if (report.test) scenario = mysqltest::run_test(report.file, *report.script, runs[at].overrides).scenario;
+    if (!report.test) read_scenario(scenario, report.file, *report.script);
     TraceRecorder(scenario, runs[at], detail, page).trace();
   }
   return page;

@@ -62,7 +62,7 @@ std::shared_ptr<const LoadedFile> open_data_file(Context& context, const sql::Lo
   if (is_wide(charset_of(collation)))
     not_modelled(fmt::format("loading a file in {}", name_of(charset_of(collation))), file.source);
   if (logged) return std::make_shared<const LoadedFile>(LoadedFile{logged->bytes, collation});
-  if (const auto& sent = context.session.running.local_file; sent && load.is_local)
+  if (const auto& sent = context.session.running.local_file; sent)
     return std::make_shared<const LoadedFile>(LoadedFile{sent, collation});
   const auto own = server.files.find(file.path);
   if (own == server.files.end() && server.served)

@@ -13,10 +13,11 @@ struct RunOptions {
   std::string binlog_folder;
   std::string junit;
   std::string html;
+  std::string mtr;
   bool is_quiz = false;
 };
 
 /// `replsim run`. Files run in parallel, and are reported in the order given.
-ExitStatus run_command(const RunOptions& options, const Overrides& overrides, const Console& console);
+ExitStatus run_command(RunOptions options, const Overrides& overrides, const Console& console);
 
 }  // namespace replsim

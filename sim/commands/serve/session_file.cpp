@@ -16,24 +16,6 @@
 namespace replsim::serve {
 namespace {
 
-/// Whether a scenario's reader would give the statement back as it is.
-bool reads_back(std::string_view statement, const std::string& lines) {
-  const auto is_control = [](char c) { return is_ascii(c) && c < ' ' && c != '\n' && c != '\t'; };
-  if (std::ranges::any_of(statement, is_control) || !decode(statement, Charset::utf8mb4) ||
-      statement.find("${") != std::string_view::npos || statement.find("\\\n") != std::string_view::npos ||
-      statement.find("mysql>") != std::string_view::npos || statement.find("MariaDB [") != std::string_view::npos)
-    return false;
-  try {
-    ScriptReader reader(lines);
-    reader.next();  // its prompt
-    const std::optional<ScriptReader::Item> item = reader.next();
-    return item && item->kind == ScriptReader::Item::Kind::statement && item->text == statement && !reader.next() &&
-           (statement.find(';') == std::string_view::npos || sql::split_statements(statement).size() == 1);
-  } catch (const Refusal&) {
-    return false;
-  }
-}
-
 bool may_set_password(std::string_view text) {
   const auto opens = [text](std::string_view verb) { return starts_with_word(text, verb); };
   return std::ranges::none_of(std::array{"insert", "replace", "update", "delete", "select"}, opens);
@@ -81,13 +63,10 @@ std::string SessionFile::with_stand_ins(std::string_view text) {
 
 std::uint32_t SessionFile::add(const Scenario& scenario, Step step) {
   const std::uint32_t first_line = lines_ + 1;
-  const auto* bytes = directive_of<SendBytes>(step);
+
   const std::string text = with_stand_ins(step.text);
   step.text = text;
-  std::string lines = script_of(scenario, step);
-  if ((bytes != nullptr && !text.starts_with('.')) || (!step.directive && !reads_back(text, lines)))
-    lines = fmt::format(".send {} 0x{}{}\n", prompt_of(scenario, step.client), to_hex(text),
-                        bytes != nullptr ? " 0x" + to_hex(*bytes->file) : "");
+  const std::string lines = exact_script_of(scenario, step);
   write(lines);
   return first_line + (lines.starts_with("DELIMITER") ? 1 : 0);
 }
