@@ -41,8 +41,7 @@ std::vector<TestCase> test_cases_of(std::span<const RunReport> reports) {
   for (const RunReport& report : reports) {
     std::ostringstream text;
     report.refusal ? write_diagnostic(text, *report.refusal, {}) : write_report(text, report, {});
-    cases.push_back({"replsim.run", report.file, report.status(), report.verdict(), text.str(),
-                     report.test && !report.test->skipped.empty()});
+    cases.push_back({"replsim.run", report.file, report.status(), report.verdict(), text.str(), report.is_skipped()});
   }
   return cases;
 }

@@ -9,6 +9,7 @@
   X(program_failed, 1, "HY000")                         \
   X(file_missing, 13, "HY000")                          \
   X(charset_not_compiled, 22, "HY000")                  \
+  X(counter_out_of_range, 167, "22003")                 \
   X(cannot_create_table, 1005, "HY000")                 \
   X(database_exists, 1007, "HY000")                     \
   X(cannot_drop_database, 1008, "HY000")                \
@@ -60,6 +61,7 @@
   X(unknown_table_in, 1109, "42S02")                    \
   X(column_specified_twice, 1110, "42000")              \
   X(invalid_group_function, 1111, "HY000")              \
+  X(table_without_columns, 1113, "42000")               \
   X(table_full, 1114, "HY000")                          \
   X(unknown_charset, 1115, "42000")                     \
   X(row_too_large, 1118, "42000")                       \
@@ -252,6 +254,7 @@
   X(corrupt_row_event, 1610, "HY000")                   \
   X(xa_deadlock, 1614, "XA102")                         \
   X(delayed_not_supported, 1616, "HY000")               \
+  X(own_id_ignored, 1619, "HY000")                      \
   X(variable_is_read_only, 1621, "HY000")               \
   X(signal_warning, 1642, "01000")                      \
   X(signal_not_found, 1643, "02000")                    \

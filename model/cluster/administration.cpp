@@ -79,6 +79,7 @@ class Administrator {
       discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver.error = {};
       channel->applier.stop.reset();
+      channel->applier.until.reset();
     }
     if (address) aim(*channel, *address, source);
     if (address || names_position) point(*channel, change);
@@ -98,6 +99,7 @@ class Administrator {
       discard_relay_log(*channel, server_.unapplied_events);
       channel->receiver = {.held = channel->receiver.held};
       channel->applier.stop.reset();
+      channel->applier.until.reset();
       channel->delay = 0;
       channel->pointed_at = context_.session.running.cause.step;
       if (has_domains()) channel->positioning = Positioning::slave_pos;
@@ -207,13 +209,18 @@ class Administrator {
   }
 
   void check_options(const sql::ChangeSource& change) const {
+    if (change.host && change.host->empty()) fail(ErrorCode::wrong_arguments, "Incorrect arguments to MASTER_HOST");
+    const Settings& globals = server_.instance.globals;
+    if (change.ignored_ids && globals.is_on(Variable::replicate_same_server_id) &&
+        std::ranges::count(*change.ignored_ids, globals.as<std::uint32_t>(Variable::server_id)) > 0)
+      fail(ErrorCode::own_id_ignored, "The requested server id clashes with the option --replicate-same-server-id");
     if (has_domains() ? change.auto_position.has_value() : change.use_gtid || change.demotes) {
       throw syntax_refusal(fmt::format("{} does not have this kind of GTID positioning", policy_.profile()), {},
                            has_domains() ? "use MASTER_USE_GTID=slave_pos" : "use SOURCE_AUTO_POSITION=1");
     }
     if (change.primary_key_check && !has_variable(policy_, "sql_require_primary_key"))
       fail(ErrorCode::parse_error, "This release does not have REQUIRE_TABLE_PRIMARY_KEY_CHECK");
-    const GtidMode mode = server_.instance.globals.gtid_mode();
+    const GtidMode mode = globals.gtid_mode();
     if (!statement_.channel && policy_.is_on(Rule::unnamed_channel_means_all) &&
         std::ranges::any_of(server_.channels, [](const Channel& channel) { return !channel.name.empty(); }))
       fail(ErrorCode::several_channels,

@@ -87,6 +87,8 @@ std::optional<Condition> refusal_of_receiver(const Instance& source, const Chann
   if (!is_right) return login_denied(channel.user, !password.empty());
   if (found->second.is_locked)
     return Condition{ErrorCode::account_locked, "The account " + found->first.quoted() + " is locked"};
+  if (found->second.has_expired)
+    return Condition{ErrorCode::password_expired, "The password of " + found->first.quoted() + " has expired"};
   if (has_privilege(source, found->first, "replication slave") ||
       has_privilege(source, found->first, "replication replica"))
     return std::nullopt;

@@ -21,11 +21,15 @@ bool has_happened(const Server& server, const Awaited& awaited, SessionId sessio
     case Awaited::Kind::time: return false;  // it ends by its timeout
     case Awaited::Kind::log_position: break;
   }
-  const std::size_t colon = subject.rfind(':');
-  const LogPosition wanted{LogName::parse(subject.substr(0, colon)).number,
-                           static_cast<std::uint64_t>(parse_integer(subject.substr(colon + 1)).value_or(0))};
-  return std::ranges::all_of(server.channels,
-                             [&wanted](const Channel& channel) { return !channel.applier.position.is_before(wanted); });
+  // FILE:POSITION, and on another line the channel, if one is meant.
+  const std::string_view place = std::string_view(subject).substr(0, subject.find('\n'));
+  const std::size_t colon = place.rfind(':');
+  const LogPosition wanted{LogName::parse(place.substr(0, colon)).number,
+                           static_cast<std::uint64_t>(parse_integer(place.substr(colon + 1)).value_or(0))};
+  return std::ranges::all_of(server.channels, [&](const Channel& channel) {
+    const bool is_meant = place.size() == subject.size() || same_word(channel.name, subject.substr(place.size() + 1));
+    return !is_meant || !channel.applier.position.is_before(wanted);
+  });
 }
 
 bool ServerHost::has_happened(const Awaited& awaited, SessionId session) const {
@@ -99,7 +103,7 @@ void ServerHost::set_purged_gtids(std::string_view text) {
 }
 
 void ServerHost::set_applied_position(std::string_view text) {
-  check_all_stopped();
+  check_appliers_are_stopped();
   const Settings& globals = server_.instance.globals;
   const DomainPosition position = DomainPosition::parse(text);
   for (const auto& [domain, logged] : server_.binlog.domains.latest().by_domain) {
@@ -118,7 +122,7 @@ void ServerHost::set_applied_position(std::string_view text) {
 void ServerHost::set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) {
   Channel* channel = server_.find_channel(name);
   if (channel == nullptr) fail(ErrorCode::no_such_channel, "There is no master connection '{}'", name);
-  if (channel->applier.running || channel->receiver.running)
+  if (channel->applier.running)
     fail(ErrorCode::replica_must_stop, "This operation cannot be performed as you have a running slave '{}'", name);
   if (variable.id == Variable::replica_skip_counter) {
     channel->own_skip_counter = static_cast<std::int64_t>(value.as_integer());
@@ -145,9 +149,8 @@ std::optional<std::string> ServerHost::gtid_position_at(std::string_view file, s
   return position.to_string();
 }
 
-void ServerHost::check_all_stopped() const {
-  if (std::ranges::any_of(server_.channels,
-                          [](const Channel& channel) { return channel.applier.running || channel.receiver.running; }))
+void ServerHost::check_appliers_are_stopped() const {
+  if (is_applying())
     fail(ErrorCode::replica_must_stop,
          "This operation cannot be performed as you have a running replica; run STOP SLAVE first");
 }
@@ -186,12 +189,12 @@ void ServerHost::check_setting(const VariableInfo& variable, const Settings& cha
     fail(ErrorCode::unknown_variable, "Unknown system variable '{}'; use CHANGE REPLICATION FILTER", variable.name);
   if (is_global && policy.is_on(Rule::domain_gtids) &&
       (variable.id == Variable::parallel_workers || variable.id == Variable::parallel_mode))
-    check_all_stopped();
+    check_appliers_are_stopped();
   if (needs_stop && (is_skip || is_filter || variable.id == Variable::replicate_marked_events)) {
     if (server_.channels.size() > 1)
       not_modelled(fmt::format("setting {} on a server with several sources", variable.name), {},
                    "first SET default_master_connection to the one that is meant");
-    check_all_stopped();
+    check_appliers_are_stopped();
   }
 }
 

@@ -31,7 +31,7 @@ class ServerHost final : public Host {
  private:
   void set_purged_gtids(std::string_view text);
   void set_applied_position(std::string_view text);
-  void check_all_stopped() const;
+  void check_appliers_are_stopped() const;
   void check_gtid_mode(GtidMode mode) const;
 
   Server& server_;

@@ -184,7 +184,8 @@ Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::stri
     fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", resolved.qualified());
   }
   std::vector<TableId>& open = session.running.statement.open_tables;
-  if (temporary && std::ranges::find(open, table->id()) != open.end())
+  if (temporary && !server.policy.is_on(Rule::temporary_tables_reopen) &&
+      std::ranges::find(open, table->id()) != open.end())
     fail(ErrorCode::cannot_reopen_table, "Can't reopen table: '{}'", resolved.name);
   if (hold >= TableHold::writing && hold != TableHold::locked_for_read) check_writable(*this, *table);
   if (hold_table(*table, hold) && server.emptied_tables.erase(table->id()) > 0)

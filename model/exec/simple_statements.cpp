@@ -49,6 +49,9 @@ void run_select(Context& context, const sql::SelectStatement& select) {
   session.found_rows = select.query->counts_found_rows
                            ? found
                            : result.rows.size() + (simple != nullptr && !result.rows.empty() ? simple->offset : 0);
+  if (!select.into.empty() && simple != nullptr && simple->join.sources.empty() && !select.query->counts_found_rows &&
+      !context.server.policy.is_on(Rule::tableless_select_into_finds_a_row))
+    session.found_rows = 0;
   if (select.file) {
     write_data_file(context, *select.file, result.rows);
     session.running.result.affected = result.rows.size();

@@ -190,7 +190,6 @@ void stop_applier(Channel& channel, const ApplierHome& home) {
   if (!channel.applier.until) fill_gaps(channel, home);
   roll_back_workers(channel, home);
   channel.applier.running = false;
-  channel.applier.until.reset();
 }
 
 std::vector<std::size_t> entries_with_workers(const Channel& channel) {

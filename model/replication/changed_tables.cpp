@@ -54,6 +54,14 @@ std::vector<sql::TableMention> targets_of(const sql::Statement& statement, const
 
 }  // namespace
 
+std::vector<ObjectName> granted_tables(const Context& context, const sql::Statement& statement) {
+  const auto* definition = statement.as<sql::DefinitionPtr>();
+  const auto* change = definition != nullptr ? std::get_if<sql::ChangeGrants>(&(*definition)->node) : nullptr;
+  if (change == nullptr || !change->level || change->level->kind != sql::GrantLevel::Kind::table) return {};
+  const ObjectName& name = change->level->name;
+  return {{name.database.empty() ? context.session.database : name.database, name.name}};
+}
+
 std::vector<ObjectName> changed_tables(const Context& context, const sql::Statement& statement, const Query& query) {
   std::vector<ObjectName> names;
   if (const auto* definition = statement.as<sql::DefinitionPtr>()) {

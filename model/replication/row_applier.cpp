@@ -163,8 +163,10 @@ class RowApplier {
         fail_duplicate(schema_, *duplicate);
       if (!context_.lock_row(table_, duplicate->record_key)) return;
       // IDEMPOTENT overwrites the row in the way, as REPLACE does.
-      const bool in_place = can_replace_in_place(context_.store(), schema_, *duplicate);
+      const bool in_place = !triggers_.are_on() && can_replace_in_place(context_.store(), schema_, *duplicate);
+      triggers_.fire(sql::TriggerTiming::before, RowOperation::erase, duplicate->row, {});
       write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
+      triggers_.fire(sql::TriggerTiming::after, RowOperation::erase, duplicate->row, {});
       if (in_place || context_.is_blocked()) break;
     }
     triggers_.fire(sql::TriggerTiming::after, RowOperation::insert, {}, row);

@@ -10,6 +10,7 @@ class RowTriggers {
  public:
   RowTriggers(Context& context, const Target& target, const TableMap& source);
 
+  bool are_on() const { return mode_ != ReplicaTriggers::no; }
   /// Gives the new row as the triggers have left it.
   Row fire(sql::TriggerTiming timing, RowOperation operation, const Row& old_row, Row new_row) const;
 

@@ -68,10 +68,12 @@ class ApplierRules final : public PlaybackRules {
     }
     const bool is_spared_xa =
         statement.as<sql::Xa>() != nullptr && home_.server.policy.value(Rule::xa_under_filters) == "stops-if-emptied";
-    const bool passes = filter_.empty() || controls_transaction(statement) || is_spared_xa ||
-                        (query.defines_database ? filter_.passes_definition_of(database)
-                                                : filter_.passes_database(database) &&
-                                                      filter_.passes_tables(changed_tables(context, statement, query)));
+    const bool passes =
+        filter_.empty() || controls_transaction(statement) || is_spared_xa ||
+        (query.defines_database
+             ? filter_.passes_definition_of(database)
+             : filter_.passes_database(database) && filter_.passes_tables(changed_tables(context, statement, query)) &&
+                   filter_.passes_tables(granted_tables(context, statement)));
     if (!passes && query.defines_database && filter_.passes_database(database) &&
         !home_.server.policy.is_on(Rule::filtered_databases_keep_gtids))
       context.committer.give_up_gtid();

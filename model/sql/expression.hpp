@@ -256,6 +256,7 @@ std::vector<const TableRef*> tables_in(std::span<const TableRef> from);
 struct SelectItem {
   Expr expression;
   std::string alias;
+  bool has_empty_alias = false;  // AS ''
 };
 
 enum class OnLocked : std::uint8_t { wait, fail, skip };

@@ -70,7 +70,10 @@ class Lexer {
         return;
       }
     }
-    const std::size_t end = rest.find("*/", 2);
+    std::size_t end = rest.find("*/", 2);
+    // A versioned comment may have one plain comment inside it.
+    if (opening > 0 && end != std::string_view::npos && rest.substr(0, end).find("/*", 2) != std::string_view::npos)
+      end = rest.find("*/", end + 2);
     if (end == std::string_view::npos) throw syntax_refusal("this comment is never closed", rest);
     at_ += end + 2;
   }

@@ -12,7 +12,8 @@ std::string parse_host(Parser& parser) {
   if (parser.peek().kind == TokenKind::string || parser.peek().kind == TokenKind::quoted_name)
     return parser.loose_name();
   const std::size_t start = parser.position();
-  while (parser.take().text.end() == parser.peek().text.begin() && !parser.at_end() && !parser.at(",")) continue;
+  while (parser.take().text.end() == parser.peek().text.begin() && !parser.at_end() && !parser.at_any({",", "=", ";"}))
+    continue;
   return std::string(parser.since(start));
 }
 

@@ -187,6 +187,18 @@ Node parse_create(Parser& parser) {
   return sequence;
 }
 
+Node parse_creation(Parser& parser) {
+  const bool replaces = parser.at("OR");
+  Node node = parse_create(parser);
+  const auto is_conditional = [](const auto& create) {
+    if constexpr (requires { create.if_not_exists; }) return create.if_not_exists;
+    return false;
+  };
+  if (replaces && std::visit(is_conditional, node))
+    fail(ErrorCode::wrong_usage, "Incorrect usage of OR REPLACE and IF NOT EXISTS");
+  return node;
+}
+
 Node parse_alter(Parser& parser) {
   if (parser.accept("TABLE")) return parse_alter_table(parser);
   if (parser.accept("ONLINE", "TABLE")) {
@@ -302,7 +314,7 @@ DefinitionPtr parse_definition(Parser& parser) {
     return std::make_shared<const Definition>(
         Definition{std::move(node), parser.definer.value_or(parser.current_user())});
   };
-  if (parser.accept("CREATE")) return share(parse_create(parser));
+  if (parser.accept("CREATE")) return share(parse_creation(parser));
   if (parser.accept("ALTER")) return share(parse_alter(parser));
   if (parser.accept("DROP")) return share(parse_drop(parser));
   if (parser.accept("RENAME")) return share(parse_rename(parser));

@@ -140,7 +140,10 @@ SelectItem parse_select_item(Parser& parser) {
     return {{Star{std::move(table)}, parser.since(start)}};
   }
   Expr expression = parse_expression(parser);
-  return {std::move(expression), parser.peek().kind == TokenKind::string ? parser.string() : parse_alias(parser)};
+  const std::size_t end = parser.position();
+  std::string alias = parser.peek().kind == TokenKind::string ? parser.string() : parse_alias(parser);
+  const bool is_empty = alias.empty() && parser.position() != end;
+  return {std::move(expression), std::move(alias), is_empty};
 }
 
 std::vector<OrderItem> parse_order_by(Parser& parser) {

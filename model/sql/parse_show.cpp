@@ -79,7 +79,7 @@ std::optional<Show> parse_listing(Parser& parser) {
   if (parser.accept("SHOW", "PROCEDURE", "STATUS")) return with_filter(parser, {Shown::procedures});
   if (parser.accept("SHOW", "FUNCTION", "STATUS")) return with_filter(parser, {Shown::functions});
   if (parser.accept("SHOW", "PACKAGE", "STATUS") || parser.accept("SHOW", "PACKAGE", "BODY", "STATUS")) {
-    if (parser.dialect.inventory->find(Inventory::Section::keywords, "package") == nullptr)
+    if (parser.dialect.inventory->find(Inventory::Section::statements, "show_package_status") == nullptr)
       throw MissingSyntax("packages", parser.peek().text);
     return with_filter(parser, {Shown::packages});
   }
@@ -91,6 +91,7 @@ std::optional<Show> parse_listing(Parser& parser) {
 }
 
 Show parse_explained(Parser& parser) {
+  if (!parser.dialect.missing.has(Feature::mariadb_comments)) parser.accept("EXTENDED");
   if (!at_query(parser)) parser.refuse("EXPLAIN " + upper(parser.peek().text));
   return {.subject = Shown::plan, .query = parse_query(parser)};
 }

@@ -304,6 +304,8 @@ CreateTable parse_create_table(Parser& parser) {
   create.ignore = parser.accept("IGNORE");
   if (parser.accept("REPLACE")) create.on_duplicate = OnDuplicate::replace;
   if (parser.accept("AS") || at_query(parser)) create.query = parse_query(parser);
+  if (create.columns.empty() && !create.query && parser.at_end())
+    fail(ErrorCode::table_without_columns, "A table must have at least 1 column");
   if (create.columns.empty() && !create.query) parser.unexpected("columns or a SELECT");
   if (create.query && !create.temporary) parser.mentions.forms.add(Form::create_select);
   if (create.ignore) parser.mentions.forms.add(Form::insert_ignore_select);

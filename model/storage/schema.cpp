@@ -33,7 +33,10 @@ std::string describe_default(const Column& column) {
 std::string_view name_of(Engine engine) { return engine_names[static_cast<std::size_t>(engine)]; }
 
 Engine engine_named(std::string_view name) {
-  if (const auto index = index_of_word(same_word(name, "HEAP") ? "MEMORY" : name, engine_names))
+  if (const auto index = index_of_word(same_word(name, "HEAP")    ? "MEMORY"
+                                       : same_word(name, "Maria") ? "Aria"
+                                                                  : name,
+                                       engine_names))
     return static_cast<Engine>(*index);
   not_modelled(fmt::format("storage engine {}", name), {}, suggest(name, engine_names));
 }

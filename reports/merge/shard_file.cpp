@@ -31,8 +31,9 @@ inline void from_json(const nlohmann::json& json, PolicyDifference& difference) 
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange, kind, causes, count, cases, example)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DiffedTests, compared, refused, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyDiff, before, after, depth, patterns, statement_kinds, files, formats, runs,
-                                   left_out, notes, differing)
+                                   left_out, notes, tests, differing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartialDiff, diff, pieces)
 
 namespace {

@@ -110,17 +110,19 @@ void write_trace_json(std::ostream& out, const Trace& trace) {
 
 void write_diff_json(std::ostream& out, const PolicyDiff& diff) {
   constexpr std::array lists{"regressions", "fixes", "changed_results", "changed_warnings", "changed_logs"};
-  Json fields{{"status", static_cast<int>(diff.status())},
-              {"verdict", diff.verdict()},
-              {"old", diff.before},
-              {"new", diff.after},
-              {"depth", diff.depth},
-              {"formats", diff.formats},
-              {"shapes", diff.patterns},
-              {"runs", diff.runs},
-              {"left_out", diff.left_out},
-              {"not_exercised", diff.not_exercised()},
-              {"notes", diff.notes}};
+  Json fields{
+      {"status", static_cast<int>(diff.status())},
+      {"verdict", diff.verdict()},
+      {"old", diff.before},
+      {"new", diff.after},
+      {"depth", diff.depth},
+      {"formats", diff.formats},
+      {"shapes", diff.patterns},
+      {"runs", diff.runs},
+      {"left_out", diff.left_out},
+      {"not_exercised", diff.not_exercised()},
+      {"notes", diff.notes},
+      {"tests", {{"compared", diff.tests.compared}, {"changed", diff.tests.changed}, {"refused", diff.tests.refused}}}};
   for (const char* list : lists) fields[list] = Json::array();
   for (const PolicyChange& change : diff.changes)
     fields[lists[static_cast<std::size_t>(change.kind)]].push_back(json_of(change));

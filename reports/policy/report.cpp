@@ -11,8 +11,6 @@ namespace {
 constexpr std::array<std::string_view, 5> kind_names{"regression", "fix", "changed results", "changed warnings",
                                                      "changed log"};
 
-std::string_view name_of(ChangeKind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
-
 std::string items_beyond(std::span<const std::string_view> items, std::span<const std::string_view> others,
                          std::string_view sign) {
   std::string text;
@@ -71,6 +69,18 @@ void write_other_cases(std::ostream& out, const PolicyChange& change) {
   if (!others.empty()) write_field(out, "Also", join(others, "; "));
 }
 
+void write_tests(std::ostream& out, const DiffedTests& tests) {
+  if (tests.compared.empty() && tests.refused.empty()) return;
+  out << fmt::format("\nThe change affects {} of the {} that were compared.", tests.changed.size(),
+                     count_of(tests.compared.size(), "test"));
+  if (!tests.refused.empty())
+    out << fmt::format(" Not modelled, in some format or in all: {}; --json says why.",
+                       count_of(tests.refused.size(), "test"));
+  out << '\n';
+  for (const auto& [name, changes] : tests.changed)
+    out << printable(fmt::format("  {}: {}\n", name, fmt::join(changes, ", ")));
+}
+
 void write_change(std::ostream& out, const PolicyChange& change) {
   const ChangeExample& example = change.example;
   write_field(out, "Old", aspect_of(change.kind, example.before, example.after));
@@ -80,13 +90,15 @@ void write_change(std::ostream& out, const PolicyChange& change) {
     if (cause.rule != nullptr) write_rule_text(out, *cause.rule);
   }
   write_other_cases(out, change);
-  if (change.kind != ChangeKind::regression) return;
+  if (change.kind != ChangeKind::regression || example.new_scenario.empty()) return;
   out << "  To see it, run:\n";
   for (const std::string_view line : split(trim(example.new_scenario), '\n'))
     out << (line.empty() ? "" : "      ") << printable(line) << '\n';
 }
 
 }  // namespace
+
+std::string_view name_of(ChangeKind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 
 std::string Behaviour::verdict() const {
   if (faults.empty()) return "no fault";
@@ -149,6 +161,7 @@ void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style) 
                       "under those, name a scenario that has them, or run replsim explore --faults.");
   for (const auto& [name, why] : diff.left_out) out << fmt::format("Left out {}: {}\n", name, printable(why));
   for (const std::string& note : diff.notes) out << printable(fmt::format("note: {}\n", note));
+  write_tests(out, diff.tests);
   for (const PolicyChange& change : diff.changes) {
     out << '\n'
         << headline(title_of(change), change.kind != ChangeKind::regression,

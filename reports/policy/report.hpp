@@ -54,6 +54,8 @@ struct PolicyDifference {
 /// In the order in which they are reported.
 enum class ChangeKind : std::uint8_t { regression, fix, results, warnings, log };
 
+std::string_view name_of(ChangeKind kind);
+
 struct ChangeExample {
   Behaviour before;
   Behaviour after;
@@ -75,6 +77,13 @@ struct PolicyChange {
   ChangeExample example;    // the first of those
 };
 
+/// The files that are tests of mysql-test-run. One that is refused does not stop the comparison.
+struct DiffedTests {
+  std::set<std::string> compared;
+  std::map<std::string, std::string> refused;            // in some format, and why
+  std::map<std::string, std::set<std::string>> changed;  // each as in "changed log under ROW"
+};
+
 struct PolicyDiff {
   std::string before;
   std::string after;
@@ -86,6 +95,7 @@ struct PolicyDiff {
   std::size_t runs = 0;
   std::map<std::string, std::string> left_out;  // kinds of statement, and why
   std::set<std::string> notes;
+  DiffedTests tests;
   std::set<std::string> differing;  // the rules and options in which the two policies differ
   std::vector<PolicyChange> changes;
 

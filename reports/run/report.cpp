@@ -75,7 +75,7 @@ std::string summary_of(const Outcome& outcome) {
 
 ExitStatus RunReport::status() const {
   if (refusal) return ExitStatus::bad_input;
-  if (!doubts.empty() || (test && !test->skipped.empty())) return ExitStatus::inconclusive;
+  if (!doubts.empty() || is_skipped()) return ExitStatus::inconclusive;
   return std::ranges::any_of(findings, is_unexpected_fault) || std::ranges::any_of(checks, has_failed) ||
                  !command_failure.empty()
              ? ExitStatus::fault

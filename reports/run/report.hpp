@@ -149,6 +149,7 @@ struct RunReport {
   std::string command_failure;  // of the command that `serve` ran
   std::optional<TestSummary> test;
 
+  bool is_skipped() const { return test && !test->skipped.empty(); }
   ExitStatus status() const;
   /// Such as "STATEMENT FAILED: error 1062 at line 5", if any failed that no .expect allows. Else empty.
   std::string failures() const;

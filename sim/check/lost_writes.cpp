@@ -20,13 +20,15 @@ bool was_acknowledged(const Server& server, const Group& group) {
 }
 
 /// A server that clients have made a primary may still be a replica too.
-bool is_on_its_way(const Server& server, const Group& group) {
-  return server.instance.served && std::ranges::any_of(server.channels, [&group](const Channel& channel) {
+bool is_on_its_way(const World& world, const Server& server, const Group& group) {
+  return server.instance.served && std::ranges::any_of(server.channels, [&](const Channel& channel) {
            const auto is_it = [&group](const RelayEntry& entry) {
              return entry.group && entry.group->ended_at == group.ended_at;
            };
+           const bool is_from_origin =
+               world.server(channel.source).instance.globals.number(Variable::server_id) == group.server_id;
            return channel.applier.running &&
-                  (channel.receiver.dump_thread || std::ranges::any_of(channel.relay_log, is_it));
+                  ((channel.receiver.dump_thread && is_from_origin) || std::ranges::any_of(channel.relay_log, is_it));
          });
 }
 
@@ -51,7 +53,7 @@ class Holdings {
 
   bool has(ServerId id, const Group& group) {
     const Server& server = world_.server(id);
-    return group.events.front().step < world_.horizon() || is_on_its_way(server, group) ||
+    return group.events.front().step < world_.horizon() || is_on_its_way(world_, server, group) ||
            indexes_.try_emplace(id, server).first->second.has_had(group.events.front().step) ||
            (group.gtid() != nullptr && server.binlog.executed.contains(*group.gtid()));
   }

@@ -56,6 +56,10 @@ CLI::Option* add_html(CLI::App& command, std::string& path) {
   return add_report(command, "--html", path, "Also write the result as one page, for a browser");
 }
 
+CLI::Option* add_mtr(CLI::App& command, std::string& path, const std::string& what) {
+  return add_report(command, "--mtr", path, "Also write " + what + " as a test for mysql-test-run");
+}
+
 CLI::Option* add_counterexample(CLI::App& command, std::string& path) {
   return command.add_option("--counterexample", path, "Write a violation as a scenario")->type_name("FILE");
 }

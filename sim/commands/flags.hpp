@@ -41,6 +41,7 @@ CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vecto
 CLI::Option* add_report(CLI::App& command, const std::string& flag, std::string& path, const std::string& help);
 CLI::Option* add_junit(CLI::App& command, std::string& path);
 CLI::Option* add_html(CLI::App& command, std::string& path);
+CLI::Option* add_mtr(CLI::App& command, std::string& path, const std::string& what);
 CLI::Option* add_counterexample(CLI::App& command, std::string& path);
 CLI::Option* add_shard(CLI::App& command, std::optional<Shard>& shard);
 

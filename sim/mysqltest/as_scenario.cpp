@@ -30,11 +30,15 @@ std::string lines_of(const Scenario& scenario, StepId id) {
 
 }  // namespace
 
+std::string scenario_name(const std::string& name, std::string_view text) {
+  return is_test(name, text) ? "the steps of " + name : name;
+}
+
 std::string as_scenario(const std::string& name, std::string text, const Overrides& overrides) {
   if (!is_test(name, text)) return text;
   const TestRun run = run_test(name, text, overrides);
   if (run.report.refusal) throw PlacedRefusal(*run.report.refusal);
-  if (!run.report.test->skipped.empty())
+  if (run.report.is_skipped())
     throw PlacedRefusal(Diagnostic{{name}, "the test is skipped: " + run.report.test->skipped});
   std::string scenario = setup_text(run.scenario, overrides);
   for (StepId id = 0; id < run.scenario.steps.size(); ++id) scenario += lines_of(run.scenario, id);

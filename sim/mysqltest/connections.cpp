@@ -6,6 +6,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/passwords.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/sql/scanner.hpp"
 #include "sim/formats/client_commands.hpp"
 #include "sim/protocol/results.hpp"
@@ -103,12 +104,17 @@ const std::string& Connections::checked(const std::string& name) const {
 TestFleet::ClientId Connections::log_in(const std::string& name, const Credentials& credentials) {
   const Server& server = fleet_.world().server(credentials.server);
   const Accounts::value_type* account = find_login_account(server.instance, credentials.user);
+  const auto is_anonymous = [](const Accounts::value_type& entry) { return entry.first.user.empty(); };
+  if (credentials.user != "root" && std::ranges::any_of(server.instance.store.catalog().accounts, is_anonymous))
+    not_modelled("logging in where there is an anonymous account");
   if (server.is_running && (account == nullptr || !is_hash_of(account->second.hash, credentials.password)))
     throw SqlError(login_denied(credentials.user, !credentials.password.empty()));
   const Release release = Release::of(fleet_.policy());
   const bool speaks_latin1 = release.is_mariadb || release.number < 80'000;
+  const bool may_use_default = account != nullptr && may_use_database(server.instance, account->first, "test") &&
+                               server.instance.store.catalog().find_database("test") != nullptr;
   return fleet_.log_in(credentials.server, name,
-                       {credentials.user, credentials.database,
+                       {credentials.user, credentials.database.value_or(may_use_default ? "test" : ""),
                         speaks_latin1 ? Collation::latin1_swedish_ci : Collation::utf8mb4_0900_ai_ci});
 }
 
@@ -150,9 +156,7 @@ std::shared_ptr<const std::string> Connections::file_for(std::string_view query)
   if (words.end() - infile < 2) return nullptr;
   const std::string path(infile[1].bare());
   if (fleet_.world().server(server()).instance.files.contains(path)) return nullptr;
-  std::shared_ptr<const std::string> file = files_.read(path);
-  if (!file) throw Refusal(fmt::format("there is no file {}", path), {}, "the test can make it with write_file");
-  return file;
+  return files_.read(path);
 }
 
 void Connections::send(TestValue query) {

@@ -47,7 +47,7 @@ struct Credentials {
   ServerId server = 0;
   std::string user = "root";
   std::string password;
-  std::string database = "test";
+  std::optional<std::string> database;  // without one it is test, if the user may use that
 };
 
 /// A test's named connections, one of which is current.

@@ -131,7 +131,8 @@ void wait_for_binlog_event(TestDriver& test) {
 }
 
 void assert_condition(TestDriver& test) {
-  std::string condition = test.rely_on(parameter(test, "assert_cond"));
+  // The real include reads it as the text of a string, so its quotes may be escaped.
+  std::string condition = boost::algorithm::replace_all_copy(test.rely_on(parameter(test, "assert_cond")), "\\'", "'");
   std::size_t number = 0;
   for (std::size_t open = 0, close = 0; (open = condition.find('[', open)) != std::string::npos &&
                                         (close = condition.find(']', open)) != std::string::npos;) {

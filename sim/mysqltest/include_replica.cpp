@@ -111,6 +111,9 @@ void wait_for_receiver_error(TestDriver& test) {
   wait_for(test, "slave_timeout", "the receiver to get error " + test.variables.text("slave_io_errno"),
            [&test] { return replica_status(test, "Last_IO_Errno").text != "0"; });
   check_error(test, "IO", "slave_io_errno");
+  // The driver's servers give up after ten tries, where the model's would go on.
+  if (!test.variables.is_true("slave_io_error_is_nonfatal") && replica_status(test, receiver_running).text != "No")
+    stop_threads(test, Threads::receiver);
   test.variables.set("slave_io_error_is_nonfatal", "0");
 }
 

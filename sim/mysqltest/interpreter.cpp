@@ -50,6 +50,14 @@ bool* mode_named(Modes& modes, std::string_view name) {
   return at ? &(modes.*members[*at]) : nullptr;
 }
 
+/// A variable may stand for the patterns of replace_regex, or for the last of them.
+std::string with_pattern_variables(TestDriver& test, const std::string& patterns) {
+  const std::size_t last = patterns.rfind(' ') + 1;
+  const bool is_variable = patterns.substr(last).starts_with('$') &&
+                           last + 1 + name_size(std::string_view(patterns).substr(last + 1)) == patterns.size();
+  return is_variable ? patterns.substr(0, last) + test.variables.text(patterns.substr(last + 1)) : patterns;
+}
+
 /// Returns whether it was one of the commands that say something about the next.
 bool prepare_next(TestDriver& test, const Command& command) {
   const std::string& word = command.word;
@@ -65,8 +73,7 @@ bool prepare_next(TestDriver& test, const Command& command) {
   } else if (word == "replace_result") {
     test.next.replacements.set_strings(words());
   } else if (word == "replace_regex") {
-    test.next.replacements.set_patterns(command.argument.starts_with('$') ? test.variables.expand(command.argument).text
-                                                                          : command.argument);
+    test.next.replacements.set_patterns(with_pattern_variables(test, command.argument));
   } else if (word == "sorted_result" || word == "partially_sorted_result") {
     test.next.sorts = true;
   } else if (word == "lowercase_result") {
@@ -146,6 +153,7 @@ void Interpreter::run(const Script& script) {
     stack_.back().command = &command;
     test_.fleet.move_to(script.name, command.line);
     test_.output.move_to(script, command);
+    show_state();
     if (++commands_ > most_commands) past_limit("commands in one run of a test", most_commands);
     if (command.word == "}") {
       if (script.commands[command.partner].word == "while") at = command.partner - 1;
@@ -158,6 +166,18 @@ void Interpreter::run(const Script& script) {
     }
   }
   stack_.pop_back();
+}
+
+void Interpreter::show_state() {
+  Variables& variables = test_.variables;
+  if (variables.text("CURRENT_CONNECTION") != test_.connections.current())
+    variables.set("CURRENT_CONNECTION", test_.connections.current());
+  const Modes& modes = test_.modes;
+  for (const auto& [name, is_on] : {std::pair{"ENABLED_QUERY_LOG", modes.query_log},
+                                    {"ENABLED_RESULT_LOG", modes.result_log},
+                                    {"ENABLED_WARNINGS", modes.warnings},
+                                    {"ENABLED_ABORT_ON_ERROR", modes.abort_on_error}})
+    variables.set(name, is_on ? "1" : "0");
 }
 
 bool Interpreter::switch_mode(const Command& command) {

@@ -31,6 +31,8 @@ class Interpreter {
 
   static const std::map<std::string_view, Handler>& handlers();
   void perform(const Command& command);
+  /// Sets the variables that show the state of mysqltest.
+  void show_state();
   bool switch_mode(const Command& command);
   TestValue expand(const Command& command) { return test_.variables.expand(command.argument); }
   std::vector<std::string> words_of(const Command& command, std::size_t least, std::size_t most);

@@ -34,6 +34,7 @@ void Interpreter::send(const TestValue& query, const Command& command) {
   sends_next_ = query.text.empty();
   if (sends_next_) return;
   refuse_debug_points(query.text);
+  if (lower(query.text).find("load_file(") != std::string::npos) not_modelled("LOAD_FILE() of a test's file");
   test_.rely_on(query);
   if (test_.modes.query_log) test_.print_text({query.text + command.delimiter, query.inexact});
   test_.connections.send(query);
@@ -67,11 +68,10 @@ void Interpreter::connect(const Command& command) {
   if (words[0].empty()) throw Refusal("connect takes (NAME, HOST, USER, PASSWORD, DATABASE, PORT)");
   if (words[7].find("SSL") != std::string::npos) not_modelled("a connection with TLS");
   const bool is_by_socket = words[1] == "localhost" && !words[6].empty();
-  const Credentials credentials{server_at(test_.fleet.world(), words[1], is_by_socket ? words[6] : words[5]),
-                                words[2].empty() ? "root" : words[2], words[3],
-                                words[4] == "*NO-ONE*" ? ""
-                                : words[4].empty()     ? "test"
-                                                       : words[4]};
+  const Credentials credentials{
+      server_at(test_.fleet.world(), words[1], is_by_socket ? words[6] : words[5]),
+      words[2].empty() ? "root" : words[2], words[3],
+      words[4].empty() ? std::nullopt : std::optional(words[4] == "*NO-ONE*" ? "" : words[4])};
   Reply reply;
   try {
     test_.connections.connect(words[0], credentials);
@@ -107,8 +107,10 @@ void Interpreter::change_user(const Command& command) {
 /// sync_with_master [OFFSET[, CHANNEL]]
 void Interpreter::sync_with_master(const Command& command) {
   const std::vector<std::string> words = bracketed_arguments(expand(command).text);
-  if (is_true(words[0])) not_modelled("sync_with_master with an offset");
-  test_.sync_with(test_.saved_place, words.size() > 1 ? std::string(unquoted(words[1])) : "");
+  LogPlace place = test_.saved_place;
+  place.position =
+      words[0].empty() ? place.position : fmt::format("{} + {}", place.position, parse_integer(words[0]).value_or(0));
+  test_.sync_with(place, words.size() > 1 ? std::string(unquoted(words[1])) : "");
 }
 
 void Interpreter::sync_slave_with_master(const Command& command) {

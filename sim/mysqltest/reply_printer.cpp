@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "model/base/text.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/sql/scanner.hpp"
 #include "reports/text_layout.hpp"
 #include "sim/mysqltest/test_driver.hpp"
@@ -10,6 +11,17 @@ namespace replsim::mysqltest {
 namespace {
 
 using Kind = OutputPiece::Kind;
+
+/// The model keeps such a variable as it is given, where a server may round or bound it.
+std::string unmodelled_variable_in(std::string_view query) {
+  for (std::size_t at = 0; (at = query.find("@@", at)) != std::string_view::npos;) {
+    std::string_view rest = query.substr(at += 2);
+    if (rest.substr(name_size(rest)).starts_with('.')) rest.remove_prefix(name_size(rest) + 1);
+    const VariableInfo* variable = find_variable(modern_spelling(rest.substr(0, name_size(rest))));
+    if (variable != nullptr && !variable->is_modelled()) return lower(rest.substr(0, name_size(rest)));
+  }
+  return {};
+}
 
 /// Names the query's result if it describes the server rather than the data, and so is not compared.
 std::string uncompared_result(const Reply& reply) {
@@ -20,6 +32,8 @@ std::string uncompared_result(const Reply& reply) {
     return "the output of " + upper(words[0].text);
   if (words[0].is("show") && !words[1].is_any({"tables", "binlog", "master", "binary"}))
     return "the output of SHOW " + upper(words[1].text);
+  if (const std::string variable = unmodelled_variable_in(reply.query); !variable.empty())
+    return "the value of " + variable;
   for (std::size_t at = 0; at + 1 < words.size(); ++at) {
     if (is_one_of(words[at].bare(), {"information_schema", "mysql", "mtr"}) && words[at + 1].is("."))
       return "rows of the database " + lower(words[at].bare());
@@ -57,7 +71,7 @@ void TestDriver::print_event(const TextTable::Cells& event) {
 }
 
 void TestDriver::print_events(const Reply& reply) {
-  if (!modes.result_log) return;
+  if (!modes.result_log || reply.table()->rows.empty()) return;
   output.add_lines(join(reply.table()->columns, "\t"));
   for (TextTable::Cells event : reply.table()->rows) {
     event[1] = event[3] = event[4] = "#";
@@ -82,6 +96,7 @@ void TestDriver::print_table(const Reply& reply, const TextTable& table) {
   std::string uncompared = next.uncompared.empty() ? uncompared_result(reply) : next.uncompared;
   if (has_events && (!has_heading || !next.replacements.replaces_column(1) || !next.replacements.replaces_column(4)))
     uncompared = "binary log events with their positions";
+  if (modes.vertical && names.size() == 3 && names[1] == "Code") uncompared = "warnings in vertical form";
   if (!uncompared.empty()) {
     if (has_heading) rows.insert(rows.begin(), join(names, "\t"));
     return output.add_uncompared(join(rows, "\n"), uncompared);

@@ -37,6 +37,14 @@ bool is_event(std::string_view line) {
   return tab != std::string_view::npos && line.substr(0, tab).find(".0") != std::string_view::npos;
 }
 
+/// Whether a replica ends a group with an Xid event depends on the engine of its mysql.gtid_slave_pos.
+std::string with_plain_commit(std::string_view line) {
+  const std::size_t xid = is_event(line) ? line.find("\tXid\t") : std::string_view::npos;
+  if (xid == std::string_view::npos) return std::string(line);
+  const std::vector<std::string_view> fields = split(line, '\t');
+  return fmt::format("{}\tQuery\t{}\t#\tCOMMIT", line.substr(0, xid), fields.size() > 3 ? fields[3] : "");
+}
+
 /// Both sides pass through this. Of a run of warnings, it keeps the number of each that is about replication.
 std::vector<ResultLine> compared_lines(std::string_view text) {
   std::vector<ResultLine> lines;
@@ -53,7 +61,7 @@ std::vector<ResultLine> compared_lines(std::string_view text) {
       if (is_compared_warning(*warning)) warnings.insert(*warning);
     } else if (!is_bookkeeping(line)) {
       end_warnings();
-      lines.push_back({std::string(line), number});
+      lines.push_back({with_plain_commit(line), number});
     }
   }
   end_warnings();

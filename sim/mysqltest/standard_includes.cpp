@@ -32,7 +32,7 @@ void wait_until_connected(TestDriver& test) {
 /// A server that is restarted at once has already closed the connection.
 void wait_until_disconnected(TestDriver& test) {
   wait_for(test, "wait_timeout", "the server to close the connection",
-           [&test] { return !test.connections.is_alive(); });
+           [&test] { return test.connections.current().empty() || !test.connections.is_alive(); });
 }
 
 void wait_for_row_count(TestDriver& test) {
@@ -151,6 +151,10 @@ constexpr auto check_includes = std::to_array<StandardInclude>({
     {"wait_show_condition", wait_for_show_condition},
     {"wait_for_status_var", wait_for_status_variable},
     {"wait_for_binlog_event rpl/wait_for_binlog_event", wait_for_binlog_event},
+    {"wait_for_purge",
+     [](TestDriver& test) {
+       test.require("PURGE BINARY LOGS TO " + quote_string(test.variables.text("purge_binlogs_to")));
+     }},
     {"assert", [](TestDriver& test) { assert_condition(test), forget_assertion(test); }},
     {"rpl_assert", assert_aloud},
     {"diff_tables", diff_tables},
@@ -217,7 +221,7 @@ constexpr auto requirement_includes = std::to_array<StandardInclude>({
      "no_protocol no_view_protocol no_valgrind_without_big big_test long_test slow_environ force_restart "
      "rpl/force_restart"},
     // These wait for, or describe, work that takes no time here.
-    {"count_sessions wait_until_count_sessions wait_for_binlog_checkpoint wait_for_purge kill_binlog_dump_threads "
+    {"count_sessions wait_until_count_sessions wait_for_binlog_checkpoint kill_binlog_dump_threads "
      "show_rpl_debug_info rpl/debug/show_debug_info"},
 });
 

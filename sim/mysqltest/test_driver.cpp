@@ -4,6 +4,7 @@
 
 #include "model/base/text.hpp"
 #include "sim/scenario/release.hpp"
+#include "sim/scenario/rewording.hpp"
 
 namespace replsim::mysqltest {
 namespace {
@@ -12,6 +13,9 @@ namespace {
 void refuse_if_beyond_model(const Condition& error) {
   if (error.code == ErrorCode::parse_error)
     throw syntax_refusal(error.message, {}, "if the test is for another release, give its --profile");
+  if (error.code == ErrorCode::option_prevents_statement &&
+      error.message.find("no file of its host") != std::string::npos)
+    throw Refusal("there is no such file to load", {}, "the test can make it with write_file");
   if (error.code == ErrorCode::unknown_time_zone) not_modelled("the time zone tables that mysql-test-run loads");
 }
 
@@ -62,7 +66,7 @@ std::string TestDriver::in_dialect(std::string statement) const {
   const auto rename = [&statement](const char* old_words, const char* new_words) {
     boost::algorithm::replace_all(statement, old_words, new_words);
   };
-  if (release.number >= 80'200) {
+  if (has_only_new_words(policy())) {
     rename("RESET MASTER", "RESET BINARY LOGS AND GTIDS");
     rename("SHOW MASTER STATUS", "SHOW BINARY LOG STATUS");
   }

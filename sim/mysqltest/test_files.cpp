@@ -22,7 +22,7 @@ bool is_in_data_folder(const World& world, const std::string& path) {
   for (ServerId id = 0; id < world.server_count(); ++id) {
     if (path.starts_with(world.server(id).instance.globals.text("datadir"))) return true;
   }
-  return path.starts_with(fmt::format("{}/mysqld.", TestFiles::var_folder)) ||
+  return path.ends_with(".err") || path.starts_with(fmt::format("{}/mysqld.", TestFiles::var_folder)) ||
          path.starts_with(fmt::format("{}/log/", TestFiles::var_folder));
 }
 

@@ -80,8 +80,9 @@ void TestFleet::check_appliers() const {
   for (ServerId id = 0; id < world().server_count(); ++id) {
     for (const Channel& channel : world().server(id).channels) {
       const std::optional<UnappliedEvent>& stop = channel.applier.stop;
-      if (stop && stop->error.code == ErrorCode::not_supported_yet)
-        throw Refusal(stop->error.message, {}, fmt::format("the applier of {} met this", server_name(id)));
+      const Condition& error = stop ? stop->error : channel.receiver.error;
+      if (error.code == ErrorCode::not_supported_yet)
+        throw Refusal(error.message, {}, fmt::format("{} met this as a replica", server_name(id)));
     }
   }
 }

@@ -37,12 +37,14 @@ class CombinationRun {
       Interpreter interpreter(test, tree_);
       const std::optional<Remark> failure = interpret(interpreter, test);
       run.report = fleet.finish();
+      if (!run.report.doubts.empty())
+        throw PlacedRefusal(Diagnostic{run.report.doubts.front().place, run.report.doubts.front().text});
       if (failure) run.report.checks.push_back({failure->place, failure->text});
       summary_.output = test.output.text();
     } catch (const TestSkipped& skipped) {
       summary_.skipped = skipped.reason.empty() ? "it says so" : skipped.reason;
     } catch (const Refusal& refusal) {
-      run.report.refusal = diagnostic_of(refusal, {script_.name});
+      run.report = {.refusal = diagnostic_of(refusal, {script_.name})};
     }
     run.report.file = script_.name;
     run.report.errors.clear();

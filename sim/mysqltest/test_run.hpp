@@ -25,5 +25,7 @@ TestRun run_test(const std::string& name, const std::string& text, const Overrid
 /// The text itself, unless it is a test. Then it is the steps which that takes, as a scenario that needs no serving.
 /// Throws PlacedRefusal.
 std::string as_scenario(const std::string& name, std::string text, const Overrides& overrides);
+/// What messages call that scenario, whose lines are not those of a test.
+std::string scenario_name(const std::string& name, std::string_view text);
 
 }  // namespace replsim::mysqltest

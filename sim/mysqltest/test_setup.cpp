@@ -30,6 +30,9 @@ void add_option(Options& options, std::string_view text, const Policy& policy) {
   const std::optional<FileOption> option = read_option(text, policy);
   if (!option || is_for_the_driver(*option) || (option->is_loose && !has_variable(policy, option->name))) return;
   if (option->name == "timezone") not_modelled("a system time zone other than UTC");
+  if (option->name == "replica_load_tmpdir" && !option->value.ends_with("/tmp"))
+    not_modelled("the folder in which a replica keeps the files of LOAD DATA");
+  if (option->name == "log_warnings" && option->value == "ON") return;
   if (variable_named(option->name).domain == VariableInfo::Domain::environment &&
       !option->name.starts_with("plugin_load"))
     return;
@@ -136,8 +139,7 @@ class SetupReader {
     const std::string stem = script.replace_extension().string();
     read_combinations(stem + ".combinations");
     read_opt(stem + ".opt", shared_);
-    read_opt(stem + "-master.opt", own_.front());
-    if (own_.size() > 1) read_opt(stem + "-slave.opt", own_[1]);
+    for (ServerId id = 0; id < own_.size(); ++id) read_opt(stem + (id == 1 ? "-slave.opt" : "-master.opt"), own_[id]);
   }
 
   void read_opt(const std::filesystem::path& path, Options& options) {
@@ -297,7 +299,7 @@ std::vector<std::string> driver_defaults(const Policy& policy) {
 
 std::vector<std::string> driver_options(const Policy& policy, ServerId server, bool uses_log) {
   const bool logs_always = policy.product() == "mysql" && Release::of(policy).number >= 80'000;
-  const std::string base = server == 0 ? "master-bin" : server == 1 ? "slave-bin" : "mysqld-bin";
+  const std::string base = server == 1 ? "slave-bin" : "master-bin";
   Options options{"log_bin=" + (uses_log ? base : logs_always ? "ON" : "OFF")};
   if (!logs_always) options.emplace_back(server == 1 ? "log_slave_updates=ON" : "log_slave_updates=OFF");
   if (server == 1) options.emplace_back("skip_slave_start=ON");

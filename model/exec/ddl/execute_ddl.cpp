@@ -24,6 +24,32 @@ void check_can_be_atomic(const sql::CreateTable& create, const Settings& setting
          "START TRANSACTION can end only the plain definition of an InnoDB table");
 }
 
+/// A session that has locked tables can define only tables and triggers, and can change accounts only if it has locked
+/// theirs.
+void check_allowed_under_lock_tables(const Context& context, const sql::Definition& definition) {
+  const std::vector<sql::LockTables::Item>& locked = context.session.locked_tables;
+  if (locked.empty()) return;
+  if (definition.concerns_accounts() &&
+      std::ranges::none_of(locked, [](const sql::LockTables::Item& item) { return item.name.database == "mysql"; }))
+    fail(ErrorCode::table_not_locked, "The grant tables were not locked with LOCK TABLES");
+  const auto is = [&definition]<typename... Kinds>() {
+    return (std::holds_alternative<Kinds>(definition.node) || ...);
+  };
+  const auto* drop = std::get_if<sql::DropObjects>(&definition.node);
+  if ((drop != nullptr && drop->kind != sql::ObjectKind::trigger) ||
+      is.operator()<sql::CreateDatabase, sql::AlterDatabase, sql::CreateView, sql::CreateRoutine, sql::AlterRoutine,
+                    sql::DefineEvent>())
+    fail(ErrorCode::locked_or_active_transaction,
+         "Can't execute the given command because you have active locked tables or an active transaction");
+}
+
+/// The model keeps the replica's GTID position with its commits, as an InnoDB table does.
+bool keeps_gtid_table_in_innodb(const Context& context, const sql::AlterTable& alter) {
+  return context.server.policy.is_on(Rule::domain_gtids) && same_word(alter.options.engine, "InnoDB") &&
+         alter.alterations.empty() && !alter.new_name &&
+         context.resolve(alter.name) == ObjectName{"mysql", "gtid_slave_pos"};
+}
+
 class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
  public:
   explicit DefinitionFrame(sql::StatementPtr statement)
@@ -100,6 +126,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       return nullptr;
     }
     has_claimed_changes_ = true;
+    check_allowed_under_lock_tables(context, definition_);
     if (definition_.concerns_accounts()) require_privilege_for(context, definition_);
     if (create != nullptr) return start_creation(context, *create);
     run(context);
@@ -115,6 +142,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     std::visit(Overloaded{
                    [](const sql::CreateTable&) { broken("CREATE TABLE has its own path"); },
                    [&](const sql::AlterTable& alter) {
+                     if (keeps_gtid_table_in_innodb(context, alter)) return context.log.notify(ddl::Done{text});
                      if (alter.if_exists && context.find_table(context.resolve(alter.name)) == nullptr) return;
                      const Table& table = alter_table(context, alter, is_prepared_);
                      if (!context.is_blocked()) context.log.notify(ddl::TableAltered{table, text});

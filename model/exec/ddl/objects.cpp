@@ -71,6 +71,9 @@ bool drop_database(Context& context, const std::string& name) {
   for (const auto& entry : doomed.tables) {
     if (!context.hold_table(context.store().table(entry.second), TableHold::exclusive)) return false;
   }
+  if (std::ranges::any_of(context.server.files,
+                          [&name](const auto& file) { return file.first.starts_with(name + '/'); }))
+    not_modelled("dropping a database in whose folder SELECT ... INTO has left a file");
   check_no_outside_children(context, name, doomed);
   context.session.running.result.affected = doomed.tables.size() + doomed.views.size();
   for (const auto& entry : doomed.tables) remove_table(context, entry.second);
@@ -120,6 +123,26 @@ ErrorCode missing_code(Kind kind) {
     case Kind::event: return ErrorCode::no_such_event;
     default: return ErrorCode::does_not_exist;
   }
+}
+
+/// Where DROP is not atomic, the views that are there go all the same, and the statement is logged with its error.
+void check_views_exist(Context& context, const sql::DropObjects& drop, const sql::Text& text) {
+  std::vector<ObjectName> views;
+  std::optional<ObjectName> missing;
+  for (const ObjectName& given : drop.names) {
+    const ObjectName name = context.resolve(given);
+    if (context.store().catalog().find(&Database::views, name.database, name.name) != nullptr) {
+      views.push_back(name);
+    } else if (context.store().find_table(name) == nullptr) {
+      missing = name;
+    }
+  }
+  if (!missing) return;
+  if (!views.empty() && !context.server.policy.is_on(Rule::drop_is_atomic)) {
+    for (const ObjectName& name : views) drop_object(context, Kind::view, name);
+    context.log.notify(ddl::Done{text, ErrorCode::unknown_view});
+  }
+  fail(ErrorCode::unknown_view, "'{}' does not exist", missing->name);
 }
 
 std::shared_ptr<const ResultSet> maintenance_report(const Context& context, const sql::Maintenance& maintenance) {
@@ -319,6 +342,7 @@ void define(Context& context, const sql::AlterRoutine& alter, const sql::Text& t
 }
 
 void define(Context& context, const sql::DropObjects& drop, const sql::Text& text) {
+  if (drop.kind == Kind::view && !drop.if_exists) check_views_exist(context, drop, text);
   for (const ObjectName& given : drop.names) {
     const ObjectName name = drop.kind == Kind::database ? ObjectName{given.name} : context.resolve(given);
     if (drop_object(context, drop.kind, name)) {

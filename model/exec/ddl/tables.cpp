@@ -84,6 +84,32 @@ const TableSchema* referencing_table(const Context& context, const ObjectName& p
   return nullptr;
 }
 
+/// Takes the parents that must stay out of both lists, and gives the error. Where DROP is not atomic, the tables go one
+/// by one, so only a child that is named earlier is out of the way.
+std::optional<Condition> spare_referenced_tables(const Context& context, std::vector<ObjectName>& names,
+                                                 std::vector<TableId>& doomed) {
+  const bool is_atomic = context.server.policy.is_on(Rule::drop_is_atomic);
+  std::optional<Condition> error;
+  for (std::size_t at = 0; at < names.size();) {
+    const Table* table = context.find_table(names[at]);
+    const TableSchema* child =
+        table == nullptr
+            ? nullptr
+            : referencing_table(context, names[at], std::span(names).first(is_atomic ? names.size() : at + 1));
+    if (child == nullptr) {
+      ++at;
+      continue;
+    }
+    error = {ErrorCode::table_is_referenced,
+             fmt::format("Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", names[at].name,
+                         child->name.name)};
+    if (is_atomic) break;
+    std::erase(doomed, table->id());
+    names.erase(names.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+  return error;
+}
+
 void forget_name(Context& context, const TableSchema& schema) {
   if (schema.temporary) {
     context.session.temporary_tables.erase(context.session.temporary_name(schema.name));
@@ -231,19 +257,15 @@ void drop_tables(Context& context, const sql::DropTables& drop) {
       dropped.permanent.push_back(name);
     }
   }
-  for (const ObjectName& name : dropped.permanent) {
-    if (const TableSchema* child =
-            context.find_table(name) != nullptr ? referencing_table(context, name, dropped.permanent) : nullptr) {
-      fail(ErrorCode::table_is_referenced,
-           "Cannot drop table '{}' referenced by a foreign key constraint on table '{}'.", name.name, child->name.name);
-    }
-  }
-  if (!missing || !context.server.policy.is_on(Rule::drop_is_atomic)) {
+  const bool is_atomic = context.server.policy.is_on(Rule::drop_is_atomic);
+  const std::optional<Condition> referenced = spare_referenced_tables(context, dropped.permanent, doomed);
+  if (!is_atomic || (!missing && !referenced)) {
     for (const TableId id : doomed) remove_table(context, id);
     if (marks_unsafe_rollback(dropped, context.server.policy))
       mark_unsafe_rollback(context.session, UnsafeRollbackFlag::dropped_temporary);
     context.log.notify(dropped);
   }
+  if (referenced) throw SqlError(*referenced);
   if (missing) fail(ErrorCode::unknown_table, "Unknown table '{}'", missing->qualified());
 }
 
@@ -272,19 +294,23 @@ void rename_table(Context& context, TableId id, const ObjectName& to) {
 }
 
 void rename_tables(Context& context, const sql::RenameTables& rename) {
+  const auto find = [&context](const ObjectName& name) {
+    return context.server.policy.is_on(Rule::rename_takes_temporary_tables) ? context.find_table(name)
+                                                                            : context.store().find_table(name);
+  };
   for (const auto& pair : rename.pairs) {
-    const Table* table = context.store().find_table(context.resolve(pair.first));
+    const Table* table = find(context.resolve(pair.first));
     if (table != nullptr && !context.hold_table(*table, TableHold::exclusive)) return;
   }
   for (const auto& [given_from, given_to] : rename.pairs) {
     const ObjectName from = context.resolve(given_from);
     const ObjectName to = context.resolve(given_to);
-    if (rename.if_exists && !exists(context, from, false)) continue;
-    if (context.database(from.database).views.contains(from.name)) {
+    const Table* table = find(from);
+    if (table == nullptr && rename.if_exists && !exists(context, from, false)) continue;
+    if (table == nullptr && context.database(from.database).views.contains(from.name)) {
       rename_view(context, from, to);
       continue;
     }
-    const Table* table = context.store().find_table(from);
     if (table == nullptr) fail(ErrorCode::no_such_table, "Table '{}' doesn't exist", from.qualified());
     if (!context.session.locked_tables.empty()) not_modelled("RENAME TABLE under LOCK TABLES");
 

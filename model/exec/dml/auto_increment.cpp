@@ -1,5 +1,7 @@
 #include "model/exec/dml/auto_increment.hpp"
 
+#include "model/policy/rules.hpp"
+
 namespace replsim {
 namespace {
 
@@ -11,6 +13,19 @@ WideInteger first_fitting(WideInteger least, const Settings& settings) {
   const WideInteger offset = settings.number(Variable::auto_increment_offset);
   if (step == 1) return least;
   return least <= offset ? offset : (least - offset + step - 1) / step * step + offset;
+}
+
+/// Outside strict mode, MySQL takes the largest value that fits both the column and the increment.
+WideInteger within_column(Context& context, const Column& column, WideInteger value) {
+  const WideInteger largest = column.type.largest();
+  if (value <= largest) return value;
+  std::string message = fmt::format("Out of range value for column '{}'", column.name);
+  if (context.server.policy.is_on(Rule::full_counter_is_engine_error))
+    throw SqlError({ErrorCode::counter_out_of_range, std::move(message)});
+  context.diagnostics().complain(ErrorCode::out_of_range, std::move(message));
+  const WideInteger step = context.settings().number(Variable::auto_increment_increment);
+  const WideInteger offset = context.settings().number(Variable::auto_increment_offset);
+  return largest < offset ? largest : (largest - offset) / step * step + offset;
 }
 
 /// The largest value among the rows that agree with this one in the earlier columns of the counter's key.
@@ -44,7 +59,11 @@ void AutoIncrement::reserve(Context& context, Table& table) {
   }
   const TableSchema& schema = table.schema();
 
-  next_ = first_fitting(std::max<WideInteger>(table.next_auto_value(), next_), settings);
+  // MySQL's InnoDB stops its counter at the column's largest value, which then is a duplicate.
+  const bool stops = schema.is_transactional() && !context.server.policy.is_on(Rule::full_counter_is_engine_error);
+  const WideInteger least = std::max<WideInteger>(table.next_auto_value(), next_);
+  next_ = first_fitting(stops ? std::min(least, schema.columns[schema.auto_column().value()].type.largest()) : least,
+                        settings);
   reserved_end_ = next_ + 1;
   if (!schema.is_transactional()) return;
   if (schema.partitioning) rows_left_ = 1;  // it gives back what a statement leaves unused, which comes to the same
@@ -83,14 +102,13 @@ std::uint64_t AutoIncrement::fill(Context& context, Table& table, std::vector<Va
     } else if (next_ == 0 || next_ >= reserved_end_) {
       reserve(context, table);
     }
-    // A full column gives its largest value again, which then is a duplicate.
-    given_ = std::min(next_, type.largest());
+    std::optional<std::uint64_t>& first = context.session.running.statement.inputs.insert_id;
+    if (!first && !counts_in_groups) first = static_cast<std::uint64_t>(std::min(next_, largest_counter));
+    given_ = within_column(context, table.schema().columns[*column], next_);
     next_ = first_fitting(next_ + 1, context.settings());
     value = type.is_unsigned ? Value::unsigned_integer(static_cast<std::uint64_t>(given_),
                                                        type.zerofill ? static_cast<int>(type.length) : 0)
                              : Value::integer(static_cast<std::int64_t>(given_));
-    std::optional<std::uint64_t>& first = context.session.running.statement.inputs.insert_id;
-    if (!first && !counts_in_groups) first = static_cast<std::uint64_t>(given_);
   }
   if (rows_left_ > 0) --rows_left_;
   return static_cast<std::uint64_t>(given_);

@@ -1,6 +1,7 @@
 #include "model/exec/dml/foreign_keys.hpp"
 
 #include "model/exec/dml/row_writer.hpp"
+#include "model/exec/dml/target.hpp"
 #include "model/storage/scan.hpp"
 
 namespace replsim {
@@ -124,6 +125,8 @@ class Cascade {
         values[reference.key->columns[part]] = (*new_values)[part];
         written[reference.key->columns[part]] = true;
       }
+      if (std::ranges::any_of(child.schema().columns, [](const Column& column) { return column.generated != nullptr; }))
+        Target(context_, child).generate(context_, values);
       change.after = Row::moved_from(values);
     }
     const Store::WriteResult result =

@@ -108,6 +108,7 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     } else if (selected_) {
       source_.selected = source_.taken < selected_->size() ? (*selected_)[source_.taken] : Row{};
     }
+    if (plan_->query && !source_.selected && !context.is_blocked()) context.session.found_rows = source_.taken;
     ++source_.taken;
     return plan_->query ? static_cast<bool>(source_.selected) : source_.taken <= plan_->rows.size();
   }

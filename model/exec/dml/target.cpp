@@ -180,7 +180,7 @@ bool is_ignorable(ErrorCode code) {
   return code == ErrorCode::duplicate_entry || code == ErrorCode::row_is_referenced ||
          code == ErrorCode::no_referenced_row || code == ErrorCode::check_violated ||
          code == ErrorCode::view_check_failed || code == ErrorCode::no_partition_for_value ||
-         code == ErrorCode::row_outside_partition_set;
+         code == ErrorCode::row_outside_partition_set || code == ErrorCode::counter_out_of_range;
 }
 
 FramePtr TriggerCursor::next(Context& context, const Target& target, sql::TriggerTiming timing, RowOperation operation,

@@ -89,6 +89,12 @@ Value uuid(const Call& call) {
                                  (ticks >> 48U) & 0xFFFU, server.node));
 }
 
+Value sys_guid(const Call& call) {
+  std::string digits = uuid(call).to_string();
+  std::erase(digits, '-');
+  return call.result(digits);
+}
+
 Value uuid_short(const Call& call) {
   constexpr std::uint64_t started_at = 1'700'000'000;
   Instance& server = call.context().server;
@@ -177,6 +183,7 @@ constexpr auto session_table = std::to_array<Function>({
        return Type::text({Collation::utf8mb3_general_ci, Derivation::literal}, 36);
      },
      uuid, strict, unsafe},
+    {"sys_guid", 0, 0, system_text<32>, sys_guid, strict, unsafe},
     {"uuid_short", 0, 0, yields::unsigned_integer, uuid_short, strict, unsafe},
     {"user", 0, 0, system_text<288>, user, strict, unsafe},
     {"current_user", 0, 0, system_text<288>, current_user, strict, unsafe},

@@ -1,6 +1,7 @@
 // Functions that wait: for a named lock, or for replication to reach some point.
 
 #include "model/exec/functions/function.hpp"
+#include "model/exec/variables.hpp"
 
 namespace replsim {
 namespace {
@@ -75,7 +76,9 @@ Value wait_for_domains(const Call& call) {
 /// A server gives the number of events that it waited for, which depends on timing. Here that is 0.
 Value wait_for_position(const Call& call) {
   if (!call.context().host.is_applying()) return {};
-  const std::string position = fmt::format("{}:{}", call[0].to_string(), call.integer(1));
+  const std::string channel = call.size() > 3 ? call[3].to_string() : default_source(call.context());
+  const std::string position = fmt::format("{}:{}{}", call[0].to_string(), call.integer(1),
+                                           call.size() > 3 || !channel.empty() ? '\n' + lower(channel) : "");
   return Value::integer(await(call, Awaited::Kind::log_position, position, 2, true) ? 0 : -1);
 }
 
@@ -104,8 +107,8 @@ constexpr auto waits_table = std::to_array<Function>({
     {"wait_for_executed_gtid_set", 1, 2, yields::integer, wait_for_gtids, strict, unsafe},
     {"binlog_gtid_pos", 2, 2, yields::long_text, gtid_position, strict, unsafe},
     {"master_gtid_wait", 1, 2, yields::integer, wait_for_domains, strict, unsafe},
-    {"master_pos_wait", 2, 3, yields::integer, wait_for_position, strict, unsafe},
-    {"source_pos_wait", 2, 3, yields::integer, wait_for_position, strict, unsafe},
+    {"master_pos_wait", 2, 4, yields::integer, wait_for_position, strict, unsafe},
+    {"source_pos_wait", 2, 4, yields::integer, wait_for_position, strict, unsafe},
 });
 
 }  // namespace

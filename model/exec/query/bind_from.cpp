@@ -7,6 +7,7 @@
 #include "model/exec/query/binder.hpp"
 #include "model/exec/query/json_table.hpp"
 #include "model/exec/query/system_time.hpp"
+#include "model/exec/system/sequence_table.hpp"
 #include "model/exec/system/system_view.hpp"
 
 namespace replsim {
@@ -41,7 +42,10 @@ Relation* relation_with(std::span<Relation> relations, std::string_view column, 
 }
 
 std::string label_of(const sql::SelectItem& item) {
-  if (!item.alias.empty()) return item.alias;
+  if (!item.alias.empty() || item.has_empty_alias) return item.alias;
+  if (const auto* call = item.expression.as<sql::Call>();
+      call != nullptr && call->function.name == "name_const" && !call->arguments.empty())
+    return label_of({call->arguments.front()});
   if (const auto* column = item.expression.as<sql::ColumnRef>()) return column->name;
   const auto* literal = item.expression.as<sql::Literal>();
   return literal != nullptr && literal->kind == sql::Literal::Kind::string ? literal->text
@@ -228,6 +232,8 @@ void Binder::add_relation(const sql::TableRef& table, Operand within, Scope& sco
     return;
   }
   const auto* view = context_.store().catalog().find(&Database::views, name.database, name.name);
+  if (const QueryPlanPtr sequence = view == nullptr ? plan_of_sequence_table(context_, name) : nullptr)
+    return add_planned(sequence, std::move(known_as), {}, scope);
   if (view != nullptr && context_.find_table(name) == nullptr)
     return add_view(**view, table, within.is_optional, scope);
 

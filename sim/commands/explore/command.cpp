@@ -8,6 +8,8 @@
 #include "sim/commands/explore/space.hpp"
 #include "sim/io/output.hpp"
 #include "sim/io/shard_job_id.hpp"
+#include "sim/mysqltest/test_run.hpp"
+#include "sim/mysqltest/test_writer.hpp"
 #include "sim/runner/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/snapshot/trace_page.hpp"
@@ -31,7 +33,8 @@ void check(const ExploreOptions& options) {
   if (!variation.failover.empty() &&
       !variation.faults.intersects({Variation::Fault::crash, Variation::Fault::power_loss}))
     throw Refusal("--failover needs a server to fail", {}, "add --faults crash or --faults powerloss");
-  FileGuard::add_outputs({{"--counterexample", options.counterexample}, {"--html", options.html}});
+  FileGuard::add_outputs(
+      {{"--counterexample", options.counterexample}, {"--html", options.html}, {"--mtr", options.mtr}});
 }
 
 /// It steps through the counterexample, which spells out its own options, or else through the order written.
@@ -47,10 +50,14 @@ void save_html(const Exploration& exploration, const RunReport& as_written, cons
 
 }  // namespace
 
-ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console) {
+ExitStatus explore_command(ExploreOptions options, const Overrides& overrides, const Console& console) {
   check(options);
   const std::string name = input_name(options.file);
-  Scenario scenario = scenario_from(name, read_script(options.file));
+  std::string text = read_script(options.file);
+  // A test fixes the order of its statements, and waits for its replicas where that matters.
+  if (mysqltest::is_test(name, text)) options.variation.orders = options.variation.timing = false;
+  Scenario scenario =
+      scenario_from(mysqltest::scenario_name(name, text), mysqltest::as_scenario(name, text, overrides));
   const RunReport as_written = run_scenario(scenario, overrides);
   if (as_written.refusal) throw PlacedRefusal(*as_written.refusal);
   const Program program(std::move(scenario), as_written.world, options.variation);
@@ -70,7 +77,12 @@ ExitStatus explore_command(const ExploreOptions& options, const Overrides& overr
   report.failures = as_written.failures();
   report.notes = notes_of(as_written);
   if (!options.html.empty()) save_html(report, as_written, overrides, options.html);
-  if (!options.shard) return present(report, options.json, options.counterexample, console);
+  if (!options.shard) {
+    const ExitStatus status = present(report, options.json, options.counterexample, console);
+    if (!options.mtr.empty() && !report.violations.empty())
+      mysqltest::save_test(options.mtr, "the counterexample", report.violations.front().scenario, {});
+    return status;
+  }
   write_shard(console.out, {*options.shard, job_of(program, options, overrides), std::move(report)});
   return ExitStatus::ok;
 }

@@ -17,11 +17,12 @@ struct ExploreOptions {
   std::optional<Shard> shard;
   std::string counterexample;
   std::string html;
+  std::string mtr;
   bool json = false;
 };
 
 /// `replsim explore`.
-ExitStatus explore_command(const ExploreOptions& options, const Overrides& overrides, const Console& console);
+ExitStatus explore_command(ExploreOptions options, const Overrides& overrides, const Console& console);
 
 /// Prints it, and saves its violation's scenario if there is a path for that.
 ExitStatus present(const Exploration& exploration, bool json, const std::string& counterexample,

@@ -63,7 +63,8 @@ void add_explore_command(CLI::App& program, Invocation& invocation) {
       ->check(CLI::PositiveNumber);
   add_shard(command, options.shard)
       ->excludes(add_counterexample(command, options.counterexample))
-      ->excludes(add_html(command, options.html));
+      ->excludes(add_html(command, options.html))
+      ->excludes(add_mtr(command, options.mtr, "a violation"));
   command.add_flag("--json", options.json, "Print the result as JSON");
   command.footer("Exit status: 0 it holds within the bounds; 1 it is violated; 2 bad input; 3 inconclusive.");
 }

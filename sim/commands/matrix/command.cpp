@@ -7,6 +7,7 @@
 #include "model/exec/variable_table.hpp"
 #include "sim/commands/matrix/baseline.hpp"
 #include "sim/io/output.hpp"
+#include "sim/mysqltest/test_folder.hpp"
 #include "sim/runner/runner.hpp"
 #include "sim/scenario/course.hpp"
 #include "sim/scenario/rule_setting.hpp"
@@ -144,7 +145,9 @@ std::vector<MatrixCell> run_cells(const Grid& grid, const Console& console) {
     const GridRow& row = grid.row_of(at);
     cells[at] = {grid.files[at / grid.cells_per_file()], row.name, grid.format_of(at),
                  has_cell(row.overrides, grid.format_of(at))};
-    if (cells[at].exists) fill(cells[at], grid.run(at));
+    const RunReport report = cells[at].exists ? grid.run(at) : RunReport{};
+    cells[at].exists &= !report.is_skipped();
+    if (cells[at].exists) fill(cells[at], report);
     bar.show(++done, cells.size(), "cells");
   });
   return cells;
@@ -154,7 +157,8 @@ std::vector<MatrixCell> run_cells(const Grid& grid, const Console& console) {
 void check_each_runs_somewhere(std::span<const MatrixCell> cells, std::size_t cells_per_file) {
   for (; !cells.empty(); cells = cells.subspan(cells_per_file)) {
     const std::span<const MatrixCell> own = cells.first(cells_per_file);
-    if (std::ranges::all_of(own, [](const MatrixCell& cell) { return !cell.exists || cell.refusal; }))
+    if (std::ranges::any_of(own, &MatrixCell::exists) &&
+        std::ranges::all_of(own, [](const MatrixCell& cell) { return !cell.exists || cell.refusal; }))
       throw PlacedRefusal(*std::ranges::find_if(own, &MatrixCell::exists)->refusal);
   }
 }
@@ -202,11 +206,12 @@ ExitStatus matrix_command(const MatrixOptions& options, const Overrides& overrid
   for (const std::string& word : options.varied)
     rows = read_argument("--vary", word, [&rows](std::string_view text) { return multiplied(rows, text); });
   Grid grid{.rows = std::move(rows), .formats = formats_of(options, overrides)};
-  for (const std::string& file : options.files) add_once(grid.files, std::filesystem::path(file).lexically_normal());
+  for (const std::string& file : mysqltest::with_tests_of_folders(options.files))
+    add_once(grid.files, std::filesystem::path(file).lexically_normal());
   std::ranges::transform(grid.files, std::back_inserter(grid.texts), read_script);
   Matrix matrix{.formats = grid.formats, .cells = run_cells(grid, console), .baseline_file = options.baseline};
   if (std::ranges::none_of(matrix.cells, &MatrixCell::exists))
-    throw Refusal("no profile has these options in these formats");
+    throw Refusal("no profile has these options in these formats, or every test is skipped");
   if (baseline) {
     check_each_runs_somewhere(matrix.cells, grid.cells_per_file());
     hold_against(*baseline, matrix, options.updates);

@@ -23,6 +23,7 @@ ExitStatus policy_show_command(const ShowOptions& options, const Overrides& over
 struct TraceOptions {
   std::vector<std::string> words;
   bool sql = false;
+  std::string mtr;
   bool json = false;
 };
 ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& overrides, const Console& console);
@@ -34,6 +35,7 @@ struct DiffOptions {
   std::size_t depth = 4;
   bool json = false;
   std::string junit;
+  std::string mtr;
   std::optional<Shard> shard;
 };
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console);

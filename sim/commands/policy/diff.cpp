@@ -12,6 +12,8 @@
 #include "sim/formats/option_file.hpp"
 #include "sim/io/output.hpp"
 #include "sim/io/shard_job_id.hpp"
+#include "sim/mysqltest/test_folder.hpp"
+#include "sim/mysqltest/test_writer.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {
@@ -25,14 +27,20 @@ struct ScriptCase {
   Tally tally;
   std::optional<Diagnostic> refusal;
   bool overrides_policy = false;
+  bool is_test = false;
+  bool is_skipped = false;
   std::vector<std::string> notes;
 
   void compare() {
     const RunReport old_run = run_scenario(script.name, script.text, contrast.before());
-    const RunReport new_run = run_scenario(script.name, script.text, contrast.after());
+    is_test = old_run.test.has_value();
+    is_skipped = old_run.is_skipped();
+    if (is_skipped) return;
+    const RunReport new_run = old_run.refusal ? RunReport{} : run_scenario(script.name, script.text, contrast.after());
     refusal = old_run.refusal ? old_run.refusal : new_run.refusal;
-    if (refusal) return;
-    if (is_file) notes = notes_of(new_run);
+    is_skipped = new_run.is_skipped();
+    if (refusal || is_skipped) return;
+    if (is_file && !is_test) notes = notes_of(new_run);
     overrides_policy = !obeys(old_run.world, contrast.before()) || !obeys(new_run.world, contrast.after());
     const Behaviour before = *behaviour_of(old_run);
     const Behaviour after = *behaviour_of(new_run);
@@ -60,9 +68,10 @@ struct ScriptCase {
     return true;
   }
 
-  /// A file's own directives would override what comes before them.
+  /// A file's own directives would override what comes before them. A test is run by its name, and gets none.
   std::string scenario(const Overrides& overrides) const {
     if (!is_file) return scenario_under(overrides, script.name, script.text);
+    if (is_test) return {};
     const std::string path = std::filesystem::absolute(script.name).lexically_normal().string();
     return fmt::format(".include \"{}\"\n{}", path, scenario_under(overrides, script.name, {}));
   }
@@ -80,13 +89,17 @@ std::vector<Tally> compare_scripts(std::span<const NamedScript> scripts, bool ar
   });
   std::vector<Tally> tallies;
   for (ScriptCase& one : cases) {
-    if (one.refusal && are_files) throw PlacedRefusal(*one.refusal);
-    if (one.refusal) diff.left_out[one.script.name] = one.refusal->message;
+    if (one.refusal && are_files && !one.is_test) throw PlacedRefusal(*one.refusal);
+    if (one.refusal) (one.is_test ? diff.tests.refused : diff.left_out)[one.script.name] = one.refusal->message;
+    if (one.is_test && !one.refusal && !one.is_skipped) diff.tests.compared.insert(one.script.name);
+    for (const PolicyChange& change : one.is_test ? one.tally.changes() : std::vector<PolicyChange>{})
+      diff.tests.changed[one.script.name].insert(
+          fmt::format("{} under {}", name_of(change.kind), one.contrast.format()));
     for (const std::string& note : one.notes) diff.notes.insert(one.script.name + ": " + note);
     if (one.overrides_policy)
       diff.notes.insert(one.script.name +
                         " sets its own profile= or .rule, so not all of the change reached its servers");
-    diff.runs += one.refusal || !shard.owns(tallies.size()) ? 0U : 2U;
+    diff.runs += one.refusal || one.is_skipped || !shard.owns(tallies.size()) ? 0U : 2U;
     tallies.push_back(std::move(one.tally));
   }
   return tallies;
@@ -120,6 +133,25 @@ std::string job_of(std::span<const Contrast> contrasts, std::span<const NamedScr
   return job_name(parts);
 }
 
+/// Without the tests of a folder that its disabled.def lists.
+std::vector<NamedScript> read_files(std::span<const std::string> named) {
+  std::vector<NamedScript> files;
+  for (const std::string& path : mysqltest::with_tests_of_folders(named)) {
+    if (std::ranges::count(named, path) > 0 || !mysqltest::is_disabled(path))
+      files.push_back({path, read_script(path)});
+  }
+  return files;
+}
+
+/// The worst change comes first, and a test needs no writing.
+void save_first_change(const PolicyDiff& diff, const std::string& path) {
+  const auto first = std::ranges::find_if(
+      diff.changes, [](const PolicyChange& change) { return !change.example.new_scenario.empty(); });
+  if (first == diff.changes.end()) return;
+  mysqltest::save_test(path, first->cases.front().name,
+                       first->kind == ChangeKind::fix ? first->example.old_scenario : first->example.new_scenario, {});
+}
+
 /// An option file is read by the release of --profile, or else by that of the other side.
 NamedPolicy load_side(const std::string& name, const std::string& other, const Overrides& overrides) {
   if (!is_option_file(name)) return load_policy(name);
@@ -132,17 +164,14 @@ NamedPolicy load_side(const std::string& name, const std::string& other, const O
 
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console) {
   if (options.depth > deepest_search) past_limit("statements in a shape", deepest_search);
-  FileGuard::add_outputs({{"--junit", options.junit}});
+  FileGuard::add_outputs({{"--junit", options.junit}, {"--mtr", options.mtr}});
   if (overrides.profile && !is_option_file(options.before) && !is_option_file(options.after))
     throw Refusal("--profile names the release that reads an option file, and neither policy is one");
   const NamedPolicy after = load_side(options.after, options.before, overrides);
   const std::vector<Contrast> contrasts =
       contrasts_of(load_side(options.before, options.after, overrides), after, overrides);
   warn_of_idle_rules({after, {}, overrides.rules}, console);
-  std::vector<NamedScript> files(options.files.size());
-  std::ranges::transform(options.files, files.begin(), [](const std::string& path) {
-    return NamedScript{path, read_script(path)};
-  });
+  const std::vector<NamedScript> files = read_files(options.files);
   PolicyDiff diff{.before = options.before,
                   .after = options.after,
                   .depth = options.depth,
@@ -155,7 +184,12 @@ ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& over
     for (const PolicyDifference& difference : contrast.differences()) diff.differing.emplace(difference.name);
   }
   PartialDiff part = compare_all(std::move(diff), contrasts, files, options.shard.value_or(Shard{}), console);
-  if (!options.shard) return present(merged({std::move(part)}), options.json, options.junit, console);
+  if (!options.shard) {
+    const PolicyDiff whole = merged({std::move(part)});
+    const ExitStatus status = present(whole, options.json, options.junit, console);
+    if (!options.mtr.empty()) save_first_change(whole, options.mtr);
+    return status;
+  }
   write_shard(console.out, {*options.shard, job_of(contrasts, files, options.depth), std::move(part)});
   return ExitStatus::ok;
 }
@@ -166,6 +200,9 @@ PolicyDiff merged(std::vector<PartialDiff> parts) {
     whole.diff.runs += part.diff.runs;
     whole.diff.left_out.merge(part.diff.left_out);
     whole.diff.notes.merge(part.diff.notes);
+    whole.diff.tests.compared.merge(part.diff.tests.compared);
+    whole.diff.tests.refused.merge(part.diff.tests.refused);
+    for (auto& [name, changes] : part.diff.tests.changed) whole.diff.tests.changed[name].merge(changes);
     whole.pieces.merge(part.pieces);
   }
   Tally tally;

@@ -32,6 +32,7 @@ void add_trace_command(CLI::App& policy, Invocation& invocation) {
   invocation.add_profile(command);
   CLI::Option* json = command.add_flag("--json", options.json, "Print the result as JSON");
   command.add_flag("--sql", options.sql, "Print the scenario, and do not run it")->excludes(json);
+  add_mtr(command, options.mtr, "the scenario");
   command.footer(
       "T inserts into InnoDB and N into MyISAM. M inserts into InnoDB and by a trigger into MyISAM, and W the other\n"
       "way round. A * after one makes it fail after its first row. U updates all of N's table. B, C and R are\n"
@@ -45,11 +46,14 @@ void add_diff_command(CLI::App& policy, Invocation& invocation) {
       [&](const Overrides& overrides) { return policy_diff_command(options, overrides, invocation.console); });
   command.add_option("old", options.before, "A profile, policy file or my.cnf")->required()->type_name("POLICY");
   command.add_option("new", options.after, "Likewise")->required()->type_name("POLICY");
-  command.add_option("files", options.files, "Scenarios to compare as well")->type_name("FILE");
+  command.add_option("files", options.files, "Scenarios, .test files or folders of those, to compare as well")
+      ->type_name("FILE");
   command.add_option("--profile", invocation.overrides.profile, "The release that reads a my.cnf")->type_name("NAME");
   command.add_option("--depth", options.depth, "The most statements in a transaction")->capture_default_str();
   command.add_flag("--json", options.json, "Print the result as JSON");
-  add_shard(command, options.shard)->excludes(add_junit(command, options.junit));
+  add_shard(command, options.shard)
+      ->excludes(add_junit(command, options.junit))
+      ->excludes(add_mtr(command, options.mtr, "the first change"));
   command.footer("--rule changes the new policy alone, and --set both. Exit status: 1 only if there is a regression.");
 }
 

@@ -83,15 +83,19 @@ void add_error_log(std::string& text, const Server& server) {
 }
 
 std::optional<Behaviour> behaviour_of(const RunReport& report) {
-  if (report.refusal) return std::nullopt;
+  if (report.refusal || report.is_skipped()) return std::nullopt;
   Behaviour behaviour;
   for (const Finding& finding : report.findings) {
     if (finding.is_fault) behaviour.faults.push_back(fault_name(finding));
     if (finding.kind == FindingKind::divergence && finding.difference)
       behaviour.rows_differing += finding.difference->total;
   }
+  if (report.test && !report.checks.empty())
+    behaviour.faults.push_back(fmt::format("the test fails at line {}", report.checks.front().place.line));
   std::ranges::sort(behaviour.faults);
   for (const StepReport& step : report.steps) add_step(behaviour, step);
+  // A test's includes also ask for log positions, which are no result of its own.
+  if (report.test) behaviour.results = report.test->output;
   const Server& first = report.world.server(0);
   add_error_log(behaviour.warnings, first);
   if (report.loops) return behaviour;

@@ -5,7 +5,7 @@
 /// What a run did, in words that are equal just when two policies behave alike.
 namespace replsim {
 
-/// What a whole scenario did. Nothing if it was refused.
+/// What a whole scenario did. Nothing if it was refused or skipped.
 std::optional<Behaviour> behaviour_of(const RunReport& report);
 
 /// Each part of a Behaviour is a list of clauses.

@@ -6,6 +6,8 @@
 #include "sim/commands/policy/commands.hpp"
 #include "sim/commands/policy/run_behaviour.hpp"
 #include "sim/commands/policy/transaction_pattern.hpp"
+#include "sim/io/file_guard.hpp"
+#include "sim/mysqltest/test_writer.hpp"
 #include "sim/runner/runner.hpp"
 
 namespace replsim {
@@ -74,6 +76,8 @@ void expect_duplicate_keys(RunReport& run) {
 ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& overrides, const Console& console) {
   const TransactionPattern pattern = read_argument("the shape", join(options.words, " "), parse_pattern);
   const std::string scenario = scenario_under(overrides, to_string(pattern), script_of(pattern));
+  FileGuard::add_outputs({{"--mtr", options.mtr}});
+  if (!options.mtr.empty()) mysqltest::save_test(options.mtr, "the scenario (--sql)", scenario, {});
   if (options.sql) {
     console.out << scenario;
     return ExitStatus::ok;

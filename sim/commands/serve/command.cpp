@@ -10,6 +10,7 @@
 #include "sim/io/file_guard.hpp"
 #include "sim/io/output.hpp"
 #include "sim/io/placed_refusal.hpp"
+#include "sim/mysqltest/test_run.hpp"
 #include "sim/runner/runner.hpp"
 #include "sim/runner/server_setup.hpp"
 #include "sim/scenario/course.hpp"
@@ -24,7 +25,8 @@ Scenario scenario_to_serve(const std::string& file, const Overrides& overrides) 
   const std::string name = file.empty() ? "the default pair" : file;
   Scenario scenario;
   try {
-    read_scenario(scenario, name, file.empty() ? "" : read_script(file));
+    const std::string text = file.empty() ? "" : read_script(file);
+    read_scenario(scenario, mysqltest::scenario_name(name, text), mysqltest::as_scenario(name, text, overrides));
     for (const Client& client : scenario.clients) scenario.server_named(client.server);
     start_world(scenario, overrides);
   } catch (const PlacedRefusal&) {

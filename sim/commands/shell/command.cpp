@@ -6,6 +6,7 @@
 #include "sim/commands/shell/completion.hpp"
 #include "sim/commands/shell/line_editor.hpp"
 #include "sim/commands/shell/shell.hpp"
+#include "sim/mysqltest/test_run.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {
@@ -53,11 +54,13 @@ ExitStatus read_script_from_input(Shell& shell, const Console& console) {
 
 ExitStatus shell_command(const ShellOptions& options, const Overrides& overrides, const Console& console) {
   if (options.file == "-") throw Refusal("the shell reads standard input anyway", {}, "leave the - out");
-  const std::string text = options.file.empty() ? "" : read_script(options.file);
+  const std::string written = options.file.empty() ? "" : read_script(options.file);
+  const std::string text = mysqltest::as_scenario(options.file, written, overrides);
   const Lesson* lesson = lesson_with_text(text);
   const bool is_by_number = lesson != nullptr && options.file == std::to_string(lesson->number);
-  auto shell =
-      std::make_unique<Shell>(is_by_number ? std::string(lesson->name) : options.file, text, overrides, console);
+  auto shell = std::make_unique<Shell>(
+      is_by_number ? std::string(lesson->name) : mysqltest::scenario_name(options.file, written), text, overrides,
+      console);
   shell->open(options.steps || lesson != nullptr);
   return console.is_interactive ? converse(std::move(shell), lesson, overrides, console)
                                 : read_script_from_input(*shell, console);

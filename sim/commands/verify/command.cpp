@@ -6,6 +6,7 @@
 #include "sim/commands/verify/verifier.hpp"
 #include "sim/commands/verify/weights.hpp"
 #include "sim/io/output.hpp"
+#include "sim/mysqltest/test_run.hpp"
 #include "sim/scenario/course.hpp"
 
 namespace replsim {
@@ -131,7 +132,9 @@ ExitStatus verify_command(const VerifyOptions& options, const Overrides& overrid
   std::optional<VerifyRun> run;
   try {
     run.emplace(options, overrides, console);
-    for (std::size_t at = 0; at < texts.size(); ++at) run->verify_file(options.files[at], texts[at]);
+    for (std::size_t at = 0; at < texts.size(); ++at)
+      run->verify_file(mysqltest::scenario_name(options.files[at], texts[at]),
+                       mysqltest::as_scenario(options.files[at], texts[at], overrides));
     ProgressBar progress(console);
     for (std::size_t number = 1; number <= options.generated; ++number) {
       progress.show(number - 1, options.generated, "scenarios");

@@ -200,7 +200,8 @@ class InputReader {
 };
 
 bool is_scenario(const std::string& path) {
-  return same_word(fs::path(path).extension().string(), ".sql") || (!fs::exists(path) && find_lesson(path) != nullptr);
+  return is_one_of(fs::path(path).extension().string(), {".sql", ".test"}) ||
+         (!fs::exists(path) && find_lesson(path) != nullptr);
 }
 
 }  // namespace
@@ -217,6 +218,7 @@ Statuses read_inputs(std::span<const std::string> paths, std::span<const ServerF
   if (paths.size() > 1 || !servers.empty()) throw Refusal("a scenario must be the only input");
   const RunReport run = run_file(paths.front(), overrides);
   if (run.refusal) throw PlacedRefusal(*run.refusal);
+  if (run.is_skipped()) throw PlacedRefusal(Diagnostic{{run.file}, "the test is skipped: " + run.test->skipped});
   return statuses_of(run);
 }
 

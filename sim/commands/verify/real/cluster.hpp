@@ -12,8 +12,11 @@ struct Cluster {
 
   RealServer& named(std::string_view name) const { return *servers[scenario->server_named(name)]; }
   std::optional<ServerId> listening_on(int port) const;
-  PortOf ports() const {
-    return [this](std::string_view name) { return named(name).port(); };
+  SourceOptions source_options() const {
+    return [this](std::string_view name) -> std::vector<std::string> {
+      return {"HOST='127.0.0.1'", fmt::format("PORT={}", named(name).port()),
+              fmt::format("USER='{}'", replication_user), "CONNECT_RETRY=1", "HEARTBEAT_PERIOD=0.02"};
+    };
   }
 
   /// Waits until replication has nothing left to do, or is stuck. Returns false if events circle without end.

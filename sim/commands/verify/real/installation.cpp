@@ -41,8 +41,7 @@ Installation::Installation(const fs::path& base) : base_(fs::absolute(base)) {
   version_ = words[1];
   release_ = *release;
   const Policy nearest = release_.policy();
-  profile_ = nearest.profile();
-  dialect_ = nearest.dialect();
+  policy_ = nearest;
 }
 
 std::string Installation::program(std::string_view name) const {

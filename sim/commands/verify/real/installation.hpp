@@ -4,6 +4,7 @@
 
 #include "sim/io/child_process.hpp"
 #include "sim/scenario/release.hpp"
+#include "sim/scenario/rewording.hpp"
 
 namespace replsim::real {
 
@@ -16,11 +17,10 @@ class Installation {
   const Release& release() const { return release_; }
   /// As the server gives it.
   const std::string& version() const { return version_; }
-  std::string_view profile() const { return profile_; }
-  const sql::Dialect& dialect() const { return dialect_; }
-  /// Whether it has dropped SLAVE and MASTER from its statements.
-  bool has_only_new_words() const { return !release_.is_mariadb && release_.number >= 80'200; }
-
+  const Policy& policy() const { return policy_; }
+  std::string_view profile() const { return policy_.profile(); }
+  const sql::Dialect& dialect() const { return policy_.dialect(); }
+  bool has_only_new_words() const { return replsim::has_only_new_words(policy_); }
   /// The command that starts a server on that folder, without the scenario's options.
   std::vector<std::string> server_command(const std::filesystem::path& data) const;
   /// Of "mysql" or "mysqlbinlog", under either of its names. Throws Refusal.
@@ -37,8 +37,7 @@ class Installation {
   TemporaryFolder folder_;
   std::string version_;
   Release release_;
-  std::string profile_;
-  sql::Dialect dialect_;
+  Policy policy_ = Policy::named(Policy::default_profile);
   std::map<bool, std::filesystem::path> pristine_;  // by lower_case_table_names, which MySQL 8 fixes for good
 };
 

@@ -124,7 +124,8 @@ class RealRun {
   }
 
   std::string spell(StepId step, RealServer& server) {
-    std::string sql = reworded(expand(scenario_.steps[step].text), server.installation(), cluster_.ports());
+    std::string sql =
+        reworded(expand(scenario_.steps[step].text), server.installation().policy(), cluster_.source_options());
     sql = with_own_files(sql, server, *data_files_);
     // What it does to the mysql database, or to root, would outlast the scenario.
     if (const std::string words = lower(sql);
@@ -157,7 +158,7 @@ class RealRun {
           fmt::format("ALTER USER {}@'127.0.0.1' IDENTIFIED WITH mysql_native_password BY ''", replication_user));
     const std::string change =
         fmt::format("CHANGE MASTER TO MASTER_HOST={}, {}{}", quote_string(source), start, channel);
-    replica.query(reworded(change, replica.installation(), cluster_.ports()));
+    replica.query(reworded(change, replica.installation().policy(), cluster_.source_options()));
     replica.query("START SLAVE" + channel);
   }
 

@@ -215,7 +215,7 @@ void RealServer::kill() {
 
 Answer RealServer::query(std::string_view sql) {
   if (admin_ == nullptr) throw RealRunFailure("a server that is needed is not running");
-  return admin_->query(in_own_words(sql, *installation_));
+  return admin_->query(in_own_words(sql, installation_->policy()));
 }
 
 std::string RealServer::variable(std::string_view name) {

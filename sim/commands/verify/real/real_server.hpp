@@ -6,10 +6,14 @@
 
 #include "model/cluster/configuration.hpp"
 #include "sim/commands/verify/real/connection.hpp"
+#include "sim/commands/verify/real/installation.hpp"
 #include "sim/commands/verify/real/loopback_port.hpp"
-#include "sim/commands/verify/real/server_dialect.hpp"
+#include "sim/scenario/rewording.hpp"
 
 namespace replsim::real {
+
+/// The only account that can connect over TCP, and then only to read the log.
+inline constexpr std::string_view replication_user = "replica";
 
 /// In a source's binary log.
 struct LogEnd {

@@ -2,7 +2,7 @@
 
 #include "model/base/text.hpp"
 #include "model/exec/variable_table.hpp"
-#include "sim/commands/verify/real/server_dialect.hpp"
+#include "sim/scenario/rewording.hpp"
 
 namespace replsim::real {
 namespace {
@@ -63,8 +63,8 @@ std::vector<std::string> flags_for(const Configuration& configuration, const Ins
   if (options.gtid_mode() == GtidMode::on && options.number(Variable::enforce_gtid_consistency) != 1)
     flags.emplace_back("--enforce-gtid-consistency=ON");
   if (!is_mariadb && (options.is_on(Variable::semi_sync_source) || options.is_on(Variable::semi_sync_replica)))
-    flags.emplace_back(has_old_plugins(server) ? "--plugin-load-add=semisync_master.so;semisync_slave.so"
-                                               : "--plugin-load-add=semisync_source.so;semisync_replica.so");
+    flags.emplace_back(has_old_plugins(server.policy()) ? "--plugin-load-add=semisync_master.so;semisync_slave.so"
+                                                        : "--plugin-load-add=semisync_source.so;semisync_replica.so");
   for (const VariableInfo* variable : chosen_variables(configuration)) {
     const Inventory::Variable own = *in_release(*variable, configuration.policy);
     if (variable->domain == VariableInfo::Domain::environment)
@@ -77,7 +77,7 @@ std::vector<std::string> flags_for(const Configuration& configuration, const Ins
     const bool is_list = variable->domain == VariableInfo::Domain::list;
 
     const std::string name = !variable->name.starts_with("rpl_semi_sync") ? std::string(own.name)
-                             : has_old_plugins(server)                    ? old_name(variable->name)
+                             : has_old_plugins(server.policy())           ? old_name(variable->name)
                                                                           : std::string(variable->name);
     for (const std::string_view one : is_list ? split(value, ',') : std::vector<std::string_view>{value}) {
       const std::size_t colon = is_list && is_mariadb ? one.find(':') : std::string_view::npos;

@@ -1,9 +1,11 @@
-#include "sim/commands/verify/real/server_dialect.hpp"
+#include "sim/scenario/rewording.hpp"
 
 #include "model/base/text.hpp"
 #include "model/exec/variable_table.hpp"
+#include "model/inventory/inventory.hpp"
+#include "sim/scenario/release.hpp"
 
-namespace replsim::real {
+namespace replsim {
 namespace {
 
 struct Phrase {
@@ -25,14 +27,14 @@ constexpr auto phrases = std::to_array<Phrase>({
 
 class Rewording {
  public:
-  Rewording(std::string_view sql, const Installation& server) : sql_(sql), server_(server) {}
+  Rewording(std::string_view sql, const Policy& release) : sql_(sql), release_(release) {}
 
-  std::string text(const PortOf& port_of) && {
+  std::string text(const SourceOptions& options_of) && {
     const std::size_t opening = reword_opening();
     const bool has_options = opening > 0 && is_one_of(tokens_[0].text, {"CHANGE", "START"});
     for (std::size_t at = opening; tokens_[at].kind != sql::TokenKind::end; ++at) {
       if (has_options && tokens_[at + 1].text == "=") {
-        reword_option(at, port_of);
+        reword_option(at, options_of);
       } else {
         reword_other(at);
       }
@@ -55,23 +57,21 @@ class Rewording {
         if (words.size() >= tokens_.size() ||
             !std::ranges::equal(words, std::span(tokens_).first(words.size()), same_word, {}, &sql::Token::text))
           continue;
-        replace(0, words.size() - 1, server_.has_only_new_words() ? phrase.new_words : phrase.old_words);
+        replace(0, words.size() - 1, has_only_new_words(release_) ? phrase.new_words : phrase.old_words);
         return words.size();
       }
     }
     return 0;
   }
 
-  void reword_option(std::size_t at, const PortOf& port_of) {
+  void reword_option(std::size_t at, const SourceOptions& options_of) {
     const std::string word = upper(tokens_[at].text);
     if (!word.starts_with("MASTER_") && !word.starts_with("SOURCE_")) return;
     const std::string name = word.substr(word.find('_') + 1);
-    const std::string_view prefix = server_.has_only_new_words() ? "SOURCE_" : "MASTER_";
+    const std::string_view prefix = has_only_new_words(release_) ? "SOURCE_" : "MASTER_";
     if (name == "HOST") {
-      replace(at, at + 2,
-              fmt::format("{0}HOST='127.0.0.1', {0}PORT={1}, {0}USER='{2}', {0}CONNECT_RETRY=1, "
-                          "{0}HEARTBEAT_PERIOD=0.02",
-                          prefix, port_of(sql::unquote(tokens_[at + 2], server_.dialect())), replication_user));
+      const std::vector<std::string> options = options_of(sql::unquote(tokens_[at + 2], release_.dialect()));
+      replace(at, at + 2, fmt::format("{}{}", prefix, join(options, fmt::format(", {}", prefix))));
     } else if (is_one_of(name, {"PORT", "USER", "PASSWORD", "BIND", "CONNECT_RETRY", "HEARTBEAT_PERIOD"}) ||
                name.starts_with("SSL") || name.starts_with("TLS")) {
       replace(at, at + 2, fmt::format("{}CONNECT_RETRY=1", prefix));  // which keeps the commas right
@@ -85,17 +85,17 @@ class Rewording {
     const bool is_prepared = tokens_[at].kind == sql::TokenKind::string;
     if (word.find("change") != word.npos && (word.find("master") != word.npos || word.find("source") != word.npos) &&
         is_prepared && word.find('=') != word.npos)
-      throw Refusal("verify cannot keep a prepared CHANGE MASTER to its own servers");
+      throw Refusal("a prepared CHANGE MASTER cannot be kept to the scenario's own servers");
     if (at > 0 && word == "change" && is_one_of(tokens_[at + 1].text, {"MASTER", "REPLICATION"}))
-      throw Refusal("verify cannot keep a CHANGE MASTER in a routine to its own servers");
+      throw Refusal("a CHANGE MASTER in a routine cannot be kept to the scenario's own servers");
     const bool may_be_variable =
         at > 0 && (same_word(tokens_[0].text, "SET") || is_one_of(tokens_[at - 1].text, {"@@", "."}));
-    const Inventory& inventory = *server_.dialect().inventory;
+    const Inventory& inventory = *release_.dialect().inventory;
     if (!may_be_variable || tokens_[at].kind != sql::TokenKind::word ||
         !inventory.variable_spelt(modern_spelling(word)))
       return;
     if (word.starts_with("rpl_semi_sync"))
-      return replace(at, at, has_old_plugins(server_) ? old_name(word) : modern_spelling(word));
+      return replace(at, at, has_old_plugins(release_) ? old_name(word) : modern_spelling(word));
     for (const std::string& name :
          {word, modern_spelling(word), old_name(word), "tx" + word.substr(std::min(word.find('_'), word.size()))}) {
       if (inventory.variable(name).value_or(Inventory::Variable{}).is_variable()) return replace(at, at, name);
@@ -103,8 +103,8 @@ class Rewording {
   }
 
   std::string_view sql_;
-  const Installation& server_;
-  std::vector<sql::Token> tokens_ = sql::tokenize(sql_, server_.dialect());
+  const Policy& release_;
+  std::vector<sql::Token> tokens_ = sql::tokenize(sql_, release_.dialect());
   std::string done_;
   std::size_t copied_ = 0;
 };
@@ -118,16 +118,24 @@ std::string old_name(std::string_view variable) {
   return join(words, "_");
 }
 
-std::string in_own_words(std::string_view sql, const Installation& server) {
+bool has_only_new_words(const Policy& release) {
+  return !Release::of(release).is_mariadb && Release::of(release).number >= 80'200;
+}
+
+bool has_old_plugins(const Policy& release) {
+  return Release::of(release).is_mariadb || Release::of(release).number < 90'000;
+}
+
+std::string in_own_words(std::string_view sql, const Policy& release) {
   for (const Phrase& phrase : phrases) {
-    if (server.has_only_new_words() && sql.starts_with(phrase.old_words))
+    if (has_only_new_words(release) && sql.starts_with(phrase.old_words))
       return std::string(phrase.new_words).append(sql.substr(phrase.old_words.size()));
   }
   return std::string(sql);
 }
 
-std::string reworded(std::string_view sql, const Installation& server, const PortOf& port_of) {
-  return Rewording(sql, server).text(port_of);
+std::string reworded(std::string_view sql, const Policy& release, const SourceOptions& options_of) {
+  return Rewording(sql, release).text(options_of);
 }
 
-}  // namespace replsim::real
+}  // namespace replsim
