@@ -17,14 +17,14 @@ target_compile_options(replsim_tests PRIVATE -O0)
 
 # An optimised link takes minutes, so `all` only compiles the benchmarks and the fuzz targets.
 add_library(benchmarks OBJECT bench/binary_logs.cpp bench/growth.cpp bench/processes.cpp bench/real_servers.cpp
-                              bench/serve.cpp)
+                              bench/scripts.cpp)
 target_link_libraries(benchmarks PUBLIC replsim_sim benchmark::benchmark nlohmann_json::nlohmann_json)
 add_executable(replsim_bench EXCLUDE_FROM_ALL)
 target_link_libraries(replsim_bench PRIVATE ${allocator} benchmarks)
 
 add_library(fuzz_entry OBJECT fuzz/entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC replsim_sim)
-foreach(parser sql scenario gtid status logs binlog protocol)
+foreach(parser sql scenario gtid status logs binlog protocol mysqltest)
   add_library(${parser}_target OBJECT fuzz/${parser}.cpp)
   target_link_libraries(${parser}_target PUBLIC replsim_sim)
   if(REPLSIM_SANITIZE)

@@ -61,7 +61,6 @@
   X(unknown_table_in, 1109, "42S02")                    \
   X(column_specified_twice, 1110, "42000")              \
   X(invalid_group_function, 1111, "HY000")              \
-  X(table_without_columns, 1113, "42000")               \
   X(table_full, 1114, "HY000")                          \
   X(unknown_charset, 1115, "42000")                     \
   X(row_too_large, 1118, "42000")                       \
@@ -121,6 +120,7 @@
   X(auth_not_supported, 1251, "08004")                  \
   X(spatial_key_on_nullable, 1252, "42000")             \
   X(collation_mismatch, 1253, "42000")                  \
+  X(replica_was_running, 1254, "HY000")                 \
   X(zlib_data_error, 1259, "HY000")                     \
   X(group_concat_cut, 1260, "HY000")                    \
   X(too_few_fields, 1261, "01000")                      \
@@ -134,6 +134,7 @@
   X(illegal_mix_of_three_collations, 1270, "HY000")     \
   X(illegal_collation_mix_in_union, 1271, "HY000")      \
   X(unknown_collation, 1273, "HY000")                   \
+  X(bad_until, 1277, "HY000")                           \
   X(unknown_engine, 1286, "42000")                      \
   X(not_updatable, 1288, "HY000")                       \
   X(option_prevents_statement, 1290, "HY000")           \
@@ -254,12 +255,12 @@
   X(corrupt_row_event, 1610, "HY000")                   \
   X(xa_deadlock, 1614, "XA102")                         \
   X(delayed_not_supported, 1616, "HY000")               \
-  X(own_id_ignored, 1619, "HY000")                      \
   X(variable_is_read_only, 1621, "HY000")               \
   X(signal_warning, 1642, "01000")                      \
   X(signal_not_found, 1643, "02000")                    \
   X(signal_exception, 1644, "HY000")                    \
   X(resignal_without_handler, 1645, "0K000")            \
+  X(own_id_ignored, 1650, "HY000")                      \
   X(wrong_partition_value_type, 1654, "HY000")          \
   X(partition_column_type, 1659, "HY000")               \
   X(row_format_with_statement_engine, 1662, "HY000")    \
@@ -302,6 +303,7 @@
   X(unknown_alter_algorithm, 1800, "HY000")             \
   X(unknown_alter_lock, 1801, "HY000")                  \
   X(change_source_with_gaps, 1802, "HY000")             \
+  X(must_change_password, 1820, "HY000")                \
   X(missing_referenced_index, 1822, "HY000")            \
   X(cannot_open_referenced_table, 1824, "HY000")        \
   X(duplicate_foreign_key_name, 1826, "HY000")          \
@@ -322,6 +324,7 @@
   X(duplicate_domain, 1943, "HY000")                    \
   X(position_behind_log, 1947, "HY000")                 \
   X(position_lacks_domain, 1948, "HY000")               \
+  X(until_needs_gtids, 1949, "HY000")                   \
   X(out_of_order_gtid, 1950, "HY000")                   \
   X(domain_inside_transaction, 1953, "HY000")           \
   X(log_not_empty, 1956, "HY000")                       \
@@ -413,6 +416,7 @@
   X(character_set_mismatch, 3995, "HY000")              \
   X(window_frame_not_allowed, 4017, "HY000")            \
   X(window_needs_order, 4018, "HY000")                  \
+  X(table_without_columns, 4028, "HY000")               \
   X(idle_client_closed, 4031, "HY000")                  \
   X(illegal_parameter_type, 4079, "HY000")              \
   X(sequence_run_out, 4084, "HY000")                    \

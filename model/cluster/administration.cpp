@@ -15,6 +15,8 @@ using sql::Positioning;
 
 StopCondition stop_condition(const sql::Until& until, const Policy& policy) {
   using Kind = sql::Until::Kind;
+  if (until.kind == Kind::position && LogName::parse(*until.position.file).number == 0)
+    fail(ErrorCode::bad_until, "Incorrect parameter or combination of parameters for START REPLICA UNTIL");
   if (until.kind == Kind::position)
     return {until.kind, {LogName::parse(*until.position.file).number, *until.position.offset}};
   if ((until.kind == Kind::domain_position) != policy.is_on(Rule::domain_gtids))
@@ -400,6 +402,13 @@ Condition lost_gaps_error() {
 void start_threads(Server& server, Channel& channel, const sql::ControlReplica& control) {
   const std::optional<StopCondition> until =
       control.until ? std::optional(stop_condition(*control.until, server.instance.policy)) : std::nullopt;
+  if (until && until->kind == sql::Until::Kind::domain_position) {
+    if (channel.receiver.running || channel.applier.running)
+      fail(ErrorCode::replica_was_running, "Slave is already running");
+    if (!control.receiver || !control.applier) fail(ErrorCode::bad_until, "UNTIL master_gtid_pos needs both threads");
+    if (!channel.uses_domains())
+      fail(ErrorCode::until_needs_gtids, "START SLAVE UNTIL master_gtid_pos requires that slave is using GTID");
+  }
   // MariaDB trusts only its GTID position, so with both threads stopped it fetches everything again.
   if (channel.uses_domains() && !channel.receiver.running && !channel.applier.running) {
     discard_relay_log(channel, server.unapplied_events);

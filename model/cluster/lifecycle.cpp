@@ -77,6 +77,8 @@ void Server::start(const Configuration& configured, const Network& network) {
     size_memory_table(table, globals, policy);
     if (table.schema().is_transactional() && !policy.is_on(Rule::counter_survives_restart)) table.recount_auto_value();
   });
+  if (!binlog.files.empty() && globals.is_on(Variable::log_bin) && binlog.base_name != globals.text("log_bin_basename"))
+    not_modelled("a restart with another name for the binary log");
   binlog.base_name = globals.text("log_bin_basename");
 
   binlog.filter = DatabaseFilter::from(globals, policy, "binlog");

@@ -88,7 +88,10 @@ std::optional<Condition> refusal_of_receiver(const Instance& source, const Chann
   if (found->second.is_locked)
     return Condition{ErrorCode::account_locked, "The account " + found->first.quoted() + " is locked"};
   if (found->second.has_expired)
-    return Condition{ErrorCode::password_expired, "The password of " + found->first.quoted() + " has expired"};
+    return Condition{is_one_of(source.globals.text("disconnect_on_expired_password"), {"1", "ON"})
+                         ? ErrorCode::password_expired
+                         : ErrorCode::must_change_password,
+                     "The password of " + found->first.quoted() + " has expired"};
   if (has_privilege(source, found->first, "replication slave") ||
       has_privilege(source, found->first, "replication replica"))
     return std::nullopt;

@@ -28,7 +28,7 @@ bool has_happened(const Server& server, const Awaited& awaited, SessionId sessio
                            static_cast<std::uint64_t>(parse_integer(place.substr(colon + 1)).value_or(0))};
   return std::ranges::all_of(server.channels, [&](const Channel& channel) {
     const bool is_meant = place.size() == subject.size() || same_word(channel.name, subject.substr(place.size() + 1));
-    return !is_meant || !channel.applier.position.is_before(wanted);
+    return !is_meant || !channel.applier.running || !channel.applier.position.is_before(wanted);
   });
 }
 
@@ -117,6 +117,7 @@ void ServerHost::set_applied_position(std::string_view text) {
            given->to_string(), logged.to_string());
   }
   server_.binlog.applied = position;
+  for (const auto& entry : position.by_domain) server_.binlog.domains.count_past(entry.second);
 }
 
 void ServerHost::set_for_source(const std::string& name, const VariableInfo& variable, const Value& value) {

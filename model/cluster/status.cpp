@@ -186,6 +186,8 @@ ResultSet show_events(const Server& server, const sql::ShowReplication& show) {
   std::uint64_t seen = 0;
   for (const FileEvent& event : events) {
     const std::uint64_t start = std::exchange(offset, offset + event.bytes);
+    if (start < show.from.offset.value_or(0) && *show.from.offset < offset)
+      not_modelled("SHOW BINLOG EVENTS from a position that is inside an event here");
     if (start < show.from.offset.value_or(0) || seen++ < show.offset || result.rows.size() == show.limit) continue;
     std::vector<Value> values{text(name.to_string()),          number(start),  text(name_of(event.type)),
                               Value::integer(event.server_id), number(offset), text(event.info)};

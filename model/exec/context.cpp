@@ -8,12 +8,19 @@
 namespace replsim {
 namespace {
 
-void check_locked_tables(const Session& session, const ObjectName& name, std::string_view alias, TableHold hold) {
+void check_locked_tables(const Context& context, const ObjectName& name, std::string_view alias, TableHold hold) {
+  const Session& session = context.session;
   if (session.locked_tables.empty() || session.in_substatement()) return;
   const auto item = std::ranges::find_if(session.locked_tables, [&](const sql::LockTables::Item& locked) {
     return locked.name == name && (locked.alias == alias || hold > TableHold::writing);
   });
   const std::string_view shown = alias.empty() ? name.name : alias;
+  const auto has_triggers = [&context](const sql::LockTables::Item& locked) {
+    const Table* table = context.find_table(locked.name);
+    return locked.write && table != nullptr && !table->schema().triggers.empty();
+  };
+  if (item == session.locked_tables.end() && std::ranges::any_of(session.locked_tables, has_triggers))
+    not_modelled("a table that LOCK TABLES does not name, where a trigger may have locked it");
   if (item == session.locked_tables.end())
     fail(ErrorCode::table_not_locked, "Table '{}' was not locked with LOCK TABLES", shown);
   if (hold != TableHold::reading && !item->write) {
@@ -176,7 +183,7 @@ Table* Context::find_table(const ObjectName& resolved) const {
 Table& Context::open_table(const ObjectName& resolved, TableHold hold, std::string_view alias) const {
   Table* table = find_table(resolved);
   const bool temporary = table != nullptr && table->schema().temporary;
-  if (!temporary) check_locked_tables(session, resolved, alias, hold);
+  if (!temporary) check_locked_tables(*this, resolved, alias, hold);
   if (temporary) check_xa_allows_temporary_tables(session);
   if (table == nullptr) {
     check_system_table(*this, resolved, hold);
@@ -227,7 +234,7 @@ bool Context::claim_changes() const {
 
 Table& Context::open_for_writing(TableId id, std::string_view alias) const {
   Table& table = store().table(id);
-  if (!table.schema().temporary) check_locked_tables(session, table.schema().name, alias, TableHold::writing);
+  if (!table.schema().temporary) check_locked_tables(*this, table.schema().name, alias, TableHold::writing);
   check_writable(*this, table);
   std::ignore = hold_table(table, TableHold::writing);  // as for open_table
   return table;

@@ -145,6 +145,8 @@ struct RunningStatement {
   std::shared_ptr<const std::string> local_file;                  // that the client has sent for LOAD DATA LOCAL
   std::vector<Value> parameters;                                  // of the prepared statement being executed
   std::shared_ptr<const LoadedFile> logged_file;                  // that came with the event that is being applied
+  bool is_undone_at_end =
+      false;  // an applier runs it for its other tables, since it ended in a lock wait on the source
   std::vector<Activation> activations;
   std::vector<Value> returned;  // by the statement or program that ended last
   std::size_t substatement_depth = 0;

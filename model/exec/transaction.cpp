@@ -128,7 +128,10 @@ void roll_back(Context& context) {
 void commit_last(Context& context) { run_commit(context, context.session.running.activations.empty()); }
 
 bool may_commit(Context& context) {
-  if (context.transaction.undo.empty()) return true;
+  const auto is_temporary = [&context](const Undo& undo) {
+    return context.store().tables().contains(undo.table) && context.store().table(undo.table).schema().temporary;
+  };
+  if (std::ranges::all_of(context.transaction.undo, is_temporary)) return true;
   if (!context.pass({ObjectLock::Object::commits, 0, TableHold::writing, ObjectLock::Duration::statement}))
     return false;
   try {
@@ -327,12 +330,12 @@ void StatementBracket::close(Context& context, bool succeeded) {
   context.transaction.changed_nontransactional |=
       statement.unsafe_rollback_flags.has(UnsafeRollbackFlag::changed_nontransactional);
   if (!is_top_level_) return;
-  if (!succeeded)
+  if (std::exchange(session.running.is_undone_at_end, false) || !succeeded)
     context.store().roll_back_to(context.transaction,
                                  std::min(changes_, session.transaction.bulk_insert_start.value_or(changes_)));
   context.log.close_statement(succeeded);
   session.transaction.has_tried_to_write |= succeeded && statement.used_engine_transaction;
-  if (statement.changes_rows_itself) session.settings.set(Variable::insert_id, 0);
+
   if (session.isolation() <= Isolation::read_committed) context.transaction.read_view.reset();
   context.store().locks.release(session.id, ObjectLock::Duration::statement);
   if (context.transaction.is_doomed) return roll_back(context);

@@ -19,7 +19,8 @@ constexpr auto mysql_5_7 = std::to_array<RuleValue>({
      "explicit_defaults_for_timestamp=OFF log_error_verbosity=3 log_warnings=2 replica_parallel_type=DATABASE "
      "replica_preserve_commit_order=OFF"},
     {error_numbers,
-     "4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 3730=1217 "
+     "4028=1113 4092=1051 13119=1590 13113=3002 13114=1236 13117=1593 13146=1677 13121=1594 3748=1787 3546=1840 "
+     "3730=1217 "
      "1824=1215 13120=1597 "
      "1822=1215 3734=1215 3780=1215 3745=1559 1410=1133 3855=1054 4031=2013 3948=1148"},
     {missing_syntax,
@@ -136,7 +137,8 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
      "lock_wait_timeout=86400 replica_ddl_exec_mode=IDEMPOTENT log_warnings=2 sync_binlog=0 "
      "rpl_semi_sync_source_wait_point=AFTER_COMMIT"},
     {error_numbers,
-     "3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 3081=1198 "
+     "4028=1113 3001=1317 13119=1590 13114=1236 13117=1593 13146=1677 13121=1594 3819=4025 3021=1198 3085=1198 "
+     "3081=1198 "
      "3074=1617 13113=0 3572=1205 13120=1597 3118=4151 "
      "3730=1451 1824=1005 1822=1005 3734=1005 3780=1005 3745=1559 3105=1906 1031=1005 1410=1133 1562=1506 3523=1959 "
      "3530=1959 3855=1054 4031=2013 3593=4015 3665=4176 3666=4178 1687=1210 3948=4166"},
@@ -189,6 +191,9 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {rename_takes_temporary_tables, "on"},
     {full_counter_is_engine_error, "on"},
     {tableless_select_into_finds_a_row, "off"},
+    {multi_update_sees_first_table, "off"},
+    {trigger_sees_null_auto_value, "on"},
+    {extra_columns_get_the_time, "off"},
     {drop_is_atomic, "off"},
     {missing_database_is_named, "off"},
     {single_row_ignore_heeds_checks, "on"},
@@ -292,7 +297,8 @@ constexpr auto mysql_5_1_41 = std::to_array<RuleValue>({
      "innodb_autoinc_lock_mode=1 default_collation_for_utf8mb4=utf8mb4_general_ci explicit_defaults_for_timestamp=OFF "
      "default_storage_engine=MyISAM default_tmp_storage_engine=MyISAM sync_binlog=0"},
     {error_numbers,
-     "4092=1051 3001=1317 13119=1590 13113=0 13114=1236 13117=1593 13146=1535 13121=1594 3730=1217 1824=1005 1822=1005 "
+     "4028=1113 4092=1051 3001=1317 13119=1590 13113=0 13114=1236 13117=1593 13146=1535 13121=1594 3730=1217 1824=1005 "
+     "1822=1005 "
      "3734=1005 3780=1005 3745=1559 1662=1598 1665=1598 3021=1198 3085=1198 3081=1198 1410=1133 3855=1054 4031=2013"},
     {missing_variables,
      "rpl_semi_sync_source_enabled,rpl_semi_sync_replica_enabled,gtid_mode,enforce_gtid_consistency,gtid_next,gtid_"

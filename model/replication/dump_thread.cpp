@@ -46,12 +46,13 @@ DumpThread by_gtid_set(GtidSet has, const Peer& source) {
 }
 
 DumpThread::DomainStart domain_start(const DomainGtid& asked, const Binlog& log, bool ignores_duplicates) {
-  if (log.domains.has_reached(asked)) return {asked};
+  const DomainGtid* applied = log.applied.find(asked.domain);
+  const bool was_applied = applied != nullptr && *applied == asked;
+  if (log.domains.has_reached(asked)) return {asked, false, was_applied};
   const DomainGtid* latest = log.domains.latest().find(asked.domain);
   if (latest == nullptr) return {asked, true};
   // The source applied that GTID without logging it, so the replica is as far as the source is.
-  const DomainGtid* applied = log.applied.find(asked.domain);
-  if (applied != nullptr && *applied == asked) return {*latest, false, true};
+  if (was_applied) return {*latest, false, true};
   // The replica may have had it by another path, so the source waits until it has that GTID too.
   if (!ignores_duplicates || latest->sequence >= asked.sequence) fail_unknown(asked);
   return {asked};

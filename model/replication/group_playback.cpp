@@ -60,6 +60,8 @@ void adopt_context(Session& session, const Query& query) {
   }
   for (const auto& [name, value] : query.inputs.user_variables) write_user_variable(session, name, value);
   session.running.logged_file = query.inputs.file;
+  session.running.is_undone_at_end =
+      session.is_applier && (query.error == ErrorCode::lock_wait_timeout || query.error == ErrorCode::deadlock);
 }
 
 }  // namespace
@@ -156,6 +158,9 @@ void Playback::open_rows(Context& context, PlaybackRules& rules) {
   const std::vector<Event>& events = group_->events;
   start_step(context.session, {events[at_].step, route_of(context, events[at_])});
   context.settings().set(Variable::timestamp, group_->time);
+  // Rows are never meant for a temporary table, so none may hide a table of the same name.
+  if (context.session.is_applier && !context.session.temporary_tables.empty())
+    context.settings().set(Variable::pseudo_thread_id, 0);
   rows_ = RowStatement{at_};
   const RowsPreamble* preamble = events[at_].rows()->preamble.get();
   context.session.running.text = preamble != nullptr ? preamble->text : sql::Text{};

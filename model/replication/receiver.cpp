@@ -51,6 +51,20 @@ void check_compatible(const Channel& channel, const Peer& source, const Peer& re
     fail(ErrorCode::receiver_fatal, "Auto-positioning needs gtid_mode=ON on the source");
 }
 
+/// Under UNTIL master_gtid_pos, a replica may be ahead of its source in a domain from which it wants nothing more.
+DomainPosition start_position(const Channel& channel, const Binlog& source) {
+  DomainPosition position = channel.receiver.received;
+  const std::optional<StopCondition>& until = channel.applier.until;
+  if (!until || !channel.applier.running || until->kind != sql::Until::Kind::domain_position) return position;
+  for (const auto& [domain, latest] : source.domains.latest().by_domain) {
+    const DomainGtid* own = position.find(domain);
+    const DomainGtid* last = until->domains.find(domain);
+    if (own != nullptr && own->sequence > latest.sequence && (last == nullptr || last->sequence <= own->sequence))
+      position.set(latest);
+  }
+  return position;
+}
+
 DumpRequest request_of(const Channel& channel, const Peer& source, const Peer& replica) {
   if (channel.positioning == Positioning::auto_position) {
     GtidSet has = replica.binlog.executed;
@@ -59,7 +73,7 @@ DumpRequest request_of(const Channel& channel, const Peer& source, const Peer& r
   }
   const Settings& globals = replica.server.globals;
   if (channel.uses_domains() && has_domains(source))
-    return DomainRequest{channel.receiver.received, globals.is_on(Variable::gtid_strict_mode),
+    return DomainRequest{start_position(channel, source.binlog), globals.is_on(Variable::gtid_strict_mode),
                          globals.is_on(Variable::gtid_ignore_duplicates)};
   return FileRequest{channel.log_base, channel.receiver.position};
 }
@@ -97,9 +111,22 @@ GroupPtr wanted_part(const GroupPtr& group, const DumpThread& dump_thread) {
   return part;
 }
 
-std::optional<UnappliedEvent::Kind> reason_to_discard(const Group& group, const Channel& channel,
-                                                      const Settings& globals) {
-  if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
+/// A semi-synchronous MariaDB replica in strict mode takes its own transactions if they are newer than its log, so that
+/// a former primary regains what its recovery cut off.
+bool takes_back(const Group& group, const Channel& channel, const Peer& replica) {
+  const DomainGtid* gtid = group.domain_gtid();
+  const Settings& globals = replica.server.globals;
+  if (gtid == nullptr || !channel.uses_domains() || !globals.is_on(Variable::semi_sync_replica) ||
+      !globals.is_on(Variable::gtid_strict_mode))
+    return false;
+  const DomainGtid* latest = replica.binlog.domains.latest().find(gtid->domain);
+  return latest == nullptr || latest->sequence < gtid->sequence;
+}
+
+std::optional<UnappliedEvent::Kind> reason_to_discard(const Group& group, const Channel& channel, const Peer& replica) {
+  const Settings& globals = replica.server.globals;
+  if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id) &&
+      !takes_back(group, channel, replica))
     return UnappliedEvent::Kind::own_server_id;
   if (std::ranges::count(channel.ignored_ids, group.server_id) > 0) return UnappliedEvent::Kind::ignored_server_id;
   return std::nullopt;
@@ -179,7 +206,7 @@ void fetch_next(Channel& channel, const Peer& source, const Peer& replica, Unapp
   }
   check_fits_packet(*group, replica.server.globals);
   receiver.position = {dump_thread.file, group->end_offset};
-  const std::optional<UnappliedEvent::Kind> reason = reason_to_discard(*group, channel, replica.server.globals);
+  const std::optional<UnappliedEvent::Kind> reason = reason_to_discard(*group, channel, replica);
   if (reason) unapplied_events.push_back({*reason, {}, group, origin});
   if (!reason && group->gtid() != nullptr) receiver.retrieved.add(*group->gtid());
   if (!reason) receiver.retrieved.add(group->stands_for);

@@ -122,6 +122,18 @@ class RowApplier {
     return Row::moved_from(values);
   }
 
+  /// The expression of a column that only the replica has is not evaluated.
+  void put_default(std::vector<Value>& values, std::size_t at) const {
+    const Column& column = schema_.columns[at];
+    const auto* call = column.default_expression ? column.default_expression->expression.as<sql::Call>() : nullptr;
+    const bool is_clock =
+        call != nullptr && is_one_of(call->function.name, {"now", "current_timestamp", "localtime", "localtimestamp"});
+    if (!column.default_expression || map_.has(at) ||
+        (is_clock && context_.server.policy.is_on(Rule::extra_columns_get_the_time)))
+      return target_.put_default(context_, values, at);
+    values[at] = column.nullable ? Value{} : zero_value(column.type);
+  }
+
   /// `existing` gives what the image leaves out; without it, the defaults do.
   Row after_image(const Row& image, const Row& existing) {
     if (takes_rows_as_they_are_) return image;
@@ -135,7 +147,7 @@ class RowApplier {
       } else if (existing) {
         values[at] = existing[at];
       } else if (!schema_.columns[at].auto_increment) {
-        target_.put_default(context_, values, at);
+        put_default(values, at);
       }
     }
     if (const auto counted = schema_.auto_column(); counted && values[*counted].is_null())
@@ -165,7 +177,7 @@ class RowApplier {
       // IDEMPOTENT overwrites the row in the way, as REPLACE does.
       const bool in_place = !triggers_.are_on() && can_replace_in_place(context_.store(), schema_, *duplicate);
       triggers_.fire(sql::TriggerTiming::before, RowOperation::erase, duplicate->row, {});
-      write(duplicate->record_key, duplicate->row, in_place ? row : Row{});
+      write(duplicate->record_key, duplicate->row, in_place ? after_image(image, duplicate->row) : Row{});
       triggers_.fire(sql::TriggerTiming::after, RowOperation::erase, duplicate->row, {});
       if (in_place || context_.is_blocked()) break;
     }
@@ -231,7 +243,7 @@ class RowApplier {
     for (std::size_t at = map_.end(); at < schema_.columns.size(); ++at) {
       if (schema_.columns[at].role != ColumnRole::none) continue;
       if (schema_.columns[at].auto_increment && (compares_all || by_index)) return false;
-      if (compares_all && !schema_.columns[at].generated) target_.put_default(context_, expected, at);
+      if (compares_all && !schema_.columns[at].generated) put_default(expected, at);
       if (!expected[at].is_identical(row[at])) return false;
     }
     return true;

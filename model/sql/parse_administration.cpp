@@ -47,7 +47,6 @@ void parse_replica_word(Parser& parser, Administration& statement, std::string_v
 Until parse_until(Parser& parser) {
   if (parser.accept("SQL_AFTER_MTS_GAPS")) return {Until::Kind::after_gaps};
   Until until;
-  const std::string_view start = parser.peek().text;
   do {
     const std::string_view source = parser.peek().text;
     const std::string name = option_name(parser);
@@ -65,8 +64,10 @@ Until parse_until(Parser& parser) {
       until.gtids = parser.string();
     }
   } while (parser.accept(","));
+  if (until.kind != Until::Kind::position && (until.position.file || until.position.offset))
+    throw syntax_refusal("UNTIL takes a position or GTIDs, and not both", parser.peek().text);
   if (until.kind == Until::Kind::position && !(until.position.file && until.position.offset))
-    throw Refusal("UNTIL needs both a log file and a position", start);
+    fail(ErrorCode::bad_until, "UNTIL needs both a log file and a position");
   return until;
 }
 

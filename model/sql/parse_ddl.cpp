@@ -170,7 +170,7 @@ Node parse_create(Parser& parser) {
   if (parser.at("TEMPORARY") && parser.at("SEQUENCE", 1)) parser.refuse("temporary sequences");
   if (parser.at_any({"TABLE", "TEMPORARY"})) {
     if (replaces) parser.require(Feature::replace_table, "CREATE OR REPLACE TABLE");
-    CreateTable create = parse_create_table(parser);
+    CreateTable create = parse_create_table(parser, replaces);
     create.replaces = replaces;
     return create;
   }

@@ -286,7 +286,7 @@ StoredExprPtr parse_default(Parser& parser) {
   return parse_stored(parser, parse_default_value);
 }
 
-CreateTable parse_create_table(Parser& parser) {
+CreateTable parse_create_table(Parser& parser, bool replaces) {
   CreateTable create;
   create.temporary = parser.accept("TEMPORARY");
   parser.expect("TABLE");
@@ -304,6 +304,8 @@ CreateTable parse_create_table(Parser& parser) {
   create.ignore = parser.accept("IGNORE");
   if (parser.accept("REPLACE")) create.on_duplicate = OnDuplicate::replace;
   if (parser.accept("AS") || at_query(parser)) create.query = parse_query(parser);
+  if (create.columns.empty() && !create.query && parser.at_end() && replaces)
+    parser.refuse("CREATE OR REPLACE TABLE without columns");
   if (create.columns.empty() && !create.query && parser.at_end())
     fail(ErrorCode::table_without_columns, "A table must have at least 1 column");
   if (create.columns.empty() && !create.query) parser.unexpected("columns or a SELECT");

@@ -217,7 +217,7 @@ Set parse_assignments(Parser& parser);
 /// Null if no such statement starts here.
 AdministrationPtr parse_administration(Parser& parser);
 
-CreateTable parse_create_table(Parser& parser);
+CreateTable parse_create_table(Parser& parser, bool replaces);
 AlterTable parse_alter_table(Parser& parser);
 AlterTable parse_create_index(Parser& parser, bool replaces);
 AlterTable parse_drop_index(Parser& parser);

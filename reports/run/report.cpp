@@ -36,11 +36,13 @@ std::string verdict_of_test(const RunReport& report) {
                                          failed.place.line),
                        failed.failure);
   }
-  const auto is_lasting = [](const Finding& finding) { return finding.is_fault && !finding.is_resolved; };
-  const auto fault = std::ranges::find_if(report.findings, is_lasting);
-  return fmt::format("PASSED{}{}{}", test.combination.empty() ? "" : " in " + join(test.passed, ", "),
-                     test.result_file.empty() ? "" : ", and agrees with its .result",
-                     fault == report.findings.end() ? "" : "; at its end, " + fault->summary);
+  const Finding* fault = report.lasting_fault();
+  return fmt::format(
+      "PASSED{}{}{}", test.combination.empty() ? "" : " in " + join(test.passed, ", "),
+      test.result_file.empty() ? "" : ", and agrees with its .result",
+      fault == nullptr
+          ? ""
+          : fmt::format("; at its end{}, {}", test.passed.size() > 1 ? " in " + test.combination : "", fault->summary));
 }
 
 std::string agreement_of(const RunReport& report, const std::string& work) {
@@ -71,6 +73,12 @@ std::string summary_of(const Outcome& outcome) {
   const std::shared_ptr<const ResultSet>& result = outcome.result.rows;
   if (!result) return fmt::format("Query OK, {} affected{}", count_of(outcome.result.affected, "row"), warnings);
   return (result->rows.empty() ? "Empty set" : count_of(result->rows.size(), "row") + " in set") + warnings;
+}
+
+const Finding* RunReport::lasting_fault() const {
+  const auto found =
+      std::ranges::find_if(findings, [](const Finding& finding) { return finding.is_fault && !finding.is_resolved; });
+  return found == findings.end() ? nullptr : &*found;
 }
 
 ExitStatus RunReport::status() const {

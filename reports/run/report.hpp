@@ -149,6 +149,8 @@ struct RunReport {
   std::string command_failure;  // of the command that `serve` ran
   std::optional<TestSummary> test;
 
+  /// The first that is still there at the end, expected or not. Null if there is none.
+  const Finding* lasting_fault() const;
   bool is_skipped() const { return test && !test->skipped.empty(); }
   ExitStatus status() const;
   /// Such as "STATEMENT FAILED: error 1062 at line 5", if any failed that no .expect allows. Else empty.

@@ -117,7 +117,7 @@ class Writer {
              fmt::format("not compared with {}: the order of rows, the text of errors, and most warnings",
                          test.result_file));
       for (const std::string& what : test.not_compared) remark("note", std::nullopt, "not compared either: " + what);
-    } else if (!test.output.empty()) {
+    } else if (!test.output.empty() && report_.checks.empty()) {
       out_ << fmt::format("\nThere is no .result to compare. The output{} was:\n",
                           test.combination.empty() ? "" : " in " + test.combination);
       for (const std::string_view line : split(trim(test.output), '\n'))

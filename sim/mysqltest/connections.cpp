@@ -7,6 +7,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/passwords.hpp"
 #include "model/exec/privileges.hpp"
+#include "model/exec/variable_table.hpp"
 #include "model/sql/scanner.hpp"
 #include "sim/formats/client_commands.hpp"
 #include "sim/protocol/results.hpp"
@@ -65,6 +66,10 @@ void add_outcome(Reply& reply, const Outcome& outcome, const ResultStyle& style)
 
 }  // namespace
 
+bool is_kept_as_given(const VariableInfo& variable) {
+  return !variable.is_modelled() || variable.domain == VariableInfo::Domain::text;
+}
+
 TestValue Reply::cell(std::string_view column, std::size_t row) const {
   if (table() == nullptr) throw TestFailure{fmt::format("{} gave no result", query)};
   const auto named = std::ranges::find(table()->columns, status_spelling(column), status_spelling);
@@ -78,11 +83,16 @@ TestValue Reply::cell(std::string_view column, std::size_t row) const {
   }
   const std::string text =
       table()->rows[row - 1][static_cast<std::size_t>(named - table()->columns.begin())].value_or("NULL");
-  const bool is_outline = (named->ends_with("_Error") && !text.empty()) || named->ends_with("_State") ||
-                          named->starts_with("Relay_Log_") || named->ends_with("_Groups") ||
-                          is_one_of(*named, {"Info", "Message", "Connect_Retry", "Executed_log_entries",
-                                             "Retried_transactions", "Slave_heartbeat_period"});
-  return {text, is_outline ? "the text of " + *named : inexact};
+  const VariableInfo* variable = table()->columns.front() == "Variable_name"
+                                     ? find_variable(modern_spelling(table()->rows[row - 1][0].value_or("")))
+                                     : nullptr;
+  if (variable != nullptr && is_kept_as_given(*variable)) return {text, fmt::format("the value of {}", variable->name)};
+  const bool is_outline =
+      (named->ends_with("_Error") && !text.empty()) || named->ends_with("_State") || named->starts_with("Relay_Log_") ||
+      named->ends_with("_Groups") ||
+      is_one_of(*named, {"Info", "Message", "Seconds_Behind_Master", "Seconds_Behind_Source", "Connect_Retry",
+                         "Executed_log_entries", "Retried_transactions", "Slave_heartbeat_period"});
+  return {text, is_outline ? "the column " + *named : inexact};
 }
 
 TestValue Reply::first_row() const {

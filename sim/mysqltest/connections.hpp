@@ -43,6 +43,9 @@ struct Reply {
   TestValue first_row() const;
 };
 
+/// The model keeps such a variable as it is given, where a server may round, bound or sort it.
+bool is_kept_as_given(const VariableInfo& variable);
+
 struct Credentials {
   ServerId server = 0;
   std::string user = "root";

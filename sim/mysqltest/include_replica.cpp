@@ -170,8 +170,9 @@ void sync_applier_with_receiver(TestDriver& test) {
 void sync_to_replica(TestDriver& test, Threads thread) {
   const LogPlace place = test.log_end();
   test.connections.select(test.variables.text_or("sync_slave_connection", "slave"));
+  const std::string channel(unquoted(test.variables.text("rpl_channel_name")));
   thread == Threads::receiver ? wait_for_receiver(test, place)
-                              : test.sync_with(place, std::string(unquoted(test.variables.text("rpl_channel_name"))));
+                              : test.sync_with(place, channel.empty() ? std::nullopt : std::optional(channel));
 }
 
 void sync_with_saved_gtid(TestDriver& test) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/base/text.hpp"
+#include "sim/mysqltest/include_actions.hpp"
 #include "sim/mysqltest/limits.hpp"
 
 namespace replsim::mysqltest {
@@ -26,13 +27,13 @@ bool is_refused_command(std::string_view word) {
                           "require",
                           "result",
                           "send_quit",
-                          "evalp",
+
                           "ps_prepare",
                           "ps_bind",
                           "ps_execute",
                           "ps_close",
                           "query_attributes",
-                          "wait_for_slave_to_stop",
+
                           "skip_if_hypergraph"});
 }
 
@@ -102,6 +103,7 @@ const std::map<std::string_view, Interpreter::Handler>& Interpreter::handlers() 
       {"echo", [](Interpreter& it, const Command& command) { it.test_.print_text(it.expand(command)); }},
       {"source", [](Interpreter& it, const Command& command) { it.source(command); }},
       {"eval", [](Interpreter& it, const Command& command) { it.query(it.expand(command), command); }},
+      {"evalp", [](Interpreter& it, const Command& command) { it.query_unexpanded(command); }},
       {"query", [](Interpreter& it, const Command& command) { it.query({command.argument}, command); }},
       {"query_vertical", [](Interpreter& it, const Command& command) { it.query_laid_out(command, true); }},
       {"query_horizontal", [](Interpreter& it, const Command& command) { it.query_laid_out(command, false); }},
@@ -207,6 +209,7 @@ void Interpreter::perform(const Command& command) {
   if (word == "die") throw TestFailure{"the test died: " + test_.rely_on(expand(command))};
   if (word == "skip") throw TestSkipped{expand(command).text};
   if (word == "exit") return void(has_exited_ = true);
+  if (word == "wait_for_slave_to_stop") return wait_for_threads(test_, Threads::both, false);
   if (word == "assert") {
     if (!is_met(command.argument)) throw TestFailure{fmt::format("the assertion {} does not hold", command.argument)};
   } else if (word == "remove_file" || word == "file_exists") {

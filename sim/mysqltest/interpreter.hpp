@@ -50,6 +50,7 @@ class Interpreter {
   void reap();
   void query(const TestValue& text, const Command& command);
   void query_laid_out(const Command& command, bool vertical);
+  void query_unexpanded(const Command& command);
   void connect(const Command& command);
   void select(const std::string& name);
   void disconnect(const Command& command);

@@ -54,6 +54,14 @@ void Interpreter::query(const TestValue& text, const Command& command) {
   if (!only_sends) reap();
 }
 
+/// evalp prints its query with the names of the variables.
+void Interpreter::query_unexpanded(const Command& command) {
+  const bool logs = std::exchange(test_.modes.query_log, false);
+  if (logs) test_.print_text({command.argument + command.delimiter});
+  query(expand(command), command);
+  test_.modes.query_log = logs;
+}
+
 void Interpreter::query_laid_out(const Command& command, bool vertical) {
   const bool before = std::exchange(test_.modes.vertical, vertical);
   query({command.argument}, command);
@@ -110,7 +118,7 @@ void Interpreter::sync_with_master(const Command& command) {
   LogPlace place = test_.saved_place;
   place.position =
       words[0].empty() ? place.position : fmt::format("{} + {}", place.position, parse_integer(words[0]).value_or(0));
-  test_.sync_with(place, words.size() > 1 ? std::string(unquoted(words[1])) : "");
+  test_.sync_with(place, words.size() > 1 ? std::optional<std::string>(unquoted(words[1])) : std::nullopt);
 }
 
 void Interpreter::sync_slave_with_master(const Command& command) {

@@ -12,13 +12,12 @@ namespace {
 
 using Kind = OutputPiece::Kind;
 
-/// The model keeps such a variable as it is given, where a server may round or bound it.
 std::string unmodelled_variable_in(std::string_view query) {
   for (std::size_t at = 0; (at = query.find("@@", at)) != std::string_view::npos;) {
     std::string_view rest = query.substr(at += 2);
     if (rest.substr(name_size(rest)).starts_with('.')) rest.remove_prefix(name_size(rest) + 1);
     const VariableInfo* variable = find_variable(modern_spelling(rest.substr(0, name_size(rest))));
-    if (variable != nullptr && !variable->is_modelled()) return lower(rest.substr(0, name_size(rest)));
+    if (variable != nullptr && is_kept_as_given(*variable)) return lower(rest.substr(0, name_size(rest)));
   }
   return {};
 }
@@ -42,10 +41,9 @@ std::string uncompared_result(const Reply& reply) {
 }
 
 /// Servers reword some statements as they log them, so an event is known by its verb.
-std::string_view up_to_verb(std::string_view info) {
-  const std::size_t use_end = info.starts_with("use `") ? info.find("`; ") : std::string_view::npos;
-  const std::string_view statement = info.substr(use_end == std::string_view::npos ? 0 : use_end + 3);
-  return {info.begin(), std::ranges::find_if_not(statement, is_letter)};
+std::string_view verb_of(std::string_view info) {
+  const std::string_view statement = without_session(info);
+  return {statement.begin(), std::ranges::find_if_not(statement, is_letter)};
 }
 
 }  // namespace
@@ -66,7 +64,7 @@ void TestDriver::print_event(const TextTable::Cells& event) {
   std::string start;
   for (std::size_t column = 0; column < info; ++column) start += shaped_cell(event, column) + '\t';
   const std::string text = shaped_cell(event, info);
-  output.add(Kind::event, start + text, start + std::string(event[2] == "Query" ? up_to_verb(text) : ""));
+  output.add(Kind::event, start + text, start + std::string(event[2] == "Query" ? verb_of(text) : ""));
   output.note_uncompared("the details of binary log events");
 }
 
@@ -96,7 +94,7 @@ void TestDriver::print_table(const Reply& reply, const TextTable& table) {
   std::string uncompared = next.uncompared.empty() ? uncompared_result(reply) : next.uncompared;
   if (has_events && (!has_heading || !next.replacements.replaces_column(1) || !next.replacements.replaces_column(4)))
     uncompared = "binary log events with their positions";
-  if (modes.vertical && names.size() == 3 && names[1] == "Code") uncompared = "warnings in vertical form";
+
   if (!uncompared.empty()) {
     if (has_heading) rows.insert(rows.begin(), join(names, "\t"));
     return output.add_uncompared(join(rows, "\n"), uncompared);

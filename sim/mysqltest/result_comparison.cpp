@@ -16,14 +16,16 @@ struct ResultLine {
   std::size_t number = 0;
 };
 
-/// The lines that only say which connection or include is in use, or that depend on timing.
+/// The lines that only say which connection or include is in use, or that depend on timing or on the size of a buffer.
 bool is_bookkeeping(std::string_view line) {
   const bool is_of_connection =
       line.ends_with(';') &&
       (line.starts_with("connect ") || line.starts_with("connection ") || line.starts_with("disconnect "));
   return line.empty() || is_of_connection || line.starts_with("include/") || line.starts_with("[connection ") ||
          line.starts_with("# restart") || line.starts_with("info: ") || line == "Warnings:" ||
-         line == "Level\tCode\tMessage" || line.find("\tBinlog_checkpoint\t") != std::string_view::npos;
+         line.starts_with("Level\t") || line.starts_with("Code\t") || line.starts_with("Message\t") ||
+         line.find("\tBinlog_checkpoint\t") != std::string_view::npos ||
+         line.find("\tAppend_block\t") != std::string_view::npos;
 }
 
 std::optional<int> warning_in(std::string_view line) {
@@ -37,12 +39,15 @@ bool is_event(std::string_view line) {
   return tab != std::string_view::npos && line.substr(0, tab).find(".0") != std::string_view::npos;
 }
 
-/// Whether a replica ends a group with an Xid event depends on the engine of its mysql.gtid_slave_pos.
-std::string with_plain_commit(std::string_view line) {
-  const std::size_t xid = is_event(line) ? line.find("\tXid\t") : std::string_view::npos;
-  if (xid == std::string_view::npos) return std::string(line);
+/// Drops what an event's text says of its session. An Xid event becomes a COMMIT, since on a replica that depends on
+/// the engine of mysql.gtid_slave_pos.
+std::string plain_event(std::string_view line) {
   const std::vector<std::string_view> fields = split(line, '\t');
-  return fmt::format("{}\tQuery\t{}\t#\tCOMMIT", line.substr(0, xid), fields.size() > 3 ? fields[3] : "");
+  if (!is_event(line) || fields.size() < 5) return std::string(line);
+  if (fields[2] == "Xid") return fmt::format("{}\t#\tQuery\t{}\t#\tCOMMIT", fields[0], fields[3]);
+  if (fields.size() == 5) return std::string(line);
+  return fmt::format("{}{}", std::string_view(line.begin(), fields[5].begin()),
+                     without_session({fields[5].begin(), line.end()}));
 }
 
 /// Both sides pass through this. Of a run of warnings, it keeps the number of each that is about replication.
@@ -61,7 +66,7 @@ std::vector<ResultLine> compared_lines(std::string_view text) {
       if (is_compared_warning(*warning)) warnings.insert(*warning);
     } else if (!is_bookkeeping(line)) {
       end_warnings();
-      lines.push_back({with_plain_commit(line), number});
+      lines.push_back({plain_event(line), number});
     }
   }
   end_warnings();
@@ -168,6 +173,12 @@ class ResultMatcher {
 };
 
 }  // namespace
+
+std::string_view without_session(std::string_view info) {
+  while ((info.starts_with("use `") || info.starts_with("set ")) && info.find("; ") != std::string_view::npos)
+    info.remove_prefix(info.find("; ") + 2);
+  return info;
+}
 
 bool is_compared_warning(int number) {
   constexpr std::array numbers{1196, 1592, 1751, 1752};

@@ -111,11 +111,11 @@ LogPlace TestDriver::log_end() {
   return {status.cell("File").text, status.cell("Position").text};
 }
 
-void TestDriver::sync_with(const LogPlace& place, const std::string& channel) {
+void TestDriver::sync_with(const LogPlace& place, const std::optional<std::string>& channel) {
   if (place.file.empty()) throw Refusal("no position has been saved", {}, "save_master_pos saves one");
   const std::string result =
       require(fmt::format("SELECT {}({}, {}, 300{})", in_dialect("MASTER_POS_WAIT"), quote_string(place.file),
-                          place.position, channel.empty() ? "" : ", " + quote_string(channel)))
+                          place.position, channel ? ", " + quote_string(*channel) : ""))
           .first_row()
           .text;
   if (!result.empty() && result != "-1") return;

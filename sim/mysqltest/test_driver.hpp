@@ -71,7 +71,7 @@ class TestDriver {
   /// Of the current connection's binary log.
   LogPlace log_end();
   /// Has the current connection wait for its applier to get there.
-  void sync_with(const LogPlace& place, const std::string& channel = {});
+  void sync_with(const LogPlace& place, const std::optional<std::string>& channel = {});
 
   /// mysql-test-run starts a server that has stopped once the last line of its .expect file says "restart".
   void obey_expect_files();

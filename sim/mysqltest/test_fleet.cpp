@@ -142,7 +142,11 @@ void TestFleet::start(ServerId server, std::span<const std::string> options) {
   const Settings declared = configuration_of(scenario_, overrides_, server).options;
   std::vector<std::string> undoing;
   for (const Option& option : parse_options(added_options_[server]))
-    undoing.push_back(fmt::format("{}={}", option.name, declared.read(variable_named(option.name)).to_string()));
+    undoing.push_back(
+        fmt::format("{}={}", option.name,
+                    variable_named(option.name).id == Variable::log_bin && declared.is_on(Variable::log_bin)
+                        ? declared.text("log_bin_basename")
+                        : declared.read(variable_named(option.name)).to_string()));
   std::vector<Option> given = parse_options(undoing);
   replace_options(given, parse_options(options));
   std::string directive = ".start " + server_name(server);

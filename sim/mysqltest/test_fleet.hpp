@@ -29,6 +29,7 @@ class TestFleet {
 
   const World& world() const { return runner_.state().world; }
   const Policy& policy() const { return world().server(0).instance.policy; }
+  bool has_loop() const { return runner_.loop().has_value(); }
   /// The steps that follow are said to be at that line.
   void move_to(const std::string& file, std::uint32_t line) { file_ = &file, line_ = line; }
 

@@ -55,6 +55,9 @@ class TestOutput {
 /// The first place at which the output and a .result file differ, if they do. `name` is that file's.
 std::optional<Remark> compare_with_result(const TestOutput& output, const std::string& name, std::string_view result);
 
+/// The statement of a Query event, without the `use` and `set` that SHOW BINLOG EVENTS puts before it.
+std::string_view without_session(std::string_view info);
+
 /// The warnings about replication, which alone are compared.
 bool is_compared_warning(int number);
 

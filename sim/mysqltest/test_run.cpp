@@ -50,7 +50,7 @@ class CombinationRun {
     run.report.errors.clear();
     run.report.error_count = run.report.client_error_count = 0;
     for (Finding& finding : run.report.findings) finding.expected = finding.is_fault;
-    summary_.combination = join(combination_.names, ",");
+    summary_.combination = join(combination_.names, "+");
     run.report.test = std::move(summary_);
     return run;
   }
@@ -74,6 +74,9 @@ class CombinationRun {
       if (diagnostic.hint.empty()) diagnostic.hint = route();
       throw PlacedRefusal(diagnostic);
     }
+    if (failure && test.fleet.has_loop())
+      throw PlacedRefusal(
+          Diagnostic{failure->place, "not modelled: how far replicas get while events loop for ever", failure->text});
     if (failure && !test.doubt().empty())
       throw PlacedRefusal(Diagnostic{failure->place,
                                      fmt::format("not modelled exactly: {}, which the test relies on", test.doubt()),
@@ -112,7 +115,7 @@ TestRun run_combinations(const std::string& name, const std::string& text, const
   TestSummary all;
   const auto rank = [](const RunReport& report) {
     constexpr std::array order{ExitStatus::inconclusive, ExitStatus::ok, ExitStatus::bad_input, ExitStatus::fault};
-    return std::ranges::find(order, report.status()) - order.begin();
+    return std::pair{std::ranges::find(order, report.status()) - order.begin(), report.lasting_fault() != nullptr};
   };
   for (const Combination& combination : setup.combinations) {
     TestRun run = CombinationRun(script, tree, setup, combination).run(text, overrides);

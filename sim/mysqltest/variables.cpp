@@ -10,7 +10,7 @@ namespace replsim::mysqltest {
 
 const TestValue& Variables::operator[](std::string_view name) const {
   static const TestValue unset;
-  const auto found = values_.find(name);
+  const auto found = values_.find(lower(name));
   return found == values_.end() ? unset : found->second;
 }
 
@@ -20,7 +20,7 @@ std::string Variables::text_or(std::string_view name, std::string_view otherwise
   return std::string(is_true(name) ? text(name) : otherwise);
 }
 
-void Variables::set(std::string_view name, TestValue value) { values_[std::string(name)] = std::move(value); }
+void Variables::set(std::string_view name, TestValue value) { values_[lower(name)] = std::move(value); }
 
 TestValue Variables::expand(std::string_view text) {
   constexpr std::string_view escaped = "\\$\"";

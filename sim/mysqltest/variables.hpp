@@ -13,7 +13,7 @@ struct TestValue {
   std::string inexact;  // names what it came from, if a real server might have given other text
 };
 
-/// A test sees the variables of mysql-test-run, and never the environment of the host.
+/// Names are in any letter case. A test sees the variables of mysql-test-run, and never the environment of the host.
 class Variables {
  public:
   /// Empty if it was never set.

@@ -73,7 +73,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     return nullptr;
   }
 
-  bool recover(Context& context, const Condition& /*error*/) override {
+  bool recover(Context& context, const Condition& error) override {
     if (context.store().undo_atomic_ddl()) context.transaction.undo.clear();
     if (filling_) {
       context.log.notify(ddl::FillFailed{});
@@ -82,10 +82,16 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     bracket_.close(context, false);
     if (commits_) roll_back(context);
     // OR REPLACE has dropped the old table for good.
-    if (replaced_ && context.store().find_table(*replaced_) == nullptr) {
-      context.log.notify(ddl::TablesDropped{.permanent = {*replaced_}, .if_exists = true});
-      commit(context);
+    if (!replaced_ || context.store().tables().contains(replaced_->id)) return false;
+    const bool was_temporary = definition_.concerns_temporary_tables();
+    if (!was_temporary) {
+      context.log.notify(ddl::TablesDropped{.permanent = {replaced_->name}, .if_exists = true});
+    } else if (filling_ || context.settings().format() == BinlogFormat::row) {
+      context.log.notify(ddl::TablesDropped{.temporary = {*replaced_}, .if_exists = true});
+    } else {
+      context.log.notify(ddl::Done{statement_->text, context.server.policy.shown(error).code});
     }
+    if (!context.session.in_multi_statement_transaction() || !was_temporary) commit(context);
     return false;
   }
 
@@ -174,9 +180,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
       if (!hold_for_statement(context, use)) return nullptr;
     }
     if (context.is_blocked()) return nullptr;
-    if (const ObjectName name = context.resolve(create.name);
-        create.replaces && !create.temporary && context.store().find_table(name) != nullptr)
-      replaced_ = name;
+    if (create.replaces) note_replaced(context, create);
     const Table* table = create_table(context, create, query.get());
     if (table == nullptr) {
       if (!query && !context.is_blocked()) report_kept(context, create);
@@ -191,6 +195,13 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
     ensure(bracket_.announce(context, statement_->mentions, written), "the tables of CREATE ... SELECT are held");
     context.log.notify(ddl::Filling{*table, create});
     return fill_frame(context, *table, query, create);
+  }
+
+  void note_replaced(const Context& context, const sql::CreateTable& create) {
+    const ObjectName name = context.resolve(create.name);
+    const Table* old = create.temporary ? context.find_table(name) : context.store().find_table(name);
+    if (old != nullptr && old->schema().temporary == create.temporary)
+      replaced_ = {name, old->id(), old->schema().is_transactional()};
   }
 
   /// IF NOT EXISTS has found the table there.
@@ -222,7 +233,7 @@ class DefinitionFrame : public CopyableFrame<DefinitionFrame> {
   bool has_claimed_changes_ = false;
   bool is_prepared_ = false;
   std::optional<TableId> filling_;
-  std::optional<ObjectName> replaced_;
+  std::optional<ddl::TablesDropped::Temporary> replaced_;  // or a permanent one
 };
 
 }  // namespace

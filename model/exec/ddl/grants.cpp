@@ -1,6 +1,7 @@
 // GRANT and REVOKE.
 
 #include "model/exec/ddl/accounts.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -91,6 +92,10 @@ class Granter {
     const bool may_create = identifies || (policy_.is_on(Rule::accepts_no_auto_create_user) &&
                                            !context_.settings().mode().has(Mode::no_auto_create_user));
     const bool is_new = edit_.find(spec.name) == nullptr;
+    const Login* login = context_.session.login.get();
+    const bool is_entitled = login == nullptr || is_allowed_any(context_, {"create user"}) ||
+                             has_privilege(context_.server, login->account, "insert", {"mysql", "user"});
+    if (is_new && !is_entitled) not_modelled("a GRANT to a new account by one that may not create it");
     if (is_new && !may_create) return edit_.fail_for(spec.name, ErrorCode::grant_cannot_create_account);
     Account& account = edit_.accounts[spec.name];
     if (identifies || is_new) edit_.authenticate(account, identifies ? spec.authentication : sql::Authentication{});

@@ -3,6 +3,7 @@
 #include "model/base/text.hpp"
 #include "model/exec/ddl/tables.hpp"
 #include "model/exec/dml/row_writer.hpp"
+#include "model/exec/privileges.hpp"
 #include "model/exec/query/binder.hpp"
 #include "model/exec/resolve_type.hpp"
 #include "model/exec/system/grant_tables.hpp"
@@ -62,6 +63,22 @@ void check_is_loggable(const Context& context, Kind kind, const Routine& routine
   }
 }
 
+/// As automatic_sp_privileges has it.
+void grant_to_creator(Context& context, Kind kind, const ObjectName& name) {
+  using On = sql::GrantLevel::Kind;
+  const AccountName* creator = context.session.invoker.get();
+  const Accounts& accounts = context.store().catalog().accounts;
+  const auto has = [&](std::string_view privilege) { return has_privilege(context.server, *creator, privilege, name); };
+  if (creator == nullptr || !accounts.contains(*creator) || (has("execute") && has("alter routine"))) return;
+  const Accounts before = accounts;
+  context.store()
+      .edit_catalog()
+      .accounts.at(*creator)
+      .grants[{kind == Kind::function ? On::function : On::procedure, name}]
+      .insert({"execute", "alter routine"});
+  write_grant_tables(context.server, before, context.cause());
+}
+
 bool drop_database(Context& context, const std::string& name) {
   if (name == "mysql" && context.server.policy.value(Rule::dictionary) == "mysql-8")
     fail(ErrorCode::system_schema_is_closed, "Access to system schema 'mysql' is rejected.");
@@ -71,8 +88,9 @@ bool drop_database(Context& context, const std::string& name) {
   for (const auto& entry : doomed.tables) {
     if (!context.hold_table(context.store().table(entry.second), TableHold::exclusive)) return false;
   }
-  if (std::ranges::any_of(context.server.files,
-                          [&name](const auto& file) { return file.first.starts_with(name + '/'); }))
+  if (std::ranges::any_of(context.server.files, [&name](const auto& file) {
+        return ('/' + file.first.substr(0, file.first.rfind('/') + 1)).ends_with('/' + name + '/');
+      }))
     not_modelled("dropping a database in whose folder SELECT ... INTO has left a file");
   check_no_outside_children(context, name, doomed);
   context.session.running.result.affected = doomed.tables.size() + doomed.views.size();
@@ -140,7 +158,7 @@ void check_views_exist(Context& context, const sql::DropObjects& drop, const sql
   if (!missing) return;
   if (!views.empty() && !context.server.policy.is_on(Rule::drop_is_atomic)) {
     for (const ObjectName& name : views) drop_object(context, Kind::view, name);
-    context.log.notify(ddl::Done{text, ErrorCode::unknown_view});
+    context.log.notify(ddl::Done{text, context.server.policy.shown({ErrorCode::unknown_view}).code});
   }
   fail(ErrorCode::unknown_view, "'{}' does not exist", missing->name);
 }
@@ -318,6 +336,7 @@ void define(Context& context, const sql::CreateRoutine& create, const sql::Text&
     fail_unless(context, create.if_not_exists, ErrorCode::routine_exists,
                 fmt::format("Routine {} already exists", name.name));
   }
+  grant_to_creator(context, create.kind, {name.database, lower(name.name)});
   // A server writes its table of routines under an empty sql_mode, and once logged from there.
   const std::int64_t mode = context.settings().number(Variable::sql_mode);
   if (!context.server.policy.is_on(Rule::create_procedure_keeps_sql_mode))

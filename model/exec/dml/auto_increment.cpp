@@ -74,7 +74,9 @@ void AutoIncrement::reserve(Context& context, Table& table) {
   }
   ++reservations_;
   reserved_end_ = next_ + WideInteger{rows_left_} * settings.number(Variable::auto_increment_increment);
-  table.set_next_auto_value(static_cast<std::uint64_t>(std::min(reserved_end_, largest_counter)));
+  const WideInteger past_column =
+      std::max<WideInteger>(schema.columns[schema.auto_column().value()].type.largest() + 1, table.next_auto_value());
+  table.set_next_auto_value(static_cast<std::uint64_t>(std::min({reserved_end_, past_column, largest_counter})));
 }
 
 bool AutoIncrement::lock_counter(Context& context, const Table& table) const {

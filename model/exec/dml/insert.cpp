@@ -141,7 +141,10 @@ class InsertFrame : public CopyableFrame<InsertFrame> {
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (!is_given(at) && columns[at].default_expression) target().put_default(context, row_, at);
     }
-    auto_value_omitted_ = hide_missing_auto_value();
+    const std::optional<std::size_t> counted = target().schema().auto_column();
+    const bool shows_null =
+        counted && is_given(*counted) && context.server.policy.is_on(Rule::trigger_sees_null_auto_value);
+    auto_value_omitted_ = !shows_null && hide_missing_auto_value();
     return true;
   }
 

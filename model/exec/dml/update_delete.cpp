@@ -129,7 +129,8 @@ class EditFrame : public CopyableFrame<EditFrame> {
     std::vector<const Value*> rows = tuple.pointers();
     // The first table of the join is changed while it is read, so the others see its new values.
     const std::size_t outermost = plan_->join.nesting.front();
-    if (at_.table > 0 && plan_->tables.front().source == outermost && !edited.assignments.empty() &&
+    if (at_.table > 0 && context.server.policy.is_on(Rule::multi_update_sees_first_table) &&
+        plan_->tables.front().source == outermost && !edited.assignments.empty() &&
         plan_->tables.front().target.id() != edited.target.id()) {
       const Record* first = context.store().table(plan_->tables.front().target.id()).find(tuple.record_keys[outermost]);
       if (first != nullptr && first->newest.row) rows[outermost] = first->newest.row.data();

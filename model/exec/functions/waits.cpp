@@ -27,6 +27,7 @@ bool await(const Call& call, Awaited::Kind kind, std::string subject, std::size_
 }
 
 Value get_lock(const Call& call) {
+  if (call.context().session.is_applier) return Value::integer(1);  // the source has put its statements in order
   const SessionId self = call.context().session.id;
   if (!await(call, Awaited::Kind::named_lock, call[0].to_string(), 1, false)) return Value::integer(0);
   ++call.context().server.named_locks.try_emplace(call[0].to_string(), self, 0).first->second.second;

@@ -296,7 +296,10 @@ void read_grant_tables(Instance& server, Provenance cause) {
   std::erase_if(read, [&catalog](const auto& entry) {
     return is_built_in(entry.first) && !catalog.accounts.contains(entry.first);
   });
-  read[AccountName::root()] = catalog.accounts.at(AccountName::root());
+  // Scenarios need root, so only its password is read.
+  Account root = catalog.accounts.at(AccountName::root());
+  if (const auto listed = read.find(AccountName::root()); listed != read.end()) root.hash = listed->second.hash;
+  read[AccountName::root()] = std::move(root);
   for (auto& [name, account] : read) {
     const auto old = catalog.accounts.find(name);
     if (old != catalog.accounts.end()) keep_unlisted(old->second, account);
