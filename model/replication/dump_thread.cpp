@@ -51,8 +51,8 @@ DumpThread::DomainStart domain_start(const DomainGtid& asked, const Binlog& log,
   if (log.domains.has_reached(asked)) return {asked, false, was_applied};
   const DomainGtid* latest = log.domains.latest().find(asked.domain);
   if (latest == nullptr) return {asked, true};
-  // The source applied that GTID without logging it, so the replica is as far as the source is.
-  if (was_applied) return {*latest, false, true};
+  // The source applied that GTID without logging it, so the replica lacks only what the source has logged since.
+  if (was_applied) return {{asked.domain, latest->server_id, std::min(latest->sequence, asked.sequence)}, false, true};
   // The replica may have had it by another path, so the source waits until it has that GTID too.
   if (!ignores_duplicates || latest->sequence >= asked.sequence) fail_unknown(asked);
   return {asked};

@@ -124,10 +124,7 @@ bool takes_back(const Group& group, const Channel& channel, const Peer& replica)
 }
 
 std::optional<UnappliedEvent::Kind> reason_to_discard(const Group& group, const Channel& channel, const Peer& replica) {
-  const Settings& globals = replica.server.globals;
-  if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id) &&
-      !takes_back(group, channel, replica))
-    return UnappliedEvent::Kind::own_server_id;
+  if (is_own_group(group, channel, replica)) return UnappliedEvent::Kind::own_server_id;
   if (std::ranges::count(channel.ignored_ids, group.server_id) > 0) return UnappliedEvent::Kind::ignored_server_id;
   return std::nullopt;
 }
@@ -178,6 +175,12 @@ void connect(Channel& channel, const Peer& source, const Peer& replica) {
   channel.log_base = source.binlog.base_name;
   move_to(channel, source.binlog);
   save_position(channel.receiver);
+}
+
+bool is_own_group(const Group& group, const Channel& channel, const Peer& replica) {
+  const Settings& globals = replica.server.globals;
+  return group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id) &&
+         !takes_back(group, channel, replica);
 }
 
 bool reads_whole_log(const Policy& replica, const Policy& source) {

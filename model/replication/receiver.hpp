@@ -10,6 +10,9 @@ namespace replsim {
 void connect(Channel& channel, const Peer& source, const Peer& replica);
 void stop_receiver(Receiver& receiver, Condition error);
 
+/// Whether the replica passes over the group for having its own server_id.
+bool is_own_group(const Group& group, const Channel& channel, const Peer& replica);
+
 /// Whether the replica's release can read every event that the source's may write.
 bool reads_whole_log(const Policy& replica, const Policy& source);
 /// Whether the source has reset its log under the dump thread, which then waits for ever.

@@ -7,6 +7,7 @@
 #include "model/policy/rules.hpp"
 #include "model/replication/changed_tables.hpp"
 #include "model/replication/dependencies.hpp"
+#include "model/replication/receiver.hpp"
 
 namespace replsim {
 namespace {
@@ -237,8 +238,7 @@ class GroupApplier {
   std::optional<UnappliedEvent::Kind> reason_to_skip(const Group& group) {
     const Settings& globals = home_.server.globals;
     const Gtid* gtid = home_.server.policy.is_on(Rule::domain_gtids) ? nullptr : group.gtid();
-    if (group.server_id == globals.number(Variable::server_id) && !globals.is_on(Variable::replicate_same_server_id))
-      return UnappliedEvent::Kind::own_server_id;
+    if (is_own_group(group, channel_, {home_.server, home_.binlog})) return UnappliedEvent::Kind::own_server_id;
     if (group.is_marked_for_skip && globals.is_on(Variable::replicate_marked_events))
       return UnappliedEvent::Kind::marked_for_skip;
     if (gtid != nullptr && home_.binlog.executed.contains(*gtid)) return UnappliedEvent::Kind::gtid_executed;

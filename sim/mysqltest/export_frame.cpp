@@ -83,10 +83,13 @@ StepId ScenarioExport::write_topology() {
     run_.pass(id);
   }
   const World& world = run_.world();
-  text_.let("rpl_server_count", std::to_string(world.server_count()));
-  text_.let("rpl_topology", chains.empty() ? "none" : join(chains, ","));
+  has_pair_connections_ = world.server_count() == 2 && chains == std::vector<std::string>{"1->2"};
   text_.let("rpl_skip_start_slave", "1");
-  text_.source("rpl_init");
+  if (!has_pair_connections_) {
+    text_.let("rpl_server_count", std::to_string(world.server_count()));
+    text_.let("rpl_topology", chains.empty() ? "none" : join(chains, ","));
+  }
+  text_.source(has_pair_connections_ ? "master-slave" : "rpl_init");
   for (ServerId server = 0; server < world.server_count(); ++server) configure(server);
   for (ServerId server = 0; server < world.server_count(); ++server) {
     if (world.is_root(server)) continue;
@@ -113,7 +116,7 @@ void ScenarioExport::configure(ServerId server) {
   text_.comment(fmt::format("{} is {}.", server_name(server), scenario_.servers[server].name));
   text_.use(server_name(server));
   if (std::ranges::any_of(changes, needs_restart)) {
-    text_.let("rpl_server_number", std::to_string(server + 1));
+    choose_server(server);
     text_.source("rpl_stop_server");
     start_server(server, std::array{Option{"skip_slave_start", "ON"}});
   } else {
@@ -125,6 +128,19 @@ void ScenarioExport::configure(ServerId server) {
   text_.statement("SET sql_log_bin = 0");
   text_.statement("ALTER DATABASE test COLLATE " + wanted.options.text("collation_server"));
   text_.statement("SET sql_log_bin = 1");
+}
+
+/// The include that starts a server reconnects the connections of master-slave.inc, and so needs them.
+void ScenarioExport::choose_server(ServerId server) {
+  if (!std::exchange(has_pair_connections_, true)) {
+    for (const auto& [name, number] : {std::pair{"master", 1U}, {"master1", 1U}, {"slave", 2U}, {"slave1", 2U}}) {
+      if (number <= scenario_.servers.size())
+        text_.line(fmt::format("--connect ({},127.0.0.1,root,,test,$SERVER_MYPORT_{})", name, number));
+    }
+    text_.note_connection({});
+  }
+  text_.use(server_name(server));
+  text_.let("rpl_server_number", std::to_string(server + 1));
 }
 
 void ScenarioExport::start_server(ServerId server, std::span<const Option> changes) {

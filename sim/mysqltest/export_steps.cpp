@@ -54,8 +54,8 @@ void ScenarioExport::close(const Client& client) {
   }
   text_.line("--disconnect " + name);
   text_.note_connection({});
+  text_.use(server_name(client.first));
   if (leaves_work) {
-    text_.use(server_name(client.first));
     text_.line("--let $wait_condition= SELECT COUNT(*) = 0 FROM information_schema.processlist WHERE id = $closed_id");
     text_.source("wait_condition");
   }
@@ -241,9 +241,8 @@ void ScenarioExport::write(const Power& power) {
     throw Refusal("mysqltest cannot make a server lose what it has not synced");
   if (!waiting_.empty()) throw Refusal("a statement is waiting");
   if (std::ranges::any_of(power.options, &Option::is_profile)) throw Refusal("a server changes its release");
-  text_.let("rpl_server_number", std::to_string(server + 1));
+  choose_server(server);
   if (power.kind == Power::Kind::crash) {
-    text_.use(server_name(server));
     const std::string expect = fmt::format("$MYSQLTEST_VARDIR/tmp/mysqld.{}.expect", server + 1);
     text_.line(fmt::format("--append_file {}\nwait\nEOF\n--shutdown_server 0", expect));
     text_.source("wait_until_disconnected");
@@ -253,11 +252,10 @@ void ScenarioExport::write(const Power& power) {
   for (const auto& [client, name] : open_) {
     if (client.first == server) text_.line("--disconnect " + name);
   }
-  text_.note_connection({});
   std::erase_if(open_, [server](const auto& entry) { return entry.first.first == server; });
   if (power.kind < Power::Kind::start) return;
   replace_options(start_options_[server], power.options);
-  text_.use("default");
+
   start_server(server, start_options_[server]);
 }
 

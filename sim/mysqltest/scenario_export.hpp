@@ -26,6 +26,7 @@ class ScenarioExport {
   void write_heading();
   StepId write_topology();
   void configure(ServerId server);
+  void choose_server(ServerId server);
   void start_server(ServerId server, std::span<const Option> changes);
   void write_checks();
   bool write_check(const Finding& finding);
@@ -60,6 +61,7 @@ class ScenarioExport {
   std::set<std::string> marks_;
   std::set<std::string> files_;  // that the test has written
   ServerId last_server_ = 0;
+  bool has_pair_connections_ = false;
   std::map<StepId, Client> waiting_;
   std::map<ServerId, std::vector<Option>> start_options_;
   std::map<ServerId, std::string> awaited_;  // the state that each replica was last seen to reach

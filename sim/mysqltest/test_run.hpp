@@ -18,8 +18,8 @@ struct TestRun {
   Scenario scenario;  // of the combination that the report is of: the steps that the test took
 };
 
-/// Runs each of its combinations, and reports the first that fails, or else the first that is refused, or else the
-/// first that passes.
+/// Runs each of its combinations, and reports the first that fails, or else the first that is refused, or else one that
+/// passes, with a fault at its end if any has one.
 TestRun run_test(const std::string& name, const std::string& text, const Overrides& overrides);
 
 /// The text itself, unless it is a test. Then it is the steps which that takes, as a scenario that needs no serving.

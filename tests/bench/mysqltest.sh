@@ -36,7 +36,7 @@ case $2 in
       name=$(basename "$scenario" .sql | tr -d '0-9' | tr - _)
       test=$folder/suite/exported/t/lesson$name.test
       # Each lesson is cut after its first expected fault, before the fix.
-      sed -E '/^\.expect (divergence|replication-stopped|stopped|errant-gtid|schema-difference)/q' "$scenario" | grep -v '^\.expect' >"$folder/fault.sql"
+      sed -E '/^\.expect (divergence|replica .*stopped|errant-gtid|schema-difference)/q' "$scenario" | grep -v '^\.expect' >"$folder/fault.sql"
       "$program" run "$folder/fault.sql" --profile mariadb-10.11 --mtr "$test" >/dev/null 2>&1 || true
       [[ ! -f $test ]] || grep -q '^# This fails' "$test" || rm -f "$test" "${test%.test}.cnf"
     done
@@ -44,10 +44,14 @@ case $2 in
     shown=0
     for test in "$folder"/suite/exported/t/*.test; do
       check=$(grep -n -m 1 '^# This fails' "$test" | cut -d : -f 1)
-      line=$(grep -A 40 "^CURRENT_TEST: .*$(basename "$test" .test)\$" "$folder/log" | grep -oE -m 1 "($test at|^mysqltest: At) line [0-9]+" | grep -oE '[0-9]+$' || true)
-      if ((${line:-0} > check)); then ((++shown)); else echo "$(basename "$test") did not fail at its check, but at line ${line:-none}" >&2; fi
+      failure=$(grep -a -A 6 "^CURRENT_TEST: .*$(basename "$test" .test)\$" "$folder/log" | tr '\n' ' ' || true)
+      if [[ $failure =~ ("$test at"|mysqltest:\ At)\ line\ ([0-9]+) ]] && ((BASH_REMATCH[2] > check)) &&
+        [[ $failure =~ diff_files|SHOW\ CREATE|Wrong\ value\ for\ slave|server_[0-9]\ has\  ]]; then
+        ((++shown))
+      else
+        echo "$(basename "$test") did not fail at its check: ${failure:0:500}" >&2
+      fi
     done
-    [[ -z ${KEEP:-} ]] || cp -r "$folder/log" "$folder/suite" "$KEEP"
     echo "exported $(find "$folder/suite" -name '*.test' | wc -l)"
     echo "showed_their_fault $shown"
     ;;
