@@ -133,7 +133,9 @@ class Setting {
       return (is_global() ? context.server.globals : context.settings())
           .set_zone(require_time_zone(context.server, value_.to_string()));
     if (is_for_one_source(context)) return context.host.set_for_source(default_source(context), *variable_, value_);
-    if (is_global()) return context.server.globals.write(*variable_, value_);
+    // MariaDB also takes the skip counter without GLOBAL.
+    if (is_global() || variable_->id == Variable::replica_skip_counter)
+      return context.server.globals.write(*variable_, value_);
     Settings changed = context.settings();
     changed.write(*variable_, value_);
     if (is_for_next_transaction()) {

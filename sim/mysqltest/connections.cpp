@@ -96,7 +96,7 @@ TestValue Reply::cell(std::string_view column, std::size_t row) const {
 }
 
 TestValue Reply::first_row() const {
-  if (table() == nullptr || table()->rows.empty()) return {"", inexact};
+  if (table() == nullptr || table()->rows.empty() || !table()->rows.front().front()) return {"", inexact};
   std::vector<std::string> cells;
   for (const std::optional<std::string>& value : table()->rows.front()) cells.push_back(value.value_or(""));
   return {join(cells, "\t"), inexact};
@@ -182,7 +182,7 @@ void Connections::send(TestValue query) {
   connection.sent_at = fleet_.world().time_passed();
 }
 
-Reply Connections::reap() {
+Reply Connections::reap(TextForm form) {
   Open& connection = own();
   if (!connection.sent) throw Refusal(fmt::format("the connection {} has sent no query to reap", current_));
   const auto has_ended = [&] { return connection.steps.empty() || fleet_.has_ended(connection.steps.back()); };
@@ -193,8 +193,9 @@ Reply Connections::reap() {
   Reply reply{.query = query.text, .inexact = query.inexact.empty() ? internals_in(query.text) : query.inexact};
   if (connection.steps.empty()) reply.error = {ErrorCode::connection_lost, "Lost connection to the server"};
   const Connection* served = fleet_.connection(connection.client);
-  const ResultStyle style =
-      served != nullptr ? ResultStyle::of(served->session.settings, protocol::RowFormat::text) : ResultStyle{};
+  const ResultStyle style = served != nullptr && form == TextForm::sent
+                                ? ResultStyle::of(served->session.settings, protocol::RowFormat::text)
+                                : ResultStyle{};
   for (const StepId step : std::exchange(connection.steps, {})) {
     const Outcome outcome = fleet_.take_outcome(step);
     if (reply.error.code == ErrorCode::none) add_outcome(reply, outcome, style);
@@ -202,9 +203,9 @@ Reply Connections::reap() {
   return reply;
 }
 
-Reply Connections::execute(TestValue query) {
+Reply Connections::execute(TestValue query, TextForm form) {
   send(std::move(query));
-  return reap();
+  return reap(form);
 }
 
 }  // namespace replsim::mysqltest

@@ -46,6 +46,9 @@ struct Reply {
 /// The model keeps such a variable as it is given, where a server may round, bound or sort it.
 bool is_kept_as_given(const VariableInfo& variable);
 
+/// Text is sent in the client's character set, which may lose what tells two values apart.
+enum class TextForm : std::uint8_t { sent, stored };
+
 struct Credentials {
   ServerId server = 0;
   std::string user = "root";
@@ -75,8 +78,8 @@ class Connections {
 
   void send(TestValue query);
   /// Waits for the query that was sent.
-  Reply reap();
-  Reply execute(TestValue query);
+  Reply reap(TextForm form = TextForm::sent);
+  Reply execute(TestValue query, TextForm form = TextForm::sent);
 
  private:
   struct Open {

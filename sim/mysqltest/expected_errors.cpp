@@ -60,7 +60,9 @@ ExpectedErrors::ExpectedErrors(std::string_view list, const Policy& policy)
   for (std::string_view item : split(text_, ',')) {
     item = trim(item);
     if (const std::optional<std::int64_t> number = parse_integer(item)) {
-      items_.push_back(std::to_string(*number));
+      // MariaDB's mysqltest allows success only where 0 comes first.
+      items_.push_back(*number == 0 && !items_.empty() && policy.product() == "mariadb" ? items_.front()
+                                                                                        : std::to_string(*number));
     } else if (const std::optional<int> named = error_number(item, policy)) {
       items_.push_back(std::to_string(*named));
     } else if (item.size() == state_size && item.front() == 'S') {

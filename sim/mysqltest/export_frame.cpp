@@ -220,6 +220,11 @@ void ScenarioExport::write_checks() {
 
 void ScenarioExport::write_cleanup() {
   text_.line("");
+  for (ServerId id = 0; id < report_.world.server_count(); ++id) {
+    if (!report_.world.server(id).is_running) continue;
+    text_.use(server_name(id));
+    break;
+  }
   text_.comment("The servers are not cleaned up, so the driver must start new ones.");
   text_.source("force_restart");
 }

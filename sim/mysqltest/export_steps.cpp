@@ -36,7 +36,9 @@ std::string ScenarioExport::connection_for(const Client& client) {
       fmt::format("{}_{}", scenario_.servers[client.first].name, client.second == "default" ? "con" : client.second));
   const auto has_it = [&name](const auto& entry) { return entry.second == name; };
   while (std::ranges::any_of(open_, has_it) || name.starts_with("server_")) name.insert(0, "c");
-  text_.line(fmt::format("--connect ({},127.0.0.1,root,,test,$SERVER_MYPORT_{})", name, client.first + 1));
+  const bool has_test = run_.world().server(client.first).instance.store.catalog().find_database("test") != nullptr;
+  text_.line(fmt::format("--connect ({},127.0.0.1,root,,{},$SERVER_MYPORT_{})", name, has_test ? "test" : "*NO-ONE*",
+                         client.first + 1));
   text_.note_connection(name);
   text_.statement("SET NAMES utf8mb4");
   return open_.emplace_back(client, name).second;
@@ -133,9 +135,9 @@ std::string ScenarioExport::real_statement(const Step& step) {
   const std::string path(keyword[1].bare());
   const std::string real_path = "MYSQLTEST_VARDIR/tmp/" + as_identifier(path);
   if (const auto file = scenario_.files->find(path); file != scenario_.files->end() && files_.insert(path).second) {
-    if (file->second->starts_with("EOF") || file->second->find("\nEOF") != std::string::npos)
-      throw Refusal("a line of its file starts with EOF");
-    text_.line(fmt::format("--write_file ${}\n{}EOF", real_path, *file->second));
+    std::string mark = "EOF";
+    while (file->second->find(mark) != std::string::npos) mark += '_';
+    text_.line(fmt::format("--write_file ${0} {2}\n{1}{2}", real_path, *file->second, mark));
   } else if (keyword->is("infile") && !files_.contains(path)) {
     throw Refusal("it loads a file that is no .file");
   }
@@ -264,9 +266,10 @@ void ScenarioExport::write(const Pace& pace) {
   if (pace.kind == Pace::Kind::step || pace.worker != 0)
     throw Refusal("mysqltest cannot move one thread by one transaction");
   for (const ReplicationAction::Kind thread : pace.threads) {
-    text_.use(server_name(scenario_.server_named(pace.server)));
-    text_.source(fmt::format("{}_slave_{}", pace.kind == Pace::Kind::hold ? "stop" : "start",
-                             thread == ReplicationAction::Kind::fetch ? "io" : "sql"));
+    const std::string_view kind = thread == ReplicationAction::Kind::fetch ? "io" : "sql";
+    const bool holds = pace.kind == Pace::Kind::hold;
+    administer(scenario_.server_named(pace.server),
+               fmt::format("{} SLAVE {}_THREAD", holds ? "STOP" : "START", upper(kind)));
   }
 }
 

@@ -51,7 +51,9 @@ void sync_with_saved_gtid(TestDriver& test);
 /// Lets time pass until it holds, or else fails the test. `seconds` names the variable that may give the timeout.
 void wait_for(TestDriver& test, std::string_view seconds, const std::string& what,
               const std::function<bool()>& condition);
-void wait_for_condition(TestDriver& test);
+/// wait_condition.inc only prints that it has timed out, which a .result then lacks.
+enum class OnTimeout : std::uint8_t { print, fail };
+void wait_for_condition(TestDriver& test, OnTimeout on_timeout);
 void wait_for_show_condition(TestDriver& test);
 void wait_for_status_variable(TestDriver& test);
 void wait_for_binlog_event(TestDriver& test);

@@ -10,6 +10,8 @@
 namespace replsim::mysqltest {
 namespace {
 
+struct TimedOut : TestFailure {};
+
 const TestValue& parameter(const TestDriver& test, std::string_view name) {
   if (test.variables.text(name).empty()) throw Refusal(fmt::format("this include needs ${}", name));
   return test.variables[name];
@@ -75,22 +77,29 @@ void wait_for(TestDriver& test, std::string_view seconds, const std::string& wha
   const std::int64_t timeout =
       std::clamp<std::int64_t>(parse_integer(test.variables.text_or(seconds, "")).value_or(usual), 1, 3 * usual);
   if (!test.fleet.wait_until(condition, timeout * one_second))
-    throw TestFailure{
-        fmt::format("the test timed out on {}, waiting for {}", server_name(test.connections.server()), what)};
+    throw TimedOut{
+        {fmt::format("the test timed out on {}, waiting for {}", server_name(test.connections.server()), what)}};
 }
 
-void wait_for_condition(TestDriver& test) {
-  const TestValue query = test.variables.expand(parameter(test, "wait_condition").text);
-  test.rely_on(test.variables["wait_condition"]);
-  wait_for(test, "wait_timeout", query.text, [&] {
+void wait_for_condition(TestDriver& test, OnTimeout on_timeout) {
+  const TestValue query = test.variables.expand(test.rely_on(parameter(test, "wait_condition")));
+  TestValue value;
+  const auto holds = [&] {
     const Reply reply = test.connections.execute(query);
     const ErrorCode code = reply.error.code;
     if (code != ErrorCode::no_such_table && code != ErrorCode::lock_wait_timeout && code != ErrorCode::deadlock)
       test.judge(reply);
-    return is_true(test.rely_on(reply.first_row()));
-  });
+    return is_true(test.rely_on(value = reply.first_row()));
+  };
+  try {
+    wait_for(test, "wait_timeout", query.text, holds);
+  } catch (const TimedOut&) {
+    if (on_timeout == OnTimeout::fail || !test.doubt().empty()) throw;
+    test.output.add_lines("Timeout in wait_condition.inc for " + query.text);
+    test.output.add_uncompared({}, "the process list after a timeout");
+  }
   test.variables.set("wait_timeout", "0");
-  test.variables.set("success", "1");
+  test.variables.set("success", value);
 }
 
 void wait_for_show_condition(TestDriver& test) {
@@ -156,8 +165,8 @@ void diff_tables(TestDriver& test) {
     if (const std::size_t colon = table.find(':'); colon != std::string_view::npos)
       connection = trim(table.substr(0, colon));
     on_connection(test, connection, [&] {
-      all.push_back(
-          {name, sorted_rows(test.require(fmt::format("SELECT * FROM {}", table.substr(table.find(':') + 1))))});
+      all.push_back({name, sorted_rows(test.require(fmt::format("SELECT * FROM {}", table.substr(table.find(':') + 1)),
+                                                    TextForm::stored))});
     });
   }
   if (all.size() < 2) throw Refusal("$diff_tables must name at least two tables");

@@ -64,15 +64,18 @@ TestValue replica_status(TestDriver& test, std::string_view column) {
 
 /// A real applier runs for a moment before it meets an error, and the includes count on seeing that.
 void wait_for_threads(TestDriver& test, Threads threads, bool to_run) {
-  if (threads != Threads::receiver && !(to_run && replica_status(test, "Last_SQL_Errno").text != "0") &&
-      !(to_run && replica_status(test, "Until_Condition").text != "None"))
-    wait_for_status(test, applier_running, to_run ? "Yes" : "No");
-  if (threads == Threads::applier) return;
   const bool allows_error = test.variables.is_true("rpl_allow_error");
-  if (to_run && !allows_error) check_status(test, "Last_IO_Errno", "0");
-  if (!to_run || replica_status(test, "Until_Condition").text != "Gtid")
-    wait_for_status(test, receiver_running, to_run ? "Yes" : "No");
-  if (to_run) test.variables.set("rpl_allow_error", "0");
+  const std::string until = to_run ? replica_status(test, "Until_Condition").text : "None";
+  if (threads != Threads::receiver) {
+    const bool has_run = to_run && (until != "None" || replica_status(test, "Last_SQL_Errno").text != "0");
+    if (!has_run) wait_for_status(test, applier_running, to_run ? "Yes" : "No");
+    if (!to_run && !allows_error) check_status(test, "Last_SQL_Errno", "0");
+  }
+  if (threads != Threads::applier) {
+    if (to_run && !allows_error) check_status(test, "Last_IO_Errno", "0");
+    if (until != "Gtid") wait_for_status(test, receiver_running, to_run ? "Yes" : "No");
+  }
+  if (to_run && threads != Threads::applier) test.variables.set("rpl_allow_error", "0");
 }
 
 void start_threads(TestDriver& test, Threads threads) {
@@ -80,7 +83,12 @@ void start_threads(TestDriver& test, Threads threads) {
   wait_for_threads(test, threads, true);
 }
 
-void stop_threads(TestDriver& test, Threads threads) { control(test, "STOP", threads); }
+void stop_threads(TestDriver& test, Threads threads) {
+  const bool has_applier = threads != Threads::receiver && (!test.variables.is_true("rpl_only_running_threads") ||
+                                                            replica_status(test, applier_running).text == "Yes");
+  control(test, "STOP", threads);
+  if (has_applier) wait_for_threads(test, Threads::applier, false);
+}
 
 void reset_replica(TestDriver& test) {
   test.require(test.in_dialect("RESET SLAVE") + channel_clause(test));

@@ -89,7 +89,7 @@ bool prepare_next(TestDriver& test, const Command& command) {
 
 /// The others leave what has been said about the next command to a later one.
 bool uses_next(std::string_view word) {
-  return !is_one_of(word, {"let", "inc", "dec", "expr", "connection", "sleep", "real_sleep", "send"});
+  return !is_one_of(word, {"let", "inc", "dec", "expr", "connection", "sleep", "real_sleep"});
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ const std::map<std::string_view, Interpreter::Handler>& Interpreter::handlers() 
       {"inc", [](Interpreter& it, const Command& command) { it.count(command, 1); }},
       {"dec", [](Interpreter& it, const Command& command) { it.count(command, -1); }},
       {"expr", [](Interpreter& it, const Command& command) { it.calculate(command); }},
-      {"echo", [](Interpreter& it, const Command& command) { it.test_.print_text(it.expand(command)); }},
+      {"echo", [](Interpreter& it, const Command& command) { it.test_.echo(it.expand(command)); }},
       {"source", [](Interpreter& it, const Command& command) { it.source(command); }},
       {"eval", [](Interpreter& it, const Command& command) { it.query(it.expand(command), command); }},
       {"evalp", [](Interpreter& it, const Command& command) { it.query_unexpanded(command); }},
@@ -172,8 +172,8 @@ void Interpreter::run(const Script& script) {
 
 void Interpreter::show_state() {
   Variables& variables = test_.variables;
-  if (variables.text("CURRENT_CONNECTION") != test_.connections.current())
-    variables.set("CURRENT_CONNECTION", test_.connections.current());
+  const std::string& current = test_.connections.current();
+  variables.set("CURRENT_CONNECTION", current.empty() ? "-closed_connection-" : current);
   const Modes& modes = test_.modes;
   for (const auto& [name, is_on] : {std::pair{"ENABLED_QUERY_LOG", modes.query_log},
                                     {"ENABLED_RESULT_LOG", modes.result_log},
@@ -209,7 +209,7 @@ void Interpreter::perform(const Command& command) {
   if (word == "die") throw TestFailure{"the test died: " + test_.rely_on(expand(command))};
   if (word == "skip") throw TestSkipped{expand(command).text};
   if (word == "exit") return void(has_exited_ = true);
-  if (word == "wait_for_slave_to_stop") return wait_for_threads(test_, Threads::both, false);
+  if (word == "wait_for_slave_to_stop") return wait_for_threads(test_, Threads::receiver, false);
   if (word == "assert") {
     if (!is_met(command.argument)) throw TestFailure{fmt::format("the assertion {} does not hold", command.argument)};
   } else if (word == "remove_file" || word == "file_exists") {

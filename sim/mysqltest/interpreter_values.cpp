@@ -50,12 +50,13 @@ TestValue Interpreter::evaluate(TestValue text) {
   } else if (whole.starts_with('`') && whole.rfind('`') > 0) {
     const Reply reply = test_.connections.execute(test_.variables.expand(whole.substr(1, whole.rfind('`') - 1)));
     test_.judge(reply);
+    if (reply.error.code != ErrorCode::none) test_.print(reply);
     value = reply.first_row();
     value.text = test_.next.replacements.applied(value.text);
     test_.next = {};
   } else if (whole.starts_with(get_value)) {
     value = query_value(whole.substr(get_value.size()));
-  } else if (whole.starts_with(convert_error)) {
+  } else if (whole.starts_with(convert_error) && test_.policy().product() == "mysql") {
     const std::string name = bracketed_arguments(whole.substr(convert_error.size() - 1)).front();
     const std::optional<int> number = error_number(name, test_.policy());
     value.text = number ? std::to_string(*number)
@@ -74,6 +75,11 @@ bool Interpreter::is_met(std::string_view condition) {
   const bool is_negated = condition.starts_with('!');
   condition = trim(condition.substr(is_negated ? 1 : 0));
   const std::size_t at = operator_in(condition);
+  const bool has_two_parts =
+      at != std::string_view::npos &&
+      (is_negated || condition.find("&&") != std::string_view::npos || condition.find("||") != std::string_view::npos);
+  if (has_two_parts || condition.empty() || is_letter(condition.front()))
+    throw Refusal("a condition is a variable, a query or a number, with a ! before it or one comparison after it");
   const TestValue left = evaluate({std::string(trim(condition.substr(0, at)))});
   if (at == std::string_view::npos) return is_true(test_.rely_on(left)) != is_negated;
   const std::string_view comparison = condition.substr(at, condition.substr(at + 1).starts_with('=') ? 2 : 1);
@@ -82,10 +88,12 @@ bool Interpreter::is_met(std::string_view condition) {
 }
 
 void Interpreter::let(const Command& command) {
-  const std::size_t equals = command.argument.find('=');
-  if (equals == std::string::npos) throw Refusal("let takes $name = value");
-  const std::string_view argument = command.argument;
-  test_.variables.set(variable_in(argument), evaluate(test_.variables.expand(trim(argument.substr(equals + 1)))));
+  if (command.argument.find('=') == std::string::npos) throw Refusal("let takes $name = value");
+  // White space at the end is part of the value.
+  const std::string_view value = std::string_view(command.text).substr(command.text.find('=') + 1);
+  test_.variables.set(
+      variable_in(command.argument),
+      evaluate(test_.variables.expand(value.substr(std::min(value.find_first_not_of(" \t\n"), value.size())))));
 }
 
 void Interpreter::count(const Command& command, std::int64_t by) {

@@ -48,10 +48,14 @@ std::string_view verb_of(std::string_view info) {
 
 }  // namespace
 
+void TestDriver::echo(const TestValue& text) {
+  text.inexact.empty() ? output.add_lines(text.text)
+                       : output.add_uncompared(text.text, "output that depends on " + text.inexact);
+}
+
 void TestDriver::print_text(const TestValue& text) {
   const std::string shown = next.replacements.applied(text.text);
-  text.inexact.empty() ? output.add_lines(shown)
-                       : output.add_uncompared(shown, "output that depends on " + text.inexact);
+  echo({next.lowercases ? lower(shown) : shown, text.inexact});
 }
 
 std::string TestDriver::shaped_cell(const TextTable::Cells& row, std::size_t column) const {
@@ -115,7 +119,8 @@ void TestDriver::print(const Reply& reply) {
   if (error.code == ErrorCode::none && modes.warnings && !reply.parts.empty() && !reply.parts.back().warnings.empty()) {
     std::string text = "Warnings:";
     for (const Condition& warning : reply.parts.back().warnings)
-      text += fmt::format("\nWarning\t{}\t{}", warning.number(), one_line(warning.message, 1000));
+      text += fmt::format("\nWarning\t{}\t{}", next.replacements.applied(std::to_string(warning.number()), 1),
+                          one_line(warning.message, 1000));
     output.add_lines(text);
   }
   if (error.code == ErrorCode::none || next.errors.starts_with_success()) return;

@@ -31,7 +31,7 @@ bool is_bookkeeping(std::string_view line) {
 std::optional<int> warning_in(std::string_view line) {
   const std::vector<std::string_view> fields = split(line.substr(0, 20), '\t');
   if (fields.size() < 3 || !is_one_of(fields[0], {"Note", "Warning", "Error"})) return std::nullopt;
-  return parse_integer(fields[1]);
+  return fields[1] == "#" ? 0 : parse_integer(fields[1]);
 }
 
 bool is_event(std::string_view line) {

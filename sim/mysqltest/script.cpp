@@ -103,6 +103,9 @@ class CommandReader {
       command.text = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
     } else if (rest_.front() == '}' || rest_.front() == '{') {
       command.text = take(1);
+    } else if (same_word(first_word(rest_), "else")) {
+      command.text = rest_of_line();
+      refuse(command, "not modelled: else");
     } else if (const std::optional<std::size_t> size = command_size()) {
       command.text = without_indentation(take(*size));
       if (rest_.starts_with(command.delimiter)) take(command.delimiter.size());
@@ -115,16 +118,15 @@ class CommandReader {
     return command;
   }
 
-  /// The lines up to the one that starts with the end mark, which is the last argument or else EOF.
+  /// The text up to the end mark, which is the last argument or else EOF.
   std::string take_body(const Command& command) {
     const std::vector<std::string> words = spaced_arguments(command.argument);
     const std::string mark = words.size() > (command.word == "perl" ? 0U : 1U) ? words.back() : "EOF";
     take(rest_of_line().size() + 1);
-    std::string body;
-    while (!rest_.starts_with(mark)) {
-      if (rest_.empty()) refuse(command, fmt::format("the lines of this {} do not end with {}", command.word, mark));
-      body += take(rest_of_line().size() + 1);
-    }
+    const std::size_t end = rest_.find(mark);
+    if (end == std::string_view::npos)
+      refuse(command, fmt::format("the lines of this {} do not end with {}", command.word, mark));
+    std::string body(take(end));
     take(mark.size());
     return body;
   }

@@ -37,7 +37,7 @@ void wait_until_disconnected(TestDriver& test) {
 
 void wait_for_row_count(TestDriver& test) {
   test.variables.set("wait_condition", test.variables.expand("SELECT COUNT(*) = $count FROM $table"));
-  wait_for_condition(test);
+  wait_for_condition(test, OnTimeout::print);
 }
 
 void forget_assertion(TestDriver& test) {
@@ -146,7 +146,8 @@ constexpr auto replica_includes = std::to_array<StandardInclude>({
 });
 
 constexpr auto check_includes = std::to_array<StandardInclude>({
-    {"wait_condition wait_condition_or_abort", wait_for_condition},
+    {"wait_condition", [](TestDriver& test) { wait_for_condition(test, OnTimeout::print); }},
+    {"wait_condition_or_abort", [](TestDriver& test) { wait_for_condition(test, OnTimeout::fail); }},
     {"wait_until_rows_count", wait_for_row_count},
     {"wait_show_condition", wait_for_show_condition},
     {"wait_for_status_var", wait_for_status_variable},

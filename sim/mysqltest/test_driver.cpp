@@ -12,7 +12,7 @@ namespace {
 /// The model has failed the statement for want of something that mysql-test-run installs, or perhaps of its syntax.
 void refuse_if_beyond_model(const Condition& error) {
   if (error.code == ErrorCode::parse_error)
-    throw syntax_refusal(error.message, {}, "if the test is for another release, give its --profile");
+    throw Refusal(error.message, {}, "if the test is for another release, give its --profile");
   if (error.code == ErrorCode::option_prevents_statement &&
       error.message.find("no file of its host") != std::string::npos)
     throw Refusal("there is no such file to load", {}, "the test can make it with write_file");
@@ -76,8 +76,8 @@ std::string TestDriver::in_dialect(std::string statement) const {
   return statement;
 }
 
-Reply TestDriver::require(const std::string& query) {
-  Reply reply = connections.execute({query});
+Reply TestDriver::require(const std::string& query, TextForm form) {
+  Reply reply = connections.execute({query}, form);
   if (reply.error.code == ErrorCode::none) return reply;
   refuse_if_beyond_model(reply.error);
   throw TestFailure{fmt::format("{} failed on {} with error {}: {}", query, server_name(connections.server()),

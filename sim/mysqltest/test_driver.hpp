@@ -52,7 +52,7 @@ class TestDriver {
   std::string in_dialect(std::string statement) const;
 
   /// Runs it on the current connection, prints nothing, and fails the test if it fails.
-  Reply require(const std::string& query);
+  Reply require(const std::string& query, TextForm form = TextForm::sent);
   /// Whether the first value that it gives is true.
   bool holds(const TestValue& query);
   /// Fails the test unless `next` allows the reply's error, or its lack of one.
@@ -64,6 +64,8 @@ class TestDriver {
 
   // In reply_printer.cpp.
   void print_text(const TestValue& text);
+  /// Without the replacements.
+  void echo(const TestValue& text);
   void print(const Reply& reply);
   /// As show_binlog_events.inc does, without the positions.
   void print_events(const Reply& reply);

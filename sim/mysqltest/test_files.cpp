@@ -48,10 +48,11 @@ std::optional<ServerFile> find_server_file(const World& world, const std::string
 
 std::shared_ptr<const std::string> TestFiles::read(std::string_view path) const {
   const std::string name = normal_path(path);
-  if (const auto own = written_.find(name); own != written_.end()) return own->second;
+
   const World& world = fleet_.world();
   if (const std::optional<ServerFile> file = find_server_file(world, name))
     return world.server(file->server).instance.files.at(file->name);
+  if (const auto own = written_.find(name); own != written_.end()) return own->second;
   if (is_in_data_folder(world, name)) not_modelled("the files that a server keeps", {}, name);
   const bool is_standard_data = name.starts_with(fmt::format("{}/std_data/", var_folder));
   if (name.starts_with(var_folder) && !is_standard_data) return nullptr;

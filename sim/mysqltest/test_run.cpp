@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "model/base/text.hpp"
+#include "sim/formats/line_prefix.hpp"
 #include "sim/mysqltest/interpreter.hpp"
 #include "sim/mysqltest/standard_includes.hpp"
 
 namespace replsim::mysqltest {
 namespace {
 
-bool is_test_command(std::string_view line) {
+bool is_test_command(std::string_view written) {
+  std::string storage;
+  const std::string_view line = trim(with_plain_spaces(written, storage));
   const bool has_dashes = line.starts_with("--");
   if (!has_dashes && !line.ends_with(';')) return false;
   const std::vector<std::string> words =
@@ -19,7 +22,8 @@ bool is_test_command(std::string_view line) {
   if (line.starts_with("-- ")) return false;
   return words[0] == "sync_slave_with_master" ||
          (words.size() > 1 &&
-          ((words[0] == "let" && words[1].starts_with('$')) || (words[0] == "error" && words[1].starts_with("ER_")) ||
+          ((words[0] == "let" && words[1].starts_with('$')) ||
+           (words[0] == "error" && (words[1].starts_with("ER_") || (words.size() == 2 && is_digit(words[1][0])))) ||
            (words[0] == "connect" && words[1].starts_with('('))));
 }
 
@@ -140,7 +144,7 @@ bool is_test(std::string_view name, std::string_view text) {
   const auto is_directive = [](std::string_view line) {
     return line.size() > 1 && line[0] == '.' && is_letter(line[1]);
   };
-  return std::ranges::none_of(lines, is_directive) && std::ranges::any_of(lines, is_test_command, trim);
+  return std::ranges::none_of(lines, is_directive) && std::ranges::any_of(lines, is_test_command);
 }
 
 TestRun run_test(const std::string& name, const std::string& text, const Overrides& overrides) {

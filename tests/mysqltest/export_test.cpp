@@ -59,6 +59,9 @@ BOOST_AUTO_TEST_CASE(a_step_that_mysqltest_lacks_is_named) {
                       "a.sql:2:1: cannot be written as a test: mysqltest has nothing like .cut"));
   BOOST_TEST(contains(verdict_of_export("SELECT 1;\n.powerloss source\n"), "a.sql:2:1: cannot be written as a test"));
   BOOST_TEST(contains(verdict_of_export("SELECT 1 /* it's */ + 2;\n"), "would not read this statement"));
+  BOOST_TEST(contains(verdict_of_export(".defaults binlog_format=STATEMENT\nCREATE TABLE t (a INT, b TEXT "
+                                        "INVISIBLE);\nINSERT INTO t (b) VALUES (UUID());\n"),
+                      "no standard include would see its fault"));
 }
 
 BOOST_AUTO_TEST_CASE(counterexamples_and_traces_are_written) {
@@ -74,7 +77,7 @@ BOOST_AUTO_TEST_CASE(counterexamples_and_traces_are_written) {
   check({"explore", (root / "tests/scenarios/counter-in-myisam.sql").string(), "--set", "binlog_format=STATEMENT"},
         "mysql-8.4");
   check({"policy", "trace", "B T N 2:U C", "--profile", "mysql-8.4", "--set", "binlog_format=STATEMENT"}, "mysql-8.4");
-  check({"policy", "diff", "mysql-5.1.37", "mysql-5.1.40"}, "mysql-5.1.40");
+  check({"policy", "diff", "mysql-5.1.37", "mysql-5.1.40", "--depth", "3"}, "mysql-5.1.40");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

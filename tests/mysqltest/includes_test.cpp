@@ -40,10 +40,26 @@ BOOST_AUTO_TEST_CASE(a_stop_fails_the_test_unless_it_is_awaited) {
       "--connection slave\n--let $slave_sql_errno= {}\n--source include/wait_for_slave_sql_error.inc";
   BOOST_TEST(contains(verdict_on_pair(stop + "--sync_slave_with_master"), "since its applier stopped with error 1062"));
   BOOST_TEST(contains(verdict_on_pair(stop + "--source include/rpl_end.inc"), "Last_SQL_Errno is 1062 on server_2"));
+  BOOST_TEST(contains(verdict_on_pair(stop + "--connection slave\n--source include/stop_slave.inc"),
+                      "Last_SQL_Errno is 1062 on server_2"));
   BOOST_TEST(verdict_on_pair(stop + fmt::format(fmt::runtime(await), "1032,1062")).starts_with("PASSED"));
   BOOST_TEST(contains(verdict_on_pair(stop + fmt::format(fmt::runtime(await), "1032")),
                       "has error 1062, but the test expects 1032"));
   BOOST_TEST(contains(verdict_on_pair(fmt::format(fmt::runtime(await), "1062")), "timed out on server_2"));
+}
+
+BOOST_AUTO_TEST_CASE(tables_are_compared_as_they_are_stored) {
+  BOOST_TEST(contains(
+      verdict_on_pair(fmt::format("CREATE TABLE t (a TEXT CHARSET utf8mb4);\nINSERT INTO t VALUES (_utf8mb4 "
+                                  "X'E4B8AD');\n--sync_slave_with_master\nUPDATE t SET a = _utf8mb4 X'E69687';\n{}",
+                                  diff_of_t)),
+      "master:t differs from slave:t"));
+}
+
+BOOST_AUTO_TEST_CASE(a_condition_that_never_holds_is_only_printed) {
+  const std::string wait = "--let $wait_condition= SELECT 0\n--source include/wait_condition";
+  BOOST_TEST(run_test_text(wait + ".inc").test.value().output == "Timeout in wait_condition.inc for SELECT 0\n");
+  BOOST_TEST(run_test_text(wait + "_or_abort.inc", "mysql-8.4").verdict().starts_with("FAILED"));
 }
 
 BOOST_AUTO_TEST_CASE(a_pasted_topology_gets_its_servers) {

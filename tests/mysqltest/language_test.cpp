@@ -48,6 +48,7 @@ BOOST_AUTO_TEST_CASE(results_are_shaped) {
   BOOST_TEST(printed_by("--sorted_result\nSELECT 2 AS a UNION SELECT 1;\nquery_vertical SELECT 3 AS c;") ==
              "a\n1\n2\nc\t3\n");
   BOOST_TEST(printed_by("--disable_result_log ONCE\nSELECT 1;\nSELECT 2;") == "2\n2\n");
+  BOOST_TEST(printed_by("let $a= 1 ;\n--replace_result 1 2\n--echo <$a>") == "<1 >\n");
 }
 
 BOOST_AUTO_TEST_CASE(errors_must_be_those_that_are_expected) {
@@ -60,6 +61,8 @@ BOOST_AUTO_TEST_CASE(errors_must_be_those_that_are_expected) {
   BOOST_TEST(contains(run_test_text("SELECT * FROM t;").verdict(),
                       "FAILED: line 1: the statement failed with error 1146 (ER_NO_SUCH_TABLE)"));
   BOOST_TEST(refusal_of_test("--error ER_NOPE\nSELECT 1;") == "1: mariadb-10.11 has no error named ER_NOPE");
+  BOOST_TEST(run_test_text("--error 1050,0\nSELECT 1;").verdict().starts_with("FAILED"));
+  BOOST_TEST(run_test_text("--error 1146\nsend SELECT * FROM t;\nreap;").verdict().starts_with("FAILED: line 3"));
 }
 
 BOOST_AUTO_TEST_CASE(a_sent_statement_waits_until_it_is_reaped) {
@@ -110,6 +113,7 @@ BOOST_AUTO_TEST_CASE(pasted_text_is_known_by_its_commands) {
   BOOST_TEST(mysqltest::is_test("report.txt", "CREATE TABLE t (a INT);\n--error ER_DUP_ENTRY\nSELECT 1;"));
   BOOST_TEST(!mysqltest::is_test(
       "a.sql", "-- source of the data\n-- error ER_DUP_ENTRY is likely\nsource schema.sql;\nSELECT 1;"));
+  BOOST_TEST(mysqltest::is_test("report.txt", "--error 1146\nSELECT 1;"));
   BOOST_TEST(!mysqltest::is_test("a.sql", ".server m\n--source include/master-slave.inc\n"));
 }
 

@@ -84,7 +84,8 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_a_line_for_each_test_and_a_tally) {
 BOOST_AUTO_TEST_CASE(policy_diff_lists_the_tests_that_change) {
   const Ran ran = run({"policy", "diff", "mariadb-10.11", "mariadb-10.11", own_suite, "--depth", "1", "--rule",
                        "unknown-unsafe-reasons=system-function"});
-  BOOST_TEST(contains(ran.out, "uuid_in_mixed.test: regression under MIXED\n"), ran.out << ran.err);
+  BOOST_TEST(contains(ran.out, "uuid_in_mixed.test: changed results under MIXED, regression under MIXED\n"),
+             ran.out << ran.err);
   BOOST_TEST(!contains(ran.out, "skip_duplicate.test"));
 }
 

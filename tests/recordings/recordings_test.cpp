@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(lessons) { check_family("lessons", 143); }
 BOOST_AUTO_TEST_CASE(locks) { check_family("locks", 365); }
 BOOST_AUTO_TEST_CASE(mix) { check_family("mix", 1000); }
 BOOST_AUTO_TEST_CASE(options) { check_family("options", 84); }
-BOOST_AUTO_TEST_CASE(probes) { check_family("probes", 316); }
+BOOST_AUTO_TEST_CASE(probes) { check_family("probes", 380); }
 BOOST_AUTO_TEST_CASE(replay) { check_family("replay", 175); }
 BOOST_AUTO_TEST_CASE(reports) { check_family("reports", 30); }
 BOOST_AUTO_TEST_CASE(ring) { check_family("ring", 179); }

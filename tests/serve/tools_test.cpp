@@ -80,6 +80,20 @@ BOOST_AUTO_TEST_CASE(trials_tell_the_naive_script_from_the_careful_one) {
   BOOST_TEST(careful.status == 0, careful.out);
 }
 
+/// Making the old primary read-only is not enough, since its replica may not have caught up.
+BOOST_AUTO_TEST_CASE(trials_keep_writing_while_a_switchover_runs) {
+  const Scratch scratch;
+  scratch.write(
+      "pair.sql",
+      ".defaults gtid_mode=ON\n.server m\n.server a read_only=ON replicate_do_db=test\n.replicate m -> a\nm> DO 0;\n");
+  scratch.write(
+      "hasty.sh",
+      "on() { mariadb --defaults-file=$REPLSIM_OPTION_FILE --defaults-group-suffix=_$1 -e \"$2\"; }\n"
+      "on m 'SET GLOBAL super_read_only = ON'\non a 'STOP REPLICA; RESET REPLICA ALL; SET GLOBAL read_only = OFF'\n");
+  const Finished served = in_shell(scratch, "replsim serve pair.sql --trials 10 -- bash hasty.sh");
+  BOOST_TEST((served.status == 1 && contains(served.out, "lost-write")), served.out);
+}
+
 BOOST_AUTO_TEST_CASE(a_command_that_fails_or_hangs_is_a_fault) {
   const Scratch scratch;
   for (const auto& [command, verdict] :

@@ -131,10 +131,12 @@ class Driver(unittest.TestCase):
         app = connect(user="app", password="pass word")
         self.assertEqual(rows(app, "SELECT CURRENT_USER()"), [("app@%",)])
         rows(app, "CREATE VIEW own AS SELECT 1")
-        for statement, error in ("DELETE FROM stock", 1142), ("USE test", 1044), ("SET GLOBAL read_only = 1", 1227), (".crash m", 1227):
+        for statement, error in ("DELETE FROM stock", 1142), ("USE test", 1044), ("SET GLOBAL read_only = 1", 1227), (".crash m", 1227), \
+                ("SHOW CREATE TABLE mysql.db", 1142), ("DESCRIBE mysql.db", 1142):
             self.assertEqual(error_of(lambda: rows(app, statement)), error)
         on_replica = connect("a", user="app", password="pass word")
         self.assertEqual(error_of(lambda: rows(on_replica, "INSERT INTO stock VALUES (60, 1, 1)")), 1290)
+        self.assertEqual(error_of(lambda: rows(on_replica, "START TRANSACTION READ WRITE")), 1290)
         self.assertEqual(rows(on_replica, "SELECT definer FROM information_schema.views WHERE table_name = 'own'"), [("app@%",)])
 
     def test_each_release_has_its_own_words(self):
