@@ -1,4 +1,5 @@
-.title READ COMMITTED meets STATEMENT
+.title Statement logging under READ COMMITTED
+.question A session with binlog_format=STATEMENT switches to READ COMMITTED and updates an InnoDB table. What goes wrong?
 
 source> CREATE TABLE stock (id INT PRIMARY KEY, n INT);
 source> INSERT INTO stock VALUES (10, 0), (30, 0);
@@ -13,12 +14,15 @@ source/b> INSERT INTO stock VALUES (20, 0);
 source/a> COMMIT;
 .expect consistent
 
-.note READ COMMITTED takes no gap locks, so the server refuses to log a write to InnoDB as text.
+.note READ COMMITTED takes no gap locks, so the server refuses to log a write to InnoDB as a statement.
 source/a> SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
+.fault
 source/a> UPDATE stock SET n = 2 WHERE id >= 10;
 .expect error 1665
 
-.note The fix: MIXED or ROW, both of which log this as rows.
+.answer statement-fails: The UPDATE fails with error 1665. READ COMMITTED takes no gap locks, so the statement could change other rows on the replica, and the server refuses to log it.
+.fix
+.note The fix: use MIXED or ROW, both of which log this UPDATE as rows.
 source/a> SET binlog_format = MIXED;
 source/a> UPDATE stock SET n = 2 WHERE id >= 10;
 .expect binlog 'BEGIN | Update_rows: test.stock | COMMIT'

@@ -1,4 +1,5 @@
 .title A trigger that only the source has
+.question The replica lacks the source's audit trigger, and an order is inserted under STATEMENT. What goes wrong?
 
 source> CREATE TABLE orders (id INT PRIMARY KEY);
 source> CREATE TABLE audit (id INT PRIMARY KEY);
@@ -9,10 +10,14 @@ replica> DROP TRIGGER note;
 
 .note Under STATEMENT only the INSERT is logged, and each server fires its own triggers.
 source> SET binlog_format = STATEMENT;
+.fault
 source> INSERT INTO orders VALUES (1);
 .expect divergence audit
 
-.note The fix: add the missing row, and use ROW. What a trigger changed is then logged, and no replica fires any.
+.answer data-differs: Only the INSERT is logged, and the replica has no trigger to fire. It gets the order without the audit row, and reports no error.
+.fix
+.note The fix: add the missing row, and use ROW. The rows that a trigger changes are then logged, and the replica fires
+.note no triggers for them.
 replica> INSERT INTO audit VALUES (1);
 source> SET binlog_format = ROW;
 source> INSERT INTO orders VALUES (2);

@@ -1,5 +1,6 @@
-.title Which values travel with a statement?
+.title Which values are logged with a statement?
 .defaults binlog_format=STATEMENT
+.question Under STATEMENT, one statement uses NOW() and AUTO_INCREMENT, and the next uses SYSDATE() and UUID(). What goes wrong?
 
 source> CREATE TABLE tickets (id INT PRIMARY KEY AUTO_INCREMENT, made DATETIME(6), token CHAR(36));
 
@@ -9,11 +10,14 @@ source> INSERT INTO tickets (made) VALUES (NOW(6));
 .expect consistent
 
 .note It carries nothing for SYSDATE(), which reads the clock again, or for UUID().
+.fault
 source> UPDATE tickets SET made = SYSDATE(6), token = UUID();
 .expect warning 1592
 .expect divergence tickets
 
-.note The fix: a user variable's value is logged with the statement that reads it.
+.answer data-differs: The binary log carries the values for NOW() and AUTO_INCREMENT, but not for SYSDATE() or UUID(). The replica works out its own, and stores another time and another token.
+.fix
+.note The fix: use NOW(), and put the UUID in a user variable, whose value is logged with the statement that reads it.
 source> SET @token = UUID();
 source> UPDATE tickets SET made = NOW(6), token = @token;
 .expect no warning 1592

@@ -1,14 +1,18 @@
 .title Changing the format while a temporary table is open
+.question A session creates a temporary table under ROW, and then sets binlog_format to STATEMENT. What goes wrong?
 
 source> CREATE TABLE totals (n INT);
-.note Under ROW the replica is told nothing of this table.
+.note Under ROW, CREATE TEMPORARY TABLE is not logged, so the replica does not have this table.
 source> CREATE TEMPORARY TABLE work (n INT);
 .expect binlog 'CREATE TABLE totals'
 
-.note A statement that read it could not be run there, so the server refuses to start logging statements.
+.note The replica could not run a statement that reads the table, so the server refuses to switch to STATEMENT.
+.fault
 source> SET binlog_format = STATEMENT;
 .expect error
 
+.answer statement-fails: The SET fails. The temporary table was never logged, so the replica could not run a statement that reads it.
+.fix
 .note The fix: choose the format before making temporary tables.
 source> DROP TEMPORARY TABLE work;
 source> SET binlog_format = STATEMENT;

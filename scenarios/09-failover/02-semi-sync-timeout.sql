@@ -1,5 +1,6 @@
 .title The network fails ten seconds before the source does
 .defaults gtid_mode=ON rpl_semi_sync_source_enabled=ON rpl_semi_sync_replica_enabled=ON
+.question Semi-synchronous replication is on. The link to the replica fails during a commit, and ten seconds later the source dies. What goes wrong?
 
 source> CREATE TABLE orders (id INT PRIMARY KEY);
 .cut source -> replica
@@ -7,12 +8,15 @@ source> CREATE TABLE orders (id INT PRIMARY KEY);
 
 source/shop> INSERT INTO orders VALUES (1);
 .expect wait
-.note When its timeout runs out, the source gives up waiting and becomes asynchronous.
+.note When rpl_semi_sync_source_timeout runs out, the source stops waiting and falls back to asynchronous replication.
+.fault
 .advance 10s
 .failover source
 .expect lost-write
 
-.note The fix: a timeout that never comes, if you would rather stall than lose a commit.
+.answer write-lost: After rpl_semi_sync_source_timeout, the source falls back to asynchronous replication and confirms the commit. The replica never received it, so the failover loses it.
+.fix
+.note The fix: set a very long timeout, if you would rather have commits stall than lose one.
 .rewind cut
 source> SET GLOBAL rpl_semi_sync_source_timeout = 4294967295;
 source/shop> INSERT INTO orders VALUES (1);

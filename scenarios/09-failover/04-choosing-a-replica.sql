@@ -5,6 +5,7 @@
 .server busy
 .replicate source -> quick
 .replicate source -> busy
+.question The source dies under semi-synchronous replication, and the replica with the largest gtid_executed is promoted. What goes wrong?
 
 source> CREATE TABLE orders (id INT PRIMARY KEY);
 .hold busy applier
@@ -15,13 +16,16 @@ source> INSERT INTO orders VALUES (2);
 .crash source
 .checkpoint dead
 
-.note quick looks further ahead, by its tables and its gtid_executed.
+.note Judged by its tables and its gtid_executed, the replica named quick is further ahead.
+.fault
 .failover source most-applied
 .expect lost-write
 .expect divergence orders
 .expect errant-gtid on busy
 
-.note The fix: promote the one that has received most, once it has applied all of that.
+.answer write-lost, data-differs, gtids-wrong: Order 2 was acknowledged by the other replica, which had it only in its relay log. The promoted server lacks that order, and when the other replica applies it, their data and GTID sets differ.
+.fix
+.note The fix: promote the replica that has received the most, after it has applied its whole relay log.
 .rewind dead
 .failover source most-received drain
 .release quick

@@ -2,6 +2,7 @@
 .server source
 .server replica replica_parallel_workers=4 replica_preserve_commit_order=OFF skip_replica_start=ON
 .replicate source -> replica
+.question With replica_preserve_commit_order=OFF, one worker waits for a lock while another commits a later transaction. What goes wrong when the replica crashes?
 
 source> CREATE TABLE stock (id INT PRIMARY KEY, n INT);
 source> INSERT INTO stock VALUES (1, 0), (2, 0);
@@ -12,6 +13,7 @@ source> UPDATE stock SET n = 1 WHERE id = 1;
 source> UPDATE stock SET n = 1 WHERE id = 2;
 
 .note The replica is left in a state that the source never had, and that no log position describes.
+.fault
 .crash replica
 .start replica
 replica> SELECT n FROM stock;
@@ -19,7 +21,10 @@ replica> SELECT n FROM stock;
 replica> CHANGE REPLICATION SOURCE TO SOURCE_HOST = 'source';
 .expect error 1802
 
-.note The fix: fill the gap first. replica_preserve_commit_order=ON keeps gaps from forming.
+.answer data-differs, statement-fails, replication-stops, other: The replica has the second UPDATE without the first, which is a state that the source never had. No log position describes that gap, so CHANGE REPLICATION SOURCE fails with error 1802 until it is filled.
+.fix
+.note The fix: fill the gap first, with UNTIL SQL_AFTER_MTS_GAPS. replica_preserve_commit_order=ON keeps gaps from
+.note forming.
 replica> START REPLICA SQL_THREAD UNTIL SQL_AFTER_MTS_GAPS;
 replica> SELECT n FROM stock;
 .expect rows (1), (1)

@@ -4,11 +4,13 @@
 .server archive replicate_events_marked_for_skip=FILTER_ON_SLAVE
 .server rebuilt
 .replicate source -> archive
+.question The source deletes old orders with skip_replication on, so that an archive replica keeps them. What goes wrong when the archive is rebuilt from the source's binary log?
 
 source> CREATE TABLE orders (id INT PRIMARY KEY);
 source> INSERT INTO orders VALUES (1), (2);
 
-.note The source purges old orders, and marks the purge so that the archive keeps them. It is logged all the same.
+.note The source deletes old orders with skip_replication on, so that the archive keeps them. The DELETE is still
+.note logged, with a flag.
 .mark before source
 source> SET skip_replication = 1;
 source> DELETE FROM orders WHERE id = 1;
@@ -16,12 +18,15 @@ source> SET skip_replication = 0;
 archive> SELECT id FROM orders;
 .expect rows (1), (2)
 
-.note The mark means something only to a replica. An archive that is rebuilt by replay runs the purge.
+.note Only replication filters on that flag. An archive that is rebuilt with mysqlbinlog runs the DELETE.
+.fault
 .replay source -> rebuilt
 rebuilt> SELECT id FROM orders;
 .expect rows (2)
 
-.note The fix: replay the archive's own log, which never had it.
+.answer data-differs, write-lost: Only replication filters out events that are marked with skip_replication. A replay through mysqlbinlog runs the DELETE, so the rebuilt archive lacks order 1.
+.fix
+.note The fix: replay the archive's own binary log, which does not have the DELETE.
 rebuilt> DROP TABLE orders;
 .replay archive -> rebuilt
 rebuilt> SELECT id FROM orders;
