@@ -107,8 +107,13 @@ struct AnswerSnapshot {
 
 /// A step, what came of it, and how things then stand.
 struct TraceFrame {
+  /// Its part in a lesson, as .fault and .fix give it.
+  enum class Role : std::uint8_t { none, fault, fix };
+
   std::size_t steps_left_out = 0;  // just before it
   std::string place;
+  std::uint32_t line = 0;  // none unless it is in the scenario's own file
+  Role role = Role::none;
   std::string prompt;  // empty for a directive
   std::string text;
   std::string story;

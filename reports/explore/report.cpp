@@ -78,7 +78,8 @@ void write_exploration(std::ostream& out, const Exploration& exploration, Termin
   out << headline(printable(exploration.verdict()), exploration.status() == ExitStatus::ok, style) << '\n';
   if (!exploration.violations.empty()) {
     write_timeline(out, exploration.violations.front().timeline);
-    out << '\n' << exploration.violations.front().report;
+    out << '\n' << exploration.violations.front().report << '\n';
+    write_field(out, "Bounds", join(exploration.bounds, "; "));
     return;
   }
   write_field(out, "Bounds", join(exploration.bounds, "; "));

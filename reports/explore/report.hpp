@@ -20,6 +20,7 @@ struct Violation {
   std::string scenario;
   std::string report;
   std::string report_json;
+  std::vector<StepId> schedule;  // which a shard does not carry
 };
 
 struct Exploration {

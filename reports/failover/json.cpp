@@ -97,9 +97,12 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
   if (const std::optional<Runbook>& runbook = rehearsal.runbook) {
     whole["runbook"] = {{"candidate", runbook->candidate},  {"planned", runbook->kind == Runbook::Kind::switchover},
                         {"steps", list_of(runbook->steps)}, {"leaves", runbook->leaves},
-                        {"reminders", runbook->reminders},  {"unknowns", list_of(runbook->unknowns)}};
+                        {"reminders", runbook->reminders},  {"unknowns", list_of(runbook->unknowns)},
+                        {"verdict", runbook->verdict()}};
   }
   whole["candidates"] = list_of(rehearsal.candidates);
+  for (std::size_t at = 0; rehearsal.has_gtids && at < rehearsal.candidates.size(); ++at)
+    whole["candidates"][at]["lost"]["text"] = rehearsal.loss_of(rehearsal.candidates[at]);
   out << dump(whole) << '\n';
 }
 

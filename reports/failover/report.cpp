@@ -37,10 +37,7 @@ void write_followers(std::ostream& out, std::span<const Follower> followers) {
 
 void write_candidate(std::ostream& out, const Candidate& candidate, const Rehearsal& rehearsal) {
   if (rehearsal.has_gtids) {
-    write_field(out, "Loses",
-                candidate.lost.empty()
-                    ? "nothing that any of these servers has"
-                    : fmt::format("{}, still on {}", candidate.lost.phrase(), list_names(candidate.holders)));
+    write_field(out, "Loses", rehearsal.loss_of(candidate));
   } else {
     write_field(out, "Why", candidate.reason);
   }
@@ -144,6 +141,27 @@ std::string list_names(std::span<const std::string> names) {
 ExitStatus Runbook::status() const {
   if (!doubts.empty()) return ExitStatus::inconclusive;
   return !leaves.empty() ? ExitStatus::fault : unknowns.empty() ? ExitStatus::ok : ExitStatus::inconclusive;
+}
+
+std::string Runbook::verdict() const {
+  constexpr std::array titles{"FAILOVER TO", "SWITCHOVER TO", "RE-POINT THE ORPHANS AT"};
+  const std::string title = fmt::format("{} {}", titles[static_cast<std::size_t>(kind)], candidate);
+  if (!doubts.empty()) return fmt::format("{}: do not run it yet, because {}", title, join(doubts, "; "));
+  if (!leaves.empty())
+    return fmt::format("{}: the runbook leaves {} unrepaired", title, count_of(leaves.size(), "problem"));
+  return fmt::format("{}: after the runbook, no known transaction is lost and every replica follows{}", title,
+                     unknowns.empty() ? "" : ", but the input leaves things out");
+}
+
+std::string Rehearsal::loss_of(const Candidate& candidate) const {
+  std::string text = candidate.lost.empty()
+                         ? fmt::format("Nothing that these servers got from {}.", source)
+                         : fmt::format("{}, still on {}.", candidate.lost.phrase(), list_names(candidate.holders));
+  for (const ErrantTransactions& others : errant) {
+    if (std::ranges::count(others.holders, candidate.name) == 0)
+      text += fmt::format(" It lacks {} on {}.", others.transactions.phrase("errant"), list_names(others.holders));
+  }
+  return text;
 }
 
 ExitStatus Rehearsal::status() const {

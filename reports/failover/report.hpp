@@ -85,6 +85,8 @@ struct Runbook {
   bool is_by_position = false;      // and so worked out from logs, instead of being run in the model
 
   ExitStatus status() const;
+  /// One line that says how things stand once it has been run.
+  std::string verdict() const;
 };
 
 /// What has failed.
@@ -137,6 +139,8 @@ struct Rehearsal {
 
   /// The primary if it is to stay so, and otherwise the best candidate.
   const std::string& recommended() const;
+  /// What is lost by promoting it as it stands, with no repair.
+  std::string loss_of(const Candidate& candidate) const;
   /// The first line of the report.
   std::string recommendation() const;
   ExitStatus status() const;

@@ -4,16 +4,16 @@
 /** @typedef {{label: string, text: string, sides: string[], rows: Few<RowPair>, sql: string[]}} IncidentEntry */
 /** @typedef {{status: number, verdict: string, sections: {title: string, entries: IncidentEntry[]}[]}} Incident */
 
-/** The key comes first, and then the cells that differ. @param {RowPair} row @param {string[]} sides @returns {HTMLElement} */
+/** The key, and then the cells that differ; or every cell of a row that one server lacks.
+ * @param {RowPair} row @param {string[]} sides @returns {Child} */
 function drawRowPair({table, columns, key, first, second}, sides) {
-  const differs = (at) => Boolean(first && second) && first[at] !== second[at];
-  const rank = (at) => (key[at] ? 0 : differs(at) ? 1 : 2);
-  const order = columns.map((_, at) => at).sort((a, b) => rank(a) - rank(b));
-  const drawCells = (cells) => (cells ? order.map((at) => el(differs(at) ? "td.bad" : "td", el("code", cells[at])))
-    : fill(el("td.bad"), {colspan: columns.length}, ["no such row"]));
-  return el("div.scroll", el("table.grid",
-    el("tr", el("th", table), order.map((at) => el("th", columns[at]))),
-    [first, second].map((cells, side) => el("tr", el("th", sides[side]), drawCells(cells)))));
+  const all = [...columns.keys()];
+  const keys = all.filter((at) => key[at]);
+  const differs = (at) => !first || !second || first[at] !== second[at];
+  const order = [...keys, ...all.filter((at) => !key[at] && (keys.length === 0 || differs(at)))];
+  const pick = (cells) => cells && order.map((at) => cells[at]);
+  return [el("div", el("strong", table)), drawDifference({columns: {shown: pick(columns), more: 0}, keyColumns: keys.length,
+    rows: {shown: [[pick(first), pick(second)]], more: 0}}, sides)];
 }
 
 /** @param {Element} parent @param {{report: Incident}} page @returns {void} */

@@ -48,11 +48,6 @@ function button(label, act) {
   return made;
 }
 
-/** Marks one button under the parent as chosen. @param {Element} parent @param {Element} chosen @returns {void} */
-function press(parent, chosen) {
-  for (const one of parent.querySelectorAll("button")) one.setAttribute("aria-pressed", String(one === chosen));
-}
-
 /** @param {number} count @param {string} noun @returns {string} */
 function countOf(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -72,6 +67,16 @@ function each(few, noun, draw) {
 function fields(pairs) {
   const filled = pairs.filter(([, value]) => nodesOf([value]).length > 0);
   return el("dl.fields", filled.map(([name, value]) => [el("dt", name), el("dd", value)]));
+}
+
+/** @param {string} text @returns {string} */
+function capitalised(text) {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
+/** @param {string} text @param {number} most @returns {string} */
+function clipped(text, most) {
+  return [...text].length > most ? [...text].slice(0, most - 1).join("") + "…" : text;
 }
 
 /** @param {number} status An exit status. @returns {Tone} */

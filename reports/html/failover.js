@@ -1,7 +1,7 @@
 // The page of `replsim failover`, from the data of its --json.
 
 /** @typedef {{gtids: string, count: number | null, holders?: string[], made_on?: string | null,
- *            changes?: string[]}} Transactions */
+ *            changes?: string[], text?: string}} Transactions */
 /** @typedef {{name: string, fate: string, detail: string, io_errno: number | null, source: string | null}} Follower */
 /** @typedef {{hazards: {kind: string, text: string}[], unknowns: {server: string, what: string, query: string}[]}} Doubts */
 /**
@@ -9,7 +9,7 @@
  *                     old_source: {detail: string}, followers: Follower[]}} Candidate
  */
 /**
- * @typedef {{candidate: string, planned: boolean, leaves: string[], reminders: string[], unknowns: Doubts["unknowns"],
+ * @typedef {{candidate: string, verdict: string, planned: boolean, leaves: string[], reminders: string[], unknowns: Doubts["unknowns"],
  *            steps: {server: string, purpose: string, sql: string[]}[]}} Runbook
  */
 /**
@@ -21,6 +21,7 @@
  */
 
 const MOST_DRAWN = 16;
+const MOST_COMPARED = 6;
 /** @type {Record<string, Tone>} */
 const FAILOVER_TONES = {"clean": "good", "catches-up": "good", "open": "wait", "unknown": "wait"};
 
@@ -59,34 +60,79 @@ function drawPromotion({servers, source, diagnosis}, candidate) {
         from: from ?? candidate.name, to: name, text: fate.replaceAll("-", " "), caption: error ? `error ${error}` : "",
         state: {good: "in-step", wait: "behind", bad: "failed"}[judged(fate)[0]],
       })));
-  return el("div.now", el("div", el("div.label", "Now"), before), el("div", el("div.label", "After the promotion"), after),
+  return el("div.now", el("div", el("div.label", "Now"), before), el("div", el("div.label", "After the promotion, with no repairs"), after),
       leftOut({more: servers.length - MOST_DRAWN}, "server"));
 }
 
-/** @param {Rehearsal} rehearsal @param {Candidate} candidate @returns {Child} */
-function drawCandidate(rehearsal, candidate) {
-  const followers = candidate.followers.map(({name, fate, detail}) => {
-    const [tone, words] = judged(fate);
-    return el("tr", el("th", name), el(`td.${tone}`, words), el("td", detail));
+/** Those that fare alike share a line. @param {Follower[]} followers @returns {Child} */
+function drawFollowers(followers) {
+  const groups = new Map();
+  for (const {name, fate, detail} of followers) {
+    const key = `${fate} ${detail}`;
+    if (!groups.has(key)) groups.set(key, {fate, detail, names: []});
+    groups.get(key).names.push(name);
+  }
+  return [...groups.values()].map(({fate, detail, names}) => {
+    const [tone] = judged(fate);
+    return el("div", el(`strong.${tone}`, `${SYMBOLS[tone]} ${clipped(names.join(", "), 200)}: `), detail);
   });
-  return [el("h2", `If ${candidate.name} is promoted`), drawPromotion(rehearsal, candidate), fields([
-    ["Why", candidate.reason],
-    ["Loses", rehearsal.gtids && (drawTransactions(candidate.lost) || "nothing that any of these servers has")],
-    ["Errant", drawTransactions(candidate.errant)],
-    ["Others", followers.length > 0 && el("table.grid", followers)],
-    ["Rejoin", `${rehearsal.source.name}: ${candidate.old_source.detail}`],
+}
+
+/** @param {Runbook} runbook @returns {Child} */
+function drawLeftBehind({leaves}) {
+  return leaves.length > 0 ? leaves.map((text) => el("div.bad", `✗ ${text}`)) :
+    el("div.good", "✓ No known transaction is lost, and every replica follows.");
+}
+
+/** @param {Rehearsal} rehearsal @param {Candidate} candidate @returns {[string, Child][]} */
+function candidateFields({runbook, source}, candidate) {
+  return [
+    ["After the runbook", runbook?.candidate === candidate.name && drawLeftBehind(runbook)],
+    ["Why", `${capitalised(candidate.reason)}.`],
+    [runbook ? "Loses, with no repairs" : "Loses", candidate.lost.text],
+    ["Its errant GTIDs", drawTransactions(candidate.errant)],
+    ["Other replicas", drawFollowers(candidate.followers)],
+    [`Can ${source.name} rejoin?`, capitalised(candidate.old_source.detail)],
     ...doubtFields(candidate),
-  ])];
+  ];
+}
+
+/** A column for each. @param {Rehearsal} rehearsal @param {Candidate[]} candidates @param {(candidate: Candidate) => Child} drawHead
+ * @returns {HTMLElement} */
+function drawComparison(rehearsal, candidates, drawHead) {
+  const columns = candidates.map((candidate) => candidateFields(rehearsal, candidate));
+  const isFilled = (row) => columns.some((column) => nodesOf([column[row][1]]).length > 0);
+  return el("div.scroll", el("table.grid.candidates", el("tr", el("td"), candidates.map((one) => el("th", drawHead(one)))),
+      columns[0].map(([label], row) => isFilled(row) && el("tr", el("th", label), columns.map((column) => el("td", column[row][1]))))));
+}
+
+/** The best few side by side, and a drawing of the one that is chosen. @param {Element} parent @param {Rehearsal} rehearsal @returns {void} */
+function showCandidates(parent, rehearsal) {
+  const {candidates, runbook, source} = rehearsal;
+  const compared = candidates.filter(({name}, rank) => rank < MOST_COMPARED || name === runbook?.candidate);
+  const detail = el("section");
+  const options = new Map(candidates.map((candidate, rank) => {
+    const [tone, words] = judged(candidate.verdict);
+    return [candidate, {key: candidate.name, button: el("button", el("strong", `${rank + 1}. ${candidate.name} `), el(`span.${tone}`, words)),
+      show: () => replace(detail, el("h2", `If ${candidate.name} is promoted`), drawPromotion(rehearsal, candidate),
+          !compared.includes(candidate) && fields(candidateFields(rehearsal, candidate)))}];
+  }));
+  const buttonOf = (candidate) => options.get(candidate).button;
+  replace(parent, el("h2", runbook ? "The candidates, ranked before any repair" : "The candidates, best first"),
+      source.alive && el("p", `While ${source.name} is alive, this ranking is only for a planned switchover.`),
+      el("div.choices", drawComparison(rehearsal, compared, buttonOf), candidates.filter((one) => !compared.includes(one)).map(buttonOf)),
+      detail);
+  offerChoice("candidate", [...options.values()], runbook?.candidate, detail);
 }
 
 /** @param {Rehearsal} rehearsal @returns {Child} */
 function drawRunbook({runbook, source, diagnosis, gtids}) {
-  const title = runbook.candidate === source.name ? "Re-pointing the orphans at" : runbook.planned ? "Switchover to" : "Failover to";
-  return [el("h2", `${title} ${runbook.candidate}`),
+  const title = runbook.candidate === source.name ? "re-pointing the orphans at" : runbook.planned ? "switchover to" : "failover to";
+  return [el("h2", `The runbook: ${title} ${runbook.candidate}`),
     diagnosis.doubts.length > 0 && el("p", el("strong", `UNKNOWN: ${diagnosis.doubts.join("; ")}. Settle that before running any step.`)),
-    el("p", gtids ? "It has been run in the model, on the status as it was sampled." :
-      "Its positions come from the logs and status as they were collected.", " Run each step on the server that it names. " +
-      "Stop if a statement fails, or a wait does not give 0."),
+    el("p", gtids ? "These steps were tested in the simulator, against the status that you collected." :
+      "The positions come from the binary logs and status that you collected.", " Run each step on the server that it names. " +
+      "Stop if a statement fails, or if a wait function does not return 0."),
     fields([["Leaves behind", runbook.leaves.map((text) => el("div.bad", `✗ ${text}`))], ...doubtFields(runbook)]),
     el("ol.runbook", runbook.steps.map(({server, purpose, sql}, at) => el("li", el("strong", `${at + 1}. On ${server}: `),
         purpose, sql.length > 0 && el("pre", sql.map((statement) => `${statement};`).join("\n"))))),
@@ -95,26 +141,14 @@ function drawRunbook({runbook, source, diagnosis, gtids}) {
 
 /** @param {Element} parent @param {{report: Rehearsal}} page @returns {void} */
 function showFailover(parent, {report}) {
-  const detail = el("section");
-  const choices = el("div.choices");
-  const buttons = report.candidates.map((candidate, rank) => {
-    const [tone, words] = judged(candidate.verdict);
-    return button([el("strong", `${rank + 1}. ${candidate.name} `), el(`span.${tone}`, words)], () => {
-      press(choices, buttons[rank]);
-      replace(detail, drawCandidate(report, candidate));
-    });
-  });
-  replace(choices, buttons);
-  const tone = judged(report.status === 0 ? "clean" : report.status === 3 ? "open" : "not-clean")[0];
-  const runbook = report.runbook && drawRunbook(report);
+  const candidates = el("section");
   const keepsPrimary = report.runbook?.candidate === report.source.name;
-  replace(parent, banner(tone, report.verdict), el("p", el("strong", report.warning)),
+  const verdict = report.runbook && !keepsPrimary ? report.runbook.verdict : report.verdict;
+  replace(parent, banner(toneOf(report.status), verdict), el("p", el("strong", report.warning)),
       fields([["Unread", report.unread.map(({file, line, why}) => el("div", `${file}${line ? `:${line}` : ""}: ${why}`))]]),
-      keepsPrimary && runbook,
-      report.source.alive && el("p", `While ${report.source.name} is alive, this ranking is only for a planned switchover.`),
-      choices, detail,
+      keepsPrimary && drawRunbook(report), candidates,
       el("h2", "Whichever is promoted"), fields([["Errant", report.errant.map(drawTransactions)], ...doubtFields(report),
         ["Notes", report.notes.map((note) => el("div", note))]]),
-      !keepsPrimary && runbook);
-  buttons[Math.max(report.candidates.findIndex(({name}) => name === report.runbook?.candidate), 0)]?.click();
+      report.runbook && !keepsPrimary && drawRunbook(report));
+  if (report.candidates.length > 0) showCandidates(candidates, report);
 }

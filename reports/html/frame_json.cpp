@@ -1,6 +1,7 @@
 #include "reports/html/frame_json.hpp"
 
 #include "model/base/text.hpp"
+#include "reports/difference_excerpt.hpp"
 #include "reports/finding_json.hpp"
 
 namespace replsim {
@@ -29,7 +30,19 @@ struct FrameWriter {
   static Json of(const Finding& finding) {
     Json own = finding_json(finding);
     if (finding.place) own["statement"] = trim(finding.place->text);
+    if (finding.difference) own["difference"] = of(excerpt_of(*finding.difference, {.columns = 8, .lead = 24}));
     return own;
+  }
+
+  static Json of(const std::optional<Difference::Cells>& cells) { return cells ? cells_json(*cells) : Json(); }
+
+  static Json of(const DifferenceExcerpt& excerpt) {
+    Json rows = Json::array();
+    for (const Difference::Pair& pair : excerpt.shown.pairs)
+      rows.push_back(Json::array({of(pair.source), of(pair.replica)}));
+    return {{"columns", {{"shown", excerpt.shown.columns}, {"more", excerpt.differing_columns_left_out}}},
+            {"keyColumns", excerpt.shown.key.size()},
+            {"rows", {{"shown", std::move(rows)}, {"more", excerpt.shown.total - excerpt.shown.pairs.size()}}}};
   }
 
   static Json of(const Check& check) {
@@ -110,8 +123,11 @@ struct FrameWriter {
 }  // namespace
 
 Json frame_json(const TraceFrame& frame) {
+  constexpr std::array roles{"", "fault", "fix"};
   return {{"leftOut", frame.steps_left_out},
           {"place", frame.place},
+          {"line", frame.line},
+          {"role", roles[static_cast<std::size_t>(frame.role)]},
           {"prompt", frame.prompt},
           {"text", frame.text},
           {"story", frame.story},
@@ -128,6 +144,7 @@ Json frame_json(const TraceFrame& frame) {
 Json outcome_json(const RunReport& report, std::size_t most) {
   const auto any = [](const auto& /*item*/) { return true; };
   Json outcome{
+      {"file", report.file},
       {"title", report.title},
       {"status", static_cast<int>(report.status())},
       {"verdict", report.verdict()},

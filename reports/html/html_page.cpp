@@ -86,6 +86,14 @@ void HtmlPage::begin_run(const std::string& label, const RunReport& report, bool
   data_->root["runs"].push_back(run);
 }
 
+void HtmlPage::set_quiz(const Quiz& quiz) {
+  Json reference =
+      data_->share({{"question", quiz.question}, {"right", quiz.right_choices}, {"explanation", quiz.explanation}},
+                   data_->limits.characters);
+  data_->root_bytes += script_safe(Json{{"quiz", reference}}).size();
+  data_->root["runs"].back()["quiz"] = std::move(reference);
+}
+
 void HtmlPage::add_frame(const TraceFrame& frame) {
   Json reference = data_->share(frame_json(frame), data_->limits.characters);
   data_->root_bytes += script_safe(reference).size() + 1;

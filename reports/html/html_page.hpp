@@ -2,12 +2,13 @@
 
 #include <ostream>
 
+#include "reports/quiz.hpp"
 #include "reports/snapshot.hpp"
 
 namespace replsim {
 
 struct PageHead {
-  /// Which view of page.js shows it: "runs", "lesson", "course", "explore", "matrix", "failover" or "diagnose".
+  /// Which view of page.js shows it: "runs", "lesson", "quiz", "course", "explore", "matrix", "failover" or "diagnose".
   std::string kind;
   std::string title;
   std::string report = "null";  // what the view needs beside the runs, as JSON
@@ -29,6 +30,8 @@ class HtmlPage {
 
   /// Without frames to follow, only its verdict is kept.
   void begin_run(const std::string& label, const RunReport& report, bool has_frames);
+  /// Of the run that was begun last.
+  void set_quiz(const Quiz& quiz);
   void add_frame(const TraceFrame& frame);
   /// The run's trouble starts at the frame that is added next.
   void mark_blamed();

@@ -10,21 +10,17 @@ function toneOfCell(cell) {
   return cell.statement_failed ? "wait" : toneOf(cell.status);
 }
 
-
 /** @param {Element} parent @param {Page} page @returns {void} */
 function showRuns(parent, {runs}) {
-  if (runs.length === 1) return showRun(parent, runs[0], false);
+  if (runs.length === 1) return showRun(parent, runs[0], "report");
   const detail = el("section");
-  const choices = el("div.choices");
-  const buttons = runs.map((run, at) => {
+  const options = runs.map((run) => {
     const tone = toneOf(run.outcome.status);
-    return button([el(`span.${tone}`, `${SYMBOLS[tone]} `), run.outcome.label], () => {
-      press(choices, buttons[at]);
-      showRun(detail, run, false);
-    });
+    return {key: run.outcome.label, button: el("button", el(`span.${tone}`, `${SYMBOLS[tone]} `), run.outcome.label),
+      show: () => showRun(detail, run, "report")};
   });
-  replace(parent, fill(choices, {}, buttons), detail);
-  buttons[Math.max(runs.findIndex((run) => run.outcome.status !== 0), 0)].click();
+  replace(parent, el("div.choices", options.map((option) => option.button)), detail);
+  offerChoice("run", options, runs.find((run) => run.outcome.status !== 0)?.outcome.label, detail);
 }
 
 /** @param {Lesson} lesson @param {string} label @returns {HTMLElement} */
@@ -39,7 +35,7 @@ function showLesson(parent, {report, runs}) {
         report.previous && lessonLink(report.previous, "Previous lesson"), lessonLink({name: "index"}, "All lessons"),
         report.next && lessonLink(report.next, "Next lesson")));
   }
-  showRun(parent, runs[0], true);
+  showRun(parent, runs[0], runs[0].quiz ? "quiz" : "example");
 }
 
 /** @param {Element} parent @param {Page} page @returns {void} */
@@ -54,13 +50,14 @@ function showCourse(parent, {report: {topics}}) {
   el("details", el("summary", el("strong", appendix.title), `: ${appendix.summary}`), el("div.course", list(appendix))));
 }
 
-/** @param {{lane: string, text: string, waited: boolean, error: number}[]} timeline @returns {HTMLElement} */
+/** @param {{lane: string, text: string, line: number, waited: boolean, error: number}[]} timeline @returns {HTMLElement} */
 function drawLanes(timeline) {
   const lanes = [...new Set(timeline.map((entry) => entry.lane))].sort();
   const cell = ({text, waited, error}) => [el("code", text), waited && el("div.wait", "‖ waits"),
     error > 0 && el("div.bad", `✗ error ${error}`)];
-  return el("table.grid", el("tr", lanes.map((lane) => el("th", lane))), timeline.map((entry) =>
-    el("tr", lanes.map((lane) => el("td", lane === entry.lane && cell(entry))))));
+  return el("div.scroll", el("table.grid.lanes", el("tr", el("th", "Line"), lanes.map((lane) => el("th", lane))),
+      timeline.map((entry) => el("tr", el("td.line.dim", entry.line || "added"),
+          lanes.map((lane) => el("td", lane === entry.lane && cell(entry)))))));
 }
 
 /** @param {Element} parent @param {Page} page @returns {void} */
@@ -68,19 +65,21 @@ function showExploration(parent, {report, runs}) {
   const detail = el("section");
   const work = report.states !== undefined &&
       `${countOf(report.states, "state")}, and ${countOf(report.ends, "schedule")} run to the end`;
-  const limits = fields([["Bounds", report.bounds.join("; ")], ["Given", report.assumptions.join("; ")], ["Work", work]]);
+  const list = (items) => el("ul.bullets", items.map((text) => el("li", text)));
   replace(parent, banner(toneOf(report.status), report.verdict),
-      report.timeline ? report.timeline.length > 0 && drawLanes(report.timeline) : limits,
+      report.timeline?.length > 0 && drawLanes(report.timeline),
+      fields([["Bounds", list(report.bounds)], ["Assumes", !report.timeline && list(report.assumptions)], ["Searched", work]]),
       el("h2", runs[0].outcome.label), detail,
       report.counterexample && el("details", el("summary", "As a scenario"), el("pre", report.counterexample)));
-  showRun(detail, runs[0], false);
+  showRun(detail, runs[0], "report");
 }
 
 /** @param {Cell[]} cells Of one file. @param {(cell: Cell) => Child} drawCell @returns {HTMLElement} */
 function drawGrid(cells, drawCell) {
   const [rows, formats] = ["row", "format"].map((key) => [...new Set(cells.map((cell) => cell[key]))]);
   const byPlace = new Map(cells.map((cell) => [`${cell.row} ${cell.format}`, cell]));
-  return el("table.grid", el("tr", el("th", cells[0].file), formats.map((format) => el("th", format))),
+  return el("table.grid.matrix", el("caption", cells[0].file),
+      el("tr", el("td"), formats.map((format) => el("th", format))),
       rows.map((row) => el("tr", el("th", row), formats.map((format) => {
         const cell = byPlace.get(`${row} ${format}`);
         return cell ? el(`td.${toneOfCell(cell)}`, drawCell(cell)) : el("td.dim", "no such format");
@@ -89,27 +88,28 @@ function drawGrid(cells, drawCell) {
 
 /** @param {Element} parent @param {Page} page @returns {void} */
 function showMatrix(parent, {report, runs}) {
-  const [grids, heading, detail] = [el("div.choices"), el("h2"), el("section")];
+  const [heading, player] = [el("h2"), el("div")];
+  const detail = el("section", heading, player);
   const labelOf = ({file, row, format}) => `${file}, ${row} ${format}`;
-  const drawCell = (cell) => {
-    const words = `${SYMBOLS[toneOfCell(cell)]} ${cell.verdict.split(":")[0].toLowerCase()}`;
-    const made = button(words, () => {
-      const run = runs.find(({outcome}) => outcome.label === labelOf(cell));
-      press(grids, made);
-      replace(heading, labelOf(cell));
-      if (run) return showRun(detail, run, false);
-      replace(detail, banner(toneOfCell(cell), cell.verdict),
-          cell.status < 2 && el("p.more", "Its steps are left out, to keep the page small. Run it alone to see them."));
-    });
-    return made;
+  const showCell = (cell) => {
+    const run = runs.find(({outcome}) => outcome.label === labelOf(cell));
+    replace(heading, labelOf(cell));
+    if (run) return showRun(player, run, "report");
+    document.onkeydown = null;
+    replace(player, banner(toneOfCell(cell), cell.verdict),
+        cell.status < 2 && el("p.more", "Its steps are left out, to keep the page small. Run it alone to see them."));
   };
+  const options = new Map(report.cells.map((cell) => [cell, {key: labelOf(cell), show: () => showCell(cell),
+    button: el("button", `${SYMBOLS[toneOfCell(cell)]} ${cell.verdict.split(":")[0].toLowerCase()}`)}]));
   const files = [...new Set(report.cells.map((cell) => cell.file))];
-  replace(grids, files.map((file) => drawGrid(report.cells.filter((cell) => cell.file === file), drawCell)));
+  const grids = el("div.choices", files.map((file) =>
+    el("div.scroll", drawGrid(report.cells.filter((cell) => cell.file === file), (cell) => options.get(cell).button))));
   const changes = report.changes.map((change) => [labelOf(change), [change.new && "The baseline has no such cell.",
     change.gone.map((text) => el("pre", `− ${text}`)), change.come.map((text) => el("pre", `+ ${text}`))]]);
   replace(parent, banner(toneOf(report.status), report.verdict), grids,
-      changes.length > 0 && [el("h2", "Changed"), fields(changes)], heading, detail);
-  (grids.querySelector("td.bad button") ?? grids.querySelector("button")).click();
+      changes.length > 0 && [el("h2", "Changed"), fields(changes)], detail);
+  const faulty = report.cells.find((cell) => toneOfCell(cell) === "bad");
+  offerChoice("cell", [...options.values()], faulty && labelOf(faulty), detail);
 }
 
 /** Puts back what html_page.cpp has pooled. An entry refers only to earlier ones. @returns {Page} */
@@ -125,15 +125,21 @@ function readPage() {
   return resolve(page);
 }
 
+/** Draws it afresh, as the address says. @param {Page} page @returns {void} */
+function showPage(page) {
+  const views = {
+    runs: showRuns, lesson: showLesson, quiz: (parent, {runs}) => showRun(parent, runs[0], "quiz"), course: showCourse,
+    explore: showExploration, matrix: showMatrix, failover: showFailover, diagnose: showIncident,
+  };
+  const main = el("main");
+  for (const old of document.querySelectorAll("header, main")) old.remove();
+  document.body.append(el("header", el("h1", page.title)), main);
+  views[page.kind](main, page);
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   const page = readPage();
-  const main = el("main");
   document.title = `${page.title} · replsim`;
-  document.body.append(el("header", el("h1", page.title)), main);
-  const views = {
-    runs: showRuns, lesson: showLesson, course: showCourse, explore: showExploration, matrix: showMatrix,
-    failover: showFailover,
-    diagnose: showIncident,
-  };
-  views[page.kind](main, page);
+  addEventListener("popstate", () => showPage(page));
+  showPage(page);
 });

@@ -15,6 +15,7 @@
  *            connections: Few<Connection>, tables: Few<Table>, log: Few<Group>}} Server
  */
 
+const LONG_CELL = 100;
 /** @type {Record<string, [string, string]>} */
 const ROW_MARKS = {differs: ["≠", "differs between the servers"], pending: ["…", "not the same, on a link that is not caught up"]};
 
@@ -22,7 +23,7 @@ const ROW_MARKS = {differs: ["≠", "differs between the servers"], pending: ["�
 function drawRow(row) {
   const [symbol, meaning] = ROW_MARKS[row.mark] ?? ["", ""];
   return el(`tr.${row.mark}`, fill(el("td.mark"), {title: meaning}, [symbol]),
-      row.cells.map((cell) => cell === null ? el("td.null", "NULL") : el("td", cell)));
+      row.cells.map((cell) => cell === null ? el("td.null", "NULL") : el("td", cell.length > LONG_CELL ? el("div.long", cell) : cell)));
 }
 
 /** @param {{columns: Few<string>, rows: Few<Row>}} table @returns {Child} */
@@ -61,7 +62,7 @@ function drawGroup(group, isNew) {
 /** @param {Server} server @param {number} loggedBefore @returns {HTMLElement} */
 function drawLog({log}, loggedBefore) {
   return el("div.log", el("div.label", "Binary log, newest first"), log.shown.length === 0 && el("p.dim", "Empty"),
-      log.shown.map((group) => drawGroup(group, group.number >= loggedBefore)).reverse(), leftOut(log, "older group"));
+      log.shown.map((group) => drawGroup(group, group.number >= loggedBefore)).reverse(), leftOut(log, "older transaction"));
 }
 
 /** @param {Connection} connection @returns {HTMLElement} */
@@ -80,7 +81,7 @@ function drawConnection(connection) {
 function drawServer(server, tables, loggedBefore) {
   const state = server.running ? `${server.release}, ${server.settings}` : "✗ not running";
   return [
-    el("div.head", el("strong", server.name), state),
+    el("div.head", el("strong", server.name), el("span", state)),
     tables.map((name) => drawTable(server, name)),
     el("div", leftOut(server.tables, "table"), server.connections.shown.length > 0 && el("div.label", "Connections"),
         each(server.connections, "connection", drawConnection)),

@@ -1,20 +1,21 @@
 // One step: its story, its statement, what came of it, and the findings.
 
 /**
- * @typedef {{kind: string, servers: string[], table?: string, line?: number, statement?: string, event?: string,
- *            fault: boolean, summary: string, rule: string, why: string, fix: string,
- *            details?: Record<string, string>}} Finding
+ * @typedef {{kind: string, servers: string[], table?: string, file?: string, line?: number, statement?: string,
+ *            fault: boolean, resolved: boolean, summary: string, rule: string, why: string, fix: string,
+ *            details?: Record<string, string>, difference?: Difference}} Finding
  */
 /** @typedef {{line: number, text: string, failure: string}} Check */
 /** @typedef {{to: string, text: string, error: boolean, warnings: Few<string>, columns: Few<string>, rows: Few<Row>}} Answer */
 /** @typedef {{server: string, subject: string, rulings: Ruling[]}} Decision */
 /**
- * @typedef {{leftOut: number, place: string, prompt: string, text: string, story: string, waits: boolean,
+ * @typedef {{leftOut: number, place: string, line: number, role: "" | "fault" | "fix", prompt: string, text: string,
+ *            story: string, waits: boolean,
  *            answers: Few<Answer>, decisions: Few<Decision>, checks: Few<Check>, notes: Few<string>,
  *            loggedBefore: number[], servers: Few<Server>, findings: Few<Finding>}} Frame
  */
 /**
- * @typedef {{label: string, title: string, status: number, verdict: string, findings: Few<Finding>,
+ * @typedef {{label: string, file: string, title: string, status: number, verdict: string, findings: Few<Finding>,
  *            failures: Few<Check>, errors: Few<{line: number, text: string}>, notes: Few<{line: number, text: string}>,
  *            refusal?: {line: number, text: string, hint: string}}} Outcome
  */
@@ -25,11 +26,12 @@ function drawStatement(frame) {
   return frame.prompt ? [el("span.prompt", `${frame.prompt}> `), `${frame.text};`] : frame.text;
 }
 
-/** @param {Answer} answer @returns {HTMLElement} */
-function drawAnswer(answer) {
+/** @param {Answer} answer @param {boolean} isFix An error is then part of the cure. @returns {HTMLElement} */
+function drawAnswer(answer, isFix) {
+  const error = isFix ? el("p.wait", el("strong", answer.text)) : el("p.bad", el("strong", `✗ ${answer.text}`));
   return el("div.answer", answer.to && el("p", "The wait is over for ", el("code", answer.to)),
       answer.rows.shown.length > 0 && drawRows(answer),
-      answer.error ? el("p.bad", el("strong", `✗ ${answer.text}`)) : el("p.dim", answer.text),
+      answer.error ? error : el("p.dim", answer.text),
       each(answer.warnings, "warning", (text) => el("p.wait", `! ${text}`)));
 }
 
@@ -44,55 +46,86 @@ function drawCheck({text, failure}) {
   return el(failure ? "p.bad" : "p.good", failure ? "✗ failed: " : "✓ held: ", el("code", text), failure && ` ${failure}`);
 }
 
-/** @param {Finding} finding @returns {HTMLElement} */
-function drawFinding(finding) {
-  return el("section.finding", el("strong", `✗ ${finding.kind}: ${finding.summary}`), fields([
-    ["Where", finding.line && [`line ${finding.line}: `, el("code", finding.statement)]],
-    ...Object.entries(finding.details ?? {}).map(([name, text]) => [name[0].toUpperCase() + name.slice(1), text]),
-    ["Why", [finding.why, " ", el("span.rule", finding.rule)]],
-    ["Fix", finding.fix],
-  ]));
+/** The statement is taken from its frame, which has the values of any ${...}. @param {Finding} finding @param {Run} run @returns {Child} */
+function drawPlace({file, line, statement}, {outcome, frames}) {
+  if (!line) return null;
+  const isOwn = file === outcome.file;
+  const played = isOwn && statement.includes("${") && frames.find((frame) => frame.line === line);
+  return [isOwn ? `line ${line}: ` : `${file}, line ${line}: `, el("code", played ? drawStatement(played) : statement)];
 }
 
-/** @param {Outcome} outcome @returns {Child} */
-function drawOutcome({findings, failures, errors, notes, refusal}) {
+/** @param {Finding} finding @returns {Child} */
+function drawDifferenceOf({difference, servers}) {
+  return difference && drawDifference(difference, servers.slice(0, 2).map((name) => `on ${name}`));
+}
+
+/** @param {Finding} finding @param {Run} run @returns {HTMLElement} */
+function drawCause(finding, run) {
+  return fields([
+    ["Where", drawPlace(finding, run)],
+    ...Object.entries(finding.details ?? {}).map(([name, text]) => [capitalised(name), text]),
+    ["Why", [finding.why, " ", el("span.rule", finding.rule)]],
+    ["Fix", finding.fix],
+  ]);
+}
+
+/** @param {Finding} finding @param {Run} run @returns {HTMLElement} */
+function drawFinding(finding, run) {
+  return el("section.finding", el("strong", `✗ ${finding.kind}: ${finding.summary}`),
+      drawDifferenceOf(finding), drawCause(finding, run));
+}
+
+/** One that is there at a step. @param {Finding} fault @param {Run} run @param {boolean} isFix @returns {HTMLElement} */
+function drawStandingFault(fault, run, isFix) {
+  return el(isFix ? "section.finding.unrepaired" : "section.finding",
+      el("strong", `${isFix ? "Not repaired yet:" : "✗"} ${fault.summary}`),
+      drawDifferenceOf(fault),
+      el("details", el("summary", "Why, and how to fix it"), drawCause(fault, run)));
+}
+
+/** @param {Run} run @returns {Child} */
+function drawOutcome(run) {
+  const {findings, failures, errors, notes, refusal} = run.outcome;
   const remark = (label) => ({line, text}) => el("p", el("strong", label), line > 0 && ` at line ${line}`, `: ${text}`);
   return [
     refusal && [el("pre", refusal.line > 0 && `line ${refusal.line}: ${refusal.text}`), el("p", refusal.hint)],
-    each(failures, "failed check", drawCheck), each(findings, "fault", drawFinding),
+    each(failures, "failed check", drawCheck), each(findings, "fault", (finding) => drawFinding(finding, run)),
     each(errors, "error", remark("Error")), each(notes, "note", remark("Note")),
   ];
 }
 
 /** @param {Frame} frame @returns {Finding[]} */
 function faultsOf(frame) {
-  return frame.findings.shown.filter((finding) => finding.fault);
+  return frame.findings.shown.filter((finding) => finding.fault && !finding.resolved);
 }
 
 /**
- * @param {Frame} frame
- * @param {Outcome | null} outcome Null while it is to be guessed.
+ * @param {Run} run
+ * @param {number} at
+ * @param {{showsFaults: boolean, showsChecks: boolean}} view A learner is not shown the checks that held.
  * @returns {Child}
  */
-function drawFrame(frame, outcome) {
+function drawFrame(run, at, {showsFaults, showsChecks}) {
+  const frame = run.frames[at];
   const isEnd = !frame.text;
+  const isFix = frame.role === "fix";
   const isObvious = ({server, subject}) => frame.prompt.split("/")[0] === server && subject.endsWith(frame.text);
   const step = el("div.step", el("pre.statement", drawStatement(frame)),
       isEnd && el("p.dim", "The connections have closed, and each replica is compared with its source."),
       frame.waits && el("p.wait", el("strong", "‖ It waits, and the script goes on.")),
-      each(frame.answers, "answer", drawAnswer), each(frame.notes, "note", (text) => el("p", `Note: ${text}`)),
+      each(frame.answers, "answer", (answer) => drawAnswer(answer, isFix)),
+      each(frame.notes, "note", (text) => el("p", `Note: ${text}`)),
       el("ul.decisions", each(frame.decisions, "decision", (one) => drawDecision(one, isObvious(one)))));
-  const faults = outcome && !isEnd ? faultsOf(frame) : [];
+  const faults = showsFaults && !isEnd ? faultsOf(frame) : [];
   return [
     frame.leftOut > 0 && el("p.more", `${countOf(frame.leftOut, "step")} left out before this one, to keep the page small`),
     frame.story && el("p.story", frame.story),
     el("div.now", step, drawLinks(frame.servers.shown)),
-    outcome && isEnd && drawOutcome(outcome),
-    faults.map((fault) => el("details.finding", el("summary.bad", el("strong", `✗ ${fault.summary}`), " (why?)"),
-        drawFinding(fault).lastChild)),
-    outcome && frame.checks.shown.filter((check) => check.failure).map(drawCheck),
+    showsFaults && isEnd && drawOutcome(run),
+    faults.map((fault) => drawStandingFault(fault, run, isFix)),
+    showsFaults && frame.checks.shown.filter((check) => check.failure).map(drawCheck),
     drawServers(frame.servers, frame.loggedBefore),
-    outcome && [frame.checks.shown.filter((check) => !check.failure).map(drawCheck), leftOut(frame.checks, "check"),
-      leftOut(frame.findings, "finding")],
+    showsChecks && [frame.checks.shown.filter((check) => !check.failure).map(drawCheck), leftOut(frame.checks, "check")],
+    showsFaults && leftOut(frame.findings, "finding"),
   ];
 }

@@ -82,6 +82,7 @@ struct Difference {
   std::vector<std::string> columns;
   std::vector<Pair> pairs;  // the first few
   std::size_t total = 0;
+  std::vector<std::size_t> key;  // into `columns`; empty without a primary key
 };
 
 struct Finding {

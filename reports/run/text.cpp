@@ -4,6 +4,7 @@
 #include <fmt/color.h>
 
 #include "model/base/text.hpp"
+#include "reports/difference_excerpt.hpp"
 
 namespace replsim {
 namespace {
@@ -13,21 +14,6 @@ constexpr std::size_t most_warnings = 5;
 std::string heading_for(const std::string& label) {
   const std::size_t capitals = label.starts_with("gtid") ? 4 : 1;
   return upper(label.substr(0, capitals)) + label.substr(capitals);
-}
-
-/// Wide tables show their first column and those that differ.
-std::vector<std::size_t> shown_columns(const Difference& difference) {
-  constexpr std::size_t most = 4;
-  const auto has_both = [](const Difference::Pair& pair) { return pair.source && pair.replica; };
-  const bool shows_any = difference.columns.size() < most || std::ranges::none_of(difference.pairs, has_both);
-  std::vector<std::size_t> shown;
-  for (std::size_t at = 0; at < difference.columns.size() && shown.size() < most; ++at) {
-    const auto differs = [&](const Difference::Pair& pair) {
-      return has_both(pair) && (*pair.source)[at] != (*pair.replica)[at];
-    };
-    if (at == 0 || shows_any || std::ranges::any_of(difference.pairs, differs)) shown.push_back(at);
-  }
-  return shown;
 }
 
 /// One server's half of the table, a line for each row, all of one width.
@@ -40,7 +26,7 @@ std::vector<std::string> half_of_table(const Difference& difference, const std::
         width_of(std::ranges::max(lines, {}, [](const std::string& line) { return width_of(line); }));
     for (std::string& line : lines) line = padded(line, width + gap);
   };
-  for (const std::size_t column : shown_columns(difference)) {
+  for (std::size_t column = 0; column < difference.columns.size(); ++column) {
     lines[0] += one_line(difference.columns[column], widest_cell);
     for (std::size_t at = 0; at < difference.pairs.size(); ++at) {
       if (const auto& cells = difference.pairs[at].*side)
@@ -127,7 +113,8 @@ class Writer {
 
   void field(std::string_view label, std::string_view text) { write_field(out_, label, text); }
 
-  void write_difference(const Difference& difference, std::span<const std::string> servers) {
+  void write_difference(const Difference& whole, std::span<const std::string> servers) {
+    const auto [difference, columns_left_out] = excerpt_of(whole, {.columns = 4, .lead = 12});
     const std::vector<std::string> left = half_of_table(difference, servers[0], &Difference::Pair::source);
     const std::vector<std::string> right = half_of_table(difference, servers[1], &Difference::Pair::replica);
     out_ << '\n';
@@ -138,6 +125,8 @@ class Writer {
     }
     if (difference.total > difference.pairs.size())
       out_ << fmt::format("    ... and {} more\n", difference.total - difference.pairs.size());
+    if (columns_left_out > 0)
+      out_ << fmt::format("    ... and they differ in {}\n", count_of(columns_left_out, "more column"));
     out_ << '\n';
   }
 

@@ -101,7 +101,7 @@ std::optional<Difference> TablePair::difference() const {
     rows.insert(rows.end(), static_cast<std::size_t>(std::abs(count)), cells);
   }
   if (by_key.empty()) return std::nullopt;
-  Difference result{columns_};
+  Difference result{.columns = columns_, .key = key_};
   for (const auto& entry : by_key) {
     const auto& rows = entry.second;
     for (std::size_t at = 0; at < std::max(rows[0].size(), rows[1].size()); ++at) {

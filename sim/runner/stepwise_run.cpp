@@ -1,5 +1,7 @@
 #include "sim/runner/stepwise_run.hpp"
 
+#include "sim/scenario/script_writer.hpp"
+
 namespace replsim {
 namespace {
 
@@ -32,7 +34,18 @@ StepwiseRun::Effects StepwiseRun::watch(Act act) {
   return effects;
 }
 
+std::string StepwiseRun::text_to_play(StepId step) {
+  world();
+  return runner_.state().expand(scenario_, shown_text(scenario_.step(step)));
+}
+
+std::string StepwiseRun::text_played(StepId step) const {
+  const auto found = expanded_.find(step);
+  return found == expanded_.end() ? shown_text(scenario_.step(step)) : found->second;
+}
+
 StepwiseRun::Effects StepwiseRun::play(StepId step) {
+  if (scenario_.step(step).text.find("${") != std::string_view::npos) expanded_[step] = text_to_play(step);
   Effects effects = watch([&] { runner_.play(step); });
   effects.waits = builder_.is_pending(step);
   return effects;

@@ -33,6 +33,11 @@ class StepwiseRun {
   const World& world() { return runner_.settled(); }
   Survey survey() { return builder_.survey(world(), runner_.loop()); }
 
+  /// A step as it is shown, with the values that its ${...} would have if it were played now.
+  std::string text_to_play(StepId step);
+  /// Likewise, with the values that they had when it was played.
+  std::string text_played(StepId step) const;
+
   /// The step that a refusal is to be blamed on.
   StepId blamed() const { return blamed_; }
 
@@ -47,6 +52,7 @@ class StepwiseRun {
   ParseInTurn parsed_;
   StepId blamed_ = ~StepId{0};
   ScenarioRunner runner_;
+  std::map<StepId, std::string> expanded_;  // of the steps played that have ${...}
 };
 
 }  // namespace replsim

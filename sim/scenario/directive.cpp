@@ -1,6 +1,7 @@
 #include "sim/scenario/directive.hpp"
 
 #include "model/base/text.hpp"
+#include "sim/scenario/aside.hpp"
 
 namespace replsim {
 namespace {
@@ -295,8 +296,9 @@ Client parse_client(std::string_view text) {
 }
 
 std::vector<std::string_view> directive_names() {
-  std::vector<std::string_view> names{".title",   ".note",   ".profile",    ".rule", ".defaults", ".server",
-                                      ".include", ".expect", ".concurrent", ".end",  ".file",     ".epoch"};
+  std::vector<std::string_view> names{".title",  ".profile",    ".rule", ".defaults", ".server", ".include",
+                                      ".expect", ".concurrent", ".end",  ".file",     ".epoch"};
+  std::ranges::copy(story_directives, std::back_inserter(names));
   std::ranges::transform(forms, std::back_inserter(names), &Form::name);
   return names;
 }

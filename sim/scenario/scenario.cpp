@@ -90,15 +90,21 @@ class ScenarioReader {
     scenario_.steps.push_back(std::move(step));
   }
 
+  const Aside& add_aside(const Step& step) {
+    return scenario_.asides.emplace_back(Aside{static_cast<StepId>(scenario_.steps.size()), step.text});
+  }
+
   void read_directive(const Step& step) {
     const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t\n"));
     const std::string_view rest = step.text.substr(name.size());
     if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
-    if (is_one_of(name, {".note", ".concurrent", ".end"}))
-      scenario_.asides.push_back({static_cast<StepId>(scenario_.steps.size()), step.text});
+    if (same_word(name, ".title")) return;
     if (same_word(name, ".file")) return add_file(name, rest);
-    if (is_one_of(name, {".title", ".note"})) return;
-    if (is_one_of(name, {".concurrent", ".end"})) return mark_block(name);
+    if (index_of_word(name, story_directives)) return check_story_directive(add_aside(step));
+    if (is_one_of(name, {".concurrent", ".end"})) {
+      add_aside(step);
+      return mark_block(name);
+    }
     if (same_word(name, ".expect")) return add(step, parse_expectation(rest));
     read_directive(step, name, directive_words(rest));
   }
@@ -224,11 +230,6 @@ Place Scenario::place_of(StepId step) const {
   }
   return (step < steps.size() ? sources.locate(steps[step].text.data()) : std::nullopt)
       .value_or(Place{sources.name(0)});
-}
-
-std::string_view Aside::note() const {
-  constexpr std::string_view word = ".note";
-  return starts_with_word(text, word) ? trim(text.substr(word.size())) : "";
 }
 
 std::span<const Aside> Scenario::asides_before(StepId first, StepId last) const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "sim/scenario/aside.hpp"
 #include "sim/scenario/data_files.hpp"
 #include "sim/scenario/directive.hpp"
 #include "sim/scenario/release.hpp"
@@ -29,15 +30,6 @@ struct Declarations {
   std::map<std::string, ServerId> server_ids;  // by name in lower case
 
   bool operator==(const Declarations&) const = default;
-};
-
-/// A .note, .concurrent or .end, which is no step but stands between two.
-struct Aside {
-  StepId before = 0;
-  std::string_view text;
-
-  /// Empty unless it is one.
-  std::string_view note() const;
 };
 
 struct Step {

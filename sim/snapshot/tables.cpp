@@ -1,6 +1,7 @@
 // A server's tables, with the rows marked that a source or replica of it does not have.
 
 #include "model/exec/system/mysql_tables.hpp"
+#include "reports/difference_excerpt.hpp"
 #include "sim/check/divergence_point.hpp"
 #include "sim/snapshot/snapshot.hpp"
 
@@ -63,14 +64,30 @@ class RowMarks {
   std::map<TableId, std::vector<Mismatch>> marks_;  // for each committed row
 };
 
-TableSnapshot table_of(const Table& table, const Store& store, const RowMarks& marks, const Detail& detail) {
+/// Of a wide table, those that its findings show are the last to be left out.
+std::vector<std::size_t> columns_to_show(const TableSchema& schema, const Sight& sight) {
+  std::set<std::string> in_findings;
+  for (const Finding& finding : sight.survey.findings) {
+    if (!finding.difference || finding.table != schema.name.qualified()) continue;
+    for (const std::string& name : excerpt_of(*finding.difference, {.columns = sight.detail.columns / 2}).shown.columns)
+      in_findings.insert(name);
+  }
+  return choose(schema.columns.size(), sight.detail.columns,
+                [&](std::size_t at) { return in_findings.contains(schema.columns[at].name); });
+}
+
+TableSnapshot table_of(const Table& table, const Store& store, const RowMarks& marks, const Sight& sight) {
   const TableSchema& schema = table.schema();
-  TableSnapshot shown{schema.name.qualified(), std::string(name_of(schema.engine)),
-                      first_few(schema.columns, detail.columns, [](const Column& column) { return column.name; })};
+  const std::vector<std::size_t> columns = columns_to_show(schema, sight);
+  TableSnapshot shown{schema.name.qualified(), std::string(name_of(schema.engine))};
+  for (const std::size_t column : columns) shown.columns.shown.push_back(schema.columns[column].name);
+  shown.columns.more = schema.columns.size() - columns.size();
   const std::vector<Row> rows = store.committed_rows(table);
-  for (const std::size_t at :
-       choose(rows.size(), detail.rows, [&](std::size_t row) { return marks.of(table, row) != Mismatch::none; }))
-    shown.rows.shown.push_back({snapshot_of(rows[at], detail).cells, marks.of(table, at)});
+  const auto is_marked = [&](std::size_t row) { return marks.of(table, row) != Mismatch::none; };
+  for (const std::size_t at : choose(rows.size(), sight.detail.rows, is_marked)) {
+    RowSnapshot& row = shown.rows.shown.emplace_back(RowSnapshot{.mismatch = marks.of(table, at)});
+    for (const std::size_t column : columns) row.cells.push_back(rows[at][column].to_cell());
+  }
   shown.rows.more = rows.size() - shown.rows.shown.size();
   return shown;
 }
@@ -94,7 +111,7 @@ Few<TableSnapshot> tables_of(const Server& server, const Sight& sight) {
   Few<TableSnapshot> few;
   for (const std::size_t at :
        choose(tables.size(), sight.detail.tables, [&](std::size_t table) { return marks.has_any(*tables[table]); }))
-    few.shown.push_back(table_of(*tables[at], store, marks, sight.detail));
+    few.shown.push_back(table_of(*tables[at], store, marks, sight));
   few.more = tables.size() - few.shown.size();
   return few;
 }

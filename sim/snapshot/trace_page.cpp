@@ -58,10 +58,14 @@ class TraceRecorder {
         traced_run_(traced_run),
         detail_(detail),
         page_(page),
-        run_(scenario, traced_run.overrides) {}
+        run_(scenario, traced_run.overrides) {
+    std::ranges::copy_if(scenario.asides, std::back_inserter(role_marks_),
+                         [](const Aside& aside) { return aside.is(".fault") || aside.is(".fix"); });
+  }
 
   /// Gives up once the page is too large.
   void trace() {
+    if (const std::optional<Quiz> quiz = quiz_in(scenario_.asides)) page_.set_quiz(*quiz);
     const std::optional<StepId> blamed = first_blamed(scenario_, *traced_run_.report);
     const std::set<StepId> shown =
         steps_to_show(scenario_, blamed, std::min(detail_.frames, affordable_frames(*traced_run_.report)));
@@ -95,20 +99,33 @@ class TraceRecorder {
     for (const Check& check : checks) offer(frame_->checks, detail_.items, [&check] { return check; });
   }
 
+  /// The first of the .expect lines that come just before a step; or that step.
+  StepId first_check_before(StepId step) const {
+    while (step > 0 && directive_of<Expectation>(scenario_.steps[step - 1]) != nullptr) --step;
+    return step;
+  }
+
   /// The notes since the last step that is not an .expect.
   std::string story_before(StepId step) const {
-    StepId first = step;
-    while (first > 0 && directive_of<Expectation>(scenario_.steps[first - 1]) != nullptr) --first;
     std::vector<std::string> lines;
-    for (const Aside& aside : scenario_.asides_before(first, step)) {
+    for (const Aside& aside : scenario_.asides_before(first_check_before(step), step)) {
       if (!aside.note().empty()) lines.emplace_back(aside.note());
     }
     return join(lines, " ");
   }
 
+  /// A .fault marks the next step that is not an .expect. A .fix marks every step up to the next .fault.
+  TraceFrame::Role role_of(StepId step) const {
+    using enum TraceFrame::Role;
+    const auto after = std::ranges::upper_bound(role_marks_, step, {}, &Aside::before);
+    if (after == role_marks_.begin()) return none;
+    const Aside& mark = *std::prev(after);
+    return mark.is(".fix") ? fix : mark.before >= first_check_before(step) ? fault : none;
+  }
+
   AnswerSnapshot answer_of(const StepwiseRun::Answer& answer, StepId step) const {
     const Outcome& outcome = answer.outcome;
-    AnswerSnapshot shown{answer.step == step ? "" : shown_text(scenario_.steps[answer.step]), summary_of(outcome),
+    AnswerSnapshot shown{answer.step == step ? "" : run_.text_played(answer.step), summary_of(outcome),
                          outcome.error.code != ErrorCode::none,
                          first_few(outcome.warnings, detail_.items, [](const Condition& warning) {
                            return fmt::format("Warning {}: {}", warning.number(), warning.message);
@@ -138,8 +155,10 @@ class TraceRecorder {
     if (step == scenario_.steps.size()) return;
     const Step& written = scenario_.steps[step];
     frame_->place = written.line == 0 ? "" : line_of(scenario_, step);
+    frame_->line = written.file == 0 ? written.line : 0;
+    frame_->role = role_of(step);
     frame_->prompt = written.directive ? "" : prompt_of(scenario_, written.client);
-    frame_->text = shown_text(written);
+    frame_->text = run_.text_played(step);
   }
 
   const Scenario& scenario_;
@@ -147,9 +166,19 @@ class TraceRecorder {
   Detail detail_;
   HtmlPage& page_;
   StepwiseRun run_;
+  std::vector<Aside> role_marks_;
   std::optional<TraceFrame> frame_;  // that the coming .expect lines belong to
   std::size_t left_out_ = 0;
 };
+
+Scenario scenario_played_in(const TracedRun& run) {
+  const RunReport& report = *run.report;
+  if (run.scenario != nullptr) return *run.scenario;
+  if (report.test) return mysqltest::run_test(report.file, *report.script, run.overrides).scenario;
+  Scenario scenario;
+  read_scenario(scenario, report.file, *report.script);
+  return scenario;
+}
 
 HtmlPage page_of(const PageHead& head, std::span<const TracedRun> runs, Detail detail) {
   constexpr std::size_t frames_of_a_short_script = 100;
@@ -164,9 +193,7 @@ HtmlPage page_of(const PageHead& head, std::span<const TracedRun> runs, Detail d
     const bool is_traced = report.script && !report.refusal && std::ranges::binary_search(traced, at);
     page.begin_run(runs[at].label, report, is_traced);
     if (!is_traced) continue;
-    Scenario scenario;
-    if (report.test) scenario = mysqltest::run_test(report.file, *report.script, runs[at].overrides).scenario;
-    if (!report.test) read_scenario(scenario, report.file, *report.script);
+    const Scenario scenario = scenario_played_in(runs[at]);
     TraceRecorder(scenario, runs[at], detail, page).trace();
   }
   return page;

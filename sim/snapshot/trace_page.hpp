@@ -2,6 +2,7 @@
 
 #include "reports/html/html_page.hpp"
 #include "sim/runner/overrides.hpp"
+#include "sim/scenario/scenario.hpp"
 
 /// Pages on which runs can be stepped through.
 namespace replsim {
@@ -11,6 +12,7 @@ struct TracedRun {
   std::string label;
   const RunReport* report = nullptr;
   Overrides overrides;
+  const Scenario* scenario = nullptr;  // that was run, if it is not what the report's script says
 };
 
 /// The page comes out under this size, by showing less of each run.

@@ -37,15 +37,26 @@ void check(const ExploreOptions& options) {
       {{"--counterexample", options.counterexample}, {"--html", options.html}, {"--mtr", options.mtr}});
 }
 
-/// It steps through the counterexample, which spells out its own options, or else through the order written.
-void save_html(const Exploration& exploration, const RunReport& as_written, const Overrides& overrides,
-               const std::string& path) {
+/// The schedule as the user wrote its steps. Those that the search put in have no line.
+Scenario played_schedule(const Program& program, const Schedule& schedule) {
+  Scenario played = program.scenario_of(schedule);
+  played.asides.clear();
+  for (std::size_t at = 0; at < schedule.size(); ++at) {
+    if (schedule[at] >= program.written_steps) played.steps[at].line = 0;
+  }
+  return played;
+}
+
+/// It steps through the schedule that goes wrong, or else through the order written.
+void save_html(const Program& program, const Exploration& exploration, const RunReport& as_written,
+               const Overrides& overrides, const std::string& path) {
   const PageHead head{"explore", as_written.title.empty() ? as_written.file : as_written.title,
                       text_of([&](std::ostream& out) { write_exploration_json(out, exploration); })};
   if (exploration.violations.empty())
     return save_page(path, head, std::array{TracedRun{"The order written", &as_written, overrides}});
-  const RunReport violation = run_scenario("counterexample", exploration.violations.front().scenario);
-  save_page(path, head, std::array{TracedRun{"The schedule that goes wrong", &violation}});
+  const Scenario played = played_schedule(program, exploration.violations.front().schedule);
+  const RunReport violation = run_scenario(played, overrides);
+  save_page(path, head, std::array{TracedRun{"The schedule that goes wrong", &violation, overrides, &played}});
 }
 
 }  // namespace
@@ -76,7 +87,7 @@ ExitStatus explore_command(ExploreOptions options, const Overrides& overrides, c
   }
   report.failures = as_written.failures();
   report.notes = notes_of(as_written);
-  if (!options.html.empty()) save_html(report, as_written, overrides, options.html);
+  if (!options.html.empty()) save_html(program, report, as_written, overrides, options.html);
   if (!options.shard) {
     const ExitStatus status = present(report, options.json, options.counterexample, console);
     if (!options.mtr.empty() && !report.violations.empty())

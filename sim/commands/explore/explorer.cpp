@@ -95,8 +95,8 @@ class Explorer {
     std::ostringstream json;
     write_report(text, run, style_);
     write_json(json, run);
-    return {timeline_of(program_, schedule, run), scenario_text(program_, overrides_, schedule), text.str(),
-            json.str()};
+    return {timeline_of(program_, schedule, run), scenario_text(program_, overrides_, schedule), text.str(), json.str(),
+            schedule};
   }
 
   std::string bound_reached(const SearchCounts& counts) const {

@@ -57,9 +57,11 @@ void save_html(std::span<const RunReport> reports, const RunOptions& options, co
   });
   const RunReport& first = reports.front();
   if (reports.size() > 1) return save_page(options.html, {"runs", count_of(reports.size(), "scenario")}, runs);
-  const bool is_lesson =
-      !first.refusal && !first.test && (options.is_quiz || lesson_with_text(*first.script) != nullptr);
-  save_page(options.html, {is_lesson ? "lesson" : "runs", first.title.empty() ? first.file : first.title}, runs);
+  const bool can_ask = !first.refusal && !first.test;
+  const char* kind = can_ask && options.is_quiz                              ? "quiz"
+                     : can_ask && lesson_with_text(*first.script) != nullptr ? "lesson"
+                                                                             : "runs";
+  save_page(options.html, {kind, first.title.empty() ? first.file : first.title}, runs);
 }
 
 void print_count(std::span<const RunReport> reports, const Console& console) {

@@ -21,8 +21,9 @@ constexpr std::uint64_t changes_between_trims = 500'000;
 Directive directive_in(std::string_view text) {
   const std::string_view name = text.substr(0, text.find_first_of(" \t"));
   if (same_word(name, ".expect")) return parse_expectation(text.substr(name.size()));
-  if (is_one_of(name, {".title", ".note", ".profile", ".rule", ".defaults", ".server", ".include", ".concurrent",
-                       ".end", ".file", ".epoch", ".serve", ".send"}))
+  if (index_of_word(name, story_directives) ||
+      is_one_of(name, {".title", ".profile", ".rule", ".defaults", ".server", ".include", ".concurrent", ".end",
+                       ".file", ".epoch", ".serve", ".send"}))
     throw Refusal(fmt::format("{} belongs in the scenario, since it is no step that a running fleet can take", name));
   return parse_directive(name, directive_words(text.substr(name.size())));
 }

@@ -22,9 +22,8 @@ bool ends_in_capital_g(const Scenario& scenario, const Step& step) {
   return rest.substr(std::min(rest.find_first_not_of(" \t\n"), rest.size())).starts_with("\\G");
 }
 
-std::string echo_of(const Scenario& scenario, const Step& step) {
-  if (step.directive) return printable(text_of(step));
-  return printable(fmt::format("{}> {};", prompt_of(scenario, step.client), shown_text(step)));
+std::string echo_of(const Scenario& scenario, const Step& step, const std::string& text) {
+  return printable(step.directive ? text : fmt::format("{}> {};", prompt_of(scenario, step.client), text));
 }
 
 std::vector<Finding> faults_in(Survey survey) {
@@ -35,17 +34,26 @@ std::vector<Finding> faults_in(Survey survey) {
 }  // namespace
 
 void Narrator::tell_notes(std::ostream& out, std::size_t first_aside) const {
-  std::vector<std::string> lines;
+  std::vector<std::string> paragraphs;
+  bool follows_note = false;
   for (const Aside& aside : std::span(session_.scenario().asides).subspan(first_aside)) {
-    if (!aside.note().empty()) lines.emplace_back(aside.note());
+    const std::string text = narration_of(aside);
+    if (text.empty()) continue;
+    if (std::exchange(follows_note, aside.is(".note")) && follows_note) {
+      paragraphs.back() += ' ' + text;
+    } else {
+      paragraphs.push_back(text);
+    }
   }
-  if (!lines.empty()) write_wrapped(out << '\n', "--", "--", printable(join(lines, " ")));
+  for (const std::string& paragraph : paragraphs) write_wrapped(out << '\n', "--", "--", printable(paragraph));
 }
 
 void Narrator::tell_answer(std::ostream& out, const StepwiseRun::Answer& answer, StepId played) const {
   const Scenario& scenario = session_.scenario();
   const Step& step = scenario.steps[answer.step];
-  if (answer.step != played) out << "The wait is over for " << one_line(echo_of(scenario, step), page_width) << '\n';
+  if (answer.step != played)
+    out << "The wait is over for "
+        << one_line(echo_of(scenario, step, session_.run().text_played(answer.step)), page_width) << '\n';
   write_answer(out, answer.outcome, !step.directive && ends_in_capital_g(scenario, step));
 }
 
@@ -70,7 +78,8 @@ bool Narrator::play(std::ostream& out, Voice voice, bool is_last) {
     session_.pass_next();
     return false;
   }
-  if (voice == Voice::steps_too && !is_check) out << echo_of(scenario, scenario.steps[id]) << '\n';
+  if (voice == Voice::steps_too && !is_check)
+    out << echo_of(scenario, scenario.steps[id], session_.run().text_to_play(id)) << '\n';
   const StepwiseRun::Effects effects = session_.play_next();
   if (voice != Voice::only_findings) {
     for (const StepwiseRun::Answer& answer : effects.answers) tell_answer(out, answer, id);
