@@ -75,11 +75,13 @@ class ObjectCheck {
   }
   void operator()(const sql::Use& use) const { check_may_use(use.database); }
   void operator()(const sql::Show& show) const {
-    if (!show.name.database.empty()) check_may_use(show.name.database);
     using enum sql::Show::Subject;
     if (show.subject == columns || show.subject == indexes || show.subject == create_table ||
-        show.subject == create_view)
+        show.subject == create_view) {
       check_may_see(show.name);
+    } else if (!show.name.database.empty()) {
+      check_may_use(show.name.database);
+    }
     if (show.subject == sql::Show::Subject::grants && show.account != account_) on_database("select", "mysql");
     for (const ObjectName& table : show.tables) on_table("select", table);
   }
