@@ -32,33 +32,35 @@ std::string compact(std::string_view sql) {
 std::string warning_text(const Judgement& judgement, bool is_in_error_log) {
   std::vector<std::string> names;
   for (const UnsafeReason unsafe_reason : judgement.warned.members()) names.emplace_back(name_of(unsafe_reason));
-  return !names.empty() ? "warned of: " + join(names, ", ") : is_in_error_log ? "warned of" : "no warning";
+  return !names.empty() ? "server warning: " + join(names, ", ") : is_in_error_log ? "server warning" : "no warning";
 }
 
 std::string outcome_text(const Judgement& judgement) {
-  if (judgement.fails()) return fmt::format("fails with {}", judgement.error.number());
-  return fmt::format("{}{}", name_of(judgement.safety), judgement.is_logged_as_rows ? ", as rows" : "");
+  if (judgement.fails()) return fmt::format("fails with error {}", judgement.error.number());
+  return fmt::format("{}{}", name_of(judgement.safety), judgement.is_logged_as_rows ? " (logged as rows)" : "");
 }
 
 void write_witness(std::ostream& out, const Judgement& judgement) {
   if (!judgement.witness) return;
   const Witness& witness = *judgement.witness;
-  write_field(out, "if",
-              witness.rests_on +
-                  (witness.is_forced ? " (a forced choice, which a real server cannot be made to act out)" : ""));
+  write_field(
+      out, "when",
+      witness.rests_on +
+          (witness.is_forced ? " (the simulator forces this; a real server cannot be made to do it on demand)" : ""));
   if (!witness.file.empty()) write_field(out, "see", "replsim run " + witness.file);
 }
 
 void write_rewrite(std::ostream& out, const Rewrite& rewrite, const Judgement& judgement) {
   write_field(out, "fix", rewrite.sql == judgement.sql ? "set " + rewrite.needs : compact(rewrite.sql));
-  write_field(out, "",
-              fmt::format("(checked: safe{}{})", rewrite.needs.empty() ? "" : " with " + rewrite.needs,
-                          rewrite.warns ? ", though still warned of" : ", and not warned of"));
+  write_field(
+      out, "",
+      fmt::format("(this fix was checked: it is safe{}{})", rewrite.needs.empty() ? "" : " with " + rewrite.needs,
+                  rewrite.warns ? ", though the server still warns about it" : ", and the server gives no warning"));
 }
 
 void write_heading(std::ostream& out, std::size_t number, const Judgement& judgement, const AuditedDigest& digest,
                    const std::string& said) {
-  out << printable(fmt::format("\n{}. {}:{}: {}; {}\n", number, judgement.place.file, judgement.place.line, said,
+  out << printable(fmt::format("\n{}. {}:{}: {}; seen {}\n", number, judgement.place.file, judgement.place.line, said,
                                count_of(digest.count, "time")));
   write_field(out, "sql", compact(judgement.sql));
 }
@@ -96,7 +98,7 @@ std::string text_of(const UnreadLines& lines) {
 
 std::string text_of(const TargetProblem& problem) {
   const std::string number =
-      problem.error.code == ErrorCode::none ? "" : fmt::format("fails with {}: ", problem.error.number());
+      problem.error.code == ErrorCode::none ? "" : fmt::format("fails with error {}: ", problem.error.number());
   return fmt::format("{}:{}: {}{}", problem.place.file, problem.place.line, number, problem.error.message);
 }
 
@@ -120,7 +122,7 @@ class AuditWriter {
       write_section("Accepted by the allow-list", [](const AuditedDigest& digest) {
         return digest.is_allowed && digest.as_configured.safety != Safety::safe;
       });
-      write_section("Safe, and not warned of", is_quiet);
+      write_section("Safe, with no warning", is_quiet);
     }
     if (!report_.target.empty()) write_target(lists_all);
     if (!report_.notes.empty()) out_ << '\n';
@@ -131,7 +133,8 @@ class AuditWriter {
     const auto has_unsaved_witness = [](const AuditedDigest& digest) {
       return !digest.is_allowed && digest.as_configured.witness && digest.as_configured.witness->file.empty();
     };
-    if (count(has_unsaved_witness) > 0) out_ << "\n--witnesses DIR writes each risk as a scenario that shows it.\n";
+    if (count(has_unsaved_witness) > 0)
+      out_ << "\nAdd --witnesses DIR to write a scenario that reproduces each risk.\n";
   }
 
  private:
@@ -153,7 +156,7 @@ class AuditWriter {
         count([](const AuditedDigest& digest) { return digest.is_allowed && digest.status() != ExitStatus::ok; });
     std::string verdict = count_of(risks, "real risk");
     if (risks > 0) verdict += fmt::format(" ({} with no warning)", count_new(Safety::diverges, true));
-    verdict += fmt::format(", {} unknown, {}, {} safe and quiet", count_new(Safety::unknown, false),
+    verdict += fmt::format(", {} unknown, {}, {} safe with no warning", count_new(Safety::unknown, false),
                            count_of(count(&AuditedDigest::is_false_alarm), "false alarm"), count(is_quiet));
     if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
     if (!report_.target.empty())
@@ -172,14 +175,15 @@ class AuditWriter {
     }
     out_ << headline(verdict, report_.status() == ExitStatus::ok, style_) << '\n';
     const AuditReport::Share covered = report_.coverage();
-    out_ << printable(fmt::format("{} in {}, {} of the input covered; {} with binlog_format={}\n",
+    out_ << printable(fmt::format("{} with {}, {} of the input covered; {} with binlog_format={}\n",
                                   count_of(covered.whole - report_.unread_lines(), "statement"),
-                                  count_of(report_.digests.size(), "shape"), percentage(covered), report_.profile,
-                                  report_.format));
+                                  count_of(report_.digests.size(), "distinct digest"), percentage(covered),
+                                  report_.profile, report_.format));
     for (const AuditedFile& file : report_.files)
       out_ << printable(fmt::format("  {}: {}, {}\n", file.name, file.form, count_of(file.statements, "statement")));
     if (report_.has_error_log() && report_.files.size() == 1)
-      out_ << "  An error log has only what was warned of. A general log shows the other risks too.\n";
+      out_ << "  An error log has only the statements that the server warned about. A general log shows the other "
+              "risks too.\n";
   }
 
   std::string alarm_share() const {

@@ -18,7 +18,7 @@ std::string cause_phrase(const IncidentCause& cause) {
 }
 
 std::string cause_headline(const std::optional<IncidentCause>& cause) {
-  if (!cause) return "Its cause is not established";
+  if (!cause) return "The cause was not found";
   const std::optional<LoggedTransaction>& logged = cause->transaction;
   return "The cause is " + cause_phrase(*cause) +
          (logged ? fmt::format(", at {}:{}", logged->file, logged->position) : "");
@@ -29,7 +29,7 @@ using Entries = std::vector<ReportSection::Entry>;
 void add_transaction(Entries& entries, const LoggedTransaction& transaction, const Few<RowPair>& rows) {
   entries.push_back({"Where", transaction.place()});
   if (!transaction.statement.empty()) entries.push_back({"SQL", transaction.statement});
-  entries.push_back({"It", transaction.summary, rows});
+  entries.push_back({"Effect", "It " + transaction.summary, rows});
 }
 
 ReportSection stop_section(const ReplicaDiagnosis& diagnosis, const ReplicaStop& stop) {
@@ -76,7 +76,7 @@ ReportSection difference_section(const ReplicaDiagnosis& diagnosis) {
 
 ReportSection one_sided_section(const ReplicaDiagnosis& diagnosis) {
   constexpr std::array effects{"This is a cause.", "It changed rows that differ.",
-                               "It is harmless: the tables are the same without it.", "Its effect is not established."};
+                               "It is harmless: the tables are the same without it.", "Its effect is not known."};
   ReportSection section{
       fmt::format("Transactions that only one of {} and {} has applied", diagnosis.source, diagnosis.replica)};
   for (const OneSidedTransaction& one : diagnosis.one_sided.shown)
@@ -114,8 +114,9 @@ ExitStatus IncidentReport::status() const {
 
 std::string IncidentReport::verdict() const {
   const ReplicaDiagnosis* fault = main_fault();
-  if (fault == nullptr && !doubts.empty()) return "OPEN: no fault is established, but " + doubts.front();
-  if (fault == nullptr) return "HEALTHY: no replica has stopped, and the logs leave each with the rows of its source";
+  if (fault == nullptr && !doubts.empty()) return "OPEN: no fault was found, but " + doubts.front();
+  if (fault == nullptr)
+    return "HEALTHY: no replica has stopped, and replaying the logs gives each replica the same rows as its source";
   const std::string what =
       fault->stop
           ? fmt::format("{} has stopped with error {} at {}:{} of {}", fault->replica, fault->stop->error,
@@ -132,19 +133,19 @@ std::string IncidentReport::verdict() const {
 
 std::vector<ReportSection> sections_of(const IncidentReport& report) {
   std::vector<ReportSection> sections;
-  ReportSection evidence{"How far this goes"};
+  ReportSection evidence{"Limits of this diagnosis"};
   for (const ReplicaDiagnosis& diagnosis : report.replicas) {
     if (diagnosis.stop) sections.push_back(stop_section(diagnosis, *diagnosis.stop));
     if (diagnosis.cause) sections.push_back(cause_section(*diagnosis.cause));
     sections.push_back(difference_section(diagnosis));
     sections.push_back(one_sided_section(diagnosis));
-    ReportSection& choices =
-        sections.emplace_back(ReportSection{fmt::format("Choices for {}, each tried in the model", diagnosis.replica)});
+    ReportSection& choices = sections.emplace_back(
+        ReportSection{fmt::format("Ways to recover {}, each tested in the simulator", diagnosis.replica)});
     for (const RecoveryChoice& choice : diagnosis.choices)
       choices.entries.push_back({.label = choice.name, .text = choice.outcome, .statements = choice.statements});
-    if (!diagnosis.compared.empty()) evidence.entries.push_back({"Read", diagnosis.compared});
+    if (!diagnosis.compared.empty()) evidence.entries.push_back({"Scope", diagnosis.compared});
   }
-  for (const std::string& doubt : report.doubts) evidence.entries.push_back({"Open", doubt + '.'});
+  for (const std::string& doubt : report.doubts) evidence.entries.push_back({"Doubt", doubt + '.'});
   for (const std::string& note : report.notes) evidence.entries.push_back({"Note", note});
   sections.push_back(std::move(evidence));
   std::erase_if(sections, [](const ReportSection& section) { return section.entries.empty(); });

@@ -7,12 +7,12 @@ namespace replsim {
 namespace {
 
 constexpr std::array<std::string_view, 6> assumptions{
-    "a statement is atomic between lock waits",
-    "waits that end together go on in the order in which they began, and none times out early",
+    "a statement is atomic between lock waits: nothing else runs until it ends or has to wait",
+    "lock waits that end together resume in the order in which they began, and none times out early",
     "connections open and close in the order written",
-    "statements take no time, and clocks move as under run",
-    "a power loss takes all that was not synced, and a replica then fetches its relay log again",
-    "states with the same 128-bit hash are the same"};
+    "statements take no time, and clocks advance as they do in replsim run",
+    "a power loss discards everything that was not synced, and a replica then fetches its relay log again",
+    "two states with the same 128-bit hash are the same state"};
 
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   std::vector<std::string> lines{""};
@@ -23,6 +23,11 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
     lines.back().append(lines.back().empty() ? "" : " ").append(word);
   }
   return lines;
+}
+
+void write_list(std::ostream& out, std::string_view title, const auto& items) {
+  out << title << '\n';
+  for (const std::string_view item : items) write_wrapped(out, "  -", "   ", printable(item));
 }
 
 void write_timeline(std::ostream& out, std::span<const TimelineEntry> timeline) {
@@ -52,9 +57,8 @@ void write_timeline(std::ostream& out, std::span<const TimelineEntry> timeline) 
 }  // namespace
 
 std::string orders_of(double count) {
-  return (count < 1e15 ? count_of(static_cast<std::size_t>(count), "order")
-                       : fmt::format("about {:.2g} orders", count)) +
-         " of statements";
+  return count < 1e15 ? count_of(static_cast<std::size_t>(count), "statement order")
+                      : fmt::format("about {:.2g} statement orders", count);
 }
 
 ExitStatus Exploration::status() const {
@@ -71,7 +75,8 @@ std::string Exploration::verdict() const {
   if (is_sampled)
     return opening +
            fmt::format("INCONCLUSIVE: no violation in {}, which is only a sample", count_of(ends, "random schedule"));
-  return opening + fmt::format("HOLDS for all schedules of {}, within these bounds", orders_of(orders));
+  return opening +
+         fmt::format("HOLDS for all schedules of {}: none goes wrong within the bounds below", orders_of(orders));
 }
 
 void write_exploration(std::ostream& out, const Exploration& exploration, TerminalStyle style) {
@@ -79,14 +84,13 @@ void write_exploration(std::ostream& out, const Exploration& exploration, Termin
   if (!exploration.violations.empty()) {
     write_timeline(out, exploration.violations.front().timeline);
     out << '\n' << exploration.violations.front().report << '\n';
-    write_field(out, "Bounds", join(exploration.bounds, "; "));
+    write_list(out, "What was searched", exploration.bounds);
     return;
   }
-  write_field(out, "Bounds", join(exploration.bounds, "; "));
-  write_field(out, "Given", join(std::vector<std::string>(assumptions.begin(), assumptions.end()), "; "));
-  write_field(out, "Work",
-              fmt::format("{}, {} and {} run to the end", count_of(exploration.states, "state"),
-                          count_of(exploration.transitions, "transition"), count_of(exploration.ends, "schedule")));
+  write_list(out, "\nWhat was searched", exploration.bounds);
+  write_list(out, "\nWhat was assumed", assumptions);
+  out << fmt::format("\nThe search visited {} and {}, and ran {} to the end.\n", count_of(exploration.states, "state"),
+                     count_of(exploration.transitions, "transition"), count_of(exploration.ends, "schedule"));
   for (const std::string& note : exploration.notes) write_field(out, "Note", note);
 }
 

@@ -15,8 +15,9 @@ void write_unknowns(std::ostream& out, std::span<const Unknown> unknowns) {
         .second.push_back(unknown.server);
   }
   for (const auto& [unknown, servers] : groups)
-    write_field(out, "Ask",
-                fmt::format("Unknown on {}: {}. Run there: {}", list_names(servers), unknown->what, unknown->query));
+    write_field(out, "Check",
+                fmt::format("The input for {} does not show {}. To find out, run this there: {}", list_names(servers),
+                            unknown->what, unknown->query));
 }
 
 void write_hazards(std::ostream& out, std::span<const FailoverHazard> hazards) {
@@ -30,8 +31,8 @@ void write_followers(std::ostream& out, std::span<const Follower> followers) {
   for (const Follower& follower : followers) groups[{follower.fate, follower.detail}].push_back(follower.name);
   std::size_t shown = 0;
   for (const auto& [fate, names] : groups) {
-    if (++shown > most_in_full) return write_field(out, "", "--json has the other followers.");
-    write_field(out, shown == 1 ? "Others" : "", fmt::format("{}: {}", list_names(names), fate.second));
+    if (++shown > most_in_full) return write_field(out, "", "Use --json to see the remaining replicas.");
+    write_field(out, shown == 1 ? "Others" : "", fmt::format("{}: {}.", list_names(names), fate.second));
   }
 }
 
@@ -43,7 +44,7 @@ void write_candidate(std::ostream& out, const Candidate& candidate, const Rehear
   }
   if (!candidate.errant.empty()) write_field(out, "Errant", "It has " + candidate.errant.phrase("errant"));
   write_followers(out, candidate.followers);
-  write_field(out, "Rejoin", fmt::format("{}: {}", rehearsal.source, candidate.rejoin));
+  write_field(out, "Rejoin", fmt::format("The old source, {}: {}.", rehearsal.source, candidate.rejoin));
   write_hazards(out, candidate.hazards);
   write_unknowns(out, candidate.unknowns);
 }
@@ -61,24 +62,25 @@ std::string sentence(std::string text) {
 std::string best_of(const Rehearsal& rehearsal) {
   if (rehearsal.candidates.empty()) return {};
   const Candidate& best = rehearsal.candidates.front();
-  return fmt::format(". {}, {} {}: {}", rehearsal.is_source_alive ? "For a planned switchover" : "Of what was read",
-                     best.name,
-                     best.verdict == Verdict::clean  ? "is best"
-                     : best.verdict == Verdict::open ? "looks best"
-                                                     : "is the least bad",
-                     best.reason);
+  return fmt::format(
+      ". {}, {} {}: {}",
+      rehearsal.is_source_alive ? "For a planned switchover" : "Judging by the status that could be read", best.name,
+      best.verdict == Verdict::clean  ? "is the best candidate"
+      : best.verdict == Verdict::open ? "looks like the best candidate"
+                                      : "is the best of the unsafe candidates",
+      best.reason);
 }
 
 std::string_view caveat_of(const std::optional<Runbook>& repointing) {
-  if (!repointing) return ". Without GTIDs, status cannot say at what position";
+  if (!repointing) return ". Without GTIDs, the status output cannot tell which binary log position to use";
   if (!repointing->leaves.empty()) return ", though that does not repair everything";
-  return repointing->unknowns.empty() ? "" : ", though the input leaves things out";
+  return repointing->unknowns.empty() ? "" : ", though some status output is missing";
 }
 
 std::string advice_of(const Rehearsal& rehearsal) {
   const Diagnosis& diagnosis = rehearsal.diagnosis;
   if (diagnosis.kind == Diagnosis::Kind::two_writable)
-    return ". Stop writes on all but one, and then collect every status again";
+    return ". Stop writes on all but one of them, and then collect every server's status again";
   if (diagnosis.kind == Diagnosis::Kind::dead_relay)
     return fmt::format(". Keep {0} as the primary, and point {1} at {0}{2}", rehearsal.source,
                        list_names(diagnosis.orphans), caveat_of(rehearsal.runbook));
@@ -90,13 +92,14 @@ void write_ranking(std::ostream& out, const Rehearsal& rehearsal) {
     out << printable(
         fmt::format("\nWhile {} is alive, this ranking is only for a planned switchover.\n", rehearsal.source));
   if (rehearsal.has_gtids || rehearsal.has_logs)
-    out << printable(fmt::format("--promote {}{} prints the runbook, with any repairs.\n",
+    out << printable(fmt::format("Add --promote {}{} to print the runbook, including any repairs.\n",
                                  rehearsal.candidates.front().name,
                                  rehearsal.is_source_alive && rehearsal.has_gtids ? " --planned" : ""));
   for (std::size_t rank = 0; rank < rehearsal.candidates.size(); ++rank) {
     const Candidate& candidate = rehearsal.candidates[rank];
-    const std::string verdict =
-        candidate.verdict == Verdict::not_clean ? "not clean" : std::string(name_of(candidate.verdict));
+    constexpr std::array verdicts{"clean (safe to promote)", "open (more input is needed)",
+                                  "not clean (unsafe to promote as it is)"};
+    const std::string_view verdict = verdicts[static_cast<std::size_t>(candidate.verdict)];
     out << (rank <= most_in_full ? "\n" : "")
         << printable(fmt::format("{}. {}: {}\n", rank + 1, candidate.name, verdict));
     if (rank < most_in_full) write_candidate(out, candidate, rehearsal);
@@ -149,14 +152,15 @@ std::string Runbook::verdict() const {
   if (!doubts.empty()) return fmt::format("{}: do not run it yet, because {}", title, join(doubts, "; "));
   if (!leaves.empty())
     return fmt::format("{}: the runbook leaves {} unrepaired", title, count_of(leaves.size(), "problem"));
-  return fmt::format("{}: after the runbook, no known transaction is lost and every replica follows{}", title,
-                     unknowns.empty() ? "" : ", but the input leaves things out");
+  return fmt::format("{}: after the runbook, no known transaction is lost and every replica is replicating{}", title,
+                     unknowns.empty() ? "" : ", but some status output is missing");
 }
 
 std::string Rehearsal::loss_of(const Candidate& candidate) const {
-  std::string text = candidate.lost.empty()
-                         ? fmt::format("Nothing that these servers got from {}.", source)
-                         : fmt::format("{}, still on {}.", candidate.lost.phrase(), list_names(candidate.holders));
+  std::string text =
+      candidate.lost.empty()
+          ? fmt::format("No transaction that any of these servers received from {}.", source)
+          : fmt::format("{}, which can still be found on {}.", candidate.lost.phrase(), list_names(candidate.holders));
   for (const ErrantTransactions& others : errant) {
     if (std::ranges::count(others.holders, candidate.name) == 0)
       text += fmt::format(" It lacks {} on {}.", others.transactions.phrase("errant"), list_names(others.holders));
@@ -187,10 +191,11 @@ std::string Rehearsal::recommendation() const {
   }
   const Candidate& best = candidates.front();
   if (best.verdict == Verdict::clean)
-    return fmt::format("PROMOTE {0}: {1}. {0} is best: {2}", best.name, diagnosis.text, best.reason);
-  return fmt::format("{}: {}. {} {}: {}", best.verdict == Verdict::open ? "UNKNOWN" : "NO CLEAN CANDIDATE",
-                     diagnosis.text, best.name, best.verdict == Verdict::open ? "looks best" : "is the least bad",
-                     best.reason);
+    return fmt::format("PROMOTE {0}: {1}. {0} is the best candidate: {2}", best.name, diagnosis.text, best.reason);
+  return fmt::format(
+      "{}: {}. {} {}: {}", best.verdict == Verdict::open ? "UNKNOWN" : "NO CLEAN CANDIDATE", diagnosis.text, best.name,
+      best.verdict == Verdict::open ? "looks like the best candidate" : "is the best of the unsafe candidates",
+      best.reason);
 }
 
 void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyle style) {
@@ -203,11 +208,11 @@ void write_rehearsal(std::ostream& out, const Rehearsal& rehearsal, TerminalStyl
   }
   if (rehearsal.runbook) write_runbook(out << '\n', *rehearsal.runbook);
   if (!rehearsal.candidates.empty()) write_ranking(out, rehearsal);
-  out << (rehearsal.is_source_alive ? "\nIn any case\n" : "\nWhichever is promoted\n");
+  out << (rehearsal.is_source_alive ? "\nWhether or not you switch over\n" : "\nWhichever replica is promoted\n");
   for (const ErrantTransactions& errant : rehearsal.errant) {
     write_field(out, "Errant",
-                fmt::format("{}, made on {}, and now on {}", errant.transactions.phrase(),
-                            errant.maker.empty() ? "a server that is not among these" : errant.maker,
+                fmt::format("{}, first committed on {} and now present on {}", errant.transactions.phrase(),
+                            errant.maker.empty() ? "a server that is not in the input" : errant.maker,
                             list_names(errant.holders)));
     for (const std::string& change : errant.changes) write_field(out, "", change);
   }
@@ -220,19 +225,21 @@ void write_runbook(std::ostream& out, const Runbook& runbook) {
   if (!runbook.doubts.empty()) {
     const std::string doubts = join(runbook.doubts, "; ");
     out << "-- UNKNOWN: " << printable(one_line(doubts, doubts.size() * 4 + 3))
-        << ". Settle that before running any step.\n";
+        << ". Resolve that before running any step.\n";
   }
-  constexpr std::array titles{"Failover to", "Switchover to", "Re-pointing the orphans at"};
+  constexpr std::array titles{"Failover to", "Switchover to", "Re-pointing the orphaned replicas at"};
   write_comment(
       out, fmt::format("{} {}. {}", titles[static_cast<std::size_t>(runbook.kind)], runbook.candidate,
-                       runbook.is_by_position ? "Its positions come from the logs and status as they were collected."
-                                              : "It has been run in the model, on the status as it was sampled."));
+                       runbook.is_by_position
+                           ? "Its positions come from the logs and status as they were collected."
+                           : "These steps were tested in the simulator, starting from the status that you collected."));
   write_comment(out,
-                "Run each step on the server that it names. Stop if a statement fails, or a wait does not give 0. "
-                "Hosts are written as the servers are named here; add a port where it is not the old source's.");
+                "Run each step on the server that it names. Stop if a statement fails, or if a wait does not return 0. "
+                "Host names are the server names in this report; add a port if it differs from the old source's.");
   for (const Unknown& unknown : runbook.unknowns)
-    write_comment(out, fmt::format("UNKNOWN on {}: {}. It is taken at its best. Run there: {}", unknown.server,
-                                   unknown.what, unknown.query));
+    write_comment(out,
+                  fmt::format("UNKNOWN on {}: {}. This runbook assumes the best case. To find out, run this there: {}",
+                              unknown.server, unknown.what, unknown.query));
   for (const std::string& left : runbook.leaves) write_comment(out, "LEAVES BEHIND: " + left);
   for (std::size_t at = 0; at < runbook.steps.size(); ++at) {
     const RunbookStep& step = runbook.steps[at];

@@ -92,7 +92,8 @@ void write_matrix(std::ostream& out, const Matrix& matrix, TerminalStyle style) 
     out << printable(fmt::format("\nchanged: {}, {}\n", cell.file, cell.name())) << lines_of(change);
   }
   if (matrix.not_run > 0) out << fmt::format("\nNot run: {} of the baseline.\n", count_of(matrix.not_run, "cell"));
-  if (matrix.status() == ExitStatus::fault && !matrix.changes.empty()) out << "\nTo accept these, add --update.\n";
+  if (matrix.status() == ExitStatus::fault && !matrix.changes.empty())
+    out << "\nTo accept these changes, add --update.\n";
 }
 
 void write_matrix_json(std::ostream& out, const Matrix& matrix) {

@@ -37,6 +37,13 @@ std::string title_of(const PolicyChange& change) {
   return fmt::format("{}: {} under {}", name_of(change.kind), printable(first.name), first.format);
 }
 
+void write_pattern_key(std::ostream& out) {
+  out << "\nHow to read a transaction pattern or its binary log\n"
+         "  B, C and R are BEGIN, COMMIT and ROLLBACK. T inserts into InnoDB and N into MyISAM. M inserts into\n"
+         "  InnoDB and, by a trigger, into MyISAM; W is the reverse. U updates all of N's table. * marks a\n"
+         "  statement that fails, and 2: a second connection. A lower-case letter stands for row events.\n";
+}
+
 void write_rule_text(std::ostream& out, const RuleInfo& rule) {
   write_field(out, "", fmt::format("{} [{}]", rule.explanation, rule.origin));
 }
@@ -126,7 +133,8 @@ std::string PolicyDiff::verdict() const {
                        one_line(join(not_exercised(), ", "), page_width));
   const std::size_t regressions = count(ChangeKind::regression);
   return fmt::format(
-      "{} from {} to {}: {} broken and {} fixed; results change in {}, warnings in {} and only the log in {}",
+      "{} from {} to {}: {} broken and {} fixed; statement results change in {}, warnings in {} and only the binary "
+      "log in {}",
       regressions > 0 ? "REGRESSION" : "NO REGRESSION", before, after, count_of(regressions, "case"),
       count(ChangeKind::fix), count(ChangeKind::results), count(ChangeKind::warnings), count(ChangeKind::log));
 }
@@ -139,21 +147,23 @@ void write_trace(std::ostream& out, const Trace& trace, TerminalStyle style) {
     write_field(
         out, move.name,
         fmt::format("{}: {}", move.sql, move.events.empty() ? "nothing of it was logged" : join(move.events, "; ")));
-  out << (trace.rules.empty() ? "\nNo one rule changes this outcome.\n" : "\nThe rules that decided it\n");
+  out << (trace.rules.empty() ? "\nNo single rule changes this outcome.\n" : "\nThe rules that decided it\n");
   for (const DecidingRule& deciding : trace.rules) {
     out << fmt::format("  {}={}\n", deciding.rule->name, deciding.value);
     write_rule_text(out, *deciding.rule);
-    write_field(
-        out, "",
-        fmt::format("If {}: {}; {}", deciding.other_value, deciding.otherwise.log, deciding.otherwise.verdict()));
+    write_field(out, "",
+                fmt::format("If it were {}, the log would be: {}; {}", deciding.other_value, deciding.otherwise.log,
+                            deciding.otherwise.verdict()));
   }
+  write_pattern_key(out);
 }
 
 void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style) {
   out << headline(printable(diff.verdict()), diff.status() == ExitStatus::ok, style) << '\n'
-      << fmt::format("Compared {} up to depth {}, {} kinds of statement and {}, under {}.\n",
-                     count_of(diff.patterns, "shape"), diff.depth, diff.statement_kinds - diff.left_out.size(),
-                     count_of(diff.files, "file"), join(diff.formats, ", "));
+      << fmt::format("Compared {} of up to {} statements, {} kinds of statement and {}, under {}.\n",
+                     count_of(diff.patterns, "transaction pattern"), diff.depth,
+                     diff.statement_kinds - diff.left_out.size(), count_of(diff.files, "file"),
+                     join(diff.formats, ", "));
   if (const std::vector<std::string> names = diff.not_exercised(); !names.empty())
     write_wrapped(out, "Not exercised:", " ",
                   join(names, ", ") +
@@ -169,6 +179,7 @@ void write_diff(std::ostream& out, const PolicyDiff& diff, TerminalStyle style) 
         << '\n';
     write_change(out, change);
   }
+  if (!diff.changes.empty()) write_pattern_key(out);
 }
 
 std::vector<TestCase> test_cases_of(const PolicyDiff& diff) {

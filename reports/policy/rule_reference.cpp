@@ -56,8 +56,9 @@ std::string reference_values(const RuleInfo& rule) {
 
 std::string_view describe(Profile::Standing standing) {
   switch (standing) {
-    case Profile::Standing::current: return "held against real servers";
-    case Profile::Standing::historical: return "its logging is held against recordings; its SQL is that of mysql-5.7";
+    case Profile::Standing::current: return "checked against real servers";
+    case Profile::Standing::historical:
+      return "its logging is checked against recordings; its SQL is that of mysql-5.7";
     case Profile::Standing::unverified: break;
   }
   return "unverified: no server of this release was recorded";

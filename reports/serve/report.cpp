@@ -68,7 +68,7 @@ std::string TrialsReport::verdict() const {
 void write_report(std::ostream& out, const TrialsReport& report, TerminalStyle style) {
   out << headline(report.verdict(), report.status() == ExitStatus::ok, style) << '\n';
   if (report.harmful + report.open == 0) return;
-  if (report.harmful > 0) out << "\nThe smallest state in which it did:\n";
+  if (report.harmful > 0) out << "\nThe simplest starting state in which it did harm:\n";
   for (const std::string& line : report.state) out << "  " << printable(line) << '\n';
   if (!report.output.empty()) out << "\nWhat the command printed:\n";
   for (const std::string_view line :

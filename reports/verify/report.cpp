@@ -42,9 +42,10 @@ ExitStatus Verification::status() const {
 void write_verification(std::ostream& out, const Verification& verification, TerminalStyle style) {
   using enum Verification::Result;
   const Comparison& comparison = verification.comparison;
-  std::string detail = fmt::format("{}; the model says {}", verification.versions, verification.verdict);
+  std::string detail = fmt::format("{}; the simulator says {}", verification.versions, verification.verdict);
   if (verification.trouble) detail = verification.trouble->message;
-  if (verification.result == races) detail = verification.versions + " did not do the same twice";
+  if (verification.result == races)
+    detail = verification.versions + " gave different results in two runs of the same scenario";
   if (verification.result == differs)
     detail = fmt::format("{}, in {}", verification.versions, comparison.is_wrong_verdict ? "the verdict" : "details");
   out << headline(upper(result_name(verification)), verification.result == agrees, style)
@@ -84,7 +85,7 @@ void VerificationTally::write(std::ostream& out) const {
                      100.0 * static_cast<double>(agree) / static_cast<double>(std::max<std::size_t>(all, 1)), differ,
                      wrong_verdicts_, race, refused, unfinished);
   if (other_lengths_ > 0)
-    out << fmt::format("In {} of them, some event has another length in the model.\n", other_lengths_);
+    out << fmt::format("In {} of them, a binlog event has a different length in the simulator.\n", other_lengths_);
 }
 
 }  // namespace replsim

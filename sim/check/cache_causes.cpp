@@ -61,8 +61,8 @@ std::optional<Cause> explain_wrong_ending(const Link& link, const Logged& logged
   if (!divergence.on_source && !link.replica.instance.policy.is_on(Rule::filters_spare_transaction_ends) &&
       !link.channel.applier.filter.passes_database(logged.group->database))
     return for_want_of(Rule::filters_spare_transaction_ends,
-                       "The replica's filter dropped BEGIN and ROLLBACK, judging them by the current database, and so "
-                       "committed what was between.");
+                       "The replica's filter dropped BEGIN and ROLLBACK because of their current database, so the "
+                       "replica committed the statements between them.");
   if (divergence.on_replica || !is_rolled_back || logged.event->placement != Placement::flushed_early)
     return std::nullopt;
   const std::string why = fmt::format(
@@ -93,20 +93,21 @@ std::optional<Cause> explain_overtaking(const Link& link, const Event& overtaker
 }
 
 Cause explain_overtaken(const Link& link, const Group& held_group, const Event& held, const Event& overtaker) {
-  const std::string_view reason =
-      held.placement == Placement::held_behind_transactional
-          ? "Its change to a non-transactional table took effect at once, but came after transactional work, so it"
-      : held.placement == Placement::held_as_mixed ? "It used a non-transactional table, which others can change at "
-                                                     "once, together with a transactional one, so it"
-      : held.placement == Placement::held_as_rows
-          ? "Its change to a non-transactional table took effect at once, but it"
-          : "It";
+  const std::string_view reason = held.placement == Placement::held_behind_transactional
+                                      ? "Its change to a non-transactional table took effect at once, but came after a "
+                                        "transactional change, so its event"
+                                  : held.placement == Placement::held_as_mixed
+                                      ? "It used a non-transactional table, which others can change at "
+                                        "once, together with a transactional one, so it"
+                                  : held.placement == Placement::held_as_rows
+                                      ? "Its change to a non-transactional table took effect at once, but its event"
+                                      : "It";
   const std::string end = held_group.ended_at < link.scenario.step_count()
                               ? fmt::format("at {}", link.line_of(held_group.ended_at))
                               : "with its connection";
   return {"held-in-transaction-cache",
-          fmt::format("The source ran {0} before {1}, but the log has it after. {2} waited in the transaction "
-                      "cache until its transaction ended {3}, and {1} was logged first.",
+          fmt::format("The source ran {0} before {1}, but the binary log has them in the opposite order. {2} waited in "
+                      "the transaction cache until its transaction ended {3}, and {1} was logged first.",
                       link.line_of(held.step), link.line_of(overtaker.step), reason, end),
           link.source.instance.policy.is_on(Rule::single_transaction_cache)
               ? "Make the tables InnoDB, or log rows on MySQL 5.5 or later."

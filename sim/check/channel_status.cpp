@@ -13,13 +13,14 @@ Cause explain_refusal(const Link& link, const Condition& error) {
   const bool is_ahead = error.cause == replica_has_more_than_source || error.cause == unknown_start_gtid;
   const std::string rebuild = fmt::format("rebuild {} from a backup of {}", link.replica_name(), link.source_name());
   if (!link.source.binlog.lost.empty() && (is_ahead || error.cause == position_past_end_of_log))
-    return {"replica-ahead-of-source",
-            why + " The source sent events that it had not synced, and a power loss took them from its log.",
-            fmt::format("Promote {}, or {}. Set sync_binlog=1.", link.replica_name(), rebuild)};
+    return {
+        "replica-ahead-of-source",
+        why + " The source sent events that it had not synced, and then lost them from its binary log in a power loss.",
+        fmt::format("Promote {}, or {}. Set sync_binlog=1.", link.replica_name(), rebuild)};
   if (error.code == ErrorCode::applier_metadata_unusable)
     return {"gaps-lost-with-relay-log",
-            "Workers had committed out of order, and the power loss took the transactions that were still missing. No "
-            "log position says what the replica has.",
+            "Workers had committed out of order, and the transactions in the gaps were lost with the relay log in the "
+            "power loss. No binary log position describes what the replica has applied.",
             fmt::format("To recover, {}. Set replica_preserve_commit_order=ON, or use GTIDs with auto-positioning.",
                         rebuild)};
   if (error.code == ErrorCode::auth_plugin_missing)

@@ -69,14 +69,14 @@ Cause explain_definition(const Link& link, const ObjectName& name, const Definit
   if (!known && logged && logged.event->query() != nullptr && logged.event->query()->notes.tables.empty() &&
       !link.source.instance.policy.is_on(Rule::create_procedure_keeps_sql_mode))
     return {"create-procedure-keeps-sql-mode",
-            "The definition was logged with an empty sql_mode, so the replica read it in another way.",
+            "The DDL was logged with an empty sql_mode, so the replica parsed it differently.",
             "Create it again on the replica under the right sql_mode, or use MySQL 5.1.33 or later."};
   return (known || change.on_source ? known : explain_ahead(link, change.cause))
       .value_or(
           explain_defaults(link, name)
               .value_or(Cause{
                   "definition-run-again",
-                  "The replica ran the same statement, with another result. " + no_cause_established(link),
+                  "The replica ran the same DDL, with a different result. " + no_cause_established(link),
                   "Spell out in the statement what it leaves to defaults, or give both servers the same settings."}));
 }
 

@@ -96,9 +96,9 @@ std::optional<Cause> explain_rename(const Link& link, const Query& query) {
     if (link.counterpart(name) || link.replica.instance.store.find_table(name) != nullptr) continue;
     return Cause{
         "filter-meets-rename",
-        fmt::format(
-            "Filters keep {} from {}, but let this RENAME through whole, because it also names a table that they keep.",
-            name.qualified(), link.replica_name()),
+        fmt::format("Replication filters exclude {} from {}, but they let this whole RENAME through, because it also "
+                    "names a table that is replicated.",
+                    name.qualified(), link.replica_name()),
         "Let the filters treat a table and its shadow copies alike, such as with a pattern in replicate_wild_do_table. "
         "Copy the table again, and skip the event."};
   }
@@ -178,12 +178,13 @@ std::optional<Cause> explain_known(const Link& link, const Condition& error) {
 
 std::optional<Cause> explain_by_error(const Link& link, const Event& event, const Condition& error) {
   if (error.cause == ErrorCause::compressed_events)
-    return Cause{
-        "compressed-log", "MySQL cannot read the events that MariaDB compresses.",
-        fmt::format("Set log_bin_compress=OFF on {}, and seed {} again.", link.source_name(), link.replica_name())};
+    return Cause{"compressed-log", "MySQL cannot read the events that MariaDB compresses.",
+                 fmt::format("Set log_bin_compress=OFF on {}, and rebuild {} from a backup.", link.source_name(),
+                             link.replica_name())};
   if (error.cause == ErrorCause::tagged_gtid)
-    return Cause{"tagged-gtid", "GTIDs with tags came with MySQL 8.3, and an earlier release cannot read their events.",
-                 fmt::format("Use no tags while {} follows, and seed it again.", link.replica_name())};
+    return Cause{
+        "tagged-gtid", "GTIDs with tags came with MySQL 8.3, and an earlier release cannot read their events.",
+        fmt::format("Do not use GTID tags while {} is a replica, and rebuild it from a backup.", link.replica_name())};
   if (std::optional<Cause> known = explain_known(link, error)) return known;
   if (std::optional<Cause> letter_case = explain_letter_case(link, error)) return letter_case;
   if (std::optional<Cause> limit = explain_limit(link, error)) return limit;
@@ -208,8 +209,8 @@ std::string no_cause_established(const Link& link) {
       differences.emplace_back(variable.name);
   }
   return differences.empty()
-             ? "No cause was established."
-             : fmt::format("No cause was established. The servers differ in {}, which may or may not be why.",
+             ? "The cause was not found."
+             : fmt::format("The cause was not found. The servers differ in {}, which may or may not be why.",
                            join(differences, ", "));
 }
 

@@ -101,7 +101,7 @@ std::string rehearse(World world, ServerId candidate, ServerId follower) {
       errant_set(world, world.server(candidate).binlog, followers).count == 0 &&
       (!log.executed.empty() || errant_in_domains(world, world.server(candidate).binlog, followers).count == 0);
   return name +
-         (gets_all ? " would apply them without an error" : " would attach without an error, and never get them");
+         (gets_all ? " would apply them without an error" : " would connect without an error, but never receive them");
 }
 
 std::string promotion(const World& world, const Server& replica) {
@@ -129,8 +129,8 @@ Cause explain_errant(const World& world, const Errant& errant, const Server& rep
   }
   const bool has_domains = replica.instance.policy.is_on(Rule::domain_gtids);
   return {"logged-write-on-replica",
-          fmt::format("They were logged on {} itself. Replication shows no error until another server follows it, or "
-                      "it is asked for what it has.",
+          fmt::format("They were logged on {} itself. Replication shows no error until another server replicates from "
+                      "it, or asks it for those transactions.",
                       name),
           has_domains ? "Undo them with sql_log_bin=0 if they are unwanted. Make local changes with sql_log_bin=0, and "
                         "keep replicas read_only."
@@ -163,12 +163,12 @@ Finding describe_reuse(const Scenario& scenario, const World& world, GroupRef fi
   blame(finding, scenario, group);
   finding.details = {{"gtids", group.name()},
                      {"first", fmt::format("On {}: {}", finding.servers[0], describe(scenario, world.group(first)))}};
-  finding.cause = {
-      "gtid-reused",
-      "A reset or restored log, a copied server_uuid or server_id, or a GTID set by hand gave out the number again. "
-      "Servers compare GTIDs, never contents, so whoever has one transaction will never be sent the other.",
-      "Rebuild the servers that hold the first from the one that made the second. After a reset or restore, set the "
-      "GTID state before taking writes."};
+  finding.cause = {"gtid-reused",
+                   "A reset or restored log, a copied server_uuid or server_id, or a GTID set by hand gave out the "
+                   "number again. Servers compare GTIDs, never contents, so a server that has one of the two "
+                   "transactions will never be sent the other.",
+                   "Rebuild the servers that have the first transaction from the server that committed the second. "
+                   "After a reset or restore, set the GTID state before taking writes."};
   return finding;
 }
 

@@ -96,20 +96,22 @@ std::optional<Cause> explain_received(const World& world, const PastPromotion& p
     const std::optional<std::size_t> discard = last_discard(world.server(id), group);
     const bool had_it = Holdings(world).has(id, group) || (discard && *discard >= promotion.unapplied_events[id]);
     if (had_it && id == promotion.promoted && promotion.drained)
-      return Cause{"promoted-with-stopped-applier",
-                   promoted + " had received it, but its applier stopped with an error before it got there.",
-                   "Repair that, and let the new source apply all of its relay log first."};
+      return Cause{
+          "promoted-with-stopped-applier",
+          promoted + " had received the transaction, but its applier stopped with an error before it got there.",
+          "Repair that, and let the new source apply all of its relay log first."};
     if (had_it && id == promotion.promoted)
       return Cause{"promoted-without-draining",
-                   promoted + " had received it, but was promoted before it had applied it.",
+                   promoted + " had received the transaction, but was promoted before it had applied it.",
                    "Let the new source apply all of its relay log first."};
     if (had_it)
       return Cause{"promoted-replica-was-behind",
-                   fmt::format("{} had received it, but {} was promoted.", world.name_of(id), promoted),
+                   fmt::format("{} had received the transaction, but {} was promoted.", world.name_of(id), promoted),
                    "Promote the replica that has received the most, and let it apply all of that first."};
     if (discard && !cause)
       cause = {"relay-log-discarded",
-               world.name_of(id) + " had received it, but had discarded its relay log and not yet fetched it again.",
+               world.name_of(id) +
+                   " had received the transaction, but had discarded its relay log and not yet fetched it again.",
                "Let a replica apply all that it has received before anything discards its relay log."};
   }
   return cause;
@@ -136,7 +138,8 @@ Cause explain_loss(const World& world, const PastPromotion& promotion, const Ser
                      "Make the old primary read-only first, then let the new one catch up, and only then promote it."};
   if (!dead.instance.globals.is_on(Variable::semi_sync_source))
     return {"asynchronous-replication",
-            fmt::format("{} answered its client before any replica had received the commit.", dead.instance.name),
+            fmt::format("{} acknowledged the commit to its client before any replica had received the commit.",
+                        dead.instance.name),
             "Use semi-synchronous replication, and promote the replica that has received the most."};
   return {"semi-sync-timed-out",
           fmt::format("No replica acknowledged in time, so {} went on without waiting for any.", dead.instance.name),

@@ -18,23 +18,23 @@ Cause explain_filtered(const std::string& replica, const Event& event) {
     return {
         "filter-meets-rename",
         fmt::format("The replicate-* filters of {} dropped this RENAME whole. They judge it by the current database "
-                    "and the first of its tables that a rule names, though it also renames one that they keep.",
+                    "and the first of its tables that a rule names, though it also renames a table that is replicated.",
                     replica),
         "Let the filters treat a table and its shadow copies alike, such as with a pattern in replicate_wild_do_table. "
         "Copy the table again."};
   const std::string how = event.query() == nullptr
-                              ? "by its table"
+                              ? "by the table of a row event"
                               : fmt::format(
                                     "by the database that was current ({}) and the first changed table that a rule "
                                     "names, not by all that it changes",
                                     event.query()->database.empty() ? "none" : event.query()->database);
   return {"replication-filter",
-          fmt::format("The replicate-* filters of {} dropped this event. They judge it {}.", replica, how),
+          fmt::format("The replicate-* filters of {} dropped this event. They decide {}.", replica, how),
           event.query() != nullptr && event.query()->notes.tables.empty()
-              ? "Run it on the replica too. Name only kept tables, or only excluded ones, in one definition, and USE "
-                "their database first."
-              : "Filter with replicate_wild_do_table or replicate_wild_ignore_table and log rows, or USE the table's "
-                "own database first."};
+              ? "Run it on the replica too. In one DDL statement, name only replicated tables or only excluded ones, "
+                "and USE their database first."
+              : "Filter with replicate_wild_do_table or replicate_wild_ignore_table and set binlog_format to ROW, or "
+                "USE the table's own database first."};
 }
 
 Cause explain_gtid_taken(const std::string& replica, const Group& group, const std::string& repair) {
@@ -77,7 +77,7 @@ Cause explain_unapplied(const Server& server, const UnappliedEvent& unapplied, c
               repair + ". Let the applier finish before CHANGE MASTER or RESET REPLICA."};
     default:
       return {unapplied.kind == skipped_error ? "skip-errors" : "idempotent",
-              fmt::format("On {} this met error {} ({}), and {} made it go on without the change.", name,
+              fmt::format("On {} this event failed with error {} ({}), and {} made it go on without the change.", name,
                           unapplied.error.number(), unapplied.error.message, option),
               fmt::format("{}, and run without {}.", repair, option)};
   }
@@ -89,7 +89,7 @@ std::optional<Cause> explain_passed_over(const Link& link, const Server& server,
   for (std::size_t at = server.unapplied_events.size(); at-- > 0;) {
     const UnappliedEvent& unapplied = server.unapplied_events[at];
     if (concerns(unapplied, step) && (unapplied.event || !link.log_of(server).has_had(step)))
-      return explain_unapplied(server, unapplied, "Copy what it missed from " + holder);
+      return explain_unapplied(server, unapplied, "Copy the missing changes from " + holder);
   }
   return std::nullopt;
 }
@@ -116,10 +116,10 @@ std::optional<Cause> explain_left_out(const std::string& server, Omission::Reaso
           "The change to a non-transactional table stayed, but its events outgrew their cache and were dropped.",
           "Copy the table again, and raise the cache's limit."};
     case truncate_as_rows:
-      return Cause{
-          "truncate-is-always-a-statement",
-          "Under READ COMMITTED, MIXED chose rows for this TRUNCATE, and InnoDB emptied the table without giving any.",
-          "Use DELETE, or MySQL 5.1.32 or later."};
+      return Cause{"truncate-is-always-a-statement",
+                   "Under READ COMMITTED, MIXED chose row format for this TRUNCATE, and InnoDB emptied the table "
+                   "without producing any row events.",
+                   "Use DELETE, or MySQL 5.1.32 or later."};
     case crash:
       return Cause{"lost-in-crash",
                    fmt::format("The change to a non-transactional table stayed, but its event was still in the "
@@ -154,18 +154,20 @@ std::optional<Cause> explain_never_sent(const Link& link, StepId step) {
   if (link.log_of(link.replica).has_had(step) || (!logged && step >= link.source.restored_through)) return std::nullopt;
   const Gtid* gtid = logged ? logged.group->gtid() : nullptr;
   if (gtid != nullptr && link.replica.binlog.executed.contains(*gtid))
-    return explain_gtid_taken(link.replica_name(), *logged.group, "Copy what it missed from " + link.source_name());
+    return explain_gtid_taken(link.replica_name(), *logged.group,
+                              "Copy the missing changes from " + link.source_name());
   if (step > link.channel.pointed_at) return std::nullopt;
   if (link.scenario.step(link.channel.pointed_at).directive) {
-    return Cause{"before-replication-began",
-                 fmt::format("This was logged before {} began to follow {}.", link.replica_name(), link.source_name()),
-                 fmt::format("Load the same data on {} first, or put .replicate earlier.", link.replica_name())};
+    return Cause{
+        "before-replication-began",
+        fmt::format("This was logged before {} began to replicate from {}.", link.replica_name(), link.source_name()),
+        fmt::format("Load the same data on {} first, or put .replicate earlier.", link.replica_name())};
   }
   return Cause{
       "position-skips-events",
-      fmt::format("At {}, {} was pointed at a place in the log of {} that comes after this, so it was never sent.",
+      fmt::format("At {}, {} was pointed at a later position in the binary log of {}, so this event was never sent.",
                   link.line_of(link.channel.pointed_at), link.replica_name(), link.source_name()),
-      "Copy what it missed. MySQL's auto-positioning sends whatever a replica lacks, gaps included."};
+      "Copy the missing changes. MySQL's auto-positioning sends whatever a replica lacks, gaps included."};
 }
 
 std::optional<Cause> explain_on_replica(const Link& link, const Provenance& cause) {
@@ -246,8 +248,8 @@ std::optional<Cause> explain_ahead(const Link& link, const Provenance& cause) {
         "Give each source tables or keys of its own, and keep it from changing the other's rows."};
   }
   return Cause{"ahead-of-source",
-               fmt::format("{} had this before it followed {}, which never received it.", link.replica_name(),
-                           link.source_name()),
+               fmt::format("{} had this change before it began to replicate from {}, which never received it.",
+                           link.replica_name(), link.source_name()),
                fmt::format("Promote the replica that is furthest ahead, or let {} catch up from {} first.",
                            link.source_name(), link.replica_name())};
 }
@@ -262,8 +264,8 @@ std::optional<Cause> explain_repeat(const Link& link, StepId step, std::size_t a
                fmt::format("{} had this change already and was sent it again: by a position that is too early, by a "
                            "second path, or round a ring.",
                            link.replica_name()),
-               "Start it from the position or GTIDs that go with its data, and change a server_id only while no event "
-               "is in flight."};
+               "Start it from the position or GTIDs that match its data, and change a server_id only while no event is "
+               "in flight."};
 }
 
 void excuse_if_marked(Finding& finding) {

@@ -99,7 +99,7 @@ Finding left_out(const Link& link, std::vector<std::string> tables) {
   const std::size_t count = tables.size();
   tables.resize(std::min(count, most_named));
   Finding finding = link.finding(FindingKind::filtered, count == 1 ? tables.front() : "",
-                                 fmt::format("filters keep {}{} from {}, so {} not compared", join(tables, ", "),
+                                 fmt::format("filters exclude {}{} from {}, so {} not compared", join(tables, ", "),
                                              count > most_named ? fmt::format(" and {} more", count - most_named) : "",
                                              link.replica_name(), count == 1 ? "it was" : "they were"));
   finding.is_fault = false;

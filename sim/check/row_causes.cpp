@@ -59,10 +59,11 @@ class DivergenceExplainer {
     }
     if (query() == nullptr)
       return {"row-event-on-other-rows",
-              "The replica applied the row event with another result. " + no_cause_established(link_),
+              "The replica applied the row event with a different result. " + no_cause_established(link_),
               "Copy the table from the source again."};
     return {"statement-run-again",
-            "The replica ran the statement again and got another result, though no server would warn of it. " +
+            "The replica ran the statement again and got a different result, although the server gives no warning for "
+            "it. " +
                 no_cause_established(link_) +
                 " The log does not carry the order in which rows are stored, nor most of a session's settings.",
             "Set binlog_format to ROW, or order the rows by a unique key and give both servers the same settings."};
@@ -264,13 +265,12 @@ class DivergenceExplainer {
     };
     if (std::ranges::equal(source_.columns, replica_.columns, same)) return std::nullopt;
     if (std::optional<Cause> defaults = explain_defaults(link_, source_.name)) return defaults;
-    return Cause{
-        "columns-differ",
-        query() != nullptr
-            ? "The table's columns are defined differently on the replica, so the same statement stored other values."
-            : "Row events match columns by position and convert what they must, and the table's columns are defined "
-              "differently on the replica.",
-        "Give the table the same definition on both servers."};
+    return Cause{"columns-differ",
+                 query() != nullptr ? "The table's columns are defined differently on the replica, so the same "
+                                      "statement stored different values."
+                                    : "Row events match columns by position and convert values as needed, and the "
+                                      "table's columns are defined differently on the replica.",
+                 "Give the table the same definition on both servers."};
   }
 
   /// What a replica may read otherwise, though no server calls it unsafe.

@@ -149,8 +149,8 @@ std::optional<Finding> compare(const Link& link, const ObjectName& name, Definit
   const bool differs = ours.parts != theirs.parts && ours.kind != "database";
   finding.is_fault = differs && ours.kind != "account";
   const std::string_view how = differs                   ? "is defined differently"
-                               : ours.kind == "database" ? "has another default collation"
-                                                         : "has other non-unique indexes";
+                               : ours.kind == "database" ? "has a different default collation"
+                                                         : "has different non-unique indexes";
   finding.summary =
       fmt::format("{} {} {} on {} than on {}", ours.kind, shown(name), how, link.replica_name(), link.source_name());
   finding.difference = difference_of(ours, theirs);

@@ -96,8 +96,8 @@ class FamilyCheck {
         return because("unknown-source",
                        fmt::format("No server of the fleet has the address {}:{}.", channel.host, channel.port));
       if (!world_.server(channel.source).is_running)
-        return because("follows-dead-source",
-                       fmt::format("It still follows {}, which is not running.", world_.name_of(channel.source)));
+        return because("follows-dead-source", fmt::format("It still replicates from {}, which is not running.",
+                                                          world_.name_of(channel.source)));
       const bool is_idle = (!channel.receiver.running && channel.receiver.error.code == ErrorCode::none) ||
                            (!channel.applier.running && !channel.applier.stop);
       if (is_idle && has_changed_primary())
@@ -105,7 +105,7 @@ class FamilyCheck {
     }
     if (!has_changed_primary() || std::ranges::count(topology_.upstream_of(replica.id), primary_.id) > 0)
       return std::nullopt;
-    return because("follows-old-primary", fmt::format("It follows {}, which gets nothing from {}.",
+    return because("follows-old-primary", fmt::format("It replicates from {}, which gets nothing from {}.",
                                                       world_.name_of(replica.channels.front().source), primary_name()));
   }
 

@@ -98,11 +98,13 @@ Finding describe_loop(const Scenario& scenario, const World& world, const Loop& 
                                   loop.laps)
                     : "It came back, and a whole lap changed nothing, so every later lap will be the same."}};
   finding.cause = explain_stray_id(world, loop);
-  finding.cause.why = "A ring ends an event only at the server whose id it carries, and none here discards this one. " +
-                      finding.cause.why;
+  finding.cause.why =
+      "In a ring, an event stops only when it reaches the server whose server_id it carries, and no server here "
+      "discards this one. " +
+      finding.cause.why;
   finding.cause.fix = fmt::format(
-      "On {}, run STOP REPLICA; CHANGE MASTER TO IGNORE_SERVER_IDS = ({}); START REPLICA. Then repair what the laps "
-      "have changed.",
+      "On {}, run STOP REPLICA; CHANGE MASTER TO IGNORE_SERVER_IDS = ({}); START REPLICA. Then repair the rows that "
+      "the repeated event has changed.",
       first, group.server_id);
   return finding;
 }

@@ -70,18 +70,18 @@ std::optional<Cause> misplaced_table(const Link& link, const Event& event, Error
     const Table* copy = link.replica.instance.store.find_table(name);
     if (is_missing && !link.counterpart(name)) {
       return Cause{"replication-filter",
-                   fmt::format("Filters keep {} from {}, but let this statement through: they judge it by the database "
-                               "that was current, or by the tables that it changes.",
+                   fmt::format("Replication filters exclude {} from {}, but they let this statement through, because "
+                               "they check only its current database or the tables that it changes.",
                                name.qualified(), link.replica_name()),
-                   "Filter with replicate_wild_do_table or replicate_wild_ignore_table, and log rows."};
+                   "Filter with replicate_wild_do_table or replicate_wild_ignore_table, and set binlog_format to ROW."};
     }
     if (std::optional<Cause> rewrite = is_missing ? explain_rewrite(link, name) : std::nullopt) return rewrite;
     if (code == ErrorCode::table_exists && copy != nullptr) {
       return Cause{"table-exists",
                    fmt::format("{} has had that table since {}.", link.replica_name(),
                                link.line_of(copy->definitions().front().step)),
-                   "If it was seeded with this data, set the position or GTIDs that go with it. Otherwise drop the "
-                   "table there."};
+                   "If it was loaded from a backup with this data, set the position or GTIDs that match that data. "
+                   "Otherwise drop the table there."};
     }
   }
   return std::nullopt;
@@ -99,8 +99,8 @@ std::optional<Cause> conflicting_write(const Link& link, const Event& event) {
       if (std::ranges::binary_search(before, step) || step == event.step || (step < event.step && !in_ring)) continue;
       return Cause{
           "writes-crossed",
-          fmt::format("{} changed {} at {} too, which {} had not had by then. Replication does not merge writes that "
-                      "are made on different servers.",
+          fmt::format("{} changed {} at {} too, a change that {} had not yet received. Replication does not merge "
+                      "writes that are made on different servers.",
                       link.replica_name(), name.qualified(), link.line_of(step), link.source_name()),
           "Repair the row. Write to any one row on one server only, and give each its own auto_increment_offset."};
     }
@@ -120,17 +120,17 @@ std::optional<Cause> lost_object(const Link& link, const Event& event, ErrorCode
           "truncate-temporary-always-logged",
           "Rows were being logged, so the replica never had this temporary table, yet its TRUNCATE was logged.",
           "Use DELETE, and skip this event."};
-    return Cause{
-        "temporary-table-lost",
-        "It uses a temporary table, and a replica has those only in its applier, until it restarts or is reset.",
-        "Set binlog_format to ROW, or restart a replica only while it has no temporary table open."};
+    return Cause{"temporary-table-lost",
+                 "It uses a temporary table, and a replica keeps those only in its applier's session, so they are lost "
+                 "when it restarts or is reset.",
+                 "Set binlog_format to ROW, or restart a replica only while it has no temporary table open."};
   }
   const Database* database = link.replica.instance.store.catalog().find_database(query->database);
   if (code != ErrorCode::database_exists || database == nullptr) return std::nullopt;
   return Cause{
       "database-exists",
       fmt::format("{} has had that database since {}.", link.replica_name(), link.line_of(database->defined.step)),
-      "Skip the transaction; under GTIDs, by committing an empty one in its name."};
+      "Skip the transaction; under GTIDs, by committing an empty transaction with its GTID."};
 }
 
 /// The log itself says that it lacks something, or the replica's engine cannot take it.
@@ -193,8 +193,8 @@ ErrorCode model_code(const Link& link, const Condition& error) {
 
 std::string_view describe_stop(const Event& event, ErrorCode code) {
   if (code == ErrorCode::key_not_found)
-    return "A row event changes a row that it finds by its key, or without one by all its columns, and the replica has "
-           "no such row.";
+    return "A row event looks up its row by key, or by all columns if the table has no key, and the replica has no "
+           "such row.";
   if (code == ErrorCode::duplicate_entry) return "The replica already has a row with that key.";
   if (code == ErrorCode::replica_conversion_failed)
     return "Row events match columns by position, and the types at that position differ.";
@@ -240,8 +240,8 @@ Cause explain_stop(const Link& link, const Event& event, const Condition& error)
   if (!known) known = earlier_cause(link, event, code);
   if (!known) known = lost_object(link, event, code);
   Cause cause = known.value_or(Cause{"applier-error", no_cause_established(link),
-                                     fmt::format("Give {} the rows, definitions and settings that the statement had on "
-                                                 "{}; most session variables are not logged.",
+                                     fmt::format("Give {} the rows, table definitions and settings that the statement "
+                                                 "had on {}; most session variables are not logged.",
                                                  link.replica_name(), link.source_name())});
   cause.why = fmt::format("{} {}", describe_stop(event, code), cause.why);
   if (code == ErrorCode::replica_conversion_failed && cause.rule != "default-character-set-differs")

@@ -33,6 +33,11 @@ ExitStatus parse_and_run(std::vector<std::string> arguments, const Console& cons
   add_policy_commands(program, invocation);
   add_merge_command(program, invocation);
   add_verify_command(program, invocation);
+  add_footer(program,
+             "To start, list the lessons and step through the first, as below. Each command has its own --help.\n"
+             "The manual is README.md and docs/, in the source tree or installed in share/doc/replsim/ (such as\n"
+             "/usr/share/doc/replsim/). See also man replsim.",
+             {"lessons", "shell 1", "run mine.sql --set binlog_format=STATEMENT", "failover --help"});
   if (const auto dashes = std::ranges::find(arguments, "--");
       dashes != arguments.end() && arguments.front() == "serve") {
     invocation.trailing_command.assign(dashes + 1, arguments.end());

@@ -28,15 +28,25 @@ std::string check_report_path(const std::string& path) {
 CLI::App& Invocation::add_command(CLI::App& parent, const std::string& name, const std::string& help,
                                   std::function<ExitStatus(const Overrides&)> run) {
   CLI::App& command = *parent.add_subcommand(name, help);
-  add_repeated(command, "--rule", overrides.rules, "NAME=VALUE", "A rule, in place of the profile's");
-  add_repeated(command, "--set", overrides.options, "OPTION=VALUE", "A server option, in place of .defaults");
+  add_repeated(command, "--rule", overrides.rules, "NAME=VALUE",
+               "Override one rule of the profile (see replsim policy list)");
+  add_repeated(command, "--set", overrides.options, "OPTION=VALUE",
+               "Set a server option, overriding the scenario's .defaults");
   add_repeated(command, "--allow-files", overrides.file_folders, "FOLDER",
-               "A folder that LOAD DATA and .replay may read, besides the scenario's");
+               "Let LOAD DATA and .replay read this folder as well as the scenario's");
   return *command.callback([this, run = std::move(run)] { status = run(read_overrides(overrides)); });
 }
 
 void Invocation::add_profile(CLI::App& command) {
-  command.add_option("--profile", overrides.profile, "The release to model, or a policy file")->type_name("NAME");
+  command.add_option("--profile", overrides.profile, "The release to simulate, such as mysql-8.0, or a policy file")
+      ->type_name("NAME");
+}
+
+void add_footer(CLI::App& command, const std::string& notes, std::initializer_list<std::string_view> examples) {
+  std::string footer = notes.empty() ? "" : notes + "\n\n";
+  footer += examples.size() == 1 ? "Example:" : "Examples:";
+  for (const std::string_view example : examples) footer.append("\n  replsim ").append(example);
+  command.footer(footer);
 }
 
 CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
@@ -53,7 +63,7 @@ CLI::Option* add_junit(CLI::App& command, std::string& path) {
 }
 
 CLI::Option* add_html(CLI::App& command, std::string& path) {
-  return add_report(command, "--html", path, "Also write the result as one page, for a browser");
+  return add_report(command, "--html", path, "Also write the result as a self-contained HTML page");
 }
 
 CLI::Option* add_mtr(CLI::App& command, std::string& path, const std::string& what) {
@@ -61,14 +71,15 @@ CLI::Option* add_mtr(CLI::App& command, std::string& path, const std::string& wh
 }
 
 CLI::Option* add_counterexample(CLI::App& command, std::string& path) {
-  return command.add_option("--counterexample", path, "Write a violation as a scenario")->type_name("FILE");
+  return command.add_option("--counterexample", path, "Save the failing schedule as a scenario for replsim run")
+      ->type_name("FILE");
 }
 
 CLI::Option* add_shard(CLI::App& command, std::optional<Shard>& shard) {
   return command
       .add_option_function<std::string>(
           "--shard", [&shard](const std::string& text) { shard = parse_shard(text); },
-          "Do one part of N, and print it for replsim merge")
+          "Do only part K of N, and print its result for replsim merge")
       ->type_name("K/N");
 }
 

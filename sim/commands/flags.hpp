@@ -36,6 +36,10 @@ class Invocation {
   std::vector<std::shared_ptr<void>> kept_;
 };
 
+/// Ends a command's help with the notes, if any, and with examples, each of which is what follows "replsim".
+/// A subcommand copies its parent's footer when it is added, so call this after adding subcommands.
+void add_footer(CLI::App& command, const std::string& notes, std::initializer_list<std::string_view> examples);
+
 CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
                           const std::string& form, const std::string& help);
 CLI::Option* add_report(CLI::App& command, const std::string& flag, std::string& path, const std::string& help);

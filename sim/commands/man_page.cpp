@@ -3,13 +3,16 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "model/base/text.hpp"
+
 namespace replsim {
 namespace {
 
 /// As one line of roff that is not a request.
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
-  for (const char c : text) escaped += c == '-' ? "\\-" : c == '\\' ? "\\e" : std::string(1, c == '\n' ? ' ' : c);
+  for (const char c : text)
+    escaped += c == '-' ? "\\-" : c == '\\' ? "\\e" : c == '\'' ? "\\(aq" : std::string(1, c == '\n' ? ' ' : c);
   return escaped;
 }
 
@@ -24,6 +27,20 @@ void write_option(std::ostream& out, const CLI::Option& option) {
       << roff(option.get_description() + (usual.empty() ? "." : fmt::format(". The default is {}.", usual))) << '\n';
 }
 
+/// Indented lines, such as examples, each keep a line of their own. The rest is filled as paragraphs.
+void write_footer(std::ostream& out, const std::string& footer) {
+  out << ".PP\n";
+  bool is_verbatim = false;
+  for (const std::string_view line : split(footer, '\n')) {
+    if (line.starts_with("  ") != is_verbatim) {
+      is_verbatim = !is_verbatim;
+      out << (is_verbatim ? ".nf\n" : ".fi\n");
+    }
+    out << (line.empty() ? ".PP" : roff(line)) << '\n';
+  }
+  if (is_verbatim) out << ".fi\n";
+}
+
 void write_commands(std::ostream& out, const CLI::App& parent, const std::string& prefix) {
   for (const CLI::App* command : parent.get_subcommands({})) {
     const std::string name = prefix + ' ' + command->get_name();
@@ -31,7 +48,7 @@ void write_commands(std::ostream& out, const CLI::App& parent, const std::string
     for (const CLI::Option* option : command->get_options()) {
       if (option != command->get_help_ptr()) write_option(out, *option);
     }
-    if (!command->get_footer().empty()) out << ".PP\n" << roff(command->get_footer()) << '\n';
+    write_footer(out, command->get_footer());
     write_commands(out, *command, name);
   }
 }

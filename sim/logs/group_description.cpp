@@ -47,7 +47,7 @@ LoggedTransaction describe_transaction(const std::string& server, const std::str
       server,           file,         logged.start,
       group.end_offset, group.name(), format_datetime(DateTime::from_epoch(group.time).value_or(DateTime{}), 0),
       summary_of(group)};
-  if (logged.unsupported) described.summary = fmt::format("has what is {}", logged.unsupported->what());
+  if (logged.unsupported) described.summary = fmt::format("uses something that is {}", logged.unsupported->what());
   for (const Event& event : group.events) {
     const RowsPreamble* preamble = event.rows() != nullptr ? event.rows()->preamble.get() : nullptr;
     if (preamble != nullptr && !preamble->text.view.empty() && described.statement.size() < longest_annotation * 4)

@@ -10,7 +10,7 @@ _replsim() {
   elif [[ $word == -* ]]; then
     words=$(grep -oE '^  -[^ ]+' <<<"$help" | grep -oE -- '--[a-z-]+')
   elif [[ $help == *Subcommands:* ]]; then
-    words=$(sed -nE '/^Subcommands:/,$ s/^  ([a-z]+) .*/\1/p' <<<"$help")
+    words=$(sed -nE '/^Subcommands:/,/^$/ s/^  ([a-z]+) .*/\1/p' <<<"$help")
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

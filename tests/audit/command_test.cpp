@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(an_allow_list_lets_known_risks_pass_and_no_others) {
       scratch.write("allow.sql", "# known\r\ndelete from posts where topic = 99 limit 5;\r\nDELETE FROM gone\r\n");
   const Audited known = audit_log(scratch, risk, {"--allow", list});
   BOOST_TEST(known.status == 0);
-  BOOST_TEST(known.notes("no statement of the workload has this shape"));
+  BOOST_TEST(known.notes("no statement in the workload has this digest"));
   const std::string more = fmt::format(
       "{}UPDATE `users` SET motto = UUID(), karma = karma - -1 /*!50000 LIMIT 1 */;\nLOAD 'x';\nDELETE FROM 'cut",
       risk);
@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(a_replica_may_have_other_tables_and_triggers) {
                 {"--replica-schema", scratch.write("replica.sql", theirs)});
   check_reproduces(audited["'a'"]);
   BOOST_TEST(audited.verdict("'b'") == "safe");
-  BOOST_TEST(audited.why("likes") == "the replica's likes has other triggers");
+  BOOST_TEST(audited.why("likes") == "the replica's likes has different triggers");
   check_reproduces(audited["likes"]);
   BOOST_TEST(audited.verdict("users") == "safe");
 }

@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(the_repair_and_the_scenario_are_written_for_review) {
     BOOST_TEST(script.find("SET sql_log_bin = IF(@@GLOBAL.server_id = ") < script.find("INSERT INTO `bikes`.`rides`"));
     BOOST_TEST(contains(script, "9223372036854775900"));
   }
-  BOOST_TEST(contains(read_text(scratch.path("small.sql")), "holds real rows"));
+  BOOST_TEST(contains(read_text(scratch.path("small.sql")), "contains real row data"));
   BOOST_TEST(contains(run({"run", scratch.path("small.sql")}).out, "1032"));
   BOOST_TEST(contains(run(arguments).err, "exists already"));
 }
@@ -216,7 +216,7 @@ BOOST_AUTO_TEST_CASE(a_stop_that_was_mended_without_logging_leaves_the_table_ope
                                         "s> DELETE FROM t WHERE id = 1;\nm> UPDATE t SET v = 'x' WHERE id = 1;\n"
                                         "s> SET sql_log_bin = 0; INSERT INTO t VALUES (1, 'z', 1); START REPLICA;")
                           .diagnose();
-  BOOST_TEST((result.at("status") == 3 && contains(result.at("doubts").dump(), "mended by hand")), result.dump());
+  BOOST_TEST((result.at("status") == 3 && contains(result.at("doubts").dump(), "repaired by hand")), result.dump());
 }
 
 BOOST_AUTO_TEST_CASE(a_statement_without_rows_in_the_replicas_log_is_not_taken_for_another) {

@@ -213,7 +213,7 @@ BOOST_AUTO_TEST_CASE(a_switchover_loses_nothing_and_demotes_the_source) {
     BOOST_TEST(faults_of(story, result["runbook"], std::vector<std::string>{"m", "s2"}) == "");
   }
   BOOST_TEST(contains(run({"failover", unapplied_events / "lagging-dead-source", "--promote", "s1", "--planned"}).err,
-                      "living source"));
+                      "running source"));
   BOOST_TEST(contains(run({"failover", unapplied_events / "healthy", "--promote", "s9"}).err, "s1, s2 and s3"));
 }
 

@@ -64,8 +64,8 @@ BOOST_AUTO_TEST_CASE(a_scenario_past_a_limit_is_refused) {
 BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
   check_refused(std::to_array<Excess>({
       {"truncate -s 2M big.toml; replsim policy show big.toml", "bytes in one file"},
-      {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a shape"},
-      {"replsim policy trace $(lines 1001 T)", "letters in a shape"},
+      {"replsim policy diff mysql-8.0 mysql-8.4 --depth 8", "statements in a transaction pattern"},
+      {"replsim policy trace $(lines 1001 T)", "letters in a transaction pattern"},
       {"replsim explore 1 --shard 1/1001", "at most 1000"},
       {"lines 100001 'DO 1;' | replsim explore -", "steps in a schedule"},
       {R"sh((echo 'CREATE TABLE t (a INT PRIMARY KEY); replica> STOP REPLICA SQL_THREAD;'
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(the_input_of_any_other_command_past_a_limit_is_refused) {
       {"seq 1000001 > big.txt; replsim failover big.txt", "lines in one file"},
       {R"sh(lines 1001 '== s& ==\n*** 1. row ***\n@@server_id: &\n@@version: 8.4.2' | replsim failover -)sh",
        "servers"},
-      {"lines 200001 'SELECT c&;' | replsim audit -", "shapes of statement"},
+      {"lines 200001 'SELECT c&;' | replsim audit -", "distinct statement digests"},
       {"(lines 17 '.server s&'; echo 'DO 1;') | replsim verify - --server /usr", "real servers"},
   }));
 }
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(an_audit_goes_on_past_its_limit_on_connections) {
   check_ends_with(0,
                   std::to_array<Excess>({
                       {R"(lines 200001 '2027-01-01T00:00:00.000000Z\t& Query\tSET autocommit = 0' | replsim audit -)",
-                       "200001 statements in 1 shape"},
+                       "200001 statements with 1 distinct digest"},
                   }));
 }
 

@@ -191,7 +191,9 @@ BOOST_AUTO_TEST_CASE(a_source_that_was_sampled_first_makes_nothing_errant) {
   for (const auto& [unapplied, edit] :
        {std::pair{"healthy", replacing(":1-6", ":1-4")}, {"mariadb-healthy", replacing("4831077215", "4831077213")}}) {
     const nlohmann::json result = rehearsed({edited(unapplied, edit, "m")});
-    BOOST_TEST((result["status"] == 0 && result["errant"].empty() && contains(result["notes"].dump(), "skew")), result);
+    BOOST_TEST(
+        (result["status"] == 0 && result["errant"].empty() && contains(result["notes"].dump(), "different moments")),
+        result);
     BOOST_TEST(rehearsed({path(""), "--promote", "s1", "--planned"})["status"] == 0);
   }
 }

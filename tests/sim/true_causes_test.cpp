@@ -128,8 +128,7 @@ BOOST_AUTO_TEST_CASE(a_cloned_uuid_a_limit_and_an_account_are_named) {
 BOOST_AUTO_TEST_CASE(a_cause_that_was_not_established_is_not_made_up) {
   const Cause cause = cause_of_divergence(run_on_pair(
       "CREATE TABLE t (v TEXT);\nINSERT INTO t VALUES (WEEK('2024-12-30'));", "STATEMENT", "default_week_format=3"));
-  BOOST_TEST((contains(cause.why, "No cause was established") && contains(cause.why, "default_week_format")),
-             cause.why);
+  BOOST_TEST((contains(cause.why, "The cause was not found") && contains(cause.why, "default_week_format")), cause.why);
 }
 
 BOOST_AUTO_TEST_CASE(differing_partitions_are_a_difference_in_the_schema) {

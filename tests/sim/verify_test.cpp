@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(real_servers_diverge_wait_and_loop_as_predicted_and_the_rec
   const Ran ran = run({"verify", root / "scenarios/demo.sql", waits, loops, "--server", "/usr", "--record",
                        scratch.path("seen.jsonl")});
   BOOST_TEST_REQUIRE(ran.status == 0, ran.out << ran.err);
-  BOOST_TEST(contains(ran.out, "the model says DIVERGED"));
+  BOOST_TEST(contains(ran.out, "the simulator says DIVERGED"));
 
   const std::vector<Json> recordings = json_lines(read_text(scratch.path("seen.jsonl")));
   BOOST_TEST_REQUIRE(recordings.size() == 3U);
@@ -42,6 +42,11 @@ BOOST_AUTO_TEST_CASE(real_servers_diverge_wait_and_loop_as_predicted_and_the_rec
     read_scenario(scenario, "recording.sql", recording["scenario"]);
     BOOST_TEST(compare_with(recording["recorded"], run_scenario(scenario, {}), scenario, {}).discrepancies.empty());
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_that_the_scenario_ends_is_no_difference) {
+  const Ran ran = run({"verify", "changed-server-id", "--server", "/usr"});
+  BOOST_TEST((ran.status == 3 && contains(ran.out + ran.err, "as they do in the model")), ran.out << ran.err);
 }
 
 BOOST_AUTO_TEST_CASE(a_model_with_a_wrong_rule_is_caught_and_generated_cases_are_shrunk) {

@@ -24,7 +24,7 @@ void AllowList::apply(AuditReport& report) const {
     for (auto found = first; found != end; ++found)
       found->second->is_allowed = !found->second->fails_on_target();  // what was accepted was a risk, not a refusal
     if (first == end && !folded.empty())
-      report.notes.push_back({{path_, number}, "no statement of the workload has this shape"});
+      report.notes.push_back({{path_, number}, "no statement in the workload has this digest"});
   }
 }
 
@@ -38,7 +38,7 @@ void AllowList::accept(AuditReport& report) const {
                          one_line(digest.as_configured.why, page_width), line);
     digest.is_allowed = true;
   }
-  const std::string_view start = text_.empty()           ? "# Shapes that replsim audit accepts, one to a line.\n"
+  const std::string_view start = text_.empty() ? "# Statement digests that replsim audit accepts, one to a line.\n"
                                  : text_.ends_with('\n') ? ""
                                                          : "\n";
   if (!added.empty() || text_.empty()) save(path_, [&](std::ostream& out) { out << text_ << start << added; });

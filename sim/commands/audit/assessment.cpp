@@ -108,7 +108,7 @@ class Assessor {
       judgement.why = reasons_of(argument.risks, shown->risk);
       judgement.witness = std::move(shown->witness);
     } else {
-      judgement.why += "; no rows were found that show it";
+      judgement.why += "; no reproduction was found, but the statement may still be unsafe";
     }
     return {std::move(judgement), std::move(argument)};
   }

@@ -23,8 +23,8 @@ void heed_error_log(Judgement& judgement) {
   if (judgement.safety != Safety::safe || !judgement.warned.empty()) return;
   judgement.safety = Safety::unknown;
   judgement.why =
-      "the error log warns of it, and nothing in its text or schema says why: its transaction may be the "
-      "cause, which a general log would show";
+      "the error log warns about it, but nothing in its text or schema says why: its transaction may be the cause, "
+      "which a general log would show";
 }
 
 Judgement judge_on_target(const StatementDigest& digest, const Judgement& now, const Setups& setups) {

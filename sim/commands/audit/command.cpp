@@ -76,11 +76,12 @@ void check_has_statements(const Workload& workload) {
   if (!workload.digests().empty()) return;
   const AuditedFile& file = workload.files().front();
   if (workload.unread().empty())
-    throw PlacedRefusal(Diagnostic{{file.name},
-                                   "there is no statement to audit",
-                                   file.form == "error log"
-                                       ? "an error log has only the statements that were warned of; give a general log"
-                                       : ""});
+    throw PlacedRefusal(
+        Diagnostic{{file.name},
+                   "there is no statement to audit",
+                   file.form == "error log"
+                       ? "an error log has only the statements that the server warned about; give a general log"
+                       : ""});
   const UnreadLines& unread = workload.unread().front();
   throw PlacedRefusal(
       Diagnostic{unread.first, "there is no statement to audit", "this line was not read: " + unread.why});

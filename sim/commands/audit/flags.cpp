@@ -7,30 +7,42 @@ namespace replsim {
 void add_audit_command(CLI::App& program, Invocation& invocation) {
   auto& options = invocation.keep<audit::AuditOptions>();
   CLI::App& command = invocation.add_command(
-      program, "audit", "Tell a workload's real replication risks from its false alarms",
+      program, "audit", "Find which statements in an application's logs are really unsafe to replicate",
       [&](const Overrides& overrides) { return audit::audit_command(options, overrides, invocation.console); });
   command
-      .add_option("logs", options.logs, "General, slow or error logs, mysqlbinlog's text, or SQL; - is standard input")
+      .add_option("logs", options.logs,
+                  "General, slow, error or binary logs, mysqlbinlog output, or SQL files; - is standard input")
       ->required()
       ->type_name("LOG");
-  add_repeated(command, "--schema", options.schemas, "DUMP", "The tables, as mysqldump writes them");
-  add_repeated(command, "--replica-schema", options.replica_schemas, "DUMP", "Those of a replica, where they differ");
-  command.add_option("--database", options.database, "The database of a dump or log that names none")
+  add_repeated(command, "--schema", options.schemas, "DUMP", "The source's schema, as mysqldump writes it");
+  add_repeated(command, "--replica-schema", options.replica_schemas, "DUMP",
+               "A replica's schema, if it differs from the source's");
+  command.add_option("--database", options.database, "The database to assume when a dump or log names none")
       ->type_name("NAME");
   add_repeated(command, "--config,--defaults-file", options.option_files, "FILE", "The server's my.cnf");
   invocation.add_profile(command);
-  add_repeated(
-      command, "--target", options.target, "CHANGE",
-      "Say what would fail or change with ROW, READ-COMMITTED, enforce_gtid_consistency, a profile or OPTION=VALUE");
+  add_repeated(command, "--target", options.target, "CHANGE",
+               "Report what would fail or change after a move to ROW, READ-COMMITTED, enforce_gtid_consistency, a "
+               "profile or OPTION=VALUE");
   CLI::Option* allow =
-      command.add_option("--allow", options.allow_list, "Do not fail on the shapes in this file")->type_name("FILE");
-  command.add_flag("--update", options.updates, "Add the present risks to that file")->needs(allow);
-  command.add_option("--witnesses", options.witnesses, "Write each risk as a scenario in this folder")
+      command.add_option("--allow", options.allow_list, "Accept the statement digests that are listed in this file")
+          ->type_name("FILE");
+  command.add_flag("--update", options.updates, "Add the risks found in this run to the --allow file")->needs(allow);
+  command.add_option("--witnesses", options.witnesses, "Write a scenario that reproduces each risk into this folder")
       ->type_name("DIR");
   CLI::Option* json = command.add_flag("--json", options.json, "Print the result as JSON");
-  command.add_flag("--all", options.lists_all, "List the safe and the accepted shapes too")->excludes(json);
+  command.add_flag("--all", options.lists_all, "Also list the safe statements and the accepted ones")->excludes(json);
   add_junit(command, options.junit);
-  command.footer("Exit status: 0 all is safe; 1 something diverges or fails; 2 bad input; 3 something is unknown.");
+  add_footer(command,
+             "The server warns about some safe statements, and misses some unsafe ones. audit tells them apart.\n"
+             "\n"
+             "Exit status:\n"
+             "  0  Every statement is safe.\n"
+             "  1  A statement makes a replica diverge, or fails.\n"
+             "  2  The input is bad.\n"
+             "  3  A statement could not be judged.",
+             {"audit --schema schema.sql general.log", "audit --schema schema.sql general.log --witnesses risks",
+              "audit --schema schema.sql slow.log --target ROW"});
 }
 
 }  // namespace replsim

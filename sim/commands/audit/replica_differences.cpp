@@ -64,9 +64,9 @@ std::string difference_of(const ExtractedTable& ours, const ExtractedTable& thei
     return fmt::format("{} where the source's has {}", theirs_at == other.end() ? "no column" : *theirs_at,
                        ours_at == own.end() ? "no column" : *ours_at);
   }
-  if (ours.schema->engine != theirs.schema->engine) return "another engine";
-  if (constraints_of(ours) != constraints_of(theirs)) return "other keys or constraints";
-  return as_rows || triggers_of(*ours.schema) == triggers_of(*theirs.schema) ? "" : "other triggers";
+  if (ours.schema->engine != theirs.schema->engine) return "a different engine";
+  if (constraints_of(ours) != constraints_of(theirs)) return "different keys or constraints";
+  return as_rows || triggers_of(*ours.schema) == triggers_of(*theirs.schema) ? "" : "different triggers";
 }
 
 }  // namespace

@@ -52,7 +52,8 @@ void save_witnesses(const fs::path& folder, AuditReport& report) {
     const bool is_witness = entry.is_regular_file() && is_witness_script(head_of(entry.path()));
     if (is_witness || files.contains(entry.path())) FileGuard::check_is_no_input(entry.path());
     if (!is_witness && files.contains(entry.path()))
-      throw Refusal(fmt::format("--witnesses would overwrite {}, which is no witness", entry.path().string()));
+      throw Refusal(fmt::format("--witnesses would overwrite {}, which is not a reproduction that audit wrote",
+                                entry.path().string()));
     if (is_witness && !files.contains(entry.path())) stale.push_back(entry.path());
   }
   for (const auto& file : files) save(file.first, [&file](std::ostream& out) { out << file.second->scenario; });

@@ -115,7 +115,8 @@ IncidentCause CauseSearch::describe(Found found, std::string_view outcome) const
                             found.is_alone ? "" : ", and with no later local write or skip", outcome);
   if (kind == CauseKind::unsafe_statement)
     cause.proof +=
-        " It gives two servers different rows from the same start. The values that it made up are the model's.";
+        " It produces different rows on two servers that start with the same data. The generated values shown are the "
+        "simulator's, not the real ones.";
   if (kind == CauseKind::filtered_statement)
     cause.proof += fmt::format(
         " The replica's filter ({}) judges a statement by its default database and the tables that it names.",

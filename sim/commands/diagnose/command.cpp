@@ -78,14 +78,14 @@ void save_outputs(Investigation& found, const DiagnoseOptions& options) {
   std::vector<std::string>& notes = found.report.notes;
   if (!options.repairs.empty())
     notes.push_back(found.repairs.empty() ? "There is no repair to write."
-                                          : fmt::format("The repair is in {}. It holds real rows.",
+                                          : fmt::format("The repair is in {}. It contains real row data.",
                                                         join(found.repairs.save_in(options.repairs), " and ")));
   if (found.scenario) save(options.scenario, [&found](std::ostream& out) { out << *found.scenario; });
   if (!options.scenario.empty())
-    notes.push_back(
-        found.scenario
-            ? options.scenario + " reproduces the fault under replsim run. It holds real rows."
-            : "No scenario was written: that takes a fault whose cause is established, and that a few rows reproduce.");
+    notes.push_back(found.scenario
+                        ? options.scenario + " reproduces the fault under replsim run. It contains real row data."
+                        : "No scenario was written: that needs a fault whose cause was found, and that can be "
+                          "reproduced with a few rows.");
   if (!options.html.empty())
     save_page(options.html, {"diagnose", "Diagnosis of a replication incident", incident_page_data(found.report)}, {});
 }

@@ -59,7 +59,7 @@ class EvidenceReader {
                     {}, "give each server its own logs");
     std::ranges::copy(server.log.defects(), std::back_inserter(evidence_.doubts));
     if (log && !server.release.is_modelled())
-      evidence_.notes.push_back(fmt::format("{} is not modelled; the rules of {} stand in for it.",
+      evidence_.notes.push_back(fmt::format("{} is not modelled; the rules of {} are used instead.",
                                             server.release.series(), server.release.policy().profile()));
   }
 

@@ -188,7 +188,7 @@ LoggedTransaction Transaction::describe() const {
   const LogCoordinates start = server->log.start_of(index);
   LoggedTransaction described = describe_transaction(server->name, start.file, {*group, start.offset});
   described.gtid = gtid;
-  if (!unsupported.empty()) described.summary = "has what is " + unsupported;
+  if (!unsupported.empty()) described.summary = "uses something that is " + unsupported;
   return described;
 }
 

@@ -78,10 +78,10 @@ class LineupMaker {
       lineup_.stop_event_end = event_end->offset;
     }
     if (matched_end_ > lineup_.applied_end)
-      doubts_.push_back(fmt::format(
-          "the log of {} has transactions from the one that it stopped at on, which were not taken into account; "
-          "its status may be older than its logs",
-          name_));
+      doubts_.push_back(
+          fmt::format("the log of {} has the transaction that it stopped at, or later ones, which were ignored; its "
+                      "status may be older than its logs",
+                      name_));
   }
 
   void place_locals_by_order() {
@@ -115,7 +115,7 @@ class LineupMaker {
     if (!replica_.has_first_file() || leading_unplaced_ > 0 || locals.size() < 2 ||
         !replica_[locals.front().index].has_ddl)
       return;
-    notes_.push_back(fmt::format("The {} that {} logged before it applied any were taken for its setup.",
+    notes_.push_back(fmt::format("The {} that {} logged before it applied any are assumed to be its initial setup.",
                                  count_of(locals.size(), "transaction"), name_));
     locals.clear();
   }

@@ -79,7 +79,7 @@ class LinkDiagnoser {
       if (replay_.filter.keeps(replay_.filter.rewritten(difference.name)) &&
           std::ranges::count(differences_, difference.id, &TableDifference::id) == 0)
         report_.doubts.push_back(fmt::format(
-            "{} may differ, since it has values that an unsafe statement made up{}", difference.name.qualified(),
+            "{} may differ, since it has values that an unsafe statement generated{}", difference.name.qualified(),
             step == risks_.unsafe.end() ? "" : ", at " + replay_.history[*step].position()));
     }
   }
@@ -146,9 +146,9 @@ class LinkDiagnoser {
              !replay_.history[entry.second].gtid.empty();
     };
     if (const auto errant = static_cast<std::size_t>(std::ranges::count_if(listed, is_errant)); errant > 0)
-      report_.notes.push_back(
-          fmt::format("{} keeps {}, whatever is repaired. replsim failover says what that means for a promotion.",
-                      diagnosis_.replica, count_of(errant, "errant GTID")));
+      report_.notes.push_back(fmt::format(
+          "{} will still have {} after any repair. Run replsim failover to see how that affects a promotion.",
+          diagnosis_.replica, count_of(errant, "errant GTID")));
   }
 
   void describe_extent() {
@@ -162,8 +162,8 @@ class LinkDiagnoser {
       diagnosis_.compared += fmt::format(" It has yet to apply {}.", count_of(log.size() - end, "more transaction"));
     if (replay_.baseline.has_rows)
       diagnosis_.compared +=
-          " Both are taken to have matched the dump at the start. A change that was not logged shows only when a later "
-          "transaction meets it, or in a checksum.";
+          " Both servers are assumed to have matched the dump at the start. A change that was not logged can be seen "
+          "only if a later transaction runs into it, or with a table checksum.";
     if (!diagnosis_.stop &&
         (!task_.link.status.is_applying || task_.link.status.receiver != SourceLink::Receiver::connected))
       report_.notes.push_back(fmt::format(

@@ -114,8 +114,9 @@ class RecoveryTrials {
                                     ? "it applies the rest of the log"
                                     : fmt::format("it applies the remaining {}", count_of(steps.size(), "transaction"));
     if (!tables.empty()) return {fmt::format("{}, but differs from the source in {}.", applied, join(tables, ", "))};
-    return {fmt::format("{}, and has the source's {}.", applied,
-                        replay_.baseline.has_rows ? "tables" : "rows, as far as the logs show them"),
+    return {fmt::format("{}, and ends up with the same {}.", applied,
+                        replay_.baseline.has_rows ? "tables as the source"
+                                                  : "rows as the source, as far as the logs show them"),
             true};
   }
 
@@ -157,18 +158,18 @@ class RecoveryTrials {
   void try_repair() {
     Repair repair = plan_repair(replay_, now_);
     const std::string gaps =
-        repair.gaps.empty() ? "" : fmt::format(" It is not a whole repair: {}.", join(repair.gaps, "; "));
+        repair.gaps.empty() ? "" : fmt::format(" This repair is incomplete: {}.", join(repair.gaps, "; "));
     if (repair.empty()) {
       if (!repair.gaps.empty())
         recovery_.choices.push_back(
-            {"Repair",
-             fmt::format("None can be written, since {}. Copy those rows from the source.", join(repair.gaps, "; "))});
+            {"Repair", fmt::format("No repair can be written, because {}. Copy those rows from the source.",
+                                   join(repair.gaps, "; "))});
       return;
     }
     Replayed replica = now_.replica;
     if (const std::optional<std::string> failure = run_statements(replica.world, model_replica, repair.on_replica)) {
       recovery_.choices.push_back(
-          {"Repair", fmt::format("None was written, since it fails in the model ({}).", *failure)});
+          {"Repair", fmt::format("No repair was written, because it fails in the simulator ({}).", *failure)});
       return;
     }
     const Result result = catch_up(std::move(replica), history_.pending, repair.on_source);
@@ -201,8 +202,8 @@ Recovery try_recoveries(const LinkReplay& replay, const StatementRisks& risks, c
   try {
     return RecoveryTrials(replay, risks, stop).run(upstream);
   } catch (const Refusal& refusal) {
-    return {
-        {{"None", fmt::format("No choice could be tried, since a later transaction has what is {}.", refusal.what())}}};
+    return {{{"None", fmt::format("No recovery could be tested, because a later transaction uses something that is {}.",
+                                  refusal.what())}}};
   }
 }
 

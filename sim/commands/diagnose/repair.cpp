@@ -30,13 +30,13 @@ class RepairPlanner {
     repair_.gaps = restoration.gaps;
     for (const TableDifference& difference : replay_.compare(start_.source, replica_)) {
       if (!is_certain(difference))
-        repair_.gaps.push_back("the logs do not settle the rows of " + difference.name.qualified());
+        repair_.gaps.push_back("the logs do not determine the rows of " + difference.name.qualified());
     }
     const std::vector<std::string>& definitions = restoration.statements;
     std::vector<std::string> session = unlogged_session();
     session.insert(session.end(), definitions.begin(), definitions.end());
     if (const std::optional<std::string> failure = run_statements(replica_.world, model_replica, session))
-      return {.gaps = {"a definition cannot be restored: " + *failure}};
+      return {.gaps = {"a table definition cannot be restored: " + *failure}};
     deletes_ = start_.clearance;
     for (const TableDifference& difference : certain_differences()) {
       if (difference.replica) plan_rows(difference);

@@ -29,13 +29,12 @@ std::string replica_script(const GivenLink& link, const Repair& repair) {
   const Member member = link.member();
   const Wording sql(member);
   const bool should_run = link.status.is_applying || link.status.applier_error != 0;
-  return comment_of(fmt::format("Review this, and then run it on {0} with the mysql client, which stops at the first "
-                                "error. It gives {0} what {1} had at {2}, and holds real rows. "
-                                "If {0} has applied more since its status was taken, diagnose it again first. Nothing "
-                                "here is logged, so it makes no GTID and reaches no other server. "
-                                "It needs super_read_only to be off.",
-                                link.replica->name, link.source->name,
-                                link.status.applied.value_or(LogCoordinates{}).to_string())) +
+  return comment_of(fmt::format(
+             "Review this, and then run it on {0} with the mysql client, which stops at the first error. It gives {0} "
+             "what {1} had at {2}, and contains real row data. If {0} has applied more since its status was taken, "
+             "diagnose it again first. Nothing here is logged, so it makes no GTID and reaches no other server. It "
+             "needs super_read_only to be off.",
+             link.replica->name, link.source->name, link.status.applied.value_or(LogCoordinates{}).to_string())) +
          guard_for(*link.replica, "OFF") + terminated(sql.stop("SQL_THREAD")) + script_of(repair.on_replica) +
          (should_run ? terminated(sql.start("SQL_THREAD")) : "");
 }

@@ -31,7 +31,7 @@ class ReplayReview {
     for (const StepId step : history_.in_order) {
       if (!history_[step].is_placed && !tables_of(step).empty())
         doubt(step, "unplaced",
-              fmt::format("it is not known when, among the source's transactions, the one at {} came",
+              fmt::format("it is not known where the transaction at {} falls among the source's transactions",
                           history_[step].position()));
     }
     for (const StepId step : replay_.perhaps_skipped)
@@ -39,8 +39,9 @@ class ReplayReview {
             fmt::format("{} has logged no rows for one of the statements of the second at {}, and may have skipped it",
                         replica_.name, history_[step].position()));
     if (outside_ > 0)
-      notes_.push_back(fmt::format("{} of {} changed tables that have no definition here, which were not compared.",
-                                   count_of(outside_, "transaction"), source_.name));
+      notes_.push_back(
+          fmt::format("{} of {} changed tables that are not in the dump or schema, which were not compared.",
+                      count_of(outside_, "transaction"), source_.name));
     compare_before_images();
   }
 
@@ -126,12 +127,12 @@ class ReplayReview {
     const bool is_outside = one.role == Role::local && tables_of(step).empty();
     if (is_outside && is_about_definition(error.code))
       doubt(step, "outside",
-            fmt::format("{} made a write of its own, at {}, to what has no definition here ({})", replica_.name,
-                        replica_.log.start_of(one.index).to_string(), error.message));
+            fmt::format("{} made a write of its own, at {}, to something that is not in the dump or schema ({})",
+                        replica_.name, replica_.log.start_of(one.index).to_string(), error.message));
     if (!is_outside)
       doubt(step, "replica",
-            fmt::format("{} applied the transaction at {}, which fails in the model (error {}: {}); it may have been "
-                        "changed without logging, as when a stop is mended by hand",
+            fmt::format("{} applied the transaction at {}, which fails in the simulator (error {}: {}); it may have "
+                        "been changed without logging, as when a replication error is repaired by hand",
                         replica_.name, one.position(), error.number(), error.message));
   }
 
@@ -195,8 +196,8 @@ class ReplayReview {
             return;
           kinds_.insert("image");
           doubts_.push_back(
-              fmt::format("at {}, {} logged a row with other values than its source had, and no log explains that; a "
-                          "change that was not logged may have left other rows different",
+              fmt::format("at {}, {} logged a row with values that differ from its source's, and no log explains that; "
+                          "a change that was not logged may have left other rows different",
                           replica_.log.start_of(at).to_string(), replica_.name));
         });
   }

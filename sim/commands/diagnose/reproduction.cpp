@@ -180,7 +180,8 @@ class Reproducer {
     const std::optional<std::string> setup = setup_from(store, has_all_rows);
     if (!setup) return std::nullopt;
     return fmt::format(
-        "-- This scenario holds real rows. Read it before you share it.\n.title {}\n{}\n{}\n.note The cause.\n{}{}",
+        "-- This scenario contains real row data. Read it before you share it.\n.title {}\n{}\n{}\n.note The "
+        "cause.\n{}{}",
         stop_ != nullptr ? fmt::format("A replica stops with error {}", stop_->stop.error)
                          : "A replica differs from its source",
         settings(), *setup, cause_script(),

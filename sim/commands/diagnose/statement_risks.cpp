@@ -205,7 +205,7 @@ class RiskFinder {
       return !are_same_changes(changes_at(replay_.source_changes, step), changes_at(changes, step));
     });
     if (first != limited.end())
-      doubt_if_other(other, fmt::format("the statement at {} has a LIMIT that may take other rows on each server",
+      doubt_if_other(other, fmt::format("the statement at {} has a LIMIT that may pick different rows on each server",
                                         history_[*first].position()));
   }
 

@@ -62,10 +62,11 @@ class StopAnalyser {
       failure ? find_logged_cause() : consider_unlogged_on_replica();
       if (failure && !result_.cause) consider_unlogged_on_source();
       if (!result_.cause)
-        doubts_.push_back(fmt::format(
-            fmt::runtime(failure ? "{} stops in the model too, but leaving out no transaction in the logs prevents that"
-                                 : "the logs do not lead to the error of {} in the model"),
-            replay_.link.replica->name));
+        doubts_.push_back(
+            fmt::format(fmt::runtime(failure ? "{} stops in the simulator too, but no transaction was found in the "
+                                               "logs whose removal prevents that"
+                                             : "the logs do not lead to the error of {} in the simulator"),
+                        replay_.link.replica->name));
     } catch (const Refusal& refusal) {
       doubts_.push_back(fmt::format("the transaction that {} stopped at could not be replayed ({})",
                                     replay_.link.replica->name, refusal.what()));
@@ -263,9 +264,8 @@ class StopAnalyser {
         .kind = CauseKind::unlogged_change,
         .server = replica.name,
         .proof =
-            fmt::format("With every transaction that {0} has logged, the model applies this one without an error. So "
-                        "{0} was changed in a way "
-                        "that it did not log, as under sql_log_bin=0{1}.",
+            fmt::format("With every transaction that {0} has logged, the simulator applies this one without an error. "
+                        "So {0} was changed in a way that it did not log, as under sql_log_bin=0{1}.",
                         replica.name, *since == replay_.baseline.first ? ", or it differed from the dump already" : ""),
         .after = on_replica_before(*since).to_string(),
         .before = replica.log.start_of(replica.log.size()).to_string()};

@@ -66,7 +66,7 @@ class Explorer {
     report_.violations.push_back(describe(smallest.schedule));
     if (smallest.gave_up)
       report_.notes.push_back(
-          fmt::format("shrinking gave up at {}, so the schedule may have some that the fault does not need",
+          fmt::format("shrinking gave up at {}, so the schedule may have steps that are not needed to cause the fault",
                       count_of(smallest.schedule.size(), "step")));
     return std::move(report_);
   }

@@ -26,20 +26,23 @@ void add_variation(CLI::App& command, Variation& variation) {
     variation.failover = fmt::format("{} {}", has("most-applied") ? "most-applied" : "most-received",
                                      has("no-drain") ? "no-drain" : "drain");
   };
-  command.add_flag("!--no-orders", variation.orders, "Keep the statements in the order written");
-  command.add_flag("!--no-timing", variation.timing, "Let replicas catch up after every step");
-  command.add_flag("!--no-rollback-race", variation.rollback_race, "Log a ROLLBACK before it frees its locks");
-  command.add_flag("!--no-row-order", variation.row_order, "Read rows and ties only in stored order");
-  command.add_flag("!--no-clock", variation.clock, "Keep every server's clock right");
-  CLI::Option* kinds = add_words(command, "--faults", faults, take_faults, "Faults to try at every point");
-  command.add_option("--max-faults", variation.most_faults, "The most faults in one schedule")
+  command.add_flag("!--no-orders", variation.orders, "Do not reorder statements: run them in the order written");
+  command.add_flag("!--no-timing", variation.timing, "Do not try replica lag: replicas catch up after every step");
+  command.add_flag("!--no-rollback-race", variation.rollback_race,
+                   "Do not try logging a ROLLBACK after it has released its locks");
+  command.add_flag("!--no-row-order", variation.row_order,
+                   "Do not try reading rows, or ORDER BY ties, in reverse order");
+  command.add_flag("!--no-clock", variation.clock, "Do not try clock skew between servers");
+  CLI::Option* kinds =
+      add_words(command, "--faults", faults, take_faults, "Faults to inject at every point, separated by commas");
+  command.add_option("--max-faults", variation.most_faults, "The maximum number of faults in one schedule")
       ->capture_default_str()
       ->needs(kinds);
   add_words(command, "--failover", {"most-received", "most-applied", "drain", "no-drain"}, take_strategy,
-            "Promote a replica when a fault stops its source, and do not start that again")
+            "When a fault stops a source, leave it down and promote a replica; drain applies its relay log first")
       ->needs(kinds);
-  command.add_flag("!--no-reduction", variation.reduces, "Try even the orders that cannot matter");
-  command.add_flag("!--no-merging", variation.merges, "Search on from a state that has been seen");
+  command.add_flag("!--no-reduction", variation.reduces, "Also try orders that cannot change the result (slower)");
+  command.add_flag("!--no-merging", variation.merges, "Do not skip states that were already visited (slower)");
 }
 
 }  // namespace
@@ -47,26 +50,38 @@ void add_variation(CLI::App& command, Variation& variation) {
 void add_explore_command(CLI::App& program, Invocation& invocation) {
   auto& options = invocation.keep<ExploreOptions>();
   CLI::App& command = invocation.add_command(
-      program, "explore", "Search a scenario's schedules for one that goes wrong",
+      program, "explore", "Try every order of statements, lag and faults, to find one that breaks replication",
       [&](const Overrides& overrides) { return explore_command(options, overrides, invocation.console); });
-  command.add_option("file", options.file, "A scenario; - is standard input")->required()->type_name("FILE");
+  command.add_option("file", options.file, "A scenario file or a lesson's name; - is standard input")
+      ->required()
+      ->type_name("FILE");
   invocation.add_profile(command);
   add_variation(command, options.variation);
   CLI::Option* random =
-      command.add_option("--random", options.walks, "Only sample so many schedules")->check(CLI::PositiveNumber);
-  command.add_option("--seed", options.seed, "Of the sample")->capture_default_str()->needs(random);
-  command.add_option("--time", options.seconds, "Give up after so many seconds")
+      command.add_option("--random", options.walks, "Try this many random schedules instead of all of them")
+          ->check(CLI::PositiveNumber);
+  command.add_option("--seed", options.seed, "The random seed for --random")->capture_default_str()->needs(random);
+  command.add_option("--time", options.seconds, "Give up after this many seconds")
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
-  command.add_option("--memory", options.mebibytes, "Give up when visited states take so many MiB")
+  command.add_option("--memory", options.mebibytes, "Give up when the visited states take this many MiB")
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
   add_shard(command, options.shard)
       ->excludes(add_counterexample(command, options.counterexample))
       ->excludes(add_html(command, options.html))
-      ->excludes(add_mtr(command, options.mtr, "a violation"));
+      ->excludes(add_mtr(command, options.mtr, "the failing schedule"));
   command.add_flag("--json", options.json, "Print the result as JSON");
-  command.footer("Exit status: 0 it holds within the bounds; 1 it is violated; 2 bad input; 3 inconclusive.");
+  add_footer(command,
+             "A schedule is one order in which statements, replication threads and faults can happen.\n"
+             "\n"
+             "Exit status:\n"
+             "  0  No schedule goes wrong, within the bounds that the report lists.\n"
+             "  1  A schedule goes wrong.\n"
+             "  2  The input is bad.\n"
+             "  3  The search was incomplete, and found nothing.",
+             {"explore counter-in-myisam", "explore mine.sql --set binlog_format=STATEMENT --counterexample found.sql",
+              "explore mine.sql --faults crash --failover most-applied"});
 }
 
 }  // namespace replsim

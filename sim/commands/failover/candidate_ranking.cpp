@@ -22,11 +22,11 @@ bool has_fault(std::span<const FailoverHazard> hazards) {
 
 std::string_view failure_of(Fate fate) {
   switch (fate) {
-    case Fate::receives_errant: return "receives errant transactions from it";
-    case Fate::ahead: return "has transactions that it lacks";
+    case Fate::receives_errant: return "would receive errant transactions from it";
+    case Fate::ahead: return "has transactions that this candidate lacks";
     case Fate::misses: return "would miss transactions";
-    case Fate::stops: return "stops with an error";
-    case Fate::refused: return "is refused";
+    case Fate::stops: return "would stop with an error";
+    case Fate::refused: return "would be refused when it connects";
     case Fate::catches_up:
     case Fate::unknown: break;
   }
@@ -34,21 +34,25 @@ std::string_view failure_of(Fate fate) {
 }
 
 /// The first thing that is wrong with it, or why it is good.
-std::string reason_for(const Candidate& candidate, std::span<const FailoverHazard> common, bool is_open) {
+std::string reason_for(const Candidate& candidate, std::span<const FailoverHazard> common,
+                       const std::string& errant_lacked, bool is_open) {
   std::string loss =
-      candidate.lost.empty() ? "it has every transaction that is known" : "it lacks " + candidate.lost.phrase();
+      candidate.lost.empty() ? "it has every known transaction of the source" : "it lacks " + candidate.lost.phrase();
   const auto worst = std::ranges::max_element(candidate.followers, {}, &Follower::fate);
+  if (worst != candidate.followers.end() && worst->fate == Fate::ahead && candidate.lost.empty() &&
+      !errant_lacked.empty())
+    return fmt::format("{}, but lacks {}", loss, errant_lacked);
   if (worst != candidate.followers.end() && worst->fate > Fate::unknown)
     return fmt::format("{}, {} {} {}", loss, candidate.lost.empty() ? "but" : "and", worst->name,
                        failure_of(worst->fate));
   if (!candidate.lost.empty()) return loss;
-  if (!candidate.errant.empty()) return loss + ", but errant ones too";
+  if (!candidate.errant.empty()) return loss + ", but it also has errant transactions";
   for (const std::span<const FailoverHazard> hazards : {std::span(candidate.hazards), common}) {
     if (const auto fault = std::ranges::find_if(hazards, &FailoverHazard::is_fault); fault != hazards.end())
       return fmt::format("{}, but there is a hazard [{}]", loss, fault->kind);
   }
-  if (is_open) return loss + ", but the input leaves things out";
-  return loss + (candidate.followers.empty() ? "" : ", and every follower attaches and catches up");
+  if (is_open) return loss + ", but some status output is missing";
+  return loss + (candidate.followers.empty() ? "" : ", and every other replica can connect to it and catch up");
 }
 
 class Rehearser {
@@ -106,7 +110,7 @@ class Rehearser {
     const bool is_any_shown =
         std::any_of(gaps_.begin() + 1, gaps_.end(), [](const Gaps& gaps) { return !gaps.log_start; });
     if (best.verdict == Verdict::not_clean && !best.unknowns.empty() && is_any_shown)
-      report_.diagnosis.doubts.push_back(best.name + " does not show what its binary log still has");
+      report_.diagnosis.doubts.push_back(best.name + " does not show which transactions are still in its binary logs");
   }
 
   Candidate judge(ServerId id) const {
@@ -125,8 +129,15 @@ class Rehearser {
     const bool is_open = !report_.unknowns.empty() || report_.diagnosis.is_open() ||
                          fares([](Fate fate) { return fate == Fate::unknown; });
     candidate.verdict = is_faulty ? Verdict::not_clean : is_open ? Verdict::open : Verdict::clean;
-    candidate.reason = reason_for(candidate, report_.hazards, is_open);
+    candidate.reason = reason_for(candidate, report_.hazards, errant_lacked_by(id), is_open);
     return candidate;
+  }
+
+  /// As in "2 errant transactions (...) on a", or empty if it lacks none.
+  std::string errant_lacked_by(ServerId id) const {
+    const GtidSet lacked = origins_.errant().without(executed_on(drained_, id));
+    if (lacked.empty()) return {};
+    return fmt::format("{} on {}", origins_.describe(lacked).phrase("errant"), list_names(holders_of(lacked)));
   }
 
   std::vector<std::string> holders_of(const GtidSet& lost) const {
@@ -171,27 +182,31 @@ class Rehearser {
     if (!candidate.lost.empty()) candidate.can_rejoin = false;
     candidate.rejoin =
         !candidate.lost.empty()
-            ? fmt::format("not as it is, since it has transactions that {} lacks", candidate.name)
-            : fmt::format("unknown until it answers; only if {} has all that SELECT @@GLOBAL.{} gives there",
-                          candidate.name, fleet_.is_mariadb() ? "gtid_binlog_pos" : "gtid_executed");
+            ? fmt::format("it cannot rejoin as it is, because it has transactions that {} lacks", candidate.name)
+            : fmt::format("it can rejoin only if {}. Check this when it is back",
+                          fleet_.is_mariadb()
+                              ? fmt::format("{} has every transaction up to its gtid_binlog_pos", candidate.name)
+                              : fmt::format("its gtid_executed is a subset of {}'s", candidate.name));
   }
 
   Follower describe(ServerId id, ServerId candidate, const Attachment& attachment, bool is_doubtful) const {
     Follower follower{fleet_[id].name};
     const bool is_refused = attachment.refusal.code != ErrorCode::none;
     if (!attachment.is_modelled) {
-      follower.detail = fmt::format("unknown: its release is too old to follow {}, and how it fails is not modelled",
-                                    fleet_[candidate].name);
+      follower.detail =
+          fmt::format("unknown: its release is too old to replicate from {}, and how it fails is not modelled",
+                      fleet_[candidate].name);
     } else if (is_refused && !is_doubtful) {
       follower = {follower.name, Fate::refused, attachment.refusal.number(), std::nullopt,
-                  "refused with " + error_text(attachment.refusal)};
+                  "would be refused with " + error_text(attachment.refusal)};
     } else if (is_doubtful) {
-      follower.detail =
-          fmt::format("unknown: whether it attaches depends on what {}'s log still has", fleet_[candidate].name);
-      if (!is_refused) describe_attached(follower, id, candidate, attachment, follower.detail + ". If it does, it ");
+      follower.detail = fmt::format("unknown: whether it can connect depends on which binary logs {} still has",
+                                    fleet_[candidate].name);
+      if (!is_refused)
+        describe_attached(follower, id, candidate, attachment, follower.detail + ". If they go back far enough, it ");
     } else if (gaps_[id].hides_following || gaps_[candidate].hides_serving) {
       describe_attached(follower, id, candidate, attachment,
-                        "unknown: the input lacks settings that could stop it from attaching. If none does, it ");
+                        "unknown: the input lacks settings that could stop it from connecting. If none does, it ");
     } else {
       follower.fate = Fate::catches_up;
       follower.io_errno = 0;
@@ -212,31 +227,35 @@ class Rehearser {
       parts.push_back(std::move(text));
     };
     if (attachment.later_refusal.code != ErrorCode::none) {
-      add(Fate::refused, "is refused at the first write, with " + error_text(attachment.later_refusal));
+      add(Fate::refused, "would be refused at the first write, with " + error_text(attachment.later_refusal));
     } else if (attachment.stop.code != ErrorCode::none) {
       follower.sql_errno = attachment.stop.number();
-      add(Fate::stops, "its applier stops with " + error_text(attachment.stop));
+      add(Fate::stops, "its applier would stop with " + error_text(attachment.stop));
     } else if (fleet_[id].applier_error() != 0) {
-      add(Fate::stops, fmt::format("its applier has stopped with {}, and will again if it is sent the same transaction",
-                                   fleet_[id].applier_error()));
+      add(Fate::stops,
+          fmt::format("its applier has stopped with {}, and will stop again if it is sent the same transaction",
+                      fleet_[id].applier_error()));
     } else if (!attachment.gets_writes && fleet_[id].domains.ignores_duplicates && !offered.contains(before)) {
-      add(Fate::misses, "is sent nothing, since under gtid_ignore_duplicates its source waits to reach its position");
+      add(Fate::misses,
+          "would receive nothing, because under gtid_ignore_duplicates its source waits to reach its position");
     } else if (!attachment.gets_writes) {
-      add(Fate::misses, fmt::format("discards all that is written on {}, by its server_id", fleet_[candidate].name));
+      add(Fate::misses,
+          fmt::format("would discard every write made on {}, because of its server_id", fleet_[candidate].name));
     } else if (const GtidSet missed = needed.without(attachment.executed); !missed.empty()) {
-      add(Fate::misses, "never gets " + origins_.describe(missed).phrase());
+      add(Fate::misses, "would never receive " + origins_.describe(missed).phrase());
     }
     if (const GtidSet ahead = before.without(offered); !ahead.empty())
-      add(Fate::ahead, fmt::format("is silently ahead by {}, and so holds other data",
+      add(Fate::ahead, fmt::format("would be ahead of the new source by {}, so their data would differ with no error",
                                    origins_.describe(ahead).phrase(origins_.errant().contains(ahead) ? "errant" : "")));
     if (const GtidSet errant = origins_.errant().within(needed).within(attachment.executed); !errant.empty())
-      add(Fate::receives_errant,
-          fmt::format("receives {}, which may clash with its rows", origins_.describe(errant).phrase("errant")));
-    const std::string verb = attachment.has_stayed ? "stays under " + fleet_[fleet_[id].upstream].name : "attaches";
+      add(Fate::receives_errant, fmt::format("would receive {}, which may conflict with its rows",
+                                             origins_.describe(errant).phrase("errant")));
+    const std::string verb =
+        attachment.has_stayed ? "would keep replicating from " + fleet_[fleet_[id].upstream].name : "would connect";
     follower.detail = opening + verb +
                       (!parts.empty()   ? ", but " + join(parts, "; ")
-                       : needed.empty() ? ", and is up to date"
-                                        : ", and catches up");
+                       : needed.empty() ? ", with nothing to catch up on"
+                                        : " and catch up");
   }
 
   const Fleet& fleet_;

@@ -20,7 +20,8 @@ Rehearsal rehearsal_by_position(const Fleet& fleet, const FleetLogs& logs, const
   if (options.promote.empty()) return rehearsal;
   if (logs.empty())
     not_modelled("a runbook for replicas that do not all show GTIDs of one kind", {},
-                 "status cannot say where a follower must start in another server's log; give the logs with --logs");
+                 "status output cannot tell where a replica must start in another server's binary log; give the logs "
+                 "with --logs");
   if (options.is_planned)
     not_modelled("a planned switchover without GTIDs", {},
                  "make the source read-only, let the replicas catch up, and leave --planned out");

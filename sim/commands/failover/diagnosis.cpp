@@ -64,7 +64,7 @@ void add_uneven(const Fleet& fleet, Names& doubts) {
     is_any_whole |= is_whole && id != Fleet::old_source;
   }
   if (is_any_whole && !partial.empty())
-    doubts.push_back(subject(partial, "shows", "show") + " less than the others do");
+    doubts.push_back(subject(partial, "shows", "show") + " less status output than the other servers");
 }
 
 Names doubts_about(const Fleet& fleet) {
@@ -85,7 +85,7 @@ Names doubts_about(const Fleet& fleet) {
   for (ServerId id = 1; id < fleet.size() && fleet.is_source_alive() && fleet.source().is_read_only == true; ++id) {
     if (fleet[id].is_read_only == false && fleet.has_own_transactions(id))
       doubts.push_back(fmt::format(
-          "{} is read-only and {} has taken writes, so that may be the primary now (say which with --source)",
+          "{} is read-only and {} has taken writes, so the latter may be the primary now (say which with --source)",
           fleet.source().name, fleet[id].name));
   }
   if (doubts.empty() && fleet.rivals.empty()) add_uneven(fleet, doubts);
@@ -109,7 +109,8 @@ Diagnosis under_live_primary(const Fleet& fleet) {
   const Names silent = silent_names(fleet);
   if (!silent.empty() && silent == silent_names(fleet, SilentServer::Cause::connection_refused))
     return {dead_leaf, silent,
-            fmt::format("{}, and {} to be a dead leaf", alive, subject(silent, "seems", "each seem"))};
+            fmt::format("{}, and {} to be dead, with no replica to re-point", alive,
+                        subject(silent, "seems", "each seem"))};
   if (!silent.empty()) return {unreachable, silent, alive};
   if (const Names stalled = fleet.replica_names(std::not_fn(&Member::is_replicating)); !stalled.empty())
     return {not_replicating, stalled, fmt::format("{}, but {} not replicating", alive, subject(stalled, "is", "are"))};
@@ -123,7 +124,7 @@ Diagnosis what_failed(const Fleet& fleet) {
     Names writable{primary};
     writable.insert(writable.end(), fleet.rivals.begin(), fleet.rivals.end());
     return {two_writable, writable,
-            list_names(writable) + " share a history, and each acts as a primary with read_only OFF"};
+            list_names(writable) + " share a GTID history, and each acts as a primary with read_only OFF"};
   }
   if (fleet.is_source_alive()) return under_live_primary(fleet);
   if (fleet.may_source_be_alive()) return {unreachable, {primary}, "the primary may be alive"};

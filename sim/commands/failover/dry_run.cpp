@@ -39,7 +39,7 @@ void FailoverDryRun::run(const std::string& statement) {
   const bool was_read_only = is_read_only(server_);
   const std::optional<Outcome> outcome = runner_.run({client, runner_.parse(client, statement)});
   if (!outcome || outcome->error.code != ErrorCode::none)
-    throw Refusal(fmt::format("the runbook fails in the model, on {}, at {}: {}", steps_.back().server, statement,
+    throw Refusal(fmt::format("the runbook fails in the simulator, on {}, at {}: {}", steps_.back().server, statement,
                               outcome ? outcome->error.message : "it waits for ever"));
   if (was_read_only && !is_read_only(server_)) check_others_are_fenced();
   steps_.back().statements.push_back(statement);

@@ -30,7 +30,7 @@ FleetLogs::FleetLogs(const Fleet& fleet, std::span<const ServerFiles> files) : f
         std::ranges::find_if(fleet.members, [&server](const Member& one) { return same_word(one.name, server.name); });
     if (member == fleet.members.end() && fleet.source().server_id == writer) member = fleet.members.begin();
     if (member == fleet.members.end())
-      throw Refusal(fmt::format("there are logs of {}, which is none of these servers", server.name), {},
+      throw Refusal(fmt::format("there are logs of {}, which is not one of these servers", server.name), {},
                     "give its status too");
     if (writer != 0 && member->server_id.value_or(writer) != writer)
       throw Refusal(fmt::format("the status of {} has server_id {}, but its logs were written by server_id {}",

@@ -44,7 +44,7 @@ FollowerStart start_after(const ServerLog& guide, std::size_t last, const Server
   if (std::cmp_not_equal(copies_after, next - copy - 1))
     return unknown_since(fmt::format("{} applied the source's transactions in another order", candidate.name));
   if (own.has_hole(next, own.size()))
-    return unknown_since(fmt::format("the logs of {} are not whole after that point", candidate.name));
+    return unknown_since(fmt::format("the logs of {} are incomplete after that point", candidate.name));
   return {FollowerStart::Kind::found, own.start_of(next)};
 }
 
@@ -77,8 +77,8 @@ FollowerStart find_start(const Fleet& fleet, const FleetLogs& logs, ServerId fol
   if ((can_drain ? *chosen.link->read : *chosen.link->applied).position().is_before(applied))
     return {FollowerStart::Kind::ahead};
   if (chosen.link->applied->position().is_before(applied))
-    return unknown_since(
-        fmt::format("{} has yet to apply its relay log as far; let it, and collect its logs again", chosen.name));
+    return unknown_since(fmt::format(
+        "{} has not yet applied its relay log that far; let it catch up, and collect its logs again", chosen.name));
   if (member.link->is_applying && !member.link->is_drained())
     return unknown_since("it was still applying; stop it, and collect its status and logs again");
   const ServerLog* own = logs.of(candidate);

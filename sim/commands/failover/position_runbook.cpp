@@ -21,7 +21,7 @@ class PositionPlanner {
     for (const ServerId id : followers) stop_follower(id);
     promote();
     for (const ServerId id : followers) attach(id);
-    step(candidate_, "let clients write, and send them here.", {"SET GLOBAL read_only = OFF"});
+    step(candidate_, "enable writes, and point clients at this server.", {"SET GLOBAL read_only = OFF"});
     take_stock();
     runbook_.candidate = chosen_.name;
     runbook_.is_by_position = true;
@@ -44,7 +44,7 @@ class PositionPlanner {
 
   void fence() {
     for (const std::string& name : fleet_.absent_servers())
-      runbook_.steps.push_back({name, "keep clients away from it, and see that it is read-only if it returns."});
+      runbook_.steps.push_back({name, "keep clients away from it, and make sure that it is read-only if it returns."});
     for (ServerId id = fleet_.is_source_alive() ? 0 : 1; id < fleet_.size(); ++id) {
       if (id != candidate_ && fleet_[id].is_read_only != true)
         step(id, "stop its writes.", {Wording(fleet_[id]).fence()});
@@ -55,8 +55,8 @@ class PositionPlanner {
     const Member& member = fleet_[id];
     if (!member.link) return;
     step(id,
-         member.link->applied ? fmt::format("stop replicating, and see that its status still has it at {}. If it does "
-                                            "not, collect everything again.",
+         member.link->applied ? fmt::format("stop replicating, and check that its status still shows position {}. If "
+                                            "it does not, collect everything again.",
                                             member.link->applied->to_string())
                               : "stop replicating.",
          {Wording(member).stop()});
@@ -66,12 +66,13 @@ class PositionPlanner {
     if (!chosen_.link) return;
     const Wording sql(chosen_);
     if (chosen_.link->read && !chosen_.link->is_drained() && chosen_.applier_error() == 0 && chosen_.delay() == 0) {
-      step(candidate_, "apply its relay log. This wait has failed if it gives -1 or NULL.",
+      step(candidate_, "apply its relay log. This wait has failed if it returns -1 or NULL.",
            {sql.start("SQL_THREAD"), sql.wait_for(*chosen_.link->read)});
     } else if (!chosen_.link->is_drained()) {
       runbook_.leaves.push_back(fmt::format("{} cannot apply the rest of its relay log, which is lost.", chosen_.name));
     }
-    step(candidate_, "make it a source.", {sql.stop(), sql.forget_source()});
+    step(candidate_, "remove its replica configuration, so that it becomes the source.",
+         {sql.stop(), sql.forget_source()});
   }
 
   void attach(ServerId id) {
@@ -79,11 +80,12 @@ class PositionPlanner {
     const FollowerStart start = find_start(fleet_, logs_, id, candidate_);
     if (start.kind == FollowerStart::Kind::found) {
       const Wording sql(member);
-      step(id, fmt::format("follow {}, from just after the last transaction that it has applied.", chosen_.name),
+      step(id,
+           fmt::format("replicate from {}, from just after the last transaction that it has applied.", chosen_.name),
            {sql.point_at(chosen_, start.position), sql.start()});
       if (member.applier_error() != 0)
-        runbook_.leaves.push_back(
-            fmt::format("{}'s applier had stopped with error {}, and may again.", member.name, member.applier_error()));
+        runbook_.leaves.push_back(fmt::format("{}'s applier had stopped with error {}, and may stop again.",
+                                              member.name, member.applier_error()));
       return;
     }
     const std::string why =
@@ -92,7 +94,7 @@ class PositionPlanner {
             : start.reason;
     step(id, fmt::format("leave it stopped: {}.", why), {});
     if (start.kind == FollowerStart::Kind::ahead)
-      runbook_.leaves.push_back(fmt::format("{} does not follow {}: {}.", member.name, chosen_.name, why));
+      runbook_.leaves.push_back(fmt::format("{} does not replicate from {}: {}.", member.name, chosen_.name, why));
     if (start.kind == FollowerStart::Kind::unknown)
       runbook_.doubts.push_back(fmt::format("where {} must start is not known, since {}", member.name, why));
   }

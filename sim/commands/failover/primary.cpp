@@ -29,7 +29,7 @@ class PrimaryFinder {
     } else if (Indexes rivals = rivals_of(best, true); !rivals.empty()) {
       return {best, std::move(rivals)};
     }
-    throw Refusal("it is not plain which source is to be replaced", {}, hint(sources));
+    throw Refusal("it is not clear which source is to be replaced", {}, hint(sources));
   }
 
   Primary named(const std::string& wanted) const {

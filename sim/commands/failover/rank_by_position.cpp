@@ -25,15 +25,16 @@ Follower follower_of(const Member& follower, const Member& candidate) {
   if (is_behind(offered, own))
     return {.name = follower.name,
             .fate = Fate::ahead,
-            .detail = fmt::format("is ahead, at {}, and so holds other data", own->to_string())};
+            .detail = fmt::format("is ahead, at {}, so its data differs", own->to_string())};
   if (is_behind(own, offered))
     return {.name = follower.name,
-            .detail = fmt::format("unknown: it is behind, at {}, and status cannot say where that is in {}'s log",
-                                  own->to_string(), candidate.name)};
+            .detail = fmt::format(
+                "unknown: it is behind, at {}, and the status output cannot tell where that is in {}'s binary log",
+                own->to_string(), candidate.name)};
   return {.name = follower.name,
-          .detail = fmt::format(
-              "unknown, but is at the same position: once both have applied all, it can start from the end of {}'s log",
-              candidate.name)};
+          .detail = fmt::format("unknown, but it is at the same position: once both have applied their relay logs, it "
+                                "can start from the end of {}'s binary log",
+                                candidate.name)};
 }
 
 /// Logs say where a follower must start, which status cannot.
@@ -43,11 +44,11 @@ void locate(Follower& follower, const Member& member, const FollowerStart& start
   follower.start = {start.position.file, start.position.offset};
   follower.fate = member.applier_error() != 0 ? Fate::stops : Fate::catches_up;
   follower.io_errno = 0;
-  follower.detail =
-      fmt::format("attaches at {}, {}", start.position.to_string(),
-                  member.applier_error() == 0
-                      ? "and catches up"
-                      : fmt::format("but its applier has stopped with {}, and will again", member.applier_error()));
+  follower.detail = fmt::format(
+      "would connect at {}, {}", start.position.to_string(),
+      member.applier_error() == 0
+          ? "and catch up"
+          : fmt::format("but its applier has stopped with {}, and will stop again", member.applier_error()));
 }
 
 /// With the logs of every replica, nothing is left open.
@@ -67,7 +68,7 @@ void judge_by_logs(Candidate& candidate, const Rehearsal& rehearsal, const Fleet
                                               : "there is a hazard");
   } else if (has_all && fate == Fate::catches_up && !rehearsal.diagnosis.is_open() && rehearsal.unknowns.empty()) {
     candidate.verdict = Verdict::clean;
-    candidate.reason = "no replica has read further, and the logs show where every follower must start";
+    candidate.reason = "no replica has read further, and the logs show where every replica must start";
   }
 }
 
@@ -86,7 +87,9 @@ Candidate candidate_of(const Fleet& fleet, const FleetLogs& logs, ServerId id,
                        const std::optional<LogCoordinates>& furthest) {
   const Member& member = fleet[id];
   const std::optional<LogCoordinates> reach = reach_of(member);
-  Candidate candidate{.name = member.name, .rejoin = "unknown without GTIDs", .hazards = candidate_hazards(fleet, id)};
+  Candidate candidate{.name = member.name,
+                      .rejoin = "without GTIDs, the status output cannot tell whether it can rejoin",
+                      .hazards = candidate_hazards(fleet, id)};
   candidate.lost.count = candidate.errant.count = std::nullopt;
   const bool lags = reach && is_behind(reach, furthest);
   candidate.verdict =
@@ -98,13 +101,14 @@ Candidate candidate_of(const Fleet& fleet, const FleetLogs& logs, ServerId id,
                                ? "cannot apply the rest of its own relay log, which goes"
                                : "another replica has read",
                            furthest.value().to_string())
-             : fmt::format("no replica has read further than its {}, but without GTIDs that is all that status tells",
-                           reach->to_string());
+             : fmt::format(
+                   "no replica has read further than its {}, but without GTIDs the status output tells nothing more",
+                   reach->to_string());
   for (const ServerId other : fleet.followers_of(id, false)) {
     candidate.followers.push_back(follower_of(fleet[other], member));
     if (!logs.empty() && fleet[other].upstream != Fleet::old_source && fleet[other].is_replicating())
       candidate.followers.back() = {fleet[other].name, Fate::catches_up, 0, std::nullopt,
-                                    "stays under " + fleet[fleet[other].upstream].name};
+                                    "would keep replicating from " + fleet[fleet[other].upstream].name};
     else if (!logs.empty())
       locate(candidate.followers.back(), fleet[other], find_start(fleet, logs, other, id));
     if (reach && candidate.followers.back().fate == Fate::ahead) candidate.holders.push_back(fleet[other].name);
@@ -148,12 +152,11 @@ Rehearsal rank_by_position(const Fleet& fleet, const FleetLogs& logs) {
   std::ranges::stable_sort(rehearsal.candidates, {}, &Candidate::verdict);
   rehearsal.has_logs = !logs.empty();
   if (fleet.size() == 1 || rehearsal.has_logs) return rehearsal;
-  rehearsal.notes.insert(
-      rehearsal.notes.begin(),
-      why_not_by_gtid(fleet) +
-          ", so replicas are ranked by their positions in the source's log. Those cannot show "
-          "errant writes, how many transactions are lost, or where a follower must start in another server's log. "
-          "--logs gives the binary logs, which can.");
+  rehearsal.notes.insert(rehearsal.notes.begin(),
+                         why_not_by_gtid(fleet) +
+                             ", so replicas are ranked by their positions in the source's log. Positions cannot show "
+                             "errant writes, how many transactions are lost, or where a replica must start in another "
+                             "server's log. To find those out, pass the binary logs with --logs.");
   return rehearsal;
 }
 

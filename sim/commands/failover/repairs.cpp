@@ -66,7 +66,7 @@ void Repairs::catch_up(FailoverDryRun& dry_run, ServerId id, const GtidSet& want
 void Repairs::inject(FailoverDryRun& dry_run, ServerId id, const GtidSet& set, const std::string& why) const {
   if (set.empty() || fleet_.is_mariadb()) return;
   const Wording sql(fleet_[id]);
-  dry_run.begin_step(id, fmt::format("count {} as executed, since {}.", origins_.describe(set).phrase("errant"), why));
+  dry_run.begin_step(id, fmt::format("mark {} as executed, because {}.", origins_.describe(set).phrase("errant"), why));
   for (const std::string& statement : sql.inject(set, dry_run.executed(id))) dry_run.run(statement);
   dry_run.leave(fmt::format("{} has the GTIDs of {}, but not their changes{}.", fleet_[id].name,
                             origins_.describe(set).phrase("errant"),

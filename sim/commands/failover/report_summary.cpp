@@ -7,14 +7,16 @@ namespace {
 
 std::string note_on_source(const Fleet& fleet) {
   const std::string& name = fleet.source().name;
-  if (fleet.is_source_alive() && !fleet.has_gtids()) return name + " answered, but the ranking takes it as gone.";
+  if (fleet.is_source_alive() && !fleet.has_gtids())
+    return name + " answered, but the ranking assumes that it is gone.";
   if (fleet.is_source_alive())
     return name +
-           " answered, but the ranking takes it as gone. While it is alive, --promote with --planned lets the "
-           "candidate catch "
-           "up first.";
+           " answered, but the ranking assumes that it is gone. While it is alive, --promote with --planned lets the "
+           "candidate catch up first.";
   if (fleet.has_source_status) return name + " is not running.";
-  return name + " has no status here, so it is taken as dead. It may have committed more than any replica received.";
+  return name +
+         " has no status in the input, so it is assumed to be dead. It may have committed transactions that no replica "
+         "received.";
 }
 
 }  // namespace
@@ -40,18 +42,18 @@ Rehearsal outline(const Fleet& fleet) {
     rehearsal.notes.push_back(
         fmt::format("read_only is OFF on {}, so clients can write to a replica.", list_names(writable)));
   for (const auto& [series, profile] : stand_ins)
-    rehearsal.notes.push_back(fmt::format("{} is not modelled; the rules of {} stand in for it.", series, profile));
+    rehearsal.notes.push_back(fmt::format("{} is not modelled; the rules of {} are used instead.", series, profile));
   if (fleet.may_source_be_alive())
     rehearsal.warning = fmt::format(
         "A replica was still connected to {}, which may be alive. Fence it first, or two servers will take writes.",
         rehearsal.source);
   for (const SilentServer& silent : fleet.silent)
     rehearsal.unknowns.push_back(
-        {silent.name, "everything, as it gave no status. If it is gone for good, leave its output out",
+        {silent.name, "any status at all. If that server is gone for good, leave its output out",
          fmt::format("the output of replsim failover --collect {}", fleet.is_mariadb() ? "mariadb" : "mysql")});
   if (fleet.size() > 1) rehearsal.notes.push_back(note_on_source(fleet));
   rehearsal.notes.emplace_back(
-      "Status does not show rows: servers with the same GTIDs or positions can still hold other data.");
+      "Status output says nothing about rows. Servers with the same GTIDs or positions can still hold different data.");
   return rehearsal;
 }
 

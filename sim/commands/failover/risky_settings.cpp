@@ -21,7 +21,7 @@ void add_duplicates(const Fleet& fleet, HazardList& hazards) {
     if (names.size() < 2) continue;
     hazards.push_back(
         {"duplicate-server-id", names,
-         fmt::format("{} share server_id {}. None can follow another, and each discards the others' writes{}.",
+         fmt::format("{} share server_id {}. None can replicate from another, and each discards the others' writes{}.",
                      list_names(names), id,
                      fleet.is_mariadb() ? ". Under one source they keep cutting each other off" : "")});
   }
@@ -29,8 +29,9 @@ void add_duplicates(const Fleet& fleet, HazardList& hazards) {
     if (names.size() < 2) continue;
     hazards.push_back(
         {"duplicate-server-uuid", names,
-         fmt::format("{} share server_uuid {}. None can follow another, and under one source each cuts the others off.",
-                     list_names(names), uuid),
+         fmt::format(
+             "{} share server_uuid {}. None can replicate from another, and under one source each cuts the others off.",
+             list_names(names), uuid),
          true});
   }
 }
@@ -49,11 +50,15 @@ void add_own(const Member& member, bool is_source, HazardList& hazards) {
   if (is_source) return;
   if (member.applier_error() != 0)
     add("applier-stopped",
-        fmt::format("'s applier has stopped with error {}, which no change of source cures.", member.applier_error()));
-  if (member.delay() > 0) add("delayed", fmt::format(" applies {} seconds late, on purpose.", member.delay()));
+        fmt::format("'s applier has stopped with error {}, and changing its source will not fix that.",
+                    member.applier_error()));
+  if (member.delay() > 0)
+    add("delayed", fmt::format(" is a delayed replica: it applies transactions {} seconds late.", member.delay()));
   if (!member.filters().empty())
-    add("filters", fmt::format(" has filters ({}), so its GTIDs promise more than it holds or passes on.",
-                               join(member.filters(), "; ")));
+    add("filters",
+        fmt::format(
+            " has filters ({}), so its GTIDs can include transactions whose changes it neither holds nor passes on.",
+            join(member.filters(), "; ")));
 }
 
 void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& hazards) {
@@ -61,10 +66,11 @@ void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& haza
     return own.release && other.release && !other.is_release_guessed && other.release->is_older_than(*own.release);
   });
   if (!older.empty())
-    hazards.push_back({"older-version", older,
-                       fmt::format("It runs {}, which no earlier series is meant to follow: {}.",
-                                   own.release.value().series(), list_names(older)),
-                       true});
+    hazards.push_back(
+        {"older-version", older,
+         fmt::format("It runs {}, and replicating to an older release is not supported. These replicas are older: {}.",
+                     own.release.value().series(), list_names(older)),
+         true});
   const auto by_statement = fleet.replica_names([&](const Member& other) {
     if (other.release && other.release->policy().with(fleet.rules).is_on(Rule::row_events_pass_statement_format))
       return false;
@@ -72,12 +78,11 @@ void add_unfit_followers(const Fleet& fleet, const Member& own, HazardList& haza
            logs_updates(other, Assumption::logs_kept);
   });
   if (!by_statement.empty())
-    hazards.push_back(
-        {"format", by_statement,
-         fmt::format(
-             "It logs rows, and a follower that logs under binlog_format=STATEMENT stops at the first, with 1666: {}.",
-             list_names(by_statement)),
-         true});
+    hazards.push_back({"format", by_statement,
+                       fmt::format("It logs rows, and a replica that logs with binlog_format=STATEMENT stops at the "
+                                   "first row event, with error 1666. This affects {}.",
+                                   list_names(by_statement)),
+                       true});
 }
 
 }  // namespace
@@ -97,11 +102,12 @@ std::vector<FailoverHazard> relay_log_hazards(const Fleet& fleet, const Transact
     const GtidSet& pending = origins.of(id).pending;
     if (pending.empty()) continue;
     const GtidSet left = pending.without(executed_on(drained, id));
-    const std::string_view advice = left.empty()         ? "Let it apply them first, as this rehearsal does"
-                                    : member.delay() > 0 ? "Its delay holds them back"
-                                    : channel_of(drained, id).applier.stop
-                                        ? "Its applier cannot get through them"
-                                        : "With both threads stopped, so would START SLAVE: copy the relay log first";
+    const std::string_view advice =
+        left.empty()         ? "Let it apply them first, as this report assumes"
+        : member.delay() > 0 ? "Its delay holds them back"
+        : channel_of(drained, id).applier.stop
+            ? "Its applier cannot get through them"
+            : "With both threads stopped, START SLAVE would discard them too: copy the relay log first";
     hazards.push_back({"relay-log",
                        {member.name},
                        fmt::format("{}'s relay log has {} that re-pointing would discard. {}.", member.name,
@@ -116,15 +122,16 @@ std::vector<FailoverHazard> candidate_hazards(const Fleet& fleet, ServerId candi
   const auto add = [&](const std::string& kind, const std::string& text, bool is_fault) {
     hazards.push_back({kind, {own.name}, text, is_fault});
   };
-  if (own.log_bin == false) add("no-binary-log", "It has log_bin off, so nothing can follow it.", true);
+  if (own.log_bin == false) add("no-binary-log", "It has log_bin off, so no server can replicate from it.", true);
   if (own.log_bin != false && own.logs_updates == false)
-    add("log-replica-updates-off", "It has log_replica_updates off, so it can send a follower only its own writes.",
+    add("log-replica-updates-off", "It has log_replica_updates off, so it can send a replica only its own writes.",
         false);
   if (!own.filters().empty())
-    add("filters", "It has filters, so it may lack data, or keep it from its followers.", true);
+    add("filters", "It has filters, so it may lack data, or fail to pass data on to its replicas.", true);
   for (ServerId up = own.upstream; up != Fleet::old_source; up = fleet[up].upstream) {
     if (!fleet[up].filters().empty())
-      add("filters", fmt::format("It is below the filters of {}, so it may lack data.", fleet[up].name), true);
+      add("filters", fmt::format("It replicates through {}, which has filters, so it may lack data.", fleet[up].name),
+          true);
   }
   if (own.applier_error() != 0)
     add("applier-stopped",

@@ -26,21 +26,21 @@ class Planner {
     stop_replicas();
     repairs_.catch_up(dry_run_, candidate_, origins_.inherited());
     restore_own_gtids();
-    dry_run_.begin_step(candidate_, "make it a source.");
+    dry_run_.begin_step(candidate_, "remove its replica configuration, so that it becomes the source.");
     if (fleet_[candidate_].link) dry_run_.run(Wording(fleet_[candidate_]).forget_source());
     attach_followers();
     // A MariaDB source that has not logged a follower's position starts it after its latest write.
     const bool must_be_attached = fleet_.is_mariadb() && fleet_[candidate_].logs_updates != true;
     dry_run_.begin_step(candidate_,
-                        fmt::format("let clients write{}, and send them here.",
-                                    must_be_attached ? " only once every follower shows Slave_IO_Running: Yes" : ""));
+                        fmt::format("enable writes{}, and point clients at this server.",
+                                    must_be_attached ? " only once every replica shows Slave_IO_Running: Yes" : ""));
     dry_run_.open_writes();
     return finish();
   }
 
   Runbook plan_repointing() && {
     for (const std::string& relay : fleet_.lost_relays())
-      dry_run_.fence_by_hand(relay, "keep clients away from it, and see that it is read-only if it returns.");
+      dry_run_.fence_by_hand(relay, "keep clients away from it, and make sure that it is read-only if it returns.");
     fence_replicas(dry_run_, fleet_, candidate_);
     stop_replicas();
     attach_followers();
@@ -125,8 +125,7 @@ class Planner {
       if (!fleet_[id].link || stays(id)) continue;
       GtidSet wanted = dry_run_.executed(id).without(origins_.of(id).executed);
       if (is_planned_ && id == candidate_) wanted.add(origins_.made_by(dry_run_.executed(id), Fleet::old_source));
-      dry_run_.begin_step(id,
-                          wanted.empty() ? "stop replicating." : "apply what has reached it, and stop replicating.");
+      dry_run_.begin_step(id, wanted.empty() ? "stop replicating." : "apply its relay log, and stop replicating.");
       if (!wanted.empty()) dry_run_.wait_for(wanted);
       dry_run_.run(Wording(fleet_[id]).stop());
     }
@@ -195,7 +194,7 @@ class Planner {
     const GtidSet before = trial.executed(id);
     const Member& member = fleet_[id];
     trial.begin_step(id,
-                     fmt::format("follow {}.{}", name(candidate_),
+                     fmt::format("replicate from {}.{}", name(candidate_),
                                  member.link ? "" : " Add the password and TLS options that the other replicas use."));
     if (has_twin(id) || !repairs_.point(trial, id, candidate_, member.delay()) || !trial.keeps_up(id, candidate_))
       return false;
@@ -210,11 +209,11 @@ class Planner {
   void count_as_attached(FailoverDryRun& trial, ServerId id, const GtidSet& sent) {
     const Member& member = fleet_[id];
     if (const GtidSet errant = origins_.errant().within(sent).within(origins_.of(candidate_).executed); !errant.empty())
-      trial.leave(fmt::format("{} gets {} from {}, which may clash with its rows.", name(id), phrase(errant, "errant"),
-                              name(candidate_)));
+      trial.leave(fmt::format("{} gets {} from {}, which may conflict with its rows.", name(id),
+                              phrase(errant, "errant"), name(candidate_)));
     if (member.applier_error() != 0) {
       trial.leave(
-          fmt::format("{}'s applier had stopped with error {}, and may again.", name(id), member.applier_error()));
+          fmt::format("{}'s applier had stopped with error {}, and may stop again.", name(id), member.applier_error()));
     } else if (member.delay() == 0 && !sent.empty()) {
       awaited_.emplace_back(id, sent);
     }
@@ -244,15 +243,15 @@ class Planner {
         has_twin(id) ? "it shares a server_uuid. Stop it, delete auto.cnf, start it, and make a new runbook"
         : fleet_[id].release.value().is_older_than(fleet_[candidate_].release.value())
             ? "its release is too old. Upgrade it"
-            : fmt::format("no repair lets it keep up. Rebuild it from a backup of {}", name(candidate_));
+            : fmt::format("no repair lets it replicate. Rebuild it from a backup of {}", name(candidate_));
     dry_run_.begin_step(id, fmt::format("leave it stopped: {}.", cure));
-    dry_run_.leave(fmt::format("{} does not follow {}: {}.", name(id), name(candidate_), cure));
+    dry_run_.leave(fmt::format("{} does not replicate from {}: {}.", name(id), name(candidate_), cure));
   }
 
   /// Last, so that a follower that is far behind does not keep clients waiting.
   void await_followers() {
     for (const auto& [id, sent] : awaited_) {
-      dry_run_.begin_step(id, "see that it catches up.");
+      dry_run_.begin_step(id, "check that it catches up.");
       dry_run_.wait_for(sent);
     }
   }
@@ -265,12 +264,12 @@ class Planner {
       dry_run_.leave(fmt::format("{} keeps the changes of its {}.", name(candidate_), phrase(errant, "errant")));
     for (const ServerId id : attached_) {
       if (const GtidSet ahead = dry_run_.executed(id).without(own); !ahead.empty())
-        dry_run_.leave(fmt::format("{} has {} that {} lacks, and so holds other data.", name(id), phrase(ahead),
-                                   name(candidate_)));
+        dry_run_.leave(
+            fmt::format("{} has {} that {} lacks, so its data differs.", name(id), phrase(ahead), name(candidate_)));
     }
     for (const FailoverHazard& hazard : candidate_hazards(fleet_, candidate_)) {
       if (hazard.is_fault && is_promotion())
-        dry_run_.leave(fmt::format("a hazard of {}. {}", name(candidate_), hazard.text));
+        dry_run_.leave(fmt::format("a hazard of promoting {}. {}", name(candidate_), hazard.text));
     }
     for (const FailoverHazard& hazard : common_hazards(fleet_)) {
       if (hazard.is_fault) dry_run_.leave(hazard.text);
@@ -312,7 +311,7 @@ std::vector<std::string> reminders_for(const Member& primary, bool is_promoted) 
 
 Runbook plan_runbook(const Fleet& fleet, const TransactionOrigins& origins, ServerId candidate, bool is_planned) {
   if (is_planned && !(fleet.is_source_alive() && !origins.of(Fleet::old_source).executed.empty()))
-    throw Refusal(fmt::format("--planned needs the status of a living source, with its GTIDs, and {} has given none",
+    throw Refusal(fmt::format("--planned needs the status of a running source, with its GTIDs, and {} has given none",
                               fleet.source().name));
   if (fleet[candidate].log_bin == false)
     throw Refusal(fmt::format("{} has log_bin off, so it cannot be promoted", fleet[candidate].name));

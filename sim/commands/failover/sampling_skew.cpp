@@ -43,9 +43,9 @@ void remove_skew(Fleet& fleet) {
   }
   if (early.empty()) return;
   fleet.notes.push_back(fmt::format(
-      "Connected replicas have received more than {} showed. That is taken for skew between the moments of sampling, "
-      "and is not errant. While writes go on, differences between replicas may be skew too: sample again once they "
-      "have stopped.",
+      "Connected replicas have received more than {} showed. This is assumed to be because the statuses were collected "
+      "at different moments, so those transactions are not counted as errant. While writes continue, replicas may "
+      "differ for the same reason: collect the statuses again once writes have stopped.",
       list_names(std::vector(early.begin(), early.end()))));
 }
 

@@ -137,7 +137,8 @@ class Assembler {
     }
     if (!outside.empty())
       fleet_.notes.push_back(
-          fmt::format("Left out, as not running below {}: {}.", fleet_.source().name, list_names(outside)));
+          fmt::format("These servers are left out, because they are not running as replicas of {}: {}.",
+                      fleet_.source().name, list_names(outside)));
   }
 
   LinkGraph graph_;

@@ -91,14 +91,14 @@ std::vector<std::string> TransactionOrigins::notes() const {
                                 describe(earlier).phrase(),
                                 shown.empty() ? "its replicas share, or had from " + source : source + " has too"));
   if (const GtidSet beyond = own.without(shown); !beyond.empty() && !shown.empty())
-    notes.push_back(fmt::format(
-        "Replicas that are not connected have {} of {}'s own that it lacks. Either it was sampled before them, or it "
-        "has lost them and will use their GTIDs again.",
-        describe(beyond).phrase(), source));
+    notes.push_back(
+        fmt::format("Replicas that are not connected have {} of {}'s own that it lacks. Either its status was "
+                    "collected before theirs, or it has lost them and will use their GTIDs again.",
+                    describe(beyond).phrase(), source));
   if (fleet_.is_mariadb() && shown.empty() && !errant_.empty())
     notes.emplace_back(
-        "If a replica was once the source, and no other's log goes back so far, its writes of that time look errant "
-        "too.");
+        "If a replica was once the source, and no other server's binary log goes back that far, its writes from that "
+        "time look errant too.");
   return notes;
 }
 

@@ -163,7 +163,7 @@ NamedPolicy load_side(const std::string& name, const std::string& other, const O
 }  // namespace
 
 ExitStatus policy_diff_command(const DiffOptions& options, const Overrides& overrides, const Console& console) {
-  if (options.depth > deepest_search) past_limit("statements in a shape", deepest_search);
+  if (options.depth > deepest_search) past_limit("statements in a transaction pattern", deepest_search);
   FileGuard::add_outputs({{"--junit", options.junit}, {"--mtr", options.mtr}});
   if (overrides.profile && !is_option_file(options.before) && !is_option_file(options.after))
     throw Refusal("--profile names the release that reads an option file, and neither policy is one");

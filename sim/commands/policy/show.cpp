@@ -14,7 +14,7 @@ void check_is_known(const std::string& name) {
   std::vector<std::string_view> names;
   for (const Profile& profile : all_profiles()) names.push_back(profile.name);
   for (const RuleInfo& rule : all_rules()) names.push_back(rule.name);
-  throw Refusal(fmt::format("{} is no profile, rule or policy file", name), {},
+  throw Refusal(fmt::format("{} is not a profile, rule or policy file", name), {},
                 fmt::format("the nearest is {}; see replsim policy list", nearest_word(name, names)));
 }
 

@@ -23,7 +23,7 @@ std::vector<TracedMove> trace_moves(const Binlog& log, const TransactionPattern&
       for (const Event& event : log.groups[at]->events) {
         if (event.step != step_of_move(position)) continue;
         move.events.push_back(fmt::format(
-            "{} {}", event.rows() != nullptr ? "its row event for " + event.rows()->table.name().name : "its text",
+            "{} {}", event.rows() != nullptr ? "its row event for " + event.rows()->table.name().name : "its SQL text",
             describe(event.placement)));
       }
     }
@@ -74,7 +74,7 @@ void expect_duplicate_keys(RunReport& run) {
 }  // namespace
 
 ExitStatus policy_trace_command(const TraceOptions& options, const Overrides& overrides, const Console& console) {
-  const TransactionPattern pattern = read_argument("the shape", join(options.words, " "), parse_pattern);
+  const TransactionPattern pattern = read_argument("the transaction pattern", join(options.words, " "), parse_pattern);
   const std::string scenario = scenario_under(overrides, to_string(pattern), script_of(pattern));
   FileGuard::add_outputs({{"--mtr", options.mtr}});
   if (!options.mtr.empty()) mysqltest::save_test(options.mtr, "the scenario (--sql)", scenario, {});

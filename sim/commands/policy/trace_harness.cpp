@@ -35,7 +35,7 @@ bool diverges(const World& world, std::string_view name) {
 World with_pattern_tables(const Overrides& overrides) {
   RunReport report = run_scenario("set-up", pattern_setup(), overrides);
   if (report.status() != ExitStatus::ok || report.error_count > 0)
-    throw Refusal("the tables of the shapes cannot be set up under these options: " +
+    throw Refusal("the tables for transaction patterns cannot be set up under these options: " +
                   (report.errors.empty() ? report.verdict() : report.errors.front().text()));
   return std::move(report.world);
 }
@@ -66,7 +66,7 @@ TraceHarness::TraceHarness(const Overrides& overrides) : runner_(with_pattern_ta
 void TraceHarness::play(Move move, std::size_t position, MoveStatements& statements) {
   const std::optional<Outcome> outcome =
       runner_.run({{source, connection_of(move)}, statements.of(move, position), step_of_move(position)});
-  if (!outcome) not_modelled("a shape in which a statement waits");
+  if (!outcome) not_modelled("a transaction pattern in which a statement waits");
   const auto note = [&](std::string& text, std::string_view verb, const Condition& condition) {
     add_clause(text, to_string({&move, 1}).append(verb).append(std::to_string(condition.number())));
   };

@@ -49,9 +49,10 @@ Move take_move(std::string_view& text) {
 
 TransactionPattern parse_pattern(std::string_view text) {
   TransactionPattern pattern;
-  if (trim(text).empty()) throw Refusal("the shape is empty", text, "as in: replsim policy trace 'B N T C'");
+  if (trim(text).empty())
+    throw Refusal("the transaction pattern is empty", text, "as in: replsim policy trace 'B N T C'");
   while (!(text = trim(text)).empty()) {
-    if (pattern.size() == longest_pattern) past_limit("letters in a shape", longest_pattern, text);
+    if (pattern.size() == longest_pattern) past_limit("letters in a transaction pattern", longest_pattern, text);
     pattern.push_back(take_move(text));
   }
   return pattern;

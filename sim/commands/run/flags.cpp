@@ -24,11 +24,17 @@ void add_run_command(CLI::App& program, Invocation& invocation) {
   add_junit(command, options.junit);
   add_mtr(command, options.mtr, "the scenario");
   CLI::Option* html = add_html(command, options.html);
-  command.add_flag("--quiz", options.is_quiz, "Have the page hide its verdict, as a lesson's does")->needs(html);
+  command.add_flag("--quiz", options.is_quiz, "Make the --html page hide its verdict at first, as a lesson does")
+      ->needs(html);
   add_report(command, "--dot", options.dot, "Also draw the topology and its findings, for Graphviz");
-  command.footer(
-      "Exit status: 0 all is well or as expected; 1 a fault, or a failed .expect; 2 bad input, or SQL that is not "
-      "modelled; 3 a test is skipped, or a replayed log is damaged.");
+  add_footer(command,
+             "Exit status:\n"
+             "  0  Nothing is wrong, or everything that happened was expected.\n"
+             "  1  A fault was found, or an .expect failed.\n"
+             "  2  The input is bad, or has SQL that is not modelled.\n"
+             "  3  A test was skipped, or a replayed log is damaged.",
+             {"run statement-or-row", "run mine.sql --set binlog_format=STATEMENT --profile mariadb-10.11",
+              "run mine.sql --html mine.html"});
 }
 
 }  // namespace replsim

@@ -12,10 +12,10 @@ void add_serve_command(CLI::App& program, Invocation& invocation) {
         options.command = invocation.trailing_command;
         return serve::serve_command(options, overrides, invocation.console);
       });
-  command.add_option("file", options.file, "A scenario to play first; without one, a source and a replica")
+  command.add_option("file", options.file, "A scenario that sets up the servers (default: one source and one replica)")
       ->type_name("FILE");
   invocation.add_profile(command);
-  command.add_option("--port", options.first_port, "The first server's port; the others' follow it")
+  command.add_option("--port", options.first_port, "The first server's port; the other servers take the next ports")
       ->type_name("N")
       ->check(CLI::Range(1, 65535));
   command.add_flag("--json", options.json, "Print the addresses, each finding and the report as lines of JSON");
@@ -23,19 +23,20 @@ void add_serve_command(CLI::App& program, Invocation& invocation) {
   add_html(command, options.html);
   add_junit(command, options.junit);
   CLI::Option* trials =
-      command.add_option("--trials", options.trials, "Run the command so often, each time with other lag and writes")
+      command.add_option("--trials", options.trials, "Run COMMAND this many times, each with different lag and writes")
           ->type_name("N")
           ->check(CLI::Range(1, 1'000'000));
-  command.add_option("--seed", options.seed, "Chooses the trials")->type_name("S")->needs(trials);
+  command.add_option("--seed", options.seed, "The random seed for --trials")->type_name("S")->needs(trials);
   command
       .add_option_function<unsigned>(
           "--timeout", [&options](unsigned seconds) { options.timeout = seconds; },
-          "End the command after so long; in trials, 60 unless this is given")
+          "Stop COMMAND after this many seconds (default with --trials: 60)")
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 1'000'000));
-  command.footer(
-      "With -- COMMAND... at the end, it runs that against the fleet and then judges the fleet. Example: replsim serve "
-      "fleet.sql --trials 50 -- ./failover.sh");
+  add_footer(command,
+             "If the command line ends with -- COMMAND, replsim runs COMMAND against the servers, and then checks\n"
+             "them for lost writes and other faults. Otherwise it prints how to connect, and waits.",
+             {"serve", "serve fleet.sql --trials 50 -- ./failover.sh"});
 }
 
 }  // namespace replsim

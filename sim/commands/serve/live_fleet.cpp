@@ -24,7 +24,8 @@ Directive directive_in(std::string_view text) {
   if (index_of_word(name, story_directives) ||
       is_one_of(name, {".title", ".profile", ".rule", ".defaults", ".server", ".include", ".concurrent", ".end",
                        ".file", ".epoch", ".serve", ".send"}))
-    throw Refusal(fmt::format("{} belongs in the scenario, since it is no step that a running fleet can take", name));
+    throw Refusal(fmt::format(
+        "{} belongs in the scenario, because it cannot be applied to servers that are already running", name));
   return parse_directive(name, directive_words(text.substr(name.size())));
 }
 

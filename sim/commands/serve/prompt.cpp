@@ -98,7 +98,7 @@ void Prompt::direct(std::string_view text) {
     const std::vector<Finding> findings = fleet_.survey().findings;
     for (const Finding& finding : findings)
       write_fault(out_, finding, fleet_.scenario().sources.name(0), {console_.colours_output});
-    if (findings.empty()) out_ << "There is no finding.\n";
+    if (findings.empty()) out_ << "No problem has been found.\n";
   } else {
     const LiveFleet::Directed result = fleet_.direct(std::string(text), LiveFleet::Origin::console);
     fleet_.deliver();

@@ -162,15 +162,15 @@ std::vector<std::string> TrialSetting::describe(const Perturbation& perturbation
     if (lag.unreceived > 0)
       lines.push_back(fmt::format("{} had not received the last {}{}.", name,
                                   lag.unreceived == 1 ? "transaction" : count_of(lag.unreceived, "transaction"),
-                                  lag.has_half ? ", but for half of the first" : ""));
+                                  lag.has_half ? ", except for half of the first" : ""));
     if (lag.unapplied > 0)
       lines.push_back(fmt::format("{} had {} in its relay log that it had not applied.", name,
                                   count_of(lag.unapplied, "transaction")));
   }
   if (perturbation.writer_seed)
-    lines.push_back(
-        fmt::format("An application wrote to {} for as long as that let it, and to any server that became writable.",
-                    name_of(primary_)));
+    lines.push_back(fmt::format(
+        "An application wrote to {} for as long as it accepted writes, and to any server that became writable.",
+        name_of(primary_)));
   if (lines.empty()) lines.emplace_back("No replica was behind, and no application was writing.");
   return lines;
 }

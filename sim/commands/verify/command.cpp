@@ -23,7 +23,7 @@ class VerifyRun {
     for (const real::Installation& installation : pool_.installations()) {
       releases_.push_back(installation.release());
       if (!installation.release().is_modelled())
-        console.err << fmt::format("replsim: note: {} is held against the nearest profile, {}\n",
+        console.err << fmt::format("replsim: note: {} is compared with the nearest profile, {}\n",
                                    installation.version(), installation.profile());
     }
   }
@@ -100,7 +100,7 @@ class VerifyRun {
 /// Writes what `ask` learns from one real server to the file that a flag names.
 ExitStatus write_server_facts(const VerifyOptions& options, const std::string& flag, const std::string& file,
                               const std::function<std::string(real::ServerPool&)>& ask) {
-  if (options.servers.size() > 1) throw Refusal(flag + " is of one --server");
+  if (options.servers.size() > 1) throw Refusal(flag + " takes only one --server");
   FileGuard::add_outputs({{flag, file}});
   const InterruptScope interrupts;
   try {

@@ -161,7 +161,7 @@ class LogFileReader {
   }
 
   LineUse take(Line line) {
-    if (line.text.starts_with('\0')) sink_.note(line.number, "a run of NUL bytes was passed over");
+    if (line.text.starts_with('\0')) sink_.note(line.number, "a run of NUL bytes was skipped");
     const Readings readings(with_plain_spaces(without_leading_nuls(line.text), storage_));
     for (std::size_t prefixes = readings.most_prefixes() + 1; prefixes-- > 0;) {
       const PrefixedLine& reading = readings.without(prefixes);

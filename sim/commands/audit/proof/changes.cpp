@@ -102,7 +102,7 @@ void Reasoner::check_joined_update(const sql::Update& update) {
   for (const sql::Assignment& assignment : update.assignments) {
     const ColumnId column = *outline_.column_of(assignment.column);
     if (any_two.given_row_of(*column.table).likeness(assignment.value) != Likeness::identical) {
-      risk(row_order, fmt::format("several rows can join to one of {}, and the first that is read supplies {}",
+      risk(row_order, fmt::format("several rows can join to one row of {}, and whichever is read first supplies {}",
                                   column.table->table->name.name, assignment.value.source));
     }
     for (const sql::Assignment& another : update.assignments) {
@@ -177,7 +177,7 @@ void Reasoner::check_definition(const sql::Definition& definition) {
   if (is_in_routine()) return risk(other, "a table is created or dropped");
   if (create != nullptr && create->options.engine.empty() && !create->temporary)
     check_setting(Variable::default_storage_engine, "default_storage_engine");
-  if (create == nullptr || !create->query) return ground("it is a definition, which every server carries out alike");
+  if (create == nullptr || !create->query) return ground("it is DDL, which has the same effect on every server");
   check_create_select(*create);
 }
 

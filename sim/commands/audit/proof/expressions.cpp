@@ -21,7 +21,7 @@ std::vector<std::string> texts_of(const std::vector<Expr>& expressions) {
 }
 
 std::string takes_first_spelling(std::string_view aggregate) {
-  return fmt::format("of texts that compare as equal, {} takes the first that it reads", aggregate);
+  return fmt::format("among strings that compare as equal, {} returns whichever it reads first", aggregate);
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ void Reasoner::check_call(const Expr& expression, const sql::Call& call, Repetit
     risk(clock, "SYSDATE() reads the replica's own clock", TextRewrite{TextRewrite::Kind::use_now, expression.source});
   } else if (function->nature == Nature::unsafe) {
     const bool is_hoistable = repetition == Repetition::once && call.arguments.empty();
-    risk(server_value, fmt::format("a replica works out its own {}", shown),
+    risk(server_value, fmt::format("a replica evaluates {} again, and gets its own value", shown),
          is_hoistable ? std::optional(TextRewrite{TextRewrite::Kind::use_variable, expression.source}) : std::nullopt);
   }
 }
@@ -153,7 +153,9 @@ void Reasoner::check_listing(const Expr& expression, const sql::Aggregate& aggre
   if (aggregate.distinct) {  // the first of equal values is kept, with its own spelling and place in the order
     const FunctionalDependencies repeated = in_group.given_equal(arguments);
     if (!is_positional && repeated.likeness(order) == Likeness::open)
-      return risk(row_order, fmt::format("of a value's rows, {} orders by the first that it reads", shown));
+      return risk(
+          row_order,
+          fmt::format("when several rows have the same value, {} sorts it by whichever of them it reads first", shown));
     if (repeated.likeness(arguments) != Likeness::identical) risk(spelling, takes_first_spelling(shown));
   }
   const Likeness alike = aggregate.name == "json_objectagg"
@@ -161,7 +163,7 @@ void Reasoner::check_listing(const Expr& expression, const sql::Aggregate& aggre
                              : tied.likeness(arguments);
   if (alike == Likeness::identical) return ground(fmt::format("{} has its values in a fixed order", shown));
   if (alike == Likeness::equal)
-    return risk(spelling, fmt::format("{} has texts that tie in its order, and are spelt differently", shown));
+    return risk(spelling, fmt::format("{} has strings that sort as equal but are spelt differently", shown));
   const TextRewrite text_rewrite{TextRewrite::Kind::order_aggregate, expression.source,
                                  (order.empty() ? " ORDER BY " : ", ") + join(texts_of(aggregate.arguments), ", ")};
   risk(row_order, fmt::format("{} takes its values in whatever order they are read", shown),

@@ -82,7 +82,7 @@ void Reasoner::check_insert(const sql::Insert& insert) {
            : rows == Repetition::in_fixed_order ? "the SELECT gives its rows in a fixed order"
                                                 : "nothing depends on the order in which the SELECT gives its rows");
   } else {
-    ground(insert.load ? "the log carries the file that it reads" : "its rows are written out in it");
+    ground(insert.load ? "the log carries the file that it reads" : "the statement lists the rows that it inserts");
   }
   for (const Expr* value : root.outputs) check(*value, root, rows, Purpose::stored);
   const bool names_default =
@@ -167,13 +167,13 @@ void Reasoner::check_generated_ids(const sql::Insert& insert, Repetition rows) {
   if (!insert.query || rows == Repetition::once) return;
   const std::vector<const QueryBlock*>& blocks = outline_.blocks_of(*insert.query);
   if (rows == Repetition::in_open_order) {
-    risk(row_order, "AUTO_INCREMENT ids are handed out in whatever order the SELECT gives its rows",
+    risk(row_order, "AUTO_INCREMENT ids are handed out in whatever order the SELECT returns its rows",
          blocks.size() == 1 ? total_order(*blocks.front()) : std::nullopt);
   } else if (table.is_transactional() &&
              inquiry_.globals.number(Variable::innodb_autoinc_lock_mode) == interleaved_lock_mode) {
     risk(interleaved_ids,
-         "with innodb_autoinc_lock_mode=2 another connection can take an id from among its own, and "
-         "only its first is logged");
+         "with innodb_autoinc_lock_mode=2 another connection can take an id in the middle of this statement's ids, and "
+         "only the first id is logged");
   }
 }
 

@@ -37,7 +37,7 @@ void Reasoner::check_subquery(const sql::Subquery& subquery, Purpose purpose) {
 }
 
 void Reasoner::check_query(const sql::Query& query, Repetition repetition, std::optional<Purpose> purpose) {
-  if (limits_a_union(query)) risk(row_order, "LIMIT takes rows of a UNION, whose order is not known to be total");
+  if (limits_a_union(query)) risk(row_order, "LIMIT takes rows of a UNION, whose order may have ties");
   for (const QueryBlock* block : outline_.blocks_of(query)) {
     check_selection(*block);
     for (const Expr* key : block->group) check(*key, *block, Repetition::in_open_order, Purpose::compared);
@@ -121,7 +121,7 @@ void Reasoner::check_limit(const QueryBlock& block, bool is_tie_harmless) {
     if (!is_in_routine() && count != nullptr && count->text != "0" && !block.limit->offset)
       inquiry_.argument.quieting.push_back({TextRewrite::Kind::drop_limit, block.limit->count.source});
   } else if (tied.is_same_result()) {
-    ground(fmt::format("ORDER BY is a total order{}", by_key(tied)));
+    ground(fmt::format("ORDER BY leaves no ties{}", by_key(tied)));
   } else if (is_tie_harmless) {
     ground("rows that LIMIT could choose between give the same result");
   } else {

@@ -113,7 +113,7 @@ std::optional<Judgement> Upgrade::check_names(const Variant& run) const {
     const bool is_program =
         is_one_of(statement_kind(run.sql), {"CREATE PROCEDURE", "CREATE FUNCTION", "CREATE TRIGGER", "CREATE EVENT"});
     return is_program && is_found_when_run
-               ? Judgement{.why = "the program is made, but fails when it runs: " + removed->message}
+               ? Judgement{.why = "the stored program can be created, but fails when it runs: " + removed->message}
                : failure(*removed);
   }
   for (const DefiningStatement& program : program_definitions(run.extract)) {

@@ -66,7 +66,7 @@ Perturbation with_index(const TableSchema& table, const Parts& parts) {
       clauses.push_back(drop_text(index));
   }
   clauses.push_back("ADD " + key_text(table, KeyKind::plain, "on_replica", parts));
-  return {fmt::format("the replica has another index on {}", table.name.name), {alter_text(table, clauses)}};
+  return {fmt::format("the replica has a different index on {}", table.name.name), {alter_text(table, clauses)}};
 }
 
 /// A few of the columns that fall from one made-up row to the next.
@@ -263,8 +263,8 @@ Perturbations perturbations_for(NondeterminismRisk::Kind risk, const Outline& ou
     case counter_gap: return for_counter_gap(outline);
     case interleaved_ids: return for_interleaved_ids(outline);
     case logged_late: return for_late_logging(outline);
-    case replica_differs: return {{.rests_on = "the replica has the definitions that were given for it"}};
-    default: return {{.rests_on = "nothing more: it happens on any replica"}};
+    case replica_differs: return {{.rests_on = "the replica has the schema that was given with --replica-schema"}};
+    default: return {{.rests_on = "always: it happens on any replica"}};
   }
 }
 

@@ -9,7 +9,8 @@ namespace replsim::audit {
 namespace {
 
 constexpr std::string_view why_reads_are_safe = "it changes nothing, so it is not logged";
-constexpr std::string_view why_settings_are_safe = "it concerns its session, and later statements are judged with that";
+constexpr std::string_view why_settings_are_safe =
+    "it only changes its session, and later statements are audited with that change";
 
 Role role_of(const sql::Statement& statement, std::string_view digest) {
   if (statement.as<sql::Begin>() != nullptr) return Role::begins;

@@ -123,7 +123,7 @@ void Workload::framing(const LoggedStatement& logged) {
 
 StatementDigest& Workload::digest_of(std::string_view folded, std::string_view sql, const sql::Dialect& dialect) {
   if (const auto found = index_.find(folded); found != index_.end()) return *found->second;
-  if (digests_.size() == most_digests) past_limit("shapes of statement", most_digests);
+  if (digests_.size() == most_digests) past_limit("distinct statement digests", most_digests);
   StatementDigest& digest = digests_.emplace_back(StatementDigest{std::string(folded), shown_digest(sql, dialect)});
   index_.emplace(digest.folded, &digest);
   return digest;

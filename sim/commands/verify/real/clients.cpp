@@ -16,7 +16,7 @@ bool is_free_text(std::string_view sql) {
 
 std::unique_ptr<Connection> connected(const RealServer& server) {
   std::unique_ptr<Connection> connection = connect_to(server.socket());
-  if (connection == nullptr) throw RealRunFailure("a server has ended by itself");
+  if (connection == nullptr) throw RealRunFailure("a server exited unexpectedly");
   connection->execute("USE test");  // which the scenario may have dropped
   return connection;
 }
@@ -152,7 +152,7 @@ bool Clients::close_one() {
   if (open_.empty()) return false;
   const auto idle = std::ranges::find_if(open_, [](const Open& own) { return !own.running.valid(); });
   if (idle == open_.end())
-    throw RealRunFailure("every connection is left waiting, for a timeout that verify does not sit out");
+    throw RealRunFailure("every connection is left waiting, for a timeout that verify does not wait for");
   close(idle->client);
   return true;
 }
