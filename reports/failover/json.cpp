@@ -102,7 +102,7 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
   }
   whole["candidates"] = list_of(rehearsal.candidates);
   for (std::size_t at = 0; rehearsal.has_gtids && at < rehearsal.candidates.size(); ++at)
-    whole["candidates"][at]["lost"]["text"] = rehearsal.loss_of(rehearsal.candidates[at]);
+    whole["candidates"][at]["loses"] = rehearsal.loss_of(rehearsal.candidates[at]);
   out << dump(whole) << '\n';
 }
 

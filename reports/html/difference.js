@@ -1,7 +1,8 @@
 // Rows that two servers hold differently, with the cells that differ marked.
 
 /** @typedef {(string | null)[] | null} Cells Null if the server has no such row. */
-/** @typedef {{columns: Few<string>, keyColumns: number, rows: Few<[Cells, Cells]>}} Difference */
+/** For two definitions, there is one column, which has no name.
+ * @typedef {{columns: Few<string>, keyColumns: number, rows: Few<[Cells, Cells]>}} Difference */
 
 const CONTEXT_CHARACTERS = 24;
 const MOST_MARKED_CHARACTERS = 120;
@@ -32,7 +33,7 @@ function drawPairRows(columns, keyColumns, pair) {
   const key = columns.slice(0, keyColumns).map((name, at) => `${name} = ${clipped((pair[0] ?? pair[1])[at], MOST_MARKED_CHARACTERS)}`);
   const drawSide = (side, at, isFirst) => {
     if (pair[side]) return drawComparedCell(pair[side][at], (pair[1 - side] ?? pair[side])[at]);
-    return isFirst && fill(el("td.differing.null", "none"), {rowspan: 0}, []);
+    return isFirst && fill(el("td.differing.null", columns[0] ? "no such row" : "nothing"), {rowspan: 0}, []);
   };
   const shown = [...columns.keys()].slice(keyColumns < columns.length ? keyColumns : 0);
   return el("tbody", key.length > 0 && el("tr", fill(el("th.key", key.join(", ")), {colspan: 3}, [])),

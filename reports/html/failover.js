@@ -1,11 +1,11 @@
 // The page of `replsim failover`, from the data of its --json.
 
 /** @typedef {{gtids: string, count: number | null, holders?: string[], made_on?: string | null,
- *            changes?: string[], text?: string}} Transactions */
+ *            changes?: string[]}} Transactions */
 /** @typedef {{name: string, fate: string, detail: string, io_errno: number | null, source: string | null}} Follower */
 /** @typedef {{hazards: {kind: string, text: string}[], unknowns: {server: string, what: string, query: string}[]}} Doubts */
 /**
- * @typedef {Doubts & {name: string, verdict: string, reason: string, lost: Transactions, errant: Transactions,
+ * @typedef {Doubts & {name: string, verdict: string, reason: string, loses?: string, errant: Transactions,
  *                     old_source: {detail: string}, followers: Follower[]}} Candidate
  */
 /**
@@ -89,7 +89,7 @@ function candidateFields({runbook, source}, candidate) {
   return [
     ["After the runbook", runbook?.candidate === candidate.name && drawLeftBehind(runbook)],
     ["Why", `${capitalised(candidate.reason)}.`],
-    [runbook ? "Loses, with no repairs" : "Loses", candidate.lost.text],
+    [runbook ? "Loses, with no repairs" : "Loses", candidate.loses],
     ["Its errant GTIDs", drawTransactions(candidate.errant)],
     ["Other replicas", drawFollowers(candidate.followers)],
     [`Can ${source.name} rejoin?`, capitalised(candidate.old_source.detail)],
@@ -144,10 +144,11 @@ function showFailover(parent, {report}) {
   const candidates = el("section");
   const keepsPrimary = report.runbook?.candidate === report.source.name;
   const verdict = report.runbook && !keepsPrimary ? report.runbook.verdict : report.verdict;
-  replace(parent, banner(toneOf(report.status), verdict), el("p", el("strong", report.warning)),
+  const isOnlyAWarning = report.status === 1 && !report.runbook && report.diagnosis.kind === "healthy";
+  replace(parent, banner(isOnlyAWarning ? "wait" : toneOf(report.status), verdict), el("p", el("strong", report.warning)),
       fields([["Unread", report.unread.map(({file, line, why}) => el("div", `${file}${line ? `:${line}` : ""}: ${why}`))]]),
       keepsPrimary && drawRunbook(report), candidates,
-      el("h2", "Whichever is promoted"), fields([["Errant", report.errant.map(drawTransactions)], ...doubtFields(report),
+      el("h2", report.source.alive ? "Whether or not you switch over" : "Whichever replica is promoted"), fields([["Errant", report.errant.map(drawTransactions)], ...doubtFields(report),
         ["Notes", report.notes.map((note) => el("div", note))]]),
       report.runbook && !keepsPrimary && drawRunbook(report));
   if (report.candidates.length > 0) showCandidates(candidates, report);

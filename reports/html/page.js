@@ -68,7 +68,7 @@ function showExploration(parent, {report, runs}) {
   const list = (items) => el("ul.bullets", items.map((text) => el("li", text)));
   replace(parent, banner(toneOf(report.status), report.verdict),
       report.timeline?.length > 0 && drawLanes(report.timeline),
-      fields([["Bounds", list(report.bounds)], ["Assumes", !report.timeline && list(report.assumptions)], ["Searched", work]]),
+      fields([["Bounds", list(report.bounds)], ["Assumed", !report.timeline && list(report.assumptions)], ["Visited", work]]),
       el("h2", runs[0].outcome.label), detail,
       report.counterexample && el("details", el("summary", "As a scenario"), el("pre", report.counterexample)));
   showRun(detail, runs[0], "report");

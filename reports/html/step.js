@@ -71,7 +71,9 @@ function drawCause(finding, run) {
 
 /** @param {Finding} finding @param {Run} run @returns {HTMLElement} */
 function drawFinding(finding, run) {
-  return el("section.finding", el("strong", `✗ ${finding.kind}: ${finding.summary}`),
+  const isMended = run.outcome.status === 0 && run.frames.some((frame) => frame.role === "fix");
+  return el(isMended ? "section.finding.mended" : "section.finding",
+      el("strong", isMended ? `What this lesson showed: ${finding.summary}` : `✗ ${finding.kind}: ${finding.summary}`),
       drawDifferenceOf(finding), drawCause(finding, run));
 }
 

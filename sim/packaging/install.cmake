@@ -11,7 +11,18 @@ install(FILES sim/packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}
         RENAME replsim)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/replsim)
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC USE_SOURCE_PERMISSIONS)
+
+# The inputs of the manual's examples keep their paths, so that each example runs in the manual's folder.
+foreach(sample scenarios/demo.sql tests/scenarios tests/mysqltest/suite tests/data/incidents/delete-order
+        tests/data/failover/lagging-dead-source tests/data/upgrade tests/data/shop-mysql-8.4 tests/data/shop-mysql-8.4.sql)
+  cmake_path(GET sample PARENT_PATH folder)
+  if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${sample})
+    install(DIRECTORY ${sample} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+  else()
+    install(FILES ${sample} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+  endif()
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

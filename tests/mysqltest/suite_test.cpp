@@ -89,6 +89,11 @@ BOOST_AUTO_TEST_CASE(policy_diff_lists_the_tests_that_change) {
   BOOST_TEST(!contains(ran.out, "skip_duplicate.test"));
 }
 
+BOOST_AUTO_TEST_CASE(a_suppression_on_one_server_is_no_divergence) {
+  const Ran ran = run({"run", own_suite + "/t/skip_duplicate.test", "--profile", "mariadb-10.11"});
+  BOOST_TEST((ran.out.starts_with("PASSED") && !contains(ran.out, "divergence")), ran.out);
+}
+
 BOOST_AUTO_TEST_CASE(every_command_takes_a_test) {
   const Scratch scratch;
   const std::string test = own_suite + "/t/skip_duplicate.test";

@@ -19,11 +19,12 @@ Browser::Browser(const std::string& folder) {
   BOOST_TEST_REQUIRE((pipe2(commands_.data(), O_CLOEXEC) == 0 && pipe2(replies_.data(), O_CLOEXEC) == 0));
   const int nowhere = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
   // Its sandbox refuses to run as root, which is what CI is.
-  process_.emplace(std::vector<std::string>{"chromium", "--headless", "--no-sandbox", "--disable-gpu",
-                                            "--disable-background-networking", "--no-proxy-server",
-                                            "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe",
-                                            "--window-size=1280,720", "--user-data-dir=" + folder},
-                   std::map<int, int>{{STDERR_FILENO, nowhere}, {3, commands_[0]}, {4, replies_[1]}});
+  process_.emplace(
+      std::vector<std::string>{"chromium", "--headless", "--no-sandbox", "--disable-gpu",
+                               "--disable-background-networking", "--no-proxy-server",
+                               "--disable-ipc-flooding-protection", "--host-resolver-rules=MAP * ~NOTFOUND",
+                               "--remote-debugging-pipe", "--window-size=1280,720", "--user-data-dir=" + folder},
+      std::map<int, int>{{STDERR_FILENO, nowhere}, {3, commands_[0]}, {4, replies_[1]}});
   for (const int theirs : {nowhere, commands_[0], replies_[1]}) close(theirs);
   const Json target = call("Target.createTarget", {{"url", "about:blank"}}).at("targetId");
   session_ = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}}).at("sessionId");
@@ -63,13 +64,26 @@ Json Browser::call(const std::string& method, const Json& parameters) {
 }
 
 void Browser::open(const std::string& path) {
-  has_loaded_ = false;
-  call("Page.navigate", {{"url", "file://" + path}});
-  while (!has_loaded_ || evaluate("location.protocol") != "file:") receive();
+  // By way of a blank page, since a change of fragment alone would load nothing.
+  for (const std::string& url : {std::string("about:blank"), "file://" + path}) {
+    has_loaded_ = false;
+    call("Page.navigate", {{"url", url}});
+    while (!has_loaded_ || evaluate("location.protocol") != url.substr(0, url.find(':') + 1)) receive();
+  }
+}
+
+void Browser::back() {
+  evaluate("new Promise((done) => { addEventListener('popstate', () => done()); history.back(); })");
+}
+
+void Browser::resize(int width, int height) {
+  call("Emulation.setDeviceMetricsOverride",
+       {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}});
 }
 
 Json Browser::evaluate(const std::string& expression) {
-  return call("Runtime.evaluate", {{"expression", expression}, {"returnByValue", true}})["result"]["value"];
+  return call("Runtime.evaluate",
+              {{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}})["result"]["value"];
 }
 
 void Browser::press(const std::string& key) {

@@ -16,7 +16,12 @@ class Browser {
   /// Fails the test if any page has logged or thrown an error, or asked for anything but a file.
   ~Browser();
 
+  /// Loads it afresh. The path may end in a fragment, such as #step=2.
   void open(const std::string& path);
+  /// Goes back in the page's history, and waits for the page to have answered that.
+  void back();
+  void resize(int width, int height);
+  /// A promise is awaited.
   nlohmann::json evaluate(const std::string& expression);
   void press(const std::string& key);
   /// The first element that matches and whose text has `text`.

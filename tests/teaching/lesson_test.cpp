@@ -1,6 +1,7 @@
 #include "model/base/text.hpp"
 #include "model/policy/rules.hpp"
 #include "sim/scenario/course.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "tests/commands.hpp"
 #include "tests/process.hpp"
 
@@ -25,7 +26,7 @@ BOOST_AUTO_TEST_CASE(each_holds_and_has_a_name_of_its_own) {
   BOOST_TEST(course().back().lessons.size() == all_rules().size());
 }
 
-BOOST_AUTO_TEST_CASE(each_checks_its_fault_and_then_its_fix) {
+BOOST_AUTO_TEST_CASE(each_states_its_quiz_and_checks_its_fault_and_then_its_fix) {
   const std::vector<Lesson> lessons = lessons_of(std::span(course()).first(course().size() - 1));
   std::size_t files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "scenarios"))
@@ -34,11 +35,33 @@ BOOST_AUTO_TEST_CASE(each_checks_its_fault_and_then_its_fix) {
                  : 0U;
   BOOST_TEST(lessons.size() + all_rules().size() == files);
   for (const Lesson& lesson : lessons) {
-    const std::size_t fix = std::min(lesson.text.find("The fix"), lesson.text.find("The cure"));
+    const std::size_t fix = lesson.text.find("\n.fix\n");
     BOOST_TEST_REQUIRE(fix != std::string_view::npos, lesson.name);
+    BOOST_TEST(contains(lesson.text.substr(0, fix), "\n.fault\n"), lesson.name);
+    BOOST_TEST(quiz_in(scenario_from("lesson", std::string(lesson.text)).asides).has_value(), lesson.name);
     BOOST_TEST((contains(lesson.text.substr(0, fix), ".expect") && contains(lesson.text.substr(fix), ".expect")),
                lesson.name);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_malformed_quiz_is_refused) {
+  const Scratch scratch;
+  for (const auto& [line, message] : {std::pair{".answer lost: It is gone.", "'lost' is not one of a quiz's choices"},
+                                      {".answer write-lost", "CHOICE[, CHOICE...]: EXPLANATION"},
+                                      {".question", "TEXT"},
+                                      {".fault here", "alone on its line"}}) {
+    const Ran ran = run({"run", scratch.write("x.sql", fmt::format("SELECT 1;\n{}\n", line))});
+    BOOST_TEST((ran.status == 2 && contains(ran.err, "x.sql:2:") && contains(ran.err, message)), ran.err);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_shell_asks_and_answers_and_shows_the_values_of_references) {
+  const Scratch scratch;
+  const std::string out =
+      run_shell_script(scratch.path(""), fmt::format("echo .next 99 | '{}' shell delayed-replica", REPLSIM_PROGRAM))
+          .out;
+  BOOST_TEST((contains(out, "-- Question: ") && out.find("-- Question: ") < out.find("-- Answer: ")), out);
+  BOOST_TEST((contains(out, "-- Answer: ") && contains(out, "'00000000-0000-0000-0000-000000000001:3'")), out);
 }
 
 BOOST_AUTO_TEST_CASE(they_are_listed_in_order_and_searched) {
@@ -56,7 +79,8 @@ BOOST_AUTO_TEST_CASE(each_command_takes_a_name_for_a_file) {
   BOOST_TEST(run({"run", "Job-Queue", "2"}).status == 0);
   BOOST_TEST(run({"explore", "counter-in-myisam"}).out.starts_with("HOLDS"));
   BOOST_TEST(run({"matrix", "job-queue", "--profile", "mysql-8.4"}).out.starts_with("NOT OK: 1 ok, 2 with faults"));
-  BOOST_TEST(contains(run({"failover", "empty-transaction"}).out, "For a planned switchover, replica is best"));
+  BOOST_TEST(
+      contains(run({"failover", "empty-transaction"}).out, "For a planned switchover, replica is the best candidate"));
   BOOST_TEST(run({"policy", "diff", "mysql-8.4", "mysql-8.4", "job-queue", "--depth", "1"}).status == 0);
   BOOST_TEST(contains(run({"run", "job-qeue"}).err, "did you mean job-queue?"));
 }

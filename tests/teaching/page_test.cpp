@@ -1,44 +1,10 @@
-#include "sim/scenario/course.hpp"
 #include "sim/snapshot/trace_page.hpp"
-#include "tests/commands.hpp"
-#include "tests/teaching/browser.hpp"
+#include "tests/teaching/pages.hpp"
 
 namespace replsim::test {
 namespace {
 
 constexpr std::string_view markup = "</script><img src=x onerror=console.error(1)><!--";
-
-/// Visits every step of the run that is shown, and gives all the text that it saw.
-const std::string visit_every_step = R"((() => {
-  let seen = document.body.innerText;
-  for (const item of document.querySelectorAll(".timeline li")) {
-    item.click();
-    seen += document.querySelector(".stage").textContent + (document.querySelector("img") ? "AN IMAGE" : "");
-  }
-  return seen;
-})())";
-
-struct Pages {
-  /// Runs the command with --html, and opens its page.
-  void show(std::vector<std::string> command, int status) {
-    const std::string path = scratch.path(fmt::format("page{}.html", ++pages));
-    command.insert(command.end(), {"--html", path});
-    const Ran ran = run(command);
-    BOOST_TEST_REQUIRE(ran.status == status, ran.out << ran.err);
-    size = std::filesystem::file_size(path);
-    browser.open(path);
-  }
-  void show_script(const std::string& script, int status) { show({"run", scratch.write("x.sql", script)}, status); }
-  void check(const std::string& selector, std::string_view part) {
-    const std::string text = browser.text(selector);
-    BOOST_TEST(contains(text, part), selector << " lacks " << part << " in: " << text.substr(0, 2000));
-  }
-
-  Scratch scratch;
-  Browser browser{scratch.path("profile")};
-  int pages = 0;
-  std::size_t size = 0;
-};
 
 BOOST_FIXTURE_TEST_SUITE(pages, Pages)
 
@@ -84,20 +50,6 @@ BOOST_AUTO_TEST_CASE(a_step_shows_caches_locks_links_and_what_decided_its_loggin
   check(".decisions", "rollback-discards-cache");
   browser.click(".timeline li", "TABLE u");
   check(".decisions", "logging-off");
-}
-
-BOOST_AUTO_TEST_CASE(a_lesson_hides_its_verdict_until_the_learner_has_guessed) {
-  show({"run", "write-on-a-replica"}, 0);
-  check(".counter", "Step 1 of");
-  browser.press("End");
-  BOOST_TEST(browser.count(".finding, .jump") == 0);
-  BOOST_TEST(browser.text(".flag").find_first_not_of('\n') == std::string::npos);
-  BOOST_TEST(!contains(browser.text("main"), "AS EXPECTED"));
-  browser.click(".guess button", "loops");
-  check(".verdict", "Not \"An event loops\". Data differs silently. Replication or replay stops.");
-  browser.click("button.jump");
-  check(".statement", "DELETE FROM coupons");
-  check(".story", "Nothing keeps a client");
 }
 
 BOOST_AUTO_TEST_CASE(markup_in_data_names_and_notes_stays_text) {
@@ -153,7 +105,7 @@ BOOST_AUTO_TEST_CASE(large_values_are_cut_until_the_page_is_small) {
 
 BOOST_AUTO_TEST_CASE(a_matrix_opens_each_cell) {
   show({"matrix", root / "scenarios/demo.sql", "--profile", "mysql-8.4,mysql-5.7"}, 1);
-  BOOST_TEST(browser.text(".grid td") == "✗ diverged\n✓ ok\n✓ ok\n✗ diverged\n✓ ok\n✓ ok");
+  BOOST_TEST(browser.text(".grid td button") == "✗ diverged\n✓ ok\n✓ ok\n✗ diverged\n✓ ok\n✓ ok");
   BOOST_TEST(browser.count("tr.differs") == 4);
   browser.click(".grid td.good button");
   check("h2", "mysql-8.4 ROW");
@@ -164,7 +116,11 @@ BOOST_AUTO_TEST_CASE(an_exploration_shows_its_schedule_or_its_bounds) {
   const std::string race = root / "tests/scenarios/counter-in-myisam.sql";
   show({"explore", race, "--set", "binlog_format=STATEMENT"}, 1);
   check(".banner", "VIOLATED");
-  BOOST_TEST(browser.text(".grid th") == "m/a\nm/b");
+  BOOST_TEST(browser.text(".grid th") == "Line\nm/a\nm/b");
+  BOOST_TEST(browser.text(".lanes .line") == "11\n12\n13\n15\n14");
+  BOOST_TEST(browser.text(".timeline .line") == "4\n6\n7\n8\n11\n12\n13\n15\n14\n");
+  check(".finding", "line 13: ");
+  check(".bullets", "5 statement orders");
   BOOST_TEST(browser.text("tr.differs td:last-child") == "20\n11");
   show({"explore", race}, 0);
   check(".banner", "HOLDS");
@@ -180,11 +136,57 @@ BOOST_AUTO_TEST_CASE(a_failover_shows_each_candidate_and_the_runbook) {
   check(".topology .failed", "error 1236");
 }
 
+BOOST_AUTO_TEST_CASE(a_failover_compares_candidates_and_speaks_of_the_one_that_was_asked_for) {
+  show({"failover", root / "tests/data/failover/mariadb-received-not-applied", "--promote", "s2"}, 0);
+  check(".banner", "FAILOVER TO s2: after the runbook");
+  BOOST_TEST(browser.count(".candidates tr:first-child button") == 3);
+  BOOST_TEST(is_in_view(".candidates button"));
+  BOOST_TEST(browser.text(".candidates tr:nth-child(2) th") == "After the runbook");
+  check(".candidates tr:nth-child(2) td:nth-child(3)", "No known transaction is lost");
+
+  show({"failover", root / "tests/data/failover/errant-purged"}, 1);
+  check(".candidates", "It lacks");
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_shows_the_key_and_the_differing_cell_of_any_table) {
+  std::string columns;
+  for (int number = 1; number <= 40; ++number) columns += fmt::format("c{0} INT DEFAULT {0}, ", number);
+  const std::string script = fmt::format(
+      "SET binlog_format = STATEMENT;\nCREATE TABLE w ({}id INT PRIMARY KEY, body TEXT);\n"
+      "INSERT INTO w (id) VALUES (1), (2);\nUPDATE w SET body = CONCAT(REPEAT('lörem ', 900), @@server_id, 'z') WHERE "
+      "id = 2;",
+      columns);
+  for (const int width : {1280, 390}) {
+    browser.resize(width, 800);
+    show_script(script, 1);
+    for (const char* key : {"End", "ArrowLeft"}) {
+      browser.press(key);
+      BOOST_TEST(browser.text(".difference tbody th") == "id = 2\nbody");
+      BOOST_TEST(browser.text(".difference mark") == "1\n2");
+      BOOST_TEST(is_in_view(".difference mark"), width);
+    }
+  }
+  check(".data th", "id\nbody");
+  const std::string text = run({"run", scratch.path("x.sql")}).out;
+  BOOST_TEST((contains(text, "2   …lörem lörem 1z") && contains(text, "2   …lörem lörem 2z")), text);
+}
+
+BOOST_AUTO_TEST_CASE(the_first_fault_is_the_first_even_if_it_heals) {
+  show_script(
+      "SET binlog_format = STATEMENT;\nCREATE TABLE a (v CHAR(36));\nCREATE TABLE z (v CHAR(36));\n"
+      "INSERT INTO z VALUES (UUID());\nINSERT INTO a VALUES ('x');\nINSERT INTO a VALUES (UUID());\nDELETE FROM z;",
+      1);
+  BOOST_TEST(browser.text(".flag:not(:empty) + .line") == "4\n6");
+  browser.click("button.jump");
+  check(".statement", "INSERT INTO z");
+}
+
 BOOST_AUTO_TEST_CASE(a_diagnosis_shows_its_cause_and_the_cells_that_differ) {
   show({"diagnose", root / "tests/data/incidents/drift-partial-json"}, 1);
   check(".banner", "DIVERGED");
   check("h2", "The cause: a write that was made on s");
-  check(".grid td.bad", R"("limit": 32)");
+  check(".difference .differing", R"("limit": 32)");
+  check(".difference mark", "25\n32");
 }
 
 BOOST_AUTO_TEST_CASE(several_files_and_a_refusal_each_have_their_verdict) {
@@ -192,20 +194,6 @@ BOOST_AUTO_TEST_CASE(several_files_and_a_refusal_each_have_their_verdict) {
   check(".banner", "NO VERDICT");
   browser.click(".choices button", "job-queue");
   check(".banner", "AS EXPECTED");
-}
-
-BOOST_AUTO_TEST_CASE(every_step_of_every_page_of_the_course_is_drawn) {
-  BOOST_TEST_REQUIRE(run({"lessons", "--html", scratch.path("site")}).status == 0);
-  browser.open(scratch.path("site/index.html"));
-  const std::vector<std::string> links =
-      browser.evaluate("[...document.links].map((link) => link.getAttribute('href'))");
-  BOOST_TEST(links.size() == course().back().lessons.back().number);
-  for (const std::string& link : links) {
-    browser.open(scratch.path("site/" + link));
-    browser.click(".guess button");
-    const std::string seen = browser.evaluate(visit_every_step);
-    BOOST_TEST((contains(seen, "AS EXPECTED") && !contains(seen, "undefined") && !contains(seen, "[object")), link);
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

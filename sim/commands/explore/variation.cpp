@@ -26,7 +26,7 @@ std::vector<std::string> bounds_of(const Variation& variation, double orders) {
                        : "replicas that never lag",
       variation.row_order ? "rows and ORDER BY ties read in stored order or in reverse, on one server at a time"
                           : "rows read in stored order",
-      variation.clock ? "where SYSDATE() is used, a clock that is correct or a year ahead, on one server at a time"
+      variation.clock ? "where SYSDATE() is used, a clock that is correct or 403 days ahead, on one server at a time"
                       : "correct clocks on every server"};
   if (variation.rollback_race && variation.orders)
     bounds.emplace_back("a ROLLBACK that reaches the binary log at any time after it releases its locks");

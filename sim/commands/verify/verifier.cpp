@@ -68,6 +68,10 @@ void Verifier::attempt(Trial& trial, const Scenario& scenario, bool confirms, bo
     return comparison;
   };
   Json recorded = real::act_out(scenario, overrides, pool_, real::Pace::brisk);
+  if (recorded.at("loop") == true && !prediction.loops &&
+      std::ranges::count(prediction.findings, FindingKind::loop, &Finding::kind) > 0)
+    throw real::RealRunFailure(
+        "events loop on the real servers, as they do in the model, and the steps that end the loop cannot be compared");
   verification.comparison = compared(recorded);
   const std::vector<Discrepancy>& discrepancies = verification.comparison.discrepancies;
   verification.result = discrepancies.empty() ? agrees : differs;
