@@ -81,7 +81,7 @@ function drawFollowers(followers) {
 /** @param {Runbook} runbook @returns {Child} */
 function drawLeftBehind({leaves}) {
   return leaves.length > 0 ? leaves.map((text) => el("div.bad", `✗ ${text}`)) :
-    el("div.good", "✓ No known transaction is lost, and every replica follows.");
+    el("div.good", "✓ No known transaction is lost, and every replica is replicating.");
 }
 
 /** @param {Rehearsal} rehearsal @param {Candidate} candidate @returns {[string, Child][]} */

@@ -92,7 +92,7 @@ void write_policy_json(std::ostream& out, const ShownPolicy& policy) {
 
 void write_trace_json(std::ostream& out, const Trace& trace) {
   Json fields{{"status", static_cast<int>(trace.run.status())},
-              {"transaction pattern", trace.pattern},
+              {"shape", trace.pattern},
               {"log", trace.log},
               {"verdict", trace.run.verdict()},
               {"statements", Json::array()},

@@ -169,6 +169,7 @@ BOOST_AUTO_TEST_CASE(trace_names_the_deciding_rule_and_prints_its_scenario) {
   BOOST_TEST(ran.out.starts_with("B M* T C\nDIVERGED"));
   BOOST_TEST(contains(ran.out, "flush-early-failed-mixed-rows=off"));
   BOOST_TEST(contains(ran.out, "If it were on, the log would be: B M* R B T C; no fault"));
+  BOOST_TEST(contains(run({"policy", "trace", "B T C", "--json"}).out, R"("shape":"B T C")"));
   arguments.emplace_back("--sql");
   BOOST_TEST(run_scenario("shape.sql", run(arguments).out).verdict().starts_with("DIVERGED"));
   for (const char* pattern : {"", "B Q C", "B C*", "B 2:"})
