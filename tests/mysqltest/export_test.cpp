@@ -29,6 +29,13 @@ BOOST_AUTO_TEST_CASE(the_test_fails_just_where_the_scenario_has_a_fault) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_plugins_that_it_needs_are_asked_for) {
+  const Scratch scratch;
+  run({"run", "missing-partition", "--profile", "mariadb-10.11", "--mtr", scratch.path("a.test")});
+  const std::string text = read_text(scratch.path("a.test"));
+  BOOST_TEST((contains(text, "include/have_partition.inc") && !contains(text, "have_blackhole")), text);
+}
+
 BOOST_AUTO_TEST_CASE(waits_errors_options_restarts_and_files_are_written) {
   const std::string scenario = R"(.defaults binlog_format=ROW local_infile=ON
 .server a
