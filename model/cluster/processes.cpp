@@ -7,10 +7,25 @@
 #include "model/commit/pipeline.hpp"
 #include "model/exec/system/dictionary.hpp"
 #include "model/exec/variable_table.hpp"
+#include "model/replication/applier.hpp"
 #include "model/sql/secrets.hpp"
 
 namespace replsim {
 namespace {
+
+/// A coordinator has read a transaction once it has handed it to a worker, which may be long before that commits it.
+bool has_unread_groups(const Channel& channel) {
+  const Applier& applier = channel.applier;
+  const auto is_pending = [](const RelayEntry& entry) {
+    return entry.kind == RelayEntry::Kind::group && !entry.is_applied;
+  };
+  const auto pending = std::ranges::count_if(channel.relay_log, is_pending);
+  if (!applier.is_parallel() || channel.delay > 0) return pending > 0;
+  if (applier.splits_by_database || applier.mode) return false;  // each worker has a queue
+  const auto handed_out = std::ranges::count_if(entries_with_workers(channel),
+                                                [&](std::size_t at) { return is_pending(channel.relay_log[at]); });
+  return pending > std::max<std::ptrdiff_t>(handed_out, 1);
+}
 
 constexpr SessionId first_receiver_id = 800'000;
 
@@ -155,7 +170,7 @@ std::string receiver_state_text(const Instance& server, const Channel& channel) 
 }
 
 std::string applier_state_text(const Instance& server, const Channel& channel) {
-  const bool has_work = std::ranges::count(channel.relay_log, RelayEntry::Kind::group, &RelayEntry::kind) > 0;
+  const bool has_work = has_unread_groups(channel);
   return in_own_words(server, !channel.applier.running ? ""
                               : !has_work              ? "Slave has read all relay log; waiting for more updates"
                               : channel.delay > 0 && !channel.applier.is_waiting()

@@ -111,7 +111,7 @@ void write_ranking(std::ostream& out, const Rehearsal& rehearsal) {
 std::string Transactions::phrase(std::string_view adjective) const {
   constexpr std::size_t longest = 160;
   const std::string noun = adjective.empty() ? "transaction" : std::string(adjective) + " transaction";
-  return fmt::format("{} ({})", count ? count_of(*count, noun) : noun + "s", one_line(gtids, longest));
+  return fmt::format("{} ({})", count ? count_of(*count, noun) : "some " + noun + "s", one_line(gtids, longest));
 }
 
 std::string_view name_of(Fate fate) {
@@ -157,10 +157,9 @@ std::string Runbook::verdict() const {
 }
 
 std::string Rehearsal::loss_of(const Candidate& candidate) const {
-  std::string text =
-      candidate.lost.empty()
-          ? fmt::format("No transaction that any of these servers received from {}.", source)
-          : fmt::format("{}, which can still be found on {}.", candidate.lost.phrase(), list_names(candidate.holders));
+  std::string text = candidate.lost.empty() ? fmt::format("Nothing that any of these servers received from {}.", source)
+                                            : fmt::format("{}, which can still be found on {}.",
+                                                          candidate.lost.phrase(), list_names(candidate.holders));
   for (const ErrantTransactions& others : errant) {
     if (std::ranges::count(others.holders, candidate.name) == 0)
       text += fmt::format(" It lacks {} on {}.", others.transactions.phrase("errant"), list_names(others.holders));
@@ -235,7 +234,8 @@ void write_runbook(std::ostream& out, const Runbook& runbook) {
                            : "These steps were tested in the simulator, starting from the status that you collected."));
   write_comment(out,
                 "Run each step on the server that it names. Stop if a statement fails, or if a wait does not return 0. "
-                "Host names are the server names in this report; add a port if it differs from the old source's.");
+                "Host names are the server names in this report. Where a statement sets no port, the replica keeps the "
+                "one that it uses now.");
   for (const Unknown& unknown : runbook.unknowns)
     write_comment(out,
                   fmt::format("UNKNOWN on {}: {}. This runbook assumes the best case. To find out, run this there: {}",

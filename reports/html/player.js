@@ -113,7 +113,7 @@ class Player {
           el("code", drawStatement(frame)));
       item.title = frame.place;
       item.addEventListener("click", () => this.go(at));
-      const beginsFix = frame.role === "fix" && frames[at - 1]?.role !== "fix";
+      const beginsFix = !this.isHidden && frame.role === "fix" && frames[at - 1]?.role !== "fix";
       return [leftOut({more: frame.leftOut}, "step"), beginsFix && el("div.label.good", "The fix"), item];
     }));
   }

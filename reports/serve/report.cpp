@@ -70,6 +70,8 @@ void write_report(std::ostream& out, const TrialsReport& report, TerminalStyle s
   if (report.harmful + report.open == 0) return;
   if (report.harmful > 0) out << "\nThe simplest starting state in which it did harm:\n";
   for (const std::string& line : report.state) out << "  " << printable(line) << '\n';
+  if (!report.run.command_failure.empty())
+    out << "\nThe command itself failed: " << printable(report.run.command_failure) << ".\n";
   if (!report.output.empty()) out << "\nWhat the command printed:\n";
   for (const std::string_view line :
        report.output.empty() ? std::vector<std::string_view>{} : split(report.output, '\n'))

@@ -102,7 +102,9 @@ decltype(Expectation::claim) parse_claim(std::string_view kind, Words words) {
   std::vector<std::string_view> kinds{"error",    "warning",    "rows", "binlog",  "replica",
                                       "affected", "consistent", "wait", "errorlog"};
   kinds.insert(kinds.end(), finding_names.begin(), finding_names.end());
-  throw Refusal(fmt::format("unknown kind of expectation '{}'", kind), kind, suggest(kind, kinds));
+  throw Refusal(
+      fmt::format("unknown kind of expectation '{}'", kind), kind,
+      is_one_of(kind, {"stopped", "running"}) ? fmt::format("did you mean replica {}?", kind) : suggest(kind, kinds));
 }
 
 Expectation::When parse_condition(std::string_view word) {

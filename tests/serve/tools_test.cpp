@@ -94,8 +94,25 @@ BOOST_AUTO_TEST_CASE(trials_keep_writing_while_a_switchover_runs) {
   BOOST_TEST((served.status == 1 && contains(served.out, "lost-write")), served.out);
 }
 
+/// With workers, that state means only that each transaction has been handed to one.
+BOOST_AUTO_TEST_CASE(a_coordinator_has_read_all_relay_log_before_its_workers_commit) {
+  const Scratch scratch;
+  scratch.write("held.sql", "CREATE TABLE t (id INT PRIMARY KEY);\n.hold replica applier\nINSERT INTO t VALUES (1);\n");
+  scratch.write(
+      "state.sh",
+      "mariadb --defaults-file=$REPLSIM_OPTION_FILE --defaults-group-suffix=_replica -e 'SHOW REPLICA STATUS'\n");
+  for (const int workers : {0, 4}) {
+    const Finished served = in_shell(
+        scratch, fmt::format("replsim serve held.sql --set replica_parallel_workers={} -- bash state.sh", workers));
+    BOOST_TEST(contains(served.out, workers == 0 ? "Reading event from the relay log" : "has read all relay log"),
+               served.out);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_command_that_fails_or_hangs_is_a_fault) {
   const Scratch scratch;
+  BOOST_TEST(contains(in_shell(scratch, "replsim serve $example/fleet.sql --trials 1 -- false").out,
+                      "The command itself failed: false exited with status 1."));
   for (const auto& [command, verdict] :
        {std::pair{"-- false", "COMMAND FAILED: false exited with status 1"},
         {"--timeout 1 -- sleep 600", "COMMAND FAILED: sleep had not ended after 1 second"}}) {

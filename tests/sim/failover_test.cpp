@@ -151,6 +151,14 @@ BOOST_AUTO_TEST_CASE(what_is_lost_is_named_with_its_holders) {
              R"({"count":null,"gtids":"0-11-6 to 0-11-7","holders":["s1","s3's relay log"]})");
 }
 
+/// m2's errant transactions lie before m3's position, so they are never sent.
+BOOST_AUTO_TEST_CASE(old_errant_transactions_do_not_keep_a_mariadb_candidate_from_catching_up) {
+  const std::string runbook = run({"failover", root / "tests/data/mariadb-old-errant", "--promote", "m3"}).out;
+  BOOST_TEST((contains(runbook, "On m3: catch up from m2.") && contains(runbook, "On m2: replicate from m3.")),
+             runbook);
+  BOOST_TEST(!contains(runbook, "m3 lacks some transactions"), runbook);
+}
+
 BOOST_AUTO_TEST_CASE(errant_transactions_are_told_from_history) {
   BOOST_TEST(rehearsed({unapplied_events / "former-source-uuid"})["errant"].empty());
   const json result = rehearsed({unapplied_events / "errant-on-candidate"});

@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(an_exploration_shows_its_schedule_or_its_bounds) {
 
 BOOST_AUTO_TEST_CASE(a_failover_shows_each_candidate_and_the_runbook) {
   show({"failover", root / "tests/data/failover/mariadb-received-not-applied", "--promote", "s1"}, 0);
-  check(".banner", "PROMOTE s1");
+  check(".banner", "FAILOVER TO s1");
   check(".runbook", "CHANGE MASTER TO");
   BOOST_TEST(browser.count(".topology .failed") == 0);
   browser.click(".choices button", "s2");

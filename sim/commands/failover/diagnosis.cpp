@@ -28,7 +28,8 @@ void add_silent(const Fleet& fleet, Names& doubts) {
                                     {server_error, "answered with an error"},
                                     {no_output, "printed nothing"}}) {
     if (const Names names = silent_names(fleet, cause); !names.empty())
-      doubts.push_back(fmt::format("{} {}, and so gave no status", list_names(names), what));
+      doubts.push_back(fmt::format("{} {}, and so gave no status{}", list_names(names), what,
+                                   cause == no_output ? " (if it is dead, remove its empty file)" : ""));
   }
 }
 

@@ -42,15 +42,19 @@ bool Repairs::catch_up_from(FailoverDryRun& dry_run, ServerId id, ServerId helpe
   FailoverDryRun trial = dry_run;
   trial.begin_step(
       id, fmt::format("catch up from {}{}.", fleet_[helper].name, fleet_[id].delay() > 0 ? ", without its delay" : ""));
+  // MariaDB never sends the errant transactions that lie before the position that is asked for.
   if (!point(trial, id, helper, 0) || !lacking.intersects(trial.executed(id)) ||
-      !trial.executed(id).contains(trial.executed(helper)))
+      !trial.executed(id).contains(trial.executed(helper).without(origins_.errant())))
     return false;
   trial.wait_for(trial.executed(id).without(dry_run.executed(id)));
   trial.run(Wording(fleet_[id]).stop());
   if (const GtidSet errant = origins_.errant().within(trial.executed(id)).without(dry_run.executed(id));
       !errant.empty())
-    trial.leave(fmt::format("{} gets {} from {} as it catches up.", fleet_[id].name,
-                            origins_.describe(errant).phrase("errant"), fleet_[helper].name));
+    trial.leave(fmt::format("{} gets {} from {} as it catches up, which may conflict with its rows and stop it.{}",
+                            fleet_[id].name, origins_.describe(errant).phrase("errant"), fleet_[helper].name,
+                            fleet_.is_mariadb() ? ""
+                                                : " If their changes have been undone, first commit an empty "
+                                                  "transaction for each of those GTIDs on the receiving server."));
   dry_run = std::move(trial);
   return true;
 }

@@ -49,8 +49,8 @@ Rehearsal outline(const Fleet& fleet) {
         rehearsal.source);
   for (const SilentServer& silent : fleet.silent)
     rehearsal.unknowns.push_back(
-        {silent.name, "any status at all. If that server is gone for good, leave its output out",
-         fmt::format("the output of replsim failover --collect {}", fleet.is_mariadb() ? "mariadb" : "mysql")});
+        {silent.name, "any status at all. If that server is gone for good, remove its file from the input",
+         fmt::format("the SQL that replsim failover --collect {} prints", fleet.is_mariadb() ? "mariadb" : "mysql")});
   if (fleet.size() > 1) rehearsal.notes.push_back(note_on_source(fleet));
   rehearsal.notes.emplace_back(
       "Status output says nothing about rows. Servers with the same GTIDs or positions can still hold different data.");

@@ -59,7 +59,8 @@ void add_diff_command(CLI::App& policy, Invocation& invocation) {
   command.add_option("old", options.before, "The old policy: a profile, policy file or my.cnf")
       ->required()
       ->type_name("POLICY");
-  command.add_option("new", options.after, "The new policy: a profile, policy file or my.cnf")
+  command
+      .add_option("new", options.after, "The new policy. To compare one rule, name the old policy again and add --rule")
       ->required()
       ->type_name("POLICY");
   command.add_option("files", options.files, "Scenarios, .test files or folders of those, to compare as well")

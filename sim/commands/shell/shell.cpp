@@ -28,7 +28,8 @@ void Shell::open(bool steps) {
   if (!scenario.title.empty()) out << printable(scenario.title) << '\n';
   if (session_.cues().empty()) return;
   if (steps) {
-    out << (console_.is_interactive ? "Enter plays the next step, and .continue plays up to a fault.\n" : "");
+    out << (console_.is_interactive ? "Enter plays the next step, and .continue plays up to a fault.\n"
+                                    : ".next plays the next step, and .continue plays up to a fault.\n");
     return;
   }
   advance(session_.cues().size(), Narrator::Voice::only_findings, false);
