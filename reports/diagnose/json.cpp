@@ -67,7 +67,8 @@ Json replica_json(const ReplicaDiagnosis& diagnosis) {
     json["differences"].push_back({{"table", drift.table},
                                    {"definition", drift.definition},
                                    {"rows", row_pairs_json(drift.rows, {"source", "replica"})},
-                                   {"cause", cause_json(drift.cause)}});
+                                   {"cause", cause_json(drift.cause)},
+                                   {"row_cause", cause_json(drift.row_cause)}});
   for (const OneSidedTransaction& one : diagnosis.one_sided.shown) {
     Json own{{"server", one.transaction.server}, {"skipped", one.is_skipped}, {"effect", name_of(one.effect)}};
     own.update(transaction_json(one.transaction));

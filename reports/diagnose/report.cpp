@@ -17,10 +17,10 @@ std::string cause_phrase(const IncidentCause& cause) {
   return fmt::format(fmt::runtime(phrases[static_cast<std::size_t>(cause.kind)]), cause.server);
 }
 
-std::string cause_headline(const std::optional<IncidentCause>& cause) {
-  if (!cause) return "The cause was not found";
+std::string cause_headline(const std::optional<IncidentCause>& cause, std::string_view subject = "The cause") {
+  if (!cause) return fmt::format("{} was not found", subject);
   const std::optional<LoggedTransaction>& logged = cause->transaction;
-  return "The cause is " + cause_phrase(*cause) +
+  return fmt::format("{} is {}", subject, cause_phrase(*cause)) +
          (logged ? fmt::format(", at {}:{}", logged->file, logged->position) : "");
 }
 
@@ -35,15 +35,20 @@ void add_transaction(Entries& entries, const LoggedTransaction& transaction, con
 ReportSection stop_section(const ReplicaDiagnosis& diagnosis, const ReplicaStop& stop) {
   ReportSection section{fmt::format("What stopped on {}", diagnosis.replica),
                         {{"Error", fmt::format("{}: {}", stop.error, stop.message)}}};
+  // A coordinator's message does not say what its worker ran into.
+  if (!stop.replayed_message.empty() && stop.message.starts_with("Coordinator stopped"))
+    section.entries.push_back({"Detail", "In the replay, the error is: " + stop.replayed_message});
   if (!stop.transaction) {
     section.entries.push_back({"Where", fmt::format("{}:{} of {}", stop.file, stop.position, diagnosis.source)});
     return section;
   }
   add_transaction(section.entries, *stop.transaction, {});
   if (!stop.rows.shown.empty())
-    section.entries.push_back(
-        {"Row", stop.rows.shown.size() == 1 ? "It stopped at this change:" : "It stopped at one of these changes:",
-         stop.rows});
+    section.entries.push_back({"Row",
+                               fmt::format("It could not apply {}. Before and after are what {} had, not what {} has:",
+                                           stop.rows.shown.size() == 1 ? "this change" : "one of these changes",
+                                           diagnosis.source, diagnosis.replica),
+                               stop.rows});
   return section;
 }
 
@@ -61,11 +66,19 @@ ReportSection difference_section(const ReplicaDiagnosis& diagnosis) {
   ReportSection section{fmt::format("What differs between {} and {}", diagnosis.source, diagnosis.replica)};
   for (const TableDrift& drift : diagnosis.differences) {
     std::vector<std::string> parts;
-    if (!drift.definition.empty()) parts.push_back("its definition");
-    if (!drift.rows.shown.empty()) parts.push_back(count_of(drift.rows.shown.size() + drift.rows.more, "row"));
+    std::vector<std::string> causes;
+    if (!drift.definition.empty()) {
+      parts.emplace_back("its definition");
+      causes.push_back(cause_headline(drift.cause, "For the definition, the cause"));
+    }
+    if (const std::size_t rows = drift.rows.shown.size() + drift.rows.more; rows > 0) {
+      parts.push_back(count_of(rows, "row"));
+      causes.push_back(
+          cause_headline(drift.row_cause, rows > 1 ? "For one of the rows, the cause" : "For the row, the cause"));
+    }
     section.entries.push_back(
         {"Table",
-         fmt::format("{} differs in {}. {}.", drift.table, join(parts, " and "), cause_headline(drift.cause)),
+         fmt::format("{} differs in {}. {}.", drift.table, join(parts, " and "), join(causes, ". ")),
          drift.rows,
          {"source", "replica"}});
     if (!drift.definition.empty())
@@ -76,7 +89,8 @@ ReportSection difference_section(const ReplicaDiagnosis& diagnosis) {
 
 ReportSection one_sided_section(const ReplicaDiagnosis& diagnosis) {
   constexpr std::array effects{"This is a cause.", "It changed rows that differ.",
-                               "It is harmless: the tables are the same without it.", "Its effect is not known."};
+                               "It makes no difference to the replicated rows, columns or constraints.",
+                               "Its effect is not known."};
   ReportSection section{
       fmt::format("Transactions that only one of {} and {} has applied", diagnosis.source, diagnosis.replica)};
   for (const OneSidedTransaction& one : diagnosis.one_sided.shown)

@@ -56,13 +56,15 @@ struct ReplicaStop {
   std::optional<LoggedTransaction> transaction;  // none if the source's logs do not have it
   Few<RowPair> rows;                             // that it stopped at; several if it may be any of them
   bool is_reproduced = false;
+  std::string replayed_message;  // of the error in the replay, if it was reproduced
 };
 
 struct TableDrift {
   std::string table;
-  std::vector<std::string> definition;  // what would give the replica's table the source's definition
-  Few<RowPair> rows;                    // on the source and on the replica
-  std::optional<IncidentCause> cause;
+  std::vector<std::string> definition;     // what would give the replica's table the source's definition
+  Few<RowPair> rows;                       // on the source and on the replica
+  std::optional<IncidentCause> cause;      // of the definition if that differs, or else as `row_cause`
+  std::optional<IncidentCause> row_cause;  // of one of the rows
 };
 
 /// A transaction that only one of the two servers has applied.

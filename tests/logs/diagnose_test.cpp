@@ -1,5 +1,6 @@
 // Incidents, from their binary logs. tests/data/incidents/ has some from real servers, each with what really happened.
 #include <fstream>
+#include <regex>
 
 #include <boost/test/unit_test.hpp>
 #include <nlohmann/json.hpp>
@@ -69,6 +70,12 @@ class SimulatedIncident : public Scratch {
   }
 
   json diagnose() const { return diagnosis({path("")}); }
+  /// The text report, with each run of white space as one space.
+  std::string report() const { return std::regex_replace(run({"diagnose", path("")}).out, std::regex("\\s+"), " "); }
+  void set_status(const std::string& field, const std::string& value) const {
+    write("s/status.txt",
+          std::regex_replace(read_text(path("s/status.txt")), std::regex(field + ": .*"), field + ": " + value));
+  }
 };
 
 json choice_named(const json& result, const std::string& name) {
@@ -217,6 +224,67 @@ BOOST_AUTO_TEST_CASE(a_stop_that_was_mended_without_logging_leaves_the_table_ope
                                         "s> SET sql_log_bin = 0; INSERT INTO t VALUES (1, 'z', 1); START REPLICA;")
                           .diagnose();
   BOOST_TEST((result.at("status") == 3 && contains(result.at("doubts").dump(), "repaired by hand")), result.dump());
+  BOOST_TEST(result.at("replicas")[0].at("one_sided").at("shown")[0].at("effect") == "unknown");
+  BOOST_TEST(contains(choice_named(result, "repair").at("outcome").get<std::string>(), "only what differs"));
+}
+
+BOOST_AUTO_TEST_CASE(a_definition_and_a_row_each_get_their_own_cause) {
+  const SimulatedIncident incident("", "s> UPDATE n SET v = 9; ALTER TABLE n ADD UNIQUE KEY k (v);");
+  const json result = incident.diagnose();
+  const json& table = result.at("replicas")[0].at("differences")[0];
+  BOOST_TEST(table.at("cause").at("kind") == "local-ddl");
+  BOOST_TEST(table.at("row_cause").at("kind") == "local-write");
+  BOOST_TEST(contains(incident.report(), "For the row, the cause is a write"));
+  BOOST_TEST(contains(result.at("notes").dump(), "CHECKSUM TABLE"));
+}
+
+BOOST_AUTO_TEST_CASE(a_local_index_is_said_not_to_be_compared) {
+  const std::string report = SimulatedIncident("", "s> CREATE INDEX i ON n (v);").report();
+  BOOST_TEST((contains(report, "no difference to the replicated rows") && contains(report, "Non-unique indexes")),
+             report);
+}
+
+BOOST_AUTO_TEST_CASE(a_repair_names_the_position_that_was_compared_when_the_status_lags) {
+  const SimulatedIncident incident("", "s> DELETE FROM t WHERE id = 1;\nm> UPDATE n SET v = 2;");
+  incident.set_status("Exec_Source_Log_Pos", "4");
+  BOOST_TEST(run({"diagnose", incident.path(""), "--repairs", incident.path(".repairs")}).status == 1);
+  const std::string script = read_text(incident.path(".repairs/s.sql"));
+  BOOST_TEST(contains(script, fmt::format("binlog.000002:{},", fs::file_size(incident.path("m/binlog.000002")))),
+             script);
+}
+
+BOOST_AUTO_TEST_CASE(a_stop_after_an_earlier_repair_gets_a_suspect_and_a_next_step) {
+  const json result =
+      SimulatedIncident(
+          "",
+          "s> INSERT INTO t VALUES (3, 'c', 3); SET sql_log_bin = 0; DELETE FROM t WHERE id = 3; SET sql_log_bin = 1;\n"
+          "s> INSERT INTO t VALUES (4, 'd', 3);\nm> INSERT INTO t VALUES (4, 'e', 4);")
+          .diagnose();
+  const std::string doubts = result.at("doubts").dump();
+  const json& suspect = result.at("replicas")[0].at("one_sided").at("shown")[1];
+  BOOST_TEST(result.at("cause").is_null());
+  BOOST_TEST(contains(doubts, "s made a write of its own at"), doubts);
+  BOOST_TEST(contains(doubts, fmt::format(":{} of s changed a row with the same key", suspect.at("position").dump())),
+             doubts);
+  BOOST_TEST(contains(choice_named(result, "none").at("outcome").get<std::string>(), "compare that row"));
+}
+
+BOOST_AUTO_TEST_CASE(a_coordinators_error_is_given_its_detail) {
+  const SimulatedIncident incident("", "s> INSERT INTO t VALUES (3, 'c', 3);\nm> INSERT INTO t VALUES (3, 'd', 4);");
+  incident.set_status("Last_SQL_Error", "Coordinator stopped because there were error(s) in the worker(s).");
+  const std::string report = incident.report();
+  BOOST_TEST(contains(report, "In the replay, the error is: Duplicate entry '3'"), report);
+  BOOST_TEST(contains(report, "what m had, not what s has"), report);
+}
+
+BOOST_AUTO_TEST_CASE(retiring_an_errant_gtid_does_not_hide_its_write) {
+  const std::string write = "s> DELETE FROM t WHERE id = 1;\n";
+  BOOST_TEST(contains(SimulatedIncident("gtid_mode=ON", write).report(), "commit an empty transaction"));
+  const json result =
+      SimulatedIncident("gtid_mode=ON",
+                        write + "m> SET gtid_next = '${s.uuid}:1'; BEGIN; COMMIT; SET gtid_next = AUTOMATIC;")
+          .diagnose();
+  BOOST_TEST((result.at("status") == 1 && result.at("cause").at("kind") == "local-write"), result.dump());
 }
 
 BOOST_AUTO_TEST_CASE(a_statement_without_rows_in_the_replicas_log_is_not_taken_for_another) {

@@ -74,12 +74,23 @@ class EvidenceReader {
         .name = fmt::format("{}:{}", link.host, link.port), .release = replica.release, .server_id = link.source_id});
   }
 
+  /// An empty transaction that the source committed to retire an errant GTID is no copy of the replica's write.
+  static std::vector<std::uint32_t> originals_of(const GivenServer& replica, const GivenServer& source) {
+    std::vector<std::uint32_t> originals = match_transactions(replica.log, source.log);
+    for (std::size_t at = 0; at < originals.size(); ++at) {
+      if (originals[at] != no_match && replica.log[at].server_id == replica.server_id && !replica.log[at].is_empty() &&
+          source.log[originals[at]].is_empty())
+        originals[at] = no_match;
+    }
+    return originals;
+  }
+
   void find_links() {
     for (std::size_t at = 0, given = servers_.size(); at < given; ++at) {
       const GivenServer& replica = servers_[at];
       for (const SourceLink& link : replica.status.links) {
         const GivenServer& source = source_of(link, replica);
-        evidence_.links.push_back({&source, &replica, link, match_transactions(replica.log, source.log)});
+        evidence_.links.push_back({&source, &replica, link, originals_of(replica, source)});
       }
     }
     if (evidence_.links.empty())

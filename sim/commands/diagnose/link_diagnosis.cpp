@@ -33,6 +33,10 @@ class LinkDiagnoser {
     Recovery recovery = try_recoveries(replay_, risks_, stop ? &*stop : nullptr, task_.upstream);
     diagnosis_.choices = std::move(recovery.choices);
     findings_.repair = std::move(recovery.repair);
+    if (!findings_.repair.on_replica.empty())
+      report_.notes.emplace_back(
+          "A repair is not logged, so a later diagnosis cannot confirm it, and may report the same differences. To "
+          "confirm it, compare CHECKSUM TABLE on both servers once the replica has caught up.");
     if (task_.wants_scenario && diagnosis_.cause)
       findings_.scenario =
           reproduction_of(replay_, stop ? stop->cause_step.value_or(0) : first_cause_step_, stop ? &*stop : nullptr);
@@ -55,17 +59,28 @@ class LinkDiagnoser {
         return replay_.show(difference.id, named(difference.source, row.source),
                             named(difference.replica, row.replica));
       });
-    const std::optional<CauseSearch::Found> found =
-        diagnosis_.differences.size() <= most_explained ? search_.find_for(difference) : std::nullopt;
-    if (!found) return;
-    drift.cause = search_.describe(
+    if (diagnosis_.differences.size() > most_explained) return;
+    TableDifference of_rows = difference;
+    of_rows.alterations.clear();
+    if (!of_rows.rows.empty()) drift.row_cause = find_cause(of_rows);
+    drift.cause = difference.alterations.empty() ? drift.row_cause : find_cause(difference);
+  }
+
+  /// Also keeps the earliest of the causes that it has found.
+  std::optional<IncidentCause> find_cause(const TableDifference& difference) {
+    const std::optional<CauseSearch::Found> found = search_.find_for(difference);
+    if (!found) return std::nullopt;
+    IncidentCause cause = search_.describe(
         *found, fmt::format("{} of {} is the same on both servers",
-                            difference.alterations.empty() ? "the first row to differ" : "the definition", name));
+                            difference.alterations.empty() ? "the first row to differ" : "the definition",
+                            difference.name.qualified()));
     causes_.insert(found->step);
     const std::vector<StepId>& order = replay_.history.in_order;
-    if (first_cause_ && std::ranges::find(order, first_cause_step_) <= std::ranges::find(order, found->step)) return;
-    first_cause_ = drift.cause;
-    first_cause_step_ = found->step;
+    if (!first_cause_ || std::ranges::find(order, found->step) < std::ranges::find(order, first_cause_step_)) {
+      first_cause_ = cause;
+      first_cause_step_ = found->step;
+    }
+    return cause;
   }
 
   /// An unsafe statement that left the same rows in the model, as SYSDATE() does within one second, may not really
@@ -86,8 +101,9 @@ class LinkDiagnoser {
 
   bool changes_differing_rows(StepId step) const {
     return search_.has_change(step, [this](const TableChange& change) {
-      return std::ranges::any_of(differences_,
-                                 [&change](const TableDifference& difference) { return bears_on(change, difference); });
+      return std::ranges::any_of(differences_, [&](const TableDifference& difference) {
+        return !replay_.is_uncertain(difference.source->name) && bears_on(change, difference);
+      });
     });
   }
 
@@ -141,14 +157,36 @@ class LinkDiagnoser {
         return OneSidedTransaction{one.describe(), one.role == Transaction::Role::skipped, entry.first};
       });
     }
-    const auto is_errant = [this](const auto& entry) {
-      return replay_.history[entry.second].role == Transaction::Role::local &&
-             !replay_.history[entry.second].gtid.empty();
+    const auto is_ddl = [this](StepId step) {
+      return replay_.history[step].server->log[replay_.history[step].index].has_ddl;
     };
-    if (const auto errant = static_cast<std::size_t>(std::ranges::count_if(listed, is_errant)); errant > 0)
-      report_.notes.push_back(fmt::format(
-          "{} will still have {} after any repair. Run replsim failover to see how that affects a promotion.",
-          diagnosis_.replica, count_of(errant, "errant GTID")));
+    if (std::ranges::any_of(without_effect, is_ddl))
+      report_.notes.emplace_back(
+          "Non-unique indexes, and objects that only the replica has, are not compared. A repair leaves them as they "
+          "are, unless they are in the way of the statement that failed.");
+    const auto is_listed_errant = [this](const auto& entry) { return is_errant(replay_.history[entry.second]); };
+    note_errant(static_cast<std::size_t>(std::ranges::count_if(listed, is_listed_errant)));
+  }
+
+  bool is_errant(const Transaction& one) const {
+    if (one.role != Transaction::Role::local || one.gtid.empty()) return false;
+    const std::optional<GtidSet>& on_source = task_.link.source->status.executed;
+    const std::optional<GtidSet> gtid = GtidSet::parse(one.gtid);
+    return !on_source || !gtid || !on_source->contains(*gtid);
+  }
+
+  void note_errant(std::size_t count) {
+    if (count == 0) return;
+    const std::string remedy =
+        task_.link.replica->release.is_mariadb
+            ? ""
+            : fmt::format(
+                  " If {} is promoted, its replicas may fetch such a transaction, even one that a repair has undone. "
+                  "To prevent that, commit an empty transaction under each errant GTID on the primary.",
+                  diagnosis_.replica);
+    report_.notes.push_back(
+        fmt::format("{} will still have {} after any repair.{} Run replsim failover to see how a promotion would go.",
+                    diagnosis_.replica, count_of(count, "errant GTID"), remedy));
   }
 
   void describe_extent() {

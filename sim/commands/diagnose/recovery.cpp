@@ -67,7 +67,15 @@ class RecoveryTrials {
       now_.clearance = stop_->clearance;
       now_.is_assumed = is_on_replica;
     }
-    if (!stop_->stop.is_reproduced && stop_->assumed.empty()) return false;
+    if (!stop_->stop.is_reproduced && stop_->assumed.empty()) {
+      recovery_.choices.push_back(
+          {"None", fmt::format("No recovery could be tested, because the replay does not reproduce the error. The "
+                               "error log of {0} has the full message. If it is about a row, compare that row on {0} "
+                               "and {1}, correct it on {0} under sql_log_bin=0, start {0} again, and then compare "
+                               "table checksums. If the data of {0} cannot be trusted, rebuild it from a new dump.",
+                               name_, replay_.link.source->name)});
+      return false;
+    }
     Replayed attempted = now_.replica;
     if (replay_.attempt(attempted, history_[history_.pending.front()].group)) {
       now_.replica = std::move(attempted);
@@ -162,7 +170,8 @@ class RecoveryTrials {
     if (repair.empty()) {
       if (!repair.gaps.empty())
         recovery_.choices.push_back(
-            {"Repair", fmt::format("No repair can be written, because {}. Copy those rows from the source.",
+            {"Repair", fmt::format("No repair can be written, because {}. Compare those tables on the two servers, and "
+                                   "copy from the source only what differs.",
                                    join(repair.gaps, "; "))});
       return;
     }

@@ -42,6 +42,7 @@ class RepairPlanner {
       if (difference.replica) plan_rows(difference);
     }
     assemble(definitions);
+    repair_.position = replay_.link.source->log.start_of(replay_.lineup.applied_end);
     return std::move(repair_);
   }
 

@@ -12,6 +12,7 @@ struct Repair {
   /// Replication carries these to the replica.
   std::vector<std::string> on_source;
   std::vector<std::string> gaps;  // what it leaves unrepaired, and why
+  LogCoordinates position;        // in the source's log; the replica's status may show an earlier one
 
   bool empty() const { return on_replica.empty() && on_source.empty(); }
 };

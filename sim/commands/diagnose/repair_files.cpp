@@ -34,7 +34,7 @@ std::string replica_script(const GivenLink& link, const Repair& repair) {
              "what {1} had at {2}, and contains real row data. If {0} has applied more since its status was taken, "
              "diagnose it again first. Nothing here is logged, so it makes no GTID and reaches no other server. It "
              "needs super_read_only to be off.",
-             link.replica->name, link.source->name, link.status.applied.value_or(LogCoordinates{}).to_string())) +
+             link.replica->name, link.source->name, repair.position.to_string())) +
          guard_for(*link.replica, "OFF") + terminated(sql.stop("SQL_THREAD")) + script_of(repair.on_replica) +
          (should_run ? terminated(sql.start("SQL_THREAD")) : "");
 }

@@ -130,10 +130,13 @@ class ReplayReview {
             fmt::format("{} made a write of its own, at {}, to something that is not in the dump or schema ({})",
                         replica_.name, replica_.log.start_of(one.index).to_string(), error.message));
     if (!is_outside)
-      doubt(step, "replica",
-            fmt::format("{} applied the transaction at {}, which fails in the simulator (error {}: {}); it may have "
-                        "been changed without logging, as when a replication error is repaired by hand",
-                        replica_.name, one.position(), error.number(), error.message));
+      doubt(
+          step, "replica",
+          fmt::format(
+              "{0} {1} at {2}, which fails in the simulator (error {3}: {4}); {0} may have "
+              "been changed without logging, as by an earlier repair, or when a replication error is repaired by hand",
+              replica_.name, one.role == Role::local ? "made a write of its own" : "applied the transaction",
+              one.position(), error.number(), error.message));
   }
 
   static bool have_other_before_images(const Group& original, const Group& copy) {

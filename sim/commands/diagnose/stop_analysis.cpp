@@ -55,6 +55,7 @@ class StopAnalyser {
       if (!failed_.unsupported.empty()) throw Refusal(failed_.unsupported);
       const std::optional<UnappliedEvent> failure = reproduce();
       stop.is_reproduced = failure.has_value();
+      if (failure) stop.replayed_message = failure->error.message;
       failure ? find_failed_row(*failure) : find_possible_rows();
       for (const FailedChange& change : changes_)
         offer(stop.rows, most_rows_shown, [&] { return replay_.show(change.table, change.before, change.after); });
@@ -67,6 +68,7 @@ class StopAnalyser {
                                                "logs whose removal prevents that"
                                              : "the logs do not lead to the error of {} in the simulator"),
                         replay_.link.replica->name));
+      if (!result_.cause) name_suspect();
     } catch (const Refusal& refusal) {
       doubts_.push_back(fmt::format("the transaction that {} stopped at could not be replayed ({})",
                                     replay_.link.replica->name, refusal.what()));
@@ -201,6 +203,38 @@ class StopAnalyser {
     result_.cause_step = found->step;
     result_.cause =
         search_.describe(*found, fmt::format("{} does not stop with this error", replay_.link.replica->name));
+  }
+
+  /// Judged by its row events alone, since the replay may have failed to apply them.
+  bool writes_failed_row(const Group& group) const {
+    const Instance& server = replay_.source.world.server(model_source).instance;
+    const auto writes = [&server](const Rows& event, const NamedRow& row) {
+      const std::optional<Key> key = row.key();
+      return key && event.table.name() == row.schema->name &&
+             std::ranges::any_of(event.rows, [&](const Rows::Images& images) {
+               return NamedRow::of(row.schema, event, images, true, server).key() == key;
+             });
+    };
+    return std::ranges::any_of(group.events, [&](const Event& event) {
+      return event.rows() != nullptr && std::ranges::any_of(changes_, [&](const FailedChange& change) {
+               return writes(*event.rows(), change.row());
+             });
+    });
+  }
+
+  /// For want of a proof: the replica's last own write to a row that it stopped at.
+  void name_suspect() {
+    constexpr std::size_t most_changes = 100;
+    if (changes_.size() > most_changes) return;
+    const std::vector<StepId>& steps = search_.deviations();
+    const auto found = std::find_if(steps.rbegin(), steps.rend(), [this](StepId step) {
+      return replay_.history[step].role == Transaction::Role::local && writes_failed_row(*replay_.history[step].group);
+    });
+    if (found == steps.rend()) return;
+    doubts_.push_back(
+        fmt::format("the local write at {} changed a row with the same key as a row of the transaction that failed; it "
+                    "may be the cause, but the replay does not prove that",
+                    replay_.history[*found].position()));
   }
 
   /// Whether the model's rows are the real ones in every table that the transaction names, as far as any log shows.
