@@ -83,8 +83,9 @@ struct TargetProblem {
 
 struct AuditReport {
   std::string profile;
-  std::string format;  // the binlog_format that `as_configured` is about
-  std::string target;  // empty if there is none
+  std::string format;                 // the binlog_format that `as_configured` is about
+  std::string target;                 // empty if there is none
+  bool is_for_other_release = false;  // the target is one
   std::vector<AuditedFile> files;
   std::vector<AuditedDigest> digests;  // the worst first; then unwarned risks and false alarms; then the most frequent
   std::vector<KeylessTable> keyless;

@@ -79,7 +79,7 @@ void write_digest(std::ostream& out, std::size_t number, const AuditedDigest& di
   if (digest.rewrite) write_rewrite(out, *digest.rewrite, judgement);
 }
 
-void write_change(std::ostream& out, std::size_t number, const AuditedDigest& digest) {
+void write_change(std::ostream& out, std::size_t number, const AuditedDigest& digest, const AuditReport& report) {
   const Judgement& after = *digest.on_target;
   write_heading(out, number, after, digest,
                 outcome_text(after) + (digest.fails_on_target() ? "" : "; " + warning_text(after, false)));
@@ -87,8 +87,10 @@ void write_change(std::ostream& out, std::size_t number, const AuditedDigest& di
   if (after.stops_replica)
     write_field(out, "also", "it stops a replica of the new release for as long as the source has the old one");
   write_witness(out, after);
-  write_field(out, "now",
-              fmt::format("{}; {}", outcome_text(digest.as_configured), warning_text(digest.as_configured, false)));
+  const std::string before =
+      fmt::format("{}; {}", outcome_text(digest.as_configured), warning_text(digest.as_configured, false));
+  report.is_for_other_release ? write_field(out, "on", fmt::format("{}: {}", report.profile, before))
+                              : write_field(out, "now", before);
 }
 
 std::string text_of(const UnreadLines& lines) {
@@ -141,8 +143,23 @@ class AuditWriter {
   static bool is_quiet(const AuditedDigest& digest) {
     return digest.as_configured.safety == Safety::safe && !digest.warns();
   }
+  /// On the target.
+  static bool is_risky(const AuditedDigest& digest) {
+    return !digest.fails_on_target() && digest.on_target->safety != Safety::safe;
+  }
   std::size_t count(const Test& test) const {
     return static_cast<std::size_t>(std::ranges::count_if(report_.digests, test));
+  }
+
+  std::string upgrade_summary() const {
+    std::string text =
+        fmt::format("{} with {}", count_of(count(&AuditedDigest::fails_on_target), "failure"), report_.target);
+    if (const std::size_t stops = count([](const AuditedDigest& digest) { return digest.on_target->stops_replica; });
+        stops > 0)
+      text += fmt::format(" ({} would stop an upgraded replica)", stops);
+    if (!report_.target_problems.empty())
+      text += fmt::format(", {} of the schema and options", count_of(report_.target_problems.size(), "rejected line"));
+    return text + fmt::format(", {} diverging or unknown", count(is_risky));
   }
 
   void write_summary() {
@@ -159,15 +176,11 @@ class AuditWriter {
     verdict += fmt::format(", {} unknown, {}, {} safe with no warning", count_new(Safety::unknown, false),
                            count_of(count(&AuditedDigest::is_false_alarm), "false alarm"), count(is_quiet));
     if (allowed > 0) verdict += fmt::format(", {} accepted", allowed);
-    if (!report_.target.empty())
+    if (report_.is_for_other_release) {
+      verdict = printable(fmt::format("{}; on {}: {}", upgrade_summary(), report_.profile, verdict));
+    } else if (!report_.target.empty()) {
       verdict += printable(fmt::format("; {} fail with {}", count(&AuditedDigest::fails_on_target), report_.target));
-    if (const std::size_t stops =
-            count([](const AuditedDigest& digest) { return digest.on_target && digest.on_target->stops_replica; });
-        stops > 0)
-      verdict += fmt::format(", of which {} would stop an upgraded replica", stops);
-    if (!report_.target_problems.empty())
-      verdict +=
-          fmt::format("; it rejects {} of the schema and options", count_of(report_.target_problems.size(), "line"));
+    }
     if (!report_.unread.empty()) {
       const Place& first = report_.unread.front().first;
       verdict = printable(fmt::format("INCOMPLETE: {} not read, starting at {}:{}. The rest has {}",
@@ -205,9 +218,6 @@ class AuditWriter {
 
   void write_target(bool lists_all) {
     const Test fails = [](const AuditedDigest& digest) { return digest.fails_on_target(); };
-    const Test is_risky = [](const AuditedDigest& digest) {
-      return !digest.fails_on_target() && digest.on_target->safety != Safety::safe;
-    };
     const Test is_cured = [](const AuditedDigest& digest) {
       return digest.on_target->safety == Safety::safe && digest.as_configured.safety != Safety::safe;
     };
@@ -218,7 +228,7 @@ class AuditWriter {
       const bool is_worse = fails(digest) || is_risky(digest);
       const bool starts_warning = !digest.on_target->warned.empty() && digest.as_configured.warned.empty();
       if (lists_all ? digest.changes_on_target() || is_worse : !digest.is_allowed && (is_worse || starts_warning))
-        write_change(out_, at + 1, digest);
+        write_change(out_, at + 1, digest, report_);
     }
     if (!report_.target_problems.empty()) out_ << "\nIn the schema and the option files:\n";
     for (const TargetProblem& problem : report_.target_problems)
@@ -245,7 +255,7 @@ std::vector<TestCase> test_cases_of(const AuditReport& report) {
   for (const AuditedDigest& digest : report.digests) {
     std::ostringstream text;
     write_digest(text, cases.size() + 1, digest, report);
-    if (digest.changes_on_target()) write_change(text, cases.size() + 1, digest);
+    if (digest.changes_on_target()) write_change(text, cases.size() + 1, digest, report);
     const bool is_for_target = digest.on_target && digest.as_configured.safety == Safety::safe;
     const Judgement& judgement = is_for_target ? *digest.on_target : digest.as_configured;
     if (judgement.witness) text << '\n' << judgement.witness->scenario;

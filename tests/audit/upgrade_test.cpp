@@ -93,6 +93,60 @@ BOOST_AUTO_TEST_CASE(the_schema_and_the_option_file_are_checked_too) {
   BOOST_TEST(audited.status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_timestamp_with_implied_attributes_is_unknown) {
+  const Scratch scratch;
+  for (const std::string ddl : {"CREATE TABLE t (id INT, a TIMESTAMP);\n", "CREATE TABLE t (a TIMESTAMP NOT NULL);\n",
+                                "ALTER TABLE note ADD a TIMESTAMP(3) DEFAULT CURRENT_TIMESTAMP(3);\n"}) {
+    const Audited audited = upgraded(scratch, ddl);
+    BOOST_TEST(audited.status == 3, ddl);
+    BOOST_TEST(contains(audited["TABLE"]["target"]["why"].get<std::string>(), "TIMESTAMP column a"), ddl);
+    BOOST_TEST(upgraded(scratch, ddl, {"--set", "explicit_defaults_for_timestamp=OFF"}).status == 0, ddl);
+  }
+  BOOST_TEST(
+      upgraded(scratch, "CREATE TABLE t (a TIMESTAMP NULL, b TIMESTAMP NOT NULL DEFAULT NOW(), timestamp INT);\n")
+          .status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_on_groups_that_are_no_longer_sorted_is_unknown) {
+  const Scratch scratch;
+  const std::string groups = "SELECT kind FROM item GROUP BY kind";
+  for (const std::string& sql : {groups + " LIMIT 1;\n", "SELECT (" + groups + " LIMIT 1) ORDER BY 1;\n",
+                                 "CREATE VIEW v AS " + groups + " LIMIT 1;\nSELECT * FROM v;\n"}) {
+    const Audited audited = upgraded(scratch, sql);
+    BOOST_TEST(audited.status == 3, sql);
+    for (const nlohmann::json& digest : audited.json["statements"])
+      BOOST_TEST(contains(digest["target"]["why"].get<std::string>(), "GROUP BY does not sort on mysql-8.4"), sql);
+  }
+  for (const std::string& sql : {groups + ";\n", groups + " ORDER BY kind LIMIT 1;\n",
+                                 "SELECT id FROM item WHERE kind IN (" + groups + ") LIMIT 1;\n"}) {
+    const Audited audited = upgraded(scratch, sql);
+    BOOST_TEST((audited.status == 0 && audited.notes("results and their order are not compared")), sql);
+  }
+  BOOST_TEST(upgraded(scratch, groups + " LIMIT 1;\n", {}, "mariadb-10.11").status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_date_in_a_write_is_not_taken_for_a_new_failure) {
+  const Scratch scratch;
+  const std::string update = "UPDATE item SET price = price + 1 WHERE made <> '';\n";
+  const Audited strict = upgraded(scratch, update);
+  const nlohmann::json& target = strict["UPDATE"]["target"];
+  BOOST_TEST((strict.status == 3 && target["error"].is_null() && target["stops_replica"] == false));
+  BOOST_TEST(contains(target["why"].get<std::string>(), "mysql-5.7 can reject it too"));
+  BOOST_TEST(upgraded(scratch, "SET sql_mode = '';\n" + update)["UPDATE"]["target"]["error"] == 1525);
+}
+
+BOOST_AUTO_TEST_CASE(the_report_leads_with_the_failures_and_names_what_was_removed) {
+  const Scratch scratch;
+  const std::string log = scratch.write("log.sql", "SELECT 1;\nSELECT \\N;\nSELECT ENCODE(name, 'k') FROM item;\n");
+  const std::string out =
+      run({"audit", "--profile", "mysql-5.7", "--target", "mysql-8.4", "--schema", upgrade_sample / "schema.sql", log})
+          .out;
+  BOOST_TEST(out.starts_with("2 failures with mysql-8.4, 0 diverging or unknown; on mysql-5.7: 0 real risks"), out);
+  BOOST_TEST(contains(out, "  on     mysql-5.7: unknown"), out);
+  BOOST_TEST(contains(out, "has no \\N; use NULL"), out);
+  BOOST_TEST((contains(out, "the built-in function ENCODE()") && !contains(out, "--routines")), out);
+}
+
 BOOST_AUTO_TEST_CASE(the_body_of_a_scheduled_event_is_judged) {
   const Scratch scratch;
   const std::string schema =

@@ -32,7 +32,9 @@ Judgement judge_on_target(const StatementDigest& digest, const Judgement& now, c
   const std::optional<Judgement> upgraded = setups.upgrade->judge(digest, now);
   if (upgraded && upgraded->fails()) return *upgraded;
   const Judgement logged = judge_on_other_release(digest, *setups.target);
-  return upgraded && logged.safety == Safety::safe ? *upgraded : logged;
+  if (!upgraded) return logged;
+  const bool explains_more = upgraded->is_covered && !logged.is_covered && !logged.fails();
+  return logged.safety == Safety::safe || explains_more ? *upgraded : logged;
 }
 
 AuditedDigest audit(const StatementDigest& digest, const Setups& setups) {
@@ -79,8 +81,13 @@ AuditReport audit(const Workload& workload, const Schemas& schemas, const Setup&
     report.keyless = keyless_tables(workload, schemas.source);
 
   Setups setups{setup, setup.with("binlog_format=STATEMENT"), setup.with("binlog_format=MIXED"), target};
-  if (is_other_release(setup, target))
+  if (is_other_release(setup, target)) {
+    report.is_for_other_release = true;
     report.target_problems = setups.upgrade.emplace(schemas.source, setup, *target).check_schema();
+    report.notes.push_back({{},
+                            "a query's results and their order are not compared between the two releases, so a query "
+                            "that is not listed may still return other rows, or the same rows in another order"});
+  }
   const std::deque<StatementDigest>& digests = workload.digests();
   report.digests.resize(digests.size());
   const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);

@@ -3,6 +3,7 @@
 #include "model/base/overloaded.hpp"
 #include "model/base/text.hpp"
 #include "model/exec/functions/function.hpp"
+#include "model/inventory/inventory.hpp"
 #include "model/sql/secrets.hpp"
 #include "sim/commands/audit/schema/schema.hpp"
 
@@ -69,12 +70,21 @@ class Schema::Extractor {
     return fmt::format("the definition of {} is not known: {}", name.qualified(), gap->second);
   }
 
+  bool is_unmodelled_built_in(const ObjectName& name, const std::string& database) const {
+    return name.database.empty() &&
+           schema_.setup_.policy().inventory().find(Inventory::Section::functions, name.name) != nullptr &&
+           store_.catalog().find(&Database::functions, database, lower(name.name)) == nullptr;
+  }
+
   void add(const sql::Mentions& mentions, const std::string& database) {
     for (const sql::TableMention& table : mentions.tables) add_table(table, database);
     for (const ObjectName& name : mentions.functions) {
       const bool is_built_in =
           name.database.empty() && (find_function(name.name) != nullptr || is_one_of(name.name, {"values", "default"}));
-      if (!is_built_in) add_routine(&Database::functions, extract_.functions, resolved(name, database));
+      if (is_built_in) continue;
+      if (is_unmodelled_built_in(name, database))
+        throw Refusal(fmt::format("not modelled: the built-in function {}()", upper(name.name)));
+      add_routine(&Database::functions, extract_.functions, resolved(name, database));
     }
     for (const ObjectName& name : mentions.procedures)
       add_routine(&Database::procedures, extract_.procedures, resolved(name, database));

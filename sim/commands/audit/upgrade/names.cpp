@@ -48,9 +48,10 @@ class NameCheck {
       const Inventory::Entry* lacked = new_.find(Section::syntax, form.words);
       if (lacked == nullptr || old_.find(Section::syntax, form.words) != nullptr || !sql::has_form(form, words_))
         continue;
-      const std::string_view name = SyntaxForm::name_of(form.words);
+      std::string name(SyntaxForm::name_of(form.words));
+      if (name.starts_with("\\ ")) name.erase(1, 1);  // \N is scanned as two words
       Condition error = lacks(static_cast<ErrorCode>(parse_integer(lacked->kind).value_or(0)),
-                              form.instead.empty() ? std::string(name) : fmt::format("{}; use {}", name, form.instead));
+                              form.instead.empty() ? name : fmt::format("{}; use {}", name, form.instead));
       if (!form.is_logged_as_written) error.cause = ErrorCause::syntax_that_is_not_logged;
       return error;
     }
@@ -156,6 +157,20 @@ std::string_view newly_reserved_in(std::string_view sql, const sql::Dialect& dia
 
 std::vector<std::string_view> patterns_in(std::string_view sql, const sql::Dialect& dialect) {
   return patterns_among(sql::scan_code(sql, dialect));
+}
+
+bool limits_unordered_groups(std::string_view sql, const sql::Dialect& dialect) {
+  const std::vector<Lexeme> words = sql::scan_code(sql, dialect);
+  std::vector<bool> is_unordered{false};  // for each depth of parentheses
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const Lexeme& word = words[at];
+    if (words[at - 1].is_any({".", "@", "for"})) continue;  // a name, or an index hint
+    if (word.is("(")) is_unordered.push_back(false);
+    if (word.is(")") && is_unordered.size() > 1) is_unordered.pop_back();
+    if (word.is_any({"group", "order", "select", ";"})) is_unordered.back() = word.is("group");
+    if (word.is("limit") && is_unordered.back()) return true;
+  }
+  return false;
 }
 
 std::size_t literal_traits(std::string_view sql, const sql::Dialect& dialect) {

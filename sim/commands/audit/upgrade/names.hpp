@@ -24,6 +24,8 @@ std::optional<Condition> removed_name_in(std::string_view sql, const sql::Dialec
 std::string_view newly_reserved_in(std::string_view sql, const sql::Dialect& dialect, ReleasePair releases);
 /// The pattern of each regular expression, as a literal. An empty one stands for a pattern that is computed.
 std::vector<std::string_view> patterns_in(std::string_view sql, const sql::Dialect& dialect);
+/// Whether one of its queries has a GROUP BY and a LIMIT, but no ORDER BY.
+bool limits_unordered_groups(std::string_view sql, const sql::Dialect& dialect);
 /// A hash of what sets two runs of one digest apart for another release: their patterns and sql_modes, and which of the
 /// strings that they compare are dates.
 std::size_t literal_traits(std::string_view sql, const sql::Dialect& dialect);

@@ -11,6 +11,7 @@
 #include "sim/commands/audit/witness/runnable.hpp"
 #include "sim/formats/client_commands.hpp"
 #include "sim/formats/option_file.hpp"
+#include "sim/scenario/rule_setting.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -79,6 +80,30 @@ bool fails_applier_too(const Condition& error) {
          error.cause != ErrorCause::syntax_that_is_not_logged;
 }
 
+/// The first column that it defines whose nullability or default depends on explicit_defaults_for_timestamp.
+std::optional<std::string> implicit_timestamp_in(const Variant& run) {
+  sql::StatementPtr statement;
+  try {
+    statement = sql::parse_prepared(sql::Text::of(run.sql), run.settings->dialect);
+  } catch (const Refusal&) {
+    return std::nullopt;  // it is unknown already
+  }
+  const auto* definition = statement->as<sql::DefinitionPtr>();
+  if (definition == nullptr) return std::nullopt;
+  std::vector<sql::ColumnDefinition> columns;
+  if (const auto* create = std::get_if<sql::CreateTable>(&(*definition)->node)) columns = create->columns;
+  if (const auto* alter = std::get_if<sql::AlterTable>(&(*definition)->node)) {
+    for (const sql::Alteration& alteration : alter->alterations) {
+      if (const auto* placed = std::get_if<sql::PlaceColumn>(&alteration)) columns.push_back(placed->column);
+    }
+  }
+  for (const sql::ColumnDefinition& column : columns) {
+    const bool is_explicit = column.nullable && (*column.nullable || column.default_value || column.generated);
+    if (column.type.name == "timestamp" && !is_explicit) return column.name;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Upgrade::Upgrade(const Schema& schema, const Setup& old_setup, const Setup& new_setup)
@@ -86,11 +111,23 @@ Upgrade::Upgrade(const Schema& schema, const Setup& old_setup, const Setup& new_
       old_(old_setup.with("log_bin_trust_function_creators=ON")),
       new_(new_setup.with("log_bin_trust_function_creators=ON")) {}
 
+bool Upgrade::fails_earlier_only(const Variant& run, const Condition& error) const {
+  if (error.code != ErrorCode::wrong_value || !gains(Rule::bad_date_constants_fail)) return false;
+  Overrides lenient = new_.overrides();
+  lenient.rules.push_back(parse_rule_setting("bad-date-constants-fail=off"));
+  return !answer_to([&] { return run_on(Setup(lenient), run); }).fails();
+}
+
 std::optional<Judgement> Upgrade::try_statement(const Variant& run) const {
   const Answer before = answer_to([&] { return run_on(old_, run); });
   const Answer after = answer_to([&] { return run_on(new_, run); });
-  if (fails_anew(before, after)) return failure(after.error);
   const std::string_view release = new_.policy().profile();
+  if (fails_anew(before, after)) {
+    if (!fails_earlier_only(run, after.error)) return failure(after.error);
+    return Judgement{.why = fmt::format("{} rejects it with error {} ({}), but that may be no change: {} can reject it "
+                                        "too, once the table has rows",
+                                        release, after.error.number(), after.error.message, old_.policy().profile())};
+  }
   const bool was_tried =
       after.not_modelled.empty() && after.error.code == before.error.code && after.error.code != ErrorCode::parse_error;
   if (was_tried || (after.not_modelled.empty() && !after.fails())) return std::nullopt;
@@ -128,7 +165,6 @@ std::optional<Judgement> Upgrade::check_definition(const Variant& run) const {
   const auto has = [&words](std::string_view word) {
     return std::ranges::any_of(words, [word](const sql::Lexeme& one) { return same_word(one.bare(), word); });
   };
-  const auto gains = [this](Rule rule) { return !old_.policy().is_on(rule) && new_.policy().is_on(rule); };
   if (!is_one_of(statement_kind(run.sql), {"CREATE TABLE", "CREATE TEMPORARY", "ALTER TABLE", "CREATE DATABASE"}))
     return std::nullopt;
   if (has("check") && gains(Rule::checks_are_enforced))
@@ -137,7 +173,28 @@ std::optional<Judgement> Upgrade::check_definition(const Variant& run) const {
     return Judgement{.why =
                          "on the target utf8mb4 means utf8mb4_0900_ai_ci, so comparing these columns with older ones "
                          "fails with 1267; name the collation"};
-  return std::nullopt;
+  constexpr Variable explicit_defaults = Variable::explicit_defaults_for_timestamp;
+  const bool is_explicit_now = old_.globals().is_on(explicit_defaults);
+  if (is_explicit_now == new_.globals().is_on(explicit_defaults)) return std::nullopt;
+  const std::optional<std::string> column = implicit_timestamp_in(run);
+  if (!column) return std::nullopt;
+  return Judgement{
+      .why = fmt::format("explicit_defaults_for_timestamp is {} on the target, which changes the default of the "
+                         "TIMESTAMP column {}, or whether it can be NULL; declare it NULL, or NOT NULL with a DEFAULT",
+                         is_explicit_now ? "OFF" : "ON", *column)};
+}
+
+std::optional<Judgement> Upgrade::check_group_order(const Variant& run) const {
+  const bool sorts_now = old_.policy().is_on(Rule::group_by_sorts);
+  if (sorts_now == new_.policy().is_on(Rule::group_by_sorts)) return std::nullopt;
+  const auto is_affected = [&run](std::string_view sql) { return limits_unordered_groups(sql, run.settings->dialect); };
+  const bool is_own = is_affected(run.sql);
+  if (!is_own && std::ranges::none_of(program_definitions(run.extract), is_affected, &DefiningStatement::sql))
+    return std::nullopt;
+  return Judgement{
+      .why = fmt::format(
+          "{}GROUP BY does not sort on {}, so the LIMIT may take other groups; add an ORDER BY",
+          is_own ? "" : "in a stored program or view that it uses: ", (sorts_now ? new_ : old_).policy().profile())};
 }
 
 std::optional<Judgement> Upgrade::try_patterns(const Variant& run) const {
@@ -162,8 +219,8 @@ std::optional<Judgement> Upgrade::try_patterns(const Variant& run) const {
 
 std::optional<Judgement> Upgrade::judge(const Variant& run) const {
   std::optional<Judgement> risk;
-  for (const auto check :
-       {&Upgrade::check_names, &Upgrade::try_statement, &Upgrade::try_patterns, &Upgrade::check_definition}) {
+  for (const auto check : {&Upgrade::check_names, &Upgrade::try_statement, &Upgrade::try_patterns,
+                           &Upgrade::check_definition, &Upgrade::check_group_order}) {
     std::optional<Judgement> found = (this->*check)(run);
     if (found && found->fails()) return found;
     if (!risk) risk = std::move(found);

@@ -24,6 +24,10 @@ class Upgrade {
   std::optional<Judgement> check_names(const Variant& run) const;
   /// For DDL that works on both releases, and means something else on the new one.
   std::optional<Judgement> check_definition(const Variant& run) const;
+  std::optional<Judgement> check_group_order(const Variant& run) const;
+  /// Whether the error is for a constant that is no date, which the old release notices only when it compares a row.
+  bool fails_earlier_only(const Variant& run, const Condition& error) const;
+  bool gains(Rule rule) const { return !old_.policy().is_on(rule) && new_.policy().is_on(rule); }
 
   const Schema& schema_;
   Setup old_;
