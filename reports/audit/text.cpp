@@ -89,8 +89,8 @@ void write_change(std::ostream& out, std::size_t number, const AuditedDigest& di
   write_witness(out, after);
   const std::string before =
       fmt::format("{}; {}", outcome_text(digest.as_configured), warning_text(digest.as_configured, false));
-  report.is_for_other_release ? write_field(out, "on", fmt::format("{}: {}", report.profile, before))
-                              : write_field(out, "now", before);
+  if (report.is_for_other_release) return write_field(out, "on", fmt::format("{}: {}", report.profile, before));
+  write_field(out, "now", before);
 }
 
 std::string text_of(const UnreadLines& lines) {

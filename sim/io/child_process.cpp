@@ -9,18 +9,18 @@
 
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/environment.hpp>
 #include <boost/process/error.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/search_path.hpp>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "model/base/error.hpp"
-#include <boost/process/env.hpp>
-#include <boost/process/environment.hpp>
-#include <boost/process/search_path.hpp>
 
 namespace replsim {
 namespace {
@@ -31,8 +31,8 @@ std::atomic<bool> is_interrupted = false;
 std::array<std::atomic<pid_t>, 128> children{};
 
 void kill_with_group(pid_t id) {
- kill(-id, SIGKILL);
- kill(id, SIGKILL);
+  kill(-id, SIGKILL);
+  kill(id, SIGKILL);
 }
 
 /// Killing the servers also ends any query that is blocked on one.
@@ -62,7 +62,7 @@ void isolate(const ChildProcess::Streams& streams) {
   redirect(streams.output, appending, STDOUT_FILENO);
   redirect(streams.errors, appending, STDERR_FILENO);
   if (streams.prints_to_errors) dup2(STDERR_FILENO, STDOUT_FILENO);
-close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
 }
 
 }  // namespace
@@ -89,18 +89,21 @@ void pause(std::chrono::milliseconds duration) {
   check_interrupt();
 }
 
-ChildProcess::ChildProcess(std::vector<std::string> arguments, const Streams& streams, const std::map<std::string, std::string>& variables) {
- check_interrupt();
+ChildProcess::ChildProcess(std::vector<std::string> arguments, const Streams& streams,
+                           const std::map<std::string, std::string>& variables) {
+  check_interrupt();
   auto* const slot = std::ranges::find_if(children, [](const std::atomic<pid_t>& child) { return child == 0; });
   if (slot == children.end()) past_limit("real processes", children.size());
   const std::string program = arguments.front();
   arguments.erase(arguments.begin());
-  const std::string path = program.find('/') != std::string::npos ? program : boost::process::search_path(program).string();
+  const std::string path =
+      program.find('/') != std::string::npos ? program : boost::process::search_path(program).string();
   if (path.empty()) throw Refusal(fmt::format("cannot start {}: there is no such program on PATH", program));
   boost::process::environment environment = boost::this_process::environment();
   for (const auto& [name, value] : variables) environment[name] = value;
   std::error_code error;
-  child_ = std::make_unique<boost::process::child>(boost::process::exe = path, environment, boost::process::args = arguments, error,
+  child_ = std::make_unique<boost::process::child>(
+      boost::process::exe = path, environment, boost::process::args = arguments, error,
       boost::process::extend::on_exec_setup = [&streams](const auto& /*executor*/) { isolate(streams); });
   if (error) throw Refusal(fmt::format("cannot start {}: {}", program, error.message()));
   *slot = child_->id();
@@ -118,14 +121,14 @@ std::optional<int> ChildProcess::poll() {
   if (!status_ && !child_->running()) {
     forget_child(child_->id());
     status_ = WIFEXITED(child_->native_exit_code()) ? child_->exit_code() : -1;
- }
- return status_;
+  }
+  return status_;
 }
 
 std::optional<int> ChildProcess::exit_status() {
- poll();
- check_interrupt();
- return status_;
+  poll();
+  check_interrupt();
+  return status_;
 }
 
 std::optional<int> ChildProcess::wait(std::chrono::seconds timeout) {

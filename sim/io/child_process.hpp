@@ -2,11 +2,11 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
-#include <map>
 
 namespace boost::process {
 class child;
@@ -37,24 +37,25 @@ void pause(std::chrono::milliseconds duration);
 class ChildProcess {
  public:
   /// An empty path stands for the parent's own stream.
- struct Streams {
+  struct Streams {
     std::filesystem::path output;  // appended to, as is the next
     std::filesystem::path errors;
     std::filesystem::path input = "/dev/null";
-bool prints_to_errors = false;  // in place of `output`
+    bool prints_to_errors = false;  // in place of `output`
   };
 
   /// The first argument is the program's path, or a name to look for on PATH. `variables` are added to its environment.
-  ChildProcess(std::vector<std::string> arguments, const Streams& streams, const std::map<std::string, std::string>& variables = {});
+  ChildProcess(std::vector<std::string> arguments, const Streams& streams,
+               const std::map<std::string, std::string>& variables = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   /// Kills it, with any children of its own.
   ~ChildProcess();
 
   /// Nothing while it runs, and negative if a signal has ended it.
- std::optional<int> poll();
- /// As that, but it heeds an interrupt.
- std::optional<int> exit_status();
+  std::optional<int> poll();
+  /// As that, but it heeds an interrupt.
+  std::optional<int> exit_status();
   /// Nothing if it is still running after that long.
   std::optional<int> wait(std::chrono::seconds timeout);
   void ask_to_end() const;
