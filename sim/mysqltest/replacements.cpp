@@ -105,7 +105,8 @@ std::string Replacements::replaced(const std::string& text, const Pattern& patte
 }
 
 std::string Replacements::applied(std::string text, std::size_t column) const {
-  return applied(replaces_column(column) ? columns_.at(column + 1) : std::move(text));
+  if (replaces_column(column)) text = columns_.at(column + 1);
+  return applied(std::move(text));
 }
 
 std::string Replacements::applied(std::string text) const {

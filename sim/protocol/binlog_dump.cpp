@@ -14,7 +14,7 @@ constexpr std::size_t end_position_offset = 13;
 
 /// Replicas set it under its older name, its newer one, or both.
 Value replica_wish(const Session& session, const std::string& name) {
-  const Value old = user_variable(session, name);
+  Value old = user_variable(session, name);
   if (!old.is_null()) return old;
   return user_variable(session, name.starts_with("master_") ? "source" + name.substr(6) : modern_spelling(name));
 }

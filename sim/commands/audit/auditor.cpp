@@ -31,7 +31,7 @@ Judgement judge_on_target(const StatementDigest& digest, const Judgement& now, c
   if (!setups.upgrade) return judge(digest, *setups.target);
   const std::optional<Judgement> upgraded = setups.upgrade->judge(digest, now);
   if (upgraded && upgraded->fails()) return *upgraded;
-  const Judgement logged = judge_on_other_release(digest, *setups.target);
+  Judgement logged = judge_on_other_release(digest, *setups.target);
   if (!upgraded) return logged;
   const bool explains_more = upgraded->is_covered && !logged.is_covered && !logged.fails();
   return logged.safety == Safety::safe || explains_more ? *upgraded : logged;
