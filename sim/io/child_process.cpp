@@ -100,7 +100,8 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, const Streams& st
       program.find('/') != std::string::npos ? program : boost::process::search_path(program).string();
   if (path.empty()) throw Refusal(fmt::format("cannot start {}: there is no such program on PATH", program));
   boost::process::environment environment = boost::this_process::environment();
-  for (const auto& [name, value] : variables) environment[name] = value;
+  // Boost 1.74's operator[] reads past the end of a short variable.
+  for (const auto& [name, value] : variables) environment.set(name, value);
   std::error_code error;
   child_ = std::make_unique<boost::process::child>(
       boost::process::exe = path, environment, boost::process::args = arguments, error,

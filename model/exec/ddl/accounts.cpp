@@ -52,7 +52,7 @@ void change_account(AccountEdit& edit, const sql::ManageAccounts& statement, con
 
 std::string default_plugin(const Settings& globals) {
   const std::string policy = globals.text("authentication_policy");
-  const std::string_view first = trim(split(policy + ',', ',').front());
+  const std::string_view first = trim(std::string_view(policy).substr(0, policy.find(',')));
   if (!first.empty() && !first.starts_with('*')) return lower(first);
   const std::string named = globals.text("default_authentication_plugin");
   return !named.empty() ? lower(named) : policy.empty() ? "mysql_native_password" : "caching_sha2_password";
