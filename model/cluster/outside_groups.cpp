@@ -26,6 +26,10 @@ std::vector<UnappliedEvent> World::apply_outside(ServerId id, const OutsideGroup
     host.instance.globals.write(variable_named("replica_skip_errors"), Value::system_text(skipped));
   host.instance.clock = outside.clock;
   host.unapplied_events = {};
+  if (outside.run && channel.receiver.meets_restart(*outside.run)) {
+    channel.relay_log = {{RelayEntry::Kind::source_restart}};
+    host.apply(at, 0, *this);
+  }
   channel.relay_log = {{RelayEntry::Kind::group, outside.group}};
   host.apply(at, 0, *this);
   if (channel.applier.is_waiting()) not_modelled("a transaction that waits for a lock of a prepared XA transaction");

@@ -28,9 +28,10 @@ struct PastPromotion {
 /// A group from a real server's log, for a simulated applier.
 struct OutsideGroup {
   GroupPtr group;
-  Microseconds clock = 0;         // what the applying server's clock reads
-  bool passes_filters = false;    // the server's replicate-* options leave it alone
-  bool tolerates_errors = false;  // as replica_skip_errors=all does
+  Microseconds clock = 0;            // what the applying server's clock reads
+  bool passes_filters = false;       // the server's replicate-* options leave it alone
+  bool tolerates_errors = false;     // as replica_skip_errors=all does
+  std::optional<std::uint32_t> run;  // which start of its server logged it
 };
 
 /// A server's place in a served fleet.

@@ -167,6 +167,7 @@ constexpr auto mariadb_10_11 = std::to_array<RuleValue>({
     {cascaded_rows_logged_again, "off"},
     {applier_keeps_groups_whole, "on"},
     {applier_logs_lost_temporaries, "off"},
+    {replayed_restart_drops_temporaries, "off"},
     {row_events_pass_statement_format, "on"},
     {rows_found_by_hash, "off"},
     {domain_gtids, "on"},

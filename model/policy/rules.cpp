@@ -405,6 +405,10 @@ constexpr auto rules = std::to_array<RuleInfo>({
      "What a replay logs has the target's server_id. Otherwise the BINLOG statement that opens a dump switches the "
      "session to the original's.",
      "Bug#46640, MySQL 5.1.41"},
+    {replayed_restart_drops_temporaries, "replayed-restart-drops-temporaries", on_off, "on",
+     "A replay drops its temporary tables where the log's server was restarted, unless the target has that server's "
+     "server_id.",
+     "MySQL"},
     {no_format_description_for_5_0_logs, "no-format-description-for-5-0-logs", on_off, "off",
      "mysqlbinlog prints no BINLOG statement for the log of a release without row logging.",
      "Proposed under Bug#46640"},

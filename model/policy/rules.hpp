@@ -145,6 +145,7 @@ enum class Rule : std::uint8_t {
   temp_like_and_truncate_are_thread_specific,
   incident_stops_replay,
   binlog_statement_keeps_server_id,
+  replayed_restart_drops_temporaries,
   no_format_description_for_5_0_logs,
   // Storage and SQL
   counter_survives_restart,

@@ -83,6 +83,13 @@ struct Receiver {
   std::uint64_t partial_bytes = 0;  // that it has of the next transaction, which is of no use until it is whole
   Microseconds retries_at = 0;      // after a login that was refused
   Condition error;
+
+  /// Notes which start of the source wrote a file. Returns whether the source has restarted since the files before.
+  bool meets_restart(std::uint32_t run) {
+    const bool has_restarted = run > source_run.value_or(run);
+    source_run = std::max(source_run.value_or(0), run);
+    return has_restarted;
+  }
 };
 
 /// START REPLICA UNTIL.

@@ -1,5 +1,6 @@
 #include "model/replication/mysqlbinlog_replay.hpp"
 
+#include "model/exec/transaction.hpp"
 #include "model/policy/rules.hpp"
 
 namespace replsim {
@@ -76,6 +77,9 @@ Replay::Replay(ServerId source, const Instance& server, const Binlog& log, Repla
   next_ = log.group_at(first, options_.start_position).value_or(log.end_of(first));
   end_ =
       (options_.stop_position ? log.group_at(last, *options_.stop_position) : std::nullopt).value_or(log.end_of(last));
+  for (const LogFile& file : log.files) {
+    if (!file.follows_rotation) starts_[file.first_group] = file.author.server_id;
+  }
   keep_to_times();
 }
 
@@ -83,8 +87,10 @@ Replay::Replay(const RealLog& log, ReplayOptions options)
     : policy_(log.policy),
       options_(std::move(options)),
       groups_(log.groups),
+      starts_(log.starts),
       end_(log.groups.size()),
-      binlog_statement_id_(log.server_id) {
+      binlog_statement_id_(log.server_id),
+      describes_format_(options_.rows == RowOutput::replayable) {
   keep_to_times();
 }
 
@@ -110,8 +116,16 @@ std::optional<std::uint32_t> Replay::server_id_for(const Group& group, const Pol
   return binlog_statement_id_;
 }
 
+/// Before the next group. A server takes a description with its own server_id for one of its own files, and ignores it.
+bool Replay::loses_temporary_tables(const Instance& target) const {
+  const auto start = starts_.find(next_);
+  return start != starts_.end() && describes_format_ && target.policy.is_on(Rule::replayed_restart_drops_temporaries) &&
+         start->second != target.globals.as<std::uint32_t>(Variable::server_id);
+}
+
 bool Replay::begin_group(Context& context, SessionLog& log, const Binlog& target) {
   const GroupPtr& group = groups_[next_];
+  if (loses_temporary_tables(context.server)) drop_temporary_tables(context);
   if (lost_.contains(next_)) return false;
   const Gtid* gtid = group->gtid();
   if (gtid == nullptr ? options_.included.has_value()

@@ -22,11 +22,15 @@ struct ReplayOptions {
   GtidSet excluded;
 };
 
+/// For each group that is the first since a start of its server, the server_id that the server then had.
+using ServerStarts = std::map<std::size_t, std::uint32_t>;
+
 /// The groups of a real server's log files.
 struct RealLog {
   Policy policy;  // of the release that wrote them
   std::uint32_t server_id = 0;
   AppendLog<GroupPtr> groups;
+  ServerStarts starts;
 };
 
 class Replay {
@@ -49,6 +53,7 @@ class Replay {
   std::optional<std::uint32_t> server_id_for(const Group& group, const Policy& target);
   /// Narrows the groups to --start-datetime and --stop-datetime.
   void keep_to_times();
+  bool loses_temporary_tables(const Instance& target) const;
   bool begin_group(Context& context, SessionLog& log, const Binlog& target);
 
   std::optional<ServerId> source_;
@@ -56,6 +61,7 @@ class Replay {
   ReplayOptions options_;
   AppendLog<GroupPtr> groups_;
   LostGroups lost_;
+  ServerStarts starts_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
   std::string last_used_;               // the database of the last USE

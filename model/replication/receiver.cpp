@@ -146,8 +146,7 @@ void move_to(Channel& channel, const Binlog& log) {
   Receiver& receiver = channel.receiver;
   const LogFile& file = *log.find_file(receiver.dump_thread->file);
   receiver.position = {file.number, log.offset_of(file, receiver.dump_thread->next_group)};
-  const bool has_restarted = file.run > receiver.source_run.value_or(file.run);
-  receiver.source_run = std::max(receiver.source_run.value_or(0), file.run);
+  const bool has_restarted = receiver.meets_restart(file.run);
   if (!has_restarted && !channel.relay_log.empty() && channel.relay_log.back().kind == RelayEntry::Kind::position)
     channel.relay_log.pop_back();
   channel.relay_log.push_back(

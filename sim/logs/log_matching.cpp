@@ -64,11 +64,12 @@ class Matcher {
     // Parallel workers may have committed it after later ones.
     if (found == no_match) found = first_of(all.first(behind).last(std::min(behind, reach())), is_same);
     // A copy may have other rows, or have been logged in another format.
-    const auto is_alike = [&](const GroupSummary& one) {
-      return one.tables == wanted.tables && !is_claimed_later(at, one);
+    const auto may_be_copy = [&](const GroupSummary& one) {
+      return one.only_drops_temporaries == wanted.only_drops_temporaries && !is_claimed_later(at, one);
     };
+    const auto is_alike = [&](const GroupSummary& one) { return one.tables == wanted.tables && may_be_copy(one); };
     const auto is_reformatted = [&](const GroupSummary& one) {
-      return (one.has_dml || wanted.has_dml) && !is_claimed_later(at, one);
+      return (one.has_dml || wanted.has_dml) && may_be_copy(one);
     };
     if (found == no_match) found = first_of(ahead.first(std::min<std::size_t>(ahead.size(), 16)), is_alike);
     return found != no_match ? found : first_of(ahead.first(std::min<std::size_t>(ahead.size(), 1)), is_reformatted);

@@ -16,6 +16,11 @@ std::uint64_t identity_of(const Group& group) {
   return fingerprint_of(std::array<std::int64_t, 2>{group.server_id, group.time / one_second}).high;
 }
 
+/// In either of the ways in which a server writes it.
+bool is_temporary_drop(std::string_view text) {
+  return text.starts_with("DROP TEMPORARY TABLE ") || text.starts_with("DROP /*!40005 TEMPORARY */ TABLE ");
+}
+
 /// Sums up a transaction as its events go by, without making values of its rows.
 class Summariser {
  public:
@@ -35,6 +40,7 @@ class Summariser {
       const std::string_view text = event.query()->text.view;
       if (is_transaction_control(text) && group.ending != Group::Ending::none) continue;
       content_ = hash_of(text, content_);
+      summary.only_drops_temporaries = group.events.size() == 1 && !has_rows_ && is_temporary_drop(text);
       if (group.ending == Group::Ending::none || text.starts_with("CREATE ")) {
         summary.has_ddl = true;
       } else {
@@ -94,6 +100,8 @@ void ServerLog::add_file(const std::filesystem::path& path, const Visit& visit) 
   }
   file.size = reader.damage() && file.last_group_end > 0 ? file.last_group_end : reader.offset();
   if (decoder.description() != nullptr) description_ = *decoder.description();
+  const bool follows_start = decoder.description() != nullptr && decoder.description()->follows_start;
+  file.run = (files_.empty() ? 0 : files_.back().run) + (follows_start ? 1 : 0);
   if (files_.empty()) {
     previous_gtids_ = decoder.previous_gtids();
     gtid_list_.assign(decoder.gtid_list().begin(), decoder.gtid_list().end());

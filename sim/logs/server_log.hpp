@@ -31,6 +31,7 @@ struct GroupSummary {
   bool has_rows : 1 = false;
   bool has_dml : 1 = false;  // as statements
   bool has_ddl : 1 = false;
+  bool only_drops_temporaries : 1 = false;
 
   bool is_empty() const { return !has_rows && !has_dml && !has_ddl; }
 };
@@ -67,6 +68,8 @@ class ServerLog {
   /// Whether the files go back to the first that the server wrote.
   bool has_first_file() const { return !files_.empty() && files_.front().number == 1; }
 
+  /// Which start of the server logged that transaction. Only its order among the others has a meaning.
+  std::uint32_t run_of(std::size_t index) const { return files_[groups_[index].file].run; }
   /// Where that transaction starts, or for `size()` where the last ends.
   LogCoordinates start_of(std::size_t index) const;
   /// The first transaction that starts at or after a position. Nothing if the position is not in the files.
@@ -87,6 +90,7 @@ class ServerLog {
     std::uint32_t number = 0;
     std::uint64_t size = 0;  // as far as it could be read
     std::uint64_t last_group_end = 0;
+    std::uint32_t run = 0;
   };
 
   void add_file(const std::filesystem::path& path, const Visit& visit);

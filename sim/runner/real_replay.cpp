@@ -65,11 +65,13 @@ RealReplay read_for_replay(std::span<const std::filesystem::path> files, const R
   constexpr std::uint64_t no_stop = ~std::uint64_t{0};
   LogDecoder decoder;
   AppendLog<GroupPtr> groups;
+  ServerStarts starts;
   std::optional<std::string> damage;
   std::uint64_t bytes = 0;
   for (const std::filesystem::path& file : files) {
     const std::uint64_t start = &file == &files.front() ? options.start_position : 0;
     const std::uint64_t stop = &file == &files.back() ? options.stop_position.value_or(no_stop) : no_stop;
+    const std::size_t first_group = groups.size();
     BinlogReader reader(file, decoder);
     for (std::optional<LoggedGroup> logged; reader.offset() < stop && (logged = reader.next());) {
       if (!is_between(*logged, start, stop, file)) continue;
@@ -77,11 +79,16 @@ RealReplay read_for_replay(std::span<const std::filesystem::path> files, const R
         past_limit("bytes of logs in one .replay", largest_text);
       groups.push_back(as_events_of(step, std::move(*logged), file));
     }
+    if (const FormatDescription* description = decoder.description();
+        description != nullptr && description->follows_start)
+      starts[first_group] = description->server_id;
     if (reader.damage() && reader.damage()->offset < stop) damage = reader.damage()->to_string();
     if (damage) break;
   }
   if (decoder.description() == nullptr) throw Refusal(damage.value());
-  return {{release_of(*decoder.description()).policy(), decoder.description()->server_id, std::move(groups)}, damage};
+  return {{release_of(*decoder.description()).policy(), decoder.description()->server_id, std::move(groups),
+           std::move(starts)},
+          damage};
 }
 
 }  // namespace replsim

@@ -208,6 +208,23 @@ BOOST_AUTO_TEST_CASE(each_kind_of_cause_is_named) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_crash_of_the_source_ends_its_temporary_tables) {
+  const SimulatedIncident incident(
+      "binlog_format=STATEMENT",
+      "m/a> SET pseudo_thread_id = 77; CREATE TEMPORARY TABLE t (id INT PRIMARY KEY);\n"
+      "m> FLUSH LOCAL LOGS;\nm/a> INSERT INTO t VALUES (1);\n.crash m\n.start m\n"
+      "s> DELETE FROM t WHERE id = 2;\n"
+      "m/b> SET pseudo_thread_id = 77; UPDATE t SET id = id + 10; DELETE FROM t WHERE id = 11;");
+  const json result = incident.diagnose();
+  BOOST_TEST((result.at("status") == 1 && result.at("doubts").empty()), result.dump());
+  BOOST_TEST(contains(incident.report(), "source id=12,"), incident.report());
+
+  const std::string replay = incident.write(
+      "replay.sql",
+      ".profile mysql-8.0\n.server copy server_id=9\n.replay ./m -> copy\nSELECT id FROM t;\n.expect rows (12)");
+  BOOST_TEST(run({"run", replay}).status == 0, run({"run", replay}).out);
+}
+
 BOOST_AUTO_TEST_CASE(a_repair_does_not_write_a_float_as_the_dump_rounded_it) {
   const auto repair_of = [](const std::string& options, const char* file) {
     const SimulatedIncident incident(options, "s> DELETE FROM f;", "51.5074");

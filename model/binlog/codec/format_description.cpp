@@ -54,7 +54,6 @@ FormatDescription FormatDescription::read(std::string_view event) {
   FormatDescription description{.server_version = std::string(version.substr(0, version.find('\0'))),
                                 .server_id = header.server_id,
                                 .is_relay_log = (header.flags & EventHeader::relay_log) != 0,
-                                .is_in_use = (header.flags & EventHeader::in_use) != 0,
                                 .follows_start = in.number(4) != 0};
   if (in.byte() != EventHeader::bytes) not_modelled("a binary log whose events have longer headers");
   LogFormat& format = description.format;

@@ -13,7 +13,6 @@ struct FormatDescription {
   LogFormat format;
   std::uint32_t server_id = 0;
   bool is_relay_log = false;
-  bool is_in_use = false;      // its server had not closed the file
   bool follows_start = false;  // of its server, whose sessions have then lost their temporary tables
 };
 

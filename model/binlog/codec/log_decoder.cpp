@@ -210,13 +210,11 @@ void LogDecoder::take_rows(EventType type, std::string_view body) {
 
 void LogDecoder::add_rows(EventType type, std::string_view body, const StoredTable& table) {
   RowCursor cursor(type, body, table);
-  const std::size_t all_bytes = cursor.unread().size();
   std::optional<Rows> kept;
   chooser_(cursor, [&] {
     if (!kept) kept = cursor.empty_event();
     cursor.add_row_to(*kept);
   });
-  open_->has_dropped_rows |= !kept || kept->row_bytes < all_bytes;
   if (!kept) return;
   kept->starts_statement = !std::exchange(has_statement_begun_, true);
   if (kept->starts_statement && (mapped_.size() > 1 || !annotation_.empty())) {

@@ -17,7 +17,6 @@ struct LoggedGroup {
   /// By the clock of the server that wrote this log. Unless its GTID events say so, it is only known to the second.
   Microseconds logged_at = 0;
   std::uint32_t thread_id = 0;         // 0 if no event of it names one
-  bool has_dropped_rows = false;       // that the RowChooser did not want
   std::optional<Refusal> unsupported;  // it is well-formed, but something in it is not modelled and is left out
 };
 

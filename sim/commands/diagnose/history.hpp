@@ -29,6 +29,7 @@ struct Transaction {
   std::string unsupported;      // what it has that could not be decoded
 
   LoggedTransaction describe() const;
+  std::uint32_t run() const { return server->log.run_of(index); }
   std::string position() const {
     return fmt::format("{} of {}", server->log.start_of(index).to_string(), server->name);
   }

@@ -55,6 +55,9 @@ class LineupMaker {
     return link_.originals[at] != no_match && (!is_own(at) || replica_[at].is_empty());
   }
 
+  /// An applier that drops the temporary tables of a source that has restarted logs that under the source's server_id.
+  bool is_appliers_own_drop(std::size_t unmatched) const { return replica_[unmatched].only_drops_temporaries; }
+
   void find_applied_end() {
     const std::optional<LogCoordinates>& applied = link_.status.applied;
     const std::optional<std::size_t> end = applied ? source_.first_from(*applied) : std::nullopt;
@@ -97,7 +100,7 @@ class LineupMaker {
       } else if (!is_own(at) && !next) {
         for (Lineup::Local& earlier : std::span(lineup_.locals).subspan(leading_unplaced_)) earlier.is_placed = false;
         leading_unplaced_ = lineup_.locals.size();
-      } else if (!is_own(at) && !replica_[at].is_empty()) {
+      } else if (!is_own(at) && !replica_[at].is_empty() && !is_appliers_own_drop(at)) {
         ++strangers;
         lineup_.shown_from = *next + 1;
       }

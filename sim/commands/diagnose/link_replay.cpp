@@ -94,7 +94,7 @@ void LinkReplay::play(Replayed& server, std::span<const StepId> steps) const {
       for (const StepId step : some) {
         if (unmodelled.contains(running = step)) continue;
         const OutsideGroup group{history[step].group, clock_for(history[step], server.id),
-                                 history[step].role == Transaction::Role::local, true};
+                                 history[step].role == Transaction::Role::local, true, history[step].run()};
         for (const UnappliedEvent& event : server.world.apply_outside(server.id, group)) {
           if (event.error.code != ErrorCode::none && event.kind != UnappliedEvent::Kind::skipped_as_idempotent)
             server.errors.try_emplace(step, event.error);
@@ -127,8 +127,9 @@ Replayed LinkReplay::play_replica(const Undone& undone, std::size_t left_out) co
 }
 
 std::optional<UnappliedEvent> LinkReplay::attempt(Replayed& server, const GroupPtr& group) const {
-  const std::vector<UnappliedEvent> events =
-      server.world.apply_outside(server.id, {group, clock_for(history[group->ended_at], server.id)});
+  const Transaction& transaction = history[group->ended_at];
+  const std::vector<UnappliedEvent> events = server.world.apply_outside(
+      server.id, {.group = group, .clock = clock_for(transaction, server.id), .run = transaction.run()});
   if (events.empty() || events.back().kind != UnappliedEvent::Kind::stopped) return std::nullopt;
   return events.back();
 }
