@@ -332,6 +332,14 @@ BOOST_AUTO_TEST_CASE(the_report_is_the_same_on_one_core) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_shortened_schedule_blames_the_line_that_the_whole_one_does) {
+  const std::string script =
+      ".defaults gtid_mode=ON\nreplica> SET sql_log_bin = 0;\nCREATE DATABASE own;\nCREATE TABLE own.t (a INT);\n"
+      "replica/b> INSERT INTO own.t VALUES (1);";
+  const std::string report = run({"explore", write("errant.sql", script)}).out;
+  BOOST_TEST(contains(report, "Where  line 5: "), report);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

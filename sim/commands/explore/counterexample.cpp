@@ -31,7 +31,8 @@ bool shows_the_same(const RunReport& report, const RunReport& first) {
   if (const Finding* fault = first_fault(first)) {
     const Finding* own = first_fault(report);
     return own != nullptr && own->kind == fault->kind && own->table == fault->table && own->servers == fault->servers &&
-           own->error == fault->error && own->cause.rule == fault->cause.rule;
+           own->error == fault->error && own->cause.rule == fault->cause.rule &&
+           is_same_place(own->place.value_or(Place{}), fault->place.value_or(Place{}));
   }
   const Check& failed = *std::ranges::find_if(first.checks, [](const Check& check) { return !check.failure.empty(); });
   return std::ranges::any_of(report.checks, [&failed](const Check& check) {

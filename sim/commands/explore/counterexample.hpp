@@ -10,8 +10,8 @@ struct Shrunk {
   bool gave_up = false;  // before it had tried every step
 };
 
-/// Leaves out steps for as long as the schedule still shows the same fault for the same reason. A fault that needed the
-/// search's own steps, such as a worker that is held back, must go on needing them.
+/// Leaves out steps for as long as the schedule still shows the same fault for the same reason, at the same line. A
+/// fault that needed the search's own steps, such as a worker that is held back, must go on needing them.
 Shrunk shrunk(const Program& program, const Overrides& overrides, Schedule schedule);
 
 /// The schedule as a scenario that needs no other file and no flag.
