@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Violation, timeline, scenario, report, report
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exploration, file, failures, notes, bounds, orders, is_sampled, violations,
                                    bound_reached, reordered, states, transitions, ends, visited_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Behaviour, faults, log, warnings, results, rows_differing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeExample, before, after, old_scenario, new_scenario)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeExample, before, after, old_scenario, new_scenario, cited_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange::Case, name, format)
 
 inline void to_json(nlohmann::json& json, const PolicyDifference& difference) {
@@ -30,7 +30,7 @@ inline void from_json(const nlohmann::json& json, PolicyDifference& difference) 
   if (json.contains("after")) difference.after = json.at("after").get<std::string>();
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange, kind, causes, count, cases, example)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyChange, kind, causes, count, cases, example, blamed_lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DiffedTests, compared, refused, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PolicyDiff, before, after, depth, patterns, statement_kinds, files, formats, runs,
                                    left_out, notes, tests, differing)

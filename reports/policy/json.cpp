@@ -59,6 +59,7 @@ Json json_of(const PolicyChange& change) {
               {"causes", Json::array()},
               {"old", json_of(change.example.before)},
               {"new", json_of(change.example.after)},
+              {"blamed_lines", change.blamed_lines},
               {"scenario", change.example.new_scenario},
               {"old_scenario", change.example.old_scenario},
               {"count", change.count}};

@@ -76,6 +76,15 @@ void write_other_cases(std::ostream& out, const PolicyChange& change) {
   if (!others.empty()) write_field(out, "Also", join(others, "; "));
 }
 
+void write_blamed_lines(std::ostream& out, const std::set<std::string>& lines) {
+  constexpr std::size_t most_shown = 8;
+  std::size_t shown = 0;
+  for (const std::string& line : lines) {
+    if (++shown > most_shown) return write_field(out, "", "Use --json to see the remaining lines.");
+    write_field(out, shown == 1 ? "Yours" : "", line);
+  }
+}
+
 void write_tests(std::ostream& out, const DiffedTests& tests) {
   if (tests.compared.empty() && tests.refused.empty()) return;
   out << fmt::format("\nThe change affects {} of the {} that were compared.", tests.changed.size(),
@@ -90,6 +99,7 @@ void write_tests(std::ostream& out, const DiffedTests& tests) {
 
 void write_change(std::ostream& out, const PolicyChange& change) {
   const ChangeExample& example = change.example;
+  if (!example.cited_line.empty()) write_field(out, "Where", example.cited_line);
   write_field(out, "Old", aspect_of(change.kind, example.before, example.after));
   write_field(out, "New", aspect_of(change.kind, example.after, example.before));
   for (const PolicyDifference& cause : change.causes) {
@@ -97,6 +107,7 @@ void write_change(std::ostream& out, const PolicyChange& change) {
     if (cause.rule != nullptr) write_rule_text(out, *cause.rule);
   }
   write_other_cases(out, change);
+  write_blamed_lines(out, change.blamed_lines);
   if (change.kind != ChangeKind::regression || example.new_scenario.empty()) return;
   out << "  To see it, run:\n";
   for (const std::string_view line : split(trim(example.new_scenario), '\n'))

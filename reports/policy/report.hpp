@@ -61,6 +61,7 @@ struct ChangeExample {
   Behaviour after;
   std::string old_scenario;
   std::string new_scenario;
+  std::string cited_line;  // of a built-in script, with its text: the first whose results or warnings change
 };
 
 /// The cases that one cause changes in one way.
@@ -73,8 +74,9 @@ struct PolicyChange {
   ChangeKind kind = ChangeKind::regression;
   std::vector<PolicyDifference> causes;  // all are needed
   std::size_t count = 0;
-  std::vector<Case> cases;  // the shortest
-  ChangeExample example;    // the first of those
+  std::vector<Case> cases;             // the shortest
+  ChangeExample example;               // the first of those
+  std::set<std::string> blamed_lines;  // of the users' files that are among the cases, each with its file and text
 };
 
 /// The files that are tests of mysql-test-run. One that is refused does not stop the comparison.

@@ -114,6 +114,16 @@ BOOST_AUTO_TEST_CASE(in_a_file_one_more_differing_row_is_a_regression) {
   BOOST_TEST(result["notes"].size() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_change_gives_the_line_that_it_is_about) {
+  const std::string own = write("own.sql", "CREATE TABLE t (v CHAR(36));\nINSERT INTO t VALUES (UUID());");
+  const std::string changed = run({"policy", "diff", "mysql-8.4", "mysql-8.4", own, "--depth", "0", "--rule",
+                                   "functions-thought-safe=uuid", "--set", "binlog_format=MIXED"})
+                                  .out;
+  BOOST_TEST(contains(changed, "Yours  " + own + ":2: INSERT INTO t VALUES (UUID());"), changed);
+  const std::string upgraded = run({"policy", "diff", "mysql-5.7", "mysql-8.4", "--depth", "0"}).out;
+  BOOST_TEST(contains(upgraded, "SKIP LOCKED;\n  Old    line 11 fails with 1064"), upgraded);
+}
+
 BOOST_AUTO_TEST_CASE(open_transactions_and_filters_are_no_faults) {
   for (const char* option : {"autocommit = 0", "replicate_ignore_db = 'test'"})
     BOOST_TEST(

@@ -7,9 +7,9 @@ namespace replsim {
 /// The cases that have changed, grouped by kind and cause, in the order in which they were added.
 class Tally {
  public:
-  /// `example` is asked for only if the case is its group's first.
-  void add(ChangeKind kind, const Contrast& contrast, const Differences& cause, std::string name,
-           const std::function<ChangeExample()>& example);
+  /// `example` is asked for only if the case is its group's first. Gives that group.
+  PolicyChange& add(ChangeKind kind, const Contrast& contrast, const Differences& cause, std::string name,
+                    const std::function<ChangeExample()>& example);
   void add(std::vector<PolicyChange> later);
 
   std::vector<PolicyChange>& changes() { return changes_; }

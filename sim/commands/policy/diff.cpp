@@ -50,9 +50,12 @@ struct ScriptCase {
             behaviour_of(run_scenario(script.name, script.text, contrast.hybrid(taken)));
         return seen && shows_change(kind, *seen, after);
       };
-      tally.add(kind, contrast, contrast.cause(reproduces, {}), script.name, [&] {
-        return ChangeExample{before, after, scenario(contrast.before()), scenario(contrast.after())};
+      PolicyChange& change = tally.add(kind, contrast, contrast.cause(reproduces, {}), script.name, [&] {
+        return ChangeExample{before, after, scenario(contrast.before()), scenario(contrast.after()),
+                             is_file ? "" : line_of_changed_step(kind, old_run, new_run)};
       });
+      if (is_file && kind == ChangeKind::regression) change.blamed_lines = lines_of_own_faults(new_run, before);
+      if (is_file && kind == ChangeKind::fix) change.blamed_lines = lines_of_own_faults(old_run, after);
     }
   }
 

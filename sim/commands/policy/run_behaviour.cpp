@@ -82,6 +82,28 @@ void add_error_log(std::string& text, const Server& server) {
   if (warnings > 0) add_clause(text, count_of(warnings, "statement") + " in the error log");
 }
 
+std::set<std::string> lines_of_own_faults(const RunReport& report, const Behaviour& other) {
+  std::set<std::string> lines;
+  for (const Finding& finding : report.findings) {
+    if (finding.is_fault && finding.place && std::ranges::count(other.faults, fault_name(finding)) == 0)
+      lines.insert(fmt::format("{}:{}: {}", finding.place->file, finding.place->line,
+                               one_line(trim(finding.place->text), page_width)));
+  }
+  return lines;
+}
+
+std::string line_of_changed_step(ChangeKind kind, const RunReport& before, const RunReport& after) {
+  if (kind != ChangeKind::results && kind != ChangeKind::warnings) return {};
+  const auto aspect = [kind](const StepReport& step) {
+    Behaviour behaviour;
+    add_step(behaviour, step);
+    return kind == ChangeKind::results ? behaviour.results : behaviour.warnings;
+  };
+  const auto step = std::ranges::mismatch(before.steps, after.steps, {}, aspect, aspect).in1;
+  if (step == before.steps.end()) return {};
+  return fmt::format("line {}: {}", step->line, split(*before.script, '\n').at(step->line - 1));
+}
+
 std::optional<Behaviour> behaviour_of(const RunReport& report) {
   if (report.refusal || report.is_skipped()) return std::nullopt;
   Behaviour behaviour;
