@@ -13,14 +13,14 @@ namespace {
 
 /// MariaDB's driver starts a server without its optional plugins, unless an include asks for them. One too many does no
 /// harm.
-std::vector<std::string> plugin_includes(const Scenario& scenario, bool is_mariadb) {
-  std::vector<std::string> includes{"have_innodb"};
+std::vector<std::string> plugin_includes(const Scenario& scenario) {
+  std::vector<std::string> includes;
   for (const auto& [word, include] :
        {std::pair{"partition", "have_partition"}, {"blackhole", "have_blackhole"}, {"seq_", "have_sequence"}}) {
     const auto has_word = [wanted = word](const Step& step) {
       return lower(step.text).find(wanted) != std::string::npos;
     };
-    if (is_mariadb && std::ranges::any_of(scenario.steps, has_word)) includes.emplace_back(include);
+    if (std::ranges::any_of(scenario.steps, has_word)) includes.emplace_back(include);
   }
   return includes;
 }
@@ -81,9 +81,9 @@ void ScenarioExport::write_heading() {
           fmt::format("The model had the rule {}={}, which that release does not.", rule.name, policy_.value(rule.id)));
   }
   text_.line("");
-  if (!Release::of(policy_).says_source()) {
-    for (const std::string& include : plugin_includes(scenario_, Release::of(policy_).is_mariadb))
-      text_.source(include);
+  if (!Release::of(policy_).says_source()) text_.source("have_innodb");
+  if (Release::of(policy_).is_mariadb) {
+    for (const std::string& include : plugin_includes(scenario_)) text_.source(include);
   }
   text_.source("have_binlog_format_" + lower(format_));
 }

@@ -53,8 +53,6 @@ class CombinationRun {
     run.report.file = script_.name;
     run.report.errors.clear();
     run.report.error_count = run.report.client_error_count = 0;
-    // A test may suppress an error on one server alone.
-    std::erase_if(run.report.findings, [](const Finding& finding) { return finding.table == "mtr.test_suppressions"; });
     for (Finding& finding : run.report.findings) finding.expected = finding.is_fault;
     summary_.combination = join(combination_.names, "+");
     run.report.test = std::move(summary_);

@@ -92,6 +92,11 @@ BOOST_AUTO_TEST_CASE(policy_diff_lists_the_tests_that_change) {
 BOOST_AUTO_TEST_CASE(a_suppression_on_one_server_is_no_divergence) {
   const Ran ran = run({"run", own_suite + "/t/skip_duplicate.test", "--profile", "mariadb-10.11"});
   BOOST_TEST((ran.out.starts_with("PASSED") && !contains(ran.out, "divergence")), ran.out);
+  const Scratch scratch;
+  const std::string test = scratch.write(
+      "one.test", std::string(on_pair) + "connection slave;\nSET sql_log_bin = 0;\nCALL mtr.add_suppression('x');\n");
+  const Ran explored = run({"explore", test, "--profile", "mariadb-10.11"});
+  BOOST_TEST(explored.status == 0, explored.out << explored.err);
 }
 
 BOOST_AUTO_TEST_CASE(every_command_takes_a_test) {

@@ -148,6 +148,8 @@ void install_mysql_tables(Context& context) {
 }
 
 bool is_servers_own(const ObjectName& name) {
+  // mysql-test-run gives each server this table, and a test may suppress an error on one server alone.
+  if (name.database == "mtr" && name.name == "test_suppressions") return true;
   return name.database == "mysql" &&
          (name.name.empty() || Inventory::any_has(Inventory::Section::system_tables, name.qualified()));
 }
