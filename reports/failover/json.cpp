@@ -70,6 +70,7 @@ Json json_of(const Candidate& candidate) {
            {"hazards", list_of(candidate.hazards)},
            {"unknowns", list_of(candidate.unknowns)}};
   own["lost"]["holders"] = candidate.holders;
+  if (!candidate.loss.empty()) own["loses"] = candidate.loss;
   own["followers"] = list_of(candidate.followers);
   return own;
 }
@@ -101,8 +102,6 @@ void write_rehearsal_json(std::ostream& out, const Rehearsal& rehearsal) {
                         {"verdict", runbook->verdict()}};
   }
   whole["candidates"] = list_of(rehearsal.candidates);
-  for (std::size_t at = 0; rehearsal.has_gtids && at < rehearsal.candidates.size(); ++at)
-    whole["candidates"][at]["loses"] = rehearsal.loss_of(rehearsal.candidates[at]);
   out << dump(whole) << '\n';
 }
 

@@ -38,7 +38,7 @@ void write_followers(std::ostream& out, std::span<const Follower> followers) {
 
 void write_candidate(std::ostream& out, const Candidate& candidate, const Rehearsal& rehearsal) {
   if (rehearsal.has_gtids) {
-    write_field(out, "Loses", rehearsal.loss_of(candidate));
+    write_field(out, "Loses", candidate.loss);
   } else {
     write_field(out, "Why", candidate.reason);
   }
@@ -154,17 +154,6 @@ std::string Runbook::verdict() const {
     return fmt::format("{}: the runbook leaves {} unrepaired", title, count_of(leaves.size(), "problem"));
   return fmt::format("{}: after the runbook, no known transaction is lost and every replica is replicating{}", title,
                      unknowns.empty() ? "" : ", but some status output is missing");
-}
-
-std::string Rehearsal::loss_of(const Candidate& candidate) const {
-  std::string text = candidate.lost.empty() ? fmt::format("Nothing that any of these servers received from {}.", source)
-                                            : fmt::format("{}, which can still be found on {}.",
-                                                          candidate.lost.phrase(), list_names(candidate.holders));
-  for (const ErrantTransactions& others : errant) {
-    if (std::ranges::count(others.holders, candidate.name) == 0)
-      text += fmt::format(" It lacks {} on {}.", others.transactions.phrase("errant"), list_names(others.holders));
-  }
-  return text;
 }
 
 ExitStatus Rehearsal::status() const {

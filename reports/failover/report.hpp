@@ -51,6 +51,7 @@ struct Candidate {
   std::string reason;
   Transactions lost;
   std::vector<std::string> holders;  // of any that are lost
+  std::string loss;  // what promoting it with no repair loses, in sentences; empty in a fleet without GTIDs
   Transactions errant;
   std::vector<Follower> followers;
   std::optional<bool> can_rejoin;  // the old source
@@ -139,8 +140,6 @@ struct Rehearsal {
 
   /// The primary if it is to stay so, and otherwise the best candidate.
   const std::string& recommended() const;
-  /// What is lost by promoting it as it stands, with no repair.
-  std::string loss_of(const Candidate& candidate) const;
   /// The first line of the report.
   std::string recommendation() const;
   ExitStatus status() const;

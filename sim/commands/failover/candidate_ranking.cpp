@@ -55,6 +55,14 @@ std::string reason_for(const Candidate& candidate, std::span<const FailoverHazar
   return loss + (candidate.followers.empty() ? "" : ", and every other replica can connect to it and catch up");
 }
 
+std::string loss_of(const Candidate& candidate, std::string_view source, const std::string& errant_lacked) {
+  std::string of_source =
+      candidate.lost.empty()
+          ? fmt::format("Nothing that any of these servers received from {}.", source)
+          : fmt::format("{}, which can still be found on {}.", candidate.lost.phrase(), list_names(candidate.holders));
+  return errant_lacked.empty() ? of_source : fmt::format("{} It lacks {}.", of_source, errant_lacked);
+}
+
 class Rehearser {
  public:
   Rehearser(const Fleet& fleet, const TransactionOrigins& origins)
@@ -129,7 +137,9 @@ class Rehearser {
     const bool is_open = !report_.unknowns.empty() || report_.diagnosis.is_open() ||
                          fares([](Fate fate) { return fate == Fate::unknown; });
     candidate.verdict = is_faulty ? Verdict::not_clean : is_open ? Verdict::open : Verdict::clean;
-    candidate.reason = reason_for(candidate, report_.hazards, errant_lacked_by(id), is_open);
+    const std::string errant_lacked = errant_lacked_by(id);
+    candidate.reason = reason_for(candidate, report_.hazards, errant_lacked, is_open);
+    candidate.loss = loss_of(candidate, report_.source, errant_lacked);
     return candidate;
   }
 
