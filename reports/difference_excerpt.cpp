@@ -13,20 +13,6 @@ bool differs_in(const Difference& difference, std::size_t column) {
   });
 }
 
-/// The key, or else the first column, and then those that differ. A narrow table is shown whole, and so is the start of
-/// a row that only one server has.
-std::vector<std::size_t> excerpt_columns(const Difference& difference, std::size_t most) {
-  std::vector<std::size_t> chosen = difference.key.empty() ? std::vector<std::size_t>{0} : difference.key;
-  const std::size_t room = std::max(most, chosen.size() + 1);
-  const auto others = static_cast<std::ptrdiff_t>(chosen.size());
-  const bool wants_all = difference.columns.size() < most || std::ranges::none_of(difference.pairs, is_on_both);
-  for (std::size_t at = 0; at < difference.columns.size() && chosen.size() < room; ++at) {
-    const bool is_chosen = std::count(chosen.begin(), chosen.begin() + others, at) > 0;
-    if (!is_chosen && (wants_all || differs_in(difference, at))) chosen.push_back(at);
-  }
-  return chosen;
-}
-
 /// Drops most of a long start that two values share.
 void skip_to_difference(std::string& a, std::string& b, std::size_t lead) {
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
@@ -50,6 +36,16 @@ Difference::Pair excerpt_pair(const Difference::Pair& pair, std::span<const std:
 }
 
 }  // namespace
+
+std::vector<std::size_t> excerpt_columns(const Difference& difference, std::size_t most) {
+  std::vector<std::size_t> chosen = difference.key.empty() ? std::vector<std::size_t>{0} : difference.key;
+  const std::size_t room = std::max(most, chosen.size() + 1);
+  const bool wants_all = difference.columns.size() < most || std::ranges::none_of(difference.pairs, is_on_both);
+  for (std::size_t at = 0; at < difference.columns.size() && chosen.size() < room; ++at) {
+    if (std::ranges::count(chosen, at) == 0 && (wants_all || differs_in(difference, at))) chosen.push_back(at);
+  }
+  return chosen;
+}
 
 DifferenceExcerpt excerpt_of(const Difference& difference, DifferenceExcerpt::Limits limits) {
   const std::vector<std::size_t> columns = excerpt_columns(difference, limits.columns);

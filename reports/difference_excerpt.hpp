@@ -15,6 +15,9 @@ struct DifferenceExcerpt {
   std::size_t differing_columns_left_out = 0;
 };
 
+/// The key, or else the first column, and then those that differ. A narrow table is shown whole, and so is the start of
+/// a row that only one server has.
+std::vector<std::size_t> excerpt_columns(const Difference& difference, std::size_t most);
 DifferenceExcerpt excerpt_of(const Difference& difference, DifferenceExcerpt::Limits limits);
 
 }  // namespace replsim

@@ -1,13 +1,8 @@
 #include "reports/finding_json.hpp"
 
 namespace replsim {
-namespace {
 
-Json side_json(const std::optional<Difference::Cells>& cells) { return cells ? cells_json(*cells) : Json(); }
-
-}  // namespace
-
-Json finding_json(const Finding& finding) {
+Json finding_json_without_rows(const Finding& finding) {
   Json result{{"kind", name_of(finding.kind)}, {"servers", finding.servers}};
   if (!finding.table.empty()) result["table"] = finding.table;
   if (finding.place) result.update({{"line", finding.place->line}, {"file", finding.place->file}});
@@ -21,10 +16,15 @@ Json finding_json(const Finding& finding) {
                  {"why", finding.cause.why},
                  {"fix", finding.cause.fix}});
   for (const auto& [label, text] : finding.details) result["details"][label] = text;
+  return result;
+}
+
+Json finding_json(const Finding& finding) {
+  Json result = finding_json_without_rows(finding);
   if (!finding.difference) return result;
   Json pairs = Json::array();
   for (const Difference::Pair& pair : finding.difference->pairs)
-    pairs.push_back({{"source", side_json(pair.source)}, {"replica", side_json(pair.replica)}});
+    pairs.push_back({{"source", cells_json(pair.source)}, {"replica", cells_json(pair.replica)}});
   result["difference"] = {
       {"columns", finding.difference->columns}, {"total", finding.difference->total}, {"rows", std::move(pairs)}};
   return result;

@@ -6,5 +6,6 @@
 namespace replsim {
 
 Json finding_json(const Finding& finding);
+Json finding_json_without_rows(const Finding& finding);
 
 }  // namespace replsim

@@ -26,4 +26,9 @@ inline Json cells_json(const std::vector<std::optional<std::string>>& cells) {
   return row;
 }
 
+/// Null for a row that is not there.
+inline Json cells_json(const std::optional<std::vector<std::optional<std::string>>>& cells) {
+  return cells ? cells_json(*cells) : Json();
+}
+
 }  // namespace replsim

@@ -28,18 +28,16 @@ struct FrameWriter {
   static Json of(const Remark& remark) { return {{"line", remark.place.line}, {"text", remark.text}}; }
 
   static Json of(const Finding& finding) {
-    Json own = finding_json(finding);
+    Json own = finding_json_without_rows(finding);
     if (finding.place) own["statement"] = trim(finding.place->text);
     if (finding.difference) own["difference"] = of(excerpt_of(*finding.difference, {.columns = 8, .lead = 24}));
     return own;
   }
 
-  static Json of(const std::optional<Difference::Cells>& cells) { return cells ? cells_json(*cells) : Json(); }
-
   static Json of(const DifferenceExcerpt& excerpt) {
     Json rows = Json::array();
     for (const Difference::Pair& pair : excerpt.shown.pairs)
-      rows.push_back(Json::array({of(pair.source), of(pair.replica)}));
+      rows.push_back(Json::array({cells_json(pair.source), cells_json(pair.replica)}));
     return {{"columns", {{"shown", excerpt.shown.columns}, {"more", excerpt.differing_columns_left_out}}},
             {"keyColumns", excerpt.shown.key.size()},
             {"rows", {{"shown", std::move(rows)}, {"more", excerpt.shown.total - excerpt.shown.pairs.size()}}}};

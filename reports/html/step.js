@@ -46,12 +46,13 @@ function drawCheck({text, failure}) {
   return el(failure ? "p.bad" : "p.good", failure ? "✗ failed: " : "✓ held: ", el("code", text), failure && ` ${failure}`);
 }
 
-/** The statement is taken from its frame, which has the values of any ${...}. @param {Finding} finding @param {Run} run @returns {Child} */
+/** A line with ${...} is taken from the frames that played it, which have the values.
+ * @param {Finding} finding @param {Run} run @returns {Child} */
 function drawPlace({file, line, statement}, {outcome, frames}) {
   if (!line) return null;
-  const isOwn = file === outcome.file;
-  const played = isOwn && statement.includes("${") && frames.find((frame) => frame.line === line);
-  return [isOwn ? `line ${line}: ` : `${file}, line ${line}: `, el("code", played ? drawStatement(played) : statement)];
+  const place = file === outcome.file ? `line ${line}` : `${file} line ${line}`;
+  const played = statement.includes("${") ? frames.filter((frame) => frame.place === place) : [];
+  return [`${place}: `, el("code", played.length > 0 ? played.map((frame) => [drawStatement(frame), " "]) : statement)];
 }
 
 /** @param {Finding} finding @returns {Child} */

@@ -22,7 +22,6 @@ EventSnapshot snapshot_of(const Event& event, const Policy& policy, const Detail
 Few<GroupSnapshot> log_of(const Server& server, const Detail& detail);
 /// In tables.cpp.
 Few<TableSnapshot> tables_of(const Server& server, const Sight& sight);
-RowSnapshot snapshot_of(const Row& row, const Detail& detail);
 /// In connections.cpp. An applier is among them while it waits or holds something.
 Few<ConnectionSnapshot> connections_of(const Server& server, const Detail& detail);
 /// In logging_decisions.cpp: what was logged, cached, left out or passed over between the two worlds.

@@ -69,8 +69,8 @@ std::vector<std::size_t> columns_to_show(const TableSchema& schema, const Sight&
   std::set<std::string> in_findings;
   for (const Finding& finding : sight.survey.findings) {
     if (!finding.difference || finding.table != schema.name.qualified()) continue;
-    for (const std::string& name : excerpt_of(*finding.difference, {.columns = sight.detail.columns / 2}).shown.columns)
-      in_findings.insert(name);
+    for (const std::size_t column : excerpt_columns(*finding.difference, sight.detail.columns / 2))
+      in_findings.insert(finding.difference->columns[column]);
   }
   return choose(schema.columns.size(), sight.detail.columns,
                 [&](std::size_t at) { return in_findings.contains(schema.columns[at].name); });
@@ -93,11 +93,6 @@ TableSnapshot table_of(const Table& table, const Store& store, const RowMarks& m
 }
 
 }  // namespace
-
-RowSnapshot snapshot_of(const Row& row, const Detail& detail) {
-  const auto cell = [](const Value& value) { return value.to_cell(); };
-  return {first_few(row, detail.columns, cell).shown};
-}
 
 Few<TableSnapshot> tables_of(const Server& server, const Sight& sight) {
   const Store& store = server.instance.store;

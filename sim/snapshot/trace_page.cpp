@@ -132,7 +132,9 @@ class TraceRecorder {
                          })};
     if (const std::shared_ptr<const ResultSet>& result = outcome.result.rows; result && !shown.is_error) {
       shown.columns = first_few(result->columns, detail_.columns, std::identity{});
-      shown.rows = first_few(result->rows, detail_.rows, [this](const Row& row) { return snapshot_of(row, detail_); });
+      shown.rows = first_few(result->rows, detail_.rows, [this](const Row& row) {
+        return RowSnapshot{first_few(row, detail_.columns, std::mem_fn(&Value::to_cell)).shown};
+      });
     }
     return shown;
   }

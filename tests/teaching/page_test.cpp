@@ -171,6 +171,14 @@ BOOST_AUTO_TEST_CASE(a_finding_shows_the_key_and_the_differing_cell_of_any_table
   BOOST_TEST((contains(text, "2   …lörem lörem 1z") && contains(text, "2   …lörem lörem 2z")), text);
 }
 
+BOOST_AUTO_TEST_CASE(a_finding_in_an_included_file_shows_the_values_of_its_line) {
+  const std::string included =
+      scratch.write("part.sql", "SELECT 1; INSERT INTO t VALUES ('${source.uuid}', UUID());\n");
+  show_script(
+      fmt::format(".defaults binlog_format=STATEMENT\nCREATE TABLE t (a TEXT, b TEXT);\n.include \"{}\"", included), 1);
+  check(".finding", "part.sql line 1: source> SELECT 1; source> INSERT INTO t VALUES ('00000000-");
+}
+
 BOOST_AUTO_TEST_CASE(the_first_fault_is_the_first_even_if_it_heals) {
   show_script(
       "SET binlog_format = STATEMENT;\nCREATE TABLE a (v CHAR(36));\nCREATE TABLE z (v CHAR(36));\n"
