@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <filesystem>
 
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
@@ -72,6 +73,12 @@ Finished run_shell_script(const std::string& folder, const std::string& script) 
   close(ends[0]);
   finished.status = bash.wait();
   return finished;
+}
+
+void install_under(const std::string& prefix) {
+  const Finished finished = run_shell_script(std::filesystem::path(REPLSIM_PROGRAM).parent_path(),
+                                             "cmake --install . --prefix '" + prefix + "'");
+  BOOST_TEST_REQUIRE(finished.status == 0, finished.out);
 }
 
 }  // namespace replsim::test

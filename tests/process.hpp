@@ -40,5 +40,7 @@ struct Finished {
 };
 /// In that folder, with bash.
 Finished run_shell_script(const std::string& folder, const std::string& script);
+/// Installs the program that is under test, with its manual, under that prefix.
+void install_under(const std::string& prefix);
 
 }  // namespace replsim::test

@@ -6,13 +6,11 @@
 namespace replsim {
 namespace {
 
-std::string_view first_word_of(const Aside& aside) { return aside.text.substr(0, aside.text.find_first_of(" \t\n")); }
-
 /// Fills in all but the question. Throws Refusal.
 Quiz parse_answer(const Aside& answer) {
   const std::string_view text = answer.argument();
   const std::size_t colon = text.find(':');
-  require(colon != std::string_view::npos && !trim(text.substr(colon + 1)).empty(), first_word_of(answer),
+  require(colon != std::string_view::npos && !trim(text.substr(colon + 1)).empty(), directive_name(answer.text),
           "CHOICE[, CHOICE...]: EXPLANATION");
   Quiz quiz{.explanation = std::string(trim(text.substr(colon + 1)))};
   for (const std::string_view word : split(text.substr(0, colon), ',')) {
@@ -26,15 +24,15 @@ Quiz parse_answer(const Aside& answer) {
 
 }  // namespace
 
-bool Aside::is(std::string_view directive) const { return same_word(first_word_of(*this), directive); }
+bool Aside::is(std::string_view directive) const { return same_word(directive_name(text), directive); }
 
-std::string_view Aside::argument() const { return trim(text.substr(first_word_of(*this).size())); }
+std::string_view Aside::argument() const { return trim(text.substr(directive_name(text).size())); }
 
 void check_story_directive(const Aside& aside) {
   if (aside.is(".answer")) parse_answer(aside);
-  if (aside.is(".question")) require(!aside.argument().empty(), first_word_of(aside), "TEXT");
+  if (aside.is(".question")) require(!aside.argument().empty(), directive_name(aside.text), "TEXT");
   if (aside.is(".fault") || aside.is(".fix"))
-    require(aside.argument().empty(), first_word_of(aside), "alone on its line");
+    require(aside.argument().empty(), directive_name(aside.text), "alone on its line");
 }
 
 std::optional<Quiz> quiz_in(std::span<const Aside> asides) {

@@ -146,6 +146,8 @@ using Directive = std::variant<Replicate, Mark, Disconnect, Unprivileged, Replay
 
 /// Returns the name of every directive, including those that are not steps of a run, such as .title and .server.
 std::vector<std::string_view> directive_names();
+/// The first word of a directive's text.
+inline std::string_view directive_name(std::string_view text) { return text.substr(0, text.find_first_of(" \t\n")); }
 /// Throws Refusal for an unknown or malformed one.
 Directive parse_directive(std::string_view name, std::span<const std::string_view> words);
 /// A name as .login takes it: in hexadecimal, unless it is a plain word.

@@ -95,7 +95,7 @@ class ScenarioReader {
   }
 
   void read_directive(const Step& step) {
-    const std::string_view name = step.text.substr(0, step.text.find_first_of(" \t\n"));
+    const std::string_view name = directive_name(step.text);
     const std::string_view rest = step.text.substr(name.size());
     if (same_word(name, ".title") && open_files_.size() == 1) scenario_.title = trim(rest);
     if (same_word(name, ".title")) return;

@@ -7,9 +7,8 @@ namespace {
 /// Runs the script beside a copy that is installed in usr/, and is first on the PATH.
 std::string run_installed(const std::string& script) {
   const Scratch scratch;
-  const Finished finished = run_shell_script(
-      scratch.path(""), fmt::format("set -e; cmake --install '{}' --prefix usr >/dev/null; PATH=$PWD/usr/bin:$PATH\n{}",
-                                    std::filesystem::path(REPLSIM_PROGRAM).parent_path().string(), script));
+  install_under(scratch.path("usr"));
+  const Finished finished = run_shell_script(scratch.path(""), "set -e; PATH=$PWD/usr/bin:$PATH\n" + script);
   BOOST_TEST(finished.status == 0, finished.out);
   return finished.out;
 }

@@ -32,10 +32,7 @@ std::vector<Block> blocks_in(std::string_view page) {
 
 /// Installs the manual under that prefix, and returns its folder.
 fs::path install_manual(const Scratch& prefix) {
-  const Finished finished = run_shell_script(
-      prefix.path(""),
-      fmt::format("cmake --install '{}' --prefix .", fs::path(REPLSIM_PROGRAM).parent_path().string()));
-  BOOST_TEST_REQUIRE(finished.status == 0, finished.out);
+  install_under(prefix.path(""));
   return prefix.path("share/doc/replsim");
 }
 
