@@ -21,6 +21,8 @@ const std::string semi_sync = ".defaults rpl_semi_sync_source_enabled=ON rpl_sem
 struct Explore : Scratch {
   /// "holds" or "inconclusive", or the cause of the violation, which `run` must find in the counterexample too.
   std::string answer(const std::string& script, std::vector<std::string> flags = {}) const {
+    // The answer must not depend on the speed of the build or the machine.
+    if (std::ranges::count(flags, "--time") == 0) flags.insert(flags.end(), {"--time", "86400"});
     flags.insert(flags.begin(), {"explore", write("x.sql", script), "--json", "--counterexample", path("found.sql")});
     const Ran ran = run(flags);
     BOOST_TEST_REQUIRE(ran.status != 2, ran.err);
