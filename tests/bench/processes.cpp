@@ -12,14 +12,24 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/bench/time_process.hpp"
 
+namespace {
+
+std::string scratch_file(std::string_view extension) {
+  return std::filesystem::temp_directory_path() / fmt::format("replsim-bench-{}.{}", getpid(), extension);
+}
+
+}  // namespace
+
 void time_process(benchmark::State& state, std::vector<std::string> words, const std::string& input,
                   const std::string& output, int highest_status) {
+  // The peak memory of a child of ours would count this process's own, so GNU time stands between.
+  const std::string peak_file = scratch_file("peak");
+  words.insert(words.begin(), {"time", "--quiet", "--format=%M", "--output=" + peak_file});
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
   posix_spawn_file_actions_t files;
@@ -27,17 +37,19 @@ void time_process(benchmark::State& state, std::vector<std::string> words, const
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
                                    S_IRUSR | S_IWUSR);
-  rusage usage{};
   while (state.KeepRunning()) {
     pid_t child = 0;
     int status = 0;
     if (posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ) != 0 ||
-        wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > highest_status) {
+        waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > highest_status) {
       state.SkipWithError("the program failed");
     }
   }
   posix_spawn_file_actions_destroy(&files);
-  state.counters["peak_MiB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+  double kibibytes = 0;
+  std::ifstream(peak_file) >> kibibytes;
+  std::filesystem::remove(peak_file);
+  state.counters["peak_MiB"] = kibibytes / 1024;
 }
 
 namespace {
@@ -129,10 +141,15 @@ void write_statuses(std::ostream& out, std::int64_t replicas) {
   for (std::int64_t at = 1; at <= replicas; ++at) {
     const std::string own = fmt::format("{}:1-{}", uuid(50), 5'000'000'000 - at * 13);
     out << fmt::format(
-        "== s{0} ==\n*** 1. row ***\nSource_Host: m\nReplica_IO_Running: Connecting\nReplica_SQL_Running: "
-        "Yes\nReplicate_Wild_Ignore_Table:\n"
-        "Last_SQL_Errno: 0\nSource_Server_Id: 9999\nSource_UUID: {1}\nRetrieved_Gtid_Set: {2}\nExecuted_Gtid_Set: "
-        "{3}{2}\nAuto_Position: 1\n"
+        "== s{0} ==\n*** 1. row ***\nSource_Host: m\nSource_Port: 3306\nSource_Log_File: "
+        "binlog.000009\nRead_Source_Log_Pos: 197\n"
+        "Relay_Source_Log_File: binlog.000009\nExec_Source_Log_Pos: 197\nReplica_IO_Running: "
+        "Connecting\nReplica_SQL_Running: Yes\n"
+        "Replicate_Do_DB:\nReplicate_Ignore_DB:\nReplicate_Do_Table:\nReplicate_Ignore_Table:\nReplicate_Wild_Do_Table:"
+        "\n"
+        "Replicate_Wild_Ignore_Table:\nReplicate_Ignore_Server_Ids:\nSQL_Delay: 0\nLast_SQL_Errno: "
+        "0\nSource_Server_Id: 9999\n"
+        "Source_UUID: {1}\nRetrieved_Gtid_Set: {2}\nExecuted_Gtid_Set: {3}{2}\nAuto_Position: 1\n"
         "*** 1. row ***\n@@server_id: {0}\n@@server_uuid: {4}\n@@version: 8.4.2\n@@log_bin: 1\n@@log_replica_updates: "
         "1\n"
         "@@binlog_format: ROW\n@@gtid_mode: ON\n@@gtid_purged: {3}{1}:1-4000000000\n",
@@ -158,10 +175,6 @@ void write_log(std::ostream& out, const std::string& name, std::int64_t megabyte
 }
 
 using Workload = void (*)(std::ostream&, std::int64_t);
-
-std::string scratch_file(std::string_view extension) {
-  return std::filesystem::temp_directory_path() / fmt::format("replsim-bench-{}.{}", getpid(), extension);
-}
 
 void time_workload(benchmark::State& state, const std::vector<std::string>& words, Workload write,
                    const std::string& output = "/dev/null") {
