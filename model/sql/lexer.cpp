@@ -183,7 +183,7 @@ std::string unquote(const Token& token, const Dialect& dialect) {
   std::string content;
   content.reserve(inner.size());
   for (std::size_t at = 0; at < inner.size(); ++at) {
-    if (escapes && inner[at] == '\\') {
+    if (escapes && inner[at] == '\\' && at + 1 < inner.size()) {
       append_escape(content, inner[++at]);
     } else {
       content += inner[at];

@@ -248,6 +248,13 @@ BOOST_AUTO_TEST_CASE(a_script_is_read_as_the_client_reads_it) {
   BOOST_TEST(audited.json.at("covered").dump() == R"({"count":4,"of":4})");
 }
 
+BOOST_AUTO_TEST_CASE(a_statement_that_a_server_rejects_while_parsing_is_left_unjudged) {
+  const Scratch scratch;
+  const Ran ran = run({"audit", "--schema", scratch.write("schema.sql", "CREATE TABLE t (a INT PRIMARY KEY);"),
+                       scratch.write("workload.sql", "INSERT INTO t VALUES (1);\nCREATE TABLE u;\n")});
+  BOOST_TEST((ran.status == 3 && contains(ran.out, "a server rejects it")), ran.out << ran.err);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace replsim::test

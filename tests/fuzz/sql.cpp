@@ -17,6 +17,8 @@ void replsim::fuzz::read(std::string_view input) {
       sql::parse_prepared(sql::Text::of(std::string(line)), dialect);
     } catch (const Refusal&) {
       continue;
+    } catch (const SqlError&) {  // that a server raises while it parses
+      continue;
     }
   }
 }

@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include "model/base/text.hpp"
+#include "model/sql/lexer.hpp"
 #include "model/sql/multi_statement.hpp"
 #include "model/sql/secrets.hpp"
 
@@ -55,6 +56,10 @@ BOOST_AUTO_TEST_CASE(other_values_are_kept) {
   BOOST_TEST(sql::mask_secrets("UPDATE t SET token = 'a', v = 'b' WHERE token IN ('c', 'a')",
                                sql::Secrets::application_data) ==
              "UPDATE t SET token = '***', v = 'b' WHERE token IN ('***2', '***')");
+}
+
+BOOST_AUTO_TEST_CASE(a_string_that_is_cut_off_in_an_escape_is_not_read_past_its_end) {
+  BOOST_TEST(sql::unquote({sql::TokenKind::string, R"('ab\')"}, {}) == R"(ab\)");
 }
 
 BOOST_AUTO_TEST_CASE(any_text_keeps_its_lines_when_masked) {

@@ -4,6 +4,7 @@
 #include "sim/commands/audit/assessment.hpp"
 #include "sim/commands/audit/proof/rewrite.hpp"
 #include "sim/commands/audit/upgrade/upgrade.hpp"
+#include "sim/commands/audit/workload/parse_logged.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -13,7 +14,7 @@ Judgement judge(const StatementDigest& digest, const Occurrence& occurrence, con
   if (!is_readable && digest.never_logged.empty()) return {.why = occurrence.problem, .is_covered = false};
   try {
     const sql::StatementPtr statement =
-        is_readable ? sql::parse_prepared(sql::Text::of(occurrence.sql), dialect_of(occurrence, setup)) : nullptr;
+        is_readable ? parse_logged(sql::Text::of(occurrence.sql), dialect_of(occurrence, setup)) : nullptr;
     if (!digest.never_logged.empty()) return {Safety::safe, std::string(digest.never_logged)};
     return assess(*statement, occurrence, setup, effort).judgement;
   } catch (const Refusal& refusal) {
@@ -25,7 +26,7 @@ Judgement judge(const StatementDigest& digest, const Occurrence& occurrence, con
 
 std::optional<Rewrite> find_rewrite(const Occurrence& occurrence, const Setup& setup) {
   const sql::Dialect dialect = dialect_of(occurrence, setup);
-  const sql::StatementPtr original = sql::parse_prepared(sql::Text::of(occurrence.sql), dialect);
+  const sql::StatementPtr original = parse_logged(sql::Text::of(occurrence.sql), dialect);
   const Argument argument = assess(*original, occurrence, setup, Effort::proof).argument;
   std::vector<TextRewrite> text_rewrites = argument.quieting;
   for (const NondeterminismRisk& risk : argument.risks) {
@@ -33,7 +34,7 @@ std::optional<Rewrite> find_rewrite(const Occurrence& occurrence, const Setup& s
   }
   const std::optional<Rewritten> text = rewritten(original->text.view, text_rewrites, dialect);
   if (!text && !argument.has(NondeterminismRisk::Kind::interleaved_ids)) return std::nullopt;
-  const sql::StatementPtr changed = text ? sql::parse_prepared(sql::Text::of(text->sql), dialect) : original;
+  const sql::StatementPtr changed = text ? parse_logged(sql::Text::of(text->sql), dialect) : original;
   Assessment again = assess(*changed, occurrence, setup, Effort::proof);
   Rewrite rewrite{text && !text->preparation.empty() ? text->preparation + ";\n" + text->sql
                                                      : std::string(changed->text.view)};

@@ -9,6 +9,7 @@
 #include "sim/commands/audit/server_setups.hpp"
 #include "sim/commands/audit/upgrade/names.hpp"
 #include "sim/commands/audit/witness/runnable.hpp"
+#include "sim/commands/audit/workload/parse_logged.hpp"
 #include "sim/formats/client_commands.hpp"
 #include "sim/formats/option_file.hpp"
 #include "sim/scenario/rule_setting.hpp"
@@ -45,7 +46,7 @@ Judgement failure(Condition error) {
 Condition run_on(const Setup& setup, const Variant& run) {
   const Extract& extract = run.extract;
   const sql::Dialect dialect = dialect_on(setup, run.settings->dialect);
-  sql::parse_prepared(sql::Text::of(run.sql), dialect);
+  parse_logged(sql::Text::of(run.sql), dialect);
   if (!extract.missing.empty()) throw Refusal(extract.missing.front());
   Sandbox sandbox(setup);
   sandbox.create_tables(extract, true);
@@ -84,7 +85,7 @@ bool fails_applier_too(const Condition& error) {
 std::optional<std::string> implicit_timestamp_in(const Variant& run) {
   sql::StatementPtr statement;
   try {
-    statement = sql::parse_prepared(sql::Text::of(run.sql), run.settings->dialect);
+    statement = parse_logged(sql::Text::of(run.sql), run.settings->dialect);
   } catch (const Refusal&) {
     return std::nullopt;  // it is unknown already
   }

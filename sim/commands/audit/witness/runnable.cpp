@@ -5,6 +5,7 @@
 #include "sim/commands/audit/proof/text_edits.hpp"
 #include "sim/commands/audit/witness/row_constraints.hpp"
 #include "sim/commands/audit/witness/sample_values.hpp"
+#include "sim/commands/audit/workload/parse_logged.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -106,7 +107,7 @@ class Filler {
 }  // namespace
 
 Runnable make_runnable(const std::string& sql, const Surroundings& surroundings, const sql::Dialect& dialect) {
-  const sql::StatementPtr statement = sql::parse_prepared(sql::Text::of(sql), dialect);
+  const sql::StatementPtr statement = parse_logged(sql::Text::of(sql), dialect);
   return Filler(*statement, surroundings).run();
 }
 

@@ -4,6 +4,7 @@
 #include "model/exec/functions/function.hpp"
 #include "model/sql/parse.hpp"
 #include "sim/commands/audit/workload/inserted_secrets.hpp"
+#include "sim/commands/audit/workload/parse_logged.hpp"
 
 namespace replsim::audit {
 namespace {
@@ -152,7 +153,7 @@ bool examine(Occurrence& occurrence, StatementDigest& digest, Schemas& schemas, 
   if (is_first) add_variable_use(occurrence.sql, digest.variables);
   sql::StatementPtr statement;
   try {
-    statement = sql::parse_prepared(sql::Text::of(occurrence.sql), occurrence.circumstances.settings->dialect);
+    statement = parse_logged(sql::Text::of(occurrence.sql), occurrence.circumstances.settings->dialect);
   } catch (const Refusal& refusal) {
     return note_unparsed(refusal, occurrence, digest, schemas) && is_first;
   }

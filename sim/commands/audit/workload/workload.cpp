@@ -8,6 +8,7 @@
 #include "sim/commands/audit/logs/sql_script.hpp"
 #include "sim/commands/audit/upgrade/names.hpp"
 #include "sim/commands/audit/workload/inserted_secrets.hpp"
+#include "sim/commands/audit/workload/parse_logged.hpp"
 #include "sim/formats/binlog_reader.hpp"
 
 namespace replsim::audit {
@@ -19,7 +20,7 @@ constexpr std::string_view cut_off = "the log is cut off in the middle of this s
 
 bool parses(std::string_view text, const sql::Dialect& dialect) {
   try {
-    return sql::parse_prepared(sql::Text::of(std::string(text)), dialect) != nullptr;
+    return parse_logged(sql::Text::of(std::string(text)), dialect) != nullptr;
   } catch (const Refusal&) {
     return false;
   }
@@ -205,7 +206,7 @@ void Workload::keep_variant(StatementDigest& digest, const LoggedStatement& logg
   if (!is_new) return;
   Variant& run = entry->second = {masked(logged.sql), place_of(logged.line), session.database, session.settings};
   try {
-    const sql::StatementPtr statement = sql::parse_prepared(sql::Text::of(run.sql), session.settings->dialect);
+    const sql::StatementPtr statement = parse_logged(sql::Text::of(run.sql), session.settings->dialect);
     if (!is_system_database(run.database))
       run.database = schemas_.source.database_for(run.database, statement->mentions);
     run.extract = schemas_.source.extract(*statement, run.database);
